@@ -1,0 +1,1 @@
+"""An exact, incremental graph of the code in a repository."""

@@ -1,0 +1,1 @@
+"""The reconciler: scan, extract, invalidate, link, commit, publish. It names no language."""

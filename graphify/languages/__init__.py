@@ -1,0 +1,1 @@
+"""One folder a language: bytes to facts, and facts to links. Nothing here does I/O."""

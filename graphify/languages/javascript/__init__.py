@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, with the configuration files that steer their imports."""

@@ -1,0 +1,1 @@
+"""Markdown documents: sections and links."""

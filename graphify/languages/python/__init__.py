@@ -1,0 +1,1 @@
+"""Python sources and stubs."""

@@ -1,0 +1,1 @@
+"""The records and names that every other layer shares. Nothing here does I/O."""

@@ -1,0 +1,64 @@
+"""What extraction learns from the bytes of one file, knowing nothing of its path or of other files."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+DefinitionKind = Literal["class", "function", "method", "variable", "type", "section"]
+ParameterKind = Literal["positional_only", "positional", "variadic", "keyword_only", "keywords"]
+
+
+class Parameter(Struct, array_like=True, frozen=True, gc=False):
+    name: str
+    kind: ParameterKind = "positional"
+    optional: bool = False
+    annotation: str = ""
+
+
+class Signature(Struct, array_like=True, frozen=True, gc=False):
+    """One way to call a definition. The parameters are as written, so Python's `self` is among them."""
+
+    parameters: tuple[Parameter, ...] = ()
+    returns: str = ""
+    is_async: bool = False
+
+
+class Definition(Struct, array_like=True, gc=False):
+    """Becomes one node, and the `contains` edge from its parent."""
+
+    # Qualified and unique in the file: `Engine.run`. For a section, its anchor.
+    name: str
+    label: str
+    kind: DefinitionKind
+    line: int
+    end_line: int
+    # The name of the enclosing definition. Empty at the top of the file.
+    parent: str = ""
+    # Covers the definition's own text: the definitions nested in it have their own.
+    fingerprint: str = ""
+    # On one line, for people.
+    signature: str = ""
+    # One for each overload.
+    signatures: tuple[Signature, ...] = ()
+    # The first line of its documentation.
+    doc: str = ""
+
+
+class Facts(Struct, array_like=True, gc=False):
+    definitions: list[Definition] = []
+    # All that other files may learn, as msgpack under keys of the language's choice. A change relinks
+    # those who asked for that key, so entries are small and hold no lines or fingerprints.
+    interface: dict[str, bytes] = {}
+    # The unresolved references, in the language's own encoding. Only this file's link reads them.
+    body: bytes = b""
+    # Keys under which `Lookup.declarers` lists this file, such as a namespace that it declares.
+    declares: tuple[str, ...] = ()
+    end_line: int = 1
+    # Of the code outside all definitions.
+    fingerprint: str = ""
+    # Why the facts are partial, such as "syntax error at line 3". Empty when they are whole.
+    diagnostic: str = ""
+
+
+class Skip(Exception):
+    """Raised by an extractor, with the reason, for content that should not be parsed."""

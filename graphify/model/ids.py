@@ -1,0 +1,57 @@
+"""Node ids, and the targets that an edge can end at."""
+
+from typing import Literal, NamedTuple
+
+SharedKind = Literal["asset", "external", "placeholder"]
+
+_NOT_UTF8 = {0xDC00 + byte: f"%{byte:02X}" for byte in range(0x80, 0x100)}
+_ESCAPES = {**_NOT_UTF8, ord("%"): "%25", ord(":"): "%3A", ord("#"): "%23"}
+
+
+def file_id(path: str) -> str:
+    if path.isascii() and "%" not in path and ":" not in path and "#" not in path:
+        return path or "."
+    return path.translate(_ESCAPES)
+
+
+def symbol_id(path: str, name: str) -> str:
+    """The id of the definition with the qualified `name`, or of the file if the name is empty."""
+    return f"{file_id(path)}::{name}" if name else file_id(path)
+
+
+def section_id(path: str, anchor: str) -> str:
+    return f"{file_id(path)}#{anchor}"
+
+
+def source_file(path: str) -> str:
+    """A path as JSON can hold it: only the bytes that are not UTF-8 are escaped."""
+    return path if path.isascii() else path.translate(_NOT_UTF8)
+
+
+def path_of(node_id: str) -> str:
+    """The path in an id. Empty for an external."""
+    if node_id.startswith("ext:") and not node_id.startswith("ext::"):
+        return ""
+    escaped = node_id.partition("::")[0].partition("#")[0]
+    if "%" not in escaped:
+        return escaped
+    from urllib.parse import unquote
+
+    return unquote(escaped, errors="surrogateescape")
+
+
+class Target(NamedTuple):
+    """Where an edge ends: a node that a file owns, or a shared one that the edge keeps alive."""
+
+    id: str
+    shared: SharedKind | None = None
+
+
+def placeholder(node_id: str) -> Target:
+    """Something inside the project that was asked for and is not there."""
+    return Target(node_id, "placeholder")
+
+
+def external(ecosystem: str, name: str) -> Target:
+    """Something outside the project, such as `ext:python:requests.get`."""
+    return Target(f"ext:{ecosystem}:{source_file(name)}", "external")

@@ -1,0 +1,86 @@
+"""What linking one file gives: the edges whose site is in it, and its call sites."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from graphify.model.ids import SharedKind, Target
+
+Relation = Literal[
+    "contains",
+    "imports",
+    "imports_from",
+    "dynamic_import",
+    "re_exports",
+    "calls",
+    "inherits",
+    "implements",
+    "overrides",
+    "references",
+    "reads",
+    "writes",
+]
+
+
+class Arguments(Struct, array_like=True, frozen=True, gc=False):
+    """The shape of a call: enough to tell whether it fits a signature."""
+
+    positional: int = 0
+    keywords: tuple[str, ...] = ()
+    # `*args` or `...args`.
+    spreads: bool = False
+    # `**kwargs`.
+    spreads_keywords: bool = False
+    awaited: bool = False
+
+
+class CallSite(Struct, array_like=True, gc=False):
+    source: str
+    # The called name as written: `run` in `engine.run()`. Line and column are those of this name.
+    name: str
+    line: int
+    # In UTF-8 bytes, from 0.
+    column: int
+    # None where the arguments cannot be told.
+    arguments: Arguments | None
+    # Empty for a call that is not resolved.
+    targets: tuple[str, ...]
+    # The language fills in the first parameter, as Python does with `self`.
+    bound: bool = False
+
+
+class Links:
+    """Collects one file's sites. The engine adds the `contains` edges and merges sites into edges."""
+
+    def __init__(self) -> None:
+        self.sites: dict[tuple[str, str, Relation], list[int]] = {}
+        self.extracted: set[tuple[str, str, Relation]] = set()
+        self.shared: set[tuple[str, SharedKind]] = set()
+        self.calls: list[CallSite] = []
+
+    def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
+        """Note one site. It is `inferred` if it took more than scopes and imports to resolve."""
+        edge = (source, target.id, relation)
+        self.sites.setdefault(edge, []).append(line)
+        if not inferred:
+            self.extracted.add(edge)
+        if target.shared:
+            self.shared.add((target.id, target.shared))
+
+    def call(
+        self,
+        source: str,
+        targets: Sequence[Target],
+        name: str,
+        line: int,
+        column: int,
+        arguments: Arguments | None,
+        inferred: bool = False,
+        bound: bool = False,
+    ) -> None:
+        """Note a call site, with a `calls` edge to each target. With none it is kept as unresolved."""
+        for target in targets:
+            self.add(source, target, "calls", line, inferred)
+        ids = tuple([target.id for target in targets])
+        self.calls.append(CallSite(source, name, line, column, arguments, ids, bound))

@@ -1,0 +1,44 @@
+"""Paths inside the scan root: `/`-separated, relative, and the root itself is the empty string.
+
+They are UTF-8 whatever the locale, with other bytes carried as surrogates.
+"""
+
+import posixpath
+from collections.abc import Iterator
+
+
+def encode(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def decode(path: bytes) -> str:
+    return path.decode("utf-8", "surrogateescape")
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def child(folder: str, entry: str) -> str:
+    return f"{folder}/{entry}" if folder else entry
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above `path`, nearest first, ending with the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def join(folder: str, relative: str) -> str:
+    """`relative` as seen from `folder`, normalised. It starts with `..` if it leaves the root."""
+    joined = posixpath.normpath(child(folder, relative.lstrip("/")))
+    return "" if joined == "." else joined
+
+
+def leaves_root(path: str) -> bool:
+    return path == ".." or path.startswith("../")

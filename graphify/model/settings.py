@@ -1,0 +1,31 @@
+"""The user's settings, as the rest of the program sees them."""
+
+from typing import NamedTuple
+
+
+class Limits(NamedTuple):
+    """What makes a file not worth parsing. They count bytes or depth, so every machine agrees."""
+
+    max_file_bytes: int = 4_000_000
+    # A script whose lines are this long on average is a minified bundle.
+    max_average_line_bytes: int = 500
+    max_depth: int = 1000
+
+
+class Settings(NamedTuple):
+    limits: Limits = Limits()
+    submodules: bool = False
+    # Folders that Python imports start from, tried before those that are found by looking.
+    python_roots: tuple[str, ...] = ()
+    export: bool = True
+    cache_megabytes: int = 512
+    hook_timeout_seconds: int = 600
+    project_id: str | None = None
+
+    def scope(self) -> dict[str, object]:
+        """The settings that the graph depends on."""
+        return {
+            **self.limits._asdict(),
+            "python_roots": list(self.python_roots),
+            "submodules": self.submodules,
+        }

@@ -1,0 +1,1 @@
+"""Where paths and bytes come from: the working tree or a commit."""

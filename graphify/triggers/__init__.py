@@ -1,0 +1,1 @@
+"""What starts the reconciler without being asked: git hooks and the watcher."""
