@@ -50,6 +50,15 @@ class CallSite(Struct, array_like=True, gc=False):
     bound: bool = False
 
 
+class Fault(Struct, array_like=True, frozen=True, gc=False):
+    """A reference that is sure to fail when it runs."""
+
+    # A bare name that nothing defines, or an import of a name that a project module lacks.
+    kind: Literal["undefined_name", "missing_import"]
+    name: str
+    line: int
+
+
 class Links:
     """Collects one file's sites. The engine adds the `contains` edges and merges sites into edges."""
 
@@ -58,6 +67,7 @@ class Links:
         self.extracted: set[tuple[str, str, Relation]] = set()
         self.shared: set[tuple[str, SharedKind]] = set()
         self.calls: list[CallSite] = []
+        self.faults: list[Fault] = []
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
         """Note one site. It is `inferred` if it took more than scopes and imports to resolve."""
