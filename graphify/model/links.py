@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from graphify.model.ids import SharedKind, Target
 
@@ -57,6 +57,17 @@ class Fault(Struct, array_like=True, frozen=True, gc=False):
     kind: Literal["undefined_name", "missing_import"]
     name: str
     line: int
+
+
+class Sites(Struct, array_like=True):
+    """What the store keeps of a file beside its edges."""
+
+    calls: list[CallSite] = []
+    faults: list[Fault] = []
+
+
+def decode_sites(data: bytes) -> Sites:
+    return msgpack.decode(data, type=Sites)
 
 
 class Links:

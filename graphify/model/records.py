@@ -1,0 +1,63 @@
+"""What is known of each file, and what a run reports. Light to import: a run with no work needs no more."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+# `listed` is a visible file that was not read: only its presence counts.
+FileStatus = Literal["listed", "parsed", "partial", "skipped", "unreadable", "crashed"]
+
+HAS_FACTS: tuple[FileStatus, ...] = ("parsed", "partial")
+# These make the graph incomplete, and are tried again by every run.
+FAILED: tuple[FileStatus, ...] = ("unreadable", "crashed")
+
+# Told the phase, how many files are done and how many there are.
+Progress = Callable[[str, int, int], None]
+
+
+class FileRecord(NamedTuple):
+    # While the source gives the same stamp, the content is the same. Empty promises nothing.
+    stamp: bytes = b""
+    # Git's SHA-1 blob id of the bytes that were read. Empty if none were.
+    hash: str = ""
+    status: FileStatus = "listed"
+    reason: str = ""
+
+
+LISTED = FileRecord()
+
+
+class Problem(NamedTuple):
+    """A file that is not wholly in the graph."""
+
+    path: str
+    # `partial`, `skipped`, `unreadable` or `crashed`.
+    status: FileStatus
+    reason: str
+
+
+class Summary(NamedTuple):
+    """What one update did. Read its fields by name: later releases may add some."""
+
+    # The graph was built from nothing.
+    full: bool
+    # Numbers of files.
+    parsed: int
+    cached: int
+    relinked: int
+    removed: int
+    # The size of the graph afterwards.
+    files: int
+    nodes: int
+    edges: int
+    # The source and configuration files that were added, changed or removed.
+    changed: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    # Repairs and other things that the user should hear of, one line each.
+    notices: tuple[str, ...]
+    generation: int
+    git_head: str | None
+    seconds: float
+
+    @property
+    def incomplete(self) -> bool:
+        return any(problem.status in FAILED for problem in self.problems)

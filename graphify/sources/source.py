@@ -1,0 +1,36 @@
+"""What the reconciler reads from: the working tree, or a commit."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from graphify.model.records import FileRecord
+
+
+class Content(NamedTuple):
+    # `parsed` stands for "read, and fit to be parsed".
+    record: FileRecord
+    # Gives the bytes that were hashed. A source that knows hashes reads only when this is called.
+    load: Callable[[], bytes] = bytes
+
+
+class Source(Protocol):
+    def listing(self) -> dict[str, bytes]:
+        """Every visible path, with its stamp."""
+
+    def examine(self, path: str, stamp: bytes) -> Content:
+        """The hash of a listed file, or why it is not to be parsed."""
+
+
+def content_hash(data: bytes) -> str:
+    """The id that a SHA-1 repository gives the bytes, so that a commit's files need no hashing."""
+    from hashlib import sha1
+
+    return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
+def too_large(stamp: bytes, limit: int) -> Content:
+    return Content(FileRecord(stamp, "", "skipped", f"larger than max_file_bytes ({limit})"))
+
+
+def symbolic_link(stamp: bytes) -> Content:
+    return Content(FileRecord(stamp, "", "skipped", "symbolic link"))

@@ -1,0 +1,125 @@
+"""The working tree as a source."""
+
+import os
+import stat
+import struct
+from collections.abc import Callable, Collection, Iterable
+
+from graphify.model import paths
+from graphify.model.records import LISTED, FileRecord
+from graphify.model.settings import Settings
+from graphify.sources.ignore import drop_ignored
+from graphify.sources.listing import READ_FLAGS, Folder, candidates, repository_candidates
+from graphify.sources.root import Root
+from graphify.sources.source import Content, content_hash, symbolic_link, too_large
+
+_STAMP = struct.Struct("<qQQQ")
+_WORD = 2**64 - 1
+
+
+def stamp_of(status: os.stat_result) -> bytes:
+    times = status.st_mtime_ns & _WORD, status.st_ctime_ns & _WORD
+    return _STAMP.pack(status.st_size, *times, status.st_ino & _WORD)
+
+
+class WorkingTree:
+    def __init__(self, root: Root, settings: Settings, clock: Callable[[], int] = lambda: 0) -> None:
+        """`clock` gives the time, in nanoseconds, that the file system would put on a file written now."""
+        self._root = root
+        self._settings = settings
+        self._folder = Folder(root.path)
+        self._clock = clock
+        self._started: int | None = None
+        self._real_folders = {"": True}
+
+    def listing(self) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        pending = candidates(self._root)
+        while pending:
+            nested = self._stamp(drop_ignored(pending, self._folder.read), found)
+            pending = [
+                f"{folder}/{path}"
+                for folder in nested
+                if self._settings.submodules and self._folder.is_repository(folder)
+                for path in repository_candidates(os.fsdecode(self._folder.locate(folder)))
+            ]
+        return found
+
+    def stamps(self, listed: Iterable[str]) -> dict[str, bytes]:
+        """The stamps of those of the paths that are files now."""
+        found: dict[str, bytes] = {}
+        self._stamp(listed, found)
+        return found
+
+    def _stamp(self, listed: Iterable[str], found: dict[str, bytes]) -> set[str]:
+        """Adds the files to `found`, and returns the paths that are folders."""
+        folders = set()
+        for path in listed:
+            if not self._is_real_folder(path.rpartition("/")[0]):
+                continue
+            try:
+                status = os.lstat(self._folder.locate(path))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                found[path] = b""  # Reading it will say what is wrong.
+                continue
+            if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+                found[path] = stamp_of(status)
+            elif stat.S_ISDIR(status.st_mode):
+                folders.add(path)
+        return folders
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """Git's index may still name files below what has become a symbolic link."""
+        real = self._real_folders.get(folder)
+        if real is None:
+            is_link = os.path.islink(self._folder.locate(folder))
+            real = self._real_folders[folder] = not is_link and self._is_real_folder(paths.parent(folder))
+        return real
+
+    def examine(self, path: str, stamp: bytes) -> Content:
+        if self._started is None:
+            self._started = self._clock()
+        try:
+            return self._read(self._folder.locate(path), self._started)
+        except OSError as error:
+            return Content(FileRecord(b"", "", "unreadable", error.strerror or "cannot be read"))
+
+    def _read(self, location: bytes, started: int) -> Content:
+        status = os.lstat(location)
+        # A second save within the same tick of the clock would leave the stamp as it is.
+        stamp = stamp_of(status) if max(status.st_mtime_ns, status.st_ctime_ns) < started else b""
+        limit = self._settings.limits.max_file_bytes
+        if stat.S_ISLNK(status.st_mode):
+            return symbolic_link(stamp)
+        if status.st_size > limit:
+            return too_large(stamp, limit)
+        with open(os.open(location, READ_FLAGS), "rb") as file:
+            data = file.read() or b""
+        if len(data) > limit:
+            return too_large(stamp, limit)
+        return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
+
+
+class TrustingTree(WorkingTree):
+    """Looks only at the paths that events named, as long as those cannot have changed what is visible."""
+
+    def __init__(
+        self,
+        root: Root,
+        settings: Settings,
+        clock: Callable[[], int],
+        stored: dict[str, FileRecord],
+        named: Collection[str],
+    ) -> None:
+        super().__init__(root, settings, clock)
+        self._stored = stored
+        self._named = set(named)
+
+    def listing(self) -> dict[str, bytes]:
+        if all(self._stored.get(path, LISTED).status != "listed" for path in self._named):
+            stamps = self.stamps(self._named)
+            if len(stamps) == len(self._named):
+                return {path: file.stamp for path, file in self._stored.items()} | stamps
+        return super().listing()

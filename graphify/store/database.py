@@ -1,0 +1,209 @@
+"""Opens the store and reads it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple, Self
+from zlib import crc32
+
+from graphify.model import paths
+from graphify.model.errors import GraphifyError
+from graphify.model.records import FileRecord, Problem
+from graphify.store import folder, schema
+
+if TYPE_CHECKING:
+    from graphify.model.facts import Facts
+    from graphify.model.links import CallSite, Sites
+
+_BUSY_SECONDS = 30
+_LOG_LIMIT_BYTES = 4 << 20
+# These say nothing against what is stored.
+_TROUBLE_OUTSIDE = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
+
+
+class DamagedStore(GraphifyError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"{folder.DATABASE} {cause}; run `graphify rebuild`")
+        self.cause = cause
+
+
+class NoStore(GraphifyError):
+    def __init__(self) -> None:
+        super().__init__("there is no graph here yet; run `graphify rebuild`")
+
+
+class State(NamedTuple):
+    # Of the code and the settings that made the content.
+    digest: str = ""
+    # Counts the updates that changed a file's record.
+    generation: int = 0
+    # Drawn afresh whenever a node or an edge changes.
+    edition: str = ""
+    nodes: int = 0
+    edges: int = 0
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return not name.startswith(_TROUBLE_OUTSIDE)
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Turns the ways in which a spoilt database fails into `DamagedStore`."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            raise DamagedStore(f"is damaged ({error})") from error
+        raise
+
+
+def discard(database: str) -> None:
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        folder.remove(database + suffix)
+
+
+def connect(database: str, options: str = "") -> sqlite3.Connection:
+    escaped = "".join(f"%{byte:02X}" if byte in b"%?#" or byte > 126 else chr(byte) for byte in os.fsencode(database))
+    uri = f"file:{escaped}?{options}"
+    return sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        # The database may have come with a clone.
+        connection.execute("PRAGMA trusted_schema = OFF")
+
+    @classmethod
+    def in_memory(cls) -> Self:
+        return cls(sqlite3.connect(":memory:", isolation_level=None))
+
+    @classmethod
+    def write(cls, output: str) -> Self:
+        """For the holder of the lock. The store is made if it is not there."""
+        store = cls(connect(os.path.join(output, folder.DATABASE)))
+        with store._closed_on_failure():
+            if store._version() not in (0, schema.VERSION):
+                raise DamagedStore("is from another release")
+            for setting in ("page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL"):
+                store.connection.execute(f"PRAGMA {setting}")
+            store.connection.execute(f"PRAGMA journal_size_limit = {_LOG_LIMIT_BYTES}")
+            store.connection.execute("PRAGMA cache_size = -16000")
+        return store
+
+    @classmethod
+    def read(cls, output: str | os.PathLike[str]) -> Self:
+        """One unchanging view of the store, whatever is written meanwhile."""
+        folder.refuse_links(os.fspath(output))
+        database = os.path.join(output, folder.DATABASE)
+        if not os.path.isfile(database):
+            raise NoStore
+        # Even a reader makes files beside the database, and removes them only if it may write.
+        frozen = not os.access(output, os.W_OK) and not os.path.exists(database + "-wal")
+        store = cls(connect(database, "immutable=1" if frozen else "mode=rw"))
+        with store._closed_on_failure():
+            store.connection.execute("PRAGMA query_only = ON")
+            store.connection.execute("BEGIN")
+            if not (version := store._version()):
+                raise NoStore
+            if version != schema.VERSION:
+                raise DamagedStore("is from another release")
+        return store
+
+    @contextmanager
+    def _closed_on_failure(self) -> Iterator[None]:
+        try:
+            with damage_reported():
+                yield
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def _version(self) -> int:
+        return int(self.connection.execute("PRAGMA user_version").fetchone()[0])
+
+    def state(self) -> State:
+        """That of an empty store has no digest."""
+        if not self._version():
+            return State()
+        values = dict(self.connection.execute("SELECT key, value FROM meta"))
+        if values.keys() != set(State._fields):
+            raise DamagedStore("is damaged (its state is not recorded)")
+        return State(**values)
+
+    def files(self) -> dict[str, FileRecord]:
+        """Every visible path, as of the last update."""
+        rows = self.connection.execute("SELECT path, stamp, hash, status, reason FROM files ORDER BY path")
+        return {row[0].decode("utf-8", "surrogateescape"): FileRecord._make(row[1:]) for row in rows}
+
+    def problems(self) -> list[Problem]:
+        rows = self.connection.execute(
+            "SELECT path, status, reason, link_failure FROM files "
+            "WHERE reason != '' OR link_failure != '' ORDER BY path"
+        )
+        return [
+            Problem(paths.decode(path), "crashed" if failure else status, failure or reason)
+            for path, status, reason, failure in rows
+        ]
+
+    def blob(self, table: str, path: str) -> bytes | None:
+        query = f"SELECT checksum, data FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
+        row = self.connection.execute(query, (paths.encode(path),)).fetchone()
+        return _checked(*row) if row else None
+
+    def blobs(self, table: str) -> Iterator[bytes]:
+        """Those of all files, by path."""
+        query = f"SELECT checksum, data FROM files CROSS JOIN {table} ON file = id ORDER BY path"
+        return (_checked(*row) for row in self.connection.execute(query))
+
+    def shared_nodes(self) -> list[bytes]:
+        return [record for _, record in self.connection.execute(schema.SHARED_NODES)]
+
+    def declarers(self, key: str) -> list[str]:
+        query = "SELECT path FROM declarers JOIN files ON file = id WHERE key = ? ORDER BY path"
+        return [paths.decode(path) for (path,) in self.connection.execute(query, (key,))]
+
+    def askers(self, questions: set[int]) -> set[str]:
+        """The files whose links rest on one of the questions."""
+        found: set[bytes] = set()
+        ordered = sorted(questions)
+        for start in range(0, len(ordered), 500):
+            batch = ordered[start : start + 500]
+            marks = ",".join("?" * len(batch))
+            query = f"SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({marks}))"
+            found.update(path for (path,) in self.connection.execute(query, batch))
+        return set(map(paths.decode, found))
+
+    def facts(self, path: str) -> "Facts | None":
+        """Without the interface, which is kept apart."""
+        from graphify.model.extracted import decode_facts
+
+        data = self.blob("facts", path)
+        return decode_facts(data) if data else None
+
+    def sites(self, path: str) -> "Sites":
+        from graphify.model.links import Sites, decode_sites
+
+        data = self.blob("sites", path)
+        return decode_sites(data) if data else Sites()
+
+    def call_sites(self, path: str) -> "list[CallSite]":
+        return self.sites(path).calls
+
+
+def _checked(checksum: object, data: object) -> bytes:
+    if not isinstance(data, bytes) or crc32(data) != checksum:
+        raise DamagedStore("is damaged (a checksum does not match)")
+    return data

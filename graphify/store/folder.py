@@ -1,0 +1,79 @@
+"""The output folder, and how a file in it is replaced."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+
+from graphify.model.errors import GraphifyError
+
+DATABASE = "graph.db"
+GRAPH = "graph.json"
+MANIFEST = "manifest.json"
+LEDGER = "builds.jsonl"
+
+_IGNORE_ALL = b"*\n"
+_RENAME_PATIENCE_SECONDS = 5
+
+
+def refuse_links(folder: str) -> None:
+    """A cloned repository can hold links that would send our writes anywhere."""
+    if os.path.islink(folder):
+        raise GraphifyError(f"{folder} is a symbolic link; remove it, and a real folder will be made")
+    if not os.path.isdir(folder):
+        if os.path.lexists(folder):
+            raise GraphifyError(f"{folder} is not a folder; move it out of the way")
+        return
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                raise GraphifyError(f"{entry.path} is a symbolic link; remove it")
+
+
+def prepare(folder: str) -> None:
+    """Makes the folder, which git is to ignore."""
+    refuse_links(folder)
+    with suppress(FileExistsError):
+        os.mkdir(folder)
+    ignore_file = os.path.join(folder, ".gitignore")
+    if read(ignore_file) != _IGNORE_ALL:
+        with open(ignore_file, "wb") as file:
+            file.write(_IGNORE_ALL)
+
+
+def read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def replace(path: str, pieces: Iterable[bytes]) -> None:
+    """Readers see the old content or the new. The caller holds a lock, so one temporary name will do."""
+    temporary = path + ".tmp"
+    remove(temporary)
+    try:
+        with open(temporary, "xb", buffering=1 << 18) as file:
+            file.writelines(pieces)
+        _rename(temporary, path)
+    finally:
+        remove(temporary)
+
+
+def _rename(source: str, target: str) -> None:
+    deadline = time.monotonic() + _RENAME_PATIENCE_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            # Windows refuses while a reader has the target open.
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)

@@ -1,0 +1,85 @@
+"""A lock that the operating system holds, and so lets go of however its holder ends."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from types import TracebackType
+
+from graphify.model.errors import WriteError
+
+WRITER_LOCK = "lock"
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        return True
+else:
+    import fcntl
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+
+class Lock:
+    def __init__(self, path: str) -> None:
+        self._path = path
+        self._descriptor: int | None = None
+
+    def try_acquire(self) -> bool:
+        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
+        try:
+            if _try_lock(descriptor) and self._is_current(descriptor):
+                self._descriptor = descriptor
+        finally:
+            if self._descriptor != descriptor:
+                os.close(descriptor)
+        return self._descriptor == descriptor
+
+    def _is_current(self, descriptor: int) -> bool:
+        """A lock on a file that has since been deleted keeps nobody out."""
+        try:
+            return os.path.samestat(os.fstat(descriptor), os.stat(self._path))
+        except FileNotFoundError:
+            return False
+
+    def acquire(self, timeout: float, waiting: Callable[[], None] = lambda: None) -> "Lock":
+        """Calls `waiting` once if the lock is not free at once."""
+        deadline = time.monotonic() + timeout
+        if not self.try_acquire():
+            waiting()
+            while not self.try_acquire():
+                if time.monotonic() >= deadline:
+                    raise WriteError(
+                        f"another graphify process still holds {self._path} after {timeout:g} s; "
+                        "let it finish, or stop it"
+                    )
+                time.sleep(0.02)
+        return self
+
+    def release(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+            self._descriptor = None
+
+    def file_system_time(self) -> int:
+        """The time that a file written now would get, which may be coarser or other than the clock's."""
+        os.utime(self._path)
+        return os.stat(self._path).st_mtime_ns
+
+    def __enter__(self) -> "Lock":
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.release()

@@ -1,0 +1,100 @@
+"""Brings the published files in line with the store: `graph.json`, the ledger, and last the manifest."""
+
+import json
+import os
+import time
+from typing import Any
+
+from graphify.model import ids
+from graphify.model.records import FileRecord, Summary
+from graphify.model.settings import Settings
+from graphify.model.version import MANIFEST_FORMAT, VERSION
+from graphify.store import folder, ledger
+from graphify.store.database import Store
+from graphify.store.export import graph_json
+
+
+def publish(
+    output: str, store: Store, files: dict[str, FileRecord], settings: Settings, run: Summary, trigger: str
+) -> list[str]:
+    """Writes only what is out of date. Returns a line for each repair."""
+    edition = store.state().edition
+    manifest_path, graph_path = os.path.join(output, folder.MANIFEST), os.path.join(output, folder.GRAPH)
+    written = folder.read(manifest_path)
+    header = _header(written)
+    notices = []
+    if not settings.export:
+        folder.remove(graph_path)
+    elif header.get("edition") != edition or header.get("graph_stamp") != (_stamp(graph_path) or False):
+        if header.get("edition") == edition and header.get("graph_stamp"):
+            how = "changed by something else" if os.path.exists(graph_path) else "missing"
+            notices.append(f"{folder.GRAPH} was {how}; wrote it again")
+        folder.replace(graph_path, graph_json(store))
+    if not header and not run.full:
+        notices.append(f"{folder.MANIFEST} was missing or damaged; wrote it again")
+    _record_run(output, edition, run, trigger)
+    manifest = _manifest(files, settings, run, edition, _stamp(graph_path))
+    if manifest != written:
+        folder.replace(manifest_path, [manifest])
+    return notices
+
+
+def read_header(output: str) -> dict[str, Any]:
+    """All of the manifest but its files. Empty if there is none to be read."""
+    return _header(folder.read(os.path.join(output, folder.MANIFEST)))
+
+
+def is_published(output: str, edition: str, settings: Settings) -> bool:
+    """Whether the run that made this edition finished, and its `graph.json` is untouched."""
+    header = read_header(output)
+    stamp = _stamp(os.path.join(output, folder.GRAPH))
+    intact = not settings.export or (stamp is not None and header.get("graph_stamp") == stamp)
+    return header.get("edition") == edition and intact
+
+
+def _header(manifest: bytes | None) -> dict[str, Any]:
+    try:
+        header = json.loads((manifest or b"").partition(b', "files": {')[0] + b"}")
+    except (ValueError, RecursionError):
+        return {}
+    return header if isinstance(header, dict) else {}
+
+
+def _stamp(path: str) -> str | None:
+    try:
+        status = os.stat(path)
+    except FileNotFoundError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def _manifest(
+    files: dict[str, FileRecord], settings: Settings, run: Summary, edition: str, graph_stamp: str | None
+) -> bytes:
+    hashes = {ids.source_file(path): file.hash or None for path, file in files.items() if file.status != "listed"}
+    header = {
+        "format": MANIFEST_FORMAT,
+        "version": VERSION,
+        "generation": run.generation,
+        "edition": edition,
+        "git_head": run.git_head,
+        "graph_stamp": graph_stamp,
+        "scope": settings.scope(),
+    }
+    listing = json.dumps(hashes, sort_keys=True, separators=(",\n", ": "))
+    return f'{json.dumps(header)[:-1]}, "files": {{\n{listing[1:-1]}\n}}}}\n'.encode()
+
+
+def _record_run(output: str, edition: str, run: Summary, trigger: str) -> None:
+    last = next(ledger.entries(output), {})
+    if (last.get("edition"), last.get("git_head")) == (edition, run.git_head):
+        return
+    counts = ("generation", "parsed", "cached", "relinked", "removed", "nodes", "edges")
+    entry = {
+        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        "trigger": trigger,
+        "edition": edition,
+        **{name: getattr(run, name) for name in counts},
+        "seconds": run.seconds,
+    }
+    ledger.append(output, {**entry, "git_head": run.git_head} if run.git_head else entry)
