@@ -30,7 +30,9 @@ class FactsCache:
             with self._failure_ignored(), closing(self._open()) as connection:
                 connection.execute("BEGIN")
                 for key in keys:
-                    row = connection.execute("SELECT checksum, data FROM facts WHERE key = ?", (key,)).fetchone()
+                    row = connection.execute(
+                        "SELECT checksum, data FROM facts WHERE key = ?", (key,)
+                    ).fetchone()
                     if row and isinstance(row[1], bytes) and row[0] == _checksum(key, row[1]):
                         found[key] = row[1]
         return found

@@ -66,7 +66,9 @@ def discard(database: str) -> None:
 
 
 def connect(database: str, options: str = "") -> sqlite3.Connection:
-    escaped = "".join(f"%{byte:02X}" if byte in b"%?#" or byte > 126 else chr(byte) for byte in os.fsencode(database))
+    escaped = "".join(
+        f"%{byte:02X}" if byte in b"%?#" or byte > 126 else chr(byte) for byte in os.fsencode(database)
+    )
     uri = f"file:{escaped}?{options}"
     return sqlite3.connect(uri, timeout=_BUSY_SECONDS, isolation_level=None, uri=True)
 
@@ -182,7 +184,9 @@ class Store:
         for start in range(0, len(ordered), 500):
             batch = ordered[start : start + 500]
             marks = ",".join("?" * len(batch))
-            query = f"SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({marks}))"
+            query = (
+                f"SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({marks}))"
+            )
             found.update(path for (path,) in self.connection.execute(query, batch))
         return set(map(paths.decode, found))
 

@@ -23,12 +23,13 @@ def publish(
     written = folder.read(manifest_path)
     header = _header(written)
     notices = []
+    stamp = _stamp(graph_path)
     if not settings.export:
         folder.remove(graph_path)
-    elif header.get("edition") != edition or header.get("graph_stamp") != (_stamp(graph_path) or False):
-        if header.get("edition") == edition and header.get("graph_stamp"):
-            how = "changed by something else" if os.path.exists(graph_path) else "missing"
-            notices.append(f"{folder.GRAPH} was {how}; wrote it again")
+    elif not stamp or (header.get("edition"), header.get("graph_stamp")) != (edition, stamp):
+        if header.get("graph_stamp") not in (None, stamp) and not run.full:
+            how = "did not match the manifest" if stamp else "was missing"
+            notices.append(f"{folder.GRAPH} {how}; wrote it again")
         folder.replace(graph_path, graph_json(store))
     if not header and not run.full:
         notices.append(f"{folder.MANIFEST} was missing or damaged; wrote it again")
@@ -71,7 +72,9 @@ def _stamp(path: str) -> str | None:
 def _manifest(
     files: dict[str, FileRecord], settings: Settings, run: Summary, edition: str, graph_stamp: str | None
 ) -> bytes:
-    hashes = {ids.source_file(path): file.hash or None for path, file in files.items() if file.status != "listed"}
+    hashes = {
+        ids.source_file(path): file.hash or None for path, file in files.items() if file.status != "listed"
+    }
     header = {
         "format": MANIFEST_FORMAT,
         "version": VERSION,

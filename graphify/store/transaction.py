@@ -63,7 +63,9 @@ class Transaction:
         self._execute("DELETE FROM files WHERE path = ?", (paths.encode(path),))
 
     def declared(self, path: str) -> set[str]:
-        return {key for (key,) in self._execute("SELECT key FROM declarers WHERE file = ?", (self._id(path),))}
+        return {
+            key for (key,) in self._execute("SELECT key FROM declarers WHERE file = ?", (self._id(path),))
+        }
 
     def put_facts(self, path: str, facts: bytes, interface: bytes, declares: Iterable[str]) -> None:
         file = self._id(path)
@@ -125,7 +127,9 @@ class Transaction:
         if before == questions:
             return
         self._put_blob("questions", file, array("q", questions).tobytes())
-        self._execute_many(f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(before - questions))
+        self._execute_many(
+            f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(before - questions)
+        )
         for question in (new := questions - before):
             self._askers.setdefault(question, []).append(file)
         self._askers_held += len(new)
