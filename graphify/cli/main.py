@@ -1,0 +1,77 @@
+"""The entry point: picks the command, and turns a failure into one line and an exit status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from graphify.cli import output
+from graphify.model.errors import GraphifyError, WriteError
+from graphify.model.version import VERSION
+
+# Each has a module of its name here, with `configure(parser)` and `run(arguments)`. Only one is imported.
+COMMANDS = {
+    "rebuild": "build the graph; with --changed, update it",
+    "update": "the same as `rebuild --changed`",
+    "verify": "build afresh with no cache, and compare with the stored graph",
+}
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise GraphifyError(f"{message}; see `{self.prog} --help`")
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """They may stand before or after the command, so a later parser must not reset them."""
+    root = "the folder to scan (default: the git top level)"
+    parser.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=root)
+    parser.add_argument(
+        "--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON"
+    )
+
+
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(prog="graphify", description="Keeps an exact graph of a repository's code.")
+    parser.add_argument("--version", action="version", version=f"graphify-incremental {VERSION}")
+    add_shared_options(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name in words:
+            add_shared_options(command)
+            import_module(f"graphify.cli.{name}").configure(command)
+    return parser.parse_args(words or ["--help"], argparse.Namespace(root=None, json=False))
+
+
+def main(words: Sequence[str]) -> int:
+    try:
+        arguments = _parse(words)
+        status: int = import_module(f"graphify.cli.{arguments.command}").run(arguments)
+        output.flush()
+        return status
+    except GraphifyError as error:
+        output.tell(f"error: {error}")
+        return error.exit_status
+    except KeyboardInterrupt:
+        output.tell("interrupted")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except OSError as error:
+        output.tell(f"error: {error}")
+        return WriteError.exit_status
+
+
+def run() -> NoReturn:
+    status = main(sys.argv[1:])
+    with suppress(OSError):
+        output.flush()
+    # Everything is written and closed. Freeing a large build's objects one by one would only cost time.
+    os._exit(status)

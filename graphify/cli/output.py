@@ -1,0 +1,87 @@
+"""Results go to stdout, all else to stderr. Text from the scanned project cannot steer the terminal."""
+
+import json
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TextIO
+
+from graphify.model import ids
+from graphify.model.records import Problem
+
+
+def printable(text: str) -> str:
+    """With control characters, and bytes that are not UTF-8, as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in ids.source_file(text))
+
+
+def _write(stream: TextIO | None, line: str) -> None:
+    if stream is not None:
+        encoding = stream.encoding or "utf-8"
+        stream.write(line.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+
+
+def show(line: str = "") -> None:
+    _write(sys.stdout, printable(line))
+
+
+def show_json(result: object) -> None:
+    """On one line."""
+    _write(sys.stdout, json.dumps(result))
+
+
+def tell(message: str) -> None:
+    with suppress(OSError):
+        _write(sys.stderr, f"graphify: {printable(message)}")
+
+
+def flush() -> None:
+    if sys.stdout is not None:
+        sys.stdout.flush()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def problem_json(problem: Problem) -> dict[str, str]:
+    return {"path": ids.source_file(problem.path), "status": problem.status, "reason": problem.reason}
+
+
+def show_problems(problems: Sequence[Problem], most: int | None, rest: str) -> None:
+    """`rest` says how to see those beyond `most`."""
+    for problem in problems[:most]:
+        show(f"  {problem.status}: {problem.path}: {problem.reason}")
+    if most is not None and len(problems) > most:
+        show(f"  and {len(problems) - most:,} more; {rest}")
+
+
+class ProgressBar:
+    """Drawn on a terminal only, and only once a run has lasted long enough to need one."""
+
+    _WIDTH = 30
+
+    def __init__(self) -> None:
+        self._next = time.monotonic() + 0.3 if sys.stderr is not None and sys.stderr.isatty() else None
+        self._drawn = 0
+
+    def __call__(self, phase: str, done: int, total: int) -> None:
+        if self._next is not None and (now := time.monotonic()) >= self._next:
+            self._next = now + 0.1
+            bar = "#" * (self._WIDTH * done // max(total, 1))
+            self._draw(f"{phase} [{bar:-<{self._WIDTH}}] {done:,}/{total:,}")
+
+    def _draw(self, line: str) -> None:
+        sys.stderr.write(f"\r{line:<{self._drawn}}\r")
+        sys.stderr.flush()
+        self._drawn = len(line)
+
+    def __enter__(self) -> "ProgressBar":
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        if self._drawn:
+            self._draw("")

@@ -1,0 +1,100 @@
+"""`graphify rebuild`."""
+
+import argparse
+import os
+
+from graphify.api import below_root
+from graphify.cli import output
+from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
+from graphify.engine.pool import Pool
+from graphify.engine.special import special_file_problems
+from graphify.model import ids
+from graphify.model.errors import GraphifyError
+from graphify.model.records import Summary
+from graphify.sources.root import find_root
+
+_PROBLEMS_SHOWN = 10
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--changed", action="store_true", help="redo only what changed since the last run")
+    add_update_options(parser)
+
+
+def add_update_options(parser: argparse.ArgumentParser) -> None:
+    paths = "files to read again whatever their time stamps say; other changes are found too"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=paths)
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor fill the facts cache")
+    parser.add_argument(
+        "--workers", type=positive, metavar="N", help="most parsing processes (default: all cores)"
+    )
+    parser.add_argument(
+        "--lock-timeout",
+        type=positive,
+        default=LOCK_TIMEOUT_SECONDS,
+        metavar="SECONDS",
+        help="how long to wait for another run (default: %(default)g)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.paths and not arguments.changed:
+        raise GraphifyError("paths go with --changed; to scan another folder, use --root DIR")
+    root = find_root(arguments.root)
+    # Paths are taken from the current folder, as git takes them, or from the root if we stand outside it.
+    start = root.path if root.relative(os.curdir) is None else os.curdir
+    with output.ProgressBar() as progress:
+        request = Request(
+            "cli",
+            below_root(root, arguments.paths, start),
+            full=not arguments.changed,
+            use_cache=not arguments.no_cache,
+            lock_timeout=arguments.lock_timeout,
+            progress=progress,
+            waiting=lambda: output.tell("waiting for another run to finish"),
+        )
+        summary = update_graph(root, request, Pool("command", arguments.workers))
+    if summary.full:
+        summary = summary._replace(problems=tuple(sorted((*summary.problems, *special_file_problems(root)))))
+    for notice in summary.notices:
+        output.tell(notice)
+    if arguments.json:
+        output.show_json(summary_json(summary))
+    else:
+        _show(summary)
+    return 0
+
+
+def summary_json(summary: Summary) -> dict[str, object]:
+    return {
+        **summary._asdict(),
+        "changed": [ids.source_file(path) for path in summary.changed],
+        "problems": [output.problem_json(problem) for problem in summary.problems],
+        "incomplete": summary.incomplete,
+    }
+
+
+def work_done(summary: Summary) -> str:
+    """Such as `parsed 1, relinked 3`."""
+    counts = {"from cache": summary.cached, "relinked": summary.relinked, "removed": summary.removed}
+    rest = [f"{name} {number:,}" for name, number in counts.items() if number or name == "relinked"]
+    return ", ".join([f"parsed {summary.parsed:,}", *rest])
+
+
+def _show(summary: Summary) -> None:
+    size = f"{output.count(summary.nodes, 'node')} and {output.count(summary.edges, 'edge')}"
+    size += f" from {output.count(summary.files, 'file')}"
+    if summary.full or summary.changed or summary.relinked:
+        verb = "Built" if summary.full else "Updated"
+        output.show(f"{verb} in {summary.seconds:.2f} s: {size} ({work_done(summary)}).")
+    else:
+        output.show(f"Up to date: {size}.")
+    if summary.problems:
+        output.show(f"{output.count(len(summary.problems), 'file')} skipped or only partly parsed:")
+        output.show_problems(summary.problems, _PROBLEMS_SHOWN, "`graphify status --all` lists them")

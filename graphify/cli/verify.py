@@ -1,0 +1,34 @@
+"""`graphify verify`."""
+
+import argparse
+
+from graphify.cli import output
+from graphify.engine.pool import Pool
+from graphify.engine.verify import verify
+from graphify.sources.root import find_root
+
+_DIFFERENCES_SHOWN = 50
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--all", action="store_true", help=f"list more than {_DIFFERENCES_SHOWN} differences")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with output.ProgressBar() as progress:
+        verdict = verify(find_root(arguments.root), Pool("command"), progress)
+    found = verdict.differences
+    if arguments.json:
+        differences = [difference._asdict() for difference in found]
+        output.show_json({"identical": not found, **verdict._asdict(), "differences": differences})
+    elif not found:
+        size = f"{output.count(verdict.nodes, 'node')}, {output.count(verdict.edges, 'edge')}"
+        output.show(f"The stored graph is identical to a fresh build ({size}).")
+    else:
+        shown = found if arguments.all else found[:_DIFFERENCES_SHOWN]
+        for difference in shown:
+            output.show(f"{difference.file}: {difference.change} {difference.kind} {difference.id}")
+        if len(shown) < len(found):
+            output.show(f"and {len(found) - len(shown):,} more; --all lists them")
+        output.show(f"{output.count(len(found), 'difference')} from a fresh build; run `graphify update`.")
+    return 1 if found else 0

@@ -1,0 +1,103 @@
+"""The node and edge records of `graph.json`."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from operator import attrgetter
+
+from msgspec import Struct, json
+
+from graphify.languages.registry import format_of
+from graphify.model import ids, paths
+from graphify.model.facts import Definition, Facts
+from graphify.model.formats import Format
+from graphify.model.links import Links
+from graphify.store.export import SEPARATOR
+
+_ENCODER = json.Encoder()
+
+
+class Node(Struct, omit_defaults=True, gc=False):
+    id: str
+    label: str
+    kind: str
+    language: str
+    file_type: str
+    source_file: str
+    source_location: str | None
+    end_line: int | None
+    signature: str = ""
+    fingerprint: str = ""
+
+
+class Edge(Struct, gc=False):
+    source: str
+    target: str
+    relation: str
+    key: str
+    confidence: str
+    source_file: str
+    source_location: str
+    lines: list[int]
+
+
+def encode(records: Iterable[Node] | Iterable[Edge]) -> bytes:
+    return _ENCODER.encode_lines(records)[:-1].replace(b"\n", SEPARATOR)
+
+
+def definition_id(path: str, definition: Definition) -> str:
+    make = ids.section_id if definition.kind == "section" else ids.symbol_id
+    return make(path, definition.name)
+
+
+def owned_nodes(path: str, format: Format, facts: Facts) -> list[Node]:
+    shown = ids.source_file(path)
+    common = (format.language, format.file_type, shown)
+    own = Node(ids.file_id(path), paths.name(shown), format.kind, *common, "L1", facts.end_line)
+    own.fingerprint = facts.fingerprint
+    defined = [
+        Node(
+            definition_id(path, definition),
+            definition.label,
+            definition.kind,
+            *common,
+            f"L{definition.line}",
+            definition.end_line,
+            definition.signature,
+            definition.fingerprint,
+        )
+        for definition in facts.definitions
+    ]
+    return [own, *sorted(defined, key=attrgetter("id"))]
+
+
+def add_containment(path: str, facts: Facts, links: Links) -> None:
+    by_name = {definition.name: definition_id(path, definition) for definition in facts.definitions}
+    own = ids.file_id(path)
+    for definition in facts.definitions:
+        parent = by_name.get(definition.parent, own) if definition.parent else own
+        links.add(parent, ids.Target(by_name[definition.name]), "contains", definition.line)
+
+
+def edges(path: str, links: Links) -> Iterator[Edge]:
+    shown = ids.source_file(path)
+    for edge in sorted(links.sites):
+        lines = links.sites[edge]
+        if len(lines) > 1:
+            lines = sorted(set(lines))
+        confidence = "EXTRACTED" if edge in links.extracted else "INFERRED"
+        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines)
+
+
+@lru_cache(maxsize=8192)
+def shared_node(node_id: str, kind: ids.SharedKind) -> bytes:
+    if kind == "external":
+        _, ecosystem, name = node_id.split(":", 2)
+        return _ENCODER.encode(Node(node_id, name, kind, ecosystem, "code", "", None, None))
+    path = ids.path_of(node_id)
+    shown = ids.source_file(path)
+    label = node_id.partition("::")[2].rpartition(".")[2] or node_id.partition("#")[2] or paths.name(shown)
+    format = format_of(path)
+    file_type = format.file_type if format else "document" if kind == "asset" else "code"
+    return _ENCODER.encode(
+        Node(node_id, label, kind, format.language if format else "", file_type, shown, None, None)
+    )

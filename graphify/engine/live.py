@@ -1,0 +1,115 @@
+"""Keeps the graph of a working tree in its output folder: lock, reconcile, publish."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Collection
+from contextlib import closing
+from typing import NamedTuple
+
+from graphify.engine.digest import store_digest
+from graphify.engine.extraction import Extraction, no_progress
+from graphify.engine.pool import Pool
+from graphify.engine.reconcile import reconcile
+from graphify.model.errors import WriteError
+from graphify.model.records import Progress, Summary
+from graphify.model.settings import Settings
+from graphify.sources.root import Root
+from graphify.sources.settings import load_settings
+from graphify.sources.worktree import TrustingTree, WorkingTree
+from graphify.store import folder
+from graphify.store.cache import FactsCache
+from graphify.store.database import DamagedStore, Store, damage_reported, discard
+from graphify.store.lock import WRITER_LOCK, Lock
+from graphify.store.publish import publish, read_header
+
+LOCK_TIMEOUT_SECONDS = 120.0
+
+
+class Request(NamedTuple):
+    # For the ledger: `cli`, `api`, `watch`, or the name of a hook.
+    trigger: str
+    # Paths below the root that are read again whatever their stamps say.
+    paths: Collection[str] = ()
+    # Believe that only `paths` changed, if they are all sources that the store has and that still exist.
+    trust_paths: bool = False
+    full: bool = False
+    use_cache: bool = True
+    lock_timeout: float = LOCK_TIMEOUT_SECONDS
+    progress: Progress = no_progress
+    # Called if another process holds the lock.
+    waiting: Callable[[], None] = lambda: None
+
+
+def open_cache(root: Root, settings: Settings) -> FactsCache | None:
+    return FactsCache(root.cache, settings.cache_megabytes) if settings.cache_megabytes else None
+
+
+def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summary:
+    """The one way in which the hook, the watcher, the command line and the API change the graph."""
+    pool = pool or Pool()
+    try:
+        folder.prepare(root.output)
+        with Lock(os.path.join(root.output, WRITER_LOCK)).acquire(
+            request.lock_timeout, request.waiting
+        ) as lock:
+            pool.marker = os.path.join(root.output, "parsing")
+            try:
+                return _run(root, request, pool, lock)
+            except DamagedStore as damage:
+                discard(os.path.join(root.output, folder.DATABASE))
+                summary = _run(root, request._replace(full=True), pool, lock)
+                notice = f"{folder.DATABASE} {damage.cause}; built it again"
+                return summary._replace(notices=(notice, *summary.notices))
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise WriteError(f"cannot write to {root.output}: {cause}; put that right and run again") from error
+    finally:
+        pool.rest()
+
+
+def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
+    started = time.monotonic()
+    # Before the files, so that a commit made during the run leaves the graph behind it, not falsely at it.
+    head = root.head()
+    settings = load_settings(root.path)
+    cache = open_cache(root, settings) if request.use_cache else None
+    extraction = Extraction(pool, cache, settings.limits, request.progress)
+    with damage_reported(), closing(Store.write(root.output)) as store:
+        source = WorkingTree(root, settings, lock.file_system_time)
+        if request.trust_paths and not request.full and store.state().digest == store_digest(settings):
+            source = TrustingTree(root, settings, lock.file_system_time, store.files(), request.paths)
+        done = reconcile(
+            source,
+            store,
+            settings,
+            extraction,
+            suspect=frozenset(request.paths),
+            full=request.full,
+            least_generation=_last_generation(root),
+        )
+        state = store.state()
+        summary = Summary(
+            full=done.full,
+            parsed=extraction.parsed,
+            cached=extraction.cached,
+            relinked=done.relinked,
+            removed=done.removed,
+            files=sum(file.status != "listed" for file in done.files.values()),
+            nodes=state.nodes,
+            edges=state.edges,
+            changed=done.changed,
+            problems=tuple(store.problems()),
+            notices=(),
+            generation=state.generation,
+            git_head=head,
+            seconds=round(time.monotonic() - started, 3),
+        )
+        notices = publish(root.output, store, done.files, settings, summary, request.trigger)
+    return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
+
+
+def _last_generation(root: Root) -> int:
+    """So that generations keep rising when the store is lost."""
+    generation = read_header(root.output).get("generation")
+    return generation if type(generation) is int and 0 <= generation < 2**62 else 0

@@ -1,0 +1,169 @@
+"""The look-up that linkers are given. It answers from the store, and records every question."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from msgspec.msgpack import Decoder
+
+from graphify.engine.questions import Kind, question
+from graphify.engine.tree import Tree, source_language
+from graphify.languages.registry import format_of
+from graphify.model import ids
+from graphify.model.extracted import decode_interface
+from graphify.model.settings import Settings
+from graphify.store.database import Store
+
+T = TypeVar("T")
+
+MAX_MEMO_DEPTH = 150
+
+# A value, the questions that it rests on, and how many calls deep it went.
+_Memo = tuple[Any, tuple[int, ...], int]
+_Key = tuple[Callable[..., Any], tuple[Hashable, ...]]
+
+
+class _TooDeep(Exception):
+    pass
+
+
+class RecordingLookup:
+    """Serves one update, during which no answer changes."""
+
+    def __init__(self, tree: Tree, store: Store, settings: Settings, demand: Callable[[str], None]) -> None:
+        """`demand` puts the facts of a file that is read only on demand into the store."""
+        self.settings = settings
+        self._tree = tree
+        self._store = store
+        self._demand = demand
+        self._asked: set[int] = set()
+        self._answers: dict[tuple[Hashable, ...], tuple[Any, int]] = {}
+        self._interfaces: dict[str, tuple[dict[str, bytes] | None, tuple[int, ...]]] = {}
+        self._memos: dict[_Key, _Memo] = {}
+        # A result that met a cycle depends on where the cycle was entered. It holds for the rest of the
+        # outermost call; and that call's own result holds whenever it is the outermost again.
+        self._within_call: dict[_Key, _Memo] = {}
+        self._outermost: dict[_Key, _Memo] = {}
+        self._under_way: set[_Key] = set()
+        self._met_cycle = False
+        self._height = 0
+
+    def take_questions(self) -> set[int]:
+        """All that was asked since the last call."""
+        asked, self._asked = self._asked, set()
+        return asked
+
+    def _ask(self, kind: Kind, answer: Callable[..., T], *about: str) -> T:
+        known = self._answers.get((kind, about))
+        if known is None:
+            known = self._answers[kind, about] = (answer(*about), question(kind, *about))
+        self._asked.add(known[1])
+        value: T = known[0]
+        return value
+
+    def is_file(self, path: str) -> bool:
+        return self._ask("is_file", self._tree.is_file, path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._ask("is_folder", self._tree.is_folder, path)
+
+    def holds(self, folder: str, language: str) -> bool:
+        return self._ask("holds", self._tree.holds, folder, language)
+
+    def children(self, folder: str) -> tuple[str, ...]:
+        return self._ask("children", self._tree.children, folder)
+
+    def named(self, name: str) -> tuple[str, ...]:
+        return self._ask("named", self._tree.named, name)
+
+    def declarers(self, key: str) -> tuple[str, ...]:
+        return self._ask("declarers", lambda key: tuple(self._store.declarers(key)), key)
+
+    def is_parsed(self, path: str) -> bool:
+        parsed = self._interface(path) is not None
+        return self._ask("is_parsed", lambda path: parsed, path)
+
+    def file_target(self, path: str) -> ids.Target:
+        if not self.is_file(path):
+            return ids.placeholder(ids.file_id(path))
+        return ids.Target(ids.file_id(path), None if source_language(path) else "asset")
+
+    def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
+        interface = self._interface(path)
+        known = self._answers.get((path, key, decoder))
+        if known is None:
+            data = interface.get(key) if interface else None
+            decoded = None if data is None else decoder.decode(data)
+            known = self._answers[path, key, decoder] = (decoded, question("entry", path, key))
+        self._asked.add(known[1])
+        value: T | None = known[0]
+        return value
+
+    def _interface(self, path: str) -> dict[str, bytes] | None:
+        interface, questions = self._interfaces.get(path) or self._load_interface(path)
+        if questions:
+            self._asked.update(questions)
+        return interface
+
+    def _load_interface(self, path: str) -> tuple[dict[str, bytes] | None, tuple[int, ...]]:
+        format = format_of(path)
+        on_demand = format is not None and format.on_demand
+        data = None
+        if self._tree.is_file(path):
+            if on_demand:
+                self._demand(path)
+            data = self._store.blob("interfaces", path)
+        # Such a file is not read when it arrives, so its arrival alone has to relink the asker.
+        questions = (question("is_file", path),) if on_demand else ()
+        self._interfaces[path] = (decode_interface(data) if data else None, questions)
+        return self._interfaces[path]
+
+    def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
+        key = (compute, arguments)
+        known = self._memos.get(key)
+        if not self._under_way:
+            known = known or self._outermost.get(key) or self._compute_outermost(key, fallback)
+        elif known is None:
+            if key in self._under_way:
+                self._met_cycle = True
+                return fallback
+            if known := self._within_call.get(key):
+                self._met_cycle = True
+            else:
+                known = self._compute(key)
+        value: T = known[0]
+        self._asked.update(known[1])
+        if known[2] > self._height:
+            self._height = known[2]
+        # A remembered result is too deep just where working it out afresh would be.
+        if len(self._under_way) + known[2] > MAX_MEMO_DEPTH:
+            raise _TooDeep
+        return value
+
+    def _compute_outermost(self, key: _Key, fallback: object) -> _Memo:
+        try:
+            known = self._compute(key)
+        except _TooDeep:
+            return (fallback, (), 0)
+        finally:
+            self._within_call.clear()
+        if key not in self._memos:
+            self._outermost[key] = known
+        return known
+
+    def _compute(self, key: _Key) -> _Memo:
+        if len(self._under_way) >= MAX_MEMO_DEPTH:
+            raise _TooDeep
+        asked, met_cycle, height = self._asked, self._met_cycle, self._height
+        self._asked, self._met_cycle, self._height = set(), False, 0
+        self._under_way.add(key)
+        try:
+            known = (key[0](self, *key[1]), tuple(self._asked), self._height + 1)
+        except BaseException:
+            asked |= self._asked
+            raise
+        else:
+            (self._within_call if self._met_cycle else self._memos)[key] = known
+            return known
+        finally:
+            self._under_way.remove(key)
+            self._asked, self._met_cycle, self._height = asked, met_cycle or self._met_cycle, height

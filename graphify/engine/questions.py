@@ -1,0 +1,54 @@
+"""Names each question that a linker can ask, and finds those whose answer a change has changed."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Literal
+
+from graphify.engine.tree import Tree, source_language
+from graphify.model import paths
+from graphify.model.extracted import decode_interface
+
+Kind = Literal["is_file", "is_folder", "holds", "children", "named", "declarers", "entry", "is_parsed"]
+
+
+def question(kind: Kind, subject: str, detail: str = "") -> int:
+    """A hash. Were two questions to share one, a file would be relinked for nothing, and no worse."""
+    text = f"{kind}\0{subject}\0{detail}".encode("utf-8", "surrogatepass")
+    return int.from_bytes(blake2b(text, digest_size=8).digest(), "big", signed=True)
+
+
+def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str]) -> set[int]:
+    changed = set()
+    folders: dict[str, set[str | None]] = {}
+    for path in added_or_removed:
+        changed.add(question("is_file", path))
+        changed |= _entry_came_or_went(path)
+        for folder in paths.ancestors(path):
+            folders.setdefault(folder, set()).add(source_language(path))
+    for folder, languages in folders.items():
+        if before.is_folder(folder) != after.is_folder(folder):
+            changed.add(question("is_folder", folder))
+            changed |= _entry_came_or_went(folder)
+        for language in filter(None, languages):
+            if before.holds(folder, language) != after.holds(folder, language):
+                changed.add(question("holds", folder, language))
+    return changed
+
+
+def _entry_came_or_went(path: str) -> set[int]:
+    return {question("named", paths.name(path)), question("children", paths.parent(path))}
+
+
+def changed_by_interface(path: str, before: bytes, after: bytes) -> set[int]:
+    """An interface is no bytes at all only for a file that has no facts."""
+    if before == after:
+        return set()
+    old, new = (decode_interface(side) if side else {} for side in (before, after))
+    changed = {question("entry", path, key) for key, _ in old.items() ^ new.items()}
+    if not (before and after):
+        changed.add(question("is_parsed", path))
+    return changed
+
+
+def changed_by_declarations(before: Iterable[str], after: Iterable[str]) -> set[int]:
+    return {question("declarers", key) for key in set(before) ^ set(after)}

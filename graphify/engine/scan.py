@@ -1,0 +1,50 @@
+"""Finds how a source differs from the files that the store lists."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from graphify.languages.registry import format_of
+from graphify.model.records import FAILED, LISTED, FileRecord
+from graphify.sources.source import Content, Source
+
+
+class Changes(NamedTuple):
+    # Every visible path, with its stamp.
+    listing: dict[str, bytes]
+    added: list[str]
+    removed: list[str]
+    # The source and configuration files, added ones too, whose facts are not in the store.
+    edited: dict[str, Content]
+    # Files with the content that is stored, and a new stamp.
+    restamped: dict[str, bytes]
+
+
+def scan(
+    source: Source, listing: dict[str, bytes], stored: dict[str, FileRecord], suspect: Container[str] = ()
+) -> Changes:
+    """Stamps say which files to read, and hashes which have changed. A `suspect` file is read regardless."""
+    changes = Changes(listing, [], [path for path in stored if path not in listing], {}, {})
+    for path, stamp in listing.items():
+        known = stored.get(path)
+        if known is None:
+            changes.added.append(path)
+            known = LISTED
+            format = format_of(path)
+            if format is None or format.on_demand:
+                continue
+        elif known.status == "listed" or (
+            stamp and known.stamp == stamp and known.status not in FAILED and path not in suspect
+        ):
+            continue
+        content = source.examine(path, stamp)
+        if not _is_stored(content.record, known):
+            changes.edited[path] = content
+        elif content.record.stamp != known.stamp:
+            changes.restamped[path] = content.record.stamp
+    return changes
+
+
+def _is_stored(found: FileRecord, known: FileRecord) -> bool:
+    if found.hash:
+        return found.hash == known.hash and known.status != "crashed"
+    return found[1:] == known[1:]

@@ -1,0 +1,57 @@
+"""The visible paths as folders and files."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from graphify.languages.registry import format_of
+from graphify.model import paths
+
+
+class Tree:
+    def __init__(self, files: Collection[str]) -> None:
+        self._files = files
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._files)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        folders = {path.rpartition("/")[0] for path in self._files}
+        folders.update([above for folder in folders for above in paths.ancestors(folder)])
+        index: dict[str, list[str]] = {}
+        for path in (*self._files, *(folders - {""})):
+            index.setdefault(path.rpartition("/")[2], []).append(path)
+        return index
+
+    def _span(self, folder: str) -> range:
+        """Where the files below a folder are among the sorted ones. `0` is the character after `/`."""
+        if not folder:
+            return range(len(self._sorted))
+        return range(bisect_left(self._sorted, folder + "/"), bisect_left(self._sorted, folder + "0"))
+
+    def _below(self, folder: str) -> Iterator[str]:
+        return map(self._sorted.__getitem__, self._span(folder))
+
+    def is_file(self, path: str) -> bool:
+        return path in self._files
+
+    def is_folder(self, path: str) -> bool:
+        return bool(self._span(path))
+
+    def holds(self, folder: str, language: str) -> bool:
+        return any(source_language(path) == language for path in self._below(folder))
+
+    def children(self, folder: str) -> tuple[str, ...]:
+        start = len(folder) + 1 if folder else 0
+        return tuple(sorted({path[start:].partition("/")[0] for path in self._below(folder)}))
+
+    def named(self, name: str) -> tuple[str, ...]:
+        return tuple(sorted(self._by_name.get(name, ())))
+
+
+def source_language(path: str) -> str | None:
+    """None unless the file is one that has a node and edges of its own."""
+    format = format_of(path)
+    return format.language if format and format.linker else None

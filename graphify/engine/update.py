@@ -1,0 +1,117 @@
+"""Applies a set of changes to the store: extract, invalidate, link."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphify.engine import languages, questions
+from graphify.engine.extraction import Extraction
+from graphify.engine.link import link
+from graphify.engine.lookup import RecordingLookup
+from graphify.engine.scan import Changes
+from graphify.engine.tree import Tree
+from graphify.languages.registry import format_of
+from graphify.model.extracted import Extracted
+from graphify.model.records import LISTED, FileRecord
+from graphify.model.settings import Settings
+from graphify.sources.source import Content, Source
+from graphify.store.database import Store
+from graphify.store.transaction import Transaction
+
+_NOTHING = Extracted("listed")
+
+
+class Update:
+    def __init__(
+        self,
+        source: Source,
+        store: Store,
+        writer: Transaction,
+        settings: Settings,
+        extraction: Extraction,
+        files: dict[str, FileRecord],
+    ) -> None:
+        """`files` are those of the store, and are kept in step with it."""
+        self._source = source
+        self._store = store
+        self._writer = writer
+        self._settings = settings
+        self._extraction = extraction
+        self._files = files
+        # An empty store has no askers, so there is no need to find which answers changed.
+        self._has_askers = bool(files)
+        self._stale: set[int] = set()
+        self.changed: set[str] = set()
+        self.relinked = 0
+        self.removed = 0
+
+    def apply(self, changes: Changes) -> None:
+        tree = Tree(changes.listing)
+        if self._has_askers:
+            self._stale = questions.changed_by_paths(Tree(self._files), tree, changes.added + changes.removed)
+        with languages.room_to_recurse(self._settings.limits), _collector_paused():
+            self._remove(changes.removed)
+            self._put_files(dict.fromkeys(changes.added, LISTED))
+            self._writer.restamp(changes.restamped)
+            self.changed |= self._put_contents(changes.edited)
+            pending = (self.changed & self._files.keys()) | self._store.askers(self._stale)
+            self._link(sorted(pending), tree, changes.listing)
+
+    def _remove(self, removed: list[str]) -> None:
+        for path in removed:
+            if self._files.pop(path).status != "listed":
+                self._invalidate(path, _NOTHING)
+                self.changed.add(path)
+                self.removed += 1
+            self._writer.remove_file(path)
+
+    def _put_files(self, records: dict[str, FileRecord]) -> None:
+        if records:
+            self._files.update(records)
+            self._writer.put_files(records)
+
+    def _put_contents(self, contents: dict[str, Content]) -> set[str]:
+        """Returns the paths that changed: a file that crashes its parser as it did before has not."""
+        crashed = {path for path in contents if self._files[path].status == "crashed"}
+        records = {}
+        for path, extracted in self._extraction.of(contents, crashed).items():
+            record = contents[path].record._replace(status=extracted.status, reason=extracted.reason)
+            if record[1:] != self._files[path][1:]:
+                records[path] = record
+                self._invalidate(path, extracted)
+                self._writer.put_facts(path, extracted.facts, extracted.interface, extracted.declares)
+        self._put_files(records)
+        return set(records)
+
+    def _invalidate(self, path: str, new: Extracted) -> None:
+        if self._has_askers:
+            stored = self._store.blob("interfaces", path) or b""
+            self._stale |= questions.changed_by_interface(path, stored, new.interface)
+            self._stale |= questions.changed_by_declarations(self._writer.declared(path), new.declares)
+
+    def _link(self, pending: list[str], tree: Tree, listing: dict[str, bytes]) -> None:
+        def demand(path: str) -> None:
+            # No earlier link rests on its interface: that link would have had it read.
+            if self._files[path].status == "listed":
+                self._put_contents({path: self._source.examine(path, listing[path])})
+
+        lookup = RecordingLookup(tree, self._store, self._settings, demand)
+        sources = [(path, format) for path in pending if (format := format_of(path)) and format.linker]
+        for path, format in sources:
+            self._writer.put_links(path, link(path, format, self._store.facts(path), lookup))
+            self.relinked += 1
+            self._extraction.progress("linking", self.relinked, len(sources))
+            if self.relinked % 100 == 0:
+                gc.collect(0)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that an update allocates either lives to its end or is freed by reference counts."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
