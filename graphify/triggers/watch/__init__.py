@@ -1,0 +1,1 @@
+"""The watcher: turns file system events into updates."""
