@@ -2,4 +2,16 @@
 
 from graphify.model.formats import Format
 
-FORMATS: tuple[Format, ...] = ()
+SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
+
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "markdown",
+        "markdown",
+        "graphify.languages.markdown.extract:extract",
+        "graphify.languages.markdown.link:link",
+        suffixes=SUFFIXES,
+        file_type="document",
+        parsers=("markdown_it",),
+    ),
+)

@@ -1,0 +1,89 @@
+"""Reads a Markdown text into its headings, links and anchors."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it.token import Token
+from markdown_it.utils import EnvType
+
+from graphify.languages.markdown import commonmark, raw_html
+from graphify.languages.markdown.destinations import is_local
+from graphify.languages.markdown.marks import Anchor, Conflict, Heading, Lines, Link, Mark
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+# After blank lines and comments: a key, a TOML table or JSON, or nothing.
+_METADATA = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:[^\n:=]++(?::\s|=)|\[[\w.\[\]]++\s|\{|\Z)")
+_MAY_LINK = re.compile(r"\]\((?!https?:)|(?:href|src|srcset|poster|id|name)\s*=", re.IGNORECASE)
+_MAY_BE_STYLED = re.compile(r"[\\`*_~\[<&\n]")
+# How site generators let a heading choose its anchor: `## Title {#name}`.
+_CHOSEN_ANCHOR = re.compile(r"\{:? *#([\w.:-]++) *\}$")
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
+_TEXT = ("text", "text_special", "code_inline")
+
+
+def marks(text: str, max_depth: int) -> Iterator[Mark]:
+    env: EnvType = {}
+    tokens = commonmark.blocks(_without_front_matter(text), env, max_depth)
+    has_definitions = any(is_local(each["href"]) for each in env.get("references", {}).values())
+    in_comment = False
+    for index, token in enumerate(tokens):
+        if not token.content or not token.map:
+            continue
+        content, line = token.content, token.map[0] + 1
+        if in_comment:
+            # A comment that starts inside an HTML block outlasts the blank line that ends the block.
+            hidden, end, content = content.partition("-->")
+            line += hidden.count("\n")
+            in_comment = not end
+        if token.type == "html_block" and content:
+            yield from raw_html.marks(content, line)
+            in_comment = raw_html.ends_in_comment(content)
+        elif token.type == "inline" and content:
+            yield from _prose(content, line, tokens[index - 1], env, has_definitions)
+
+
+def _prose(content: str, line: int, opener: Token, env: EnvType, has_definitions: bool) -> Iterator[Mark]:
+    conflict = _CONFLICT.search(content) if "<<<<<<< " in content else None
+    if conflict:
+        yield Conflict(Lines(content, line).at(conflict.start()))
+    # The `=======` of a conflict underlines what is above it.
+    if opener.type == "heading_open" and not conflict:
+        yield from _heading(content, line, int(opener.tag[1]), env)
+    elif (has_definitions and "[" in content) or _MAY_LINK.search(content):
+        yield from _links(commonmark.inlines(content, env, styled=False), Lines(content, line))
+
+
+def _without_front_matter(text: str) -> str:
+    """A text can also start with a rule, so what is fenced must look like metadata."""
+    match = _FRONT_MATTER.match(text)
+    if match and _METADATA.match(match[2]):
+        return "\n" * match[0].count("\n") + text[match.end() :]
+    return text
+
+
+def _heading(content: str, line: int, level: int, env: EnvType) -> Iterator[Mark]:
+    if _MAY_BE_STYLED.search(content):
+        tokens = commonmark.inlines(content, env, styled=True)
+        yield Heading(line, level, "".join(map(_shown, tokens)))
+        yield from _links(tokens, Lines(content, line))
+    else:
+        yield Heading(line, level, content)
+    if chosen := _CHOSEN_ANCHOR.search(content):
+        yield Anchor(line, chosen[1])
+
+
+def _shown(token: Token) -> str:
+    if token.type in _TEXT:
+        return token.content
+    return "\n" if token.type in ("softbreak", "hardbreak") else ""
+
+
+def _links(tokens: list[Token], lines: Lines) -> Iterator[Mark]:
+    for token in tokens:
+        if "offset" not in token.meta:
+            continue
+        line = lines.at(token.meta["offset"])
+        if token.type == "html_inline":
+            yield from raw_html.marks(token.content, line)
+        else:
+            yield Link(line, str(token.attrs["src" if token.type == "image" else "href"]))

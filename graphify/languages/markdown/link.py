@@ -1,0 +1,78 @@
+"""Resolves the links of a Markdown document, as GitHub follows them."""
+
+import re
+
+from msgspec.msgpack import Decoder
+
+from graphify.languages.markdown.formats import SUFFIXES
+from graphify.languages.markdown.records import Reference, anchor_key
+from graphify.model import paths
+from graphify.model.ids import Target, file_id, placeholder, section_id
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+
+_REFERENCES = Decoder(list[Reference])
+_SECTION = Decoder(str)
+_READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst", "README.txt", "README")
+# What leads somewhere in any document: its top, or lines of its source.
+_BUILT_IN = r"top|readme|L\d+(C\d+)?(-L?\d+(C\d+)?)?"
+
+
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+    for reference in _REFERENCES.decode(body):
+        asked = _asked_path(path, reference.path)
+        # Such as `../../issues`, which on GitHub is a page of the site.
+        if paths.leaves_root(asked):
+            continue
+        shown = _shown_file(asked, lookup)
+        page = None if shown else _site_page(asked, lookup)
+        if not shown and not page and (not asked or lookup.is_folder(asked)):
+            continue
+        target = _target(shown or page or asked, reference.fragment, lookup)
+        for section, line in reference.sites:
+            source = _node(path, section)
+            if source != target.id:
+                links.add(source, target, "references", line, inferred=page is not None)
+
+
+def _asked_path(document: str, written: str) -> str:
+    if not written:
+        return document
+    folder = "" if written.startswith("/") else paths.parent(document)
+    if "%" in written:
+        from urllib.parse import unquote
+
+        written = unquote(written, errors="surrogateescape")
+    return paths.join(folder, written)
+
+
+def _shown_file(asked: str, lookup: Lookup) -> str | None:
+    if asked and lookup.is_file(asked):
+        return asked
+    if asked and not lookup.is_folder(asked):
+        return None
+    return next(filter(lookup.is_file, (paths.child(asked, name) for name in _READMES)), None)
+
+
+def _site_page(asked: str, lookup: Lookup) -> str | None:
+    """The source of the page that a wiki or a site generator serves as `guide` or `guide.html`."""
+    stem = asked.removesuffix(".html")
+    candidates = [f"{stem}.md", f"{stem}.mdx"] if stem else []
+    return next(filter(lookup.is_file, [*candidates, paths.child(asked, "index.md")]), None)
+
+
+def _target(path: str, fragment: str, lookup: Lookup) -> Target:
+    if not fragment or not path.lower().endswith(SUFFIXES) or not lookup.is_parsed(path):
+        return lookup.file_target(path)
+    # GitHub prefixes every id, and falls back on lower case.
+    for anchor in dict.fromkeys((fragment, fragment.removeprefix("user-content-").lower())):
+        section = lookup.entry(path, anchor_key(anchor), _SECTION)
+        if section is not None:
+            return Target(_node(path, section))
+    if re.fullmatch(_BUILT_IN, fragment):
+        return lookup.file_target(path)
+    return placeholder(section_id(path, fragment))
+
+
+def _node(path: str, section: str) -> str:
+    return section_id(path, section) if section else file_id(path)

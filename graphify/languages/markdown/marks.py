@@ -1,0 +1,45 @@
+"""What the readers of Markdown and of its raw HTML find in a document."""
+
+from typing import NamedTuple
+
+
+class Heading(NamedTuple):
+    line: int
+    level: int
+    # As a browser shows it, without markup.
+    text: str
+
+
+class Link(NamedTuple):
+    line: int
+    destination: str
+
+
+class Anchor(NamedTuple):
+    """A place that the author named, as with `<a name="x">`."""
+
+    line: int
+    name: str
+
+
+class Conflict(NamedTuple):
+    """The marker of an unfinished merge. Any text is Markdown, so this is its only syntax error."""
+
+    line: int
+
+
+Mark = Heading | Link | Anchor | Conflict
+
+
+class Lines:
+    """The line of each offset in a text. Offsets are asked in order, so the text is counted once."""
+
+    def __init__(self, text: str, first_line: int) -> None:
+        self._text = text
+        self._offset = 0
+        self._line = first_line
+
+    def at(self, offset: int) -> int:
+        self._line += self._text.count("\n", self._offset, offset)
+        self._offset = offset
+        return self._line
