@@ -1,0 +1,90 @@
+"""Reads XML into elements that know their line, keeping what came before an error."""
+
+import re
+from typing import NamedTuple
+from xml.parsers import expat
+
+from graphify.languages.fingerprint import digest
+from graphify.languages.text import line_count, normalise
+from graphify.model.facts import Facts, Skip
+from graphify.model.settings import Limits
+
+# Only the legacy code pages: a file that can be read far enough to say "utf-16" is not in it.
+_CODE_PAGE = re.compile(
+    rb"""<\?xml[^>]*encoding\s*=\s*["']((?:iso|windows|shift|gb|big5|euc|koi8)[\w-]*)""", re.IGNORECASE
+)
+_UNMARKED = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
+_DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>")
+
+
+class Element(NamedTuple):
+    # Without its namespace prefix.
+    name: str
+    attributes: dict[str, str]
+    line: int
+    children: list["Element"]
+    pieces: list[str]
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
+
+    def get(self, attribute: str) -> str:
+        return self.attributes.get(attribute, "").strip()
+
+
+def read(data: bytes, limits: Limits) -> tuple[Element | None, Facts]:
+    """The root element, if there is one, and the facts that any XML file has."""
+    declared = _CODE_PAGE.match(data[:200])
+    source = normalise(data, declared[1].decode() if declared else _UNMARKED.get(data[:2]))
+    tree = _Tree(limits.max_depth)
+    diagnostic = tree.parse(source.decode()) if source.strip() else ""
+    facts = Facts(end_line=line_count(source), fingerprint=tree.fingerprint(), diagnostic=diagnostic)
+    return tree.root, facts
+
+
+class _Tree:
+    def __init__(self, max_depth: int) -> None:
+        self.root: Element | None = None
+        self._max_depth = max_depth
+        self._open: list[Element] = []
+        self._visited: list[tuple[int, Element]] = []
+        self._parser = expat.ParserCreate()
+        self._parser.buffer_text = True
+        self._parser.StartDoctypeDeclHandler = self._doctype
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = lambda name: self._open.pop()
+        self._parser.CharacterDataHandler = lambda text: self._open[-1].pieces.append(text)
+
+    def parse(self, text: str) -> str:
+        """Says where the first error is. Empty if there is none."""
+        # The text is decoded already, and a blank line above the declaration should not lose the file.
+        if declaration := _DECLARATION.match(text):
+            text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
+        try:
+            self._parser.Parse(text, True)
+        except expat.ExpatError as error:
+            return f"syntax error at line {min(error.lineno, text.count(chr(10)))}"
+        return ""
+
+    def fingerprint(self) -> str:
+        parts = [
+            f"{depth}\0{element.name}\0{sorted(element.attributes.items())!a}\0{element.text}"
+            for depth, element in self._visited
+        ]
+        return digest("\0".join(parts).encode())
+
+    def _doctype(self, name: str, system: str | None, public: str | None, has_declarations: int) -> None:
+        if has_declarations:
+            raise Skip("XML with a DTD, whose entities could expand without bound")
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self._open) > self._max_depth:
+            raise Skip(f"nested deeper than max_depth ({self._max_depth})")
+        element = Element(name.rpartition(":")[2], attributes, self._parser.CurrentLineNumber, [], [])
+        if self._open:
+            self._open[-1].children.append(element)
+        else:
+            self.root = element
+        self._visited.append((len(self._open), element))
+        self._open.append(element)

@@ -1,0 +1,96 @@
+"""The facts of an MSBuild file: the steps that decide what a project refers to."""
+
+from collections.abc import Iterator
+
+from msgspec.msgpack import encode
+
+from graphify.languages.dotnet import markup
+from graphify.languages.dotnet.markup import Element
+from graphify.languages.dotnet.records import (
+    PROJECTS,
+    STEPS,
+    Branch,
+    Choose,
+    Import,
+    Item,
+    ItemGroup,
+    ItemKind,
+    Property,
+    PropertyGroup,
+    Step,
+)
+from graphify.model.facts import Facts, Skip
+from graphify.model.settings import Limits
+
+_ITEM_KINDS: dict[str, ItemKind] = {
+    "projectreference": "project",
+    "packagereference": "package",
+    "globalpackagereference": "package",
+}
+# MSBuild's own limit.
+_MAX_CHOOSE_DEPTH = 50
+
+
+def extract_project(data: bytes, limits: Limits) -> Facts:
+    facts = extract_import(data, limits)
+    facts.declares = (PROJECTS,)
+    return facts
+
+
+def extract_import(data: bytes, limits: Limits) -> Facts:
+    root, facts = markup.read(data, limits)
+    # The first site is the root element, which stands for all that is imported implicitly.
+    lines = [root.line if root else 1]
+    if root:
+        facts.interface = {STEPS: encode(list(_steps(root, lines, 0)))}
+    facts.body = encode(lines)
+    return facts
+
+
+def extract_packages(data: bytes, limits: Limits) -> Facts:
+    """`packages.config`, where old-style projects list their packages."""
+    root, facts = markup.read(data, limits)
+    if root:
+        items = [Item("package", each.get("id"), 0) for each in root.children if each.name == "package"]
+        facts.interface = {STEPS: encode([ItemGroup(items)])}
+    return facts
+
+
+def _steps(parent: Element, lines: list[int], depth: int) -> Iterator[Step]:
+    """Leaves out targets: what they add exists only while a build runs."""
+    if depth > _MAX_CHOOSE_DEPTH:
+        raise Skip(f"<Choose> nested deeper than {_MAX_CHOOSE_DEPTH} levels")
+    for element in parent.children:
+        condition = element.get("Condition")
+        if element.name == "PropertyGroup":
+            yield PropertyGroup([_property(each) for each in element.children], condition)
+        elif element.name == "ItemGroup" and (items := list(_items(element, lines))):
+            yield ItemGroup(items, condition)
+        elif element.name == "Choose":
+            yield Choose([_branch(each, lines, depth) for each in element.children])
+        elif element.name == "ImportGroup":
+            yield Choose([_branch(element, lines, depth)])
+        elif element.name == "Import" and not element.get("Sdk"):
+            yield Import(element.get("Project"), _site(element, lines), condition)
+
+
+def _branch(element: Element, lines: list[int], depth: int) -> Branch:
+    return Branch(list(_steps(element, lines, depth + 1)), element.get("Condition"))
+
+
+def _property(element: Element) -> Property:
+    return Property(element.name.lower(), element.text, element.get("Condition"))
+
+
+def _items(group: Element, lines: list[int]) -> Iterator[Item]:
+    for element in group.children:
+        kind = _ITEM_KINDS.get(element.name.lower())
+        include, remove = element.get("Include"), element.get("Remove")
+        if kind and (include or remove):
+            site = _site(element, lines)
+            yield Item(kind, include, site, element.get("Exclude"), remove, element.get("Condition"))
+
+
+def _site(element: Element, lines: list[int]) -> int:
+    lines.append(element.line)
+    return len(lines) - 1

@@ -1,0 +1,51 @@
+"""The facts of a solution: the projects that it lists."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.msgpack import encode
+
+from graphify.languages.dotnet import markup
+from graphify.languages.dotnet.records import Member
+from graphify.languages.fingerprint import digest
+from graphify.languages.text import line_count, normalise
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+_PROJECT = re.compile(r'Project\s*\(\s*"(?P<type>[^"]*)"\s*\)\s*=\s*"[^"]*"\s*,\s*"(?P<path>[^"]*)"')
+# A solution folder and a web site are listed like projects, and have no project file.
+_NO_FILE = ("{2150E333-8FDC-42A3-9474-1A3956D46DE8}", "{E24C65DC-7377-472B-9ABA-BC803B73C61A}")
+
+
+def extract_sln(data: bytes, limits: Limits) -> Facts:
+    source = normalise(data)
+    lines = [line.strip() for line in source.decode().split("\n")]
+    members: list[Member] = []
+    errors: list[int] = []
+    for number, line in enumerate(lines, 1):
+        if match := _PROJECT.match(line):
+            if match["type"].upper() not in _NO_FILE:
+                members.append(Member(match["path"].strip(), number))
+        elif line.startswith(("Project(", "<<<<<<<")):
+            errors.append(number)
+    meaningful = "".join(line for line in lines if not line.startswith("#"))
+    return Facts(
+        body=encode(members),
+        end_line=line_count(source),
+        fingerprint=digest("".join(meaningful.split()).encode()),
+        diagnostic=f"syntax error at line {errors[0]}" if errors else "",
+    )
+
+
+def extract_slnx(data: bytes, limits: Limits) -> Facts:
+    root, facts = markup.read(data, limits)
+    facts.body = encode(list(_members(root)) if root else [])
+    return facts
+
+
+def _members(folder: markup.Element) -> Iterator[Member]:
+    for element in folder.children:
+        if element.name == "Folder":
+            yield from _members(element)
+        elif element.name == "Project" and element.get("Type").lower() != "website":
+            yield Member(element.get("Path"), element.line)
