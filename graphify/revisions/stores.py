@@ -1,0 +1,112 @@
+"""The graph of a commit or of the working tree, in a store of its own."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple, Self
+
+from graphify.engine.digest import store_digest
+from graphify.engine.extraction import Extraction, no_progress
+from graphify.engine.pool import Pool
+from graphify.engine.reconcile import Reconciled, reconcile
+from graphify.model.errors import WriteError
+from graphify.model.records import Progress
+from graphify.model.settings import Settings
+from graphify.revisions.seed import keep_seed, scratch_store, seeded_store
+from graphify.sources.commit import Commit
+from graphify.sources.root import Root
+from graphify.sources.settings import load_settings
+from graphify.sources.worktree import WorkingTree
+from graphify.store.cache import FactsCache
+from graphify.store.database import DamagedStore, Store, damage_reported
+
+_RELINKS_WORTH_KEEPING = 200
+
+
+class Range(NamedTuple):
+    base: Store
+    head: Store
+    # The source and configuration files that were added, changed or removed between the two.
+    changed: tuple[str, ...]
+
+
+class _UnchangedCache(FactsCache):
+    def put(self, entries: dict[str, bytes]) -> None:
+        """Keeps nothing."""
+
+
+class Stores:
+    """Makes scratch stores under the root's current settings, and closes them at the end of a `with`.
+
+    with Stores(root) as stores:
+        base, head, changed = stores.of_range(resolve(root, "main"), None)
+    """
+
+    def __init__(
+        self, root: Root, pool: Pool | None = None, progress: Progress = no_progress, fill_cache: bool = True
+    ) -> None:
+        """Without `fill_cache`, the cache is read and nothing is added to it."""
+        self.root = root
+        self.settings: Settings = load_settings(root.path)
+        self._pool = pool or Pool()
+        megabytes = self.settings.cache_megabytes
+        # Outside git the cache lies in the output folder, which is not ours to make.
+        self._fills_cache = bool(fill_cache and megabytes and root.repository)
+        cache = (FactsCache if self._fills_cache else _UnchangedCache)(root.cache, megabytes)
+        # Its `parsed` and `cached` count files, as `relinked` does, over all the stores made so far.
+        self.extraction = Extraction(self._pool, cache if megabytes else None, self.settings.limits, progress)
+        self.relinked = 0
+        self._open = ExitStack()
+
+    def of(self, commit: str | None) -> Store:
+        """The graph of the commit with this id. None stands for the working tree."""
+        cached = bool(self.settings.cache_megabytes)
+        with _scratch_space():
+            seed, is_live = seeded_store(self.root, store_digest(self.settings), cached)
+            store, done = self._reconciled(seed, commit)
+        # Where there is no live graph to start from, the next run starts from this one.
+        if self._fills_cache and (done.full or (not is_live and done.relinked > _RELINKS_WORTH_KEEPING)):
+            keep_seed(self.root, store, self.settings.cache_megabytes)
+        return store
+
+    def of_range(self, base: str | None, head: str | None) -> Range:
+        """The second store costs only its difference from the first."""
+        # The working tree is the nearer to the live graph, whose stamps spare it from reading files.
+        first = self.of(base if base is None else head)
+        with _scratch_space():
+            second, done = self._reconciled(scratch_store(first), head if base is None else base)
+        return Range(first, second, done.changed) if base is None else Range(second, first, done.changed)
+
+    def _reconciled(self, store: Store, commit: str | None) -> tuple[Store, Reconciled]:
+        self._open.enter_context(store)
+        try:
+            with damage_reported():
+                return store, self._reconcile(store, commit)
+        except DamagedStore:
+            store = self._open.enter_context(scratch_store())
+            return store, self._reconcile(store, commit)
+
+    def _reconcile(self, store: Store, commit: str | None) -> Reconciled:
+        if commit is None:
+            done = reconcile(WorkingTree(self.root, self.settings), store, self.settings, self.extraction)
+        else:
+            known = store.files() if store.state().digest else {}
+            with Commit(self.root, commit, self.settings, known) as source:
+                done = reconcile(source, store, self.settings, self.extraction)
+        self.relinked += done.relinked
+        return done
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._pool.rest()
+        self._open.close()
+
+
+@contextmanager
+def _scratch_space() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise WriteError(f"cannot write a temporary store: {error}; make room in TMPDIR") from error

@@ -1,0 +1,115 @@
+"""A commit as a source. It lists and reads what a clean checkout of the commit would."""
+
+import os
+from collections.abc import Mapping
+from typing import Self
+
+from graphify.model.errors import GraphifyError
+from graphify.model.records import FileRecord
+from graphify.model.settings import Settings
+from graphify.sources.commit_objects import Entry, Objects
+from graphify.sources.git import GitFailed, ask
+from graphify.sources.ignore import IGNORE_FILE, drop_ignored
+from graphify.sources.listing import Folder
+from graphify.sources.root import Repository, Root
+from graphify.sources.source import Content, content_hash, symbolic_link, too_large
+
+_SHA1_DIGITS = 40
+
+
+def repository_of(root: Root) -> Repository:
+    if root.repository is None:
+        raise GraphifyError(f"{root.path} is not tracked by git, so it has no commits; use a checkout")
+    return root.repository
+
+
+def blob_content(objects: Objects, entry: Entry, limit: int) -> Content:
+    """Reads nothing where git's id is the content hash."""
+    stamp = stamp_of(entry)
+    if not entry.is_file:
+        return symbolic_link(stamp)
+    if objects.size(entry.id) > limit:
+        return too_large(stamp, limit)
+    if len(entry.id) == _SHA1_DIGITS:
+        return Content(FileRecord(stamp, entry.id, "parsed"), lambda: objects.read(entry.id))
+    data = objects.read(entry.id)
+    return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
+
+
+def stamp_of(entry: Entry) -> bytes:
+    """Longer than the stamp of a file on disk, so that neither is taken for the other."""
+    return f"{entry.mode:o} {entry.id}".encode()
+
+
+class Commit:
+    def __init__(
+        self, root: Root, commit: str, settings: Settings, known: Mapping[str, FileRecord] | None = None
+    ) -> None:
+        """`known` are files that were read under these settings: git is not asked about the same again."""
+        self._root = root
+        self._repository = repository_of(root)
+        self._commit = commit
+        self._settings = settings
+        self._known = known or {}
+        self._opened: list[Objects] = []
+        self._entries: dict[str, tuple[Objects, Entry]] = {}
+
+    def listing(self) -> dict[str, bytes]:
+        found = {}
+        pending = self._enter(Objects(self._repository.top), self._commit, self._repository.prefix, "")
+        while pending:
+            visible, pending = drop_ignored(pending, self._ignore_file), []
+            for path in visible:
+                entry = self._entries[path][1]
+                if not entry.is_submodule:
+                    found[path] = stamp_of(entry)
+                elif self._settings.submodules:
+                    pending += self._enter_submodule(path, entry.id)
+        return found
+
+    def examine(self, path: str, stamp: bytes) -> Content:
+        objects, entry = self._entries[path]
+        if entry.is_file and path in self._known and self._known[path].hash == entry.id:
+            return Content(FileRecord(stamp, entry.id, "parsed"), lambda: objects.read(entry.id))
+        return blob_content(objects, entry, self._settings.limits.max_file_bytes)
+
+    def _enter(self, objects: Objects, commit: str, folder: str, start: str) -> list[str]:
+        self._opened.append(objects)
+        entries = {start + path: (objects, entry) for path, entry in objects.entries(commit, folder).items()}
+        self._entries |= entries
+        return list(entries)
+
+    def _enter_submodule(self, path: str, commit: str) -> list[str]:
+        """One that is not initialised is empty, as it is in the working tree."""
+        disk = Folder(self._root.path)
+        folder = os.fsdecode(disk.locate(path))
+        objects = Objects(folder)
+        if not disk.is_repository(path):
+            # Git keeps the repository of a submodule that has since been removed.
+            kept = os.path.join(
+                self._repository.git_dir, "modules", os.path.relpath(folder, self._repository.top)
+            )
+            if os.path.lexists(folder) or not os.path.isfile(os.path.join(kept, "HEAD")):
+                return []
+            objects = Objects(kept, is_git_dir=True)
+        try:
+            return self._enter(objects, commit, "", path + "/")
+        except GitFailed:
+            raise GraphifyError(
+                f"the submodule {path} lacks its commit {commit[:12]}; run `git fetch` in it"
+            ) from None
+
+    def _ignore_file(self, path: str) -> bytes | None:
+        if path in self._entries:
+            objects, entry = self._entries[path]
+            return objects.read(entry.id) if entry.is_file else None
+        # A private one, which git ignores, would stay in place through a checkout.
+        private = Folder(self._root.path).read(path) if path == IGNORE_FILE else None
+        return private if private and ask(self._root.path, "check-ignore", IGNORE_FILE) else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        while self._opened:
+            self._opened.pop().close()

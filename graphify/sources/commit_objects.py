@@ -1,0 +1,144 @@
+"""Reads a repository's trees and blobs: through pygit2, and through git where pygit2 cannot."""
+
+import stat
+import subprocess
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphify.model import paths
+from graphify.model.errors import GraphifyError
+from graphify.sources.git import environment, git
+
+if TYPE_CHECKING:
+    import pygit2
+
+_SUBMODULE = 0o160000
+
+
+class Entry(NamedTuple):
+    """A file, a symbolic link or a submodule in a tree."""
+
+    mode: int
+    id: str
+
+    @property
+    def is_file(self) -> bool:
+        return stat.S_ISREG(self.mode)
+
+    @property
+    def is_submodule(self) -> bool:
+        return self.mode == _SUBMODULE
+
+
+class Objects:
+    """pygit2 opens no SHA-256 or reftable repository, and fetches nothing that a partial clone lacks."""
+
+    def __init__(self, folder: str, is_git_dir: bool = False) -> None:
+        """`folder` is the top level of a working tree, or a git directory whose working tree may be gone."""
+        self._folder = folder
+        self._options = ("--git-dir=.", "--work-tree=.") if is_git_dir else ()
+        self._batches: dict[str, subprocess.Popen[bytes]] = {}
+
+    @cached_property
+    def _repository(self) -> "pygit2.Repository | None":
+        import pygit2
+
+        with suppress(*_beyond_pygit2()):
+            return pygit2.Repository(self._folder, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
+        return None
+
+    def entries(self, commit: str, folder: str = "") -> dict[str, Entry]:
+        """All below `folder`, by their path from there. Empty if the commit has no such folder."""
+        if self._repository is not None:
+            with suppress(*_beyond_pygit2()):
+                return _walk(self._repository, commit, folder)
+        start = paths.child(folder, "")
+        listed = paths.decode(git(self._folder, *self._options, "ls-tree", "-r", "-z", "--full-tree", commit))
+        rows = (row.partition("\t") for row in listed.split("\0")[:-1])
+        return {
+            path[len(start) :]: Entry(int(about[:6], 8), about.rpartition(" ")[2])
+            for about, _, path in rows
+            if path.startswith(start)
+        }
+
+    def size(self, blob: str) -> int:
+        if self._repository is not None:
+            with suppress(*_beyond_pygit2()):
+                return self._repository.odb.read_header(blob)[1]
+        return self._request("--batch-check", blob)
+
+    def read(self, blob: str) -> bytes:
+        if self._repository is not None:
+            with suppress(*_beyond_pygit2()):
+                return self._repository.odb.read(blob)[1]
+        size = self._request("--batch", blob)
+        replies = self._batches["--batch"].stdout
+        assert replies
+        data = replies.read(size + 1)
+        if len(data) <= size:
+            raise self._missing(blob)
+        return data[:-1]
+
+    def _request(self, mode: str, blob: str) -> int:
+        """Returns the object's size."""
+        if mode not in self._batches:
+            self._batches[mode] = subprocess.Popen(
+                ["git", "-C", self._folder, *self._options, "cat-file", mode],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=environment(),
+            )
+        process = self._batches[mode]
+        assert process.stdin and process.stdout
+        with suppress(BrokenPipeError):
+            process.stdin.write(blob.encode() + b"\n")
+            process.stdin.flush()
+        header = process.stdout.readline().split()
+        if len(header) != 3:
+            raise self._missing(blob)
+        return int(header[2])
+
+    def _missing(self, blob: str) -> GraphifyError:
+        return GraphifyError(
+            f"git cannot read the object {blob[:12]} in {self._folder}; "
+            "a partial clone must be able to reach its remote, and `git fsck` finds damage"
+        )
+
+    def close(self) -> None:
+        while self._batches:
+            # A forked worker may still hold the pipe open, so closing it would not end the process.
+            with suppress(BrokenPipeError), self._batches.popitem()[1] as process:
+                process.kill()
+        if repository := self.__dict__.pop("_repository", None):
+            repository.free()
+
+
+def _beyond_pygit2() -> tuple[type[Exception], ...]:
+    import pygit2
+
+    return (pygit2.GitError, KeyError, ValueError, OSError)
+
+
+def _walk(repository: "pygit2.Repository", commit: str, folder: str) -> dict[str, Entry]:
+    import pygit2
+
+    top = repository[commit].peel(pygit2.Tree)
+    for name in filter(None, paths.encode(folder).split(b"/")):
+        below = [each for each in top if each.raw_name == name and isinstance(each, pygit2.Tree)]
+        if not below:
+            return {}
+        top = below[0]
+    found = {}
+    pending = [("", top)]
+    while pending:
+        start, tree = pending.pop()
+        for each in tree:
+            path = start + paths.decode(each.raw_name or b"")
+            if isinstance(each, pygit2.Tree):
+                # Looked up anew: a tree that is missing must raise, and not pass for an empty one.
+                pending.append((path + "/", repository[each.id].peel(pygit2.Tree)))
+            else:
+                found[path] = Entry(each.filemode, str(each.id))
+    return found
