@@ -4,7 +4,6 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from contextlib import closing
 from typing import NamedTuple
 
 from graphify.engine.digest import store_digest
@@ -75,7 +74,10 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     settings = load_settings(root.path)
     cache = open_cache(root, settings) if request.use_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
-    with damage_reported(), closing(Store.write(root.output)) as store:
+    last_generation = _last_generation(root)
+    with damage_reported(), Store.write(root.output) as store:
+        lost = last_generation and not store.state().digest and not request.full
+        notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         source = WorkingTree(root, settings, lock.file_system_time)
         if request.trust_paths and not request.full and store.state().digest == store_digest(settings):
             source = TrustingTree(root, settings, lock.file_system_time, store.files(), request.paths)
@@ -86,7 +88,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             extraction,
             suspect=frozenset(request.paths),
             full=request.full,
-            least_generation=_last_generation(root),
+            least_generation=last_generation,
         )
         state = store.state()
         summary = Summary(
@@ -105,7 +107,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             git_head=head,
             seconds=round(time.monotonic() - started, 3),
         )
-        notices = publish(root.output, store, done.files, settings, summary, request.trigger)
+        notices += publish(root.output, store, done.files, settings, summary, request.trigger)
     return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
 
 

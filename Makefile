@@ -1,0 +1,46 @@
+PYTHON ?= python3
+REPO ?= .
+export REPO
+
+BIN := .venv/bin
+PIP := -m pip install --quiet --disable-pip-version-check
+PEER := .bench/graphifyy
+
+.PHONY: run test long bench clean
+
+run: .venv/installed
+	@$(BIN)/graphify rebuild --root "$$REPO"
+
+test: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto
+
+long: .venv/installed-dev
+	$(BIN)/pytest -q --long
+
+bench: .venv/installed-dev $(PEER)/installed
+	$(BIN)/python -m tests.bench.speed "$$REPO" --graphifyy $(PEER)/bin/graphify
+
+clean:
+	rm -rf .venv .bench
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(PIP) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python $(PIP) --editable '.[dev,bench]'
+	@touch $@ .venv/installed
+
+# It has our command and import name, so it needs an environment of its own.
+$(PEER)/installed:
+	$(PYTHON) -m venv $(PEER)
+	$(PEER)/bin/python $(PIP) graphifyy==0.9.113
+	@touch $@
