@@ -3,6 +3,7 @@
 from msgspec import msgpack
 
 from graphify.engine import graph_records, languages
+from graphify.engine.indexing import file_index
 from graphify.engine.lookup import RecordingLookup
 from graphify.model.facts import Facts
 from graphify.model.formats import Format
@@ -40,4 +41,5 @@ def _linked(
         sites=msgpack.encode(Sites(links.calls, links.faults)),
         questions=lookup.take_questions(),
         failure=failure,
+        file_index=file_index(nodes, facts, links),
     )

@@ -1,9 +1,10 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 1
+VERSION = 2
 
 # Each holds one blob for each file, with its checksum.
-BLOB_TABLES = ("facts", "interfaces", "node_chunks", "edge_chunks", "sites", "questions")
+_INDEX_TABLES = ("mentions", "unresolved", "names")
+BLOB_TABLES = ("facts", "interfaces", "node_chunks", "edge_chunks", "sites", "questions", *_INDEX_TABLES)
 
 TABLES = {
     "meta": "(key TEXT PRIMARY KEY, value) WITHOUT ROWID",

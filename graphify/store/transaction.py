@@ -11,6 +11,7 @@ from graphify.model import ids, paths
 from graphify.model.records import FileRecord
 from graphify.store import schema
 from graphify.store.database import State, Store
+from graphify.store.index import FileIndex
 
 _ASKERS_HELD_BACK = 500_000
 
@@ -28,9 +29,10 @@ class Linked(NamedTuple):
     sites: bytes
     questions: set[int]
     failure: str
+    file_index: FileIndex
 
 
-_UNLINKED = Linked([], b"", b"", 0, {}, b"", set(), "")
+_UNLINKED = Linked([], b"", b"", 0, {}, b"", set(), "", FileIndex())
 
 
 class Transaction:
@@ -86,6 +88,8 @@ class Transaction:
         self._put_shared(file, linked.shared)
         self._put_questions(path, file, linked.questions)
         self._put_blob("sites", file, linked.sites)
+        for table, data in zip(FileIndex._fields, linked.file_index, strict=True):
+            self._put_blob(table, file, data)
         self._execute(
             "UPDATE files SET nodes = ?, edges = ?, link_failure = ? WHERE id = ?",
             (len(linked.node_ids), linked.edge_count, linked.failure, file),
