@@ -2,4 +2,25 @@
 
 from graphify.model.formats import Format
 
-FORMATS: tuple[Format, ...] = ()
+_HERE = "graphify.languages.javascript"
+_PARSERS = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
+
+
+def _script(name: str, language: str, extractor: str, *suffixes: str) -> Format:
+    return Format(
+        name, language, f"{_HERE}.extraction.{extractor}", f"{_HERE}.linker:link", suffixes, parsers=_PARSERS
+    )
+
+
+_CONFIGS = f"{_HERE}.resolution.configs"
+
+FORMATS: tuple[Format, ...] = (
+    _script("javascript", "javascript", "script:javascript", ".js", ".jsx", ".mjs", ".cjs"),
+    _script("typescript", "typescript", "script:typescript", ".ts", ".mts", ".cts"),
+    _script("tsx", "typescript", "script:tsx", ".tsx"),
+    _script("vue", "vue", "components:component", ".vue"),
+    _script("svelte", "svelte", "components:component", ".svelte"),
+    Format("package.json", "json", f"{_CONFIGS}:package", names=("package.json",)),
+    Format("pnpm-workspace", "yaml", f"{_CONFIGS}:pnpm_workspace", names=("pnpm-workspace.yaml",)),
+    Format("tsconfig", "json", f"{_CONFIGS}:tsconfig", suffixes=(".json", ".jsonc"), on_demand=True),
+)

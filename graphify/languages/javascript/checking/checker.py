@@ -1,0 +1,344 @@
+"""Evaluates terms for the link of one file.
+
+A checker's caches die with it. So all that it learns of other files has passed through the look-up for
+this very file, and a result that a cycle or a limit cut short cannot reach another.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.checking import matching, members, prelude, signatures, types
+from graphify.languages.javascript.checking.prelude import PRELUDE
+from graphify.languages.javascript.checking.types import Foreign, Frame, Lazy, Object, Place, Type
+from graphify.languages.javascript.resolution import tsconfig
+from graphify.languages.javascript.resolution.exports import SYMBOL
+from graphify.languages.javascript.resolution.modules import resolve
+from graphify.languages.javascript.terms import Member, Ref, Symbol, Term
+from graphify.model import ids
+from graphify.model.lookup import Lookup
+
+_MAX_DEPTH = 120
+_STEPS_PER_SITE = 5000
+_MAX_HOPS = 1000
+_ATOMS = {atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJECT)}
+
+
+class Checker:
+    def __init__(self, lookup: Lookup, path: str, symbols: dict[str, Symbol]) -> None:
+        self.lookup = lookup
+        self.path = path
+        self.depth = 0
+        self._steps = 0
+        self._symbols = symbols
+        self._frames: dict[str, Frame] = {}
+        self._modules: dict[tuple[str, str, bool], Type] = {}
+        self._globals: dict[tuple[str, str], list[Place]] = {}
+        self._followed: dict[tuple[Frame, str], Place | None] = {}
+
+    def start_site(self) -> None:
+        """Types can be programs that do not end, so each site has a number of steps to spend."""
+        self._steps = _STEPS_PER_SITE
+
+    def enter(self) -> bool:
+        """Whether there is room for one more level. If so, the caller takes one from `depth` when done."""
+        if self.depth >= _MAX_DEPTH or self._steps <= 0:
+            return False
+        self._steps -= 1
+        self.depth += 1
+        return True
+
+    def frame(self, path: str) -> Frame:
+        """The frame of a file in which no type parameter is bound."""
+        return self._frames.get(path) or self._frames.setdefault(path, Frame(path, {}))
+
+    def symbol(self, path: str, key: str) -> Symbol | None:
+        if path == self.path:
+            return self._symbols.get(key)
+        return prelude.symbols().get(key) if path == PRELUDE else self.lookup.entry(path, key, SYMBOL)
+
+    def evaluate(self, term: Term, frame: Frame) -> Type:
+        if term is None or not self.enter():
+            return None
+        found = _EVALUATORS[type(term)](self, term, frame)
+        self.depth -= 1
+        return found
+
+    def cached(self, term: Term, frame: Frame) -> Type:
+        if term not in frame.values:
+            frame.values[term] = None
+            frame.values[term] = self.evaluate(term, frame)
+        return frame.values[term]
+
+    def places(self, term: Term, frame: Frame) -> list[Place]:
+        """What the term names: several things for a member of a union, and none if it is no name."""
+        if isinstance(term, Ref):
+            key = term.key
+            if key[0] == "?":
+                return self._global(key, frame.path)
+            symbol = self.symbol(frame.path, key)
+            if symbol is None:
+                return []
+            return [Place(frame if "~" in key or not frame.bindings else self.frame(frame.path), key, symbol)]
+        if isinstance(term, Member):
+            return members.members(self, self.cached(term.owner, frame), term.name)
+        if isinstance(term, terms.Import):
+            return [Place(known=self.module(term, frame))]
+        return []
+
+    def _global(self, key: str, path: str) -> list[Place]:
+        found = self._globals.get((key, path))
+        if found is None:
+            name = key[1:]
+            if (symbol := prelude.symbols().get(name) if len(name) > 1 else None) is not None:
+                found = [Place(self.frame(PRELUDE), name, symbol)]
+            else:
+                declarers = self.lookup.declarers(terms.global_key(name))
+                visible = [each for each in declarers if each == path or self._share_program(path, each)]
+                found = [Place(self.frame(each), key, self.symbol(each, key)) for each in visible[:1]]
+            self._globals[key, path] = found
+        return found
+
+    def _share_program(self, path: str, declarer: str) -> bool:
+        config = tsconfig.governing(self.lookup, path)
+        return config is not None and config.includes(declarer) and config.compiles(declarer)
+
+    def module(self, term: terms.Import, frame: Frame) -> Type:
+        asked = frame.path, term.specifier, term.required
+        if asked not in self._modules:
+            kind, name = resolve(self.lookup, *asked) if term.specifier else ("file", frame.path)
+            if kind == "file":
+                self._modules[asked] = types.Module(name) if is_script(name) else None
+            else:
+                target = (
+                    ids.external("js", name) if kind == "external" else ids.placeholder(ids.file_id(name))
+                )
+                self._modules[asked] = Foreign(target, is_module=True)
+        return self._modules[asked]
+
+    def assigned_export(self, path: str) -> Type:
+        return self.evaluate(Ref(terms.ASSIGNED_EXPORT), self.frame(path))
+
+    def follow(self, place: Place) -> Place | None:
+        """The place past all imports and re-exports. None where they lead nowhere, or in a circle."""
+        passed: list[tuple[Frame, str]] = []
+        current: Place | None = place
+        while current is not None and current.frame is not None and current.symbol is not None:
+            if current.symbol.role != terms.IMPORT:
+                break
+            step = current.frame, current.key
+            if step in self._followed or len(passed) > _MAX_HOPS:
+                current = self._followed.get(step)
+                break
+            self._followed[step] = None
+            passed.append(step)
+            self._steps += 2
+            current = next(iter(self.places(current.symbol.value, current.frame)), None)
+        self._followed.update(dict.fromkeys(passed, current))
+        return current
+
+    def value(self, place: Place) -> Type:
+        """The type of the value in a place."""
+        frame, key, symbol = place.frame, place.key, place.symbol
+        if frame is None or symbol is None or place.known is not None:
+            return place.known
+        if key in frame.values:
+            return frame.values[key]
+        frame.values[key] = None
+        if symbol.role == terms.IMPORT and (origin := self.follow(place)) is not None:
+            found = self.value(origin)
+        elif isinstance(symbol.value, terms.Call):
+            found = signatures.result(self, key, symbol.value, frame)
+        else:
+            found = self.evaluate(symbol.value, frame)
+        if symbol.has_statics and not isinstance(symbol.value, terms.Class):
+            found = types.intersection([types.Statics(key, frame), *filter(None, [found])])
+        frame.values[key] = found
+        return found
+
+    def meaning(self, place: Place, arguments: tuple[Lazy, ...]) -> Type:
+        """The type that a place declares."""
+        origin = self.follow(place)
+        if origin is None:
+            return None
+        frame, key, symbol = origin.frame, origin.key, origin.symbol
+        if frame is None or symbol is None or symbol.meaning is None:
+            return self.instance_of(self.value(origin), arguments)
+        if isinstance(symbol.meaning, terms.TypeVariable):
+            bound = frame.bindings.get(key)
+            return self.cached(symbol.meaning.constraint, frame) if bound is None else bound.get()
+        if arguments:
+            return self._apply(symbol, key, frame, arguments)
+        if key not in frame.meanings:
+            frame.meanings[key] = None
+            frame.meanings[key] = self._apply(symbol, key, frame, arguments)
+        return frame.meanings[key]
+
+    def _apply(self, symbol: Symbol, key: str, frame: Frame, arguments: tuple[Lazy, ...]) -> Type:
+        shape = symbol.meaning if isinstance(symbol.meaning, terms.Shape) else None
+        if shape is None and not symbol.generics:
+            return self.evaluate(symbol.meaning, frame)
+        inner = frame.extended({})
+        defaults = [Lazy(partial(self.default_of, each, inner)) for each in symbol.generics[len(arguments) :]]
+        arguments = (*arguments[: len(symbol.generics)], *defaults)
+        inner.bindings.update(zip(symbol.generics, arguments, strict=True))
+        if shape is None:
+            return self.evaluate(symbol.meaning, inner)
+        instance = Object(shape, inner, arguments)
+        inner.bindings[members.this_key(key)] = Lazy(None, instance)
+        return instance
+
+    def default_of(self, key: str, frame: Frame) -> Type:
+        """What a type parameter stands for when nothing says."""
+        symbol = self.symbol(frame.path, key)
+        if symbol is None or not isinstance(variable := symbol.meaning, terms.TypeVariable):
+            return None
+        return self.evaluate(variable.default or variable.constraint, frame)
+
+    def instance(self, builtin: str, *arguments: Lazy) -> Type:
+        return self._apply(prelude.symbols()[builtin], builtin, self.frame(PRELUDE), arguments)
+
+    def instance_of(self, constructor: Type, arguments: tuple[Lazy, ...]) -> Type:
+        """What `new` makes of a value."""
+        if isinstance(constructor, types.Module):
+            constructor = self.assigned_export(constructor.path)
+        if isinstance(constructor, types.Intersection):
+            made = [self.instance_of(part, arguments) for part in constructor.parts]
+            return types.intersection([each for each in made if each is not None])
+        if isinstance(constructor, types.Class):
+            symbol = self.symbol(constructor.frame.path, constructor.term.key)
+            return self._apply(symbol, constructor.term.key, constructor.frame, arguments) if symbol else None
+        if isinstance(constructor, types.Function):
+            key = constructor.term.key
+            return Object(terms.Shape(key), constructor.frame) if key else None
+        found = signatures.signatures(self, constructor, constructs=True)
+        return signatures.returned(self, found[0]) if found else None
+
+
+def is_script(path: str) -> bool:
+    return path.lower().endswith(
+        (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".vue", ".svelte")
+    )
+
+
+def _ref(checker: Checker, term: Ref, frame: Frame) -> Type:
+    found = checker.places(term, frame)
+    return checker.value(found[0]) if found else None
+
+
+def _member(checker: Checker, term: Member, frame: Frame) -> Type:
+    return members.member_type(checker, checker.cached(term.owner, frame), term.name)
+
+
+def _named(checker: Checker, term: terms.Named, frame: Frame) -> Type:
+    arguments = tuple([Lazy(partial(checker.evaluate, argument, frame)) for argument in term.arguments])
+    name = term.name
+    if isinstance(name, Ref):
+        if (bound := frame.bindings.get(name.key)) is not None:
+            return bound.get()
+        if (special := _SPECIAL_TYPES.get(name.key)) is not None:
+            return special(
+                checker, *[argument.get() for argument in (*arguments, Lazy(None), Lazy(None))[:2]]
+            )
+    if found := checker.places(name, frame):
+        return checker.meaning(found[0], arguments)
+    return checker.instance_of(checker.evaluate(name, frame), arguments)
+
+
+def _omit(checker: Checker, whole: Type, names: Type) -> Type:
+    texts = types.texts_of(names)
+    return None if texts is None else types.Without(whole, frozenset(texts))
+
+
+def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
+    if isinstance(promises, types.Tuple):
+        return types.Tuple(
+            tuple([Lazy(None, members.awaited(checker, item.get())) for item in promises.items])
+        )
+    return checker.instance("Array", Lazy(None, members.awaited(checker, members.element(checker, promises))))
+
+
+def _exclude(checker: Checker, whole: Type, unwanted: Type) -> Type:
+    return types.union(
+        [each for each in types.options_of(whole) if not matching.fits(checker, each, unwanted)]
+    )
+
+
+_SPECIAL_TYPES: dict[str, Callable[[Checker, Type, Type], Type]] = {
+    "?Omit": _omit,
+    "?Exclude": _exclude,
+    "?AllAwaited": _all_awaited,
+}
+
+
+def _derived(checker: Checker, term: terms.Derived, frame: Frame) -> Type:
+    operand = checker.evaluate(term.operand, frame)
+    if term.how == "awaited":
+        return members.awaited(checker, operand)
+    if term.how == "element":
+        return members.element(checker, operand)
+    if term.how == "keys":
+        return types.Keys(operand)
+    found = signatures.signatures(checker, operand)
+    return signatures.returned(checker, found[-1]) if found else None
+
+
+def _index(checker: Checker, term: terms.Index, frame: Frame) -> Type:
+    owner = checker.evaluate(term.owner, frame)
+    names = None if owner is None else types.texts_of(checker.evaluate(term.index, frame))
+    if names is None:
+        return members.indexed(checker, owner)
+    return types.union([members.member_type(checker, owner, name) for name in names])
+
+
+def _expected(checker: Checker, term: terms.Expected, frame: Frame) -> Type:
+    found = signatures.resolve_call(checker, term.call, frame)
+    return signatures.parameter(checker, found[0], term.position) if found else None
+
+
+def _parameter_of(checker: Checker, term: terms.ParameterOf, frame: Frame) -> Type:
+    found = signatures.signatures(checker, checker.cached(term.function, frame))
+    return signatures.parameter(checker, found[0], term.position) if found else None
+
+
+def _this(checker: Checker, term: terms.This, frame: Frame) -> Type:
+    key = members.this_key(term.key)
+    if (bound := frame.bindings.get(key)) is not None:
+        return bound.get()
+    if key not in frame.meanings and (symbol := checker.symbol(frame.path, term.key)) is not None:
+        own = [terms.Named(Ref(generic)) for generic in symbol.generics]
+        frame.meanings[key] = checker.evaluate(terms.Named(Ref(term.key), tuple(own)), frame)
+    return frame.meanings.get(key)
+
+
+_EVALUATORS: dict[type, Callable[[Checker, Any, Frame], Type]] = {
+    Ref: _ref,
+    Member: _member,
+    terms.Import: Checker.module,
+    terms.Named: _named,
+    terms.Atom: lambda checker, term, frame: _ATOMS[term.kind],
+    terms.Text: lambda checker, term, frame: term,
+    terms.Function: lambda checker, term, frame: types.Function(term, frame),
+    terms.Shape: lambda checker, term, frame: Object(term, frame),
+    terms.Class: lambda checker, term, frame: types.Class(term, frame),
+    terms.Mapped: lambda checker, term, frame: types.Mapped(term, frame),
+    terms.Either: lambda checker, term, frame: types.union(
+        [checker.evaluate(x, frame) for x in term.options]
+    ),
+    terms.Both: lambda checker, term, frame: types.intersection(
+        [checker.evaluate(x, frame) for x in term.parts]
+    ),
+    terms.Items: lambda checker, term, frame: types.Tuple(
+        tuple([Lazy(partial(checker.evaluate, item, frame)) for item in term.items])
+    ),
+    terms.Derived: _derived,
+    terms.Index: _index,
+    terms.Expected: _expected,
+    terms.ParameterOf: _parameter_of,
+    terms.This: _this,
+    terms.Conditional: matching.conditional,
+    terms.Narrowed: signatures.narrowed,
+    # These say something only as the value or the meaning of a symbol.
+    **dict.fromkeys((terms.Call, terms.TypeVariable, terms.Names), lambda checker, term, frame: None),
+}

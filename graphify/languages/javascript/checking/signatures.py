@@ -1,0 +1,189 @@
+"""Calls: which overload is meant, what its type parameters stand for, and so what it takes and gives."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.checking import matching, members, types
+from graphify.languages.javascript.checking.types import Frame, Lazy, Object, Signature, Type
+from graphify.languages.javascript.terms import Call, Overload, Term
+
+if TYPE_CHECKING:
+    from graphify.languages.javascript.checking.checker import Checker
+
+
+def signatures(checker: Checker, type: Type, constructs: bool = False) -> list[Signature]:
+    """The ways to call a type. For a union, those of its first option that has any."""
+    if not isinstance(type, types.Value) or not checker.enter():
+        return []
+    found: list[Signature] = []
+    if isinstance(type, types.Function):
+        found = [Signature(overload, type.frame) for overload in type.term.overloads]
+    elif isinstance(type, types.Class):
+        found = _constructors(checker, type)
+    elif isinstance(type, types.Module):
+        found = signatures(checker, checker.assigned_export(type.path), constructs)
+    elif isinstance(type, types.Union):
+        found = next(filter(None, (signatures(checker, each, constructs) for each in type.options)), [])
+    else:
+        if isinstance(type, Object):
+            own = type.shape.constructs if constructs else type.shape.calls
+            found = [Signature(overload, type.frame) for overload in own]
+        for part in members.parts(checker, type):
+            found += signatures(checker, part, constructs)
+    checker.depth -= 1
+    return found
+
+
+def _constructors(checker: Checker, owner: types.Class) -> list[Signature]:
+    """The constructor's overloads, as functions of the class's type parameters that return an instance."""
+    key, frame = owner.term.key, owner.frame
+    symbol = checker.symbol(frame.path, key)
+    generics = symbol.generics if symbol is not None else ()
+    made = terms.Named(terms.Ref(key), tuple([terms.Named(terms.Ref(generic)) for generic in generics]))
+    own = checker.symbol(frame.path, f"{key}.constructor")
+    if own is not None and isinstance(own.value, terms.Function):
+        return [
+            Signature(Overload(generics, each.parameters, each.required, each.variadic, made), frame)
+            for each in own.value.overloads
+        ]
+    inherited = terms.Member(made, "constructor")
+    parameters = tuple([terms.ParameterOf(inherited, position) for position in range(4)])
+    return [Signature(Overload(generics, (*parameters, None), 0, True, made), frame)]
+
+
+def parameter(checker: Checker, signature: Signature, position: int) -> Type:
+    declared, last = signature.overload.parameters, len(signature.overload.parameters) - 1
+    if signature.overload.variadic and position >= last >= 0:
+        rest = checker.cached(declared[last], signature.frame)
+        if isinstance(rest, types.Tuple):
+            return rest.items[min(position - last, len(rest.items) - 1)].get() if rest.items else None
+        return members.element(checker, rest)
+    return checker.cached(declared[position], signature.frame) if position <= last else None
+
+
+def returned(checker: Checker, signature: Signature) -> Type:
+    return checker.cached(signature.overload.returns, signature.frame)
+
+
+def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
+    """For each option of the callee, the overload that the call means, with its type parameters bound."""
+    found = frame.calls.get(key)
+    if found is None:
+        found = frame.calls[key] = []
+        symbol = checker.symbol(frame.path, key)
+        if symbol is not None and isinstance(call := symbol.value, Call):
+            for option in types.options_of(checker.cached(call.callee, frame)):
+                if candidates := signatures(checker, option, call.constructs):
+                    found.append(
+                        _instantiate(checker, _choose(checker, candidates, call, frame), call, frame)
+                    )
+    return found
+
+
+def result(checker: Checker, key: str, call: Call, frame: Frame) -> Type:
+    callee = checker.cached(call.callee, frame)
+    if call.constructs and (made := _constructed_by_function(checker, callee)) is not None:
+        return made
+    found = [returned(checker, signature) for signature in resolve_call(checker, key, frame)]
+    return types.union(found) if found else None
+
+
+def _constructed_by_function(checker: Checker, callee: Type) -> Type:
+    if isinstance(callee, types.Module):
+        callee = checker.assigned_export(callee.path)
+    functions = [
+        each for each in (callee, *members.parts(checker, callee)) if isinstance(each, types.Function)
+    ]
+    return checker.instance_of(functions[0], ()) if functions else None
+
+
+def _choose(checker: Checker, candidates: list[Signature], call: Call, frame: Frame) -> Signature:
+    if len(candidates) == 1:
+        return candidates[0]
+    count = len(call.arguments)
+    possible = [
+        each
+        for each in candidates
+        if (count >= each.overload.required or call.spreads)
+        and (count <= len(each.overload.parameters) or each.overload.variadic)
+        and len(call.type_arguments) <= len(each.overload.generics)
+    ]
+    for candidate in possible[:-1]:
+        if all(
+            _may_take(checker, candidate, position, term, frame)
+            for position, term in enumerate(call.arguments)
+        ):
+            return candidate
+    return (possible or candidates)[-1]
+
+
+def _may_take(checker: Checker, signature: Signature, position: int, argument: Term, frame: Frame) -> bool:
+    wanted = parameter(checker, signature, position)
+    return wanted is None or matching.fits(checker, checker.cached(argument, frame), wanted) is not False
+
+
+def _instantiate(checker: Checker, signature: Signature, call: Call, frame: Frame) -> Signature:
+    generics = signature.overload.generics
+    if not generics:
+        return signature
+    bindings: dict[str, Lazy] = {}
+    bound = Signature(signature.overload, signature.frame.extended({}))
+    inference = _Inference(checker, signature, call, frame)
+    for position, key in enumerate(generics):
+        if position < len(call.type_arguments):
+            bindings[key] = Lazy(partial(checker.evaluate, call.type_arguments[position], frame))
+        elif call.type_arguments:
+            bindings[key] = Lazy(partial(checker.default_of, key, bound.frame))
+        else:
+            bindings[key] = Lazy(partial(inference.infer, key, bound.frame))
+    bound.frame.bindings.update(bindings)
+    return bound
+
+
+class _Inference:
+    """Infers the type parameters of one call, each only when something needs it."""
+
+    def __init__(self, checker: Checker, signature: Signature, call: Call, frame: Frame) -> None:
+        self._checker = checker
+        self._signature = signature
+        self._call = call
+        self._frame = frame
+
+    def infer(self, key: str, bound: Frame) -> Type:
+        checker, overload = self._checker, self._signature.overload
+        holes = {generic: Lazy(None, types.Hole(generic)) for generic in overload.generics}
+        pattern = Signature(overload, self._signature.frame.extended(holes))
+        # Callbacks come last: the types of their parameters may depend on what the others tell.
+        arguments = sorted(
+            enumerate(self._call.arguments), key=lambda pair: isinstance(pair[1], terms.Function)
+        )
+        for position, argument in arguments:
+            if argument is not None and (wanted := parameter(checker, pattern, position)) is not None:
+                actual = checker.cached(argument, self._frame)
+                if (found := matching.infer(checker, wanted, actual, key)) is not None:
+                    return found
+        return checker.default_of(key, bound)
+
+
+def narrowed(checker: Checker, term: terms.Narrowed, frame: Frame) -> Type:
+    subject = checker.evaluate(term.subject, frame)
+    tested = checker.evaluate(term.test, frame) if term.position is None else None
+    if term.position is not None and isinstance(term.test, terms.Ref):
+        guards = [
+            (each.overload.guards[1], each.frame)
+            for each in resolve_call(checker, term.test.key, frame)
+            if each.overload.guards is not None and each.overload.guards[0] == term.position
+        ]
+        if not guards:
+            return subject
+        tested = checker.evaluate(*guards[0])
+    options = types.options_of(subject)
+    passing = [option for option in options if matching.is_kind_of(checker, option, tested)]
+    if not term.passed:
+        return types.union([option for option in options if option not in passing] or [subject])
+    if passing:
+        return types.union(passing)
+    return tested if subject is None else types.intersection([tested, subject])

@@ -1,0 +1,211 @@
+"""Turns type annotations into terms."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.walker import (
+    Handler,
+    Walker,
+    children,
+    first,
+    member_of,
+    string_value,
+)
+from graphify.languages.javascript.terms import Named, Ref, Term, TypeVariable
+from graphify.model.links import Relation
+
+_PREDEFINED: dict[str, Term] = {
+    "any": None,
+    "unknown": None,
+    "object": terms.OBJECT,
+    "void": terms.NOTHING,
+    "never": terms.NOTHING,
+    "null": terms.NOTHING,
+    "undefined": terms.NOTHING,
+}
+
+
+def type_parameters(walker: Walker, declaration: Node) -> tuple[str, ...]:
+    """Declares the type parameters in the current scope, and gives their keys."""
+    keys = []
+    for node in children(declaration.child_by_field_name("type_parameters")):
+        key = walker.declare(walker.text(node.child_by_field_name("name")), value=False, type=True)
+        constraint, default = walker.field(node, "constraint"), walker.field(node, "value")
+        walker.symbols[key].meaning = TypeVariable(constraint, default)
+        keys.append(key)
+    return tuple(keys)
+
+
+def type_arguments(walker: Walker, node: Node) -> tuple[Term, ...]:
+    arguments = node.child_by_field_name("type_arguments")
+    return () if arguments is None else tuple([walker.visit(child) for child in children(arguments)])
+
+
+def named_type(walker: Walker, node: Node, relation: Relation) -> Term:
+    name = node.child_by_field_name("name") if node.type == "generic_type" else node
+    if name is None:
+        return None
+    term = qualified_name(walker, name)
+    walker.use(term, name, relation)
+    return Named(term, () if name is node else type_arguments(walker, node))
+
+
+def qualified_name(walker: Walker, node: Node) -> Term:
+    """`a.b.C`, where `a` is a namespace or an import."""
+    head, *rest = [part.strip() for part in walker.text(node).split(".")]
+    term: Term = walker.reference(head, is_type=True)
+    for part in rest[:20]:
+        term = terms.Member(term, part)
+    return term
+
+
+def _named(walker: Walker, node: Node, expected: Term) -> Term:
+    return named_type(walker, node, "references")
+
+
+def _inner(walker: Walker, node: Node, expected: Term) -> Term:
+    inner = first(node)
+    term = walker.visit(inner)
+    # An expression where a type belongs is `import('./a').B`.
+    return Named(term) if inner is not None and inner.type == "member_expression" else term
+
+
+def _typeof(walker: Walker, node: Node, expected: Term) -> Term:
+    return walker.visit(first(node))
+
+
+def _predefined(walker: Walker, node: Node, expected: Term) -> Term:
+    return _PREDEFINED.get(walker.text(node), terms.PRIMITIVE)
+
+
+def _literal(walker: Walker, node: Node, expected: Term) -> Term:
+    text = string_value(walker, first(node))
+    return _predefined(walker, node, None) if text is None else terms.Text(text)
+
+
+def _operands(walker: Walker, node: Node) -> list[Term]:
+    """The operands of a chain of `|` or of `&`, which the grammar nests to the left."""
+    kind, found = node.type, []
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        if current.type == kind:
+            pending += reversed(children(current))
+        else:
+            found.append(walker.visit(current))
+    return found
+
+
+def _union(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.either(_operands(walker, node))
+
+
+def _intersection(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.Both(tuple(_operands(walker, node)))
+
+
+def _array(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.builtin("Array", walker.visit(first(node)))
+
+
+def _tuple(walker: Walker, node: Node, expected: Term) -> Term:
+    items = []
+    for item in children(node):
+        term = walker.visit(item.child_by_field_name("type") if item.type.endswith("parameter") else item)
+        spreads = walker.source.startswith(b"...", item.start_byte)
+        items.append(terms.Derived("element", term) if spreads else term)
+    return terms.Items(tuple(items))
+
+
+def _lookup(walker: Walker, node: Node, expected: Term) -> Term:
+    parts = [walker.visit(child) for child in children(node)]
+    if len(parts) != 2:
+        return None
+    owner, index = parts
+    return member_of(owner, index.text) if isinstance(index, terms.Text) else terms.Index(owner, index)
+
+
+def _keyof(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.Derived("keys", walker.visit(first(node)))
+
+
+def _this(walker: Walker, node: Node, expected: Term) -> Term:
+    return walker.receiver.this
+
+
+def _conditional(walker: Walker, node: Node, expected: Term) -> Term:
+    subject = walker.field(node, "left")
+    outer, outer_inferred = walker.push(), walker.inferred
+    walker.inferred = []
+    pattern = walker.field(node, "right")
+    inferred, walker.inferred = tuple(walker.inferred), outer_inferred
+    then = walker.field(node, "consequence")
+    walker.scope = outer
+    return terms.Conditional(subject, pattern, inferred, then, walker.field(node, "alternative"))
+
+
+def _infer(walker: Walker, node: Node, expected: Term) -> Term:
+    parts = children(node)
+    if not parts:
+        return None
+    key = walker.new_key(walker.text(parts[0]))
+    # It belongs to the conditional type, however many function types lie in between.
+    scope = walker.scope
+    while scope.function is scope and scope.parent is not None:
+        scope = scope.parent
+    scope.types[walker.text(parts[0])] = key
+    constraint = walker.visit(parts[1]) if len(parts) > 1 else None
+    walker.symbols[key] = terms.Symbol(meaning=TypeVariable(constraint))
+    walker.inferred.append(key)
+    return Named(Ref(key))
+
+
+def mapped_type(walker: Walker, signature: Node, clause: Node) -> Term:
+    keys = walker.field(clause, "type")
+    outer = walker.push()
+    variable = walker.declare(walker.text(clause.child_by_field_name("name")), value=False, type=True)
+    walker.symbols[variable].meaning = TypeVariable()
+    walker.field(clause, "alias")
+    value = walker.field(signature, "type")
+    walker.scope = outer
+    return None if clause.child_by_field_name("alias") else terms.Mapped(variable, keys, value)
+
+
+def _primitive(walker: Walker, node: Node, expected: Term) -> Term:
+    for child in node.named_children:
+        walker.visit(child)
+    return terms.PRIMITIVE
+
+
+_TRANSPARENT = (
+    "type_annotation",
+    "opting_type_annotation",
+    "omitting_type_annotation",
+    "adding_type_annotation",
+    "parenthesized_type",
+    "readonly_type",
+    "optional_type",
+    "rest_type",
+    "constraint",
+    "default_type",
+)
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(_TRANSPARENT, _inner),
+    "type_identifier": _named,
+    "nested_type_identifier": _named,
+    "generic_type": _named,
+    "type_query": _typeof,
+    "predefined_type": _predefined,
+    "literal_type": _literal,
+    "template_literal_type": _primitive,
+    "union_type": _union,
+    "intersection_type": _intersection,
+    "array_type": _array,
+    "tuple_type": _tuple,
+    "lookup_type": _lookup,
+    "index_type_query": _keyof,
+    "this_type": _this,
+    "conditional_type": _conditional,
+    "infer_type": _infer,
+}

@@ -1,0 +1,217 @@
+"""Assignments, which in JavaScript also declare: CommonJS exports, prototypes and members of `this`."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import functions, values
+from graphify.languages.javascript.extraction.members import unwrap
+from graphify.languages.javascript.extraction.patterns import destructure, imported_module
+from graphify.languages.javascript.extraction.variables import declare_variable
+from graphify.languages.javascript.extraction.walker import Assignment, Handler, Receiver, Walker, first
+from graphify.languages.javascript.terms import ASSIGNED_EXPORT, Member, Ref, Shape, Symbol, Term
+
+_MAX_PATH = 4
+
+
+def _dotted(walker: Walker, node: Node | None) -> list[str]:
+    """The parts of `a.b.c`. Empty for any other expression."""
+    parts: list[str] = []
+    while node is not None and node.type == "member_expression" and len(parts) < _MAX_PATH:
+        parts.append(walker.text(node.child_by_field_name("property")))
+        node = node.child_by_field_name("object")
+    if node is None or node.type not in ("identifier", "this"):
+        return []
+    return [walker.text(node), *reversed(parts)]
+
+
+def _assignment(walker: Walker, node: Node, expected: Term) -> Term:
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if left is None or right is None:
+        return walker.visit(left or right)
+    if left.start_byte > node.start_byte and left.type == "identifier":
+        # The TypeScript grammar reads `using x = ...` as an assignment.
+        declare_variable(walker, node, left, right, hoisted=False)
+        return None
+    match _dotted(walker, left):
+        case ["module", "exports"] if _is_commonjs(walker, "module"):
+            return assign_module(walker, node, right)
+        case ["module", "exports", name] | ["exports", name] as path if _is_commonjs(walker, path[0]):
+            return _assign_export(walker, node, name, right)
+        case ["this", name] if walker.receiver.this is not None:
+            return _assign_own(walker, node, left, name, right)
+        case [holder, "prototype", name] if holder != "this":
+            return _assign_member(walker, node, holder, f".{name}", right)
+        case [holder, "prototype"] if holder != "this":
+            return _assign_prototype(walker, holder, right)
+        case [holder, name] if _takes_members(walker, holder):
+            return _assign_member(walker, node, holder, f":{name}", right)
+    return _assign(walker, left, right)
+
+
+def _is_commonjs(walker: Walker, name: str) -> bool:
+    found = walker.scope.find(name) is None or (name == "exports" and name in walker.module.values)
+    walker.assigns_exports |= found
+    return found
+
+
+def _assign(walker: Walker, left: Node, right: Node) -> Term:
+    if left.type in ("object_pattern", "array_pattern"):
+        value = walker.shared(walker.visit(right), "=")
+        for bound in destructure(walker, left, value):
+            name = walker.reference(walker.text(bound.name))
+            walker.assignments.append(Assignment(name, "", Symbol(bound.value)))
+        return value
+    target = walker.visit(left)
+    value = walker.visit(right, target)
+    if left.type == "identifier" and isinstance(target, Ref):
+        value = walker.shared(value, "=") if value is not terms.NOTHING else value
+        walker.assignments.append(Assignment(target, "", Symbol(value)))
+    return value
+
+
+def _takes_members(walker: Walker, name: str) -> bool:
+    """Whether assigning to a member of the variable declares it, as the compiler has it."""
+    symbol = walker.symbols.get(walker.scope.find(name) or "")
+    if symbol is None or symbol.role in (terms.VARYING, terms.IMPORT):
+        return False
+    if isinstance(symbol.value, terms.Function):
+        return True
+    is_object = symbol.value is terms.OBJECT or isinstance(symbol.value, Shape | terms.Class)
+    return not walker.is_typed and (is_object or bool(symbol.node))
+
+
+def _assign_member(walker: Walker, node: Node, holder: str, suffix: str, right: Node) -> Term:
+    symbol, owner = Symbol(), walker.reference(holder)
+    walker.assignments.append(Assignment(owner, suffix, symbol))
+    kind = values.kind_of(right, "method")
+    if kind != "variable":
+        outer = walker.prefix
+        known = walker.symbols.get(walker.scope.find(holder) or "")
+        walker.prefix = f"{known.node}." if known is not None and known.node else f"{outer}{holder}."
+        walker.define(symbol, suffix[1:], kind, node)
+        walker.prefix = outer
+    receiver = Receiver(terms.Named(owner) if suffix[0] == "." else owner)
+    with walker.inside(symbol):
+        symbol.value = values.held_value(walker, symbol, right, None, receiver)
+    symbol.role = values.role_of(symbol.value)
+    return symbol.value
+
+
+def _assign_prototype(walker: Walker, holder: str, right: Node) -> Term:
+    with walker.inside(Symbol(), holder):
+        value = walker.visit(right)
+    walker.assignments.append(Assignment(walker.reference(holder), ":prototype", Symbol(value)))
+    return value
+
+
+def _assign_own(walker: Walker, node: Node, left: Node, name: str, right: Node) -> Term:
+    """`this.name = ...` gives its type to a field that has none, and in JavaScript it declares one."""
+    this, owner = walker.receiver.this, walker.receiver.declares_on
+    key = f"{owner or (this.key if isinstance(this, terms.This) else '')}.{name}"
+    if owner and key not in walker.symbols and key not in walker.declared_members:
+        symbol = walker.member(owner, f".{name}")
+        walker.untyped.add(symbol)
+        if values.kind_of(right, "method") == "method":
+            outer, walker.prefix = walker.prefix, f"{walker.symbols[owner].node}."
+            walker.define(symbol, name, "method", node)
+            walker.prefix = outer
+            with walker.inside(symbol):
+                symbol.value = values.held_value(walker, symbol, right, None, walker.receiver)
+            return symbol.value
+    value = walker.visit(right, walker.visit(left))
+    if value is not terms.NOTHING:
+        value = walker.shared(value, "=")
+        walker.assignments.append(Assignment(Ref(key), "", Symbol(value)))
+    return value
+
+
+def export_value(walker: Walker, symbol: Symbol, node: Node, label: str, value: Node) -> Term:
+    """Exports an expression. A name stands for its declaration, and all else is a definition."""
+    inner = unwrap(value) or value
+    kind = values.kind_of(value, "function")
+    if inner.type in ("identifier", "member_expression", "assignment_expression"):
+        uses = len(walker.uses)
+        symbol.value = walker.visit(value)
+        if inner.type == "identifier" and value is not inner:
+            symbol.value = walker.reference(walker.text(inner))
+        if inner.type == "identifier":
+            del walker.uses[uses:]
+        symbol.role = terms.IMPORT if isinstance(symbol.value, Ref | Member) else terms.PLAIN
+    elif walker.text(first(inner) if inner.type == "call_expression" else None) == "require":
+        symbol.value = walker.visit(value)
+        symbol.role = terms.IMPORT if imported_module(symbol.value) else terms.PLAIN
+    else:
+        if label == "default" and kind != "variable":
+            label = walker.text(inner.child_by_field_name("name")) or label
+        walker.define(symbol, label, kind, node)
+        with walker.inside(symbol):
+            key = walker.new_key("new")
+            walker.symbols[key] = Symbol(node=symbol.node)
+            receiver = (
+                functions.own_receiver(walker, key) if label[:1].isupper() else Receiver(terms.Import(""))
+            )
+            symbol.value = values.held_value(walker, symbol, value, None, receiver, key)
+    return symbol.value
+
+
+def assign_module(walker: Walker, node: Node, value: Node) -> Term:
+    symbol = walker.member("", ASSIGNED_EXPORT)
+    inner = unwrap(value)
+    if inner is not None and inner.type == "object":
+        # Its members are the exports, and are named as such.
+        walker.holders[inner.id] = symbol
+        symbol.value = walker.visit(value)
+    else:
+        export_value(walker, symbol, node, "default", value)
+    return Ref(ASSIGNED_EXPORT)
+
+
+def _assign_export(walker: Walker, node: Node, name: str, value: Node) -> Term:
+    # Compiled code starts with `exports.a = exports.b = void 0`.
+    if walker.source.endswith(b"void 0", 0, value.end_byte) or name == "__esModule":
+        return walker.visit(value)
+    export_value(walker, walker.member("", f":{name}"), node, name, value)
+    return Ref(f":{name}")
+
+
+def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    target = walker.visit(left)
+    if walker.text(node.child_by_field_name("operator")) not in ("||=", "??=", "&&="):
+        walker.visit(right)
+        return terms.PRIMITIVE
+    value = walker.shared(walker.visit(right, target), "=")
+    if left is not None and left.type == "identifier" and isinstance(target, Ref):
+        walker.assignments.append(Assignment(target, "", Symbol(value)))
+    return terms.either([target, value])
+
+
+def apply_assignments(walker: Walker) -> None:
+    """Gives the assignments their effect, once every name has its key."""
+    assigned: dict[Symbol, list[Term]] = {}
+    for name, suffix, symbol in walker.assignments:
+        key = walker.narrowed.get(name.key, name.key)
+        holder = walker.symbols.get(key)
+        if holder is None:
+            continue
+        if not suffix:
+            assigned.setdefault(holder, []).append(symbol.value)
+            continue
+        if isinstance(holder.value, Ref) and holder.value.key == ASSIGNED_EXPORT and suffix[0] == ":":
+            # `var app = module.exports = {}`: a member of one is a member of the other.
+            key, holder = ASSIGNED_EXPORT, walker.symbols[ASSIGNED_EXPORT]
+        if key + suffix not in walker.symbols:
+            walker.member(key, suffix)
+            walker.symbols[key + suffix] = symbol
+            holder.has_statics |= suffix[0] == ":"
+    for holder, found in assigned.items():
+        if holder in walker.untyped:
+            holder.value = terms.either(found if holder.value is None else [holder.value, *found])
+        if holder.role != terms.IMPORT and (holder not in walker.untyped or len(found) > 1):
+            holder.role = terms.VARYING
+
+
+HANDLERS: dict[str, Handler] = {
+    "assignment_expression": _assignment,
+    "augmented_assignment_expression": _augmented,
+}

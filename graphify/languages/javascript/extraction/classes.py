@@ -1,0 +1,246 @@
+"""Classes, and the other declarations of types: interfaces, aliases and enums."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import functions, members, values
+from graphify.languages.javascript.extraction.annotations import named_type, type_arguments, type_parameters
+from graphify.languages.javascript.extraction.walker import (
+    Handler,
+    Receiver,
+    Walker,
+    children,
+    first,
+    keywords,
+    member_of,
+    property_name,
+)
+from graphify.languages.javascript.terms import Member, Named, Overload, Ref, Shape, Symbol, Term, Use
+from graphify.model.facts import Definition
+
+
+class _ClassReader:
+    def __init__(self, walker: Walker, key: str) -> None:
+        self.walker = walker
+        self.key = key
+        self.base: Term = None
+        self.base_instance: Term = None
+        self.interfaces: list[Term] = []
+
+    def read(self, node: Node) -> None:
+        walker, symbol = self.walker, self.walker.symbols[self.key]
+        for decorator in walker.outermost(node).children_by_field_name("decorator"):
+            walker.visit(decorator)
+        outer = walker.push()
+        symbol.generics = type_parameters(walker, node)
+        for child in node.named_children:
+            if child.type == "class_heritage":
+                self._heritage(child)
+        shape = symbol.meaning if isinstance(symbol.meaning, Shape) else Shape(self.key)
+        if self.base is not None:
+            shape.bases = (self.base_instance, *shape.bases)
+        symbol.value, symbol.meaning = terms.Class(self.key, self.base), shape
+        self._body(node.child_by_field_name("body"), shape)
+        walker.scope = outer
+
+    def _heritage(self, heritage: Node) -> None:
+        for clause in children(heritage):
+            if clause.type == "implements_clause":
+                self.interfaces += [named_type(self.walker, name, "implements") for name in children(clause)]
+                continue
+            value = clause.child_by_field_name("value") if clause.type == "extends_clause" else clause
+            if value is not None:
+                uses = self.walker.uses
+                self.base = self.walker.visit(value)
+                if uses and uses[-1].term is self.base:
+                    uses.pop()
+                self.walker.use(self.base, value, "inherits")
+                self.base_instance = Named(self.base, type_arguments(self.walker, clause))
+
+    def _body(self, body: Node | None, shape: Shape) -> None:
+        walker = self.walker
+        decorators: list[Node] = []
+        nodes = children(body)
+        # Declared members come first, so that `this.x = ...` above a declaration does not make another.
+        for node in nodes:
+            name = node.child_by_field_name("name") or node.child_by_field_name("property")
+            if name is not None and name.type.endswith("identifier") and not _is_static(node):
+                walker.declared_members.add(f"{self.key}.{walker.text(name)}")
+        for node in nodes:
+            if node.type == "decorator":
+                decorators.append(node)
+            elif node.type in members.METHODS or node.type.endswith("field_definition"):
+                self._member(node, decorators)
+                decorators = []
+            elif node.type == "index_signature":
+                shape.index = walker.field(node, "type")
+            else:
+                outer, walker.receiver = walker.receiver, self._receiver(is_static=True)
+                walker.visit(node)
+                walker.receiver = outer
+
+    def _receiver(self, is_static: bool) -> Receiver:
+        if is_static:
+            return Receiver(Ref(self.key), self.base)
+        declares_on = "" if self.walker.is_typed else self.key
+        return Receiver(terms.This(self.key), self.base_instance, declares_on)
+
+    def _member(self, node: Node, decorators: list[Node]) -> None:
+        walker = self.walker
+        name = property_name(walker, node.child_by_field_name("name") or node.child_by_field_name("property"))
+        is_static = _is_static(node)
+        symbol = walker.member(self.key, f":{name}" if is_static else f".{name}")
+        receiver = self._receiver(is_static)
+        if node.type in members.METHODS:
+            overload = members.read_method(walker, node, symbol, name, receiver)
+            if name == "constructor":
+                self._parameter_properties(node, overload)
+        else:
+            self._field(node, symbol, name, receiver)
+        if decorators:
+            walker.spans[symbol.node][-1] = (decorators[0].start_byte, node.end_byte)
+            with walker.inside(symbol):
+                for decorator in decorators:
+                    walker.visit(decorator)
+        if name != "constructor" and not name.startswith("#"):
+            self._overrides(symbol, name, node, is_static)
+
+    def _overrides(self, symbol: Symbol, name: str, node: Node, is_static: bool) -> None:
+        line, uses = node.start_point[0] + 1, self.walker.uses
+        if self.base is not None:
+            base = self.base if is_static else self.base_instance
+            uses.append(Use(symbol.node, Member(base, name), line, "overrides", True))
+        if not is_static:
+            uses += [
+                Use(symbol.node, member_of(each, name), line, "implements", True) for each in self.interfaces
+            ]
+
+    def _field(self, node: Node, symbol: Symbol, name: str, receiver: Receiver) -> None:
+        walker, value = self.walker, node.child_by_field_name("value")
+        walker.define(symbol, name, values.kind_of(value, "method"), node)
+        outer, walker.receiver = walker.receiver, receiver
+        with walker.inside(symbol):
+            for decorator in node.children_by_field_name("decorator"):
+                walker.visit(decorator)
+            annotation = node.child_by_field_name("type")
+            declared = members.read_annotation(walker, symbol, annotation)
+            held = values.held_value(walker, symbol, value, declared, receiver)
+        walker.receiver = outer
+        if annotation is not None:
+            symbol.value = declared
+        elif value is None or held is terms.NOTHING:
+            walker.untyped.add(symbol)
+        else:
+            symbol.value = held
+
+    def _parameter_properties(self, node: Node, overload: Overload) -> None:
+        written = functions.written_parameters(node)
+        for parameter, term in zip(written, overload.parameters, strict=False):
+            if parameter.is_property:
+                name = self.walker.text(parameter.pattern)
+                symbol = self.walker.member(self.key, f".{name}")
+                self.walker.define(symbol, name, "variable", parameter.node)
+                symbol.value = term
+
+
+def _is_static(node: Node) -> bool:
+    return not keywords(node).isdisjoint(("static", "static get"))
+
+
+def _head(walker: Walker, definition: Definition, node: Node, body: Node | None) -> None:
+    """Takes the text before the body, less decorators, as the signature."""
+    if not definition.signature:
+        start = next((child for child in node.children if child.type != "decorator"), node).start_byte
+        end = node.end_byte if body is None else body.start_byte
+        text = walker.source[start:end].decode("utf-8", "replace")
+        definition.signature = functions.shorten(" ".join(text.split()))
+
+
+def _read_class(walker: Walker, node: Node, key: str) -> None:
+    symbol = walker.symbols[key]
+    if symbol.node:
+        _head(walker, walker.definitions[symbol.node], node, node.child_by_field_name("body"))
+    with walker.inside(symbol):
+        _ClassReader(walker, key).read(node)
+
+
+def _class_declaration(walker: Walker, node: Node, expected: Term) -> Term:
+    name = walker.text(node.child_by_field_name("name"))
+    key = walker.declare(name, type=True)
+    walker.define(walker.symbols[key], name, "class", node)
+    _read_class(walker, node, key)
+    return Ref(key)
+
+
+def _class_expression(walker: Walker, node: Node, expected: Term) -> Term:
+    name = walker.text(node.child_by_field_name("name")) or "class"
+    outer = walker.push()
+    key = walker.declare(name, type=True)
+    if (holder := walker.holders.get(node.id)) is not None:
+        walker.symbols[key].node = holder.node
+    else:
+        walker.define(walker.symbols[key], name, "class", node)
+    _read_class(walker, node, key)
+    walker.scope = outer
+    return Ref(key)
+
+
+def _declare_type(walker: Walker, node: Node, is_value: bool = False) -> tuple[str, Symbol]:
+    name = walker.text(node.child_by_field_name("name"))
+    key = walker.declare(name, value=is_value, type=True)
+    symbol = walker.symbols[key]
+    _head(walker, walker.define(symbol, name, "type", node), node, node.child_by_field_name("body"))
+    return key, symbol
+
+
+def _interface(walker: Walker, node: Node, expected: Term) -> Term:
+    key, symbol = _declare_type(walker, node)
+    shape = symbol.meaning if isinstance(symbol.meaning, Shape) else Shape(key)
+    symbol.meaning = shape
+    outer = walker.push(), walker.receiver
+    walker.receiver = Receiver(terms.This(key))
+    with walker.inside(symbol):
+        generics = type_parameters(walker, node)
+        # Merged declarations have the same type parameters, which must have the same keys.
+        walker.scope.types.update(zip(list(walker.scope.types), symbol.generics, strict=False))
+        symbol.generics = symbol.generics or generics
+        for clause in node.named_children:
+            if clause.type == "extends_type_clause":
+                shape.bases += tuple([named_type(walker, base, "inherits") for base in children(clause)])
+        members.read_shape(walker, node.child_by_field_name("body"), shape, is_declared=True)
+    walker.scope, walker.receiver = outer
+    return Ref(key)
+
+
+def _alias(walker: Walker, node: Node, expected: Term) -> Term:
+    key, symbol = _declare_type(walker, node)
+    outer = walker.push()
+    with walker.inside(symbol):
+        symbol.generics = type_parameters(walker, node)
+        # An alias of what cannot be told is still a type, and not the value of the same name.
+        symbol.meaning = members.declared_type(walker, node.child_by_field_name("value")) or terms.Both(())
+    walker.scope = outer
+    return Ref(key)
+
+
+def _enum(walker: Walker, node: Node, expected: Term) -> Term:
+    key, symbol = _declare_type(walker, node, is_value=True)
+    symbol.meaning, symbol.has_statics = terms.PRIMITIVE, True
+    with walker.inside(symbol):
+        for entry in children(node.child_by_field_name("body")):
+            name = property_name(walker, first(entry) if entry.type == "enum_assignment" else entry)
+            member = walker.member(key, f":{name}")
+            member.value = member.meaning = terms.PRIMITIVE
+            walker.define(member, name, "variable", entry)
+            walker.field(entry, "value")
+    return Ref(key)
+
+
+HANDLERS: dict[str, Handler] = {
+    "class_declaration": _class_declaration,
+    "abstract_class_declaration": _class_declaration,
+    "class": _class_expression,
+    "interface_declaration": _interface,
+    "type_alias_declaration": _alias,
+    "enum_declaration": _enum,
+}

@@ -1,0 +1,58 @@
+"""The extractor for Vue and Svelte components, which reads their script blocks."""
+
+import re
+
+from graphify.languages import text
+from graphify.languages.fingerprint import digest
+from graphify.languages.javascript.extraction import script
+from graphify.languages.javascript.extraction.grammar import Dialect
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+# An attribute may hold a `>`, as in `generic="T extends Box<string>"`.
+_OPENING = rb"""<!--|<script(?=[\s>])((?:"[^"]*+"|'[^']*+'|[^>"'])*+)>"""
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_DIALECTS: dict[bytes, Dialect] = {b"ts": "typescript", b"typescript": "typescript", b"tsx": "tsx"}
+
+
+def component(data: bytes, limits: Limits) -> Facts:
+    source = text.normalise(data)
+    # All else becomes blanks, so that the code keeps its lines and columns.
+    code = bytearray(source.translate(_BLANKS))
+    markup, scripts, position = [], [], 0
+    dialect: Dialect = "javascript"
+    for attributes, opening, start, end in _blocks(source):
+        code[start:end] = source[start:end]
+        if (external := _attribute(attributes, b"src")) and external.startswith(b"."):
+            statement = b"import'%s';" % external
+            code[opening : opening + len(statement)] = statement
+        dialect = _DIALECTS.get(_attribute(attributes, b"lang"), dialect)
+        markup.append(source[position:start])
+        scripts.append(source[start:end])
+        position = end
+    script.refuse_minified(b"".join(scripts), limits)
+    facts = script.extract(bytes(code), dialect, limits, is_component=True)
+    outside = re.sub(rb"(?s)<!--.*?(?:-->|\Z)|\s+", b"", b"".join([*markup, source[position:]]))
+    facts.fingerprint = digest(facts.fingerprint.encode() + outside)
+    return facts
+
+
+def _blocks(source: bytes) -> list[tuple[bytes, int, int, int]]:
+    """The attributes of each script block, where its tag starts, and where its code starts and ends."""
+    blocks = []
+    search, position = re.compile(_OPENING).search, 0
+    while (match := search(source, position)) is not None:
+        attributes = match[1]
+        if attributes is not None and attributes.endswith(b"/"):
+            position = match.end()
+        else:
+            end = source.find(b"-->" if attributes is None else b"</script", match.end())
+            position = len(source) if end < 0 else end
+        if attributes is not None and b"json" not in _attribute(attributes, b"type"):
+            blocks.append((attributes, match.start(), match.end(), position))
+    return blocks
+
+
+def _attribute(attributes: bytes, name: bytes) -> bytes:
+    match = re.search(rb"""(?:^|\s)%s\s*=\s*["']?([^"'\s>]*)""" % name, attributes)
+    return match[1] if match else b""

@@ -1,0 +1,143 @@
+"""The expressions that declare nothing and call nothing."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.walker import (
+    Handler,
+    Walker,
+    children,
+    first,
+    member_of,
+    string_value,
+)
+from graphify.languages.javascript.terms import Derived, Term
+
+_MAX_TUPLE = 8
+_MAX_ELEMENT_KINDS = 16
+
+
+def _identifier(walker: Walker, node: Node, expected: Term) -> Term:
+    ref = walker.reference(walker.text(node))
+    walker.use(ref, node)
+    return ref
+
+
+def _member(walker: Walker, node: Node, expected: Term) -> Term:
+    owner, name = walker.field(node, "object"), node.child_by_field_name("property")
+    if owner is None or name is None:
+        return None
+    term = terms.Member(owner, walker.text(name))
+    walker.use(term, name)
+    return term
+
+
+def _subscript(walker: Walker, node: Node, expected: Term) -> Term:
+    owner, index = walker.field(node, "object"), node.child_by_field_name("index")
+    name = walker.text(index) if index is not None and index.type == "number" else string_value(walker, index)
+    if name is not None:
+        return member_of(owner, name)
+    key = walker.visit(index)
+    return None if owner is None else terms.Index(owner, key)
+
+
+def _this(walker: Walker, node: Node, expected: Term) -> Term:
+    return walker.receiver.this
+
+
+def _super(walker: Walker, node: Node, expected: Term) -> Term:
+    base = walker.receiver.base
+    is_called = walker.source[node.end_byte : node.end_byte + 8].lstrip().startswith(b"(")
+    return base.name if is_called and isinstance(base, terms.Named) else base
+
+
+def _await(walker: Walker, node: Node, expected: Term) -> Term:
+    operand = first(node)
+    walker.awaited = 0 if operand is None else operand.id
+    term = walker.visit(operand)
+    if isinstance(term, terms.Named) and term.arguments and isinstance(term.arguments[0], terms.Import):
+        return term.arguments[0]
+    return None if term is None else Derived("awaited", term)
+
+
+def _inner(walker: Walker, node: Node, expected: Term) -> Term:
+    return walker.visit(first(node), expected)
+
+
+def _last(walker: Walker, node: Node, expected: Term) -> Term:
+    term = None
+    for child in children(node):
+        term = walker.visit(child, expected)
+    return term
+
+
+def _assertion(walker: Walker, node: Node, expected: Term) -> Term:
+    parts = children(node)
+    if len(parts) < 2:
+        return _last(walker, node, expected)
+    value, written = (parts[1], first(parts[0])) if node.type == "type_assertion" else (parts[0], parts[1])
+    if walker.text(written) == "const":
+        return walker.visit(value, expected)
+    asserted = walker.visit(written)
+    term = walker.visit(value, asserted)
+    return term if node.type == "satisfies_expression" else asserted
+
+
+def _instantiation(walker: Walker, node: Node, expected: Term) -> Term:
+    walker.field(node, "type_arguments")
+    return walker.visit(first(node))
+
+
+def _array(walker: Walker, node: Node, expected: Term) -> Term:
+    wanted = None if expected is None else Derived("element", expected)
+    items: list[Term] = []
+    spreads = False
+    for item in children(node):
+        if item.type == "spread_element":
+            items.append(Derived("element", walker.visit(first(item))))
+            spreads = True
+        else:
+            items.append(walker.visit(item, wanted))
+    if not spreads and 0 < len(items) <= _MAX_TUPLE:
+        return terms.Items(tuple(items))
+    element = terms.either(items)
+    is_table = isinstance(element, terms.Either) and len(element.options) > _MAX_ELEMENT_KINDS
+    return terms.builtin("Array", None if is_table else element)
+
+
+def _primitive(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.PRIMITIVE
+
+
+def _computed_primitive(walker: Walker, node: Node, expected: Term) -> Term:
+    for child in node.named_children:
+        walker.visit(child)
+    return terms.PRIMITIVE
+
+
+def _nothing(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.NOTHING
+
+
+def _regex(walker: Walker, node: Node, expected: Term) -> Term:
+    walker.marks.append((node.start_byte, node.end_byte, walker.source[node.start_byte : node.end_byte]))
+    return terms.OBJECT
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(("string", "number", "true", "false"), _primitive),
+    **dict.fromkeys(("template_string", "unary_expression", "update_expression"), _computed_primitive),
+    **dict.fromkeys(("null", "undefined", "comment"), _nothing),
+    **dict.fromkeys(("as_expression", "satisfies_expression", "type_assertion"), _assertion),
+    **dict.fromkeys(("parenthesized_expression", "sequence_expression", "jsx_expression"), _last),
+    "non_null_expression": _inner,
+    "identifier": _identifier,
+    "member_expression": _member,
+    "subscript_expression": _subscript,
+    "this": _this,
+    "super": _super,
+    "await_expression": _await,
+    "instantiation_expression": _instantiation,
+    "array": _array,
+    "regex": _regex,
+}

@@ -1,0 +1,259 @@
+"""Functions, in all the forms that they are written in, and their signatures."""
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.annotations import type_parameters
+from graphify.languages.javascript.extraction.patterns import bind_parameter
+from graphify.languages.javascript.extraction.walker import (
+    Handler,
+    Receiver,
+    Returns,
+    Walker,
+    children,
+    first,
+)
+from graphify.languages.javascript.terms import Derived, Function, Overload, Symbol, Term
+from graphify.model.facts import Definition, Parameter, Signature
+
+FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
+_PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
+_MAX_SIGNATURE_TEXT = 300
+
+
+class Written(NamedTuple):
+    """One parameter, in the same form for both grammars."""
+
+    node: Node
+    pattern: Node
+    annotation: Node | None = None
+    default: Node | None = None
+    optional: bool = False
+
+    @property
+    def is_property(self) -> bool:
+        return any(child.type in _PROPERTY_MARKS for child in self.node.children)
+
+
+def written_parameters(node: Node) -> list[Written]:
+    if (lone := node.child_by_field_name("parameter")) is not None:
+        return [Written(lone, lone)]
+    found = []
+    for child in children(node.child_by_field_name("parameters")):
+        kind, field = child.type, child.child_by_field_name
+        if kind in ("required_parameter", "optional_parameter"):
+            default = field("value")
+            optional = kind == "optional_parameter" or default is not None
+            found.append(Written(child, field("pattern") or child, field("type"), default, optional))
+        elif kind == "assignment_pattern":
+            found.append(Written(child, field("left") or child, None, field("right"), True))
+        else:
+            found.append(Written(child, child))
+    return found
+
+
+def is_async(node: Node) -> bool:
+    return any(child.type == "async" for child in node.children)
+
+
+def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver | None = None) -> Overload:
+    """Walks a function or a signature. An arrow function keeps the `this` around it."""
+    outer = walker.push(is_function=True), walker.receiver, walker.returns
+    if receiver is not None:
+        walker.receiver = receiver
+    overload = Overload(type_parameters(walker, node) if walker.is_typed else ())
+    written = written_parameters(node)
+    if written and written[0].pattern.type == "this":
+        walker.receiver = Receiver(walker.visit(written.pop(0).annotation))
+    _read_parameters(walker, written, expected, overload)
+    annotation = node.child_by_field_name("return_type")
+    if node.type == "constructor_type" or node.type == "construct_signature":
+        annotation = node.child_by_field_name("type")
+    if annotation is not None:
+        _read_result(walker, annotation, written, overload)
+    if (body := node.child_by_field_name("body")) is not None:
+        wanted = overload.returns
+        if annotation is None and expected is not None:
+            wanted = Derived("returned", expected)
+        evident = _read_body(walker, node, body, wanted)
+        if annotation is None:
+            # Under a key of its own, so that only those who use the result depend on the body.
+            overload.returns = walker.store(evident, "return")
+    walker.scope, walker.receiver, walker.returns = outer
+    return overload
+
+
+def _read_parameters(walker: Walker, written: list[Written], expected: Term, overload: Overload) -> None:
+    declared = []
+    for position, parameter in enumerate(written):
+        if parameter.node.type.endswith("_parameter") and walker.source[parameter.node.start_byte] == ord(
+            "@"
+        ):
+            for decorator in parameter.node.children_by_field_name("decorator"):
+                walker.visit(decorator)
+        term = walker.visit(parameter.annotation)
+        default = walker.visit(parameter.default, term)
+        overload.variadic = parameter.pattern.type == "rest_pattern"
+        if not parameter.optional and not overload.variadic:
+            overload.required = position + 1
+        value = term
+        if parameter.annotation is None:
+            if expected is not None and not overload.variadic:
+                value = terms.ParameterOf(expected, position)
+            elif default is not terms.NOTHING:
+                value = term = walker.shared(default, "default")
+        declared.append(term)
+        if parameter.pattern is not parameter.node or not parameter.node.type.endswith("_parameter"):
+            bind_parameter(walker, parameter.pattern, value)
+    overload.parameters = tuple(declared)
+
+
+def _read_result(walker: Walker, annotation: Node, written: list[Written], overload: Overload) -> None:
+    predicate: Node | None = annotation
+    while predicate is not None and predicate.type in (
+        "type_predicate_annotation",
+        "asserts_annotation",
+        "asserts",
+    ):
+        predicate = first(predicate)
+    if predicate is annotation and annotation.type != "type_predicate":
+        overload.returns = walker.visit(annotation)
+        return
+    overload.returns = terms.PRIMITIVE
+    if predicate is not None and predicate.type == "type_predicate":
+        guarded = walker.field(predicate, "type")
+        names = [walker.text(parameter.pattern) for parameter in written]
+        subject = walker.text(predicate.child_by_field_name("name"))
+        if subject in names:
+            overload.guards = (names.index(subject), guarded)
+
+
+def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
+    """Walks the body, and gives the type that it evidently returns."""
+    marks = [child.type for child in node.children]
+    if wanted is not None and "async" in marks:
+        wanted = Derived("awaited", wanted)
+    walker.returns = returns = Returns(wanted, [])
+    if body.type == "statement_block":
+        for statement in body.named_children:
+            walker.visit(statement)
+    else:
+        returns.terms.append(walker.visit(body, wanted))
+    if "*" in marks:
+        return None
+    # Nobody calls a member of these, so an edit from one to another need relink no other file.
+    result = terms.either([term for term in returns.terms if term is not terms.PRIMITIVE])
+    return terms.builtin("Promise", Derived("awaited", result)) if "async" in marks else result
+
+
+def signature_of(walker: Walker, node: Node) -> Signature:
+    parameters = []
+    for parameter in written_parameters(node):
+        name = walker.one_line(parameter.pattern)
+        annotation = walker.one_line(first(parameter.annotation))
+        if parameter.pattern.type == "rest_pattern":
+            parameters.append(Parameter(name.removeprefix("..."), "variadic", True, annotation))
+        elif name != "this":
+            parameters.append(Parameter(name, "positional", parameter.optional, annotation))
+    returns = walker.one_line(node.child_by_field_name("return_type")).removeprefix(":").strip()
+    return Signature(tuple(parameters), returns, is_async(node))
+
+
+def describe(walker: Walker, definition: Definition, node: Node) -> None:
+    """Adds the function's signature to its definition."""
+    signature = signature_of(walker, node)
+    definition.signatures += (signature,)
+    if not definition.signature:
+        listed = ", ".join(walker.one_line(parameter.node) for parameter in written_parameters(node))
+        generics = walker.one_line(node.child_by_field_name("type_parameters"))
+        text = f"{'async ' * signature.is_async}{definition.label}{generics}({listed})"
+        definition.signature = shorten(f"{text}: {signature.returns}" if signature.returns else text)
+
+
+def shorten(text: str) -> str:
+    return text if len(text) <= _MAX_SIGNATURE_TEXT else f"{text[: _MAX_SIGNATURE_TEXT - 1]}…"
+
+
+def add_overload(walker: Walker, symbol: Symbol, node: Node, overload: Overload, key: str = "") -> None:
+    """Adds a declaration to a function. Callers do not see the implementation of an overloaded one."""
+    known = symbol.value
+    if not isinstance(known, Function):
+        symbol.value = Function((overload,), symbol.node, key)
+    elif node.child_by_field_name("body") is None or not walker.is_typed:
+        known.overloads += (overload,)
+    else:
+        return
+    describe(walker, walker.definitions[symbol.node], node)
+
+
+def own_receiver(walker: Walker, key: str) -> Receiver:
+    """In JavaScript, a function that sets members of `this` is a constructor."""
+    return Receiver() if walker.is_typed or not key else Receiver(terms.Shape(key), None, key)
+
+
+def function_value(
+    walker: Walker, node: Node, expected: Term, symbol: Symbol, receiver: Receiver, key: str = ""
+) -> Function:
+    """A function expression that is the value of the symbol."""
+    function = Function((), symbol.node, key)
+    outer = walker.scope
+    name = node.child_by_field_name("name") if node.type in FUNCTION_VALUES else None
+    if name is not None:
+        walker.push()
+        own = walker.symbols[walker.declare(walker.text(name))]
+        own.value, own.node = function, symbol.node
+    own_this = None if node.type == "arrow_function" else receiver
+    function.overloads = (read_function(walker, node, expected, own_this),)
+    walker.scope = outer
+    return function
+
+
+def _expression(walker: Walker, node: Node, expected: Term) -> Term:
+    name = node.child_by_field_name("name")
+    if name is None:
+        receiver = None if node.type == "arrow_function" else Receiver()
+        return Function((read_function(walker, node, expected, receiver),))
+    symbol = Symbol()
+    describe(walker, walker.define(symbol, walker.text(name), "function", node), node)
+    with walker.inside(symbol):
+        return function_value(walker, node, expected, symbol, Receiver())
+
+
+def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
+    name = walker.text(node.child_by_field_name("name"))
+    # Outside strict code, a function that a block declares is seen in the whole of its function.
+    key = walker.declare(name, hoisted=not (walker.is_typed or walker.is_es))
+    symbol = walker.symbols[key]
+    walker.define(symbol, name, "function", node)
+    with walker.inside(symbol):
+        overload = read_function(walker, node, None, own_receiver(walker, key))
+    add_overload(walker, symbol, node, overload, key)
+    return terms.Ref(key)
+
+
+def _function_type(walker: Walker, node: Node, expected: Term) -> Term:
+    return Function((read_function(walker, node, None),))
+
+
+def _constructor_type(walker: Walker, node: Node, expected: Term) -> Term:
+    return terms.Shape(walker.new_key("new"), constructs=(read_function(walker, node, None),))
+
+
+def _return(walker: Walker, node: Node, expected: Term) -> Term:
+    if (value := first(node)) is not None:
+        returns = walker.returns
+        returns.terms.append(walker.visit(value, returns.expected))
+    return None
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(FUNCTION_VALUES, _expression),
+    "function_declaration": _declaration,
+    "generator_function_declaration": _declaration,
+    "function_signature": _declaration,
+    "function_type": _function_type,
+    "constructor_type": _constructor_type,
+    "return_statement": _return,
+}

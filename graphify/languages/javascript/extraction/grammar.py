@@ -1,0 +1,104 @@
+"""Parses a script, and works around the valid syntax that the grammars reject."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Literal
+
+from tree_sitter import Language, Node, Parser, Tree
+
+from graphify.languages import syntax
+from graphify.model.settings import Limits
+
+Dialect = Literal["javascript", "typescript", "tsx"]
+
+
+@cache
+def _parser(dialect: Dialect) -> Parser:
+    if dialect == "javascript":
+        import tree_sitter_javascript
+
+        return Parser(Language(tree_sitter_javascript.language()))
+    import tree_sitter_typescript
+
+    if dialect == "tsx":
+        return Parser(Language(tree_sitter_typescript.language_tsx()))
+    return Parser(Language(tree_sitter_typescript.language_typescript()))
+
+
+def parse(source: bytes, dialect: Dialect, limits: Limits) -> Tree:
+    """The tree with the fewest errors. Every repair keeps each byte's line and column."""
+    tree = syntax.parse(_parser(dialect), source, limits)
+    if not tree.root_node.has_error:
+        return tree
+    if dialect == "javascript":
+        # Flow's annotations are near enough to TypeScript's.
+        dialect = "tsx"
+        tree = _better(tree, syntax.parse(_parser(dialect), source, limits))
+    for repair in _REPAIRS:
+        if not tree.root_node.has_error:
+            break
+        repaired = repair(source)
+        if repaired != source:
+            attempt = syntax.parse(_parser(dialect), repaired, limits)
+            if _better(tree, attempt) is attempt:
+                tree, source = attempt, repaired
+    return tree
+
+
+def _better(tree: Tree, attempt: Tree) -> Tree:
+    return attempt if _damage(attempt.root_node) < _damage(tree.root_node) else tree
+
+
+def _damage(root: Node) -> int:
+    damage = 0
+    pending = [root] if root.has_error else []
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            damage += 1 + node.end_byte - node.start_byte
+        else:
+            pending += [child for child in node.children if child.has_error]
+            damage += not node.child_count
+    return damage
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    return match[1] + re.sub(rb"[^\n]", b" ", match[2])
+
+
+def _separate_signatures(source: bytes) -> bytes:
+    """Puts a `;` before a line that starts `<T>(`, which is read as type arguments of the line above."""
+    lines = source.split(b"\n")
+    previous = b""
+    for number, line in enumerate(lines):
+        code = line.strip()
+        if not code or code.startswith((b"//", b"/*", b"*")):
+            continue
+        if (
+            line[:1] in b" \t"
+            and re.match(rb"<($|(const )?\w+( extends\b| =|,|>\())", code)
+            and re.search(rb"([\w\])}'\"]|(?<!=)>)$", previous)
+        ):
+            lines[number] = b";" + line[1:]
+        previous = code.partition(b" //")[0].rstrip()
+    return b"\n".join(lines)
+
+
+def _drop_modifiers(source: bytes) -> bytes:
+    """`export type *`, `import defer *`, the variance of type parameters, and attributes of re-exports."""
+    source = re.sub(rb"(\b(?:export|import)\s+)((?:type|defer)(?=\s*\*))", _blank, source)
+    source = re.sub(rb"([<,]\s*)((?:in out|in|out)(?= [A-Z]\w*\s*(?:[,>=]|extends\b)))", _blank, source)
+    return re.sub(rb"(\bfrom\s*['\"][^'\"\n]*['\"])( *(?:with|assert)\s*\{[^{}]*\})", _blank, source)
+
+
+def _name_import_types(source: bytes) -> bytes:
+    """`import('./a').B<T>` and `import('./a').B[]` do not parse, and become names that nothing declares."""
+    return re.sub(
+        rb"(?:typeof )?\bimport\(\s*['\"][^'\"\n]*['\"],?\s*\)(?=(?:\.(?!then\b)\w+)+[<\[]|>\()",
+        lambda match: b"_" + re.sub(rb"[^\n]", b" ", match[0][1:]),
+        source,
+    )
+
+
+_REPAIRS: tuple[Callable[[bytes], bytes], ...] = (_drop_modifiers, _separate_signatures, _name_import_types)

@@ -1,0 +1,71 @@
+"""Fingerprints and documentation: what definitions take from the text, not from the tree."""
+
+import re
+from bisect import bisect_right
+
+from tree_sitter import Node
+
+from graphify.languages.fingerprint import Fingerprints, Mark, Span
+from graphify.languages.javascript.extraction.walker import Walker
+
+# A string with no layout in it needs no mark, and most are such. The tree has the last word on the others.
+_TOKEN = rb"""'[\w./@:*-]*'|"[\w./@:*-]*"|(['"`]|/[/*])"""
+
+
+def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
+    """The marks for strings and comments, and where the comments are."""
+    marks: list[Mark] = []
+    comments: list[Span] = []
+    search, position = re.compile(_TOKEN).search, 0
+    while (match := search(source, position)) is not None:
+        position = match.end()
+        if not match.lastindex:
+            continue
+        start = match.start()
+        node = root.named_descendant_for_byte_range(start, start + 1)
+        if node is None or node.start_byte != start:
+            continue
+        end = node.end_byte
+        if node.type == "comment":
+            marks.append((start, end, b""))
+            comments.append((start, end))
+        elif node.type in ("string", "template_string"):
+            marks.append((start, end, b"'%s'" % source[start + 1 : end - 1]))
+        else:
+            continue
+        position = max(position, end)
+    return marks, comments
+
+
+def finish_definitions(walker: Walker, marks: list[Mark], comments: list[Span]) -> str:
+    """Fills in each definition's fingerprint and documentation, and gives the fingerprint of the rest."""
+    source = walker.source
+    # A formatter's choice of quotes and semicolons is layout.
+    plain = source.replace(b'"', b"'").replace(b";\n", b" \n")
+    fingerprints = Fingerprints(plain, marks + walker.marks)
+    holes: dict[str, list[Span]] = {}
+    for name, definition in walker.definitions.items():
+        holes.setdefault(definition.parent, []).extend(walker.spans[name])
+    for name, definition in walker.definitions.items():
+        spans = sorted(walker.spans[name])
+        definition.fingerprint = fingerprints.of(spans, sorted(holes.get(name, ())))
+        definition.doc = _summary(doc_comment(source, comments, spans[0][0]))
+    return fingerprints.of([(0, len(source))], sorted(holes.get("", ())))
+
+
+def doc_comment(source: bytes, comments: list[Span], position: int) -> str:
+    """The text of the `/** */` comment that ends just before the position."""
+    index = bisect_right(comments, (position, 0)) - 1
+    if index < 0:
+        return ""
+    start, end = comments[index]
+    if not source.startswith(b"/**", start) or position - end > 200 or source[end:position].strip():
+        return ""
+    return source[start + 3 : end - 2].decode("utf-8", "replace")
+
+
+def _summary(comment: str) -> str:
+    for line in comment.split("\n"):
+        if text := line.strip().lstrip("*").strip():
+            return "" if text.startswith("@") else text
+    return ""

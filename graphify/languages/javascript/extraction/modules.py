@@ -1,0 +1,226 @@
+"""`import` and `export` statements, namespaces and ambient declarations."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.annotations import qualified_name
+from graphify.languages.javascript.extraction.assignments import assign_module, export_value
+from graphify.languages.javascript.extraction.walker import (
+    Handler,
+    Walker,
+    children,
+    first,
+    keywords,
+    property_name,
+    string_value,
+)
+from graphify.languages.javascript.terms import Dependency, Import, Member, Ref, Term
+from graphify.model.links import Relation
+
+_VARIABLES = ("lexical_declaration", "variable_declaration")
+_WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
+
+
+def declared_names(walker: Walker, node: Node | None) -> Iterator[str]:
+    """The names that a statement declares."""
+    if node is None:
+        return
+    kind = node.type
+    if kind in _WRAPPERS:
+        yield from declared_names(walker, node.child_by_field_name("declaration") or first(node))
+    elif kind in _VARIABLES:
+        for declarator in children(node):
+            yield from _pattern_names(walker, declarator.child_by_field_name("name"))
+    elif kind == "import_alias":
+        yield walker.text(first(node))
+    elif kind.endswith(("_declaration", "module", "_signature")) and (
+        name := node.child_by_field_name("name")
+    ):
+        yield walker.text(name).partition(".")[0]
+
+
+def _pattern_names(walker: Walker, node: Node | None) -> Iterator[str]:
+    if node is None:
+        return
+    if node.type in ("identifier", "shorthand_property_identifier_pattern"):
+        yield walker.text(node)
+    elif (part := node.child_by_field_name("left") or node.child_by_field_name("value")) is not None:
+        yield from _pattern_names(walker, part)
+    else:
+        for child in children(node):
+            yield from _pattern_names(walker, child)
+
+
+def _depend(walker: Walker, node: Node, relation: Relation, required: bool = False) -> Dependency | None:
+    specifier = string_value(walker, node.child_by_field_name("source"))
+    if not specifier:
+        return None
+    dependency = Dependency("", Import(specifier, required), node.start_point[0] + 1, relation, [], True)
+    walker.dependencies.append(dependency)
+    return dependency
+
+
+def _bind(walker: Walker, name: Node | None, value: Term) -> None:
+    symbol = walker.symbols[walker.declare(walker.text(name), type=True)]
+    if not symbol.node:
+        symbol.value, symbol.role = value, terms.IMPORT
+
+
+def _take(dependency: Dependency, name: str, node: Node) -> Member:
+    dependency.names.append((name, node.start_point[0] + 1))
+    return Member(dependency.module, name)
+
+
+def _import(walker: Walker, node: Node, expected: Term) -> Term:
+    walker.is_es |= walker.scope.block is walker.module
+    clause = first(node)
+    if clause is not None and clause.type == "import_require_clause":
+        if (dependency := _depend(walker, clause, "imports", required=True)) is not None:
+            _bind(walker, first(clause), dependency.module)
+        return None
+    dependency = _depend(walker, node, "imports")
+    if dependency is None or clause is None or clause.type != "import_clause":
+        return None
+    for part in children(clause):
+        if part.type == "identifier":
+            _bind(walker, part, _take(dependency, "default", part))
+        elif part.type == "namespace_import":
+            _bind(walker, first(part), dependency.module)
+        for specifier in children(part) if part.type == "named_imports" else ():
+            if (name := specifier.child_by_field_name("name")) is not None:
+                value = _take(dependency, property_name(walker, name), specifier)
+                _bind(walker, specifier.child_by_field_name("alias") or name, value)
+    return None
+
+
+def _import_alias(walker: Walker, node: Node, expected: Term) -> Term:
+    parts = children(node)
+    if len(parts) == 2:
+        _bind(walker, parts[0], qualified_name(walker, parts[1]))
+    return None
+
+
+def export_name(walker: Walker, name: str, value: Term) -> None:
+    symbol = walker.member(walker.scope.block.exports_to or "", f":{name}")
+    symbol.value, symbol.role = value, terms.IMPORT
+
+
+def export_declared(walker: Walker, names: Iterator[str]) -> None:
+    scope = walker.scope.block
+    for name in names:
+        if (key := scope.values.get(name) or scope.types.get(name)) is not None:
+            export_name(walker, name, Ref(key))
+
+
+def _export(walker: Walker, node: Node, expected: Term) -> Term:
+    marks, in_module = keywords(node), walker.scope.block is walker.module
+    walker.is_es |= in_module and "=" not in marks
+    if (declaration := node.child_by_field_name("declaration")) is not None:
+        walker.wrappers[declaration.id] = node
+        declared = walker.visit(declaration)
+        if "default" in marks:
+            export_name(walker, "default", declared)
+        else:
+            export_declared(walker, declared_names(walker, declaration))
+        return None
+    walker.lists_exports |= in_module
+    if (value := node.child_by_field_name("value")) is not None:
+        symbol = walker.member(walker.scope.block.exports_to or "", ":default")
+        walker.wrappers[value.id] = node
+        export_value(walker, symbol, node, "default", value)
+        if value.type == "identifier":
+            symbol.value = walker.reference(walker.text(value), is_type=None)
+    elif "=" in marks:
+        if in_module and (value := first(node)) is not None:
+            walker.assigns_exports = True
+            assign_module(walker, node, value)
+    elif "namespace" not in marks:
+        _export_list(walker, node)
+    return None
+
+
+def _export_list(walker: Walker, node: Node) -> None:
+    dependency = _depend(walker, node, "re_exports")
+    clause = next((child for child in node.named_children if "export" in child.type), None)
+    if clause is None or clause.type == "namespace_export":
+        if dependency is not None and clause is not None:
+            export_name(walker, property_name(walker, clause.children[-1]), dependency.module)
+        elif dependency is not None and walker.scope.block is walker.module:
+            walker.stars.append(dependency.module)
+        return
+    for specifier in children(clause):
+        written = specifier.child_by_field_name("name")
+        name = property_name(walker, written)
+        value: Term
+        if dependency is not None:
+            value = _take(dependency, name, specifier)
+        else:
+            value = walker.reference(name, is_type=None)
+            walker.use(value, specifier, "re_exports")
+        export_name(walker, property_name(walker, specifier.child_by_field_name("alias") or written), value)
+
+
+def _namespace(walker: Walker, node: Node, expected: Term) -> Term:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    is_module = name is not None and name.type == "string"
+    outer = walker.scope, walker.owner, walker.prefix
+    labels = [walker.text(name)] if is_module else walker.text(name).split(".")[:20]
+    for depth, label in enumerate(labels):
+        key = walker.declare(label, type=True)
+        if depth:
+            export_name(walker, label, Ref(key))
+        symbol = walker.symbols[key]
+        symbol.has_statics = True
+        walker.define(symbol, label.strip("'\""), "type", node)
+        walker.owner, walker.prefix = symbol.node, f"{symbol.node}."
+        _enter_namespace(walker, key)
+    statements = children(body)
+    # An ambient namespace exports all that it declares, and only such a one goes without `export`.
+    is_ambient = node.id in walker.wrappers and walker.wrappers[node.id].type == "ambient_declaration"
+    exports_all = is_ambient or all(statement.type != "export_statement" for statement in statements)
+    for statement in statements:
+        walker.visit(statement)
+        if exports_all:
+            export_declared(walker, declared_names(walker, statement))
+        if is_module:
+            walker.declares += map(terms.augmented_key, declared_names(walker, statement))
+    walker.scope, walker.owner, walker.prefix = outer
+    return None
+
+
+def _enter_namespace(walker: Walker, key: str) -> None:
+    """Opens the body, in which what earlier declarations of the namespace exported is in scope."""
+    walker.push(is_function=True)
+    scope = walker.scope
+    scope.exports_to = key
+    for member in walker.members.get(key, ()):
+        target = walker.symbols[member].value
+        if member[len(key)] == ":" and isinstance(target, Ref) and target.key in walker.symbols:
+            scope.values[member[len(key) + 1 :]] = scope.types[member[len(key) + 1 :]] = target.key
+
+
+def _ambient(walker: Walker, node: Node, expected: Term) -> Term:
+    inner = first(node)
+    if inner is None or inner.type != "statement_block":
+        if inner is not None:
+            walker.wrappers[inner.id] = node
+        return walker.visit(inner)
+    outer = walker.push(is_function=True)
+    walker.scope.exports_to = "global"
+    for statement in children(inner):
+        walker.visit(statement)
+    walker.globals.update({**walker.scope.types, **walker.scope.values})
+    walker.scope = outer
+    return None
+
+
+HANDLERS: dict[str, Handler] = {
+    "import_statement": _import,
+    "import_alias": _import_alias,
+    "export_statement": _export,
+    "internal_module": _namespace,
+    "module": _namespace,
+    "ambient_declaration": _ambient,
+}

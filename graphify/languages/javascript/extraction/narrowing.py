@@ -1,0 +1,105 @@
+"""Branches, and what their conditions tell about the types of variables."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.walker import Handler, Scope, Walker, children, first
+from graphify.languages.javascript.terms import Named, Narrowed, Ref, Symbol, Term
+
+_EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_MAX_NESTING = 8
+
+
+def narrow(walker: Walker, condition: Node | None, holds: bool, room: int = _MAX_NESTING) -> None:
+    """Opens a scope for each variable that has a narrower type where the condition holds, or fails."""
+    if condition is None or not room:
+        return
+    kind, field = condition.type, condition.child_by_field_name
+    if kind == "parenthesized_expression":
+        narrow(walker, first(condition), holds, room - 1)
+    elif kind == "unary_expression" and walker.source[condition.start_byte] == ord("!"):
+        narrow(walker, field("argument"), not holds, room - 1)
+    elif kind == "binary_expression":
+        operator, right = walker.text(field("operator")), field("right")
+        if operator == ("&&" if holds else "||"):
+            narrow(walker, field("left"), holds, room - 1)
+            narrow(walker, right, holds, room - 1)
+        elif operator == "instanceof" and (test := walker.tests.get(condition.id)) is not None:
+            _shadow(walker, field("left"), Named(test), None, holds)
+    elif kind == "call_expression" and (test := walker.tests.get(condition.id)) is not None:
+        for position, argument in enumerate(children(field("arguments"))[:2]):
+            _shadow(walker, argument, test, position, holds)
+
+
+def _shadow(walker: Walker, subject: Node | None, test: Term, position: int | None, holds: bool) -> None:
+    if subject is None or subject.type != "identifier":
+        return
+    name = walker.text(subject)
+    key = walker.scope.find(name)
+    if key is None or (symbol := walker.symbols[key]).node or symbol.role == terms.IMPORT:
+        return
+    narrowed = walker.new_key(f"{name}!")
+    walker.symbols[narrowed] = Symbol(Narrowed(Ref(key), test, position, holds), terms.VARYING)
+    walker.narrowed[narrowed] = walker.narrowed.get(key, key)
+    scope = Scope(walker.scope)
+    scope.block = walker.scope.block
+    scope.values[name] = narrowed
+    walker.scope = scope
+
+
+def branch(walker: Walker, condition: Node | None, holds: bool, node: Node | None, expected: Term) -> Term:
+    if node is None:
+        return None
+    outer = walker.scope
+    narrow(walker, condition, holds)
+    term = walker.visit(node, expected)
+    walker.scope = outer
+    return term
+
+
+def _if(walker: Walker, node: Node, expected: Term) -> Term:
+    condition, consequence = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
+    walker.visit(condition)
+    branch(walker, condition, True, consequence, None)
+    branch(walker, condition, False, node.child_by_field_name("alternative"), None)
+    if consequence is not None and _exits(consequence) and walker.scope.block.exports_to is None:
+        # The scopes stay open until the end of the block.
+        narrow(walker, condition, False)
+    return None
+
+
+def _exits(statement: Node) -> bool:
+    last = children(statement)[-1:] if statement.type == "statement_block" else [statement]
+    return bool(last) and last[0].type in _EXITS
+
+
+def _ternary(walker: Walker, node: Node, expected: Term) -> Term:
+    field = node.child_by_field_name
+    condition = field("condition")
+    walker.visit(condition)
+    then = branch(walker, condition, True, field("consequence"), expected)
+    return terms.either([then, branch(walker, condition, False, field("alternative"), expected)])
+
+
+def _binary(walker: Walker, node: Node, expected: Term) -> Term:
+    field = node.child_by_field_name
+    operator, left, right = walker.text(field("operator")), field("left"), field("right")
+    if operator == "&&":
+        walker.visit(left)
+        return branch(walker, left, True, right, expected)
+    if operator in ("||", "??"):
+        value = walker.visit(left, expected)
+        fallback = branch(walker, left if operator == "||" else None, False, right, expected or value)
+        return terms.either([value, fallback])
+    walker.visit(left)
+    test = walker.visit(right)
+    if operator == "instanceof":
+        walker.tests[node.id] = test
+    return terms.PRIMITIVE
+
+
+HANDLERS: dict[str, Handler] = {
+    "if_statement": _if,
+    "ternary_expression": _ternary,
+    "binary_expression": _binary,
+}

@@ -1,0 +1,76 @@
+"""Binds the names in a destructuring pattern."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.walker import Walker, children, first, member_of, property_name
+from graphify.languages.javascript.terms import Derived, Import, Member, Term
+
+
+class Bound(NamedTuple):
+    name: Node
+    value: Term
+    has_default: bool = False
+
+
+def destructure(walker: Walker, pattern: Node | None, value: Term) -> Iterator[Bound]:
+    """Each name of the pattern, with the part of the value that it takes."""
+    if pattern is None:
+        return
+    kind = pattern.type
+    if kind in ("identifier", "shorthand_property_identifier_pattern"):
+        yield Bound(pattern, value)
+    elif kind == "object_pattern":
+        yield from _properties(walker, pattern, walker.shared(value, "{}"))
+    elif kind == "array_pattern":
+        yield from _positions(walker, pattern, walker.shared(value, "[]"))
+    elif kind == "rest_pattern":
+        yield from destructure(walker, first(pattern), value)
+    elif kind in ("assignment_pattern", "object_assignment_pattern"):
+        default = walker.field(pattern, "right", value)
+        left = pattern.child_by_field_name("left")
+        for bound in destructure(walker, left, default if value is None else value):
+            yield bound._replace(has_default=value is None)
+    else:
+        walker.visit(pattern)
+
+
+def _properties(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
+    for part in children(pattern):
+        if part.type == "rest_pattern":
+            yield from destructure(walker, part, None if value is None else terms.Both((value,)))
+        elif part.type == "pair_pattern":
+            name = property_name(walker, part.child_by_field_name("key"))
+            yield from destructure(walker, part.child_by_field_name("value"), member_of(value, name))
+        else:
+            name = walker.text(part.child_by_field_name("left") or part)
+            yield from destructure(walker, part, member_of(value, name))
+
+
+def _positions(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
+    position = 0
+    for part in pattern.children:
+        if part.type == ",":
+            position += 1
+        elif part.type == "rest_pattern":
+            yield from destructure(walker, part, terms.builtin("Array", Derived("element", value)))
+        elif part.is_named and not part.is_extra:
+            yield from destructure(walker, part, member_of(value, str(position)))
+
+
+def imported_module(term: Term) -> Import | None:
+    """The module, if the term is a loaded module or one of its exports."""
+    if isinstance(term, Member):
+        term = term.owner
+    return term if isinstance(term, Import) else None
+
+
+def bind_parameter(walker: Walker, pattern: Node | None, value: Term) -> None:
+    for bound in destructure(walker, pattern, value):
+        symbol = walker.symbols[walker.declare(walker.text(bound.name))]
+        symbol.value = bound.value
+        is_part = bound.name != pattern and isinstance(bound.value, Member) and not bound.has_default
+        symbol.role = terms.ALIAS if is_part else terms.VARYING

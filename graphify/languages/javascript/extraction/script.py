@@ -1,0 +1,125 @@
+"""The extractors for JavaScript, TypeScript and TSX."""
+
+from msgspec import msgpack
+from tree_sitter import Node
+
+from graphify.languages import syntax, text
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import (
+    annotations,
+    assignments,
+    calls,
+    classes,
+    expressions,
+    functions,
+    grammar,
+    interface,
+    lexical,
+    members,
+    modules,
+    narrowing,
+    values,
+    variables,
+)
+from graphify.languages.javascript.extraction.walker import Walker
+from graphify.model.facts import Facts, Skip
+from graphify.model.settings import Limits
+
+_HANDLERS = {
+    **annotations.HANDLERS,
+    **assignments.HANDLERS,
+    **calls.HANDLERS,
+    **classes.HANDLERS,
+    **expressions.HANDLERS,
+    **functions.HANDLERS,
+    **members.HANDLERS,
+    **modules.HANDLERS,
+    **narrowing.HANDLERS,
+    **values.HANDLERS,
+    **variables.HANDLERS,
+}
+
+
+def javascript(data: bytes, limits: Limits) -> Facts:
+    return extract(readable(data, limits), "javascript", limits)
+
+
+def typescript(data: bytes, limits: Limits) -> Facts:
+    return extract(readable(data, limits), "typescript", limits)
+
+
+def tsx(data: bytes, limits: Limits) -> Facts:
+    return extract(readable(data, limits), "tsx", limits)
+
+
+def readable(data: bytes, limits: Limits) -> bytes:
+    source = text.normalise(data)
+    refuse_minified(source, limits)
+    return source
+
+
+def refuse_minified(source: bytes, limits: Limits) -> None:
+    if len(source) > text.line_count(source) * limits.max_average_line_bytes:
+        raise Skip(f"minified: lines longer than max_average_line_bytes ({limits.max_average_line_bytes})")
+
+
+def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_component: bool = False) -> Facts:
+    root = grammar.parse(source, dialect, limits).root_node
+    marks, comments = lexical.scan(source, root)
+    walker = Walker(source, _HANDLERS, is_typed=dialect != "javascript")
+    _walk(walker, root)
+    if is_component:
+        _export_component(walker)
+    elif not (walker.is_es or walker.requires or walker.assigns_exports):
+        walker.globals.update({**walker.module.types, **walker.module.values})
+    info = _module_info(walker, is_whole=not (root.has_error or is_component))
+    interface.list_members(walker)
+    published = interface.publish(walker, info)
+    body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.useful(walker))
+    fingerprint = lexical.finish_definitions(walker, marks, comments)
+    return Facts(
+        definitions=list(walker.definitions.values()),
+        interface=published,
+        body=msgpack.encode(body),
+        declares=tuple(sorted({*walker.declares, *map(terms.global_key, walker.globals)})),
+        end_line=text.line_count(source),
+        fingerprint=fingerprint,
+        diagnostic=syntax.diagnostic(root),
+    )
+
+
+def _walk(walker: Walker, root: Node) -> None:
+    statements = root.named_children
+    names = [name for statement in statements for name in modules.declared_names(walker, statement)]
+    walker.top_level_names.update(names)
+    for statement in statements:
+        walker.visit(statement)
+    if walker.is_typed and not walker.lists_exports:
+        # Only in a declaration file, which is for the linker to tell: it has the path.
+        for name in names:
+            if f":{name}" not in walker.symbols and name in walker.symbols and walker.is_es:
+                symbol = walker.member("", terms.UNLISTED + name)
+                symbol.value, symbol.role = terms.Ref(name), terms.IMPORT
+    walker.resolve()
+    assignments.apply_assignments(walker)
+
+
+def _module_info(walker: Walker, is_whole: bool) -> terms.ModuleInfo:
+    # Any other mention of `exports`, as in `Object.assign(exports, ...)`, may add names unseen.
+    hands_out = any(_is_exports(use.term) for use in walker.uses)
+    closed = is_whole and walker.is_es and not (walker.assigns_exports or hands_out)
+    lists_names = is_whole and walker.assigns_exports and not hands_out
+    return terms.ModuleInfo(tuple(walker.stars), closed, walker.is_es, lists_names)
+
+
+def _is_exports(term: terms.Term) -> bool:
+    if isinstance(term, terms.Member) and term.name == "exports":
+        return isinstance(term.owner, terms.Ref) and term.owner.key == "?module"
+    return isinstance(term, terms.Ref) and term.key in ("?exports", "exports")
+
+
+def _export_component(walker: Walker) -> None:
+    """A component is its file's default export, whatever the script says."""
+    symbol = walker.member("", ":default")
+    if not symbol.node and symbol.value is None:
+        symbol.node = terms.WHOLE_FILE

@@ -1,0 +1,140 @@
+"""Variables, and the statements that give them a scope."""
+
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import functions, values
+from graphify.languages.javascript.extraction.members import read_annotation, unwrap
+from graphify.languages.javascript.extraction.patterns import bind_parameter, destructure, imported_module
+from graphify.languages.javascript.extraction.walker import Handler, Walker, children, first, keywords
+from graphify.languages.javascript.terms import Derived, Member, Symbol, Term
+
+
+def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
+    declarators = [child for child in node.named_children if child.type == "variable_declarator"]
+    if len(declarators) == 1:
+        walker.wrappers[declarators[0].id] = node
+    hoisted = node.type == "variable_declaration"
+    for declarator in declarators:
+        name = declarator.child_by_field_name("name")
+        if name is not None and name.type == "identifier":
+            declare_variable(walker, declarator, name, declarator.child_by_field_name("value"), hoisted)
+        else:
+            _destructure(walker, declarator, name, hoisted)
+    if node.has_error:
+        for child in node.named_children:
+            if child.is_error:
+                walker.visit(child)
+    return None
+
+
+def _is_top_level(walker: Walker, hoisted: bool) -> bool:
+    return (walker.scope.function if hoisted else walker.scope.block).exports_to is not None
+
+
+def _loads_module(walker: Walker, value: Node | None) -> bool:
+    """Whether the value is `require('a')`, `await import('a')` or one export of these."""
+    value = unwrap(value)
+    if value is not None and value.type == "member_expression":
+        value = unwrap(first(value))
+    is_awaited = value is not None and value.type == "await_expression"
+    if is_awaited:
+        value = first(value)
+    if value is None or value.type != "call_expression" or (callee := first(value)) is None:
+        return False
+    argument = first(value.child_by_field_name("arguments"))
+    loader = "import" if is_awaited else "require"
+    return (
+        callee.child_count < 2
+        and walker.text(callee) == loader
+        and bool(argument and argument.type == "string")
+    )
+
+
+def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None, hoisted: bool) -> None:
+    label = walker.text(name)
+    is_import = _loads_module(walker, value)
+    key = walker.declare(label, type=is_import, hoisted=hoisted)
+    symbol = walker.symbols[key]
+    kind = values.kind_of(value, "function")
+    if kind != "variable" or (_is_top_level(walker, hoisted) and not is_import):
+        walker.define(symbol, label, kind, node)
+    annotation = node.child_by_field_name("type")
+    with walker.inside(symbol, label if value is not None and value.type == "object" else ""):
+        declared = read_annotation(walker, symbol, annotation)
+        held = values.held_value(walker, symbol, value, declared, functions.own_receiver(walker, key), key)
+    if annotation is not None:
+        symbol.value = declared
+    elif symbol.value is not None:
+        # A second `var` of one name is an assignment.
+        if value is not None:
+            symbol.role = terms.VARYING
+    elif value is None or held is terms.NOTHING:
+        walker.untyped.add(symbol)
+    else:
+        _hold(walker, symbol, held, name)
+
+
+def _hold(walker: Walker, symbol: Symbol, value: Term, name: Node) -> None:
+    symbol.value, symbol.role = value, values.role_of(value)
+    module = imported_module(value)
+    if module is not None and not symbol.node:
+        symbol.role = terms.IMPORT
+        if isinstance(value, Member) and walker.dependencies and walker.dependencies[-1].module is module:
+            walker.dependencies[-1].names.append((value.name, name.start_point[0] + 1))
+
+
+def _destructure(walker: Walker, declarator: Node, pattern: Node | None, hoisted: bool) -> None:
+    annotation = declarator.child_by_field_name("type")
+    declared = walker.visit(annotation)
+    held = walker.field(declarator, "value", declared)
+    for bound in destructure(walker, pattern, held if annotation is None else declared):
+        label = walker.text(bound.name)
+        is_import = imported_module(bound.value) is not None
+        symbol = walker.symbols[walker.declare(label, type=is_import, hoisted=hoisted)]
+        if _is_top_level(walker, hoisted) and not is_import:
+            walker.define(symbol, label, "variable", bound.name)
+        _hold(walker, symbol, bound.value, bound.name)
+        if bound.has_default:
+            symbol.role = terms.VARYING
+
+
+def _block(walker: Walker, node: Node, expected: Term) -> Term:
+    outer = walker.push()
+    for child in node.named_children:
+        walker.visit(child)
+    walker.scope = outer
+    return None
+
+
+def _for_each(walker: Walker, node: Node, expected: Term) -> Term:
+    iterated, marks = walker.field(node, "right"), keywords(node)
+    element: Term = Derived("element", iterated) if "of" in marks else terms.PRIMITIVE
+    if "await" in marks:
+        element = Derived("awaited", element)
+    outer = walker.push()
+    left = node.child_by_field_name("left")
+    if marks.isdisjoint(("const", "let", "var", "using")):
+        walker.visit(left)
+    else:
+        bind_parameter(walker, left, element)
+    walker.field(node, "body")
+    walker.scope = outer
+    return None
+
+
+def _catch(walker: Walker, node: Node, expected: Term) -> Term:
+    outer = walker.push()
+    bind_parameter(walker, node.child_by_field_name("parameter"), None)
+    for statement in children(node.child_by_field_name("body")):
+        walker.visit(statement)
+    walker.scope = outer
+    return None
+
+
+HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(("lexical_declaration", "variable_declaration", "using_declaration"), _declaration),
+    **dict.fromkeys(("statement_block", "for_statement", "switch_body"), _block),
+    "for_in_statement": _for_each,
+    "catch_clause": _catch,
+}

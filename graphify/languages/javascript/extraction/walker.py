@@ -1,0 +1,287 @@
+"""The state of one walk over a syntax tree: scopes, symbols, definitions and sites."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphify.languages.fingerprint import Mark, Span
+from graphify.languages.javascript.terms import Dependency, Import, Member, Ref, Site, Symbol, Term, Use
+from graphify.model.facts import Definition, DefinitionKind
+from graphify.model.links import Relation
+
+# Takes a node and the type that its surroundings expect of it, and gives its term.
+Handler = Callable[["Walker", Node, Term], Term]
+
+_MAX_TERM_DEPTH = 200
+
+
+class Scope:
+    """Maps names to keys. Values and types have separate names, though one symbol can be both."""
+
+    __slots__ = ("block", "exports_to", "function", "parent", "types", "values")
+
+    def __init__(self, parent: "Scope | None", is_function: bool = False) -> None:
+        self.parent = parent
+        self.values: dict[str, str] = {}
+        self.types: dict[str, str] = {}
+        # Where `let` and `var` declare. A scope that only narrows variables is not a block.
+        self.block: Scope = self
+        self.function: Scope = self if is_function or parent is None else parent.function
+        # The key of the namespace whose body this is. Empty for the module, None in a function or block.
+        self.exports_to: str | None = None
+
+    def find(self, name: str, is_type: bool = False) -> str | None:
+        scope: Scope | None = self
+        while scope is not None:
+            key = (scope.types if is_type else scope.values).get(name)
+            if key is not None:
+                return key
+            scope = scope.parent
+        return None
+
+
+class Receiver(NamedTuple):
+    """What `this` and `super` are."""
+
+    this: Term = None
+    base: Term = None
+    # The class or constructor function on whose instances `this.x = ...` declares a member.
+    declares_on: str = ""
+
+
+class Returns(NamedTuple):
+    """The function being walked: what it should return, and what it does."""
+
+    expected: Term
+    terms: list[Term]
+
+
+class Assignment(NamedTuple):
+    """`name = value`, `name.member = value` or `name.prototype.member = value`."""
+
+    name: Ref
+    # `:member`, `.member`, or empty.
+    suffix: str
+    symbol: Symbol
+
+
+class Walker:
+    def __init__(self, source: bytes, handlers: Mapping[str, Handler], is_typed: bool) -> None:
+        self.source = source
+        self.handlers = handlers
+        self.is_typed = is_typed
+        self.module = self.scope = Scope(None)
+        self.module.exports_to = ""
+        self.symbols: dict[str, Symbol] = {}
+        # The keys of the members of each symbol, which are published with it.
+        self.members: dict[str, list[str]] = {}
+        self.definitions: dict[str, Definition] = {}
+        self.spans: dict[str, list[Span]] = {}
+        self.dependencies: list[Dependency] = []
+        self.sites: list[Site] = []
+        self.uses: list[Use] = []
+        self.assignments: list[Assignment] = []
+        self.marks: list[Mark] = []
+        self.stars: list[Import] = []
+        self.declares: list[str] = []
+        # The names that other files see without importing them, with their keys.
+        self.globals: dict[str, str] = {}
+        # The definition that sites belong to, and what the names of definitions in it start with.
+        self.owner = ""
+        self.prefix = ""
+        self.receiver = Receiver()
+        self.returns = Returns(None, [])
+        self.is_es = False
+        self.requires = False
+        self.assigns_exports = False
+        # With no `export {}` or `export default`, a declaration file exports all that it declares.
+        self.lists_exports = False
+        # The `infer` variables of the conditional type being read.
+        self.inferred: list[str] = []
+        # From a declaration's node id to the statement that wraps it, such as its `export`.
+        self.wrappers: dict[int, Node] = {}
+        # From the node id of a class or an object literal to the definition that holds it.
+        self.holders: dict[int, Symbol] = {}
+        # The node id of the operand of the last `await`.
+        self.awaited = 0
+        # From the key of a narrowed variable to that of the variable.
+        self.narrowed: dict[str, str] = {}
+        # From the node id of a call to its result, and from that of an `instanceof` to its class.
+        self.tests: dict[int, Term] = {}
+        self.top_level_names: set[str] = set()
+        self.declared_members: set[str] = set()
+        # Variables and fields that take their type from what is assigned to them.
+        self.untyped: set[Symbol] = set()
+        self._unresolved: list[tuple[Ref, Scope, bool | None]] = []
+        self._keys: dict[str, int] = {}
+        self._names: dict[str, int] = {}
+        self._depth = 0
+
+    def visit(self, node: Node | None, expected: Term = None) -> Term:
+        if node is None:
+            return None
+        handler = self.handlers.get(node.type)
+        if handler is None:
+            for child in node.named_children:
+                self.visit(child)
+            return None
+        self._depth = depth = self._depth + 1
+        term = handler(self, node, expected)
+        self._depth = depth - 1
+        return term if depth < _MAX_TERM_DEPTH else None
+
+    def field(self, node: Node, name: str, expected: Term = None) -> Term:
+        return self.visit(node.child_by_field_name(name), expected)
+
+    def text(self, node: Node | None) -> str:
+        return "" if node is None else self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def one_line(self, node: Node | None) -> str:
+        return " ".join(self.text(node).split())
+
+    def push(self, is_function: bool = False) -> Scope:
+        """Opens a scope, and gives the one to go back to."""
+        outer = self.scope
+        self.scope = Scope(outer, is_function)
+        return outer
+
+    def reference(self, name: str, is_type: bool | None = False) -> Ref:
+        """A name whose key is filled in by `resolve`, when all that is hoisted has been seen.
+
+        It names a type or a value, or with None whichever there is.
+        """
+        ref = Ref(name)
+        self._unresolved.append((ref, self.scope, is_type))
+        return ref
+
+    def resolve(self) -> None:
+        for ref, scope, is_type in self._unresolved:
+            key = scope.find(ref.key, is_type is True)
+            if key is None and is_type is None:
+                key = scope.find(ref.key, is_type=True)
+            ref.key = key or f"?{ref.key}"
+
+    def use(self, term: Term, node: Node, relation: Relation = "references") -> None:
+        self.uses.append(Use(self.owner, term, node.start_point[0] + 1, relation))
+
+    def new_key(self, hint: str) -> str:
+        """Numbered by owner and hint, so that few edits change the key of anything else."""
+        key = f"{self.owner}~{hint}"
+        self._keys[key] = count = self._keys.get(key, 0) + 1
+        return key if count == 1 else f"{key}~{count}"
+
+    def store(self, term: Term, hint: str) -> Ref:
+        """Gives the term a symbol, so that it is kept and worked out once however many use it."""
+        key = self.new_key(hint)
+        self.symbols[key] = Symbol(term)
+        return Ref(key)
+
+    def shared(self, term: Term, hint: str) -> Term:
+        return term if term is None or isinstance(term, Ref | Import) else self.store(term, hint)
+
+    def declare(self, name: str, value: bool = True, type: bool = False, hoisted: bool = False) -> str:
+        """The key for a name in this scope. Declarations of one name in one scope share a symbol."""
+        scope = self.scope.function if hoisted else self.scope.block
+        key = scope.values.get(name) or scope.types.get(name)
+        if key is None:
+            key = name if scope is self.module and name else self.new_key(name)
+            self.symbols[key] = Symbol()
+        if value:
+            scope.values[name] = key
+        if type:
+            scope.types[name] = key
+        return key
+
+    def member(self, owner: str, suffix: str) -> Symbol:
+        """The symbol of a member, which is made if it is new."""
+        key = owner + suffix
+        symbol = self.symbols.get(key)
+        if symbol is None:
+            symbol = self.symbols[key] = Symbol()
+            self.members.setdefault(owner, []).append(key)
+        return symbol
+
+    def define(self, symbol: Symbol, label: str, kind: DefinitionKind, node: Node) -> Definition:
+        """Makes the symbol a node of the graph, or adds one more declaration to the node that it is."""
+        node = self.outermost(node)
+        line, end_line = node.start_point[0] + 1, node.end_point[0] + 1
+        definition = self.definitions.get(symbol.node)
+        if definition is None:
+            symbol.node = self._new_name(label or "_", symbol is self.symbols.get(label))
+            definition = Definition(symbol.node, label, kind, line, end_line, self.owner)
+            self.definitions[symbol.node] = definition
+            self.spans[symbol.node] = []
+        elif definition.kind in ("type", "variable") and kind != "type":
+            definition.kind = kind
+        definition.end_line = max(definition.end_line, end_line)
+        self.spans[symbol.node].append((node.start_byte, node.end_byte))
+        return definition
+
+    def outermost(self, node: Node) -> Node:
+        while (wrapper := self.wrappers.get(node.id)) is not None:
+            node = wrapper
+        return node
+
+    def _new_name(self, label: str, is_top_level: bool) -> str:
+        name = self.prefix + label
+        if is_top_level and name not in self.definitions:
+            return name
+        # What a callback or a block declares must not take the name of a declaration of the module.
+        taken = name in self.top_level_names or name in self.definitions
+        count = self._names.get(name, int(taken)) + 1
+        while count > 1 and f"{name}#{count}" in self.definitions:
+            count += 1
+        self._names[name] = count
+        return name if count == 1 else f"{name}#{count}"
+
+    @contextmanager
+    def inside(self, symbol: Symbol, label: str = "") -> Iterator[None]:
+        """What is walked belongs to the symbol's node. Without one, it is only named after the label."""
+        outer = self.owner, self.prefix
+        if symbol.node:
+            self.owner, self.prefix = symbol.node, f"{symbol.node}."
+        elif label:
+            self.prefix = f"{self.prefix}{label}."
+        yield
+        self.owner, self.prefix = outer
+
+
+def children(node: Node | None) -> list[Node]:
+    """The named children, less comments, which can stand anywhere."""
+    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+
+
+def first(node: Node | None) -> Node | None:
+    if node is not None:
+        for child in node.named_children:
+            if not child.is_extra:
+                return child
+    return None
+
+
+def keywords(node: Node) -> set[str]:
+    return {child.type for child in node.children if not child.is_named}
+
+
+def string_value(walker: Walker, node: Node | None) -> str | None:
+    """The text of a string literal, or of a template with nothing to substitute."""
+    if node is None or node.type not in ("string", "template_string"):
+        return None
+    if any(part.type == "template_substitution" for part in node.named_children):
+        return None
+    return walker.text(node)[1:-1]
+
+
+def property_name(walker: Walker, node: Node | None) -> str:
+    """A member's name. A computed one is kept as written, and its expression is walked."""
+    if node is not None and node.type == "computed_property_name":
+        walker.visit(first(node))
+        return string_value(walker, first(node)) or walker.one_line(node)
+    literal = string_value(walker, node)
+    return walker.text(node) if literal is None else literal
+
+
+def member_of(owner: Term, name: str) -> Term:
+    return None if owner is None else Member(owner, name)

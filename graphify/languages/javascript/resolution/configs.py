@@ -1,0 +1,164 @@
+"""The extractors for tsconfig, package.json and pnpm-workspace.yaml, and the records that they give."""
+
+import re
+from typing import Any, Final
+
+import msgspec
+from msgspec import Struct, msgpack
+
+from graphify.languages import text
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+TSCONFIG_KEY: Final = "tsconfig"
+NAME_KEY: Final = "name"
+ENTRIES_KEY: Final = "entries"
+IMPORTS_KEY: Final = "imports"
+WORKSPACES_KEY: Final = "workspaces"
+
+_DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_ENTRY_FIELDS = ("types", "typings", "main", "module", "source", "svelte", "browser")
+_MAX_CONDITION_DEPTH = 8
+_STRING = rb'("(?:[^"\\\n]|\\.)*+")'
+
+
+def package_key(name: str) -> str:
+    return f"js:package:{name}"
+
+
+def dependency_key(name: str) -> str:
+    return f"dependency:{name}"
+
+
+class WrittenConfig(Struct, array_like=True):
+    """What one tsconfig says that bears on modules. A setting that it leaves out is inherited."""
+
+    extends: list[str]
+    references: list[str]
+    # `baseUrl`, `outDir`, `include` and so on, each as a list. An empty one clears what is inherited.
+    settings: dict[str, list[str]]
+    paths: dict[str, list[str]] | None
+
+
+class Choice(Struct, array_like=True, frozen=True):
+    """One leaf of `exports` or `imports`: a target, and the conditions on the way to it."""
+
+    conditions: tuple[str, ...]
+    # None blocks the subpath.
+    target: str | None
+
+
+Subpaths = dict[str, list[Choice]]
+
+
+class Entries(Struct, array_like=True):
+    exports: Subpaths | None
+    # `types`, `main` and their like, in the order that they are tried.
+    mains: list[str]
+
+
+def _read_json(data: bytes) -> tuple[dict[str, Any], str]:
+    """The object in JSON that may have comments and trailing commas, or an empty one and the reason."""
+    source = text.normalise(data)
+    try:
+        try:
+            document = msgspec.json.decode(source)
+        except msgspec.DecodeError:
+            source = re.sub(_STRING + rb"|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)", rb"\1", source)
+            source = re.sub(_STRING + rb"|,(?=\s*+[\]}])", rb"\1", source)
+            document = msgspec.json.decode(source.strip() or b"{}")
+    except (msgspec.DecodeError, RecursionError):
+        return {}, "not valid JSON"
+    return (document, "") if isinstance(document, dict) else ({}, "")
+
+
+def _strings(value: object) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    return [item.replace("\\", "/") for item in values if isinstance(item, str)]
+
+
+def _object(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+_OPTIONS = (
+    "baseUrl",
+    "rootDir",
+    "rootDirs",
+    "outDir",
+    "declarationDir",
+    "moduleSuffixes",
+    "customConditions",
+)
+
+
+def tsconfig(data: bytes, limits: Limits) -> Facts:
+    document, problem = _read_json(data)
+    options = _object(document.get("compilerOptions"))
+    settings = {name: _strings(options[name]) for name in _OPTIONS if name in options}
+    settings |= {
+        name: _strings(document[name]) for name in ("files", "include", "exclude") if name in document
+    }
+    if "allowJs" in options:
+        settings["allowJs"] = ["true"] if options["allowJs"] else []
+    paths = {pattern: _strings(targets) for pattern, targets in _object(options.get("paths")).items()}
+    listed = document.get("references")
+    references = [_object(each).get("path") for each in listed] if isinstance(listed, list) else []
+    config = WrittenConfig(
+        _strings(document.get("extends")),
+        _strings(references),
+        settings,
+        paths if "paths" in options else None,
+    )
+    return Facts(interface={TSCONFIG_KEY: msgpack.encode(config)}, diagnostic=problem)
+
+
+def _choices(
+    value: object, conditions: tuple[str, ...] = (), room: int = _MAX_CONDITION_DEPTH
+) -> list[Choice]:
+    if isinstance(value, dict) and room:
+        return [
+            each for name, inner in value.items() for each in _choices(inner, (*conditions, name), room - 1)
+        ]
+    if isinstance(value, list) and room:
+        return [each for inner in value for each in _choices(inner, conditions, room - 1)]
+    return [Choice(conditions, value if isinstance(value, str) else None)]
+
+
+def _exports(value: object) -> Subpaths | None:
+    if isinstance(value, dict) and any(key.startswith(".") for key in value):
+        return {subpath: _choices(target) for subpath, target in value.items()}
+    return None if value is None else {".": _choices(value)}
+
+
+def package(data: bytes, limits: Limits) -> Facts:
+    document, problem = _read_json(data)
+    mains = [main for field in _ENTRY_FIELDS for main in _strings(document.get(field))]
+    entries: dict[str, object] = {ENTRIES_KEY: Entries(_exports(document.get("exports")), mains)}
+    entries[IMPORTS_KEY] = {
+        name: _choices(target) for name, target in _object(document.get("imports")).items()
+    }
+    if (workspaces := document.get("workspaces")) is not None:
+        entries[WORKSPACES_KEY] = _strings(_object(workspaces).get("packages", workspaces))
+    for field in _DEPENDENCY_FIELDS:
+        for dependency, wanted in _object(document.get(field)).items():
+            # A new version changes no edge: only a protocol, such as `file:`, says where the package is.
+            entries[dependency_key(dependency)] = wanted if isinstance(wanted, str) and ":" in wanted else ""
+    name = document.get("name")
+    if isinstance(name, str):
+        entries[NAME_KEY] = name
+    return Facts(
+        interface={key: msgpack.encode(entry) for key, entry in entries.items()},
+        declares=(package_key(name),) if isinstance(name, str) else (),
+        diagnostic=problem,
+    )
+
+
+def pnpm_workspace(data: bytes, limits: Limits) -> Facts:
+    """Reads the one list that matters, in block or flow style: a YAML parser would slow every start."""
+    source = re.sub(r"(?m)(^|\s)#.*", "", text.normalise(data).decode())
+    listed = re.search(r"""(?m)^["']?packages["']?\s*:\s*?(\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", source)
+    items = re.findall(
+        r"""'([^']*)'|"([^"]*)"|((?:[^\s,\[\]-]|-\S)[^\n,\[\]]*)""", listed[1] if listed else ""
+    )
+    return Facts(interface={WORKSPACES_KEY: msgpack.encode(["".join(item).strip() for item in items])})

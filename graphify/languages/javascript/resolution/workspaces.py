@@ -1,0 +1,80 @@
+"""Which folder of the repository a package name stands for."""
+
+from msgspec.msgpack import Decoder
+
+from graphify.languages.javascript.resolution import configs
+from graphify.languages.javascript.resolution.patterns import matches_glob
+from graphify.model import paths
+from graphify.model.lookup import Lookup
+
+_TEXT = Decoder(str)
+_GLOBS = Decoder(list[str])
+ENTRIES = Decoder(configs.Entries)
+
+
+def manifest(folder: str) -> str:
+    return paths.child(folder, "package.json")
+
+
+def split_specifier(specifier: str) -> tuple[str, str]:
+    """`@scope/name/a/b` as the package's name and the subpath `./a/b`."""
+    parts = specifier.split("/")
+    count = 2 if specifier.startswith("@") else 1
+    return "/".join(parts[:count]), "/".join([".", *parts[count:]])
+
+
+def enclosing_packages(lookup: Lookup, folder: str) -> list[str]:
+    """The folders with a package.json, from this one up."""
+    return [each for each in (folder, *paths.ancestors(folder)) if lookup.is_file(manifest(each))]
+
+
+def declared_dependency(lookup: Lookup, folder: str, name: str) -> tuple[str, str] | None:
+    """The nearest package that depends on the name, and the protocol with which, if any."""
+    for package in enclosing_packages(lookup, folder):
+        wanted = lookup.entry(manifest(package), configs.dependency_key(name), _TEXT)
+        if wanted is not None:
+            return package, wanted
+    return None
+
+
+def package_folder(lookup: Lookup, folder: str, name: str) -> str | None:
+    """Where an import of the package from this folder leads once it is installed. None if outside."""
+    return lookup.memo(_package_folder, folder, name, fallback=None)
+
+
+def _package_folder(lookup: Lookup, folder: str, name: str) -> str | None:
+    for package in enclosing_packages(lookup, folder)[:1]:
+        if lookup.entry(manifest(package), configs.NAME_KEY, _TEXT) == name:
+            entries = lookup.entry(manifest(package), configs.ENTRIES_KEY, ENTRIES)
+            if entries is not None and entries.exports is not None:
+                return package
+    dependant, wanted = declared_dependency(lookup, folder, name) or ("", "")
+    protocol, _, place = wanted.partition(":")
+    if protocol in ("file", "link", "portal") or (protocol == "workspace" and place.startswith(".")):
+        linked = paths.join(dependant, place)
+        return linked if not paths.leaves_root(linked) and lookup.is_folder(linked) else None
+    if protocol == "workspace" and "@" in place[1:]:
+        name = place.rpartition("@")[0]
+    elif protocol not in ("", "workspace", "catalog"):
+        return None
+    return _workspace_member(lookup, folder, name)
+
+
+def _workspace_member(lookup: Lookup, folder: str, name: str) -> str | None:
+    candidates = [paths.parent(path) for path in lookup.declarers(configs.package_key(name))]
+    for root in (folder, *paths.ancestors(folder)) if candidates else ():
+        globs = lookup.entry(paths.child(root, "pnpm-workspace.yaml"), configs.WORKSPACES_KEY, _GLOBS)
+        if globs is not None:
+            # For pnpm, the root is always a member.
+            globs = [".", *globs]
+        else:
+            globs = lookup.entry(manifest(root), configs.WORKSPACES_KEY, _GLOBS) or []
+        for candidate in candidates:
+            if _is_member(root, globs, candidate):
+                return candidate
+    return None
+
+
+def _is_member(root: str, globs: list[str], folder: str) -> bool:
+    found = [glob for glob in globs if matches_glob(paths.join(root, glob.removeprefix("!")), folder)]
+    return bool(found) and not any(glob.startswith("!") for glob in found)

@@ -1,0 +1,299 @@
+"""The records that extraction hands to linking.
+
+A file is a flat table of symbols. Each says in a *term* how its type follows from other symbols, and the
+same terms stand for expressions and for type annotations. `None` is the term for what cannot be told.
+
+| Key | Symbol |
+|---|---|
+| `name` | declared at the top of the file |
+| `owner~name`, `owner~name~2` | anything inside a definition: locals, type parameters, results of calls |
+| `key.name` | a member of the instances of `key`; `key.` lists their names |
+| `key:name` | a static member, or a member of a namespace |
+| `:name`, `=` | an export; what `module.exports` or `export =` is set to |
+| `+name` | not exported, unless this is a declaration file |
+| `?name` | a global |
+"""
+
+from __future__ import annotations
+
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct
+
+from graphify.model.links import Arguments, Relation
+
+MODULE_KEY: Final = "*"
+ASSIGNED_EXPORT: Final = "="
+UNLISTED: Final = "+"
+# The `node` of a symbol that is the file itself, as a component is.
+WHOLE_FILE: Final = "."
+
+
+def global_key(name: str) -> str:
+    return f"js:global:{name}"
+
+
+def augmented_key(name: str) -> str:
+    return f"js:augmented:{name}"
+
+
+class Record(Struct, array_like=True, gc=False, eq=False):
+    """Compared and hashed by identity, which keeps the caches of the checker cheap."""
+
+
+class Ref(Record, tag=0):
+    key: str
+
+
+class Member(Record, tag=1):
+    owner: Term
+    name: str
+
+
+class Import(Record, tag=2):
+    specifier: str
+    required: bool = False
+
+
+class Call(Record, tag=3):
+    callee: Term
+    arguments: tuple[Term, ...] = ()
+    type_arguments: tuple[Term, ...] = ()
+    constructs: bool = False
+    spreads: bool = False
+
+
+class Named(Record, tag=4):
+    """The type that a name declares. For a value such as a class, the type of its instances."""
+
+    name: Term
+    arguments: tuple[Term, ...] = ()
+
+
+class Atom(Record, tag=5):
+    """A type with no members of the project's. `nothing` is `null`, `undefined`, `void` and `never`."""
+
+    kind: Literal["primitive", "nothing", "object"]
+
+
+class Text(Record, tag=6):
+    """A string literal type."""
+
+    text: str
+
+
+class Overload(Record):
+    generics: tuple[str, ...] = ()
+    parameters: tuple[Term, ...] = ()
+    required: int = 0
+    variadic: bool = False
+    returns: Term = None
+    # For `x is T`: the position of `x`, and `T`.
+    guards: tuple[int, Term] | None = None
+
+
+class Function(Record, tag=7):
+    overloads: tuple[Overload, ...]
+    node: str = ""
+    # The key of its instances, for a function that is used with `new`.
+    key: str = ""
+
+
+class Shape(Record, tag=8):
+    """An interface, an object literal or the instances of a class. Each member is a symbol of its own."""
+
+    key: str
+    bases: tuple[Term, ...] = ()
+    calls: tuple[Overload, ...] = ()
+    constructs: tuple[Overload, ...] = ()
+    index: Term = None
+
+
+class Class(Record, tag=9):
+    key: str
+    base: Term = None
+
+
+class Either(Record, tag=10):
+    options: tuple[Term, ...]
+
+
+class Both(Record, tag=11):
+    parts: tuple[Term, ...]
+
+
+class Items(Record, tag=12):
+    """A tuple type or an array literal."""
+
+    items: tuple[Term, ...]
+
+
+class Derived(Record, tag=13):
+    """A type that follows from one other: what it awaits to, iterates over, returns, or its keys."""
+
+    how: Literal["awaited", "element", "returned", "keys"]
+    operand: Term
+
+
+class Index(Record, tag=14):
+    owner: Term
+    index: Term
+
+
+class Expected(Record, tag=15):
+    """The type that the call with this key wants for one of its arguments."""
+
+    call: str
+    position: int
+
+
+class ParameterOf(Record, tag=16):
+    function: Term
+    position: int
+
+
+class This(Record, tag=17):
+    key: str
+
+
+class TypeVariable(Record, tag=18):
+    constraint: Term = None
+    default: Term = None
+
+
+class Conditional(Record, tag=19):
+    subject: Term
+    pattern: Term
+    inferred: tuple[str, ...]
+    then: Term
+    otherwise: Term
+
+
+class Mapped(Record, tag=20):
+    variable: str
+    keys: Term
+    value: Term
+
+
+class Narrowed(Record, tag=21):
+    """A variable where a test of it has passed or failed: `instanceof`, or a call that may be a guard."""
+
+    subject: Term
+    test: Term
+    # Which argument of the call it is. None for `instanceof`, whose test is the type.
+    position: int | None
+    passed: bool
+
+
+class Names(Record, tag=22):
+    names: tuple[str, ...]
+
+
+Term: TypeAlias = (
+    Ref
+    | Member
+    | Import
+    | Call
+    | Named
+    | Atom
+    | Text
+    | Function
+    | Shape
+    | Class
+    | Either
+    | Both
+    | Items
+    | Derived
+    | Index
+    | Expected
+    | ParameterOf
+    | This
+    | TypeVariable
+    | Conditional
+    | Mapped
+    | Narrowed
+    | Names
+    | None
+)
+
+PRIMITIVE: Final = Atom("primitive")
+NOTHING: Final = Atom("nothing")
+OBJECT: Final = Atom("object")
+
+# An `IMPORT` is another name for what its value names. So is an `ALIAS` (`const g = f`), when it is called.
+# What a `VARYING` one holds is not known from its declaration: a parameter, or a variable that is set again.
+PLAIN: Final = 0
+IMPORT: Final = 1
+ALIAS: Final = 2
+VARYING: Final = 3
+
+
+class Symbol(Record):
+    value: Term = None
+    role: int = PLAIN
+    # The name of its definition, if it is a node of the graph.
+    node: str = ""
+    # The type that it declares, and the keys of its type parameters.
+    meaning: Term = None
+    generics: tuple[str, ...] = ()
+    has_statics: bool = False
+
+
+class ModuleInfo(Record):
+    stars: tuple[Import, ...] = ()
+    # An ES module that parsed whole: it has no exports but those that are listed.
+    closed: bool = False
+    is_es: bool = False
+    # CommonJS that parsed whole, and does nothing with its exports but assign to them by name.
+    lists_names: bool = False
+
+
+class Site(Record):
+    source: str
+    name: str
+    line: int
+    column: int
+    arguments: Arguments | None
+    call: str
+
+
+class Use(Record):
+    """An edge to whatever the term names."""
+
+    source: str
+    term: Term
+    line: int
+    relation: Relation = "references"
+    # Between a member and the member of a base or an interface.
+    of_member: bool = False
+
+
+class Dependency(Record):
+    """A module that the file loads, with the names that it takes from it and their lines."""
+
+    source: str
+    module: Import
+    line: int
+    relation: Relation
+    names: list[tuple[str, int]] = []
+    # A name that is not there is an error: it is no `require`.
+    static: bool = False
+
+
+class Body(Record):
+    symbols: dict[str, Symbol]
+    dependencies: list[Dependency]
+    sites: list[Site]
+    uses: list[Use]
+
+
+def builtin(name: str, *arguments: Term) -> Named:
+    return Named(Ref(f"?{name}"), arguments)
+
+
+def either(options: list[Term]) -> Term:
+    """The union of the options, in the smallest form that means the same to the checker."""
+    distinct = [option for option in dict.fromkeys(options) if option is not NOTHING]
+    if len(distinct) > 1:
+        return Either(tuple(distinct))
+    return distinct[0] if distinct else NOTHING
