@@ -124,17 +124,17 @@ class Checker:
         """The place past all imports and re-exports. None where they lead nowhere, or in a circle."""
         passed: list[tuple[Frame, str]] = []
         current: Place | None = place
-        while current is not None and current.frame is not None and current.symbol is not None:
-            if current.symbol.role != terms.IMPORT:
+        while current and (frame := current.frame) and (symbol := current.symbol):
+            if symbol.role != terms.IMPORT:
                 break
-            step = current.frame, current.key
+            step = frame, current.key
             if step in self._followed or len(passed) > _MAX_HOPS:
                 current = self._followed.get(step)
                 break
             self._followed[step] = None
             passed.append(step)
             self._steps += 2
-            current = next(iter(self.places(current.symbol.value, current.frame)), None)
+            current = next(iter(self.places(symbol.value, frame)), None)
         self._followed.update(dict.fromkeys(passed, current))
         return current
 

@@ -1,0 +1,122 @@
+"""Scripts whose edges depend on each other's exports and types, and on the configs that steer imports."""
+
+import json
+
+from hypothesis import strategies as st
+
+_SPECIFIERS = st.sampled_from(
+    [
+        *("./a", "./b", "./c", "./a.js", "./x") * 3,
+        *(
+            "./old",
+            "./old.js",
+            "./View.vue",
+            "../lib",
+            "@/a",
+            "@/x",
+            "a",
+            "#inner",
+            "lib",
+            "lib/extra",
+            "react",
+        ),
+    ]
+)
+_NAMES = st.sampled_from(["A", "B"])
+
+
+def _statements(*templates):
+    return st.builds(
+        lambda template, specifier, name: template.replace("%s", specifier).replace("%n", name),
+        st.sampled_from(templates),
+        _SPECIFIERS,
+        _NAMES,
+    )
+
+
+_IMPORTS = _statements(
+    "import { A, B, make, shared } from '%s'",
+    "import { %n, make } from '%s'",
+    "import A, * as all from '%s'",
+    "export * from '%s'",
+    "export { %n, make } from '%s'",
+    "export { %n as B, default as shared } from '%s'",
+    "const lazy = import('%s').then((all) => all.make().run())",
+)
+_DECLARATIONS = _statements(
+    "export class %n { run() {} }",
+    "export class A extends B { stop() { super.run() } }",
+    "export class %n implements B { field: A; run() { this.field.run() } }",
+    "export class %n { constructor(public field: B) {} }",
+    "export interface %n { run(): A; field: B }",
+    "export type B = Promise<A> | A[]",
+    "export function make(): %n { return null! }",
+    "export const make = () => new %n()",
+    "export function make<T>(each: (item: %n) => T): T { return null! }",
+    "export const shared = make()",
+    "export default %n",
+    "declare global { function everywhere(): %n }",
+    "function broken( {",
+)
+_USES = _statements(
+    "function use() { make().run(); make().field.run(); shared.field.stop() }",
+    "async function wait(b: B) { (await b).run(); new %n().run(); all.make() }",
+    "make((item) => item.field).run(); everywhere().run()",
+)
+_TYPESCRIPT = st.builds(
+    lambda *parts: "\n".join(line for part in parts for line in part),
+    st.lists(_IMPORTS, max_size=3),
+    st.lists(_DECLARATIONS, max_size=3),
+    st.lists(_USES, max_size=2),
+)
+_COMMONJS = st.lists(
+    _statements(
+        "const { %n, make } = require('%s')",
+        "const all = require('%s'); all.make(); all()",
+        "module.exports = require('%s')",
+        "module.exports = { make() { return new %n() }, %n }",
+        "exports.make = function () {}",
+        "function %n() {}\n%n.prototype.run = function () {}\nmodule.exports = %n",
+        "make().run()",
+    ),
+    max_size=4,
+).map("\n".join)
+
+
+def _json(**fields):
+    optional = {name: st.sampled_from(values) for name, values in fields.items()}
+    return st.fixed_dictionaries({}, optional=optional).map(json.dumps) | st.just("{ // broken")
+
+
+_TSCONFIG = _json(
+    extends=["./base", "../base.json", "./tsconfig.json", "lib/base.json"],
+    compilerOptions=[
+        {"baseUrl": "web"},
+        {"paths": {"@/*": ["./web/*"]}},
+        {"baseUrl": ".", "paths": {"@/*": ["lib/src/*", "*"], "lib": ["web/c"]}},
+        {"outDir": "dist", "rootDir": "src"},
+        {"customConditions": ["source"]},
+    ],
+    include=[["web"], ["src/**/*"], []],
+    references=[[{"path": "./lib"}], [{"path": "./base.json"}]],
+)
+
+FILES = {
+    **dict.fromkeys(
+        ["web/a.ts", "web/b.ts", "web/c.tsx", "web/x.ts", "web/x/index.ts", "lib/src/index.ts"], _TYPESCRIPT
+    ),
+    **dict.fromkeys(["web/old.js", "web/a.js", "lib/index.js"], _COMMONJS),
+    "web/View.vue": _TYPESCRIPT.map('<script lang="ts">\n{}\n</script>'.format),
+    **dict.fromkeys(["tsconfig.json", "base.json", "lib/tsconfig.json"], _TSCONFIG),
+    "package.json": _json(
+        workspaces=[["lib"], ["*", "!lib"], {"packages": ["*"]}],
+        imports=[{"#inner": "./web/a.js"}, {"#inner": "lib"}],
+        dependencies=[{"lib": "file:web"}, {"lib": "workspace:*"}],
+    ),
+    "lib/package.json": _json(
+        name=["lib", "lib", "a"],
+        main=["dist/index.js", "index.js"],
+        exports=[{".": {"source": "./src/index.ts", "default": "./index.js"}}, {"./*": "./src/index.ts"}],
+    ),
+    "pnpm-workspace.yaml": st.sampled_from(["packages:\n  - lib\n", "packages: []\n"]),
+}
