@@ -17,6 +17,7 @@ COMMANDS = {
     "rebuild": "build the graph; with --changed, update it",
     "update": "the same as `rebuild --changed`",
     "verify": "build afresh with no cache, and compare with the stored graph",
+    "watch": "keep the graph current while files change",
 }
 
 _INTERRUPTED = 130

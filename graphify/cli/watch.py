@@ -1,0 +1,127 @@
+"""`graphify watch`."""
+
+import argparse
+import signal
+import threading
+import time
+from types import FrameType
+
+from graphify.cli import output
+from graphify.cli.rebuild import positive, summary_json, work_done
+from graphify.model.records import Summary
+from graphify.sources.root import find_root
+from graphify.triggers.watch.upgrade import Upgraded, restart
+from graphify.triggers.watch.watcher import Listener, Options, Watcher
+
+_PATHS_SHOWN = 3
+_LONGEST_DEBOUNCE = 60_000
+
+
+def _milliseconds(text: str) -> float:
+    if not text.isdecimal() or int(text) > _LONGEST_DEBOUNCE:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a whole number of milliseconds from 0 to {_LONGEST_DEBOUNCE}"
+        )
+    return int(text) / 1000
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    defaults = Options()
+    poll = "look for changes at intervals, for file systems that send no events"
+    parser.add_argument("--poll", action="store_true", help=poll)
+    parser.add_argument(
+        "--debounce",
+        type=_milliseconds,
+        default=defaults.debounce,
+        metavar="MS",
+        help=f"how long changes must pause before an update (default: {defaults.debounce * 1000:g} ms)",
+    )
+    parser.add_argument(
+        "--lock-timeout",
+        type=positive,
+        default=defaults.lock_timeout,
+        metavar="SECONDS",
+        help="how long to wait for another run before saying so (default: %(default)g)",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = Options(arguments.poll, arguments.debounce, arguments.lock_timeout)
+    listener = Listener(_show_json if arguments.json else _show, output.tell)
+    threading.excepthook = lambda death: output.tell(f"a thread failed: {death.exc_value!r}")
+    signals = _StopSignals()
+    watcher = Watcher(find_root(arguments.root), options, listener)
+    as_asked = True
+    try:
+        with signals:
+            watcher.run()
+    except KeyboardInterrupt:
+        pass
+    except Upgraded:
+        output.tell("graphify was upgraded; starting again")
+    except Exception as error:
+        as_asked = isinstance(error, BrokenPipeError)
+        raise
+    finally:
+        watcher.close(as_asked=as_asked)
+    if not signals.received:
+        restart()
+    output.tell("stopped")
+    return 0
+
+
+class _StopSignals:
+    """The first one interrupts even a long build, which leaves the old graph whole. None spoils clean-up."""
+
+    def __init__(self) -> None:
+        self.received = self._interrupts = False
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            number = getattr(signal, name, None)
+            # `nohup` must keep its meaning.
+            if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+                signal.signal(number, self._handle)
+
+    def _handle(self, number: int, frame: FrameType | None) -> None:
+        self.received = True
+        if self._interrupts:
+            self._interrupts = False
+            raise KeyboardInterrupt
+
+    def __enter__(self) -> None:
+        self._interrupts = True
+        if self.received:
+            self._handle(signal.SIGINT, None)
+
+    def __exit__(self, *failure: object) -> None:
+        self._interrupts = False
+
+
+def _show_json(summary: Summary) -> None:
+    output.show_json({"time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()), **summary_json(summary)})
+    output.flush()
+
+
+def _show(summary: Summary) -> None:
+    size = f"{output.count(summary.nodes, 'node')}, {output.count(summary.edges, 'edge')}"
+    line = f"{_what(summary)} in {summary.seconds * 1000:,.0f} ms ({work_done(summary)}; {size})"
+    output.show(f"{time.strftime('%H:%M:%S')} {line}{_problems(summary)}")
+    output.flush()
+
+
+def _what(summary: Summary) -> str:
+    if summary.full:
+        return f"built {output.count(summary.files, 'file')}"
+    if summary.changed:
+        more = len(summary.changed) - _PATHS_SHOWN
+        return f"updated {', '.join(summary.changed[:_PATHS_SHOWN])}" + (f" and {more:,} more" * (more > 0))
+    if summary.relinked:
+        return "updated links"
+    return f"up to date at {summary.git_head[:12]}" if summary.git_head else "up to date"
+
+
+def _problems(summary: Summary) -> str:
+    changed = set(summary.changed)
+    new = [problem for problem in summary.problems if problem.path in changed]
+    if len(new) == 1:
+        return f"; {new[0].status}: {new[0].path}: {new[0].reason}"
+    return f"; {len(new):,} skipped or only partly parsed, see `graphify status`" if new else ""

@@ -1,0 +1,85 @@
+"""Which folders can hold a visible file, and which new paths are ignored. Git decides wherever it can."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from graphify.model import paths
+from graphify.sources.git import GitFailed, ask
+from graphify.sources.ignore import IGNORE_FILE, RESERVED, IgnoreRules
+from graphify.sources.listing import Folder
+from graphify.sources.root import Root
+
+
+class Visibility:
+    """Remembers the ignore files that it reads, so each use takes a new one."""
+
+    def __init__(self, root: Root, submodules: bool) -> None:
+        self._root = root
+        self._submodules = submodules
+        self._disk = Folder(root.path)
+        self._own_rules = IgnoreRules(IGNORE_FILE, self._read_own_rules)
+        self._rules_outside_git = IgnoreRules(".gitignore", self._disk.read)
+        self._owners = {"": ""}
+
+    def folders(self, visible: Iterable[str]) -> Iterator[str]:
+        """Empty ones too. Each is yielded before it is read, so that no subfolder slips past its watch."""
+        inhabited = {""}
+        for folder in set(map(paths.parent, visible)):
+            inhabited.update((folder, *paths.ancestors(folder)))
+        level = [""]
+        while level:
+            yield from level
+            found = [
+                path
+                for folder in level
+                for path, entry in self._disk.entries(folder)
+                if entry.is_dir(follow_symlinks=False) and paths.name(path) not in RESERVED
+            ]
+            # Git would search its index once for every folder, and those with tracked files are known.
+            shut = self._ignored({path: True for path in found if path not in inhabited}, "--no-index")
+            level = [
+                path for path in found if path in inhabited or not (path in shut or self._is_left_out(path))
+            ]
+
+    def ignored(self, new: dict[str, bool]) -> set[str]:
+        """Takes each path with whether it is a folder. In doubt, a path is not ignored."""
+        try:
+            return self._ignored(new)
+        except GitFailed:  # Git refuses a path below a link, or in a submodule that is not checked out.
+            return set()
+
+    def _is_left_out(self, folder: str) -> bool:
+        return not self._submodules and self._disk.is_repository(folder)
+
+    def _read_own_rules(self, path: str) -> bytes | None:
+        """Below the root, an ignore file counts only if git would list it."""
+        rules = self._disk.read(path)
+        return None if rules and path != IGNORE_FILE and self._ignored_by_git({path: False}) else rules
+
+    def _ignored(self, asked: dict[str, bool], *options: str) -> set[str]:
+        rest = {path: folder for path, folder in asked.items() if not self._own_rules.ignores(path, folder)}
+        return (asked.keys() - rest.keys()) | self._ignored_by_git(rest, *options)
+
+    def _ignored_by_git(self, asked: dict[str, bool], *options: str) -> set[str]:
+        ignored = set()
+        for_git = defaultdict(list)
+        for path, is_folder in asked.items():
+            owner = self._owner(paths.parent(path))
+            if owner or self._root.repository:
+                for_git[owner].append(path[len(owner) :].lstrip("/"))
+            elif self._rules_outside_git.ignores(path, is_folder):
+                ignored.add(path)
+        for owner, below in for_git.items():
+            feed = b"".join(b"./" + paths.encode(path) + b"\0" for path in below)
+            repository = os.fsdecode(self._disk.locate(owner))
+            answer = ask(repository, "check-ignore", *options, "-z", "--stdin", feed=feed) or b""
+            ignored.update(paths.child(owner, path[2:]) for path in paths.decode(answer).split("\0")[:-1])
+        return ignored
+
+    def _owner(self, folder: str) -> str:
+        """The nested repository whose rules hold in the folder, or else the root."""
+        if folder not in self._owners:
+            nested = self._submodules and self._disk.is_repository(folder)
+            self._owners[folder] = folder if nested else self._owner(paths.parent(folder))
+        return self._owners[folder]

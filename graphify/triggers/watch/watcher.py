@@ -1,0 +1,199 @@
+"""The watcher's loop: wait, find out whether there is work, and hand it to the reconciler."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple, NoReturn
+
+from graphify.engine.digest import code_digest
+from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
+from graphify.engine.pool import Pool
+from graphify.model.errors import GraphifyError
+from graphify.model.records import Summary
+from graphify.model.settings import Settings
+from graphify.sources.listing import Folder
+from graphify.sources.root import Root, find_root
+from graphify.sources.settings import load_settings
+from graphify.sources.worktree import WorkingTree
+from graphify.triggers.watch.claim import AlreadyWatched, Claim
+from graphify.triggers.watch.inbox import Batch, Inbox
+from graphify.triggers.watch.marks import Marks, steering_files
+from graphify.triggers.watch.sentry import Sentry
+from graphify.triggers.watch.stored import Stored
+from graphify.triggers.watch.triage import triage
+from graphify.triggers.watch.upgrade import check_code
+from graphify.triggers.watch.visibility import Visibility
+
+# How often the marks, the root and the watching thread are looked at.
+TICK_SECONDS = 0.5
+# Between sweeps: the least time, and the least multiple of what a sweep takes, which bounds the idle load.
+SWEEP_SECONDS, SWEEP_FACTOR = 30.0, 250
+POLL_SECONDS, POLL_FACTOR = 0.5, 20
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
+# How long a tree that is being deleted must lie still, and the longest that we wait for it to.
+STILL_SECONDS, LONGEST_WAIT_SECONDS = 1.0, 10.0
+
+
+class Options(NamedTuple):
+    poll: bool = False
+    debounce: float = 0.05
+    lock_timeout: float = LOCK_TIMEOUT_SECONDS
+
+
+class Listener(NamedTuple):
+    updated: Callable[[Summary], None]
+    notice: Callable[[str], None]
+
+
+class RootGone(GraphifyError):
+    def __init__(self, root: str) -> None:
+        super().__init__(f"{root} was deleted or moved, so there is nothing left to watch")
+
+
+class Watcher:
+    def __init__(self, root: Root, options: Options, listener: Listener) -> None:
+        code_digest()  # Taken now, before an upgrade can come between the code and its digest.
+        self._root = root
+        self._identity = os.stat(root.path)
+        self._options = options
+        self._listener = listener
+        self._claim = Claim(root.output)
+        self._inbox = Inbox(options.debounce)
+        self._sentry = Sentry(root.path, self._inbox, listener.notice)
+        self._pool = Pool("watcher")
+        self._settings = Settings()
+        self._steering = Marks()
+        # None until an update has succeeded, and again after a failure.
+        self._stored: Stored | None = None
+        self._next_sweep = 0.0
+        self._failure: str | None = None
+        self._retry = FIRST_RETRY_SECONDS
+
+    def run(self) -> NoReturn:
+        """Ends only by an exception: `Upgraded`, a `GraphifyError`, or whatever a signal handler raises."""
+        self._claim.take()
+        if not self._options.poll:
+            self._sentry.open()
+        self._record()
+        self._listener.notice(f"{'polling' if self._sentry.polls else 'watching'} {self._root.path}")
+        while True:
+            batch = self._inbox.take(min(TICK_SECONDS, max(0, self._next_sweep - time.monotonic())))
+            self._check_root()
+            if batch.lost:
+                self._listener.notice("the system dropped events; looking at every file")
+            sweep = self._sentry.revive() or batch.sweep or self._needs_sweep()
+            if sweep or batch.paths:
+                self._attempt(batch._replace(sweep=sweep))
+
+    def close(self, *, as_asked: bool) -> None:
+        self._sentry.close()
+        self._pool.close()
+        self._claim.release(as_asked=as_asked)
+
+    def _check_root(self) -> None:
+        try:
+            if os.path.samestat(self._identity, os.stat(self._root.path)):
+                return
+        except OSError:
+            pass
+        raise RootGone(self._root.path)
+
+    def _needs_sweep(self) -> bool:
+        if time.monotonic() >= self._next_sweep or self._steering.moved():
+            return True
+        return self._stored is not None and (self._stored.marks.moved() or not self._claim.is_held())
+
+    def _attempt(self, batch: Batch) -> None:
+        try:
+            news = self._step(batch)
+        except (AlreadyWatched, RootGone):
+            raise
+        except (GraphifyError, OSError, sqlite3.Error) as error:
+            self._check_root()
+            self._failed(str(error))
+            return
+        self._failure, self._retry = None, FIRST_RETRY_SECONDS
+        self._record()
+        if news:
+            for notice in news.notices:
+                self._listener.notice(notice)
+            self._listener.updated(news)
+
+    def _failed(self, failure: str) -> None:
+        is_new, self._failure, self._stored = failure != self._failure, failure, None
+        self._next_sweep = time.monotonic() + self._retry
+        self._retry = min(2 * self._retry, LAST_RETRY_SECONDS)
+        self._record()
+        if is_new:
+            self._listener.notice(f"the update failed, and will be tried again: {failure}")
+
+    def _record(self) -> None:
+        self._claim.record("polling" if self._sentry.polls else "events", self._failure)
+
+    def _step(self, batch: Batch) -> Summary | None:
+        """Gives the summary of an update that is worth a line."""
+        if batch.sweep:
+            self._steering = Marks()  # Or a sweep that fails early would be set off again at every tick.
+        if not self._claim.is_held():
+            self._let_deletion_finish()
+            self._claim.take()
+            self._stored = None
+        if batch.sweep or self._stored is None:
+            return self._sweep(batch.paths)
+        visibility = Visibility(self._root, self._settings.submodules)
+        disk = Folder(self._root.path)
+        verdict = triage(batch.paths, disk, self._stored.files, self._sentry.folders, visibility)
+        self._inbox.muted |= verdict.ignored
+        if verdict.sweep:
+            return self._sweep(batch.paths)
+        return self._update(verdict.files, trust=True) if verdict.files else None
+
+    def _let_deletion_finish(self) -> None:
+        """The whole root may be on its way out, and a file written now would make `rm -r` fail."""
+        started = time.monotonic()
+        while (now := time.monotonic()) < started + LONGEST_WAIT_SECONDS:
+            if now >= max(started, self._inbox.last_event) + STILL_SECONDS:
+                break
+            time.sleep(0.1)
+            self._check_root()
+
+    def _sweep(self, suspects: Collection[str]) -> Summary | None:
+        check_code()
+        started = time.monotonic()
+        is_current = self._survey()
+        least, factor = (POLL_SECONDS, POLL_FACTOR) if self._sentry.polls else (SWEEP_SECONDS, SWEEP_FACTOR)
+        self._next_sweep = time.monotonic() + max(least, factor * (time.monotonic() - started))
+        if is_current and self._stored and not any(path in self._stored.files for path in suspects):
+            return None
+        return self._update(suspects, trust=False)
+
+    def _survey(self) -> bool:
+        """Puts the watches right, and tells whether the graph is current. Writes nothing."""
+        self._inbox.muted = set()
+        root = find_root(self._root.path)
+        if self._root.repository and not root.repository:
+            self._let_deletion_finish()
+        self._root, self._steering = root, Marks(steering_files(root))
+        before, self._settings = self._settings, load_settings(root.path)
+        listing = WorkingTree(root, self._settings).listing()
+        has_new_watches = self._sentry.cover(Visibility(root, self._settings.submodules).folders(listing))
+        if self._stored is None or before != self._settings:
+            return False
+        if self._stored.marks.moved():
+            self._stored = Stored(root)
+        if not self._stored.matches(root, self._settings, listing):
+            return False
+        if has_new_watches:
+            return self._stored.matches(root, self._settings, WorkingTree(root, self._settings).listing())
+        return True
+
+    def _update(self, files: Collection[str], *, trust: bool) -> Summary | None:
+        check_code()
+        request = Request("watch", files, trust_paths=trust, lock_timeout=self._options.lock_timeout)
+        summary = update_graph(self._root, request, self._pool)
+        before, self._stored = self._stored, Stored(self._root)
+        if (self._stored.state.generation, self._stored.head) != (summary.generation, summary.git_head):
+            self._next_sweep = 0.0  # Another process has written since, perhaps from an older look.
+        did_work = summary.full or summary.changed or summary.relinked or summary.notices
+        return summary if did_work or before is None or before.head != summary.git_head else None

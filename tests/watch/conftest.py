@@ -1,0 +1,22 @@
+from contextlib import ExitStack
+
+import pytest
+
+pytest.register_assert_rewrite("tests.watch.process")
+
+from tests.watch.process import WatchProcess  # noqa: E402
+
+
+@pytest.fixture
+def watch():
+    """Starts a watcher on a project and, unless told not to, waits for its first line."""
+    with ExitStack() as running:
+
+        def start(project, *arguments, ready=True, **options):
+            watcher = WatchProcess(project, *arguments, **options)
+            running.callback(watcher.close)
+            if ready:
+                watcher.until(lambda: watcher.lines)
+            return watcher
+
+        yield start
