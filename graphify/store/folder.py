@@ -62,12 +62,12 @@ def replace(path: str, pieces: Iterable[bytes]) -> None:
     try:
         with open(temporary, "xb", buffering=1 << 18) as file:
             file.writelines(pieces)
-        _rename(temporary, path)
+        rename(temporary, path)
     finally:
         remove(temporary)
 
 
-def _rename(source: str, target: str) -> None:
+def rename(source: str, target: str) -> None:
     deadline = time.monotonic() + _RENAME_PATIENCE_SECONDS
     while True:
         try:

@@ -19,6 +19,13 @@ if sys.platform == "win32":
         except PermissionError:
             return False
         return True
+
+    def _is_held(descriptor: int) -> bool:
+        try:
+            os.read(descriptor, 1)  # Windows keeps readers out of a locked range.
+        except PermissionError:
+            return True
+        return False
 else:
     import fcntl
 
@@ -28,6 +35,23 @@ else:
         except BlockingIOError:
             return False
         return True
+
+    def _is_held(descriptor: int) -> bool:
+        try:
+            # Shared, so that two who ask at once do not take each other for the holder.
+            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        return False
+
+
+def is_locked(path: str) -> bool:
+    """Writes nothing, but can make a `try_acquire` at the same instant fail."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return _is_held(file.fileno())
+    except OSError:
+        return False
 
 
 class Lock:

@@ -2,11 +2,11 @@
 
 import json
 import os
-import sys
 from typing import NamedTuple
 
 from graphify.sources.root import Root
 from graphify.store import folder
+from graphify.store.lock import is_locked
 
 WATCHER_LOCK = "watch.lock"
 # What the watcher last said of itself. A watcher that is asked to stop removes it.
@@ -23,7 +23,7 @@ class WatcherHealth(NamedTuple):
 
 def watcher_health(root: Root) -> WatcherHealth:
     """Writes nothing."""
-    running = _is_locked(os.path.join(root.output, WATCHER_LOCK))
+    running = is_locked(os.path.join(root.output, WATCHER_LOCK))
     state = _state(os.path.join(root.output, WATCHER_STATE))
     if running:
         return WatcherHealth(True, state.get("mode"), state.get("failure"))
@@ -37,31 +37,3 @@ def _state(path: str) -> dict[str, str]:
         return {}
     fields = state.items() if isinstance(state, dict) else ()
     return {key: value for key, value in fields if isinstance(value, str)}
-
-
-def _is_locked(path: str) -> bool:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return _is_held(file.fileno())
-    except OSError:
-        return False
-
-
-if sys.platform == "win32":
-
-    def _is_held(descriptor: int) -> bool:
-        try:
-            os.read(descriptor, 1)  # Windows keeps readers out of a locked range.
-        except PermissionError:
-            return True
-        return False
-else:
-    import fcntl
-
-    def _is_held(descriptor: int) -> bool:
-        try:
-            # Shared, so that two who ask at once do not take each other for a watcher.
-            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        return False
