@@ -18,6 +18,8 @@ COMMANDS = {
     "update": "the same as `rebuild --changed`",
     "verify": "build afresh with no cache, and compare with the stored graph",
     "watch": "keep the graph current while files change",
+    "status": "say whether the graph is fresh, and whether hooks and watcher work",
+    "hook": "install, uninstall or check the git hooks",
 }
 
 _INTERRUPTED = 130

@@ -1,0 +1,1 @@
+"""Whether the stored graph can be trusted. Nothing here writes or rebuilds."""

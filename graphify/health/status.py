@@ -1,0 +1,96 @@
+"""The one answer to "can I trust the graph?". Text, JSON and other views only present it."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from graphify.engine.digest import store_digest
+from graphify.engine.special import special_file_problems
+from graphify.health import commits
+from graphify.health.findings import Finding
+from graphify.health.staleness import staleness
+from graphify.health.stored import Stored, read_stored
+from graphify.model.records import FAILED, Problem
+from graphify.model.settings import Settings
+from graphify.sources.root import Root
+from graphify.sources.settings import load_settings
+from graphify.store import folder
+from graphify.store.database import DamagedStore, NoStore
+from graphify.store.publish import is_published, read_header
+from graphify.triggers.hooks.health import HookHealth, hook_health
+from graphify.triggers.watch.health import WatcherHealth, watcher_health
+
+GraphState = Literal["fresh", "behind", "ahead", "diverged", "dirty", "incomplete", "missing"]
+
+FINDINGS_PER_CODE = 20
+
+
+class Status(NamedTuple):
+    state: GraphState
+    # The commit that the graph stands for, and the one that is checked out.
+    commit: str | None
+    head: str | None
+    hooks: HookHealth
+    watcher: WatcherHealth
+    # Causes of the state that are not findings, one line each.
+    reasons: tuple[str, ...] = ()
+    nodes: int = 0
+    edges: int = 0
+    problems: tuple[Problem, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # How many findings were left out.
+    omitted: int = 0
+
+
+def graph_status(root: Root, all_findings: bool = False) -> Status:
+    folder.refuse_links(root.output)
+    settings = load_settings(root.path)
+    head = commits.current_head(root)
+    # Before the store, so that an update that ends meanwhile makes the graph look older, not newer.
+    recorded = commits.anchor(root, head)
+    status = Status("missing", None, head, hook_health(root), watcher_health(root))
+    try:
+        stored = read_stored(root, settings)
+    except NoStore as error:
+        return status._replace(reasons=(str(error),))
+    except DamagedStore as error:
+        return status._replace(state="incomplete", commit=recorded, reasons=(str(error),))
+    stale = staleness(root, stored, recorded, head)
+    flaws = _flaws(root, settings, stored)
+    shown = stale.findings if all_findings else _first_of_each(stale.findings)
+    return status._replace(
+        state="incomplete" if flaws else stale.state,
+        commit=recorded,
+        reasons=tuple(filter(None, (*flaws, stale.reason))),
+        nodes=stored.state.nodes,
+        edges=stored.state.edges,
+        problems=tuple(sorted((*stored.problems, *special_file_problems(root)))),
+        findings=tuple(shown),
+        omitted=len(stale.findings) - len(shown),
+    )
+
+
+def _flaws(root: Root, settings: Settings, stored: Stored) -> list[str]:
+    """Why the graph is not the whole graph of the files that it has seen."""
+    flaws = []
+    if stored.state.digest != store_digest(settings):
+        same_settings = read_header(root.output).get("scope") == settings.scope()
+        maker = "another version of graphify, Python or a parser" if same_settings else "other settings"
+        flaws.append(f"the graph was built with {maker}; run `graphify update`")
+    if not is_published(root.output, stored.state.edition, settings):
+        flaws.append(
+            f"the last run has not finished, or {folder.GRAPH} or {folder.MANIFEST} was changed since; "
+            "run `graphify update`"
+        )
+    if any(problem.status in FAILED for problem in stored.problems):
+        flaws.append("some files could not be read, or crashed a parser; every update tries them again")
+    return flaws
+
+
+def _first_of_each(findings: list[Finding]) -> list[Finding]:
+    seen: Counter[str] = Counter()
+    kept = []
+    for finding in findings:
+        seen[finding.code] += 1
+        if seen[finding.code] <= FINDINGS_PER_CODE:
+            kept.append(finding)
+    return kept

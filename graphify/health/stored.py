@@ -1,0 +1,86 @@
+"""Reads the store without leaving a trace, and finds what in the working tree it has not seen."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal, NamedTuple, TypeVar
+
+from graphify.engine import questions
+from graphify.engine.scan import Changes, scan
+from graphify.engine.tree import Tree
+from graphify.model.records import FileRecord, Problem
+from graphify.model.settings import Settings
+from graphify.sources.root import Root
+from graphify.sources.source import Content
+from graphify.sources.worktree import WorkingTree, stamp_of
+from graphify.store import folder, schema
+from graphify.store.database import DamagedStore, NoStore, State, Store, connect, damage_reported
+
+_Result = TypeVar("_Result")
+
+
+class Unseen(NamedTuple):
+    """A change that the next update would act on."""
+
+    letter: Literal["A", "M", "D"]
+    # None if the file is gone, or only its presence counts.
+    content: Content | None = None
+
+
+class Stored(NamedTuple):
+    state: State
+    files: dict[str, FileRecord]
+    problems: list[Problem]
+    unseen: dict[str, Unseen]
+
+
+def read_stored(root: Root, settings: Settings) -> Stored:
+    """Raises `NoStore` or `DamagedStore`."""
+
+    def read(store: Store) -> Stored:
+        state, files = store.state(), store.files()
+        tree = WorkingTree(root, settings)
+        changes = scan(tree, tree.listing(), files)
+        return Stored(state, files, store.problems(), _unseen(store, files, changes))
+
+    folder.refuse_links(root.output)
+    with damage_reported():
+        return _without_trace(root.output, read)
+
+
+def _without_trace(output: str, read: Callable[[Store], _Result]) -> _Result:
+    """An ordinary reader makes files beside the database, and folds in the log that a killed run left."""
+    database = os.path.join(output, folder.DATABASE)
+    with suppress(OSError, sqlite3.Error, DamagedStore):
+        before = stamp_of(os.stat(database))
+        options = "mode=ro&readonly_shm=1" if os.path.exists(database + "-wal") else "immutable=1"
+        with Store(connect(database, options)) as store:
+            store.connection.execute("BEGIN")
+            if store.connection.execute("PRAGMA user_version").fetchone() == (schema.VERSION,):
+                result = read(store)
+                if stamp_of(os.stat(database)) == before:
+                    return result
+    # A writer came between, or something is amiss that the ordinary reader can name.
+    if not os.path.isfile(database):
+        raise NoStore
+    with Store.read(output) as store:
+        return read(store)
+
+
+def _unseen(store: Store, files: dict[str, FileRecord], changes: Changes) -> dict[str, Unseen]:
+    unseen = {path: Unseen("D") for path in changes.removed if files[path].status != "listed"}
+    for path, content in changes.edited.items():
+        if path not in files:
+            unseen[path] = Unseen("A", content)
+        # A file that crashed its parser is always tried again, changed or not.
+        elif not content.record.hash or content.record.hash != files[path].hash:
+            unseen[path] = Unseen("M", content)
+    # A file that is never read, such as an image, matters if a link rests on whether it is there.
+    before, after = Tree(files), Tree(changes.listing)
+    unread = [path for path in (*changes.added, *changes.removed) if path not in unseen]
+    if store.askers(questions.changed_by_paths(before, after, unread)):
+        for path in unread:
+            if store.askers(questions.changed_by_paths(before, after, [path])):
+                unseen[path] = Unseen("D" if path in files else "A")
+    return unseen

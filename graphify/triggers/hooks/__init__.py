@@ -1,0 +1,1 @@
+"""Git hooks: installing them, the work that they start, and their health."""

@@ -1,0 +1,129 @@
+"""Adds our line to one hook file, and takes it out again.
+
+A shell script gets the line in place. Any other hook is set aside, and called from a script of ours.
+"""
+
+import os
+import re
+import stat
+from contextlib import suppress
+
+from graphify.model.errors import GraphifyError
+from graphify.store import folder
+
+# Ends every line that we write into a hook.
+_MARK = b" # graphify-incremental\n"
+_SHEBANG = b"#!/bin/sh\n"
+_OURS = b"# `graphify hook uninstall` removes this file." + _MARK
+_SHELL = re.compile(rb"#![ \t]*(\S*/env[ \t]+|\S*/)(sh|ash|bash|dash|ksh|zsh)([ \t]+-\w+)*[ \t]*\n")
+# A script that hands itself to another interpreter, which would not understand our line.
+_POLYGLOT = re.compile(rb"exec\b.*[ \t]\"?\$\{?0\}?\"?[ \t]")
+_ASIDE = ".before-graphify"
+
+
+def call(hook: str, git_folder: str = "$(git rev-parse --git-common-dir)") -> str:
+    """A line of shell that runs the shim. It does nothing in a clone where we are not installed."""
+    return f'g="{git_folder}/graphify/hook.sh"; [ ! -f "$g" ] || /bin/sh "$g" {hook} "$@"'
+
+
+def calls_shim(path: str, hook: str) -> bool:
+    lines = (folder.read(path) or b"").splitlines()
+    wanted = re.compile(rb"[^#]*graphify/hook\.sh.* " + hook.encode())
+    return any(map(wanted.match, lines))
+
+
+def add(path: str, line: str) -> None:
+    ours = line.encode() + _MARK
+    content = folder.read(path) or b""
+    if _is_shell_script(path, content):
+        first, _, rest = content.partition(b"\n")
+        if ours not in rest:
+            kept = [each for each in _lines(rest) if not (each.endswith(_MARK) and b"/hook.sh" in each)]
+            _write(path, b"".join([first, b"\n", ours, *kept]), stat.S_IMODE(os.stat(path).st_mode))
+        return
+    if _OURS in content and not os.path.islink(path):  # It has only lost the permission to run.
+        os.chmod(path, 0o755)
+        return
+    chain = b""
+    if os.path.lexists(path):
+        _set_aside(path)
+        chain = _chain(path)
+    _write(path, _SHEBANG + ours + _OURS + chain, 0o755)
+
+
+def remove(path: str) -> None:
+    content = folder.read(path) or b""
+    if _MARK not in content or os.path.islink(path):
+        return
+    rest = b"".join(line for line in _lines(content) if not line.endswith(_MARK))
+    chain = _chain(path)
+    if _OURS not in content or rest != _SHEBANG:
+        # If another tool has added to our script, that must stay, and so must the call of what we set aside.
+        kept = b"".join(line for line in _lines(content) if line == chain or not line.endswith(_MARK))
+        _write(path, kept, stat.S_IMODE(os.stat(path).st_mode))
+    elif chain in content and os.path.lexists(_aside(path)):
+        os.replace(_aside(path), path)
+    else:
+        os.unlink(path)
+
+
+def clear_aside(hooks: str) -> None:
+    """Removes the links that stood in for the other files of the hooks folder, once nothing needs them."""
+    aside = hooks + _ASIDE
+    with suppress(FileNotFoundError):
+        names = os.listdir(aside)
+        if all(_is_stand_in(hooks, name) for name in names):
+            for name in names:
+                os.unlink(os.path.join(aside, name))
+            os.rmdir(aside)
+
+
+def _lines(content: bytes) -> list[bytes]:
+    return content.splitlines(keepends=True)
+
+
+def _is_shell_script(path: str, content: bytes) -> bool:
+    runs = os.access(path, os.X_OK) and not os.path.islink(path)
+    return runs and bool(_SHELL.match(content)) and b"\0" not in content and not _POLYGLOT.search(content)
+
+
+def _aside(path: str) -> str:
+    hooks, name = os.path.split(path)
+    return os.path.join(hooks + _ASIDE, name)
+
+
+def _chain(path: str) -> bytes:
+    hooks, name = os.path.split(_aside(path))
+    earlier = f'"${{0%/*}}/../{os.path.basename(hooks)}/{name}"'
+    return os.fsencode(f'[ ! -x {earlier} ] || {earlier} "$@" || exit') + _MARK
+
+
+def _set_aside(path: str) -> None:
+    """Hooks act on their own name, and find files from their own folder. So this one keeps its name and
+    its depth, in a folder that has a link for each of its old neighbours."""
+    hooks, name = os.path.split(path)
+    target = _aside(path)
+    os.makedirs(hooks + _ASIDE, exist_ok=True)
+    if _is_stand_in(hooks, name):
+        os.unlink(target)
+    elif os.path.lexists(target):
+        raise GraphifyError(f"{target} holds a hook that {path} has since replaced; delete one of the two")
+    os.rename(path, target)
+    for neighbour in os.listdir(hooks):
+        if not neighbour.endswith(".sample"):
+            with suppress(OSError):  # It is there already, or Windows allows no links.
+                os.symlink(_stand_in(hooks, neighbour), os.path.join(hooks + _ASIDE, neighbour))
+
+
+def _stand_in(hooks: str, name: str) -> str:
+    return os.path.join(os.pardir, os.path.basename(hooks), name)
+
+
+def _is_stand_in(hooks: str, name: str) -> bool:
+    link = os.path.join(hooks + _ASIDE, name)
+    return os.path.islink(link) and os.readlink(link) == _stand_in(hooks, name)
+
+
+def _write(path: str, content: bytes, mode: int) -> None:
+    folder.replace(path, [content])
+    os.chmod(path, mode)

@@ -1,0 +1,100 @@
+"""What the shim, the worker and the commands share. It is kept in git's folder, which no clone brings."""
+
+import json
+import os
+from contextlib import suppress
+
+from graphify.model import paths
+from graphify.model.errors import GraphifyError
+from graphify.sources.root import Repository, Root
+from graphify.store import folder
+
+HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
+
+
+def repository_of(root: Root) -> Repository:
+    if root.repository is None:
+        raise GraphifyError(f"git does not track {root.path}, so no hook would run; use `graphify watch`")
+    return root.repository
+
+
+def is_rebasing(repository: Repository) -> bool:
+    names = ("rebase-merge", "rebase-apply")
+    return any(os.path.isdir(os.path.join(repository.git_dir, name)) for name in names)
+
+
+class Installation:
+    """The files that all worktrees of a repository share."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.folder = os.path.join(repository.common_dir, "graphify")
+        self.shim = os.path.join(self.folder, "hook.sh")
+        self._python = os.path.join(self.folder, "python")
+        self._roots = os.path.join(self.folder, "roots.json")
+
+    def python(self) -> str:
+        return os.fsdecode(folder.read(self._python) or b"").removesuffix("\n")
+
+    def roots(self) -> list[str]:
+        """The scan roots to keep current, as paths below the top level."""
+        try:
+            listed = json.loads(folder.read(self._roots) or b"[]")
+        except ValueError:
+            return []
+        return [root for root in listed if isinstance(root, str)] if isinstance(listed, list) else []
+
+    def write(self, shim: bytes, python: str, roots: list[str]) -> None:
+        os.makedirs(self.folder, exist_ok=True)
+        self.set_roots(roots)
+        _put(self._python, os.fsencode(python) + b"\n")
+        _put(self.shim, shim)
+
+    def set_roots(self, roots: list[str]) -> None:
+        _put(self._roots, json.dumps(sorted(set(roots))).encode() + b"\n")
+
+    def remove(self) -> None:
+        for path in (self.shim, self._python, self._roots):
+            folder.remove(path)
+        with suppress(OSError):  # The facts cache may be in it.
+            os.rmdir(self.folder)
+
+
+class Mailbox:
+    """One worktree's requests for an update, and what became of the last."""
+
+    def __init__(self, repository: Repository) -> None:
+        home = os.path.join(repository.git_dir, "graphify")
+        self.request = os.path.join(home, "request")
+        # The request that is being served. One that outlives its worker tells of a sudden end.
+        self.taken = os.path.join(home, "taken")
+        self.worker_lock = os.path.join(home, "worker.lock")
+        # Held by the same worker, for onlookers: a look at `worker_lock` could turn a worker away.
+        self.busy_lock = os.path.join(home, "busy.lock")
+        self._failure = os.path.join(home, "failure")
+
+    def has_request(self) -> bool:
+        return os.path.exists(self.request)
+
+    def take(self) -> str:
+        """The hook that asked last."""
+        with suppress(FileNotFoundError):
+            folder.rename(self.request, self.taken)
+        hook = paths.decode(folder.read(self.taken) or b"").strip()
+        return hook if hook in HOOKS else "hook"
+
+    def failure(self) -> str | None:
+        return (folder.read(self._failure) or b"").decode(errors="replace").strip() or None
+
+    def settle(self, failure: str | None) -> None:
+        if failure:
+            # The shim prints it, and it may quote the scanned project.
+            line = "".join(each if each.isprintable() else " " for each in failure)
+            folder.replace(self._failure, [line.encode() + b"\n"])
+        else:
+            folder.remove(self._failure)
+        folder.remove(self.taken)
+
+
+def _put(path: str, content: bytes) -> None:
+    if folder.read(path) != content:
+        folder.replace(path, [content])
