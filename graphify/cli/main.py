@@ -5,8 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from graphify.cli import output
 from graphify.model.errors import GraphifyError, WriteError
@@ -27,6 +28,11 @@ _PIPE_CLOSED = 141
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # Asking the terminal for its width costs an import, at every start.
+        options.setdefault("formatter_class", partial(argparse.HelpFormatter, width=100))
+        super().__init__(**options)
+
     def error(self, message: str) -> NoReturn:
         raise GraphifyError(f"{message}; see `{self.prog} --help`")
 
@@ -45,7 +51,8 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"graphify-incremental {VERSION}")
     add_shared_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, purpose in COMMANDS.items():
+    first = words[0] if words else ""
+    for name, purpose in ({first: COMMANDS[first]} if first in COMMANDS else COMMANDS).items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name in words:
             add_shared_options(command)

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from msgspec import msgpack, structs
 
 from graphify.engine import languages
+from graphify.engine.processes import receive, send
 from graphify.languages.registry import FORMATS
 from graphify.model.extracted import Extracted
 from graphify.model.facts import Definition, Facts, Skip
@@ -47,22 +48,7 @@ def _distinct(definitions: list[Definition]) -> list[Definition]:
     return list(first.values())
 
 
-def send(pipe: BinaryIO, message: object) -> None:
-    data = msgpack.encode(message)
-    pipe.write(len(data).to_bytes(8, "big") + data)
-    pipe.flush()
-
-
-def receive(pipe: BinaryIO) -> bytes | None:
-    """None once the other end has gone."""
-    size = int.from_bytes(pipe.read(8), "big")
-    data = pipe.read(size)
-    return data if data and len(data) == size else None
-
-
 def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    # Ctrl-C is the parent's to handle. When it ends, however it ends, the pipe closes.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     gc.disable()
     while (request := receive(requests)) is not None:
@@ -77,6 +63,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
 
 
 def serve_standard_streams() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     with open(0, "rb") as requests, open(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # Nothing that a parser prints may get into the replies.
         serve(requests, replies)

@@ -25,7 +25,7 @@ class Extraction:
     def __init__(
         self, pool: Pool, cache: FactsCache | None, limits: Limits, progress: Progress = no_progress
     ) -> None:
-        self._pool = pool
+        self.pool = pool
         self._cache = cache
         self._limits = limits
         self.progress = progress
@@ -46,7 +46,7 @@ class Extraction:
         by_key = {key: decode_extracted(data) for key, data in cached.items()}
         missing = {key: path for path, key in keys.items() if key not in cached}
         if missing:
-            results = self._pool.extract(
+            results = self.pool.extract(
                 [(formats[path], contents[path].load()) for path in missing.values()],
                 self._limits,
                 lambda done: self.progress("parsing", done, len(missing)),

@@ -11,9 +11,9 @@ from graphify.model.links import Links, Sites
 from graphify.store.transaction import Linked
 
 
-def link(path: str, format: Format, facts: Facts | None, lookup: RecordingLookup) -> Linked:
+def link(path: str, format: Format, lookup: RecordingLookup) -> Linked:
     """A file with no facts is a bare node. One whose linker fails keeps its definitions."""
-    links, failure = Links(), ""
+    facts, links, failure = lookup.shelf.facts(path), Links(), ""
     if facts is None:
         facts = Facts()
     elif format.linker:

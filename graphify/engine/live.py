@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from graphify.engine.digest import store_digest
 from graphify.engine.extraction import Extraction, no_progress
+from graphify.engine.known import Known
 from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
@@ -15,7 +15,7 @@ from graphify.model.records import Progress, Summary
 from graphify.model.settings import Settings
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
-from graphify.sources.worktree import TrustingTree, WorkingTree
+from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
 from graphify.store.database import DamagedStore, Store, damage_reported, discard
@@ -32,6 +32,8 @@ class Request(NamedTuple):
     paths: Collection[str] = ()
     # Believe that only `paths` changed, if they are all sources that the store has and that still exist.
     trust_paths: bool = False
+    # One that is given again at each update spares a read of the store's files.
+    known: Known | None = None
     full: bool = False
     use_cache: bool = True
     lock_timeout: float = LOCK_TIMEOUT_SECONDS
@@ -79,16 +81,17 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         source = WorkingTree(root, settings, lock.file_system_time)
-        if request.trust_paths and not request.full and store.state().digest == store_digest(settings):
-            source = TrustingTree(root, settings, lock.file_system_time, store.files(), request.paths)
+        stamps = source.stamps(request.paths) if request.trust_paths else {}
         done = reconcile(
             source,
             store,
             settings,
             extraction,
             suspect=frozenset(request.paths),
+            trusted=stamps if stamps.keys() == set(request.paths) else None,
             full=request.full,
             least_generation=last_generation,
+            known=request.known,
         )
         state = store.state()
         summary = Summary(

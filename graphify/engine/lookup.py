@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 from msgspec.msgpack import Decoder
 
 from graphify.engine.questions import Kind, question
+from graphify.engine.shelf import Shelf
 from graphify.engine.tree import Tree, source_language
 from graphify.languages.registry import format_of
 from graphify.model import ids
 from graphify.model.extracted import decode_interface
 from graphify.model.settings import Settings
-from graphify.store.database import Store
 
 T = TypeVar("T")
 
@@ -29,12 +29,10 @@ class _TooDeep(Exception):
 class RecordingLookup:
     """Serves one update, during which no answer changes."""
 
-    def __init__(self, tree: Tree, store: Store, settings: Settings, demand: Callable[[str], None]) -> None:
-        """`demand` puts the facts of a file that is read only on demand into the store."""
+    def __init__(self, tree: Tree, shelf: Shelf, settings: Settings) -> None:
         self.settings = settings
+        self.shelf = shelf
         self._tree = tree
-        self._store = store
-        self._demand = demand
         self._asked: set[int] = set()
         self._answers: dict[tuple[Hashable, ...], tuple[Any, int]] = {}
         self._interfaces: dict[str, tuple[dict[str, bytes] | None, tuple[int, ...]]] = {}
@@ -76,7 +74,7 @@ class RecordingLookup:
         return self._ask("named", self._tree.named, name)
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        return self._ask("declarers", lambda key: tuple(self._store.declarers(key)), key)
+        return self._ask("declarers", self.shelf.declarers, key)
 
     def is_parsed(self, path: str) -> bool:
         parsed = self._interface(path) is not None
@@ -107,11 +105,7 @@ class RecordingLookup:
     def _load_interface(self, path: str) -> tuple[dict[str, bytes] | None, tuple[int, ...]]:
         format = format_of(path)
         on_demand = format is not None and format.on_demand
-        data = None
-        if self._tree.is_file(path):
-            if on_demand:
-                self._demand(path)
-            data = self._store.blob("interfaces", path)
+        data = self.shelf.interface(path, on_demand) if format and self._tree.is_file(path) else None
         # Such a file is not read when it arrives, so its arrival alone has to relink the asker.
         questions = (question("is_file", path),) if on_demand else ()
         self._interfaces[path] = (decode_interface(data) if data else None, questions)

@@ -38,7 +38,7 @@ class Pool:
         wanted = max(1, min(self._most, len(jobs), sum(len(data) for _, data in jobs) // _BYTES_PER_WORKER))
         distrust = distrust or (self.marker is not None and os.path.exists(self.marker))
         with self._marked():
-            if wanted == 1 and not (distrust or self._host == "watcher" or self._may_fork()):
+            if wanted == 1 and not (distrust or self._host == "watcher" or self.forks):
                 return _in_process(jobs, limits, done)
             try:
                 return self._in_workers(jobs, limits, done, wanted)
@@ -54,8 +54,10 @@ class Pool:
         while len(self._workers) > keep:
             self._workers.pop().close()
 
-    def _may_fork(self) -> bool:
-        return self._host == "command" and sys.platform == "linux"
+    @property
+    def forks(self) -> int:
+        """How many copies of this process may work at once. None where a fork is not safe."""
+        return self._most if self._host == "command" and sys.platform == "linux" else 0
 
     @contextmanager
     def _marked(self) -> Iterator[None]:
@@ -73,7 +75,7 @@ class Pool:
         from graphify.engine.worker import ForkedWorker, SpawnedWorker
 
         while len(self._workers) < wanted:
-            self._workers.append(ForkedWorker() if self._may_fork() else SpawnedWorker())
+            self._workers.append(ForkedWorker() if self.forks else SpawnedWorker())
         pending = deque(_requests(jobs))
         results: dict[int, Extracted] = {}
 

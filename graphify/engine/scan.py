@@ -9,7 +9,7 @@ from graphify.sources.source import Content, Source
 
 
 class Changes(NamedTuple):
-    # Every visible path, with its stamp.
+    # The paths that were compared, with their stamps.
     listing: dict[str, bytes]
     added: list[str]
     removed: list[str]

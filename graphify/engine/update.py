@@ -6,9 +6,11 @@ from contextlib import contextmanager
 
 from graphify.engine import languages, questions
 from graphify.engine.extraction import Extraction
-from graphify.engine.link import link
+from graphify.engine.known import Known
+from graphify.engine.linking import link_all
 from graphify.engine.lookup import RecordingLookup
 from graphify.engine.scan import Changes
+from graphify.engine.shelf import Shelf
 from graphify.engine.tree import Tree
 from graphify.languages.registry import format_of
 from graphify.model.extracted import Extracted
@@ -29,33 +31,34 @@ class Update:
         writer: Transaction,
         settings: Settings,
         extraction: Extraction,
-        files: dict[str, FileRecord],
+        known: Known,
     ) -> None:
-        """`files` are those of the store, and are kept in step with it."""
+        """`known` is kept in step with the store."""
         self._source = source
         self._store = store
         self._writer = writer
         self._settings = settings
         self._extraction = extraction
-        self._files = files
+        self._known = known
+        self._files = known.files
         # An empty store has no askers, so there is no need to find which answers changed.
-        self._has_askers = bool(files)
+        self._has_askers = bool(known.files)
         self._stale: set[int] = set()
         self.changed: set[str] = set()
         self.relinked = 0
         self.removed = 0
 
     def apply(self, changes: Changes) -> None:
-        tree = Tree(changes.listing)
-        if self._has_askers:
-            self._stale = questions.changed_by_paths(Tree(self._files), tree, changes.added + changes.removed)
+        if moved := changes.added + changes.removed:
+            if self._has_askers:
+                self._stale = questions.changed_by_paths(self._known.tree, Tree(changes.listing), moved)
+            self._known.tree = Tree(self._files)
         with languages.room_to_recurse(self._settings.limits), _collector_paused():
             self._remove(changes.removed)
             self._put_files(dict.fromkeys(changes.added, LISTED))
-            self._writer.restamp(changes.restamped)
             self.changed |= self._put_contents(changes.edited)
             pending = (self.changed & self._files.keys()) | self._store.askers(self._stale)
-            self._link(sorted(pending), tree, changes.listing)
+            self._link(sorted(pending), changes.listing)
 
     def _remove(self, removed: list[str]) -> None:
         for path in removed:
@@ -89,20 +92,18 @@ class Update:
             self._stale |= questions.changed_by_interface(path, stored, new.interface)
             self._stale |= questions.changed_by_declarations(self._writer.declared(path), new.declares)
 
-    def _link(self, pending: list[str], tree: Tree, listing: dict[str, bytes]) -> None:
+    def _link(self, pending: list[str], listing: dict[str, bytes]) -> None:
         def demand(path: str) -> None:
             # No earlier link rests on its interface: that link would have had it read.
             if self._files[path].status == "listed":
-                self._put_contents({path: self._source.examine(path, listing[path])})
+                self._put_contents({path: self._source.examine(path, listing.get(path, b""))})
 
-        lookup = RecordingLookup(tree, self._store, self._settings, demand)
+        lookup = RecordingLookup(self._known.tree, Shelf(self._store, demand), self._settings)
         sources = [(path, format) for path in pending if (format := format_of(path)) and format.linker]
-        for path, format in sources:
-            self._writer.put_links(path, link(path, format, self._store.facts(path), lookup))
+        for path, linked in link_all(sources, lookup, self._store, self._extraction.pool.forks):
+            self._writer.put_links(path, linked)
             self.relinked += 1
             self._extraction.progress("linking", self.relinked, len(sources))
-            if self.relinked % 100 == 0:
-                gc.collect(0)
 
 
 @contextmanager

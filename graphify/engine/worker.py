@@ -1,15 +1,15 @@
 """One worker process, as its parent sees it."""
 
 import os
-import signal
 import subprocess
 import sys
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import BinaryIO, cast
 
 from msgspec import msgpack
 
-from graphify.engine import extract
+from graphify.engine import extract, processes
 from graphify.model.extracted import Extracted
 from graphify.model.settings import Limits
 
@@ -23,32 +23,29 @@ _BOOT = (
 _HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
-class Worker:
+class Worker(ABC):
     requests: BinaryIO
     replies: BinaryIO
 
     def run(self, jobs: list[extract.Job], limits: Limits) -> list[Extracted] | None:
         """None if the process died."""
         try:
-            extract.send(self.requests, (limits, jobs))
+            processes.send(self.requests, (limits, jobs))
         except OSError:
             return None
-        reply = extract.receive(self.replies)
+        reply = processes.receive(self.replies)
         return None if reply is None else _decode_reply(reply)
-
-    def kill(self) -> None:
-        raise NotImplementedError
-
-    def wait(self) -> int:
-        raise NotImplementedError
 
     def close(self) -> int:
         """Ends the process, and gives its exit status: minus the signal, if one ended it."""
-        self.kill()
+        status = self._end()
         for pipe in (self.requests, self.replies):
             with suppress(OSError):
                 pipe.close()
-        return self.wait()
+        return status
+
+    @abstractmethod
+    def _end(self) -> int: ...
 
 
 class SpawnedWorker(Worker):
@@ -65,10 +62,8 @@ class SpawnedWorker(Worker):
         self.requests = cast(BinaryIO, self._process.stdin)
         self.replies = cast(BinaryIO, self._process.stdout)
 
-    def kill(self) -> None:
+    def _end(self) -> int:
         self._process.kill()
-
-    def wait(self) -> int:
         return self._process.wait()
 
 
@@ -77,27 +72,13 @@ class ForkedWorker(Worker):
 
     def __init__(self) -> None:
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        self._pid = os.fork()
-        if not self._pid:
-            _serve_forked(their_requests, their_replies)
+        self._child = processes.fork(
+            lambda: extract.serve(os.fdopen(their_requests, "rb"), os.fdopen(their_replies, "wb")),
+            (their_requests, their_replies),
+        )
         os.close(their_requests)
         os.close(their_replies)
         self.requests, self.replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
-    def kill(self) -> None:
-        os.kill(self._pid, signal.SIGKILL)
-
-    def wait(self) -> int:
-        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
-
-
-def _serve_forked(requests: int, replies: int) -> None:
-    try:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        # Copies of the lock and of the other workers' pipes would keep them open after the parent's end.
-        for descriptor in {int(name) for name in os.listdir("/dev/fd")} - {2, requests, replies}:
-            with suppress(OSError):
-                os.close(descriptor)
-        extract.serve(os.fdopen(requests, "rb"), os.fdopen(replies, "wb"))
-    finally:
-        os._exit(0)
+    def _end(self) -> int:
+        return processes.end(self._child)

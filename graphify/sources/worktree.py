@@ -3,11 +3,12 @@
 import os
 import stat
 import struct
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
 from graphify.model import paths
-from graphify.model.records import LISTED, FileRecord
+from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
+from graphify.sources.background import background
 from graphify.sources.ignore import drop_ignored
 from graphify.sources.listing import READ_FLAGS, Folder, candidates, repository_candidates
 from graphify.sources.root import Root
@@ -32,11 +33,16 @@ class WorkingTree:
         self._started: int | None = None
         self._real_folders = {"": True}
 
-    def listing(self) -> dict[str, bytes]:
+    def listing(self, expected: Iterable[str] = ()) -> dict[str, bytes]:
+        with background(lambda: candidates(self._root)) as listed:
+            # Git's walk and ours take about as long as each other, so they run side by side.
+            ahead = self.stamps(expected)
+            pending = listed()
         found: dict[str, bytes] = {}
-        pending = candidates(self._root)
         while pending:
-            nested = self._stamp(drop_ignored(pending, self._folder.read), found)
+            visible = drop_ignored(pending, self._folder.read)
+            found |= {path: ahead[path] for path in visible if path in ahead}
+            nested = self._stamp([path for path in visible if path not in ahead], found)
             pending = [
                 f"{folder}/{path}"
                 for folder in nested
@@ -55,7 +61,8 @@ class WorkingTree:
         """Adds the files to `found`, and returns the paths that are folders."""
         folders = set()
         for path in listed:
-            if not self._is_real_folder(path.rpartition("/")[0]):
+            folder = path.rpartition("/")[0]
+            if not (self._real_folders.get(folder) or self._is_real_folder(folder)):
                 continue
             try:
                 status = os.lstat(self._folder.locate(path))
@@ -100,26 +107,3 @@ class WorkingTree:
         if len(data) > limit:
             return too_large(stamp, limit)
         return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
-
-
-class TrustingTree(WorkingTree):
-    """Looks only at the paths that events named, as long as those cannot have changed what is visible."""
-
-    def __init__(
-        self,
-        root: Root,
-        settings: Settings,
-        clock: Callable[[], int],
-        stored: dict[str, FileRecord],
-        named: Collection[str],
-    ) -> None:
-        super().__init__(root, settings, clock)
-        self._stored = stored
-        self._named = set(named)
-
-    def listing(self) -> dict[str, bytes]:
-        if all(self._stored.get(path, LISTED).status != "listed" for path in self._named):
-            stamps = self.stamps(self._named)
-            if len(stamps) == len(self._named):
-                return {path: file.stamp for path, file in self._stored.items()} | stamps
-        return super().listing()

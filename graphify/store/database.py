@@ -42,6 +42,8 @@ class State(NamedTuple):
     edition: str = ""
     nodes: int = 0
     edges: int = 0
+    # How many of the nodes are shared.
+    shared: int = 0
 
 
 def is_damage(error: sqlite3.Error) -> bool:
@@ -170,12 +172,25 @@ class Store:
         query = f"SELECT checksum, data FROM files CROSS JOIN {table} ON file = id ORDER BY path"
         return (_checked(*row) for row in self.connection.execute(query))
 
+    def blobs_by_path(self, table: str) -> dict[str, bytes]:
+        rows = self.connection.execute(
+            f"SELECT path, checksum, data FROM {table} CROSS JOIN files ON file = id"
+        )
+        return {paths.decode(path): _checked(checksum, data) for path, checksum, data in rows}
+
     def shared_nodes(self) -> list[bytes]:
         return [record for _, record in self.connection.execute(schema.SHARED_NODES)]
 
     def declarers(self, key: str) -> list[str]:
         query = "SELECT path FROM declarers JOIN files ON file = id WHERE key = ? ORDER BY path"
         return [paths.decode(path) for (path,) in self.connection.execute(query, (key,))]
+
+    def all_declarers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        query = "SELECT key, path FROM declarers JOIN files ON file = id ORDER BY path"
+        for key, path in self.connection.execute(query):
+            found.setdefault(key, []).append(paths.decode(path))
+        return found
 
     def askers(self, questions: set[int]) -> set[str]:
         """The files whose links rest on one of the questions."""

@@ -1,6 +1,6 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 2
+VERSION = 3
 
 # Each holds one blob for each file, with its checksum.
 _INDEX_TABLES = ("mentions", "unresolved", "names")

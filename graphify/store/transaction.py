@@ -44,6 +44,7 @@ class Transaction:
         self._files_changed = self._graph_changed = not state.edition
         self._askers: dict[int, list[int]] = {}
         self._askers_held = 0
+        self._nodes_added = self._edges_added = 0
 
     def put_files(self, records: dict[str, FileRecord]) -> None:
         self._files_changed = True
@@ -90,6 +91,9 @@ class Transaction:
         self._put_blob("sites", file, linked.sites)
         for table, data in zip(FileIndex._fields, linked.file_index, strict=True):
             self._put_blob(table, file, data)
+        nodes, edges = self._execute("SELECT nodes, edges FROM files WHERE id = ?", (file,)).fetchone()
+        self._nodes_added += len(linked.node_ids) - nodes
+        self._edges_added += linked.edge_count - edges
         self._execute(
             "UPDATE files SET nodes = ?, edges = ?, link_failure = ? WHERE id = ?",
             (len(linked.node_ids), linked.edge_count, linked.failure, file),
@@ -150,9 +154,13 @@ class Transaction:
         self._flush_askers()
         state = self._state._replace(generation=self._state.generation + self._files_changed)
         if self._graph_changed:
-            owned, edges = self._execute("SELECT total(nodes), total(edges) FROM files").fetchone()
             (shared,) = self._execute(f"SELECT count(*) FROM ({schema.SHARED_NODES})").fetchone()
-            state = state._replace(edition=os.urandom(8).hex(), nodes=int(owned) + shared, edges=int(edges))
+            state = state._replace(
+                edition=os.urandom(8).hex(),
+                nodes=state.nodes + self._nodes_added + shared - state.shared,
+                edges=state.edges + self._edges_added,
+                shared=shared,
+            )
         self._execute_many("INSERT OR REPLACE INTO meta VALUES (?, ?)", state._asdict().items())
 
 

@@ -15,7 +15,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 
 def lookup_of(files=()):
-    return RecordingLookup(Tree(set(files)), store=None, settings=Settings(), demand=None)
+    return RecordingLookup(Tree(set(files)), shelf=None, settings=Settings())
 
 
 def walk(lookup, graph, node):

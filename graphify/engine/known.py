@@ -1,0 +1,21 @@
+"""The store's files, as a long-lived process remembers them from one update to the next."""
+
+from graphify.engine.tree import Tree
+from graphify.model.records import FileRecord
+from graphify.store.database import State, Store
+
+
+class Known:
+    def __init__(self) -> None:
+        self.files: dict[str, FileRecord] = {}
+        # Of the paths in `files`.
+        self.tree = Tree(self.files)
+        # What the store's state was when it last held just these files. None while they are being changed.
+        self.state: State | None = None
+
+    def read(self, store: Store, state: State) -> None:
+        """Reads the files again if another process has changed them. A state with no edition has none."""
+        if state != self.state or not state.edition:
+            self.files = store.files() if state.edition else {}
+            self.tree = Tree(self.files)
+            self.state = state

@@ -1,0 +1,50 @@
+"""Where linking reads facts from: the store, or a copy in memory that a forked process can use."""
+
+from collections.abc import Callable, Iterable
+
+from graphify.model.extracted import decode_facts
+from graphify.model.facts import Facts
+from graphify.store.database import Store
+
+
+class NotHeld(BaseException):
+    """Only the parent can answer. Not an `Exception`, which would be taken for a fault of the linker."""
+
+
+class Shelf:
+    def __init__(self, store: Store, demand: Callable[[str], None]) -> None:
+        """`demand` puts the facts of a file that is read only on demand into the store."""
+        self._store = store
+        self._demand = demand
+
+    def facts(self, path: str) -> Facts | None:
+        return self._store.facts(path)
+
+    def interface(self, path: str, on_demand: bool) -> bytes | None:
+        if on_demand:
+            self._demand(path)
+        return self._store.blob("interfaces", path)
+
+    def declarers(self, key: str) -> tuple[str, ...]:
+        return tuple(self._store.declarers(key))
+
+
+class HeldShelf(Shelf):
+    """A database connection must not be used across a fork."""
+
+    def __init__(self, store: Store, linking: Iterable[str]) -> None:
+        self._facts = {path: store.blob("facts", path) for path in linking}
+        self._interfaces = store.blobs_by_path("interfaces")
+        self._declarers = store.all_declarers()
+
+    def facts(self, path: str) -> Facts | None:
+        data = self._facts[path]
+        return decode_facts(data) if data else None
+
+    def interface(self, path: str, on_demand: bool) -> bytes | None:
+        if on_demand and path not in self._interfaces:
+            raise NotHeld
+        return self._interfaces.get(path)
+
+    def declarers(self, key: str) -> tuple[str, ...]:
+        return tuple(self._declarers.get(key, ()))

@@ -1,0 +1,34 @@
+"""Waits for git on a thread, while the caller gets on with something else."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@contextmanager
+def background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Gives a function that waits for the result. `concurrent.futures` is too slow to import."""
+    results: list[T] = []
+    failures: list[Exception] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except Exception as failure:  # noqa: BLE001
+            failures.append(failure)
+
+    def result() -> T:
+        thread.join()
+        if failures:
+            raise failures[0]
+        return results[0]
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        yield result
+    finally:
+        thread.join()
