@@ -22,19 +22,23 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs inotify o
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or deletion rules")
 
 # Tests must pass by events, not because a periodic sweep came by.
-NO_PERIODIC_SWEEP = "from graphify.triggers.watch import watcher; watcher.SWEEP_SECONDS = 3600\n"
-QUICK = "watcher.TICK_SECONDS = watcher.POLL_SECONDS = watcher.FIRST_RETRY_SECONDS = 0.1\n"
+NO_PERIODIC_SWEEP = (
+    "from graphify.triggers.watch import watcher; watcher.SWEEPING = watcher.Pace(3600, 1, 3600)\n"
+)
+QUICK = (
+    "watcher.TICK_SECONDS = watcher.FIRST_RETRY_SECONDS = 0.1; watcher.POLLING = watcher.Pace(0.1, 1, 1)\n"
+)
 WHOLE_TREE = """
     from graphify.triggers.watch import sentry, whole_tree
     sentry.open_events = whole_tree.WholeTreeEvents
 """
 
 
-def wait_for(condition, explain=lambda: ""):
+def wait_for(condition, explain=lambda: "", pause=0.02):
     deadline = time.monotonic() + DEADLINE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline, explain()
-        time.sleep(0.02)
+        time.sleep(pause)
     return result
 
 

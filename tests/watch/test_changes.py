@@ -116,7 +116,7 @@ def test_changes_within_the_debounce_make_one_update(project, watch):
 def test_a_change_that_sends_no_event_is_found_by_a_periodic_sweep(project, tmp_path, watch):
     project.put({"a.md": "# A"})
     os.link(project.root / "a.md", tmp_path / "other name")
-    watcher = watch(project, seam="watcher.SWEEP_SECONDS, watcher.SWEEP_FACTOR = 0.2, 1")
+    watcher = watch(project, seam="watcher.SWEEPING = watcher.Pace(0.2, 1, 1)")
     (tmp_path / "other name").write_text("# Unseen")
     assert "a.md#unseen" in watcher.catches_up()
 
@@ -127,7 +127,7 @@ def test_reads_and_ignored_files_and_sweeps_cause_no_writes(repo, tmp_path, watc
     os.utime(repo.root / "a.md", (2**32, 2**32))  # A stamp from the future is never trusted.
     sweeps = tmp_path / "sweeps"
     seam = f"""
-        watcher.SWEEP_SECONDS, watcher.SWEEP_FACTOR = 0.1, 1
+        watcher.SWEEPING = watcher.Pace(0.1, 1, 1)
         def survey(self, real=watcher.Watcher._survey):
             with open({str(sweeps)!r}, "a") as file:
                 file.write(".")

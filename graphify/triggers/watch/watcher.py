@@ -27,12 +27,26 @@ from graphify.triggers.watch.visibility import Visibility
 
 # How often the marks, the root and the watching thread are looked at.
 TICK_SECONDS = 0.5
-# Between sweeps: the least time, and the least multiple of what a sweep takes, which bounds the idle load.
-SWEEP_SECONDS, SWEEP_FACTOR = 30.0, 250
-POLL_SECONDS, POLL_FACTOR = 0.5, 20
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
 # How long a tree that is being deleted must lie still, and the longest that we wait for it to.
 STILL_SECONDS, LONGEST_WAIT_SECONDS = 1.0, 10.0
+
+
+class Pace(NamedTuple):
+    """The pause between sweeps."""
+
+    least: float
+    # A multiple of what the last sweep took, which bounds the idle load.
+    factor: float
+    # A sweep during which the process was suspended seems to have taken hours.
+    most: float
+
+    def pause_after(self, seconds: float) -> float:
+        return min(max(self.least, self.factor * seconds), self.most)
+
+
+SWEEPING = Pace(30, 400, 900)
+POLLING = Pace(0.5, 20, 30)
 
 
 class Options(NamedTuple):
@@ -162,8 +176,8 @@ class Watcher:
         check_code()
         started = time.monotonic()
         is_current = self._survey()
-        least, factor = (POLL_SECONDS, POLL_FACTOR) if self._sentry.polls else (SWEEP_SECONDS, SWEEP_FACTOR)
-        self._next_sweep = time.monotonic() + max(least, factor * (time.monotonic() - started))
+        now, pace = time.monotonic(), POLLING if self._sentry.polls else SWEEPING
+        self._next_sweep = now + pace.pause_after(now - started)
         if is_current and self._stored and not any(path in self._stored.files for path in suspects):
             return None
         return self._update(suspects, trust=False)
