@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import threading
+import time
 
 import pytest
 
@@ -141,6 +142,14 @@ def test_reads_and_ignored_files_and_sweeps_cause_no_writes(repo, tmp_path, watc
     repo.put({"x.gen.md": "# X", "build/y.md": "# Y", "notes.txt": "no source"})
     watcher.until(lambda: sweeps.stat().st_size > swept + 5)
     assert (output_stamps(repo), len(watcher.lines)) == (before, 1)
+
+
+def test_polling_a_tree_with_no_sources_causes_no_writes(project, watch):
+    project.put({"notes.txt": ""})
+    watcher = watch(project, "--poll")
+    before = output_stamps(project)
+    time.sleep(0.5)
+    assert (output_stamps(project), len(watcher.lines)) == (before, 1)
 
 
 @linux_only

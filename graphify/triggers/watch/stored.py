@@ -3,6 +3,7 @@
 import time
 
 from graphify.engine.digest import store_digest
+from graphify.engine.known import Known
 from graphify.engine.scan import scan
 from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
@@ -17,7 +18,7 @@ _TICK_NANOSECONDS = 2 * 10**9
 
 
 class Stored:
-    def __init__(self, root: Root) -> None:
+    def __init__(self, root: Root, known: Known) -> None:
         # They move when another process writes.
         self.marks = Marks(output_files(root))
         self.head = read_header(root.output).get("git_head")
@@ -25,7 +26,9 @@ class Stored:
         self.state = State()
         try:
             with damage_reported(), Store.read(root.output) as store:
-                self.state, self.files = store.state(), store.files()
+                state = store.state()
+                known.read(store, state)
+                self.state, self.files = state, known.files
         except (NoStore, DamagedStore):
             pass  # It matches nothing, so an update follows, which says what was wrong.
 

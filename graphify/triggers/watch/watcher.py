@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
 from graphify.engine.digest import code_digest
+from graphify.engine.known import Known
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
@@ -76,6 +77,7 @@ class Watcher:
         self._inbox = Inbox(options.debounce)
         self._sentry = Sentry(root.path, self._inbox, listener.notice)
         self._pool = Pool("watcher")
+        self._known = Known()
         self._settings = Settings()
         self._steering = Marks()
         # None until an update has succeeded, and again after a failure.
@@ -195,7 +197,7 @@ class Watcher:
         if self._stored is None or before != self._settings:
             return False
         if self._stored.marks.moved():
-            self._stored = Stored(root)
+            self._stored = Stored(root, self._known)
         if not self._stored.matches(root, self._settings, listing):
             return False
         if has_new_watches:
@@ -204,9 +206,10 @@ class Watcher:
 
     def _update(self, files: Collection[str], *, trust: bool) -> Summary | None:
         check_code()
-        request = Request("watch", files, trust_paths=trust, lock_timeout=self._options.lock_timeout)
+        timeout = self._options.lock_timeout
+        request = Request("watch", files, trust_paths=trust, known=self._known, lock_timeout=timeout)
         summary = update_graph(self._root, request, self._pool)
-        before, self._stored = self._stored, Stored(self._root)
+        before, self._stored = self._stored, Stored(self._root, self._known)
         if (self._stored.state.generation, self._stored.head) != (summary.generation, summary.git_head):
             self._next_sweep = 0.0  # Another process has written since, perhaps from an older look.
         did_work = summary.full or summary.changed or summary.relinked or summary.notices
