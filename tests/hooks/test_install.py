@@ -135,6 +135,23 @@ def test_a_hook_that_was_set_aside_is_never_overwritten(repo):
     assert snapshot(repo) == before
 
 
+def test_a_hook_that_was_set_aside_returns_to_where_a_manager_moved_ours(repo):
+    hook = write_script(repo.hooks / "post-commit", "#!/usr/bin/perl\n")
+    repo.install()
+    moved = hook.rename(repo.hooks / "post-commit.legacy")
+    remove_hooks(repo)
+    assert moved.read_text() == "#!/usr/bin/perl\n"
+
+
+def test_a_hook_that_was_disabled_between_two_installations(repo):
+    hook = write_script(repo.hooks / "post-commit", "#!/bin/sh\necho mine\n")
+    repo.install()
+    hook.chmod(0o644)
+    repo.install()
+    remove_hooks(repo)
+    assert (hook.read_text(), mode(hook)) == ("#!/bin/sh\necho mine\n", 0o644)
+
+
 def printed_files(repo):
     """What `hook install` asks the user to add, by file."""
     _, *parts = re.split(r"^# (.+)\n", repo.run("hook", "install", status=1).stdout, flags=re.MULTILINE)

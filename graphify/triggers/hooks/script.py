@@ -19,6 +19,7 @@ _SHELL = re.compile(rb"#![ \t]*(\S*/env[ \t]+|\S*/)(sh|ash|bash|dash|ksh|zsh)([ 
 # A script that hands itself to another interpreter, which would not understand our line.
 _POLYGLOT = re.compile(rb"exec\b.*[ \t]\"?\$\{?0\}?\"?[ \t]")
 _ASIDE = ".before-graphify"
+_CHAINED = re.compile(re.escape(_ASIDE.encode()) + rb'/([a-z.-]+)"')
 
 
 def call(hook: str, git_folder: str = "$(git rev-parse --git-common-dir)") -> str:
@@ -56,13 +57,16 @@ def remove(path: str) -> None:
     if _MARK not in content or os.path.islink(path):
         return
     rest = b"".join(line for line in _lines(content) if not line.endswith(_MARK))
-    chain = _chain(path)
+    # The name is read, not assumed: a hook manager may have renamed our script.
+    named = _CHAINED.search(content)
+    earlier = os.path.join(os.path.dirname(path), named[1].decode()) if named else path
     if _OURS not in content or rest != _SHEBANG:
         # If another tool has added to our script, that must stay, and so must the call of what we set aside.
-        kept = b"".join(line for line in _lines(content) if line == chain or not line.endswith(_MARK))
-        _write(path, kept, stat.S_IMODE(os.stat(path).st_mode))
-    elif chain in content and os.path.lexists(_aside(path)):
-        os.replace(_aside(path), path)
+        kept = [line for line in _lines(content) if line == _chain(earlier) or not line.endswith(_MARK)]
+        _write(path, b"".join(kept), stat.S_IMODE(os.stat(path).st_mode))
+    elif named and os.path.lexists(_aside(earlier)):
+        os.replace(_aside(earlier), path)
+        remove(path)  # It has our line if it was disabled between two installations.
     else:
         os.unlink(path)
 
