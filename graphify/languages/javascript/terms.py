@@ -11,7 +11,7 @@ same terms stand for expressions and for type annotations. `None` is the term fo
 | `key:name` | a static member, or a member of a namespace |
 | `:name`, `=` | an export; what `module.exports` or `export =` is set to |
 | `+name` | not exported, unless this is a declaration file |
-| `?name` | a global |
+| `?name`, `!name` | a global value, a global type |
 """
 
 from __future__ import annotations
@@ -25,12 +25,14 @@ from graphify.model.links import Arguments, Relation
 MODULE_KEY: Final = "*"
 ASSIGNED_EXPORT: Final = "="
 UNLISTED: Final = "+"
+GLOBAL_VALUE: Final = "?"
+GLOBAL_TYPE: Final = "!"
 # The `node` of a symbol that is the file itself, as a component is.
 WHOLE_FILE: Final = "."
 
 
-def global_key(name: str) -> str:
-    return f"js:global:{name}"
+def global_key(key: str) -> str:
+    return f"js:global:{key}"
 
 
 def augmented_key(name: str) -> str:
@@ -288,7 +290,7 @@ class Body(Record):
 
 
 def builtin(name: str, *arguments: Term) -> Named:
-    return Named(Ref(f"?{name}"), arguments)
+    return Named(Ref(GLOBAL_TYPE + name), arguments)
 
 
 def either(options: list[Term]) -> Term:

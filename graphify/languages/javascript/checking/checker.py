@@ -75,7 +75,7 @@ class Checker:
         """What the term names: several things for a member of a union, and none if it is no name."""
         if isinstance(term, Ref):
             key = term.key
-            if key[0] == "?":
+            if key[0] in "?!":
                 return self._global(key, frame.path)
             symbol = self.symbol(frame.path, key)
             if symbol is None:
@@ -94,7 +94,7 @@ class Checker:
             if (symbol := prelude.symbols().get(name) if len(name) > 1 else None) is not None:
                 found = [Place(self.frame(PRELUDE), name, symbol)]
             else:
-                declarers = self.lookup.declarers(terms.global_key(name))
+                declarers = self.lookup.declarers(terms.global_key(key))
                 visible = [each for each in declarers if each == path or self._share_program(path, each)]
                 found = [Place(self.frame(each), key, self.symbol(each, key)) for each in visible[:1]]
             self._globals[key, path] = found
@@ -266,9 +266,9 @@ def _exclude(checker: Checker, whole: Type, unwanted: Type) -> Type:
 
 
 _SPECIAL_TYPES: dict[str, Callable[[Checker, Type, Type], Type]] = {
-    "?Omit": _omit,
-    "?Exclude": _exclude,
-    "?AllAwaited": _all_awaited,
+    "!Omit": _omit,
+    "!Exclude": _exclude,
+    "!AllAwaited": _all_awaited,
 }
 
 

@@ -116,7 +116,7 @@ def symbols() -> dict[str, Symbol]:
         made = builtin(name, *[Named(Ref(generic)) for generic in generics])
         source = _array(Items((_K, _V))) if name == "Map" else _T if name == "WeakRef" else _array(_T)
         constructor = Overload(
-            tuple(generics), (source if name in ("Map", "Set", "WeakRef") else None,), 0, True, made
+            tuple(generics), (source if name in ("Map", "Set", "WeakRef") else None,), 0, False, made
         )
         table[name] = Symbol(
             terms.Shape("", constructs=(constructor,)),

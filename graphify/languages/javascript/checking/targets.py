@@ -110,4 +110,6 @@ def _values(checker: Checker, type: Type, only_classes: bool) -> list[Target]:
             found += filter(None, map(target_of, constructors))
         elif isinstance(option, types.Function) and option.term.node and not only_classes:
             found.append(_node(option.frame.path, option.term.node))
+        else:
+            return []
     return found

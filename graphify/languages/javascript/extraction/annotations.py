@@ -83,7 +83,7 @@ def _literal(walker: Walker, node: Node, expected: Term) -> Term:
     return _predefined(walker, node, None) if text is None else terms.Text(text)
 
 
-def _operands(walker: Walker, node: Node) -> list[Term]:
+def operands(node: Node) -> list[Node]:
     """The operands of a chain of `|` or of `&`, which the grammar nests to the left."""
     kind, found = node.type, []
     pending = [node]
@@ -92,16 +92,16 @@ def _operands(walker: Walker, node: Node) -> list[Term]:
         if current.type == kind:
             pending += reversed(children(current))
         else:
-            found.append(walker.visit(current))
+            found.append(current)
     return found
 
 
 def _union(walker: Walker, node: Node, expected: Term) -> Term:
-    return terms.either(_operands(walker, node))
+    return terms.either([walker.visit(option) for option in operands(node)])
 
 
 def _intersection(walker: Walker, node: Node, expected: Term) -> Term:
-    return terms.Both(tuple(_operands(walker, node)))
+    return terms.Both(tuple([walker.visit(part) for part in operands(node)]))
 
 
 def _array(walker: Walker, node: Node, expected: Term) -> Term:

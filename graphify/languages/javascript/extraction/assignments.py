@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions, values
+from graphify.languages.javascript.extraction import functions, jsdoc, values
 from graphify.languages.javascript.extraction.members import unwrap
 from graphify.languages.javascript.extraction.patterns import destructure, imported_module
 from graphify.languages.javascript.extraction.variables import declare_variable
@@ -85,11 +85,9 @@ def _assign_member(walker: Walker, node: Node, holder: str, suffix: str, right: 
     walker.assignments.append(Assignment(owner, suffix, symbol))
     kind = values.kind_of(right, "method")
     if kind != "variable":
-        outer = walker.prefix
         known = walker.symbols.get(walker.scope.find(holder) or "")
-        walker.prefix = f"{known.node}." if known is not None and known.node else f"{outer}{holder}."
-        walker.define(symbol, suffix[1:], kind, node)
-        walker.prefix = outer
+        name = known.node if known is not None and known.node else walker.prefix + holder
+        walker.define_member(symbol, name, suffix[1:], kind, node)
     receiver = Receiver(terms.Named(owner) if suffix[0] == "." else owner)
     with walker.inside(symbol):
         symbol.value = values.held_value(walker, symbol, right, None, receiver)
@@ -110,11 +108,11 @@ def _assign_own(walker: Walker, node: Node, left: Node, name: str, right: Node) 
     key = f"{owner or (this.key if isinstance(this, terms.This) else '')}.{name}"
     if owner and key not in walker.symbols and key not in walker.declared_members:
         symbol = walker.member(owner, f".{name}")
-        walker.untyped.add(symbol)
+        symbol.value = jsdoc.documented(walker, node).type
+        if symbol.value is None:
+            walker.untyped.add(symbol)
         if values.kind_of(right, "method") == "method":
-            outer, walker.prefix = walker.prefix, f"{walker.symbols[owner].node}."
-            walker.define(symbol, name, "method", node)
-            walker.prefix = outer
+            walker.define_member(symbol, walker.symbols[owner].node, name, "method", node)
             with walker.inside(symbol):
                 symbol.value = values.held_value(walker, symbol, right, None, walker.receiver)
             return symbol.value
@@ -174,6 +172,36 @@ def _assign_export(walker: Walker, node: Node, name: str, value: Node) -> Term:
     return Ref(f":{name}")
 
 
+def declare_commonjs(walker: Walker) -> None:
+    """Makes `exports` and `module.exports` mean this module where they are read."""
+    if "exports" not in walker.module.values:
+        symbol = walker.symbols[walker.declare("exports")]
+        symbol.value, symbol.role = terms.Import(""), terms.VARYING
+    if "module" not in walker.module.values:
+        key = walker.declare("module")
+        walker.symbols[key].value = Shape(key)
+        walker.member(key, ".exports").value = terms.Import("")
+
+
+def hands_out_exports(walker: Walker) -> bool:
+    """Whether the exports are used as a whole: `Object.assign(exports, ...)` adds names unseen."""
+    if b"exports" not in walker.source:
+        return False
+    callees = [walker.symbols[site.call].value for site in walker.sites]
+    read = [
+        *(use.term for use in walker.uses),
+        *(call.callee for call in callees if isinstance(call, terms.Call)),
+    ]
+    owners = {term.owner for term in read if isinstance(term, Member)}
+    return any(_is_exports(term) and term not in owners for term in read)
+
+
+def _is_exports(term: Term) -> bool:
+    if isinstance(term, Member) and term.name == "exports":
+        return isinstance(term.owner, Ref) and term.owner.key in ("?module", "module")
+    return isinstance(term, Ref) and term.key in ("?exports", "exports")
+
+
 def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     target = walker.visit(left)
@@ -207,7 +235,7 @@ def apply_assignments(walker: Walker) -> None:
     for holder, found in assigned.items():
         if holder in walker.untyped:
             holder.value = terms.either(found if holder.value is None else [holder.value, *found])
-        if holder.role != terms.IMPORT and (holder not in walker.untyped or len(found) > 1):
+        if holder.role == terms.ALIAS or (holder in walker.untyped and len(found) > 1):
             holder.role = terms.VARYING
 
 

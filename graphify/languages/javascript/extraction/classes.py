@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions, members, values
+from graphify.languages.javascript.extraction import functions, jsdoc, members, values
 from graphify.languages.javascript.extraction.annotations import named_type, type_arguments, type_parameters
 from graphify.languages.javascript.extraction.walker import (
     Handler,
@@ -91,6 +91,8 @@ class _ClassReader:
         is_static = _is_static(node)
         symbol = walker.member(self.key, f":{name}" if is_static else f".{name}")
         receiver = self._receiver(is_static)
+        if decorators:
+            walker.leading[node.id] = decorators[0]
         if node.type in members.METHODS:
             overload = members.read_method(walker, node, symbol, name, receiver)
             if name == "constructor":
@@ -98,7 +100,6 @@ class _ClassReader:
         else:
             self._field(node, symbol, name, receiver)
         if decorators:
-            walker.spans[symbol.node][-1] = (decorators[0].start_byte, node.end_byte)
             with walker.inside(symbol):
                 for decorator in decorators:
                     walker.visit(decorator)
@@ -123,10 +124,12 @@ class _ClassReader:
             for decorator in node.children_by_field_name("decorator"):
                 walker.visit(decorator)
             annotation = node.child_by_field_name("type")
-            declared = members.read_annotation(walker, symbol, annotation)
+            declared = (
+                members.read_annotation(walker, symbol, annotation) or jsdoc.documented(walker, node).type
+            )
             held = values.held_value(walker, symbol, value, declared, receiver)
         walker.receiver = outer
-        if annotation is not None:
+        if annotation is not None or declared is not None:
             symbol.value = declared
         elif value is None or held is terms.NOTHING:
             walker.untyped.add(symbol)

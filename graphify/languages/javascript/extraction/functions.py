@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import jsdoc
 from graphify.languages.javascript.extraction.annotations import type_parameters
 from graphify.languages.javascript.extraction.patterns import bind_parameter
 from graphify.languages.javascript.extraction.walker import (
@@ -67,7 +68,10 @@ def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver
     written = written_parameters(node)
     if written and written[0].pattern.type == "this":
         walker.receiver = Receiver(walker.visit(written.pop(0).annotation))
-    _read_parameters(walker, written, expected, overload)
+    # The comment above a definition is also that of the function that it holds.
+    documented = jsdoc.documented(walker, walker.commented.get(node.id, node))
+    _read_parameters(walker, written, expected or documented.type, overload, documented.parameters)
+    overload.returns = documented.returns
     annotation = node.child_by_field_name("return_type")
     if node.type == "constructor_type" or node.type == "construct_signature":
         annotation = node.child_by_field_name("type")
@@ -75,17 +79,19 @@ def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver
         _read_result(walker, annotation, written, overload)
     if (body := node.child_by_field_name("body")) is not None:
         wanted = overload.returns
-        if annotation is None and expected is not None:
+        if annotation is None and wanted is None and expected is not None:
             wanted = Derived("returned", expected)
         evident = _read_body(walker, node, body, wanted)
-        if annotation is None:
+        if annotation is None and overload.returns is None:
             # Under a key of its own, so that only those who use the result depend on the body.
             overload.returns = walker.store(evident, "return")
     walker.scope, walker.receiver, walker.returns = outer
     return overload
 
 
-def _read_parameters(walker: Walker, written: list[Written], expected: Term, overload: Overload) -> None:
+def _read_parameters(
+    walker: Walker, written: list[Written], expected: Term, overload: Overload, documented: dict[str, Term]
+) -> None:
     declared = []
     for position, parameter in enumerate(written):
         if parameter.node.type.endswith("_parameter") and walker.source[parameter.node.start_byte] == ord(
@@ -94,19 +100,22 @@ def _read_parameters(walker: Walker, written: list[Written], expected: Term, ove
             for decorator in parameter.node.children_by_field_name("decorator"):
                 walker.visit(decorator)
         term = walker.visit(parameter.annotation)
+        if documented:
+            term = documented.get(walker.text(parameter.pattern))
+        is_declared = term is not None or parameter.annotation is not None
         default = walker.visit(parameter.default, term)
         overload.variadic = parameter.pattern.type == "rest_pattern"
         if not parameter.optional and not overload.variadic:
             overload.required = position + 1
         value = term
-        if parameter.annotation is None:
+        if not is_declared:
             if expected is not None and not overload.variadic:
                 value = terms.ParameterOf(expected, position)
             elif default is not terms.NOTHING:
                 value = term = walker.shared(default, "default")
         declared.append(term)
         if parameter.pattern is not parameter.node or not parameter.node.type.endswith("_parameter"):
-            bind_parameter(walker, parameter.pattern, value)
+            bind_parameter(walker, parameter.pattern, value, is_declared)
     overload.parameters = tuple(declared)
 
 
@@ -214,7 +223,10 @@ def _expression(walker: Walker, node: Node, expected: Term) -> Term:
     name = node.child_by_field_name("name")
     if name is None:
         receiver = None if node.type == "arrow_function" else Receiver()
-        return Function((read_function(walker, node, expected, receiver),))
+        outer = walker.enter_context(">")
+        overload = read_function(walker, node, expected, receiver)
+        walker.context = outer
+        return Function((overload,))
     symbol = Symbol()
     describe(walker, walker.define(symbol, walker.text(name), "function", node), node)
     with walker.inside(symbol):
@@ -243,8 +255,9 @@ def _constructor_type(walker: Walker, node: Node, expected: Term) -> Term:
 
 def _return(walker: Walker, node: Node, expected: Term) -> Term:
     if (value := first(node)) is not None:
-        returns = walker.returns
+        returns, outer = walker.returns, walker.enter_context("<")
         returns.terms.append(walker.visit(value, returns.expected))
+        walker.context = outer
     return None
 
 

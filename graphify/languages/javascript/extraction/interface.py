@@ -22,9 +22,9 @@ def list_members(walker: Walker) -> None:
 def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
     encode = msgpack.Encoder().encode
     interface = {terms.MODULE_KEY: encode(info)}
-    for name, key in walker.globals.items():
-        walker.symbols[f"?{name}"] = Symbol(Ref(key), terms.IMPORT)
-    pending = [*walker.members.get("", ()), *(f"?{name}" for name in walker.globals)]
+    for public, key in walker.globals.items():
+        walker.symbols[public] = Symbol(Ref(key), terms.IMPORT)
+    pending = [*walker.members.get("", ()), *walker.globals]
     seen = set()
     while pending:
         key = pending.pop()

@@ -37,19 +37,17 @@ def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
     return marks, comments
 
 
-def finish_definitions(walker: Walker, marks: list[Mark], comments: list[Span]) -> str:
+def finish_definitions(walker: Walker, marks: list[Mark]) -> str:
     """Fills in each definition's fingerprint and documentation, and gives the fingerprint of the rest."""
     source = walker.source
     # A formatter's choice of quotes and semicolons is layout.
     plain = source.replace(b'"', b"'").replace(b";\n", b" \n")
     fingerprints = Fingerprints(plain, marks + walker.marks)
-    holes: dict[str, list[Span]] = {}
-    for name, definition in walker.definitions.items():
-        holes.setdefault(definition.parent, []).extend(walker.spans[name])
+    holes = walker.holes
     for name, definition in walker.definitions.items():
         spans = sorted(walker.spans[name])
         definition.fingerprint = fingerprints.of(spans, sorted(holes.get(name, ())))
-        definition.doc = _summary(doc_comment(source, comments, spans[0][0]))
+        definition.doc = _summary(doc_comment(source, walker.comments, spans[0][0]))
     return fingerprints.of([(0, len(source))], sorted(holes.get("", ())))
 
 

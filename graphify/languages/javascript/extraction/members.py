@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import functions
-from graphify.languages.javascript.extraction.annotations import mapped_type
+from graphify.languages.javascript.extraction.annotations import mapped_type, operands
 from graphify.languages.javascript.extraction.walker import (
     Handler,
     Receiver,
@@ -66,7 +66,7 @@ def declared_type(walker: Walker, node: Node | None) -> Term:
     if node.type == "object_type":
         return read_shape(walker, node, Shape(walker.new_key("{}")), is_declared=True)
     if node.type == "intersection_type":
-        return terms.Both(tuple([declared_type(walker, part) for part in children(node)]))
+        return terms.Both(tuple([declared_type(walker, part) for part in operands(node)]))
     return walker.visit(node)
 
 

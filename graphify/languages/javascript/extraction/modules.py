@@ -211,7 +211,7 @@ def _ambient(walker: Walker, node: Node, expected: Term) -> Term:
     walker.scope.exports_to = "global"
     for statement in children(inner):
         walker.visit(statement)
-    walker.globals.update({**walker.scope.types, **walker.scope.values})
+    walker.make_global(walker.scope)
     walker.scope = outer
     return None
 

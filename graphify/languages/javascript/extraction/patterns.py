@@ -68,9 +68,9 @@ def imported_module(term: Term) -> Import | None:
     return term if isinstance(term, Import) else None
 
 
-def bind_parameter(walker: Walker, pattern: Node | None, value: Term) -> None:
+def bind_parameter(walker: Walker, pattern: Node | None, value: Term, is_declared: bool = False) -> None:
     for bound in destructure(walker, pattern, value):
         symbol = walker.symbols[walker.declare(walker.text(bound.name))]
         symbol.value = bound.value
         is_part = bound.name != pattern and isinstance(bound.value, Member) and not bound.has_default
-        symbol.role = terms.ALIAS if is_part else terms.VARYING
+        symbol.role = terms.ALIAS if is_part else terms.PLAIN if is_declared else terms.VARYING

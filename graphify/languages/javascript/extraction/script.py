@@ -14,6 +14,7 @@ from graphify.languages.javascript.extraction import (
     functions,
     grammar,
     interface,
+    jsdoc,
     lexical,
     members,
     modules,
@@ -66,17 +67,17 @@ def refuse_minified(source: bytes, limits: Limits) -> None:
 def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_component: bool = False) -> Facts:
     root = grammar.parse(source, dialect, limits).root_node
     marks, comments = lexical.scan(source, root)
-    walker = Walker(source, _HANDLERS, is_typed=dialect != "javascript")
+    walker = Walker(source, comments, _HANDLERS, is_typed=dialect != "javascript")
     _walk(walker, root)
     if is_component:
         _export_component(walker)
     elif not (walker.is_es or walker.requires or walker.assigns_exports):
-        walker.globals.update({**walker.module.types, **walker.module.values})
+        walker.make_global(walker.module)
     info = _module_info(walker, is_whole=not (root.has_error or is_component))
     interface.list_members(walker)
     published = interface.publish(walker, info)
     body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.useful(walker))
-    fingerprint = lexical.finish_definitions(walker, marks, comments)
+    fingerprint = lexical.finish_definitions(walker, marks)
     return Facts(
         definitions=list(walker.definitions.values()),
         interface=published,
@@ -92,6 +93,8 @@ def _walk(walker: Walker, root: Node) -> None:
     statements = root.named_children
     names = [name for statement in statements for name in modules.declared_names(walker, statement)]
     walker.top_level_names.update(names)
+    if not walker.is_typed:
+        jsdoc.declare_types(walker)
     for statement in statements:
         walker.visit(statement)
     if walker.is_typed and not walker.lists_exports:
@@ -100,22 +103,17 @@ def _walk(walker: Walker, root: Node) -> None:
             if f":{name}" not in walker.symbols and name in walker.symbols and walker.is_es:
                 symbol = walker.member("", terms.UNLISTED + name)
                 symbol.value, symbol.role = terms.Ref(name), terms.IMPORT
+    if walker.assigns_exports:
+        assignments.declare_commonjs(walker)
     walker.resolve()
     assignments.apply_assignments(walker)
 
 
 def _module_info(walker: Walker, is_whole: bool) -> terms.ModuleInfo:
-    # Any other mention of `exports`, as in `Object.assign(exports, ...)`, may add names unseen.
-    hands_out = any(_is_exports(use.term) for use in walker.uses)
+    hands_out = assignments.hands_out_exports(walker)
     closed = is_whole and walker.is_es and not (walker.assigns_exports or hands_out)
     lists_names = is_whole and walker.assigns_exports and not hands_out
     return terms.ModuleInfo(tuple(walker.stars), closed, walker.is_es, lists_names)
-
-
-def _is_exports(term: terms.Term) -> bool:
-    if isinstance(term, terms.Member) and term.name == "exports":
-        return isinstance(term.owner, terms.Ref) and term.owner.key == "?module"
-    return isinstance(term, terms.Ref) and term.key in ("?exports", "exports")
 
 
 def _export_component(walker: Walker) -> None:

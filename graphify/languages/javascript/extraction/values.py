@@ -38,6 +38,8 @@ def held_value(
         asserted, expected = _assertions(walker, value, expected)
         if definition is not None and not definition.signature:
             functions.describe(walker, definition, inner)
+        if not walker.is_typed and (holder := value.parent) is not None:
+            walker.commented[inner.id] = holder
         function = functions.function_value(walker, inner, expected, symbol, receiver, key)
         return asserted or function
     if symbol.node and inner.type in ("class", "object"):
@@ -60,12 +62,12 @@ def _assertions(walker: Walker, value: Node, expected: Term) -> tuple[Term, Term
 
 def role_of(term: Term) -> int:
     """The role of a constant that holds the term."""
-    return terms.ALIAS if isinstance(term, Ref | Member) else terms.PLAIN
+    return terms.ALIAS if isinstance(term, Ref | Member | terms.Import) else terms.PLAIN
 
 
 def _object(walker: Walker, node: Node, expected: Term) -> Term:
     shape = Shape(walker.new_key("{}"))
-    receiver = Receiver(expected if expected is not None and walker.is_typed else shape)
+    receiver = Receiver(terms.Both((expected, shape)) if expected is not None and walker.is_typed else shape)
     is_held = node.id in walker.holders
     for part in node.named_children:
         kind = part.type
@@ -97,8 +99,9 @@ def _pair(
         return
     symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
     kind = kind_of(value, "method")
+    is_required = walker.source.startswith(b"require(", value.start_byte)
     # What a call gives may well be a function, as in `{ get: route('GET') }`.
-    if kind != "variable" or (is_held and value.type == "call_expression"):
+    if kind != "variable" or (is_held and value.type == "call_expression" and not is_required):
         walker.define(symbol, name, kind, node)
     if kind == "method":
         _implements(walker, symbol, wanted, node)

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions, values
+from graphify.languages.javascript.extraction import functions, jsdoc, values
 from graphify.languages.javascript.extraction.members import read_annotation, unwrap
 from graphify.languages.javascript.extraction.patterns import bind_parameter, destructure, imported_module
 from graphify.languages.javascript.extraction.walker import Handler, Walker, children, first, keywords
@@ -60,10 +60,12 @@ def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None,
     if kind != "variable" or (_is_top_level(walker, hoisted) and not is_import):
         walker.define(symbol, label, kind, node)
     annotation = node.child_by_field_name("type")
+    outer = walker.enter_context(f"{label}=")
     with walker.inside(symbol, label if value is not None and value.type == "object" else ""):
-        declared = read_annotation(walker, symbol, annotation)
+        declared = read_annotation(walker, symbol, annotation) or jsdoc.documented(walker, node).type
         held = values.held_value(walker, symbol, value, declared, functions.own_receiver(walker, key), key)
-    if annotation is not None:
+    walker.context = outer
+    if annotation is not None or declared is not None:
         symbol.value = declared
     elif symbol.value is not None:
         # A second `var` of one name is an assignment.

@@ -7,14 +7,26 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphify.languages.fingerprint import Mark, Span
-from graphify.languages.javascript.terms import Dependency, Import, Member, Ref, Site, Symbol, Term, Use
+from graphify.languages.javascript.terms import (
+    GLOBAL_TYPE,
+    GLOBAL_VALUE,
+    Dependency,
+    Import,
+    Member,
+    Ref,
+    Site,
+    Symbol,
+    Term,
+    Use,
+)
 from graphify.model.facts import Definition, DefinitionKind
 from graphify.model.links import Relation
 
 # Takes a node and the type that its surroundings expect of it, and gives its term.
 Handler = Callable[["Walker", Node, Term], Term]
 
-_MAX_TERM_DEPTH = 200
+_MAX_TERM_DEPTH = 100
+_MAX_CONTEXT = 40
 
 
 class Scope:
@@ -68,8 +80,11 @@ class Assignment(NamedTuple):
 
 
 class Walker:
-    def __init__(self, source: bytes, handlers: Mapping[str, Handler], is_typed: bool) -> None:
+    def __init__(
+        self, source: bytes, comments: list[Span], handlers: Mapping[str, Handler], is_typed: bool
+    ) -> None:
         self.source = source
+        self.comments = comments
         self.handlers = handlers
         self.is_typed = is_typed
         self.module = self.scope = Scope(None)
@@ -79,6 +94,8 @@ class Walker:
         self.members: dict[str, list[str]] = {}
         self.definitions: dict[str, Definition] = {}
         self.spans: dict[str, list[Span]] = {}
+        # The spans of the definitions that are written inside each one.
+        self.holes: dict[str, list[Span]] = {}
         self.dependencies: list[Dependency] = []
         self.sites: list[Site] = []
         self.uses: list[Use] = []
@@ -86,11 +103,13 @@ class Walker:
         self.marks: list[Mark] = []
         self.stars: list[Import] = []
         self.declares: list[str] = []
-        # The names that other files see without importing them, with their keys.
+        # From the key by which other files see a declaration without importing it, to its own.
         self.globals: dict[str, str] = {}
         # The definition that sites belong to, and what the names of definitions in it start with.
         self.owner = ""
         self.prefix = ""
+        # Where in the owner the walk is, such as in what it returns. It sets keys apart.
+        self.context = ""
         self.receiver = Receiver()
         self.returns = Returns(None, [])
         self.is_es = False
@@ -102,6 +121,10 @@ class Walker:
         self.inferred: list[str] = []
         # From a declaration's node id to the statement that wraps it, such as its `export`.
         self.wrappers: dict[int, Node] = {}
+        # From the node id of a function to the declaration whose comment describes it.
+        self.commented: dict[int, Node] = {}
+        # From a method's node id to its first decorator, which the grammar puts beside it.
+        self.leading: dict[int, Node] = {}
         # From the node id of a class or an object literal to the definition that holds it.
         self.holders: dict[int, Symbol] = {}
         # The node id of the operand of the last `await`.
@@ -128,9 +151,14 @@ class Walker:
                 self.visit(child)
             return None
         self._depth = depth = self._depth + 1
-        term = handler(self, node, expected)
+        # Terms nest as the code does, so every so often one is cut off or put aside under a key.
+        term = (
+            handler(self, node, expected)
+            if depth % _MAX_TERM_DEPTH
+            else self.shared(handler(self, node, None), "()")
+        )
         self._depth = depth - 1
-        return term if depth < _MAX_TERM_DEPTH else None
+        return term
 
     def field(self, node: Node, name: str, expected: Term = None) -> Term:
         return self.visit(node.child_by_field_name(name), expected)
@@ -161,16 +189,26 @@ class Walker:
             key = scope.find(ref.key, is_type is True)
             if key is None and is_type is None:
                 key = scope.find(ref.key, is_type=True)
-            ref.key = key or f"?{ref.key}"
+            ref.key = key or (GLOBAL_VALUE if is_type is False else GLOBAL_TYPE) + ref.key
+
+    def make_global(self, scope: Scope) -> None:
+        for prefix, names in ((GLOBAL_VALUE, scope.values), (GLOBAL_TYPE, scope.types)):
+            self.globals |= {prefix + name: key for name, key in names.items() if self.symbols[key].node}
 
     def use(self, term: Term, node: Node, relation: Relation = "references") -> None:
         self.uses.append(Use(self.owner, term, node.start_point[0] + 1, relation))
 
     def new_key(self, hint: str) -> str:
         """Numbered by owner and hint, so that few edits change the key of anything else."""
-        key = f"{self.owner}~{hint}"
+        key = f"{self.owner}~{self.context}{hint}"
         self._keys[key] = count = self._keys.get(key, 0) + 1
         return key if count == 1 else f"{key}~{count}"
+
+    def enter_context(self, step: str) -> str:
+        """Gives the context to go back to."""
+        outer = self.context
+        self.context = outer[:_MAX_CONTEXT] + step
+        return outer
 
     def store(self, term: Term, hint: str) -> Ref:
         """Gives the term a symbol, so that it is kept and worked out once however many use it."""
@@ -206,7 +244,8 @@ class Walker:
     def define(self, symbol: Symbol, label: str, kind: DefinitionKind, node: Node) -> Definition:
         """Makes the symbol a node of the graph, or adds one more declaration to the node that it is."""
         node = self.outermost(node)
-        line, end_line = node.start_point[0] + 1, node.end_point[0] + 1
+        start = self.leading.get(node.id, node)
+        line, end_line = start.start_point[0] + 1, node.end_point[0] + 1
         definition = self.definitions.get(symbol.node)
         if definition is None:
             symbol.node = self._new_name(label or "_", symbol is self.symbols.get(label))
@@ -216,8 +255,17 @@ class Walker:
         elif definition.kind in ("type", "variable") and kind != "type":
             definition.kind = kind
         definition.end_line = max(definition.end_line, end_line)
-        self.spans[symbol.node].append((node.start_byte, node.end_byte))
+        self.spans[symbol.node].append((start.start_byte, node.end_byte))
+        self.holes.setdefault(self.owner, []).append((start.start_byte, node.end_byte))
         return definition
+
+    def define_member(self, symbol: Symbol, owner: str, label: str, kind: DefinitionKind, node: Node) -> None:
+        """Defines a member outside the text of its owner, as an assignment to a prototype does."""
+        outer, self.prefix = self.prefix, f"{owner}."
+        definition = self.define(symbol, label, kind, node)
+        self.prefix = outer
+        if owner in self.definitions:
+            definition.parent = owner
 
     def outermost(self, node: Node) -> Node:
         while (wrapper := self.wrappers.get(node.id)) is not None:
@@ -239,13 +287,13 @@ class Walker:
     @contextmanager
     def inside(self, symbol: Symbol, label: str = "") -> Iterator[None]:
         """What is walked belongs to the symbol's node. Without one, it is only named after the label."""
-        outer = self.owner, self.prefix
+        outer = self.owner, self.prefix, self.context
         if symbol.node:
-            self.owner, self.prefix = symbol.node, f"{symbol.node}."
+            self.owner, self.prefix, self.context = symbol.node, f"{symbol.node}.", ""
         elif label:
             self.prefix = f"{self.prefix}{label}."
         yield
-        self.owner, self.prefix = outer
+        self.owner, self.prefix, self.context = outer
 
 
 def children(node: Node | None) -> list[Node]:

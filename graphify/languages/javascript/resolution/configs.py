@@ -157,7 +157,7 @@ def package(data: bytes, limits: Limits) -> Facts:
 def pnpm_workspace(data: bytes, limits: Limits) -> Facts:
     """Reads the one list that matters, in block or flow style: a YAML parser would slow every start."""
     source = re.sub(r"(?m)(^|\s)#.*", "", text.normalise(data).decode())
-    listed = re.search(r"""(?m)^["']?packages["']?\s*:\s*?(\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", source)
+    listed = re.search(r"""(?m)^["']?packages["']?\s*:[ \t]*(\s*\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", source)
     items = re.findall(
         r"""'([^']*)'|"([^"]*)"|((?:[^\s,\[\]-]|-\S)[^\n,\[\]]*)""", listed[1] if listed else ""
     )
