@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -101,7 +102,11 @@ def test_the_watching_thread_dies(project, watch, way):
 def test_the_root_is_deleted(repo, watch, arguments):
     repo.commit({f"d{n}/a.md": "# A" for n in range(20)})
     watcher = watch(repo, *arguments)
-    shutil.rmtree(repo.root)
+    # Slowly, and our folder first: if the watcher made that again, the root could not go.
+    for entry in sorted(repo.root.iterdir(), key=lambda entry: entry != repo.output):
+        shutil.rmtree(entry)
+        time.sleep(0.07)
+    repo.root.rmdir()
     assert watcher.ends() == 2
     assert "was deleted or moved" in watcher.notices[-1]
     assert not repo.root.exists()
@@ -143,8 +148,12 @@ def test_a_signal_in_the_midst_of_an_update_leaves_the_old_graph(project, watch)
     project.put({"a.md": "# B"})
     seam = """
         import os, signal, time
-        from graphify.engine import update
-        update.link = lambda *_: (os.kill(os.getpid(), signal.SIGTERM), time.sleep(600))
+        from graphify.engine.update import Update
+        def apply(self, changes, real=Update.apply):
+            real(self, changes)
+            os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(600)
+        Update.apply = apply
     """
     assert watch(project, seam=seam, ready=False).ends() == 0
     assert "a.md#a" in graphify.load(project.root)

@@ -32,8 +32,7 @@ class Inbox:
         self._filled = threading.Event()
         self._paths: set[str] = set()
         self._sweep = self._lost = False
-        self._first = 0.0
-        self.last_event = 0.0
+        self._first = self._last = 0.0
         # Ignored files, so that one that is written without pause holds up no other.
         self.muted: set[str] = set()
 
@@ -59,9 +58,9 @@ class Inbox:
             self._arrived()
 
     def _arrived(self) -> None:
-        self.last_event = time.monotonic()
+        self._last = time.monotonic()
         if not self._filled.is_set():
-            self._first = self.last_event
+            self._first = self._last
             self._filled.set()
 
     def take(self, timeout: float) -> Batch:
@@ -78,7 +77,7 @@ class Inbox:
         return batch
 
     def _due(self) -> float:
-        return min(self.last_event + self._debounce, self._first + self._ceiling)
+        return min(self._last + self._debounce, self._first + self._ceiling)
 
 
 def _steers(path: str) -> bool:

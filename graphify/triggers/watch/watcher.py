@@ -1,5 +1,6 @@
 """The watcher's loop: wait, find out whether there is work, and hand it to the reconciler."""
 
+import math
 import os
 import sqlite3
 import time
@@ -29,8 +30,8 @@ from graphify.triggers.watch.visibility import Visibility
 # How often the marks, the root and the watching thread are looked at.
 TICK_SECONDS = 0.5
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
-# How long a tree that is being deleted must lie still, and the longest that we wait for it to.
-STILL_SECONDS, LONGEST_WAIT_SECONDS = 1.0, 10.0
+# How long deletions must pause: when sources went, when `.git` or our own folder did, and the longest wait.
+BRIEF_STILLNESS_SECONDS, STILLNESS_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 1.0, 10.0
 
 
 class Pace(NamedTuple):
@@ -151,10 +152,7 @@ class Watcher:
         """Gives the summary of an update that is worth a line."""
         if batch.sweep:
             self._steering = Marks()  # Or a sweep that fails early would be set off again at every tick.
-        if not self._claim.is_held():
-            self._let_deletion_finish()
-            self._claim.take()
-            self._stored = None
+        self._keep_claim()
         if batch.sweep or self._stored is None:
             return self._sweep(batch.paths)
         visibility = Visibility(self._root, self._settings.submodules)
@@ -165,47 +163,59 @@ class Watcher:
             return self._sweep(batch.paths)
         return self._update(verdict.files, trust=True) if verdict.files else None
 
-    def _let_deletion_finish(self) -> None:
+    def _keep_claim(self) -> None:
+        if not self._claim.is_held():
+            self._let_deletion_finish(STILLNESS_SECONDS)
+            self._claim.take()
+            self._stored = None
+
+    def _let_deletion_finish(self, stillness: float) -> None:
         """The whole root may be on its way out, and a file written now would make `rm -r` fail."""
-        started = time.monotonic()
-        while (now := time.monotonic()) < started + LONGEST_WAIT_SECONDS:
-            if now >= max(started, self._inbox.last_event) + STILL_SECONDS:
-                break
-            time.sleep(0.1)
-            self._check_root()
+        deadline, before = time.monotonic() + LONGEST_WAIT_SECONDS, math.inf
+        while (left := self._files_left()) < before and time.monotonic() < deadline:
+            before = left
+            time.sleep(stillness)
+
+    def _files_left(self) -> int:
+        self._check_root()
+        known = WorkingTree(self._root, self._settings).stamps(self._known.files)
+        return len(known) + len(os.listdir(self._root.path))
 
     def _sweep(self, suspects: Collection[str]) -> Summary | None:
-        check_code()
         started = time.monotonic()
-        is_current = self._survey()
+        check_code()
+        before, repository = self._settings, self._root.repository
+        listing = self._survey()
         now, pace = time.monotonic(), POLLING if self._sentry.polls else SWEEPING
         self._next_sweep = now + pace.pause_after(now - started)
-        if is_current and self._stored and not any(path in self._stored.files for path in suspects):
+        if repository and not self._root.repository:
+            self._let_deletion_finish(STILLNESS_SECONDS)
+        elif self._known.files.keys() - listing.keys():
+            self._let_deletion_finish(BRIEF_STILLNESS_SECONDS)
+        self._keep_claim()
+        if before == self._settings and listing.keys().isdisjoint(suspects) and self._is_current(listing):
             return None
         return self._update(suspects, trust=False)
 
-    def _survey(self) -> bool:
-        """Puts the watches right, and tells whether the graph is current. Writes nothing."""
+    def _survey(self) -> dict[str, bytes]:
+        """Puts the marks and the watches right, and lists the visible files. Writes nothing."""
         self._inbox.muted = set()
-        root = find_root(self._root.path)
-        if self._root.repository and not root.repository:
-            self._let_deletion_finish()
-        self._root, self._steering = root, Marks(steering_files(root))
-        before, self._settings = self._settings, load_settings(root.path)
+        root = self._root = find_root(self._root.path)
+        self._steering = Marks(steering_files(root))
+        self._settings = load_settings(root.path)
         listing = WorkingTree(root, self._settings).listing()
         has_new_watches = self._sentry.cover(Visibility(root, self._settings.submodules).folders(listing))
-        if self._stored is None or before != self._settings:
-            return False
-        if self._stored.marks.moved():
-            self._stored = Stored(root, self._known)
-        if not self._stored.matches(root, self._settings, listing):
-            return False
-        if has_new_watches:
-            return self._stored.matches(root, self._settings, WorkingTree(root, self._settings).listing())
-        return True
+        # What changed in a folder before it had a watch is in no event. A first update lists for itself.
+        return WorkingTree(root, self._settings).listing() if has_new_watches and self._stored else listing
+
+    def _is_current(self, listing: dict[str, bytes]) -> bool:
+        if self._stored and self._stored.marks.moved():
+            self._stored = Stored(self._root, self._known)
+        return self._stored is not None and self._stored.matches(self._root, self._settings, listing)
 
     def _update(self, files: Collection[str], *, trust: bool) -> Summary | None:
         check_code()
+        self._keep_claim()
         timeout = self._options.lock_timeout
         request = Request("watch", files, trust_paths=trust, known=self._known, lock_timeout=timeout)
         summary = update_graph(self._root, request, self._pool)
