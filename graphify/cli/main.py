@@ -21,6 +21,13 @@ COMMANDS = {
     "watch": "keep the graph current while files change",
     "status": "say whether the graph is fresh, and whether hooks and watcher work",
     "hook": "install, uninstall or check the git hooks",
+    "find": "search the names in the graph",
+    "explain": "show one name with its edges, or why a file is not in the graph",
+    "callers": "list what calls a name",
+    "callees": "list what a name calls",
+    "path": "show the shortest chain of edges between two names",
+    "affected": "list what depends on a name or a change, or the tests to run for it",
+    "query": "show the part of the graph that bears most on some words",
 }
 
 _INTERRUPTED = 130

@@ -1,5 +1,7 @@
 """Failures that are told to the user in one line, each with its exit status."""
 
+from collections.abc import Iterable
+
 
 class GraphifyError(Exception):
     """Bad input or set-up. The message names the cause and the way out."""
@@ -7,13 +9,20 @@ class GraphifyError(Exception):
     exit_status = 2
 
 
-class AmbiguousName(GraphifyError):
+class UnresolvedName(GraphifyError):
+    def __init__(self, message: str, candidates: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        # The ids of the nodes that may have been meant.
+        self.candidates = tuple(candidates)
+
+
+class AmbiguousName(UnresolvedName):
     """A name matches several things."""
 
     exit_status = 3
 
 
-class NoMatch(GraphifyError):
+class NoMatch(UnresolvedName):
     """A name matches nothing."""
 
     exit_status = 4

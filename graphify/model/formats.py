@@ -3,6 +3,39 @@
 from typing import Literal, NamedTuple
 
 
+class Conventions(NamedTuple):
+    """What queries need to know of a language beyond its edges. The graph does not depend on it.
+
+    Files are given as globs: on the name, or on the end of the path if the glob has a slash. Symbols are
+    given as a regular expression for the whole label.
+    """
+
+    # The stems of files that go by the name of their folder, such as `__init__`.
+    folder_modules: tuple[str, ...] = ()
+    # Files that are loaded, with no import, along with every file of the language in or below their folder.
+    loaded_from_below: tuple[str, ...] = ()
+    # The same, for the files in their own folder only, as in a Go package.
+    loaded_from_beside: tuple[str, ...] = ()
+    # The labels of methods that run when their own class is called, and never for a call to a base.
+    constructors: tuple[str, ...] = ()
+    # Members that the language calls unseen, so that whatever uses the class may run them.
+    implicit_members: str = ""
+    test_files: tuple[str, ...] = ()
+    # Files, of any format, that bear on every test in or below their folder.
+    test_setup: tuple[str, ...] = ()
+    # The callables in a test file that can be run one by one. Where there are none, files are run whole.
+    test_functions: str = ""
+    # The classes whose test functions the runner collects: by their own label, or by the id of a base.
+    test_classes: str = ""
+    test_bases: str = ""
+    # The ids of what marks a callable as no test, whatever its name.
+    not_tests: str = ""
+    # How the runner names one test, from `{file}`, `{folder}`, `{label}` and `{names}`.
+    test_id: str = "{file}::{names}"
+    # Joins the labels of the classes around a test, and its own, into `{names}`.
+    test_separator: str = "::"
+
+
 class Format(NamedTuple):
     """One kind of file. Code is named as `module:function`, and imported only when a file needs it."""
 
@@ -24,3 +57,4 @@ class Format(NamedTuple):
     on_demand: bool = False
     # Import names of the third-party parsers, whose upgrade makes the facts stale.
     parsers: tuple[str, ...] = ()
+    conventions: Conventions = Conventions()

@@ -6,7 +6,7 @@ but dearer to write, and all the blobs together are searched in far less time th
 
 import json
 from array import array
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 from zlib import crc32
 
@@ -65,17 +65,56 @@ class Index:
         key = quoted(name) + b":"
         found = (
             (path, json.loads(self._store.blob("unresolved", path) or b"{}").get(name))
-            for path in self.holding("unresolved", key)
+            for path in self._holding("unresolved", key)
         )
         return {path: count for path, count in found if count}
 
-    def holding(self, table: str, piece: bytes) -> list[str]:
+    def names(self) -> Iterator[tuple[str, bytes]]:
+        return zip(self.sources(), self._store.blobs("names"), strict=True)
+
+    def sources(self) -> list[str]:
+        """The files that have nodes."""
+        query = "SELECT path FROM files WHERE nodes > 0 ORDER BY path"
+        return [paths.decode(path) for (path,) in self._store.connection.execute(query)]
+
+    def checksums(self) -> dict[str, tuple[str, int | None]]:
+        """For each source, of its content and of its edges."""
+        query = "SELECT path, hash, checksum FROM files LEFT JOIN edge_chunks ON file = id WHERE nodes > 0"
+        return {
+            paths.decode(path): (hash, edges) for path, hash, edges in self._store.connection.execute(query)
+        }
+
+    def ids_starting(self, start: str) -> list[str]:
+        span = start, start[:-1] + chr(ord(start[-1]) + 1)
+        query = " UNION ".join(
+            f"SELECT id FROM {table} WHERE id >= ? AND id < ?" for table in ("owned", "shared")
+        )
+        return [node_id for (node_id,) in self._store.connection.execute(query, span * 2)]
+
+    def paths_holding(self, text: str) -> list[str]:
+        query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
+        return [
+            paths.decode(path) for (path,) in self._store.connection.execute(query, (paths.encode(text),))
+        ]
+
+    def shared_record(self, node_id: str) -> bytes | None:
+        query = "SELECT record FROM shared WHERE id = ? AND id NOT IN owned ORDER BY kind"
+        return next((record for (record,) in self._store.connection.execute(query, (node_id,))), None)
+
+    def shared_ids(self, holding: str = "") -> list[tuple[str, str]]:
+        """Each with its kind."""
+        query = (
+            "SELECT id, min(kind) FROM shared WHERE instr(id, ?) AND id NOT IN owned GROUP BY id ORDER BY id"
+        )
+        return self._store.connection.execute(query, (holding,)).fetchall()
+
+    def _holding(self, table: str, piece: bytes) -> list[str]:
         query = f"SELECT path FROM {table} CROSS JOIN files ON file = id WHERE instr(data, ?)"
         return [paths.decode(path) for (path,) in sorted(self._store.connection.execute(query, (piece,)))]
 
     def _mentioning(self, keys: set[int]) -> list[str]:
         if len(keys) <= _FEW and self._all_mentions is None:
-            found = {path for key in keys for path in self.holding("mentions", array("I", [key]).tobytes())}
+            found = {path for key in keys for path in self._holding("mentions", array("I", [key]).tobytes())}
             return sorted(found, key=paths.encode)
         if self._all_mentions is None:
             query = "SELECT path, data FROM files CROSS JOIN mentions ON file = id ORDER BY path"

@@ -1,15 +1,30 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.javascript"
 _PARSERS = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
+_CONVENTIONS = Conventions(
+    folder_modules=("index",),
+    constructors=("constructor",),
+    implicit_members=r"\[Symbol\..*|then|toJSON|toString|valueOf",
+    test_files=("*.test.*", "*.spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),
+    test_setup=(
+        "package.json",
+        "tsconfig.json",
+        "jest.config.*",
+        "jest.setup.*",
+        "vite.config.*",
+        "vitest.config.*",
+        "vitest.setup.*",
+        "setupTests.*",
+    ),
+)
 
 
 def _script(name: str, language: str, extractor: str, *suffixes: str) -> Format:
-    return Format(
-        name, language, f"{_HERE}.extraction.{extractor}", f"{_HERE}.linker:link", suffixes, parsers=_PARSERS
-    )
+    code = f"{_HERE}.extraction.{extractor}", f"{_HERE}.linker:link"
+    return Format(name, language, *code, suffixes, parsers=_PARSERS, conventions=_CONVENTIONS)
 
 
 _CONFIGS = f"{_HERE}.resolution.configs"

@@ -1,0 +1,85 @@
+"""What the commands that ask the graph have in common."""
+
+import argparse
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from graphify.cli import output
+from graphify.cli.rebuild import positive
+from graphify.engine.live import Request
+from graphify.engine.pool import Pool
+from graphify.model.errors import AmbiguousName, UnresolvedName
+from graphify.query.current import current_folder, refresh, staleness, stored_graph
+from graphify.query.graph import Graph
+from graphify.query.layout import Layout, as_json
+from graphify.sources.root import find_root
+
+NAME_HELP = "an id, a dotted name, a bare name, a path or FILE:LINE"
+
+_ROWS = 50
+
+T = TypeVar("T")
+
+
+def add_refresh_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-refresh", action="store_true", help="answer from the graph as it is, and warn if that is stale"
+    )
+
+
+def add_options(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
+    add_refresh_option(parser)
+    parser.add_argument("--limit", type=positive, metavar="N", help=f"most rows in a list (default: {rows})")
+    parser.add_argument("--all", action="store_true", help="cut no list")
+    parser.set_defaults(rows=rows)
+
+
+@contextmanager
+def opened(arguments: argparse.Namespace) -> Iterator[Graph]:
+    """The current graph. If a name is not resolved inside the `with`, its candidates are shown."""
+    root = find_root(arguments.root)
+    if not arguments.no_refresh:
+        with output.ProgressBar() as progress:
+            waiting = "waiting for another run to finish"
+            request = Request("query", progress=progress, waiting=lambda: output.tell(waiting))
+            refresh(root, request, Pool("command"), output.tell)
+    with stored_graph(root, current_folder(root)) as graph:
+        if arguments.no_refresh and (warning := staleness(root, graph.store)):
+            output.tell(f"warning: {warning}")
+        try:
+            yield graph
+        except UnresolvedName as error:
+            _show_candidates(arguments, graph, error)
+            raise
+
+
+def most_rows(arguments: argparse.Namespace) -> int | None:
+    """JSON is cut only on request."""
+    given = vars(arguments)
+    return (
+        None
+        if given.get("all")
+        else given.get("limit") or (None if arguments.json else given.get("rows", _ROWS))
+    )
+
+
+def show(
+    arguments: argparse.Namespace, graph: Graph, answer: T, text: Callable[[T, Layout], Iterable[str]]
+) -> int:
+    if arguments.json:
+        output.show_json(as_json(answer))
+    else:
+        for line in text(answer, Layout(most_rows(arguments), graph.start)):
+            output.show(line)
+    return 0
+
+
+def _show_candidates(arguments: argparse.Namespace, graph: Graph, error: UnresolvedName) -> None:
+    nodes = graph.nodes(error.candidates)
+    ambiguous = isinstance(error, AmbiguousName)
+    answer = {"error": "ambiguous" if ambiguous else "no_match", "message": str(error), "candidates": nodes}
+    # A list of tests is piped to a runner, which must not be handed candidates.
+    if arguments.json or (ambiguous and not vars(arguments).get("tests")):
+        show(arguments, graph, answer, lambda _, layout: layout.cut(nodes, layout.identified))
+        output.flush()

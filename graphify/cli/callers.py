@@ -1,0 +1,21 @@
+"""`graphify callers`."""
+
+import argparse
+
+from graphify.cli import asking
+from graphify.cli.rebuild import positive
+from graphify.query.calls import callers, callers_text
+from graphify.query.names import resolve
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help=asking.NAME_HELP)
+    parser.add_argument("--depth", type=positive, default=1, metavar="N", help="how many calls away to look")
+    parser.add_argument("--possible", action="store_true", help="list the unresolved calls too")
+    asking.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with asking.opened(arguments) as graph:
+        found = callers(graph, resolve(graph, arguments.name), arguments.depth, arguments.possible)
+        return asking.show(arguments, graph, found, callers_text)

@@ -1,0 +1,16 @@
+"""`graphify explain`."""
+
+import argparse
+
+from graphify.cli import asking
+from graphify.query.explanation import explain, explanation_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help=asking.NAME_HELP)
+    asking.add_options(parser, rows=10)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with asking.opened(arguments) as graph:
+        return asking.show(arguments, graph, explain(graph, arguments.name), explanation_text)

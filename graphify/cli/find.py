@@ -1,0 +1,18 @@
+"""`graphify find`."""
+
+import argparse
+
+from graphify.cli import asking
+from graphify.query.search import find, found_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="a name, some of its words, or its initials")
+    parser.add_argument("--kind", help="only nodes of this kind, such as class, function or placeholder")
+    asking.add_options(parser, rows=20)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with asking.opened(arguments) as graph:
+        found = find(graph, " ".join(arguments.text), arguments.kind, asking.most_rows(arguments))
+        return asking.show(arguments, graph, found, found_text)

@@ -1,0 +1,178 @@
+"""Callers and callees."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.model import ids
+from graphify.query.conventions import conventions_of
+from graphify.query.graph import CALLABLE_KINDS, DISPATCH, Edge, Graph, Node, short_name
+from graphify.query.layout import Layout, counted
+
+_CALLS = ("calls",)
+
+
+class Call(NamedTuple):
+    source: str
+    target: str
+    relation: str
+    confidence: str
+    file: str
+    lines: tuple[int, ...]
+    # 1 for a direct call.
+    depth: int
+    # The base or interface method that the call names, where it reaches `target` only by dispatch.
+    through: str | None
+
+
+class PossibleCall(NamedTuple):
+    """A call that is not resolved."""
+
+    source: str
+    name: str
+    file: str
+    line: int
+
+
+class Calls(NamedTuple):
+    node: Node
+    # Nearest first.
+    calls: list[Call]
+    # For callers, how many unresolved calls have the node's name. For callees, how many it makes.
+    unresolved: int
+    # Those calls, if they were asked for.
+    possible: list[PossibleCall]
+    # For callers, the edges that use the node without calling it, such as passing it as a value.
+    references: int = 0
+
+
+def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
+    """Of what cannot be called, such as a placeholder or a file, they are all that refers to it."""
+    direct = [edge for edge in graph.incoming([node.id]) if edge.relation != "contains"]
+    references = 0
+    if node.kind in (*CALLABLE_KINDS, "class"):
+        references = sum(edge.relation == "references" for edge in direct)
+        direct = [edge for edge in direct if edge.relation == "calls"]
+
+    def step(frontier: list[str], level: int) -> Iterator[Call]:
+        yield from (
+            Call(*edge, level, None) for edge in (graph.incoming(frontier, _CALLS) if level > 1 else direct)
+        )
+        for method, edge in dispatched(graph, frontier, _CALLS):
+            yield Call(*edge._replace(target=method), level, edge.target)
+
+    name = node.label.rpartition(".")[2] if node.kind == "external" else node.label
+    files = graph.index.unresolved(name)
+    sites = (
+        [site for path in files for site in _unresolved(graph, path) if site.name == name] if possible else []
+    )
+    return Calls(
+        node, _spread(node, depth, step, lambda call: call.source), sum(files.values()), sites, references
+    )
+
+
+def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
+    def step(frontier: list[str], level: int) -> Iterator[Call]:
+        edges = (edge for source in frontier for edge in graph.outgoing(source, _CALLS))
+        return (Call(*edge, level, None) for edge in edges)
+
+    sites = [site for site in _unresolved(graph, ids.path_of(node.id)) if site.source == node.id]
+    return Calls(node, _spread(node, depth, step, lambda call: call.target), len(sites), sites * possible)
+
+
+def dispatched(
+    graph: Graph, node_ids: Iterable[str], relations: tuple[str, ...]
+) -> Iterator[tuple[str, Edge]]:
+    """Each of the methods, with each edge to a method that it overrides."""
+    overriders: dict[str, list[str]] = {}
+    for node_id in node_ids:
+        bases = graph.ancestors(node_id, DISPATCH)
+        if bases and is_dispatched(graph.node(node_id)):
+            for base in bases:
+                overriders.setdefault(base, []).append(node_id)
+    for edge in graph.incoming(overriders, relations) if overriders else ():
+        # An override that calls its base does so through `super`, which is no dispatch.
+        if edge.target not in graph.ancestors(edge.source, DISPATCH):
+            yield from ((method, edge) for method in overriders[edge.target])
+
+
+def is_dispatched(node: Node | None) -> bool:
+    """Whether a use of what the node overrides may reach it."""
+    if node is None or node.kind not in (*CALLABLE_KINDS, "variable"):
+        return False
+    return node.label not in conventions_of(node.file).constructors
+
+
+def _spread(
+    node: Node, depth: int, step: Callable[[list[str], int], Iterable[Call]], far_end: Callable[[Call], str]
+) -> list[Call]:
+    found: list[Call] = []
+    frontier, seen = [node.id], {node.id}
+    for level in range(1, depth + 1):
+        calls = sorted(step(frontier, level), key=lambda call: (bool(call.through), call.file, call.lines))
+        found += calls
+        frontier = [end for end in dict.fromkeys(map(far_end, calls)) if end not in seen]
+        seen.update(frontier)
+        if not frontier:
+            break
+    return found
+
+
+def _unresolved(graph: Graph, path: str) -> list[PossibleCall]:
+    calls = graph.store.call_sites(path) if graph.store.blob("unresolved", path) else []
+    shown = ids.source_file(path)
+    sites = (PossibleCall(call.source, call.name, shown, call.line) for call in calls if not call.targets)
+    return sorted(sites, key=lambda site: site.line)
+
+
+def callers_text(found: Calls, layout: Layout) -> Iterator[str]:
+    def describe(call: Call) -> str:
+        plain = call.depth == 1 and call.relation == "calls"
+        verb = "" if plain else f" {call.relation} {short_name(call.target)}"
+        return (
+            short_name(call.source)
+            + verb
+            + (f" (through {short_name(call.through)})" if call.through else "")
+        )
+
+    noun = "broken reference" if found.node.kind == "placeholder" else "caller"
+    yield from _sites(found, noun, describe, layout)
+    if found.references:
+        yield f"{counted(found.references, 'other reference')}, not calls; explain lists them"
+    yield from _possible(found, " of this name", lambda site: short_name(site.source), layout)
+
+
+def callees_text(found: Calls, layout: Layout) -> Iterator[str]:
+    def describe(call: Call) -> str:
+        return f"{short_name(call.source)} calls " * (call.depth > 1) + call.target
+
+    yield from _sites(found, "callee", describe, layout)
+    yield from _possible(found, "", lambda site: site.name, layout)
+
+
+def _sites(found: Calls, noun: str, describe: Callable[[Call], str], layout: Layout) -> Iterator[str]:
+    sites = [(call, line) for call in found.calls for line in call.lines]
+    sites.sort(key=lambda site: (site[0].depth, bool(site[0].through), site[0].file, site[1]))
+    ends = {call.target if noun == "callee" else call.source for call in found.calls}
+
+    def row(site: tuple[Call, int]) -> str:
+        call, line = site
+        return f"{layout.place(call.file, line)}: {describe(call)}" + f" (depth {call.depth})" * (
+            call.depth > 1
+        )
+
+    yield (
+        f"{layout.node(found.node)} has {counted(len(ends), noun)}"
+        + f" at {counted(len(sites), 'site')}" * bool(sites)
+    )
+    yield from layout.cut(sites, row, "  ")
+
+
+def _possible(
+    found: Calls, which: str, describe: Callable[[PossibleCall], str], layout: Layout
+) -> Iterator[str]:
+    if found.unresolved:
+        ending = ":" if found.possible else f"; {layout.option('possible')} lists them"
+        yield counted(found.unresolved, "unresolved call") + which + ending
+        yield from layout.cut(
+            found.possible, lambda s: f"{layout.place(s.file, s.line)}: {describe(s)}", "  "
+        )

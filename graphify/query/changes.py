@@ -1,0 +1,117 @@
+"""Where a question about impact starts: the names that were given, or what changed since a revision."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from graphify.model import ids, paths
+from graphify.model.errors import GraphifyError, NoMatch
+from graphify.query.graph import DISPATCH, Edge, Graph
+from graphify.query.names import resolve, visible_paths
+from graphify.sources.git import git
+from graphify.sources.listing import Folder
+from graphify.sources.root import Root, find_root
+from graphify.sources.source import content_hash
+from graphify.store.export import SEPARATOR
+
+
+class Touched(NamedTuple):
+    id: str
+    # One that is `relinked` reads as it did, and its references end elsewhere.
+    change: Literal["named", "added", "changed", "removed", "relinked"]
+
+
+class Changes(NamedTuple):
+    touched: list[Touched]
+    # The files whose bytes changed, or that were named whole. They need not have nodes.
+    files: list[str]
+    # The edges that ended at what was removed, from nodes that are still there.
+    severed: list[Edge]
+
+
+def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> Changes:
+    if not (names := list(names)) and since is None:
+        raise GraphifyError("give a name, or a revision to compare with")
+    given = named(graph, names)
+    if since is None:
+        return given
+    found = changed_since(graph, find_root(graph.root), since)
+    return Changes(given.touched + found.touched, sorted({*given.files, *found.files}), found.severed)
+
+
+def named(graph: Graph, names: Iterable[str]) -> Changes:
+    touched, files = [], []
+    for name in names:
+        try:
+            touched.append(Touched(resolve(graph, name).id, "named"))
+        except NoMatch:
+            if not (found := visible_paths(graph, name)):
+                raise
+            files += found
+    return Changes(list(dict.fromkeys(touched)), files, [])
+
+
+def changed_since(graph: Graph, root: Root, revision: str) -> Changes:
+    """`main...` stands for the commit at which HEAD left `main`."""
+    from graphify.revisions import ranges
+    from graphify.revisions.stores import Stores
+
+    forked = revision.endswith(("...", "...HEAD"))
+    commit = ranges.resolve_range(root, revision)[0] if forked else ranges.resolve(root, revision)
+    with Stores(root) as stores:
+        base = Graph(stores.of(commit))
+        files = _edited_files(graph, root, commit) | (set(base.paths()) ^ set(graph.paths()))
+        differing = {path for path, _ in base.index.checksums().items() ^ graph.index.checksums().items()}
+        touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]
+        removed = [each.id for each in touched if each.change == "removed"]
+        severed = [e for e in base.incoming(removed) if e.relation != "contains" and graph.node(e.source)]
+        # With an override gone, calls to its base run other code.
+        uncovered = graph.nodes(edge.target for gone in removed for edge in base.outgoing(gone, DISPATCH))
+    explained = {edge.source for edge in severed}
+    touched = [each for each in touched if not (each.change == "relinked" and each.id in explained)]
+    known = {each.id for each in touched}
+    touched += [
+        Touched(n.id, "relinked") for n in sorted(set(uncovered)) if n.kind == "method" and n.id not in known
+    ]
+    return Changes(touched, sorted(files), severed)
+
+
+def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
+    """`git diff` would write the index. This command names files that were only touched too."""
+    listed = git(root.path, "diff-index", "-z", "--raw", "--no-renames", "--relative", commit, "--")
+    fields = paths.decode(listed).split("\0")
+    disk, visible = Folder(root.path), set(graph.paths())
+    return {
+        path
+        for status, path in zip(fields[:-1:2], fields[1::2], strict=True)
+        if path in visible and content_hash(disk.read(path) or b"") != status.split()[2]
+    }
+
+
+def _compare(base: Graph, current: Graph, path: str) -> Iterator[Touched]:
+    old, new = _fingerprints(base, path), _fingerprints(current, path)
+    relinked = {source for source, *_ in _references(base, path) ^ _references(current, path)}
+    yield from (Touched(node_id, "removed") for node_id in old if node_id not in new)
+    for node_id, fingerprint in new.items():
+        if node_id not in old:
+            yield Touched(node_id, "added")
+        elif fingerprint != old[node_id]:
+            yield Touched(node_id, "changed")
+        elif node_id in relinked:
+            yield Touched(node_id, "relinked")
+
+
+def _fingerprints(graph: Graph, path: str) -> dict[str, tuple[str, str]]:
+    records = (graph.store.blob("node_chunks", path) or b"").split(SEPARATOR)
+    nodes = map(json.loads, filter(None, records))
+    return {node["id"]: (node.get("fingerprint", ""), node.get("signature", "")) for node in nodes}
+
+
+def _references(graph: Graph, path: str) -> set[tuple[str, str, str]]:
+    return {edge[:3] for edge in graph.edges_in(path) if edge.relation != "contains"}
+
+
+def files_of(changes: Changes) -> list[str]:
+    """Those that changed, and those in which something was touched."""
+    holders = [ids.path_of(each.id) for each in changes.touched]
+    return sorted({*changes.files, *holders} - {""})

@@ -1,0 +1,96 @@
+"""All that the graph has on one node, or why a file is not in it."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.model import ids
+from graphify.model.errors import NoMatch
+from graphify.query.absence import why_absent
+from graphify.query.graph import Edge, Graph, Node, short_name
+from graphify.query.layout import Layout
+from graphify.query.names import locate, resolve, visible_paths
+
+_INCOMING = {
+    "calls": "called by",
+    "contains": "contained in",
+    "dynamic_import": "imported dynamically by",
+    "implements": "implemented by",
+    "imports": "imported by",
+    "imports_from": "imported by name by",
+    "inherits": "inherited by",
+    "overrides": "overridden by",
+    "re_exports": "re-exported by",
+    "reads": "read by",
+    "references": "referenced by",
+    "writes": "written by",
+}
+
+
+class Explanation(NamedTuple):
+    # None for a file that is not in the graph.
+    node: Node | None
+    # The first line of its documentation.
+    doc: str
+    # By relation.
+    incoming: dict[str, list[Edge]]
+    outgoing: dict[str, list[Edge]]
+    # Why the file is not in the graph, or not wholly.
+    note: str | None
+
+
+def explain(graph: Graph, name: str) -> Explanation:
+    try:
+        node = resolve(graph, name)
+    except NoMatch:
+        for path in visible_paths(graph, name) or locate(graph, name):
+            if reason := why_absent(graph, path):
+                return Explanation(None, "", {}, {}, f"{ids.source_file(path)} is not in the graph: {reason}")
+        raise
+    edges = graph.incoming([node.id]), graph.outgoing(node.id)
+    incoming, outgoing = map(_by_relation, edges)
+    return Explanation(node, docs_in(graph, node.id).get(node.id, ""), incoming, outgoing, _note(graph, node))
+
+
+def docs_in(graph: Graph, node_id: str) -> dict[str, str]:
+    """The first line of documentation of each node in this one's file."""
+    path = ids.path_of(node_id)
+    lines = map(json.loads, (graph.store.blob("names", path) or b"").splitlines())
+    return {ids.file_id(path) + rest: doc for rest, _, _, doc in lines}
+
+
+def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
+    grouped: dict[str, list[Edge]] = {}
+    for edge in sorted(edges, key=lambda edge: (edge.relation, edge.file, edge.lines)):
+        grouped.setdefault(edge.relation, []).append(edge)
+    return grouped
+
+
+def _note(graph: Graph, node: Node) -> str | None:
+    path = ids.path_of(node.id)
+    if problem := next((each for each in graph.store.problems() if each.path == path), None):
+        return f"{node.file} is {problem.status}: {problem.reason}"
+    if node.kind == "placeholder":
+        reason = node.id == ids.file_id(path) and why_absent(graph, path)
+        return f"it is not in the graph: {reason}" if reason else "it is referred to, and does not exist"
+    return "it is referred to, and not parsed" if node.kind == "asset" else None
+
+
+def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
+    if node := found.node:
+        yield layout.identified(node)
+        yield from (f"  {line}" for line in (node.signature, found.doc) if line)
+    if found.note:
+        yield "  " * bool(node) + found.note
+    for relation, edges in found.incoming.items():
+        yield f"{_INCOMING.get(relation, f'{relation} from')} ({len(edges):,}):"
+        yield from layout.cut(
+            edges, lambda e: f"{layout.place(e.file, e.lines[0])}: {short_name(e.source)}", "  "
+        )
+    for relation, edges in found.outgoing.items():
+        yield f"{relation} ({len(edges):,}):"
+        yield from layout.cut(edges, lambda e: f"{layout.place(e.file, e.lines[0])}: {_target(e)}", "  ")
+
+
+def _target(edge: Edge) -> str:
+    return edge.target.removeprefix(f"{edge.file}::")

@@ -1,0 +1,152 @@
+"""What depends on a change, nearest first."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.languages.registry import format_of
+from graphify.model import ids
+from graphify.query.calls import dispatched
+from graphify.query.changes import Changes, Touched
+from graphify.query.conventions import conventions_of
+from graphify.query.graph import CALLABLE_KINDS, DISPATCH, IMPORTS, Edge, Graph, Node, is_file_id, short_name
+from graphify.query.layout import Layout, counted
+
+_TOUCHED_SHOWN = 10
+
+
+class Dependent(NamedTuple):
+    id: str
+    distance: int
+    # Of the edge from it to the first of its chain, and where that edge's site is.
+    relation: str
+    file: str
+    line: int
+    # What it depends on, what that depends on, and so on to what was touched.
+    chain: tuple[str, ...]
+
+
+class Impact(NamedTuple):
+    touched: list[Touched]
+    affected: list[Dependent]
+
+
+class Walk:
+    """Follows edges backwards from a change, symbol by symbol."""
+
+    def __init__(self, graph: Graph, changes: Changes, depth: int | None, whole_modules: bool) -> None:
+        """With `whole_modules`, the importers of a file that was named are followed to theirs."""
+        self._graph = graph
+        named = [each.id for each in changes.touched if each.change == "named"]
+        members = [edge.target for node_id in named for edge in graph.members(node_id)]
+        starts = [
+            *(each.id for each in changes.touched),
+            *members,
+            *map(ids.file_id, _assets(graph, changes)),
+        ]
+        # Those whose behaviour may differ. The ones that were touched are at distance 0.
+        self.running = {node_id: Dependent(node_id, 0, "", "", 0, ()) for node_id in starts}
+        # Files that only import one of those, and documents that name one. They lead no further.
+        self.mentioning: dict[str, Dependent] = {}
+        # Those that something is known to run.
+        self.used: set[str] = set()
+        self._modules = set(filter(is_file_id, named)) if whole_modules else set()
+        frontier, severed, distance = list(self.running), changes.severed, 0
+        while frontier and (depth is None or distance < depth):
+            frontier, severed, distance = self._advance(frontier, severed), [], distance + 1
+
+    def _advance(self, frontier: list[str], severed: list[Edge]) -> list[str]:
+        known = len(self.running)
+        edges = sorted(self._graph.incoming(frontier), key=lambda edge: edge.relation != "calls")
+        for edge in (*edges, *severed):
+            if edge.relation != "contains" and not self._only_overrides(edge):
+                self._reach(edge, edge.target)
+        for method, edge in dispatched(self._graph, frontier, ("calls", "references")):
+            self._reach(edge, method)
+        for node in self._graph.nodes(frontier):
+            if holder := self._holder(node):
+                self._reach(Edge(holder, node.id, "contains", "", node.file, (node.line or 1,)), node.id)
+        return list(self.running)[known:]
+
+    def _only_overrides(self, edge: Edge) -> bool:
+        """An override must fit a base that was touched, but does not run what the base calls."""
+        return edge.relation in DISPATCH and self.running[edge.target].distance > 0
+
+    def _reach(self, edge: Edge, cause: str) -> None:
+        behind = self.running[cause]
+        chain = (*dict.fromkeys((edge.target, cause)), *behind.chain)
+        found = Dependent(edge.source, behind.distance + 1, edge.relation, edge.file, edge.lines[0], chain)
+        imports = edge.relation in IMPORTS and is_file_id(edge.source)
+        if imports and cause in self._modules:
+            self._modules.add(edge.source)
+        elif imports or _is_document(edge.file):
+            self.mentioning.setdefault(edge.source, found)
+            return
+        if edge.source != cause and edge.relation not in DISPATCH:
+            self.used.add(cause)
+        self.running.setdefault(edge.source, found)
+
+    def _holder(self, node: Node) -> str | None:
+        """The function that a definition is local to, or the class whose use may run it with no edge."""
+        around = enclosing(self._graph, node)
+        if local_to := [each.id for each in around if each.kind in CALLABLE_KINDS]:
+            return local_to[0]
+        if not (around and around[0].kind == "class" and node.kind in CALLABLE_KINDS):
+            return None
+        conventions = conventions_of(node.file)
+        if node.label in conventions.constructors:
+            return None if node.id in self.used else around[0].id
+        if re.fullmatch(conventions.implicit_members, node.label):
+            return around[0].id
+        if node.id in self.used or (
+            conventions.test_functions and re.fullmatch(conventions.test_functions, node.label)
+        ):
+            return None
+        # A base outside the project may call it.
+        bases = self._graph.ancestors(around[0].id, ("inherits", "implements"))
+        return around[0].id if any(not ids.path_of(base) for base in bases) else None
+
+
+def enclosing(graph: Graph, node: Node) -> list[Node]:
+    """The definitions around one, innermost first."""
+    found: list[Node] = []
+    edge = graph.container(node.id) if node.line and "::" in node.id else None
+    while edge and not is_file_id(edge.source):
+        found += graph.nodes([edge.source])
+        edge = graph.container(edge.source)
+    return found
+
+
+def _assets(graph: Graph, changes: Changes) -> list[str]:
+    nodes = {path: graph.node(ids.file_id(path)) for path in changes.files}
+    return [path for path, node in nodes.items() if node and node.line is None]
+
+
+def _is_document(path: str) -> bool:
+    format = format_of(path)
+    return format is not None and format.file_type == "document"
+
+
+def impact(graph: Graph, changes: Changes, depth: int | None = None) -> Impact:
+    walk = Walk(graph, changes, depth, whole_modules=True)
+    nearest: dict[str, Dependent] = {}
+    for each in sorted((*walk.running.values(), *walk.mentioning.values()), key=lambda each: each.distance):
+        nearest.setdefault(each.id, each)
+    found = [each for each in nearest.values() if each.distance]
+    found.sort(key=lambda each: (each.distance, each.relation in IMPORTS, each.file, each.line, each.id))
+    return Impact(changes.touched, found)
+
+
+def impact_text(found: Impact, layout: Layout) -> Iterator[str]:
+    def row(each: Dependent) -> str:
+        chain = " -> ".join(map(short_name, each.chain))
+        return f"{layout.place(each.file, each.line)}: {short_name(each.id)} {each.relation} {chain}"
+
+    touched = layout._replace(rows=layout.rows and min(layout.rows, _TOUCHED_SHOWN))
+    yield from touched.cut(found.touched, lambda each: f"{each.change}: {each.id}")
+    files = counted(len({each.file for each in found.affected}), "file")
+    if found.affected:
+        yield f"{len(found.affected):,} affected in {files}, nearest first:"
+    else:
+        yield "Nothing depends on this." if found.touched else "No symbol has changed."
+    yield from layout.cut(found.affected, row, "  ")

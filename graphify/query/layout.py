@@ -1,0 +1,55 @@
+"""What the text and the JSON of every answer have in common."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from graphify.query.graph import Node, relative_to, short_name
+
+T = TypeVar("T")
+
+
+class Layout(NamedTuple):
+    # The most rows in one list.
+    rows: int | None = None
+    # The folder that paths are shown from.
+    start: str = ""
+    # Whether hints name the options of the command line, or the parameters of a tool.
+    command_line: bool = True
+
+    def option(self, name: str) -> str:
+        return f"--{name}" if self.command_line else f"`{name}`"
+
+    def path(self, file: str) -> str:
+        return relative_to(self.start, file)
+
+    def place(self, file: str, line: int) -> str:
+        return f"{self.path(file)}:{line}"
+
+    def node(self, node: Node) -> str:
+        return self.identified(node, node.label if node.kind == "section" else short_name(node.id))
+
+    def identified(self, node: Node, name: str = "") -> str:
+        if node.line is None:
+            return f"{node.kind} {node.id}"
+        return f"{self.place(node.file, node.line)}: {node.kind} {name or node.id}"
+
+    def cut(self, items: Sequence[T], row: Callable[[T], str], indent: str = "") -> list[str]:
+        shown = [row(item) for item in items[: self.rows]]
+        return [indent + line for line in shown + self.more(len(items) - len(shown))]
+
+    def more(self, omitted: int) -> list[str]:
+        way_out = "--all lists them" if self.command_line else "raise `limit` or ask more narrowly"
+        return [f"and {omitted:,} more; {way_out}"] if omitted else []
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def as_json(answer: object) -> object:
+    """Records become objects, under the names of their fields."""
+    if isinstance(answer, tuple) and hasattr(answer, "_fields"):
+        answer = dict(zip(answer._fields, answer, strict=True))
+    if isinstance(answer, dict):
+        return {key: as_json(value) for key, value in answer.items()}
+    return [as_json(each) for each in answer] if isinstance(answer, list | tuple) else answer

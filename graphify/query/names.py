@@ -1,0 +1,177 @@
+"""Finds the node that a name stands for: an id, a path, `file:line`, a dotted name or a bare one."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from graphify.model import ids, paths
+from graphify.model.errors import AmbiguousName, NoMatch
+from graphify.query.conventions import module_parts
+from graphify.query.graph import IMPORTS, Graph, Node, short_name
+
+_NAMED_IN_MESSAGE = 3
+_MOST_OWNERS = 8
+
+
+def resolve(graph: Graph, name: str) -> Node:
+    """Raises `AmbiguousName` or `NoMatch`, each with its `candidates`, unless there is exactly one."""
+    found = matches(graph, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        candidates = [node.id for node in found]
+        examples = ", ".join(candidates[:_NAMED_IN_MESSAGE]) + ", ..." * (len(found) > _NAMED_IN_MESSAGE)
+        raise AmbiguousName(f"{name!r} has {len(found)} matches; give one id: {examples}", candidates)
+    if visible := visible_paths(graph, name):
+        raise NoMatch(f"{visible[0]} is not in the graph; `graphify explain` on it says why")
+
+    from graphify.query.search import near_matches
+
+    near = near_matches(graph, plain(name))
+    hint = f"did you mean {', '.join(near[:_NAMED_IN_MESSAGE])}?" if near else "try `graphify find`"
+    raise NoMatch(f"nothing is named {name!r}; {hint}", near)
+
+
+def matches(graph: Graph, name: str) -> list[Node]:
+    """All that the likeliest reading of the name gives."""
+    if not name.strip():
+        return []
+    return next((sorted(set(found)) for found in _readings(graph, name) if found), [])
+
+
+def plain(text: str) -> str:
+    """With no surrogates, which nothing in the store has."""
+    return ids.source_file(text).encode(errors="replace").decode()
+
+
+def _readings(graph: Graph, name: str) -> Iterator[list[Node]]:
+    text = plain(name)
+    if not (graph.start and visible_paths(graph, name)):
+        yield graph.nodes([text])
+    if "." in name or "/" in name:
+        yield graph.nodes(map(ids.file_id, visible_paths(graph, name)))
+    if ":" in name and (place := re.fullmatch(r"(.+?):L?([0-9]{1,9})(?::[0-9]+)?:?", name, re.DOTALL)):
+        yield [node for path in visible_paths(graph, place[1]) for node in _at(graph, path, int(place[2]))]
+    for mark in ("::", "#"):
+        file, _, rest = name.partition(mark)
+        if rest:
+            yield [node for path in visible_paths(graph, file) for node in _within(graph, path, plain(rest))]
+    yield from _by_name(graph, text.strip(), _MOST_OWNERS)
+
+
+def locate(graph: Graph, name: str) -> list[str]:
+    """The paths below the root that a path as typed may mean, whether or not they exist."""
+    text = name.replace(os.sep, "/")
+    if os.path.isabs(name) and "\0" not in name:
+        from graphify.sources.root import Root
+
+        below = Root(graph.root, None).relative(name) if graph.root else None
+        return [] if below is None else [below]
+    joined = dict.fromkeys(paths.join(folder, text) for folder in (graph.start, ""))
+    return [path for path in joined if not paths.leaves_root(path)]
+
+
+def visible_paths(graph: Graph, name: str) -> list[str]:
+    """The file at this path, or else those whose paths end with it."""
+    if re.search("[\0\ud800-\udc7f\udd00-\udfff]", name) or not name:
+        return []
+    located = locate(graph, name)
+    listed = graph.index.paths_holding(paths.name(located[0])) if located else []
+    exact = [path for path in located if path in listed]
+    return exact[:1] or [path for path in listed if path.endswith(f"/{name}")]
+
+
+def _at(graph: Graph, path: str, line: int) -> list[Node]:
+    """The innermost definition around a line, or else the file."""
+    nodes = graph.nodes_in(path)
+    around = [n for n in nodes[1:] if n.line and n.line <= line <= (n.end_line or n.line)]
+    if around:
+        return [max(around, key=lambda node: (node.line, -(node.end_line or 0), len(node.id)))]
+    return [own for own in nodes[:1] if 1 <= line <= (own.end_line or 1) + 1]
+
+
+def _within(graph: Graph, path: str, name: str) -> list[Node]:
+    exact = graph.nodes([ids.symbol_id(path, name), ids.section_id(path, name)])
+    # pytest puts a test's parameters in brackets.
+    name = re.sub(r"(?<=\w)\[.*\]$", "", name)
+    found = [node for node in graph.nodes_in(path)[1:] if node.label == name or _is_named(node, name)]
+    whole = [node for node in found if _parts(short_name(node.id)) == _parts(name)]
+    return exact or whole or found
+
+
+def _by_name(graph: Graph, name: str, owners_left: int) -> Iterator[list[Node]]:
+    parts = _parts(name) or [name]
+    labelled = graph.labelled(parts[-1])
+    literal = labelled if name == parts[-1] else graph.labelled(name)
+    shared = graph.nodes(node_id for node_id, _ in graph.index.shared_ids(parts[-1]))
+    missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
+    symbols = [node for node in labelled + missing if "::" in node.id and _is_named(node, name)]
+    yield _outermost(symbols + [node for node in literal if "::" in node.id])
+    files = [path for path in graph.index.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
+    modules = graph.nodes(map(ids.file_id, files))
+    yield [node for node in modules if node.is_file]
+    if len(parts) > 1 and owners_left:
+        owners = next(filter(None, _by_name(graph, ".".join(parts[:-1]), owners_left - 1)), [])
+        offered = [node for node in labelled if _has_marks(node, name)]
+        yield [node for owner in owners for node in _offered_by(graph, owner, offered)]
+    yield [
+        node
+        for node in shared
+        if name in (node.label, node.id.partition(":")[2]) or node.id.endswith(f"/{name}")
+    ]
+    yield literal
+    yield [node for node in shared if _ends_with(_parts(node.id), parts)]
+
+
+def _offered_by(graph: Graph, owner: Node, named: list[Node]) -> list[Node]:
+    """Those of `named` that a module imports, or a class has or inherits."""
+    if owner.is_file:
+        imported = {edge.target for edge in graph.outgoing(owner.id, IMPORTS)}
+        by_name = [node for node in named if node.id in imported]
+        # A star import names only the file.
+        return by_name or [node for node in named if node.id.removesuffix(f"::{node.label}") in imported]
+    for base in (owner.id, *graph.ancestors(owner.id, ("inherits", "implements"))):
+        members = {edge.target for edge in graph.outgoing(base, ("contains",))}
+        if found := [node for node in named if node.id in members]:
+            return found
+    return []
+
+
+def _outermost(nodes: list[Node]) -> list[Node]:
+    """A class wins over its constructors, where they share its name."""
+    classes = {node.id for node in nodes if node.kind == "class"}
+    return [node for node in nodes if node.id.partition("(")[0].rpartition(".")[0] not in classes]
+
+
+def _is_named(node: Node, name: str) -> bool:
+    own, wanted = short_name(node.id), _parts(name)
+    spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
+    module = module_parts(node.file)
+    # A namespace often follows the folders, and a class is often named after its file.
+    starts = (module, module[:-1]) if node.label != own and module[-1:] == _parts(own)[:1] else (module,)
+    return _has_marks(node, name) and any(
+        _ends_with([*start, *_parts(spelling)], wanted) for start in starts for spelling in spellings
+    )
+
+
+def _has_marks(node: Node, name: str) -> bool:
+    """Whether the parameter types, trait or number that a name carries are the node's."""
+    if not any(mark in name for mark in "(#<"):
+        return True
+    own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
+    if "(" not in own:
+        wanted = wanted.removesuffix("()")
+    marks = re.findall(r"\(.*\)|#[0-9]+$|<.*>", wanted)
+    return all(mark in own for mark in marks)
+
+
+def _parts(name: str) -> list[str]:
+    """`Shop`, `add` for `Shop.add(int)#2`, for `Shop::add` and for `<Shop as Till>.add`."""
+    if any(mark in name for mark in "(#<"):
+        name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
+        name = re.sub(r"(?<=\w)<.*>", "", name)
+    return [part for part in name.replace(":", ".").replace("/", ".").split(".") if part]
+
+
+def _ends_with(parts: list[str], end: list[str]) -> bool:
+    return bool(end) and parts[-len(end) :] == end

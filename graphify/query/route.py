@@ -1,0 +1,72 @@
+"""The shortest chain of edges between two nodes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.model.errors import NoMatch
+from graphify.query.calls import is_dispatched
+from graphify.query.graph import DISPATCH, Edge, Graph, Node
+from graphify.query.layout import Layout, counted
+
+
+class Route(NamedTuple):
+    source: Node
+    target: Node
+    # From a base method to its override, the relation is `dispatches`.
+    hops: list[Edge]
+    # Nothing leads from the source to the target, and the hops lead the other way.
+    reversed: bool
+
+
+def route(graph: Graph, source: Node, target: Node) -> Route:
+    """A file or a class stands for all that it holds. Raises `NoMatch` if nothing leads either way."""
+    for backwards, (start, end) in enumerate([(source, target), (target, source)]):
+        for descending in (False, True):
+            if (hops := _search(graph, start.id, end.id, descending)) is not None:
+                return Route(source, target, hops, bool(backwards))
+    raise NoMatch(f"no chain of edges leads from {source.id} to {target.id}, or back")
+
+
+def _search(graph: Graph, start: str, end: str, descending: bool) -> list[Edge] | None:
+    """Only if `descending` does it pass from a file or class on the way into its members."""
+    inside = graph.members(start)
+    arrivals: dict[str, Edge | None] = {start: None, **{edge.target: edge for edge in inside}}
+    if end in arrivals:
+        return _trail(arrivals, end)
+    goals = {end, *(edge.target for edge in graph.members(end))} - arrivals.keys()
+    frontier = list(arrivals)
+    while frontier:
+        edges, frontier = list(_steps(graph, frontier)), []
+        for edge in edges:
+            if edge.target not in arrivals and (descending or edge.relation != "contains"):
+                arrivals[edge.target] = edge
+                frontier.append(edge.target)
+        if reached := [each for each in frontier if each in goals]:
+            return _trail(arrivals, end if end in reached else reached[0])
+    return None
+
+
+def _steps(graph: Graph, frontier: list[str]) -> Iterator[Edge]:
+    """Calls first, so that they win among chains of one length."""
+    edges = [edge for node_id in frontier for edge in graph.outgoing(node_id)]
+    yield from sorted(edges, key=lambda edge: edge.relation != "calls")
+    for edge in graph.incoming(frontier, DISPATCH):
+        if is_dispatched(graph.node(edge.source)):
+            yield edge._replace(source=edge.target, target=edge.source, relation="dispatches")
+
+
+def _trail(arrivals: dict[str, Edge | None], end: str) -> list[Edge]:
+    hops = []
+    while edge := arrivals[end]:
+        hops.append(edge)
+        end = edge.source
+    return hops[::-1]
+
+
+def route_text(found: Route, layout: Layout) -> Iterator[str]:
+    if found.reversed:
+        yield f"Nothing leads from {found.source.id} to {found.target.id}. The other way:"
+    start = found.target if found.reversed else found.source
+    yield f"{layout.node(start)}, in {counted(len(found.hops), 'hop')}"
+    for hop in found.hops:
+        yield f"  {layout.place(hop.file, hop.lines[0])}: {hop.relation} {hop.target}"

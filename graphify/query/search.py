@@ -1,0 +1,136 @@
+"""Ranked search of names, by their words."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from graphify.model import ids
+from graphify.model.errors import NoMatch
+from graphify.query.conventions import is_test_file
+from graphify.query.graph import Graph, Node, short_name
+from graphify.query.layout import Layout
+from graphify.query.names import matches, plain
+
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_KIND_RANKS = {"class": 0, "function": 0, "type": 0, "method": 1, "variable": 2, "file": 3, "section": 4}
+_NEAR_MATCHES = 8
+
+
+class Entry(NamedTuple):
+    """What the index has on a node."""
+
+    id: str
+    label: str
+    kind: str
+    doc: str = ""
+
+
+class Found(NamedTuple):
+    text: str
+    # Best first.
+    matches: list[Node]
+    # How many more there are, beyond the limit.
+    omitted: int
+
+
+def words_of(text: str) -> list[str]:
+    """`parse`, `http`, `url` for `parseHTTP_url`."""
+    return [word.casefold() for word in _WORD.findall(text)]
+
+
+def entries(graph: Graph, wanted: Callable[[str], bool]) -> Iterator[Entry]:
+    """Those whose line in the index, case folded, is `wanted`. It is first tried on whole files."""
+    for path, data in graph.index.names():
+        text = data.decode()
+        if wanted(text.casefold()):
+            lines = [line for line in text.split("\n") if line and wanted(line.casefold())]
+            own = ids.file_id(path)
+            yield from (Entry(own + rest, *fields) for rest, *fields in json.loads(f"[{','.join(lines)}]"))
+    for node_id, kind in graph.index.shared_ids():
+        if wanted(node_id.casefold()):
+            yield Entry(node_id, re.split("[:/#]", node_id)[-1], kind)
+
+
+def find(graph: Graph, text: str, kind: str | None = None, limit: int | None = None) -> Found:
+    """Raises `NoMatch` if there is nothing."""
+    ranked = _ranked(graph, plain(text).strip(), kind)
+    if not ranked:
+        near = near_matches(graph, plain(text))
+        hint = f"; did you mean {', '.join(near[:3])}?" if near else ""
+        raise NoMatch(f"no {kind or 'name'} matches {text!r}{hint}", near)
+    return Found(text, graph.nodes(ranked[:limit]), len(ranked[limit:]) if limit else 0)
+
+
+def _ranked(graph: Graph, text: str, kind: str | None) -> list[str]:
+    words = words_of(text) or [text.casefold()]
+    found = entries(graph, lambda line: all(word in line for word in words)) if text else ()
+    scored = [(score, entry) for entry in found if (score := _score(entry, text, words))]
+    if not scored and len(words) == 1 and len(text) > 1:
+        scored = [
+            (1, entry) for entry in entries(graph, bool) if _abbreviates(words[0], words_of(entry.label))
+        ]
+    if not text.isidentifier():
+        scored += [(10, Entry(node.id, node.label, node.kind)) for node in matches(graph, text)]
+    scored = [(score, entry) for score, entry in scored if kind in (None, entry.kind)]
+    scored.sort(key=lambda each: (-each[0], *_standing(each[1])))
+    return list(dict.fromkeys(entry.id for _, entry in scored))
+
+
+def _standing(entry: Entry) -> tuple[object, ...]:
+    """Among equal matches: code before its tests, and the outer and shorter name first."""
+    shared = entry.kind in ("external", "placeholder", "asset")
+    nesting = short_name(entry.id).count(".") if "::" in entry.id else 0
+    in_test = is_test_file(ids.path_of(entry.id))
+    return shared, in_test, _KIND_RANKS.get(entry.kind, 3), nesting, len(entry.label), entry.id
+
+
+def _score(entry: Entry, text: str, words: list[str]) -> int:
+    own = words_of(entry.label)
+    joined, wanted = "".join(own), "".join(words)
+    tests = (
+        entry.label == text,
+        joined == wanted,
+        own[: len(words)] == words,
+        all(word in own for word in words),
+        joined.startswith(wanted),
+        _all_begin(words, own),
+        len(words) > 1 and _all_begin(words, words_of(short_name(entry.id))) and _all_begin(words[-1:], own),
+        wanted in joined or text.casefold() in entry.label.casefold(),
+    )
+    return len(tests) - tests.index(True) if any(tests) else 0
+
+
+def _all_begin(starts: list[str], words: list[str]) -> bool:
+    return all(any(word.startswith(start) for word in words) for start in starts)
+
+
+def _abbreviates(text: str, words: list[str]) -> bool:
+    """`gfm` and `flashedmessages` both stand for `get_flashed_messages`."""
+    return text in "".join(words) or text == "".join(word[0] for word in words)
+
+
+def near_matches(graph: Graph, name: str) -> list[str]:
+    """The ids of nodes whose names are spelt much like this one, nearest first."""
+    from difflib import SequenceMatcher, get_close_matches
+
+    name = name.strip().casefold()[-200:]
+    spellings = {re.split("[:/]", name)[-1], re.split("[:/.]", name.partition("(")[0])[-1]} - {""}
+    by_label: dict[str, list[str]] = {}
+    for entry in entries(graph, bool):
+        if entry.kind != "external":
+            by_label.setdefault(entry.label.casefold(), []).append(entry.id)
+    close = {label for each in spellings for label in get_close_matches(each, by_label, _NEAR_MATCHES, 0.7)}
+    close = close or {label for label in by_label if any(len(s) > 2 and s in label for s in spellings)}
+
+    def distance(label: str, node_id: str) -> tuple[float, float, str]:
+        own = max(SequenceMatcher(None, label, spelling).ratio() for spelling in spellings)
+        return -own, -SequenceMatcher(None, node_id.casefold(), name).ratio(), node_id
+
+    labels = sorted(close, key=lambda label: (len(label), label))[: _NEAR_MATCHES * 4]
+    ranked = sorted(distance(label, node_id) for label in labels for node_id in by_label[label])
+    return [node_id for *_, node_id in ranked[:_NEAR_MATCHES]]
+
+
+def found_text(found: Found, layout: Layout) -> list[str]:
+    return [*map(layout.node, found.matches), *layout.more(found.omitted)]

@@ -1,0 +1,233 @@
+"""The tests to run for a change."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.languages.registry import FORMATS
+from graphify.model import ids, paths
+from graphify.query.changes import Changes, files_of
+from graphify.query.conventions import conventions_of, fits
+from graphify.query.graph import CALLABLE_KINDS, Graph, Node
+from graphify.query.impact import Dependent, Walk, enclosing
+from graphify.query.layout import Layout, counted
+
+_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.test_setup})
+
+
+class SelectedTest(NamedTuple):
+    # As the runner takes it, from the root: a file, or one test or class in it.
+    test: str
+    file: str
+    distance: int
+    # The ids by which it reaches the change.
+    chain: tuple[str, ...]
+
+
+class Selection(NamedTuple):
+    # Nearest first.
+    tests: list[SelectedTest]
+    # How many test files there are in all.
+    test_files: int
+    # Changed files that are not in the graph, so that no test is known to depend on them.
+    unmapped: list[str]
+
+
+class _Suite:
+    def __init__(self, graph: Graph, globs: Collection[str]) -> None:
+        self.sources = graph.index.sources()
+        self.files = {path for path in self.sources if fits(path, globs or conventions_of(path).test_files)}
+
+    def set_up_by(self, path: str) -> list[str]:
+        if not fits(path, _SETUP):
+            return []
+        below = sorted(_below(paths.parent(path), self.files))
+        return [test for test in below if fits(path, conventions_of(test).test_setup)]
+
+    def loading(self, path: str) -> list[str]:
+        """The files that load this one with no import."""
+        conventions, folder = conventions_of(path), paths.parent(path)
+        if fits(path, conventions.loaded_from_below):
+            near = _below(folder, self.sources)
+        elif fits(path, conventions.loaded_from_beside):
+            near = [each for each in self.sources if paths.parent(each) == folder]
+        else:
+            return []
+        return [each for each in near if conventions_of(each) == conventions]
+
+
+def select(
+    graph: Graph,
+    changes: Changes,
+    narrow: bool = False,
+    depth: int | None = None,
+    globs: Collection[str] = (),
+) -> Selection:
+    """`globs` say which files are tests, in place of each language's conventions."""
+    suite = _Suite(graph, globs)
+    found = _narrow(graph, changes, suite, depth) if narrow else _safe(graph, changes, suite, depth)
+    nearest: dict[str, SelectedTest] = {}
+    for each in sorted(found, key=lambda each: (each.distance, each.test)):
+        nearest.setdefault(each.test, each)
+    touched = {ids.path_of(each.id) for each in changes.touched}
+    unmapped = [
+        ids.source_file(path)
+        for path in changes.files
+        if not (path in touched or graph.node(ids.file_id(path)) or suite.set_up_by(path))
+    ]
+    return Selection(list(nearest.values()), len(suite.files), unmapped)
+
+
+def _below(folder: str, files: Iterable[str]) -> list[str]:
+    return [path for path in files if not folder or path.startswith(f"{folder}/")]
+
+
+def _whole(path: str, distance: int, chain: tuple[str, ...]) -> SelectedTest:
+    return SelectedTest(ids.source_file(path), ids.source_file(path), distance, chain)
+
+
+def _safe(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) -> Iterator[SelectedTest]:
+    """Every test file from which edges of any relation, taken file by file, lead to the change."""
+    chains: dict[str, tuple[str, ...]] = dict.fromkeys(files_of(changes), ())
+    # An external has no file, and what was removed is in none.
+    shared = [node.id for node in graph.nodes(each.id for each in changes.touched) if node.line is None]
+    first = [*graph.incoming(shared), *changes.severed]
+    frontier = list(chains)
+    steps = [(ids.path_of(edge.source), ids.path_of(edge.target) or edge.target) for edge in first]
+    while frontier or steps:
+        owners = {node_id: path for path in frontier for node_id in _ids_in(graph, path)}
+        steps += [(ids.path_of(e.source), owners[e.target]) for e in graph.first_incoming(owners, chains)]
+        steps += [
+            (each, path) for path in frontier for each in (*suite.loading(path), *suite.set_up_by(path))
+        ]
+        frontier = []
+        for path, cause in steps:
+            chain = (ids.source_file(cause), *chains.get(cause, ()))
+            if path not in chains and (depth is None or len(chain) <= depth):
+                chains[path] = chain
+                frontier.append(path)
+        steps = []
+    return (_whole(path, len(chain), chain) for path, chain in chains.items() if path in suite.files)
+
+
+def _ids_in(graph: Graph, path: str) -> list[str]:
+    """With the placeholders for names that the file lacks."""
+    own = ids.file_id(path)
+    return [own, *graph.index.ids_starting(f"{own}::"), *graph.index.ids_starting(f"{own}#")]
+
+
+def _narrow(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) -> list[SelectedTest]:
+    walk = Walk(graph, changes, depth, whole_modules=False)
+    found = [test for reached in walk.running.values() for test in _tests_for(graph, suite, walk, reached)]
+    for path in changes.files:
+        if path not in suite.sources:
+            found += [_whole(test, 1, (ids.source_file(path),)) for test in suite.set_up_by(path)]
+    # A file that imports the change, and in which no test is seen to use it, is run whole.
+    covered = {test.file for test in found}
+    found += [
+        _whole(path, each.distance, each.chain)
+        for each in walk.mentioning.values()
+        if (path := ids.path_of(each.id)) in suite.files and each.file not in covered
+    ]
+    whole = {test.file for test in found if test.test == test.file}
+    return [test._replace(test=test.file) if test.file in whole else test for test in found]
+
+
+def _tests_for(graph: Graph, suite: _Suite, walk: Walk, reached: Dependent) -> Iterator[SelectedTest]:
+    path = ids.path_of(reached.id)
+    node = graph.node(reached.id)
+    if node is None or node.line is None:
+        return
+    tests = list(_runs_as(graph, suite, node))
+    yield from (SelectedTest(test, file, reached.distance, reached.chain) for test, file in tests)
+    # What nothing is seen to use, the runner may: a hook, a set-up function, a test with no name.
+    if not tests and (node.is_file or node.id not in walk.used):
+        if path in suite.files:
+            yield _whole(path, reached.distance, reached.chain)
+        chain = (node.id, *reached.chain)
+        yield from (_whole(test, reached.distance + 1, chain) for test in suite.set_up_by(path))
+
+
+def _runs_as(graph: Graph, suite: _Suite, node: Node) -> Iterator[tuple[str, str]]:
+    """The runner's ids for a test or a class of tests, each with its file. Subclasses run its tests too."""
+    conventions = conventions_of(node.file)
+    if not conventions.test_functions:
+        return
+    if node.kind == "class":
+        places = [[node]]
+        tests = _tests_of_class(graph, node)
+    elif _is_test(graph, node):
+        around = enclosing(graph, node)[:1]
+        places = [[each] for each in (*around, *_subclasses(graph, around))] or [[]]
+        tests = [node]
+    else:
+        return
+    for place in places:
+        holders = [*enclosing(graph, place[0])[::-1], *place] if place else []
+        path = ids.path_of((place or [node])[0].id)
+        if path in suite.files and all(_collects(graph, holder) for holder in holders):
+            yield from ((_test_id(path, [*holders, test]), ids.source_file(path)) for test in tests)
+
+
+def _tests_of_class(graph: Graph, node: Node) -> list[Node]:
+    classes = (node.id, *graph.ancestors(node.id, ("inherits",)))
+    members = graph.nodes(edge.target for each in classes for edge in graph.outgoing(each, ("contains",)))
+    return [member for member in members if _is_test(graph, member)]
+
+
+def _is_test(graph: Graph, node: Node) -> bool:
+    conventions = conventions_of(node.file)
+    if node.kind not in CALLABLE_KINDS or not re.fullmatch(conventions.test_functions, node.label):
+        return False
+    return not any(re.fullmatch(conventions.not_tests, edge.target) for edge in graph.outgoing(node.id))
+
+
+def _collects(graph: Graph, node: Node) -> bool:
+    conventions = conventions_of(node.file)
+    if node.kind != "class":
+        return False
+    bases = graph.ancestors(node.id, ("inherits",))
+    by_base = any(re.fullmatch(conventions.test_bases, base) for base in bases)
+    return by_base or bool(re.fullmatch(conventions.test_classes, node.label))
+
+
+def _subclasses(graph: Graph, classes: list[Node]) -> list[Node]:
+    seen = {node.id for node in classes if node.kind == "class"}
+    found, frontier = [], sorted(seen)
+    while frontier := sorted({edge.source for edge in graph.incoming(frontier, ("inherits",))} - seen):
+        seen.update(frontier)
+        found += graph.nodes(frontier)
+    return found
+
+
+def _test_id(path: str, nodes: list[Node]) -> str:
+    conventions, file = conventions_of(path), ids.source_file(path)
+    names = conventions.test_separator.join(node.label for node in nodes)
+    return conventions.test_id.format(
+        file=file, folder=paths.parent(file), label=nodes[-1].label, names=names
+    )
+
+
+def selection_text(found: Selection, layout: Layout) -> list[str]:
+    """Nothing but the runner's arguments."""
+
+    def row(each: SelectedTest) -> str:
+        shown = (
+            layout.path(each.file) + each.test[len(each.file) :]
+            if each.test.startswith(each.file)
+            else each.test
+        )
+        return "./" * shown.startswith(("-", "@")) + shown
+
+    return layout.cut(found.tests, row)
+
+
+def selection_notes(found: Selection) -> Iterator[str]:
+    files = len({each.file for each in found.tests})
+    singles = sum(each.test != each.file for each in found.tests)
+    wholes = len(found.tests) - singles
+    detail = f": {counted(singles, 'single test')} and {counted(wholes, 'whole file')}" * bool(singles)
+    yield f"selected {files:,} of {counted(found.test_files, 'test file')}{detail}"
+    if found.unmapped:
+        others = f" and {len(found.unmapped) - 3:,} more" * (len(found.unmapped) > 3)
+        yield f"not in the graph, so no test is selected for: {', '.join(found.unmapped[:3])}{others}"
