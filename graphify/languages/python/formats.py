@@ -2,4 +2,13 @@
 
 from graphify.model.formats import Format
 
-FORMATS: tuple[Format, ...] = ()
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "python",
+        "python",
+        extractor="graphify.languages.python.extraction.extract:extract",
+        linker="graphify.languages.python.resolution.link:link",
+        suffixes=(".py", ".pyi", ".pyw"),
+        parsers=("tree_sitter", "tree_sitter_python"),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Bytes to facts: definitions, the interface, and a body of symbolic references."""

@@ -1,0 +1,266 @@
+"""Functions and classes. A function's body is read once the scopes around it are complete."""
+
+from collections import deque
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphify.languages.python.extraction import nodes, signatures
+from graphify.languages.python.extraction.nodes import parts, text
+from graphify.languages.python.extraction.scopes import Scope
+from graphify.languages.python.extraction.signatures import Written
+from graphify.languages.python.extraction.statements import Statements
+from graphify.languages.python.records import Bases, Heir
+from graphify.languages.python.terms import Argument, Call, Declared, Defined, Display, Receiver, Role, Term
+from graphify.model.facts import Definition, Signature
+from graphify.model.links import Arguments
+
+_IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
+_PROPERTIES = ("setter", "getter", "deleter", "reify", "lazy_attribute", "memoized_attribute")
+_ONE_ARGUMENT = Arguments(1)
+
+
+class Decorator(NamedTuple):
+    # The last part of its name: `route` in `@app.route("/")`.
+    name: str
+    term: Term
+    arguments: list[Node]
+
+
+class Function(NamedTuple):
+    scope: Scope
+    body: Node | None
+    signature: Signature
+    decorators: list[Decorator]
+    annotations: dict[str, Term]
+    returns: Term
+    guarded: bool
+
+
+class Definitions(Statements):
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self.functions: list[Function] = []
+        self.bases: dict[str, Bases] = {}
+        # From `Class.name` or `name`, as tests ask for it, to the function.
+        self.fixtures: dict[str, str] = {}
+        self._pending: deque[Function] = deque()
+        # By class: the test parameters that its decorators fill in.
+        self._parametrized: dict[str, set[str]] = {}
+
+    def read_module(self, root: Node) -> None:
+        self._document(root)
+        self.run(root)
+        while self._pending:
+            function = self._pending.popleft()
+            self.scope, self.holder, self.guarded = function.scope, function.scope.name, function.guarded
+            self.narrows_attributes = False
+            self.run(function.body)
+            function.scope.close(self.slots)
+
+    def define(self, whole: Node) -> None:
+        node = whole.child_by_field_name("definition") or whole
+        named = node.child_by_field_name("name")
+        if named is None or not text(named):
+            self.run(node)
+            return
+        label, holder = text(named), self.holder
+        self.holder = self.scope.qualify(label)
+        definition = Definition(self.holder, label, "class", nodes.line(node), nodes.last_line(node))
+        definition.parent = self.scope.name
+        definition.doc = self._document(node.child_by_field_name("body"))
+        written = (
+            [child for child in whole.named_children if child.type == "decorator"] if whole != node else []
+        )
+        applied = [self._decorator(child) for child in written]
+        decorators = [decorator for decorator, _ in applied]
+        if node.type == "class_definition":
+            defined = self._class(node, definition, decorators, whole)
+        else:
+            defined = self._function(node, definition, decorators)
+            self.outline.add(definition, whole.byte_range)
+        for _, application in applied:
+            application.positional = (defined,)
+        self.holder = holder
+        self.scope.bind(label, defined)
+
+    def _document(self, body: Node | None) -> str:
+        literal = signatures.docstring(body) if body else None
+        if literal is None:
+            return ""
+        self.outline.note_docstring(literal.end_byte)
+        return signatures.first_line(literal)
+
+    def _decorator(self, node: Node) -> tuple[Decorator, Call]:
+        """The decorator, and its call on the definition."""
+        expression = parts(node)[0]
+        is_called = expression.type == "call"
+        term = self.chain(expression)
+        application = Call(term, arguments=_ONE_ARGUMENT)
+        if expression.type in ("identifier", "attribute"):
+            named = expression.children[-1] if expression.child_count else expression
+            self.note_call(application, text(named), named)
+            return Decorator(self.last_name(term) or text(named), term, []), application
+        self.body.implied_calls.append(self.slots.keep(application))
+        factory = self.slots.open(term)
+        name = self.last_name(factory.callee) if type(factory) is Call else ""
+        return Decorator(name, term, parts(expression.children[-1]) if is_called else []), application
+
+    def _class(self, node: Node, definition: Definition, decorators: list[Decorator], whole: Node) -> Defined:
+        outer, name = self.scope, definition.name
+        scope = Scope("class", name, outer)
+        scope.inherited, scope.inherited_count = (
+            outer.flow.copy() if outer.kind == "function" else {},
+            outer.count,
+        )
+        scope.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
+        if earlier := self.classes.get(name):
+            # Variants of a class are one node, so they pool their members.
+            scope.bindings, scope.assigned_later = earlier.bindings, earlier.assigned_later
+        self.classes[name] = scope
+        self._parametrized[name] = self._marks(decorators)
+        superclasses = node.child_by_field_name("superclasses")
+        bases = self._bases(superclasses, scope)
+        definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
+        self.outline.add(definition, whole.byte_range)
+        self.scope, first = scope, len(self.functions)
+        self.run(node.child_by_field_name("body"))
+        self.scope = outer
+        if bases.bases:
+            members = [self.outline.definitions[one.scope.name] for one in self.functions[first:]]
+            methods = {member.label: member.line for member in members if member.parent == name}
+            self.body.heirs.append(Heir(name, definition.line, bases.bases, methods, self.guarded))
+        if name in self.bases:
+            bases.bases = self.bases[name].bases + bases.bases
+        self.bases[name] = bases
+        return Defined(name, "class")
+
+    def _bases(self, superclasses: Node | None, scope: Scope) -> Bases:
+        found = Bases(parameters=tuple(scope.type_parameters))
+        flow = self.scope.flow
+        if scope.type_parameters:
+            self.scope.flow = flow | scope.type_parameters
+        for child in parts(superclasses) if superclasses else ():
+            kind = child.type
+            if kind == "keyword_argument":
+                term = self.read(child)
+                found.metaclass = term if text(child.children[0]) == "metaclass" else found.metaclass
+            elif kind == "subscript":
+                value, *indices = parts(child)
+                found.bases += (self.generic(self.chain(value), indices),)
+            elif kind != "dictionary_splat":
+                found.bases += (self.chain(child),)
+        self.scope.flow = flow
+        return found
+
+    def _function(self, node: Node, definition: Definition, decorators: list[Decorator]) -> Defined:
+        outer = self.scope
+        scope = Scope("function", definition.name, outer)
+        scope.inherited, scope.inherited_count = (
+            outer.flow.copy() if outer.kind == "function" else {},
+            outer.count,
+        )
+        scope.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
+        parameters = signatures.read_parameters(node.child_by_field_name("parameters"))
+        written = node.child_by_field_name("return_type")
+        signature = signatures.signature(parameters, written, node.children[0].type == "async")
+        definition.kind = "method" if outer.kind == "class" else "function"
+        definition.signatures = (signature,)
+        definition.signature = signatures.headline(definition.label, parameters, signature)
+        role = _role(definition, decorators)
+
+        flow = outer.flow
+        if scope.type_parameters:
+            outer.flow = flow | scope.type_parameters
+        annotations = {one.name: self.annotation(one.annotation) for one in parameters if one.annotation}
+        returns = self.annotation(written)
+        outer.flow = flow
+        given = self._fixture_parameters(definition, decorators, parameters)
+        has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
+        if has_receiver and parameters and parameters[0].is_positional:
+            given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
+        for parameter in parameters:
+            self._parameter(scope, parameter, annotations.get(parameter.name), given.get(parameter.name))
+        self.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
+
+        body = node.child_by_field_name("body")
+        function = Function(scope, body, signature, decorators, annotations, returns, self.guarded)
+        self.functions.append(function)
+        self._pending.append(function)
+        return Defined(definition.name, role)
+
+    def _parameter(self, scope: Scope, parameter: Written, annotation: Term, given: Term) -> None:
+        default = self.read(parameter.default)
+        term: Term
+        if type(given) is Receiver:
+            term = given
+        elif parameter.kind in ("variadic", "keywords"):
+            items = () if annotation is None else (self.slots.keep(Declared(annotation)),)
+            term = Display("list" if parameter.kind == "variadic" else "dict", items)
+        else:
+            term = given if given is not None else Argument(scope.name, parameter.name)
+            if default is not None:
+                term = self.slots.either([term, default])
+            if annotation is not None:
+                term, scope.annotations[parameter.name] = Declared(annotation, term), annotation
+        scope.bind(parameter.name, self.local(term))
+
+    def _fixture_parameters(
+        self, definition: Definition, decorators: list[Decorator], parameters: list[Written]
+    ) -> dict[str, Term]:
+        """What pytest passes, if this is a test or a fixture."""
+        fixture = next((one for one in decorators if is_fixture(one)), None)
+        if fixture is not None:
+            renamed = nodes.keyword(fixture.arguments, "name")
+            name = (nodes.string_value(renamed) if renamed else None) or definition.label
+            self.fixtures[self.scope.qualify(name)] = definition.name
+        elif not definition.label.startswith("test") or self.scope.kind == "function":
+            return {}
+        filled = self._marks(decorators) | self._parametrized.get(self.scope.name, set())
+        has_self = self.scope.kind == "class" and all(one.name != "staticmethod" for one in decorators)
+        return {
+            one.name: self.request(one.name, one.node)
+            for one in parameters[has_self:]
+            if one.default is None and one.kind in ("positional", "keyword_only") and one.name not in filled
+        }
+
+    def _marks(self, decorators: list[Decorator]) -> set[str]:
+        """Note the fixtures in `usefixtures`, and give the parameters that `parametrize` fills in."""
+        filled: set[str] = set()
+        for name, _, arguments in decorators:
+            if name == "usefixtures":
+                for argument in arguments:
+                    if fixture := nodes.string_value(argument):
+                        self.request(fixture, argument)
+            elif name == "parametrize" and arguments:
+                listed = nodes.strings_in(nodes.keyword(arguments, "argnames") or arguments[0]) or ()
+                names = {part.strip() for string in listed for part in string.split(",")}
+                indirect = nodes.keyword(arguments, "indirect")
+                if indirect is None or indirect.type != "true":
+                    filled |= names - set((nodes.strings_in(indirect) if indirect else None) or ())
+        return filled
+
+
+def is_fixture(decorator: Decorator) -> bool:
+    return decorator.name in ("fixture", "yield_fixture")
+
+
+def _role(definition: Definition, decorators: list[Decorator]) -> Role:
+    if definition.kind != "method":
+        return "function"
+    names = [decorator.name for decorator in decorators]
+    if any(name.lower().endswith("property") or name in _PROPERTIES for name in names):
+        return "property"
+    if (
+        "classmethod" in names
+        or "abstractclassmethod" in names
+        or definition.label in _IMPLICIT_CLASS_METHODS
+    ):
+        return "classmethod"
+    if "staticmethod" in names or "abstractstaticmethod" in names or definition.label == "__new__":
+        return "static"
+    return "classmethod" if "classonlymethod" in names else "method"
+
+
+def _takes_class(role: Role, decorators: list[Decorator]) -> bool:
+    return role in ("classmethod", "static") or any(one.name.startswith("class") for one in decorators)

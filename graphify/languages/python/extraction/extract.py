@@ -1,0 +1,67 @@
+"""The facts of one Python file."""
+
+import codecs
+import re
+
+from msgspec import msgpack
+
+from graphify.languages import syntax
+from graphify.languages.python.extraction.definitions import Definitions
+from graphify.languages.python.extraction.interface import interface
+from graphify.languages.python.extraction.nodes import PARSER
+from graphify.languages.python.records import ADDED_BUILTIN
+from graphify.languages.text import line_count, normalise
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+# These are left to `re`'s cache: few files need them compiled.
+_CODING = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+_ADDS_BUILTIN = (
+    rb"""builtins?(?:__)?(?:\.(\w+) *=[^=]|, *["'](\w+)["'] *,|(?:\.__dict__)?\[["'](\w+)["']\] *=)"""
+)
+_MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum")
+
+
+def extract(data: bytes, limits: Limits) -> Facts:
+    source = normalise(data, _declared_encoding(data))
+    root = syntax.parse(PARSER, source, limits).root_node
+    reading = Definitions(source)
+    reading.read_module(root)
+    diagnostic = syntax.diagnostic(root)
+    reading.is_dynamic |= bool(diagnostic) or any(trick in source for trick in _MAKES_NAMES)
+    listed = set(reading.listed or ())
+    for note in reading.body.imports:
+        note.exported |= note.binds in listed
+    fingerprint = reading.outline.take_fingerprints(source)
+    body = msgpack.encode(reading.body)
+    return Facts(
+        definitions=list(reading.outline.definitions.values()),
+        interface=interface(reading),
+        body=body,
+        declares=_added_builtins(source),
+        end_line=line_count(source),
+        fingerprint=fingerprint,
+        diagnostic=diagnostic,
+    )
+
+
+def _declared_encoding(data: bytes) -> str | None:
+    """That of a `coding:` comment in the first two lines."""
+    match = None if data.isascii() else re.match(_CODING, data)
+    if match is None:
+        return None
+    name = re.sub(r"-(unix|dos|mac)$", "", match[1].decode())
+    try:
+        # The comment itself was read as ASCII, so an encoding that reads it otherwise is not the file's.
+        return name if codecs.decode(b"# coding", name) == "# coding" else None
+    except (LookupError, ValueError, TypeError):
+        return None
+
+
+def _added_builtins(source: bytes) -> tuple[str, ...]:
+    names: set[str] = set()
+    if b"builtin" in source:
+        names = {b"".join(groups).decode() for groups in re.findall(_ADDS_BUILTIN, source)}
+    if b"gettext" in source and b".install(" in source:
+        names |= {"_", "gettext", "ngettext", "pgettext", "npgettext"}
+    return tuple([ADDED_BUILTIN + name for name in sorted(names)])

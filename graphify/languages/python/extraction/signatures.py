@@ -1,0 +1,102 @@
+"""Parameter lists and docstrings."""
+
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphify.languages.python.extraction.nodes import one_line, text
+from graphify.model.facts import Parameter, ParameterKind, Signature
+
+_MAX_DEFAULT = 40
+_MAX_DOC = 200
+_STARS = {"variadic": "*", "keywords": "**"}
+
+
+class Written(NamedTuple):
+    """A parameter as written."""
+
+    name: str
+    kind: ParameterKind
+    annotation: Node | None
+    default: Node | None
+    node: Node
+
+    @property
+    def is_positional(self) -> bool:
+        return self.kind in ("positional", "positional_only")
+
+
+def read_parameters(node: Node | None) -> list[Written]:
+    found: list[Written] = []
+    kind: ParameterKind = "positional"
+    for child in node.named_children if node else ():
+        form = child.type
+        if form == "identifier":
+            found.append(Written(text(child), kind, None, None, child))
+        elif form == "positional_separator":
+            found = [one._replace(kind="positional_only") for one in found]
+        elif form == "keyword_separator":
+            kind = "keyword_only"
+        elif not child.is_extra and child.named_child_count:
+            found.append(_parameter(child, kind))
+            if found[-1].kind == "variadic":
+                kind = "keyword_only"
+    return found
+
+
+def _parameter(node: Node, kind: ParameterKind) -> Written:
+    name = text(node if node.type.endswith("splat_pattern") else node.named_children[0])
+    if name.startswith("*"):
+        kind = "keywords" if name.startswith("**") else "variadic"
+    annotation, default = node.child_by_field_name("type"), node.child_by_field_name("value")
+    return Written(name.lstrip("* "), kind, annotation, default, node)
+
+
+def signature(parameters: list[Written], returns: Node | None, is_async: bool) -> Signature:
+    listed = [
+        Parameter(name, kind, default is not None or kind in _STARS, one_line(annotation))
+        for name, kind, annotation, default, _ in parameters
+    ]
+    return Signature(tuple(listed), one_line(returns), is_async)
+
+
+def headline(name: str, parameters: list[Written], signature: Signature) -> str:
+    """The signature on one line, for people."""
+    pieces: list[str] = []
+    previous = ""
+    for written, parameter in zip(parameters, signature.parameters, strict=True):
+        if previous == "positional_only" and parameter.kind != previous:
+            pieces.append("/")
+        if parameter.kind == "keyword_only" and previous not in ("variadic", "keyword_only"):
+            pieces.append("*")
+        pieces.append(_piece(parameter, written.default))
+        previous = parameter.kind
+    if previous == "positional_only":
+        pieces.append("/")
+    returns = f" -> {signature.returns}" if signature.returns else ""
+    return f"{'async ' if signature.is_async else ''}def {name}({', '.join(pieces)}){returns}"
+
+
+def _piece(parameter: Parameter, default: Node | None) -> str:
+    piece = _STARS.get(parameter.kind, "") + parameter.name
+    if parameter.annotation:
+        piece += f": {parameter.annotation}"
+    if default is None:
+        return piece
+    value = one_line(default)
+    return piece + (" = " if parameter.annotation else "=") + (value if len(value) <= _MAX_DEFAULT else "...")
+
+
+def docstring(body: Node) -> Node | None:
+    first = body.named_child(0) if body.named_child_count else None
+    while first is not None and first.is_extra:
+        first = first.next_named_sibling
+    if first is None or first.type != "expression_statement":
+        return None
+    literal = first.children[0]
+    return literal if literal.type == "string" else None
+
+
+def first_line(literal: Node) -> str:
+    content = next((child for child in literal.named_children if child.type == "string_content"), None)
+    return text(content).lstrip(" \t\n\\").partition("\n")[0].strip()[:_MAX_DOC] if content else ""

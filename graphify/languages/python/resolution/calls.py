@@ -1,0 +1,201 @@
+"""What a call reaches, and what it gives."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from graphify.languages.python import records
+from graphify.languages.python.records import Returns
+from graphify.languages.python.resolution import containers, entries, evaluation, forms, library, members
+from graphify.languages.python.resolution.values import (
+    Alias,
+    Class,
+    Container,
+    External,
+    Function,
+    Instance,
+    Missing,
+    Operation,
+    Partial,
+    Passed,
+    Unsolved,
+    Value,
+    Values,
+    instance,
+    union,
+)
+from graphify.languages.python.terms import Call, Term
+from graphify.model.links import Arguments
+from graphify.model.lookup import Lookup
+
+_NO_ARGUMENTS = Call(None)
+
+
+class _Overload(NamedTuple):
+    values: Values
+    returns: Returns
+    # The file whose names the annotations are written in.
+    path: str
+
+
+def reached(lookup: Lookup, callee: Value) -> Values:
+    """The definitions that run when a value is called: for a class, itself and its constructors."""
+    if isinstance(callee, (Function, External, Missing)):
+        return (callee,)
+    if type(callee) is Class:
+        return lookup.memo(_constructors, callee, fallback=())
+    if type(callee) is Instance:
+        methods = members.attribute(lookup, callee, "__call__")
+        return tuple(
+            [one for method in methods for one in members.read(lookup, method) if type(one) is Function]
+        )
+    if type(callee) is Partial:
+        return reached(lookup, callee.callee)
+    return union([reached(lookup, one) for one in _stand_ins(callee) if type(one) is Class])
+
+
+def _stand_ins(callee: Value) -> Values:
+    if type(callee) is Alias:
+        return forms.classes(callee.instances)
+    return forms.classes(callee.bound) if type(callee) is Unsolved and callee.is_class else ()
+
+
+def _constructors(lookup: Lookup, of: Class) -> Values:
+    found = members.member(lookup, of, "__init__") + members.member(lookup, of, "__new__")
+    methods = [Function(one.path, one.name, one.role, Instance(of)) for one in found if type(one) is Function]
+    return (of, *methods)
+
+
+def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
+    if type(callee) is Function:
+        return _returned(frame, callee, call)
+    if type(callee) is Class:
+        return (_constructed(frame, callee, call),)
+    if type(callee) is External:
+        return library.result(frame, callee, call)
+    if type(callee) is Instance:
+        return union([result(frame, method, call) for method in reached(frame.lookup, callee)])
+    if type(callee) is Container:
+        return callee.items if callee.shape == "callable" else ()
+    if type(callee) is Operation:
+        if type(callee.subject) is not Container:
+            return forms.instances(frame.argument(call, 0))
+        first = frame.argument(call, 0) if callee.name == "__add__" else ()
+        return containers.operate(callee.subject, callee.name, first, frame.argument(call, 1))
+    if type(callee) is Partial:
+        return result(frame, callee.callee, _NO_ARGUMENTS)
+    return forms.instances((callee,))
+
+
+def plain_result(lookup: Lookup, callee: Value) -> Values:
+    """The result of a call that the language makes, such as that of a property."""
+    return result(evaluation.Frame(lookup, ""), callee, _NO_ARGUMENTS)
+
+
+def special_result(lookup: Lookup, subject: Value, method: str) -> Values:
+    """The result of a method such as `__enter__`."""
+    found = [
+        one for symbol in members.attribute(lookup, subject, method) for one in members.read(lookup, symbol)
+    ]
+    return union([plain_result(lookup, one) for one in found])
+
+
+def _overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]:
+    return lookup.memo(_read_overloads, function, fallback=())
+
+
+def _read_overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]:
+    path, entry = entries.typed(lookup, function.path, records.RETURNS + function.name, entries.RETURNS)
+    owner, receiver = function.name.rpartition(".")[0], function.receiver
+    frame = evaluation.Frame(lookup, path, owner, receiver)
+    found = []
+    for returns in entry or ():
+        values = frame.values(returns.value)
+        if owner:
+            declarer = Class(function.path, owner)
+            values = members.specialise(lookup, values, declarer, receiver or declarer)
+        found.append(_Overload(values, returns, path))
+    return tuple(found)
+
+
+def _returned(frame: evaluation.Frame, function: Function, call: Call) -> Values:
+    overloads = _overloads(frame.lookup, function)
+    if len(overloads) > 1:
+        overloads = _matching(frame, function, call, overloads)
+    return union([_solved(frame, function, call, overload, overload.values) for overload in overloads])
+
+
+def _matching(
+    frame: evaluation.Frame, function: Function, call: Call, overloads: tuple[_Overload, ...]
+) -> tuple[_Overload, ...]:
+    """The overloads that the call can mean, by the shape of its arguments."""
+    if call.arguments is None or call.arguments.spreads or call.arguments.spreads_keywords:
+        return overloads
+    bound = function.receiver is not None
+    return tuple([one for one in overloads if _fits(one.returns, call.arguments, bound)]) or overloads
+
+
+def _fits(returns: Returns, arguments: Arguments, bound: bool) -> bool:
+    count = arguments.positional + bound
+    if count > len(returns.positional) and not returns.is_variadic:
+        return False
+    if returns.keywords is not None and any(name not in returns.keywords for name in arguments.keywords):
+        return False
+    return all(name in returns.positional[:count] or name in arguments.keywords for name in returns.required)
+
+
+def _solved(
+    frame: evaluation.Frame, function: Function, call: Call, overload: _Overload, values: Values
+) -> Values:
+    """The values, with what the call's arguments tell of their parameters and type variables."""
+    unknowns = list(forms.unknowns(values))
+    if not unknowns:
+        return values
+    returns = overload.returns
+    solutions: dict[str | Passed, Values] = {}
+    for unknown in unknowns:
+        if type(unknown) is Passed and (unknown.path, unknown.function) == (function.path, function.name):
+            solutions[unknown] = frame.values(argument(function, returns.positional, call, unknown.name))
+    if any(type(unknown) is Unsolved for unknown in unknowns):
+        home = evaluation.Frame(frame.lookup, overload.path)
+        for name, annotation in returns.annotations.items():
+            term = argument(function, returns.positional, call, name)
+            is_receiver = function.receiver is not None and returns.positional[:1] == (name,)
+            if (term is not None or is_receiver) and forms.parameters(declared := home.instances(annotation)):
+                given = (function.receiver,) if function.receiver and is_receiver else frame.values(term)
+                forms.solve(declared, given, solutions)
+    return forms.substitute(values, solutions)
+
+
+def argument(function: Function, positional: tuple[str, ...], call: Call, name: str) -> Term:
+    """What a call passes for the parameter `name`."""
+    if name in positional:
+        index = positional.index(name) - (function.receiver is not None)
+        if 0 <= index < len(call.positional):
+            return call.positional[index]
+    return next((term for keyword, term in call.keywords if keyword == name), None)
+
+
+def _constructed(frame: evaluation.Frame, of: Class, call: Call) -> Value:
+    """An instance. Its type arguments, if it has any, come from those of `__init__`."""
+    own = members.ancestry(frame.lookup, of)[0] if call.positional or call.keywords else None
+    if type(own) is Instance and own.arguments:
+        for method in reached(frame.lookup, of):
+            if type(method) is Function:
+                for overload in _overloads(frame.lookup, method):
+                    arguments = [_solved(frame, method, call, overload, one) for one in own.arguments]
+                    return instance(of, tuple([() if one in own.arguments else one for one in arguments]))
+    return Instance(of)
+
+
+def decorated(lookup: Lookup, function: Function) -> Values:
+    """The instances that decorators make of a function, such as a command or a task."""
+    return lookup.memo(_decorated, function.path, function.name, fallback=())
+
+
+def _decorated(lookup: Lookup, path: str, name: str) -> Values:
+    frame = evaluation.Frame(lookup, path)
+    for decorator in lookup.entry(path, records.DECORATORS + name, entries.TERMS) or ():
+        if made := tuple([one for one in frame.values(Call(decorator)) if type(one) is Instance]):
+            return made
+    return ()

@@ -1,0 +1,230 @@
+"""Works out what terms stand for."""
+
+from collections.abc import Callable
+from typing import Any
+
+from graphify.languages.python.resolution import (
+    calls,
+    containers,
+    entries,
+    fixtures,
+    forms,
+    members,
+    namespaces,
+)
+from graphify.languages.python.resolution.values import (
+    Alias,
+    Class,
+    Container,
+    External,
+    Function,
+    Instance,
+    Passed,
+    Super,
+    Unsolved,
+    Value,
+    Values,
+    Variable,
+    container,
+    sequence,
+    union,
+)
+from graphify.languages.python.terms import (
+    Action,
+    Argument,
+    Assigned,
+    Attribute,
+    Call,
+    Declared,
+    Defined,
+    Display,
+    Either,
+    Fixture,
+    Grown,
+    Imported,
+    Name,
+    Narrowed,
+    Receiver,
+    Starred,
+    Step,
+    Subscript,
+    Term,
+    TypeParameter,
+)
+from graphify.model.lookup import Lookup
+
+
+class Frame:
+    """Evaluates the terms of one file. Within a method of `owner`, `self` is `receiver` if that is known."""
+
+    def __init__(self, lookup: Lookup, path: str, owner: str = "", receiver: Value | None = None) -> None:
+        self.lookup = lookup
+        self.path = path
+        self._owner = owner
+        self._receiver = receiver
+
+    def values(self, term: Term) -> Values:
+        if term is None:
+            return ()
+        evaluate = _EVALUATORS.get(type(term))
+        return evaluate(self, term) if evaluate else self.read(self.symbols(term))
+
+    def symbols(self, term: Term) -> Values:
+        """What a name or attribute denotes: like `values`, but variables and properties are not read."""
+        if type(term) is Name:
+            return self.name(term)
+        if type(term) is Attribute:
+            return self.attribute(self.values(term.owner), term.name)
+        if type(term) is Defined:
+            return (entries.definition(self.lookup, self.path, term),)
+        if type(term) is Imported:
+            return namespaces.imported(self.lookup, self.path, term.module, term.name)
+        if type(term) is Starred:
+            found = namespaces.starred(self.lookup, self.path, term.modules, term.name)
+            return found or self.symbols(term.otherwise)
+        if type(term) is Assigned:
+            return (Variable(self.path, term.name, True),)
+        return self.values(term)
+
+    def name(self, term: Name) -> Values:
+        return namespaces.global_name(self.lookup, self.path, term.name, term.early)
+
+    def attribute(self, owners: Values, name: str) -> Values:
+        return union([members.attribute(self.lookup, owner, name) for owner in owners])
+
+    def read(self, symbols: Values) -> Values:
+        if len(symbols) == 1:
+            return members.read(self.lookup, symbols[0])
+        return union([members.read(self.lookup, symbol) for symbol in symbols])
+
+    def slot(self, index: int) -> Values:
+        """The terms of an interface have no slots."""
+        return ()
+
+    def instances(self, annotation: Term) -> Values:
+        return forms.instances(self.values(annotation))
+
+    def argument(self, call: Call, index: int) -> Values:
+        return self.values(call.positional[index]) if index < len(call.positional) else ()
+
+    def call(self, call: Call) -> Values:
+        return union([calls.result(self, callee, call) for callee in self.values(call.callee)])
+
+    def step(self, action: Action, operands: Values, index: int = 0) -> Values:
+        if action == "instances":
+            return forms.instances(operands)
+        if action == "rest":
+            return (container("list", self.step("iterate", operands)),)
+        return union([self._step(action, operand, index) for operand in operands])
+
+    def _step(self, action: Action, operand: Value, index: int) -> Values:
+        if type(operand) is Container:
+            if action in ("iterate", "unpack"):
+                return (
+                    containers.iterate(operand) if action == "iterate" else containers.unpack(operand, index)
+                )
+            return operand.items if operand.shape == ("awaitable" if action == "await" else "context") else ()
+        if type(operand) is Class and action == "iterate" and members.is_enum(self.lookup, operand):
+            return (Instance(operand),)
+        if not isinstance(operand, (Instance, Unsolved)) or action == "await":
+            return ()
+        if action == "enter":
+            return calls.special_result(self.lookup, operand, "__enter__")
+        if action == "async_enter":
+            return self.step("await", calls.special_result(self.lookup, operand, "__aenter__"))
+        return self._iterate(operand)
+
+    def _iterate(self, subject: Value) -> Values:
+        lookup = self.lookup
+        found: list[Values] = []
+        for iterator in calls.special_result(lookup, subject, "__iter__"):
+            found.append(calls.special_result(lookup, iterator, "__next__"))
+        for iterator in calls.special_result(lookup, subject, "__aiter__"):
+            if type(iterator) is Container:
+                found.append(iterator.items)
+            else:
+                found.append(self.step("await", calls.special_result(lookup, iterator, "__anext__")))
+        return union(found)
+
+    def _subscript(self, term: Subscript) -> Values:
+        found: list[Values] = []
+        for owner in self.values(term.owner):
+            if type(owner) is Container:
+                found.append(containers.index(owner, term.label))
+            elif isinstance(owner, (Instance, Unsolved)):
+                found.append(
+                    () if term.label == ":" else calls.special_result(self.lookup, owner, "__getitem__")
+                )
+            elif type(owner) is Class and members.is_enum(self.lookup, owner):
+                found.append((Instance(owner),))
+            elif term.indices and isinstance(owner, (Class, Alias, External)):
+                found.append(forms.apply(owner, [self.values(index) for index in term.indices]))
+        return union(found)
+
+    def _declared(self, term: Declared) -> Values:
+        declared = self.instances(term.annotation)
+        if term.value is not None and all(forms.says_little(value) for value in declared):
+            return union([declared, self.values(term.value)])
+        return declared
+
+    def _display(self, term: Display) -> Values:
+        items = [self.values(item) for item in term.items]
+        if term.shape == "tuple":
+            return (sequence(items),)
+        parts = tuple(zip(term.labels, items, strict=False))
+        return (container(term.shape, union(items), self.values(term.keys), parts),)
+
+    def _grown(self, term: Grown) -> Values:
+        values = self.values(term.container)
+        items = self.values(term.item) if any(type(value) is Container for value in values) else ()
+        return tuple(
+            [containers.grow(one, items) if items and type(one) is Container else one for one in values]
+        )
+
+    def _narrowed(self, term: Narrowed) -> Values:
+        values, kinds = self.values(term.value), self.instances(term.classes)
+        lookup = self.lookup
+        if not term.holds:
+            return tuple(
+                [one for one in values if not any(members.is_instance(lookup, one, k) for k in kinds)]
+            )
+        if not kinds:
+            return values
+        passing = [tuple([one for one in values if members.is_instance(lookup, one, kind)]) for kind in kinds]
+        return union([found or (kind,) for found, kind in zip(passing, kinds, strict=True)])
+
+    def _self(self, term: Receiver) -> Values:
+        own = Class(self.path, term.owner)
+        if self.path.endswith(".pyi"):
+            own = next(iter(c for c in self.symbols(Defined(term.owner, "class")) if type(c) is Class), own)
+        receiver = self._receiver if self._receiver and self._owner == term.owner else own
+        if term.is_class:
+            receiver = receiver.of if type(receiver) is Instance else receiver
+        elif type(receiver) is Class:
+            receiver = Instance(receiver)
+        return (Super(own, receiver),) if term.is_super else (receiver,)
+
+    def passed(self, term: Argument) -> Values:
+        return (Passed(self.path, term.function, term.name),)
+
+    def _fixture(self, term: Fixture) -> Values:
+        function: Function | None = fixtures.find(self.lookup, self.path, term)
+        return calls.plain_result(self.lookup, function) if function else ()
+
+
+_EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
+    int: lambda frame, term: frame.slot(term),
+    Call: lambda frame, term: frame.call(term),
+    Argument: lambda frame, term: frame.passed(term),
+    Assigned: lambda frame, term: frame.values(term.value),
+    Either: lambda frame, term: namespaces.best(union([frame.values(option) for option in term.options])),
+    Step: lambda frame, term: frame.step(term.action, frame.values(term.operand), term.index),
+    TypeParameter: lambda frame, term: (Alias((Unsolved(term.name, frame.instances(term.bound)),)),),
+    Subscript: Frame._subscript,
+    Declared: Frame._declared,
+    Display: Frame._display,
+    Grown: Frame._grown,
+    Narrowed: Frame._narrowed,
+    Receiver: Frame._self,
+    Fixture: Frame._fixture,
+}

@@ -1,0 +1,64 @@
+"""Which function a pytest fixture's name means: the nearest of class, module, `conftest.py` and plugins."""
+
+from collections.abc import Iterator
+
+from graphify.languages.python import records
+from graphify.languages.python.resolution import entries, members, modules, namespaces
+from graphify.languages.python.resolution.values import Class, Function, Instance, Module
+from graphify.languages.python.terms import Fixture
+from graphify.model import paths
+from graphify.model.lookup import Lookup
+
+
+def find(lookup: Lookup, path: str, fixture: Fixture) -> Function | None:
+    if "test" not in path.lower() and _is_plain_function(lookup, path, fixture.function):
+        return None
+    # A fixture that asks for its own name gets the one that it overrides.
+    candidates = _candidates(lookup, path, fixture)
+    return next((one for one in candidates if (one.path, one.name) != (path, fixture.function)), None)
+
+
+def _is_plain_function(lookup: Lookup, path: str, name: str) -> bool:
+    """Outside the tests, `test_connection` is a function like any other."""
+    is_fixture = lookup.entry(path, records.FIXTURE + name, entries.NAME) is not None
+    return name.rpartition(".")[2].startswith("test") and not is_fixture
+
+
+def _candidates(lookup: Lookup, path: str, fixture: Fixture) -> Iterator[Function]:
+    for name in fixture.classes:
+        of = Class(path, name)
+        for ancestor in members.ancestry(lookup, of):
+            if type(ancestor) is Instance:
+                key = f"{records.FIXTURE}{ancestor.of.name}.{fixture.name}"
+                if method := lookup.entry(ancestor.of.path, key, entries.NAME):
+                    yield Function(ancestor.of.path, method, "method", Instance(of))
+    conftests = [paths.child(folder, "conftest.py") for folder in paths.ancestors(path)]
+    for file in (path, *conftests):
+        if found := lookup.memo(_provided, file, fixture.name, fallback=None):
+            yield found
+    for file in (path, *conftests):
+        for plugin in _files(lookup, file, lookup.entry(file, records.PLUGINS, entries.NAMES) or []):
+            if found := lookup.memo(_provided, plugin, fixture.name, fallback=None):
+                yield found
+
+
+def _provided(lookup: Lookup, path: str, name: str) -> Function | None:
+    """The fixture that a file defines or imports."""
+    if function := lookup.entry(path, records.FIXTURE + name, entries.NAME):
+        return Function(path, function, "function")
+    for one in namespaces.bound(lookup, path, name) or ():
+        if (
+            type(one) is Function
+            and lookup.entry(one.path, records.FIXTURE + one.name, entries.NAME) == one.name
+        ):
+            return one
+    # One that `name=` renames is bound under the name of its function.
+    for file in _files(lookup, path, list(entries.openness(lookup, path).stars)):
+        if function := lookup.entry(file, records.FIXTURE + name, entries.NAME):
+            return Function(file, function, "function")
+    return None
+
+
+def _files(lookup: Lookup, path: str, names: list[str]) -> list[str]:
+    found = [modules.resolve(lookup, path, name) for name in reversed(names) if name]
+    return [module.file for module in found if type(module) is Module and module.file]

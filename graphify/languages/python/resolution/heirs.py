@@ -1,0 +1,39 @@
+"""The edges from a class to its bases, and from its methods to those that they override."""
+
+from graphify.languages.python.records import Heir
+from graphify.languages.python.resolution import forms, members
+from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.targets import target
+from graphify.languages.python.resolution.values import Class, Foreign, Function, Value, Values, union
+from graphify.model.ids import symbol_id
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+
+
+def link_overrides(frame: BodyFrame, heir: Heir, links: Links) -> None:
+    lookup, own = frame.lookup, Class(frame.path, heir.name)
+    bases = [base for base in forms.classes(members.direct_bases(lookup, own)) if type(base) is Class]
+    for name, line in heir.methods.items():
+        # A name with two leading underscores is private to its class.
+        if name.startswith("__") and not name.endswith("__"):
+            continue
+        for found in union([members.member(lookup, base, name) for base in bases if base != own]):
+            source = symbol_id(frame.path, f"{heir.name}.{name}")
+            if type(found) is Function and (end := target(found)) and end.id != source:
+                links.add(source, end, "overrides", line)
+
+
+def implements(lookup: Lookup, own: Class, base: Value) -> bool:
+    """Whether the base is a protocol or is declared abstract, and the class is no protocol itself."""
+    if type(base) is not Class or _has(members.direct_bases(lookup, own), "typing.Protocol"):
+        return False
+    above = members.direct_bases(lookup, base)
+    return (
+        _has(above, "typing.Protocol")
+        or _has(above, "abc.ABC")
+        or _has(members.own_metaclass(lookup, base), "abc.ABCMeta")
+    )
+
+
+def _has(values: Values, name: str) -> bool:
+    return any(type(value) is Foreign and value.name == name for value in values)

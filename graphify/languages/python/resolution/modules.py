@@ -1,0 +1,185 @@
+"""Which file a module name means, seen from a given file."""
+
+from typing import NamedTuple
+
+from graphify.languages.python.resolution.values import External, Missing, Module, Value
+from graphify.languages.python.standard import MODULES
+from graphify.model import paths
+from graphify.model.lookup import Lookup
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_COMPILED = (".pyx", ".c", ".cpp", ".cc", ".rs", ".so", ".pyd")
+# A package in one of these is not installed with the project beside it.
+_NOT_SOURCES = frozenset(
+    ("test", "tests", "testing", "example", "examples", "doc", "docs", "fixtures", "scripts", "benchmarks")
+)
+
+
+class _Root(NamedTuple):
+    folder: str
+    # Whether it comes before the standard library on `sys.path`.
+    shadows_standard: bool
+
+
+_NO_ROOTS: tuple[_Root, ...] = ()
+
+
+def resolve(lookup: Lookup, path: str, written: str) -> Value:
+    """The module that the file at `path` imports by that name: a `Module`, `External` or `Missing`."""
+    folder = paths.parent(path)
+    # A script that is named after the library it uses does not mean itself.
+    own = path if paths.name(path).partition(".")[0] == written.partition(".")[0] else ""
+    outside: Value = External(written)
+    return lookup.memo(_resolve, folder, written, own, fallback=outside)
+
+
+def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
+    name = written.lstrip(".")
+    names = name.split(".") if name else []
+    module: Module | None
+    if level := len(written) - len(name):
+        start = paths.join(folder, "../" * (level - 1) or ".")
+        if paths.leaves_root(start):
+            return Missing(paths.child(start, "/".join(names or ["__init__"]) + ".py"))
+        module = Module(_initialiser(lookup, start), (start,))
+    else:
+        module = _top(lookup, folder, names.pop(0), own)
+        if module is None:
+            return External(written)
+    for index, part in enumerate(names):
+        inner = submodule(lookup, module, part)
+        if inner is None:
+            return missing_submodule(module, names[index:])
+        module = inner
+    return module
+
+
+def missing_submodule(module: Module, names: list[str]) -> Missing:
+    folder = module.folders[0] if module.folders else module.file.rpartition(".")[0]
+    return Missing(paths.child(folder, "/".join(names) + ".py"))
+
+
+def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
+    portions: list[str] = []
+    for folder in module.folders:
+        if found := _regular(lookup, folder, name):
+            return found
+        if lookup.holds(paths.child(folder, name), "python"):
+            portions.append(paths.child(folder, name))
+    return Module("", tuple(portions)) if portions else None
+
+
+def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
+    """Whether a package holds an extension module of that name, or its source, or a folder of data."""
+    stems = [paths.child(folder, name) for folder in module.folders]
+    return any(
+        lookup.is_folder(stem) or any(lookup.is_file(stem + end) for end in _COMPILED) for stem in stems
+    )
+
+
+def _regular(lookup: Lookup, folder: str, name: str) -> Module | None:
+    stem = paths.child(folder, name)
+    if file := _initialiser(lookup, stem):
+        return Module(file, (stem,))
+    file = _source(lookup, stem)
+    return Module(file) if file else None
+
+
+def _initialiser(lookup: Lookup, folder: str) -> str:
+    return _source(lookup, paths.child(folder, "__init__"))
+
+
+def _source(lookup: Lookup, stem: str) -> str:
+    return next((stem + suffix for suffix in (".py", ".pyi") if lookup.is_file(stem + suffix)), "")
+
+
+def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
+    places: tuple[str, ...] = lookup.memo(_places, name, fallback=())
+    if not places:
+        return None
+    is_standard = name in MODULES
+    roots = [
+        root.folder
+        for root in lookup.memo(_roots, folder, fallback=_NO_ROOTS)
+        if root.folder in places and (root.shadows_standard or not is_standard)
+    ]
+    for root in roots:
+        if (found := _regular(lookup, root, name)) and found.file != own:
+            return found
+    if is_standard:
+        return None
+    elsewhere = [place for place in places if place not in roots and _is_source_root(lookup, place)]
+    installed = [
+        found for place in elsewhere if (found := _installed(lookup, place, name)) and found.file != own
+    ]
+    if installed:
+        return _nearest(folder, installed)
+    folders = [paths.child(root, name) for root in (*roots, *elsewhere)]
+    portions = tuple([portion for portion in folders if _is_portion(lookup, portion, roots)])
+    return Module("", portions) if portions else None
+
+
+def _places(lookup: Lookup, name: str) -> tuple[str, ...]:
+    """The folders that hold something of that name. For most outside packages there are none."""
+    found = (*lookup.named(name), *lookup.named(name + ".py"), *lookup.named(name + ".pyi"))
+    return tuple(sorted({paths.parent(path) for path in found}))
+
+
+def _roots(lookup: Lookup, folder: str) -> tuple[_Root, ...]:
+    """The folders that imports start from, for the files in `folder`."""
+    upwards = [folder, *paths.ancestors(folder)]
+    packages = [one for one in upwards if _initialiser(lookup, one)]
+    # A folder with no `__init__.py` is a namespace package if it lies in a package or under `src`.
+    nested = [one for one in upwards if one not in packages and _is_nested(one, packages)]
+    roots = [_Root(paths.join("", one), True) for one in lookup.settings.python_roots]
+    for one in upwards:
+        if one not in packages and one not in nested:
+            roots.append(_Root(one, one in ("", folder)))
+            roots.append(_Root(paths.child(one, "src"), False))
+    # A stray `__init__.py` does not stop the top of the tree, or `src`, from being a root.
+    last = [*nested, *(one for one in packages if one == "" or paths.name(one) == "src"), "src"]
+    distinct: dict[str, _Root] = {}
+    for root in (*roots, *(_Root(one, False) for one in last)):
+        distinct.setdefault(root.folder, root)
+    return tuple(distinct.values())
+
+
+def _is_nested(folder: str, packages: list[str]) -> bool:
+    return "/src/" in f"/{folder}" or any(folder.startswith(package + "/") for package in packages)
+
+
+def _is_project(lookup: Lookup, folder: str) -> bool:
+    return any(lookup.is_file(paths.child(folder, name)) for name in _PROJECT_FILES)
+
+
+def _is_source_root(lookup: Lookup, folder: str) -> bool:
+    """Whether what lies in the folder is installed, and so can be imported from anywhere."""
+    if _is_project(lookup, folder):
+        return True
+    name, above = paths.name(folder), paths.parent(folder)
+    if name in _NOT_SOURCES or _initialiser(lookup, folder):
+        return False
+    return name == "src" or not above or _is_project(lookup, above)
+
+
+def _installed(lookup: Lookup, root: str, name: str) -> Module | None:
+    """A lone module counts only under `src` or beside a project file: elsewhere it is a script."""
+    found = _regular(lookup, root, name)
+    if found and (found.folders or paths.name(root) == "src" or _is_project(lookup, root)):
+        return found
+    return None
+
+
+def _is_portion(lookup: Lookup, folder: str, roots: list[str]) -> bool:
+    root = paths.parent(folder)
+    if root not in roots and paths.name(root) != "src" and not _is_project(lookup, root):
+        return False
+    return lookup.holds(folder, "python") and not _is_project(lookup, folder)
+
+
+def _nearest(folder: str, modules: list[Module]) -> Module | None:
+    """The one module that shares the most folders with the importer. A tie is no evidence for either."""
+    for above in (folder, *paths.ancestors(folder)):
+        if inside := [module for module in modules if module.file.startswith(paths.child(above, ""))]:
+            return inside[0] if len(inside) == 1 else None
+    return None

@@ -1,0 +1,177 @@
+"""Symbolic expressions: what a piece of code stands for, as far as its own file can tell.
+
+A term is `None` where nothing is known. In a body it may also be a number, the index of a shared term
+in `Body.slots`. The terms of an interface stand alone.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from graphify.model.links import Arguments
+
+# `field` is an attribute that only methods assign. It has no node.
+Role = Literal["class", "function", "method", "static", "classmethod", "property", "variable", "field"]
+Shape = Literal["list", "tuple", "dict", "awaitable", "context", "callable"]
+Action = Literal["iterate", "await", "enter", "async_enter", "unpack", "rest", "instances"]
+
+
+class _Term(Struct, array_like=True, gc=False):
+    pass
+
+
+class Name(_Term, tag=0):
+    """A name of the module, or a builtin."""
+
+    name: str
+    # Read while the module runs and before it binds the name, so star imports and builtins come first.
+    early: bool = False
+    # Set if the name turns out to be a local that is bound further down.
+    local: int | None = None
+
+
+class Defined(_Term, tag=1):
+    """A definition in this file, by its qualified name."""
+
+    name: str
+    role: Role
+
+
+class Assigned(_Term, tag=2):
+    """A variable of the module or of a class, where it is known which assignment reaches."""
+
+    name: str
+    value: Term
+
+
+class Imported(_Term, tag=3):
+    """A module as written, leading dots included, or one of its names."""
+
+    module: str
+    name: str = ""
+
+
+class Starred(_Term, tag=4):
+    """A name that later star imports may have replaced."""
+
+    modules: tuple[str, ...]
+    name: str
+    otherwise: Term
+
+
+class Attribute(_Term, tag=5):
+    owner: Term
+    name: str
+
+
+class Call(_Term, tag=6):
+    callee: Term
+    # Up to the first `*args`. Unknown ones at the end, and unknown keywords, are left out.
+    positional: tuple[Term, ...] = ()
+    keywords: tuple[tuple[str, Term], ...] = ()
+    arguments: Arguments | None = None
+
+
+class Subscript(_Term, tag=7):
+    owner: Term
+    indices: tuple[Term, ...] = ()
+    # A literal index, or `:` for a slice.
+    label: str = ""
+
+
+class Either(_Term, tag=8):
+    options: tuple[Term, ...]
+
+
+class Declared(_Term, tag=9):
+    """What an annotation describes. `value` counts only where that says too little, as `Any` does."""
+
+    annotation: Term
+    value: Term = None
+
+
+class Display(_Term, tag=10):
+    """A container written out, or one that the language makes, such as a coroutine."""
+
+    shape: Shape
+    items: tuple[Term, ...] = ()
+    # The literal key of each item, where all have one.
+    labels: tuple[str, ...] = ()
+    keys: Term = None
+
+
+class Grown(_Term, tag=11):
+    """A container after `item` was put into it."""
+
+    container: Term
+    item: Term
+
+
+class Step(_Term, tag=12):
+    action: Action
+    operand: Term
+    # For `unpack`.
+    index: int = 0
+
+
+class Narrowed(_Term, tag=13):
+    """A value for which `isinstance(value, classes)` is known to hold, or known not to."""
+
+    value: Term
+    classes: Term
+    holds: bool
+
+
+class Receiver(_Term, tag=14):
+    """The first parameter of a method of `owner`: `self`, `cls`, or what `super()` makes of either."""
+
+    owner: str
+    is_class: bool = False
+    is_super: bool = False
+
+
+class Argument(_Term, tag=15):
+    """Whatever callers pass for a parameter."""
+
+    function: str
+    name: str
+
+
+class Fixture(_Term, tag=16):
+    """What pytest passes to `function` when it asks for `name`."""
+
+    function: str
+    name: str
+    # The enclosing classes, innermost first.
+    classes: tuple[str, ...] = ()
+
+
+class TypeParameter(_Term, tag=17):
+    name: str
+    bound: Term = None
+
+
+Term: TypeAlias = (
+    int
+    | Name
+    | Defined
+    | Assigned
+    | Imported
+    | Starred
+    | Attribute
+    | Call
+    | Subscript
+    | Either
+    | Declared
+    | Display
+    | Grown
+    | Step
+    | Narrowed
+    | Receiver
+    | Argument
+    | Fixture
+    | TypeParameter
+    | None
+)

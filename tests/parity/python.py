@@ -1,0 +1,115 @@
+"""Modules whose edges depend on each other's names, types, stubs, fixtures and roots."""
+
+from hypothesis import strategies as st
+
+_MODULES = st.sampled_from(
+    [
+        *("pkg.a", "pkg.b", "pkg.c", ".a", ".b", ".c") * 2,
+        "pkg",
+        ".",
+        "pkg.b.d",
+        "ns.e",
+        "lib",
+        "json",
+        "outside",
+    ]
+)
+_NAMES = st.sampled_from(["A", "B"])
+
+
+def _statements(*templates):
+    return st.builds(
+        lambda template, module, name: template.replace("%m", module).replace("%n", name),
+        st.sampled_from(templates),
+        _MODULES,
+        _NAMES,
+    )
+
+
+_IMPORTS = _statements(
+    "from %m import A, B, make, shared",
+    "from %m import %n, make",
+    "from %m import A as B",
+    "from %m import *",
+    "from %m import *",
+    "from pkg import a, b",
+    "import pkg.a, ns.e, lib",
+    "try:\n    from %m import %n\nexcept ImportError:\n    from pkg.c import %n",
+)
+_DEFINITIONS = _statements(
+    "class %n:\n    def run(self): ...",
+    "class %n:\n    def __init__(self):\n        self.part = A()\n    def run(self): return self",
+    "class %n:\n    part: 'B'\n    def __call__(self): self.part.run()",
+    "class %n:\n    @property\n    def part(self): return make()",
+    "class A(B):\n    def run(self): super().run()",
+    "class B(A): ...",
+    "class %n(pkg.a.A, b.B): ...",
+    "def make() -> %n: ...",
+    "def make() -> 'list[%n]': ...",
+    "def make(): return %n()",
+    "def make(): return shared.part",
+    "def make(): return make().part",
+    "shared = %n()",
+    "shared = make()",
+    "A = B",
+    "__all__ = ['%n', 'make']",
+    "def __getattr__(name): ...",
+    "globals().update(names)",
+    "import builtins\nbuiltins.shared = 1",
+)
+_USES = _statements(
+    "def use(): make().run()",
+    "def use(): make().part.run()",
+    "def use(): shared.part.part.run()",
+    "def use(x: %n): x.run(), x.part.run(), x()",
+    "def use(): [x.run() for x in make()]",
+    "def use(): pkg.a.make(), b.%n().run(), ns.e.make(), lib.make()",
+    "def use(): return %n, make, shared",
+    "def apply(f): f().run()\napply(make)",
+    "import importlib\nimportlib.import_module('%m').make()",
+)
+_FIXTURES = _statements(
+    "@pytest.fixture\ndef thing(): return %n()",
+    "@pytest.fixture\ndef thing(thing): yield thing.part",
+    "@pytest.fixture(name='thing')\ndef other() -> %n: ...",
+    "from tests.shared import thing",
+    "from tests.shared import *",
+    "pytest_plugins = ['tests.shared']",
+)
+_STUBS = _statements(
+    "def make() -> %n: ...",
+    "class %n:\n    part: A\n    def run(self) -> B: ...",
+    "class A(B): ...",
+    "shared: %n",
+)
+
+
+def _file(*groups, ending=""):
+    lists = [st.lists(group, min_size=1, max_size=3) for group in groups]
+    return st.tuples(*lists).map(lambda parts: "".join(f"{one}\n" for part in parts for one in part) + ending)
+
+
+_MODULE = _file(_IMPORTS, _DEFINITIONS, _USES)
+_CONFTEST = _file(_IMPORTS, _FIXTURES, ending="import pytest\n")
+
+FILES = {
+    "pkg/__init__.py": _file(_IMPORTS) | st.just(""),
+    "pkg/a.py": _MODULE,
+    "pkg/a.pyi": _file(_IMPORTS, _STUBS),
+    "pkg/b.py": _MODULE,
+    "pkg/b/__init__.py": _MODULE,
+    "pkg/b/d.py": _MODULE,
+    "pkg/c.py": _MODULE,
+    "pkg/c.pyx": st.just(""),
+    "main.py": _MODULE,
+    "json.py": _file(_DEFINITIONS),
+    "ns/e.py": _MODULE,
+    "src/ns/e.py": _file(_DEFINITIONS),
+    "src/pkg/__init__.py": _file(_DEFINITIONS),
+    "tools/one/lib/__init__.py": _MODULE,
+    "tools/one/pyproject.toml": st.just(""),
+    "conftest.py": _CONFTEST,
+    "tests/conftest.py": _CONFTEST,
+    "tests/shared.py": _CONFTEST,
+    "tests/test_a.py": _file(_IMPORTS, ending="def test_it(thing): thing.run(), thing.part.run()\n"),
+}
