@@ -1,10 +1,12 @@
 """One worker process, as its parent sees it."""
 
 import os
+import signal
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
 from msgspec import msgpack
@@ -53,18 +55,32 @@ class SpawnedWorker(Worker):
 
     def __init__(self) -> None:
         search = [*filter(os.path.isabs, sys.path), _HOME]
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, *search],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        with _interrupts_held():
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOT, *search],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
         self.requests = cast(BinaryIO, self._process.stdin)
         self.replies = cast(BinaryIO, self._process.stdout)
 
     def _end(self) -> int:
         self._process.kill()
         return self._process.wait()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits this, so Ctrl-C cannot make it print a traceback before it has learnt to ignore it."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class ForkedWorker(Worker):
