@@ -73,6 +73,21 @@ def test_folders_come_move_and_go(place, request, tmp_path, watch_each_way):
     assert watcher.catches_up() == set()
 
 
+@linux_only
+def test_odd_folders_are_watched_or_passed_over(repo, watch):
+    watcher = watch(repo, env={**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    (repo.root / "loop").symlink_to(".")
+    (repo.root / ("long" * 50)).mkdir()
+    for _ in range(25):  # Deeper than any path can name.
+        (repo.root / "outer").mkdir()
+        (repo.root / ("long" * 50)).rename(repo.root / "outer" / ("long" * 50))
+        (repo.root / "outer").rename(repo.root / ("long" * 50))
+    names = ["\udcff é", "a\nb", ":(top)", "[x]*"]
+    for heading in ("first", "second"):
+        repo.put({f"{name}/a.md": f"# {heading}" for name in names})
+        assert sum(node.endswith(heading) for node in watcher.catches_up()) == len(names)
+
+
 def test_a_checkout_of_2000_files(repo, watch):
     repo.commit({"a.md": "# A"})
     repo.git("checkout", "-qb", "many")

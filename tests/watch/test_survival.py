@@ -143,6 +143,17 @@ def test_a_signal_ends_it_cleanly(project, watch, name):
 
 
 @posix_only
+def test_ctrl_c_while_a_worker_starts_gives_no_traceback(project, watch):
+    project.put({"a.md": "# A"})
+    seam = """
+        from graphify.engine import worker
+        worker._BOOT = "import os, signal; os.kill(os.getpid(), signal.SIGINT); " + worker._BOOT
+    """
+    watcher = watch(project, seam=seam)
+    assert (watcher.updates[0]["problems"], len(watcher.notices)) == ([], 1)
+
+
+@posix_only
 def test_a_signal_in_the_midst_of_an_update_leaves_the_old_graph(project, watch):
     project.write({"a.md": "# A"})
     project.put({"a.md": "# B"})

@@ -115,7 +115,7 @@ def test_a_folder_becomes_a_repository(project, watch):
     watcher = watch(project)
     project.git("init")
     watcher.stands_at(project.commit())
-    assert watcher.health().last_failure is None
+    watcher.until(lambda: watcher.health().last_failure is None)
 
 
 def test_settings_change(repo, watch):

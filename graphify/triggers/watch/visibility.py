@@ -30,12 +30,7 @@ class Visibility:
         level = [""]
         while level:
             yield from level
-            found = [
-                path
-                for folder in level
-                for path, entry in self._disk.entries(folder)
-                if entry.is_dir(follow_symlinks=False) and paths.name(path) not in RESERVED
-            ]
+            found = [path for folder in level for path in self._subfolders(folder)]
             # Git would search its index once for every folder, and those with tracked files are known.
             shut = self._ignored({path: True for path in found if path not in inhabited}, "--no-index")
             level = [
@@ -48,6 +43,15 @@ class Visibility:
             return self._ignored(new)
         except GitFailed:  # Git refuses a path below a link, or in a submodule that is not checked out.
             return set()
+
+    def _subfolders(self, folder: str) -> list[str]:
+        try:
+            found = [
+                path for path, entry in self._disk.entries(folder) if entry.is_dir(follow_symlinks=False)
+            ]
+        except OSError:  # Such as a path that is too long. Git passes over it too.
+            return []
+        return [path for path in found if paths.name(path) not in RESERVED]
 
     def _is_left_out(self, folder: str) -> bool:
         return not self._submodules and self._disk.is_repository(folder)
