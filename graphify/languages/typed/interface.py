@@ -1,0 +1,92 @@
+"""How declarations are published and found again: one entry, and one `declares` key, for each name.
+
+A member's *holder* is what it is filed under: by default the definition name of its type. A language may
+choose otherwise, such as a namespace for a free function or a receiver's bare name for a method.
+"""
+
+from msgspec import msgpack
+
+from graphify.model.lookup import Lookup
+
+from .records import Import, Member, TypeDeclaration
+
+_TYPE = msgpack.Decoder(TypeDeclaration)
+_NAMES = msgpack.Decoder(tuple[str, ...])
+_MEMBERS = msgpack.Decoder(tuple[Member, ...])
+_IMPORTS = msgpack.Decoder(tuple[Import, ...])
+
+
+class InterfaceWriter:
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._single: dict[str, object] = {}
+        self._several: dict[str, list[object]] = {}
+        self._keys: set[str] = set()
+
+    def add_type(self, declaration: TypeDeclaration, key: str | None = None) -> None:
+        """With a `key`, such as its qualified name, `Index.types` finds it from any file."""
+        self._single[f"t {declaration.definition}"] = declaration
+        if key is not None:
+            self._append(f"k {key}", declaration.definition, True)
+
+    def add_member(self, holder: str, member: Member, everywhere: bool = False) -> None:
+        """`Index.members` finds it given the file, and `Index.members_anywhere` if it is `everywhere`."""
+        self._append(f"m {holder} {member.name}", member, everywhere)
+
+    def add_import(self, imported: Import, everywhere: bool = False) -> None:
+        self._append(f"i {imported.namespace} {imported.name}", imported, everywhere)
+
+    def add_entry(self, key: str, record: object) -> None:
+        """A record of the language's own, for `Lookup.entry`."""
+        self._single[key] = record
+
+    def declare(self, key: str) -> None:
+        """List the file under a key of the language's own, for `Index.declarers`."""
+        self._keys.add(f"{self._language} {key}")
+
+    def _append(self, key: str, record: object, everywhere: bool) -> None:
+        self._several.setdefault(key, []).append(record)
+        if everywhere:
+            self.declare(key)
+
+    def entries(self) -> dict[str, bytes]:
+        return {key: msgpack.encode(value) for key, value in (self._single | self._several).items()}
+
+    def keys(self) -> tuple[str, ...]:
+        return tuple(sorted(self._keys))
+
+
+class Index:
+    """Reads what `InterfaceWriter` wrote. Keys carry the language, so names never bind across languages."""
+
+    def __init__(self, lookup: Lookup, language: str) -> None:
+        self._lookup = lookup
+        self._language = language
+
+    def declarers(self, key: str) -> tuple[str, ...]:
+        return self._lookup.declarers(f"{self._language} {key}")
+
+    def type(self, path: str, definition: str) -> TypeDeclaration | None:
+        return self._lookup.entry(path, f"t {definition}", _TYPE)
+
+    def types(self, key: str) -> list[tuple[str, TypeDeclaration]]:
+        return [
+            (path, declaration)
+            for path in self.declarers(f"k {key}")
+            for definition in self._lookup.entry(path, f"k {key}", _NAMES) or ()
+            if (declaration := self.type(path, definition))
+        ]
+
+    def members(self, path: str, holder: str, name: str) -> tuple[Member, ...]:
+        return self._lookup.entry(path, f"m {holder} {name}", _MEMBERS) or ()
+
+    def members_anywhere(self, holder: str, name: str) -> list[tuple[str, Member]]:
+        paths = self.declarers(f"m {holder} {name}")
+        return [(path, member) for path in paths for member in self.members(path, holder, name)]
+
+    def imports(self, path: str, name: str, namespace: str = "") -> tuple[Import, ...]:
+        return self._lookup.entry(path, f"i {namespace} {name}", _IMPORTS) or ()
+
+    def imports_anywhere(self, name: str, namespace: str = "") -> list[tuple[str, Import]]:
+        paths = self.declarers(f"i {namespace} {name}")
+        return [(path, imported) for path in paths for imported in self.imports(path, name, namespace)]

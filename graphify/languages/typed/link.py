@@ -1,0 +1,120 @@
+"""Turns one file's body into edges."""
+
+from collections.abc import Sequence
+
+from msgspec import msgpack
+
+from graphify.model.ids import Target, file_id, symbol_id
+from graphify.model.links import Arguments, Links, Relation
+
+from .evaluate import Callee, Evaluator
+from .records import CONSTRUCTOR, NOTHING, Body, Expression, Member, Scope, TypeRef
+from .rules import Rules
+from .types import Found, Place, Type
+
+decode_body = msgpack.Decoder(Body).decode
+
+
+class Linker:
+    def __init__(self, rules: Rules, path: str, body: bytes, links: Links) -> None:
+        self.rules = rules
+        self.path = path
+        self.body = decode_body(body)
+        self.links = links
+        self.places = [Place(path, origin.scope) for origin in self.body.origins]
+        self.sources = [symbol_id(path, origin.source) for origin in self.body.origins]
+        self.evaluator = Evaluator(rules, self.body.expressions, self.places)
+        # The project's types that the file names, each with its first line.
+        self.named: dict[Type, int] = {}
+
+    def link(self) -> None:
+        for imported, line in self.body.imports:
+            for relation, target in self.rules.import_targets(self.path, imported):
+                if target.id != file_id(self.path):
+                    self.links.add(file_id(self.path), target, relation, line)
+        for mention in self.body.mentions:
+            self._mention(mention.origin, mention.type, mention.relation, mention.line)
+        for method, line in self.body.methods:
+            self._overrides(method, line)
+        for index, expression in enumerate(self.body.expressions):
+            self.evaluator.value(index)
+            if not expression.line:
+                continue
+            if expression.operation in ("call", "new", "chain", "reference"):
+                self._call(expression, self.evaluator.callee(index))
+            elif expression.operation in ("name", "member"):
+                self._use(index, expression)
+
+    def _mention(self, origin: int, written: TypeRef, relation: Relation, line: int) -> None:
+        if written.form == "variable":
+            return
+        place = self.places[origin]
+        type = self.rules.resolve(place, written, through_aliases=False)
+        if relation == "inherits":
+            inside = Place(self.path, Scope(place.scope.namespace, self.body.origins[origin].source))
+            relation = self.rules.base_relation(self.rules.self_type(inside), type)
+        self._type_edge(origin, type, relation, line)
+        for argument in written.arguments:
+            self._mention(origin, argument, "references", line)
+
+    def _type_edge(self, origin: int, type: Type, relation: Relation, line: int) -> None:
+        if type.form == "declared":
+            self.named.setdefault(type.of(()), line)
+        target = self.rules.type_target(type)
+        is_wanted = relation != "references" or self.rules.is_worth_mention(type)
+        if target and is_wanted and target.id != self.sources[origin]:
+            self.links.add(self.sources[origin], target, relation, line)
+
+    def _overrides(self, method: Member, line: int) -> None:
+        rules, source = self.rules, symbol_id(self.path, method.definition)
+        place = Place(self.path, method.scope)
+        owner = rules.resolve(place, method.receiver) if method.receiver else rules.self_type(place)
+        overridden = rules.overridden(Found(method, self.path, owner))
+        targets = [target for found in overridden for target in rules.member_targets(found)]
+        if not overridden and "override" in method.flags:
+            bases = [base for base in rules.bases(owner) if not base.is_same(rules.top)]
+            absent = rules.absent_member(bases[0], method.name) if len(bases) == 1 else None
+            targets = [absent] if absent else []
+        for target in dict.fromkeys(targets):
+            if target.id != source:
+                self.links.add(source, target, "overrides", line)
+
+    def _use(self, index: int, expression: Expression) -> None:
+        value, source = self.evaluator.value(index), self.sources[expression.origin]
+        if value.static:
+            self._type_edge(expression.origin, value.type, "references", expression.line)
+        elif value.found and value.found.path:
+            for target in self.rules.member_targets(value.found):
+                if target.id != source:
+                    self.links.add(
+                        source, target, "references", expression.line, self._is_inferred(expression)
+                    )
+
+    def _call(self, call: Expression, callee: Callee) -> None:
+        targets = list(self._chosen_targets(callee))
+        if callee.made:
+            if callee.made.form == "declared":
+                self.named.setdefault(callee.made.of(()), call.line)
+            made = self.rules.type_target(callee.made)
+            # A constructor that hands over to another makes no second instance.
+            is_wanted = call.operation != "chain" or not (callee.matches and callee.made.form == "declared")
+            targets = [target for target in targets if not target.shared]
+            targets = [made, *targets] if made and is_wanted else targets
+        elif callee.absent:
+            targets = [callee.absent]
+        positional = len(call.operands) - 1 - len(call.keywords)
+        arguments = None if call.operation == "reference" else Arguments(positional, call.keywords)
+        name = "new" if call.name == CONSTRUCTOR else call.name
+        source, inferred = self.sources[call.origin], self._is_inferred(call)
+        self.links.call(source, targets, name, call.line, call.column, arguments, inferred)
+
+    def _chosen_targets(self, callee: Callee) -> Sequence[Target]:
+        """Overloads that cannot be told apart still count if they all end at one node."""
+        options = [self.rules.member_targets(match.found) for match in callee.matches]
+        return options[0] if options and options.count(options[0]) == len(options) else ()
+
+    def _is_inferred(self, expression: Expression) -> bool:
+        receiver = expression.operands[0] if expression.operands else NOTHING
+        if receiver == NOTHING or self.body.expressions[receiver].operation in ("self", "base"):
+            return False
+        return not self.evaluator.value(receiver).static
