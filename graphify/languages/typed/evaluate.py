@@ -85,7 +85,7 @@ class Evaluator:
         if operation == "invoke":
             return (rules.function_of(self.value(expression.operands[0]).type) or [UNKNOWN])[-1]
         if operation == "parameter":
-            parameters = (self._expected_function(expression.operands[0]) or ())[:-1]
+            parameters = (self._expected_by(self._expressions[expression.operands[0]]) or ())[:-1]
             return parameters[expression.count] if expression.count < len(parameters) else UNKNOWN
         if operation == "lambda":
             return builtin(f"{LAMBDA}{expression.count}")
@@ -222,21 +222,19 @@ class Evaluator:
         # Those of the receiver come first, and are never written at the call.
         return bindings | dict(zip(reversed(bindings), reversed(written), strict=False))
 
-    def _expected_function(self, index: int) -> Sequence[Type] | None:
-        return self._expected_by(self._expressions[index])
-
     def _expected_by(self, function: Expression) -> Sequence[Type] | None:
         """The parameters and result that its context gives a lambda or reference."""
         if function.context == NOTHING:
             return None
         call = self._expressions[function.context]
-        if call.operation not in _CALLS:
-            return self._rules.function_of(self.value(function.context).type)
-        at = next(
+        positions = (
             at
             for at, each in enumerate(call.operands[1:])
             if each >= 0 and self._expressions[each] is function
         )
+        at = next(positions, None) if call.operation in _CALLS else None
+        if at is None:
+            return self._rules.function_of(self.value(function.context).type)
         options = [
             self._rules.function_of(substitute(match.parameters[at], self._bind(call, match)))
             for match in self.callee(function.context).matches
