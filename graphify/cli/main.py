@@ -28,6 +28,10 @@ COMMANDS = {
     "path": "show the shortest chain of edges between two names",
     "affected": "list what depends on a name or a change, or the tests to run for it",
     "query": "show the part of the graph that bears most on some words",
+    "snapshot": "write the graph of the working tree or of a commit to one file",
+    "diff": "compare the graphs of two revisions, snapshots or checkouts",
+    "check": "tell whether the graph is sound, and within the given gates",
+    "history": "list the commits that added, changed, renamed, moved or removed a symbol",
 }
 
 _INTERRUPTED = 130

@@ -62,6 +62,20 @@ class Objects:
             if path.startswith(start)
         }
 
+    def file(self, commit: str, path: str) -> Entry | None:
+        """None unless the commit has a regular file at the path."""
+        entry = self._entry(commit, path)
+        return entry if entry and entry.is_file else None
+
+    def _entry(self, commit: str, path: str) -> Entry | None:
+        if self._repository is not None:
+            with suppress(*_beyond_pygit2()):
+                found = _find(self._repository, commit, path)
+                return None if found is None else Entry(found.filemode, str(found.id))
+        arguments = ("ls-tree", "-z", "--full-tree", commit, "--", b":(literal)" + paths.encode(path))
+        about = git(self._folder, *self._options, *arguments).partition(b"\t")[0].split()
+        return Entry(int(about[0], 8), about[2].decode()) if about else None
+
     def size(self, blob: str) -> int:
         if self._repository is not None:
             with suppress(*_beyond_pygit2()):
@@ -121,24 +135,33 @@ def _beyond_pygit2() -> tuple[type[Exception], ...]:
     return (pygit2.GitError, KeyError, ValueError, OSError)
 
 
+def _find(repository: "pygit2.Repository", commit: str, path: str) -> "pygit2.Object | None":
+    """A step at a time: a tree that a partial clone lacks must raise, and an absent name must not."""
+    import pygit2
+
+    found: pygit2.Object | None = repository[commit].peel(pygit2.Tree)
+    for name in filter(None, paths.encode(path).split(b"/")):
+        if not isinstance(found, pygit2.Tree):
+            return None
+        tree = repository[found.id].peel(pygit2.Tree)
+        found = next((each for each in tree if each.raw_name == name), None)
+    return found
+
+
 def _walk(repository: "pygit2.Repository", commit: str, folder: str) -> dict[str, Entry]:
     import pygit2
 
-    top = repository[commit].peel(pygit2.Tree)
-    for name in filter(None, paths.encode(folder).split(b"/")):
-        below = [each for each in top if each.raw_name == name and isinstance(each, pygit2.Tree)]
-        if not below:
-            return {}
-        top = below[0]
+    top = _find(repository, commit, folder)
+    if not isinstance(top, pygit2.Tree):
+        return {}
     found = {}
-    pending = [("", top)]
+    pending = [("", top.id)]
     while pending:
         start, tree = pending.pop()
-        for each in tree:
+        for each in repository[tree].peel(pygit2.Tree):
             path = start + paths.decode(each.raw_name or b"")
             if isinstance(each, pygit2.Tree):
-                # Looked up anew: a tree that is missing must raise, and not pass for an empty one.
-                pending.append((path + "/", repository[each.id].peel(pygit2.Tree)))
+                pending.append((path + "/", each.id))
             else:
                 found[path] = Entry(each.filemode, str(each.id))
     return found

@@ -1,0 +1,56 @@
+"""`graphify history`."""
+
+import argparse
+
+from graphify.cli import output
+from graphify.engine.pool import Pool
+from graphify.revisions.documents import history_document
+from graphify.revisions.events import Event
+from graphify.revisions.history import History, symbol_history
+from graphify.revisions.stores import Stores
+from graphify.sources.root import find_root
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="an id, a dotted or bare name, a path, or file:line")
+    parser.add_argument("--rev", metavar="REV", help="the commit to look back from (default: HEAD)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with (
+        output.ProgressBar() as progress,
+        Stores(find_root(arguments.root), Pool("command"), progress) as stores,
+    ):
+        history = symbol_history(stores, arguments.name, arguments.rev)
+    if arguments.json:
+        output.show_json(history_document(history))
+    else:
+        _show(history)
+    return 0
+
+
+def _show(history: History) -> None:
+    output.show(history.id)
+    for event in history.events:
+        commit, kind = event.commit, event.kind.replace("_", " ")
+        output.show(f"{commit.id[:10]}  {commit.date[:10]}  {kind:<17}  {commit.author}: {commit.subject}")
+        if detail := _detail(event, history.id):
+            output.show(f"{'':<24}{detail}")
+    for commit in history.cut_short_at:
+        output.show(
+            f"This shallow clone cuts the history short at {commit.id[:10]} ({commit.date[:10]}); "
+            "`git fetch --unshallow` brings the rest."
+        )
+
+
+def _detail(event: Event, asked: str) -> str:
+    if event.previous_id:
+        return f"{event.previous_id} => {event.id}"
+    if event.signatures:
+        return " => ".join(event.signatures)
+    if event.ambiguous:
+        direction = "from" if event.kind == "added" else "to"
+        return (
+            f"ambiguous, so not followed: perhaps renamed or moved {direction} {' or '.join(event.ambiguous)}"
+        )
+    return f"as {event.id}" if event.kind == "added" and event.id != asked else ""

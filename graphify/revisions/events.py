@@ -1,0 +1,81 @@
+"""Tells what one commit did to a symbol."""
+
+import re
+from typing import Literal, NamedTuple
+
+from graphify.revisions.versions import Version
+from graphify.sources.commit_log import Logged
+
+EventKind = Literal["added", "changed", "signature_changed", "renamed", "moved", "removed"]
+
+
+class Event(NamedTuple):
+    kind: EventKind
+    commit: Logged
+    # The symbol's id after the commit. For `removed`, before it.
+    id: str
+    # Its id before a rename or a move.
+    previous_id: str | None = None
+    # Before and after, for `signature_changed`.
+    signatures: tuple[str, str] | None = None
+    # Where `added` or `removed` may be a rename or a move, but the match is not one to one: the ids that fit.
+    ambiguous: tuple[str, ...] = ()
+
+
+class Symbol(NamedTuple):
+    """A definition as one version of a file has it."""
+
+    version: Version
+    id: str
+
+    @property
+    def name(self) -> str:
+        definition = self.version.definitions[self.id]
+        return definition.name or definition.label
+
+    @property
+    def label(self) -> str:
+        return self.version.definitions[self.id].label
+
+    @property
+    def signature(self) -> str:
+        return self.version.definitions[self.id].signature
+
+    def content(self) -> frozenset[tuple[str, str]]:
+        return self.version.content(self.id)
+
+
+def changes(commit: Logged, before: Symbol, after: Symbol) -> list[Event]:
+    events = []
+    if before.name != after.name:
+        events.append(Event("renamed", commit, after.id, before.id))
+    if before.version.path != after.version.path and not (events and _is_file_beside(before, after)):
+        events.append(Event("moved", commit, after.id, before.id))
+    if before.content() == after.content():
+        return events
+    if _shape(before) != _shape(after):
+        events.append(Event("signature_changed", commit, after.id, None, (before.signature, after.signature)))
+    # A fingerprint may cover the name, so across a rename it is the text that tells.
+    elif before.label == after.label or before.version.traits(before.id) != after.version.traits(after.id):
+        events.append(Event("changed", commit, after.id))
+    return events
+
+
+def changes_of_merge(commit: Logged, parents: list[Symbol], after: Symbol) -> list[Event]:
+    """Only what the merge itself did: what a parent brought has an event of its own."""
+    brought = frozenset().union(*(parent.content() for parent in parents))
+    found = [changes(commit, parent, after) for parent in parents]
+    kinds = set.intersection(*({event.kind for event in events} for events in found))
+    if after.content() <= brought:
+        kinds -= {"changed", "signature_changed"}
+    return [event for event in found[0] if event.kind in kinds]
+
+
+def _is_file_beside(before: Symbol, after: Symbol) -> bool:
+    return before.id == before.version.file and before.id.rpartition("/")[0] == after.id.rpartition("/")[0]
+
+
+def _shape(symbol: Symbol) -> tuple[object, ...]:
+    """Its signatures, less its name and layout."""
+    tokens = re.findall(r"[\w$]+|[^\s,]", symbol.signature)
+    return [each for each in tokens if each != symbol.label], symbol.version.definitions[symbol.id].signatures

@@ -1,0 +1,86 @@
+"""Decides whether a graph passes `check`: its errors, and the gates that the user set."""
+
+from typing import Literal, NamedTuple
+
+from graphify.revisions.diff import Diff, diff_graphs
+from graphify.revisions.findings import Finding, new_findings
+from graphify.revisions.sides import Pair, Side
+from graphify.revisions.soundness import examine
+
+Counted = Literal["added", "removed", "changed"]
+Part = Literal["nodes", "edges"]
+
+
+class Limit(NamedTuple):
+    counted: Counted
+    # None for nodes and edges together.
+    part: Part | None
+    most: int
+
+    @property
+    def name(self) -> str:
+        return "_".join(filter(None, ("max", self.counted, self.part)))
+
+
+class Gates(NamedTuple):
+    min_score: int | None = None
+    # The rest need a baseline.
+    limits: tuple[Limit, ...] = ()
+    no_new_cycles: bool = False
+    new_only: bool = False
+    structural: bool = False
+
+
+class Outcome(NamedTuple):
+    gate: str
+    passed: bool
+    detail: str
+
+
+class Verdict(NamedTuple):
+    # With `new_only`, only the new ones.
+    findings: list[Finding]
+    # Of the whole graph, whatever is new.
+    score: int
+    outcomes: list[Outcome]
+    # With a baseline: the findings that it does not have, how many more there are, and the difference.
+    new: list[Finding] | None = None
+    known: int = 0
+    diff: Diff | None = None
+
+    @property
+    def passed(self) -> bool:
+        return all(outcome.passed for outcome in self.outcomes)
+
+
+def check(side: Side, min_score: int | None = None) -> Verdict:
+    findings, score = examine(side.graph())
+    return Verdict(findings, score, _own_outcomes(findings, score, min_score))
+
+
+def check_against(pair: Pair, gates: Gates) -> Verdict:
+    base, current = pair.base.graph(), pair.current.graph()
+    findings, score = examine(current)
+    new = new_findings(base, examine(base).findings, current, findings)
+    shown = new if gates.new_only else findings
+    diff = diff_graphs(pair.base.content, pair.current.content, gates.structural)
+    outcomes = _own_outcomes(shown, score, gates.min_score)
+    outcomes += [_within(limit, diff) for limit in gates.limits]
+    if gates.no_new_cycles:
+        cycles = [each.name for each in new if each.kind == "import_cycle"]
+        outcomes.append(Outcome("no_new_cycles", not cycles, "; ".join(cycles) or "none is new"))
+    return Verdict(shown, score, outcomes, new, len(findings) - len(new), diff)
+
+
+def _own_outcomes(findings: list[Finding], score: int, min_score: int | None) -> list[Outcome]:
+    errors = sum(each.is_error for each in findings)
+    outcomes = [Outcome("no_errors", not errors, f"{errors} found")]
+    if min_score is not None:
+        outcomes.append(Outcome("min_score", score >= min_score, f"{score}, and the least is {min_score}"))
+    return outcomes
+
+
+def _within(limit: Limit, diff: Diff) -> Outcome:
+    counts = {"nodes": diff.nodes.counts(), "edges": diff.edges.counts()}
+    found = sum(counts[part][limit.counted] for part in counts if limit.part in (part, None))
+    return Outcome(limit.name, found <= limit.most, f"{found}, and the most is {limit.most}")

@@ -1,0 +1,174 @@
+"""Opens what the user names as a side: a revision, a snapshot file or another checkout."""
+
+import os
+from contextlib import ExitStack
+from functools import cached_property
+from typing import NamedTuple, Self
+
+from graphify.engine.extraction import no_progress
+from graphify.engine.pool import Pool
+from graphify.model.errors import GraphifyError
+from graphify.model.records import FAILED, Progress
+from graphify.revisions.graph import Graph, read_graph, read_problems
+from graphify.revisions.provenance import Policy, Provenance, comparison_policy, provenance_of
+from graphify.revisions.ranges import find_commit, resolve_range, why_missing
+from graphify.revisions.snapshot import Snapshot, read_snapshot
+from graphify.revisions.soundness import structural_errors
+from graphify.revisions.stores import Stores
+from graphify.sources.root import Root, find_root
+from graphify.store.database import Store, damage_reported
+
+
+class Side(NamedTuple):
+    # For people: as the user named it.
+    name: str
+    provenance: Provenance
+    content: Store | Snapshot
+
+    def graph(self) -> Graph:
+        """All of it, decoded."""
+        return read_graph(self.content) if isinstance(self.content, Store) else self.content.graph
+
+
+class Pair(NamedTuple):
+    base: Side
+    current: Side
+    policy: Policy
+    # Why differences may show that are not in the code, one line each.
+    warnings: tuple[str, ...]
+
+
+class _Scan(NamedTuple):
+    stores: Stores
+    # None for the working tree.
+    commit: str | None
+
+
+class _Place(NamedTuple):
+    """A side that is known well enough to be refused, and that has cost no scan yet."""
+
+    name: str
+    provenance: Provenance
+    origin: _Scan | Snapshot
+
+
+class Sides:
+    """The stores of the sides last until the end of a `with`."""
+
+    def __init__(
+        self, folder: str | None = None, pool: Pool | None = None, progress: Progress = no_progress
+    ) -> None:
+        """`folder` is the root that revisions belong to, as `--root` gives it."""
+        self._folder = folder
+        self._pool = pool or Pool()
+        self._progress = progress
+        self._stores: dict[str, Stores] = {}
+        self._open = ExitStack()
+        self._open.enter_context(damage_reported())
+
+    @cached_property
+    def _root(self) -> Root:
+        return find_root(self._folder)
+
+    def one(self, name: str | None) -> Side:
+        """None stands for the working tree."""
+        return _opened(self._place(name))
+
+    def pair(
+        self,
+        base: str,
+        current: str | None = None,
+        allow_root_relocation: bool = False,
+        current_may_be_invalid: bool = False,
+    ) -> Pair:
+        """Raises `GraphifyError` unless the two may be compared. `base` may be a range that names both."""
+        if _is_range(base) and not find_commit(self._root, base):
+            if current is not None:
+                raise GraphifyError(f"the range {base} names both sides; leave out {current}")
+            old, new = (self._scan(id[:12], self._root, id) for id in resolve_range(self._root, base))
+        else:
+            old, new = self._place(base), self._place(current)
+        for place in (old,) if current_may_be_invalid else (old, new):
+            _refuse_invalid(place)
+        policy = comparison_policy(old.provenance, new.provenance, allow_root_relocation)
+        sides = _opened_together(old, new)
+        return Pair(*sides, policy, _warnings(*sides))
+
+    def _place(self, name: str | None) -> _Place:
+        if name is None:
+            return self._scan("the working tree", self._root, None)
+        exists = os.path.exists(name)
+        commit = None if exists and _is_plainly_a_path(name) else find_commit(self._root, name)
+        if commit and exists:
+            raise GraphifyError(f"{name} is both a revision and a path; write {name}^0 or ./{name}")
+        if commit:
+            return self._scan(name, self._root, commit)
+        if os.path.isdir(name):
+            return self._scan(name, find_root(name), None)
+        if exists:
+            snapshot = read_snapshot(name)
+            return _Place(name, snapshot.provenance, snapshot)
+        if self._root.repository is None:
+            raise GraphifyError(f"{name!r} is no file or folder, and outside git there are no revisions")
+        way_out = "check the path" if name.endswith(".json") else why_missing(self._root)
+        raise GraphifyError(f"{name!r} is no revision, snapshot file or folder; {way_out}")
+
+    def _scan(self, name: str, root: Root, commit: str | None) -> _Place:
+        if root.path not in self._stores:
+            self._stores[root.path] = self._open.enter_context(Stores(root, self._pool, self._progress))
+        stores = self._stores[root.path]
+        return _Place(name, provenance_of(root, stores.settings, commit), _Scan(stores, commit))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._open.__exit__(*failure)  # type: ignore[arg-type]
+
+
+def _is_plainly_a_path(name: str) -> bool:
+    return os.path.isabs(name) or name.startswith(".")
+
+
+def _is_range(name: str) -> bool:
+    return ".." in name and ".." not in name.replace(os.sep, "/").split("/") and not os.path.exists(name)
+
+
+def _refuse_invalid(place: _Place) -> None:
+    if isinstance(place.origin, Snapshot) and (errors := structural_errors(place.origin.graph)):
+        what = errors[0].kind.replace("_", " ")
+        raise GraphifyError(
+            f"{place.name} holds an invalid graph ({what}: {errors[0].name}); take the snapshot again"
+        )
+
+
+def _opened(place: _Place) -> Side:
+    name, provenance, origin = place
+    return Side(name, provenance, origin.stores.of(origin.commit) if isinstance(origin, _Scan) else origin)
+
+
+def _opened_together(base: _Place, current: _Place) -> tuple[Side, Side]:
+    old, new = base.origin, current.origin
+    if isinstance(old, _Scan) and isinstance(new, _Scan) and old.stores is new.stores:
+        both = old.stores.of_range(old.commit, new.commit)
+        return Side(base.name, base.provenance, both.base), Side(current.name, current.provenance, both.head)
+    return _opened(base), _opened(current)
+
+
+def _warnings(base: Side, current: Side) -> tuple[str, ...]:
+    found = []
+    if base.provenance.version != current.provenance.version:
+        found.append(
+            f"the base was scanned by graphify {base.provenance.version} and the current side by "
+            f"{current.provenance.version}; some differences may be due to that"
+        )
+    for name, _, content in (base, current):
+        problems = (
+            read_problems(content) if isinstance(content, Store) else content.graph.diagnostics.problems
+        )
+        found += [
+            f"the graph of {name} is incomplete: {problem.file}: {problem.reason}"
+            for problem in problems
+            if problem.status in FAILED
+        ]
+    return tuple(found)

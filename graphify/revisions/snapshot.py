@@ -1,0 +1,156 @@
+"""A graph in one self-contained file. It is the user's data: every later release must read it."""
+
+import codecs
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct, json, structs
+
+from graphify.model.errors import GraphifyError, WriteError
+from graphify.model.version import GRAPH_FORMAT
+from graphify.revisions.graph import Diagnostics, Edge, Graph, Node, read_diagnostics
+from graphify.revisions.provenance import Provenance, is_dirty, provenance_of
+from graphify.revisions.stores import Stores
+from graphify.store import folder
+from graphify.store.database import Store, damage_reported
+from graphify.store.export import graph_json
+
+SNAPSHOT_FORMAT = 1
+
+_WAY_OUT = "make one with `graphify snapshot -o FILE`"
+_LIVE_FILES = (folder.DATABASE, folder.GRAPH, folder.MANIFEST, folder.LEDGER)
+
+
+class Snapshot(NamedTuple):
+    provenance: Provenance
+    graph: Graph
+    # Each record as it was written, with the attributes that this release does not know.
+    node_records: list[Raw]
+    edge_records: list[Raw]
+
+
+class Written(NamedTuple):
+    provenance: Provenance
+    nodes: int
+    edges: int
+    diagnostics: Diagnostics
+
+
+class _Format(Struct):
+    format: int | str | None = None
+
+
+class _Formats(Struct):
+    graph: _Format | None = None
+    provenance: _Format | None = None
+
+
+class _Recorded(Provenance, frozen=True, kw_only=True):
+    diagnostics: Diagnostics
+
+
+class _Content(Struct):
+    nodes: list[Node]
+    links: list[Edge]
+    provenance: _Recorded
+
+
+class _Records(Struct):
+    nodes: list[Raw]
+    links: list[Raw]
+
+
+def write_snapshot(stores: Stores, commit: str | None, path: str) -> Written:
+    """Of the commit with this id. None stands for the working tree."""
+    root = stores.root
+    provenance = provenance_of(root, stores.settings, commit)
+    if commit is None and root.repository:
+        provenance = structs.replace(provenance, dirty=is_dirty(root))
+    store = stores.of(commit)
+    with damage_reported():
+        diagnostics, state = read_diagnostics(store), store.state()
+        write_file(path, _pieces(store, provenance, diagnostics))
+    return Written(provenance, state.nodes, state.edges, diagnostics)
+
+
+def _pieces(store: Store, provenance: Provenance, diagnostics: Diagnostics) -> Iterator[bytes]:
+    *pieces, end = graph_json(store)
+    yield from pieces
+    recorded = {"format": SNAPSHOT_FORMAT, **structs.asdict(provenance), "diagnostics": diagnostics}
+    if provenance.project_id is None:
+        del recorded["project_id"]
+    yield end.removesuffix(b"}\n") + b', "provenance": ' + json.format(json.encode(recorded)) + b"}\n"
+
+
+def write_file(path: str, pieces: Iterable[bytes]) -> None:
+    """A file that the user named. Readers see the old content or the new."""
+    target = os.path.realpath(path)
+    place, name = os.path.split(target)
+    if os.path.isdir(target):
+        raise GraphifyError(f"{path or '.'} is a folder; name the file to write")
+    if name in _LIVE_FILES and os.path.basename(place) == ".graphify":
+        raise GraphifyError(f"{path} is part of the live graph; write to another file")
+    is_stream = os.path.exists(path) and not os.path.isfile(path)
+    temporary = os.path.join(place, f".graphify-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(path if is_stream else temporary, "wb") as file:
+            file.writelines(pieces)
+        if not is_stream:
+            os.replace(temporary, target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WriteError(f"cannot write {path}: {error.strerror}; put that right and run again") from None
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def read_snapshot(path: str) -> Snapshot:
+    """The graph is as the file has it: dangling edges and duplicate ids are for `check` to find."""
+    try:
+        with open(path, "rb") as file:
+            data = _as_utf8(file.read())
+        _check_formats(path, data)
+        data.decode()  # The decoder does not check the text of attributes that it passes over.
+        content, records = json.decode(data, type=_Content), json.decode(data, type=_Records)
+    except OSError as error:
+        raise GraphifyError(f"cannot read {path}: {error.strerror}") from None
+    except msgspec.ValidationError as error:
+        raise GraphifyError(f"{path} is not a valid snapshot ({error}); {_WAY_OUT}") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        cause = "is cut short" if "truncated" in str(error) else f"is damaged ({error})"
+        raise GraphifyError(f"{path} {cause}; copy it again, or {_WAY_OUT}") from None
+    recorded = structs.asdict(content.provenance)
+    graph = Graph(content.nodes, content.links, recorded.pop("diagnostics"))
+    return Snapshot(Provenance(**recorded), graph, records.nodes, records.links)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Editors and shells on Windows add a byte-order mark, or save as UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16").encode()
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def _check_formats(path: str, data: bytes) -> None:
+    """First, since the rest of a later format may have any shape."""
+    start = data[:1000].lstrip()[:1]
+    if start != b"{":
+        what = "is not a snapshot: it holds no JSON object" if start else "is empty"
+        raise GraphifyError(f"{path} {what}; {_WAY_OUT}")
+    formats = json.decode(data, type=_Formats)
+    if formats.provenance is None:
+        raise GraphifyError(f"{path} is not a snapshot: it has no provenance; {_WAY_OUT}")
+    for what, found, known in (
+        ("snapshot", formats.provenance.format, SNAPSHOT_FORMAT),
+        ("graph", formats.graph.format if formats.graph else None, GRAPH_FORMAT),
+    ):
+        if found not in range(1, known + 1):
+            way_out = "upgrade graphify" if isinstance(found, int) and found > known else _WAY_OUT
+            raise GraphifyError(
+                f"{path} has the unsupported {what} format {found!r} (ours is {known}); {way_out}"
+            )

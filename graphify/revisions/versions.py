@@ -1,0 +1,168 @@
+"""The definitions of single files at past commits. Nothing is linked, and no blob is parsed twice."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Self
+
+from graphify.engine.graph_records import definition_id
+from graphify.engine.tree import source_language
+from graphify.languages.registry import format_of
+from graphify.languages.text import normalise
+from graphify.model import ids, paths
+from graphify.model.extracted import Extracted, decode_facts
+from graphify.model.facts import Definition, Facts, Skip
+from graphify.revisions.matching import Candidate, Matching, match
+from graphify.revisions.stores import Stores
+from graphify.sources.commit import blob_content, repository_of
+from graphify.sources.commit_log import FileChange, changed_files
+from graphify.sources.commit_objects import Entry, Objects
+
+_COMMENT = r"^[ \t]*//.*|(?<=\s)//\s\w+\s\w.*|(?<!\S)\#+(?:[ \t].*|$)|^[ \t]*(?:/\*|\*[ /]|\*$).*"
+# A string is matched whole, so that no comment is found inside it.
+_TOKEN = rf"""(?m){_COMMENT}|("[^"\n]*"|'[^'\n]*'|\w+|[^\s,])"""
+
+
+class Version:
+    """One content of one file. The file itself is among its definitions, with no name."""
+
+    def __init__(self, path: str, blob: str, extracted: Extracted, objects: Objects) -> None:
+        self.path = path
+        self.blob = blob
+        self.is_whole = extracted.status == "parsed"
+        self._has_text = bool(extracted.facts)
+        self._objects = objects
+        facts = decode_facts(extracted.facts) if extracted.facts else Facts(fingerprint=blob)
+        self.file = ids.file_id(path)
+        own = Definition("", paths.name(path), "variable", 1, facts.end_line, fingerprint=facts.fingerprint)
+        self.definitions = {self.file: own} | {definition_id(path, each): each for each in facts.definitions}
+
+    def kind(self, id: str) -> str:
+        format = format_of(self.path)
+        return format.kind if format and id == self.file else self.definitions[id].kind
+
+    def content(self, id: str) -> frozenset[tuple[str, str]]:
+        """The label and fingerprint of each definition in it, and its own fingerprint with no label."""
+        found = {("", self.definitions[id].fingerprint)}
+        pending = [self.definitions[id].name]
+        while pending:
+            for member in self._members.get(pending.pop(), ()):
+                found.add((member.label, member.fingerprint))
+                pending += filter(None, [member.name])
+        return frozenset(found)
+
+    def traits(self, id: str) -> frozenset[str]:
+        """Its text as runs of three tokens, blind to its own name, to layout and to most comments."""
+        definition = self.definitions[id]
+        text = "\n".join(self._lines[definition.line - 1 : definition.end_line])
+        tokens = ["\0" if each == definition.label else each for each in re.findall(_TOKEN, text) if each]
+        return frozenset(" ".join(tokens[at : at + 3]) for at in range(max(len(tokens) - 2, bool(tokens))))
+
+    def candidate(self, id: str) -> Candidate:
+        definition = self.definitions[id]
+        parent = (
+            paths.parent(self.file) + "/" if id == self.file else self._ids.get(definition.parent, self.file)
+        )
+        return Candidate(id, self.kind(id), definition.label, parent, definition.fingerprint, self.traits(id))
+
+    def mentions(self, word: str) -> bool:
+        return any(word in line for line in self._lines)
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {definition.name: id for id, definition in reversed(self.definitions.items())} | {
+            "": self.file
+        }
+
+    @cached_property
+    def _members(self) -> dict[str, list[Definition]]:
+        members: dict[str, list[Definition]] = {}
+        for id, definition in self.definitions.items():
+            if id != self.file:
+                members.setdefault(definition.parent, []).append(definition)
+        return members
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        try:
+            return normalise(self._objects.read(self.blob)).decode().split("\n") if self._has_text else []
+        except Skip:
+            return []
+
+
+class Versions:
+    def __init__(self, stores: Stores) -> None:
+        """It uses the settings, the cache and the parsers of `stores`, and makes no store."""
+        self.repository = repository_of(stores.root)
+        self._stores = stores
+        self._objects = Objects(self.repository.top)
+        self._entries: dict[tuple[str, str], Entry | None] = {}
+        self._extracted: dict[tuple[str, object], Extracted] = {}
+        self._versions: dict[tuple[str, str], Version] = {}
+
+    def entry(self, commit: str, path: str) -> Entry | None:
+        if (commit, path) not in self._entries:
+            self._entries[commit, path] = self._objects.file(
+                commit, paths.child(self.repository.prefix, path)
+            )
+        return self._entries[commit, path]
+
+    def at(self, commit: str, path: str) -> Version | None:
+        return self.of(path, self.entry(commit, path))
+
+    def of(self, path: str, entry: Entry | None) -> Version | None:
+        if entry is None or not source_language(path):
+            return None
+        if (path, entry.id) not in self._versions:
+            self.prepare([(path, entry)])
+            extracted = self._extracted[entry.id, format_of(path)]
+            self._versions[path, entry.id] = Version(path, entry.id, extracted, self._objects)
+        return self._versions[path, entry.id]
+
+    def is_prepared(self, path: str, entry: Entry | None) -> bool:
+        return entry is None or not source_language(path) or (entry.id, format_of(path)) in self._extracted
+
+    def prepare(self, files: Iterable[tuple[str, Entry | None]]) -> None:
+        """Parses files together, which is quicker than one at a time."""
+        wanted = {
+            (entry.id, format_of(path)): (f"{entry.id}/{path}", entry)
+            for path, entry in files
+            if entry and not self.is_prepared(path, entry)
+        }
+        if wanted:
+            limit = self._stores.settings.limits.max_file_bytes
+            contents = {name: blob_content(self._objects, entry, limit) for name, entry in wanted.values()}
+            extracted = self._stores.extraction.of(contents)
+            self._extracted |= {key: extracted[name] for key, (name, _) in wanted.items()}
+
+    def mentions(self, entry: Entry | None, word: str) -> bool:
+        return entry is not None and paths.encode(word) in self._objects.read(entry.id)
+
+    def match(self, changes: list[FileChange]) -> Matching:
+        """The renames and moves within these changes."""
+        self.prepare((path, entry) for path, *sides in changes for entry in sides)
+        removed: list[Candidate] = []
+        added: list[Candidate] = []
+        for path, before, after in changes:
+            old, new = self.of(path, before), self.of(path, after)
+            removed += _only_in(old, new)
+            added += _only_in(new, old)
+        return match(removed, added)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._objects.close()
+
+
+def _only_in(version: Version | None, other: Version | None) -> list[Candidate]:
+    if version is None:
+        return []
+    return [version.candidate(id) for id in version.definitions if not (other and id in other.definitions)]
+
+
+def match_commits(stores: Stores, base: str, head: str) -> Matching:
+    """The files and definitions that were renamed or moved between two commits."""
+    with Versions(stores) as versions:
+        return versions.match(changed_files(versions.repository, base, head))

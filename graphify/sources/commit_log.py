@@ -1,0 +1,99 @@
+"""Asks git about history. Only plumbing commands, which the user's configuration does not reshape."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.model import paths
+from graphify.sources.commit_objects import Entry
+from graphify.sources.git import ask, git
+from graphify.sources.root import Repository
+
+
+class Logged(NamedTuple):
+    id: str
+    parents: tuple[str, ...]
+    author: str
+    email: str
+    # The author's, in ISO 8601.
+    date: str
+    subject: str
+
+
+class FileChange(NamedTuple):
+    # Below the scan root.
+    path: str
+    before: Entry | None
+    after: Entry | None
+
+
+def touching(repository: Repository, starts: Iterable[str], path: str) -> list[Logged]:
+    """The commits that changed a path below the scan root, newest first and none after its parent."""
+    options = ("--date-order", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%aN%x00%aE%x00%aI%x00%s%x00")
+    listed = git(repository.top, "rev-list", *options, *starts, "--", _pathspec(repository, path))
+    fields = listed.decode(errors="replace").split("\0")
+    rows = (fields[start : start + 6] for start in range(1, len(fields), 7))
+    return [Logged(id, tuple(parents.split()), *rest) for id, parents, *rest in rows]
+
+
+def ancestry(repository: Repository, commit: str, *options: str) -> list[str]:
+    """The commit and those before it, in the order of `touching`."""
+    return git(repository.top, "rev-list", "--date-order", *options, commit, "--").decode().split()
+
+
+def changed_files(repository: Repository, base: str, head: str) -> list[FileChange]:
+    return list(_changes(repository, base, head))
+
+
+def changes_of_text(repository: Repository, commits: list[str], text: str) -> Iterator[FileChange]:
+    """The changes that altered how often the text occurs in a file, in the order of the commits."""
+    feed = "".join(f"{commit}\n" for commit in commits).encode()
+    return _changes(repository, "--stdin", "--no-commit-id", b"-S" + paths.encode(text), feed=feed)
+
+
+def files_mentioning(repository: Repository, commit: str, text: str) -> list[str]:
+    options = ("-l", "-z", "-F", "--no-color", "--no-recurse-submodules", "-e", paths.encode(text))
+    found = ask(repository.top, "grep", *options, commit, "--", _pathspec(repository, "")) or b""
+    start = len(f"{commit}:{paths.child(repository.prefix, '')}")
+    return [name[start:] for name in paths.decode(found).split("\0")[:-1]]
+
+
+def shallow_ends(repository: Repository) -> set[str]:
+    """The commits whose parents a shallow clone lacks."""
+    try:
+        with open(os.path.join(repository.common_dir, "shallow"), encoding="ascii") as file:
+            return set(file.read().split())
+    except FileNotFoundError:
+        return set()
+
+
+def is_partial_clone(repository: Repository) -> bool:
+    return ask(repository.top, "config", "--get-regexp", r"^remote\..*\.promisor$") is not None
+
+
+def _pathspec(repository: Repository, path: str) -> bytes:
+    return b":(literal)" + paths.encode(paths.child(repository.prefix, path) or ".")
+
+
+def _changes(repository: Repository, *arguments: str | bytes, feed: bytes = b"") -> Iterator[FileChange]:
+    options = (
+        "-r",
+        "-z",
+        "--raw",
+        "--no-abbrev",
+        "--no-renames",
+        *arguments,
+        "--",
+        _pathspec(repository, ""),
+    )
+    fields = paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")
+    start = paths.child(repository.prefix, "")
+    for about, path in zip(fields[:-1:2], fields[1::2], strict=True):
+        old_mode, new_mode, old, new, _ = about[1:].split()
+        if path.startswith(start):
+            yield FileChange(path[len(start) :], _entry(old_mode, old), _entry(new_mode, new))
+
+
+def _entry(mode: str, id: str) -> Entry | None:
+    entry = Entry(int(mode, 8), id)
+    return entry if entry.is_file else None

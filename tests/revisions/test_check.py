@@ -1,0 +1,171 @@
+"""`graphify check`."""
+
+import json
+
+import pytest
+
+SOUND = {"a.py": "def f():\n    return 1\n", "b.py": "from a import f\n\nf()\n"}
+BROKEN = "from a import f, gone\n\n\ndef g():\n    return missing(f, gone())\n\n\ng()\n"
+CYCLE = {"x.py": "import y\n", "y.py": "import z\n", "z.py": "import x\nimport y\n"}
+
+
+@pytest.fixture
+def repo(repo):
+    repo.commit(SOUND)
+    return repo
+
+
+def texts(findings, kind=None):
+    return [each["text"] for each in findings if kind in (None, each["kind"])]
+
+
+def test_a_sound_graph(repo, cli):
+    assert cli(repo, "check", "--min-score", "100").endswith("Passed: 0 errors, 0 warnings. Score 100/100.\n")
+    assert not repo.output.exists()
+
+
+def test_an_empty_project_is_sound(project, cli):
+    assert cli(project, "check", "--json").json["score"] == 100
+
+
+def test_errors_and_a_snapshot_carries_them(repo, cli, tmp_path):
+    repo.put({"b.py": BROKEN})
+    printed = cli(repo, "check", status=1)
+    assert printed.splitlines() == [
+        "error: undefined name: missing @ b.py:5",
+        "error: missing import: gone @ b.py:1",
+        "Failed: 2 errors, 0 warnings. Score 90/100.",
+    ]
+    cli(repo, "snapshot", "-o", tmp_path / "s.json")
+    assert cli(tmp_path, "check", "s.json", status=1) == printed
+    cli(repo, "check", "HEAD")
+
+
+def test_names_that_may_exist_are_no_errors(repo, cli):
+    repo.put("""
+        #- star.py
+        from tkinter import *
+        Button()
+        #- lazy.py
+        def __getattr__(name): ...
+        #- use.py
+        from lazy import anything
+        from star import Label
+        try:
+            from a import optional
+        except ImportError:
+            optional = None
+    """)
+    assert cli(repo, "check", "--json").json["errors"] == []
+
+
+def test_dangling_edges_and_duplicate_ids(repo, cli, tmp_path):
+    cli(repo, "snapshot", "-o", tmp_path / "s.json")
+    data = json.loads((tmp_path / "s.json").read_bytes())
+    data["nodes"].append(data["nodes"][1])
+    data["links"] += [data["links"][0], {**data["links"][0], "target": "ghost"}]
+    (tmp_path / "s.json").write_text(json.dumps(data))
+    for options in ((), ("--baseline", "HEAD", "--new-only")):
+        errors = cli(repo, "check", "../s.json", "--json", *options, status=1).json["errors"]
+        assert texts(errors, "dangling_edge") == ["ghost @ a.py:1"]
+        assert texts(errors, "duplicate_id") == ["a.py -contains-> a.py::f @ a.py:1", "a.py::f @ a.py:1"]
+
+
+def test_warnings_never_block_and_lower_the_score(repo, cli):
+    repo.put(
+        {**CYCLE, "c.py": "def idle(): ...\n", "d.md": "[x](gone.md)\n\n[x](gone.md)", "e.py": "x = (\n"}
+    )
+    found = cli(repo, "check", "--json").json
+    assert [(each["kind"], each["text"]) for each in found["warnings"]] == [
+        ("placeholder", "gone.md @ d.md:1"),
+        ("import_cycle", "x.py -> y.py -> z.py -> x.py @ x.py:1"),
+        ("unused_callable", "idle @ c.py:1"),
+        ("partial_file", "e.py @ e.py:1"),
+    ]
+    assert found["score"] == int(100 - 20 * 3 / 8 - 15 * 1 / 8 - 15 * 1 / 2 - 10 * 1 / 8)
+    cli(repo, "check", "--min-score", found["score"])
+    assert "failed: --min-score" in cli(repo, "check", "--min-score", found["score"] + 1, status=1)
+
+
+def test_what_counts_as_unused(project, cli):
+    project.put("""
+        #- a.py
+        import json
+        def only_itself(): only_itself()
+        def passed_on(): ...
+        class Base:
+            def __init__(self): ...
+            def hook(self): ...
+            def possibly(self): ...
+            def idle(self): ...
+        class Child(Base):
+            def hook(self): ...
+        class Encoder(json.JSONEncoder):
+            def encode(self, value): ...
+        print(passed_on, lambda unknown: unknown.possibly())
+        #- test_a.py
+        def test_it(): ...
+    """)
+    found = cli(project, "check", "--json").json["warnings"]
+    assert texts(found) == ["only_itself @ a.py:2", "Base.idle @ a.py:8"]
+
+
+def test_new_only_lets_old_findings_move(repo, cli):
+    def new(status):
+        found = cli(repo, "check", "--baseline", "HEAD", "--new-only", "--json", status=status).json
+        return texts(found["errors"] + found["warnings"])
+
+    repo.commit({"b.py": BROKEN, "c.py": "def idle():\n    return 2\n", "d.md": "# D\n[x](gone.md)"})
+    cli(repo, "check", "--baseline", "HEAD", status=1)
+    assert new(0) == []
+    repo.put({"b.py": "\n\n" + BROKEN.replace(" g(", " renamed(").replace("\ng(", "\nrenamed(")})
+    assert new(0) == []
+    repo.git("checkout", ".")
+    for name in ("b.py", "c.py", "d.md"):
+        repo.git("mv", name, "moved_" + name)
+    assert new(0) == []
+    repo.put({"moved_b.py": BROKEN + "def k():\n    missing()\nk()\n"})
+    assert new(1) == ["missing @ moved_b.py:10"]
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"x.py": "\nimport y\n"}, 0),
+        ({"z.py": "import y\n"}, 0),
+        ({"a.py": "import x\ndef f(): ...\n"}, 0),
+        ({"a.py": "import b\ndef f(): ...\n"}, 1),
+        ({"x.py": "import y, w\n", "w.py": "import z\n"}, 1),
+    ],
+    ids=["moved lines", "shrank", "only imported", "another", "grew"],
+)
+def test_no_new_cycles(repo, cli, files, status):
+    repo.commit(CYCLE)
+    repo.put(files)
+    cli(repo, "check", "--baseline", "HEAD")
+    assert "--no-new-cycles" in cli(repo, "check", "--baseline", "HEAD", "--no-new-cycles", status=status)
+
+
+def test_limits_and_the_diff_file(repo, cli, tmp_path):
+    repo.put({"a.py": "def e(): ...\n" + SOUND["a.py"]})
+    for option, count in {"added": 2, "added-nodes": 1, "changed": 3, "changed-edges": 1}.items():
+        cli(repo, "check", "--baseline", "HEAD", f"--max-{option}", count)
+        cli(repo, "check", "--baseline", "HEAD", f"--max-{option}", count - 1, status=1)
+    cli(repo, "check", "--baseline", "HEAD", "--max-removed", 0, "--max-changed", 0, "--structural")
+    cli(repo, "check", "--baseline", ".", "HEAD", "--max-removed", 1, status=1)
+    cli(repo, "check", "--baseline", "HEAD", "--max-added", 0, "--diff-json", tmp_path / "d.json", status=1)
+    assert (tmp_path / "d.json").read_text() == cli(repo, "diff", "HEAD", "--json")
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--allow-root-relocation", "--new-only", "--no-new-cycles", "--max-added 0", "--diff-json d.json"],
+)
+def test_options_that_need_a_baseline(repo, cli, options):
+    assert "needs --baseline" in cli(repo, "check", *options.split(), status=2).err
+
+
+def test_other_usage_errors(repo, cli):
+    assert "0 to 100" in cli(repo, "check", "--min-score", "101", status=2).err
+    cli(repo, "snapshot", "-o", "s.json")
+    assert "overwrite" in cli(repo, "check", "--baseline", "s.json", "--diff-json", "./s.json", status=2).err
