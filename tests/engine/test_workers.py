@@ -1,0 +1,104 @@
+"""Parsing in other processes, and parsers and linkers that fail."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import graphify
+from graphify.engine import languages
+from tests.scenario import Project
+
+# Every Python process that a test starts gets an extractor that dies on one marker, and raises on another.
+FRAGILE = """
+import os, signal
+from graphify.engine import languages
+
+def fragile(name, real=languages.function):
+    def extract(data, limits):
+        if b"DIE" in data:
+            os.kill(os.getpid(), signal.SIGKILL)
+        if b"RAISE" in data:
+            raise ValueError("unforeseen")
+        return real(name)(data, limits)
+    return extract if "extract" in name else real(name)
+
+languages.function = fragile
+"""
+
+BODY = "".join(f"def f{n}(x):\n    return f{n + 1}(x) + len('{'x' * 200}')\n" for n in range(40))
+MANY = {f"pkg/m{n}.py": f"from pkg import m{n + 1}\n{BODY}" for n in range(40)}
+
+
+@pytest.fixture
+def fragile(tmp_path):
+    Project(tmp_path / "site").put({"sitecustomize.py": FRAGILE})
+    return {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+
+
+@pytest.mark.parametrize("others", [{"a.py": "def f(): ...\n"}, MANY], ids=["few", "many"])
+def test_a_file_that_kills_its_parser_is_found_and_the_rest_is_built(project, fragile, others):
+    project.put({**others, "bad.py": "def f(): 'DIE'\n", "odd.py": "'RAISE'\n"})
+    first = project.json("rebuild", "--workers", "2", env=fragile)
+    assert [(each["path"], each["status"]) for each in first["problems"]] == [
+        ("bad.py", "crashed"),
+        ("odd.py", "crashed"),
+    ]
+    assert first["incomplete"]
+    graph = graphify.load(project.root)
+    assert all(graph.out_degree(path) for path in others)
+    assert graph.out_degree("bad.py") == 0
+    project.run("verify", env=fragile)
+    again = project.json("update", env=fragile)
+    assert (again["parsed"], again["generation"]) == (2, first["generation"])
+    assert not project.update().incomplete
+
+
+def test_after_a_crash_inside_a_host_program_the_next_run_takes_care(project, fragile):
+    project.put({"bad.py": "'DIE'\n"})
+    command = [sys.executable, "-c", "import graphify; print(graphify.update().incomplete)"]
+    runs = [subprocess.run(command, cwd=project.root, env=fragile, capture_output=True) for _ in range(3)]
+    assert [(run.returncode, run.stdout) for run in runs] == [(-signal.SIGKILL, b""), *[(0, b"True\n")] * 2]
+
+
+def test_a_linker_that_fails_costs_the_edges_of_one_file(project, monkeypatch):
+    real = languages.function
+
+    def failing(name):
+        def link(path, body, lookup, links):
+            real(name)(path, body, lookup, links)
+            if path == "a.py" and lookup.is_file("trigger"):
+                raise KeyError("unforeseen")
+
+        return link if "link" in name else real(name)
+
+    monkeypatch.setattr(languages, "function", failing)
+    project.put({"a.py": "def f(): f()\n", "b.py": "import a\na.f()\n", "trigger": ""})
+    assert project.update(may_crash=True).incomplete
+    assert project.edges("calls") == {("b.py", "a.py::f")}
+    assert not project.delete("trigger").incomplete
+
+
+def test_workers_seeds_locales_and_folders_give_the_same_bytes(tmp_path):
+    files = {**MANY, "é/漢.py": "def é(): ...\n", "é/a.md": "# É\n[x](漢.py)\n", "a.ts": "import './é/x';\n"}
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONHASHSEED": "1"}
+    built = set()
+    for workers, variables in [(1, plain), (3, {"LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "2"})]:
+        project = Project(tmp_path / f"with {workers}")
+        project.put(files)
+        project.run("rebuild", "--workers", workers, env={**os.environ, **variables})
+        built.add((project.output / "graph.json").read_bytes())
+    project.check()
+    assert len(built) == 1
+
+
+def test_scanned_code_is_never_imported(project):
+    trap = "open('sprung', 'w')\n"
+    project.put(
+        {**MANY, **{f"{name}.py": trap for name in ("json", "msgspec", "sqlite3", "argparse", "tree_sitter")}}
+    )
+    project.run("rebuild")
+    project.run("verify")
+    assert not (project.root / "sprung").exists()
