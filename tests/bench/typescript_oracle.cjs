@@ -146,7 +146,13 @@ function declarationsOf(checker, symbol, seen = new Set()) {
 
 // The function whose signature the checker chose, where that is one with a name and not only a type.
 function signatureOwners(checker, call) {
-  const declaration = checker.getResolvedSignature(call)?.declaration
+  let declaration
+  try {
+    declaration = checker.getResolvedSignature(call)?.declaration
+  } catch (error) {
+    // The compiler fails its own assertions on a few calls that match no overload.
+    if (!error.message.startsWith('Debug Failure')) throw error
+  }
   if (!declaration) return []
   if (ts.isConstructorDeclaration(declaration)) return [describe(declaration, 'other')]
   return natureOf(declaration) === 'function' ? [describe(declaration, 'function')] : []

@@ -78,6 +78,7 @@ def test_fingerprints_see_code_and_not_layout():
     "source",
     [
         "export type * from './a'",
+        "interface A {\n  a: B\n  in2?: B\n}",
         "interface A<in T, out U = 1, in out V extends X = 1> {}",
         "interface A {\n  <T>(a: T): B\n  // next\n  <\n T>(): B<T>\n  <T>(): void\n}",
         "export { a } from './a.json' with { type: 'json' }",

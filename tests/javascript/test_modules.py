@@ -99,6 +99,7 @@ def options(**values):
         ("#dep", {"package.json": {"imports": {"#dep": "left-pad"}}}, "ext:js:left-pad"),
         ("me/x", {"package.json": {"name": "me", "exports": {"./x": "./lib/x.ts"}}}, "lib/x.ts"),
         ("dep/x", {"package.json": {"dependencies": {"dep": "file:lib"}}}, "lib/x.ts"),
+        ("$lib/x", {"package.json": {"devDependencies": {"@sveltejs/kit": "2"}}}, "src/lib/x"),
         ("../lib", {"lib/package.json": {"main": "x.js"}}, "lib/x.ts"),
     ],
 )

@@ -77,6 +77,19 @@ def test_every_form_of_import(check):
     """)
 
 
+def test_an_imported_type_and_a_function_share_a_name(check):
+    check("""
+        #- model.ts
+        export interface Contact { call(): void }
+        #- view.tsx
+        import type { Contact } from './model'
+        export default function Contact(contact: Contact) {
+          contact.call() //> model.ts::Contact.call
+          return <Contact /> //> Contact
+        }
+    """)
+
+
 def test_re_exports_end_at_the_definition(check, project):
     check("""
         #- core.ts
@@ -246,6 +259,7 @@ def test_constructor_functions_and_prototypes(check):
           this.listen() //> app.listen
         }
         app.listen = function () {}
+        app[method] = function () { this.init() } //> app.init
         #- use.js
         const Engine = require('./old')
         new Engine() //> old.js::Engine

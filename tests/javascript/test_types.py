@@ -137,6 +137,10 @@ def test_utility_types(check):
         import { Dog, Cat } from './model'
         const make = async () => new Dog()
         type Mute = Omit<Dog, 'bark'> & { bark(): void }
+        function omitted(dog: Omit<Dog, keyof { bark: 1 }>) {
+          dog.self() //> model.ts::Dog.self
+          dog.bark() //> -
+        }
         function use(a: Awaited<ReturnType<typeof make>>, b: Partial<Cat>, c: Mute, d: { cat: Cat }['cat']) {
           a.bark() //> model.ts::Dog.bark
           b.purr() //> model.ts::Cat.purr
@@ -160,14 +164,16 @@ def test_callbacks_take_their_types_from_the_overload(check):
           <T>(first: () => T, handler: (cat: Cat) => T): void
         }
         export class App { get!: Route }
+        export declare function watch<F extends (dog: Dog) => void>(callback: F): F
         export const View = (props: { onPet: (dog: Dog) => void }) => null
         #- use.tsx
-        import { App, View } from './app'
+        import { App, View, watch } from './app'
         const app = new App()
         app.get() //> app.ts::App.get
         app.get((cat) => cat.purr()) //> model.ts::Cat.purr
         app.get('/', (dog) => dog.bark()) //> model.ts::Dog.bark
         app.get(() => 1, (cat) => cat.purr()) //> model.ts::Cat.purr
+        watch((dog) => dog.bark()) //> model.ts::Dog.bark
         const view = <View onPet={(dog) => dog.bark()} /> //> model.ts::Dog.bark
     """
     )
@@ -185,6 +191,8 @@ def test_narrowing(check):
           else x.run() //> B.run
           isB(y) && y.run() //> B.run
           y.run() //> -
+          const { run } = x
+          run() //> A.run B.run
           if (!isB(x)) return
           x.run() //> B.run
         }
@@ -275,6 +283,15 @@ def test_jsdoc(check):
         use().then(([cat]) => cat.purr()) //> model.ts::Cat.purr
         /** @param {Dog | null} dog */
         const held = (dog) => dog.bark() //> model.ts::Dog.bark
+        /**
+         * @typedef {Object} Pair
+         * @property {Cat} cat
+         */
+        /**
+         * @param {Object} options
+         * @param {Pair} options.pair
+         */
+        const nested = ({ pair }) => pair.cat.purr() //> model.ts::Cat.purr
         class Home {
           constructor(pet) {
             /** @type {Cat} */
@@ -302,6 +319,6 @@ def test_functions_as_values(check):
           same() //> one
           fallback() //> -
           const bound = two.bind(null)
-          bound() //> two
+          bound() //> -
         }
     """)

@@ -158,6 +158,7 @@ def test_no_fault_where_the_name_may_be_there(project):
         "data.json": "{}",
     }
     imports = [f"import {{ name as n{number} }} from './{path}'" for number, path in enumerate(modules)]
+    imports.append("import text from './closed.ts?raw'")
     imports.append("import { Added } from './star'; import { Added as B } from './closed'")
     project.write({**modules, "closed.ts": "export {}", "use.ts": "\n".join(imports)})
     assert project.faults("use.ts") == [Fault("missing_import", "Added", len(imports))]

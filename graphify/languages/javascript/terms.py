@@ -6,6 +6,7 @@ same terms stand for expressions and for type annotations. `None` is the term fo
 | Key | Symbol |
 |---|---|
 | `name` | declared at the top of the file |
+| `name@` | imported |
 | `owner~name`, `owner~name~2` | anything inside a definition: locals, type parameters, results of calls |
 | `key.name` | a member of the instances of `key`; `key.` lists their names |
 | `key:name` | a static member, or a member of a namespace |

@@ -41,6 +41,11 @@ class Checker:
         """Types can be programs that do not end, so each site has a number of steps to spend."""
         self._steps = _STEPS_PER_SITE
 
+    def spend(self) -> bool:
+        """Takes one of the site's steps, if any is left."""
+        self._steps -= 1
+        return self._steps >= 0
+
     def enter(self) -> bool:
         """Whether there is room for one more level. If so, the caller takes one from `depth` when done."""
         if self.depth >= _MAX_DEPTH or self._steps <= 0:
@@ -109,7 +114,9 @@ class Checker:
         if asked not in self._modules:
             kind, name = resolve(self.lookup, *asked) if term.specifier else ("file", frame.path)
             if kind == "file":
-                self._modules[asked] = types.Module(name) if is_script(name) else None
+                # With a query such as `?raw`, a bundler makes another module of the file.
+                is_module = is_script(name) and "?" not in term.specifier
+                self._modules[asked] = types.Module(name) if is_module else None
             else:
                 target = (
                     ids.external("js", name) if kind == "external" else ids.placeholder(ids.file_id(name))
@@ -247,8 +254,8 @@ def _named(checker: Checker, term: terms.Named, frame: Frame) -> Type:
 
 
 def _omit(checker: Checker, whole: Type, names: Type) -> Type:
-    texts = types.texts_of(names)
-    return None if texts is None else types.Without(whole, frozenset(texts))
+    is_known = all(isinstance(each, terms.Text | types.Keys) for each in types.options_of(names))
+    return types.Without(whole, names) if is_known else None
 
 
 def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
@@ -294,7 +301,7 @@ def _index(checker: Checker, term: terms.Index, frame: Frame) -> Type:
 
 def _expected(checker: Checker, term: terms.Expected, frame: Frame) -> Type:
     found = signatures.resolve_call(checker, term.call, frame)
-    return signatures.parameter(checker, found[0], term.position) if found else None
+    return signatures.expected(checker, found[0], term.position) if found else None
 
 
 def _parameter_of(checker: Checker, term: terms.ParameterOf, frame: Frame) -> Type:

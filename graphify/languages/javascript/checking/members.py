@@ -50,12 +50,21 @@ def _members(checker: Checker, type: types.Value, name: str) -> list[Place]:
             return members(checker, checker.instance("Array", Lazy(lambda: element(checker, type))), name)
         case types.Mapped():
             return _mapped(checker, type, name)
-        case types.Without() if name not in type.names:
+        case types.Without() if not _is_among(checker, name, type.names):
             return members(checker, type.whole, name)
         case types.Function() if name == "bind":
-            binder = terms.Function((terms.Overload(variadic=True, returns=type.term),))
+            # The result has the function's type but not its node, since it may take fewer arguments.
+            bound = terms.Function(type.term.overloads)
+            binder = terms.Function((terms.Overload(variadic=True, returns=bound),))
             return [Place(known=types.Function(binder, type.frame), inferred=True)]
     return []
+
+
+def _is_among(checker: Checker, name: str, names: Type) -> bool:
+    return any(
+        members(checker, each.of, name) if isinstance(each, types.Keys) else types.texts_of(each) == [name]
+        for each in types.options_of(names)
+    )
 
 
 def _own(checker: Checker, frame: types.Frame, key: str, inferred: bool) -> list[Place]:
@@ -103,8 +112,7 @@ def _static(checker: Checker, owner: types.Class, name: str) -> list[Place]:
 def _foreign(owner: Foreign, name: str) -> list[Place]:
     known = owner.target.id
     if owner.target.shared == "placeholder":
-        target = ids.placeholder(f"{known}::{name}") if owner.is_module else owner.target
-        return [Place(known=Foreign(target))] if owner.is_module else []
+        return [Place(known=Foreign(ids.placeholder(f"{known}::{name}")))] if owner.is_module else []
     if len(known) > _MAX_FOREIGN_NAME:
         return []
     is_whole = owner.is_module and name == "default"

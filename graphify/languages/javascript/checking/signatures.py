@@ -64,6 +64,21 @@ def parameter(checker: Checker, signature: Signature, position: int) -> Type:
     return checker.cached(declared[position], signature.frame) if position <= last else None
 
 
+def expected(checker: Checker, signature: Signature, position: int) -> Type:
+    """The type that an argument takes its context from. It cannot be one that is inferred from it."""
+    declared = signature.overload.parameters[position : position + 1]
+    name = declared[0].name if declared and isinstance(declared[0], terms.Named) else None
+    if isinstance(name, terms.Ref) and name.key in signature.overload.generics:
+        symbol = checker.symbol(signature.frame.path, name.key)
+        if (
+            symbol is not None
+            and isinstance(symbol.meaning, terms.TypeVariable)
+            and symbol.meaning.constraint
+        ):
+            return checker.cached(symbol.meaning.constraint, signature.frame)
+    return parameter(checker, signature, position)
+
+
 def returned(checker: Checker, signature: Signature) -> Type:
     return checker.cached(signature.overload.returns, signature.frame)
 

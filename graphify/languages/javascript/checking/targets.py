@@ -9,7 +9,7 @@ from graphify.languages.javascript.checking.types import Foreign, Place, Type
 from graphify.languages.javascript.terms import Call, Term
 from graphify.model.ids import Target, symbol_id
 
-_MAX_ALIASES = 16
+_MAX_ALIASES = 12
 
 
 class Found(NamedTuple):
@@ -29,31 +29,41 @@ def target_of(place: Place | None) -> Target | None:
     return place.known.target if isinstance(place.known, Foreign) and not place.inferred else None
 
 
+def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = ()) -> list[tuple[Place, ...]]:
+    """Each place past its imports, followed by those that it is merely another name for."""
+    chains: list[tuple[Place, ...]] = []
+    if len(places) > 1:
+        # The options of a union often share one declaration.
+        places = list({(each.frame and each.frame.path, each.key or each): each for each in places}.values())
+    for place in places:
+        origin = checker.follow(place)
+        if origin is None:
+            continue
+        chain = (*before, origin) if origin is place or not place.inferred else (*before, place, origin)
+        inner = _aliased(checker, origin) if len(chain) < _MAX_ALIASES and checker.spend() else []
+        chains += (inner and _chains(checker, inner, chain)) or [chain]
+    return chains
+
+
 def _aliased(checker: Checker, place: Place) -> list[Place]:
-    """The place past imports, then each one that it is merely another name for."""
-    chain: list[Place] = []
-    current = checker.follow(place)
-    while current is not None and len(chain) < _MAX_ALIASES:
-        if isinstance(current.known, types.Module):
-            inner = checker.places(terms.Ref(terms.ASSIGNED_EXPORT), checker.frame(current.known.path))
-        elif current.frame and current.symbol and current.symbol.role == terms.ALIAS:
-            inner = checker.places(current.symbol.value, current.frame)
-        else:
-            inner = []
-        chain.append(current)
-        current = checker.follow(inner[0]) if len(inner) == 1 else None
-    return chain
+    if isinstance(place.known, types.Module):
+        return checker.places(terms.Ref(terms.ASSIGNED_EXPORT), checker.frame(place.known.path))
+    if place.frame and place.symbol and place.symbol.role == terms.ALIAS:
+        return checker.places(place.symbol.value, place.frame)
+    return []
 
 
 def declarations(checker: Checker, term: Term) -> list[Found]:
     """The nodes that a term names. A name that is no node stands for what it is another name for."""
     found = []
-    for place in checker.places(term, checker.frame(checker.path)):
-        for each in _aliased(checker, place):
-            if (target := target_of(each)) is not None:
-                found.append(Found(target, place.inferred or each.inferred))
+    for chain in _chains(checker, checker.places(term, checker.frame(checker.path))):
+        inferred = False
+        for place in chain:
+            inferred |= place.inferred
+            if (target := target_of(place)) is not None:
+                found.append(Found(target, inferred))
                 break
-    return found
+    return list(dict.fromkeys(found))
 
 
 def base_classes(checker: Checker, term: Term) -> list[Found]:
@@ -66,37 +76,22 @@ def base_classes(checker: Checker, term: Term) -> list[Found]:
 def callees(checker: Checker, call: Call) -> list[Found]:
     frame = checker.frame(checker.path)
     places = checker.places(call.callee, frame)
-    if len(places) == 1:
-        return _callees_at(checker, places[0])
-    found = [each for place in places for each in _callees_at(checker, place)]
-    if not places and call.callee is not None:
-        found = [Found(each, True) for each in _values(checker, checker.cached(call.callee, frame), False)]
-    return list(dict.fromkeys(found))
+    if not places:
+        return [Found(each, True) for each in _values(checker, checker.cached(call.callee, frame), False)]
+    found = {each.target: each for chain in _chains(checker, places) for each in _callees_at(checker, chain)}
+    return list(found.values())
 
 
-def _callees_at(checker: Checker, place: Place) -> list[Found]:
-    chain = _aliased(checker, place)
-    if not chain:
-        return []
-    inferred = place.inferred or any(each.inferred for each in chain)
+def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
+    inferred = any(place.inferred for place in chain)
     last = chain[-1]
-    targets = [target for each in chain if (target := target_of(each)) is not None]
-    owned = [target for target in targets if not target.shared]
     if last.symbol is not None and isinstance(last.symbol.value, terms.Class):
         return [Found(target, inferred) for target in _values(checker, checker.value(last), True)]
-    if targets and not (owned and _holds_class(checker, last)):
-        return [Found((owned or targets)[-1], inferred)]
+    if targets := [target for place in chain if (target := target_of(place)) is not None]:
+        # The project's own name for a package's function says more than the package's.
+        return [Found(([target for target in targets if not target.shared] or targets)[-1], inferred)]
     varies = last.symbol is not None and last.symbol.role == terms.VARYING
     return [Found(target, True) for target in _values(checker, checker.value(last), varies)]
-
-
-def _holds_class(checker: Checker, place: Place) -> bool:
-    """Whether it is a variable or a field whose value is a class, as in `const A = class {}`."""
-    value = place.symbol.value if place.symbol is not None else None
-    if not isinstance(value, terms.Ref) or place.frame is None:
-        return False
-    held = checker.symbol(place.frame.path, value.key) if not value.key.endswith(")") else None
-    return held is not None and isinstance(held.value, terms.Class)
 
 
 def _values(checker: Checker, type: Type, only_classes: bool) -> list[Target]:

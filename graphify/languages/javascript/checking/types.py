@@ -111,7 +111,7 @@ class Without(Value):
     """`Omit`."""
 
     whole: Type
-    names: frozenset[str]
+    names: Type
 
 
 class Keys(Value):

@@ -62,6 +62,12 @@ def _assign(walker: Walker, left: Node, right: Node) -> Term:
             walker.assignments.append(Assignment(name, "", Symbol(bound.value)))
         return value
     target = walker.visit(left)
+    owner = first(left) if left.type in ("member_expression", "subscript_expression") else None
+    if right.type == "function_expression" and owner is not None and owner.type == "identifier":
+        # In `a[name] = function () {}`, `this` is `a`.
+        return functions.function_value(
+            walker, right, target, Symbol(), Receiver(walker.reference(walker.text(owner)))
+        )
     value = walker.visit(right, target)
     if left.type == "identifier" and isinstance(target, Ref):
         value = walker.shared(value, "=") if value is not terms.NOTHING else value

@@ -101,7 +101,8 @@ def _read_parameters(
                 walker.visit(decorator)
         term = walker.visit(parameter.annotation)
         if documented:
-            term = documented.get(walker.text(parameter.pattern))
+            is_destructured = parameter.pattern.type in ("object_pattern", "array_pattern")
+            term = documented.get(str(position) if is_destructured else walker.text(parameter.pattern))
         is_declared = term is not None or parameter.annotation is not None
         default = walker.visit(parameter.default, term)
         overload.variadic = parameter.pattern.type == "rest_pattern"

@@ -68,7 +68,7 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 
 def _separate_signatures(source: bytes) -> bytes:
-    """Puts a `;` before a line that starts `<T>(`, which is read as type arguments of the line above."""
+    """Puts a `;` before a member that starts with `<T>(` or `in2:`, which is read as part of the last."""
     lines = source.split(b"\n")
     previous = b""
     for number, line in enumerate(lines):
@@ -77,7 +77,7 @@ def _separate_signatures(source: bytes) -> bytes:
             continue
         if (
             line[:1] in b" \t"
-            and re.match(rb"<($|(const )?\w+( extends\b| =|,|>\())", code)
+            and re.match(rb"<($|(const )?\w+( extends\b| =|,|>\())|in(stanceof)?([\d_$]\w*)?\??[:(]", code)
             and re.search(rb"([\w\])}'\"]|(?<!=)>)$", previous)
         ):
             lines[number] = b";" + line[1:]

@@ -10,7 +10,7 @@ from graphify.languages.javascript.extraction.lexical import doc_comment
 from graphify.languages.javascript.extraction.walker import Walker
 from graphify.languages.javascript.terms import Import, Member, Named, Term
 
-_TAG = r"@(param|arg|argument|returns?|type|typedef)\s*\{([^{}@]{1,300})\}[ \t]*\[?([\w$.]*)"
+_TAG = r"@(param|arg|argument|returns?|type|typedef|property|prop)\s*\{([^{}@]{1,300})\}[ \t]*\[?([\w$.]*)"
 _TOKEN = r"""import\(['"][^'"]+['"]\)|[\w$]+|\[\]|\.<|\S"""
 _IMPORT = r"""@import\s+\{([^{}]*)\}\s+from\s+['"]([^'"]+)['"]"""
 _MAX_TOKENS = 40
@@ -40,9 +40,15 @@ def documented(walker: Walker, node: Node) -> Documented:
     others: dict[str, Term] = {}
     for tag, written, name in re.findall(_TAG, comment):
         if tag in ("param", "arg", "argument"):
-            parameters[name] = _read(walker, written)
-        elif tag != "typedef":
+            owner, _, field = name.partition(".")
+            if not field:
+                parameters[name] = _read(walker, written)
+            elif owner in parameters:
+                parameters[owner] = _with_property(walker, parameters[owner], field, written)
+        elif tag in ("return", "returns", "type"):
             others[tag.removesuffix("s")] = _read(walker, written)
+    # A destructured parameter has no name to go by, so it takes the tag in its position.
+    parameters |= {str(position): term for position, term in enumerate(parameters.values())}
     return Documented(parameters, others.get("return"), others.get("type"))
 
 
@@ -53,14 +59,26 @@ def declare_types(walker: Walker) -> None:
             continue
         comment = walker.source[start:end].decode("utf-8", "replace")
         if "@typedef" in comment:
-            for tag, written, name in re.findall(_TAG, comment):
-                if tag == "typedef" and name.isidentifier():
-                    key = walker.declare(name, value=False, type=True)
-                    walker.symbols[key].meaning = _read(walker, written)
+            _declare_typedefs(walker, comment)
         for listed, specifier in re.findall(_IMPORT, comment) if "@import" in comment else ():
             for words in filter(None, map(str.split, listed.replace("*", " ").split(","))):
-                symbol = walker.symbols[walker.declare(words[-1], value=False, type=True)]
-                symbol.value, symbol.role = Member(Import(specifier), words[0]), terms.IMPORT
+                walker.declare_import(words[-1], Member(Import(specifier), words[0]))
+
+
+def _declare_typedefs(walker: Walker, comment: str) -> None:
+    symbol = None
+    for tag, written, name in re.findall(_TAG, comment):
+        if tag == "typedef" and name.isidentifier():
+            symbol = walker.symbols[walker.declare(name, value=False, type=True)]
+            symbol.meaning = _read(walker, written)
+        elif tag in ("property", "prop") and symbol is not None:
+            symbol.meaning = _with_property(walker, symbol.meaning, name, written)
+
+
+def _with_property(walker: Walker, owner: Term, name: str, written: str) -> terms.Shape:
+    shape = owner if isinstance(owner, terms.Shape) else terms.Shape(walker.new_key("@"))
+    walker.member(shape.key, f".{name}").value = _read(walker, written)
+    return shape
 
 
 def _read(walker: Walker, written: str) -> Term:
@@ -98,7 +116,7 @@ def _name(walker: Walker, tokens: list[str]) -> Term:
     head = tokens.pop()
     if head in _NO_MEMBERS:
         return _NO_MEMBERS[head]
-    name: Term = Import(head[8:-2]) if head.startswith("import(") else walker.reference(head, is_type=None)
+    name: Term = Import(head[8:-2]) if head.startswith("import(") else walker.reference(head, is_type=True)
     while len(tokens) > 1 and _takes(tokens, "."):
         name = Member(name, tokens.pop())
     arguments = []

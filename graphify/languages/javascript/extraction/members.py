@@ -99,7 +99,8 @@ def _property(walker: Walker, node: Node, shape: Shape, is_declared: bool) -> No
     annotation = node.child_by_field_name("type")
     written = first(annotation)
     is_callable = written is not None and written.type == "function_type"
-    if is_declared or is_callable:
+    may_be_called = written is not None and written.type == "union_type" and "=>" in walker.text(written)
+    if is_declared or is_callable or may_be_called:
         walker.define(symbol, name, "method" if is_callable else "variable", node)
     with walker.inside(symbol, name):
         symbol.value = read_annotation(walker, symbol, annotation)

@@ -63,9 +63,7 @@ def _depend(walker: Walker, node: Node, relation: Relation, required: bool = Fal
 
 
 def _bind(walker: Walker, name: Node | None, value: Term) -> None:
-    symbol = walker.symbols[walker.declare(walker.text(name), type=True)]
-    if not symbol.node:
-        symbol.value, symbol.role = value, terms.IMPORT
+    walker.declare_import(walker.text(name), value)
 
 
 def _take(dependency: Dependency, name: str, node: Node) -> Member:

@@ -44,6 +44,8 @@ def held_value(
         return asserted or function
     if symbol.node and inner.type in ("class", "object"):
         walker.holders[inner.id] = symbol
+    if inner.type == "class":
+        symbol.role = terms.ALIAS
     return walker.visit(value, expected)
 
 

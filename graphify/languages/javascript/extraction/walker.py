@@ -10,6 +10,7 @@ from graphify.languages.fingerprint import Mark, Span
 from graphify.languages.javascript.terms import (
     GLOBAL_TYPE,
     GLOBAL_VALUE,
+    IMPORT,
     Dependency,
     Import,
     Member,
@@ -27,6 +28,7 @@ Handler = Callable[["Walker", Node, Term], Term]
 
 _MAX_TERM_DEPTH = 100
 _MAX_CONTEXT = 40
+_IMPORTED = "@"
 
 
 class Scope:
@@ -189,6 +191,9 @@ class Walker:
             key = scope.find(ref.key, is_type is True)
             if key is None and is_type is None:
                 key = scope.find(ref.key, is_type=True)
+            elif key is None and is_type and not self.is_typed:
+                # In JSDoc, a constructor function stands for its instances.
+                key = scope.find(ref.key)
             ref.key = key or (GLOBAL_VALUE if is_type is False else GLOBAL_TYPE) + ref.key
 
     def make_global(self, scope: Scope) -> None:
@@ -222,7 +227,8 @@ class Walker:
     def declare(self, name: str, value: bool = True, type: bool = False, hoisted: bool = False) -> str:
         """The key for a name in this scope. Declarations of one name in one scope share a symbol."""
         scope = self.scope.function if hoisted else self.scope.block
-        key = scope.values.get(name) or scope.types.get(name)
+        known = scope.values.get(name), scope.types.get(name)
+        key = next((key for key in known if key and not key.endswith(_IMPORTED)), None)
         if key is None:
             key = name if scope is self.module and name else self.new_key(name)
             self.symbols[key] = Symbol()
@@ -231,6 +237,14 @@ class Walker:
         if type:
             scope.types[name] = key
         return key
+
+    def declare_import(self, name: str, value: Term) -> None:
+        """An import may be only a type or only a value, so the file can declare the other under its name."""
+        scope = self.scope.block
+        key = (name if scope is self.module else self.new_key(name)) + _IMPORTED
+        self.symbols[key] = Symbol(value, IMPORT)
+        scope.values.setdefault(name, key)
+        scope.types.setdefault(name, key)
 
     def member(self, owner: str, suffix: str) -> Symbol:
         """The symbol of a member, which is made if it is new."""

@@ -95,11 +95,25 @@ def _bare(lookup: Lookup, asker: _Asker, config: tsconfig.Config | None, specifi
     name, subpath = workspaces.split_specifier(specifier)
     if (package := workspaces.package_folder(lookup, asker.folder, name)) is not None:
         return _package_entry(lookup, asker, package, subpath)
+    if name == "$lib" and (library := _svelte_library(lookup, asker.folder)) is not None:
+        wanted = paths.join(library, subpath)
+        return (
+            Resolved("file", found)
+            if (found := _probe(lookup, asker, wanted))
+            else Resolved("missing", wanted)
+        )
     # An alias names something of the project's, unless it is a catch-all or stands for a dependency.
     is_ours = aliased and pattern != "*" and "node_modules" not in aliased[0]
     if is_ours and workspaces.declared_dependency(lookup, asker.folder, name) is None:
         return Resolved("missing", aliased[0])
     return Resolved("external", specifier)
+
+
+def _svelte_library(lookup: Lookup, folder: str) -> str | None:
+    """SvelteKit maps `$lib` in a tsconfig that it generates, and that git ignores."""
+    if workspaces.declared_dependency(lookup, folder, "@sveltejs/kit") is None:
+        return None
+    return paths.child(workspaces.enclosing_packages(lookup, folder)[0], "src/lib")
 
 
 def _probe(lookup: Lookup, asker: _Asker, path: str, names_folder: bool = False) -> str | None:
