@@ -8,14 +8,8 @@ from contextlib import suppress
 from typing import TextIO
 
 from graphify.model import ids
+from graphify.model.printing import printable as printable
 from graphify.model.records import Problem
-
-
-def printable(text: str) -> str:
-    """With control characters, and bytes that are not UTF-8, as escapes."""
-    if text.isprintable():
-        return text
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in ids.source_file(text))
 
 
 def _write(stream: TextIO | None, line: str) -> None:

@@ -16,6 +16,8 @@ class Conventions(NamedTuple):
     loaded_from_below: tuple[str, ...] = ()
     # The same, for the files in their own folder only, as in a Go package.
     loaded_from_beside: tuple[str, ...] = ()
+    # How the ids of externals start, if a module may join the search path at run time and so be one.
+    external_prefix: str = ""
     # The labels of methods that run when their own class is called, and never for a call to a base.
     constructors: tuple[str, ...] = ()
     # Members that the language calls unseen, so that whatever uses the class may run them.

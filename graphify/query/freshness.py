@@ -7,6 +7,7 @@ own. So it is enough to `stat` the folders, the files that were read, and those 
 import os
 from collections.abc import Iterable
 
+from graphify.engine.known import Known
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
 from graphify.query.current import Warn, refresh, stored_graph
@@ -28,7 +29,7 @@ class Freshness:
 
     def __init__(self, root: Root, trigger: str, pool: Pool | None = None) -> None:
         self.root = root
-        self._request = Request(trigger)
+        self._request = Request(trigger, known=Known())
         self._pool = pool
         self._asked_before = False
         self._locations: list[bytes] = []
@@ -39,6 +40,7 @@ class Freshness:
         return bool(self._stamps) and not self._output.moved() and _stamps(self._locations) == self._stamps
 
     def refresh(self, warn: Warn) -> None:
+        """Updates the graph, and takes note of what would tell of the next change."""
         self._stamps = []
         self.root = root = find_root(self.root.path)
         # One question does not repay the walk, and elsewhere a folder's stamp is not to be trusted.

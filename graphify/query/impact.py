@@ -98,13 +98,16 @@ class Walk:
             return None if node.id in self.used else around[0].id
         if re.fullmatch(conventions.implicit_members, node.label):
             return around[0].id
-        if node.id in self.used or (
-            conventions.test_functions and re.fullmatch(conventions.test_functions, node.label)
-        ):
-            return None
-        # A base outside the project may call it.
-        bases = self._graph.ancestors(around[0].id, ("inherits", "implements"))
-        return around[0].id if any(not ids.path_of(base) for base in bases) else None
+        is_test = re.fullmatch(conventions.test_functions, node.label)
+        return None if is_test or not self._is_called_from_outside(node, around[0]) else around[0].id
+
+    def _is_called_from_outside(self, method: Node, owner: Node) -> bool:
+        """A base outside the project may call a method that extends its own, or that nothing else uses."""
+        bases = self._graph.ancestors(owner.id, ("inherits", "implements"))
+        extended = {f"{base}.{method.label}" for base in bases if not ids.path_of(base)}
+        if extended and method.id not in self.used:
+            return True
+        return any(edge.target in extended for edge in self._graph.outgoing(method.id)) if extended else False
 
 
 def enclosing(graph: Graph, node: Node) -> list[Node]:

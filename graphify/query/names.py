@@ -148,7 +148,8 @@ def _is_named(node: Node, name: str) -> bool:
     spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
     module = module_parts(node.file)
     # A namespace often follows the folders, and a class is often named after its file.
-    starts = (module, module[:-1]) if node.label != own and module[-1:] == _parts(own)[:1] else (module,)
+    is_namesake = module[-1:] == _parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
+    starts = (module, module[:-1]) if is_namesake else (module,)
     return _has_marks(node, name) and any(
         _ends_with([*start, *_parts(spelling)], wanted) for start in starts for spelling in spellings
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.languages.registry import FORMATS
 from graphify.model import ids, paths
 from graphify.query.changes import Changes, files_of
-from graphify.query.conventions import conventions_of, fits
+from graphify.query.conventions import conventions_of, fits, module_parts
 from graphify.query.graph import CALLABLE_KINDS, Graph, Node
 from graphify.query.impact import Dependent, Walk, enclosing
 from graphify.query.layout import Layout, counted
@@ -35,7 +35,13 @@ class Selection(NamedTuple):
 
 class _Suite:
     def __init__(self, graph: Graph, globs: Collection[str]) -> None:
-        self.sources = graph.index.sources()
+        self._graph = graph
+        self.sources = set(graph.index.sources())
+        self._packages = {
+            paths.parent(path)
+            for path in self.sources
+            if paths.name(path).rpartition(".")[0] in conventions_of(path).folder_modules
+        }
         self.files = {path for path in self.sources if fits(path, globs or conventions_of(path).test_files)}
 
     def set_up_by(self, path: str) -> list[str]:
@@ -53,7 +59,15 @@ class _Suite:
             near = [each for each in self.sources if paths.parent(each) == folder]
         else:
             return []
-        return [each for each in near if conventions_of(each) == conventions]
+        return [each for each in sorted(near) if conventions_of(each) == conventions]
+
+    def aliases(self, path: str) -> list[str]:
+        """The externals that stand for this file, if a test puts its top package on the search path."""
+        if not (prefix := conventions_of(path).external_prefix):
+            return []
+        top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
+        module = prefix + ".".join(module_parts(ids.source_file(path[len(top) :].lstrip("/"))))
+        return [module, *self._graph.index.ids_starting(f"{module}.")]
 
 
 def select(
@@ -95,7 +109,9 @@ def _safe(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) -> I
     frontier = list(chains)
     steps = [(ids.path_of(edge.source), ids.path_of(edge.target) or edge.target) for edge in first]
     while frontier or steps:
-        owners = {node_id: path for path in frontier for node_id in _ids_in(graph, path)}
+        owners = {
+            node_id: path for path in frontier for node_id in (*_ids_in(graph, path), *suite.aliases(path))
+        }
         steps += [(ids.path_of(e.source), owners[e.target]) for e in graph.first_incoming(owners, chains)]
         steps += [
             (each, path) for path in frontier for each in (*suite.loading(path), *suite.set_up_by(path))

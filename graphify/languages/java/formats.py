@@ -1,6 +1,12 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
+
+_CONVENTIONS = Conventions(
+    implicit_members="close|compareTo|equals|hashCode|iterator|toString",
+    test_files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java"),
+    test_setup=("pom.xml", "build.gradle", "build.gradle.kts"),
+)
 
 FORMATS: tuple[Format, ...] = (
     Format(
@@ -10,5 +16,6 @@ FORMATS: tuple[Format, ...] = (
         "graphify.languages.java.link:link",
         suffixes=(".java",),
         parsers=("tree_sitter", "tree_sitter_java"),
+        conventions=_CONVENTIONS,
     ),
 )

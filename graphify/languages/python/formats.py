@@ -1,6 +1,20 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
+
+_CONVENTIONS = Conventions(
+    folder_modules=("__init__",),
+    loaded_from_below=("__init__.py",),
+    external_prefix="ext:python:",
+    constructors=("__init__", "__new__"),
+    implicit_members=r"__\w+__",
+    test_files=("test_*.py", "*_test.py", "tests.py"),
+    test_setup=("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
+    test_functions=r"test\w*",
+    test_classes=r"Test\w*",
+    test_bases=r"ext:python:.*TestCase",
+    not_tests=r"ext:python:pytest\w*\.fixture",
+)
 
 FORMATS: tuple[Format, ...] = (
     Format(
@@ -10,5 +24,6 @@ FORMATS: tuple[Format, ...] = (
         linker="graphify.languages.python.resolution.link:link",
         suffixes=(".py", ".pyi", ".pyw"),
         parsers=("tree_sitter", "tree_sitter_python"),
+        conventions=_CONVENTIONS,
     ),
 )

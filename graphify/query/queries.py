@@ -1,0 +1,95 @@
+"""The queries, as the Python API has them."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphify.model.errors import GraphifyError
+from graphify.query import calls, explanation, search
+from graphify.query.changes import changes_of
+from graphify.query.context import DEFAULT_BUDGET, Context, context
+from graphify.query.current import staleness, stored_graph
+from graphify.query.freshness import Freshness
+from graphify.query.graph import Graph
+from graphify.query.impact import Impact, impact
+from graphify.query.names import resolve
+from graphify.query.route import Route, route
+from graphify.query.selection import Selection, select
+from graphify.sources.root import find_root
+
+
+class Queries:
+    """Asks the graph of a root, as the commands of the same names do.
+
+    Each method first brings the graph up to date. Without `refresh` it does not, and warns if the graph
+    is stale. A name that matches several nodes raises `AmbiguousName`, and one that matches none raises
+    `NoMatch`; both have the ids that may have been meant as `candidates`.
+
+    An answer has the fields of its command's `--json`. Read them by name: later releases may add some.
+    """
+
+    def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
+        self._freshness = Freshness(find_root(root), "api")
+        self._refresh = refresh
+        self._turn = threading.Lock()
+
+    def find(self, text: str, *, kind: str | None = None, limit: int | None = None) -> search.Found:
+        """The nodes whose names match, best first."""
+        with self._graph(limit=limit) as graph:
+            return search.find(graph, text, kind, limit)
+
+    def explain(self, name: str) -> explanation.Explanation:
+        """A node with its edges by relation, or why a file is not in the graph."""
+        with self._graph() as graph:
+            return explanation.explain(graph, name)
+
+    def callers(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
+        """With `possible`, the unresolved calls of the same name are listed as well as counted."""
+        with self._graph(depth=depth) as graph:
+            return calls.callers(graph, resolve(graph, name), depth, possible)
+
+    def callees(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
+        """With `possible`, the unresolved calls that it makes are listed as well as counted."""
+        with self._graph(depth=depth) as graph:
+            return calls.callees(graph, resolve(graph, name), depth, possible)
+
+    def path(self, source: str, target: str) -> Route:
+        """The shortest chain of edges. Raises `NoMatch` if there is none either way."""
+        with self._graph() as graph:
+            return route(graph, resolve(graph, source), resolve(graph, target))
+
+    def affected(self, *names: str, since: str | None = None, depth: int | None = None) -> Impact:
+        """What depends on the names, or on what differs from the revision `since`."""
+        with self._graph(depth=depth) as graph:
+            return impact(graph, changes_of(graph, names, since), depth)
+
+    def affected_tests(
+        self, *names: str, since: str | None = None, depth: int | None = None, narrow: bool = False
+    ) -> Selection:
+        """The test files that can reach the change, or with `narrow` the single tests that are seen to."""
+        with self._graph(depth=depth) as graph:
+            return select(graph, changes_of(graph, names, since), narrow, depth)
+
+    def query(self, words: str, *, budget: int = DEFAULT_BUDGET) -> Context:
+        """The part of the graph that bears most on the words, within about `budget` tokens of text."""
+        with self._graph(budget=budget) as graph:
+            return context(graph, words, budget)
+
+    @contextmanager
+    def _graph(self, **numbers: int | None) -> Iterator[Graph]:
+        for name, number in numbers.items():
+            if number is not None and number < 1:
+                raise GraphifyError(f"{name} must be a whole number above 0, not {number!r}")
+        with self._turn:
+            if self._refresh and not self._freshness.is_certain():
+                self._freshness.refresh(_warn)
+        with stored_graph(root := self._freshness.root) as graph:
+            if not self._refresh and (warning := staleness(root, graph.store)):
+                _warn(warning)
+            yield graph
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
