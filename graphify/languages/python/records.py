@@ -31,6 +31,8 @@ OPENNESS = "*"
 PLUGINS = "!"
 # Before a name in `Facts.declares`: this file puts it into `builtins`.
 ADDED_BUILTIN = "python-builtin:"
+# Likewise: this file assigns it on something that it imported, which may be a module.
+ADDED_ATTRIBUTE = "python-attribute:"
 
 
 class _Record(Struct, array_like=True, gc=False):

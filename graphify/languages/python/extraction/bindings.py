@@ -30,6 +30,8 @@ class Bindings(Expressions):
         self.listed: list[str] | None = None
         self.listed_is_computed = False
         self.plugins: list[str] = []
+        # The `name` of each `imported.name = ...`.
+        self.planted: set[str] = set()
 
     def assignment(self, node: Node) -> None:
         targets = [node.children[0]]
@@ -61,6 +63,9 @@ class Bindings(Expressions):
 
     def _declare(self, target: Node, statement: Node, kind: DefinitionKind = "variable") -> str:
         label = text(target)
+        if not label:
+            # The parser made up a name that broken code lacks.
+            return self.holder
         name = self.scope.qualify(label)
         annotation = nodes.one_line(statement.child_by_field_name("type"))
         definition = Definition(
@@ -112,6 +117,8 @@ class Bindings(Expressions):
 
     def _assign_name(self, target: Node, term: Term, statement: Node | None) -> None:
         scope, name = self.scope, text(target)
+        if not name:
+            return
         if name in scope.annotations:
             term = Declared(scope.annotations[name], term)
         if scope.kind == "function" or statement is None or name in scope.foreign:
@@ -134,6 +141,8 @@ class Bindings(Expressions):
             self.classes[owner.owner].assigned_later.setdefault(name, []).append(self.local(term))
         else:
             self.use(owner, target)
+            if self.origin(owner):
+                self.planted.add(name)
         if self.narrows_attributes:
             self.scope.flow.pop(text(target), None)
 

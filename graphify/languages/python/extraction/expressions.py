@@ -99,7 +99,7 @@ class Expressions(Calls, Narrowing):
             if clause.type == "for_in_clause":
                 target, *sources = parts(clause)
                 self._shadow(
-                    target, self.step("iterate", self.slots.either([self.read(one) for one in sources]))
+                    target, self.iterate(clause, self.slots.either([self.read(one) for one in sources]))
                 )
             elif clause.type == "if_clause":
                 self.read(clause)
@@ -114,6 +114,9 @@ class Expressions(Calls, Narrowing):
             outer |= {name: all_[-1][1] for name, all_ in scope.bindings.items() if all_[-1][0] >= count}
         scope.flow = outer
         return self.slots.keep(display)
+
+    def iterate(self, loop: Node, iterable: Term) -> Term:
+        return self.step("async_iterate" if loop.children[0].type == "async" else "iterate", iterable)
 
     def _shadow(self, target: Node, term: Term) -> None:
         if target.type == "identifier":

@@ -1,6 +1,5 @@
 """The facts of one Python file."""
 
-import codecs
 import re
 
 from msgspec import msgpack
@@ -9,7 +8,7 @@ from graphify.languages import syntax
 from graphify.languages.python.extraction.definitions import Definitions
 from graphify.languages.python.extraction.interface import interface
 from graphify.languages.python.extraction.nodes import PARSER
-from graphify.languages.python.records import ADDED_BUILTIN
+from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Body, Site, Use
 from graphify.languages.text import line_count, normalise
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
@@ -19,7 +18,7 @@ _CODING = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[
 _ADDS_BUILTIN = (
     rb"""builtins?(?:__)?(?:\.(\w+) *=[^=]|, *["'](\w+)["'] *,|(?:\.__dict__)?\[["'](\w+)["']\] *=)"""
 )
-_MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum")
+_MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
 
 def extract(data: bytes, limits: Limits) -> Facts:
@@ -29,6 +28,7 @@ def extract(data: bytes, limits: Limits) -> Facts:
     reading.read_module(root)
     diagnostic = syntax.diagnostic(root)
     reading.is_dynamic |= bool(diagnostic) or any(trick in source for trick in _MAKES_NAMES)
+    _excuse(reading.body, source)
     listed = set(reading.listed or ())
     for note in reading.body.imports:
         note.exported |= note.binds in listed
@@ -38,7 +38,8 @@ def extract(data: bytes, limits: Limits) -> Facts:
         definitions=list(reading.outline.definitions.values()),
         interface=interface(reading),
         body=body,
-        declares=_added_builtins(source),
+        declares=_added_builtins(source)
+        + tuple([ADDED_ATTRIBUTE + name for name in sorted(reading.planted)]),
         end_line=line_count(source),
         fingerprint=fingerprint,
         diagnostic=diagnostic,
@@ -53,9 +54,18 @@ def _declared_encoding(data: bytes) -> str | None:
     name = re.sub(r"-(unix|dos|mac)$", "", match[1].decode())
     try:
         # The comment itself was read as ASCII, so an encoding that reads it otherwise is not the file's.
-        return name if codecs.decode(b"# coding", name) == "# coding" else None
-    except (LookupError, ValueError, TypeError):
+        return name if b"# coding".decode(name) == "# coding" else None
+    except (LookupError, ValueError):
         return None
+
+
+def _excuse(body: Body, source: bytes) -> None:
+    """A line with `noqa: F821` tells linters that its names come from somewhere that they cannot see."""
+    if b"F821" in source:
+        lines = {number for number, line in enumerate(source.split(b"\n"), 1) if b"F821" in line}
+        references: list[Use | Site] = [*body.uses, *body.sites]
+        for reference in references:
+            reference.guarded |= reference.line in lines
 
 
 def _added_builtins(source: bytes) -> tuple[str, ...]:

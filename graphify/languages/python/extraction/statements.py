@@ -11,7 +11,7 @@ from graphify.languages.python.extraction.nodes import parts, text
 from graphify.languages.python.extraction.scopes import Flow
 from graphify.languages.python.terms import Attribute, Declared, Narrowed, Term
 
-_ASSIGNED = re.compile(rb"(\w+) ?= ")
+_ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
 _VERSION_TEST = re.compile(rb"version_info|hexversion|(?i:py_?[23]|python_?[23])")
 _GUARDS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
@@ -99,12 +99,13 @@ class Statements(Bindings, ABC):
         falls_through = True
         for clause in (node, *node.children_by_field_name("alternative")):
             condition = clause.child_by_field_name("condition")
-            self.read(condition)
             otherwise = scope.flow
             if condition is None:
                 falls_through = False
             else:
                 self.guarded |= bool(_VERSION_TEST.search(self.source, *condition.byte_range))
+                self.read(condition)
+                otherwise = scope.flow
                 scope.flow = otherwise.copy()
                 self.assume(condition, True)
             if self._suite(clause):
@@ -117,7 +118,7 @@ class Statements(Bindings, ABC):
 
     def _loop(self, node: Node) -> None:
         scope = self.scope
-        items = self.step("iterate", self.read(node.child_by_field_name("right")))
+        items = self.iterate(node, self.read(node.child_by_field_name("right")))
         carried = self._carry(node) if scope.kind == "function" else {}
         outer, self._jumps = self._jumps, [scope.flow.copy()]
         if target := node.child_by_field_name("left"):
@@ -169,14 +170,19 @@ class Statements(Bindings, ABC):
         return goes_on
 
     def _except(self, clause: Node) -> bool:
+        guarded = self.guarded
         for caught in clause.children_by_field_name("value"):
+            # A fallback for another Python or platform.
+            self.guarded |= any(name in text(caught) for name in ("ImportError", "NameError"))
             if caught.type == "as_pattern":
                 self.assign(caught.children[-1], self.step("instances", self.read(caught.children[0])))
             else:
                 self.read(caught)
         if alias := clause.child_by_field_name("alias"):
             self.assign(alias, None)
-        return self._suite(clause)
+        goes_on = self._suite(clause)
+        self.guarded = guarded
+        return goes_on
 
     def _with(self, node: Node) -> bool:
         guarded, guards = self.guarded, False

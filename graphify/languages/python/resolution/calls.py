@@ -92,14 +92,6 @@ def plain_result(lookup: Lookup, callee: Value) -> Values:
     return result(evaluation.Frame(lookup, ""), callee, _NO_ARGUMENTS)
 
 
-def special_result(lookup: Lookup, subject: Value, method: str) -> Values:
-    """The result of a method such as `__enter__`."""
-    found = [
-        one for symbol in members.attribute(lookup, subject, method) for one in members.read(lookup, symbol)
-    ]
-    return union([plain_result(lookup, one) for one in found])
-
-
 def _overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]:
     return lookup.memo(_read_overloads, function, fallback=())
 

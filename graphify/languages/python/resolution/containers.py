@@ -1,6 +1,7 @@
 """How items pass through the built-in containers, and through the standard functions that hand them on."""
 
 from graphify.languages.python.resolution.values import Container, Values, container, sequence, union
+from graphify.languages.python.terms import Action
 
 _TAKING = frozenset(
     ("get", "pop", "popleft", "setdefault", "get_nowait", "__getitem__", "__next__", "result")
@@ -24,8 +25,10 @@ def index(subject: Container, label: str) -> Values:
     return subject.items
 
 
-def unpack(subject: Container, position: int) -> Values:
-    if subject.shape == "tuple" and subject.parts:
+def step(subject: Container, action: Action, position: int) -> Values:
+    if action in ("await", "enter", "async_enter"):
+        return subject.items if subject.shape == ("awaitable" if action == "await" else "context") else ()
+    if action == "unpack" and subject.shape == "tuple" and subject.parts:
         return subject.parts[position][1] if -len(subject.parts) <= position < len(subject.parts) else ()
     return iterate(subject)
 

@@ -119,32 +119,27 @@ class Frame:
 
     def _step(self, action: Action, operand: Value, index: int) -> Values:
         if type(operand) is Container:
-            if action in ("iterate", "unpack"):
-                return (
-                    containers.iterate(operand) if action == "iterate" else containers.unpack(operand, index)
-                )
-            return operand.items if operand.shape == ("awaitable" if action == "await" else "context") else ()
+            return containers.step(operand, action, index)
         if type(operand) is Class and action == "iterate" and members.is_enum(self.lookup, operand):
             return (Instance(operand),)
-        if not isinstance(operand, (Instance, Unsolved)) or action == "await":
+        if not isinstance(operand, (Instance, Unsolved)):
             return ()
         if action == "enter":
-            return calls.special_result(self.lookup, operand, "__enter__")
+            return self._special((operand,), "__enter__")
         if action == "async_enter":
-            return self.step("await", calls.special_result(self.lookup, operand, "__aenter__"))
-        return self._iterate(operand)
+            return self.step("await", self._special((operand,), "__aenter__"))
+        if action == "async_iterate":
+            iterators = self._special((operand,), "__aiter__")
+            return self._special(iterators, "__next__") or self.step(
+                "await", self._special(iterators, "__anext__")
+            )
+        return () if action == "await" else self._special(self._special((operand,), "__iter__"), "__next__")
 
-    def _iterate(self, subject: Value) -> Values:
-        lookup = self.lookup
-        found: list[Values] = []
-        for iterator in calls.special_result(lookup, subject, "__iter__"):
-            found.append(calls.special_result(lookup, iterator, "__next__"))
-        for iterator in calls.special_result(lookup, subject, "__aiter__"):
-            if type(iterator) is Container:
-                found.append(iterator.items)
-            else:
-                found.append(self.step("await", calls.special_result(lookup, iterator, "__anext__")))
-        return union(found)
+    def _special(self, subjects: Values, method: str) -> Values:
+        """The result of a method that the language calls."""
+        return union(
+            [calls.plain_result(self.lookup, one) for one in self.read(self.attribute(subjects, method))]
+        )
 
     def _subscript(self, term: Subscript) -> Values:
         found: list[Values] = []
@@ -152,9 +147,7 @@ class Frame:
             if type(owner) is Container:
                 found.append(containers.index(owner, term.label))
             elif isinstance(owner, (Instance, Unsolved)):
-                found.append(
-                    () if term.label == ":" else calls.special_result(self.lookup, owner, "__getitem__")
-                )
+                found.append(() if term.label == ":" else self._special((owner,), "__getitem__"))
             elif type(owner) is Class and members.is_enum(self.lookup, owner):
                 found.append((Instance(owner),))
             elif term.indices and isinstance(owner, (Class, Alias, External)):

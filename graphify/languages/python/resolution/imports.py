@@ -1,6 +1,6 @@
 """The edges of a file's imports."""
 
-from graphify.languages.python.records import Body, Import
+from graphify.languages.python.records import ADDED_ATTRIBUTE, Body, Import
 from graphify.languages.python.resolution import modules, namespaces
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import External, Missing, Module, Value
@@ -30,7 +30,8 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
                 add(value, "imports" if is_module else "imports_from", note.line)
             if note.exported or (is_package and _is_handed_on(note, value)):
                 add(value, "re_exports", note.line)
-        if type(module) is Module and not note.guarded and tuple(named) == (Missing(module.file, note.name),):
+        is_lacking = type(module) is Module and tuple(named) == (Missing(module.file, note.name),)
+        if is_lacking and not note.guarded and not lookup.declarers(ADDED_ATTRIBUTE + note.name):
             links.faults.append(Fault("missing_import", note.name, note.line))
     for dynamic in body.dynamic_imports:
         module = modules.resolve(lookup, path, dynamic.module)

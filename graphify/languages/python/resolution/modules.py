@@ -71,10 +71,8 @@ def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
 
 def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
     """Whether a package holds an extension module of that name, or its source, or a folder of data."""
-    stems = [paths.child(folder, name) for folder in module.folders]
-    return any(
-        lookup.is_folder(stem) or any(lookup.is_file(stem + end) for end in _COMPILED) for stem in stems
-    )
+    entries = [entry for folder in module.folders for entry in lookup.children(folder)]
+    return any(one == name or (one.startswith(name + ".") and one.endswith(_COMPILED)) for one in entries)
 
 
 def _regular(lookup: Lookup, folder: str, name: str) -> Module | None:

@@ -1,0 +1,91 @@
+def test_functions_are_followed_within_a_file(check):
+    check("""
+        from functools import partial
+        from typing import Callable
+        def a(): ...
+        def b(): ...
+        def c(): ...
+        alias = a
+        TABLE = {"a": a, "b": b}
+        HOOKS = []
+        def choose(): return b
+        def apply(function, fallback=c):
+            function()  #> a b
+            fallback()  #> c
+        def typed(*, function: Callable[[], None]):
+            function()  #> a
+        def register(hook): HOOKS.append(hook)
+        register(c)
+        class Button:
+            def __init__(self, action): self.action = action
+            def press(self):
+                self.action()  #> b
+        def main(key):
+            alias()  #> a
+            choose()()  #> b
+            apply(a), apply(function=b), typed(function=a), Button(b)
+            TABLE[key]()  #> a b
+            TABLE["b"]()  #> b
+            for one in (a, c):
+                one()  #> a c
+            for hook in HOOKS:
+                hook()  #> c
+            partial(a, 1)()  #> a
+    """)
+
+
+def test_a_wrapper_calls_what_it_decorates(check):
+    check("""
+        def retry(times):
+            def decorate(function):
+                def wrapper():
+                    function()  #> fetch
+                return wrapper
+            return decorate
+        @retry(3)
+        def fetch(): ...
+    """)
+
+
+def test_beyond_the_file_they_are_references(check):
+    project = check("""
+        #- lib.py
+        LIMIT = 1
+        def apply(function):
+            function()  #>
+        class Engine:
+            def stop(self): ...
+            @property
+            def speed(self): ...
+        #- m.py
+        import lib
+        def handler(): ...
+        TABLE = [handler]
+        def main(engine: lib.Engine):
+            lib.apply(handler), lib.apply(engine.stop)
+            return engine.speed + lib.LIMIT
+    """)
+    assert project.targets("m.py::TABLE", "references") == {"m.py::handler"}
+    assert project.targets("m.py::main", "calls") == {"lib.py::apply"}
+    assert project.targets("m.py::main", "references") == {
+        "m.py::handler",
+        "lib.py::Engine",
+        "lib.py::Engine.stop",
+        "lib.py::Engine.speed",
+        "lib.py::LIMIT",
+    }
+
+
+def test_a_call_ends_at_a_variable_whose_value_is_not_known(check):
+    check("""
+        #- lib.py
+        import gettext, time
+        translate = gettext.translation().gettext
+        sleep = time.sleep
+        text = str
+        #- m.py
+        from lib import *
+        translate()  #> lib.py::translate
+        sleep()  #> ext:python:time.sleep
+        text()  #>
+    """)
