@@ -40,15 +40,15 @@ def _parsed(file):
 
 
 @cache
-def _qualified_names(file):
-    """From the line and name of each definition and assigned name to its qualified name."""
+def _qualified_names(file, variables):
+    """From the line and name of each function and class, or of each variable, to its qualified name."""
     names = {}
 
     def visit(node, prefix):
         for child in ast.iter_child_nodes(node):
-            if isinstance(child, _DEFINITIONS):
+            if isinstance(child, _DEFINITIONS) and not variables:
                 names[child.lineno, child.name] = prefix + child.name
-            elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+            elif variables and isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
                 names[child.lineno, child.id] = prefix + child.id
             visit(child, f"{prefix}{child.name}." if isinstance(child, _DEFINITIONS) else prefix)
 
@@ -135,7 +135,7 @@ class Oracle:
     def _id(self, name):
         if not self._is_inside(name.module_path):
             return None
-        qualified = _qualified_names(name.module_path).get((name.line, name.name))
+        qualified = _qualified_names(name.module_path, name.type == "statement").get((name.line, name.name))
         return symbol_id(self._path(name.module_path), qualified) if qualified else None
 
 
