@@ -32,6 +32,7 @@ COMMANDS = {
     "diff": "compare the graphs of two revisions, snapshots or checkouts",
     "check": "tell whether the graph is sound, and within the given gates",
     "history": "list the commits that added, changed, renamed, moved or removed a symbol",
+    "review": "say whether a range of commits left the code consistent",
     "serve": "answer an editor or an agent over MCP, on stdin and stdout",
 }
 

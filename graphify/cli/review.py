@@ -1,0 +1,210 @@
+"""`graphify review`."""
+
+import argparse
+import json
+import math
+import signal
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Callable, Sequence
+
+from graphify.cli import output
+from graphify.model.errors import GraphifyError
+from graphify.review.documents import log_document, review_document
+from graphify.review.journal import Journal
+from graphify.review.reasons import checked_text, parse_answers
+from graphify.review.records import Demands
+from graphify.review.reports import markdown, sarif
+from graphify.review.results import Finding, Review, Slot
+from graphify.review.run import TIMEOUT_SECONDS, Request, dry_run, review
+from graphify.sources.root import Root, find_root
+
+_STATUS = {"pass": 0, "fail": 1, "waiting": 6}
+_SHOWN = 10
+_LONGEST_CEILING = 10**7
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= _LONGEST_CEILING:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a number of seconds above 0, up to {_LONGEST_CEILING:,}"
+        )
+    return seconds
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--base",
+        metavar="REV",
+        help="where the range starts (default: the last reviewed commit, else the merge base)",
+    )
+    add("--dry-run", action="store_true", help="only compare the two commits, and write nothing")
+    add("--tests", metavar="CMD", help="a shell command that must succeed")
+    add(
+        "--strict-signatures",
+        action="store_true",
+        help="fail on changed types that are used outside the change",
+    )
+    add("--accept-signature", metavar="REASON", help="override the signature gate, on the record")
+    add("--accept-stale", metavar="REASON", help="override the stale_references gate, on the record")
+    add("--allow-dirty", action="store_true", help="pass despite uncommitted changes, on the record")
+    for name, work in (("tests", "the test command"), ("graph", "each build of a graph")):
+        purpose = f"the ceiling for {work} (default: %(default)g)"
+        add(f"--timeout-{name}", type=_seconds, default=TIMEOUT_SECONDS, metavar="SECONDS", help=purpose)
+    purpose = "close the slots blank (the default), ask for reasons and exit 6, or take them from a file"
+    add("--reasons", default="unstated", metavar="unstated|ask|FILE", help=purpose)
+    add("--plan", metavar="LABEL", help="a label for the record")
+    add("--step", metavar="LABEL", help="a label for the record")
+    add(
+        "--format",
+        choices=("text", "markdown", "sarif"),
+        default="text",
+        help="what to print (default: text)",
+    )
+    add("--markdown", metavar="FILE", help="also write the result as Markdown")
+    add("--sarif", metavar="FILE", help="also write the result as SARIF")
+    add("--all", action="store_true", help=f"list more than {_SHOWN} warnings and slots")
+    add("--log", action="store_true", help="list the recorded runs, and review nothing")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    root = find_root(arguments.root)
+    if arguments.log:
+        return _show_log(open_journal(root), arguments.json)
+    if arguments.json and arguments.format != "text":
+        raise GraphifyError(f"--json and --format both say what to print; use --{arguments.format} FILE")
+    if arguments.dry_run and arguments.reasons != "unstated":
+        raise GraphifyError("a dry run records no reasons; leave out --reasons or --dry-run")
+    # The tests run in a group of their own, which only an orderly exit ends.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    result = (dry_run if arguments.dry_run else review)(root, _request(arguments))
+    _report(root, result, arguments)
+    return _STATUS[result.verdict]
+
+
+def open_journal(root: Root) -> Journal:
+    journal = Journal(root)
+    for unreadable in journal.unreadable:
+        output.tell(f"warning: {unreadable}")
+    return journal
+
+
+def read_text(name: str) -> str:
+    """A file that the user named, or `-` for stdin."""
+    try:
+        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
+            data = file.read()
+        # A redirection in Windows PowerShell writes UTF-16.
+        return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+    except OSError as error:
+        raise GraphifyError(f"cannot read {name}: {error.strerror}") from None
+    except UnicodeError:
+        raise GraphifyError(f"{name} is not UTF-8; save it as UTF-8") from None
+
+
+def _request(arguments: argparse.Namespace) -> Request:
+    for name in ("tests", "accept_signature", "accept_stale", "plan", "step"):
+        if getattr(arguments, name) is not None:
+            checked_text(getattr(arguments, name), f"--{name.replace('_', '-')}")
+    reasons = arguments.reasons
+    return Request(
+        arguments.base,
+        Demands(**{name: getattr(arguments, name) for name in Demands.__struct_fields__}),
+        reasons if reasons in ("unstated", "ask") else parse_answers(read_text(reasons), reasons),
+        arguments.plan,
+        arguments.step,
+        arguments.timeout_tests,
+        arguments.timeout_graph,
+        output.tell,
+    )
+
+
+def _report(root: Root, result: Review, arguments: argparse.Namespace) -> None:
+    prefix = root.repository.prefix if root.repository else ""
+    renderers: dict[str, Callable[[], str]] = {
+        "markdown": lambda: markdown(result),
+        "sarif": lambda: json.dumps(sarif(result, prefix), indent=1),
+    }
+    if arguments.json:
+        output.show_json(review_document(result))
+    elif arguments.format == "text":
+        _show(result, None if arguments.all else _SHOWN)
+    else:
+        for line in renderers[arguments.format]().split("\n"):
+            output.show(line)
+    for name, render in renderers.items():
+        if (path := getattr(arguments, name)) is not None:
+            from graphify.revisions.snapshot import write_file
+
+            write_file(path, [render().encode(), b"\n"])
+
+
+def _show(result: Review, most: int | None) -> None:
+    for gate in result.gates:
+        status = "FAILED" if gate.status == "failed" else gate.status
+        output.show(f"{status:<9}{gate.name}" + (f": {gate.detail}" if gate.detail else ""))
+        _show_findings([each for each in result.findings if each.gate == gate.name], most)
+    _show_slots(result.slots, None if result.verdict == "waiting" else most)
+    output.show()
+    output.show(_conclusion(result))
+
+
+def _show_findings(findings: Sequence[Finding], most: int | None) -> None:
+    warnings = [each for each in findings if each.severity == "warning"]
+    for each in (*(each for each in findings if each.severity == "error"), *warnings[:most]):
+        output.show(f"  {each.place + ': ' if each.file else ''}{each.severity}: {each.message}; {each.fix}")
+    _show_rest(len(warnings), most)
+
+
+def _show_slots(slots: Sequence[Slot], most: int | None) -> None:
+    if slots:
+        output.show()
+        output.show("What changed, most significant first:")
+    for slot in slots[:most]:
+        users = f", used by {output.count(slot.dependents, 'other file')}" if slot.dependents else ""
+        output.show(f"  {slot.key} ({slot.change.replace('_', ' ')}{users})")
+    _show_rest(len(slots), most)
+
+
+def _show_rest(count: int, most: int | None) -> None:
+    if most is not None and count > most:
+        output.show(f"  and {count - most:,} more; --all lists them")
+
+
+def _conclusion(result: Review) -> str:
+    range = result.range
+    what = "Dry run" if result.id is None else f"Review {result.id}"
+    what += f" of {range.base[:12]}..{range.head[:12]} ({output.count(range.commits, 'commit')})"
+    if result.verdict == "fail":
+        return f"{what} failed: {', '.join(gate.name for gate in result.gates if gate.status == 'failed')}."
+    if result.verdict == "waiting":
+        return (
+            f'{what} is waiting for reasons. Put those that you know in a file, as {{"KEY": "why"}} or '
+            '{"KEY": {"note": "ID", "quote": "words"}}, and run `graphify review --reasons FILE`.'
+        )
+    if result.id is None:
+        return f"{what} passed the gates that it evaluated."
+    stays = " The last reviewed commit stays: the range leaves out commits since it."
+    return f"{what} passed." + ("" if range.advances else stays)
+
+
+def _show_log(journal: Journal, as_json: bool) -> int:
+    if as_json:
+        output.show_json(log_document(journal))
+        return 0
+    output.show(f"Last reviewed commit: {next(iter(journal.reviewed()), 'none')}")
+    for run, started in reversed(journal.started.items()):
+        labels = [
+            f"{name} {value}" for name in ("plan", "step", "retries") if (value := getattr(started, name))
+        ]
+        span = f"{started.range.base[:12]}..{started.range.head[:12]}"
+        output.show(
+            f"{run}  {started.time[:19]}  {journal.verdict(run):<11}  {span}  {', '.join(labels)}".rstrip()
+        )
+    return 0

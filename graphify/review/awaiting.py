@@ -1,0 +1,106 @@
+"""Whether a call suits a function that became async, or stopped being so."""
+
+import re
+from typing import NamedTuple
+
+from graphify.model.facts import Signature
+from graphify.model.links import CallSite
+from graphify.review.change import Side
+from graphify.review.references import text_before
+from graphify.review.results import Severity
+
+_AWAITABLE = re.compile(r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|Future|Task|Async[A-Z]\w+)\b")
+# These take an awaitable for an argument, or are methods of a promise.
+_AWAITING = frozenset(
+    """run run_until_complete run_coroutine_threadsafe gather create_task ensure_future wait wait_for shield
+    as_completed enter_async_context all allSettled any race resolve waitUntil""".split()  # noqa: SIM905
+)
+_CHAINED = re.compile(r"\s*\??\.(?:then|catch|finally)\b|\s*\)\s*\.(?:resolves|rejects)\b")
+_PASSED_ON = re.compile(r"(?:\breturn|=>|\bvoid)\s*[\w$.]*$")
+_LINES_AROUND = 30
+
+
+class Mismatch(NamedTuple):
+    severity: Severity
+    problem: str
+    fix: str
+
+
+def mismatch(
+    side: Side, path: str, call: CallSite, old: Signature, new: Signature, is_untouched: bool
+) -> Mismatch | None:
+    """`is_untouched` says that the line of the call is as it was at the base."""
+    if old.is_async == new.is_async or call.arguments is None:
+        return None
+    if _AWAITABLE.search((old if new.is_async else new).returns):
+        return None
+    is_python = path.endswith((".py", ".pyi", ".pyw"))
+    before, after = text_before(side, path, call), _text_after(side, path, call)
+    if not new.is_async:
+        return _no_longer_async(side, path, call, is_python, bool(_CHAINED.match(after)), bool(new.returns))
+    if call.arguments.awaited or _is_handed_over(side, path, call) or _CHAINED.match(after):
+        return None
+    if re.search(r"\basync\s+(?:for|with)\b|\bfor\s+await\b", before):
+        return None
+    # An async function of a script awaits what it returns, and a rewritten line may keep it for later.
+    may_be_awaited = (not is_python and _PASSED_ON.search(before)) or (
+        not is_untouched and _is_awaited_later(side, path, call, before)
+    )
+    return Mismatch(
+        "warning" if may_be_awaited else "error", "it is now async, and is not awaited", "await it"
+    )
+
+
+def _no_longer_async(
+    side: Side, path: str, call: CallSite, is_python: bool, is_chained: bool, is_declared: bool
+) -> Mismatch | None:
+    assert call.arguments
+    if not (call.arguments.awaited or is_chained or _is_handed_over(side, path, call)):
+        return None
+    # A script may await any value, and a function with no declared type may return a promise still.
+    fails = is_python or (is_chained and is_declared)
+    return Mismatch(
+        "error" if fails else "warning", "it is no longer async, and is awaited", "call it directly"
+    )
+
+
+def _is_awaited_later(side: Side, path: str, call: CallSite, before: str) -> bool:
+    holder = side.owned(call.source)
+    rest = side.lines(path)[call.line : holder.end_line if holder else call.line]
+    if kept := re.match(
+        r"\s*(?:const |let |var )?([\w$.]+)\s*(?::[^=]+)?=[^=]|\s*([\w$.]+)\.(?:append|push|add)\(",
+        before + " ",
+    ):
+        name = re.escape(kept[1] or kept[2])
+        return any(re.search(rf"\b(?:await|{'|'.join(_AWAITING)})\b.*\b{name}\b", line) for line in rest)
+    return bool(re.search(r"\b(?:return|lambda|yield)\b", before))
+
+
+def _is_handed_over(side: Side, path: str, call: CallSite) -> bool:
+    """Whether it stands among the arguments of a call that awaits them."""
+    for outer in side.calls(path):
+        is_before = (call.line - _LINES_AROUND, 0) <= (outer.line, outer.column) < (call.line, call.column)
+        if is_before and outer.name in _AWAITING:
+            whole = "\n".join(
+                [*side.lines(path)[outer.line - 1 : call.line - 1], text_before(side, path, call)]
+            )
+            between = whole[len(text_before(side, path, outer)) :]
+            if "(" in between and _end_of_call(between) is None:
+                return True
+    return False
+
+
+def _text_after(side: Side, path: str, call: CallSite) -> str:
+    """From the end of the call's arguments."""
+    whole = "\n".join(side.lines(path)[call.line - 1 : call.line + _LINES_AROUND])
+    text = whole[len(text_before(side, path, call)) :]
+    return text[_end_of_call(text) or len(text) :]
+
+
+def _end_of_call(text: str) -> int | None:
+    depth = 0
+    for found in re.finditer(r""""[^"\n]*"|'[^'\n]*'|[()]""", text):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if found[0] == ")" and depth <= 0:
+            return found.end()
+    return None

@@ -1,0 +1,30 @@
+"""The gates, in the order in which they are shown."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from graphify.review.results import Judgement
+
+if TYPE_CHECKING:
+    from graphify.review.change import Change
+
+# Each has a module of its name here, with `judge(change: Change) -> Judgement`. It writes nothing.
+DIFF_GATES = {
+    "stale_references": "No reference is left to something that was removed or renamed.",
+    "signature": "Every call fits the signature that it calls.",
+}
+
+GATES = {
+    "range_nonempty": "The range holds commits, unless HEAD is the base.",
+    **DIFF_GATES,
+    "dirty_working_tree": "No tracked file has uncommitted changes.",
+    "graph_refresh": "The graph can be brought up to date.",
+    "selfcheck": "`graphify check` finds no error that the base did not have.",
+    "tests": "The test command succeeds.",
+}
+
+
+def judge_of(gate: str) -> "Callable[[Change], Judgement]":
+    judge: Callable[[Change], Judgement] = import_module(f"graphify.review.gates.{gate}").judge
+    return judge

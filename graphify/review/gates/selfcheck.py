@@ -1,0 +1,32 @@
+"""Fails on an error of `graphify check` that the base did not have."""
+
+from graphify.review.change import Change
+from graphify.review.results import Finding, Judgement
+from graphify.revisions import findings
+from graphify.revisions.graph import read_graph
+from graphify.revisions.soundness import examine
+
+_FIXES = {
+    "undefined_name": "define or import it",
+    "missing_import": "import a name that the module has",
+    "placeholder": "add what is missing, or remove the reference",
+    "import_cycle": "move what both need into a module of its own",
+    "unused_callable": "use it or remove it",
+    "partial_file": "correct its syntax",
+}
+
+
+def judge(change: Change) -> Judgement:
+    if not change.relinked and not change.changed:
+        return Judgement([])
+    base, head = read_graph(change.base.store), read_graph(change.head.store)
+    new = findings.new_findings(base, examine(base).findings, head, examine(head).findings)
+    return Judgement(list(map(_finding, new)))
+
+
+def _finding(found: findings.Finding) -> Finding:
+    message = f"{found.kind.replace('_', ' ')}: {found.name}" + (f" ({found.detail})" if found.detail else "")
+    fix = _FIXES.get(found.kind, "run `graphify check`")
+    return Finding(
+        "error" if found.is_error else "warning", found.file, found.line, found.owner, message, fix
+    )

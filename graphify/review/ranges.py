@@ -1,0 +1,94 @@
+"""Chooses the commits to review, and says whether a pass may move the last reviewed commit."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from graphify.model.errors import GraphifyError
+from graphify.review.results import Commit, Range
+from graphify.revisions.ranges import find_commit, is_shallow, merge_base, resolve, why_missing
+from graphify.sources.commit import repository_of
+from graphify.sources.git import ask, git
+from graphify.sources.root import Root
+
+_DEFAULT_BRANCHES = (
+    "refs/remotes/origin/HEAD",
+    *(
+        f"refs/{place}/{name}"
+        for place in ("remotes/origin", "heads")
+        for name in ("main", "master", "trunk")
+    ),
+)
+# How many earlier reviews are searched for one of this branch.
+_SEARCHED = 50
+
+
+def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range:
+    """`reviewed` are the commits that passed, the latest first."""
+    repository_of(root)
+    if (head := root.head()) is None:
+        raise GraphifyError("nothing is committed yet, so there is nothing to review")
+    last = reviewed[0] if reviewed else None
+    implied = _implied_base(root, head, reviewed) if reviewed or revision is None else None
+    if revision is not None:
+        requested, source = resolve(root, revision), "option"
+    elif implied:
+        requested, source = implied
+    else:
+        shallow = f" ({why_missing(root)})" if is_shallow(root) else ""
+        raise GraphifyError(
+            "no review has passed on this branch, and it has no upstream or default branch to compare with"
+            f"{shallow}; give --base REV"
+        )
+    base = merge_base(root, requested, head) or requested
+    commits = int(git(root.path, "rev-list", "--count", f"{requested}..{head}", "--"))
+    advances = implied is None or _is_ancestor(root, base, implied[0])
+    return Range(base, head, requested, source, commits, last, advances)
+
+
+def _implied_base(root: Root, head: str, reviewed: list[str]) -> tuple[str, str] | None:
+    ancestors = (commit for commit in islice(reviewed, _SEARCHED) if _is_ancestor(root, commit, head))
+    if reviewed and _is_ancestor(root, reviewed[0], head):
+        return reviewed[0], "last_reviewed"
+    forks = list(_forks(root, head))
+    # A branch that HEAD is level with would leave nothing to review, whatever came since a review.
+    if behind := next((fork for fork in forks if fork[0] != head), None):
+        return behind
+    if earlier := next(ancestors, None):
+        return earlier, "last_reviewed"
+    return forks[0] if forks else None
+
+
+def _forks(root: Root, head: str) -> Iterator[tuple[str, str]]:
+    """Where HEAD parted from its upstream, then from the default branch."""
+    current = (ask(root.path, "symbolic-ref", "--quiet", "HEAD") or b"").decode(errors="replace").strip()
+    default = next((name for name in _DEFAULT_BRANCHES if find_commit(root, name)), None)
+    for name, source in (("@{upstream}", "upstream"), (default, "default_branch")):
+        tip = find_commit(root, name) if name and name != current else None
+        if tip and (common := merge_base(root, tip, head)):
+            yield common, source
+
+
+def _is_ancestor(root: Root, commit: str, later: str) -> bool:
+    """`commit` may come from a record, so it may be any text, or be gone from the repository."""
+    if find_commit(root, commit) != commit:
+        return False
+    return ask(root.path, "merge-base", "--is-ancestor", commit, later) is not None
+
+
+def commits_of(root: Root, range: Range) -> list[Commit]:
+    options = ("--encoding=UTF-8", "--format=%x00%H%x00%aE%x00%aI%x00%s%x00")
+    listed = git(root.path, "rev-list", *options, f"{range.requested}..{range.head}", "--")
+    fields = listed.decode(errors="replace").split("\0")
+    return [Commit(*fields[start : start + 4]) for start in _starts(len(fields))]
+
+
+def _starts(count: int) -> range:
+    return range(1, count, 5)
+
+
+def holds_only_records(root: Root, earlier: str, later: str) -> bool:
+    """Whether the commits since `earlier` did nothing but add to the records."""
+    if not _is_ancestor(root, earlier, later):
+        return False
+    names = git(root.path, "diff-tree", "-r", "-z", "--name-only", earlier, later).split(b"\0")[:-1]
+    return all(b".graphify-reviews" in name.split(b"/") for name in names)

@@ -1,0 +1,78 @@
+"""The references of one file, site by site, in a form in which the two sides can be paired."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.model import ids, paths
+from graphify.model.links import CallSite
+from graphify.review.change import Side
+
+IMPORTS = ("imports", "imports_from", "dynamic_import", "re_exports")
+# Calls come from the call sites. An override names nothing, and data has gates of its own.
+_NOT_BY_NAME = ("contains", "calls", "overrides", "reads", "writes")
+_RECEIVER = re.compile(r"(?:(?:[\w$]+|[)\]])[?!]?(?:\.|->|::))*$|$")
+_COMMENT = re.compile(r"(?:^|\s)(?://|#\s|/\*).*|^\s*\*(?:\s|/|$).*")
+_STRING = re.compile(r""""[^"{\n]*"|'[^'{\n]*'""")
+# How far before a name its receiver is looked for.
+_REACH = 120
+
+
+class Reference(NamedTuple):
+    source: str
+    relation: str
+    line: int
+    # Empty for a call that is not resolved.
+    targets: tuple[str, ...]
+    call: CallSite | None = None
+
+
+def references(side: Side, path: str) -> Iterator[Reference]:
+    for edge in side.edges(path):
+        if edge.relation not in _NOT_BY_NAME:
+            yield from (Reference(edge.source, edge.relation, line, (edge.target,)) for line in edge.lines)
+    for call in side.calls(path):
+        yield Reference(call.source, "calls", call.line, call.targets, call)
+
+
+def receiver(side: Side, path: str, call: CallSite) -> str:
+    """What the called name is a member of, as written: `self.queue.` in `self.queue.get()`."""
+    before = text_before(side, path, call)
+    return _receiver(before) or ("." if before.rstrip().endswith(".") else "")
+
+
+def text_before(side: Side, path: str, call: CallSite) -> str:
+    return side.line(path, call.line).encode()[: call.column].decode(errors="ignore")
+
+
+def spellings(line: str, name: str) -> set[str]:
+    """Each way in which the code of a line writes a name, with its receiver."""
+    if name not in line:
+        return set()
+    code = _COMMENT.sub("", _STRING.sub('""', line))
+    return {_receiver(code[: found.start()]) + name for found in word(name).finditer(code)}
+
+
+def word(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+
+
+def _receiver(before: str) -> str:
+    found = _RECEIVER.search(before[-_REACH:])
+    return found[0] if found else ""
+
+
+def written_name(id: str) -> str:
+    """The last name by which code asks for a node: `run` for `a.py::A.run(int)`, `a` for `a/index.ts`."""
+    if id.startswith("ext:") and not ids.path_of(id):
+        return re.split(r"[.:/]", id.partition("(")[0])[-1]
+    if name := id.partition("::")[2]:
+        return re.sub(r"#\d+$", "", name).partition("(")[0].rpartition(".")[2]
+    return id.partition("#")[2] or module_names(id)[-1]
+
+
+def module_names(file: str) -> list[str]:
+    """The names on the way to a file, less those that an import leaves out."""
+    path = ids.path_of(file)
+    names = [*filter(None, paths.parent(path).split("/")), paths.name(path).partition(".")[0]]
+    return names[:-1] if len(names) > 1 and names[-1] in ("__init__", "index", "mod") else names

@@ -1,0 +1,112 @@
+"""A review as Markdown and as SARIF. Whatever came from the code or from a person stays text in both."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from graphify.model.version import VERSION
+from graphify.review.documents import Document
+from graphify.review.gates.registry import GATES
+from graphify.review.results import Finding, Review
+
+# A comment on a pull request holds 65,536 characters.
+_ROWS = 100
+_HEADLINES = {"pass": "passed", "fail": "failed", "waiting": "is waiting for reasons"}
+
+
+def markdown(review: Review) -> str:
+    return "\n".join(_markdown_lines(review))
+
+
+def _markdown_lines(review: Review) -> Iterator[str]:
+    range = review.range
+    yield f"## graphify review {_HEADLINES[review.verdict]}{' (dry run)' * (review.id is None)}"
+    yield ""
+    span = _code(f"{range.base[:12]}..{range.head[:12]}")
+    yield f"{span}, {range.commits:,} commit{'s' * (range.commits != 1)}"
+    gates = [(_code(gate.name), gate.status, _code(gate.detail)) for gate in review.gates]
+    yield from _table("", ("Gate", "Result", "Why"), gates)
+    findings = [
+        (each.severity, *map(_code, (each.gate, each.place, each.message, each.fix)))
+        for each in sorted(review.findings, key=lambda each: each.severity)
+    ]
+    yield from _table("Findings", ("Level", "Gate", "Where", "What", "What to do"), findings)
+    slots = [(_code(slot.key), _code(slot.change), str(slot.dependents)) for slot in review.slots]
+    yield from _table("What changed", ("Slot", "Change", "Files that use it"), slots)
+
+
+def _table(title: str, heads: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
+    if not rows:
+        return
+    yield from ("", f"### {title}") if title else ()
+    yield ""
+    for row in (heads, ("---",) * len(heads), *rows[:_ROWS]):
+        yield f"| {' | '.join(row)} |"
+    if len(rows) > _ROWS:
+        yield from ("", f"And {len(rows) - _ROWS:,} more; `--json` lists them.")
+
+
+def _code(text: str) -> str:
+    """In a code span, nothing becomes markup, a link or a mention. Only a table's bar must be escaped."""
+    if not text.strip():
+        return ""
+    visible = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+    escaped = re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", visible)
+    fence = "`" * (1 + max(map(len, re.findall("`+", escaped)), default=0))
+    padding = " " * ("`" in escaped)
+    return f"{fence}{padding}{escaped}{padding}{fence}"
+
+
+def sarif(review: Review, prefix: str = "") -> Document:
+    """`prefix` is the scan root's path in the repository, which is what code scanning starts from."""
+    rules = [{"id": name, "shortDescription": {"text": purpose}} for name, purpose in GATES.items()]
+    accepted = {gate.name: gate.detail for gate in review.gates if gate.status == "accepted"}
+    placed = [each for each in review.findings if each.file]
+    # Code scanning refuses a result that has no location.
+    notes: list[Document] = [
+        {"level": each.severity, "message": _message(each), "associatedRule": {"id": each.gate}}
+        for each in review.findings
+        if not each.file
+    ]
+    notes += [
+        {"level": "note", "message": {"text": _plain(f"{gate.name}: {gate.detail}")}}
+        for gate in review.gates
+        if gate.status == "skipped"
+    ]
+    run = {
+        "tool": {"driver": {"name": "graphify", "version": VERSION, "rules": rules}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "results": [_result(each, prefix, accepted.get(each.gate)) for each in placed],
+        "properties": {"verdict": review.verdict, "base": review.range.base, "head": review.range.head},
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _result(finding: Finding, prefix: str, accepted: str | None) -> Document:
+    path = f"{prefix}/{finding.file}" if prefix else finding.file
+    place = {
+        "artifactLocation": {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": max(finding.line, 1)},
+    }
+    identity = "\0".join((finding.gate, finding.file, finding.symbol, finding.message))
+    suppressed = accepted is not None and finding.severity == "error"
+    return {
+        "ruleId": finding.gate,
+        "level": finding.severity,
+        "message": _message(finding),
+        "locations": [
+            {"physicalLocation": place, "logicalLocations": [{"fullyQualifiedName": finding.symbol}]}
+        ],
+        "partialFingerprints": {"graphify/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
+        "suppressions": [{"kind": "external", "status": "accepted", "justification": accepted}] * suppressed,
+    }
+
+
+def _message(finding: Finding) -> Document:
+    return {"text": _plain(f"{finding.message}; {finding.fix}" if finding.fix else finding.message)}
+
+
+def _plain(text: str) -> str:
+    """In a SARIF message, square brackets make a link and braces a placeholder."""
+    return re.sub(r"[\\\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")
