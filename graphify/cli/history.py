@@ -44,10 +44,10 @@ def _show(history: History) -> None:
 
 
 def _detail(event: Event, asked: str) -> str:
-    if event.previous_id:
-        return f"{event.previous_id} => {event.id}"
     if event.signatures:
         return " => ".join(event.signatures)
+    if event.previous_id:
+        return f"{event.previous_id} => {event.id}"
     if event.ambiguous:
         direction = "from" if event.kind == "added" else "to"
         return (

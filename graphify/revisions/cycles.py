@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from graphify.revisions.graph import Edge, Node, file_of
 
-# A `dynamic_import` is how a cycle is broken, so it makes none.
-_IMPORTS = ("imports", "re_exports")
-
 
 class Cycle(NamedTuple):
     """Files that can each reach all the others through imports."""
@@ -20,13 +17,13 @@ class Cycle(NamedTuple):
 
 
 def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
-    """The largest first."""
+    """The largest first. A `dynamic_import` is how a cycle is broken, so it makes none."""
     import networkx
 
     owned = {node.id for node in nodes if node.line}
     imports: dict[tuple[str, str], Edge] = {}
     for edge in edges:
-        if edge.relation in _IMPORTS and edge.target in owned:
+        if edge.relation == "imports" and edge.target in owned:
             ends = file_of(edge.source), file_of(edge.target)
             if ends[0] != ends[1] and (ends not in imports or edge.line < imports[ends].line):
                 imports[ends] = edge

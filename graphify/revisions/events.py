@@ -14,7 +14,7 @@ class Event(NamedTuple):
     commit: Logged
     # The symbol's id after the commit. For `removed`, before it.
     id: str
-    # Its id before a rename or a move.
+    # Its id before, if this event changed it.
     previous_id: str | None = None
     # Before and after, for `signature_changed`.
     signatures: tuple[str, str] | None = None
@@ -30,8 +30,9 @@ class Symbol(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Qualified, less the parameter types or the number that tell it from its namesakes."""
         definition = self.version.definitions[self.id]
-        return definition.name or definition.label
+        return re.sub(r"(\(.*\))?(#\d+)?$", "", definition.name) or definition.label
 
     @property
     def label(self) -> str:
@@ -54,7 +55,9 @@ def changes(commit: Logged, before: Symbol, after: Symbol) -> list[Event]:
     if before.content() == after.content():
         return events
     if _shape(before) != _shape(after):
-        events.append(Event("signature_changed", commit, after.id, None, (before.signature, after.signature)))
+        previous = before.id if before.id != after.id and not events else None
+        signatures = before.signature, after.signature
+        events.append(Event("signature_changed", commit, after.id, previous, signatures))
     # A fingerprint may cover the name, so across a rename it is the text that tells.
     elif before.label == after.label or before.version.traits(before.id) != after.version.traits(after.id):
         events.append(Event("changed", commit, after.id))

@@ -186,4 +186,4 @@ class _Walk:
 def _may_hide(version: Version | None, id: str) -> bool:
     if version is None or version.is_whole or id in version.definitions:
         return False
-    return version.mentions(id.rpartition("::")[2].rpartition(".")[2])
+    return version.mentions(id.rpartition("::")[2].partition("(")[0].rpartition(".")[2])

@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
     parent: str
     fingerprint: str
     # Pieces of its content that do not depend on its own name.
-    traits: frozenset[str]
+    traits: frozenset[Hashable]
 
 
 class Matching(NamedTuple):
@@ -46,6 +46,8 @@ class _Rule(NamedTuple):
 # The strongest evidence first.
 _RULES = (
     _Rule(lambda each: (each.label, each.fingerprint, each.traits)),
+    # Where an id holds the parameter types, a new signature is a new id.
+    _Rule(lambda each: (each.parent, each.label)),
     _Rule(lambda each: (each.parent, each.traits), least_traits=1),
     _Rule(lambda each: (each.label, each.fingerprint), 0.5),
     _Rule(lambda each: each.traits, least_traits=_TELLING // 4),

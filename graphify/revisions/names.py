@@ -26,6 +26,8 @@ _CANDIDATES_SHOWN = 20
 
 def find_symbol(stores: Stores, versions: Versions, name: str, commit: str, lines_as_on_disk: bool) -> str:
     """The id for an id, a path, `file:line`, a dotted name or a bare name."""
+    if "\0" in name:
+        raise _no_name(name)
     place, colon, line = name.rpartition(":")
     if colon and line.isdecimal() and len(line) < 10 and source_language(place):
         return _at_line(stores, versions, _below_root(stores, place), int(line), commit, lines_as_on_disk)
@@ -46,6 +48,10 @@ def no_such_id(id: str, latest: Version | None) -> NoMatch:
     near = get_close_matches(id, latest.definitions if latest else (), cutoff=0.8)
     way_out = f"did you mean {' or '.join(near)}?" if near else "what is not committed has no history yet"
     return NoMatch(f"no commit has {id}; {way_out}")
+
+
+def _no_name(name: str) -> NoMatch:
+    return NoMatch(f"{name!r} is not a name; give an id, a dotted name or file:line")
 
 
 def _below_root(stores: Stores, path: str) -> str:
@@ -79,7 +85,7 @@ def _at_line(stores: Stores, versions: Versions, path: str, line: int, commit: s
 def _by_name(stores: Stores, versions: Versions, name: str, commit: str) -> list[str]:
     repository, label = versions.repository, name.rpartition(".")[2]
     if not label.strip() or not name.isprintable():
-        raise NoMatch(f"{name!r} is not a name; give an id, a dotted name or file:line")
+        raise _no_name(name)
     with Commit(stores.root, commit, stores.settings) as source:
         visible = source.listing()
     mentioning = (path for path in commit_log.files_mentioning(repository, commit, label) if path in visible)
@@ -94,7 +100,9 @@ def _by_name(stores: Stores, versions: Versions, name: str, commit: str) -> list
     where = f"the last {most:,} commits" if len(earlier) == most else "any commit"
     if commit_log.shallow_ends(repository):
         where += " of this shallow clone"
-    raise NoMatch(f"nothing is named {name} in {where}; try its id, such as src/app.py::Engine.run")
+    raise NoMatch(
+        f"nothing is named {name} in {where}; commit it first, or try its id, such as app.py::Engine.run"
+    )
 
 
 def _named(versions: Versions, name: str, files: list[tuple[str, Entry | None]]) -> list[str]:
@@ -115,4 +123,4 @@ def _named(versions: Versions, name: str, files: list[tuple[str, Entry | None]])
 
 def _full_name(path: str, definition: Definition) -> list[str]:
     module = [*paths.parent(path).split("/"), paths.name(path).partition(".")[0]]
-    return [*module, *definition.name.split(".")[:-1], definition.label]
+    return [*module, *definition.name.partition("(")[0].split(".")[:-1], definition.label]

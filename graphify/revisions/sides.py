@@ -3,6 +3,7 @@
 import os
 from contextlib import ExitStack
 from functools import cached_property
+from types import TracebackType
 from typing import NamedTuple, Self
 
 from graphify.engine.extraction import no_progress
@@ -122,8 +123,10 @@ class Sides:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *failure: object) -> None:
-        self._open.__exit__(*failure)  # type: ignore[arg-type]
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._open.__exit__(kind, error, trace)
 
 
 def _is_plainly_a_path(name: str) -> bool:

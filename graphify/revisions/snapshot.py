@@ -89,6 +89,8 @@ def write_file(path: str, pieces: Iterable[bytes]) -> None:
     """A file that the user named. Readers see the old content or the new."""
     target = os.path.realpath(path)
     place, name = os.path.split(target)
+    if path == "-":
+        raise GraphifyError("`-` does not stand for standard output here; name the file to write")
     if os.path.isdir(target):
         raise GraphifyError(f"{path or '.'} is a folder; name the file to write")
     if name in _LIVE_FILES and os.path.basename(place) == ".graphify":
@@ -115,7 +117,7 @@ def read_snapshot(path: str) -> Snapshot:
         with open(path, "rb") as file:
             data = _as_utf8(file.read())
         _check_formats(path, data)
-        data.decode()  # The decoder does not check the text of attributes that it passes over.
+        json.decode(data)  # Decoding to a type does not check the attributes that it passes over.
         content, records = json.decode(data, type=_Content), json.decode(data, type=_Records)
     except OSError as error:
         raise GraphifyError(f"cannot read {path}: {error.strerror}") from None

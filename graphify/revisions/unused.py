@@ -13,26 +13,34 @@ _IMPLICIT_NAME = r"__\w+__|constructor|default|\[.*\]"
 
 def unused_callables(graph: Graph) -> list[Node]:
     """Those with no edge from outside themselves, less those that are likely to be called in unseen ways."""
-    used: set[str] = set()
-    parents = {}
-    for edge in graph.edges:
-        if edge.relation == "contains":
-            parents[edge.target] = edge.source
-        elif edge.relation == "overrides":
-            used.update((edge.source, edge.target))
-        elif edge.source != edge.target and not edge.source.startswith(edge.target + "."):
-            used.add(edge.target)
-    open_classes = _with_unknown_bases(graph)
+    used = _used(graph)
+    parents = {edge.target: edge.source for edge in graph.edges if edge.relation == "contains"}
+    # Any other method is of an object that is handed on as a whole, or may be called by an ancestor.
+    closed = {node.id for node in graph.nodes if node.kind == "class"} - _with_unknown_bases(graph)
     possible = set(graph.diagnostics.unresolved_calls)
     return [
         node
         for node in graph.nodes
         if node.kind in CALLABLES
         and node.id not in used
-        and not (node.kind == "method" and (node.label in possible or parents.get(node.id) in open_classes))
+        and (node.kind != "method" or (node.label not in possible and parents.get(node.id) in closed))
         and not re.fullmatch(_IMPLICIT_NAME, node.label)
         and not re.search(_TEST_FILE, node.source_file)
     ]
+
+
+def _used(graph: Graph) -> set[str]:
+    first_lines = {node.id: node.line for node in graph.nodes if node.kind in CALLABLES}
+    used: set[str] = set()
+    for edge in graph.edges:
+        if edge.relation == "contains":
+            continue
+        if edge.source != edge.target and not edge.source.startswith(edge.target + "."):
+            used.add(edge.target)
+        # A site above a definition is a decorator, which is handed the callable.
+        if edge.relation == "overrides" or edge.line < first_lines.get(edge.source, 0):
+            used.add(edge.source)
+    return used
 
 
 def _with_unknown_bases(graph: Graph) -> set[str]:

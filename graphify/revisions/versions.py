@@ -51,12 +51,12 @@ class Version:
                 pending += filter(None, [member.name])
         return frozenset(found)
 
-    def traits(self, id: str) -> frozenset[str]:
+    def traits(self, id: str) -> frozenset[tuple[str, str, str]]:
         """Its text as runs of three tokens, blind to its own name, to layout and to most comments."""
         definition = self.definitions[id]
         text = "\n".join(self._lines[definition.line - 1 : definition.end_line])
         tokens = ["\0" if each == definition.label else each for each in re.findall(_TOKEN, text) if each]
-        return frozenset(" ".join(tokens[at : at + 3]) for at in range(max(len(tokens) - 2, bool(tokens))))
+        return frozenset(zip(tokens, tokens[1:], tokens[2:], strict=False))
 
     def candidate(self, id: str) -> Candidate:
         definition = self.definitions[id]

@@ -52,8 +52,10 @@ def changes_of_text(repository: Repository, commits: list[str], text: str) -> It
 
 
 def files_mentioning(repository: Repository, commit: str, text: str) -> list[str]:
-    options = ("-l", "-z", "-F", "--no-color", "--no-recurse-submodules", "-e", paths.encode(text))
-    found = ask(repository.top, "grep", *options, commit, "--", _pathspec(repository, "")) or b""
+    words = ["-w"] if text.isascii() and text.isidentifier() else []
+    options = ("-l", "-z", "-F", *words, "--no-color", "--no-recurse-submodules")
+    where = ("-e", paths.encode(text), commit, "--", _pathspec(repository, ""))
+    found = ask(repository.top, "grep", *options, *where) or b""
     start = len(f"{commit}:{paths.child(repository.prefix, '')}")
     return [name[start:] for name in paths.decode(found).split("\0")[:-1]]
 

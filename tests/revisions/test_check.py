@@ -103,6 +103,10 @@ def test_what_counts_as_unused(project, cli):
         class Encoder(json.JSONEncoder):
             def encode(self, value): ...
         print(passed_on, lambda unknown: unknown.possibly())
+        @passed_on
+        def registered(): ...
+        #- b.js
+        export const options = { onError() {} }
         #- test_a.py
         def test_it(): ...
     """)

@@ -217,6 +217,12 @@ def test_sha256_a_subfolder_odd_paths_and_configuration(tmp_path):
     assert events(Project(repo.root / "web"), "f") == [("Move", "moved"), ("Add", "added")]
 
 
+def test_a_signature_that_is_part_of_the_id(repo):
+    repo.commit({"Shop.java": "class Shop {\n  void add(int a) {}\n}\n"}, "Add")
+    repo.commit({"Shop.java": "class Shop {\n  void add(int a, java.util.List<String> b) {}\n}\n"}, "Widen")
+    assert events(repo, "Shop.add") == [("Widen", "signature_changed"), ("Add", "added")]
+
+
 def test_a_section(repo):
     repo.commit({"use.md": "# Set up\n\nRun the installer.\n"}, "Add")
     repo.commit({"use.md": "# Install\n\nRun the installer.\n"}, "Rename")
@@ -230,7 +236,7 @@ def test_names_that_fit_several_or_none(repo, project, cli):
     repo.commit({"a.py": TOTAL, "b.py": TOTAL, "c.py": TOTAL, ".graphifyignore": "c.py"}, "Add \x1b[31m")
     assert cli(repo, "history", "total", status=3).err.endswith("a.py::total, b.py::total\n")
     assert "did you mean a.py::total" in cli(repo, "history", "a.py::totl", status=4).err
-    for name in ("nope", "item", "x.total", "a.py:99", "", "x.py::f", "../a.py::total"):
+    for name in ("nope", "item", "x.total", "a.py:99", "", "a.py\0::f", "x.py::f", "../a.py::total"):
         cli(repo, "history", name, status=4)
     assert "\x1b" not in cli(repo, "history", "a.total")
     assert "not tracked by git" in cli(project, "history", "total", status=2).err

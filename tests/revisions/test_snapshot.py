@@ -51,6 +51,7 @@ def test_what_cannot_be_written(repo, project, cli, tmp_path):
     repo.update()
     assert "No such file" in cli(repo, "snapshot", "-o", tmp_path / "absent/s.json", status=5).err
     assert "is a folder" in cli(repo, "snapshot", "-o", tmp_path, status=2).err
+    assert "standard output" in cli(repo, "snapshot", "-o", "-", status=2).err
     assert "live graph" in cli(repo, "snapshot", "-o", ".graphify/graph.json", status=2).err
     assert "names no commit" in cli(repo, "snapshot", "--rev", "nope", "-o", "s.json", status=2).err
     assert "not tracked by git" in cli(project, "snapshot", "--rev", "HEAD", "-o", "s.json", status=2).err
