@@ -14,13 +14,15 @@ const scripts = new Set(visible.filter((file) => /\.[cm]?[jt]sx?$/.test(file)))
 const linked = new Map()
 for (const file of visible.filter((each) => path.basename(each) === 'package.json')) {
   const name = ts.readConfigFile(file, ts.sys.readFile).config?.name
-  if (name && path.dirname(file) !== root) linked.set(path.join(root, 'node_modules', name), path.dirname(file))
+  if (name && path.dirname(file) !== root)
+    linked.set(path.join(root, 'node_modules', name), path.dirname(file))
 }
 
 function throughLinks(file) {
   if (!file.includes('/node_modules/')) return file
   for (const [link, folder] of linked) {
-    if ((file === link || file.startsWith(link + '/')) && !fs.existsSync(link)) return folder + file.slice(link.length)
+    if ((file === link || file.startsWith(link + '/')) && !fs.existsSync(link))
+      return folder + file.slice(link.length)
   }
   return file
 }
@@ -31,7 +33,8 @@ const system = {
   readFile: (file) => ts.sys.readFile(throughLinks(file)),
   realpath: (file) => ts.sys.realpath(throughLinks(file)),
   directoryExists: (folder) =>
-    ts.sys.directoryExists(throughLinks(folder)) || [...linked.keys()].some((link) => link.startsWith(folder + '/')),
+    ts.sys.directoryExists(throughLinks(folder)) ||
+    [...linked.keys()].some((link) => link.startsWith(folder + '/')),
   onUnRecoverableConfigFileDiagnostic() {},
 }
 
@@ -58,7 +61,8 @@ function governing(file) {
       const config = configAt(each)
       if (config?.files.has(file)) return config
       nearest ??= config
-      for (const reference of config?.projectReferences ?? []) pending.add(ts.resolveProjectReferencePath(reference))
+      for (const reference of config?.projectReferences ?? [])
+        pending.add(ts.resolveProjectReferencePath(reference))
     }
   }
   return nearest ?? DEFAULT_CONFIG
@@ -75,20 +79,31 @@ function programOf(config, files) {
 // ---- Declarations
 
 function unwrap(node) {
-  while (node && (ts.isParenthesizedExpression(node) || ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node) || ts.isNonNullExpression(node))) {
+  while (
+    node &&
+    (ts.isParenthesizedExpression(node) ||
+      ts.isAssertionExpression(node) ||
+      ts.isSatisfiesExpression(node) ||
+      ts.isNonNullExpression(node))
+  ) {
     node = node.expression
   }
   return node
 }
 
-const isAssignment = (node) => ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken
-const isFunctionValue = (node) => node && (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node))
+const isAssignment = (node) =>
+  ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.EqualsToken
+const isFunctionValue = (node) =>
+  node && (ts.isArrowFunction(node) || ts.isFunctionExpression(node) || ts.isClassExpression(node))
 
 function valueOf(declaration) {
   if (ts.isExportAssignment(declaration)) return unwrap(declaration.expression)
   if (isAssignment(declaration)) return unwrap(declaration.right)
-  if (isAssignment(declaration.parent) && declaration.parent.left === declaration) return unwrap(declaration.parent.right)
-  return ts.isParameter(declaration) || ts.isBindingElement(declaration) ? undefined : unwrap(declaration.initializer)
+  if (isAssignment(declaration.parent) && declaration.parent.left === declaration)
+    return unwrap(declaration.parent.right)
+  return ts.isParameter(declaration) || ts.isBindingElement(declaration)
+    ? undefined
+    : unwrap(declaration.initializer)
 }
 
 // What gives a function expression its name: the variable, property or export that holds it.
@@ -100,19 +115,35 @@ function holderOf(node) {
 
 function nameOf(declaration) {
   if (ts.isConstructorDeclaration(declaration)) return 'constructor'
-  const name = isAssignment(declaration) ? declaration.left.name ?? declaration.left : ts.getNameOfDeclaration(declaration)
-  if (ts.isExportAssignment(declaration) || name?.text === 'exports') return valueOf(declaration)?.name?.text ?? 'default'
+  const name = isAssignment(declaration)
+    ? (declaration.left.name ?? declaration.left)
+    : ts.getNameOfDeclaration(declaration)
+  if (ts.isExportAssignment(declaration) || name?.text === 'exports')
+    return valueOf(declaration)?.name?.text ?? 'default'
   if (name) return name.text ?? name.getText()
   return ts.isFunctionDeclaration(declaration) || ts.isClassDeclaration(declaration) ? 'default' : undefined
 }
 
 // `function` is what the benchmark counts. A `value` is any other member or top-level variable that is called.
 function natureOf(declaration) {
-  const isDeclared = ts.isFunctionDeclaration(declaration) || ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration)
-  if (isDeclared || ts.isClassLike(declaration) || isFunctionValue(declaration) || isFunctionValue(valueOf(declaration))) return 'function'
-  const isMember = ts.isClassElement(declaration) || ts.isTypeElement(declaration) || ts.isExportAssignment(declaration)
-  const isTopLevel = ts.isVariableDeclaration(declaration) && ts.isSourceFile(declaration.parent.parent.parent ?? declaration)
-  return isMember || isTopLevel || ts.isParameterPropertyDeclaration(declaration, declaration.parent) ? 'value' : 'other'
+  const isDeclared =
+    ts.isFunctionDeclaration(declaration) ||
+    ts.isMethodDeclaration(declaration) ||
+    ts.isMethodSignature(declaration)
+  if (
+    isDeclared ||
+    ts.isClassLike(declaration) ||
+    isFunctionValue(declaration) ||
+    isFunctionValue(valueOf(declaration))
+  )
+    return 'function'
+  const isMember =
+    ts.isClassElement(declaration) || ts.isTypeElement(declaration) || ts.isExportAssignment(declaration)
+  const isTopLevel =
+    ts.isVariableDeclaration(declaration) && ts.isSourceFile(declaration.parent.parent.parent ?? declaration)
+  return isMember || isTopLevel || ts.isParameterPropertyDeclaration(declaration, declaration.parent)
+    ? 'value'
+    : 'other'
 }
 
 function describe(declaration, nature) {
@@ -126,13 +157,16 @@ function describe(declaration, nature) {
 
 // The symbol that a declaration merely passes on: `const g = f`, `{ f }`, `const { f } = object`.
 function passedOn(checker, declaration) {
-  if (ts.isShorthandPropertyAssignment(declaration)) return checker.getShorthandAssignmentValueSymbol(declaration)
+  if (ts.isShorthandPropertyAssignment(declaration))
+    return checker.getShorthandAssignmentValueSymbol(declaration)
   if (ts.isBindingElement(declaration) && ts.isObjectBindingPattern(declaration.parent)) {
     const whole = checker.getNonNullableType(checker.getTypeAtLocation(declaration.parent))
     return checker.getPropertyOfType(whole, (declaration.propertyName ?? declaration.name).text ?? '')
   }
   const value = !declaration.type && !ts.isPropertyDeclaration(declaration) && valueOf(declaration)
-  return value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value)) ? checker.getSymbolAtLocation(value) : undefined
+  return value && (ts.isIdentifier(value) || ts.isPropertyAccessExpression(value))
+    ? checker.getSymbolAtLocation(value)
+    : undefined
 }
 
 function declarationsOf(checker, symbol, seen = new Set()) {
@@ -140,8 +174,14 @@ function declarationsOf(checker, symbol, seen = new Set()) {
   if (!symbol || seen.has(symbol)) return []
   seen.add(symbol)
   return (symbol.declarations ?? [])
-    .filter((each) => !ts.isSourceFile(each) && !ts.isTypeAliasDeclaration(each) && !ts.isInterfaceDeclaration(each))
-    .flatMap((each) => [describe(each, natureOf(each)), ...declarationsOf(checker, passedOn(checker, each), seen)])
+    .filter(
+      (each) =>
+        !ts.isSourceFile(each) && !ts.isTypeAliasDeclaration(each) && !ts.isInterfaceDeclaration(each),
+    )
+    .flatMap((each) => [
+      describe(each, natureOf(each)),
+      ...declarationsOf(checker, passedOn(checker, each), seen),
+    ])
 }
 
 // The function whose signature the checker chose, where that is one with a name and not only a type.
@@ -164,19 +204,26 @@ function calleeOf(node) {
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) return node.expression
   if (ts.isTaggedTemplateExpression(node)) return node.tag
   if (ts.isDecorator(node) && !ts.isCallExpression(node.expression)) return node.expression
-  if (ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$|[-:]/.test(node.tagName.getText())) return node.tagName
+  if (ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$|[-:]/.test(node.tagName.getText()))
+    return node.tagName
 }
 
 function calledName(callee) {
   while (ts.isParenthesizedExpression(callee) || ts.isNonNullExpression(callee)) callee = callee.expression
   if (ts.isPropertyAccessExpression(callee)) return callee.name
-  if (ts.isElementAccessExpression(callee) && ts.isStringLiteralLike(callee.argumentExpression)) return callee.argumentExpression
-  return (ts.isIdentifier(callee) && callee.text !== 'require') || callee.kind === ts.SyntaxKind.SuperKeyword ? callee : undefined
+  if (ts.isElementAccessExpression(callee) && ts.isStringLiteralLike(callee.argumentExpression))
+    return callee.argumentExpression
+  return (ts.isIdentifier(callee) && callee.text !== 'require') || callee.kind === ts.SyntaxKind.SuperKeyword
+    ? callee
+    : undefined
 }
 
 // What the chain of members and calls starts from, by which faults are grouped.
 function kindOf(checker, name) {
-  const receiver = name.parent.name === name || name.parent.argumentExpression === name ? unwrap(name.parent.expression) : undefined
+  const receiver =
+    name.parent.name === name || name.parent.argumentExpression === name
+      ? unwrap(name.parent.expression)
+      : undefined
   const subject = receiver ?? name
   const declaration = ts.isIdentifier(subject) && checker.getSymbolAtLocation(subject)?.declarations?.[0]
   return `${receiver ? 'member of ' : ''}${ts.Debug.formatSyntaxKind((declaration || subject).kind)}`
@@ -204,7 +251,14 @@ function siteAt(checker, file, call, name) {
 
 const groups = new Map()
 for (const file of scripts) {
-  const config = governing(file)
+  let config = governing(file)
+  // Files that no config includes are kept out of the real programs, and share no globals with each other.
+  if (!config.files?.has(file)) {
+    config = config.strays ??= {
+      ...config,
+      options: { ...config.options, moduleDetection: ts.ModuleDetectionKind.Force },
+    }
+  }
   groups.set(config, [...(groups.get(config) ?? []), file])
 }
 for (const [config, files] of groups) {

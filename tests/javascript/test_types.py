@@ -322,3 +322,53 @@ def test_functions_as_values(check):
           bound() //> -
         }
     """)
+
+
+def test_generators(check):
+    check(
+        MODEL
+        + """
+        #- use.ts
+        import { Dog } from './model'
+        function* one() { yield new Dog() }
+        async function* all() { yield* one() }
+        for await (const dog of all()) dog.bark() //> model.ts::Dog.bark
+    """
+    )
+
+
+def test_frameworks_carry_types(check):
+    check(
+        MODEL
+        + """
+        #- use.tsx
+        import React, { FC, createContext, useContext, useRef, useState } from 'react'
+        import { computed } from 'vue'
+        import { inject } from '@angular/core'
+        import { useMemo } from 'other'
+        import { Dog, Cat } from './model'
+        const Pets = createContext<Cat | null>(null)
+        const View: FC<{ dog: Dog }> = ({ dog }) => {
+          dog.bark() //> model.ts::Dog.bark
+          useContext(Pets).purr() //> model.ts::Cat.purr
+          useRef<Dog>().current.bark() //> model.ts::Dog.bark
+          const [cat] = useState(() => new Cat())
+          cat.purr() //> model.ts::Cat.purr
+          React.useMemo(() => dog).bark() //> model.ts::Dog.bark
+          useMemo(() => dog).bark() //> -
+        }
+        class Old extends React.Component<{ dog: Dog }> {
+          render() { this.props.dog.bark() } //> model.ts::Dog.bark
+        }
+        computed(() => new Cat()).value.purr() //> model.ts::Cat.purr
+        inject(Dog).bark() //> model.ts::Dog.bark
+        #- Options.vue
+        <script>
+        export default {
+          mounted() { this.load() }, //> default.methods.load
+          watch: { id() { this.load() } }, //> default.methods.load
+          methods: { load() { this.mounted() } }, //> -
+        }
+        </script>
+    """
+    )

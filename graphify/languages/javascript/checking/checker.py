@@ -169,6 +169,7 @@ class Checker:
         origin = self.follow(place)
         if origin is None:
             return None
+        origin = self.described(origin.known) or origin
         frame, key, symbol = origin.frame, origin.key, origin.symbol
         if frame is None or symbol is None or symbol.meaning is None:
             return self.instance_of(self.value(origin), arguments)
@@ -181,6 +182,12 @@ class Checker:
             frame.meanings[key] = None
             frame.meanings[key] = self._apply(symbol, key, frame, arguments)
         return frame.meanings[key]
+
+    def described(self, type: Type) -> Place | None:
+        """What the prelude says of something that is taken from a package."""
+        if isinstance(type, Foreign) and (symbol := prelude.symbols().get(type.target.id)) is not None:
+            return Place(self.frame(PRELUDE), type.target.id, symbol)
+        return None
 
     def _apply(self, symbol: Symbol, key: str, frame: Frame, arguments: tuple[Lazy, ...]) -> Type:
         shape = symbol.meaning if isinstance(symbol.meaning, terms.Shape) else None
@@ -275,7 +282,7 @@ def _exclude(checker: Checker, whole: Type, unwanted: Type) -> Type:
 _SPECIAL_TYPES: dict[str, Callable[[Checker, Type, Type], Type]] = {
     "!Omit": _omit,
     "!Exclude": _exclude,
-    "!AllAwaited": _all_awaited,
+    "!@AllAwaited": _all_awaited,
 }
 
 

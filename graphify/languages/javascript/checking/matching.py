@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _INFERENCE_DEPTH = 4
 _MAX_ANCESTORS = 32
+_CONTAINERS = ("Array", "Set", "Map", "Promise")
 
 
 def _same_shape(one: Type, other: Object) -> bool:
@@ -136,7 +137,7 @@ def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
 
 
 def _is_builtin(type: Type) -> bool:
-    return isinstance(type, Object) and type.frame.path == PRELUDE and type.shape.key != "Record"
+    return isinstance(type, Object) and type.frame.path == PRELUDE and type.shape.key in _CONTAINERS
 
 
 def _category(checker: Checker, type: Type) -> str:
@@ -144,7 +145,7 @@ def _category(checker: Checker, type: Type) -> str:
         return "primitive"
     if isinstance(type, terms.Atom):
         return type.kind
-    if isinstance(type, types.Tuple) or (_is_builtin(type) and members.element(checker, type) is not None):
+    if isinstance(type, types.Tuple):
         return "array"
     if signatures.signatures(checker, type):
         return "callable"

@@ -1,4 +1,4 @@
-"""As much of the standard library as carries the project's types: containers, promises and `Object`."""
+"""As much of the standard library, and of a few frameworks, as carries the project's own types."""
 
 from functools import cache
 
@@ -90,12 +90,51 @@ def _statics() -> dict[str, Term]:
             )
         ),
         "Promise:resolve": _function(_T, returns=awaited, generics="T"),
-        "Promise:all": _function(_T, returns=builtin("Promise", builtin("AllAwaited", _T)), generics="T"),
+        "Promise:all": _function(_T, returns=builtin("Promise", builtin("@AllAwaited", _T)), generics="T"),
         "Object:assign": _function(_T, _U, _V, returns=terms.Both((_V, _U, _T)), generics="TUV"),
         "Object:freeze": _function(_T, returns=_T, generics="T"),
         "Object:values": _function(_T, returns=_array(value), generics="T"),
         "Object:entries": _function(_T, returns=_array(Items((terms.PRIMITIVE, value))), generics="T"),
     }
+
+
+def _frameworks() -> dict[str, Symbol]:
+    """By the id of the external. Their declarations are in `node_modules`, which is not visible."""
+
+    def value(*parameters: Term, returns: Term, generics: str = "T") -> Symbol:
+        return Symbol(_function(*parameters, returns=returns, generics=generics))
+
+    def type(meaning: Term) -> Symbol:
+        return Symbol(meaning=meaning, generics=("T", "U"))
+
+    # `@Box<T>` has a `T` as `current` or `value`, and `@Props<T>` as `props`. No source can name them.
+    box, thunk = builtin("@Box", _T), _function(returns=_T)
+    react = {
+        **dict.fromkeys(("FC", "FunctionComponent", "ComponentType"), type(_function(_T))),
+        **dict.fromkeys(("Component", "PureComponent"), type(builtin("@Props", _T))),
+        **dict.fromkeys(("RefObject", "MutableRefObject", "Context"), type(box)),
+        **dict.fromkeys(("useRef", "createRef", "createContext"), value(_T, returns=box)),
+        "PropsWithChildren": type(_T),
+        "useContext": value(box, returns=_T),
+        "useMemo": value(thunk, returns=_T),
+        "useState": value(terms.Either((thunk, _T)), returns=Items((_T, None))),
+        "forwardRef": value(_function(_U), returns=_function(_U), generics="TU"),
+    }
+    vue = {
+        **dict.fromkeys(("Ref", "ShallowRef", "ComputedRef"), type(box)),
+        **dict.fromkeys(("ref", "shallowRef"), value(_T, returns=box)),
+        **dict.fromkeys(("reactive", "shallowReactive", "readonly", "markRaw"), value(_T, returns=_T)),
+        "computed": value(thunk, returns=box),
+    }
+    angular = {"inject": value(_T, returns=Named(_T))}
+    packages = {"react": react, "vue": vue, "@angular/core": angular}
+    table = {
+        f"ext:js:{package}.{name}": each
+        for package, names in packages.items()
+        for name, each in names.items()
+    }
+    table |= {name: Symbol(meaning=terms.Shape(name), generics=("T",)) for name in ("@Box", "@Props")}
+    return table | dict.fromkeys(("@Box.current", "@Box.value", "@Props.props"), Symbol(_T))
 
 
 _LIKE = {
@@ -138,4 +177,4 @@ def symbols() -> dict[str, Symbol]:
         "Parameters": Items(tuple([terms.ParameterOf(_T, position) for position in range(4)])),
     }
     table |= {name: Symbol(meaning=term, generics=("T", "U")) for name, term in aliases.items()}
-    return table
+    return table | _frameworks()

@@ -25,6 +25,8 @@ def signatures(checker: Checker, type: Type, constructs: bool = False) -> list[S
         found = _constructors(checker, type)
     elif isinstance(type, types.Module):
         found = signatures(checker, checker.assigned_export(type.path), constructs)
+    elif (described := checker.described(type)) is not None:
+        found = signatures(checker, checker.value(described))
     elif isinstance(type, types.Union):
         found = next(filter(None, (signatures(checker, each, constructs) for each in type.options)), [])
     else:

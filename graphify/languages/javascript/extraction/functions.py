@@ -15,6 +15,7 @@ from graphify.languages.javascript.extraction.walker import (
     Walker,
     children,
     first,
+    keywords,
 )
 from graphify.languages.javascript.terms import Derived, Function, Overload, Symbol, Term
 from graphify.model.facts import Definition, Parameter, Signature
@@ -53,10 +54,6 @@ def written_parameters(node: Node) -> list[Written]:
         else:
             found.append(Written(child, child))
     return found
-
-
-def is_async(node: Node) -> bool:
-    return any(child.type == "async" for child in node.children)
 
 
 def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver | None = None) -> Overload:
@@ -142,17 +139,17 @@ def _read_result(walker: Walker, annotation: Node, written: list[Written], overl
 
 def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
     """Walks the body, and gives the type that it evidently returns."""
-    marks = [child.type for child in node.children]
+    marks = keywords(node)
     if wanted is not None and "async" in marks:
         wanted = Derived("awaited", wanted)
-    walker.returns = returns = Returns(wanted, [])
+    walker.returns = returns = Returns(wanted, [], [])
     if body.type == "statement_block":
         for statement in body.named_children:
             walker.visit(statement)
     else:
         returns.terms.append(walker.visit(body, wanted))
     if "*" in marks:
-        return None
+        return terms.builtin("Generator", terms.either(returns.yields))
     # Nobody calls a member of these, so an edit from one to another need relink no other file.
     result = terms.either([term for term in returns.terms if term is not terms.PRIMITIVE])
     return terms.builtin("Promise", Derived("awaited", result)) if "async" in marks else result
@@ -168,7 +165,7 @@ def signature_of(walker: Walker, node: Node) -> Signature:
         elif name != "this":
             parameters.append(Parameter(name, "positional", parameter.optional, annotation))
     returns = walker.one_line(node.child_by_field_name("return_type")).removeprefix(":").strip()
-    return Signature(tuple(parameters), returns, is_async(node))
+    return Signature(tuple(parameters), returns, "async" in keywords(node))
 
 
 def describe(walker: Walker, definition: Definition, node: Node) -> None:
@@ -262,6 +259,12 @@ def _return(walker: Walker, node: Node, expected: Term) -> Term:
     return None
 
 
+def _yield(walker: Walker, node: Node, expected: Term) -> Term:
+    returns, value = walker.returns, walker.visit(first(node))
+    returns.yields.append(Derived("element", value) if "*" in keywords(node) else value)
+    return None
+
+
 HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(FUNCTION_VALUES, _expression),
     "function_declaration": _declaration,
@@ -270,4 +273,5 @@ HANDLERS: dict[str, Handler] = {
     "function_type": _function_type,
     "constructor_type": _constructor_type,
     "return_statement": _return,
+    "yield_expression": _yield,
 }

@@ -68,6 +68,7 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
     root = grammar.parse(source, dialect, limits).root_node
     marks, comments = lexical.scan(source, root)
     walker = Walker(source, comments, _HANDLERS, is_typed=dialect != "javascript")
+    walker.is_component = is_component
     _walk(walker, root)
     if is_component:
         _export_component(walker)

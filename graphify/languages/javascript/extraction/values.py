@@ -69,7 +69,7 @@ def role_of(term: Term) -> int:
 
 def _object(walker: Walker, node: Node, expected: Term) -> Term:
     shape = Shape(walker.new_key("{}"))
-    receiver = Receiver(terms.Both((expected, shape)) if expected is not None and walker.is_typed else shape)
+    receiver = walker.receivers.get(node.id) or _receiver(walker, node, shape, expected)
     is_held = node.id in walker.holders
     for part in node.named_children:
         kind = part.type
@@ -90,6 +90,18 @@ def _object(walker: Walker, node: Node, expected: Term) -> Term:
         else:
             walker.visit(part)
     return shape if shape.bases or shape.key in walker.members else terms.OBJECT
+
+
+def _receiver(walker: Walker, node: Node, shape: Shape, expected: Term) -> Receiver:
+    if walker.is_component:
+        options = {walker.text(first(part)): part.child_by_field_name("value") for part in children(node)}
+        if "methods" in options:
+            # In the options of a Vue component, `this` has the members of `methods`.
+            receiver = Receiver(Member(shape, "methods"))
+            groups = [options.get(name) for name in ("methods", "computed", "watch")]
+            walker.receivers |= {group.id: receiver for group in groups if group is not None}
+            return receiver
+    return Receiver(terms.Both((expected, shape)) if expected is not None and walker.is_typed else shape)
 
 
 def _pair(

@@ -70,6 +70,7 @@ class Returns(NamedTuple):
 
     expected: Term
     terms: list[Term]
+    yields: list[Term]
 
 
 class Assignment(NamedTuple):
@@ -113,7 +114,10 @@ class Walker:
         # Where in the owner the walk is, such as in what it returns. It sets keys apart.
         self.context = ""
         self.receiver = Receiver()
-        self.returns = Returns(None, [])
+        self.returns = Returns(None, [], [])
+        self.is_component = False
+        # From the node id of an object literal to the `this` of its functions, where that is not itself.
+        self.receivers: dict[int, Receiver] = {}
         self.is_es = False
         self.requires = False
         self.assigns_exports = False
