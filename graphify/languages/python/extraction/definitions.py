@@ -66,7 +66,9 @@ class Definitions(Statements):
             return
         label, holder = text(named), self.holder
         self.holder = self.scope.qualify(label)
-        definition = Definition(self.holder, label, "class", nodes.line(node), nodes.last_line(node))
+        definition = Definition(
+            self.holder, label, "class", nodes.line(node), nodes.last_line(node, self.source)
+        )
         definition.parent = self.scope.name
         definition.doc = self._document(node.child_by_field_name("body"))
         written = (

@@ -46,8 +46,11 @@ def line(node: Node) -> int:
     return node.start_point[0] + 1
 
 
-def last_line(node: Node) -> int:
+def last_line(node: Node, source: bytes) -> int:
     """The line of the last token: comments that trail a block are no part of it."""
+    row, column = node.end_point
+    if source.find(b"#", node.end_byte - column, node.end_byte) < 0:
+        return row + 1
     while node.child_count and node.type != "string":
         children = node.children
         node = next((child for child in reversed(children) if not child.is_extra), children[-1])

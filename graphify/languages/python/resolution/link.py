@@ -2,68 +2,36 @@
 
 from msgspec.msgpack import Decoder
 
-from graphify.languages.python.records import Body, Heir, Site
-from graphify.languages.python.resolution import calls, fixtures, forms, heirs, members
+from graphify.languages.python.records import Body, Heir, Site, Use
+from graphify.languages.python.resolution import fixtures, heirs, members
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.imports import link_imports
-from graphify.languages.python.resolution.targets import is_builtin, target
-from graphify.languages.python.resolution.values import (
-    Class,
-    External,
-    Function,
-    Missing,
-    Module,
-    Partial,
-    Value,
-    Values,
-    Variable,
-    union,
-)
-from graphify.languages.python.terms import (
-    Assigned,
-    Attribute,
-    Call,
-    Defined,
-    Either,
-    Imported,
-    Name,
-    Starred,
-    Subscript,
-    Term,
-)
-from graphify.model.ids import Target, symbol_id
+from graphify.languages.python.resolution.references import Reference, References
+from graphify.languages.python.resolution.targets import target
+from graphify.languages.python.resolution.values import Class, External
+from graphify.languages.python.terms import Call, Subscript
+from graphify.model.ids import file_id
 from graphify.model.links import Fault, Links
 from graphify.model.lookup import Lookup
 
 _BODY = Decoder(Body)
-_NAMING = (Name, Defined, Assigned, Imported, Starred)
-_NAMESPACES = (Module, Class, External, Missing)
+_OBJECT = External("builtins.object")
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     decoded = _BODY.decode(body)
     link_imports(path, decoded, lookup, links)
-    _Linker(path, decoded, lookup, links).run()
-
-
-def _is_conditional(term: Term) -> bool:
-    """Whether a name is imported or defined in several branches."""
-    return type(term) is Either and all(isinstance(option, (Defined, Imported)) for option in term.options)
+    _Linker(BodyFrame(lookup, path, decoded), decoded, links).run()
+    links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))
 
 
 class _Linker:
-    def __init__(self, path: str, body: Body, lookup: Lookup, links: Links) -> None:
-        self._path = path
+    def __init__(self, frame: BodyFrame, body: Body, links: Links) -> None:
+        self._frame = frame
         self._body = body
-        self._lookup = lookup
         self._links = links
-        self._frame = BodyFrame(lookup, path, body)
-        self._sources: dict[str, str] = {}
-        self._reached: dict[Values, tuple[list[Target], bool]] = {}
-        # Where the reference being linked is.
-        self._source = ""
-        self._line = 0
-        self._guarded = False
+        self._references = References(frame, body)
+        self._file = file_id(frame.path)
 
     def run(self) -> None:
         for heir in self._body.heirs:
@@ -71,114 +39,51 @@ class _Linker:
         for site in self._body.sites:
             self._call(site)
         for use in self._body.uses:
-            self._move_to(use.source, use.line, use.guarded)
-            self._refer(*self._walk(use.term))
+            reference = self._references.use(use.term)
+            if reference.mentions:
+                self._note(reference, self._id(use.source), use)
         for request in self._body.requests:
-            self._move_to(request.source, request.line, False)
-            if function := fixtures.find(self._lookup, self._path, request.fixture):
-                self._refer((function,), False)
-        self._links.faults[:] = sorted(
-            set(self._links.faults), key=lambda one: (one.line, one.kind, one.name)
-        )
+            function = fixtures.find(self._frame.lookup, self._frame.path, request.fixture)
+            if function and (end := target(function)):
+                self._links.add(self._id(request.source), end, "references", request.line, inferred=True)
 
-    def _move_to(self, source: str, line: int, guarded: bool) -> None:
-        self._source = self._sources.get(source) or self._sources.setdefault(
-            source, symbol_id(self._path, source)
-        )
-        self._line, self._guarded = line, guarded
+    def _id(self, name: str) -> str:
+        return f"{self._file}::{name}" if name else self._file
 
-    def _walk(self, term: Term) -> tuple[Values, bool]:
-        """What a name or attribute denotes, and whether scopes and imports alone say so.
-
-        It notes a reference to each owner on the way: to `Engine` in `Engine.create`.
-        """
-        frame = self._frame
-        if type(term) is Attribute:
-            symbols, is_plain = self._walk(term.owner)
-            if not symbols:
-                return (), False
-            if type(term.owner) is Attribute or type(term.owner) in _NAMING:
-                self._refer(symbols, is_plain)
-            is_plain = is_plain and all(type(symbol) in _NAMESPACES for symbol in symbols)
-            return frame.attribute(self._values(term.owner, symbols), term.name), is_plain
-        if type(term) is int and _is_conditional(self._body.slots[term]):
-            return frame.values(term), True
-        symbols = frame.symbols(term)
-        if type(term) is Name and symbols and type(symbols[0]) is Missing and term.local is None:
-            self._note_undefined(term.name, symbols[0])
-        return symbols, type(term) in _NAMING
-
-    def _note_undefined(self, name: str, missing: Missing) -> None:
-        # A name that is imported is bound, even if to nothing: the import has the fault.
-        is_imported = any(note.binds == name for note in self._body.imports)
-        if missing == Missing(self._path, name) and not self._guarded and not is_imported:
-            self._links.faults.append(Fault("undefined_name", name, self._line))
-
-    def _values(self, term: Term, symbols: Values) -> Values:
-        frame = self._frame
-        return frame.values(term) if type(term) is Assigned else frame.settle(term, frame.read(symbols))
-
-    def _refer(self, symbols: Values, is_plain: bool) -> None:
-        for symbol in symbols:
-            if type(symbol) is not External and type(symbol) is not Module:
-                end = target(symbol)
-                if (
-                    end is not None
-                    and end.id != self._source
-                    and (type(symbol) is not Missing or symbol.name)
-                ):
-                    self._links.add(self._source, end, "references", self._line, not is_plain)
+    def _note(self, reference: Reference, source: str, place: Use | Site | Heir) -> None:
+        for end, inferred in reference.mentions:
+            if end.id != source:
+                self._links.add(source, end, "references", place.line, inferred)
+        if reference.undefined and not place.guarded:
+            self._links.faults.append(Fault("undefined_name", reference.undefined, place.line))
 
     def _call(self, site: Site) -> None:
         call = self._body.slots[site.slot]
         assert type(call) is Call
-        self._move_to(site.source, site.line, site.guarded)
-        symbols, is_plain = self._walk(call.callee)
-        callees = self._values(call.callee, symbols) if symbols else ()
-        targets, bound = self._reached.get(callees) or self._reach(callees)
-        arguments = call.arguments
-        if callees != symbols:
-            holders = tuple([symbol for symbol in symbols if symbol not in callees])
-            variables = [end for one in holders if type(one) is Variable and (end := target(one))]
-            if targets or not variables or any(is_builtin(callee) for callee in callees):
-                self._refer(holders, is_plain)
-                is_plain = False
-            else:
-                # The code behind the variable is not known, so the call ends at the variable.
-                targets = variables
-        if not is_plain and any(type(callee) is Partial for callee in callees):
-            arguments = None
+        reference, source = self._references.call(call.callee), self._id(site.source)
+        if reference.mentions or reference.undefined:
+            self._note(reference, source, site)
+        arguments = None if reference.is_partial else call.arguments
         self._links.call(
-            self._source, targets, site.name, site.line, site.column, arguments, not is_plain, bound
+            source,
+            reference.targets,
+            site.name,
+            site.line,
+            site.column,
+            arguments,
+            reference.inferred,
+            reference.bound,
         )
 
-    def _reach(self, callees: Values) -> tuple[list[Target], bool]:
-        reached = union([calls.reached(self._lookup, callee) for callee in callees])
-        ends = [target(one) for one in reached if not is_builtin(one)]
-        bound = any(type(one) is Function and one.receiver is not None for one in reached)
-        self._reached[callees] = (list(dict.fromkeys([end for end in ends if end])), bound)
-        return self._reached[callees]
-
     def _heir(self, heir: Heir) -> None:
-        self._move_to(heir.name, heir.line, heir.guarded)
-        own = Class(self._path, heir.name)
-        for written in heir.bases:
-            opened = self._body.slots[written] if type(written) is int else written
-            for term in members.written_bases(opened):
-                bases, is_plain = self._bases(term.owner if type(term) is Subscript else term)
-                for base in bases:
-                    if (end := target(base)) and base not in (own, External("builtins.object")):
-                        self._links.add(self._source, end, "inherits", heir.line, not is_plain)
-                        if heirs.implements(self._lookup, own, base):
-                            self._links.add(self._source, end, "implements", heir.line, not is_plain)
+        own, source = Class(self._frame.path, heir.name), self._id(heir.name)
+        opened = [self._body.slots[base] if type(base) is int else base for base in heir.bases]
+        for term in [inner for base in opened for inner in members.written_bases(base)]:
+            reference, bases = self._references.base(term.owner if type(term) is Subscript else term)
+            self._note(reference, source, heir)
+            for base in bases:
+                if (end := target(base)) and base not in (own, _OBJECT):
+                    self._links.add(source, end, "inherits", heir.line, reference.inferred)
+                    if heirs.implements(self._frame.lookup, own, base):
+                        self._links.add(source, end, "implements", heir.line, reference.inferred)
         heirs.link_overrides(self._frame, heir, self._links)
-
-    def _bases(self, term: Term) -> tuple[list[Value], bool]:
-        symbols, is_plain = self._walk(term)
-        values = self._values(term, symbols)
-        found: list[Value] = [one for one in values if isinstance(one, (Class, External, Missing))]
-        found += [one for one in forms.classes(forms.instances(values)) if one not in found]
-        if found:
-            return found, is_plain and values == symbols
-        # As in `Base = declarative_base()`, the variable is all that is known of the class.
-        return [symbol for symbol in symbols if type(symbol) is Variable], is_plain
