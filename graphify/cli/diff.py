@@ -1,12 +1,12 @@
 """`graphify diff`."""
 
 import argparse
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.cli import output
 from graphify.engine.pool import Pool
+from graphify.model.printing import code_span
 from graphify.revisions.diff import Change, Changes, Diff, diff_graphs
 from graphify.revisions.documents import diff_document
 from graphify.revisions.graph import Edge, Node
@@ -75,7 +75,7 @@ def _text(pair: Pair, diff: Diff) -> Iterator[str]:
 
 def _markdown(pair: Pair, diff: Diff, whole: bool) -> Iterator[str]:
     yield from ("## Graph diff", "")
-    yield f"From {_code(pair.base.name)} to {_code(pair.current.name)} ({pair.policy})."
+    yield f"From {code_span(pair.base.name)} to {code_span(pair.current.name)} ({pair.policy})."
     yield from ("", "| | Added | Removed | Changed |" + " Only moved lines |" * diff.structural)
     yield "|---|" + "--:|" * (3 + diff.structural)
     for title, changes in _parts(diff):
@@ -92,21 +92,13 @@ def _markdown(pair: Pair, diff: Diff, whole: bool) -> Iterator[str]:
 def _markdown_list(items: list[_Item], whole: bool) -> Iterator[str]:
     characters = 0
     for shown, (kind, name, place, detail) in enumerate(items):
-        line = f"- {_code(f'{kind} {name}')}" + (f" at {_code(place)}" if place else "")
-        line += f": {_code(detail)}" if detail else ""
+        line = f"- {code_span(f'{kind} {name}')}" + (f" at {code_span(place)}" if place else "")
+        line += f": {code_span(detail)}" if detail else ""
         characters += len(line) + 1
         if not whole and (shown == _MARKDOWN_ITEMS or characters > _MARKDOWN_CHARACTERS):
             yield f"- and {len(items) - shown:,} more; `--all` lists them"
             return
         yield line
-
-
-def _code(text: str) -> str:
-    """A code span, inside which Markdown, HTML and mentions are all plain text."""
-    text = output.printable(text)
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    padding = " " if "`" in text else ""
-    return f"{fence}{padding}{text}{padding}{fence}"
 
 
 def _no_differences(diff: Diff) -> str:

@@ -1,5 +1,7 @@
 """Text from the scanned project stays text, on one line, wherever it is shown."""
 
+import re
+
 from graphify.model import ids
 
 
@@ -8,3 +10,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in ids.source_file(text))
+
+
+def code_span(text: str) -> str:
+    """For Markdown. Inside it, Markdown, HTML and mentions are all plain text."""
+    text = printable(text)
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
