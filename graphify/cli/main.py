@@ -34,6 +34,9 @@ COMMANDS = {
     "history": "list the commits that added, changed, renamed, moved or removed a symbol",
     "review": "say whether a range of commits left the code consistent",
     "serve": "answer an editor or an agent over MCP, on stdin and stdout",
+    "report": "write an overview in Markdown: communities, hubs, cycles, broken and unused code",
+    "view": "write a page for the browser that shows the graph, from folders down to symbols",
+    "export": "write the graph, or the part around a name, as GraphML, DOT, Mermaid or CSV",
 }
 
 _INTERRUPTED = 130

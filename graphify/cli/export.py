@@ -1,0 +1,85 @@
+"""`graphify export`."""
+
+import argparse
+import os
+
+from graphify.cli import asking, output, writing
+from graphify.cli.rebuild import positive
+from graphify.model.errors import GraphifyError
+from graphify.query.names import resolve
+from graphify.views.diagrams import MERMAID_CHARACTERS, MERMAID_EDGES, dot, mermaid
+from graphify.views.excerpt import RELATIONS, Excerpt, around, whole
+from graphify.views.records import graphml, neo4j_tables
+
+_FORMATS = {
+    "graphml": (".graphml", ".xml"),
+    "dot": (".dot", ".gv"),
+    "mermaid": (".mmd", ".mermaid"),
+    "csv": (".csv",),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME", help=f"only what is around this: {asking.NAME_HELP}"
+    )
+    parser.add_argument("--format", choices=_FORMATS, help="default: by the ending of FILE, or else graphml")
+    parser.add_argument(
+        "--depth", type=positive, metavar="N", help="how many edges away from NAME (default: 1)"
+    )
+    parser.add_argument(
+        "--relation",
+        action="append",
+        choices=RELATIONS,
+        metavar="RELATION",
+        help="only edges of this relation, such as calls; may be repeated",
+    )
+    writing.add_options(parser, "stdout; csv needs a folder, or a FILE.csv to name its two files after")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    target = writing.STDOUT if arguments.output is None else arguments.output
+    by_ending = (name for name, endings in _FORMATS.items() if target.lower().endswith(endings))
+    format = arguments.format or next(by_ending, "graphml")
+    if format == "csv" and target in (writing.STDOUT, ""):
+        raise GraphifyError("csv is two files, of nodes and of relationships; add -o FOLDER")
+    if arguments.depth and arguments.name is None:
+        raise GraphifyError("--depth needs a NAME to start from")
+    writing.refuse_mixed_stdout(arguments, target)
+    with asking.opened(arguments) as graph:
+        if arguments.name is None:
+            excerpt = whole(graph, arguments.relation)
+        else:
+            excerpt = around(
+                graph, resolve(graph, arguments.name).id, arguments.depth or 1, arguments.relation
+            )
+    written = _write_tables(excerpt, target) if format == "csv" else _write_document(excerpt, format, target)
+    writing.confirm(arguments, written, len(excerpt.nodes), len(excerpt.edges))
+    return 0
+
+
+def _write_document(excerpt: Excerpt, format: str, target: str) -> list[str]:
+    lines = list({"graphml": graphml, "dot": dot, "mermaid": mermaid}[format](excerpt))
+    if format == "mermaid" and (
+        len(excerpt.edges) > MERMAID_EDGES or sum(map(len, lines)) > MERMAID_CHARACTERS
+    ):
+        limits = f"{MERMAID_EDGES} edges and {MERMAID_CHARACTERS:,} characters"
+        output.tell(
+            f"warning: Mermaid draws at most {limits} by default; narrow this with NAME or --relation"
+        )
+    writing.write(target, lines)
+    return [target]
+
+
+def _write_tables(excerpt: Excerpt, target: str) -> list[str]:
+    if target.lower().endswith(".csv") and not os.path.isdir(target):
+        start = target[: -len("csv")]
+    elif os.path.lexists(target) and not os.path.isdir(target):
+        raise GraphifyError(f"{target} is not a folder; csv needs one, or a name that ends with .csv")
+    else:
+        os.makedirs(target, exist_ok=True)
+        start = os.path.join(target, "")
+    tables = {f"{start}{name}.csv": text for name, text in neo4j_tables(excerpt).items()}
+    for path, text in tables.items():
+        writing.write(path, [text])
+    return list(tables)

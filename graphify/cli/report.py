@@ -1,0 +1,32 @@
+"""`graphify report`."""
+
+import argparse
+import json
+
+from graphify.cli import asking, writing
+from graphify.cli.rebuild import positive
+from graphify.query.layout import as_json
+from graphify.revisions.graph import read_graph
+from graphify.views.markdown import report
+from graphify.views.overview import overview
+
+_ROWS = 15
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    writing.add_options(parser, "stdout")
+    parser.add_argument(
+        "--limit", type=positive, default=_ROWS, metavar="N", help=f"most rows in a list (default: {_ROWS})"
+    )
+    parser.add_argument("--all", action="store_true", help="cut no list")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with asking.opened(arguments) as graph:
+        found = overview(read_graph(graph.store))
+    rows = None if arguments.all else arguments.limit
+    lines = [json.dumps(as_json(found))] if arguments.json else report(found, rows)
+    writing.write(
+        writing.STDOUT if arguments.output is None else arguments.output, (f"{line}\n" for line in lines)
+    )
+    return 0

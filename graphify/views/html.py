@@ -1,0 +1,33 @@
+"""One HTML file that holds a scene and all that shows it."""
+
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+
+from msgspec import json
+
+from graphify.views.scene import Scene
+
+# They are joined into one module, in this order.
+_SCRIPTS = ("graph", "level", "layout", "elements", "arrows", "picture", "panel", "search", "main")
+
+
+def page(scene: Scene) -> str:
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
+    style = _asset("page.css")
+    policy = (
+        f"default-src 'none'; script-src {_hashed(script)}; style-src {_hashed(style)}; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+    # With no `<`, nothing in the data can end its element or start a comment.
+    data = json.encode(scene).decode().replace("<", "\\u003c")
+    return Template(_asset("page.html")).substitute(policy=policy, style=style, script=script, data=data)
+
+
+def _asset(name: str) -> str:
+    return (files("graphify.views") / "page" / name).read_text(encoding="utf-8")
+
+
+def _hashed(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

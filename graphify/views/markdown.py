@@ -1,0 +1,90 @@
+"""An overview as Markdown. Names stand in code spans and never in a table, where a bar would end one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from graphify.model.printing import code_span
+from graphify.query.layout import Layout, counted
+from graphify.revisions.findings import Finding
+from graphify.views.overview import Community, Hub, Overview
+
+T = TypeVar("T")
+
+_FILES_NAMED = 4
+_BROKEN_AS = {"undefined_name": "is not defined", "missing_import": "cannot be imported"}
+
+
+def report(overview: Overview, rows: int | None = None) -> Iterator[str]:
+    """Its lines. A list is cut after `rows` entries."""
+    layout = Layout(rows)
+
+    def section(title: str, meaning: str, entries: Sequence[T], row: Callable[[T], str]) -> list[str]:
+        body = [meaning, "", *layout.cut(entries, row, "- ")] if entries else ["None."]
+        return ["", f"## {title}" + f" ({len(entries):,})" * bool(entries), "", *body]
+
+    yield from _summary(overview)
+    meaning = "Files that depend on each other more than on the rest, each group with its best connected."
+    yield from section("Communities", meaning, overview.communities, _community)
+    meaning = "By how many other files use them. Tests are counted apart."
+    yield from section("Hub files", meaning, overview.hub_files, _hub)
+    yield from section("Hub definitions", meaning, overview.hubs, _hub)
+    meaning = "Files that can each reach the others through imports, each group with one shortest way round."
+    cycles = sorted(overview.import_cycles, key=lambda cycle: -len(cycle.files))
+    yield from section("Import cycles", meaning, cycles, _cycle)
+    meaning = "References to something inside the project that is not there."
+    yield from section("Broken references", meaning, overview.broken_references, _broken)
+    meaning = (
+        "Callables that nothing in the graph uses. A public API or a framework's hook may be among them."
+    )
+    yield from section(
+        "Unused code", meaning, overview.unused, lambda each: _placed(each, code_span(each.name))
+    )
+    if overview.incomplete:
+        meaning = "What these files define or use may be missing above."
+        yield from section("Files not wholly read", meaning, overview.incomplete, _incomplete)
+
+
+def _summary(overview: Overview) -> Iterator[str]:
+    yield from ("# Code graph report", "")
+    for total, noun, parts in (
+        (overview.files, "file", overview.languages),
+        (overview.nodes, "node", overview.kinds),
+        (overview.edges, "edge", overview.relations),
+    ):
+        shares = ", ".join(f"{name} {count:,}" for name, count in parts.items())
+        yield f"- **{counted(total, noun)}**" + f": {shares}" * bool(shares)
+
+
+def _community(community: Community) -> str:
+    folders = ", ".join(map(code_span, community.folders))
+    files = ", ".join(map(code_span, community.files[:_FILES_NAMED]))
+    size = counted(len(community.files), "file")
+    return f"**{size}** in {folders}, {community.cohesion:.0%} of their edges inside: {files}"
+
+
+def _hub(hub: Hub) -> str:
+    name = hub.id.partition("::")[2]
+    what = (
+        f"{hub.kind} {code_span(name)} at {code_span(f'{hub.file}:{hub.line}')}"
+        if name
+        else code_span(hub.file)
+    )
+    return f"{what}: {counted(hub.users, 'file')}" + f", and {counted(hub.tests, 'test file')}" * bool(
+        hub.tests
+    )
+
+
+def _cycle(cycle: Finding) -> str:
+    return _placed(cycle, f"{counted(len(cycle.files), 'file')}, as in {code_span(cycle.name)}")
+
+
+def _broken(finding: Finding) -> str:
+    return _placed(finding, f"{code_span(finding.name)} {_BROKEN_AS.get(finding.kind, 'is missing')}")
+
+
+def _incomplete(finding: Finding) -> str:
+    return f"{code_span(finding.file)}: {code_span(finding.detail)}"
+
+
+def _placed(finding: Finding, text: str) -> str:
+    return f"{code_span(f'{finding.file}:{finding.line}')}: {text}"

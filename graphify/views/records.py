@@ -1,0 +1,98 @@
+"""Exports that keep every attribute: GraphML, and CSV for Neo4j's importer."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from graphify.model.printing import printable
+from graphify.revisions.graph import Edge, Node
+from graphify.views.excerpt import Excerpt
+
+_NODE_FIELDS = Node.__struct_fields__[1:]
+_EDGE_FIELDS = Edge.__struct_fields__[2:]
+_NEO4J_TYPES = {"end_line": ":int", "lines": ":int[]"}
+# A spreadsheet runs a cell that starts with one of these, even after spaces.
+_FORMULA = ("=", "+", "-", "@")
+
+
+def graphml(excerpt: Excerpt) -> Iterator[str]:
+    """Written line by line: networkx would build the whole document first, and repeat edge ids."""
+    names = {id: escape(name) for id, name in _exported_ids(excerpt.nodes, spreadsheet=False).items()}
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for owner, fields in (("node", _NODE_FIELDS), ("edge", _EDGE_FIELDS)):
+        for field in fields:
+            type = "int" if field == "end_line" else "string"
+            yield f'<key id="{owner[0]}.{field}" for="{owner}" attr.name="{field}" attr.type="{type}"/>\n'
+    yield '<graph edgedefault="directed">\n'
+    for node in excerpt.nodes:
+        yield f'<node id="{names[node.id]}">{_data("n", node, _NODE_FIELDS)}</node>\n'
+    for edge in excerpt.edges:
+        ends = f'source="{names[edge.source]}" target="{names[edge.target]}"'
+        yield f"<edge {ends}>{_data('e', edge, _EDGE_FIELDS)}</edge>\n"
+    yield "</graph>\n</graphml>\n"
+
+
+def _data(prefix: str, record: Node | Edge, fields: tuple[str, ...]) -> str:
+    texts = zip(fields, _texts(record, fields), strict=True)
+    return "".join(
+        f'<data key="{prefix}.{name}">{escape(text, False)}</data>' for name, text in texts if text
+    )
+
+
+def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
+    """The nodes and the relationships, under those names."""
+    names = _exported_ids(excerpt.nodes, spreadsheet=True)
+    fields = _EDGE_FIELDS[1:]
+    nodes = (
+        [names[node.id], f"Node;{node.kind.title()}", *_cells(node, _NODE_FIELDS)] for node in excerpt.nodes
+    )
+    edges = (
+        [names[edge.source], names[edge.target], edge.relation.upper(), *_cells(edge, fields)]
+        for edge in excerpt.edges
+    )
+    return {
+        "nodes": _table(["id:ID", ":LABEL"], _NODE_FIELDS, nodes),
+        "relationships": _table([":START_ID", ":END_ID", ":TYPE"], fields, edges),
+    }
+
+
+def _table(keys: list[str], fields: tuple[str, ...], rows: Iterable[list[str]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(keys + [field + _NEO4J_TYPES.get(field, "") for field in fields])
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _cells(record: Node | Edge, fields: tuple[str, ...]) -> list[str]:
+    return ["'" + text if text.lstrip().startswith(_FORMULA) else text for text in _texts(record, fields)]
+
+
+def _texts(record: Node | Edge, fields: tuple[str, ...]) -> Iterator[str]:
+    """Every character that XML cannot hold, and every line end, is among those that are not printable."""
+    for field in fields:
+        value = getattr(record, field)
+        yield ";".join(map(str, value)) if isinstance(value, tuple) else printable(str(value or ""))
+
+
+def _exported_ids(nodes: list[Node], spreadsheet: bool) -> dict[str, str]:
+    """What a format cannot hold is percent-escaped, as in the path of any id. Distinct ids stay distinct."""
+    names = {node.id: node.id for node in nodes}
+    taken = set(names)
+    for id in names:
+        name = (
+            id if id.isprintable() else "".join(each if each.isprintable() else _percent(each) for each in id)
+        )
+        if spreadsheet and name.lstrip().startswith(_FORMULA):
+            name = _percent(name[0]) + name[1:]
+        while name != id and name in taken:
+            name += "%"
+        names[id] = name
+        taken.add(name)
+    return names
+
+
+def _percent(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode())

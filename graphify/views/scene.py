@@ -1,0 +1,139 @@
+"""What the page in the browser is told of a graph, in columns: records would be three times the size."""
+
+import json
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from graphify.model import ids
+from graphify.model.printing import printable
+from graphify.revisions.diff import diff_graphs
+from graphify.revisions.graph import Edge, EdgeId, Node, file_of, read_edges, read_nodes
+from graphify.store.database import Store
+from graphify.store.index import Index
+from graphify.views.outline import Item, outline
+
+
+class Mark(IntEnum):
+    SAME = 0
+    ADDED = 1
+    REMOVED = 2
+    CHANGED = 3
+
+
+class Base(NamedTuple):
+    """The graph to compare with."""
+
+    name: str
+    store: Store
+
+
+class Items(Struct):
+    # After a `+`, what the id adds to the parent's. After a `=`, the whole id.
+    ids: list[str]
+    labels: list[str]
+    kinds: list[int]
+    parents: list[int]
+    lines: list[int]
+    signatures: list[str]
+    docs: list[str]
+    changes: list[Mark]
+
+
+class Edges(Struct):
+    sources: list[int]
+    targets: list[int]
+    relations: list[int]
+    lines: list[int]
+    changes: list[Mark]
+
+
+class Scene(Struct):
+    base: str | None
+    # The names of the numbers in the columns of the same name.
+    kinds: list[str]
+    relations: list[str]
+    # Of the files whose path is not their id.
+    paths: dict[int, str]
+    items: Items
+    edges: Edges
+
+
+class _Marked(NamedTuple):
+    nodes: list[Node]
+    edges: list[Edge]
+    marks: dict[str | EdgeId, Mark]
+
+
+def scene_of(store: Store, title: str, base: Base | None = None) -> Scene:
+    nodes, edges, marks = _marked(store, base)
+    items = outline(nodes, edges, title)
+    drawn = [edge for edge in edges if edge.relation != "contains"]
+    kinds = sorted({item.node.kind for item in items})
+    relations = sorted({edge.relation for edge in drawn})
+    position = {item.node.id: at for at, item in enumerate(items)}
+    return Scene(
+        printable(base.name) if base else None,
+        kinds,
+        relations,
+        {at: printable(item.node.source_file) for at, item in enumerate(items) if _is_escaped(item.node)},
+        _item_columns(items, kinds, dict(_docs(store)), marks),
+        Edges(
+            [position[edge.source] for edge in drawn],
+            [position[edge.target] for edge in drawn],
+            [relations.index(edge.relation) for edge in drawn],
+            [edge.line for edge in drawn],
+            [marks.get(edge.id, Mark.SAME) for edge in drawn],
+        ),
+    )
+
+
+def _marked(store: Store, base: Base | None) -> _Marked:
+    """What was removed comes first, so that of two containers the current one wins."""
+    nodes, edges = read_nodes(store), read_edges(store)
+    if base is None:
+        return _Marked(nodes, edges, {})
+    diff = diff_graphs(base.store, store, structural=True)
+    marks: dict[str | EdgeId, Mark] = {}
+    for changes in (diff.nodes, diff.edges):
+        marks |= {record.value.id: Mark.ADDED for record in changes.added}
+        marks |= {record.value.id: Mark.REMOVED for record in changes.removed}
+        marks |= {change.after.value.id: Mark.CHANGED for change in changes.changed}
+    return _Marked(
+        [record.value for record in diff.nodes.removed] + nodes,
+        [record.value for record in diff.edges.removed] + edges,
+        marks,
+    )
+
+
+def _item_columns(
+    items: list[Item], kinds: list[str], docs: dict[str, str], marks: dict[str | EdgeId, Mark]
+) -> Items:
+    nodes = [item.node for item in items]
+    return Items(
+        [_shortened(node.id, nodes[parent].id if at else "") for at, (node, parent) in enumerate(items)],
+        [printable(node.label or node.id) for node in nodes],
+        [kinds.index(node.kind) for node in nodes],
+        [item.parent for item in items],
+        [node.line for node in nodes],
+        [printable(node.signature) for node in nodes],
+        [printable(docs.get(node.id, "")) for node in nodes],
+        [marks.get(node.id, Mark.SAME) for node in nodes],
+    )
+
+
+def _shortened(id: str, parent: str) -> str:
+    return printable("+" + id[len(parent) :] if parent and id.startswith(parent) else "=" + id)
+
+
+def _is_escaped(node: Node) -> bool:
+    return bool(node.line) and file_of(node.id) == node.id != node.source_file
+
+
+def _docs(store: Store) -> Iterator[tuple[str, str]]:
+    for path, lines in Index(store).names():
+        for suffix, _, _, doc in json.loads(b"[%b]" % b",".join(lines.splitlines())):
+            if doc:
+                yield ids.file_id(path) + suffix, doc
