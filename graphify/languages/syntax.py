@@ -1,9 +1,28 @@
 """What the languages that use tree-sitter share."""
 
-from tree_sitter import Node, Parser, Tree
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
+
+from tree_sitter import Language, Node, Parser, Tree
 
 from graphify.model.facts import Skip
 from graphify.model.settings import Limits
+
+
+def grammar(package: str) -> Language:
+    """The grammar in a package such as `tree_sitter_python`.
+
+    Its extension module is loaded alone: the package imports `importlib.resources`, which costs 10 ms.
+    """
+    found = find_spec(package)
+    folders = found.submodule_search_locations if found else None
+    binding = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
+    if binding is None or binding.loader is None:
+        return Language(import_module(package).language())
+    module = module_from_spec(binding)
+    binding.loader.exec_module(module)
+    return Language(module.language())
 
 
 def parse(parser: Parser, source: bytes, limits: Limits) -> Tree:
