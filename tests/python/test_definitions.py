@@ -201,3 +201,37 @@ def test_long_chains_end(project, source):
     )
     assert project.problems == {}
     assert project.calls("m.py")
+
+
+def test_the_constructors_that_fields_make():
+    found = definitions("""
+from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar, NamedTuple
+@dataclass(frozen=True)
+class Job:
+    count: ClassVar[int] = 0
+    name: str = field(repr=False)
+    urgent: bool = field(kw_only=True)
+    tags: list = field(default_factory=list)
+    state: int = field(init=False)
+    plain = 1
+    _: KW_ONLY
+    limit: int = 3
+class Point(NamedTuple):
+    x: int
+@dataclass
+class Child(Job):
+    more: int
+@dataclass
+class Own:
+    x: int
+    def __init__(self): ...
+""")
+    assert found["Job"].signatures[0].parameters == (
+        Parameter("name", "positional", False, "str"),
+        Parameter("tags", "positional", True, "list"),
+        Parameter("urgent", "keyword_only", False, "bool"),
+        Parameter("limit", "keyword_only", True, "int"),
+    )
+    assert found["Point"].signatures == (Signature((Parameter("x", annotation="int"),)),)
+    assert found["Child"].signatures == found["Own"].signatures == ()

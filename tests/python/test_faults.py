@@ -90,6 +90,9 @@ def test_names_that_may_be_defined(project):
         #- setup_names.py
         import builtins
         builtins.injected = 1
+        #- user.py
+        from pkg import *
+        sub
         #- pkg/sub.py
         #- pkg/__init__.py
         import contextlib, sys
@@ -122,4 +125,4 @@ def test_names_that_may_be_defined(project):
     """
     )
     assert project.problems == {}
-    assert project.faults("pkg/__init__.py") == []
+    assert project.faults("pkg/__init__.py") == project.faults("user.py") == []

@@ -269,3 +269,16 @@ def test_generics(check):
         build(Task).run()  #> jobs.py::Task.run
         Jobs()[0].run()  #> jobs.py::Job.run
     """)
+
+
+def test_an_assignment_narrows_a_declared_name(check):
+    check(f"""{JOB}
+    #- m.py
+    from jobs import Job, Task
+    def f(x: Job | Task, unknown):
+        x = Task()
+        x.run()  #> jobs.py::Task.run
+        y: Job = unknown
+        y = unknown.next()
+        y.run()  #> jobs.py::Job.run
+    """)

@@ -89,3 +89,19 @@ def test_a_call_ends_at_a_variable_whose_value_is_not_known(check):
         sleep()  #> ext:python:time.sleep
         text()  #>
     """)
+
+
+def test_an_assignment_refers_to_a_setter_and_mints_no_placeholder(project):
+    project.write("""
+        #- lib.py
+        class Engine:
+            @property
+            def speed(self): ...
+            @speed.setter
+            def speed(self, value): ...
+        #- m.py
+        import lib
+        def main(engine: lib.Engine):
+            engine.speed = lib.new = 1
+    """)
+    assert project.targets("m.py::main", "references") == {"lib.py::Engine", "lib.py::Engine.speed"}

@@ -100,12 +100,14 @@ class Site(_Record):
 
 
 class Use(_Record):
-    """A name or attribute that is read, and not called."""
+    """A name or attribute that is not called."""
 
     source: str
     term: Term
     line: int
     guarded: bool = False
+    # The target of an assignment, which need not be there before.
+    assigns: bool = False
 
 
 class Heir(_Record):

@@ -90,6 +90,8 @@ class Declared(_Term, tag=9):
 
     annotation: Term
     value: Term = None
+    # The value is assigned further down than the annotation, and so is the better guide if it is known.
+    is_narrowed: bool = False
 
 
 class Display(_Term, tag=10):

@@ -120,7 +120,8 @@ class Bindings(Expressions):
         if not name:
             return
         if name in scope.annotations:
-            term = Declared(scope.annotations[name], term)
+            is_later = statement is None or statement.child_by_field_name("type") is None
+            term = Declared(scope.annotations[name], term, is_later and scope.kind == "function")
         if scope.kind == "function" or statement is None or name in scope.foreign:
             scope.bind(name, self.local(term))
             return
@@ -139,10 +140,10 @@ class Bindings(Expressions):
         owner, name = self.chain(target.children[0]), text(target.children[-1])
         if type(owner) is Receiver:
             self.classes[owner.owner].assigned_later.setdefault(name, []).append(self.local(term))
-        else:
-            self.use(owner, target)
-            if self.origin(owner):
-                self.planted.add(name)
+        elif self.origin(owner):
+            self.planted.add(name)
+        if owner is not None:
+            self.use(Attribute(owner, name), target, assigns=True)
         if self.narrows_attributes:
             self.scope.flow.pop(text(target), None)
 

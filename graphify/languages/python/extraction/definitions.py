@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import nodes, signatures
+from graphify.languages.python.extraction import fields, nodes, signatures
 from graphify.languages.python.extraction.nodes import parts, text
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.signatures import Written
@@ -124,6 +124,7 @@ class Definitions(Statements):
         superclasses = node.child_by_field_name("superclasses")
         bases = self._bases(superclasses, scope)
         definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
+        definition.signatures = self._made_constructor(node, bases, decorators)
         self.outline.add(definition, whole.byte_range)
         self.scope, first = scope, len(self.functions)
         self.run(node.child_by_field_name("body"))
@@ -136,6 +137,18 @@ class Definitions(Statements):
             bases.bases = self.bases[name].bases + bases.bases
         self.bases[name] = bases
         return Defined(name, "class")
+
+    def _made_constructor(
+        self, node: Node, bases: Bases, decorators: list[Decorator]
+    ) -> tuple[Signature, ...]:
+        """Only where the file shows every field, which it does not if a base may add some."""
+        origins = [self.origin(base).rpartition(".")[2] for base in bases.bases]
+        options = next((one.arguments for one in decorators if one.name == "dataclass" and not origins), None)
+        body = node.child_by_field_name("body")
+        if body is None or (options is None and origins != ["NamedTuple"]):
+            return ()
+        signature = fields.constructor(body, options or [])
+        return () if signature is None else (signature,)
 
     def _bases(self, superclasses: Node | None, scope: Scope) -> Bases:
         found = Bases(parameters=tuple(scope.type_parameters))

@@ -193,8 +193,8 @@ class _Writer:
                 return self._call(term, depth)
             case Either(options):
                 return _either([detach(option, depth) for option in options])
-            case Declared(annotation, value):
-                return Declared(detach(annotation, depth), detach(value, depth))
+            case Declared(annotation, value, is_narrowed):
+                return Declared(detach(annotation, depth), detach(value, depth), is_narrowed)
             case Subscript(owner, indices, label):
                 owner = detach(owner, depth)
                 return owner and Subscript(owner, tuple([detach(index, depth) for index in indices]), label)

@@ -1,9 +1,10 @@
 """Reading the text of syntax nodes."""
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
-PARSER = Parser(Language(tree_sitter_python.language()))
+from graphify.languages.syntax import grammar
+
+PARSER = Parser(grammar("tree_sitter_python"))
 
 
 def text(node: Node) -> str:

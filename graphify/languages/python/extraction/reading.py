@@ -113,10 +113,10 @@ class Reading(ABC):
             return Name(name)
         return term
 
-    def use(self, term: Term, node: Node) -> None:
-        """Note that a name or attribute is read. A local refers to nothing: its assignment did."""
+    def use(self, term: Term, node: Node, assigns: bool = False) -> None:
+        """Note a use of a name or attribute. A local refers to nothing: its assignment did."""
         if type(term) is Attribute or type(term) in _REFERRING:
-            self.body.uses.append(Use(self.holder, term, line(node), self.guarded))
+            self.body.uses.append(Use(self.holder, term, line(node), self.guarded, assigns))
 
     def origin(self, term: Term) -> str:
         """The full name of what is imported or built in, such as `importlib.import_module`. Else empty."""

@@ -20,7 +20,9 @@ class BodyFrame(Frame):
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
         self._passed: dict[Passed, Values] = {}
-        self._callers: dict[str, list[int]] = {}
+        self._heirs = [heir.name for heir in body.heirs]
+        self._slots_by_name: dict[str, list[int]] = {}
+        self._calls: dict[str, dict[str, list[tuple[Function, Call]]]] = {}
         self._depth = 0
 
     def slot(self, index: int) -> Values:
@@ -78,35 +80,37 @@ class BodyFrame(Frame):
         if passed not in self._passed:
             self._passed[passed] = ()
             self._depth += 1
-            self._passed[passed] = union(
-                [self._given(passed, slot) for slot in self._candidates(passed.function)]
-            )
+            positional = self._body.parameters.get(passed.function, ())
+            given = [
+                calls.argument(function, positional, call, passed.name)
+                for name in self._called_as(passed.function)
+                for function, call in self._calls_of(name).get(passed.function, ())
+            ]
+            self._passed[passed] = union([self.values(term) for term in given])
             self._depth -= 1
         return self._passed[passed]
 
-    def _candidates(self, function: str) -> list[int]:
-        """The calls that may be of the function, going by the name that they call."""
-        if not self._callers:
-            self._callers[""] = list(self._body.implied_calls)
-            for site in self._body.sites:
-                self._callers.setdefault(site.name, []).append(site.slot)
+    def _called_as(self, function: str) -> list[str]:
+        """The names that a call of the function may have. That of `factory()(...)` is empty."""
         owner, _, label = function.rpartition(".")
-        names = [label, ""] if owner else [label]
-        if label in ("__init__", "__new__"):
-            heirs = [heir.name for heir in self._body.heirs]
-            names = [label, "cls", *dict.fromkeys(name.rpartition(".")[2] for name in (owner, *heirs))]
-        return [slot for name in names for slot in self._callers.get(name, ())]
+        if label not in ("__init__", "__new__"):
+            return [label, ""] if owner else [label]
+        classes = dict.fromkeys(name.rpartition(".")[2] for name in (owner, *self._heirs))
+        return [label, "cls", *classes]
 
-    def _given(self, passed: Passed, slot: int) -> Values:
-        call = self._body.slots[slot]
-        if type(call) is not Call or not (call.positional or call.keywords):
-            return ()
-        positional = self._body.parameters.get(passed.function, ())
-        for callee in self.values(call.callee):
-            for function in calls.reached(self.lookup, callee):
-                if type(function) is Function and (function.path, function.name) == (
-                    self.path,
-                    passed.function,
-                ):
-                    return self.values(calls.argument(function, positional, call, passed.name))
-        return ()
+    def _calls_of(self, name: str) -> dict[str, list[tuple[Function, Call]]]:
+        """The calls of that name that pass something, by the function of this file that they reach."""
+        if not self._slots_by_name:
+            self._slots_by_name[""] = list(self._body.implied_calls)
+            for site in self._body.sites:
+                self._slots_by_name.setdefault(site.name, []).append(site.slot)
+        if name not in self._calls:
+            found = self._calls[name] = {}
+            for call in [self._body.slots[slot] for slot in self._slots_by_name.get(name, ())]:
+                if type(call) is Call and (call.positional or call.keywords):
+                    for one in union(
+                        [calls.reached(self.lookup, callee) for callee in self.values(call.callee)]
+                    ):
+                        if type(one) is Function and one.path == self.path:
+                            found.setdefault(one.name, []).append((one, call))
+        return self._calls[name]

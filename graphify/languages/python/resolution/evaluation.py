@@ -155,6 +155,8 @@ class Frame:
         return union(found)
 
     def _declared(self, term: Declared) -> Values:
+        if term.is_narrowed and (assigned := self.values(term.value)) and not any(map(_is_vague, assigned)):
+            return assigned
         declared = self.instances(term.annotation)
         if term.value is not None and all(forms.says_little(value) for value in declared):
             return union([declared, self.values(term.value)])
@@ -203,6 +205,10 @@ class Frame:
     def _fixture(self, term: Fixture) -> Values:
         function: Function | None = fixtures.find(self.lookup, self.path, term)
         return calls.plain_result(self.lookup, function) if function else ()
+
+
+def _is_vague(value: Value) -> bool:
+    return isinstance(value, (Passed, External)) or forms.says_little(value)
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {

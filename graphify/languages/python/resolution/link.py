@@ -39,7 +39,7 @@ class _Linker:
         for site in self._body.sites:
             self._call(site)
         for use in self._body.uses:
-            reference = self._references.use(use.term)
+            reference = self._references.use(use.term, use.assigns)
             if reference.mentions:
                 self._note(reference, self._id(use.source), use)
         for request in self._body.requests:

@@ -30,15 +30,24 @@ def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Va
         return (External("builtins." + name),)
     if found is None and early:
         found = _own(lookup, path, name)
-    if found is None and paths.name(path).startswith("__init__."):
-        # Importing a submodule binds its name in the package.
-        inner = modules.submodule(lookup, Module(path, (paths.parent(path),)), name)
-        found = (inner,) if inner else None
+    if found is None:
+        found = _imported_submodule(lookup, path, name)
     if found is not None:
         return found
     if is_open(lookup, path) or lookup.declarers(records.ADDED_BUILTIN + name):
         return ()
     return (Missing(path, name),)
+
+
+def _imported_submodule(lookup: Lookup, path: str, name: str) -> Values | None:
+    """Importing a submodule binds its name in the package, from where `*` hands it on."""
+    packages = [modules.resolve(lookup, path, written) for written in entries.openness(lookup, path).stars]
+    if paths.name(path).startswith("__init__."):
+        packages.append(Module(path, (paths.parent(path),)))
+    for package in reversed(packages):
+        if type(package) is Module and (inner := modules.submodule(lookup, package, name)):
+            return (inner,)
+    return None
 
 
 def attribute(lookup: Lookup, module: Value, name: str) -> Values:

@@ -60,12 +60,15 @@ class References:
         self._uses: dict[bytes, Reference] = {}
         self._calls: dict[bytes, Reference] = {}
 
-    def use(self, term: Term) -> Reference:
-        key = _KEY(term)
+    def use(self, term: Term, assigns: bool) -> Reference:
+        key = _KEY((term, assigns))
         reference = self._uses.get(key)
         if reference is None:
             reference = self._uses[key] = Reference()
-            _mention(self._walk(term, reference), reference)
+            symbols = self._walk(term, reference)
+            _mention(
+                tuple([one for one in symbols if type(one) is not Missing]) if assigns else symbols, reference
+            )
         return reference
 
     def call(self, callee: Term) -> Reference:

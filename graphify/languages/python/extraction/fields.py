@@ -1,0 +1,42 @@
+"""The constructor that a dataclass or a named tuple gets from its fields."""
+
+from tree_sitter import Node
+
+from graphify.languages.python.extraction.nodes import keyword, one_line, parts, text
+from graphify.model.facts import Parameter, ParameterKind, Signature
+
+
+def constructor(body: Node, options: list[Node]) -> Signature | None:
+    """It has no `self`. `options` are the decorator's arguments. None if the class makes its own."""
+    parameters: list[Parameter] = []
+    by_keyword = _switch(options, "kw_only", False)
+    for statement in parts(body):
+        name = (statement.child_by_field_name("definition") or statement).child_by_field_name("name")
+        if name is not None and text(name) in ("__init__", "__new__"):
+            return None
+        field = statement.children[0] if statement.type == "expression_statement" else statement
+        annotation = one_line(field.child_by_field_name("type")) if field.type == "assignment" else ""
+        if annotation.endswith("KW_ONLY"):
+            by_keyword = True
+        elif annotation and "ClassVar" not in annotation:
+            parameters += _parameter(field, annotation, by_keyword)
+    parameters.sort(key=lambda parameter: parameter.kind == "keyword_only")
+    return Signature(tuple(parameters)) if _switch(options, "init", True) else None
+
+
+def _parameter(field: Node, annotation: str, by_keyword: bool) -> list[Parameter]:
+    value = field.child_by_field_name("right")
+    optional = value is not None
+    if value is not None and value.type == "call" and text(value.children[0]).rpartition(".")[2] == "field":
+        options = parts(value.children[-1])
+        if not _switch(options, "init", True):
+            return []
+        optional = any(keyword(options, name) for name in ("default", "default_factory"))
+        by_keyword = _switch(options, "kw_only", by_keyword)
+    kind: ParameterKind = "keyword_only" if by_keyword else "positional"
+    return [Parameter(text(field.children[0]), kind, optional, annotation)]
+
+
+def _switch(options: list[Node], name: str, default: bool) -> bool:
+    value = keyword(options, name)
+    return default if value is None else value.type != "false"
