@@ -282,3 +282,49 @@ def test_an_assignment_narrows_a_declared_name(check):
         y = unknown.next()
         y.run()  #> jobs.py::Job.run
     """)
+
+
+def test_type_comments(check):
+    check(f"""{JOB}
+    #- m.py
+    from typing import Dict
+    from jobs import Job, Task
+    class C:
+        def f(self, table, job):
+            # type: (Dict[str, Task], Job) -> Task
+            table[0].run()  #> jobs.py::Task.run
+            job.run()  #> jobs.py::Job.run
+            self.part = job.next()  # type: Task
+            local = job.next()  # type: Job
+            other = job.next()  # type: ignore
+            self.part.run()  #> jobs.py::Task.run
+            local.run()  #> jobs.py::Job.run
+            other.run()  #>
+            self.f().run()  #> jobs.py::Task.run
+    """)
+
+
+def test_types_in_docstrings(check):
+    project = check(f'''{JOB}
+    #- m.py
+    import requests
+    from jobs import Job
+    def f(a, b, c, d):
+        """
+        :param .Job a: the job
+        :type b: :class:`~jobs.Task`
+        :type c: Job objects, in a list
+        :param requests.Session d: from outside
+        :rtype: jobs.Task
+        """
+        a.run()  #> jobs.py::Job.run
+        b.run()  #> jobs.py::Task.run
+        c.run()  #>
+        d.run()  #>
+    def outdated():
+        """:rtype: jobs.Task"""
+        return Job()
+    f().run()  #> jobs.py::Task.run
+    outdated().run()  #> jobs.py::Job.run
+    ''')
+    assert not project.targets("m.py::f", "references")

@@ -15,7 +15,9 @@ from graphify.model.links import Arguments
 # `field` is an attribute that only methods assign. It has no node.
 Role = Literal["class", "function", "method", "static", "classmethod", "property", "variable", "field"]
 Shape = Literal["list", "tuple", "dict", "awaitable", "context", "callable"]
-Action = Literal["iterate", "async_iterate", "await", "enter", "async_enter", "unpack", "rest", "instances"]
+Action = Literal[
+    "iterate", "async_iterate", "await", "enter", "async_enter", "unpack", "rest", "instances", "documented"
+]
 
 
 class _Term(Struct, array_like=True, gc=False):

@@ -8,11 +8,13 @@ from graphify.languages.python.extraction.reading import Reading
 from graphify.languages.python.terms import (
     Attribute,
     Display,
+    Imported,
     Name,
     Subscript,
     Term,
 )
 
+_MAX_WRITTEN_TYPE = 500
 _GENERICS = {"list", "dict", "set", "frozenset", "tuple", "type"}
 
 
@@ -72,16 +74,29 @@ class Annotations(Reading):
 
     def _quoted_type(self, node: Node) -> Term:
         quoted = nodes.string_value(node)
-        if not quoted or len(quoted) > 1000:
-            return self.read(node)
-        root = nodes.PARSER.parse(f"({quoted}\n)".encode()).root_node
+        return self.written_type(quoted, nodes.line(node)) if quoted else self.read(node)
+
+    def written_type(self, written: str, line: int) -> Term:
+        """A type in a string or a comment."""
+        if not written or len(written) > _MAX_WRITTEN_TYPE:
+            return None
+        root = nodes.PARSER.parse(f"({written}\n)".encode()).root_node
         if root.has_error or root.child_count != 1:
             return None
         body = self.body
         sites, uses, imports = len(body.sites), len(body.uses), len(body.dynamic_imports)
-        term = self._type(root.children[0].children[0])
+        term = self.annotation(root.children[0].children[0])
         del body.sites[sites:], body.dynamic_imports[imports:]
         for use in body.uses[uses:]:
-            # Nothing runs a string, so nothing in it is sure to fail.
-            use.line, use.guarded = nodes.line(node), True
+            # Nothing runs it, so nothing in it is sure to fail.
+            use.line, use.guarded = line, True
         return term
+
+    def documented_type(self, written: str) -> Term:
+        """A class that a docstring names, as the module sees it or by its full name."""
+        first, *rest = written.strip(".").split(".")[:8]
+        is_full_name = rest and first not in self.module.bindings
+        term: Term = Imported(first) if is_full_name else Name(first)
+        for name in rest:
+            term = Attribute(term, name)
+        return self.step("documented", term)

@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.python.extraction import nodes
+from graphify.languages.python.extraction.documented import type_comment
 from graphify.languages.python.extraction.expressions import Expressions
 from graphify.languages.python.extraction.nodes import parts, text
 from graphify.languages.python.records import Import
@@ -32,6 +33,8 @@ class Bindings(Expressions):
         self.plugins: list[str] = []
         # The `name` of each `imported.name = ...`.
         self.planted: set[str] = set()
+        # The last statement that gave a name a type.
+        self._annotated: Node | None = None
 
     def assignment(self, node: Node) -> None:
         targets = [node.children[0]]
@@ -45,12 +48,14 @@ class Bindings(Expressions):
             self.holder = self._declare(targets[0], node, "type" if is_alias else "variable")
             self._special_assignment(text(targets[0]), right)
         annotation = self.annotation(written)
+        if written is None and self.has_type_comments:
+            annotation = self.written_type(type_comment(self.source, node.end_byte), node.end_point[0] + 1)
         term = self.annotation(right) if is_alias else self.read(right)
         self.holder = holder
         if annotation is not None and not is_alias:
             if targets[0].type == "identifier":
-                self.scope.annotations[text(targets[0])] = annotation
-            else:
+                self.scope.annotations[text(targets[0])], self._annotated = annotation, node
+            elif targets[0].type == "attribute":
                 term = self.slots.keep(Declared(annotation, term))
         if right is None and self.scope.kind != "function" and targets[0].type == "identifier":
             # A bare annotation binds nothing that the rest of the body could read.
@@ -120,7 +125,7 @@ class Bindings(Expressions):
         if not name:
             return
         if name in scope.annotations:
-            is_later = statement is None or statement.child_by_field_name("type") is None
+            is_later = statement is None or statement != self._annotated
             term = Declared(scope.annotations[name], term, is_later and scope.kind == "function")
         if scope.kind == "function" or statement is None or name in scope.foreign:
             scope.bind(name, self.local(term))

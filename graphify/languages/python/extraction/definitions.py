@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphify.languages.python.extraction import fields, nodes, signatures
+from graphify.languages.python.extraction.documented import RESULT, docstring_types, signature_comment
 from graphify.languages.python.extraction.nodes import parts, text
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.signatures import Written
@@ -34,6 +35,8 @@ class Function(NamedTuple):
     decorators: list[Decorator]
     annotations: dict[str, Term]
     returns: Term
+    # The return type in its docstring.
+    documented: Term
     guarded: bool
 
 
@@ -184,27 +187,45 @@ class Definitions(Statements):
         definition.signature = signatures.headline(definition.label, parameters, signature)
         role = _role(definition, decorators)
 
-        flow = outer.flow
-        if scope.type_parameters:
-            outer.flow = flow | scope.type_parameters
-        annotations = {one.name: self.annotation(one.annotation) for one in parameters if one.annotation}
-        returns = self.annotation(written)
-        outer.flow = flow
+        annotations = self._annotations(node, scope, parameters)
+        returns = annotations.pop(RESULT, None)
+        body = node.child_by_field_name("body")
+        literal = signatures.docstring(body) if body else None
+        described = docstring_types(literal) if literal else {}
+        documented = {name: self.documented_type(kind) for name, kind in described.items()}
         given = self._fixture_parameters(definition, decorators, parameters)
         has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
         if has_receiver and parameters and parameters[0].is_positional:
             given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
         for parameter in parameters:
-            self._parameter(scope, parameter, annotations.get(parameter.name), given.get(parameter.name))
+            name = parameter.name
+            self._parameter(scope, parameter, annotations.get(name), given.get(name), documented.get(name))
         self.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
 
-        body = node.child_by_field_name("body")
-        function = Function(scope, body, signature, decorators, annotations, returns, self.guarded)
+        function = Function(
+            scope, body, signature, decorators, annotations, returns, documented.get(RESULT), self.guarded
+        )
         self.functions.append(function)
         self._pending.append(function)
         return Defined(definition.name, role)
 
-    def _parameter(self, scope: Scope, parameter: Written, annotation: Term, given: Term) -> None:
+    def _annotations(self, node: Node, scope: Scope, parameters: list[Written]) -> dict[str, Term]:
+        """The type of each parameter that has one, and that of the `RESULT`."""
+        outer, flow = self.scope, self.scope.flow
+        if scope.type_parameters:
+            outer.flow = flow | scope.type_parameters
+        found = {one.name: self.annotation(one.annotation) for one in parameters if one.annotation}
+        if written := node.child_by_field_name("return_type"):
+            found[RESULT] = self.annotation(written)
+        outer.flow = flow
+        if self.has_type_comments and not found:
+            commented = signature_comment(self.source, node, [one.name for one in parameters])
+            return {name: self.written_type(kind, nodes.line(node)) for name, kind in commented.items()}
+        return found
+
+    def _parameter(
+        self, scope: Scope, parameter: Written, annotation: Term, given: Term, documented: Term
+    ) -> None:
         default = self.read(parameter.default)
         term: Term
         if type(given) is Receiver:
@@ -214,8 +235,10 @@ class Definitions(Statements):
             term = Display("list" if parameter.kind == "variadic" else "dict", items)
         else:
             term = given if given is not None else Argument(scope.name, parameter.name)
-            if default is not None:
-                term = self.slots.either([term, default])
+            if default is not None or documented is not None:
+                term = self.slots.either(
+                    [term, default, None if documented is None else Declared(documented)]
+                )
             if annotation is not None:
                 term, scope.annotations[parameter.name] = Declared(annotation, term), annotation
         scope.bind(parameter.name, self.local(term))

@@ -127,10 +127,12 @@ class _Writer:
         result = self._slots.either(scope.returned)
         if scope.yielded:
             result = Display("list", (self._slots.either(scope.yielded),))
-        if written:
+        if written or function.returns is not None:
             says_little = "Callable" in written or written.rpartition(".")[2] in _SAYS_LITTLE
             evident = result if says_little else None
             result = None if function.returns is None else Declared(function.returns, evident)
+        elif function.documented is not None:
+            result = Declared(function.documented, result, is_narrowed=True)
         if result is None:
             return None
         if any(is_fixture(decorator) for decorator in function.decorators):

@@ -32,6 +32,7 @@ class Reading(ABC):
 
     def __init__(self, source: bytes) -> None:
         self.source = source
+        self.has_type_comments = b"# type:" in source
         self.body = Body()
         self.slots = Slots(self.body.slots)
         self.outline = Outline()

@@ -113,6 +113,9 @@ class Frame:
     def step(self, action: Action, operands: Values, index: int = 0) -> Values:
         if action == "instances":
             return forms.instances(operands)
+        if action == "documented":
+            # Prose is no evidence for anything but a class of the project.
+            return tuple([operand for operand in operands if type(operand) is Class])
         if action == "rest":
             return (container("list", self.step("iterate", operands)),)
         return union([self._step(action, operand, index) for operand in operands])
