@@ -105,3 +105,18 @@ def test_an_assignment_refers_to_a_setter_and_mints_no_placeholder(project):
             engine.speed = lib.new = 1
     """)
     assert project.targets("m.py::main", "references") == {"lib.py::Engine", "lib.py::Engine.speed"}
+
+
+def test_a_table_in_another_file_is_followed_only_by_a_literal_key(check):
+    check("""
+        #- lib.py
+        def a(): ...
+        def b(): ...
+        TABLE = {"a": a, "b": b}
+        #- m.py
+        from lib import TABLE, a, b
+        def main(key):
+            TABLE[key]()  #>
+            TABLE["a"]()  #> lib.py::a
+            [a, b][key]()  #> lib.py::a lib.py::b
+    """)

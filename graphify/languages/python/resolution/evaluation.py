@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from graphify.languages.python.resolution import (
     calls,
     containers,
@@ -26,7 +28,6 @@ from graphify.languages.python.resolution.values import (
     Values,
     Variable,
     container,
-    sequence,
     union,
 )
 from graphify.languages.python.terms import (
@@ -167,17 +168,22 @@ class Frame:
 
     def _display(self, term: Display) -> Values:
         items = [self.values(item) for item in term.items]
-        if term.shape == "tuple":
-            return (sequence(items),)
-        parts = tuple(zip(term.labels, items, strict=False))
-        return (container(term.shape, union(items), self.values(term.keys), parts),)
+        labels = [str(index) for index in range(len(items))] if term.shape == "tuple" else term.labels
+        merged = self._listed(union(items)) if term.shape in ("list", "tuple", "dict") else union(items)
+        return (
+            container(term.shape, merged, self.values(term.keys), tuple(zip(labels, items, strict=False))),
+        )
 
     def _grown(self, term: Grown) -> Values:
         values = self.values(term.container)
-        items = self.values(term.item) if any(type(value) is Container for value in values) else ()
+        if not any(type(value) is Container for value in values) or not (items := self.values(term.item)):
+            return values
         return tuple(
-            [containers.grow(one, items) if items and type(one) is Container else one for one in values]
+            [containers.grow(one, self._listed(items)) if type(one) is Container else one for one in values]
         )
+
+    def _listed(self, items: Values) -> Values:
+        return tuple([replace(one, listed_in=self.path) if type(one) is Function else one for one in items])
 
     def _narrowed(self, term: Narrowed) -> Values:
         values, kinds = self.values(term.value), self.instances(term.classes)

@@ -124,7 +124,10 @@ class References:
         return frame.values(term) if type(term) is Assigned else frame.settle(term, frame.read(symbols))
 
     def _reach(self, symbols: Values, callees: Values, reference: Reference) -> None:
-        reached = union([calls.reached(self._frame.lookup, callee) for callee in callees])
+        # The functions in another file's table have their references from that table.
+        here = ("", self._frame.path)
+        followed = [one for one in callees if type(one) is not Function or one.listed_in in here]
+        reached = union([calls.reached(self._frame.lookup, callee) for callee in followed])
         for one in reached:
             if not is_builtin(one) and (end := target(one)) and end not in reference.targets:
                 reference.targets.append(end)

@@ -50,6 +50,8 @@ class Function(Value, frozen=True):
     role: Role
     # What fills the first parameter, once the function is bound.
     receiver: Value | None = None
+    # The file that put it into a container, if it is only one of the things that might come out.
+    listed_in: str = ""
 
 
 class Variable(Value, frozen=True):
