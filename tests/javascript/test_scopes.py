@@ -213,6 +213,7 @@ def test_commonjs(check, project):
         module.exports = function single() {}
         module.exports.extra = () => {}
         #- named.cjs
+        /** @typedef {Object} one */
         exports.one = function () {
           exports.two() //> two
         }

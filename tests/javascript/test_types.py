@@ -300,6 +300,8 @@ def test_jsdoc(check):
           }
         }
         #- typed.ts
+        import type { Pair } from './use'
+        export const shared = (pair: Pair) => pair.cat.purr() //> model.ts::Cat.purr
         /** @param {import('./model').Dog} dog */
         export const ignored = (dog) => dog.bark() //> -
     """

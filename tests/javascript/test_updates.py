@@ -155,6 +155,7 @@ def test_no_fault_where_the_name_may_be_there(project):
         "broken.ts": "export const a = 1\nfunction ( {",
         "types.d.ts": "export const a: 1\ndeclare const name: 1",
         "View.vue": "<script setup>export const a = 1</script>",
+        "typed.js": "/** @callback name */\nexport {}",
         "data.json": "{}",
     }
     imports = [f"import {{ name as n{number} }} from './{path}'" for number, path in enumerate(modules)]

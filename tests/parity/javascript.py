@@ -69,6 +69,25 @@ _TYPESCRIPT = st.builds(
     st.lists(_DECLARATIONS, max_size=3),
     st.lists(_USES, max_size=2),
 )
+# Files drawn at random seldom form a chain, so these do: the edges of `c` rest on types that `a` declares.
+_FAR = st.builds(
+    (
+        "export class A {{ run() {{}} }}\nexport class B {{ run() {{}} }}\n"
+        "export class Base extends {} {{ field: {}; result(): {} {{}} }}\nexport const make = () => new {}()"
+    ).format,
+    *[_NAMES] * 4,
+)
+_NEAR = st.builds(
+    "import {{ Base }} from '{0}'\nexport class Near extends Base {{}}\nexport * from '{0}'\n{1}".format,
+    st.sampled_from(["./a", "./a", "./a.js", "@/a"]),
+    _IMPORTS,
+)
+_USER = st.just(
+    "import { Near, make } from './b'\n"
+    "function inherited(near: Near) { near.run() }\n"
+    "function field(near: Near) { near.field.run() }\n"
+    "function result(near: Near) { near.result().run(); make().run() }"
+)
 _COMMONJS = st.lists(
     _statements(
         "const { %n, make } = require('%s')",
@@ -102,9 +121,10 @@ _TSCONFIG = _json(
 )
 
 FILES = {
-    **dict.fromkeys(
-        ["web/a.ts", "web/b.ts", "web/c.tsx", "web/x.ts", "web/x/index.ts", "lib/src/index.ts"], _TYPESCRIPT
-    ),
+    "web/a.ts": _FAR | _TYPESCRIPT,
+    "web/b.ts": _NEAR | _TYPESCRIPT,
+    "web/c.tsx": _USER | _TYPESCRIPT,
+    **dict.fromkeys(["web/x.ts", "web/x/index.ts", "lib/src/index.ts"], _TYPESCRIPT),
     **dict.fromkeys(["web/old.js", "web/a.js", "lib/index.js"], _COMMONJS),
     "web/View.vue": _TYPESCRIPT.map('<script lang="ts">\n{}\n</script>'.format),
     **dict.fromkeys(["tsconfig.json", "base.json", "lib/tsconfig.json"], _TSCONFIG),

@@ -274,7 +274,6 @@ class Use(Record):
 class Dependency(Record):
     """A module that the file loads, with the names that it takes from it and their lines."""
 
-    source: str
     module: Import
     line: int
     relation: Relation

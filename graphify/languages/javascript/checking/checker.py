@@ -32,6 +32,7 @@ class Checker:
         self.depth = 0
         self._steps = 0
         self._symbols = symbols
+        self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
         self._modules: dict[tuple[str, str, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
@@ -61,7 +62,12 @@ class Checker:
     def symbol(self, path: str, key: str) -> Symbol | None:
         if path == self.path:
             return self._symbols.get(key)
-        return prelude.symbols().get(key) if path == PRELUDE else self.lookup.entry(path, key, SYMBOL)
+        if path == PRELUDE:
+            return prelude.symbols().get(key)
+        # Terms are told apart by identity, so each entry must be one object for the whole link.
+        if (path, key) not in self._entries:
+            self._entries[path, key] = self.lookup.entry(path, key, SYMBOL)
+        return self._entries[path, key]
 
     def evaluate(self, term: Term, frame: Frame) -> Type:
         if term is None or not self.enter():

@@ -109,7 +109,7 @@ def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:
     is_dynamic = is_dynamic and not is_type
     walker.requires |= module.required
     relation: Relation = "dynamic_import" if is_dynamic else "imports"
-    walker.dependencies.append(terms.Dependency("", module, node.start_point[0] + 1, relation, []))
+    walker.dependencies.append(terms.Dependency(module, node.start_point[0] + 1, relation, []))
     return terms.builtin("Promise", module) if is_dynamic else module
 
 

@@ -58,6 +58,7 @@ def declare_types(walker: Walker) -> None:
         if not walker.source.startswith(b"/**", start):
             continue
         comment = walker.source[start:end].decode("utf-8", "replace")
+        walker.has_typedefs |= "@typedef" in comment or "@callback" in comment
         if "@typedef" in comment:
             _declare_typedefs(walker, comment)
         for listed, specifier in re.findall(_IMPORT, comment) if "@import" in comment else ():
@@ -65,12 +66,23 @@ def declare_types(walker: Walker) -> None:
                 walker.declare_import(words[-1], Member(Import(specifier), words[0]))
 
 
+def export_types(walker: Walker) -> None:
+    """A module exports all of its typedefs, but none may hide an exported value."""
+    assigned = walker.symbols.get(terms.ASSIGNED_EXPORT)
+    listed = assigned.value.key if assigned is not None and isinstance(assigned.value, terms.Shape) else ""
+    for name, key in walker.module.types.items():
+        is_taken = f":{name}" in walker.symbols or f"{listed}.{name}" in walker.symbols
+        if not is_taken and walker.symbols[key].meaning is not None and name not in walker.module.values:
+            exported = walker.member("", f":{name}")
+            exported.value, exported.role = terms.Ref(key), terms.IMPORT
+
+
 def _declare_typedefs(walker: Walker, comment: str) -> None:
     symbol = None
     for tag, written, name in re.findall(_TAG, comment):
         if tag == "typedef" and name.isidentifier():
             symbol = walker.symbols[walker.declare(name, value=False, type=True)]
-            symbol.meaning = _read(walker, written)
+            symbol.meaning = _read(walker, written) or terms.Both(())
         elif tag in ("property", "prop") and symbol is not None:
             symbol.meaning = _with_property(walker, symbol.meaning, name, written)
 

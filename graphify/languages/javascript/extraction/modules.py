@@ -57,7 +57,7 @@ def _depend(walker: Walker, node: Node, relation: Relation, required: bool = Fal
     specifier = string_value(walker, node.child_by_field_name("source"))
     if not specifier:
         return None
-    dependency = Dependency("", Import(specifier, required), node.start_point[0] + 1, relation, [], True)
+    dependency = Dependency(Import(specifier, required), node.start_point[0] + 1, relation, [], True)
     walker.dependencies.append(dependency)
     return dependency
 

@@ -104,6 +104,8 @@ def _walk(walker: Walker, root: Node) -> None:
             if f":{name}" not in walker.symbols and name in walker.symbols and walker.is_es:
                 symbol = walker.member("", terms.UNLISTED + name)
                 symbol.value, symbol.role = terms.Ref(name), terms.IMPORT
+    if walker.has_typedefs:
+        jsdoc.export_types(walker)
     if walker.assigns_exports:
         assignments.declare_commonjs(walker)
     walker.resolve()
@@ -112,7 +114,7 @@ def _walk(walker: Walker, root: Node) -> None:
 
 def _module_info(walker: Walker, is_whole: bool) -> terms.ModuleInfo:
     hands_out = assignments.hands_out_exports(walker)
-    closed = is_whole and walker.is_es and not (walker.assigns_exports or hands_out)
+    closed = is_whole and walker.is_es and not (walker.assigns_exports or hands_out or walker.has_typedefs)
     lists_names = is_whole and walker.assigns_exports and not hands_out
     return terms.ModuleInfo(tuple(walker.stars), closed, walker.is_es, lists_names)
 

@@ -118,6 +118,8 @@ class Walker:
         self.is_component = False
         # From the node id of an object literal to the `this` of its functions, where that is not itself.
         self.receivers: dict[int, Receiver] = {}
+        # Comments declare types, which are exports too, in more forms than are read.
+        self.has_typedefs = False
         self.is_es = False
         self.requires = False
         self.assigns_exports = False
