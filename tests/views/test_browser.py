@@ -164,7 +164,7 @@ def test_a_dense_level_is_thinned_and_no_boxes_overlap(show, project):
     calls = {at: "; ".join(f"f{(at * 7 + step) % 60}()" for step in range(1, 9)) for at in range(400)}
     project.put({"big.py": "".join(f"def f{at}(): {body}\n" for at, body in calls.items())})
     page = show(project, at="#in=big.py")
-    assert 0 < len(arrows(page)) <= 60
+    assert 0 < len(arrows(page)) <= 80
     page.get_by_text("more boxes").click()
     assert len(boxes(page)) == 400
     edges = page.eval_on_selector_all(".box", "all => all.map(each => each.getBoundingClientRect().toJSON())")

@@ -24,10 +24,10 @@ function assignPorts(links) {
   }
 }
 
-// Copies with ports of their own. A link that the layout left out goes straight from box to box.
-function rerouted(links) {
-  const straight = (link) => [link.from, link.to].sort((one, other) => one.y - other.y);
-  const copies = links.map((link) => ({ ...link, route: link.route ?? straight(link) }));
+// Copies with ports of their own, and a route where they had none.
+function rerouted(links, boxes) {
+  const rows = Map.groupBy(boxes, (box) => box.y);
+  const copies = links.map((link) => ({ ...link, route: link.route ?? weave(link, rows) }));
   assignPorts(copies);
   return copies;
 }

@@ -147,6 +147,21 @@ function spread(rows, width) {
       settle(row, width);
     }
   }
+  const linked = rows.filter((row) => row.some((box) => box.ups.length || box.downs.length)).flat();
+  const left = Math.min(...linked.map((box) => box.x - box.width / 2));
+  const right = Math.max(...linked.map((box) => box.x + box.width / 2));
+  for (const box of linked) box.x += (width - left - right) / 2;
+}
+
+// A route for a link that the layout left out: as straight as it can be without passing under a box.
+function weave(link, rows) {
+  const [top, bottom] = [link.from, link.to].sort((one, other) => one.y - other.y);
+  const stops = [...rows].filter(([y]) => top.y < y && y < bottom.y).map(([y, row]) => {
+    const x = top.x + ((bottom.x - top.x) * (y - top.y)) / (bottom.y - top.y);
+    const hit = row.find((box) => Math.abs(box.x - x) < (box.width + GAP) / 2);
+    return { y, x: hit ? hit.x + ((x < hit.x ? -1 : 1) * (hit.width + GAP)) / 2 : x };
+  });
+  return [top, ...stops, bottom];
 }
 
 function firstRowOf(boxes, width) {

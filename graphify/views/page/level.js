@@ -85,12 +85,13 @@ function restingLinks(level, everything) {
   const candidates = inner.filter((link) => kept.has(link.from) && kept.has(link.to));
   if (everything) return candidates;
   const chosen = new Set();
-  const reached = new Set();
+  // Each box keeps its strongest arrow in and its strongest out, so that none seems unused or self-sufficient.
+  const [using, used] = [new Set(), new Set()];
   for (const link of candidates) {
-    if (!reached.has(link.from) || !reached.has(link.to)) chosen.add(link);
-    reached.add(link.from).add(link.to);
+    if (!using.has(link.from) || !used.has(link.to)) chosen.add(link);
+    using.add(link.from);
+    used.add(link.to);
   }
-  const budget = Math.max(FEW_LINKS, 1.4 * reached.size);
-  for (const link of candidates) if (chosen.size < budget) chosen.add(link);
+  for (const link of candidates) if (chosen.size < FEW_LINKS) chosen.add(link);
   return [...chosen];
 }

@@ -7,8 +7,8 @@ let drawn = { boxes: [], links: [] };
 
 function captionOf({ item, side, own }) {
   if (own) return isFile(item) ? "top level" : `the ${kindOf(item)} itself`;
-  if (side !== "inside" && parents[item] !== ROOT) return `in ${labels[parents[item]]}`;
   if (isMissing(item)) return "missing";
+  if (side !== "inside" && parents[item] !== ROOT) return `in ${labels[parents[item]]}`;
   if (changeOf(item)) return opens(item) && changeOf(item) === "changed" ? changeCounts(item) : changeOf(item);
   return opens(item) ? sizeOf(item) : kindOf(item);
 }
@@ -60,7 +60,7 @@ function statusOf(level) {
   if (!level.inside.length) return "Nothing to show here.";
   const [shown, all] = [drawn.links.length, level.links.length];
   if (shown === all) return all ? "An arrow points at what is used." : "No dependencies to show here.";
-  return `${number(shown)} of ${counted(all, "arrow")} drawn. Point at a box for all its own.`;
+  return `${number(shown)} of ${counted(all, "arrow")} drawn. Point at a box to see its own.`;
 }
 
 function draw(level, everything, mostLoose) {
@@ -90,7 +90,8 @@ function light(box) {
   const near = new Set(links.flatMap((link) => [link.from, link.to]));
   for (const each of drawn.boxes) each.element.classList.toggle("near", near.has(each));
   byId("picture").classList.toggle("lit", links.length > 0);
-  drawn.lighted.replaceChildren(...rerouted(links.slice(0, MOST_LIT)).map((link) => arrow(link, box)));
+  const shown = rerouted(links.slice(0, MOST_LIT), drawn.boxes);
+  drawn.lighted.replaceChildren(...shown.map((link) => arrow(link, box)));
 }
 
 // The nearest box in a direction, preferring those straight ahead.
