@@ -29,8 +29,33 @@ class FileChange(NamedTuple):
 
 def touching(repository: Repository, starts: Iterable[str], path: str) -> list[Logged]:
     """The commits that changed a path below the scan root, newest first and none after its parent."""
+    return _log(repository, *starts, "--", _pathspec(repository, path))
+
+
+def between(repository: Repository, base: str, head: str) -> list[Logged]:
+    """The commits of `base..head`, in the order of `touching`."""
+    return _log(repository, f"{base}..{head}", "--")
+
+
+def paths_touched(repository: Repository, commits: list[str]) -> dict[str, list[str]]:
+    """For each commit, the paths below the scan root that it changed. A merge has none."""
+    feed = "".join(f"{commit}\n" for commit in commits).encode()
+    options = ("--stdin", "--root", "-r", "-z", "--raw", "--no-renames", "--", _pathspec(repository, ""))
+    fields = iter(paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")[:-1])
+    start = paths.child(repository.prefix, "")
+    found: dict[str, list[str]] = {}
+    touched: list[str] = []
+    for field in fields:
+        if field.startswith(":"):
+            touched.append(next(fields).removeprefix(start))
+        else:
+            touched = found[field] = []
+    return found
+
+
+def _log(repository: Repository, *arguments: str | bytes) -> list[Logged]:
     options = ("--date-order", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%aN%x00%aE%x00%aI%x00%s%x00")
-    listed = git(repository.top, "rev-list", *options, *starts, "--", _pathspec(repository, path))
+    listed = git(repository.top, "rev-list", *options, *arguments)
     fields = listed.decode(errors="replace").split("\0")
     rows = (fields[start : start + 6] for start in range(1, len(fields), 7))
     return [Logged(id, tuple(parents.split()), *rest) for id, parents, *rest in rows]
