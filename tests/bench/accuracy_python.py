@@ -154,7 +154,7 @@ def _methods(name, wanted):
                 yield jedi.api.classes.Name(value.inference_state, found)
 
 
-def _python_files(root):
+def python_files(root):
     listed = subprocess.run(["git", "ls-files", "-z"], cwd=root, capture_output=True, text=True).stdout
     found = (
         listed.split("\0") if listed else [file.relative_to(root).as_posix() for file in root.rglob("*.py*")]
@@ -165,7 +165,7 @@ def _python_files(root):
 def main():
     arguments = accuracy.argument_parser(__doc__.partition("\n")[0]).parse_args()
     root = arguments.repository.resolve()
-    files = _python_files(root)
+    files = python_files(root)
 
     def ask():
         oracle = Oracle(root, files)
