@@ -3,8 +3,11 @@
 import argparse
 
 from graphify.cli import output
+from graphify.cli.reason import entry_lines
+from graphify.cli.review import open_journal
 from graphify.engine.pool import Pool
-from graphify.revisions.documents import history_document
+from graphify.review.history import entries_by_event, history_with_records
+from graphify.review.journal import Entry
 from graphify.revisions.events import Event
 from graphify.revisions.history import History, symbol_history
 from graphify.revisions.stores import Stores
@@ -22,20 +25,25 @@ def run(arguments: argparse.Namespace) -> int:
         Stores(find_root(arguments.root), Pool("command"), progress) as stores,
     ):
         history = symbol_history(stores, arguments.name, arguments.rev)
+        entries = entries_by_event(stores, open_journal(stores.root), history)
     if arguments.json:
-        output.show_json(history_document(history))
+        output.show_json(history_with_records(history, entries))
     else:
-        _show(history)
+        _show(history, entries)
     return 0
 
 
-def _show(history: History) -> None:
+def _show(history: History, entries: list[list[Entry]]) -> None:
     output.show(history.id)
-    for event in history.events:
+    for event, recorded in zip(history.events, entries, strict=True):
         commit, kind = event.commit, event.kind.replace("_", " ")
         output.show(f"{commit.id[:10]}  {commit.date[:10]}  {kind:<17}  {commit.author}: {commit.subject}")
         if detail := _detail(event, history.id):
             output.show(f"{'':<24}{detail}")
+        for entry in recorded:
+            member = "" if entry.slot.key == event.id else f", {entry.slot.key}"
+            for line in entry_lines(entry):
+                output.show(f"{'':<24}review {entry.run_id}{member}: {line}")
     for commit in history.cut_short_at:
         output.show(
             f"This shallow clone cuts the history short at {commit.id[:10]} ({commit.date[:10]}); "

@@ -33,6 +33,8 @@ COMMANDS = {
     "check": "tell whether the graph is sound, and within the given gates",
     "history": "list the commits that added, changed, renamed, moved or removed a symbol",
     "review": "say whether a range of commits left the code consistent",
+    "reason": "record why reviewed changes were made, and list the reasons",
+    "evidence": "list the reasons that lack a source, and point to sources",
     "serve": "answer an editor or an agent over MCP, on stdin and stdout",
     "report": "write an overview in Markdown: communities, hubs, cycles, broken and unused code",
     "view": "write a page for the browser that shows the graph, from folders down to symbols",

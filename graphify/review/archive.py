@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from graphify.sources.root import Root
 FOLDER = ".graphify-reviews"
 
 _TYPES = ("started", "finished", "note", "reasons", "evidence")
+_NEWER = "is from a newer release: upgrade graphify to read it"
 _UNFINISHED = re.compile(r"\.\d{8}T\d{12}Z-[a-z]+-[0-9a-f]{12}\.json\.tmp")
 _ABANDONED_SECONDS = 3600
 
@@ -30,25 +32,28 @@ class Unreadable(NamedTuple):
         return f"{FOLDER}/{self.name} {self.cause}; it is passed over, and left as it is"
 
 
-class _Header(Struct):
+class _Version(Struct):
     format: int
+
+
+class _Header(_Version):
     type: str = ""
     id: str = ""
     time: str = ""
 
 
-def folder_of(root: Root) -> str:
+def _obstacle(folder: str) -> str:
     """A cloned repository can hold a link that would send our writes anywhere."""
-    folder = os.path.join(root.path, FOLDER)
-    if os.path.islink(folder) or (os.path.lexists(folder) and not os.path.isdir(folder)):
-        what = "a symbolic link" if os.path.islink(folder) else "not a folder"
-        raise GraphifyError(f"{folder} is {what}; put a real folder in its place")
-    return folder
+    if os.path.islink(folder):
+        return "is a symbolic link"
+    return "is not a folder" if os.path.lexists(folder) and not os.path.isdir(folder) else ""
 
 
 def read_records(root: Root) -> tuple[list[AnyRecord], list[Unreadable]]:
     """Oldest first."""
-    folder = folder_of(root)
+    folder = os.path.join(root.path, FOLDER)
+    if obstacle := _obstacle(folder):
+        return [], [Unreadable("", obstacle)]
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     disk = Folder(folder)
     records: dict[str, AnyRecord] = {}
@@ -71,10 +76,13 @@ def _decode(data: bytes | None) -> AnyRecord | str:
     """The record, or why there is none."""
     if data is None:
         return "is not a file that can be read"
+    data = data.removeprefix(BOM_UTF8)
     try:
+        if json.decode(data, type=_Version).format > FORMAT:
+            return _NEWER
         header = json.decode(data, type=_Header)
-        if header.format > FORMAT or (header.type and header.type not in _TYPES):
-            return "is from a newer release: upgrade graphify to read it"
+        if header.type and header.type not in _TYPES:
+            return _NEWER
         if header.format < 1 or not header.id or not moment(header.time):
             return "is damaged (it lacks its format or id): restore it from git"
         record: AnyRecord = json.decode(data, type=AnyRecord)
@@ -84,7 +92,9 @@ def _decode(data: bytes | None) -> AnyRecord | str:
 
 
 def write_record(root: Root, record: AnyRecord) -> None:
-    folder = folder_of(root)
+    folder = os.path.join(root.path, FOLDER)
+    if obstacle := _obstacle(folder):
+        raise GraphifyError(f"{folder} {obstacle}; put a real folder in its place")
     stamp = datetime.fromisoformat(record.time).strftime("%Y%m%dT%H%M%S%fZ")
     name = f"{stamp}-{type(record).__name__.lower()}-{record.id}.json"
     data = json.format(json.encode(record), indent=1) + b"\n"

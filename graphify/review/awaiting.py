@@ -1,13 +1,12 @@
 """Whether a call suits a function that became async, or stopped being so."""
 
 import re
-from typing import NamedTuple
 
 from graphify.model.facts import Signature
 from graphify.model.links import CallSite
 from graphify.review.change import Side
+from graphify.review.fitting import Mismatch
 from graphify.review.references import text_before
-from graphify.review.results import Severity
 
 _AWAITABLE = re.compile(r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|Future|Task|Async[A-Z]\w+)\b")
 # These take an awaitable for an argument, or are methods of a promise.
@@ -20,13 +19,7 @@ _PASSED_ON = re.compile(r"(?:\breturn|=>|\bvoid)\s*[\w$.]*$")
 _LINES_AROUND = 30
 
 
-class Mismatch(NamedTuple):
-    severity: Severity
-    problem: str
-    fix: str
-
-
-def mismatch(
+def async_mismatch(
     side: Side, path: str, call: CallSite, old: Signature, new: Signature, is_untouched: bool
 ) -> Mismatch | None:
     """`is_untouched` says that the line of the call is as it was at the base."""

@@ -1,5 +1,6 @@
 """All that a gate is given: the two sides of a range, read one file at a time."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
@@ -20,6 +21,8 @@ from graphify.sources.commit import repository_of
 from graphify.sources.commit_objects import Objects
 from graphify.store.database import Store
 from graphify.store.index import Index
+
+_NUMBER = re.compile(r"#\d+")
 
 
 class Side:
@@ -123,6 +126,12 @@ class Side:
                 self._lines[path] = []
         return self._lines[path]
 
+    def text(self, id: str) -> dict[int, str]:
+        """The lines of a definition or a file, by number."""
+        node = self.owned(id)
+        lines = self.lines(ids.path_of(id))[node.line - 1 : node.end_line] if node else []
+        return dict(enumerate(lines, node.line if node else 0))
+
     def line(self, path: str, number: int) -> str:
         lines = self.lines(path)
         return lines[number - 1] if 0 < number <= len(lines) else ""
@@ -175,6 +184,14 @@ class Change:
 
     def earlier_path(self, path: str) -> str:
         return ids.path_of(self.earlier(ids.file_id(path)))
+
+    def is_renumbered(self, id: str) -> bool:
+        """Whether a definition at HEAD is one of several namesakes, and only got another of their numbers."""
+        node, stem = self.head.owned(id), _NUMBER.sub("", id)
+        return node is not None and any(
+            other.fingerprint == node.fingerprint and other.id != id and _NUMBER.sub("", other.id) == stem
+            for other in self.base.nodes(ids.path_of(id)).values()
+        )
 
     @cached_property
     def _earlier(self) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from msgspec import to_builtins
 
 from graphify.review.journal import Entry, Journal
+from graphify.review.records import Note
 from graphify.review.results import Review
 
 Document = dict[str, object]
@@ -17,7 +18,7 @@ def review_document(review: Review) -> Document:
         "findings": to_builtins(review.findings),
         "not_evaluated": list(skipped),
         "skipped": skipped,
-        "overrides": {gate.name: gate.detail for gate in evaluated if gate.status == "accepted"},
+        "overrides": review.overrides,
         "range": to_builtins(review.range),
         "refreshed_sha": review.refreshed_sha,
         "slots": to_builtins(review.slots),
@@ -37,6 +38,10 @@ def log_document(journal: Journal) -> Document:
     return {"last_reviewed": next(iter(journal.reviewed()), None), "runs": runs}
 
 
+def note_document(note: Note) -> Document:
+    return {name: getattr(note, name) for name in ("id", "time", "author", "text")}
+
+
 def entry_document(entry: Entry) -> Document:
     review, reason = entry.run.review, entry.reason
     return {
@@ -48,7 +53,7 @@ def entry_document(entry: Entry) -> Document:
         "time": entry.run.time,
         "plan": review.plan,
         "step": review.step,
-        "overrides": {gate.name: gate.detail for gate in review.gates if gate.status == "accepted"},
+        "overrides": review.overrides,
         "tier": reason.tier,
         "reason": reason.text or None,
         "note": reason.note,

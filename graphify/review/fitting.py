@@ -1,11 +1,19 @@
 """Whether the arguments of a call fit a signature."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
+from graphify.review.results import Severity
 
 _BY_POSITION = ("positional_only", "positional")
+
+
+class Mismatch(NamedTuple):
+    severity: Severity
+    problem: str
+    fix: str
 
 
 def misfit(signatures: Sequence[Signature], arguments: Arguments, bound: bool) -> str:
@@ -17,6 +25,30 @@ def misfit(signatures: Sequence[Signature], arguments: Arguments, bound: bool) -
 def calling_shape(signature: Signature) -> list[tuple[str, str, bool]]:
     """All that decides which calls fit."""
     return [(each.name, each.kind, each.optional) for each in signature.parameters]
+
+
+def only_widened(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> bool:
+    """Whether every call that fitted still does, as when an optional parameter is added at the end."""
+
+    def widens(before: Signature, after: Signature) -> bool:
+        names = {each.name for each in before.parameters}
+        kept = [each for each in after.parameters if each.name in names]
+        return (
+            [(each.name, each.kind) for each in kept]
+            == [(each.name, each.kind) for each in before.parameters]
+            and all(now.optional >= then.optional for then, now in zip(before.parameters, kept, strict=True))
+            and all(each.optional for each in after.parameters if each.name not in names)
+            and not is_reordered((before,), (after,), sum(each.kind.startswith("pos") for each in kept))
+        )
+
+    return all(any(widens(before, after) for after in new) for before in old)
+
+
+def is_reordered(old: tuple[Signature, ...], new: tuple[Signature, ...], filled: int) -> bool:
+    if len(old) != 1 or len(new) != 1:
+        return False
+    before, after = ([each.name for each in side[0].parameters] for side in (old, new))
+    return any(name in after and after.index(name) != at for at, name in enumerate(before[:filled]))
 
 
 def _problems(signature: Signature, arguments: Arguments, bound: bool) -> list[str]:
@@ -54,11 +86,11 @@ def _surplus(parameters: Sequence[Parameter], arguments: Arguments, most: int) -
     return f"it takes at most {max(most, 0)} by position, and is given {arguments.positional}{hint}"
 
 
+def _takes_void(parameter: Parameter) -> bool:
+    return "=>" not in parameter.annotation and "void" in map(str.strip, parameter.annotation.split("|"))
+
+
 def _required(parameters: Sequence[Parameter], arguments: Arguments) -> list[Parameter]:
     """Those that no default and no spread can supply. In TypeScript, a `void` may be left out."""
     spread = [*_BY_POSITION] * arguments.spreads + ["positional", "keyword_only"] * arguments.spreads_keywords
-    return [
-        each
-        for each in parameters
-        if not (each.optional or each.kind in spread or "void" in map(str.strip, each.annotation.split("|")))
-    ]
+    return [each for each in parameters if not (each.optional or each.kind in spread or _takes_void(each))]

@@ -1,6 +1,6 @@
 """What the records add up to: the runs, and for each slot its reasons and evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from graphify.model.errors import AmbiguousName, NoMatch
@@ -45,6 +45,10 @@ class Entry(NamedTuple):
         """The latest of the highest tier: an interpretation does not displace a person's words."""
         ranked = sorted(self.reasons, key=lambda each: LEVELS.index(_LEVEL_OF_TIER[each.tier]))
         return ranked[-1] if ranked else Reason(self.slot.key, "unstated")
+
+    @property
+    def overrides(self) -> dict[str, str]:
+        return self.run.review.overrides
 
     @property
     def pointers(self) -> list[Pointer]:
@@ -117,6 +121,14 @@ class Journal:
         )
         key = _single(found, name, "slot", "`graphify reason list` shows the slots")
         return [each for each in entries if each.slot.key == key]
+
+    def latest_slots(self, names: Sequence[str], run: str | None = None) -> dict[str, list[str]]:
+        """By run, the keys of the latest slot of each name."""
+        found: dict[str, dict[str, None]] = {}
+        for name in names:
+            entry = self.entries_named(name, run)[0]
+            found.setdefault(entry.run_id, {})[entry.slot.key] = None
+        return {id: list(keys) for id, keys in found.items()}
 
     def find_run(self, start: str) -> str:
         found = [run for run in self.finished if start and run.startswith(start)]

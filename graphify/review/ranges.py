@@ -1,11 +1,14 @@
 """Chooses the commits to review, and says whether a pass may move the last reviewed commit."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
+from graphify.model import ids
 from graphify.model.errors import GraphifyError
+from graphify.review.archive import FOLDER
 from graphify.review.results import Commit, Range
 from graphify.revisions.ranges import find_commit, is_shallow, merge_base, resolve, why_missing
+from graphify.sources import commit_log
 from graphify.sources.commit import repository_of
 from graphify.sources.git import ask, git
 from graphify.sources.root import Root
@@ -41,7 +44,7 @@ def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range
         )
     base = merge_base(root, requested, head) or requested
     commits = int(git(root.path, "rev-list", "--count", f"{requested}..{head}", "--"))
-    advances = implied is None or _is_ancestor(root, base, implied[0])
+    advances = not reviewed or implied is None or _is_ancestor(root, base, implied[0])
     return Range(base, head, requested, source, commits, last, advances)
 
 
@@ -75,15 +78,21 @@ def _is_ancestor(root: Root, commit: str, later: str) -> bool:
     return ask(root.path, "merge-base", "--is-ancestor", commit, later) is not None
 
 
-def commits_of(root: Root, range: Range) -> list[Commit]:
-    options = ("--encoding=UTF-8", "--format=%x00%H%x00%aE%x00%aI%x00%s%x00")
-    listed = git(root.path, "rev-list", *options, f"{range.requested}..{range.head}", "--")
-    fields = listed.decode(errors="replace").split("\0")
-    return [Commit(*fields[start : start + 4]) for start in _starts(len(fields))]
-
-
-def _starts(count: int) -> range:
-    return range(1, count, 5)
+def commits_of(root: Root, range: Range, files: Collection[str]) -> list[Commit]:
+    """Newest first, each with those of `files` that it touched."""
+    repository = repository_of(root)
+    logged = commit_log.between(repository, range.requested, range.head)
+    touched = commit_log.paths_touched(repository, [each.id for each in logged]) if files else {}
+    return [
+        Commit(
+            each.id,
+            each.email,
+            each.date,
+            each.subject,
+            tuple(name for name in map(ids.source_file, touched.get(each.id, ())) if name in files),
+        )
+        for each in logged
+    ]
 
 
 def holds_only_records(root: Root, earlier: str, later: str) -> bool:
@@ -91,4 +100,4 @@ def holds_only_records(root: Root, earlier: str, later: str) -> bool:
     if not _is_ancestor(root, earlier, later):
         return False
     names = git(root.path, "diff-tree", "-r", "-z", "--name-only", earlier, later).split(b"\0")[:-1]
-    return all(b".graphify-reviews" in name.split(b"/") for name in names)
+    return all(FOLDER.encode() in name.split(b"/") for name in names)

@@ -49,11 +49,10 @@ def add_reason(
     journal: Journal, names: Sequence[str], answer: Answer, run: str | None = None
 ) -> list[Reasons]:
     """To the latest slot of each name. If one is unknown, nothing is written."""
-    by_run: dict[str, list[Reason]] = {}
-    for name in dict.fromkeys(names):
-        entry = journal.entries_named(name, run)[0]
-        by_run.setdefault(entry.run_id, []).append(_reason(journal, entry.slot.key, answer))
-    records = [Reasons(run=id, reasons=reasons) for id, reasons in by_run.items()]
+    records = [
+        Reasons(run=id, reasons=[_reason(journal, key, answer) for key in keys])
+        for id, keys in journal.latest_slots(names, run).items()
+    ]
     for record in records:
         write_record(journal.root, record)
     return records

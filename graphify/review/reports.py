@@ -1,6 +1,5 @@
 """A review as Markdown and as SARIF. Whatever came from the code or from a person stays text in both."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -61,7 +60,6 @@ def _code(text: str) -> str:
 def sarif(review: Review, prefix: str = "") -> Document:
     """`prefix` is the scan root's path in the repository, which is what code scanning starts from."""
     rules = [{"id": name, "shortDescription": {"text": purpose}} for name, purpose in GATES.items()]
-    accepted = {gate.name: gate.detail for gate in review.gates if gate.status == "accepted"}
     placed = [each for each in review.findings if each.file]
     # Code scanning refuses a result that has no location.
     notes: list[Document] = [
@@ -77,7 +75,7 @@ def sarif(review: Review, prefix: str = "") -> Document:
     run = {
         "tool": {"driver": {"name": "graphify", "version": VERSION, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "results": [_result(each, prefix, accepted.get(each.gate)) for each in placed],
+        "results": [_result(each, prefix, review.overrides.get(each.gate)) for each in placed],
         "properties": {"verdict": review.verdict, "base": review.range.base, "head": review.range.head},
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
@@ -89,7 +87,6 @@ def _result(finding: Finding, prefix: str, accepted: str | None) -> Document:
         "artifactLocation": {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": max(finding.line, 1)},
     }
-    identity = "\0".join((finding.gate, finding.file, finding.symbol, finding.message))
     suppressed = accepted is not None and finding.severity == "error"
     return {
         "ruleId": finding.gate,
@@ -98,7 +95,6 @@ def _result(finding: Finding, prefix: str, accepted: str | None) -> Document:
         "locations": [
             {"physicalLocation": place, "logicalLocations": [{"fullyQualifiedName": finding.symbol}]}
         ],
-        "partialFingerprints": {"graphify/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
         "suppressions": [{"kind": "external", "status": "accepted", "justification": accepted}] * suppressed,
     }
 

@@ -88,6 +88,8 @@ class Commit(Struct, frozen=True):
     email: str
     date: str
     subject: str
+    # Those that it touched, among the files of the review's slots.
+    files: tuple[str, ...] = ()
 
 
 class Range(Struct, frozen=True):
@@ -121,3 +123,8 @@ class Review(Struct, frozen=True):
     retries: str | None = None
     plan: str | None = None
     step: str | None = None
+
+    @property
+    def overrides(self) -> dict[str, str]:
+        """For each gate that failed and was overridden, the reason given."""
+        return {gate.name: gate.detail for gate in self.gates if gate.status == "accepted"}

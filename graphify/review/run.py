@@ -163,7 +163,7 @@ def _finish(root: Root, result: Review, reasons: list[Reason], request: Request)
         return result
     waits = request.reasons == "ask" and bool(result.slots)
     result = replace(result, verdict="waiting") if waits else replace(result, closed=True)
-    commits = commits_of(root, result.range)
+    commits = commits_of(root, result.range, {slot.file for slot in result.slots})
     write_record(root, Finished(review=result, demands=request.demands, commits=commits, reasons=reasons))
     return result
 

@@ -53,9 +53,8 @@ def _altered(change: Change) -> Iterator[tuple[Node | None, Node | None]]:
     for path in sorted(change.changed):
         for id, after in change.head.nodes(path).items():
             before = change.base.owned(change.earlier(id))
-            if after.kind in _KINDS and (
-                not before or (before.id, before.fingerprint) != (id, after.fingerprint)
-            ):
+            differs = not before or (before.id, before.fingerprint) != (id, after.fingerprint)
+            if differs and after.kind in _KINDS and not change.is_renumbered(id):
                 yield before, after
     for id, before in change.removed.items():
         if before.kind in _KINDS and change.later(id) == id:

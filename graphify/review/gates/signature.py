@@ -1,18 +1,20 @@
 """Fails on a call that no longer fits the signature of what it calls."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import CallSite
-from graphify.review.awaiting import mismatch
+from graphify.review.awaiting import async_mismatch
 from graphify.review.change import Change
-from graphify.review.fitting import calling_shape, misfit
+from graphify.review.fitting import Mismatch, calling_shape, is_reordered, misfit, only_widened
 from graphify.review.results import Finding, Judgement, Severity
 
 # JavaScript has no arity. In the compiled languages, a call that does not fit no longer resolves.
 _LANGUAGES = ("python", "typescript")
+_EXPECTS_ERROR = re.compile(r"@ts-(?:expect-error|ignore)|[Rr]aises\w*\(\s*TypeError")
 
 
 class _Callee(NamedTuple):
@@ -43,10 +45,9 @@ def _changed(change: Change) -> Iterator[_Callee]:
     for path in sorted(change.changed):
         for id, definition in change.head.definitions(path).items():
             before = change.base.definition(change.earlier(id)) if _is_judged(change, id) else None
-            if before and before.signatures and before.signatures != definition.signatures:
-                yield _Callee(
-                    id, definition, before.signatures, _had_misfits(change, change.earlier(id), before)
-                )
+            differs = before and before.signatures and before.signatures != definition.signatures
+            if before and differs and not change.is_renumbered(id):
+                yield _Callee(id, definition, before.signatures, _had_misfits(change, change.earlier(id)))
 
 
 def _is_judged(change: Change, id: str) -> bool:
@@ -54,7 +55,9 @@ def _is_judged(change: Change, id: str) -> bool:
     return bool(node and definition and definition.signatures and node.language in _LANGUAGES)
 
 
-def _had_misfits(change: Change, id: str, definition: Definition) -> bool:
+def _had_misfits(change: Change, id: str) -> bool:
+    if (definition := change.base.definition(id)) is None:
+        return False
     files = {ids.path_of(edge.source) for edge in change.base.edges_to([id]) if edge.relation == "calls"}
     calls = [call for path in files for call in change.base.calls(path) if id in call.targets]
     return any(call.arguments and misfit(definition.signatures, call.arguments, call.bound) for call in calls)
@@ -62,53 +65,71 @@ def _had_misfits(change: Change, id: str, definition: Definition) -> bool:
 
 def _redirected(change: Change, path: str, call: CallSite, target: str) -> _Callee | None:
     """A call that now reaches another definition, such as a new constructor or an inherited method."""
-    if not ids.path_of(target) or not _is_judged(change, target):
-        return None
-    reached = {id for each in _earlier_calls(change, path, call) for id in each.targets}
-    if not reached or change.earlier(target) in reached:
-        return None
-    old = [definition for id in sorted(reached) if (definition := change.base.definition(id))]
     definition = change.head.definition(target)
-    assert definition
+    if definition is None or not _is_judged(change, target):
+        return None
+    earlier = _earlier_calls(change, path, call) or _replaced_calls(change, path, call, target)
+    reached = sorted({id for each in earlier for id in each.targets})
+    old = list(filter(None, map(change.base.definition, reached)))
+    if not old or change.earlier(target) in reached:
+        return None
     signatures = tuple(each for one in old for each in one.signatures)
-    is_doubtful = _had_misfits(
-        change, change.earlier(target), change.base.definition(change.earlier(target)) or definition
-    )
-    return _Callee(target, definition, signatures, is_doubtful) if old else None
+    is_doubtful = any(_had_misfits(change, id) for id in (*reached, change.earlier(target)))
+    return _Callee(target, definition, signatures, is_doubtful)
 
 
 def _earlier_calls(change: Change, path: str, call: CallSite) -> list[CallSite]:
     return change.base.calls_named(change.earlier_path(path), change.earlier(call.source), call.name)
 
 
+def _replaced_calls(change: Change, path: str, call: CallSite, target: str) -> list[CallSite]:
+    """What it was before it got a new name, where the definition changed too much to be matched."""
+    if target not in change.added or not change.removed:
+        return []
+    same = (change.earlier(call.source), call.arguments)
+    calls = change.base.calls(change.earlier_path(path))
+    return [
+        each
+        for each in calls
+        if (each.source, each.arguments) == same and change.removed.keys() & each.targets
+    ]
+
+
 def _judge_call(change: Change, path: str, call: CallSite, callee: _Callee) -> Iterator[Finding]:
-    new, arguments = callee.definition.signatures, call.arguments
-    # Plain JavaScript may call a typed function with any arguments.
-    is_checked = change.head.nodes(path)[call.source].language != "javascript"
-
-    def finding(severity: Severity, problem: str, fix: str) -> Finding:
+    is_untouched, new = _is_untouched(change, path, call), callee.definition.signatures
+    mismatches = [_argument_mismatch(call, callee, is_untouched)]
+    if callee.old:
+        mismatches.append(async_mismatch(change.head, path, call, callee.old[-1], new[-1], is_untouched))
+    for severity, problem, fix in filter(None, mismatches):
+        level = severity if _is_checked(change, path, call) else "warning"
         message = f"calls {callee.id}, but {problem}"
-        return Finding(severity, ids.source_file(path), call.line, callee.id, message, fix)
+        yield Finding(level, ids.source_file(path), call.line, callee.id, message, fix)
 
-    is_reshaped = list(map(calling_shape, new)) != list(map(calling_shape, callee.old))
-    fit = f"make the call fit `{callee.definition.signature}`"
+
+def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> Mismatch | None:
+    old, new, arguments = callee.old, callee.definition.signatures, call.arguments
+    if list(map(calling_shape, new)) == list(map(calling_shape, old)):
+        return None
+    fix = f"make the call fit `{callee.definition.signature}`"
     if arguments and (problem := misfit(new, arguments, call.bound)):
-        fitted = not misfit(callee.old, arguments, call.bound)
-        if is_reshaped and problem != misfit(callee.old, arguments, call.bound):
-            is_sure = (fitted or not callee.is_doubtful) and is_checked
-            yield finding("error" if is_sure else "warning", problem, fit)
-    elif is_reshaped and not _only_widened(callee.old, new):
-        if arguments is None or arguments.spreads or arguments.spreads_keywords:
-            problem = "its parameters changed, and the arguments of this call cannot be counted"
-            yield finding("warning", problem, f"check the call against `{callee.definition.signature}`")
-        elif _is_reordered(callee.old, new, arguments.positional + call.bound) and _is_untouched(
-            change, path, call
-        ):
-            yield finding("warning", "the parameters that it fills are in another order", fit)
-    if callee.old and (
-        wrong := mismatch(change.head, path, call, callee.old[-1], new[-1], _is_untouched(change, path, call))
-    ):
-        yield finding(*wrong)
+        earlier = misfit(old, arguments, call.bound)
+        is_sure = not callee.is_doubtful or (is_untouched and not earlier)
+        severity: Severity = "error" if is_sure else "warning"
+        return None if problem == earlier else Mismatch(severity, problem, fix)
+    if only_widened(old, new):
+        return None
+    if arguments is None or arguments.spreads or arguments.spreads_keywords:
+        return Mismatch("warning", "its parameters changed, and these arguments cannot be counted", fix)
+    if is_untouched and is_reordered(old, new, arguments.positional + call.bound):
+        return Mismatch("warning", "the parameters that it fills are in another order", fix)
+    return None
+
+
+def _is_checked(change: Change, path: str, call: CallSite) -> bool:
+    """Plain JavaScript may pass any arguments, as may a line that is meant to be wrong."""
+    lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
+    is_silenced = any(map(_EXPECTS_ERROR.search, lines))
+    return not is_silenced and change.head.nodes(path)[call.source].language != "javascript"
 
 
 def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
@@ -116,30 +137,6 @@ def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
     return any(
         change.base.line(old_path, each.line).strip() == text for each in _earlier_calls(change, path, call)
     )
-
-
-def _only_widened(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> bool:
-    """Whether every call that fitted still does, as when an optional parameter is added at the end."""
-
-    def widens(before: Signature, after: Signature) -> bool:
-        names = {each.name for each in before.parameters}
-        kept = [each for each in after.parameters if each.name in names]
-        return (
-            [(each.name, each.kind) for each in kept]
-            == [(each.name, each.kind) for each in before.parameters]
-            and all(now.optional >= then.optional for then, now in zip(before.parameters, kept, strict=True))
-            and all(each.optional for each in after.parameters if each.name not in names)
-            and not _is_reordered((before,), (after,), sum(each.kind.startswith("pos") for each in kept))
-        )
-
-    return all(any(widens(before, after) for after in new) for before in old)
-
-
-def _is_reordered(old: tuple[Signature, ...], new: tuple[Signature, ...], filled: int) -> bool:
-    if len(old) != 1 or len(new) != 1:
-        return False
-    before, after = ([each.name for each in side[0].parameters] for side in (old, new))
-    return any(name in after and after.index(name) != at for at, name in enumerate(before[:filled]))
 
 
 def _declared_changes(change: Change, callee: _Callee) -> Iterator[Finding]:

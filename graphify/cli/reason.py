@@ -1,0 +1,140 @@
+"""`graphify reason`."""
+
+import argparse
+from collections.abc import Iterator
+
+from msgspec import to_builtins
+
+from graphify.cli import output
+from graphify.cli.main import add_shared_options
+from graphify.cli.review import open_journal, read_text
+from graphify.model.errors import GraphifyError
+from graphify.review.documents import entry_document, note_document
+from graphify.review.journal import Entry
+from graphify.review.reasons import Answer, add_note, add_reason
+from graphify.sources.root import Root, find_root
+
+SLOT_HELP = "a slot's key, or its end, such as Engine.run"
+
+
+def add_action(
+    actions: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, purpose: str
+) -> argparse.ArgumentParser:
+    parser = actions.add_parser(name, help=purpose, description=purpose)
+    add_shared_options(parser)
+    return parser
+
+
+def add_review_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--review", metavar="ID", default=argparse.SUPPRESS, help="only the slots of this review"
+    )
+
+
+def _span(text: str) -> tuple[int, int]:
+    start, _, end = text.partition(":")
+    if not (start.isdecimal() and end.isdecimal()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not START:END, in characters from 0")
+    return int(start), int(end)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(key=None, review=None)
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+    note = add_action(actions, "note", "record a person's own words, exactly")
+    words = note.add_mutually_exclusive_group(required=True)
+    words.add_argument("text", metavar="TEXT", nargs="?")
+    words.add_argument("--file", metavar="FILE", help="take the words from a file, or from stdin with -")
+    note.add_argument("--author", metavar="NAME", help="who said them")
+    add_action(actions, "notes", "list the notes")
+    add = add_action(actions, "add", "give slots a reason")
+    add.add_argument("keys", metavar="KEY", nargs="+", help=SLOT_HELP)
+    source = add.add_mutually_exclusive_group(required=True)
+    source.add_argument("--note", metavar="ID", help="state it with this note, or with a part of it")
+    source.add_argument("--assert", dest="asserted", metavar="TEXT", help="give an interpretation")
+    add.add_argument("--quote", metavar="WORDS", help="the part of the note, exactly as it has it")
+    add.add_argument("--span", type=_span, metavar="START:END", help="the part of the note, in characters")
+    add_review_option(add)
+    listing = add_action(actions, "list", "list the slots with their reasons (the default)")
+    listing.add_argument("key", metavar="KEY", nargs="?", help=SLOT_HELP)
+    add_review_option(listing)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    actions = {"note": _note, "notes": _notes, "add": _add, "list": _list, None: _list}
+    actions[arguments.action](find_root(arguments.root), arguments)
+    return 0
+
+
+def _note(root: Root, arguments: argparse.Namespace) -> None:
+    text = arguments.text if arguments.file is None else read_text(arguments.file)
+    note = add_note(root, text, arguments.author)
+    output.show_json(note_document(note)) if arguments.json else output.show(note.id)
+
+
+def _notes(root: Root, arguments: argparse.Namespace) -> None:
+    notes = list(reversed(open_journal(root).notes.values()))
+    if arguments.json:
+        output.show_json({"notes": list(map(note_document, notes))})
+        return
+    for note in notes:
+        output.show(f"{note.id}  {note.time[:10]}  {note.author}".rstrip())
+        for line in note.text.splitlines():
+            output.show(f"  > {line}")
+    if not notes:
+        output.show("There are no notes; `graphify reason note TEXT` records one.")
+
+
+def _add(root: Root, arguments: argparse.Namespace) -> None:
+    if arguments.note is None and (arguments.quote is not None or arguments.span):
+        raise GraphifyError("--quote and --span go with --note; see `graphify reason add --help`")
+    answer = Answer(arguments.note, arguments.quote, arguments.span, arguments.asserted)
+    records = add_reason(open_journal(root), arguments.keys, answer, arguments.review)
+    added = [(record.run, reason) for record in records for reason in record.reasons]
+    if arguments.json:
+        output.show_json({"reasons": [{"review": run, **to_builtins(reason)} for run, reason in added]})
+        return
+    for run, reason in added:
+        output.show(f"{reason.key} in review {run}: {reason.tier}: {reason.text}")
+
+
+def _list(root: Root, arguments: argparse.Namespace) -> None:
+    journal, key = open_journal(root), arguments.key
+    entries = (
+        journal.entries(arguments.review) if key is None else journal.entries_named(key, arguments.review)
+    )
+    if arguments.json:
+        output.show_json({"slots": list(map(entry_document, entries))})
+        return
+    for entry in entries:
+        output.show(headline(entry))
+        for line in entry_lines(entry):
+            output.show(f"  {line}")
+    if not entries:
+        output.show("There are no slots; a review that passes makes one for each symbol that changed.")
+
+
+def headline(entry: Entry) -> str:
+    change = entry.slot.change.replace("_", " ")
+    return f"{entry.slot.key} ({change}, review {entry.run_id}, {entry.run.time[:10]})"
+
+
+def entry_lines(entry: Entry) -> Iterator[str]:
+    """The reason that counts, the others, and the evidence."""
+    for reason in dict.fromkeys((entry.reason, *reversed(entry.reasons))):
+        words = (
+            f': "{reason.text}" (note {reason.note})'
+            if reason.note
+            else f": {reason.text}"
+            if reason.text
+            else ""
+        )
+        yield f"{'also ' * (reason != entry.reason)}{reason.tier}{words}"
+    for gate, why in entry.overrides.items():
+        yield f"accepted despite {gate}: {why}"
+    if entry.searches:
+        yield f"evidence: {entry.level}; last search: {entry.outcome}"
+    for pointer in entry.pointers:
+        yield f"{pointer.stance}: " + "  ".join(
+            filter(None, (pointer.kind, pointer.uri, pointer.label, pointer.time))
+        )

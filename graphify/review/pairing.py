@@ -1,0 +1,258 @@
+"""Pairs the references of one file at HEAD that do not resolve with those that did at the base."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from graphify.model import ids
+from graphify.review.change import Change
+from graphify.review.references import (
+    IMPORTS,
+    Reference,
+    module_names,
+    receiver,
+    references,
+    spellings,
+    written_name,
+)
+from graphify.revisions.graph import Node, file_of
+
+# A script gets these from its host, so a use of one is sound once the project's own stand-in is gone.
+_SCRIPT_GLOBALS = re.compile(
+    r"AbortController|Blob|Buffer|Event(Target)?|File|FormData|Headers|(Weak)?(Map|Set)|Promise"
+    r"|(Readable|Writable|Transform)Stream|Text(De|En)coder|URL(SearchParams)?|WebSocket|atob|btoa"
+    r"|Request|Response|crypto|fetch|queueMicrotask|set(Immediate|Interval|Timeout)|structuredClone"
+    r"|describe|expect|it|test"
+    r"|Awaited|Exclude|Extract|NoInfer|NonNullable|Omit|Partial|Pick|Readonly|Record|Required|ReturnType"
+)
+
+_Key = tuple[object, ...]
+
+
+class Stale(NamedTuple):
+    path: str
+    # At HEAD.
+    reference: Reference
+    # What it ended at in the base.
+    lost: Node
+
+
+class Pairing:
+    """A site is known by its place, or in an edited file, by the definition around it and its spelling."""
+
+    def __init__(self, change: Change, path: str) -> None:
+        self._change = change
+        self._base, self._head = change.base, change.head
+        self._path = path
+        self._old_path = change.earlier_path(path)
+        self._before = list(references(change.base, self._old_path))
+        self._after = list(references(change.head, path))
+        self._is_edited = path in change.changed
+        self._old_targets = {target for each in self._before for target in each.targets}
+        self._removed_targets = [
+            change.removed[id] for id in sorted(self._old_targets & change.removed.keys())
+        ]
+
+    def stale(self) -> Iterator[Stale]:
+        for reference in filter(self._is_loose, self._after):
+            if lost := self._lost_by(reference):
+                yield Stale(self._path, reference, lost)
+        for reference in self._before:
+            if reference.call is None and (lost := self._change.removed.get(reference.targets[0])):
+                yield from (Stale(self._path, silent, lost) for silent in self._silent(reference, lost))
+
+    def _is_loose(self, reference: Reference) -> bool:
+        shared = self._head.shared
+        return all(
+            id in shared and shared[id].kind in ("placeholder", "external") for id in reference.targets
+        )
+
+    def _lost_by(self, reference: Reference) -> Node | None:
+        placeholder = next(
+            (id for id in reference.targets if self._head.shared[id].kind == "placeholder"), None
+        )
+        if placeholder is not None:
+            return self._change.removed.get(placeholder) or self._lost_to_placeholder(reference, placeholder)
+        if not self._removed_targets:
+            return None
+        return self._lost_to_external(reference) if reference.targets else self._lost_by_call(reference)
+
+    def _lost_to_placeholder(self, reference: Reference, target: str) -> Node | None:
+        """The definition may well be there still, with only the way to it gone, such as a re-export."""
+        if target in self._old_targets and target in self._base.shared:
+            return None
+
+        def alike(candidates: Iterable[Reference]) -> list[Node]:
+            nodes = [node for node in self._resolved(candidates) if ("::" in node.id) == ("::" in target)]
+            return sorted(nodes, key=lambda node: node.id not in self._change.removed)
+
+        here = alike(self._same_site(reference))
+        reached = {id for each in self._by_line[reference.line] for id in each.targets}
+        named = (
+            node for node in (*here, *alike(self._before)) if written_name(node.id) == written_name(target)
+        )
+        return next(named, None) or next(
+            (each for each in here if self._change.later(each.id) not in reached), None
+        )
+
+    def _lost_to_external(self, reference: Reference) -> Node | None:
+        target, same = reference.targets[0], self._same_site(reference)
+        # As where a fallback for an optional package was dropped.
+        if any(target in each.targets for each in same):
+            return None
+        if target not in self._old_targets and (module_member := self._taken_for_package(target)):
+            return module_member
+        if reference.call:
+            lost = self._lost_by_call(reference)
+        else:
+            removed = [node for node in self._resolved(same) if node.id in self._change.removed]
+            named = [node for node in removed if written_name(node.id) == written_name(target)]
+            lost = next(iter(named or (removed if reference.relation in IMPORTS else ())), None)
+        return lost if lost and not self._is_imported_on_purpose(target) else None
+
+    def _taken_for_package(self, external: str) -> Node | None:
+        """With a module gone, the name by which it was imported is taken for that of a package."""
+        name = external.split(":", 2)[2]
+        for node in self._removed_targets:
+            if file_of(node.id) in self._change.removed and written_name(node.id) == written_name(external):
+                module, asked = module_names(node.id), re.split(r"[./:]+", name)
+                tails = (module[start:] for start in range(len(module)))
+                if any(asked[: len(tail)] == tail for tail in tails) and self._was_written(asked[0], node):
+                    return node
+        return None
+
+    def _was_written(self, top: str, node: Node) -> bool:
+        """Whether the base imported the module by the same first name: `json` is not the old `.json`."""
+        start = re.compile(rf"(?<![\w$./]){re.escape(top)}(?![\w$])")
+        file = file_of(node.id)
+        imports = (
+            each for each in self._before if each.relation in IMPORTS and file_of(each.targets[0]) == file
+        )
+        lines = [self._base.line(self._old_path, each.line) for each in imports]
+        return any(start.search(line) and not re.search(r"""from\s+['"]?\.""", line) for line in lines)
+
+    def _is_imported_on_purpose(self, external: str) -> bool:
+        """Whether the change wrote an import of it, here or in a file that could pass it on."""
+        return any(f"{external}.".startswith(f"{imported}.") for imported in self._new_imports)
+
+    def _lost_by_call(self, reference: Reference) -> Node | None:
+        assert reference.call
+        same = self._same_site(reference) or self._same_member(reference)
+        lost = next((node for node in self._resolved(same) if node.id in self._change.removed), None)
+        if not lost or not self._is_edited:
+            return lost
+        if self._loose_calls[self._key(reference)] <= sum(not self._resolved([each]) for each in same):
+            return None
+        is_bare = not reference.targets and not receiver(self._head, self._path, reference.call)
+        return None if is_bare and self._is_bound(reference.call.name, reference.source) else lost
+
+    def _same_member(self, reference: Reference) -> list[Reference]:
+        """The calls of a removed method on a receiver written otherwise, while its class is in use."""
+        assert reference.call
+        if not self._is_edited or not receiver(self._head, self._path, reference.call):
+            return []
+        source = self._change.earlier(reference.source)
+        calls = self._base.calls_named(self._old_path, source, reference.call.name)
+        used = {id for each in self._after if each.source == reference.source for id in each.targets}
+        for lost in self._removed_targets:
+            owner = self._change.later(self._base.parent(lost.id))
+            is_all = calls and all(lost.id in call.targets for call in calls)
+            if (
+                is_all
+                and owner != file_of(owner)
+                and owner in used
+                and self._change.later(lost.id) not in used
+            ):
+                return [Reference(source, "calls", call.line, call.targets, call) for call in calls]
+        return []
+
+    def _is_bound(self, name: str, source: str) -> bool:
+        """Whether a bare name that ends at no node now stands for a local or a built-in."""
+        language = self._head.nodes(self._path)[ids.file_id(self._path)].language
+        if language == "python":  # Its linker gives every unbound name a placeholder.
+            return True
+        if language in ("javascript", "typescript") and _SCRIPT_GLOBALS.fullmatch(name):
+            return True
+        while (parent := self._head.parent(source)) != file_of(source):
+            source = parent
+        binding = re.compile(rf"(?<![.\w$]){re.escape(name)}\s*(?:\??:|=(?!=)|[,)}}\]])")
+        before = sum(
+            bool(binding.search(line)) for line in self._base.text(self._change.earlier(source)).values()
+        )
+        return sum(bool(binding.search(line)) for line in self._head.text(source).values()) > before
+
+    def _silent(self, reference: Reference, lost: Node) -> Iterator[Reference]:
+        """Where a reference that is no call is still written, and gives no edge at all."""
+        name, source = written_name(lost.id), self._change.later(reference.source)
+        if lost.id == file_of(lost.id) or reference.relation in IMPORTS or not self._head.owned(source):
+            return
+        written = spellings(self._base.line(self._old_path, reference.line), name)
+        if not written or (name in written and self._is_edited and self._is_bound(name, source)):
+            return
+        for line in self._still_written(reference, name, written) if self._is_edited else [reference.line]:
+            ends = [id for each in self._by_line.get(line, ()) for id in each.targets]
+            if all(written_name(id) != name and id != self._change.later(lost.id) for id in ends):
+                yield Reference(source, reference.relation, line, ())
+
+    def _still_written(self, reference: Reference, name: str, written: set[str]) -> Iterator[int]:
+        """The lines that are as its own was, and for a member, the new lines that spell it as that did."""
+        own = self._base.line(self._old_path, reference.line).strip()
+        old = {text.strip() for text in self._base.text(reference.source).values()}
+        for number, text in self._head.text(self._change.later(reference.source)).items():
+            is_respelt = name not in written and text.strip() not in old and written & spellings(text, name)
+            if text.strip() == own or is_respelt:
+                yield number
+
+    def _same_site(self, reference: Reference) -> list[Reference]:
+        """The references at the base that this one may be."""
+        key = self._key(reference)
+        if key not in self._sites and reference.call and reference.source in self._change.added:
+            # The code may have been moved into a new function.
+            return [each for other, same in self._sites.items() if other[1:] == key[1:] for each in same]
+        return self._sites.get(key, [])
+
+    def _key(self, reference: Reference, at_base: bool = False) -> _Key:
+        side, path = (self._base, self._old_path) if at_base else (self._head, self._path)
+        call = reference.call
+        if not self._is_edited:
+            return (reference.line, call.column, call.name) if call else (reference.line, reference.relation)
+        source = self._change.later(reference.source) if at_base else reference.source
+        if call:
+            return source, receiver(side, path, call), call.name
+        return source, reference.relation, "".join(side.line(path, reference.line).split())
+
+    def _resolved(self, candidates: Iterable[Reference]) -> list[Node]:
+        """What these ended at in the project, at the base."""
+        targets = dict.fromkeys(target for each in candidates for target in each.targets)
+        return list(filter(None, map(self._base.owned, targets)))
+
+    @cached_property
+    def _sites(self) -> dict[_Key, list[Reference]]:
+        sites: dict[_Key, list[Reference]] = {}
+        for reference in self._before:
+            sites.setdefault(self._key(reference, at_base=True), []).append(reference)
+        return sites
+
+    @cached_property
+    def _loose_calls(self) -> Counter[_Key]:
+        return Counter(self._key(each) for each in self._after if each.call and self._is_loose(each))
+
+    @cached_property
+    def _by_line(self) -> dict[int, list[Reference]]:
+        lines: dict[int, list[Reference]] = {}
+        for reference in self._after:
+            lines.setdefault(reference.line, []).append(reference)
+        return lines
+
+    @cached_property
+    def _new_imports(self) -> set[str]:
+        found = set()
+        for path in {self._path, *map(ids.path_of, self._old_targets)} & self._change.changed:
+            old = {line.strip() for line in self._base.lines(self._change.earlier_path(path))}
+            for edge in self._head.edges(path):
+                lines = (self._head.line(path, line).strip() for line in edge.lines)
+                if edge.relation in IMPORTS and not old.issuperset(lines):
+                    found.add(edge.target)
+        return found

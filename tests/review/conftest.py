@@ -1,0 +1,35 @@
+import pytest
+
+from graphify.review.examination import examine
+from graphify.review.results import Question
+from graphify.sources.root import find_root
+from tests.scenario import split_files
+
+
+@pytest.fixture
+def judged(repo):
+    """Commits some files, then a change to them, and gives the examination. A file of `(gone)` is deleted."""
+
+    def judged(before, after, gates=(), **options):
+        base = repo.commit(before)
+        for path, content in split_files(after).items():
+            (repo.root / path).unlink() if content.strip() == "(gone)" else repo.put({path: content})
+        return examine(find_root(repo.root), Question(base, repo.commit(), gates, **options))
+
+    return judged
+
+
+@pytest.fixture
+def shop(repo):
+    """A repository whose last commit changes the body of `total`, which `cart.py` calls."""
+    repo.commit(
+        {
+            "prices.py": "def total(items):\n    return sum(items)\n",
+            "cart.py": "from prices import total\n\n\ndef pay(items):\n    return total(items)\n",
+        }
+    )
+    repo.git("tag", "start")
+    repo.commit(
+        {"prices.py": "def total(items):\n    return round(sum(items), 2)\n"}, "Round totals, for SHOP-7"
+    )
+    return repo

@@ -1,0 +1,250 @@
+import pytest
+
+
+@pytest.fixture
+def stale(judged):
+    """The places of the errors; a warning's has a `?`."""
+
+    def stale(before, after):
+        found = judged(before, after, ("stale_references",)).findings["stale_references"]
+        return [each.place + "?" * (each.severity == "warning") for each in found]
+
+    return stale
+
+
+PACKAGE = """
+    #- pkg/__init__.py
+    from .a import f
+    #- pkg/a.py
+    def f(x):
+        return x + 1
+    class Box:
+        def get(self): return 1
+        @property
+        def size(self): return 2
+    #- use.py
+    from pkg.a import Box, f as g
+    def run(box: Box, table):
+        g(1)
+        box.get()
+        table.get()
+        return box.size
+"""
+BOX = "class Box:\n    def get(self): return 1\n    @property\n    def size(self): return 2\n"
+F = "def f(x):\n    return x + 1\n"
+USE = "from pkg.a import Box, f as g\ndef run(box: Box, table):\n"
+
+
+def test_a_rename_names_every_use_and_the_new_name(judged):
+    after = "#- pkg/a.py\n" + F.replace("f(", "h(") + BOX
+    found = judged(PACKAGE, after, ("stale_references",)).findings["stale_references"]
+    assert [each.place for each in found] == ["pkg/__init__.py:1", "use.py:1", "use.py:3"]
+    assert {(each.symbol, each.suggestion, each.fix) for each in found} == {
+        ("pkg/a.py::f", "pkg/a.py::h", "use pkg/a.py::h")
+    }
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        pytest.param(F + BOX.replace("get", "take"), ["use.py:4"], id="a method, and not its namesake"),
+        pytest.param(F + BOX.replace("size", "area"), ["use.py:6"], id="a property"),
+        pytest.param(F, ["use.py:1", "use.py:2", "use.py:4", "use.py:6"], id="a class"),
+        pytest.param(f"from .b import f\n{BOX}#- pkg/b.py\n{F}", [], id="moved and re-exported"),
+        pytest.param(f"from math import sqrt as f\n{BOX}", [], id="re-exported from a package"),
+        pytest.param(F + BOX.replace("Box", "Base") + "class Box(Base): ...\n", [], id="moved to a base"),
+        pytest.param(
+            F + "class Box:\n    def __init__(self): self.size = 2\n    def get(self): return 1\n",
+            ["use.py:6?"],
+            id="a property becomes a field",
+        ),
+        pytest.param(
+            f"{F}{BOX.replace('get', 'take')}#- use.py\n{USE}    box.take()\n    table.get()\n",
+            [],
+            id="the caller follows",
+        ),
+        pytest.param(
+            f"{F}{BOX.replace('get', 'take')}#- use.py\n{USE}    box.take()\n    print(2)\n    box.get()\n",
+            ["use.py:5"],
+            id="the caller is touched, and one call is left",
+        ),
+        pytest.param(
+            f"{F}{BOX.replace('size', 'area')}#- use.py\n{USE}    # box.size\n    return box.size + 1\n",
+            ["use.py:4"],
+            id="the line of a property is touched",
+        ),
+        pytest.param(
+            f"{F}{BOX.replace('size', 'area')}#- use.py\n{USE}    # was box.size\n    return box.area\n",
+            [],
+            id="only a comment is left",
+        ),
+        pytest.param(
+            f"{F}#- use.py\ndef run(box, table):\n    box.get()\n", [], id="the receiver is now another thing"
+        ),
+        pytest.param(
+            f"{F}{BOX}#- pkg/__init__.py\n#- new.py\nfrom pkg.a import never\n", [], id="it never resolved"
+        ),
+    ],
+)
+def test_python(stale, after, expected):
+    assert stale(PACKAGE, "#- pkg/a.py\n" + after) == expected
+
+
+def test_a_receiver_that_is_renamed_excuses_nothing(stale):
+    use = "#- use.py\nfrom a import Box\ndef run(box: Box):\n    box.get()\n"
+    assert stale(
+        f"#- a.py\n{BOX}{use}", f"#- a.py\n{BOX.replace('get', 'take')}{use.replace('box', 'b')}"
+    ) == ["use.py:3"]
+
+
+def test_a_new_use_of_what_was_removed(stale):
+    assert stale(f"#- a.py\n{F}", "#- a.py\n#- b.py\nimport a\na.f(1)\n") == ["b.py:2"]
+
+
+def test_a_re_export_is_dropped(stale):
+    before = PACKAGE + "    #- top.py\n    from pkg import f\n    f(1)\n"
+    assert stale(before, "#- pkg/__init__.py\n") == ["top.py:1", "top.py:2"]
+
+
+@pytest.mark.parametrize(
+    ("use", "expected"),
+    [
+        (None, ["use.py:1", "use.py:2"]),
+        ("import os\nfrom tools import f, g\nf(2)\n", ["use.py:2", "use.py:3"]),
+        ("from other.tools import f\nf(1)\n", []),
+    ],
+)
+def test_a_module_whose_name_is_then_taken_for_a_package(stale, use, expected):
+    before = f"#- tools.py\n{F}#- use.py\nfrom tools import f\nf(1)\n"
+    assert stale(before, "#- tools.py\n(gone)\n" + (f"#- use.py\n{use}" if use else "")) == expected
+
+
+def test_a_stand_in_gives_way_to_the_real_thing(stale):
+    before = """
+        #- pkg/__init__.py
+        #- pkg/json.py
+        def dumps(x): ...
+        def open(x): ...
+        #- pkg/use.py
+        from .json import dumps, open
+        try:
+            from blinker import Namespace
+        except ImportError:
+            class Namespace: ...
+        dumps(open(Namespace()))
+    """
+    use = "from json import dumps\nfrom blinker import Namespace\ndumps(open(Namespace()))\n"
+    assert stale(before, f"#- pkg/json.py\n(gone)\n#- pkg/use.py\n{use}") == []
+
+
+def test_a_file_that_is_now_ignored_only_warns(stale):
+    before = f"#- a.py\n{F}#- b.py\nfrom a import f\n"
+    assert stale(before, "#- .graphifyignore\na.py\n") == ["b.py:1?"]
+
+
+SCRIPTS = """
+    #- lib/a.ts
+    export function f(x: number) { return x + 1 }
+    export interface Shape { area(): number }
+    export function fetch() {}
+    #- lib/index.ts
+    export { f as g } from './a'
+    #- lib/use.ts
+    import { f, fetch, Shape } from './a'
+    export function run(shape: Shape) {
+      f(1)
+      fetch()
+      return shape.area()
+    }
+    #- top.ts
+    import { g } from './lib'
+    g(1)
+"""
+SHAPE = "export interface Shape { area(): number }\nexport function fetch() {}\n"
+H = "#- lib/a.ts\nexport function h(x: number) { return x + 1 }\n" + SHAPE
+INDEX = "#- lib/index.ts\nexport { h as g } from './a'\n"
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        pytest.param(
+            H, ["lib/index.ts:1", "lib/use.ts:1", "lib/use.ts:3", "top.ts:1", "top.ts:2"], id="renamed"
+        ),
+        pytest.param(
+            f"{H}{INDEX}#- lib/use.ts\nimport {{ h }} from './a'\nexport function run() {{\nh(1)\nf(2)}}\n",
+            ["lib/use.ts:4"],
+            id="the import follows, and a call does not",
+        ),
+        pytest.param(
+            f"{H}{INDEX}#- lib/use.ts\nexport function run(f: any) {{\n f(1)\n}}\n", [], id="now a parameter"
+        ),
+        pytest.param(
+            "#- lib/a.ts\nexport function f(x) {}\n#- lib/use.ts\nexport function run() { fetch() }\n",
+            [],
+            id="now the host's",
+        ),
+        pytest.param(
+            "#- lib/a.ts\nexport function f(x: number) {}\n" + SHAPE.replace("area", "size"),
+            ["lib/use.ts:5"],
+            id="a member of an interface",
+        ),
+        pytest.param("#- lib/index.ts\n(gone)\n", ["top.ts:1", "top.ts:2"], id="a module"),
+    ],
+)
+def test_typescript(stale, after, expected):
+    assert stale(SCRIPTS, after) == expected
+
+
+def test_a_dependent_that_moved_away_from_its_import(stale):
+    use = "import { f } from './a'\nexport function run(one: number, two: number) { return f(one * two) }\n"
+    before = f"#- a.ts\nexport function f(x: number) {{}}\n#- use.ts\n{use}"
+    assert stale(before, f"#- use.ts\n(gone)\n#- deep/use.ts\n{use}") == ["deep/use.ts:1", "deep/use.ts:2"]
+
+
+def test_a_project(stale):
+    before = """
+        #- App/App.csproj
+        <Project><ItemGroup>
+        <ProjectReference Include="..\\Lib\\Lib.csproj" /></ItemGroup></Project>
+        #- Lib/Lib.csproj
+        <Project />
+    """
+    assert stale(before, "#- Lib/Lib.csproj\n(gone)\n") == ["App/App.csproj:2"]
+
+
+def test_a_link_in_a_document_only_warns(stale):
+    assert stale("#- a.md\n# Use\n#- b.md\n[how](a.md#use)\n", "#- a.md\n# Usage\n") == ["b.md:1?"]
+
+
+# The file that defines `total`, and the file whose last line calls it.
+COMPILED = {
+    "java": (
+        "#- shop/Prices.java\npackage shop;\npublic class Prices { public int total(int a) { return a; } }\n",
+        "#- shop/Cart.java\npackage shop;\nclass Cart {\n int pay(Prices p) { return p.total(1); } }\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", COMPILED)
+@pytest.mark.parametrize("follows", [False, True])
+def test_a_rename_in_a_compiled_language(stale, language, follows):
+    definer, user = COMPILED[language]
+    path, *lines = user.removeprefix("#- ").splitlines()
+    after = (definer + user * follows).replace("total", "sum")
+    assert stale(definer + user, after) == [f"{path}:{len(lines)}"] * (not follows)
+
+
+def test_an_id_that_carries_parameter_types(judged):
+    definer, user = COMPILED["java"]
+    found = judged(definer + user, definer.replace("int a", "int a, int b"), ("stale_references",))
+    (finding,) = found.findings["stale_references"]
+    assert (finding.place, finding.suggestion) == (
+        "shop/Cart.java:3",
+        "shop/Prices.java::Prices.total(int,int)",
+    )
+
+
+def test_parameter_types_that_still_take_the_call(stale):
+    definer, user = COMPILED["java"]
+    assert stale(definer + user, definer.replace("int a", "long a")) == []
