@@ -68,6 +68,7 @@ def test_imports_that_may_work(project):
             global late
             late = 1
         #- pkg/_native.pyx
+        #- pkg/_built.abi3.so
         #- space/a.py
         import pkg
         pkg.planted = 1
@@ -75,13 +76,15 @@ def test_imports_that_may_work(project):
         from lazy import anything
         from skipped import anything
         from pkg import _native, looped, late, planted, __path__
+        from pkg import _built
+        from pkg._native import speed
         from space import elsewhere
         try:
             from pkg import optional
         except ImportError: ...
     """)
     assert project.faults("main.py") == project.faults("pkg/__init__.py") == []
-    assert "lazy.py::anything" not in project.nodes
+    assert not {"lazy.py::anything", "pkg/_native.py"} & project.nodes.keys()
 
 
 def test_names_that_may_be_defined(project):

@@ -285,7 +285,7 @@ def test_an_assignment_narrows_a_declared_name(check):
 
 
 def test_type_comments(check):
-    check(f"""{JOB}
+    project = check(f"""{JOB}
     #- m.py
     from typing import Dict
     from jobs import Job, Task
@@ -302,6 +302,7 @@ def test_type_comments(check):
             other.run()  #>
             self.f().run()  #> jobs.py::Task.run
     """)
+    assert "m.py::ignore" not in project.nodes
 
 
 def test_types_in_docstrings(check):

@@ -76,18 +76,23 @@ def test_beyond_the_file_they_are_references(check):
     }
 
 
-def test_a_call_ends_at_a_variable_whose_value_is_not_known(check):
+def test_a_call_ends_at_a_variable_whose_value_is_made_or_not_known(check):
     check("""
         #- lib.py
         import gettext, time
         translate = gettext.translation().gettext
         sleep = time.sleep
         text = str
+        def lazy(function):
+            def wrapper(): ...
+            return wrapper
+        later = lazy(text)
         #- m.py
         from lib import *
         translate()  #> lib.py::translate
         sleep()  #> ext:python:time.sleep
         text()  #>
+        later()  #> lib.py::later lib.py::lazy.wrapper
     """)
 
 

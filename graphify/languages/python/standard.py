@@ -17,7 +17,7 @@ _BUILTINS = """
     StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError True TypeError
     UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError
     UnicodeWarning UserWarning ValueError Warning WindowsError ZeroDivisionError __annotate__
-    __annotations__ __build_class__ __builtins__ __cached__ __class__ __debug__ __dict__ __doc__ __file__
+    __annotations__ __build_class__ __builtins__ __cached__ __class__ __debug__ __doc__ __file__
     __firstlineno__ __import__ __loader__ __module__ __name__ __package__ __path__ __qualname__ __spec__ abs
     aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
     copyright credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset

@@ -10,7 +10,7 @@ from graphify.languages.python.extraction.nodes import text
 RESULT = "return"
 
 # These are left to `re`'s cache: few files need them compiled.
-_COMMENT = rb"[ \t]*#[ \t]*type:[ \t]*(?!ignore\b)([^#\n]+)"
+_COMMENT = rb"[ \t]*#[ \t]*type:(?![ \t]*ignore\b)([^#\n]+)"
 _NAME = r"(?::(?:py:)?class:)?[`~.]*([A-Za-z_][\w.]*)`*"
 _FIELDS = (
     rf"(?m)^\s*[:@](?:param +{_NAME} +(\w+):|(?:type +(\w+)|rtype): *{_NAME}(?: or None|, optional)? *$)"

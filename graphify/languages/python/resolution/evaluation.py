@@ -199,8 +199,6 @@ class Frame:
 
     def _self(self, term: Receiver) -> Values:
         own = Class(self.path, term.owner)
-        if self.path.endswith(".pyi"):
-            own = next(iter(c for c in self.symbols(Defined(term.owner, "class")) if type(c) is Class), own)
         receiver = self._receiver if self._receiver and self._owner == term.owner else own
         if term.is_class:
             receiver = receiver.of if type(receiver) is Instance else receiver

@@ -3,7 +3,7 @@
 from graphify.languages.python.records import ADDED_ATTRIBUTE, Body, Import
 from graphify.languages.python.resolution import modules, namespaces
 from graphify.languages.python.resolution.targets import target
-from graphify.languages.python.resolution.values import External, Missing, Module, Value
+from graphify.languages.python.resolution.values import External, Missing, Module, Value, Values
 from graphify.model import paths
 from graphify.model.ids import file_id, symbol_id
 from graphify.model.links import Fault, Links, Relation
@@ -30,12 +30,19 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
                 add(value, "imports" if is_module else "imports_from", note.line)
             if note.exported or (is_package and _is_handed_on(note, value)):
                 add(value, "re_exports", note.line)
-        is_lacking = type(module) is Module and tuple(named) == (Missing(module.file, note.name),)
-        if is_lacking and not note.guarded and not lookup.declarers(ADDED_ATTRIBUTE + note.name):
+        if type(module) is Module and _fails(lookup, note, module, tuple(named)):
             links.faults.append(Fault("missing_import", note.name, note.line))
     for dynamic in body.dynamic_imports:
         module = modules.resolve(lookup, path, dynamic.module)
         add(module, "dynamic_import", dynamic.line, symbol_id(path, dynamic.source))
+
+
+def _fails(lookup: Lookup, note: Import, module: Module, named: Values) -> bool:
+    """A name that is lost further up a chain of re-exports is the fault of the import there."""
+    if note.guarded or named != (Missing(module.file, note.name),):
+        return False
+    is_planted = bool(lookup.declarers(ADDED_ATTRIBUTE + note.name))
+    return not is_planted and not modules.may_be_importable(lookup, module, note.name)
 
 
 def _is_handed_on(note: Import, value: Value) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from graphify.languages.python.resolution.values import External, Missing, Module, Value
+from graphify.languages.python.resolution.values import Compiled, External, Missing, Module, Value
 from graphify.languages.python.standard import MODULES
 from graphify.model import paths
 from graphify.model.lookup import Lookup
@@ -25,7 +25,7 @@ _NO_ROOTS: tuple[_Root, ...] = ()
 
 
 def resolve(lookup: Lookup, path: str, written: str) -> Value:
-    """The module that the file at `path` imports by that name: a `Module`, `External` or `Missing`."""
+    """The module that the file at `path` imports by that name. It may be outside, or missing."""
     folder = paths.parent(path)
     # A script that is named after the library it uses does not mean itself.
     own = path if paths.name(path).partition(".")[0] == written.partition(".")[0] else ""
@@ -49,7 +49,9 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
     for index, part in enumerate(names):
         inner = submodule(lookup, module, part)
         if inner is None:
-            return missing_submodule(module, names[index:])
+            return (
+                Compiled() if is_compiled(lookup, module, part) else missing_submodule(module, names[index:])
+            )
         module = inner
     return module
 
@@ -70,7 +72,13 @@ def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
 
 
 def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
-    """Whether a package holds an extension module of that name, or its source, or a folder of data."""
+    """Whether a package holds an extension module of that name, or its source."""
+    stems = [paths.child(folder, name) for folder in module.folders]
+    return any(lookup.is_file(stem + suffix) for stem in stems for suffix in _COMPILED)
+
+
+def may_be_importable(lookup: Lookup, module: Module, name: str) -> bool:
+    """Whether a package holds a folder of data of that name, or a build such as `name.abi3.so`."""
     entries = [entry for folder in module.folders for entry in lookup.children(folder)]
     return any(one == name or (one.startswith(name + ".") and one.endswith(_COMPILED)) for one in entries)
 

@@ -140,9 +140,19 @@ class References:
         if variables and not reached:
             # The code behind the variable is not known, so the call ends at the variable.
             reference.targets = variables
+            return
+        if variables and any(_is_made(callee) for callee in callees):
+            reference.targets += variables
         else:
             _mention(holders, reference)
-            reference.inferred = True
+        reference.inferred = True
+
+
+def _is_made(callee: Value) -> bool:
+    """A closure or a partial is made at run time, and people know it by the variable that holds it."""
+    return type(callee) is Partial or (
+        type(callee) is Function and callee.role == "function" and "." in callee.name
+    )
 
 
 def _mention(symbols: Values, reference: Reference) -> None:

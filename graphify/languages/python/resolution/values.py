@@ -32,6 +32,10 @@ class External(Value, frozen=True):
     name: str
 
 
+class Compiled(Value, frozen=True):
+    """An extension module of the project, of which nothing is known."""
+
+
 class Missing(Value, frozen=True):
     """A module that the project lacks, or a name that one of its modules lacks."""
 
