@@ -12,6 +12,8 @@ _FILE = "facts-1.db"
 _SET_UP = (
     "PRAGMA trusted_schema = OFF",
     "PRAGMA busy_timeout = 2000",
+)
+_SET_UP_TO_WRITE = (
     "PRAGMA auto_vacuum = FULL",
     # Entries carry a checksum, and a damaged file is thrown away, so nothing needs to reach the disk.
     "PRAGMA synchronous = OFF",
@@ -25,10 +27,13 @@ class FactsCache:
         self._limit = megabytes << 20
 
     def get(self, keys: Iterable[str]) -> dict[str, bytes]:
-        found = {}
+        found: dict[str, bytes] = {}
         if os.path.exists(self._path):
             with self._failure_ignored(), closing(self._open()) as connection:
                 connection.execute("BEGIN")
+                # Another process may have made the file, and not yet the table.
+                if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    return found
                 for key in keys:
                     row = connection.execute(
                         "SELECT checksum, data FROM facts WHERE key = ?", (key,)
@@ -42,7 +47,7 @@ class FactsCache:
             return
         with self._failure_ignored():
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
-            with closing(self._open()) as connection:
+            with closing(self._open(*_SET_UP_TO_WRITE)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
                 rows = ((key, _checksum(key, data), data) for key, data in entries.items())
                 connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
@@ -56,11 +61,11 @@ class FactsCache:
             if not connection.execute(f"DELETE FROM facts WHERE rowid IN ({oldest})").rowcount:
                 break
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self, *statements: str) -> sqlite3.Connection:
         if os.path.islink(self._path):
             os.unlink(self._path)
         connection = connect(self._path)
-        for statement in _SET_UP:
+        for statement in (*_SET_UP, *statements):
             connection.execute(statement)
         return connection
 
