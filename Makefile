@@ -21,8 +21,13 @@ test: .venv/installed-dev
 long: .venv/installed-dev
 	$(BIN)/pytest -q --long
 
+# REPO is a git repository. PEERS adds other tools, such as PEERS='--optave path/to/codegraph'.
 bench: .venv/installed-dev $(PEER)/installed
-	$(BIN)/python -m tests.bench.speed "$$REPO" --graphifyy $(PEER)/bin/graphify
+	$(BIN)/python -m tests.bench.peers "$$REPO" --graphifyy $(PEER)/bin/graphify $(PEERS)
+	$(BIN)/python -m tests.bench.hook_overhead "$$REPO"
+	$(BIN)/python -m tests.bench.watcher "$$REPO"
+	$(BIN)/python -m tests.bench.queries "$$REPO"
+	$(BIN)/python -m tests.bench.revisions "$$REPO"
 
 clean:
 	rm -rf .venv .bench

@@ -1,12 +1,18 @@
-"""Times a cold build, a run with no change and a one-file edit, beside other tools in the same run."""
+"""Times a cold build, a run with no change and a one-file edit, beside other tools in the same run.
 
+python -m tests.bench.peers REPO [--graphifyy COMMAND] [--optave COMMAND] ...
+"""
+
+import argparse
 import os
 import shutil
 import statistics
+import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench.measuring import COMMAND, add_function, clone, cost, typical_file
+from tests.bench.measuring import COMMAND, add_function, clone, compile_byte_code, cost, typical_file
 
 # The arguments for a first build, and for an update.
 ARGUMENTS = {
@@ -87,3 +93,22 @@ def show(times):
             ]
         print(f"{name:<18}" + "".join(f"{cell:>18}" for cell in cells))
     print("In brackets: graphify's figure as a share of that tool's.")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("repository")
+    parser.add_argument("--runs", type=int, default=5, help="cold builds; the others get three times as many")
+    for name in list(ARGUMENTS)[1:]:
+        parser.add_argument(f"--{name}", dest=name, metavar="COMMAND", help="the path of its command")
+    arguments = vars(parser.parse_args())
+    peers = {name: arguments[name] for name in ARGUMENTS if arguments.get(name)}
+    compile_byte_code()
+    with tempfile.TemporaryDirectory() as scratch:
+        show(measure(arguments["repository"], peers, Path(scratch), arguments["runs"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -8,15 +8,14 @@ import os
 import statistics
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import graphify
-from graphify.languages.registry import format_of
 from graphify.store.database import Store
 from graphify.triggers.watch.watcher import Options
-from tests.scenario import Project
+from tests.bench.measuring import add_function, clone, compile_byte_code, typical_file
 from tests.watch.process import WatchProcess, wait_for
 
 EDITS = 15
@@ -33,28 +32,30 @@ class WatcherFigures(NamedTuple):
 
 
 def measure(repository: Path) -> WatcherFigures:
+    compile_byte_code()
     with tempfile.TemporaryDirectory() as scratch:
-        project = Project(Path(scratch) / "clone")
-        project.git("clone", "-q", "--shared", repository.resolve(), ".")
+        project = clone(repository, Path(scratch))
         graphify.update(project.root)
-        edited = _typical_source(project)
-        with closing(WatchProcess(project, seam=None)) as watcher:
-            watcher.until(lambda: watcher.lines)
-            assert watcher.health().mode == "events", watcher.transcript()
-            watcher.rests()
+        with _resting_watcher(project) as watcher:
             cpu, seconds = _idle_until_swept(watcher)
-            # The first edit also starts the parsing worker, which then stays.
-            delays = [_delay(watcher, edited) for _ in range(1 + EDITS)][1:]
-        return WatcherFigures(cpu / seconds, seconds, statistics.median(delays), edited)
+        edited = typical_file(project).relative_to(project.root).as_posix()
+        return WatcherFigures(cpu / seconds, seconds, visible_seconds(project), edited)
 
 
-def _typical_source(project):
-    """The source file at the upper quartile by size: the smaller half are mostly stubs."""
-    with Store.read(project.output) as store:
-        parsed = [path for path, file in store.files().items() if file.status == "parsed"]
-    sources = [path for path in parsed if format_of(path).linker and format_of(path).kind == "file"]
-    assert sources, "the repository has no source file to edit"
-    return sorted(sources, key=lambda path: (project.root / path).stat().st_size)[len(sources) * 3 // 4]
+def visible_seconds(project):
+    with _resting_watcher(project) as watcher:
+        edited = typical_file(project)
+        # The first edit also starts the parsing worker, which then stays.
+        return statistics.median([_delay(watcher, edited, turn) for turn in range(1 + EDITS)][1:])
+
+
+@contextmanager
+def _resting_watcher(project):
+    with closing(WatchProcess(project, seam=None)) as watcher:
+        watcher.until(lambda: watcher.lines)
+        assert watcher.health().mode == "events", watcher.transcript()
+        watcher.rests()
+        yield watcher
 
 
 def _idle_until_swept(watcher):
@@ -69,11 +70,10 @@ def _idle_until_swept(watcher):
     return ticks / os.sysconf("SC_CLK_TCK"), time.monotonic() - started
 
 
-def _delay(watcher, path):
+def _delay(watcher, path, turn):
     project = watcher.project
     before, lines = _generation(project), len(watcher.lines)
-    # Every definition moves down a line, so the file's nodes and edges are all rewritten.
-    project.put({path: b"\n" + (project.root / path).read_bytes()})
+    add_function(path, 1000 + turn)
     debounced = time.monotonic() + Options().debounce
     wait_for(lambda: _generation(project) != before, watcher.transcript, pause=0.001)
     delay = time.monotonic() - debounced

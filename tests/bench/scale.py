@@ -1,0 +1,124 @@
+"""Times one copy of a repository beside several under separate roots, and then the worst cases.
+
+python -m tests.bench.scale REPO [--copies 10] [--only copies|worst]
+"""
+
+import argparse
+import re
+import shutil
+import statistics
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import graphify
+from tests.bench import watcher
+from tests.bench.measuring import COMMAND, add_function, clone, compile_byte_code, cost, typical_file
+from tests.scenario import Project
+
+_IDENTITY = ("-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "commit.gpgSign=false")
+_COMMENTS = {".py": "# {}\n", ".ts": "// {}\n"}
+
+
+def commit(project):
+    project.git("add", "-A")
+    project.git(*_IDENTITY, "commit", "--no-verify", "-qm", "Change")
+
+
+def copies_of(repository, count, folder):
+    """Each source gets a comment of its own, or the facts cache would parse only the first copy."""
+    project = Project(folder)
+    for n in range(count):
+        copy = clone(repository, folder / f"copy{n}")
+        shutil.rmtree(copy.root / ".git")
+        for path in copy.root.rglob("*"):
+            if path.suffix in _COMMENTS and path.is_file():
+                path.write_bytes(path.read_bytes() + b"\n" + _COMMENTS[path.suffix].format(n).encode())
+    project.git("init")
+    commit(project)
+    return project
+
+
+def figures(project):
+    def cold():
+        for folder in (project.output, project.root / ".git/graphify"):
+            shutil.rmtree(folder, ignore_errors=True)
+        return cost([*COMMAND, "rebuild"], project.root)
+
+    def edit(turn):
+        add_function(edited, turn)
+        return cost([*COMMAND, "update"], project.root).seconds
+
+    builds, edited = [cold() for _ in range(3)], typical_file(project)
+    found = {
+        "cold build, s": statistics.median(each.seconds for each in builds),
+        "cold peak, MB": max(each.megabytes for each in builds),
+        "one-file edit, s": statistics.median(map(edit, range(9))),
+        "watcher, s": watcher.visible_seconds(project),
+    }
+    project.put({"graphify.toml": "export = false\n"})
+    return found | {"edit, export = false, s": statistics.median(map(edit, range(10, 19)))}
+
+
+def compare_copies(repository, count, scratch):
+    one, many = (figures(copies_of(repository, n, scratch / f"{n} copies")) for n in (1, count))
+    print(f"{'':<26}{'1 copy':>10}{f'{count} copies':>12}{'ratio':>8}")
+    for name in one:
+        print(f"{name:<26}{one[name]:>10.3f}{many[name]:>12.3f}{many[name] / one[name]:>8.2f}")
+
+
+def rename_most_imported(project):
+    graph = graphify.load(project.root)
+    imported = Counter(target for _, target, key in graph.edges(keys=True) if key == "imports_from")
+    node = next(graph.nodes[id] for id, _ in imported.most_common() if graph.nodes[id]["source_location"])
+    path = project.root / node["source_file"]
+    path.write_text(re.sub(rf"\b{re.escape(node['label'])}\b", node["label"] + "2", path.read_text()))
+    return f"renaming {node['id']}"
+
+
+def worst_cases(repository, scratch):
+    def report(case, where):
+        spent = cost([*COMMAND, "update"], where.root)
+        print(f"{case}: {spent.seconds:.2f} s, {spent.megabytes:.0f} MB\n    {spent.output.splitlines()[0]}")
+
+    project = clone(repository, scratch / "worst")
+    report("cold build", project)
+    report(rename_most_imported(project), project)
+    project.git("restore", ".")
+    cost([*COMMAND, "update"], project.root)
+    suffix = typical_file(project).suffix
+    sources = sorted(path for path in project.root.rglob(f"*{suffix}") if path.stat().st_size)
+    changed = [sources[len(sources) * n // 500] for n in range(500)]
+    for n, path in enumerate(changed):
+        add_function(path, n)
+    commit(project)
+    report(f"{len(set(changed))} files changed, none seen before", project)
+    project.git("checkout", "-q", "HEAD~1")
+    report("a checkout back", project)
+    project.git("worktree", "add", "-q", "--detach", scratch / "worktree")
+    report("a new worktree", Project(scratch / "worktree"))
+    for n in range(12_500):
+        add_function(project.root / f"long{suffix}", n)
+    report("a new file of 50,000 lines", project)
+    add_function(project.root / f"long{suffix}", 12_500)
+    report("an edit to it", project)
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--copies", type=int, default=10)
+    parser.add_argument("--only", choices=("copies", "worst"))
+    arguments = parser.parse_args()
+    compile_byte_code()
+    with tempfile.TemporaryDirectory() as scratch:
+        if arguments.only != "worst":
+            compare_copies(arguments.repository, arguments.copies, Path(scratch))
+        if arguments.only != "copies":
+            worst_cases(arguments.repository, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
