@@ -7,7 +7,7 @@ from graphify.engine.digest import facts_digest
 from graphify.engine.pool import Pool
 from graphify.languages.registry import format_of
 from graphify.model.records import Progress
-from graphify.model.settings import Limits
+from graphify.model.settings import Extensions, Limits
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
 
@@ -32,13 +32,15 @@ class Extraction:
         self.parsed = 0
         self.cached = 0
 
-    def of(self, contents: dict[str, Content], crashed_before: Container[str] = ()) -> "dict[str, Extracted]":
+    def of(
+        self, contents: dict[str, Content], extensions: Extensions, crashed_before: Container[str] = ()
+    ) -> "dict[str, Extracted]":
         from msgspec import msgpack
 
         from graphify.model.extracted import Extracted, decode_extracted
 
         digest = facts_digest(self._limits)
-        formats = {path: format.name for path in contents if (format := format_of(path))}
+        formats = {path: format.name for path in contents if (format := format_of(path, extensions))}
         keys = {
             path: f"{file.hash}:{formats[path]}:{digest}" for path, (file, _) in contents.items() if file.hash
         }

@@ -83,7 +83,9 @@ class RecordingLookup:
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
             return ids.placeholder(ids.file_id(path))
-        return ids.Target(ids.file_id(path), None if source_language(path) else "asset")
+        return ids.Target(
+            ids.file_id(path), None if source_language(path, self._tree.extensions) else "asset"
+        )
 
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
         interface = self._interface(path)
@@ -103,7 +105,7 @@ class RecordingLookup:
         return interface
 
     def _load_interface(self, path: str) -> tuple[dict[str, bytes] | None, tuple[int, ...]]:
-        format = format_of(path)
+        format = format_of(path, self._tree.extensions)
         on_demand = format is not None and format.on_demand
         data = self.shelf.interface(path, on_demand) if format and self._tree.is_file(path) else None
         # Such a file is not read when it arrives, so its arrival alone has to relink the asker.

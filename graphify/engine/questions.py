@@ -24,7 +24,7 @@ def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str])
         changed.add(question("is_file", path))
         changed |= _entry_came_or_went(path)
         for folder in paths.ancestors(path):
-            folders.setdefault(folder, set()).add(source_language(path))
+            folders.setdefault(folder, set()).add(source_language(path, after.extensions))
     for folder, languages in folders.items():
         if before.is_folder(folder) != after.is_folder(folder):
             changed.add(question("is_folder", folder))

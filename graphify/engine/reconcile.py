@@ -48,9 +48,9 @@ def reconcile(
     known.read(store, state)
     files = known.files
     if trusted and all(files.get(path, LISTED).status != "listed" for path in trusted):
-        changes = scan(source, trusted, {path: files[path] for path in trusted}, suspect)
+        changes = scan(source, trusted, {path: files[path] for path in trusted}, settings, suspect)
     else:
-        changes = scan(source, source.listing(files), files, suspect)
+        changes = scan(source, source.listing(files), files, settings, suspect)
     has_work = full or changes.added or changes.removed or changes.edited
     done = Reconciled(full, files)
     if has_work or changes.restamped:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from graphify.languages.registry import format_of
 from graphify.model.records import FAILED, LISTED, FileRecord
+from graphify.model.settings import Settings
 from graphify.sources.source import Content, Source
 
 
@@ -20,7 +21,11 @@ class Changes(NamedTuple):
 
 
 def scan(
-    source: Source, listing: dict[str, bytes], stored: dict[str, FileRecord], suspect: Container[str] = ()
+    source: Source,
+    listing: dict[str, bytes],
+    stored: dict[str, FileRecord],
+    settings: Settings,
+    suspect: Container[str] = (),
 ) -> Changes:
     """Stamps say which files to read, and hashes which have changed. A `suspect` file is read regardless."""
     changes = Changes(listing, [], [path for path in stored if path not in listing], {}, {})
@@ -29,7 +34,7 @@ def scan(
         if known is None:
             changes.added.append(path)
             known = LISTED
-            format = format_of(path)
+            format = format_of(path, settings.extensions)
             if format is None or format.on_demand:
                 continue
         elif known.status == "listed" or (

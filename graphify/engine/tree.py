@@ -6,10 +6,12 @@ from functools import cached_property
 
 from graphify.languages.registry import format_of
 from graphify.model import paths
+from graphify.model.settings import Extensions
 
 
 class Tree:
-    def __init__(self, files: Collection[str]) -> None:
+    def __init__(self, files: Collection[str], extensions: Extensions = ()) -> None:
+        self.extensions = extensions
         self._files = files
 
     @cached_property
@@ -41,7 +43,7 @@ class Tree:
         return bool(self._span(path))
 
     def holds(self, folder: str, language: str) -> bool:
-        return any(source_language(path) == language for path in self._below(folder))
+        return any(source_language(path, self.extensions) == language for path in self._below(folder))
 
     def children(self, folder: str) -> tuple[str, ...]:
         start = len(folder) + 1 if folder else 0
@@ -51,7 +53,7 @@ class Tree:
         return tuple(sorted(self._by_name.get(name, ())))
 
 
-def source_language(path: str) -> str | None:
+def source_language(path: str, extensions: Extensions) -> str | None:
     """None unless the file is one that has a node and edges of its own."""
-    format = format_of(path)
+    format = format_of(path, extensions)
     return format.language if format and format.linker else None

@@ -38,6 +38,7 @@ class Update:
         self._store = store
         self._writer = writer
         self._settings = settings
+        self._extensions = settings.extensions
         self._extraction = extraction
         self._known = known
         self._files = known.files
@@ -51,8 +52,10 @@ class Update:
     def apply(self, changes: Changes) -> None:
         if moved := changes.added + changes.removed:
             if self._has_askers:
-                self._stale = questions.changed_by_paths(self._known.tree, Tree(changes.listing), moved)
-            self._known.tree = Tree(self._files)
+                self._stale = questions.changed_by_paths(
+                    self._known.tree(self._extensions), Tree(changes.listing, self._extensions), moved
+                )
+            self._known.paths_changed()
         with languages.room_to_recurse(self._settings.limits), _collector_paused():
             self._remove(changes.removed)
             self._put_files(dict.fromkeys(changes.added, LISTED))
@@ -77,7 +80,7 @@ class Update:
         """Returns the paths that changed: a file that crashes its parser as it did before has not."""
         crashed = {path for path in contents if self._files[path].status == "crashed"}
         records = {}
-        for path, extracted in self._extraction.of(contents, crashed).items():
+        for path, extracted in self._extraction.of(contents, self._extensions, crashed).items():
             record = contents[path].record._replace(status=extracted.status, reason=extracted.reason)
             if record[1:] != self._files[path][1:]:
                 records[path] = record
@@ -98,8 +101,14 @@ class Update:
             if self._files[path].status == "listed":
                 self._put_contents({path: self._source.examine(path, listing.get(path, b""))})
 
-        lookup = RecordingLookup(self._known.tree, Shelf(self._store, demand), self._settings)
-        sources = [(path, format) for path in pending if (format := format_of(path)) and format.linker]
+        lookup = RecordingLookup(
+            self._known.tree(self._extensions), Shelf(self._store, demand), self._settings
+        )
+        sources = [
+            (path, format)
+            for path in pending
+            if (format := format_of(path, self._extensions)) and format.linker
+        ]
         for path, linked in link_all(sources, lookup, self._store, self._extraction.pool.forks):
             self._writer.put_links(path, linked)
             self.relinked += 1

@@ -79,4 +79,4 @@ def _is_indexed(stored: Stored, path: str) -> bool:
 
 
 def _has_node(stored: Stored, path: str) -> bool:
-    return path in stored.files and source_language(path) is not None
+    return path in stored.files and source_language(path, stored.settings.extensions) is not None

@@ -33,6 +33,7 @@ class Stored(NamedTuple):
     files: dict[str, FileRecord]
     problems: list[Problem]
     unseen: dict[str, Unseen]
+    settings: Settings
 
 
 def read_stored(root: Root, settings: Settings) -> Stored:
@@ -41,8 +42,8 @@ def read_stored(root: Root, settings: Settings) -> Stored:
     def read(store: Store) -> Stored:
         state, files = store.state(), store.files()
         tree = WorkingTree(root, settings)
-        changes = scan(tree, tree.listing(), files)
-        return Stored(state, files, store.problems(), _unseen(store, files, changes))
+        changes = scan(tree, tree.listing(files), files, settings)
+        return Stored(state, files, store.problems(), _unseen(store, files, changes, settings), settings)
 
     folder.refuse_links(root.output)
     with damage_reported():
@@ -68,7 +69,9 @@ def _without_trace(output: str, read: Callable[[Store], _Result]) -> _Result:
         return read(store)
 
 
-def _unseen(store: Store, files: dict[str, FileRecord], changes: Changes) -> dict[str, Unseen]:
+def _unseen(
+    store: Store, files: dict[str, FileRecord], changes: Changes, settings: Settings
+) -> dict[str, Unseen]:
     unseen = {path: Unseen("D") for path in changes.removed if files[path].status != "listed"}
     for path, content in changes.edited.items():
         if path not in files:
@@ -77,7 +80,7 @@ def _unseen(store: Store, files: dict[str, FileRecord], changes: Changes) -> dic
         elif not content.record.hash or content.record.hash != files[path].hash:
             unseen[path] = Unseen("M", content)
     # A file that is never read, such as an image, matters if a link rests on whether it is there.
-    before, after = Tree(files), Tree(changes.listing)
+    before, after = Tree(files, settings.extensions), Tree(changes.listing, settings.extensions)
     unread = [path for path in (*changes.added, *changes.removed) if path not in unseen]
     if store.askers(questions.changed_by_paths(before, after, unread)):
         for path in unread:

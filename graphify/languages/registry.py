@@ -1,11 +1,15 @@
 """Which format reads which file."""
 
+from functools import cache
+
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
 from graphify.languages.python.formats import FORMATS as PYTHON
+from graphify.model.errors import GraphifyError
 from graphify.model.formats import Format
+from graphify.model.settings import Extensions
 
 FORMATS = {format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *DOTNET, *MARKDOWN)}
 
@@ -13,6 +17,19 @@ _BY_NAME = {name: format for format in FORMATS.values() for name in format.names
 _BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}
 
 
-def format_of(path: str) -> Format | None:
+def format_of(path: str, extensions: Extensions = ()) -> Format | None:
     name = path[path.rfind("/") + 1 :]
-    return _BY_NAME.get(name) or _BY_SUFFIX.get(name[name.rfind(".") :].lower())
+    by_suffix = _suffixes_with(extensions) if extensions else _BY_SUFFIX
+    return _BY_NAME.get(name) or by_suffix.get(name[name.rfind(".") :].lower())
+
+
+@cache
+def _suffixes_with(extensions: Extensions) -> dict[str, Format]:
+    """The user's suffixes win over ours."""
+    sources = {name: format for name, format in FORMATS.items() if format.linker}
+    for suffix, name in extensions:
+        if name not in sources:
+            raise GraphifyError(
+                f"the setting extensions maps {suffix} to {name!r}; choose from {', '.join(sorted(sources))}"
+            )
+    return _BY_SUFFIX | {suffix: sources[name] for suffix, name in extensions}

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# Further file name suffixes, each with the name of the format that reads it.
+Extensions = tuple[tuple[str, str], ...]
+
 
 class Limits(NamedTuple):
     """What makes a file not worth parsing. They count bytes or depth, so every machine agrees."""
@@ -17,6 +20,7 @@ class Settings(NamedTuple):
     submodules: bool = False
     # Folders that Python imports start from, tried before those that are found by looking.
     python_roots: tuple[str, ...] = ()
+    extensions: Extensions = ()
     export: bool = True
     cache_megabytes: int = 512
     hook_timeout_seconds: int = 600
@@ -26,6 +30,7 @@ class Settings(NamedTuple):
         """The settings that the graph depends on."""
         return {
             **self.limits._asdict(),
+            "extensions": dict(self.extensions),
             "python_roots": list(self.python_roots),
             "submodules": self.submodules,
         }

@@ -42,7 +42,7 @@ def staleness(root: Root, store: Store) -> str | None:
     if store.state().digest != store_digest(settings):
         return "the graph is stale: graphify or its settings have changed since it was built"
     tree = WorkingTree(root, settings)
-    changes = scan(tree, tree.listing(), store.files())
+    changes = scan(tree, tree.listing(), store.files(), settings)
     if changed := sorted({*changes.added, *changes.removed, *changes.edited}):
         others = f" and {len(changed) - 1} more" * (len(changed) > 1)
         return f"the graph is stale: {changed[0]}{others} changed since it was updated"

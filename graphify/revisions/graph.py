@@ -117,7 +117,7 @@ def read_problems(store: Store) -> list[FileProblem]:
     return [
         FileProblem(ids.file_id(path), status, reason)
         for path, status, reason in store.problems()
-        if (format := format_of(path)) and not format.on_demand
+        if not ((format := format_of(path)) and format.on_demand)
     ]
 
 

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from graphify.engine.tree import source_language
 from graphify.model import ids
 from graphify.revisions.events import Event, Symbol, changes, changes_of_merge
 from graphify.revisions.names import find_symbol, no_such_id
@@ -165,7 +164,11 @@ class _Walk:
     def _counterpart(self, commit: Logged, parent: str, symbol: Symbol, backwards: bool) -> _Counterpart:
         """What the symbol was in the parent, or else what it became in the commit."""
         changed = commit_log.changed_files(self._repository, parent, commit.id)
-        changed = [each for each in changed if source_language(each.path) == source_language(self._path)]
+        changed = [
+            each
+            for each in changed
+            if self._versions.language(each.path) == self._versions.language(self._path)
+        ]
         if len(changed) > _FEW_FILES or len(commit.parents) > 1:
             changed = [each for each in changed if self._bears_on(each, symbol)]
         pairs, ambiguous = self._versions.match(changed)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from graphify.engine.graph_records import definition_id
-from graphify.engine.tree import source_language
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.model.extracted import decode_facts
@@ -29,9 +28,9 @@ def find_symbol(stores: Stores, versions: Versions, name: str, commit: str, line
     if "\0" in name:
         raise _no_name(name)
     place, colon, line = name.rpartition(":")
-    if colon and line.isdecimal() and len(line) < 10 and source_language(place):
+    if colon and line.isdecimal() and len(line) < 10 and versions.language(place):
         return _at_line(stores, versions, _below_root(stores, place), int(line), commit, lines_as_on_disk)
-    if source_language(path := ids.path_of(name)):
+    if versions.language(path := ids.path_of(name)):
         rest = name[len(name.partition("::")[0].partition("#")[0]) :]
         path = _below_root(stores, path)
         if rest or "/" in path or commit_log.touching(versions.repository, [commit], path):
@@ -71,7 +70,7 @@ def _at_line(stores: Stores, versions: Versions, path: str, line: int, commit: s
     definitions: Iterable[Definition]
     if on_disk and os.path.isfile(os.path.join(stores.root.path, path)):
         content = WorkingTree(stores.root, stores.settings).examine(path, b"")
-        facts = stores.extraction.of({path: content})[path].facts
+        facts = stores.extraction.of({path: content}, stores.settings.extensions)[path].facts
         definitions = decode_facts(facts).definitions if facts else ()
     else:
         version = versions.at(commit, path)

@@ -39,7 +39,7 @@ class Version:
 
     def kind(self, id: str) -> str:
         format = format_of(self.path)
-        return format.kind if format and id == self.file else self.definitions[id].kind
+        return self.definitions[id].kind if id != self.file else format.kind if format else "file"
 
     def content(self, id: str) -> frozenset[tuple[str, str]]:
         """The label and fingerprint of each definition in it, and its own fingerprint with no label."""
@@ -95,10 +95,14 @@ class Versions:
         """It uses the settings, the cache and the parsers of `stores`, and makes no store."""
         self.repository = repository_of(stores.root)
         self._stores = stores
+        self._extensions = stores.settings.extensions
         self._objects = Objects(self.repository.top)
         self._entries: dict[tuple[str, str], Entry | None] = {}
         self._extracted: dict[tuple[str, object], Extracted] = {}
         self._versions: dict[tuple[str, str], Version] = {}
+
+    def language(self, path: str) -> str | None:
+        return source_language(path, self._extensions)
 
     def entry(self, commit: str, path: str) -> Entry | None:
         if (commit, path) not in self._entries:
@@ -111,28 +115,32 @@ class Versions:
         return self.of(path, self.entry(commit, path))
 
     def of(self, path: str, entry: Entry | None) -> Version | None:
-        if entry is None or not source_language(path):
+        if entry is None or not self.language(path):
             return None
         if (path, entry.id) not in self._versions:
             self.prepare([(path, entry)])
-            extracted = self._extracted[entry.id, format_of(path)]
+            extracted = self._extracted[entry.id, format_of(path, self._extensions)]
             self._versions[path, entry.id] = Version(path, entry.id, extracted, self._objects)
         return self._versions[path, entry.id]
 
     def is_prepared(self, path: str, entry: Entry | None) -> bool:
-        return entry is None or not source_language(path) or (entry.id, format_of(path)) in self._extracted
+        return (
+            entry is None
+            or not self.language(path)
+            or (entry.id, format_of(path, self._extensions)) in self._extracted
+        )
 
     def prepare(self, files: Iterable[tuple[str, Entry | None]]) -> None:
         """Parses files together, which is quicker than one at a time."""
         wanted = {
-            (entry.id, format_of(path)): (f"{entry.id}/{path}", entry)
+            (entry.id, format_of(path, self._extensions)): (f"{entry.id}/{path}", entry)
             for path, entry in files
             if entry and not self.is_prepared(path, entry)
         }
         if wanted:
             limit = self._stores.settings.limits.max_file_bytes
             contents = {name: blob_content(self._objects, entry, limit) for name, entry in wanted.values()}
-            extracted = self._stores.extraction.of(contents)
+            extracted = self._stores.extraction.of(contents, self._extensions)
             self._extracted |= {key: extracted[name] for key, (name, _) in wanted.items()}
 
     def mentions(self, entry: Entry | None, word: str) -> bool:

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -73,6 +74,8 @@ def _settings(table: object, name: str) -> Settings:
     values.pop("format", None)
     limits = Limits(**{key: values.pop(key) for key in Limits._fields if key in values})
     roots = tuple(paths.join("", root.replace("\\", "/")) for root in values.pop("python_roots", ()))
+    mapped = values.pop("extensions", {}).items()
+    values["extensions"] = tuple(sorted({suffix.lower(): name for suffix, name in mapped}.items()))
     return Settings(limits, python_roots=roots, **values)
 
 
@@ -80,11 +83,19 @@ def _expectation(key: str) -> tuple[str, Callable[[Any], bool]]:
     if key in _NUMBERS:
         least, most = _NUMBERS[key]
         return f"a whole number from {least} to {most}", lambda n: type(n) is int and least <= n <= most
+    if key == "extensions":
+        return 'a table such as { ".inc" = "c" }', _maps_suffixes
     if key == "project_id":
         return "a string that is not empty", lambda text: isinstance(text, str) and bool(text.strip())
     if key == "python_roots":
         return "a list of folders inside the root", lambda to: isinstance(to, list) and all(map(_inside, to))
     return "true or false", lambda flag: isinstance(flag, bool)
+
+
+def _maps_suffixes(table: object) -> bool:
+    return isinstance(table, dict) and all(
+        re.fullmatch(r"\.[^./]+", suffix) and isinstance(name, str) for suffix, name in table.items()
+    )
 
 
 def _inside(folder: object) -> bool:

@@ -304,3 +304,22 @@ def test_without_export_there_is_no_graph_json_to_go_stale(project):
     assert not (project.output / "graph.json").exists()
     assert "new.py" in graphify.load(project.root)
     assert project.delete("graphify.toml").notices == ()
+
+
+def test_a_setting_maps_a_suffix_to_a_language(repo):
+    repo.commit(
+        {
+            "a.py": "def f(): ...\n",
+            "build.Wscript": "from a import f\ndef g(): f()\n",
+            "x.md": "[a](b.wscript)",
+        }
+    )
+    repo.update()
+    assert "build.Wscript" not in repo.nodes
+    repo.write({"graphify.toml": 'extensions = { ".wscript" = "python" }\n'})
+    assert repo.targets("build.Wscript::g", "calls") == {"a.py::f"}
+    assert work(repo.write({"b.wscript": "def h(): ...\n"})) == (1, 2)
+    assert repo.nodes["b.wscript"]["kind"] == "file"
+    assert len(repo.json("history", "build.Wscript::g")["events"]) == 1
+    repo.put({"graphify.toml": 'extensions = { ".wscript" = "cobol" }\n'})
+    assert "choose from" in repo.run("update", status=2).stderr

@@ -29,7 +29,14 @@ LANGUAGES = {
 EVERYTHING = {path: content for files in LANGUAGES.values() for path, content in files.items()}
 
 SETTINGS = st.sampled_from(
-    ["", "max_file_bytes = 150\n", 'python_roots = ["src"]\n', "max_depth = 12\n", "cache_megabytes = 0\n"]
+    [
+        "",
+        "max_file_bytes = 150\n",
+        'python_roots = ["src"]\n',
+        "max_depth = 12\n",
+        "cache_megabytes = 0\n",
+        'extensions = { ".md" = "python", ".js" = "tsx" }\n',
+    ]
 )
 
 

@@ -43,6 +43,7 @@ def test_a_broken_pyproject_that_does_not_concern_us_stops_nothing(project):
         ("export = 1", "export must be true or false"),
         ("max_depth = true", "max_depth must be a whole number"),
         ("max_file_bytes = -1", "max_file_bytes must be a whole number"),
+        ('extensions = { inc = "c" }', "extensions must be a table"),
         ("format = 2", "format must be"),
         ('python_roots = ["../up"]', "inside the root"),
         ('python_roots = "src"', "a list of folders"),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.languages.registry import format_of
 from graphify.model import paths
+from graphify.model.settings import Extensions
 from graphify.sources import settings
 from graphify.sources.ignore import IGNORE_FILE, RESERVED
 
@@ -35,10 +36,11 @@ class Inbox:
         self._first = self._last = 0.0
         # Ignored files, so that one that is written without pause holds up no other.
         self.muted: set[str] = set()
+        self.extensions: Extensions = ()
 
     def written(self, path: str) -> None:
         """The content or the mode of a file may have changed."""
-        if _steers(path) or (format_of(path) and path not in self.muted):
+        if _steers(path) or (format_of(path, self.extensions) and path not in self.muted):
             self.touched(path)
 
     def touched(self, path: str) -> None:

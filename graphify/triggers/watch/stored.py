@@ -39,11 +39,11 @@ class Stored:
             and self.files.keys() == listing.keys()
             and self.head == root.head()
             and is_published(root.output, self.state.edition, settings)
-            and self._has_contents(WorkingTree(root, settings, _safely_past), listing)
+            and self._has_contents(WorkingTree(root, settings, _safely_past), settings, listing)
         )
 
-    def _has_contents(self, tree: WorkingTree, listing: dict[str, bytes]) -> bool:
-        changes = scan(tree, listing, self.files)
+    def _has_contents(self, tree: WorkingTree, settings: Settings, listing: dict[str, bytes]) -> bool:
+        changes = scan(tree, listing, self.files, settings)
         for path, stamp in changes.restamped.items():
             self.files[path] = self.files[path]._replace(stamp=stamp)
         # A file that crashes its parser always counts as edited. It can wait for the next real update.

@@ -203,6 +203,7 @@ class Watcher:
         root = self._root = find_root(self._root.path)
         self._steering = Marks(steering_files(root))
         self._settings = load_settings(root.path)
+        self._inbox.extensions = self._settings.extensions
         listing = WorkingTree(root, self._settings).listing()
         has_new_watches = self._sentry.cover(Visibility(root, self._settings.submodules).folders(listing))
         # What changed in a folder before it had a watch is in no event. A first update lists for itself.
