@@ -3,6 +3,15 @@
 from typing import Literal, NamedTuple
 
 
+class Discovery(NamedTuple):
+    """Where a test runner's own settings tell it to look. What is empty is not set."""
+
+    # In place of `Conventions.test_files`.
+    files: tuple[str, ...] = ()
+    # Globs from the root: the files and folders that it searches.
+    places: tuple[str, ...] = ()
+
+
 class Conventions(NamedTuple):
     """What queries need to know of a language beyond its edges. The graph does not depend on it.
 
@@ -16,6 +25,8 @@ class Conventions(NamedTuple):
     loaded_from_below: tuple[str, ...] = ()
     # The same, for the files in their own folder only, as in a Go package.
     loaded_from_beside: tuple[str, ...] = ()
+    # The suffixes of files that declare the module of the same stem, and take the edges meant for it.
+    stub_suffixes: tuple[str, ...] = ()
     # How the ids of externals start, if a module may join the search path at run time and so be one.
     external_prefix: str = ""
     # The labels of methods that run when their own class is called, and never for a call to a base.
@@ -23,6 +34,8 @@ class Conventions(NamedTuple):
     # Members that the language calls unseen, so that whatever uses the class may run them.
     implicit_members: str = ""
     test_files: tuple[str, ...] = ()
+    # `(start: str, read: (path) -> bytes | None) -> Discovery`, for a run from the folder `start`.
+    test_discovery: str = ""
     # Files, of any format, that bear on every test in or below their folder.
     test_setup: tuple[str, ...] = ()
     # The callables in a test file that can be run one by one. Where there are none, files are run whole.

@@ -1,13 +1,15 @@
 """Opens the graph of a working tree for a question, having brought it up to date."""
 
 import os
+import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from graphify.engine.digest import store_digest
 from graphify.engine.live import Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.engine.scan import scan
+from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.records import FAILED
 from graphify.query.graph import Graph
 from graphify.sources.root import Root
@@ -19,8 +21,15 @@ Warn = Callable[[str], None]
 
 
 def refresh(root: Root, request: Request, pool: Pool | None, warn: Warn) -> bool:
-    """Returns whether the graph is complete."""
-    summary = update_graph(root, request, pool)
+    """Returns whether an update went through and left the graph complete."""
+    try:
+        summary = update_graph(root, request, pool)
+    except WriteError:
+        # A folder that we may not write to can still hold a current graph.
+        with suppress(GraphifyError, OSError, sqlite3.Error), stored_graph(root) as graph:
+            if staleness(root, graph.store) is None:
+                return False
+        raise
     for notice in summary.notices:
         warn(notice)
     if failed := [problem.path for problem in summary.problems if problem.status in FAILED]:

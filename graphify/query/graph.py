@@ -62,6 +62,8 @@ class Graph:
         self.start = start
         self._chunks: dict[tuple[str, str], bytes] = {}
         self._by_target: dict[str, dict[bytes, list[bytes]]] = {}
+        self._nodes: dict[str, Node | None] = {}
+        self._outgoing: dict[str, list[Edge]] = {}
         self._paths: list[str] | None = None
 
     def paths(self) -> list[str]:
@@ -71,9 +73,13 @@ class Graph:
         return self._paths
 
     def node(self, node_id: str) -> Node | None:
-        records = _records(self._chunk("node_chunks", ids.path_of(node_id)), b'{"id":%b,' % quoted(node_id))
-        record = next(records, None) or self.index.shared_record(node_id)
-        return _node(record) if record else None
+        if node_id not in self._nodes:
+            chunk = self._chunk("node_chunks", ids.path_of(node_id))
+            record = next(_records(chunk, b'{"id":%b,' % quoted(node_id)), None) or self.index.shared_record(
+                node_id
+            )
+            self._nodes[node_id] = _node(record) if record else None
+        return self._nodes[node_id]
 
     def nodes(self, node_ids: Iterable[str]) -> list[Node]:
         return [node for node in map(self.node, node_ids) if node]
@@ -89,12 +95,13 @@ class Graph:
         return [_node(record) for chunk in chunks for record in _records(chunk, key)]
 
     def edges_in(self, path: str) -> list[Edge]:
-        return [_edge(record) for record in self._chunk("edge_chunks", path).split(SEPARATOR) if record]
+        return _edges([self._chunk("edge_chunks", path)], None)
 
     def outgoing(self, node_id: str, relations: Collection[str] | None = None) -> list[Edge]:
-        chunk = self._chunk("edge_chunks", ids.path_of(node_id))
-        records = _records(chunk, b'{"source":%b,' % quoted(node_id))
-        return _edges(records, relations)
+        if node_id not in self._outgoing:
+            chunk = self._chunk("edge_chunks", ids.path_of(node_id))
+            self._outgoing[node_id] = _edges(_records(chunk, b'{"source":%b,' % quoted(node_id)), None)
+        return [edge for edge in self._outgoing[node_id] if relations is None or edge.relation in relations]
 
     def incoming(self, node_ids: Collection[str], relations: Collection[str] | None = None) -> list[Edge]:
         """The edges that end at any of the ids, file by file."""

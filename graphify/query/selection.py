@@ -1,18 +1,16 @@
 """The tests to run for a change."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from graphify.languages.registry import FORMATS
 from graphify.model import ids, paths
 from graphify.query.changes import Changes, files_of
-from graphify.query.conventions import conventions_of, fits, module_parts
+from graphify.query.conventions import conventions_of
 from graphify.query.graph import CALLABLE_KINDS, Graph, Node
 from graphify.query.impact import Dependent, Walk, enclosing
 from graphify.query.layout import Layout, counted
-
-_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.test_setup})
+from graphify.query.suite import Suite
 
 
 class SelectedTest(NamedTuple):
@@ -31,43 +29,8 @@ class Selection(NamedTuple):
     test_files: int
     # Changed files that are not in the graph, so that no test is known to depend on them.
     unmapped: list[str]
-
-
-class _Suite:
-    def __init__(self, graph: Graph, globs: Collection[str]) -> None:
-        self._graph = graph
-        self.sources = set(graph.index.sources())
-        self._packages = {
-            paths.parent(path)
-            for path in self.sources
-            if paths.name(path).rpartition(".")[0] in conventions_of(path).folder_modules
-        }
-        self.files = {path for path in self.sources if fits(path, globs or conventions_of(path).test_files)}
-
-    def set_up_by(self, path: str) -> list[str]:
-        if not fits(path, _SETUP):
-            return []
-        below = sorted(_below(paths.parent(path), self.files))
-        return [test for test in below if fits(path, conventions_of(test).test_setup)]
-
-    def loading(self, path: str) -> list[str]:
-        """The files that load this one with no import."""
-        conventions, folder = conventions_of(path), paths.parent(path)
-        if fits(path, conventions.loaded_from_below):
-            near = _below(folder, self.sources)
-        elif fits(path, conventions.loaded_from_beside):
-            near = [each for each in self.sources if paths.parent(each) == folder]
-        else:
-            return []
-        return [each for each in sorted(near) if conventions_of(each) == conventions]
-
-    def aliases(self, path: str) -> list[str]:
-        """The externals that stand for this file, if a test puts its top package on the search path."""
-        if not (prefix := conventions_of(path).external_prefix):
-            return []
-        top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
-        module = prefix + ".".join(module_parts(ids.source_file(path[len(top) :].lstrip("/"))))
-        return [module, *self._graph.index.ids_starting(f"{module}.")]
+    # Test files that reach the change, and lie outside the places that the runner's settings name.
+    elsewhere: list[str]
 
 
 def select(
@@ -78,7 +41,7 @@ def select(
     globs: Collection[str] = (),
 ) -> Selection:
     """`globs` say which files are tests, in place of each language's conventions."""
-    suite = _Suite(graph, globs)
+    suite = Suite(graph, globs)
     found = _narrow(graph, changes, suite, depth) if narrow else _safe(graph, changes, suite, depth)
     nearest: dict[str, SelectedTest] = {}
     for each in sorted(found, key=lambda each: (each.distance, each.test)):
@@ -89,18 +52,16 @@ def select(
         for path in changes.files
         if not (path in touched or graph.node(ids.file_id(path)) or suite.set_up_by(path))
     ]
-    return Selection(list(nearest.values()), len(suite.files), unmapped)
-
-
-def _below(folder: str, files: Iterable[str]) -> list[str]:
-    return [path for path in files if not folder or path.startswith(f"{folder}/")]
+    tests = [each for each in nearest.values() if each.file not in suite.elsewhere]
+    elsewhere = sorted({each.file for each in nearest.values()} & suite.elsewhere)
+    return Selection(tests, len(suite.files) - len(suite.elsewhere), unmapped, elsewhere)
 
 
 def _whole(path: str, distance: int, chain: tuple[str, ...]) -> SelectedTest:
     return SelectedTest(ids.source_file(path), ids.source_file(path), distance, chain)
 
 
-def _safe(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) -> Iterator[SelectedTest]:
+def _safe(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> Iterator[SelectedTest]:
     """Every test file from which edges of any relation, taken file by file, lead to the change."""
     chains: dict[str, tuple[str, ...]] = dict.fromkeys(files_of(changes), ())
     # An external has no file, and what was removed is in none.
@@ -132,7 +93,7 @@ def _ids_in(graph: Graph, path: str) -> list[str]:
     return [own, *graph.index.ids_starting(f"{own}::"), *graph.index.ids_starting(f"{own}#")]
 
 
-def _narrow(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) -> list[SelectedTest]:
+def _narrow(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> list[SelectedTest]:
     walk = Walk(graph, changes, depth, whole_modules=False)
     found = [test for reached in walk.running.values() for test in _tests_for(graph, suite, walk, reached)]
     for path in changes.files:
@@ -149,7 +110,7 @@ def _narrow(graph: Graph, changes: Changes, suite: _Suite, depth: int | None) ->
     return [test._replace(test=test.file) if test.file in whole else test for test in found]
 
 
-def _tests_for(graph: Graph, suite: _Suite, walk: Walk, reached: Dependent) -> Iterator[SelectedTest]:
+def _tests_for(graph: Graph, suite: Suite, walk: Walk, reached: Dependent) -> Iterator[SelectedTest]:
     path = ids.path_of(reached.id)
     node = graph.node(reached.id)
     if node is None or node.line is None:
@@ -164,14 +125,14 @@ def _tests_for(graph: Graph, suite: _Suite, walk: Walk, reached: Dependent) -> I
         yield from (_whole(test, reached.distance + 1, chain) for test in suite.set_up_by(path))
 
 
-def _runs_as(graph: Graph, suite: _Suite, node: Node) -> Iterator[tuple[str, str]]:
+def _runs_as(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
     """The runner's ids for a test or a class of tests, each with its file. Subclasses run its tests too."""
     conventions = conventions_of(node.file)
     if not conventions.test_functions:
         return
     if node.kind == "class":
         places = [[node]]
-        tests = _tests_of_class(graph, node)
+        tests = _tests_of_class(graph, node) if ids.path_of(node.id) in suite.files else []
     elif _is_test(graph, node):
         around = enclosing(graph, node)[:1]
         places = [[each] for each in (*around, *_subclasses(graph, around))] or [[]]
@@ -244,6 +205,11 @@ def selection_notes(found: Selection) -> Iterator[str]:
     wholes = len(found.tests) - singles
     detail = f": {counted(singles, 'single test')} and {counted(wholes, 'whole file')}" * bool(singles)
     yield f"selected {files:,} of {counted(found.test_files, 'test file')}{detail}"
+    if found.elsewhere:
+        yield f"left out, since the runner's settings do not look there: {_some(found.elsewhere)}"
     if found.unmapped:
-        others = f" and {len(found.unmapped) - 3:,} more" * (len(found.unmapped) > 3)
-        yield f"not in the graph, so no test is selected for: {', '.join(found.unmapped[:3])}{others}"
+        yield f"not in the graph, so no test is selected for: {_some(found.unmapped)}"
+
+
+def _some(files: list[str]) -> str:
+    return ", ".join(files[:3]) + f" and {len(files) - 3:,} more" * (len(files) > 3)

@@ -5,6 +5,7 @@ python -m tests.bench.queries REPO
 
 import argparse
 import asyncio
+import os
 import statistics
 import subprocess
 import sys
@@ -54,15 +55,25 @@ def well_used_function(output):
     return ranked[len(ranked) // 100]
 
 
+def environment(root):
+    """With byte code, as an installed copy has."""
+    kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    return {**kept, "PYTHONPYCACHEPREFIX": str(root.parent / "pycache")}
+
+
 def timed(root, *arguments):
     started = time.perf_counter()
-    subprocess.run([*GRAPHIFY, *arguments], cwd=root, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [*GRAPHIFY, *arguments], cwd=root, env=environment(root), check=True, stdout=subprocess.DEVNULL
+    )
     return time.perf_counter() - started
 
 
 async def rounds(root, name):
     """The three take turns, so that a busy spell falls on all alike."""
-    server = StdioServerParameters(command=GRAPHIFY[0], args=[*GRAPHIFY[1:], "serve"], cwd=root)
+    server = StdioServerParameters(
+        command=GRAPHIFY[0], args=[*GRAPHIFY[1:], "serve"], cwd=root, env=environment(root)
+    )
     found = []
     async with Client(server) as client:
         for _ in range(2 + ROUNDS):

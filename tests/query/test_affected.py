@@ -253,3 +253,62 @@ def test_script_tests_are_whole_files(project):
         == selected(project, "data.json", narrow=True)
         == ["src/__tests__/other.ts"]
     )
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\npython_files = "check_*.py"'},
+        {"pyproject.toml": '[tool.pytest]\ntestpaths = ["**/tests"]\npython_files = ["check_*.py"]'},
+        {"pytest.ini": "\ufeff[pytest]\r\ntestpaths =\r\n  ./tests/\r\n  100%\r\npython_files = check_*.py"},
+        {"pyproject.toml": "[", "setup.cfg": "[tool:pytest]\ntestpaths = te*\npython_files = check_*.py"},
+    ],
+)
+def test_the_settings_of_pytest_say_where_tests_are(project, settings):
+    tests = ("tests/check_a.py", "tests/test_a.py", "examples/check_b.py")
+    project.write({"a.py": "", **dict.fromkeys(tests, "import a"), **settings})
+    found = Queries(project.root).affected_tests("a.py")
+    assert ([each.test for each in found.tests], found.elsewhere) == (
+        ["tests/check_a.py"],
+        ["examples/check_b.py"],
+    )
+
+
+@pytest.mark.parametrize("settings", [b"\xff\0", b"no section", b"[pytest]\ntestpaths = absent"])
+def test_settings_that_say_nothing_hide_no_test(project, settings):
+    project.write({"a.py": "", "test_a.py": "import a", "pytest.ini": settings})
+    assert selected(project, "a.py") == ["test_a.py"]
+
+
+def test_a_stub_hides_no_test_of_its_module(project):
+    project.write("""
+        #- a.py
+        def f(): ...
+        #- a.pyi
+        def f() -> None: ...
+        #- test_a.py
+        from a import f
+        def test_f(): f()
+        #- b.js
+        export function g() {}
+        #- b.d.ts
+        export function g(): void
+        #- b.test.ts
+        import { g } from './b'
+        g()
+    """)
+    assert selected(project, "a.py::f") == ["test_a.py"]
+    assert selected(project, "b.js::g") == ["b.test.ts"]
+
+
+def test_a_java_test_in_the_same_package(project):
+    project.write("""
+        #- src/main/java/shop/Cart.java
+        package shop; class Cart { int add(int count, String name) { return 1; } }
+        #- src/test/java/shop/CartTest.java
+        package shop; class CartTest { void adds() { new Cart().add(1, "a"); } }
+        #- src/test/java/shop/OtherTest.java
+        package shop; class OtherTest { void other() {} }
+    """)
+    for narrow in (False, True):
+        assert selected(project, "shop.Cart.add", narrow=narrow) == ["src/test/java/shop/CartTest.java"]

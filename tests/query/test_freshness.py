@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from graphify import Queries
+from graphify import Queries, WriteError
 from graphify.query import freshness
 from graphify.query.freshness import Freshness
 from graphify.sources.root import find_root
@@ -94,3 +94,15 @@ def test_without_refresh_a_stale_graph_is_warned_of(project):
     project.put({"a.py": "def g(): ..."})
     with pytest.warns(RuntimeWarning, match=r"stale: a\.py"):
         assert Queries(project.root, refresh=False).explain("f").node.id == "a.py::f"
+
+
+def test_where_nothing_can_be_written_only_a_current_graph_answers(project, monkeypatch):
+    def refuse(folder):
+        raise PermissionError
+
+    project.write({"a.py": "def f(): ..."})
+    monkeypatch.setattr("graphify.store.folder.prepare", refuse)
+    assert Queries(project.root).explain("f").node.id == "a.py::f"
+    project.put({"a.py": "def g(): ..."})
+    with pytest.raises(WriteError):
+        Queries(project.root).explain("f")

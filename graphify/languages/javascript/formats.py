@@ -6,6 +6,7 @@ _HERE = "graphify.languages.javascript"
 _PARSERS = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
 _CONVENTIONS = Conventions(
     folder_modules=("index",),
+    stub_suffixes=(".d.ts", ".d.mts", ".d.cts"),
     constructors=("constructor",),
     implicit_members=r"\[Symbol\..*|then|toJSON|toString|valueOf",
     test_files=("*.test.*", "*.spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),

@@ -5,10 +5,12 @@ from graphify.model.formats import Conventions, Format
 _CONVENTIONS = Conventions(
     folder_modules=("__init__",),
     loaded_from_below=("__init__.py",),
+    stub_suffixes=(".pyi",),
     external_prefix="ext:python:",
     constructors=("__init__", "__new__"),
     implicit_members=r"__\w+__",
     test_files=("test_*.py", "*_test.py", "tests.py"),
+    test_discovery="graphify.languages.python.discovery:discovery",
     test_setup=("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
     test_functions=r"test\w*",
     test_classes=r"Test\w*",

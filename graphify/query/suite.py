@@ -1,0 +1,79 @@
+"""Which files are tests, and which files bear on others with no edge between them."""
+
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
+
+from graphify.engine import languages
+from graphify.languages.registry import FORMATS
+from graphify.model import ids, paths
+from graphify.model.formats import Conventions, Discovery
+from graphify.query.conventions import conventions_of, fits, module_parts
+from graphify.query.graph import Graph
+from graphify.sources.listing import Folder
+
+_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.test_setup})
+
+
+class Suite:
+    def __init__(self, graph: Graph, globs: Collection[str]) -> None:
+        self._graph = graph
+        self.sources = set(graph.index.sources())
+        self._packages = {
+            paths.parent(path)
+            for path in self.sources
+            if paths.name(path).rpartition(".")[0] in conventions_of(path).folder_modules
+        }
+        self.files: set[str] = set()
+        # Those of the files in which the runner would not look by itself, as they are shown.
+        self.elsewhere: set[str] = set()
+        for conventions in set(map(conventions_of, self.sources)):
+            found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
+            own = (path for path in self.sources if conventions_of(path) == conventions)
+            tests = {path for path in own if fits(path, found.files or conventions.test_files)}
+            self.files |= tests
+            if searched := {path for path in tests if _is_within(path, found.places)}:
+                self.elsewhere.update(map(ids.source_file, tests - searched))
+
+    def set_up_by(self, path: str) -> list[str]:
+        if not fits(path, _SETUP):
+            return []
+        below = sorted(_below(paths.parent(path), self.files))
+        return [test for test in below if fits(path, conventions_of(test).test_setup)]
+
+    def loading(self, path: str) -> list[str]:
+        """The files that load this one with no import."""
+        conventions, folder = conventions_of(path), paths.parent(path)
+        if fits(path, conventions.loaded_from_below):
+            near = _below(folder, self.sources)
+        elif fits(path, conventions.loaded_from_beside):
+            near = [each for each in self.sources if paths.parent(each) == folder]
+        else:
+            near = []
+        stubs = (path.rpartition(".")[0] + suffix for suffix in conventions.stub_suffixes)
+        near += self.sources.intersection(stubs)
+        return [each for each in sorted(near) if conventions_of(each) == conventions]
+
+    def aliases(self, path: str) -> list[str]:
+        """The externals that stand for this file, if a test puts its top package on the search path."""
+        if not (prefix := conventions_of(path).external_prefix):
+            return []
+        top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
+        module = prefix + ".".join(module_parts(ids.source_file(path[len(top) :].lstrip("/"))))
+        return [module, *self._graph.index.ids_starting(f"{module}.")]
+
+
+def _discovery(graph: Graph, conventions: Conventions) -> Discovery:
+    if not (conventions.test_discovery and graph.root):
+        return Discovery()
+    found: Discovery = languages.function(conventions.test_discovery)(graph.start, Folder(graph.root).read)
+    return found
+
+
+def _is_within(path: str, places: Iterable[str]) -> bool:
+    # `**/` may stand for no folder at all.
+    globs = [glob for place in places for glob in (place, place.replace("**/", ""))]
+    return any(fnmatchcase(each, glob) for each in (path, *paths.ancestors(path)) for glob in globs)
+
+
+def _below(folder: str, files: Iterable[str]) -> list[str]:
+    return [path for path in files if not folder or path.startswith(f"{folder}/")]
