@@ -63,7 +63,9 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
     name = node.label.rpartition(".")[2] if node.kind == "external" else node.label
     files = graph.index.unresolved(name)
     sites = (
-        [site for path in files for site in _unresolved(graph, path) if site.name == name] if possible else []
+        [site for path in files for site in unresolved_in(graph, path) if site.name == name]
+        if possible
+        else []
     )
     return Calls(
         node, _spread(node, depth, step, lambda call: call.source), sum(files.values()), sites, references
@@ -75,7 +77,7 @@ def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
         edges = (edge for source in frontier for edge in graph.outgoing(source, _CALLS))
         return (Call(*edge, level, None) for edge in edges)
 
-    sites = [site for site in _unresolved(graph, ids.path_of(node.id)) if site.source == node.id]
+    sites = [site for site in unresolved_in(graph, ids.path_of(node.id)) if site.source == node.id]
     return Calls(node, _spread(node, depth, step, lambda call: call.target), len(sites), sites * possible)
 
 
@@ -117,7 +119,7 @@ def _spread(
     return found
 
 
-def _unresolved(graph: Graph, path: str) -> list[PossibleCall]:
+def unresolved_in(graph: Graph, path: str) -> list[PossibleCall]:
     calls = graph.store.call_sites(path) if graph.store.blob("unresolved", path) else []
     shown = ids.source_file(path)
     sites = (PossibleCall(call.source, call.name, shown, call.line) for call in calls if not call.targets)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.languages.registry import format_of
 from graphify.model import ids
-from graphify.query.calls import dispatched
+from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import Changes, Touched
 from graphify.query.conventions import conventions_of
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, IMPORTS, Edge, Graph, Node, is_file_id, short_name
@@ -105,9 +105,13 @@ class Walk:
         """A base outside the project may call a method that extends its own, or that nothing else uses."""
         bases = self._graph.ancestors(owner.id, ("inherits", "implements"))
         extended = {f"{base}.{method.label}" for base in bases if not ids.path_of(base)}
-        if extended and method.id not in self.used:
+        if not extended or method.id not in self.used:
+            return bool(extended)
+        if any(edge.target in extended for edge in self._graph.outgoing(method.id)):
             return True
-        return any(edge.target in extended for edge in self._graph.outgoing(method.id)) if extended else False
+        # A call through `super` to a base that cannot be seen may be left unresolved.
+        sites = unresolved_in(self._graph, ids.path_of(method.id))
+        return any((site.source, site.name) == (method.id, method.label) for site in sites)
 
 
 def enclosing(graph: Graph, node: Node) -> list[Node]:

@@ -81,7 +81,9 @@ class Answers:
         except (OSError, ValueError) as error:
             raise ToolError(bounded([f"cannot run {command}: {error}"])) from None
         told, lines = done.stderr.splitlines(), done.stdout.splitlines()
-        text = bounded([*told, *Layout(limit, command_line=False).cut(lines, str)])
+        text = bounded([*told, *Layout(limit, command_line=False).cut(lines[:-1], str)])
+        # The last line may be a verdict, so it is never cut.
+        text = f"{text}\n{bounded(lines[-1:])}".strip()
         # 1 is a check that found something, which is an answer.
         if done.returncode not in (0, 1) or not lines:
             raise ToolError(text)
@@ -90,7 +92,7 @@ class Answers:
 
 def bounded(lines: list[str]) -> str:
     kept: list[str] = []
-    room = MOST_CHARACTERS - 100
+    room = MOST_CHARACTERS - _LONGEST_LINE - 100
     for line in map(printable, lines):
         shown = line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."
         if (room := room - len(shown) - 1) < 0:

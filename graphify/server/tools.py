@@ -152,6 +152,20 @@ class Tools:
         author, date and subject. Follows it through renames and moves."""
         return self._run("history", "--", name, limit=limit)
 
+    def review(
+        self,
+        base: Annotated[
+            str | None,
+            Field(
+                description="Where the range starts. By default, the last reviewed commit or the merge base."
+            ),
+        ] = None,
+        limit: Limit = 100,
+    ) -> str:
+        """Check whether the commits up to HEAD left stale references, or calls that no longer fit their
+        signatures. A dry run: it records nothing, runs no tests, and does not see uncommitted changes."""
+        return self._run("review", "--dry-run", *([f"--base={base}"] if base else []), limit=limit)
+
 
 def serve(root: Root) -> None:
     """Returns when the client closes the connection."""

@@ -312,3 +312,19 @@ def test_a_java_test_in_the_same_package(project):
     """)
     for narrow in (False, True):
         assert selected(project, "shop.Cart.add", narrow=narrow) == ["src/test/java/shop/CartTest.java"]
+
+
+def test_a_library_may_call_a_method_that_extends_its_own(project):
+    project.write("""
+        #- lib.py
+        import outside
+        class Client(outside.Client):
+            def open(self): return super().open()
+            def own(self): ...
+        #- test_lib.py
+        from lib import Client
+        def test_direct(): Client().open(); Client().own()
+        def test_through_the_library(): Client().get()
+    """)
+    assert len(selected(project, "Client.open", narrow=True)) == 2
+    assert selected(project, "Client.own", narrow=True) == ["test_lib.py::test_direct"]

@@ -50,6 +50,8 @@ def session(project, talk, mode="auto"):
 
 
 def test_every_tool(repo):
+    repo.commit({"old.py": "def old(): ...", "user.py": "from old import old\nold()"})
+    repo.put({"old.py": ""})
     repo.commit(FILES, "Add the parser")
     repo.put({"lib.py": (repo.root / "lib.py").read_text().replace("int(", "float(")})
     expected = {
@@ -64,6 +66,7 @@ def test_every_tool(repo):
         "status": ({}, "Graph: fresh"),
         "diff": ({}, "~ function lib.py::parse"),
         "history": ({"name": "parse"}, "Add the parser"),
+        "review": ({"base": "HEAD~1"}, "stale_references"),
     }
 
     async def talk(client, call):
@@ -74,6 +77,8 @@ def test_every_tool(repo):
             assert all(each["description"] for each in tool.input_schema["properties"].values())
             arguments, text = expected[tool.name]
             assert text in await call(tool.name, **arguments)
+        assert "fail" in (await call("review", base="HEAD~1", limit=1)).splitlines()[-1].lower()
+        assert not (repo.root / ".graphify-reviews").exists()
 
     session(repo, talk)
 
