@@ -186,15 +186,33 @@ class Pairing:
     def _silent(self, reference: Reference, lost: Node) -> Iterator[Reference]:
         """Where a reference that is no call is still written, and gives no edge at all."""
         name, source = written_name(lost.id), self._change.later(reference.source)
-        if lost.id == file_of(lost.id) or reference.relation in IMPORTS or not self._head.owned(source):
+        if lost.id == file_of(lost.id) or not self._head.owned(source) or self._is_passed_on(lost):
             return
         written = spellings(self._base.line(self._old_path, reference.line), name)
-        if not written or (name in written and self._is_edited and self._is_bound(name, source)):
+        is_bare = name in written and reference.relation not in IMPORTS
+        if not written or (is_bare and self._is_edited and self._is_bound(name, source)):
             return
         for line in self._still_written(reference, name, written) if self._is_edited else [reference.line]:
-            ends = [id for each in self._by_line.get(line, ()) for id in each.targets]
-            if all(written_name(id) != name and id != self._change.later(lost.id) for id in ends):
+            if not self._resolves_on(
+                line, lost, is_exact=reference.relation in IMPORTS or not self._is_edited
+            ):
                 yield Reference(source, reference.relation, line, ())
+
+    def _resolves_on(self, line: int, lost: Node, is_exact: bool) -> bool:
+        """On a line that is exactly the old one, any new target is where an alias now leads."""
+        ends = {
+            id for each in self._by_line.get(line, ()) if each.relation != "imports" for id in each.targets
+        }
+        is_named = written_name(lost.id) in map(written_name, ends) or self._change.later(lost.id) in ends
+        return is_named or (is_exact and not ends <= self._old_targets)
+
+    def _is_passed_on(self, lost: Node) -> bool:
+        """Whether its module now imports the name. A mere use of a package's name gives no edge."""
+        home = ids.path_of(lost.id)
+        imports = (edge for edge in self._head.edges(home) if edge.relation in IMPORTS)
+        lines = (self._head.line(home, line) for edge in imports for line in edge.lines)
+        is_top_level = self._base.parent(lost.id) == file_of(lost.id)
+        return is_top_level and any(spellings(line, lost.label) for line in lines)
 
     def _still_written(self, reference: Reference, name: str, written: set[str]) -> Iterator[int]:
         """The lines that are as its own was, and for a member, the new lines that spell it as that did."""

@@ -101,6 +101,32 @@ def test_a_new_use_of_what_was_removed(stale):
     assert stale(f"#- a.py\n{F}", "#- a.py\n#- b.py\nimport a\na.f(1)\n") == ["b.py:2"]
 
 
+@pytest.mark.parametrize(("served", "mark"), [("other", ""), ("f", "?")])
+def test_a_module_that_makes_up_names(stale, served, mark):
+    fallback = "def __getattr__(name):\n    if name == 'other': return print\n"
+    before = f"#- a.py\n{F}{fallback}#- b.py\nfrom a import f\nf(1)\n"
+    assert stale(before, "#- a.py\n" + fallback.replace("other", served)) == [
+        f"b.py:1{mark}",
+        f"b.py:2{mark}",
+    ]
+
+
+@pytest.mark.parametrize(
+    "definition", ["export const f = h", "export { h as f }", "export const { f } = all"]
+)
+def test_a_name_that_is_kept_as_an_alias(stale, definition):
+    before = "#- a.ts\nexport function f() {}\n#- b.ts\nimport { f } from './a'\nf()\nconsole.log(f)\n"
+    assert stale(before, f"#- a.ts\nexport function h() {{}}\n{definition}\n") == []
+
+
+@pytest.mark.parametrize(
+    "definition", ["f = h", "from b import h as f", "f = None", "from os import (\n    getcwd as f,\n)"]
+)
+def test_a_name_that_is_kept_as_an_alias_in_python(stale, definition):
+    before = f"#- a.py\n{F}#- b.py\ndef h(): ...\n#- use.py\nfrom a import f\nf(1)\nprint(f)\n"
+    assert stale(before, f"#- a.py\ndef h(): ...\n{definition}\n") == []
+
+
 def test_a_re_export_is_dropped(stale):
     before = PACKAGE + "    #- top.py\n    from pkg import f\n    f(1)\n"
     assert stale(before, "#- pkg/__init__.py\n") == ["top.py:1", "top.py:2"]

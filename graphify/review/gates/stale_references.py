@@ -4,7 +4,7 @@ import re
 
 from graphify.model import ids
 from graphify.model.records import HAS_FACTS
-from graphify.review.change import Change
+from graphify.review.change import Change, Side
 from graphify.review.pairing import Pairing, Stale
 from graphify.review.references import word, written_name
 from graphify.review.results import Finding, Judgement, Severity
@@ -108,7 +108,10 @@ def _is_supplied(change: Change, lost: Node) -> bool:
     name, parent = re.escape(lost.label), change.base.parent(lost.id)
     start = r"^\s*|\b(?:self|this|cls|exports)\.|\b(?:public|private|protected|readonly)\s+"
     setting = re.compile(rf"""(?:{start}){name}\s*[?!]?(?::|=(?!=))|["']{name}["']""")
-    own = change.base.text(lost.id)
-    before = [text for number, text in change.base.text(parent).items() if number not in own]
-    after = change.head.text(change.later(parent)).values()
-    return len(list(filter(setting.search, after))) > len(list(filter(setting.search, before)))
+
+    def count(side: Side, around: str, less: str) -> int:
+        own = side.text(less) if file_of(less) == file_of(around) else {}
+        return sum(bool(setting.search(text)) for at, text in side.text(around).items() if at not in own)
+
+    later = change.later
+    return count(change.head, later(parent), later(lost.id)) > count(change.base, parent, lost.id)
