@@ -186,7 +186,11 @@ class Pairing:
     def _silent(self, reference: Reference, lost: Node) -> Iterator[Reference]:
         """Where a reference that is no call is still written, and gives no edge at all."""
         name, source = written_name(lost.id), self._change.later(reference.source)
-        if lost.id == file_of(lost.id) or not self._head.owned(source) or self._is_passed_on(lost):
+        if (
+            lost.id == file_of(lost.id)
+            or source not in self._head.nodes(self._path)
+            or self._is_passed_on(lost)
+        ):
             return
         written = spellings(self._base.line(self._old_path, reference.line), name)
         is_bare = name in written and reference.relation not in IMPORTS

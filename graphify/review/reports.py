@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from graphify.model.printing import code_span
 from graphify.model.version import VERSION
 from graphify.review.documents import Document
 from graphify.review.gates.registry import GATES
@@ -47,14 +48,8 @@ def _table(title: str, heads: tuple[str, ...], rows: Sequence[tuple[str, ...]]) 
 
 
 def _code(text: str) -> str:
-    """In a code span, nothing becomes markup, a link or a mention. Only a table's bar must be escaped."""
-    if not text.strip():
-        return ""
-    visible = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
-    escaped = re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", visible)
-    fence = "`" * (1 + max(map(len, re.findall("`+", escaped)), default=0))
-    padding = " " * ("`" in escaped)
-    return f"{fence}{padding}{escaped}{padding}{fence}"
+    """For a table, where a bar must be escaped even in a code span."""
+    return re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", code_span(text)) if text.strip() else ""
 
 
 def sarif(review: Review, prefix: str = "") -> Document:

@@ -97,6 +97,13 @@ def test_methods_and_constructors(outcome, after, lines):
     assert [each[:2] for each in outcome(BOX + USE, after)] == [("error", f"use.py:{n}") for n in lines]
 
 
+@pytest.mark.parametrize(("field", "lines"), [("y: int", ["use.py:2"]), ("y: int = 0", [])])
+def test_a_dataclass(outcome, field, lines):
+    point = "#- a.py\nfrom dataclasses import dataclass\n@dataclass\nclass Point:\n    x: int\n"
+    found = outcome(f"{point}#- use.py\nfrom a import Point\nPoint(1)\n", f"{point}    {field}\n")
+    assert [each[1] for each in found] == lines
+
+
 def test_an_argument_that_a_decorator_supplies_only_warns(outcome):
     before = "#- a.py\nfrom di import inject\n@inject\ndef f(db, a): ...\nf(1)\n"
     after = before.replace("a)", "a, b)").replace("f(1)", "f(1, 2)")

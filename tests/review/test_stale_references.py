@@ -127,6 +127,33 @@ def test_a_name_that_is_kept_as_an_alias_in_python(stale, definition):
     assert stale(before, f"#- a.py\ndef h(): ...\n{definition}\n") == []
 
 
+@pytest.mark.parametrize(
+    ("base", "member", "use", "expected"),
+    [
+        ("click.Group", "def main(self): super().main()", "main()", ["b.py:2?"]),
+        ("click.Group", "def main(self): click.Group.main(self)", "main()", ["b.py:2?"]),
+        ("click.Group", "def main(self): ...", "main()", ["b.py:2"]),
+        ("click.Group", "name = None", "name", ["b.py:2?"]),
+        ("Base", "name = None", "name", []),
+        ("Base", "title = None", "title", ["b.py:2"]),
+    ],
+)
+def test_a_member_that_a_base_may_have(stale, base, member, use, expected):
+    start = f"#- a.py\nimport click\nclass Base:\n    def __init__(self): self.name = 1\nclass Cli({base}):\n"
+    before = f"{start}    {member}\n#- b.py\nfrom a import Cli\nCli().{use}\n"
+    assert stale(before, start + "    pass\n") == expected
+
+
+def test_a_protocol_that_becomes_an_alias(stale):
+    before = "#- a.py\nclass Hook:\n    def __call__(self): ...\n#- b.py\nimport a\ndef f(h: a.Hook): h()\n"
+    assert stale(before, "#- a.py\nimport typing\nHook = typing.Callable\n") == []
+
+
+def test_a_dependent_that_moved_to_another_file_with_what_it_uses(stale):
+    moved = "class Decoder:\n    def hook(self): ...\n    def start(self):\n        print(self.hook)\n"
+    assert stale(f"#- a.py\nX = 1\n{moved}", f"#- a.py\nX = 1\n#- b.py\n{moved}") == []
+
+
 def test_a_re_export_is_dropped(stale):
     before = PACKAGE + "    #- top.py\n    from pkg import f\n    f(1)\n"
     assert stale(before, "#- pkg/__init__.py\n") == ["top.py:1", "top.py:2"]

@@ -37,22 +37,44 @@ def _is_sure(change: Change, stale: Stale) -> bool:
 
 
 def _is_excused(change: Change, lost: Node, reported: set[str]) -> bool:
+    """Whether a member that is no longer found is likely not to be needed, or to be there all the same."""
     owner = change.base.parent(lost.id)
-    if owner == file_of(owner):
+    before, after = change.base.owned(owner), change.head.owned(change.later(owner))
+    if owner == file_of(owner) or before is None:
         return False
     # A class that is gone, and that nothing names, has no instances: the receiver is now another thing.
-    if not change.head.owned(change.later(owner)):
+    if after is None or (before.kind == "class" and after.kind != "class"):
         return owner not in reported and file_of(owner) not in reported
-    return _inherits(change, change.later(owner), lost.label)
+    lineage = _lineage(change.head, after.id)
+    if any(change.head.owned(f"{id}.{lost.label}") for id in lineage[1:]):
+        return True
+    # A field that only the constructor sets has no node.
+    setting = re.compile(rf"\b(?:self|this)\.{re.escape(lost.label)}\s*(?::|=(?!=))")
+    texts = (text for id in lineage for text in change.head.text(id).values())
+    return lost.kind == "variable" and any(map(setting.search, texts))
 
 
-def _inherits(change: Change, heir: str, label: str) -> bool:
-    ancestors = [heir]
-    for id in ancestors:
-        edges = change.head.edges(ids.path_of(id))
+def _lineage(side: Side, heir: str) -> list[str]:
+    """A class, then its ancestors."""
+    found = [heir]
+    for id in found:
+        edges = side.edges(ids.path_of(id))
         bases = [edge.target for edge in edges if edge.source == id and edge.relation == "inherits"]
-        ancestors.extend(base for base in bases if base not in ancestors)
-    return any(change.head.owned(f"{id}.{label}") for id in ancestors[1:])
+        found.extend(base for base in bases if base not in found)
+    return found
+
+
+def _overrode(change: Change, lost: Node) -> bool:
+    """What a package's class holds is not known, but a call of the same name on it shows that it has one."""
+    base, home = change.base, ids.path_of(lost.id)
+    if any(edge.source == lost.id and edge.relation == "overrides" for edge in base.edges(home)):
+        return True
+    if lost.kind == "variable":
+        return any(id in base.shared for id in _lineage(base, base.parent(lost.id)))
+    upwards = re.compile(rf"\b(?:super(?:\([^)]*\))?|base)\.{re.escape(lost.label)}\b")
+    named = {f"{id}.{lost.label}" for id in _lineage(base, base.parent(lost.id))[1:]}
+    called = {target for call in base.calls_named(home, lost.id, lost.label) for target in call.targets}
+    return bool(named & called) or any(map(upwards.search, base.text(lost.id).values()))
 
 
 def _finding(change: Change, stale: Stale) -> Finding:
@@ -98,7 +120,7 @@ def _doubt(change: Change, stale: Stale) -> str:
         return f"or is hidden: its file is {'only partly' if file.status in HAS_FACTS else 'not'} parsed"
     if _is_sure(change, stale):
         return ""
-    if any(edge.source == lost.id and edge.relation == "overrides" for edge in change.base.edges(home)):
+    if _overrode(change, lost):
         return "a base class may still supply it"
     return "it may still be supplied at run time" if _is_supplied(change, lost) else ""
 
