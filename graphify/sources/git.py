@@ -2,6 +2,10 @@
 
 import os
 import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from graphify.model.errors import GraphifyError
 
@@ -24,6 +28,8 @@ _INHERITED = frozenset(
     }
 )
 
+_CEILING: ContextVar[float | None] = ContextVar("ceiling", default=None)
+
 
 class GitMissing(GraphifyError):
     pass
@@ -43,8 +49,19 @@ def environment() -> dict[str, str]:
     return {**kept, "GIT_OPTIONAL_LOCKS": "0"}
 
 
+@contextmanager
+def ceiling(seconds: float) -> Iterator[None]:
+    """Inside it, a git command that takes longer is ended."""
+    token = _CEILING.set(seconds)
+    try:
+        yield
+    finally:
+        _CEILING.reset(token)
+
+
 def git(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes:
     """The output of a git command run in `folder`. Any exit status but 0 raises `GitFailed`."""
+    started = time.monotonic()
     try:
         done = subprocess.run(
             ["git", "-C", folder, *arguments],
@@ -52,7 +69,13 @@ def git(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes:
             capture_output=True,
             env={**environment(), "LC_ALL": "C"},
             check=False,
+            timeout=_CEILING.get(),
         )
+    except subprocess.TimeoutExpired as late:
+        after = f"its ceiling of {late.timeout:g} s, after {time.monotonic() - started:.1f} s"
+        raise GraphifyError(
+            f"git {os.fsdecode(arguments[0])} was stopped at {after}; find what holds it up"
+        ) from None
     except (FileNotFoundError, PermissionError):
         raise GitMissing("git is not on the PATH; install it") from None
     if done.returncode:
