@@ -64,10 +64,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _pointers(arguments: argparse.Namespace) -> list[GivenPointer]:
     if arguments.file is None:
-        kind, label, time = arguments.kind, arguments.label or "", arguments.time
+        kind, label, time = arguments.kind, arguments.label, arguments.time
         return [
             GivenPointer(kind, uri, label, time, arguments.stance or "supports")
-            for uri in arguments.uri or [""]
+            for uri in arguments.uri or [None]
         ]
     if any((arguments.uri, arguments.label, arguments.time, arguments.stance)):
         raise GraphifyError("with --file, the file gives each pointer's URI, label, time and stance")

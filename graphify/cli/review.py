@@ -16,10 +16,12 @@ from graphify.review.records import Demands
 from graphify.review.reports import markdown, sarif
 from graphify.review.results import Finding, Review, Slot
 from graphify.review.run import TIMEOUT_SECONDS, Request, dry_run, review
+from graphify.sources import git
 from graphify.sources.root import Root, find_root
 
 _STATUS = {"pass": 0, "fail": 1, "waiting": 6}
 _SHOWN = 10
+_LEAST_FOR_GIT_SECONDS = 10
 _LONGEST_CEILING = 10**7
 
 
@@ -72,6 +74,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    with git.ceiling(max(arguments.timeout_graph, _LEAST_FOR_GIT_SECONDS)):
+        return _run(arguments)
+
+
+def _run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     if arguments.log:
         return _show_log(open_journal(root), arguments.json)

@@ -27,7 +27,7 @@ def async_mismatch(
         return None
     if _AWAITABLE.search((old if new.is_async else new).returns):
         return None
-    is_python = path.endswith((".py", ".pyi", ".pyw"))
+    is_python = side.language(path) == "python"
     before, after = text_before(side, path, call), _text_after(side, path, call)
     if not new.is_async:
         return _no_longer_async(side, path, call, is_python, bool(_CHAINED.match(after)), bool(new.returns))

@@ -109,6 +109,9 @@ class Side:
         definition = self.definition(id)
         return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
 
+    def language(self, path: str) -> str:
+        return self.nodes(path)[ids.file_id(path)].language
+
     def has(self, path: str) -> bool:
         """Whether the commit has the file, visible or not."""
         return self._objects.file(self.commit, paths.child(self._prefix, path)) is not None
@@ -187,11 +190,18 @@ class Change:
 
     def is_renumbered(self, id: str) -> bool:
         """Whether a definition at HEAD is one of several namesakes, and only got another of their numbers."""
-        node, stem = self.head.owned(id), _NUMBER.sub("", id)
-        return node is not None and any(
-            other.fingerprint == node.fingerprint and other.id != id and _NUMBER.sub("", other.id) == stem
-            for other in self.base.nodes(ids.path_of(id)).values()
+        node = self.head.owned(id)
+        return node is not None and bool(
+            self._namesakes.get((_NUMBER.sub("", id), node.fingerprint), set()) - {id}
         )
+
+    @cached_property
+    def _namesakes(self) -> dict[tuple[str, str], set[str]]:
+        found: dict[tuple[str, str], set[str]] = {}
+        for path in self.changed:
+            for id, node in self.base.nodes(path).items():
+                found.setdefault((_NUMBER.sub("", id), node.fingerprint), set()).add(id)
+        return found
 
     @cached_property
     def _earlier(self) -> dict[str, str]:

@@ -38,8 +38,8 @@ class Lead(NamedTuple):
 
 class GivenPointer(Struct, frozen=True, forbid_unknown_fields=True):
     kind: str
-    uri: str = ""
-    label: str = ""
+    uri: str | None = None
+    label: str | None = None
     time: str | None = None
     stance: Stance = "supports"
 
@@ -122,11 +122,9 @@ def _record(
 
 
 def _checked(given: GivenPointer) -> Pointer:
-    kind, uri, label = given.kind, given.uri, given.label
+    kind, uri, label = given.kind.strip().lower(), (given.uri or "").strip(), given.label or ""
     if not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", kind):
-        raise GraphifyError(
-            f"{kind!r} is not a kind; give one word in lower case, such as issue, chat or email"
-        )
+        raise GraphifyError(f"{kind!r} is not a kind; give one word, such as issue, chat or email")
     if not uri and not (kind in UNLINKED and label.strip()):
         raise GraphifyError(
             f"a pointer needs a URI; only one of kind {' or '.join(UNLINKED)} may do with a label"

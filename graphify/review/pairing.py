@@ -139,6 +139,8 @@ class Pairing:
 
     def _lost_by_call(self, reference: Reference) -> Node | None:
         assert reference.call
+        if reference.call.name not in self._lost_names:
+            return None
         same = self._same_site(reference) or self._same_member(reference)
         lost = next((node for node in self._resolved(same) if node.id in self._change.removed), None)
         if not lost or not self._is_edited:
@@ -170,7 +172,7 @@ class Pairing:
 
     def _is_bound(self, name: str, source: str) -> bool:
         """Whether a bare name that ends at no node now stands for a local or a built-in."""
-        language = self._head.nodes(self._path)[ids.file_id(self._path)].language
+        language = self._head.language(self._path)
         if language == "python":  # Its linker gives every unbound name a placeholder.
             return True
         if language in ("javascript", "typescript") and _SCRIPT_GLOBALS.fullmatch(name):
@@ -256,6 +258,12 @@ class Pairing:
         for reference in self._before:
             sites.setdefault(self._key(reference, at_base=True), []).append(reference)
         return sites
+
+    @cached_property
+    def _lost_names(self) -> set[str]:
+        """The names by which something that is now removed was called."""
+        removed = self._change.removed.keys()
+        return {each.call.name for each in self._before if each.call and not removed.isdisjoint(each.targets)}
 
     @cached_property
     def _loose_calls(self) -> Counter[_Key]:

@@ -10,6 +10,8 @@ import time
 
 import pytest
 
+from graphify.model.errors import GraphifyError
+from graphify.sources import git
 from tests.scenario import GRAPHIFY
 
 RENAMED = "def amount(items):\n    return round(sum(items), 2)\n"
@@ -159,6 +161,18 @@ def test_the_ceiling_on_tests_ends_the_process_group(shop, hanging):
     result = review(shop, "--tests", command, "--timeout-tests", "1", status=1)
     assert "ceiling of 1 s, after" in result["findings"][0]["message"]
     wait_for(pipe, b"")
+
+
+@posix
+def test_git_has_a_ceiling_too(project, monkeypatch):
+    project.put({"git": "#!/bin/sh\nexec sleep 100\n"})
+    (project.root / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(project.root), prepend=os.pathsep)
+    with (
+        git.ceiling(0.05),
+        pytest.raises(GraphifyError, match=r"git status was stopped at its ceiling of 0\.05 s"),
+    ):
+        git.git(str(project.root), "status")
 
 
 @posix

@@ -129,7 +129,7 @@ def _is_checked(change: Change, path: str, call: CallSite) -> bool:
     """Plain JavaScript may pass any arguments, as may a line that is meant to be wrong."""
     lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
     is_silenced = any(map(_EXPECTS_ERROR.search, lines))
-    return not is_silenced and change.head.nodes(path)[call.source].language != "javascript"
+    return not is_silenced and change.head.language(path) != "javascript"
 
 
 def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
