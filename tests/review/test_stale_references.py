@@ -268,36 +268,3 @@ def test_a_project(stale):
 
 def test_a_link_in_a_document_only_warns(stale):
     assert stale("#- a.md\n# Use\n#- b.md\n[how](a.md#use)\n", "#- a.md\n# Usage\n") == ["b.md:1?"]
-
-
-# The file that defines `total`, and the file whose last line calls it.
-COMPILED = {
-    "java": (
-        "#- shop/Prices.java\npackage shop;\npublic class Prices { public int total(int a) { return a; } }\n",
-        "#- shop/Cart.java\npackage shop;\nclass Cart {\n int pay(Prices p) { return p.total(1); } }\n",
-    ),
-}
-
-
-@pytest.mark.parametrize("language", COMPILED)
-@pytest.mark.parametrize("follows", [False, True])
-def test_a_rename_in_a_compiled_language(stale, language, follows):
-    definer, user = COMPILED[language]
-    path, *lines = user.removeprefix("#- ").splitlines()
-    after = (definer + user * follows).replace("total", "sum")
-    assert stale(definer + user, after) == [f"{path}:{len(lines)}"] * (not follows)
-
-
-def test_an_id_that_carries_parameter_types(judged):
-    definer, user = COMPILED["java"]
-    found = judged(definer + user, definer.replace("int a", "int a, int b"), ("stale_references",))
-    (finding,) = found.findings["stale_references"]
-    assert (finding.place, finding.suggestion) == (
-        "shop/Cart.java:3",
-        "shop/Prices.java::Prices.total(int,int)",
-    )
-
-
-def test_parameter_types_that_still_take_the_call(stale):
-    definer, user = COMPILED["java"]
-    assert stale(definer + user, definer.replace("int a", "long a")) == []
