@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from graphify.languages.javascript.extraction.script import typescript
+from graphify.languages.javascript.extraction.script import tsx, typescript
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
 from graphify.model.settings import Limits
@@ -78,6 +78,11 @@ def test_fingerprints_see_code_and_not_layout():
     "source",
     [
         "export type * from './a'",
+        "const Box = styled.div<{ on: () => Set<A> }>`color: red`",
+        "class A { static accessor x = 1 }",
+        "for (using a of b) {}",
+        "interface A { abstract: string }",
+        "interface A<\n  /** why */\n  out T extends B = B,\n> {}",
         "interface A {\n  a: B\n  in2?: B\n}",
         "interface A<in T, out U = 1, in out V extends X = 1> {}",
         "interface A {\n  <T>(a: T): B\n  // next\n  <\n T>(): B<T>\n  <T>(): void\n}",
@@ -88,6 +93,11 @@ def test_fingerprints_see_code_and_not_layout():
 )
 def test_valid_syntax_that_the_grammar_rejects(source):
     assert typescript(source.encode(), Limits()).diagnostic == ""
+
+
+def test_ampersands_in_jsx():
+    source = b'const a = <a href="/?a=1&b_c=2&d">Q&A & more &amp; &nbsp;{x&&y}</a>'
+    assert tsx(source, Limits()).diagnostic == ""
 
 
 def test_what_parses_is_kept(project):

@@ -90,6 +90,22 @@ def test_an_imported_type_and_a_function_share_a_name(check):
     """)
 
 
+def test_modules_spread_into_one_object(check):
+    check("""
+        #- a.ts
+        export function f() {}
+        #- b.ts
+        export function g() {}
+        #- use.ts
+        import * as a from './a'
+        import * as b from './b'
+        const all = { ...a, ...b }
+        all.f() //> a.ts::f
+        all.g() //> b.ts::g
+        all.h() //> -
+    """)
+
+
 def test_re_exports_end_at_the_definition(check, project):
     check("""
         #- core.ts

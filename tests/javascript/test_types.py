@@ -292,6 +292,9 @@ def test_jsdoc(check):
          * @param {Pair} options.pair
          */
         const nested = ({ pair }) => pair.cat.purr() //> model.ts::Cat.purr
+        /** @type {typeof import('./model').Cat} */
+        let Kind
+        new Kind().purr() //> model.ts::Cat.purr
         class Home {
           constructor(pet) {
             /** @type {Cat} */

@@ -75,9 +75,15 @@ def _own(checker: Checker, frame: types.Frame, key: str, inferred: bool) -> list
 def _first(checker: Checker, candidates: list[Type], name: str) -> list[Place]:
     for candidate in candidates:
         # What a package's class declares is not known.
-        if not isinstance(candidate, Foreign) and (found := members(checker, candidate, name)):
+        found = [] if isinstance(candidate, Foreign) else members(checker, candidate, name)
+        # A module that is spread into an object need not have each of the object's names.
+        if found and not (isinstance(candidate, types.Module) and _is_gone(found[0])):
             return found
     return []
+
+
+def _is_gone(place: Place) -> bool:
+    return isinstance(place.known, Foreign) and place.known.target.shared == "placeholder"
 
 
 def bases(checker: Checker, instance: Object) -> list[Type]:

@@ -38,7 +38,7 @@ def parse(source: bytes, dialect: Dialect, limits: Limits) -> Tree:
     for repair in _REPAIRS:
         if not tree.root_node.has_error:
             break
-        repaired = repair(source)
+        repaired = repair(source, tree)
         if repaired != source:
             attempt = syntax.parse(_parser(dialect), repaired, limits)
             if _better(tree, attempt) is attempt:
@@ -47,27 +47,30 @@ def parse(source: bytes, dialect: Dialect, limits: Limits) -> Tree:
 
 
 def _better(tree: Tree, attempt: Tree) -> Tree:
-    return attempt if _damage(attempt.root_node) < _damage(tree.root_node) else tree
+    return attempt if _damage(attempt) < _damage(tree) else tree
 
 
-def _damage(root: Node) -> int:
-    damage = 0
-    pending = [root] if root.has_error else []
+def _damage(tree: Tree) -> int:
+    return sum(1 + node.end_byte - node.start_byte for node in _errors(tree))
+
+
+def _errors(tree: Tree) -> list[Node]:
+    found = []
+    pending = [tree.root_node] if tree.root_node.has_error else []
     while pending:
         node = pending.pop()
-        if node.is_error or node.is_missing:
-            damage += 1 + node.end_byte - node.start_byte
-        else:
-            pending += [child for child in node.children if child.has_error]
-            damage += not node.child_count
-    return damage
+        inner = [] if node.is_error else [child for child in node.children if child.has_error]
+        pending += inner
+        if not inner:
+            found.append(node)
+    return found
 
 
 def _blank(match: re.Match[bytes]) -> bytes:
     return match[1] + re.sub(rb"[^\n]", b" ", match[2])
 
 
-def _separate_signatures(source: bytes) -> bytes:
+def _separate_signatures(source: bytes, tree: Tree) -> bytes:
     """Puts a `;` before a member that starts with `<T>(` or `in2:`, which is read as part of the last."""
     lines = source.split(b"\n")
     previous = b""
@@ -85,14 +88,16 @@ def _separate_signatures(source: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def _drop_modifiers(source: bytes) -> bytes:
+def _drop_modifiers(source: bytes, tree: Tree) -> bytes:
     """`export type *`, `import defer *`, the variance of type parameters, and attributes of re-exports."""
     source = re.sub(rb"(\b(?:export|import)\s+)((?:type|defer)(?=\s*\*))", _blank, source)
-    source = re.sub(rb"([<,]\s*)((?:in out|in|out)(?= [A-Z]\w*\s*(?:[,>=]|extends\b)))", _blank, source)
+    source = re.sub(
+        rb"((?:[<,\n]|\*/)[ \t]*)((?:in out|in|out)(?= [A-Z$_][\w$]*\s*(?:[,>=]|extends\b)))", _blank, source
+    )
     return re.sub(rb"(\bfrom\s*['\"][^'\"\n]*['\"])( *(?:with|assert)\s*\{[^{}]*\})", _blank, source)
 
 
-def _name_import_types(source: bytes) -> bytes:
+def _name_import_types(source: bytes, tree: Tree) -> bytes:
     """`import('./a').B<T>` and `import('./a').B[]` do not parse, and become names that nothing declares."""
     return re.sub(
         rb"(?:typeof )?\bimport\(\s*['\"][^'\"\n]*['\"],?\s*\)(?=(?:\.(?!then\b)\w+)+[<\[]|>\()",
@@ -101,4 +106,27 @@ def _name_import_types(source: bytes) -> bytes:
     )
 
 
-_REPAIRS: tuple[Callable[[bytes], bytes], ...] = (_drop_modifiers, _separate_signatures, _name_import_types)
+def _respell(source: bytes, tree: Tree) -> bytes:
+    """Type arguments of a tagged template, `accessor`, `for (using`, and a property named `abstract`."""
+    source = re.sub(rb"([\w)])(<(?:=>|[^<>`]|<[^<>`]*+>)++>)(?=`)", _blank, source)
+    source = re.sub(rb"(\bstatic )(accessor)(?= [\w#])", _blank, source)
+    source = re.sub(rb"(?<=\()using(?= \w+ of )", b"const", source)
+    return re.sub(rb"\babstract(?=\??:)", b"________", source)
+
+
+def _drop_ampersands(source: bytes, tree: Tree) -> bytes:
+    """In JSX, an `&` that starts no entity does not parse. Only lines with an error are touched."""
+    lines = source.split(b"\n")
+    broken = {row for node in _errors(tree) for row in range(node.start_point[0], node.end_point[0] + 1)}
+    for row in broken.intersection(range(len(lines))):
+        lines[row] = re.sub(rb"(?<!&)&(?!&|#?\w+;)", b"|", lines[row])
+    return b"\n".join(lines)
+
+
+_REPAIRS: tuple[Callable[[bytes, Tree], bytes], ...] = (
+    _drop_modifiers,
+    _separate_signatures,
+    _name_import_types,
+    _respell,
+    _drop_ampersands,
+)

@@ -128,7 +128,9 @@ def _name(walker: Walker, tokens: list[str]) -> Term:
     head = tokens.pop()
     if head in _NO_MEMBERS:
         return _NO_MEMBERS[head]
-    name: Term = Import(head[8:-2]) if head.startswith("import(") else walker.reference(head, is_type=True)
+    is_value = head == "typeof" and bool(tokens)
+    head = tokens.pop() if is_value else head
+    name: Term = Import(head[8:-2]) if head.startswith("import(") else walker.reference(head, not is_value)
     while len(tokens) > 1 and _takes(tokens, "."):
         name = Member(name, tokens.pop())
     arguments = []
@@ -137,4 +139,4 @@ def _name(walker: Walker, tokens: list[str]) -> Term:
         while _takes(tokens, ","):
             arguments.append(_union(walker, tokens))
         _takes(tokens, ">")
-    return Named(name, tuple(arguments))
+    return name if is_value else Named(name, tuple(arguments))
