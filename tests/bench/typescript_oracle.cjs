@@ -69,7 +69,7 @@ function governing(file) {
 }
 
 function programOf(config, files) {
-  const options = { ...config.options, allowJs: true, noEmit: true }
+  const options = { ...config.options, allowJs: true, noEmit: true, traceResolution: false }
   const host = { ...ts.createCompilerHost(options, true), useSourceOfProjectReferenceRedirect: () => true }
   for (const name of ['fileExists', 'readFile', 'realpath', 'directoryExists']) host[name] = system[name]
   const rootNames = [...new Set([...config.fileNames, ...files])]
@@ -174,10 +174,7 @@ function declarationsOf(checker, symbol, seen = new Set()) {
   if (!symbol || seen.has(symbol)) return []
   seen.add(symbol)
   return (symbol.declarations ?? [])
-    .filter(
-      (each) =>
-        !ts.isSourceFile(each) && !ts.isTypeAliasDeclaration(each) && !ts.isInterfaceDeclaration(each),
-    )
+    .filter((each) => each.parent && !ts.isTypeAliasDeclaration(each) && !ts.isInterfaceDeclaration(each))
     .flatMap((each) => [
       describe(each, natureOf(each)),
       ...declarationsOf(checker, passedOn(checker, each), seen),
@@ -193,7 +190,7 @@ function signatureOwners(checker, call) {
     // The compiler fails its own assertions on a few calls that match no overload.
     if (!error.message.startsWith('Debug Failure')) throw error
   }
-  if (!declaration) return []
+  if (!declaration?.parent) return []
   if (ts.isConstructorDeclaration(declaration)) return [describe(declaration, 'other')]
   return natureOf(declaration) === 'function' ? [describe(declaration, 'function')] : []
 }
