@@ -29,7 +29,7 @@ class Node(Struct, omit_defaults=True, gc=False):
     fingerprint: str = ""
 
 
-class Edge(Struct, gc=False):
+class Edge(Struct, omit_defaults=True, gc=False):
     source: str
     target: str
     relation: str
@@ -38,6 +38,7 @@ class Edge(Struct, gc=False):
     source_file: str
     source_location: str
     lines: list[int]
+    assumed_schema: list[str] | None = None
 
 
 def encode(records: Iterable[Node] | Iterable[Edge]) -> bytes:
@@ -85,7 +86,8 @@ def edges(path: str, links: Links) -> Iterator[Edge]:
         if len(lines) > 1:
             lines = sorted(set(lines))
         confidence = "EXTRACTED" if edge in links.extracted else "INFERRED"
-        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines)
+        assumed = sorted(links.assumed[edge]) if links.assumed and edge in links.assumed else None
+        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines, assumed)
 
 
 @lru_cache(maxsize=8192)
@@ -93,6 +95,11 @@ def shared_node(node_id: str, kind: ids.SharedKind) -> bytes:
     if kind == "external":
         _, ecosystem, name = node_id.split(":", 2)
         return _ENCODER.encode(Node(node_id, name, kind, ecosystem, "code", "", None, None))
+    if kind in ("table", "column"):
+        from urllib.parse import unquote
+
+        name = unquote(node_id.rpartition(":")[2])
+        return _ENCODER.encode(Node(node_id, name, kind, "sql", "code", "", None, None))
     path = ids.path_of(node_id)
     shown = ids.source_file(path)
     label = node_id.partition("::")[2].rpartition(".")[2] or node_id.partition("#")[2] or paths.name(shown)

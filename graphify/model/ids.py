@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-SharedKind = Literal["asset", "external", "placeholder"]
+SharedKind = Literal["asset", "external", "placeholder", "table", "column"]
 
 _NOT_UTF8 = {0xDC00 + byte: f"%{byte:02X}" for byte in range(0x80, 0x100)}
 _ESCAPES = {**_NOT_UTF8, ord("%"): "%25", ord(":"): "%3A", ord("#"): "%23"}
@@ -29,8 +29,8 @@ def source_file(path: str) -> str:
 
 
 def path_of(node_id: str) -> str:
-    """The path in an id. Empty for an external."""
-    if node_id.startswith("ext:") and not node_id.startswith("ext::"):
+    """The path in an id. Empty for an external, a table or a column."""
+    if node_id.startswith(("ext:", "table:")) and not node_id.startswith(("ext::", "table::")):
         return ""
     escaped = node_id.partition("::")[0].partition("#")[0]
     if "%" not in escaped:
@@ -55,3 +55,9 @@ def placeholder(node_id: str) -> Target:
 def external(ecosystem: str, name: str) -> Target:
     """Something outside the project, such as `ext:python:requests.get`."""
     return Target(f"ext:{ecosystem}:{source_file(name)}", "external")
+
+
+def table(name: str, column: str = "") -> Target:
+    """A table or view, such as `table:sales.orders`, or one of its columns."""
+    own = f"table:{name.translate(_ESCAPES)}"
+    return Target(f"{own}::{column.translate(_ESCAPES)}", "column") if column else Target(own, "table")

@@ -77,6 +77,8 @@ class Links:
         self.sites: dict[tuple[str, str, Relation], list[int]] = {}
         self.extracted: set[tuple[str, str, Relation]] = set()
         self.shared: set[tuple[str, SharedKind]] = set()
+        # For a `reads` edge, the columns or keys that its source expects.
+        self.assumed: dict[tuple[str, str, Relation], set[str]] = {}
         self.calls: list[CallSite] = []
         self.faults: list[Fault] = []
 

@@ -7,12 +7,14 @@ Extensions = tuple[tuple[str, str], ...]
 
 
 class Limits(NamedTuple):
-    """What makes a file not worth parsing. They count bytes or depth, so every machine agrees."""
+    """The settings that extraction depends on. The limits count bytes or depth, so every machine agrees."""
 
     max_file_bytes: int = 4_000_000
     # A script whose lines are this long on average is a minified bundle.
     max_average_line_bytes: int = 500
     max_depth: int = 1000
+    # As sqlglot names it. With none, the common ones are tried in turn.
+    sql_dialect: str = ""
 
 
 class Settings(NamedTuple):

@@ -22,6 +22,11 @@ _NUMBERS = {
     "cache_megabytes": (0, 1_000_000),
     "hook_timeout_seconds": (1, 1_000_000),
 }
+_SQL_DIALECTS = (
+    "athena bigquery clickhouse databricks doris dremio drill druid duckdb dune exasol fabric hive "
+    "materialize mysql oracle postgres presto redshift risingwave snowflake spark spark2 sqlite starrocks "
+    "teradata trino tsql"
+)
 _KEYS = {*Limits._fields, *Settings._fields, *_NUMBERS} - {"limits"}
 
 
@@ -87,6 +92,9 @@ def _expectation(key: str) -> tuple[str, Callable[[Any], bool]]:
         return 'a table such as { ".inc" = "c" }', _maps_suffixes
     if key == "project_id":
         return "a string that is not empty", lambda text: isinstance(text, str) and bool(text.strip())
+    if key == "sql_dialect":
+        dialects = _SQL_DIALECTS.split()
+        return f"one of {', '.join(dialects)}", lambda name: name in dialects
     if key == "python_roots":
         return "a list of folders inside the root", lambda to: isinstance(to, list) and all(map(_inside, to))
     return "true or false", lambda flag: isinstance(flag, bool)

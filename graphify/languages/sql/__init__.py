@@ -1,0 +1,1 @@
+"""SQL files: queries, views, schemas, migrations and dbt models."""

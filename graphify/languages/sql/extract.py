@@ -1,0 +1,44 @@
+"""The facts of one SQL file."""
+
+import re
+from bisect import bisect_left
+from itertools import accumulate
+
+from msgspec import msgpack
+
+from graphify.languages.fingerprint import digest
+from graphify.languages.tabular import splitting, templates
+from graphify.languages.tabular.records import OPEN
+from graphify.languages.tabular.scripts import MAX_PARSED_CHARACTERS, Scripts, declared
+from graphify.languages.text import line_count, normalise
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+# How goose, sql-migrate, dbmate, Play and MyBatis start the part of a migration that undoes it.
+_UNDO = r"(?im)^(?:--|#)[ \t-]*(?:\+goose +down|\+migrate +down|migrate:down|!downs|//@undo)\b"
+
+
+def extract(data: bytes, limits: Limits) -> Facts:
+    source = normalise(data)
+    written = source.decode()
+    is_dump = len(written) > MAX_PARSED_CHARACTERS
+    text, branched = (written, False) if is_dump else templates.rendered(written)
+    line_ends = list(accumulate([len(line) + 1 for line in written.split("\n")]))
+
+    def line_at(offset: int) -> int:
+        return bisect_left(line_ends, offset + 1) + 1
+
+    scripts = Scripts(limits.sql_dialect)
+    statements = list(scripts.read(text, line_at))
+    undo = re.search(_UNDO, written)
+    for statement in statements:
+        statement.undoes = undo is not None and statement.line > line_at(undo.start())
+        if branched and statement.result is not None:
+            statement.result = statement.result.beside(OPEN)
+    return Facts(
+        body=msgpack.encode(statements),
+        declares=declared(statements),
+        end_line=line_count(source),
+        fingerprint=digest(source if is_dump else splitting.without_comments(written).encode()),
+        diagnostic=scripts.diagnostic,
+    )

@@ -1,0 +1,144 @@
+"""Reads the SQL of one file. sqlglot is dear, so it is imported late and shown only what matters."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
+
+from graphify.languages.tabular import splitting
+from graphify.languages.tabular.records import (
+    DEFINES_COLUMN,
+    DEFINES_SCHEMA,
+    HOLE,
+    OPEN,
+    Alteration,
+    Shape,
+    Statement,
+)
+from graphify.model import ids
+
+# How much of one file is parsed, not counting the rows of a dump. Each attempt at a statement counts.
+MAX_PARSED_CHARACTERS = 300_000
+_MAX_BRACKETS = 60
+_MAX_ROWS_CHARACTERS = 2000
+_ESCAPING = ("mysql", "bigquery", "clickhouse", "databricks", "hive", "snowflake", "spark", "spark2")
+
+_KINDS = r"(?:table|view|schema)\b"
+_MODIFIERS = r"(?:(?:or|replace|alter|temp\w*|global|local|unlogged|materialized|recursive|external|virtual|secure|transient|definer\S*|algorithm\S*|sql|security|invoker)\s+)*"  # noqa: E501
+STATEMENT = (
+    r"(?is)[\s(]*(?:select\b|with\b|(?:insert|replace)\b.{0,20}?\b(?:into|overwrite)\b|update\s.*?\bset\b"
+    rf"|delete\b.{{0,40}}?\bfrom\b|merge\s+into\b|truncate\s|rename\s+table\b|(?:create|drop|alter)\s+{_MODIFIERS}{_KINDS})"
+)
+_NAME = r"""(?:[\w$.]|"[^"]+"|`[^`]+`|\[[^\]]+\])+"""
+_DEFINITION = rf"(?i)\b(?:create|alter)\s+{_MODIFIERS}(?:table|view)\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?({_NAME})"  # noqa: E501
+_OF_NO_COLUMN = (
+    r"(?:constraint|primary|foreign|unique|index|key|check|default|not\s+null|generated|identity)\b"
+)
+_ALTERS_COLUMNS = rf"(?i)\b(?:(?:add|drop|rename)\s+(?!\s|{_OF_NO_COLUMN})|(?:modify|change|type|as)\s|alter\s+column\s+\S+\s+(?!set|drop|add))"  # noqa: E501
+_ROWS = r"(?is)((?:insert|replace)\b[^(]*?(?:\([^()]*\)\s*)?\bvalues)\s*\("
+_MORE_THAN_ROWS = r"(?i)\b(?:select|returning|conflict|duplicate)\b"
+
+
+class Scripts:
+    """Serves one file."""
+
+    def __init__(self, dialect: str) -> None:
+        self._dialect = dialect
+        self._room = MAX_PARSED_CHARACTERS
+        self._temporary: dict[str, Shape] = {}
+        # Says what was first left unread.
+        self.diagnostic = ""
+
+    def read(self, text: str, line_at: Callable[[int], int]) -> Iterator[Statement]:
+        """`line_at` gives the line of an offset in the text."""
+        dialects = self._dialects(text)
+        inserts: set[str] = set()
+        for start, written in splitting.statements(text, dialects[0] in _ESCAPING):
+            if rows := re.match(_ROWS, written):
+                if len(written) > _MAX_ROWS_CHARACTERS or not re.search(_MORE_THAN_ROWS, written):
+                    written = f"{rows[1]} (0)"
+                if written in inserts:
+                    continue
+                inserts.add(written)
+            if statement := self._statement(written, dialects, _shifted(line_at, start)):
+                yield statement
+
+    def _dialects(self, text: str) -> tuple[str, ...]:
+        if self._dialect:
+            return (self._dialect,)
+        if re.search(r"(?i)\b(?:from|join|table|view|into|update|exists)\s+`", text):
+            return ("bigquery", "mysql") if re.search(r"`[\w-]+\.[\w.*-]+`", text) else ("mysql", "bigquery")
+        if re.search(r"(?i)\b(?:from|join|table|view|into|update)\s+\[", text):
+            return ("tsql", "sqlite")
+        return ("postgres", "sqlite", "mysql", "snowflake", "bigquery", "tsql")
+
+    def _statement(
+        self, text: str, dialects: tuple[str, ...], line_at: Callable[[int], int]
+    ) -> Statement | None:
+        line, verb = line_at(0), text[:6].lower()
+        if not re.match(STATEMENT, text):
+            # A block of procedural code may alter tables.
+            return _not_understood(text, line) if re.match(r"(?i)(?:do|if|begin|declare)\b", text) else None
+        if verb.startswith("alter") and not re.search(_ALTERS_COLUMNS, text):
+            return None
+        if verb == "select" and not re.search(r"(?i)\b(?:from|as)\b", text):
+            return None
+        if verb == "rename":
+            pairs = re.findall(rf"(?i)({_NAME})\s+to\s+({_NAME})", text)
+            return Statement(
+                line, [], [Alteration("rename", _plain(a), line, to=_plain(b)) for a, b in pairs]
+            )
+        statement = self._parsed(text, dialects, line_at)
+        if statement is None and verb.lstrip("( \n").startswith(("sel", "wit")):
+            return Statement(line, result=OPEN)
+        return statement or _not_understood(text, line)
+
+    def _parsed(
+        self, text: str, dialects: tuple[str, ...], line_at: Callable[[int], int]
+    ) -> Statement | None:
+        self._room -= len(text)
+        if self._room < 0:
+            reason = f"only {MAX_PARSED_CHARACTERS:,} characters of SQL are parsed; stopped"
+        elif _brackets(text) > _MAX_BRACKETS:
+            reason = "SQL nested too deeply"
+        else:
+            from graphify.languages.tabular.parsing import parse
+
+            if statement := parse(text, dialects, line_at, self._temporary):
+                return statement
+            self._room -= len(text) * (len(dialects) - 1)
+            reason = "SQL not understood"
+        self.diagnostic = self.diagnostic or f"{reason} at line {line_at(0)}"
+        return None
+
+
+def declared(statements: Iterable[Statement]) -> tuple[str, ...]:
+    """For `Facts.declares`."""
+    keys = set()
+    for statement in statements:
+        for each in statement.alterations:
+            keys.add(DEFINES_SCHEMA)
+            names = [column.name for column in each.shape.columns]
+            names += {"add_column": [each.column], "rename_column": [each.to]}.get(each.action, [])
+            keys |= {DEFINES_COLUMN + ids.table(each.table, name).id for name in names}
+    return tuple(sorted(keys))
+
+
+def _shifted(line_at: Callable[[int], int], start: int) -> Callable[[int], int]:
+    return lambda offset: line_at(start + offset)
+
+
+def _brackets(text: str) -> int:
+    if text.count("(") <= _MAX_BRACKETS:
+        return 0
+    return max(accumulate([1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text)]))
+
+
+def _not_understood(text: str, line: int) -> Statement | None:
+    """The tables that it names can no longer be known."""
+    names = [_plain(name) for name in re.findall(_DEFINITION, text) if HOLE not in name]
+    alterations = [Alteration("unknown", name, line) for name in dict.fromkeys(names) if name]
+    return Statement(line, [], alterations) if alterations else None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"^(?:public|dbo|main)\.(?=[^.]+$)", "", re.sub(r'["`\[\]]', "", name).lower())
