@@ -141,3 +141,5 @@ class Body(_Record):
     requests: list[Request] = []
     # For each function, the names of the parameters that take positional arguments.
     parameters: dict[str, tuple[str, ...]] = {}
+    # The SQL that it runs and the columns that it reads, as `tabular.link` takes them. Mostly empty.
+    data: bytes = b""

@@ -5,6 +5,7 @@ import re
 from msgspec import msgpack
 
 from graphify.languages import syntax
+from graphify.languages.python.data.extract import data_facts
 from graphify.languages.python.extraction.definitions import Definitions
 from graphify.languages.python.extraction.interface import interface
 from graphify.languages.python.extraction.nodes import PARSER
@@ -33,12 +34,14 @@ def extract(data: bytes, limits: Limits) -> Facts:
     for note in reading.body.imports:
         note.exported |= note.binds in listed
     fingerprint = reading.outline.take_fingerprints(source)
+    reading.body.data, tables = data_facts(source, root, reading.outline.definitions, limits.sql_dialect)
     body = msgpack.encode(reading.body)
     return Facts(
         definitions=list(reading.outline.definitions.values()),
         interface=interface(reading),
         body=body,
         declares=_added_builtins(source)
+        + tables
         + tuple([ADDED_ATTRIBUTE + name for name in sorted(reading.planted)]),
         end_line=line_count(source),
         fingerprint=fingerprint,

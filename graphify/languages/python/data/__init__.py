@@ -1,0 +1,1 @@
+"""Follows SQL, data frames and JSON responses through the functions of one file."""
