@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 DIFF_GATES = {
     "stale_references": "No reference is left to something that was removed or renamed.",
     "signature": "Every call fits the signature that it calls.",
+    "sql_contract": "Every query and view still outputs the columns that its readers use.",
+    "dataframe_schema": "Every data frame still has the columns and dtypes that its consumers read.",
+    "data_drift": "Nothing uses a table or column that the schema removed or retyped.",
 }
 
 GATES = {

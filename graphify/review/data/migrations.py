@@ -1,0 +1,56 @@
+"""What the path of a file says about its place in the schema."""
+
+import re
+
+from graphify.model import paths
+
+_FOLDER = r"(?i).*migrat.*|alembic|changelogs?|evolutions|versions"
+_NUMBERED = r"(?i)v?\d+[\W_].*"
+_UNDOES = r"(?i)(?:.*[._-])?(?:down|undo|rollback|revert)\.sql|u\d[\d._]*__.*"
+_UNDO_FOLDERS = ("down", "revert", "rollback", "undo")
+_TEARS_DOWN = r"(?i).*(?:teardown|tear_down|reset|clean|uninstall|drop[_-]?(?:all|tables|schema)).*|drop\.sql"
+_TEST = r"(?i)(?:^|/)(?:tests?|testing|testdata|fixtures?)/|(?:^|/)(?:test_[^/]*|conftest\.py)$|_test\.\w+$"
+
+Order = tuple[tuple[tuple[str, int], ...], ...]
+
+
+def order(path: str) -> Order:
+    """Path order, in which numbers go by their value: `V2` is before `V10`."""
+    parts = [re.findall(r"([^0-9]*)([0-9]{0,30})", part) for part in path.split("/")]
+    return tuple([tuple([(text, int(digits or -1)) for text, digits in part]) for part in parts])
+
+
+def series(path: str) -> str:
+    """The folder whose files build on each other. Some tools give each migration a folder of its own."""
+    folder = paths.parent(path)
+    return paths.parent(folder) if re.fullmatch(_NUMBERED, paths.name(folder)) else folder
+
+
+def is_migration(path: str) -> bool:
+    """Whether it is run once, at its place in the order."""
+    *folders, name = path.split("/")
+    is_numbered = is_sql(path) and re.fullmatch(_NUMBERED, name) is not None
+    return is_numbered or any(re.fullmatch(_FOLDER, folder) for folder in folders)
+
+
+def undoes(path: str, function: str = "") -> bool:
+    """Whether the code is run only to go back."""
+    *folders, name = path.split("/")
+    if function.rpartition(".")[2] in ("downgrade", "down", "rollback", "backwards"):
+        return is_migration(path)
+    return re.fullmatch(_UNDOES, name) is not None or any(folder in _UNDO_FOLDERS for folder in folders)
+
+
+def drops_for_good(path: str) -> bool:
+    """A script that clears the database says nothing of the schema."""
+    if is_migration(path):
+        return True
+    return is_sql(path) and not is_test(path) and not re.fullmatch(_TEARS_DOWN, paths.name(path))
+
+
+def is_test(path: str) -> bool:
+    return re.search(_TEST, path) is not None
+
+
+def is_sql(path: str) -> bool:
+    return path.lower().endswith(".sql")

@@ -1,0 +1,93 @@
+"""The SQL and the Python of one side of a range, read as they are needed."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from graphify.languages.python.data.records import Call, Flow, Function
+from graphify.languages.registry import format_of
+from graphify.languages.tabular.link import decode_statements, model_name
+from graphify.languages.tabular.records import DEFINES_SCHEMA, Alteration, Statement, result_of
+from graphify.model import ids, paths
+from graphify.model.links import CallSite
+from graphify.model.records import HAS_FACTS
+from graphify.review.change import Side
+from graphify.review.data.migrations import is_sql
+from graphify.review.data.schema import Schema
+
+
+class Callee(NamedTuple):
+    path: str
+    function: Function
+
+    @property
+    def id(self) -> str:
+        return ids.symbol_id(self.path, self.function.name)
+
+
+class Sources:
+    def __init__(self, side: Side, dialect: str) -> None:
+        self.side = side
+        self._dialect = dialect
+        self._statements: dict[str, list[Statement]] = {}
+        self._flows: dict[str, Flow] = {}
+        self._sites: dict[str, dict[tuple[int, int], CallSite]] = {}
+
+    def is_file(self, path: str) -> bool:
+        return path in self.side.files
+
+    def named(self, name: str) -> tuple[str, ...]:
+        return tuple([path for path in self.sql_files if paths.name(path) == name])
+
+    @cached_property
+    def sql_files(self) -> list[str]:
+        return [path for path in self.side.files if is_sql(path)]
+
+    @cached_property
+    def schema_files(self) -> set[str]:
+        return set(self.side.store.declarers(DEFINES_SCHEMA))
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema(
+            [(path, self.statements(path)) for path in sorted({*self.sql_files, *self.schema_files})]
+        )
+
+    def model(self, path: str) -> str:
+        return model_name(path, self.is_file)
+
+    def statements(self, path: str) -> list[Statement]:
+        """A dbt model has one more, which makes its view."""
+        if not is_sql(path):
+            return [statement for function in self.flow(path).functions for statement in function.statements]
+        if path not in self._statements:
+            facts = self.side.store.facts(path)
+            statements = self._statements[path] = decode_statements(facts.body) if facts else []
+            if (result := result_of(statements)) and (model := self.model(path)):
+                statements.append(Statement(1, [], [Alteration("create_view", model, 1, shape=result)]))
+        return self._statements[path]
+
+    def flow(self, path: str) -> Flow:
+        """Empty for what is no Python. The graph keeps only a part of it, so the file is read again."""
+        if path not in self._flows:
+            self._flows[path] = Flow([], [])
+            format, record = format_of(path), self.side.files.get(path)
+            if format and format.language == "python" and record and record.status in HAS_FACTS:
+                from graphify.languages.python.data.flow import read_flow
+                from graphify.languages.python.extraction.nodes import PARSER
+
+                tree = PARSER.parse("\n".join([*self.side.lines(path), ""]).encode())
+                self._flows[path] = read_flow(tree.root_node, self._dialect)
+        return self._flows[path]
+
+    def function(self, id: str) -> Callee | None:
+        path, name = ids.path_of(id), id.partition("::")[2]
+        # Of several definitions, as with typing's overloads, the last counts.
+        found = [each for each in self.flow(path).functions if each.name == name] if name else []
+        return Callee(path, found[-1]) if found else None
+
+    def site(self, path: str, call: Call) -> CallSite | None:
+        """Only that of a call with one target."""
+        if path not in self._sites:
+            calls = self.side.calls(path)
+            self._sites[path] = {(site.line, site.column): site for site in calls if len(site.targets) == 1}
+        return self._sites[path].get((call.line, call.column))
