@@ -66,17 +66,16 @@ def _how(change: Change, before: Node | None, after: Node | None) -> str:
         return "added" if after else "removed"
     if before.label != after.label:
         return "renamed"
-    old, new = change.base.definition(before.id), change.head.definition(after.id)
-    if (
-        old
-        and new
-        and (
-            old.signatures != new.signatures
-            or (not old.signatures and after.kind != "variable" and old.signature != new.signature)
-        )
-    ):
+    if _calling_forms(change.base, before) != _calling_forms(change.head, after):
         return "signature_changed"
     return "moved" if before.fingerprint == after.fingerprint else "changed"
+
+
+def _calling_forms(side: Side, node: Node) -> object:
+    """A variable's signature may hold its value, and not every language gives parsed parameters."""
+    definition = side.definition(node.id)
+    parsed = definition.signatures if definition else ()
+    return parsed or ("" if node.kind == "variable" else node.signature)
 
 
 def _dependents(side: Side, targets: list[str]) -> dict[str, set[str]]:
