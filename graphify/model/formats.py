@@ -34,6 +34,8 @@ class Conventions(NamedTuple):
     # Members that the language calls unseen, so that whatever uses the class may run them.
     implicit_members: str = ""
     test_files: tuple[str, ...] = ()
+    # The ids of what makes a test file of any file that refers to it, as Rust's `#[test]` does.
+    test_marks: tuple[str, ...] = ()
     # `(start: str, read: (path) -> bytes | None) -> Discovery`, for a run from the folder `start`.
     test_discovery: str = ""
     # Files, of any format, that bear on every test in or below their folder.

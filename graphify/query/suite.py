@@ -30,6 +30,8 @@ class Suite:
             found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
             own = (path for path in self.sources if conventions_of(path) == conventions)
             tests = {path for path in own if fits(path, found.files or conventions.test_files)}
+            if conventions.test_marks and not globs:
+                tests.update(ids.path_of(edge.source) for edge in graph.incoming(conventions.test_marks))
             self.files |= tests
             if searched := {path for path in tests if _is_within(path, found.places)}:
                 self.elsewhere.update(map(ids.source_file, tests - searched))
