@@ -25,7 +25,7 @@ def grammar(package: str) -> Language:
     return Language(module.language())
 
 
-def parse(parser: Parser, source: bytes, limits: Limits) -> Tree:
+def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
     """A tree that is shallow enough to walk by recursion: the engine allows several frames a level."""
     tree = parser.parse(source)
     pending = [(tree.root_node, limits.max_depth)]
