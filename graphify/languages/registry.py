@@ -7,12 +7,13 @@ from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
 from graphify.languages.python.formats import FORMATS as PYTHON
+from graphify.languages.rust.formats import FORMATS as RUST
 from graphify.languages.sql.formats import FORMATS as SQL
 from graphify.model.errors import GraphifyError
 from graphify.model.formats import Format
 from graphify.model.settings import Extensions
 
-FORMATS = {format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *DOTNET, *MARKDOWN, *SQL)}
+FORMATS = {format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *RUST, *DOTNET, *MARKDOWN, *SQL)}
 
 _BY_NAME = {name: format for format in FORMATS.values() for name in format.names}
 _BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}

@@ -1,0 +1,1 @@
+"""Rust, and the Cargo manifests that join its crates."""

@@ -1,0 +1,29 @@
+"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+
+from graphify.model.formats import Conventions, Format
+
+_HERE = "graphify.languages.rust"
+
+_CONVENTIONS = Conventions(
+    folder_modules=("mod", "lib", "main"),
+    implicit_members=(
+        "as_ref|clone|cmp|default|deref(_mut)?|drop|eq|fmt|from(_iter|_str)?|hash|index(_mut)?|into_iter"
+        "|neg|next|not|partial_cmp|poll|try_from|(add|bitand|bitor|bitxor|div|mul|rem|shl|shr|sub)(_assign)?"
+    ),
+    test_files=("tests/*.rs", "tests.rs"),
+    test_marks=("ext:rust:test",),
+    test_setup=("Cargo.toml", "Cargo.lock", "build.rs"),
+)
+
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "rust",
+        "rust",
+        f"{_HERE}.items:extract",
+        f"{_HERE}.link:link",
+        suffixes=(".rs",),
+        parsers=("tree_sitter", "tree_sitter_rust"),
+        conventions=_CONVENTIONS,
+    ),
+    Format("cargo", "rust", f"{_HERE}.manifest:extract", names=("Cargo.toml",), on_demand=True),
+)

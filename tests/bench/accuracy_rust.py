@@ -1,0 +1,125 @@
+"""Scores Rust calls against rust-analyzer: `python -m tests.bench.accuracy_rust REPO`.
+
+It needs `cargo`, `rust-analyzer` and the sources of the standard library (`rust-src`, or `RUST_SRC_PATH`).
+The oracle sees the workspace's own crates with all their features and `cfg(test)`, and no others.
+
+A site is a name in front of `(`, in macro arguments too. Functions and methods count towards recall. Struct
+literals, tuple constructors and macros count towards precision alone, since patterns look the same.
+"""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+
+import graphify
+from graphify.model.ids import symbol_id
+from tests.bench import accuracy
+
+NAME = re.compile(r"(?<!\bfn )\b(?!Self\b)(\w+)(?:::<.*?>)?(\(|!|\s*\{)")
+
+
+def output(root, *command):
+    return subprocess.run(command, cwd=root, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def crates(root):
+    metadata = json.loads(output(root, "cargo", "metadata", "--no-deps", "--offline", "--format-version=1"))
+    targets = [(package, target) for package in metadata["packages"] for target in package["targets"]]
+    libraries = {
+        package["name"]: {"crate": index, "name": target["name"].replace("-", "_")}
+        for index, (package, target) in enumerate(targets)
+        if {"lib", "rlib", "proc-macro"} & set(target["kind"])
+    }
+    host = output(root, "rustc", "--print", "cfg").split()
+    for index, (package, target) in enumerate(targets):
+        names = {each["name"]: each["rename"] for each in package["dependencies"]} | {package["name"]: None}
+        yield {
+            "root_module": target["src_path"],
+            "edition": target["edition"],
+            "deps": [
+                libraries[name] | ({"name": rename.replace("-", "_")} if rename else {})
+                for name, rename in names.items()
+                if name in libraries and libraries[name]["crate"] != index
+            ],
+            "cfg": ["test", *host, *(f'feature="{each}"' for each in package["features"])],
+            "is_workspace_member": True,
+            "source": {"include_dirs": [str(root)], "exclude_dirs": []},
+        }
+
+
+def ask_analyzer(root):
+    """For each position of a name, the positions of its definitions. Columns count UTF-16 units."""
+    sysroot = output(root, "rustc", "--print", "sysroot").strip()
+    sources = os.environ.get("RUST_SRC_PATH", f"{sysroot}/lib/rustlib/src/rust/library")
+    with tempfile.TemporaryDirectory(dir=root) as folder:
+        project = {"sysroot": sysroot, "sysroot_src": sources, "crates": list(crates(root))}
+        Path(folder, "rust-project.json").write_text(json.dumps(project))
+        records = [json.loads(line) for line in output(root, "rust-analyzer", "lsif", folder).splitlines()]
+    vertices = {each["id"]: each for each in records if each["type"] == "vertex"}
+    edges, files = defaultdict(list), {}
+    for edge in (each for each in records if each["type"] == "edge"):
+        ends = edge.get("inVs") or [edge.get("inV")]
+        edges[edge["outV"], edge["label"]] += ends
+        if edge["label"] in ("contains", "item"):
+            uri = vertices[edge.get("document", edge["outV"])].get("uri", "")
+            files |= dict.fromkeys(ends, os.path.relpath(unquote(urlparse(uri).path) or "/", root))
+
+    def position(span):
+        return files[span], vertices[span]["start"]["line"] + 1, vertices[span]["start"]["character"]
+
+    return {
+        position(span): [
+            position(each)
+            for result in edges[results, "textDocument/definition"]
+            for each in edges[result, "item"]
+        ]
+        for span in files
+        for results in edges[span, "next"]
+    }
+
+
+def sites(root):
+    answers = ask_analyzer(root)
+    nodes = defaultdict(list)
+    for node, data in graphify.load(root).nodes(data=True):
+        if data["source_location"]:
+            nodes[data["source_file"], data["label"]].append((int(data["source_location"][1:]), node))
+    paths = sorted(path for path in output(root, "git", "ls-files", "-z", "*.rs").split("\0") if path)
+    lines = {path: (root / path).read_text("utf-8", "replace").split("\n") for path in paths}
+
+    def definition(path, line, column):
+        """Its id, and whether it is a function. One that we have no node for still counts, as a miss."""
+        text = lines[path][line - 1]
+        name = re.match(r"(?:r#)?(\w*)", text[column:])[1]
+        above = [each for each in nodes[path, name] if each[0] <= line]
+        return max(above)[1] if above else symbol_id(path, f"{name}@{line}"), text[:column].endswith("fn ")
+
+    for path in paths:
+        for number, text in enumerate(lines[path], 1):
+            for match in NAME.finditer(text):
+                before = text[: match.start()]
+                found = answers.get((path, number, len(before.encode("utf-16-le")) // 2))
+                inside = [definition(*each) for each in found or () if each[0] in lines]
+                expected = frozenset(id for id, is_function in inside if is_function and match[2] == "(")
+                kind = "method" if before.endswith(".") else "path" if before.endswith("::") else "bare"
+                yield accuracy.Site(
+                    *(path, number, len(before.encode()), f"{match[1]} in {text.strip()}", kind),
+                    *(found is not None, expected, frozenset(id for id, _ in inside), not inside),
+                )
+
+
+def main():
+    arguments = accuracy.argument_parser(__doc__).parse_args()
+    root = arguments.repository.resolve()
+    graph = accuracy.build(root)
+    listed = accuracy.remembered(arguments.cache, lambda: sites(root))
+    accuracy.report(accuracy.score(listed, graph), arguments.examples)
+
+
+if __name__ == "__main__":
+    main()
