@@ -54,8 +54,8 @@ class Extractor:
         self._repeats: dict[str, int] = {}
 
     def extract(self, parser: Parser, limits: Limits) -> Facts:
-        root = syntax.parse(parser, self.source, limits).root_node
-        self.visit(root)
+        root = self.parse(parser, limits)
+        self.read(root)
         fingerprints = Fingerprints(self.source, self.marks(root))
         prints = {
             name: fingerprints.of(spans, sorted(self._holes.get(name, ())))
@@ -72,6 +72,13 @@ class Extractor:
             prints[""],
             syntax.diagnostic(root),
         )
+
+    def parse(self, parser: Parser, limits: Limits) -> Node:
+        """A language may parse other text than `source`, as long as the offsets are the same."""
+        return syntax.parse(parser, self.source, limits).root_node
+
+    def read(self, root: Node) -> None:
+        self.visit(root)
 
     def marks(self, root: Node) -> Iterable[Mark]:
         for match in re.finditer(self.lexemes, self.source):
