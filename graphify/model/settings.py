@@ -22,6 +22,8 @@ class Settings(NamedTuple):
     submodules: bool = False
     # Folders that Python imports start from, tried before those that are found by looking.
     python_roots: tuple[str, ...] = ()
+    # Folders that C and C++ includes are looked for in, after those of a compilation database.
+    include_dirs: tuple[str, ...] = ()
     extensions: Extensions = ()
     export: bool = True
     cache_megabytes: int = 512
@@ -33,6 +35,7 @@ class Settings(NamedTuple):
         return {
             **self.limits._asdict(),
             "extensions": dict(self.extensions),
+            "include_dirs": list(self.include_dirs),
             "python_roots": list(self.python_roots),
             "submodules": self.submodules,
         }

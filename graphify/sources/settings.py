@@ -27,6 +27,7 @@ _SQL_DIALECTS = (
     "materialize mysql oracle postgres presto redshift risingwave snowflake spark spark2 sqlite starrocks "
     "teradata trino tsql"
 )
+_FOLDER_LISTS = ("python_roots", "include_dirs")
 _KEYS = {*Limits._fields, *Settings._fields, *_NUMBERS} - {"limits"}
 
 
@@ -78,10 +79,11 @@ def _settings(table: object, name: str) -> Settings:
             raise GraphifyError(f"{name}: {key} must be {expected}, not {value!r}")
     values.pop("format", None)
     limits = Limits(**{key: values.pop(key) for key in Limits._fields if key in values})
-    roots = tuple(paths.join("", root.replace("\\", "/")) for root in values.pop("python_roots", ()))
+    for key in _FOLDER_LISTS:
+        values[key] = tuple(paths.join("", folder.replace("\\", "/")) for folder in values.get(key, ()))
     mapped = values.pop("extensions", {}).items()
     values["extensions"] = tuple(sorted({suffix.lower(): name for suffix, name in mapped}.items()))
-    return Settings(limits, python_roots=roots, **values)
+    return Settings(limits, **values)
 
 
 def _expectation(key: str) -> tuple[str, Callable[[Any], bool]]:
@@ -95,7 +97,7 @@ def _expectation(key: str) -> tuple[str, Callable[[Any], bool]]:
     if key == "sql_dialect":
         dialects = _SQL_DIALECTS.split()
         return f"one of {', '.join(dialects)}", lambda name: name in dialects
-    if key == "python_roots":
+    if key in _FOLDER_LISTS:
         return "a list of folders inside the root", lambda to: isinstance(to, list) and all(map(_inside, to))
     return "true or false", lambda flag: isinstance(flag, bool)
 
