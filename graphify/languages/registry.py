@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
@@ -13,7 +14,9 @@ from graphify.model.errors import GraphifyError
 from graphify.model.formats import Format
 from graphify.model.settings import Extensions
 
-FORMATS = {format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *RUST, *DOTNET, *MARKDOWN, *SQL)}
+FORMATS = {
+    format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *C, *RUST, *DOTNET, *MARKDOWN, *SQL)
+}
 
 _BY_NAME = {name: format for format in FORMATS.values() for name in format.names}
 _BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}

@@ -1,0 +1,1 @@
+"""C and C++, which share headers and so resolve as one language."""

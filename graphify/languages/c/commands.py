@@ -1,0 +1,64 @@
+"""Reads `compile_commands.json`: which files are compiled, and with which include folders."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from msgspec import DecodeError, Struct, json, msgpack
+
+from graphify.languages import text
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+
+# The entry for files that are not listed, such as headers. The others are filed under the file's name.
+SUMMARY = "/"
+# In the order in which a compiler searches them.
+_OPTIONS = ("-iquote", "-I", "/I", "--include-directory=", "-isystem", "-idirafter")
+_SAMPLES = 20
+
+
+class Command(Struct, array_like=True, frozen=True, gc=False):
+    """Its paths are absolute, or else relative to the database."""
+
+    files: tuple[str, ...]
+    folders: tuple[str, ...]
+
+
+class _Entry(Struct):
+    file: str
+    directory: str = ""
+    command: str = ""
+    arguments: list[str] = []
+
+
+def extract(data: bytes, limits: Limits) -> Facts:
+    try:
+        entries = json.decode(text.normalise(data), type=list[_Entry])
+    except (DecodeError, RecursionError) as error:
+        return Facts(diagnostic=f"not a compilation database: {error}")
+    commands: dict[str, list[Command]] = {}
+    for entry in entries:
+        file = _join(entry.directory, entry.file)
+        folders = tuple([_join(entry.directory, folder) for folder in _folders(entry)])
+        commands.setdefault(posixpath.basename(file), []).append(Command((file,), folders))
+    listed = [command for same in commands.values() for command in same]
+    files = sorted({command.files[0] for command in listed})
+    all_folders = dict.fromkeys(folder for command in listed for folder in command.folders)
+    commands[SUMMARY] = [Command(tuple(files[:: len(files) // _SAMPLES + 1]), tuple(all_folders))]
+    return Facts(interface={key: msgpack.encode(value) for key, value in commands.items()})
+
+
+def _join(directory: str, path: str) -> str:
+    directory, path = (re.sub(r"^([A-Za-z]):", r"/\1", each.replace("\\", "/")) for each in (directory, path))
+    return posixpath.normpath(posixpath.join(directory, path))
+
+
+def _folders(entry: _Entry) -> Iterator[str]:
+    words = entry.arguments or [
+        re.sub(r"""["']|\\(?= )""", "", word)
+        for word in re.findall(r"""(?:\\[ "]|"[^"]*"|'[^']*'|\S)+""", entry.command)
+    ]
+    for option in _OPTIONS:
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            if word.startswith(option):
+                yield word.removeprefix(option) or following

@@ -1,0 +1,137 @@
+"""Reads the preprocessor's lines, and blanks them for the parser. Every byte keeps its offset.
+
+No condition is evaluated but a literal 0 or 1. All branches are kept where they make sense one after the
+other, and otherwise the first.
+"""
+
+import re
+from typing import NamedTuple
+
+from .records import Include
+
+# A comment, as group 1, or a literal. A quote after a digit separates digits.
+LEXEMES = (
+    rb"(//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|\Z))"
+    rb'|R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
+    rb'|"(?:\\(?s:.)|[^"\\\n])*"'
+    rb"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"
+)
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)"
+_INCLUDE = rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)'
+_DEFINE = rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)"
+_CPP = (
+    rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass\s+\w[\w\s]*[{:;]|\w::[\w~]|\b(?:public|private|protected)\s*:"
+    rb"|\b(?:virtual|constexpr|using)\s+\w|\boperator\s*[-+=<(\[]|\bconst\s+\w+\s*&|\)\s*const\s*[;{]"
+    rb"|\bstruct\s+\w+\s*:\s*[A-Za-z]|~\w+\(\)\s*[;{]|[(,]\s*\w+&\s+\w+\s*[,)]"
+    rb"|\bstruct\s+\w+\s*\{(?:[^{}]{0,2000};)?\s*[\w\s]{1,80}[\s*]\w+\([^()*][^()]*\)\s*\{"
+    rb"|\bstruct\s+\w+\s*\{(?:[^{}]{0,2000};)?\s*\w[\w ]{0,80}[ *]+[a-z]\w*\((?:[^()*][^()]*)?\)\s*[;{]"
+)
+
+
+class Macro(NamedTuple):
+    name: str
+    # None for one that takes no arguments.
+    parameters: tuple[str, ...] | None
+    start: int
+    body_start: int
+    end: int
+
+
+class _Branch(NamedTuple):
+    start: int
+    # Whether it is known to be left out, or known to be taken.
+    never: bool
+    always: bool
+    is_for_cpp: bool
+
+
+def blank(text: bytearray, start: int, end: int) -> None:
+    text[start:end] = text[start:end].translate(_SPACES)
+
+
+def _hide(lexeme: re.Match[bytes]) -> bytes:
+    spaces = lexeme[0].translate(_SPACES)
+    return spaces if lexeme[1] else b'"' + spaces[1:-1] + b'"'
+
+
+class Preprocessed:
+    def __init__(self, source: bytes) -> None:
+        # What the parser reads.
+        self.text = bytearray(source)
+        # The same, with no comments and with empty literals.
+        self.code = bytearray(re.sub(LEXEMES, _hide, source))
+        self.includes: list[tuple[Include, int]] = []
+        self.macros: list[Macro] = []
+        # Of the macros' bodies too.
+        self.bare = bytes(self.code)
+        self._source = source
+        self._groups: list[list[_Branch]] = []
+        self._for_cpp: list[tuple[int, int]] = []
+        for directive in re.finditer(_DIRECTIVE, self.bare):
+            self._read(directive)
+
+    def blank(self, start: int, end: int) -> None:
+        blank(self.text, start, end)
+        blank(self.code, start, end)
+
+    def looks_like_cpp(self) -> bool:
+        """Whether C++ is written outside the branches that test for it."""
+        code = self.code.copy()
+        for start, end in self._for_cpp:
+            blank(code, start, end)
+        return re.search(_CPP, code) is not None
+
+    def _read(self, directive: re.Match[bytes]) -> None:
+        word, start, end = directive[1], directive.start(), directive.end()
+        # A comment that starts on this line may run on.
+        comments = re.compile(LEXEMES).finditer(self._source, start, end)
+        if any(each[0].startswith(b"/*") and not each[0].endswith(b"*/") for each in comments):
+            closed = self._source.find(b"*/", end)
+            end = closed + 2 if closed >= 0 else end
+        self.blank(start, end)
+        if word in (b"if", b"ifdef", b"ifndef"):
+            self._groups.append([])
+        if self._groups and word.startswith((b"if", b"el")):
+            condition = directive[2].strip()
+            for_cpp = word != b"ifndef" and b"__cplusplus" in condition and b"!" not in condition
+            self._groups[-1].append(_Branch(end, condition == b"0", condition == b"1", for_cpp))
+        elif self._groups and word == b"endif":
+            self._choose(self._groups.pop(), start)
+        elif not any(group[-1].never for group in self._groups):
+            self._record(directive)
+
+    def _record(self, directive: re.Match[bytes]) -> None:
+        start, end = directive.span(2)
+        if directive[1] in (b"include", b"include_next", b"import"):
+            if named := re.compile(_INCLUDE).match(self._source, start, end):
+                name = (named[1] or named[2]).decode().replace("\\", "/")
+                self.includes.append((Include(name, bool(named[1])), start))
+        elif directive[1] == b"define" and (macro := re.compile(_DEFINE).match(self.bare, start, end)):
+            names = re.findall(r"\w*\.\.\.|\w+", (macro[2] or b"").decode())
+            parameters = None if macro[2] is None else tuple(names)
+            self.macros.append(Macro(macro[1].decode(), parameters, directive.start(), macro.start(3), end))
+
+    def _choose(self, branches: list[_Branch], end: int) -> None:
+        ends = [*(branch.start for branch in branches[1:]), end]
+        is_settled = False
+        if len(branches) > 1 and re.search(
+            rb"\bdo$", self.code[max(branches[0].start - 500, 0) : branches[0].start].rstrip()
+        ):
+            # Together the branches are more than the one statement that `do` takes.
+            self.text[branches[0].start - 1], self.text[end] = b"{}"
+        for branch, stop in zip(branches, ends, strict=True):
+            if branch.is_for_cpp:
+                self._for_cpp.append((branch.start, stop))
+            if is_settled or branch.never:
+                self.blank(branch.start, stop)
+            elif stop != end:
+                is_settled = branch.always or not _stands_alone(self.code[branch.start : stop].strip())
+
+
+def _stands_alone(code: bytearray) -> bool:
+    is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+    if not is_balanced or not code or code.endswith((b";", b"}", b",", b":", b"else", b"&&", b"||")):
+        return is_balanced
+    last = code[max(code.rfind(b";"), code.rfind(b"}")) + 1 :].lstrip()
+    return re.match(rb"(?:if|[A-Z_0-9]+)\b", last) is not None

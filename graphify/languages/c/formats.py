@@ -1,0 +1,45 @@
+"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+
+from graphify.model.formats import Conventions, Format
+
+_HERE = "graphify.languages.c"
+_TESTS = ("test_*", "test-*", "*_test", "*-test", "*_tests", "*_unittest", "*Test", "*Tests", "test", "tests")
+_CONVENTIONS = Conventions(
+    implicit_members=r"~\w+|operator\W.*|begin|end",
+    test_files=tuple(f"{stem}.{suffix}" for stem in _TESTS for suffix in ("c", "cc", "cpp", "cxx")),
+    test_setup=("CMakeLists.txt", "Makefile", "Makefile.am", "meson.build"),
+)
+
+
+def _source(name: str, language: str, extractor: str, *suffixes: str) -> Format:
+    code = f"{_HERE}.declarations:{extractor}", f"{_HERE}.link:link"
+    parsers = ("tree_sitter", "tree_sitter_c", "tree_sitter_cpp")
+    return Format(name, language, *code, suffixes, parsers=parsers, conventions=_CONVENTIONS)
+
+
+FORMATS: tuple[Format, ...] = (
+    _source("c", "c", "extract_c", ".c"),
+    _source("c-header", "c", "extract_header", ".h"),
+    _source(
+        "cpp",
+        "cpp",
+        "extract_cpp",
+        ".cc",
+        ".cpp",
+        ".cxx",
+        ".c++",
+        ".hh",
+        ".hpp",
+        ".hxx",
+        ".ipp",
+        ".inl",
+        ".tpp",
+    ),
+    Format(
+        "compile-commands",
+        "json",
+        f"{_HERE}.commands:extract",
+        names=("compile_commands.json",),
+        on_demand=True,
+    ),
+)

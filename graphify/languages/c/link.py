@@ -1,0 +1,102 @@
+"""Turns one file of C or C++ into edges."""
+
+from collections.abc import Sequence
+
+from msgspec import msgpack
+
+from graphify.languages.typed.evaluate import Callee, Evaluator
+from graphify.languages.typed.link import Linker, decode_body
+from graphify.languages.typed.records import NOTHING, Expression
+from graphify.languages.typed.types import Place, Type
+from graphify.model import paths
+from graphify.model.ids import Target, external, file_id, placeholder
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+
+from .includes import build_of, find_include
+from .operators import standard_result
+from .records import Extra, Include
+from .rules import C, Cpp
+
+_EXTRA = msgpack.Decoder(Extra)
+_MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
+
+
+class _Evaluator(Evaluator):
+    def __init__(self, rules: Cpp, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
+        super().__init__(rules, expressions, places)
+        self._cpp = rules
+
+    def _find_callee(self, call: Expression) -> Callee:
+        callee = super()._find_callee(call)
+        if call.operation != "call" or call.operands[0] != NOTHING or not self._cpp.overloading:
+            return callee
+        if callee.made or any(match.found.owner.form != "unknown" for match in callee.matches):
+            return callee
+        return self._by_arguments(call, callee)
+
+    def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
+        """A free function is also looked for in the namespaces of its arguments' types."""
+        rules, path = self._cpp, self._places[call.origin].path
+        arguments = [self.value(each).type for each in call.operands[1:]]
+        types = [each for argument in arguments for each in (argument, *argument.arguments)]
+        spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
+        known = [match.found for match in callee.matches]
+        for space in spaces:
+            known += [
+                each for group in rules.in_scope(path, Type("namespace", space), call.name) for each in group
+            ]
+        chosen = self._choose(call, [list(dict.fromkeys(known))], arguments)
+        return Callee(chosen) if chosen else callee
+
+    def _result(self, index: int) -> Type:
+        call, callee = self._expressions[index], self.callee(index)
+        if callee.absent is None or callee.absent.shared != "external":
+            return super()._result(index)
+        if call.name in _MAKERS and call.types:
+            return Type(
+                "outside", _MAKERS[call.name], (self._cpp.resolve(self._places[call.origin], call.types[0]),)
+            )
+        if call.name == "move" and len(call.operands) == 2:
+            return self.value(call.operands[1]).type
+        return standard_result(self.value(call.operands[0]).type, call.name)
+
+
+class _Linker(Linker):
+    def _call(self, call: Expression, callee: Callee) -> None:
+        made = callee.made
+        if made and (made.form == "builtin" or self.rules.has_flag(made, "enum")):
+            return
+        if call.operation == "chain" and (made is None or made.form != "declared"):
+            return
+        pointers = [each.found for each in callee.matches if each.found.member.parameters is None]
+        # What a pointer to a function holds is not known.
+        for target in [target for each in pointers for target in self.rules.member_targets(each)]:
+            self.links.add(
+                self.sources[call.origin], target, "references", call.line, self._is_inferred(call)
+            )
+        super()._call(call, Callee() if pointers else callee)
+
+    def _chosen_targets(self, callee: Callee) -> Sequence[Target]:
+        if all("macro" in match.found.member.flags for match in callee.matches):
+            return [target for match in callee.matches for target in self.rules.member_targets(match.found)]
+        return super()._chosen_targets(callee)
+
+
+def _absent(path: str, include: Include) -> Target:
+    wanted = paths.join(paths.parent(path), include.name)
+    is_inside = include.quoted and not include.name.startswith("/") and not paths.leaves_root(wanted)
+    return placeholder(file_id(wanted)) if is_inside else external("c", include.name)
+
+
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+    extra = _EXTRA.decode(decode_body(body).extra)
+    for include, line in extra.includes:
+        found = find_include(lookup, path, include, build_of(lookup, path).folders)
+        target = lookup.file_target(found.path) if found else _absent(path, include)
+        if target.id != file_id(path):
+            links.add(file_id(path), target, "imports", line, bool(found and found.inferred))
+    rules = (Cpp if extra.is_cpp else C)(lookup, path)
+    linker = _Linker(rules, path, body, links)
+    linker.evaluator = _Evaluator(rules, linker.body.expressions, linker.places)
+    linker.link()

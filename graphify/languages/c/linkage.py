@@ -1,0 +1,84 @@
+"""From a declaration to its definitions, as a linker would go."""
+
+from collections.abc import Sequence
+
+from graphify.languages.typed.types import Found
+from graphify.model.ids import Target, placeholder, symbol_id
+from graphify.model.lookup import Lookup
+
+from .includes import build_of
+from .names import Names, nearest
+from .records import definition_holder, overload_key
+
+
+def targets(lookup: Lookup, user: str, found: Found) -> Sequence[Target]:
+    """Where the use of a function or variable in the file `user` ends."""
+    if "declared" not in found.member.flags:
+        return [_target(found)] if found.member.definition else []
+    names = Names(lookup)
+    definitions = [*_matching(names, found, _own(names, user, found))]
+    if not definitions:
+        definitions = _narrow(names, user, found, lookup.memo(_definitions, found, fallback=()))
+    return [*dict.fromkeys(map(_target, definitions))] or [placeholder(_target(found).id)]
+
+
+def _target(found: Found) -> Target:
+    return Target(symbol_id(found.path, found.member.definition))
+
+
+def _holder(found: Found) -> str:
+    scope = found.member.scope
+    return definition_holder(found.owner.name if found.owner.form == "declared" else scope.namespace)
+
+
+def _own(names: Names, path: str, found: Found) -> list[Found]:
+    return [Found(member, path) for member in names.index.members(path, _holder(found), found.member.name)]
+
+
+def _definitions(lookup: Lookup, found: Found) -> tuple[Found, ...]:
+    names = Names(lookup)
+    candidates = _own(names, found.path, found)
+    if "internal" not in found.member.flags:
+        listed = names.index.members_anywhere(_holder(found), found.member.name)
+        candidates += [Found(member, path) for path, member in listed if "internal" not in member.flags]
+    return tuple(_matching(names, found, candidates))
+
+
+def _matching(names: Names, found: Found, candidates: Sequence[Found]) -> list[Found]:
+    member = found.member
+    same = [
+        each
+        for each in candidates
+        if (each.member.parameters is None) == (member.parameters is None) and _same_owner(names, found, each)
+    ]
+    spelt = [
+        each for each in same if "c" in each.member.flags or overload_key(each.member) == overload_key(member)
+    ]
+    return spelt or [each for each in same if _same_parameters(names, found, each)]
+
+
+def _same_owner(names: Names, declaration: Found, definition: Found) -> bool:
+    owner = names.owner(definition.place)
+    if declaration.owner.form == "declared":
+        return owner.is_same(declaration.owner)
+    return owner.form == "namespace" and owner.name == declaration.member.scope.namespace
+
+
+def _same_parameters(names: Names, one: Found, other: Found) -> bool:
+    """Whether they differ only by aliases."""
+    keys = [overload_key(each.member) for each in (one, other)]
+    if any(keys[0].count(mark) != keys[1].count(mark) for mark in ("&", "const ")):
+        return False
+    return names.parameter_types(one) == names.parameter_types(other)
+
+
+def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found]) -> list[Found]:
+    """Of the definitions for several platforms or programs, keep all that the user may be linked with."""
+    files = list(dict.fromkeys(each.path for each in definitions))
+    if len(files) > 1:
+        files = [each for each in files if each in names.unit(user).files] or files
+        files = [each for each in files if found.path in names.unit(each).files] or files
+        if build_of(names.lookup, user).is_listed:
+            files = [each for each in files if build_of(names.lookup, each).is_listed] or files
+        files = nearest(user, files)
+    return [each for each in definitions if each.path in files]

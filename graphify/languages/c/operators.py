@@ -1,0 +1,117 @@
+"""How types pass through pointers and the standard library's containers, and how they convert."""
+
+from collections.abc import Sequence
+
+from graphify.languages.typed.hierarchy import Hierarchy
+from graphify.languages.typed.records import CONSTRUCTOR, FUNCTION
+from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED
+from graphify.languages.typed.types import UNKNOWN, Type, builtin
+
+from .records import POINTER
+
+SMART_POINTERS = ("unique_ptr", "shared_ptr", "optional")
+SEQUENCES = ("vector", "deque", "array", "list", "span", "queue", "stack", "set", "unordered_set")
+_MAPS = ("map", "unordered_map")
+
+
+def standard_name(type: Type) -> str:
+    return type.name.removeprefix("std.") if type.form == "outside" and type.arguments else ""
+
+
+def _is_pointer(type: Type) -> bool:
+    return type.form == "builtin" and type.name == POINTER
+
+
+def _is_number(type: Type) -> bool:
+    return type.form == "builtin" and type.name not in (POINTER, FUNCTION)
+
+
+def operate(types: Hierarchy, operator: str, operands: Sequence[Type]) -> Type:
+    first = operands[0] if operands else UNKNOWN
+    if first.form == "unknown":
+        return UNKNOWN
+    if operator == "&":
+        return builtin(POINTER, first)
+    if operator in ("?", "+"):
+        is_plain = operator == "?" or _is_number(first)
+        if is_plain and operands.count(first) == len(operands):
+            return first
+        return first if operator == "+" and _is_pointer(first) and _is_number(operands[-1]) else UNKNOWN
+    name = standard_name(first)
+    if _is_pointer(first) or name in (SMART_POINTERS if operator in ("*", "->") else SEQUENCES):
+        return first.arguments[0]
+    if operator == "[]" and name in _MAPS:
+        return first.arguments[1] if len(first.arguments) > 1 else UNKNOWN
+    for found in types.members(first, f"operator{operator}")[:1] if first.form == "declared" else ():
+        result = types.member_type(found, found.member.type)
+        if operator != "->":
+            return result
+        return result.arguments[0] if _is_pointer(result) else UNKNOWN
+    return UNKNOWN
+
+
+def standard_result(receiver: Type, method: str) -> Type:
+    """The result of the few standard methods that hand out what they hold."""
+    name = standard_name(receiver)
+    if name in SMART_POINTERS and method in ("get", "release"):
+        return builtin(POINTER, receiver.arguments[0])
+    if name in (*SEQUENCES, "optional") and method in ("at", "front", "back", "top", "value"):
+        return receiver.arguments[0]
+    return (
+        builtin(POINTER, builtin("char")) if (receiver.name, method) == ("std.string", "c_str") else UNKNOWN
+    )
+
+
+def convert(types: Hierarchy, argument: Type, parameter: Type) -> int:
+    """NO only where that is certain, since const, references and most of the library are not recorded."""
+    if _is_pointer(argument) and _is_pointer(parameter):
+        return _convert_pointee(types, argument.arguments[0], parameter.arguments[0])
+    if argument.is_same(parameter):
+        return EXACT if parameter.form == "builtin" or argument.arguments == parameter.arguments else MAYBE
+    if argument.form == parameter.form == "builtin":
+        if _is_number(argument) and _is_number(parameter):
+            return MAYBE if argument.name == "number" else CONVERTED
+        if _is_pointer(argument) and _is_number(parameter):
+            return CONVERTED if parameter.name == "bool" else NO
+        return MAYBE
+    if argument.form == "declared" and types.seen_as(argument, parameter):
+        return WIDENED
+    return _convert_by_user(types, argument, parameter)
+
+
+def _convert_pointee(types: Hierarchy, argument: Type, parameter: Type) -> int:
+    if argument == parameter != UNKNOWN:
+        return EXACT
+    if parameter.name == "void":
+        return CONVERTED
+    if argument.form == "declared" and types.seen_as(argument, parameter):
+        return WIDENED
+    forms = {argument.form, parameter.form}
+    is_known = "declared" in forms and forms <= {"declared", "builtin"}
+    return NO if is_known and not _may_convert(types, argument) else MAYBE
+
+
+def _may_convert(types: Hierarchy, type: Type) -> bool:
+    """Whether a type may have bases or conversion operators that are not followed."""
+    if type.form != "declared":
+        return type.form not in ("builtin", "outside")
+    return any(map(types.is_open, types.ancestors(type))) or bool(types.members(type, "operator"))
+
+
+def _convert_by_user(types: Hierarchy, argument: Type, parameter: Type) -> int:
+    if _may_convert(types, argument) or parameter.form not in ("declared", "builtin"):
+        return MAYBE
+    if parameter.form == "builtin":
+        if types.has_flag(argument, "enum"):
+            return CONVERTED if _is_number(parameter) else NO
+        return NO if argument.form == "declared" or argument.name == "std.string" else MAYBE
+    implicit = [
+        types.parameter_types(found)[0]
+        for found in types.own_members(parameter, CONSTRUCTOR)
+        if "explicit" not in found.member.flags
+        and (formals := found.member.parameters)
+        and all(each.optional or each.variadic for each in formals[1:])
+    ]
+    if argument in implicit:
+        return CONVERTED
+    return MAYBE if any(not each.is_same(parameter) for each in implicit) else NO

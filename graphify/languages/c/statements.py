@@ -1,0 +1,33 @@
+"""Mends the places where a macro keeps code from parsing: as a loop, as a statement or around a type."""
+
+import re
+
+from .directives import Preprocessed
+
+_STATEMENT = rb"(?m)^[ \t]+(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
+_ALONE = rb"[;{}]\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=[ \t]*\n\s*[\w}])"
+# Group 1 of each is blanked.
+_NOISE = (
+    # A type as a macro's argument.
+    rb"[(,]\s*(struct|union)\s+\w+\s*,",
+    # A calling convention, and an annotation of a parameter.
+    rb"\(\s*([A-Z_]*(?:API|CALL|DECL)[A-Z_]*|PASCAL|__\w*call|__cdecl)(?=\s*\*\s*\w*\s*\)\s*\()",
+    rb"\b(__declspec\((?:[^()]|\([^()]*\))*\))",
+    rb"[(,]\s*(_(?:In|Out)\w*_)\s",
+)
+
+
+def mend_statements(file: Preprocessed, partners: dict[int, int], bodies: list[tuple[int, int]]) -> None:
+    """`bodies` are the spans of function bodies. `partners` leads from a bracket past its partner."""
+    code = bytes(file.code)
+    for pattern in _NOISE:
+        for noise in re.finditer(pattern, code):
+            file.blank(*noise.span(1))
+    gap = re.compile(rb"(\n*)[ \t]\s*[\w{}]")
+    for start, end in bodies:
+        for alone in re.compile(_ALONE).finditer(code, start, end):
+            file.blank(*alone.span(1))
+        for macro in re.compile(_STATEMENT).finditer(code, start, end):
+            after = gap.match(code, partners.get(macro.end(), end), end)
+            if after and file.text[after.end(1)] in b" \t":
+                file.text[after.end(1)] = ord(";")

@@ -1,0 +1,59 @@
+"""Few headers and sources in C and C++, which include, declare, define and hide the same few names."""
+
+import json
+
+from hypothesis import strategies as st
+
+_INCLUDES = ['"a.h"', "<a.h>", '"b.h"', '"../lib/b.h"', '"c.hpp"', '"unix/f.c"', "<stdio.h>"]
+_C = [
+    "API int f(int);",
+    "int f(int x) { return g(x); }",
+    "static int f(int x) { return v; }",
+    "int g(int x) { struct s *p = h(); return f(p->n) + M(x); }",
+    "int g(int); extern int v; struct s *h(void);",
+    "int v = 1;",
+    "struct s { int n; int (*f)(int); };",
+    "typedef struct s t; t *h(void) { t *p; p->f(p->n); }",
+    "#define M(x) f(x)",
+    "#ifdef X\nint k(void) {\n#else\nint k(int y) {\n#endif\nreturn f(1); }",
+    "void broken( {",
+]
+_CPP = [
+    *_C,
+    "namespace n { class A; A *make(); int f(double); }",
+    "namespace n { struct A { A(int); virtual void m(); static A *one; }; }",
+    "namespace n { struct B : A { void m() override { one->m(); f(1.0); } }; }",
+    "using namespace n;",
+    "using n::f; namespace o = n; using T = o::A;",
+    "void A::m() { f(1); } A::A(int) {}",
+    "void n::A::m() { make()->m(); }",
+    "void use(T a) { n::A b(1); b.m(); a.m(); f(a); o::make()->m(); }",
+]
+
+
+def _file(pieces):
+    return st.builds(
+        lambda includes, code: "\n".join([*(f"#include {each}" for each in includes), *code]),
+        st.lists(st.sampled_from(_INCLUDES), max_size=3),
+        st.lists(st.sampled_from(pieces), max_size=5),
+    )
+
+
+_COMMAND = st.builds(
+    lambda file, folder: {"directory": "/x/build", "file": f"/x/{file}", "command": f"cc -I{folder}"},
+    st.sampled_from(["native/src/main.c", "native/src/unix/f.c", "native/src/use.cpp"]),
+    st.sampled_from(["/x/native/lib", "../native/other", "/usr/include"]),
+)
+
+FILES = {
+    "native/include/a.h": _file(_C),
+    "native/other/a.h": _file(_CPP),
+    "native/lib/b.h": _file(_CPP),
+    "native/src/c.hpp": _file(_CPP),
+    "native/src/main.c": _file(_C),
+    "native/src/unix/f.c": _file(_C),
+    "native/src/win/f.c": _file(_C),
+    "native/src/use.cpp": _file(_CPP),
+    "native/src/impl.cpp": _file(_CPP),
+    "native/compile_commands.json": st.lists(_COMMAND, max_size=3).map(json.dumps),
+}
