@@ -1,6 +1,6 @@
 """Follows the names of one statement through its scopes: which tables and columns it uses, what it gives."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec import structs
@@ -151,7 +151,7 @@ class Queries:
         self._joins(node, scope)
         return shape
 
-    def expression(self, node: exp.Expr, scope: Scope, aliases: frozenset[str] = frozenset()) -> None:
+    def expression(self, node: exp.Expr, scope: Scope, aliases: Container[str] = ()) -> None:
         pending = [node]
         while pending:
             inner = pending.pop()
@@ -163,7 +163,7 @@ class Queries:
             else:
                 pending += inner.iter_expressions()
 
-    def _each(self, value: object, scope: Scope, aliases: frozenset[str] = frozenset()) -> None:
+    def _each(self, value: object, scope: Scope, aliases: Container[str] = ()) -> None:
         for node in value if isinstance(value, list) else [value]:
             if isinstance(node, exp.Expr):
                 self.expression(node, scope, aliases)
@@ -184,7 +184,7 @@ class Queries:
         for lateral in node.args.get("laterals") or ():
             self.source(lateral, scope)
         shape = self._outputs(node.expressions, scope)
-        aliases = frozenset([each.alias.lower() for each in node.expressions])
+        aliases = {each.alias.lower() for each in node.expressions}
         for key, value in node.args.items():
             if key not in _STRUCTURE:
                 self._each(value, scope, aliases)
@@ -202,7 +202,7 @@ class Queries:
     def _outputs(self, expressions: list[exp.Expr], scope: Scope) -> Shape:
         shape = Shape()
         columns: list[Column] = []
-        aliases: frozenset[str] = frozenset()
+        aliases: set[str] = set()
         for node in expressions:
             if isinstance(node, exp.Star) or (isinstance(node, exp.Column) and node.is_star):
                 shape = shape.beside(self._star(node, scope))
@@ -210,7 +210,7 @@ class Queries:
             self.expression(node, scope, aliases)
             name, inner, line = node.output_name.lower(), node.unalias(), self.line(node)
             if node.alias:
-                aliases |= {name}
+                aliases.add(name)
             if HOLE in name or isinstance(inner, (exp.Columns, exp.Placeholder)):
                 shape = shape.beside(OPEN)
             elif isinstance(inner, exp.Column) and (owner := self._owner(inner, scope)):

@@ -19,6 +19,7 @@ from graphify.model import ids
 # How much of one file is parsed, not counting the rows of a dump. Each attempt at a statement counts.
 MAX_PARSED_CHARACTERS = 300_000
 _MAX_BRACKETS = 60
+_SHORT_CHARACTERS = 200
 _MAX_ROWS_CHARACTERS = 2000
 _ESCAPING = ("mysql", "bigquery", "clickhouse", "databricks", "hive", "snowflake", "spark", "spark2")
 
@@ -34,6 +35,7 @@ _OF_NO_COLUMN = (
     r"(?:constraint|primary|foreign|unique|index|key|check|default|not\s+null|generated|identity)\b"
 )
 _ALTERS_COLUMNS = rf"(?i)\b(?:(?:add|drop|rename)\s+(?!\s|{_OF_NO_COLUMN})|(?:modify|change|type|as)\s|alter\s+column\s+\S+\s+(?!set|drop|add))"  # noqa: E501
+_NAMES_TABLE = rf"""(?i)\b(?:from|join|into|update|table|view|using)\s+(?:\(|["`\[]?[^\W{HOLE}])"""
 _ROWS = r"(?is)((?:insert|replace)\b[^(]*?(?:\([^()]*\)\s*)?\bvalues)\s*\("
 _MORE_THAN_ROWS = r"(?i)\b(?:select|returning|conflict|duplicate)\b"
 
@@ -52,8 +54,13 @@ class Scripts:
         """`line_at` gives the line of an offset in the text."""
         dialects = self._dialects(text)
         inserts: set[str] = set()
+        repeated = ";"
         for start, written in splitting.statements(text, dialects[0] in _ESCAPING):
+            # A dump has a statement for each row, and they all say the same of the table.
+            if len(text) > MAX_PARSED_CHARACTERS and written.startswith(repeated):
+                continue
             if rows := re.match(_ROWS, written):
+                repeated = rows[1]
                 if len(written) > _MAX_ROWS_CHARACTERS or not re.search(_MORE_THAN_ROWS, written):
                     written = f"{rows[1]} (0)"
                 if written in inserts:
@@ -69,12 +76,24 @@ class Scripts:
             return ("bigquery", "mysql") if re.search(r"`[\w-]+\.[\w.*-]+`", text) else ("mysql", "bigquery")
         if re.search(r"(?i)\b(?:from|join|table|view|into|update)\s+\[", text):
             return ("tsql", "sqlite")
-        return ("postgres", "sqlite", "mysql", "snowflake", "bigquery", "tsql")
+        # Each costs an import, and a short template more often fails for its holes than for its dialect.
+        common = ("postgres", "mysql", "sqlite")
+        return (
+            common
+            if re.search(f"{HOLE}|%s", text) and len(text) < _SHORT_CHARACTERS
+            else (*common, "snowflake", "bigquery", "tsql")
+        )
 
     def _statement(
         self, text: str, dialects: tuple[str, ...], line_at: Callable[[int], int]
     ) -> Statement | None:
         line, verb = line_at(0), text[:6].lower()
+        if self._room < 0 and self.diagnostic:
+            return (
+                _not_understood(text, line)
+                if verb.startswith("alter") and re.search(_ALTERS_COLUMNS, text)
+                else None
+            )
         if not re.match(STATEMENT, text):
             # A block of procedural code may alter tables.
             return _not_understood(text, line) if re.match(r"(?i)(?:do|if|begin|declare)\b", text) else None
@@ -87,7 +106,7 @@ class Scripts:
             return Statement(
                 line, [], [Alteration("rename", _plain(a), line, to=_plain(b)) for a, b in pairs]
             )
-        statement = self._parsed(text, dialects, line_at)
+        statement = None if _names_nothing(text) else self._parsed(text, dialects, line_at)
         if statement is None and verb.lstrip("( \n").startswith(("sel", "wit")):
             return Statement(line, result=OPEN)
         return statement or _not_understood(text, line)
@@ -105,7 +124,7 @@ class Scripts:
 
             if statement := parse(text, dialects, line_at, self._temporary):
                 return statement
-            self._room -= len(text) * (len(dialects) - 1)
+            self._room -= max(len(text), _SHORT_CHARACTERS) * (len(dialects) - 1)
             reason = "SQL not understood"
         self.diagnostic = self.diagnostic or f"{reason} at line {line_at(0)}"
         return None
@@ -125,6 +144,14 @@ def declared(statements: Iterable[Statement]) -> tuple[str, ...]:
 
 def _shifted(line_at: Callable[[int], int], start: int) -> Callable[[int], int]:
     return lambda offset: line_at(start + offset)
+
+
+def _names_nothing(text: str) -> bool:
+    """Whether a template leaves all its tables, and the columns that it gives, to be filled in."""
+    outputs = re.match(r"(?is)\s*select\b(.*?)\bfrom\b", text)
+    if (outputs and not re.search(f"{HOLE}|%", outputs[1])) or not re.search(rf"{HOLE}|%[s(]", text):
+        return False
+    return not re.search(_NAMES_TABLE, text)
 
 
 def _brackets(text: str) -> int:

@@ -7,7 +7,7 @@ _COMMENT = r"--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _HASH_COMMENT = r"|(?m:^)[ \t]*#[ \t#][^\n]*+"
 _STRING = r"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?"""
 _ESCAPING_STRING = r"""'(?:[^'\\]++|\\(?s:.))*+'?|"(?:[^"\\]++|\\(?s:.))*+"?|`[^`]*+`?"""
-_DOLLAR_QUOTED = r"(?<![\w$])\$(?P<tag>(?:[^\W\d]\w*)?)\$(?s:.*?)\$(?P=tag)\$"
+_DOLLAR_QUOTED = r"(?<![\w$])\$(?P<tag>(?:[^\W\d]\w*)?)\$(?s:.*?)(?:\$(?P=tag)\$|\Z)"
 _BATCH_END = r"[ \t]*(?:[Gg][Oo]|/)[ \t]*(?:\n|\Z)"
 # Lines that a client reads and the server never sees.
 _CLIENT_LINE = rf"{_BATCH_END}|[\\.][a-z.][^\n]*+|(?i:delimiter)[ \t][^\n]*+"
@@ -24,21 +24,22 @@ def statements(text: str, backslashes: bool) -> Iterator[tuple[int, str]]:
         rf"{_COMMENT}{_HASH_COMMENT}|{string}|{_DOLLAR_QUOTED}|(?P<end>;|\n(?={_BATCH_END}))|."
     )
     plain = re.compile(rf"(?:[^;'\"`$#/\n-]++|{string}|-(?!-)|\n(?!{_BATCH_END}|[ \t]*#))*+")
+    unusual, batch_end = re.compile(r"(?i)create|alter|copy"), re.compile(rf";?\s*{_BATCH_END}")
     at = depth = 0
     while (start := _past(leading, text, at)) < len(text):
         at = _past(plain, text, start)
         while (match := token.match(text, at)) and not match["end"]:
             at = _past(plain, text, match.end())
         statement = text[start:at]
-        if depth > 0 or re.match(_ROUTINE, statement):
+        if not depth and not unusual.match(statement):
+            yield start, statement
+        elif depth > 0 or re.match(_ROUTINE, statement):
             code = re.sub(f"{_COMMENT}|{string}|{_DOLLAR_QUOTED}", " ", statement)
-            depth = max(0, depth + _blocks_opened(code))
+            depth = 0 if batch_end.match(text, at) else max(0, depth + _blocks_opened(code))
+        elif re.match(_COPIES_ROWS, statement):
+            at = found if (found := text.find("\n\\.", at)) >= 0 else len(text)
         else:
             yield start, statement
-        if re.match(_COPIES_ROWS, statement):
-            at = found if (found := text.find("\n\\.", at)) >= 0 else len(text)
-        if re.compile(rf";?\s*{_BATCH_END}").match(text, at):
-            depth = 0
         at += 1
 
 

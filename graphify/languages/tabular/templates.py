@@ -12,7 +12,7 @@ _CLOSERS = {"{{": "}}", "{%": "%}", "{#": "#}"}
 _ASIDE = ("macro", "test", "materialization", "call", "docs", "set")
 # The parameters of database drivers, `str.format` and migration tools. Comments and strings come first.
 _PARAMETER = (
-    r"(--[^\n]*|'[^']*')|%\(\w+\)[sd]|%[sd]\b|\$?\{[\w.]*\}|\$\w+\b(?!\$)|\?\d*(?![|&])|(?<![:\w\])]):\w+"
+    r"(--[^\n]*|'[^']*')|%%?\(\w+\)[sd]|%%?[sd]\b|\$?\{[\w.]*\}|\$\w+\b(?!\$)|\?\d*(?![|&])|(?<![:\w\])]):\w+"
 )
 
 

@@ -6,15 +6,20 @@ from collections.abc import Container
 from msgspec import msgpack
 from tree_sitter import Node
 
-_RUNS_SQL = (b"exec", b"sql", b"query(", b"query_db(", b".fetch", b"_database")
-_SQL_CALL = (
-    rb"(?:execute\w*|exec_driver_sql|read_sql\w*|read_database\w*|\.sql|\.query|query_db|\.fetch\w*"
-    rb"|run_query|run_sql|exec_query|exec_sql|fetch_query|fetch_sql)\("
+# Each pattern starts with a literal, which is searched for many times faster than a choice of them.
+_RUNS_SQL = (
+    (b"execute", rb"execute\w*\("),
+    (b"sql", rb"sql(?:(?<=\.sql)|(?<=run_sql)|(?<=exec_sql)|(?<=driver_sql))\("),
+    (b"query", rb"query(?:_db|(?<=\.query)|(?<=run_query)|(?<=exec_query))\("),
+    (b"fetch", rb"fetch(?:row|val|_all|_one|_query|_sql)?\("),
 )
-_SQL_START = rb"""(?i)(?:select|insert|update|delete|create|alter|drop|merge|truncate|replace)\s"""
-_NAMES_SOURCE = rb"""\.sql["']|\.to_sql\(|read_sql|write_database\("""
+_NAMES_SOURCE = (
+    (b"sql", rb"""sql(?:(?<=\.sql)["']|(?<=\.to_sql)\(|(?<=read_sql))"""),
+    (b"polars", rb"_database(?:_uri)?\("),
+)
+_VERBS = (b"select", b"insert", b"update", b"delete", b"create", b"alter", b"drop", b"merge", b"truncate")
 _HTTP_LIBRARIES = (b"requests", b"httpx", b"aiohttp", b"urlopen")
-_READS_JSON = rb"json(?:\(\)|\.loads?\()"
+_READS_JSON = ((b"json", rb"json(?:\(\)|\.loads?\()"),)
 
 
 def data_facts(
@@ -38,13 +43,18 @@ def data_facts(
 
 def _marks(source: bytes) -> list[int]:
     """The offsets of the calls that may bring data in."""
-    patterns = []
-    if any(word in source for word in _RUNS_SQL):
-        patterns.append(_NAMES_SOURCE)
-        if re.search(_SQL_CALL, source) and (
-            re.search(_SQL_START, source) or re.search(_NAMES_SOURCE, source)
-        ):
-            patterns.append(_SQL_CALL)
-    if b"json" in source and b"://" in source and any(name in source for name in _HTTP_LIBRARIES):
-        patterns.append(_READS_JSON)
-    return sorted([match.start() for pattern in patterns for match in re.finditer(pattern, source)])
+    marks = _found(source, _NAMES_SOURCE)
+    if (runs := _found(source, _RUNS_SQL)) and (marks or any(map(source.lower().__contains__, _VERBS))):
+        marks += runs
+    if b"://" in source and any(name in source for name in _HTTP_LIBRARIES):
+        marks += _found(source, _READS_JSON)
+    return sorted(marks)
+
+
+def _found(source: bytes, patterns: tuple[tuple[bytes, bytes], ...]) -> list[int]:
+    return [
+        match.start()
+        for word, pattern in patterns
+        if word in source
+        for match in re.finditer(pattern, source)
+    ]
