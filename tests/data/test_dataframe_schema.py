@@ -60,6 +60,7 @@ def test_producer(found, source, step, severity):
         ("return df.groupby('b')", "error"),
         ("return [row.b for row in df.itertuples()]", "error"),
         ("return keep(df)['b']", "error"),
+        ("return df.apply(lambda row: row['b'], axis=1)", "error"),
         ("return df.get('b')", "warning"),
         ("return df['b'] if 'b' in df.columns else 0", "warning"),
         ("df['b'] = 1; return df['b']", None),
@@ -86,9 +87,16 @@ def test_a_frame_is_followed_through_wrappers_and_arguments(found):
 
 def test_a_schema_that_was_never_known_is_reported_as_unknown(found):
     files = {"make.py": PANDAS.replace("pass", "df = pd.read_csv('a.csv')"), "use.py": USE}
-    assert found(files, {"make.py": ("a.csv", "b.csv")}) == on_b("warning")
+    assert found(files, {"make.py": ("a.csv", "b.csv")}) == {
+        "dataframe_schema warning make.py:2 make.py::make"
+    }
 
 
 def test_what_is_no_frame_is_not_judged(found):
     files = {"make.py": "def make(db): return db.page().select('b')", "use.py": USE, "other.py": PANDAS}
     assert found(files, {"make.py": ("'b'", "'a'")}) == set()
+
+
+def test_a_function_that_only_reshapes_its_argument(found):
+    files = {"make.py": "def make(df): return df[['a', 'b']]", "use.py": USE, "other.py": PANDAS}
+    assert found(files, {"make.py": (", 'b'", "")}) == on_b("error")

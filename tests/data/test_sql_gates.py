@@ -152,3 +152,15 @@ def test_a_schema_in_python(found):
 )
 def test_type_change(before, after, change):
     assert type_change(before, after) == change
+
+
+def test_a_file_is_followed_from_its_loader_to_where_it_is_run(found):
+    files = """
+        #- q.sql
+        SELECT a, b FROM t
+        #- app.py
+        def query(): return open("q.sql").read()
+        def rows(db, sql): return db.execute(sql).fetchall()
+        def use(db): return [row["b"] for row in rows(db, query())]
+    """
+    assert found(files, {"q.sql": (", b", "")}) == {"sql_contract error app.py:3 q.sql::b"}

@@ -23,7 +23,8 @@ _STATES: tuple[State, ...] = ("present", "unknown", "missing", "absent")
 class Producer(NamedTuple):
     """What a column passes through, with its name and type there."""
 
-    kind: ProducerKind
+    # None for a function that is not known to give a frame or rows.
+    kind: ProducerKind | None
     id: str
     column: str
     type: str
@@ -185,7 +186,7 @@ class Columns:
         answer = self.has(opened.shape, column, opened.context) if opened.shape else Answer("missing")
         if opened.shape and answer.state == "missing":
             answer = answer._replace(state="unknown")
-        if not opened.kind or not opened.id:
+        if not opened.id:
             return answer
         return answer._replace(trail=(Producer(opened.kind, opened.id, column, answer.type), *answer.trail))
 

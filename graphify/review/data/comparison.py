@@ -21,7 +21,7 @@ Outcome = Literal["removed", "retyped", "widened", "unknown"]
 
 
 class Breach(NamedTuple):
-    """A use at HEAD of what a producer changed. With no column, the producer itself is gone."""
+    """A use at HEAD of what a producer changed. With no column, it is about the whole producer."""
 
     outcome: Outcome
     kind: ProducerKind
@@ -202,13 +202,21 @@ class _Comparison:
         blamed: dict[ProducerKind, Breach] = {}
         for then in old.trail:
             producer = now.get(then.id) or now.get(self._change.later(then.id))
-            if producer and outcome and self._is_cause(outcome, old, then, producer):
+            kind = then.kind or (producer.kind if producer else None)
+            if kind and producer and outcome and self._is_cause(outcome, old, then, producer):
                 types = (then.type, producer.type)
                 optional = use.certainty == "optional"
-                blamed[then.kind] = Breach(
-                    outcome, then.kind, producer.id, then.column, *place, types, optional
-                )
-        self._breaches += blamed.values()
+                blamed[kind] = Breach(outcome, kind, producer.id, then.column, *place, types, optional)
+        if old.state == new.state == "unknown":
+            # Nothing was lost that could be seen, so it is said once, where the producer was edited.
+            self._breaches += [self._at_producer(each) for each in blamed.values()]
+        else:
+            self._breaches += blamed.values()
+
+    def _at_producer(self, breach: Breach) -> Breach:
+        node = self._change.head.owned(breach.producer)
+        assert node
+        return Breach("unknown", "frame", node.id, "", node.source_file, node.line)
 
     def _is_cause(self, outcome: Outcome, old: Answer, then: Producer, now: Producer) -> bool:
         if outcome in ("retyped", "widened"):

@@ -48,12 +48,12 @@ def _finding(breach: Breach, wording: Wording, changed: list[Difference]) -> Fin
     added = [d.column for d in changed if d.producer == breach.producer and d.change == "added"]
     similar = get_close_matches(breach.column, added, 1, 0.5) if breach.outcome == "removed" else []
     fixes = {
-        "removed": f"Use `{similar[0]}` if that is its new name."
+        "removed": f"use `{similar[0]}` if that is its new name"
         if similar
-        else "Restore it, or stop using it here.",
-        "retyped": "Restore the type, or give the new type to a new column.",
-        "widened": "Check that this use can take the wider values.",
-        "unknown": "Check by hand that it is still there.",
+        else "restore it, or stop using it here",
+        "retyped": "restore the type, or give the new type to a new column",
+        "widened": "check that this use can take the wider values",
+        "unknown": "check it by hand",
     }
     return Finding(
         "error" if fails and not breach.optional else "warning",

@@ -14,11 +14,11 @@ def _wording(breach: Breach) -> tuple[bool, str]:
     table = f"`{shown(breach.producer)}`"
     what = f"column `{breach.column}` of {table}" if breach.column else f"table {table}"
     if breach.outcome == "unknown":
-        return False, f"It is unknown whether the schema still has {what}."
+        return False, f"it is unknown whether the schema still has {what}"
     if breach.outcome == "removed":
-        return True, f"The schema no longer has {what}, which is still used here."
+        return True, f"the schema no longer has {what}, which is still used here"
     before, after = breach.types
     return (
         breach.outcome == "retyped",
-        f"The {what} was {breach.outcome} from {before} to {after}, and is used here.",
+        f"the {what} was {breach.outcome} from {before} to {after}, and is used here",
     )

@@ -15,14 +15,14 @@ def _wording(breach: Breach) -> tuple[bool, str]:
     query, column = f"`{shown(breach.producer)}`", f"`{breach.column}`"
     if breach.outcome == "unknown":
         what = f"still outputs {column}" if breach.column else "is still defined"
-        return False, f"It is unknown whether {query} {what}."
+        return False, f"it is unknown whether {query} {what}"
     if breach.outcome == "removed":
         what = f"no longer outputs {column}, which" if breach.column else "was removed, and"
-        return True, f"{query} {what} is still used here."
-    return False, f"{query} now outputs {column} as {breach.types[1]}, not {breach.types[0]}."
+        return True, f"{query} {what} is still used here"
+    return False, f"{query} now outputs {column} as {breach.types[1]}, not {breach.types[0]}"
 
 
 def _addition(added: Difference) -> Finding:
-    message = f"`{shown(added.producer)}` now also outputs `{added.column}`."
-    fix = "Check the readers that take its columns by position."
+    message = f"`{shown(added.producer)}` now also outputs `{added.column}`"
+    fix = "check the readers that take its columns by position"
     return Finding("warning", added.file, added.line, column_id(added.producer, added.column), message, fix)

@@ -87,7 +87,9 @@ class Expressions(Frames):
             return owner
         if isinstance(key, Items) and owner.kind != "json":
             shape = self.selected(owner, [key])
-            return owner._replace(shape=shape.beside(OPEN) if owner.keys else shape)
+            # Only a frame takes a list of names.
+            kind: Kind = "pandas" if owner.kind == "unknown" and shape.columns else owner.kind
+            return Data(kind, shape.beside(OPEN) if owner.keys else shape, owner.keys)
         return Data(owner.kind) if owner.kind in FRAMES else None
 
     def on_call(self, node: Node) -> Value:
@@ -139,14 +141,21 @@ class Expressions(Frames):
             return self.item(receiver, key, "optional")
         if receiver.kind in ("json", "rows"):
             return None
-        result = self.frame_call(
-            receiver._replace(kind=self.library) if receiver.kind == "unknown" else receiver, call
-        )
+        if call.name == "apply" and is_true(call.keywords.get("axis")):
+            self.applied(call.argument(0, "func"), Data("rows", receiver.shape))
+        result = self.frame_call(receiver._replace(kind=self._kind(receiver, call)), call)
         if result is None and receiver.kind in FRAMES:
             result = Data(receiver.kind)
         if is_true(call.keywords.get("inplace")):
             self.variables[call.variable] = result
         return result
+
+    def _kind(self, receiver: Data, call: Invocation) -> Kind:
+        if receiver.kind != "unknown":
+            return receiver.kind
+        if call.name in ("assign", "astype") or "columns" in call.keywords:
+            return "pandas"
+        return "polars" if call.name == "with_columns" else self.library
 
     def _project_call(self, node: Node, named: Node, call: Invocation) -> Data:
         given: list[tuple[int | str, Value]] = [*enumerate(call.positional), *call.keywords.items()]

@@ -192,7 +192,12 @@ class _Statements(Expressions):
             if value != Named("None"):
                 shape = value.shape if isinstance(value, Data) else OPEN
                 function.returns = shape if function.returns is None else function.returns.either(shape)
-                function.returns_frame |= isinstance(value, Data) and value.kind in FRAMES
+                function.returns_frame |= isinstance(value, Data) and self._is_frame(value)
+
+    def _is_frame(self, value: Data) -> bool:
+        """What is given columns in a file that imports pandas or polars is taken for a frame."""
+        is_altered = bool(value.shape.columns) or any(star.without for star in value.shape.stars)
+        return value.kind in FRAMES or (value.kind == "unknown" and self.library in FRAMES and is_altered)
 
     def on_if_statement(self, node: Node) -> None:
         clauses = [node, *node.children_by_field_name("alternative")]

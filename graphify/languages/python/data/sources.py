@@ -13,6 +13,7 @@ from graphify.languages.python.data.values import (
     Text,
     Value,
     literal,
+    names_in,
 )
 from graphify.languages.tabular.records import HOLE, OPEN, Origin, Shape, Use, all_of
 from graphify.languages.tabular.scripts import STATEMENT
@@ -70,10 +71,18 @@ class Sources(Reading):
         ):
             schema = literal(call.keywords.get("schema"))
             name = re.sub(r"^(?:public|dbo|main)\.", "", (f"{schema}.{table}" if schema else table).lower())
-            return Data("pandas", self._opened(Origin("table", name), call.line, call.name in _WRITES_TABLE))
+            frame = Data("pandas", self._opened(Origin("table", name), call.line, call.name in _WRITES_TABLE))
+            chosen = [
+                self.series(frame, each).column for each in names_in(call.keywords.get("columns")) or ()
+            ]
+            return Data("pandas", Shape(tuple(chosen))) if chosen else frame
         if not re.fullmatch(_RUNS_SQL, call.name):
             return None
         shape = next(filter(None, map(self._run, (*call.positional[:2], *call.keywords.values()))), None)
+        query = call.argument(0, "sql")
+        if call.name.startswith(("read_", "execute")) and isinstance(query, Data) and query.kind == "unknown":
+            # A parameter or the result of a call may be a file that was loaded elsewhere.
+            shape = shape or query.shape
         if call.name.startswith("read_"):
             return Data("polars" if call.name.startswith("read_database") else "pandas", shape or OPEN)
         if call.name.startswith("execute") and call.variable and call.variable not in ("self", "cls"):
