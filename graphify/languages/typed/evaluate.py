@@ -219,6 +219,8 @@ class Evaluator:
         for parameter, operand in zip(match.parameters, call.operands[1:], strict=False):
             infer(rules, parameter, self.value(operand).type, bindings)
         written = [rules.resolve(self._places[call.origin], each) for each in call.types]
+        if not member.receiver:
+            return bindings | dict(zip(bindings, written, strict=False))
         # Those of the receiver come first, and are never written at the call.
         return bindings | dict(zip(reversed(bindings), reversed(written), strict=False))
 
