@@ -48,7 +48,9 @@ class Suite:
         if fits(path, conventions.loaded_from_below):
             near = _below(folder, self.sources)
         elif fits(path, conventions.loaded_from_beside):
-            near = [each for each in self.sources if paths.parent(each) == folder]
+            # A test file is loaded only when its folder is tested.
+            loaders = self.files if path in self.files else self.sources
+            near = [each for each in loaders if paths.parent(each) == folder]
         else:
             near = []
         stubs = (path.rpartition(".")[0] + suffix for suffix in conventions.stub_suffixes)
