@@ -4,6 +4,7 @@ from functools import cache
 
 from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
+from graphify.languages.go.formats import FORMATS as GO
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
@@ -15,7 +16,7 @@ from graphify.model.formats import Format
 from graphify.model.settings import Extensions
 
 FORMATS = {
-    format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *C, *RUST, *DOTNET, *MARKDOWN, *SQL)
+    format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *GO, *C, *RUST, *DOTNET, *MARKDOWN, *SQL)
 }
 
 _BY_NAME = {name: format for format in FORMATS.values() for name in format.names}

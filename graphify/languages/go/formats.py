@@ -1,0 +1,25 @@
+"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+
+from graphify.model.formats import Conventions, Format
+
+_CONVENTIONS = Conventions(
+    loaded_from_beside=("*.go",),
+    implicit_members=r"Error|Format|GoString|String|Unwrap|ServeHTTP|(Unm|M)arshal\w+",
+    test_files=("*_test.go",),
+    test_setup=("go.mod", "go.sum", "go.work"),
+    test_functions=r"(?!TestMain$)(Test|Fuzz|Example)([^a-z]\w*)?",
+    test_id="./{folder} -run ^{label}$",
+)
+
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "go",
+        "go",
+        "graphify.languages.go.declarations:extract",
+        "graphify.languages.go.link:link",
+        suffixes=(".go",),
+        parsers=("tree_sitter", "tree_sitter_go"),
+        conventions=_CONVENTIONS,
+    ),
+    Format("go-module", "go", "graphify.languages.go.modules:extract", names=("go.mod", "go.work")),
+)

@@ -1,0 +1,128 @@
+"""Go's linker. One name may have a declaration for each build, and then an edge goes to each."""
+
+from collections.abc import Sequence
+
+from msgspec import msgpack
+
+from graphify.languages.typed.evaluate import Callee
+from graphify.languages.typed.link import Linker
+from graphify.languages.typed.records import NOTHING, Expression, Member
+from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, declared
+from graphify.model import paths
+from graphify.model.ids import Target, file_id, path_of, placeholder, symbol_id
+from graphify.model.links import Arguments, Links, Relation
+from graphify.model.lookup import Lookup
+
+from .packages import OUTSIDE
+from .records import KEY, QUALIFIER, SPREADS
+from .satisfaction import Satisfaction
+from .selection import Go
+
+_TYPES = msgpack.Decoder(list[tuple[str, int]])
+
+
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+    linker = GoLinker(Go(lookup), path, body, links)
+    linker.link()
+    linker.link_imports()
+    linker.link_interfaces()
+
+
+class GoLinker(Linker):
+    rules: Go
+
+    def link_imports(self) -> None:
+        """A package has no node, so its import stands for the files that are used, or else for all."""
+        rules, shared = self.rules, {id for id, _ in self.links.shared}
+        ends = (end for _, end, relation in self.links.sites if relation != "overrides" and end not in shared)
+        used = sorted({path_of(end) for end in ends} - {self.path})
+        for imported, line in self.body.imports:
+            package = rules.package(self.path, imported)
+            if package.definition == OUTSIDE:
+                continue
+            files = [path for path in used if paths.parent(path) == package.path]
+            files = files or list(rules.importable(package.path))
+            targets = [rules.lookup.file_target(path) for path in files if path != self.path]
+            if not files and rules.is_read(package.path):
+                targets = [placeholder(file_id(package.path))]
+            for target in targets:
+                self.links.add(file_id(self.path), target, "imports", line)
+
+    def link_interfaces(self) -> None:
+        rules = self.rules
+        for name, line in _TYPES.decode(self.body.extra) if self.body.extra else ():
+            declaration = rules.index.type(self.path, name)
+            type = declared(self.path, declaration) if declaration else UNKNOWN
+            if rules.has_flag(rules.underlying(type), "interface"):
+                continue
+            for interface in Satisfaction(rules, self.path).interfaces(type):
+                if target := rules.type_target(interface):
+                    self.links.add(symbol_id(self.path, name), target, "implements", line, inferred=True)
+
+    def _overrides(self, method: Member, line: int) -> None:
+        rules, source = self.rules, symbol_id(self.path, method.definition)
+        owner = rules.resolve(Place(self.path, method.scope), method.receiver) if method.receiver else UNKNOWN
+        for target in self._targets(Satisfaction(rules, self.path).implemented(owner, method.name)):
+            self.links.add(source, target, "overrides", line, inferred=True)
+
+    def _type_edge(self, origin: int, type: Type, relation: Relation, line: int) -> None:
+        for variant in self.rules.variants(self.path, type):
+            super()._type_edge(origin, variant, relation, line)
+
+    def _targets(self, members: Sequence[Found]) -> list[Target]:
+        return list(dict.fromkeys(each for found in members for each in self.rules.member_targets(found)))
+
+    def _absent(self, expression: Expression) -> Target | None:
+        if not expression.operands or expression.operands[0] == NOTHING:
+            return self.rules.absent_function(self.places[expression.origin], expression.name)
+        receiver = self.evaluator.value(expression.operands[0]).type
+        return self.rules.absent_from(self.path, receiver, expression.name.removeprefix(KEY))
+
+    def _refer(self, expression: Expression, targets: Sequence[Target]) -> None:
+        source, inferred = self.sources[expression.origin], self._is_inferred(expression)
+        for target in targets:
+            if target.id != source:
+                self.links.add(source, target, "references", expression.line, inferred)
+
+    def _use(self, index: int, expression: Expression) -> None:
+        rules, value, place = self.rules, self.evaluator.value(index), self.places[expression.origin]
+        receiver = self.evaluator.value(expression.operands[0]) if expression.operands else None
+        if value.static:
+            self._type_edge(expression.origin, value.type, "references", expression.line)
+        elif value.found:
+            name = value.found.member.name
+            groups = (
+                rules.find_methods(place, receiver, name) if receiver else rules.find_functions(place, name)
+            )
+            self._refer(
+                expression, self._targets([each for group in groups for each in group] or [value.found])
+            )
+        elif expression.count != QUALIFIER and (absent := self._absent(expression)):
+            # The fields of outside types are too many to be worth a node each.
+            is_wanted = absent.shared == "placeholder" or receiver is None or receiver.static
+            self._refer(expression, [absent] if is_wanted else [])
+
+    def _call(self, call: Expression, callee: Callee) -> None:
+        members, receiver = [match.found for match in callee.matches], self.evaluator.value(call.operands[0])
+        named = self._named(call, receiver) if not members else Value()
+        if named.static:
+            # A conversion runs no code.
+            self._type_edge(call.origin, named.type, "references", call.line)
+            return
+        if call.types and members and members[0].member.parameters is None:
+            self._refer(call, self._targets(members))
+            return
+        targets = self._targets(members) if members else [*filter(None, [self._absent(call)])]
+        if members and not targets and call.operands[0] == NOTHING:
+            return
+        # In `T.Method(x)` the receiver is an argument.
+        is_unbound = receiver.static and receiver.type.form != "namespace"
+        arguments = None if is_unbound or call.count == SPREADS else Arguments(len(call.operands) - 1)
+        source, inferred = self.sources[call.origin], self._is_inferred(call)
+        self.links.call(source, targets, call.name, call.line, call.column, arguments, inferred)
+
+    def _named(self, call: Expression, receiver: Value) -> Value:
+        place = self.places[call.origin]
+        if call.operands[0] == NOTHING:
+            return self.rules.find_name(place, call.name)
+        return self.rules.find_member(place, receiver, call.name) if receiver.static else Value()

@@ -1,0 +1,95 @@
+"""Reads `go.mod` and `go.work`, and finds the folder that an import path means."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import msgpack
+
+from graphify.languages import text
+from graphify.model import paths
+from graphify.model.facts import Facts
+from graphify.model.lookup import Lookup
+from graphify.model.settings import Limits
+
+_TEXT = msgpack.Decoder(str)
+_TEXTS = msgpack.Decoder(tuple[str, ...])
+_WORD = r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+'
+
+
+def extract(data: bytes, limits: Limits) -> Facts:
+    source = text.normalise(data)
+    entries: dict[str, object] = {}
+    used = []
+    for verb, first, *rest in _directives(source.decode()):
+        if verb == "module":
+            entries[verb] = first
+        elif verb == "use":
+            used.append(first)
+        elif verb == "require":
+            entries[f"require {first}"] = ""
+        elif verb == "replace" and "=>" in rest[:-1]:
+            entries[f"replace {first}"] = rest[rest.index("=>") + 1]
+    entries["use"] = used
+    interface = {key: msgpack.encode(value) for key, value in entries.items()}
+    return Facts(interface=interface, end_line=text.line_count(source))
+
+
+def _directives(source: str) -> Iterator[list[str]]:
+    """Each has a verb and at least one argument."""
+    block: list[str] = []
+    for line in source.split("\n"):
+        words = [word.strip('"`') for word in re.findall(_WORD, line) if not word.startswith("//")]
+        directive = [*block, *(word for word in words if word not in ("(", ")"))]
+        if len(directive) > 1:
+            yield [re.sub(r"\\+", "/", word) for word in directive]
+        if words[-1:] in (["("], [")"]):
+            block = words[:1] if words[-1] == "(" else []
+
+
+def folder_of(lookup: Lookup, importer: str, import_path: str) -> str | None:
+    """Where the package belongs, whether or not it is there. None if it is outside the project."""
+    if _is_relative(import_path):
+        return _inside(importer, import_path)
+    home = _nearest(lookup, importer, "go.mod")
+    if home is None:
+        return None
+    manifest = paths.child(home, "go.mod")
+    workspace, members = lookup.memo(_workspace, home, fallback=("", dict[str, str]()))
+    for module in (import_path, *filter(None, paths.ancestors(import_path))):
+        rest = import_path[len(module) :]
+        if module in members:
+            return _inside(members[module], rest)
+        for path in filter(None, (workspace, manifest)):
+            if (other := lookup.entry(path, f"replace {module}", _TEXT)) and _is_relative(other):
+                return _inside(paths.parent(path), other + rest)
+        if lookup.entry(manifest, f"require {module}", _TEXT) is not None:
+            break
+    vendored = paths.join(home, f"vendor/{import_path}")
+    return vendored if lookup.holds(vendored, "go") else None
+
+
+def _workspace(lookup: Lookup, home: str) -> tuple[str, dict[str, str]]:
+    """The `go.work` that uses the module, if any, and the folders of the modules built with it, by name."""
+    top = _nearest(lookup, home, "go.work")
+    path, folders = "", [home]
+    if top is not None:
+        written = lookup.entry(paths.child(top, "go.work"), "use", _TEXTS) or ()
+        used = [each for folder in written if (each := _inside(top, folder)) is not None]
+        if home in used:
+            path, folders = paths.child(top, "go.work"), [*used, home]
+    names = [lookup.entry(paths.child(folder, "go.mod"), "module", _TEXT) for folder in folders]
+    return path, {name: folder for name, folder in zip(names, folders, strict=True) if name}
+
+
+def _nearest(lookup: Lookup, folder: str, name: str) -> str | None:
+    around = (folder, *paths.ancestors(folder))
+    return next((each for each in around if lookup.is_file(paths.child(each, name))), None)
+
+
+def _is_relative(path: str) -> bool:
+    return path.partition("/")[0] in (".", "..")
+
+
+def _inside(folder: str, relative: str) -> str | None:
+    joined = paths.join(folder, relative)
+    return None if paths.leaves_root(joined) else joined
