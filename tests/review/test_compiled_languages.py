@@ -21,6 +21,30 @@ SAMPLES = {
           }
         }
     """,
+    "rust": """
+        #- src/prices.rs
+        pub struct Prices;
+        impl Prices { pub fn total(&self, a: i32) -> i32 { a } }
+        #- Cargo.toml
+        [package]
+        name = "shop"
+        edition = "2021"
+        #- src/lib.rs
+        mod prices;
+        use crate::prices::Prices;
+        fn pay(p: &Prices) -> i32 {
+            p.total(1)
+        }
+    """,
+    "c++": """
+        #- prices.hpp
+        class Prices { public: int total(int a) { return a; } };
+        #- cart.cpp
+        #include "prices.hpp"
+        int pay(Prices& p) {
+          return p.total(1);
+        }
+    """,
 }
 
 
