@@ -1,19 +1,31 @@
 """Walks a repository's history, and compares the updated graph with a full build at every commit.
 
-python -m tests.bench.replay REPO [--commits 200]
+python -m tests.bench.replay REPO [--commits 200] [--no-cache]
+
+The full builds start from an empty store in a second clone. They share a facts cache with each other, but
+never with the updates.
 """
 
 import argparse
+import shutil
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 import graphify
-from tests.scenario import Project, full_build
+from graphify.engine.live import Request, update_graph
+from graphify.sources.root import find_root
+from tests.scenario import Project
 
 
-def replay(repository, count, scratch):
+def build_afresh(project, use_cache):
+    shutil.rmtree(project.output, ignore_errors=True)
+    update_graph(find_root(project.root), Request("replay", full=True, use_cache=use_cache))
+    return (project.output / "graph.json").read_bytes()
+
+
+def replay(repository, count, scratch, use_cache):
     """Yields each commit, the summary of its update, and whether the two graphs are the same bytes."""
     kept, fresh = Project(scratch / "kept"), Project(scratch / "fresh")
     for project in (kept, fresh):
@@ -22,7 +34,7 @@ def replay(repository, count, scratch):
         for project in (kept, fresh):
             project.git("checkout", "-qf", commit)
         summary = graphify.update(kept.root)
-        yield commit, summary, (kept.output / "graph.json").read_bytes() == full_build(fresh.root)
+        yield commit, summary, (kept.output / "graph.json").read_bytes() == build_afresh(fresh, use_cache)
 
 
 def main():
@@ -31,10 +43,12 @@ def main():
     )
     parser.add_argument("repository", type=Path)
     parser.add_argument("--commits", type=int, default=200, help="how many of the last first-parent commits")
+    parser.add_argument("--no-cache", action="store_true", help="each full build parses every file")
     arguments = parser.parse_args()
     steps, differing, incomplete = [], 0, 0
     with tempfile.TemporaryDirectory() as scratch:
-        for commit, summary, same in replay(arguments.repository, arguments.commits, Path(scratch)):
+        history = replay(arguments.repository, arguments.commits, Path(scratch), not arguments.no_cache)
+        for commit, summary, same in history:
             steps.append(summary)
             differing += not same
             incomplete += summary.incomplete
