@@ -76,6 +76,9 @@ class RecordingLookup:
     def declarers(self, key: str) -> tuple[str, ...]:
         return self._ask("declarers", self.shelf.declarers, key)
 
+    def is_declared(self, key: str) -> bool:
+        return self._ask("is_declared", lambda key: bool(self.shelf.declarers(key)), key)
+
     def is_parsed(self, path: str) -> bool:
         parsed = self._interface(path) is not None
         return self._ask("is_parsed", lambda path: parsed, path)

@@ -1,6 +1,6 @@
 """Names each question that a linker can ask, and finds those whose answer a change has changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from hashlib import blake2b
 from typing import Literal
 
@@ -8,7 +8,9 @@ from graphify.engine.tree import Tree, source_language
 from graphify.model import paths
 from graphify.model.extracted import decode_interface
 
-Kind = Literal["is_file", "is_folder", "holds", "children", "named", "declarers", "entry", "is_parsed"]
+Kind = Literal[
+    "is_file", "is_folder", "holds", "children", "named", "declarers", "is_declared", "entry", "is_parsed"
+]
 
 
 def question(kind: Kind, subject: str, detail: str = "") -> int:
@@ -50,5 +52,10 @@ def changed_by_interface(path: str, before: bytes, after: bytes) -> set[int]:
     return changed
 
 
-def changed_by_declarations(before: Iterable[str], after: Iterable[str]) -> set[int]:
-    return {question("declarers", key) for key in set(before) ^ set(after)}
+def changed_by_declarations(
+    before: Iterable[str], after: Iterable[str], is_elsewhere: Callable[[str], bool]
+) -> set[int]:
+    """`is_elsewhere` says whether another file declares a key."""
+    keys = set(before) ^ set(after)
+    alone = {question("is_declared", key) for key in keys if not is_elsewhere(key)}
+    return alone | {question("declarers", key) for key in keys}

@@ -93,7 +93,11 @@ class Update:
         if self._has_askers:
             stored = self._store.blob("interfaces", path) or b""
             self._stale |= questions.changed_by_interface(path, stored, new.interface)
-            self._stale |= questions.changed_by_declarations(self._writer.declared(path), new.declares)
+            self._stale |= questions.changed_by_declarations(
+                self._writer.declared(path),
+                new.declares,
+                lambda key: self._writer.is_declared_elsewhere(path, key),
+            )
 
     def _link(self, pending: list[str], listing: dict[str, bytes]) -> None:
         def demand(path: str) -> None:

@@ -39,6 +39,9 @@ class Lookup(Protocol):
     def declarers(self, key: str) -> tuple[str, ...]:
         """The files that list `key` in `Facts.declares`, sorted."""
 
+    def is_declared(self, key: str) -> bool:
+        """Whether any file lists `key`. Unlike `declarers`, it stays the same as more files list it."""
+
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
         """One entry of a file's interface. None if the file or the entry is not there."""
 

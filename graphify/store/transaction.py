@@ -70,6 +70,10 @@ class Transaction:
             key for (key,) in self._execute("SELECT key FROM declarers WHERE file = ?", (self._id(path),))
         }
 
+    def is_declared_elsewhere(self, path: str, key: str) -> bool:
+        query = "SELECT 1 FROM declarers WHERE key = ? AND file != ? LIMIT 1"
+        return self._execute(query, (key, self._id(path))).fetchone() is not None
+
     def put_facts(self, path: str, facts: bytes, interface: bytes, declares: Iterable[str]) -> None:
         file = self._id(path)
         self._put_blob("facts", file, facts)
