@@ -3,7 +3,7 @@
 As in MSBuild, properties and imports are read first, in order, and items afterwards.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec.msgpack import Decoder
@@ -43,8 +43,7 @@ class Dependency(NamedTuple):
 
 def dependencies(lookup: Lookup, project: str) -> tuple[Dependency, ...]:
     """The direct references of a project, and the files it imports. Fit for `Lookup.memo`."""
-    steps = lookup.entry(project, STEPS, _STEPS)
-    return () if steps is None else _Evaluation(lookup, project).run(steps)
+    return Evaluation(lookup, project, lambda path: lookup.entry(path, STEPS, _STEPS), {}).run()
 
 
 class _Context(NamedTuple):
@@ -56,18 +55,30 @@ class _Context(NamedTuple):
     depth: int = 0
 
 
-class _Evaluation:
-    def __init__(self, lookup: Lookup, project: str) -> None:
+class Evaluation:
+    def __init__(
+        self,
+        lookup: Lookup,
+        project: str,
+        steps_of: Callable[[str], list[Step] | None],
+        properties: dict[str, str],
+    ) -> None:
+        self._steps_of = steps_of
+        # The items about sources that may apply, in order. Each has the scope of its text.
+        self.source_items: list[tuple[Item, Scope]] = []
         self._lookup = lookup
         self._project = project
-        self._properties: dict[str, str] = {}
+        self._properties = properties
         self._seen = {project}
         self._groups: list[tuple[ItemGroup, _Context]] = []
         self._imports: list[Dependency] = []
         # By kind and lower-case name.
         self._items: dict[ItemKind, dict[str, list[Dependency]]] = {"project": {}, "package": {}}
 
-    def run(self, steps: list[Step]) -> tuple[Dependency, ...]:
+    def run(self) -> tuple[Dependency, ...]:
+        steps = self._steps_of(self._project)
+        if steps is None:
+            return ()
         context = _Context(Scope(self._lookup, self._project, self._project, self._properties))
         self._inherit("Directory.Build.props", "importdirectorybuildprops", context)
         self._inherit("Directory.Packages.props", "importdirectorypackagesprops", context)
@@ -95,7 +106,7 @@ class _Evaluation:
         if context.active or context.via is None:
             self._imports.append(Dependency("import", path, via))
         inner = _Context(context.scope._replace(file=path), context.active, via, context.depth + 1)
-        self._read(self._lookup.entry(path, STEPS, _STEPS) or [], inner)
+        self._read(self._steps_of(path) or [], inner)
 
     def _read(self, steps: list[Step], context: _Context) -> None:
         for step in steps if context.depth <= _MAX_DEPTH else ():
@@ -139,6 +150,10 @@ class _Evaluation:
             taken = either(taken, truth)
 
     def _apply(self, item: Item, context: _Context) -> None:
+        if item.kind not in self._items:
+            if context.active or (context.active is None and not item.remove):
+                self.source_items.append((item, context.scope))
+            return
         items = self._items[item.kind]
         if context.active:
             for name in self._names(item.kind, item.remove, context.scope):

@@ -1,10 +1,26 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.dotnet"
 
+_CSHARP = Conventions(
+    implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
+    r"|ToString|this|operator\W.*|static .*|~.*",
+    test_files=("*Test.cs", "*Tests.cs", "*TestCase.cs", "*Facts.cs", "*Fixture.cs", "*Spec.cs", "*Specs.cs"),
+    test_setup=("*.csproj", "Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"),
+)
+
 FORMATS: tuple[Format, ...] = (
+    Format(
+        "csharp",
+        "csharp",
+        f"{_HERE}.csharp.declarations:extract",
+        f"{_HERE}.csharp.link:link",
+        suffixes=(".cs",),
+        parsers=("tree_sitter", "tree_sitter_c_sharp"),
+        conventions=_CSHARP,
+    ),
     Format(
         "sln",
         "dotnet",

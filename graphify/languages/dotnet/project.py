@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.msgpack import encode
 
-from graphify.languages.dotnet import markup
+from graphify.languages.dotnet import markup, outline
 from graphify.languages.dotnet.markup import Element
 from graphify.languages.dotnet.records import (
     PROJECTS,
+    SDK,
     STEPS,
     Branch,
     Choose,
@@ -26,6 +27,9 @@ _ITEM_KINDS: dict[str, ItemKind] = {
     "projectreference": "project",
     "packagereference": "package",
     "globalpackagereference": "package",
+    "compile": "compile",
+    "using": "using",
+    "internalsvisibleto": "friend",
 }
 # MSBuild's own limit.
 _MAX_CHOOSE_DEPTH = 50
@@ -42,7 +46,10 @@ def extract_import(data: bytes, limits: Limits) -> Facts:
     # The first site is the root element, which stands for all that is imported implicitly.
     lines = [root.line if root else 1]
     if root:
-        facts.interface = {STEPS: encode(list(_steps(root, lines, 0)))}
+        steps = list(_steps(root, lines, 0))
+        if sdk := root.get("Sdk"):
+            steps.insert(0, PropertyGroup([Property(SDK, sdk, "")], ""))
+        facts.interface = {STEPS: encode(steps), **outline.entries(steps)}
     facts.body = encode(lines)
     return facts
 
@@ -88,7 +95,9 @@ def _items(group: Element, lines: list[int]) -> Iterator[Item]:
         include, remove = element.get("Include"), element.get("Remove")
         if kind and (include or remove):
             site = _site(element, lines)
-            yield Item(kind, include, site, element.get("Exclude"), remove, element.get("Condition"))
+            alias, is_static = element.get("Alias"), element.get("Static").lower() == "true"
+            form = f"{alias}=" if alias else "static" * is_static
+            yield Item(kind, include, site, element.get("Exclude"), remove, element.get("Condition"), form)
 
 
 def _site(element: Element, lines: list[int]) -> int:

@@ -8,10 +8,12 @@ from msgspec import Struct
 
 # The interface entry of a project or an imported file: its `list[Step]`.
 STEPS = "steps"
+# The property that holds a project's `Sdk` attribute. No real one can have its name.
+SDK = "<sdk>"
 # Every project declares this key.
 PROJECTS = "dotnet:projects"
 
-ItemKind = Literal["project", "package"]
+ItemKind = Literal["project", "package", "compile", "using", "friend"]
 
 
 class Property(Struct, array_like=True):
@@ -29,6 +31,8 @@ class Item(Struct, array_like=True):
     exclude: str = ""
     remove: str = ""
     condition: str = ""
+    # Of a `using`: "static", or the alias and then "=".
+    form: str = ""
 
 
 class PropertyGroup(Struct, array_like=True, tag=0):

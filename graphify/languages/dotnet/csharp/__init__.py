@@ -1,0 +1,1 @@
+"""C#: its sources, and what its projects let each of them see."""
