@@ -36,7 +36,8 @@ foreach (var type in types)
     var flags = new[] {
         type.IsInterface ? "interface" : "", type.IsValueType ? "struct" : "", type.IsEnum ? "enum" : "",
         type.IsSealed ? "final" : "", isDetailed ? "" : "open" };
-    var inherited = type.GetInterfaces().SelectMany(each => each.GetInterfaces()).Concat(type.BaseType?.GetInterfaces() ?? []);
+    var inherited = type.GetInterfaces().Where(each => listed.Contains(Full(each)))
+        .SelectMany(each => each.GetInterfaces()).Concat(type.BaseType?.GetInterfaces() ?? []);
     var bases = type.GetInterfaces().Except(inherited).Prepend(type.BaseType ?? typeof(object))
         .Where(each => each != typeof(object) && listed.Contains(Full(each)));
     var members = isDelegate ? [Method(type.GetMethod("Invoke")!, "()")] : Members(type, isDetailed);

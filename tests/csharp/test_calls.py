@@ -68,6 +68,7 @@ CASES = {
     "var found = from each in table select each.Value.Grow()": "More.Grow(Item)",
     "if (pair is { Left: var left }) left.Run()": RUN,
     "_ = box switch { Item other => other.Grow(), _ => null }": "More.Grow(Item)",
+    "Tool made = 1 switch { _ => new(1) }": "Tool Tool.Tool(int)",
     "dynamic any = item; any.Run()": "",
     "Inner().Run(); Item Inner() => null": RUN,
 }
@@ -132,4 +133,5 @@ def test_commands(project):
     project.run("check")
     project.edit("Shop.cs", "Add", "Put")
     assert "Shop.Put(int)" in project.run("diff", "HEAD").stdout
-    assert "calls Shop.cs::Shop.Add(int)" in project.run("review", status=1).stdout
+    project.commit()
+    assert "calls Shop.cs::Shop.Add(int)" in project.run("review", "--base", "HEAD~", status=1).stdout

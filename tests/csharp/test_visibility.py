@@ -101,3 +101,16 @@ def test_only_those_who_asked_are_relinked(project):
     ]
     assert [(step.parsed, step.relinked) for step in steps] == [(1, 1)] * 5
     assert project.edit("App/Tool.cs", "void Unused()", "void Run(int n)").relinked == 4
+
+
+def test_a_namespace_out_of_sight_hides_nothing(project):
+    project.write({"App/App.csproj": csproj(), "Far/Far.csproj": csproj(), "Far/A.cs": "namespace Tool;"})
+    project.write({"App/Tool.cs": tool("Q"), "App/Use.cs": f"using Q; {USE}"})
+    assert called(project) == {"App/Tool.cs"}
+
+
+def test_a_package_type_is_the_same_under_any_usings(project):
+    extension = "using Pack; static class More { public static void Add(this IServices all) { } }"
+    use = "using Pack; using Other; class Use { void M(IServices all) => all.Add(); }"
+    project.write({"App/More.cs": extension, "App/Use.cs": use})
+    assert called(project) == {"App/More.cs"}

@@ -169,18 +169,29 @@ class Names(Hierarchy):
         return self.lookup.memo(_in_namespaces, self.__class__, outer, name, fallback=None)
 
     def in_namespaces(self, place: Place, name: str) -> Type | None:
+        meanings = self._meanings(place, name)
+        first = next(meanings, None)
+        if first is None or first.form != "namespace":
+            return first
+        # Which files make up a namespace changes often, so it is asked only if a type competes.
+        rival = next((each for each in meanings if each.form != "namespace"), None)
+        if rival is None or not self.is_own_namespace(first.name):
+            return first
+        declarers = self.index.declarers(f"namespace {first.name}")
+        return first if any(self.provider(place.path, each) is not None for each in declarers) else rival
+
+    def _meanings(self, place: Place, name: str) -> Iterator[Type]:
+        """Innermost first."""
         for depth, level in enumerate(self.levels(place)):
             if found := self._in_namespace(place.path, level.namespace, name):
-                return found
+                yield found
             if not depth and place.scope.owner == USING:
                 continue
-            for path, alias in self.usings(place.path, level.namespace, name):
-                return self.imported(path, alias)
+            yield from (self.imported(*alias) for alias in self.usings(place.path, level.namespace, name))
             options = [self.declared_type(place.path, within(each, name)) for each in level.opened]
             options += [self.nested(each, name) for each in level.statics]
             if types := list(dict.fromkeys(filter(None, options))):
-                return self._only(place.path, types)
-        return None
+                yield self._only(place.path, types)
 
     def _only(self, viewer: str, types: Sequence[Type]) -> Type:
         """A name that two usings give is ambiguous, unless all but one are hidden in other projects."""
@@ -200,6 +211,8 @@ class Names(Hierarchy):
             absent = symbol_id(outer.path, f"{outer.definition}.{name.partition('$')[0]}")
             is_open = any(map(self.is_open, self.ancestors(outer)))
             return self.nested(outer, name) or (UNKNOWN if is_open else Type("missing", absent))
+        if outer.form == "outside" and f"{outer.name}.{name}" not in self.library():
+            return _unlisted(f"{outer.definition or outer.name}.{name}")
         return UNKNOWN if outer.form in ("unknown", "variable") else Type(outer.form, f"{outer.name}.{name}")
 
     def find_path(self, place: Place, parts: Sequence[str]) -> Type:
@@ -218,7 +231,7 @@ class Names(Hierarchy):
         namespace = found.name.rpartition(".")[0]
         if namespace and not _is_listed(namespace) and not self.is_foreign(namespace):
             return self._missing(viewer, found.name)
-        return Type("outside", found.name)
+        return _unlisted(found.name)
 
     def _missing(self, viewer: str, name: str) -> Type:
         return Type("missing", symbol_id(self.home(viewer), name.partition("$")[0]))
@@ -239,7 +252,7 @@ class Names(Hierarchy):
                 return Type("outside", listed)
             if not foreign:
                 return self._missing(place.path, name)
-        return Type("outside", within(foreign[0], name) if len(foreign) == 1 else name)
+        return _unlisted(within(foreign[0], name) if len(foreign) == 1 else name)
 
     def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
         last = parts[-1].removeprefix(ATTRIBUTE)
@@ -250,6 +263,11 @@ class Names(Hierarchy):
         if len(parts) == 1 and found == Type("namespace", names[0]):
             return self.unseen(place, names[0])
         return self.as_type(place.path, found)
+
+
+def _unlisted(name: str) -> Type:
+    """A type of a package goes by its last name, since not every file can tell its namespace."""
+    return Type("outside", name.rpartition(".")[2], definition=name)
 
 
 def _closest(viewer: str, types: Sequence[Type]) -> Type:

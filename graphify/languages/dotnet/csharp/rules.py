@@ -24,6 +24,10 @@ def _external(target: Target | None) -> Target | None:
     return target._replace(id=".".join(part.partition("$")[0] for part in target.id.split(".")))
 
 
+def _in_full(type: Type) -> Type:
+    return type._replace(name=type.definition) if type.form == "outside" and type.definition else type
+
+
 def _is_static(found: Found) -> bool:
     return "static" in found.member.flags
 
@@ -225,10 +229,10 @@ class CSharp(Conversions):
         return inherited[: "override" in member.flags] + implemented * is_implementation
 
     def is_worth_mention(self, type: Type) -> bool:
-        return type.form != "outside" or type.name.rpartition(".")[0] != "System"
+        return type.form != "outside" or _in_full(type).name.rpartition(".")[0] != "System"
 
     def type_target(self, type: Type) -> Target | None:
-        return _external(super().type_target(type))
+        return _external(super().type_target(_in_full(type)))
 
     def member_targets(self, found: Found) -> Sequence[Target]:
         if found.member.name == INVOKE:
@@ -246,7 +250,7 @@ class CSharp(Conversions):
     def absent_member(self, type: Type, name: str) -> Target | None:
         if type.form == "namespace":
             return None if self.is_own_namespace(type.name) else external(LANGUAGE, f"{type.name}.{name}")
-        return _external(super().absent_member(type, name))
+        return _external(super().absent_member(_in_full(type), name))
 
     def import_targets(self, path: str, imported: Import) -> Iterable[tuple[Relation, Target]]:
         type = self.imported(path, imported)

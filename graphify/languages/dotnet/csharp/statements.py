@@ -70,7 +70,7 @@ class Statements(Expressions, ABC):
             value = self.value(declarator.children[-1], declared) if child(declarator, "=") else NOTHING
             if declarator.children and (group := declarator.children[0]).type in _GROUPS:
                 self._assign(group, value, True)
-            elif declared == NOTHING:
+            elif declared == NOTHING and self.text(node.child_by_field_name("type")) != "dynamic":
                 self.bind(name, self.operator(records.VARIABLE, value))
         return NOTHING
 
@@ -176,14 +176,19 @@ class Statements(Expressions, ABC):
                     self._match(part, subject)
         return NOTHING
 
-    def on_switch_expression(self, node: Node) -> int:
+    def value(self, node: Node | None, wanted: int = NOTHING) -> int:
+        if node and node.type == "switch_expression":
+            return self.on_switch_expression(node, wanted)
+        return super().value(node, wanted)
+
+    def on_switch_expression(self, node: Node, wanted: int = NOTHING) -> int:
         subject, results = self.visit(node.children[0]), []
         for arm in self.parts(node):
             if arm.type == "switch_expression_arm":
                 with self.block():
                     for part in self.parts(arm)[:-1]:
                         self._match(part, subject)
-                    results.append(self.visit_last(arm))
+                    results.append(self.value(arm.children[-1], wanted))
         return self.operator(EITHER, *results[:20])
 
     # Lambdas and queries.
