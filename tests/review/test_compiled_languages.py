@@ -36,6 +36,20 @@ SAMPLES = {
             p.total(1)
         }
     """,
+    "go": """
+        #- prices/prices.go
+        package prices
+        type Prices struct{}
+        func (p *Prices) Total(a int) int { return a }
+        #- go.mod
+        module example.com/shop
+        #- cart.go
+        package shop
+        import "example.com/shop/prices"
+        func pay(p *prices.Prices) int {
+            return p.Total(1)
+        }
+    """,
     "c++": """
         #- prices.hpp
         class Prices { public: int total(int a) { return a; } };
