@@ -56,8 +56,11 @@ def ask_analyzer(root):
     """For each position of a name, the positions of its definitions. Columns count UTF-16 units."""
     sysroot = output(root, "rustc", "--print", "sysroot").strip()
     sources = os.environ.get("RUST_SRC_PATH", f"{sysroot}/lib/rustlib/src/rust/library")
-    with tempfile.TemporaryDirectory(dir=root) as folder:
-        project = {"sysroot": sysroot, "sysroot_src": sources, "crates": list(crates(root))}
+    with tempfile.TemporaryDirectory(dir=root) as folder, tempfile.TemporaryDirectory() as library:
+        # With its manifest, the library needs a registry, and loads only in part where there is none.
+        for crate in filter(Path.is_dir, Path(sources).resolve().iterdir()):
+            Path(library, crate.name).symlink_to(crate)
+        project = {"sysroot": sysroot, "sysroot_src": library, "crates": list(crates(root))}
         Path(folder, "rust-project.json").write_text(json.dumps(project))
         records = [json.loads(line) for line in output(root, "rust-analyzer", "lsif", folder).splitlines()]
     vertices = {each["id"]: each for each in records if each["type"] == "vertex"}

@@ -37,6 +37,8 @@ RECEIVERS = [
     "Wrap(B).0.go()",
     "Box::new(B::default()).clone().go()",
     "Smart(B).go()",
+    "std::sync::Arc::clone(&std::sync::Arc::new(B)).go()",
+    "let make = || B; make().go()",
     "Many.next().unwrap().go()",
     "a.same().make().go()",
     "m.make().go()",
@@ -165,6 +167,22 @@ def test_macros(project):
         (3, 13),
         (3, 18),
     }
+
+
+def test_what_a_macro_may_define_is_not_missing(project):
+    project.write("""
+        #- lib.rs
+        mod made;
+        use made::SIZE;
+        struct S;
+        impl S { getters!(x); gate! { fn gated(&self) {} } }
+        fn f(s: S, list: Fixed<SIZE>) { s.x(); s.gated(); made::generated() }
+        #- made.rs
+        pub const SIZE: usize = 1;
+        generate!(a => b);
+    """)
+    assert project.targets("lib.rs::f", "calls") == {"lib.rs::S.gated"}
+    assert {id for id, node in project.nodes.items() if node["kind"] == "placeholder"} == {"lib.rs::Fixed"}
 
 
 def test_the_methods_of_a_missing_type_keep_their_nodes(project):

@@ -190,7 +190,9 @@ class Code(Written):
         listed = self.parts(node.child_by_field_name("arguments"))
         arguments = [self.visit(each) for each in listed if each.type != "attribute_item"]
         if name is None:
-            return self.emit("invoke", operands=[receiver])
+            called = self.body.expressions[receiver] if receiver != NOTHING else None
+            is_closure = called and called.operation == "lambda"
+            return called.operands[0] if called and is_closure else self.emit("invoke", operands=[receiver])
         return self._call(receiver, name, arguments, types)
 
     def _callee(self, function: Node | None) -> tuple[int, Node | None]:

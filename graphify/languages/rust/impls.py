@@ -10,9 +10,9 @@ from graphify.languages.typed.rules import Rules
 from graphify.languages.typed.types import UNKNOWN, Bindings, Found, Place, Type, substitute
 from graphify.model.lookup import Lookup
 
-from .crates import Module
+from .crates import TEXT, Module
 from .names import NAMES, Names, standard_library
-from .records import BINDING, BLANKET, OPAQUE, PROJECTION, Impl
+from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl
 
 _IMPLS = msgpack.Decoder(tuple[Impl, ...])
 _DEREF = Type("outside", "std.ops.Deref")
@@ -59,6 +59,9 @@ class Impls(Rules):
 
     def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
         value = self.names.path(module_at(place), parts, "type")
+        # Among type arguments, a constant looks like a type.
+        if value.type.form == "missing" and self.names.path(module_at(place), parts, "value").found:
+            return UNKNOWN
         return UNKNOWN if value.found else value.type
 
     def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
@@ -131,7 +134,7 @@ class Impls(Rules):
         for path, member in self.index.members_anywhere(f"impl {holder}", name):
             found = Found(member, path, type)
             receiver = self.resolve(found.place, member.receiver) if member.receiver else UNKNOWN
-            if holder == BLANKET or receiver.form == "variable":
+            if receiver.form == "variable":
                 fits = self._meets(type, receiver)
             else:
                 fits = receiver.is_same(type) and unify(receiver, type, {})
@@ -177,11 +180,9 @@ class Impls(Rules):
         if member.receiver is None:
             type = self.resolve(found.place, written)
             known = self.bindings(owner)
-            for variable in member.variables:
-                if not found.path or (
-                    known.get(variable.parts[0]) == UNKNOWN and member.parameters is not None
-                ):
-                    known.pop(variable.parts[0], None)
+            if member.variables and member.parameters is not None:
+                # The arguments of the call may yet tell what the owner does not.
+                known = {name: each for name, each in known.items() if each != UNKNOWN}
             return substitute(type, known) if known else type
         receiver = self.resolve(found.place, member.receiver)
         bindings: Bindings = {}
@@ -190,6 +191,18 @@ class Impls(Rules):
             owner = self.seen_as(owner, receiver) or UNKNOWN
         unify(receiver, owner, bindings)
         return substitute(self.resolve(found.place, written), bindings)
+
+    def has_unseen_members(self, type: Type) -> bool:
+        """Whether a macro, or code outside the project, may give the type more than is known."""
+        if type.form == "declared":
+            is_beside_macros = self.lookup.entry(type.path, "open ", TEXT) is not None
+            if (
+                is_beside_macros
+                or self.own_members(type, UNSEEN)
+                or self._in_impls(type, _holder(type), UNSEEN)
+            ):
+                return True
+        return self.is_open(type)
 
     def field(self, type: Type, name: str) -> Type | None:
         members = self.own_members(type, name)

@@ -22,7 +22,7 @@ from graphify.model.settings import Limits
 
 from .macros import grammar
 from .modules import Modules
-from .records import BINDING, BLANKET, PROJECTION, Impl, Item
+from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Item
 
 _FUNCTIONS = ("function_item", "function_signature_item")
 # Attributes that add no members to a type.
@@ -79,7 +79,7 @@ class Items(Modules):
         if receiver is None or receiver.form == "unknown":
             return []
         if receiver.form == "variable":
-            is_object = receiver.parts == ("impl",) and receiver.arguments
+            is_object = receiver.parts == (OPAQUE,) and receiver.arguments
             return self._holders(receiver.arguments[0]) if is_object else [BLANKET]
         name = receiver.parts[-1]
         return list(dict.fromkeys([name, self.renamed.get(name, name)]))
@@ -234,21 +234,30 @@ class Items(Modules):
         is_generic = variables.issuperset(arguments[:-1].split(","))
         return name if keep_arguments and not is_generic else head
 
-    def _members(self, node: Node, owner: _Owner) -> None:
+    def _associated_items(self, node: Node) -> Iterator[Node]:
         for each in self.parts(node.child_by_field_name("body")):
+            item = (self.first(each) or each) if each.type == "expression_statement" else each
+            yield item
+            if item.type == "macro_invocation":
+                yield from self.parts(self.braced(item.children[-1]))
+
+    def _members(self, node: Node, owner: _Owner) -> None:
+        for each in self._associated_items(node):
             if each.type in _FUNCTIONS:
                 member = self._function(each, owner)
             elif each.type == "const_item":
                 member = self._constant(each, owner)
             elif each.type in ("type_item", "associated_type"):
                 member = self._associated_type(each, owner)
+            elif each.type == "macro_invocation":
+                member = Member(UNSEEN, "", self.scope, receiver=owner.receiver)
             else:
                 continue
             if owner.holder:
                 self.interface.add_member(owner.holder, member)
             else:
                 self._associated.append(member)
-            if owner.trait and each.type != "type_item":
+            if owner.trait and each.type in (*_FUNCTIONS, "const_item"):
                 self.body.methods.append((member, each.start_point[0] + 1))
 
     def _member(
@@ -272,7 +281,7 @@ class Items(Modules):
         name = self.field_name(node)
         with self._item(node, "type", owner):
             bounds = tuple(map(self.mentioned, self.bounds(node.child_by_field_name("bounds"))))
-            type = self.type_in(node) if node.type == "type_item" else TypeRef("variable", ("impl",), bounds)
+            type = self.type_in(node) if node.type == "type_item" else TypeRef("variable", (OPAQUE,), bounds)
             return self._member(PROJECTION + name, type, None, (), owner)
 
     # Values.

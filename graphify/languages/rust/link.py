@@ -15,7 +15,7 @@ from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
 
 from . import crates
-from .crates import TEXT, Module
+from .crates import Module
 from .impls import module_at, unify
 from .operators import Operators
 from .records import PRIMITIVES, SPACES, Mod, Space
@@ -60,13 +60,9 @@ class Rust(Operators):
 
     def find_name(self, place: Place, name: str) -> Value:
         value = self._as_value(self._named(place, None, name))
-        # Macros bind names that are not seen, and take words that are not names.
-        return (
-            Value()
-            if value.type.name == symbol_id(place.path, name)
-            or (value.type.name.endswith(f".{name}") and value.static and name.islower())
-            else value
-        )
+        # Macros bind names that are not seen, and take words that are no names, so neither is missing.
+        is_word = value.type.form == "missing" and not name[:1].isupper()
+        return Value() if is_word else value
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
         if receiver.type.form == "namespace":
@@ -95,7 +91,9 @@ class Rust(Operators):
             yield from self.qualified(self.normal(type.arguments[0]), type.arguments[1], name)
         elif receiver.static:
             if (type := self.normal(type)).form != "unknown":
-                yield from self.visible(place, type, name)
+                for group in self.visible(place, type, name):
+                    # The table lists `Arc::clone(&x)` apart from `x.clone()`.
+                    yield [found for found in group if found.path] or group[:1]
         else:
             for each in self.dereferenced(type):
                 for group in self.visible(place, each, name):
@@ -129,8 +127,9 @@ class Rust(Operators):
             return self._absent(self._named(place, type, name))
         if type.form == "missing" or name.endswith("!"):
             return self._absent(self.names.step(type, name.removesuffix("!"), "value"))
+        # What a smart pointer lacks is asked of what it points to.
         chain = list(self.dereferenced(type))
-        own = [each for each in chain if each.form != "outside" or each is chain[-1]]
+        own = [each for each in chain if each.form != "outside" or self.is_open(each)] or chain[-1:]
         if not own:
             return None
         if own[0].form == "outside" or own[0].name in PRIMITIVES:
@@ -138,16 +137,11 @@ class Rust(Operators):
         subject = own[0].arguments[0] if own[0].form == "variable" and own[0].arguments else own[0]
         if subject.form != "declared" or self.own_members(_EVERY_TYPE, name):
             return None
-        if any(self._may_have_more(each) for type in own for each in self.ancestors(type)):
+        if any(self.has_unseen_members(each) for type in own for each in self.ancestors(type)):
             return None
         # An associated function is there, though it cannot be called as a method.
         is_taken = any(self.associated(subject, name))
         return None if is_taken else placeholder(symbol_id(subject.path, f"{subject.definition}.{name}"))
-
-    def _may_have_more(self, type: Type) -> bool:
-        if type.form == "declared" and self.lookup.entry(type.path, "open ", TEXT) is not None:
-            return True
-        return self.is_open(type)
 
     def base_relation(self, type: Type, base: Type) -> Relation:
         return "inherits"

@@ -54,7 +54,7 @@ class Macros(Code):
     def _arguments(self, macro: str, tokens: Node) -> int:
         """Visit them, and give the first."""
         children = tokens.children
-        if children[0].type == "{" and (root := self._parse(children[0], children[-1])):
+        if root := self.braced(tokens):
             return self.contents(root)
         separators = [children[0], *(each for each in children if each.type in (",", ";")), children[-1]]
         values, openings = [], separators[:1]
@@ -66,6 +66,12 @@ class Macros(Code):
                 openings = []
             openings.append(end)
         return values[0] if values else NOTHING
+
+    def braced(self, tokens: Node) -> Node | None:
+        """The items or statements in `{ ... }`."""
+        children = tokens.children
+        is_whole = children and children[0].type == "{" and not tokens.has_error
+        return self._parse(children[0], children[-1]) if is_whole else None
 
     def _argument(self, root: Node) -> int:
         statement = self.first(root)

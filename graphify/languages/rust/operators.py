@@ -53,8 +53,9 @@ class Operators(Impls):
         if operator == "sign":
             return first if first.form == "builtin" else UNKNOWN
         if operator == "*":
-            # It may undo a reference or a pointer. Methods are found through both.
-            return first.arguments[0] if first.name == "pointer" else first
+            # References are not tracked, so a smart pointer is taken to be what is undone.
+            is_smart = first.form == "outside" and not self.is_open(first)
+            return first.arguments[0] if first.arguments and (is_smart or first.name == "pointer") else first
         if operator == "index" and operands[-1].name == "std.ops.Range":
             return next((each for each in self.dereferenced(first) if each.name in (ARRAY, "str")), UNKNOWN)
         return self._unwrapped(operator, first)

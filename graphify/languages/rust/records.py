@@ -17,6 +17,8 @@ SPACES: tuple[Space, ...] = ("type", "value", "macro")
 BLOCK = "{"
 # The holder of what is implemented for every type that meets some bounds.
 BLANKET = "*"
+# The name of the member that stands for whatever a macro adds to a trait or an `impl` block.
+UNSEEN = "!"
 # Built-in types. `T::Item` is `::Item` of `T`, and the argument `Item = T` is `=Item` of `T`.
 TUPLE = "tuple"
 PROJECTION = "::"
