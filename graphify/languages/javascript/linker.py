@@ -9,7 +9,7 @@ from graphify.languages.javascript.resolution.exports import find_export
 from graphify.languages.javascript.resolution.modules import Resolved, resolve
 from graphify.languages.javascript.resolution.workspaces import split_specifier
 from graphify.model import ids
-from graphify.model.links import Fault, Links, Relation
+from graphify.model.links import CallSite, Fault, Links, Relation
 from graphify.model.lookup import Lookup
 
 _BODY = Decoder(terms.Body)
@@ -22,24 +22,59 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     checker = Checker(lookup, path, facts.symbols)
     for dependency in facts.dependencies:
         _link_dependency(checker, dependency, links)
+    sources = _Sources(path)
+    _link_sites(checker, facts, sources, links)
+    _link_uses(checker, facts.uses, sources, links)
+    checker.close()
+
+
+class _Sources(dict[str, str]):
+    """The ids of a file's definitions, by name."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __missing__(self, name: str) -> str:
+        found = self[name] = ids.symbol_id(self._path, name)
+        return found
+
+
+def _link_sites(checker: Checker, facts: terms.Body, sources: _Sources, links: Links) -> None:
+    by_key: dict[str, list[targets.Found]] = {}
     for site in facts.sites:
-        checker.start_site()
         call = facts.symbols[site.call].value
         assert isinstance(call, terms.Call)
-        found = targets.callees(checker, call)
-        inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
-        ends = [each.target for each in found]
-        links.call(
-            ids.symbol_id(path, site.source),
-            ends,
-            site.name,
-            site.line,
-            site.column,
-            site.arguments,
-            inferred,
-        )
-    for use in facts.uses:
-        _link_use(checker, use, links)
+        callee = call.callee
+        found = by_key.get(callee.key) if isinstance(callee, terms.Ref) else None
+        if found is None:
+            checker.start_site()
+            found = targets.callees(checker, call)
+            if isinstance(callee, terms.Ref):
+                by_key[callee.key] = found
+        source = sources[site.source]
+        if found:
+            inferred = any(each.inferred for each in found) and not _is_on_this(callee)
+            ends = [each.target for each in found]
+            links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
+        else:
+            links.calls.append(CallSite(source, site.name, site.line, site.column, site.arguments, ()))
+
+
+def _link_uses(checker: Checker, uses: list[terms.Use], sources: _Sources, links: Links) -> None:
+    by_key: dict[str, list[targets.Found]] = {}
+    for use in uses:
+        term = use.term
+        checker.start_site()
+        if use.relation == "inherits":
+            found = targets.base_classes(checker, term)
+        elif not isinstance(term, terms.Ref):
+            found = targets.declarations(checker, term)
+        elif term.key in by_key:
+            found = by_key[term.key]
+        else:
+            found = by_key[term.key] = targets.declarations(checker, term)
+        if found:
+            _link_use(use, sources[use.source], found, links)
 
 
 def _is_on_this(term: terms.Term) -> bool:
@@ -62,21 +97,20 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
     relation: Relation = "re_exports" if dependency.relation == "re_exports" else "imports_from"
     if relation == "re_exports":
         links.add(source, whole, "imports", dependency.line)
-    is_script = isinstance(checker.module(module, checker.frame(checker.path)), types.Module)
+    is_script = isinstance(checker.module(module, checker.home), types.Module)
     for name, line in dependency.names:
         checker.start_site()
-        for target, inferred in targets.declarations(checker, terms.Member(module, name)):
-            if target != whole:
-                links.add(source, target, relation, line, inferred)
+        for each in targets.declarations(checker, terms.Member(module, name)):
+            if each.target != whole:
+                links.add(source, each.target, relation, line, each.inferred)
         if dependency.static and is_script and find_export(lookup, resolved.name, name).state == "missing":
             links.faults.append(Fault("missing_import", name, line))
 
 
-def _link_use(checker: Checker, use: terms.Use, links: Links) -> None:
-    checker.start_site()
-    source, relation = ids.symbol_id(checker.path, use.source), use.relation
-    find = targets.base_classes if relation == "inherits" else targets.declarations
-    for target, inferred in find(checker, use.term):
+def _link_use(use: terms.Use, source: str, found: list[targets.Found], links: Links) -> None:
+    relation = use.relation
+    for each in found:
+        target, inferred = each.target, each.inferred
         if target.id == source or (target.shared and use.of_member):
             continue
         # A package is referred to by the name that was imported, not by each property that is read of it.

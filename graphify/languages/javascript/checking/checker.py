@@ -5,7 +5,6 @@ this very file, and a result that a cycle or a limit cut short cannot reach anot
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from graphify.languages.javascript import terms
@@ -37,6 +36,17 @@ class Checker:
         self._modules: dict[tuple[str, str, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
+        self._family: list[Frame] = []
+        self.home = self.frame(path)
+
+    def close(self) -> None:
+        """Frames and types refer to each other. Taken apart, they are freed without the collector."""
+        for frame in self._family:
+            frame.bindings.clear()
+            frame.values.clear()
+            frame.meanings.clear()
+            frame.calls.clear()
+        self._family.clear()
 
     def start_site(self) -> None:
         """Types can be programs that do not end, so each site has a number of steps to spend."""
@@ -57,7 +67,11 @@ class Checker:
 
     def frame(self, path: str) -> Frame:
         """The frame of a file in which no type parameter is bound."""
-        return self._frames.get(path) or self._frames.setdefault(path, Frame(path, {}))
+        frame = self._frames.get(path)
+        if frame is None:
+            frame = self._frames[path] = Frame(path, {}, self._family)
+            self._family.append(frame)
+        return frame
 
     def symbol(self, path: str, key: str) -> Symbol | None:
         if path == self.path:
@@ -65,22 +79,29 @@ class Checker:
         if path == PRELUDE:
             return prelude.symbols().get(key)
         # Terms are told apart by identity, so each entry must be one object for the whole link.
-        if (path, key) not in self._entries:
-            self._entries[path, key] = self.lookup.entry(path, key, SYMBOL)
-        return self._entries[path, key]
+        try:
+            return self._entries[path, key]
+        except KeyError:
+            symbol = self._entries[path, key] = self.lookup.entry(path, key, SYMBOL)
+            return symbol
 
     def evaluate(self, term: Term, frame: Frame) -> Type:
-        if term is None or not self.enter():
+        # This is `enter`, spelt out for the hottest path.
+        if term is None or self._steps <= 0 or self.depth >= _MAX_DEPTH:
             return None
+        self._steps -= 1
+        self.depth += 1
         found = _EVALUATORS[type(term)](self, term, frame)
         self.depth -= 1
         return found
 
     def cached(self, term: Term, frame: Frame) -> Type:
-        if term not in frame.values:
-            frame.values[term] = None
-            frame.values[term] = self.evaluate(term, frame)
-        return frame.values[term]
+        values = frame.values
+        if term in values:
+            return values[term]
+        values[term] = None
+        found = values[term] = self.evaluate(term, frame)
+        return found
 
     def places(self, term: Term, frame: Frame) -> list[Place]:
         """What the term names: several things for a member of a union, and none if it is no name."""
@@ -93,7 +114,8 @@ class Checker:
                 return []
             return [Place(frame if "~" in key or not frame.bindings else self.frame(frame.path), key, symbol)]
         if isinstance(term, Member):
-            return members.members(self, self.cached(term.owner, frame), term.name)
+            owner = self.cached(term.owner, frame)
+            return [] if owner is None else members.members(self, owner, term.name)
         if isinstance(term, terms.Import):
             return [Place(known=self.module(term, frame))]
         return []
@@ -135,6 +157,10 @@ class Checker:
 
     def follow(self, place: Place) -> Place | None:
         """The place past all imports and re-exports. None where they lead nowhere, or in a circle."""
+        if place.symbol is None or place.symbol.role != terms.IMPORT:
+            return place
+        if place.frame is not None and (place.frame, place.key) in self._followed:
+            return self._followed[place.frame, place.key]
         passed: list[tuple[Frame, str]] = []
         current: Place | None = place
         while current and (frame := current.frame) and (symbol := current.symbol):
@@ -175,7 +201,8 @@ class Checker:
         origin = self.follow(place)
         if origin is None:
             return None
-        origin = self.described(origin.known) or origin
+        if origin.known is not None:
+            origin = self.described(origin.known) or origin
         frame, key, symbol = origin.frame, origin.key, origin.symbol
         if frame is None or symbol is None or symbol.meaning is None:
             return self.instance_of(self.value(origin), arguments)
@@ -199,14 +226,15 @@ class Checker:
         shape = symbol.meaning if isinstance(symbol.meaning, terms.Shape) else None
         if shape is None and not symbol.generics:
             return self.evaluate(symbol.meaning, frame)
-        inner = frame.extended({})
-        defaults = [Lazy(partial(self.default_of, each, inner)) for each in symbol.generics[len(arguments) :]]
-        arguments = (*arguments[: len(symbol.generics)], *defaults)
-        inner.bindings.update(zip(symbol.generics, arguments, strict=True))
+        inner, generics = frame.extended({}), symbol.generics
+        if len(arguments) != len(generics):
+            defaults = [Lazy(self.default_of, (each, inner)) for each in generics[len(arguments) :]]
+            arguments = (*arguments[: len(generics)], *defaults)
+        inner.bindings.update(zip(generics, arguments, strict=True))
         if shape is None:
             return self.evaluate(symbol.meaning, inner)
         instance = Object(shape, inner, arguments)
-        inner.bindings[members.this_key(key)] = Lazy(None, instance)
+        inner.bindings[members.this_key(key)] = types.known(instance)
         return instance
 
     def default_of(self, key: str, frame: Frame) -> Type:
@@ -248,19 +276,22 @@ def _ref(checker: Checker, term: Ref, frame: Frame) -> Type:
 
 
 def _member(checker: Checker, term: Member, frame: Frame) -> Type:
-    return members.member_type(checker, checker.cached(term.owner, frame), term.name)
+    owner = checker.cached(term.owner, frame)
+    return None if owner is None else members.member_type(checker, owner, term.name)
 
 
 def _named(checker: Checker, term: terms.Named, frame: Frame) -> Type:
-    arguments = tuple([Lazy(partial(checker.evaluate, argument, frame)) for argument in term.arguments])
     name = term.name
-    if isinstance(name, Ref):
-        if (bound := frame.bindings.get(name.key)) is not None:
-            return bound.get()
-        if (special := _SPECIAL_TYPES.get(name.key)) is not None:
-            return special(
-                checker, *[argument.get() for argument in (*arguments, Lazy(None), Lazy(None))[:2]]
-            )
+    key = name.key if isinstance(name, Ref) else ""
+    if (bound := frame.bindings.get(key)) is not None:
+        return bound.get()
+    arguments: tuple[Lazy, ...] = ()
+    if term.arguments:
+        evaluate = checker.evaluate
+        arguments = tuple([Lazy(evaluate, (argument, frame)) for argument in term.arguments])
+    if key in _SPECIAL_TYPES:
+        first, second = (*arguments, Lazy(), Lazy())[:2]
+        return _SPECIAL_TYPES[key](checker, first.get(), second.get())
     if found := checker.places(name, frame):
         return checker.meaning(found[0], arguments)
     return checker.instance_of(checker.evaluate(name, frame), arguments)
@@ -274,9 +305,11 @@ def _omit(checker: Checker, whole: Type, names: Type) -> Type:
 def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
     if isinstance(promises, types.Tuple):
         return types.Tuple(
-            tuple([Lazy(None, members.awaited(checker, item.get())) for item in promises.items])
+            tuple([types.known(members.awaited(checker, item.get())) for item in promises.items])
         )
-    return checker.instance("Array", Lazy(None, members.awaited(checker, members.element(checker, promises))))
+    return checker.instance(
+        "Array", types.known(members.awaited(checker, members.element(checker, promises)))
+    )
 
 
 def _exclude(checker: Checker, whole: Type, unwanted: Type) -> Type:
@@ -350,7 +383,7 @@ _EVALUATORS: dict[type, Callable[[Checker, Any, Frame], Type]] = {
         [checker.evaluate(x, frame) for x in term.parts]
     ),
     terms.Items: lambda checker, term, frame: types.Tuple(
-        tuple([Lazy(partial(checker.evaluate, item, frame)) for item in term.items])
+        tuple([Lazy(checker.evaluate, (item, frame)) for item in term.items])
     ),
     terms.Derived: _derived,
     terms.Index: _index,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import terms
@@ -70,18 +69,18 @@ def _pairs(checker: Checker, pattern: types.Value, actual: Type) -> Iterator[tup
     if isinstance(pattern, types.Union):
         # A bare hole takes anything, so it has the last turn.
         for option in sorted(pattern.options, key=lambda option: isinstance(option, types.Hole)):
-            yield option, Lazy(None, actual), 0
+            yield option, types.known(actual), 0
     elif isinstance(actual, types.Union):
-        yield from ((pattern, Lazy(None, option), 0) for option in actual.options)
+        yield from ((pattern, types.known(option), 0) for option in actual.options)
     elif isinstance(pattern, types.Tuple):
         for position, item in enumerate(pattern.items):
-            yield item.get(), Lazy(partial(members.member_type, checker, actual, str(position))), 1
+            yield item.get(), Lazy(members.member_type, (checker, actual, str(position))), 1
     elif isinstance(pattern, types.Function):
         yield from _signature_pairs(checker, pattern, actual, False)
     elif isinstance(pattern, Object):
         yield from _object_pairs(checker, pattern, actual)
     else:
-        yield from ((part, Lazy(None, actual), 0) for part in members.parts(checker, pattern))
+        yield from ((part, types.known(actual), 0) for part in members.parts(checker, pattern))
 
 
 def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
@@ -91,12 +90,12 @@ def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[t
         )
     elif pattern.frame.path == PRELUDE:
         if pattern.shape.key == "Array":
-            yield pattern.arguments[0].get(), Lazy(partial(members.element, checker, actual)), 1
+            yield pattern.arguments[0].get(), Lazy(members.element, (checker, actual)), 1
     elif pattern.frame.bindings and isinstance(actual, types.Value):
         yield from _signature_pairs(checker, pattern, actual, bool(pattern.shape.constructs))
         for name in _member_names(checker, actual if isinstance(actual, Object) else pattern):
             if members.members(checker, pattern, name):
-                its = Lazy(partial(members.member_type, checker, actual, name))
+                its = Lazy(members.member_type, (checker, actual, name))
                 yield members.member_type(checker, pattern, name), its, 2
 
 
@@ -107,9 +106,9 @@ def _signature_pairs(
     its = signatures.signatures(checker, actual, constructs) if mine else []
     if its:
         for position in range(min(len(mine[-1].overload.parameters), len(its[-1].overload.parameters))):
-            given = Lazy(partial(signatures.parameter, checker, its[-1], position))
+            given = Lazy(signatures.parameter, (checker, its[-1], position))
             yield signatures.parameter(checker, mine[-1], position), given, 1
-        yield signatures.returned(checker, mine[-1]), Lazy(partial(signatures.returned, checker, its[-1])), 1
+        yield signatures.returned(checker, mine[-1]), Lazy(signatures.returned, (checker, its[-1])), 1
 
 
 def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
@@ -158,12 +157,12 @@ def conditional(checker: Checker, term: terms.Conditional, frame: Frame) -> Type
     subject = checker.evaluate(term.subject, frame)
     if isinstance(subject, types.Hole):
         return subject
-    holes = frame.extended({key: Lazy(None, types.Hole(key)) for key in term.inferred})
+    holes = frame.extended({key: types.known(types.Hole(key)) for key in term.inferred})
     pattern = checker.evaluate(term.pattern, holes)
     verdict = True if term.pattern is None else fits(checker, subject, pattern)
     if verdict is False:
         return checker.evaluate(term.otherwise, frame)
-    inferred = {key: Lazy(partial(infer, checker, pattern, subject, key)) for key in term.inferred}
+    inferred = {key: Lazy(infer, (checker, pattern, subject, key)) for key in term.inferred}
     if verdict is None and inferred and all(each.get() is not None for each in inferred.values()):
         verdict = True
     if verdict or _is_nothing(term.otherwise):

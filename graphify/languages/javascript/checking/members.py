@@ -21,17 +21,18 @@ def members(checker: Checker, type: Type, name: str) -> list[Place]:
     """The member in each option of the type that has it."""
     if not isinstance(type, types.Value) or not checker.enter():
         return []
-    found = _members(checker, type, name)
+    if isinstance(type, Object):
+        found = _own(checker, type.frame, f"{type.shape.key}.{name}", True) or _first(
+            checker, bases(checker, type), name
+        )
+    else:
+        found = _members(checker, type, name)
     checker.depth -= 1
     return found
 
 
 def _members(checker: Checker, type: types.Value, name: str) -> list[Place]:
     match type:
-        case Object():
-            return _own(checker, type.frame, f"{type.shape.key}.{name}", True) or _first(
-                checker, bases(checker, type), name
-            )
         case types.Module():
             return _exported(checker, type.path, name)
         case Foreign():
@@ -47,7 +48,7 @@ def _members(checker: Checker, type: types.Value, name: str) -> list[Place]:
         case types.Tuple() if name.isdecimal():
             return [Place(known=item.get(), inferred=True) for item in type.items[int(name[:9]) :][:1]]
         case types.Tuple():
-            return members(checker, checker.instance("Array", Lazy(lambda: element(checker, type))), name)
+            return members(checker, checker.instance("Array", Lazy(element, (checker, type))), name)
         case types.Mapped():
             return _mapped(checker, type, name)
         case types.Without() if not _is_among(checker, name, type.names):
@@ -152,7 +153,7 @@ def _exported(checker: Checker, path: str, name: str) -> list[Place]:
 
 def _mapped(checker: Checker, type: types.Mapped, name: str) -> list[Place]:
     keys = checker.evaluate(type.term.keys, type.frame)
-    frame = type.frame.extended({type.term.variable: Lazy(None, terms.Text(name))})
+    frame = type.frame.extended({type.term.variable: types.known(terms.Text(name))})
     texts = types.texts_of(keys)
     if texts is not None and name not in texts:
         return []

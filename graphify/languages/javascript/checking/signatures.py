@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import terms
@@ -102,6 +101,8 @@ def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
 
 def result(checker: Checker, key: str, call: Call, frame: Frame) -> Type:
     callee = checker.cached(call.callee, frame)
+    if callee is None:
+        return None
     if call.constructs and (made := _constructed_by_function(checker, callee)) is not None:
         return made
     found = [returned(checker, signature) for signature in resolve_call(checker, key, frame)]
@@ -124,9 +125,9 @@ def _choose(checker: Checker, candidates: list[Signature], call: Call, frame: Fr
     possible = [
         each
         for each in candidates
-        if (count >= each.overload.required or call.spreads)
-        and (count <= len(each.overload.parameters) or each.overload.variadic)
-        and len(call.type_arguments) <= len(each.overload.generics)
+        if (count >= (overload := each.overload).required or call.spreads)
+        and (count <= len(overload.parameters) or overload.variadic)
+        and (not call.type_arguments or len(call.type_arguments) <= len(overload.generics))
     ]
     for candidate in possible[:-1]:
         if all(
@@ -151,11 +152,11 @@ def _instantiate(checker: Checker, signature: Signature, call: Call, frame: Fram
     inference = _Inference(checker, signature, call, frame)
     for position, key in enumerate(generics):
         if position < len(call.type_arguments):
-            bindings[key] = Lazy(partial(checker.evaluate, call.type_arguments[position], frame))
+            bindings[key] = Lazy(checker.evaluate, (call.type_arguments[position], frame))
         elif call.type_arguments:
-            bindings[key] = Lazy(partial(checker.default_of, key, bound.frame))
+            bindings[key] = Lazy(checker.default_of, (key, bound.frame))
         else:
-            bindings[key] = Lazy(partial(inference.infer, key, bound.frame))
+            bindings[key] = Lazy(inference.infer, (key, bound.frame))
     bound.frame.bindings.update(bindings)
     return bound
 
@@ -171,7 +172,7 @@ class _Inference:
 
     def infer(self, key: str, bound: Frame) -> Type:
         checker, overload = self._checker, self._signature.overload
-        holes = {generic: Lazy(None, types.Hole(generic)) for generic in overload.generics}
+        holes = {generic: types.known(types.Hole(generic)) for generic in overload.generics}
         pattern = Signature(overload, self._signature.frame.extended(holes))
         # Callbacks come last: the types of their parameters may depend on what the others tell.
         arguments = sorted(

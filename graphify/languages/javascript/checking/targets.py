@@ -1,6 +1,6 @@
 """From what a term names to the nodes that an edge should end at."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import members, types
@@ -12,7 +12,7 @@ from graphify.model.ids import Target, symbol_id
 _MAX_ALIASES = 12
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     target: Target
     inferred: bool
 
@@ -55,36 +55,50 @@ def _aliased(checker: Checker, place: Place) -> list[Place]:
 
 def declarations(checker: Checker, term: Term) -> list[Found]:
     """The nodes that a term names. A name that is no node stands for what it is another name for."""
+    places = checker.places(term, checker.home)
+    if not places:
+        return []
     found = []
-    for chain in _chains(checker, checker.places(term, checker.frame(checker.path))):
+    for chain in _chains(checker, places):
         inferred = False
         for place in chain:
             inferred |= place.inferred
             if (target := target_of(place)) is not None:
                 found.append(Found(target, inferred))
                 break
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(found)) if len(found) > 1 else found
 
 
 def base_classes(checker: Checker, term: Term) -> list[Found]:
     """What `extends` names, or for the result of a mixin, the class that it evidently is."""
     named = declarations(checker, term)
-    made = [] if named else _values(checker, checker.evaluate(term, checker.frame(checker.path)), True)
+    made = [] if named else _values(checker, checker.evaluate(term, checker.home), True)
     return named or [Found(target, True) for target in made]
 
 
 def callees(checker: Checker, call: Call) -> list[Found]:
-    frame = checker.frame(checker.path)
+    frame = checker.home
     places = checker.places(call.callee, frame)
     if not places:
-        return [Found(each, True) for each in _values(checker, checker.cached(call.callee, frame), False)]
+        called = checker.cached(call.callee, frame)
+        return [] if called is None else [Found(each, True) for each in _values(checker, called, False)]
+    if len(places) == 1 and (target := _plain_target(places[0])) is not None:
+        return [Found(target, places[0].inferred)]
     found = {each.target: each for chain in _chains(checker, places) for each in _callees_at(checker, chain)}
     return list(found.values())
 
 
+def _plain_target(place: Place) -> Target | None:
+    """The node of a function or a member that is no other name for anything, as most callees are."""
+    symbol = place.symbol
+    if symbol is None or symbol.role != terms.PLAIN or isinstance(symbol.value, terms.Class):
+        return None
+    return None if place.known is not None else target_of(place)
+
+
 def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
-    inferred = any(place.inferred for place in chain)
     last = chain[-1]
+    inferred = last.inferred if len(chain) == 1 else any(place.inferred for place in chain)
     if last.symbol is not None and isinstance(last.symbol.value, terms.Class):
         return [Found(target, inferred) for target in _values(checker, checker.value(last), True)]
     if targets := [target for place in chain if (target := target_of(place)) is not None]:

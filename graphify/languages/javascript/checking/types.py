@@ -14,40 +14,43 @@ from graphify.model.ids import Target
 _MAX_UNION = 32
 
 
-class Lazy:
-    """A type that is worked out when it is first needed. One that needs itself cannot be told."""
-
-    __slots__ = ("_compute", "_value")
-
-    def __init__(self, compute: Callable[[], Type] | None, value: Type = None) -> None:
-        self._compute = compute
-        self._value = value
-
-    def get(self) -> Type:
-        if (compute := self._compute) is not None:
-            self._compute = None
-            self._value = compute()
-        return self._value
-
-
-class Frame:
-    """Where a term is evaluated: its file, and what its type parameters stand for."""
-
-    __slots__ = ("bindings", "calls", "meanings", "path", "values")
-
-    def __init__(self, path: str, bindings: dict[str, Lazy]) -> None:
-        self.path = path
-        self.bindings = bindings
-        self.values: dict[object, Type] = {}
-        self.meanings: dict[str, Type] = {}
-        self.calls: dict[str, list[Signature]] = {}
-
-    def extended(self, bindings: dict[str, Lazy]) -> Frame:
-        return Frame(self.path, {**self.bindings, **bindings})
-
-
 class Value(Struct, eq=False):
     """Compared and hashed by identity."""
+
+
+class Lazy(Struct, eq=False):
+    """A type that is worked out when it is first needed. One that needs itself cannot be told."""
+
+    compute: Callable[..., Type] | None = None
+    arguments: tuple[object, ...] = ()
+    value: Type = None
+
+    def get(self) -> Type:
+        if (compute := self.compute) is not None:
+            arguments, self.compute, self.arguments = self.arguments, None, ()
+            self.value = compute(*arguments)
+        return self.value
+
+
+def known(type: Type) -> Lazy:
+    return Lazy(None, (), type)
+
+
+class Frame(Struct, eq=False):
+    """Where a term is evaluated: its file, and what its type parameters stand for."""
+
+    path: str
+    bindings: dict[str, Lazy]
+    # All the frames of one checker.
+    family: list[Frame]
+    values: dict[object, Type] = {}
+    meanings: dict[str, Type] = {}
+    calls: dict[str, list[Signature]] = {}
+
+    def extended(self, bindings: dict[str, Lazy]) -> Frame:
+        frame = Frame(self.path, self.bindings | bindings, self.family)
+        self.family.append(frame)
+        return frame
 
 
 class Signature(Value):
@@ -143,6 +146,8 @@ def options_of(type: Type) -> tuple[Type, ...]:
 
 
 def union(types: list[Type]) -> Type:
+    if len(types) == 1 and not isinstance(types[0], Union):
+        return types[0]
     found = {option: None for type in types for option in options_of(type) if option is not terms.NOTHING}
     if len(found) > _MAX_UNION:
         return terms.PRIMITIVE if all(isinstance(option, Atom | Text) for option in found) else None

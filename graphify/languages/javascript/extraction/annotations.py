@@ -27,8 +27,11 @@ _PREDEFINED: dict[str, Term] = {
 
 def type_parameters(walker: Walker, declaration: Node) -> tuple[str, ...]:
     """Declares the type parameters in the current scope, and gives their keys."""
+    listed = declaration.child_by_field_name("type_parameters")
+    if listed is None:
+        return ()
     keys = []
-    for node in children(declaration.child_by_field_name("type_parameters")):
+    for node in children(listed):
         key = walker.declare(walker.text(node.child_by_field_name("name")), value=False, type=True)
         constraint, default = walker.field(node, "constraint"), walker.field(node, "value")
         walker.symbols[key].meaning = TypeVariable(constraint, default)
@@ -52,7 +55,10 @@ def named_type(walker: Walker, node: Node, relation: Relation) -> Term:
 
 def qualified_name(walker: Walker, node: Node) -> Term:
     """`a.b.C`, where `a` is a namespace or an import."""
-    head, *rest = [part.strip() for part in walker.text(node).split(".")]
+    text = walker.text(node)
+    if "." not in text:
+        return walker.reference(text.strip(), is_type=True)
+    head, *rest = [part.strip() for part in text.split(".")]
     term: Term = walker.reference(head, is_type=True)
     for part in rest[:20]:
         term = terms.Member(term, part)

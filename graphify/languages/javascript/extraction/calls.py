@@ -15,77 +15,93 @@ from graphify.languages.javascript.extraction.walker import (
 from graphify.languages.javascript.terms import Call, Expected, Import, Ref, Symbol, Term
 from graphify.model.links import Arguments, Relation
 
-_NEEDS_NO_CONTEXT = frozenset({"string", "number", "identifier", "member_expression", "call_expression"})
+_LITERALS = frozenset({"string", "number", "true", "false"})
+_NEEDS_NO_CONTEXT = frozenset({"identifier", "member_expression", "call_expression"})
 
 
-def _callee(walker: Walker, node: Node) -> tuple[Term, Node | None]:
-    """What is called, and the node of its name. Calling a name is not also a reference to it."""
-    kind = node.type
+def _callee(walker: Walker, node: Node, kind: str) -> tuple[Term, Node | None, str]:
+    """What is called, the node of its name, and the name. Calling a name is not also a reference to it."""
     if kind == "identifier":
-        return walker.reference(walker.text(node)), node
+        name = walker.text(node)
+        return walker.reference(name), node, name
     if kind == "member_expression":
-        name = node.child_by_field_name("property")
-        return member_of(walker.field(node, "object"), walker.text(name)), name
+        name_node = node.child_by_field_name("property")
+        owner, name = walker.visit(node.child_by_field_name("object")), walker.text(name_node)
+        return None if owner is None else terms.Member(owner, name), name_node, name
     if kind in ("non_null_expression", "parenthesized_expression") and (inner := first(node)) is not None:
-        return _callee(walker, inner)
+        return _callee(walker, inner, inner.type)
     if kind == "subscript_expression":
         index = node.child_by_field_name("index")
         if (literal := string_value(walker, index)) is not None:
-            return member_of(walker.field(node, "object"), literal), index
-    return walker.visit(node), node if kind == "super" else None
+            return member_of(walker.field(node, "object"), literal), index, literal.strip("'\"`")
+    term = walker.visit(node)
+    return (term, node, kind) if kind == "super" else (term, None, "")
 
 
-def _open(walker: Walker, callee: Node, call: Call) -> tuple[str, terms.Site]:
+def _open(walker: Walker, callee: Node, kind: str, call: Call) -> terms.Site:
     """Gives the call a key and a site. Its arguments are filled in afterwards: they refer to the key."""
-    call.callee, name_node = _callee(walker, callee)
-    name = walker.text(name_node).strip("'\"`")
+    call.callee, name_node, name = _callee(walker, callee, kind)
     key = walker.new_key(f"{name}()")
     walker.symbols[key] = Symbol(call)
     line, column = callee.end_point if name_node is None else name_node.start_point
     site = terms.Site(walker.owner, name, line + 1, column, None, key)
     walker.sites.append(site)
-    return key, site
+    return site
 
 
-def _read_call(walker: Walker, node: Node, callee: Node, constructs: bool, awaited: bool) -> Ref:
-    call = Call(None, constructs=constructs)
-    key, site = _open(walker, callee, call)
-    if walker.is_typed:
-        call.type_arguments = type_arguments(walker, node)
+def _read_call(walker: Walker, node: Node, callee: Node, kind: str, constructs: bool, awaited: bool) -> Ref:
+    call = Call(None, (), (), constructs)
+    site = _open(walker, callee, kind, call)
     listed = node.child_by_field_name("arguments")
+    if walker.is_typed and (listed is None or listed.start_byte != callee.end_byte):
+        call.type_arguments = type_arguments(walker, node)
+    count = 0 if listed is None else _read_arguments(walker, listed, call, site.call)
+    site.arguments = Arguments(count, (), call.spreads, False, awaited)
+    return Ref(site.call)
+
+
+def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
+    """Gives the number of arguments that are not spread."""
     found: list[Term] = []
-    written = children(listed)
-    if listed is not None and listed.type == "template_string":
+    if listed.type == "template_string":
         found.append(None)
-        written = [part for part in written if part.type == "template_substitution"]
+        written = [part for part in listed.named_children if part.type == "template_substitution"]
+    elif listed.named_child_count:
+        written = listed.named_children
+    else:
+        return 0
     for argument in written:
         kind = argument.type
+        if argument.is_extra:
+            continue
         if kind == "spread_element" or call.spreads:
             call.spreads = True
             walker.visit(argument)
+        elif kind in _LITERALS:
+            found.append(terms.PRIMITIVE)
+        elif kind in _NEEDS_NO_CONTEXT or call.callee is None:
+            found.append(walker.visit(argument))
         else:
-            has_context = call.callee is not None and kind not in _NEEDS_NO_CONTEXT
-            found.append(walker.visit(argument, Expected(key, len(found)) if has_context else None))
+            found.append(walker.visit(argument, Expected(key, len(found))))
     call.arguments = tuple(found)
-    count = sum(argument.type != "spread_element" for argument in written) if call.spreads else len(found)
-    site.arguments = Arguments(count, (), call.spreads, False, awaited)
-    return Ref(key)
+    return sum(part.type != "spread_element" for part in children(listed)) if call.spreads else len(found)
 
 
 def _call(walker: Walker, node: Node, expected: Term) -> Term:
     callee = node.child_by_field_name("function")
-    awaited = walker.awaited == node.id
+    node_id = node.id
+    awaited = walker.awaited == node_id
     misplaced = None
     # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`, and so for `!`.
-    while callee is not None and callee.type in ("await_expression", "unary_expression"):
-        misplaced = misplaced or callee.type
-        awaited = callee.type == "await_expression"
+    while callee is not None and (kind := callee.type) in ("await_expression", "unary_expression"):
+        misplaced = misplaced or kind
+        awaited = kind == "await_expression"
         callee = first(callee)
     if callee is None:
         return None
-    if callee.type == "import" or (callee.type == "identifier" and _is_require(walker, callee)):
-        return _load(walker, node, is_dynamic=callee.type == "import")
-    result = walker.tests[node.id] = _read_call(walker, node, callee, callee.type == "super", awaited)
+    if kind == "import" or (kind == "identifier" and walker.says_require and _is_require(walker, callee)):
+        return _load(walker, node, is_dynamic=kind == "import")
+    result = walker.tests[node_id] = _read_call(walker, node, callee, kind, kind == "super", awaited)
     if misplaced is None:
         return result
     return terms.Derived("awaited", result) if misplaced == "await_expression" else terms.PRIMITIVE
@@ -122,13 +138,15 @@ def _is_in_type(node: Node) -> bool:
 
 def _new(walker: Walker, node: Node, expected: Term) -> Term:
     callee = node.child_by_field_name("constructor")
-    return None if callee is None else _read_call(walker, node, callee, True, walker.awaited == node.id)
+    if callee is None:
+        return None
+    return _read_call(walker, node, callee, callee.type, True, walker.awaited == node.id)
 
 
 def _decorator(walker: Walker, node: Node, expected: Term) -> Term:
     inner = first(node)
     if inner is not None and inner.type in ("identifier", "member_expression"):
-        _open(walker, inner, Call(None, spreads=True))
+        _open(walker, inner, inner.type, Call(None, spreads=True))
     else:
         walker.visit(inner)
     return None
@@ -138,8 +156,8 @@ def _element(walker: Walker, node: Node, expected: Term) -> Term:
     name = node.child_by_field_name("name")
     props: Term = None
     if name is not None and _is_component(walker, name):
-        key, _ = _open(walker, name, Call(None, (None,), type_arguments(walker, node), spreads=True))
-        props = Expected(key, 0)
+        call = Call(None, (None,), type_arguments(walker, node), spreads=True)
+        props = Expected(_open(walker, name, name.type, call).call, 0)
     for attribute in node.children_by_field_name("attribute"):
         parts = children(attribute)
         if attribute.type != "jsx_attribute":

@@ -24,7 +24,7 @@ def _identifier(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _member(walker: Walker, node: Node, expected: Term) -> Term:
-    owner, name = walker.field(node, "object"), node.child_by_field_name("property")
+    owner, name = walker.visit(node.child_by_field_name("object")), node.child_by_field_name("property")
     if owner is None or name is None:
         return None
     term = terms.Member(owner, walker.text(name))

@@ -1,7 +1,6 @@
 """Functions, in all the forms that they are written in, and their signatures."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
@@ -25,7 +24,7 @@ _PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
 _MAX_SIGNATURE_TEXT = 300
 
 
-class Written(NamedTuple):
+class Written(Struct):
     """One parameter, in the same form for both grammars."""
 
     node: Node
@@ -43,7 +42,8 @@ def written_parameters(node: Node) -> list[Written]:
     if (lone := node.child_by_field_name("parameter")) is not None:
         return [Written(lone, lone)]
     found = []
-    for child in children(node.child_by_field_name("parameters")):
+    listed = node.child_by_field_name("parameters")
+    for child in children(listed) if listed is not None and listed.named_child_count else ():
         kind, field = child.type, child.child_by_field_name
         if kind in ("required_parameter", "optional_parameter"):
             default = field("value")
@@ -67,10 +67,11 @@ def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver
         walker.receiver = Receiver(walker.visit(written.pop(0).annotation))
     # The comment above a definition is also that of the function that it holds.
     documented = jsdoc.documented(walker, walker.commented.get(node.id, node))
-    _read_parameters(walker, written, expected or documented.type, overload, documented.parameters)
+    if written:
+        _read_parameters(walker, written, expected or documented.type, overload, documented.parameters)
     overload.returns = documented.returns
     annotation = node.child_by_field_name("return_type")
-    if node.type == "constructor_type" or node.type == "construct_signature":
+    if node.type in ("constructor_type", "construct_signature"):
         annotation = node.child_by_field_name("type")
     if annotation is not None:
         _read_result(walker, annotation, written, overload)
@@ -139,7 +140,8 @@ def _read_result(walker: Walker, annotation: Node, written: list[Written], overl
 
 def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
     """Walks the body, and gives the type that it evidently returns."""
-    marks = keywords(node)
+    # No keyword comes before the parenthesis that most functions start with.
+    marks = () if walker.source.startswith(b"(", node.start_byte) else keywords(node)
     if wanted is not None and "async" in marks:
         wanted = Derived("awaited", wanted)
     walker.returns = returns = Returns(wanted, [], [])

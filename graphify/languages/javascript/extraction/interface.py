@@ -8,6 +8,7 @@ from graphify.languages.javascript.extraction.walker import Walker
 from graphify.languages.javascript.terms import Record, Ref, Symbol, Term, Use
 
 _MAX_LISTED_NAMES = 24
+_KEYED = (terms.Shape, terms.Class, terms.This, terms.Function)
 
 
 def list_members(walker: Walker) -> None:
@@ -42,12 +43,12 @@ def _mentioned(value: object, keys: list[str]) -> None:
     if isinstance(value, Ref):
         keys.append(value.key)
     elif isinstance(value, Record):
-        if isinstance(value, terms.Shape | terms.Class | terms.This | terms.Function) and value.key:
+        if isinstance(value, _KEYED) and value.key:
             keys.append(value.key)
         elif isinstance(value, terms.Expected):
             keys.append(value.call)
         for part in astuple(value):
-            if part and not isinstance(part, str | int):
+            if part and not isinstance(part, (str, int)):
                 _mentioned(part, keys)
     elif isinstance(value, tuple):
         for part in value:
@@ -58,7 +59,9 @@ def useful(walker: Walker) -> list[Use]:
     return [
         use
         for use in walker.uses
-        if use.relation == "inherits" or _may_name_a_node(walker, use.term, use.relation == "re_exports")
+        if isinstance(use.term, terms.Member)
+        or use.relation == "inherits"
+        or _may_name_a_node(walker, use.term, use.relation == "re_exports")
     ]
 
 

@@ -1,8 +1,8 @@
 """Binds the names in a destructuring pattern."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
@@ -10,7 +10,7 @@ from graphify.languages.javascript.extraction.walker import Walker, children, fi
 from graphify.languages.javascript.terms import Derived, Import, Member, Term
 
 
-class Bound(NamedTuple):
+class Bound(Struct):
     name: Node
     value: Term
     has_default: bool = False
@@ -33,7 +33,7 @@ def destructure(walker: Walker, pattern: Node | None, value: Term) -> Iterator[B
         default = walker.field(pattern, "right", value)
         left = pattern.child_by_field_name("left")
         for bound in destructure(walker, left, default if value is None else value):
-            yield bound._replace(has_default=value is None)
+            yield Bound(bound.name, bound.value, value is None)
     else:
         walker.visit(pattern)
 

@@ -79,6 +79,7 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
     published = interface.publish(walker, info)
     body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.useful(walker))
     fingerprint = lexical.finish_definitions(walker, marks)
+    walker.close()
     return Facts(
         definitions=list(walker.definitions.values()),
         interface=published,

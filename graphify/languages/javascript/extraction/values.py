@@ -64,7 +64,7 @@ def _assertions(walker: Walker, value: Node, expected: Term) -> tuple[Term, Term
 
 def role_of(term: Term) -> int:
     """The role of a constant that holds the term."""
-    return terms.ALIAS if isinstance(term, Ref | Member | terms.Import) else terms.PLAIN
+    return terms.ALIAS if isinstance(term, (Ref, Member, terms.Import)) else terms.PLAIN
 
 
 def _object(walker: Walker, node: Node, expected: Term) -> Term:

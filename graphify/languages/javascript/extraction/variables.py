@@ -40,15 +40,13 @@ def _loads_module(walker: Walker, value: Node | None) -> bool:
     is_awaited = value is not None and value.type == "await_expression"
     if is_awaited:
         value = first(value)
-    if value is None or value.type != "call_expression" or (callee := first(value)) is None:
+    loader = "import" if is_awaited else "require"
+    if value is None or not walker.source.startswith(loader.encode(), value.start_byte):
+        return False
+    if value.type != "call_expression" or (callee := first(value)) is None:
         return False
     argument = first(value.child_by_field_name("arguments"))
-    loader = "import" if is_awaited else "require"
-    return (
-        callee.child_count < 2
-        and walker.text(callee) == loader
-        and bool(argument and argument.type == "string")
-    )
+    return walker.text(callee) == loader and argument is not None and argument.type == "string"
 
 
 def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None, hoisted: bool) -> None:

@@ -1,9 +1,9 @@
 """The state of one walk over a syntax tree: scopes, symbols, definitions and sites."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.fingerprint import Mark, Span
@@ -56,7 +56,7 @@ class Scope:
         return None
 
 
-class Receiver(NamedTuple):
+class Receiver(Struct, frozen=True):
     """What `this` and `super` are."""
 
     this: Term = None
@@ -65,7 +65,7 @@ class Receiver(NamedTuple):
     declares_on: str = ""
 
 
-class Returns(NamedTuple):
+class Returns(Struct):
     """The function being walked: what it should return, and what it does."""
 
     expected: Term
@@ -82,11 +82,27 @@ class Assignment(NamedTuple):
     symbol: Symbol
 
 
+class _Inside(Struct):
+    """Puts the walk back where it was, at the end of a `with`."""
+
+    walker: "Walker"
+    outer: tuple[str, str, str]
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *raised: object) -> None:
+        walker = self.walker
+        walker.owner, walker.prefix, walker.context = self.outer
+
+
 class Walker:
     def __init__(
         self, source: bytes, comments: list[Span], handlers: Mapping[str, Handler], is_typed: bool
     ) -> None:
         self.source = source
+        # Where a character is a byte, a node's text is a slice that needs no decoding.
+        self._ascii = source.decode() if source.isascii() else None
         self.comments = comments
         self.handlers = handlers
         self.is_typed = is_typed
@@ -121,6 +137,7 @@ class Walker:
         # Comments declare types, which are exports too, in more forms than are read.
         self.has_typedefs = False
         self.is_es = False
+        self.says_require = b"require" in source
         self.requires = False
         self.assigns_exports = False
         # With no `export {}` or `export default`, a declaration file exports all that it declares.
@@ -148,6 +165,7 @@ class Walker:
         self._unresolved: list[tuple[Ref, Scope, bool | None]] = []
         self._keys: dict[str, int] = {}
         self._names: dict[str, int] = {}
+        self._scopes = [self.module]
         self._depth = 0
 
     def visit(self, node: Node | None, expected: Term = None) -> Term:
@@ -172,7 +190,11 @@ class Walker:
         return self.visit(node.child_by_field_name(name), expected)
 
     def text(self, node: Node | None) -> str:
-        return "" if node is None else self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        if node is None:
+            return ""
+        if self._ascii is not None:
+            return self._ascii[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def one_line(self, node: Node | None) -> str:
         return " ".join(self.text(node).split())
@@ -181,6 +203,7 @@ class Walker:
         """Opens a scope, and gives the one to go back to."""
         outer = self.scope
         self.scope = Scope(outer, is_function)
+        self._scopes.append(self.scope)
         return outer
 
     def reference(self, name: str, is_type: bool | None = False) -> Ref:
@@ -201,6 +224,11 @@ class Walker:
                 # In JSDoc, a constructor function stands for its instances.
                 key = scope.find(ref.key)
             ref.key = key or (GLOBAL_VALUE if is_type is False else GLOBAL_TYPE) + ref.key
+
+    def close(self) -> None:
+        """Scopes refer to themselves. Taken apart, they are freed without the collector."""
+        for scope in self._scopes:
+            del scope.block, scope.function
 
     def make_global(self, scope: Scope) -> None:
         for prefix, names in ((GLOBAL_VALUE, scope.values), (GLOBAL_TYPE, scope.types)):
@@ -234,8 +262,10 @@ class Walker:
         """The key for a name in this scope. Declarations of one name in one scope share a symbol."""
         scope = self.scope.function if hoisted else self.scope.block
         known = scope.values.get(name), scope.types.get(name)
-        key = next((key for key in known if key and not key.endswith(_IMPORTED)), None)
-        if key is None:
+        for key in known:
+            if key and not key.endswith(_IMPORTED):
+                break
+        else:
             key = name if scope is self.module and name else self.new_key(name)
             self.symbols[key] = Symbol()
         if value:
@@ -304,16 +334,14 @@ class Walker:
         self._names[name] = count
         return name if count == 1 else f"{name}#{count}"
 
-    @contextmanager
-    def inside(self, symbol: Symbol, label: str = "") -> Iterator[None]:
+    def inside(self, symbol: Symbol, label: str = "") -> _Inside:
         """What is walked belongs to the symbol's node. Without one, it is only named after the label."""
         outer = self.owner, self.prefix, self.context
         if symbol.node:
             self.owner, self.prefix, self.context = symbol.node, f"{symbol.node}.", ""
         elif label:
             self.prefix = f"{self.prefix}{label}."
-        yield
-        self.owner, self.prefix, self.context = outer
+        return _Inside(self, outer)
 
 
 def children(node: Node | None) -> list[Node]:
@@ -337,14 +365,18 @@ def string_value(walker: Walker, node: Node | None) -> str | None:
     """The text of a string literal, or of a template with nothing to substitute."""
     if node is None or node.type not in ("string", "template_string"):
         return None
-    if any(part.type == "template_substitution" for part in node.named_children):
+    text = walker.text(node)
+    if "${" in text and any(part.type == "template_substitution" for part in node.named_children):
         return None
-    return walker.text(node)[1:-1]
+    return text[1:-1]
 
 
 def property_name(walker: Walker, node: Node | None) -> str:
     """A member's name. A computed one is kept as written, and its expression is walked."""
-    if node is not None and node.type == "computed_property_name":
+    kind = "" if node is None else node.type
+    if kind == "property_identifier":
+        return walker.text(node)
+    if kind == "computed_property_name":
         walker.visit(first(node))
         return string_value(walker, first(node)) or walker.one_line(node)
     literal = string_value(walker, node)
