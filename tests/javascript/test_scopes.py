@@ -320,3 +320,22 @@ def test_globals_are_shared_within_one_program(check):
         #- elsewhere.ts
         ambient() //> -
     """)
+
+
+def test_a_function_expression_is_used_where_it_is_handed_on(project):
+    project.write("""
+        #- a.ts
+        export const serve = () => { return async function serve() {} }
+        export function start(slot) {
+            listen(function passed() {})
+            slot = function assigned() {}
+            ;(function called() {})()
+            const held = function own() {}
+        }
+    """)
+    assert project.edges("references") == {
+        ("a.ts::serve", "a.ts::serve.serve"),
+        ("a.ts::start", "a.ts::start.passed"),
+        ("a.ts::start", "a.ts::start.assigned"),
+    }
+    assert project.targets("a.ts::start", "calls") == {"a.ts::start.called"}

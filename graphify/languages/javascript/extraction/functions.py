@@ -229,8 +229,20 @@ def _expression(walker: Walker, node: Node, expected: Term) -> Term:
         return Function((overload,))
     symbol = Symbol()
     describe(walker, walker.define(symbol, walker.text(name), "function", node), node)
+    if not _is_called_on_the_spot(node):
+        # Nothing outside it can say its name, so handing it on is its use.
+        key = walker.new_key("function")
+        walker.symbols[key] = symbol
+        walker.use(terms.Ref(key), name)
     with walker.inside(symbol):
         return function_value(walker, node, expected, symbol, Receiver())
+
+
+def _is_called_on_the_spot(function: Node) -> bool:
+    user = function.parent
+    while user is not None and user.type == "parenthesized_expression":
+        user = user.parent
+    return user is not None and user.type in ("call_expression", "new_expression")
 
 
 def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
