@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions, jsdoc, values
+from graphify.languages.javascript.extraction import functions, jsdoc, loaders, values
 from graphify.languages.javascript.extraction.members import unwrap
 from graphify.languages.javascript.extraction.patterns import destructure, imported_module
 from graphify.languages.javascript.extraction.variables import declare_variable
@@ -141,7 +141,7 @@ def export_value(walker: Walker, symbol: Symbol, node: Node, label: str, value: 
         if inner.type == "identifier":
             del walker.uses[uses:]
         symbol.role = terms.IMPORT if isinstance(symbol.value, Ref | Member) else terms.PLAIN
-    elif walker.text(first(inner) if inner.type == "call_expression" else None) == "require":
+    elif inner.type == "call_expression" and loaders.is_require(walker, first(inner)):
         symbol.value = walker.visit(value)
         symbol.role = terms.IMPORT if imported_module(symbol.value) else terms.PLAIN
     else:

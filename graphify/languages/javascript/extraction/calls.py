@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction.annotations import type_arguments
+from graphify.languages.javascript.extraction.loaders import is_require
 from graphify.languages.javascript.extraction.walker import (
     Handler,
     Walker,
@@ -99,20 +100,12 @@ def _call(walker: Walker, node: Node, expected: Term) -> Term:
         callee = first(callee)
     if callee is None:
         return None
-    if kind == "import" or (kind == "identifier" and walker.says_require and _is_require(walker, callee)):
+    if kind == "import" or (kind == "identifier" and is_require(walker, callee)):
         return _load(walker, node, is_dynamic=kind == "import")
     result = walker.tests[node_id] = _read_call(walker, node, callee, kind, kind == "super", awaited)
     if misplaced is None:
         return result
     return terms.Derived("awaited", result) if misplaced == "await_expression" else terms.PRIMITIVE
-
-
-def _is_require(walker: Walker, name: Node) -> bool:
-    if walker.source[name.start_byte : name.end_byte] != b"require":
-        return False
-    # A variable of this name comes from `createRequire`, and a parameter from a module wrapper.
-    symbol = walker.symbols.get(walker.scope.find("require") or "")
-    return symbol is None or not isinstance(symbol.value, terms.Function)
 
 
 def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:

@@ -6,6 +6,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction import loaders
 from graphify.languages.javascript.extraction.walker import Walker, children, first, member_of, property_name
 from graphify.languages.javascript.terms import Derived, Import, Member, Term
 
@@ -70,7 +71,10 @@ def imported_module(term: Term) -> Import | None:
 
 def bind_parameter(walker: Walker, pattern: Node | None, value: Term, is_declared: bool = False) -> None:
     for bound in destructure(walker, pattern, value):
-        symbol = walker.symbols[walker.declare(walker.text(bound.name))]
+        name = walker.text(bound.name)
+        symbol = walker.symbols[walker.declare(name)]
+        if name == "require":
+            loaders.note_parameter(walker, symbol, bound.name)
         symbol.value = bound.value
         is_part = bound.name != pattern and isinstance(bound.value, Member) and not bound.has_default
         symbol.role = terms.ALIAS if is_part else terms.PLAIN if is_declared else terms.VARYING

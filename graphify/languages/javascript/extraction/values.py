@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions
+from graphify.languages.javascript.extraction import functions, loaders
 from graphify.languages.javascript.extraction.members import read_method, unwrap
 from graphify.languages.javascript.extraction.walker import (
     Handler,
@@ -113,7 +113,11 @@ def _pair(
         return
     symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
     kind = kind_of(value, "method")
-    is_required = walker.source.startswith(b"require(", value.start_byte)
+    is_required = walker.source.startswith(b"require(", value.start_byte) and (
+        loaders.is_require(
+            walker, value.named_descendant_for_byte_range(value.start_byte, value.start_byte + 1)
+        )
+    )
     # What a call gives may well be a function, as in `{ get: route('GET') }`.
     if kind != "variable" or (is_held and value.type == "call_expression" and not is_required):
         walker.define(symbol, name, kind, node)

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction import functions, jsdoc, values
+from graphify.languages.javascript.extraction import functions, jsdoc, loaders, values
 from graphify.languages.javascript.extraction.members import read_annotation, unwrap
 from graphify.languages.javascript.extraction.patterns import bind_parameter, destructure, imported_module
 from graphify.languages.javascript.extraction.walker import Handler, Walker, children, first, keywords
@@ -46,7 +46,8 @@ def _loads_module(walker: Walker, value: Node | None) -> bool:
     if value.type != "call_expression" or (callee := first(value)) is None:
         return False
     argument = first(value.child_by_field_name("arguments"))
-    return walker.text(callee) == loader and argument is not None and argument.type == "string"
+    loads = walker.text(callee) == loader if is_awaited else loaders.is_require(walker, callee)
+    return loads and argument is not None and argument.type == "string"
 
 
 def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None, hoisted: bool) -> None:
@@ -54,6 +55,8 @@ def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None,
     is_import = _loads_module(walker, value)
     key = walker.declare(label, type=is_import, hoisted=hoisted)
     symbol = walker.symbols[key]
+    if label == "require":
+        loaders.note_variable(walker, symbol, value)
     kind = values.kind_of(value, "function")
     if kind != "variable" or (_is_top_level(walker, hoisted) and not is_import):
         walker.define(symbol, label, kind, node)
@@ -92,6 +95,8 @@ def _destructure(walker: Walker, declarator: Node, pattern: Node | None, hoisted
         label = walker.text(bound.name)
         is_import = imported_module(bound.value) is not None
         symbol = walker.symbols[walker.declare(label, type=is_import, hoisted=hoisted)]
+        if label == "require":
+            loaders.note_variable(walker, symbol, declarator.child_by_field_name("value"))
         if _is_top_level(walker, hoisted) and not is_import:
             walker.define(symbol, label, "variable", bound.name)
         _hold(walker, symbol, bound.value, bound.name)

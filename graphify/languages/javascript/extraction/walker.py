@@ -138,6 +138,8 @@ class Walker:
         self.has_typedefs = False
         self.is_es = False
         self.says_require = b"require" in source
+        # The variables and parameters named `require` that are not the module system's.
+        self.own_requires: set[Symbol] = set()
         self.requires = False
         self.assigns_exports = False
         # With no `export {}` or `export default`, a declaration file exports all that it declares.
