@@ -183,3 +183,18 @@ def test_commands(repo):
     report = repo.run("review", "--base", "HEAD~1", status=1).stdout
     assert "calls cart/add.go::Cart.Add, which was renamed" in report
     assert "calls cart/cart.go::New, which was renamed" in report
+
+
+def test_types_that_contain_themselves(project):
+    project.write("""
+        #- a.go
+        package p
+        type Wide = struct { a, b, c, d, e, f, g, h, i, j Wide }
+        type Loop Loop
+        type T struct { *T }
+        type I interface { I; M(Wide) }
+        var x, y = y, x
+        func (t T) M(Wide) { t.T.M(x); Loop{}.M(); y.M() }
+    """)
+    assert not project.edges("implements")
+    assert project.edges("calls") == {("a.go::T.M", "a.go::T.M")}

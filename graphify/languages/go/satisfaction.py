@@ -1,6 +1,7 @@
 """Which interfaces a type satisfies. Go does not write that down, so method names find them."""
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 
 from msgspec import msgpack
 
@@ -14,6 +15,8 @@ from .packages import sees
 from .selection import Go
 
 _NAMES = msgpack.Decoder(tuple[str, ...])
+# Aliases can multiply the size of a type.
+_MAX_PARTS = 500
 
 
 class Satisfaction:
@@ -103,7 +106,11 @@ def _required(lookup: Lookup, interface: Type) -> tuple[Found, ...]:
 def _signature(rules: Go, method: Found) -> list[Hashable]:
     formals = method.member.parameters or ()
     types = [*(formal.type for formal in formals), method.member.type]
-    shape = [each for type in types for each in _identity(rules, method.place, type)]
+    shape = list(
+        islice((each for type in types for each in _identity(rules, method.place, type)), _MAX_PARTS)
+    )
+    if len(shape) == _MAX_PARTS:
+        return [object()]
     return [tuple([formal.variadic for formal in formals]), *shape]
 
 
