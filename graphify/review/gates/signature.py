@@ -12,8 +12,8 @@ from graphify.review.change import Change
 from graphify.review.fitting import Mismatch, calling_shape, is_reordered, misfit, only_widened
 from graphify.review.results import Finding, Judgement, Severity
 
-# JavaScript has no arity. In the compiled languages, a call that does not fit no longer resolves.
-_LANGUAGES = ("python", "typescript")
+# JavaScript has no arity. In a language with overloads, a call that does not fit no longer resolves.
+_LANGUAGES = ("go", "python", "typescript")
 _EXPECTS_ERROR = re.compile(r"@ts-(?:expect-error|ignore)|[Rr]aises\w*\(\s*TypeError")
 
 
