@@ -33,6 +33,8 @@ class Conventions(NamedTuple):
     constructors: tuple[str, ...] = ()
     # Members that the language calls unseen, so that whatever uses the class may run them.
     implicit_members: str = ""
+    # Functions that the runtime calls by itself.
+    entry_points: tuple[str, ...] = ()
     test_files: tuple[str, ...] = ()
     # The ids of what makes a test file of any file that refers to it, as Rust's `#[test]` does.
     test_marks: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 import re
 
+from graphify.languages.registry import format_of
 from graphify.revisions.graph import Graph, Node
 
 CALLABLES = ("function", "method")
@@ -26,7 +27,13 @@ def unused_callables(graph: Graph) -> list[Node]:
         and (node.kind != "method" or (node.label not in possible and parents.get(node.id) in closed))
         and not re.fullmatch(_IMPLICIT_NAME, node.label)
         and not re.search(_TEST_FILE, node.source_file)
+        and not _is_entry_point(node)
     ]
+
+
+def _is_entry_point(node: Node) -> bool:
+    format = format_of(node.source_file)
+    return format is not None and node.kind == "function" and node.label in format.conventions.entry_points
 
 
 def _used(graph: Graph) -> set[str]:
