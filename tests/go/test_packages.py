@@ -179,10 +179,20 @@ def test_commands(repo):
     repo.commit(message="Rename")
     assert "Cart.Put" in repo.run("diff", "HEAD~1").stdout
     assert "Rename" in repo.run("history", "Cart.Put").stdout
-    assert "cart::New" in repo.run("check", "--json").stdout
+    findings = repo.run("check").stdout
+    assert "cart::New" in findings and "unused callable: main" not in findings
     report = repo.run("review", "--base", "HEAD~1", status=1).stdout
     assert "calls cart/add.go::Cart.Add, which was renamed" in report
     assert "calls cart/cart.go::New, which was renamed" in report
+
+
+def test_a_call_that_no_longer_fits_fails_review(repo):
+    source = "package p\nfunc f(a, b int) {}\nfunc g() {\nf(1, 2)\nf(pair())\n}\nfunc pair() (a, b int)\n"
+    repo.commit({"a.go": source})
+    repo.commit({"a.go": source.replace("f(a, b", "f(a, b, c")})
+    report = repo.run("review", "--dry-run", "--base", "HEAD~1", status=1).stdout
+    assert "a.go:4: error: calls a.go::f, but `c` is missing" in report
+    assert "a.go:5: warning" in report
 
 
 def test_types_that_contain_themselves(project):

@@ -171,14 +171,18 @@ class Declarations(Code):
 
     def _define_function(self, node: Node, name: str, label: str) -> str:
         body, result = node.child_by_field_name("body"), node.child_by_field_name("result")
+        written = [
+            (each, declaration)
+            for declaration in self.parts(node.child_by_field_name("parameters"))
+            for each in [*map(self.text, declaration.children_by_field_name("name"))] or ["_"]
+        ]
         parameters = [
             Parameter(
-                each,
+                f"#{position}" if each == "_" else each,
                 "variadic" if declaration.type.startswith("variadic") else "positional_only",
                 annotation=self._one_line(declaration.child_by_field_name("type")),
             )
-            for declaration in self.parts(node.child_by_field_name("parameters"))
-            for each in [*map(self.text, declaration.children_by_field_name("name"))] or [""]
+            for position, (each, declaration) in enumerate(written, 1)
         ]
         signature = Signature(tuple(parameters), self._one_line(result))
         end = body.start_byte if body else None

@@ -5,6 +5,7 @@ from graphify.model.formats import Conventions, Format
 _CONVENTIONS = Conventions(
     loaded_from_beside=("*.go",),
     implicit_members=r"Error|Format|GoString|String|Unwrap|ServeHTTP|(Unm|M)arshal\w+",
+    entry_points=("init", "main"),
     test_files=("*_test.go",),
     test_setup=("go.mod", "go.sum", "go.work"),
     test_functions=r"(?!TestMain$)(Test|Fuzz|Example)([^a-z]\w*)?",
