@@ -235,3 +235,18 @@ class Own:
     )
     assert found["Point"].signatures == (Signature((Parameter("x", annotation="int"),)),)
     assert found["Child"].signatures == found["Own"].signatures == ()
+
+
+def test_valid_code_that_the_grammar_lacks(check):
+    project = check("""
+        type Pair[T = list[int], U = "(", V = int] = tuple[T, U]
+        class Box[T: int = int, *Ts = *tuple[int], **P = [int, str]]:
+            def get[U = int](self, default=1):
+                return (self.  # Less indented than its statement.
+
+            get())  #> Box.get
+            def last(self): ...
+    """)
+    assert project.problems == {}
+    assert project.nodes["m.py::Box.last"]["source_location"] == "L7"
+    assert project.nodes["m.py::Box.get"]["signature"] == "def get(self, default=1)"

@@ -23,7 +23,7 @@ def test_what_is_no_request(project):
         import pytest
         @pytest.fixture
         def far(): ...
-        #- app.py
+        #- latest/app.py
         def test_connection(db): ...
         #- tests/test_a.py
         import pytest

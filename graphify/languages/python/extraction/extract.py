@@ -3,11 +3,13 @@
 import re
 
 from msgspec import msgpack
+from tree_sitter import Node
 
 from graphify.languages import syntax
 from graphify.languages.python.data.extract import data_facts
 from graphify.languages.python.extraction.definitions import Definitions
 from graphify.languages.python.extraction.interface import interface
+from graphify.languages.python.extraction.mending import mend
 from graphify.languages.python.extraction.nodes import PARSER
 from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Body, Site, Use
 from graphify.languages.text import line_count, normalise
@@ -23,8 +25,7 @@ _MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
 
 def extract(data: bytes, limits: Limits) -> Facts:
-    source = normalise(data, _declared_encoding(data))
-    root = syntax.parse(PARSER, source, limits).root_node
+    source, root = _parse(normalise(data, _declared_encoding(data)), limits)
     reading = Definitions(source)
     reading.read_module(root)
     diagnostic = syntax.diagnostic(root)
@@ -47,6 +48,15 @@ def extract(data: bytes, limits: Limits) -> Facts:
         fingerprint=fingerprint,
         diagnostic=diagnostic,
     )
+
+
+def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node]:
+    root = syntax.parse(PARSER, source, limits).root_node
+    if root.has_error and (mended := mend(source)) != source:
+        second = syntax.parse(PARSER, mended, limits).root_node
+        if not second.has_error:
+            return mended, second
+    return source, root
 
 
 def _declared_encoding(data: bytes) -> str | None:

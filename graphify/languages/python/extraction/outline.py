@@ -5,7 +5,7 @@ import re
 from graphify.languages.fingerprint import Fingerprints, Mark, Span
 from graphify.model.facts import Definition
 
-_COMMENT_OR_STRING = re.compile(
+COMMENT_OR_STRING = re.compile(
     rb"#[^\n]*"
     rb'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
     rb"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
@@ -56,7 +56,7 @@ class Outline:
 
     def _marks(self, source: bytes) -> list[Mark]:
         marks: list[Mark] = [(byte, byte, b"\1") for byte in self._block_ends]
-        for match in _COMMENT_OR_STRING.finditer(source):
+        for match in COMMENT_OR_STRING.finditer(source):
             start, end = match.span()
             if source[start] == ord("#"):
                 marks.append((start, end, b""))

@@ -11,11 +11,15 @@ from graphify.model.lookup import Lookup
 
 
 def find(lookup: Lookup, path: str, fixture: Fixture) -> Function | None:
-    if "test" not in path.lower() and _is_plain_function(lookup, path, fixture.function):
+    if not _is_among_tests(path) and _is_plain_function(lookup, path, fixture.function):
         return None
     # A fixture that asks for its own name gets the one that it overrides.
     candidates = _candidates(lookup, path, fixture)
     return next((one for one in candidates if (one.path, one.name) != (path, fixture.function)), None)
+
+
+def _is_among_tests(path: str) -> bool:
+    return any(part.startswith(("test", "conftest")) or "_test" in part for part in path.lower().split("/"))
 
 
 def _is_plain_function(lookup: Lookup, path: str, name: str) -> bool:

@@ -1,0 +1,35 @@
+"""Rewrites valid Python that the grammar refuses. Every token that is kept keeps its line and column."""
+
+import re
+
+from graphify.languages.python.extraction.outline import COMMENT_OR_STRING
+
+_STRUCTURE = rb"|(?P<parameters>\b(?:def|class|type) +\w+ *\[)|\\\n|[][(){},=\n]"
+
+
+def mend(source: bytes) -> bytes:
+    """Without the defaults of type parameters, and with the line breaks inside brackets escaped.
+
+    The grammar lacks the former, and can take one of the latter for the end of a block.
+    """
+    pieces: list[bytes] = []
+    depth, position = 0, 0
+    in_parameters = in_default = False
+    for match in re.finditer(COMMENT_OR_STRING.pattern + _STRUCTURE, source, re.DOTALL):
+        token, between = match[0], source[position : match.start()]
+        position = match.end()
+        pieces.append(b" " * len(between) if in_default else between)
+        if match["parameters"] or token in (b"(", b"[", b"{"):
+            in_parameters |= bool(match["parameters"]) and depth == 0
+            depth += 1
+        elif token in (b")", b"]", b"}"):
+            depth = max(depth - 1, 0)
+            in_parameters &= depth > 0
+        if depth <= 1 and token in (b"=", b",", b"]"):
+            in_default = in_parameters and (token == b"=" or (in_default and token == b"]"))
+        if depth and token == b"\n":
+            token = b"\\\n"
+        elif (in_default or (depth and token.startswith(b"#"))) and b"\n" not in token:
+            token = b" " * len(token)
+        pieces.append(token)
+    return b"".join([*pieces, source[position:]])
