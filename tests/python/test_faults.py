@@ -110,6 +110,7 @@ def test_names_that_may_be_defined(project):
             basestring
         if sys.version_info < (3,):
             def text(): return unichr(1)
+        def g(): return sys.type["key"]
         def f[T, *Ts](x: T, y: "Shape[batch]") -> Later:
             while x:
                 print(seen, T, [a for b in x for a in b if (c := a)], c, f"{x!r:>{y}}")
@@ -117,7 +118,7 @@ def test_names_that_may_be_defined(project):
             match x:
                 case {"k": [one, *more], **rest} | Later(key=one) as whole:
                     return one, more, rest, whole
-            with x as (p, q), x as r:
+            with x as (p, q), x if y else y as r:
                 import os.path, json as j
                 return p, q, r, os, j, dict(keyword=1), x.attribute
         class Later[U]:
@@ -128,4 +129,5 @@ def test_names_that_may_be_defined(project):
     """
     )
     assert project.problems == {}
+    assert "pkg/__init__.py::key" not in project.nodes
     assert project.faults("pkg/__init__.py") == project.faults("user.py") == []

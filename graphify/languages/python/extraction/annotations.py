@@ -23,7 +23,7 @@ class Annotations(Reading):
         """Whether `Name[...]` outside an annotation gives a type its arguments, and is no look-up."""
         name = self.last_name(owner)
         if not name[:1].isupper():
-            return name in _GENERICS
+            return name in _GENERICS and self.origin(owner) == name
         if self.origin(owner).startswith(("typing", "collections.abc")):
             return True
         return not name.isupper() and all(

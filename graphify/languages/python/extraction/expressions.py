@@ -185,6 +185,9 @@ class Expressions(Calls, Narrowing):
         is_from = node.child_count > 1 and node.children[1].type == "from"
         self.scope.yielded.append(self.step("iterate", term) if is_from else term)
 
+    def _aliased(self, node: Node) -> Term:
+        return self.read(node.children[0])
+
     def _keyword(self, node: Node) -> Term:
         return self.read(node.children[-1])
 
@@ -212,5 +215,6 @@ _READERS: dict[str, Callable[[Expressions, Node], Term]] = {
     "binary_operator": Expressions._binary,
     "named_expression": Expressions._named,
     "yield": Expressions._yield,
+    "as_pattern": Expressions._aliased,
     "keyword_argument": Expressions._keyword,
 }

@@ -174,10 +174,9 @@ class Statements(Bindings, ABC):
         for caught in clause.children_by_field_name("value"):
             # A fallback for another Python or platform.
             self.guarded |= any(name in text(caught) for name in ("ImportError", "NameError"))
-            if caught.type == "as_pattern":
-                self.assign(caught.children[-1], self.step("instances", self.read(caught.children[0])))
-            else:
-                self.read(caught)
+            classes = self.read(caught)
+            if alias := _alias(caught):
+                self.assign(alias, self.step("instances", classes))
         if alias := clause.child_by_field_name("alias"):
             self.assign(alias, None)
         goes_on = self._suite(clause)
@@ -199,10 +198,10 @@ class Statements(Bindings, ABC):
         """Tells whether the context manager is one that swallows exceptions."""
         if item.type in ("with_item", "parenthesized_expression", "tuple"):
             return sum(self._enter(inner, is_async) for inner in parts(item)) > 0
+        term = self.read(item)
+        if alias := _alias(item):
+            self.assign(alias, self.step("async_enter" if is_async else "enter", term))
         manager = item.children[0] if item.type == "as_pattern" else item
-        term = self.read(manager)
-        if manager is not item:
-            self.assign(item.children[-1], self.step("async_enter" if is_async else "enter", term))
         return manager.type == "call" and text(manager.children[0]).rpartition(".")[2] in _GUARDS
 
     def _match(self, node: Node) -> bool:
@@ -266,6 +265,13 @@ class Statements(Bindings, ABC):
 
     def _definition(self, node: Node) -> None:
         self.define(node)
+
+
+def _alias(node: Node) -> Node | None:
+    """The target after `as`. In `a if b else c as d`, the grammar hangs it on `c`."""
+    while node.type in ("conditional_expression", "lambda", "boolean_operator"):
+        node = node.children[-1]
+    return node.children[-1] if node.type == "as_pattern" else None
 
 
 _STATEMENTS: dict[str, Callable[[Statements, Node], bool | None]] = {
