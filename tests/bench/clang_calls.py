@@ -67,7 +67,9 @@ class Oracle:
 
     def note(self, cursor):
         kind = cursor.kind
-        if kind in CALLABLE and (cursor.is_definition() or cursor.is_pure_virtual_method()):
+        if kind in CALLABLE and (
+            cursor.is_definition() or cursor.is_pure_virtual_method() or cursor.is_default_method()
+        ):
             self.definitions[cursor.get_usr()].add(self.place(cursor)[:2])
         elif kind == Kind.MACRO_INSTANTIATION and (macro := cursor.referenced):
             path, line, column = self.place(cursor)

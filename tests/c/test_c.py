@@ -131,6 +131,7 @@ def test_macros_and_branches(project):
     project.write("""
         #- a.c
         #define TWICE(x) (once(x) + once(x))
+        #define TEST_IMPL(name) int test_##name(void)
         DECLARE_LIST(box)
         static DWORD WINAPI once(int new) { return new; }
         #if 0
@@ -152,6 +153,7 @@ def test_macros_and_branches(project):
     assert {edge for edge in project.edges("calls") if edge[1].startswith("a.c")} == {
         ("a.c::TWICE", "a.c::once"),
         ("a.c::pick", "a.c::TWICE"),
+        ("a.c::TEST_IMPL(picks)", "a.c::TEST_IMPL"),
         ("a.c::TEST_IMPL(picks)", "a.c::pick"),
     }
     assert project.nodes["a.c::name"]["kind"] == "function"

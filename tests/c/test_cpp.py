@@ -110,4 +110,25 @@ def test_linkage(project):
         }
         TEST(Api, Works) { from_c(1); hidden(); }
     """)
-    assert project.targets("main.cc::TEST(Api,Works)", "calls") == {"api.c::from_c", "api.h::hidden"}
+    assert project.targets("main.cc::TEST(Api,Works)", "calls") == {
+        "api.c::from_c",
+        "api.h::hidden",
+        "ext:c:TEST",
+    }
+
+
+def test_a_header_that_parses_only_as_cpp(project):
+    project.write({"a.h": "inline int f(int a = 1) { return a; }", "b.h": "int g(int new) { return new; }"})
+    assert {"a.h::f(int)", "b.h::g"} <= project.nodes.keys()
+
+
+def test_maps_and_their_iterators(project):
+    code = """
+        std::map<int, store::Item> items; std::map<int, store::Base*> bases;
+        void use() { for (auto& each : items) each.second.price(); bases.find(1)->second->close(); }
+    """
+    assert calls(project, code) == {
+        "item.hpp::store.Item.price()",
+        "shop.cpp::store.Base.close()",
+        "ext:c:std.map.find",
+    }

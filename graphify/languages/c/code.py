@@ -61,6 +61,7 @@ class Code(Declarators):
     def bind_parameters(self, parameters: Sequence[Written]) -> None:
         for parameter in parameters:
             self.bind(parameter.name, self.typed(self.mention(parameter.formal.type, parameter.node)))
+            self.visit_field(parameter.node, "default_value")
 
     def _bind(self, declared: Declared, value: int) -> None:
         name, type = declared.name, declared.type

@@ -38,8 +38,13 @@ def _parser(is_cpp: bool) -> Parser:
 def _extract(data: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
     source = text.normalise(data)
     file = Preprocessed(source)
+    is_open = is_cpp is None
     is_cpp = file.looks_like_cpp() if is_cpp is None else is_cpp
-    return Declarations(source, file, is_cpp).extract(_parser(is_cpp), limits)
+    facts = Declarations(source, file, is_cpp).extract(_parser(is_cpp), limits)
+    if is_open and not is_cpp and facts.diagnostic:
+        as_cpp = _extract(source, limits, True)
+        return facts if as_cpp.diagnostic else as_cpp
+    return facts
 
 
 def extract_c(data: bytes, limits: Limits) -> Facts:
@@ -57,6 +62,7 @@ def extract_header(data: bytes, limits: Limits) -> Facts:
 class Declarations(Functions):
     def __init__(self, source: bytes, file: Preprocessed, is_cpp: bool) -> None:
         super().__init__(source)
+        self._undecorated = bytes(file.code)
         decorations = Decorations(file)
         self.is_cpp = is_cpp
         self._parsed = bytes(file.text)
@@ -74,6 +80,7 @@ class Declarations(Functions):
     def read(self, root: Node) -> None:
         self.walk(root)
         self.read_macros(self._file.macros, self._file.bare)
+        self.read_blanked_uses(self._undecorated, bytes(self._file.code))
         self.publish_all()
         includes = [(include, self.line_at(offset)) for include, offset in self._file.includes]
         self.body.extra = msgpack.encode(Extra(self.is_cpp, includes))

@@ -78,9 +78,11 @@ class Functions(Macros):
     def on_function_definition(self, node: Node) -> int:
         body = node.child_by_field_name("body")
         if body is not None and body.start_byte in self.macro_heads:
-            label = spelling(self.header(self.macro_heads[body.start_byte], body.start_byte))
+            head = self.macro_heads[body.start_byte]
+            label = spelling(self.header(head, body.start_byte))
             label = label.replace('"', "").replace(".", "_").replace("::", "_")
-            with self.inside(self.add(self.qualify(label), label, "function", node, node, body.start_byte)):
+            self.headed[head] = self.add(self.qualify(label), label, "function", node, node, body.start_byte)
+            with self.inside(self.headed[head]):
                 return self._body(node)
         written = node.child_by_field_name("type")
         declared = self.declared(node.child_by_field_name("declarator"), self.type_of(written))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from graphify.languages.typed.types import Found
+from graphify.model import paths
 from graphify.model.ids import Target, placeholder, symbol_id
 from graphify.model.lookup import Lookup
 
@@ -67,7 +68,8 @@ def _same_owner(names: Names, declaration: Found, definition: Found) -> bool:
 def _same_parameters(names: Names, one: Found, other: Found) -> bool:
     """Whether they differ only by aliases."""
     keys = [overload_key(each.member) for each in (one, other)]
-    if any(keys[0].count(mark) != keys[1].count(mark) for mark in ("&", "const ")):
+    has_callback = any("(" in key[1:] for key in keys)
+    if not has_callback and any(keys[0].count(mark) != keys[1].count(mark) for mark in ("&", "const ")):
         return False
     return names.parameter_types(one) == names.parameter_types(other)
 
@@ -77,7 +79,8 @@ def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found])
     files = list(dict.fromkeys(each.path for each in definitions))
     if len(files) > 1:
         files = [each for each in files if each in names.unit(user).files] or files
-        files = [each for each in files if found.path in names.unit(each).files] or files
+        homes = {paths.parent(each) for each in files if found.path in names.unit(each).files}
+        files = [each for each in files if paths.parent(each) in homes] or files
         if build_of(names.lookup, user).is_listed:
             files = [each for each in files if build_of(names.lookup, each).is_listed] or files
         files = nearest(user, files)

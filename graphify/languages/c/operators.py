@@ -12,6 +12,7 @@ from .records import POINTER
 SMART_POINTERS = ("unique_ptr", "shared_ptr", "optional")
 SEQUENCES = ("vector", "deque", "array", "list", "span", "queue", "stack", "set", "unordered_set")
 _MAPS = ("map", "unordered_map")
+_ITERATORS = ("begin", "cbegin", "rbegin", "find", "lower_bound", "upper_bound")
 
 
 def standard_name(type: Type) -> str:
@@ -40,6 +41,8 @@ def operate(types: Hierarchy, operator: str, operands: Sequence[Type]) -> Type:
     name = standard_name(first)
     if _is_pointer(first) or name in (SMART_POINTERS if operator in ("*", "->") else SEQUENCES):
         return first.arguments[0]
+    if operator == "for" and name in _MAPS:
+        return Type("outside", "std.pair", first.arguments[:2])
     if operator == "[]" and name in _MAPS:
         return first.arguments[1] if len(first.arguments) > 1 else UNKNOWN
     for found in types.members(first, f"operator{operator}")[:1] if first.form == "declared" else ():
@@ -55,6 +58,11 @@ def standard_result(receiver: Type, method: str) -> Type:
     name = standard_name(receiver)
     if name in SMART_POINTERS and method in ("get", "release"):
         return builtin(POINTER, receiver.arguments[0])
+    if name in (*SEQUENCES, *_MAPS) and method in _ITERATORS:
+        is_map = name in _MAPS
+        return builtin(
+            POINTER, Type("outside", "std.pair", receiver.arguments[:2]) if is_map else receiver.arguments[0]
+        )
     if name in (*SEQUENCES, "optional") and method in ("at", "front", "back", "top", "value"):
         return receiver.arguments[0]
     return (

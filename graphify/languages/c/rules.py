@@ -85,6 +85,8 @@ class Cpp(Names, Rules):
         return self.in_scope(place.path, receiver.type, name)
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
+        if operators.standard_name(receiver.type) == "pair" and name in ("first", "second"):
+            return Value(receiver.type.arguments[0 if name == "first" else -1])
         for members in self.in_scope(place.path, receiver.type, name):
             return Value(found=members[0]) if len(members) == 1 else Value()
         type = self.nested(place.path, receiver.type, name) if receiver.static else None
