@@ -14,6 +14,7 @@ _MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__\w+|_[A-Z]\w*_")
 _TELLING = re.compile(rb"API|EXPORT|EXTERN|IMPORT|PUBLIC|CALL|INLINE|DECL|ATTR|NORETURN|CONSTEXPR|STATIC|^__")
 _FUNCTION_POINTER = re.compile(rb"\([\w\s]*\*\s*\w+\s*\)\s*\(")
 _ATTRIBUTES = (b"__attribute__", b"__declspec", b"alignas", b"_Alignas", b"__asm__", b"__asm")
+_QT_LABELS = (b"slots", b"signals", b"Q_SLOTS", b"Q_SIGNALS")
 _TAGS = (b"class", b"struct", b"union", b"enum")
 _PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool auto _Complex".split())
 _QUALIFIERS = frozenset(
@@ -65,6 +66,16 @@ class Decorations:
         offset = 0
         while token := self._token_from(offset):
             offset = token.end
+            if (
+                token.text == b":"
+                and statement
+                and statement[-1].text in _QT_LABELS
+                and self._is_label(statement)
+            ):
+                is_alone = not (len(statement) > 1 and _is_access(statement[-2].text))
+                self._file.blank(statement.pop().start, token.end if is_alone else token.start)
+                if is_alone:
+                    continue
             is_label = token.text == b":" and statement and _is_access(statement[-1].text)
             if token.text == b"{":
                 if (name := self._opened(statement)) is not None:
@@ -104,6 +115,10 @@ class Decorations:
         if after and after.text in (b",", b"{"):
             return [_Token(b"=", body.end, body.end), body._replace(text=b"(")]
         return []
+
+    def _is_label(self, statement: list[_Token]) -> bool:
+        """Whether the last word follows no type, as it would in `int slots : 3`."""
+        return all(_is_access(each.text) or self._is_macro(each) for each in statement[-2:-1])
 
     def _is_macro(self, token: _Token) -> bool:
         return bool(_MACRO.fullmatch(token.text)) and token.text != self._around[-1][0]
@@ -186,7 +201,8 @@ class Decorations:
         """Deals with a statement of nothing but macros, unless it may be a type and a name."""
         last = tokens[-1]
         opening = self._code.find(b"(", last.start, last.end)
-        if len(tokens) == 2 and self._code[tokens[0].end - 1] != ord(")"):
+        follows_word = len(tokens) > 1 and self._code[tokens[-2].end - 1] != ord(")")
+        if follows_word and (len(tokens) == 2 or end.text == b"{"):
             return False
         if opening >= 0 and re.match(rb"\(\s*\w+[\s*]+[\w\s*]*\(", self._code[opening : last.end]):
             # It wraps a declaration.
