@@ -184,3 +184,10 @@ def test_the_commands(repo, suffix, header, source, call, target):
     assert target in repo.run("diff", "HEAD~1", "HEAD").stdout
     assert "sum" in repo.run("history", "sum").stdout
     assert f"{code}::{target}" in repo.run("review", "--base", "HEAD~1", status=1).stdout
+
+
+def test_a_header_sees_the_macros_of_its_includers_only(project):
+    project.write({"list.h": "ENTRY(one)\n", "a.c": "#define ENTRY(x) int x;\n"})
+    assert project.targets("list.h", "calls") == {"ext:c:ENTRY"}
+    project.edit("a.c", "int x;", 'int x;\n#include "list.h"')
+    assert project.targets("list.h", "calls") == {"a.c::ENTRY"}

@@ -15,6 +15,7 @@ _C = [
     "struct s { int n; int (*f)(int); };",
     "typedef struct s t; t *h(void) { t *p; p->f(p->n); }",
     "#define M(x) f(x)",
+    "M(1);",
     "#ifdef X\nint k(void) {\n#else\nint k(int y) {\n#endif\nreturn f(1); }",
     "void broken( {",
 ]

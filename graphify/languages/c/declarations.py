@@ -85,6 +85,8 @@ class Declarations(Functions):
         includes = [(include, self.line_at(offset)) for include, offset in self._file.includes]
         self.body.extra = msgpack.encode(Extra(self.is_cpp, includes))
         named = tuple(dict.fromkeys(include for include, _ in includes))
+        for include in named:
+            self.interface.declare(f"include {include.name.rpartition('/')[2]}")
         self.interface.add_entry(OUTLINE, Outline(named, (*sorted(self._namespaces),), (*self._usings,)))
         self.interface.add_entry(LOCAL_USINGS, self._local_usings)
 

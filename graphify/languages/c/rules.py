@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from graphify.languages.typed.records import Import
 from graphify.languages.typed.rules import Groups, Rules
 from graphify.languages.typed.types import Found, Place, Type, Value
+from graphify.model import paths
 from graphify.model.ids import Target, external, placeholder
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup
@@ -56,8 +57,17 @@ class Cpp(Names, Rules):
 
     def macros(self, path: str, name: str) -> list[Found]:
         found = self.visible_members(path, MACROS, name)
+        if not found and self.index.declarers(f"m {MACROS} {name}"):
+            # A header that lists things leaves it to its includers to define the macro.
+            found = [
+                each for other in self._includers(path) for each in self.visible_members(other, MACROS, name)
+            ]
         near = nearest(path, [each.path for each in found])
         return list({each.path: each for each in found if each.path in near}.values())
+
+    def _includers(self, path: str) -> list[str]:
+        namers = self.index.declarers(f"include {paths.name(path)}")
+        return [each for each in namers if path in self.unit(each).files]
 
     def _meanings(self, place: Place, name: str) -> list[Sequence[Found]]:
         """The innermost scope that has the name hides the others."""
