@@ -4,7 +4,7 @@ import pytest
 
 OTHERS = {
     "README.md": "# Home\n",
-    "docs/guide.md": '# Guide\n\n## Café\n\nsee <a name="Old"></a>\n\n<a id="next"></a>\n\n## Own {#chosen}',
+    "docs/guide.md": '# Guide\n\n## Café\n\nsee <b name="Old"></b>\n\n<a id="next"></a>\n\n## Own {#chosen}',
     "docs/my file.md": "",
     "docs/100%.md": "",
     "docs/logo.png": b"\x89PNG\0",

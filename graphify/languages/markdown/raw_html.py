@@ -26,7 +26,7 @@ def marks(html: str, first_line: int) -> Iterator[Mark]:
     for match in _tags(html):
         tag, line = match["tag"].lower(), lines.at(match.start())
         if not match["closing"]:
-            yield from _attributes(tag, match, lines)
+            yield from _attributes(match, lines)
             if tag in _HEADINGS:
                 opened = line, _HEADINGS[tag], match.end()
         elif opened and tag in _HEADINGS:
@@ -50,7 +50,7 @@ def _tags(html: str) -> Iterator[re.Match[str]]:
                 offset = end.start() if end else len(html)
 
 
-def _attributes(tag: str, element: re.Match[str], lines: Lines) -> Iterator[Mark]:
+def _attributes(element: re.Match[str], lines: Lines) -> Iterator[Mark]:
     for match in _ATTRIBUTE.finditer(element.string, *element.span("attributes")):
         name, value = match[1].lower(), _decode(match[2] or match[3] or match[4] or "").strip()
         if not value:
@@ -60,7 +60,7 @@ def _attributes(tag: str, element: re.Match[str], lines: Lines) -> Iterator[Mark
         elif name == "srcset":
             line = lines.at(match.start())
             yield from (Link(line, source) for source in _sources(value))
-        elif name == "id" or (name == "name" and tag == "a"):
+        elif name in ("id", "name"):
             yield Anchor(lines.at(match.start()), value)
 
 
