@@ -5,6 +5,7 @@ from graphify.model.formats import Conventions, Format
 _HERE = "graphify.languages.rust"
 
 _CONVENTIONS = Conventions(
+    entry_points=("main",),
     folder_modules=("mod", "lib", "main"),
     implicit_members=(
         "as_ref|clone|cmp|default|deref(_mut)?|drop|eq|fmt|from(_iter|_str)?|hash|index(_mut)?|into_iter"
