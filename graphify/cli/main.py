@@ -1,6 +1,7 @@
 """The entry point: picks the command, and turns a failure into one line and an exit status."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -98,6 +99,8 @@ def main(words: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
+    # Start-up makes many objects and no garbage, so the usual threshold only adds collections.
+    gc.set_threshold(50_000)
     status = main(sys.argv[1:])
     with suppress(OSError):
         output.flush()

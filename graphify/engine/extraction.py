@@ -1,10 +1,10 @@
 """Gets the facts of a batch of files: from the cache where it has them, else from a parser."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
 from graphify.engine.digest import facts_digest
-from graphify.engine.pool import Pool
+from graphify.engine.pool import Batch, Pool, nothing
 from graphify.languages.registry import format_of
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
@@ -33,7 +33,11 @@ class Extraction:
         self.cached = 0
 
     def of(
-        self, contents: dict[str, Content], extensions: Extensions, crashed_before: Container[str] = ()
+        self,
+        contents: dict[str, Content],
+        extensions: Extensions,
+        crashed_before: Container[str] = (),
+        meanwhile: Callable[[], None] = nothing,
     ) -> "dict[str, Extracted]":
         from msgspec import msgpack
 
@@ -48,12 +52,13 @@ class Extraction:
         by_key = {key: decode_extracted(data) for key, data in cached.items()}
         missing = {key: path for path, key in keys.items() if key not in cached}
         if missing:
-            results = self.pool.extract(
+            batch = Batch(
                 [(formats[path], contents[path].load()) for path in missing.values()],
                 self._limits,
                 lambda done: self.progress("parsing", done, len(missing)),
-                distrust=any(path in crashed_before for path in keys),
+                meanwhile,
             )
+            results = self.pool.extract(batch, distrust=any(path in crashed_before for path in keys))
             parsed = dict(zip(missing, results, strict=True))
             if self._cache:
                 self._cache.put(

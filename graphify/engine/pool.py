@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphify.model.settings import Limits
 
@@ -23,6 +23,19 @@ _BYTES_PER_WORKER = 150_000
 _BYTES_PER_REQUEST = 100_000
 
 
+def nothing() -> None:
+    """For a caller with no other work."""
+
+
+class Batch(NamedTuple):
+    jobs: "list[Job]"
+    limits: Limits
+    # Told how many jobs are done.
+    done: Callable[[int], None]
+    # Called, perhaps more than once, while this process would only wait for a worker.
+    meanwhile: Callable[[], None] = nothing
+
+
 class Pool:
     def __init__(self, host: Host = "library", workers: int | None = None) -> None:
         self._host = host
@@ -31,17 +44,16 @@ class Pool:
         # A file that exists while this process parses. One found there tells of a crash.
         self.marker: str | None = None
 
-    def extract(
-        self, jobs: "list[Job]", limits: Limits, done: Callable[[int], None], distrust: bool = False
-    ) -> "list[Extracted]":
+    def extract(self, batch: Batch, distrust: bool = False) -> "list[Extracted]":
         """Results in the order of the jobs. With `distrust`, none is parsed in this process."""
-        wanted = max(1, min(self._most, len(jobs), sum(len(data) for _, data in jobs) // _BYTES_PER_WORKER))
+        size = sum(len(data) for _, data in batch.jobs)
+        wanted = max(1, min(self._most, len(batch.jobs), size // _BYTES_PER_WORKER))
         distrust = distrust or (self.marker is not None and os.path.exists(self.marker))
         with self._marked():
             if wanted == 1 and not (distrust or self._host == "watcher" or self.forks):
-                return _in_process(jobs, limits, done)
+                return _in_process(batch)
             try:
-                return self._in_workers(jobs, limits, done, wanted)
+                return self._in_workers(batch, wanted)
             except BaseException:
                 self.close()
                 raise
@@ -69,23 +81,20 @@ class Pool:
             with suppress(FileNotFoundError):
                 os.unlink(self.marker)
 
-    def _in_workers(
-        self, jobs: "list[Job]", limits: Limits, done: Callable[[int], None], wanted: int
-    ) -> "list[Extracted]":
+    def _in_workers(self, batch: Batch, wanted: int) -> "list[Extracted]":
         from graphify.engine.worker import ForkedWorker, SpawnedWorker
 
         while len(self._workers) < wanted:
             self._workers.append(ForkedWorker() if self.forks else SpawnedWorker())
-        pending = deque(_requests(jobs))
+        pending = deque(_requests(batch.jobs))
         results: dict[int, Extracted] = {}
 
         def work(slot: int) -> None:
             while request := _next(pending):
-                results.update(
-                    zip(request, self._run(slot, [jobs[index] for index in request], limits), strict=True)
-                )
+                part = batch._replace(jobs=[batch.jobs[index] for index in request])
+                results.update(zip(request, self._run(slot, part), strict=True))
                 if slot == 0:
-                    done(len(results))
+                    batch.done(len(results))
 
         if wanted == 1:
             work(0)
@@ -100,14 +109,14 @@ class Pool:
                     pending.clear()
                 for other in others:
                     other.result()
-        return [results[index] for index in range(len(jobs))]
+        return [results[index] for index in range(len(batch.jobs))]
 
-    def _run(self, slot: int, jobs: "list[Job]", limits: Limits, again: bool = False) -> "list[Extracted]":
+    def _run(self, slot: int, batch: Batch, again: bool = False) -> "list[Extracted]":
         """When a worker dies, each of its files gets a try by itself."""
         from graphify.engine.worker import SpawnedWorker
         from graphify.model.extracted import Extracted
 
-        results = self._workers[slot].run(jobs, limits)
+        results = self._workers[slot].run(batch.jobs, batch.limits, batch.meanwhile if slot == 0 else nothing)
         if results is not None:
             return results
         dead, self._workers[slot] = self._workers[slot], SpawnedWorker()
@@ -115,7 +124,7 @@ class Pool:
         if again:
             how = f"signal {-status}" if status < 0 else f"exit status {status}"
             return [Extracted("crashed", f"the parser crashed ({how})")]
-        return [self._run(slot, [job], limits, again=True)[0] for job in jobs]
+        return [self._run(slot, batch._replace(jobs=[job]), again=True)[0] for job in batch.jobs]
 
 
 def _cores() -> int:
@@ -129,13 +138,13 @@ def _next(pending: deque[list[int]]) -> list[int]:
         return []
 
 
-def _in_process(jobs: "list[Job]", limits: Limits, done: Callable[[int], None]) -> "list[Extracted]":
+def _in_process(batch: Batch) -> "list[Extracted]":
     from graphify.engine.extract import extract
 
     results = []
-    for job in jobs:
-        results.append(extract(job, limits))
-        done(len(results))
+    for job in batch.jobs:
+        results.append(extract(job, batch.limits))
+        batch.done(len(results))
     return results
 
 

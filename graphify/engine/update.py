@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from graphify.engine import languages, questions
 from graphify.engine.extraction import Extraction
@@ -79,8 +79,18 @@ class Update:
     def _put_contents(self, contents: dict[str, Content]) -> set[str]:
         """Returns the paths that changed: a file that crashes its parser as it did before has not."""
         crashed = {path for path in contents if self._files[path].status == "crashed"}
+        formats = [format_of(path, self._extensions) for path in contents]
+        linkers = {format.linker for format in formats if format and format.linker}
+
+        def import_linkers() -> None:
+            for linker in linkers:
+                with suppress(ImportError):  # Linking will tell, if it comes to need this one.
+                    languages.function(linker)
+
         records = {}
-        for path, extracted in self._extraction.of(contents, self._extensions, crashed).items():
+        for path, extracted in self._extraction.of(
+            contents, self._extensions, crashed, import_linkers
+        ).items():
             record = contents[path].record._replace(status=extracted.status, reason=extracted.reason)
             if record[1:] != self._files[path][1:]:
                 records[path] = record

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, cast
 
@@ -29,12 +29,15 @@ class Worker(ABC):
     requests: BinaryIO
     replies: BinaryIO
 
-    def run(self, jobs: list[extract.Job], limits: Limits) -> list[Extracted] | None:
+    def run(
+        self, jobs: list[extract.Job], limits: Limits, meanwhile: Callable[[], None]
+    ) -> list[Extracted] | None:
         """None if the process died."""
         try:
             processes.send(self.requests, (limits, jobs))
         except OSError:
             return None
+        meanwhile()
         reply = processes.receive(self.replies)
         return None if reply is None else _decode_reply(reply)
 
