@@ -5,6 +5,8 @@ export REPO
 BIN := .venv/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 PEER := .bench/graphifyy
+# graphify as users install it, with no development tools beside it.
+PLAIN := .bench/graphify
 
 .PHONY: run test long bench clean
 
@@ -23,7 +25,9 @@ long: .venv/installed-dev
 
 # REPO is a git repository. PEERS adds other tools, such as PEERS='--optave path/to/codegraph'.
 bench: .venv/installed-dev $(PEER)/installed
-	$(BIN)/python -m tests.bench.peers "$$REPO" --graphifyy $(PEER)/bin/graphify $(PEERS)
+	$(PYTHON) -m venv $(PLAIN) && $(PLAIN)/bin/python $(PIP) .
+	$(BIN)/python -m tests.bench.peers "$$REPO" --graphify $(PLAIN)/bin/graphify \
+		--graphifyy $(PEER)/bin/graphify $(PEERS)
 	$(BIN)/python -m tests.bench.hook_overhead "$$REPO"
 	$(BIN)/python -m tests.bench.watcher "$$REPO"
 	$(BIN)/python -m tests.bench.queries "$$REPO"

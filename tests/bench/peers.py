@@ -61,7 +61,7 @@ class Tool:
 
 def measure(repository, peers, scratch, runs):
     """Medians for each tool, ours first. The tools take turns, so that drift hits all alike."""
-    commands = {"graphify": COMMAND, **{name: [os.path.abspath(path)] for name, path in peers.items()}}
+    commands = {"graphify": COMMAND} | {name: [os.path.abspath(path)] for name, path in peers.items()}
     tools = [Tool(name, command, repository, scratch) for name, command in commands.items()]
     costs = {tool.name: {"cold": [], "no_change": [], "edit": []} for tool in tools}
     for work, turns in (("cold", runs), ("no_change", runs * 3), ("edit", runs * 3)):
@@ -72,7 +72,7 @@ def measure(repository, peers, scratch, runs):
                     os.sync()
                     time.sleep(0.05)
                     so_far.append(getattr(tool, work)(turn))
-    cost([*COMMAND, "verify"], tools[0].project.root)
+    cost([*commands["graphify"], "verify"], tools[0].project.root)
     return {
         name: Times(
             *(statistics.median(each.seconds for each in samples) for samples in by_work.values()),
@@ -101,7 +101,7 @@ def main():
     )
     parser.add_argument("repository")
     parser.add_argument("--runs", type=int, default=5, help="cold builds; the others get three times as many")
-    for name in list(ARGUMENTS)[1:]:
+    for name in ARGUMENTS:
         parser.add_argument(f"--{name}", dest=name, metavar="COMMAND", help="the path of its command")
     arguments = vars(parser.parse_args())
     peers = {name: arguments[name] for name in ARGUMENTS if arguments.get(name)}
