@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-import tree_sitter_java
 from msgspec.structs import replace
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
-from graphify.languages import text
+from graphify.languages import syntax, text
 from graphify.languages.typed.records import (
     ARRAY,
     CONSTRUCTOR,
@@ -39,7 +38,7 @@ _OBJECT_METHODS = ("equals", "hashCode", "toString")
 
 @cache
 def _parser() -> Parser:
-    return Parser(Language(tree_sitter_java.language()))
+    return Parser(syntax.grammar("tree_sitter_java"))
 
 
 def extract(data: bytes, limits: Limits) -> Facts:
