@@ -69,6 +69,7 @@ CASES = {
     "if (pair is { Left: var left }) left.Run()": RUN,
     "_ = box switch { Item other => other.Grow(), _ => null }": "More.Grow(Item)",
     "Tool made = 1 switch { _ => new(1) }": "Tool Tool.Tool(int)",
+    "Item[] all = null; all.Unheard.Run(); all[0].Grow()": "More.Grow(Item)",
     "dynamic any = item; any.Run()": "",
     "Inner().Run(); Item Inner() => null": RUN,
 }

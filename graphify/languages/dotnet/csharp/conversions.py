@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphify.languages.typed.overloads import LAMBDA, fit
 from graphify.languages.typed.records import ARRAY, INVOKE, TypeDeclaration, TypeRef
 from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, builtin
+from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, builtin, substitute
 
 from . import records
 from .names import Names
@@ -75,7 +75,7 @@ class Conversions(Names, Rules):
             return self.has_flag(type, "interface")
         return bool(re.search(r"(?:^|[.:])I[A-Z][a-z][^.]*$", type.name))
 
-    def _parts_of(self, type: Type) -> list[tuple[str, TypeDeclaration]]:
+    def _parts_of(self, type: Type) -> Sequence[tuple[str, TypeDeclaration]]:
         declaration = self.declaration(type)
         return self.parts(type.path, declaration) if declaration else []
 
@@ -90,7 +90,8 @@ class Conversions(Names, Rules):
         if type.name != ARRAY:
             return super().bases(type)
         lists = (
-            outside(f"Collections.Generic.{name}$1", type.arguments[0]) for name in ("IList", "IReadOnlyList")
+            outside(f"Collections.Generic.{name}$1", *type.arguments[:1])
+            for name in ("IList", "IReadOnlyList")
         )
         return [outside("Array"), *lists]
 
@@ -162,7 +163,7 @@ class Conversions(Names, Rules):
         if parameter.is_same(self.top):
             return NO if argument.name.endswith("Span$1") else WIDENED
         if parameter.name == _NULLABLE.name:
-            return max(WIDENED, self.standard_fit(argument, self.erase(present(parameter).of(()))))
+            return max(WIDENED, self.standard_fit(argument, self.erase(present(parameter))))
         if argument.name in _NUMBERS and parameter.name in _NUMBERS:
             if parameter.name in _NUMBERS[argument.name]:
                 return WIDENED
@@ -252,7 +253,9 @@ class Conversions(Names, Rules):
         for sequence in _SEQUENCES:
             if (seen := self.seen_as(type, sequence)) and seen.arguments:
                 return seen.arguments[0]
-        return self.property_type(self.property_type(type, "GetEnumerator"), "Current")
+        current = self.property_type(self.property_type(type, "GetEnumerator"), "Current")
+        # An enumerator that is nested in the collection uses the collection's variables.
+        return substitute(current, self.bindings(type))
 
     def _item(self, type: Type, position: int) -> Type:
         items = type.arguments if is_group(type) else ()

@@ -281,6 +281,8 @@ class Members(Statements):
             return self.walk(node)
         with self.inside(self.define_variable(node, name, name.end_byte)):
             type = self._variable(node, name, self.field_type(node))
+            if f"{self.scope.owner}.field" not in self.definitions:
+                self.bind("field", self.typed(type))
             self._bodies(node, type)
             if child(node, "="):
                 self.value(value, self.typed(type))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.msgpack import Decoder
 
 from graphify.languages.typed.hierarchy import Hierarchy
+from graphify.languages.typed.interface import Index
 from graphify.languages.typed.library import Library
 from graphify.languages.typed.records import WILDCARD, Import, Scope, TypeDeclaration, TypeRef
 from graphify.languages.typed.types import UNKNOWN, Place, Type, declared
@@ -18,6 +19,7 @@ from graphify.model.lookup import Lookup
 from . import projects
 from .records import ATTRIBUTE, EVERYWHERE, GLOBAL, LANGUAGE, USING, with_arity, within
 
+_Parts = tuple[tuple[str, TypeDeclaration], ...]
 _ALIAS = Decoder(TypeRef)
 # A project that declares one of these namespaces only adds to it.
 _PLATFORM = ("System", "Microsoft")
@@ -70,6 +72,9 @@ class Names(Hierarchy):
 
     def declared_type(self, viewer: str, qualified: str) -> Type | None:
         """The type of that full name that a file sees. A partial one goes by the first of its parts."""
+        return self.lookup.memo(_declared_type, self.__class__, viewer, qualified, fallback=None)
+
+    def choose_type(self, viewer: str, qualified: str) -> Type | None:
         ranked = []
         for path, declaration in self.index.types(qualified):
             provider = self.provider(viewer, path)
@@ -87,20 +92,15 @@ class Names(Hierarchy):
             return best[0]
         return Type("outside", qualified) if is_listed else None
 
-    def parts(self, path: str, declaration: TypeDeclaration) -> list[tuple[str, TypeDeclaration]]:
+    def parts(self, path: str, declaration: TypeDeclaration) -> _Parts:
+        """Those of a partial type that its project compiles, the main one first."""
+        alone = ((path, declaration),)
         if "partial" not in declaration.flags or "file" in declaration.flags:
-            return [(path, declaration)]
-        return [
-            (other, part)
-            for other, part in self.index.types(declaration.qualified)
-            if "partial" in part.flags and (other == path or self.provider(path, other) == self.home(path))
-        ] or [(path, declaration)]
+            return alone
+        return self.lookup.memo(_parts, self.home(path), declaration.qualified, fallback=alone) or alone
 
     def first_part(self, path: str, declaration: TypeDeclaration) -> Type:
-        if "partial" not in declaration.flags:
-            return declared(path, declaration)
-        # `Form.cs` before `Form.Designer.cs`.
-        return declared(*min(self.parts(path, declaration), key=lambda part: (len(part[0]), part[0])))
+        return declared(*self.parts(path, declaration)[0])
 
     def self_type(self, place: Place) -> Type:
         own = super().self_type(place)
@@ -274,6 +274,22 @@ def _closest(viewer: str, types: Sequence[Type]) -> Type:
     """Of namesakes that no project tells apart, the one that shares the most folders with the file."""
     shared = [len({*paths.ancestors(viewer)} & {*paths.ancestors(each.path)}) for each in types]
     return types[shared.index(max(shared))] if shared.count(max(shared)) == 1 else UNKNOWN
+
+
+def _parts(lookup: Lookup, home: str, qualified: str) -> _Parts:
+    parts = [
+        (path, part)
+        for path, part in Index(lookup, LANGUAGE).types(qualified)
+        if "partial" in part.flags
+        and "file" not in part.flags
+        and projects.provider(lookup, home, path) == home
+    ]
+    # `Form.cs` before `Form.Designer.cs`.
+    return tuple(sorted(parts, key=lambda part: (len(part[0]), part[0])))
+
+
+def _declared_type(lookup: Lookup, rules: type[Names], viewer: str, qualified: str) -> Type | None:
+    return rules(lookup).choose_type(viewer, qualified)
 
 
 def _in_namespaces(lookup: Lookup, rules: type[Names], place: Place, name: str) -> Type | None:
