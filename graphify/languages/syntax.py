@@ -10,7 +10,7 @@ from graphify.model.facts import Skip
 from graphify.model.settings import Limits
 
 
-def grammar(package: str) -> Language:
+def grammar(package: str, function: str = "language") -> Language:
     """The grammar in a package such as `tree_sitter_python`.
 
     Its extension module is loaded alone: the package imports `importlib.resources`, which costs 10 ms.
@@ -19,10 +19,10 @@ def grammar(package: str) -> Language:
     folders = found.submodule_search_locations if found else None
     binding = PathFinder.find_spec(f"{package}._binding", folders) if folders else None
     if binding is None or binding.loader is None:
-        return Language(import_module(package).language())
+        return Language(getattr(import_module(package), function)())
     module = module_from_spec(binding)
     binding.loader.exec_module(module)
-    return Language(module.language())
+    return Language(getattr(module, function)())
 
 
 def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
