@@ -14,6 +14,8 @@ from graphify.model.lookup import Lookup
 
 _BODY = Decoder(terms.Body)
 
+_Path = str | tuple[str, str]
+
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     if not body:
@@ -39,21 +41,36 @@ class _Sources(dict[str, str]):
         return found
 
 
+def _path(term: terms.Term) -> _Path | None:
+    """What tells `name` or `name.member` from others. A file says most of them many times."""
+    if isinstance(term, terms.Ref):
+        return term.key
+    if isinstance(term, terms.Member) and isinstance(term.owner, terms.Ref):
+        return term.owner.key, term.name
+    return None
+
+
 def _link_sites(checker: Checker, facts: terms.Body, sources: _Sources, links: Links) -> None:
-    by_key: dict[str, list[targets.Found]] = {}
+    known: dict[_Path | None, list[targets.Found]] = {}
+    # The calls of a global that nothing declares, and the calls on their results, as in `expect(a).toBe(b)`.
+    untold: set[str] = set()
     for site in facts.sites:
         call = facts.symbols[site.call].value
         assert isinstance(call, terms.Call)
-        callee = call.callee
-        found = by_key.get(callee.key) if isinstance(callee, terms.Ref) else None
-        if found is None:
+        path = _path(call.callee)
+        if (path[0] if isinstance(path, tuple) else path) in untold:
+            untold.add(site.call)
+            found = []
+        elif path is not None and path in known:
+            found = known[path]
+        else:
             checker.start_site()
-            found = targets.callees(checker, call)
-            if isinstance(callee, terms.Ref):
-                by_key[callee.key] = found
+            found = known[path] = targets.callees(checker, call)
+            if isinstance(path, str) and not checker.places(call.callee, checker.home):
+                untold.add(path)
         source = sources[site.source]
         if found:
-            inferred = any(each.inferred for each in found) and not _is_on_this(callee)
+            inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
             ends = [each.target for each in found]
             links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
         else:
@@ -61,18 +78,16 @@ def _link_sites(checker: Checker, facts: terms.Body, sources: _Sources, links: L
 
 
 def _link_uses(checker: Checker, uses: list[terms.Use], sources: _Sources, links: Links) -> None:
-    by_key: dict[str, list[targets.Found]] = {}
+    known: dict[_Path | None, list[targets.Found]] = {}
     for use in uses:
-        term = use.term
-        checker.start_site()
         if use.relation == "inherits":
-            found = targets.base_classes(checker, term)
-        elif not isinstance(term, terms.Ref):
-            found = targets.declarations(checker, term)
-        elif term.key in by_key:
-            found = by_key[term.key]
+            checker.start_site()
+            found = targets.base_classes(checker, use.term)
+        elif (path := _path(use.term)) is not None and path in known:
+            found = known[path]
         else:
-            found = by_key[term.key] = targets.declarations(checker, term)
+            checker.start_site()
+            found = known[path] = targets.declarations(checker, use.term)
         if found:
             _link_use(use, sources[use.source], found, links)
 

@@ -36,6 +36,8 @@ class Checker:
         self._modules: dict[tuple[str, str, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
+        # What is called with nothing but primitives means the same at each site, as `new App()` does.
+        self.plain_calls: dict[tuple[Type, bool, bool, int], types.Signature] = {}
         self._family: list[Frame] = []
         self.home = self.frame(path)
 
@@ -271,6 +273,8 @@ def is_script(path: str) -> bool:
 
 
 def _ref(checker: Checker, term: Ref, frame: Frame) -> Type:
+    if (key := term.key) in frame.values and "~" in key:
+        return frame.values[key]
     found = checker.places(term, frame)
     return checker.value(found[0]) if found else None
 

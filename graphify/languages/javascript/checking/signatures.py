@@ -92,11 +92,29 @@ def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
         symbol = checker.symbol(frame.path, key)
         if symbol is not None and isinstance(call := symbol.value, Call):
             for option in types.options_of(checker.cached(call.callee, frame)):
-                if candidates := signatures(checker, option, call.constructs):
-                    found.append(
-                        _instantiate(checker, _choose(checker, candidates, call, frame), call, frame)
-                    )
+                if (signature := _meant(checker, option, call, frame)) is not None:
+                    found.append(signature)
     return found
+
+
+def _meant(checker: Checker, callee: Type, call: Call, frame: Frame) -> Signature | None:
+    plain = (callee, call.constructs, call.spreads, len(call.arguments)) if _is_plain(call) else None
+    if plain is not None and plain in checker.plain_calls:
+        return checker.plain_calls[plain]
+    candidates = signatures(checker, callee, call.constructs)
+    if not candidates:
+        return None
+    signature = _instantiate(checker, _choose(checker, candidates, call, frame), call, frame)
+    if plain is not None:
+        checker.plain_calls[plain] = signature
+    return signature
+
+
+def _is_plain(call: Call) -> bool:
+    for argument in call.arguments:
+        if not isinstance(argument, terms.Atom) or argument.kind != "primitive":
+            return False
+    return not call.type_arguments
 
 
 def result(checker: Checker, key: str, call: Call, frame: Frame) -> Type:

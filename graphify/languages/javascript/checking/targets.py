@@ -58,6 +58,8 @@ def declarations(checker: Checker, term: Term) -> list[Found]:
     places = checker.places(term, checker.home)
     if not places:
         return []
+    if len(places) == 1 and (target := _plain_target(places[0])) is not None:
+        return [Found(target, places[0].inferred)]
     found = []
     for chain in _chains(checker, places):
         inferred = False
@@ -78,6 +80,8 @@ def base_classes(checker: Checker, term: Term) -> list[Found]:
 
 def callees(checker: Checker, call: Call) -> list[Found]:
     frame = checker.home
+    if isinstance(call.callee, terms.Member) and checker.cached(call.callee.owner, frame) is None:
+        return []
     places = checker.places(call.callee, frame)
     if not places:
         called = checker.cached(call.callee, frame)
@@ -89,7 +93,7 @@ def callees(checker: Checker, call: Call) -> list[Found]:
 
 
 def _plain_target(place: Place) -> Target | None:
-    """The node of a function or a member that is no other name for anything, as most callees are."""
+    """The node of a function or a member that is no other name for anything, as most are."""
     symbol = place.symbol
     if symbol is None or symbol.role != terms.PLAIN or isinstance(symbol.value, terms.Class):
         return None

@@ -67,10 +67,10 @@ def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
     if listed.type == "template_string":
         found.append(None)
         written = [part for part in listed.named_children if part.type == "template_substitution"]
-    elif listed.named_child_count:
-        written = listed.named_children
+    elif (count := listed.named_child_count) == 1 and (lone := listed.named_child(0)) is not None:
+        written = [lone]
     else:
-        return 0
+        written = listed.named_children if count else []
     for argument in written:
         kind = argument.type
         if argument.is_extra:

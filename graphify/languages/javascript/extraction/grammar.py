@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
-from tree_sitter import Language, Node, Parser, Tree
+from tree_sitter import Node, Parser, Tree
 
 from graphify.languages import syntax
 from graphify.model.settings import Limits
@@ -16,14 +16,8 @@ Dialect = Literal["javascript", "typescript", "tsx"]
 @cache
 def _parser(dialect: Dialect) -> Parser:
     if dialect == "javascript":
-        import tree_sitter_javascript
-
-        return Parser(Language(tree_sitter_javascript.language()))
-    import tree_sitter_typescript
-
-    if dialect == "tsx":
-        return Parser(Language(tree_sitter_typescript.language_tsx()))
-    return Parser(Language(tree_sitter_typescript.language_typescript()))
+        return Parser(syntax.grammar("tree_sitter_javascript"))
+    return Parser(syntax.grammar("tree_sitter_typescript", f"language_{dialect}"))
 
 
 def parse(source: bytes, dialect: Dialect, limits: Limits) -> Tree:

@@ -8,6 +8,7 @@ from graphify.languages.javascript.extraction.walker import Walker
 from graphify.languages.javascript.terms import Record, Ref, Symbol, Term, Use
 
 _MAX_LISTED_NAMES = 24
+_NESTED = (Record, tuple)
 _KEYED = (terms.Shape, terms.Class, terms.This, terms.Function)
 
 
@@ -39,20 +40,19 @@ def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
     return interface
 
 
-def _mentioned(value: object, keys: list[str]) -> None:
-    if isinstance(value, Ref):
-        keys.append(value.key)
-    elif isinstance(value, Record):
+def _mentioned(value: Record | tuple[object, ...], keys: list[str]) -> None:
+    if isinstance(value, Record):
         if isinstance(value, _KEYED) and value.key:
             keys.append(value.key)
         elif isinstance(value, terms.Expected):
             keys.append(value.call)
-        for part in astuple(value):
-            if part and not isinstance(part, (str, int)):
+        value = astuple(value)
+    for part in value:
+        if part:
+            if isinstance(part, Ref):
+                keys.append(part.key)
+            elif isinstance(part, _NESTED):
                 _mentioned(part, keys)
-    elif isinstance(value, tuple):
-        for part in value:
-            _mentioned(part, keys)
 
 
 def useful(walker: Walker) -> list[Use]:

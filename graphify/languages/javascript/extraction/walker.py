@@ -49,9 +49,9 @@ class Scope:
     def find(self, name: str, is_type: bool = False) -> str | None:
         scope: Scope | None = self
         while scope is not None:
-            key = (scope.types if is_type else scope.values).get(name)
-            if key is not None:
-                return key
+            names = scope.types if is_type else scope.values
+            if name in names:
+                return names[name]
             scope = scope.parent
         return None
 
@@ -175,6 +175,10 @@ class Walker:
             return None
         handler = self.handlers.get(node.type)
         if handler is None:
+            if node.named_child_count == 1:
+                # As in most statements. Listing the children would make a node of each token too.
+                self.visit(node.named_child(0))
+                return None
             for child in node.named_children:
                 self.visit(child)
             return None
@@ -352,11 +356,10 @@ def children(node: Node | None) -> list[Node]:
 
 
 def first(node: Node | None) -> Node | None:
-    if node is not None:
-        for child in node.named_children:
-            if not child.is_extra:
-                return child
-    return None
+    if node is None or not node.named_child_count:
+        return None
+    child = node.named_child(0)
+    return child if child is None or not child.is_extra else next(iter(children(node)), None)
 
 
 def keywords(node: Node) -> set[str]:

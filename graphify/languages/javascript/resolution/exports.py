@@ -1,7 +1,8 @@
 """Finds the module that holds an exported name, through any `export *`."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
@@ -12,7 +13,7 @@ SYMBOL = Decoder(terms.Symbol)
 MODULE_INFO = Decoder(terms.ModuleInfo)
 
 
-class Export(NamedTuple):
+class Export(Struct, frozen=True):
     # It is `missing` only where it is sure not to be there.
     state: Literal["found", "missing", "unknown", "external"]
     # The file, or the specifier of the external module.
@@ -20,8 +21,11 @@ class Export(NamedTuple):
     key: str = ""
 
 
+_UNKNOWN = Export("unknown")
+
+
 def find_export(lookup: Lookup, path: str, name: str) -> Export:
-    return lookup.memo(_find_export, path, name, fallback=Export("unknown"))
+    return lookup.memo(_find_export, path, name, fallback=_UNKNOWN)
 
 
 def _find_export(lookup: Lookup, start: str, name: str) -> Export:

@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 
 def matches_glob(glob: str, path: str, or_below: bool = False) -> bool:
     """Whether the glob matches the path or, with `or_below`, a folder above it. `**` is any folders."""
+    if "*" not in glob and "?" not in glob and "{" not in glob:
+        return path == glob or (or_below and (not glob or path.startswith(f"{glob}/")))
     parts = path.split("/") if path else []
     # How many parts of the path the glob so far can have taken.
     reached = {0}
