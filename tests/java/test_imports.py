@@ -83,3 +83,28 @@ def test_only_those_who_asked_are_relinked(project):
     ]
     assert [(step.parsed, step.relinked) for step in steps] == [(1, 1)] * 4
     assert project.edit("q/Tool.java", "void unused()", "void run(int n)").relinked == 7
+
+
+def test_a_field_and_a_nested_class_of_one_name(project):
+    project.write("""
+        #- p/Server.java
+        package p;
+        public class Server {
+            public static Proxy Proxy = new Proxy();
+            public static class Proxy { public void start() {} public void stop() {} }
+        }
+        #- q/Use.java
+        package q;
+        import static p.Server.*;
+        class Use {
+            void typed(Proxy proxy) { proxy.start(); }
+            void field() { Proxy.stop(); }
+        }
+    """)
+    assert project.targets("q/Use.java::Use.typed(Proxy)", "calls") == {
+        "p/Server.java::Server.Proxy#2.start()"
+    }
+    assert project.targets("q/Use.java::Use.field()", "calls") == {"p/Server.java::Server.Proxy#2.stop()"}
+    assert "placeholder" not in {node["kind"] for node in project.nodes.values()}
+    project.edit("p/Server.java", "public static Proxy Proxy = new Proxy();", "")
+    assert project.targets("q/Use.java::Use.typed(Proxy)", "calls") == {"p/Server.java::Server.Proxy.start()"}

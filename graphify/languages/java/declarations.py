@@ -27,6 +27,7 @@ from graphify.model.links import Relation
 from graphify.model.settings import Limits
 
 from .code import Code, standard
+from .names import NUMBERED_TYPE
 
 _FLAGS = ("static", "private", "protected", "public")
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
@@ -82,6 +83,8 @@ class Declarations(Code):
         definition = self.define(self.qualify(label), label, "class", node, body.start_byte, line=line)
         if self.current != self.scope.owner or (node.parent and node.parent.type not in (*_HOLDERS, "ERROR")):
             self.bind_type(label, TypeRef("local", (definition,)))
+        if self.current and (plain := self.qualify(label)) != definition and plain not in self._types:
+            self.interface.add_entry(NUMBERED_TYPE + plain, definition)
         key = None if self.current else self._qualified(definition)
         with self.inside(definition):
             self._modifiers(node)

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec import msgpack
+
 from graphify.languages.typed.hierarchy import Hierarchy
 from graphify.languages.typed.library import Library
 from graphify.languages.typed.records import WILDCARD, Import
@@ -12,6 +14,10 @@ from graphify.model import paths
 from graphify.model.ids import symbol_id
 
 from .conversions import OBJECT
+
+# Starts the key of a nested type whose plain name an earlier field took. The entry is its numbered name.
+NUMBERED_TYPE = "numbered "
+_NAME = msgpack.Decoder(str)
 
 
 @cache
@@ -111,7 +117,10 @@ class Names(Hierarchy):
 
     def _own_nested(self, outer: Type, name: str) -> Type | None:
         if outer.form == "declared":
-            declaration = self.index.type(outer.path, f"{outer.definition}.{name}")
+            plain = f"{outer.definition}.{name}"
+            declaration = self.index.type(outer.path, plain)
+            if not declaration and (numbered := self.lookup.entry(outer.path, NUMBERED_TYPE + plain, _NAME)):
+                declaration = self.index.type(outer.path, numbered)
             return declared(outer.path, declaration) if declaration else None
         return Type("outside", f"{outer.name}.{name}") if f"{outer.name}.{name}" in self.library() else None
 
