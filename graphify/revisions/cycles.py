@@ -1,10 +1,16 @@
 """Import cycles among the files of a graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from graphify.model import paths
 from graphify.revisions.graph import Edge, Node, file_of
+from graphify.revisions.unused import CALLABLES
+
+_PACKAGE = "__init__.py"
 
 
 class Cycle(NamedTuple):
@@ -17,16 +23,14 @@ class Cycle(NamedTuple):
 
 
 def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
-    """The largest first. A `dynamic_import` is how a cycle is broken, so it makes none."""
+    """The largest first. A `dynamic_import` or an import in a function is how a cycle is broken."""
     import networkx
 
-    owned = {node.id for node in nodes if node.line}
     imports: dict[tuple[str, str], Edge] = {}
-    for edge in edges:
-        if edge.relation == "imports" and edge.target in owned:
-            ends = file_of(edge.source), file_of(edge.target)
-            if ends[0] != ends[1] and (ends not in imports or edge.line < imports[ends].line):
-                imports[ends] = edge
+    for edge in _imports_at_load(edges, nodes):
+        ends = file_of(edge.source), file_of(edge.target)
+        if ends[0] != ends[1] and (ends not in imports or edge.line < imports[ends].line):
+            imports[ends] = edge
     graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(imports))
     cycles = []
     for group in networkx.strongly_connected_components(graph):
@@ -37,3 +41,43 @@ def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
             way = min(back, key=lambda way: (len(way), way))
             cycles.append(Cycle(files, tuple(imports[ends] for ends in pairwise([*way, files[0]]))))
     return sorted(cycles, key=lambda cycle: (-len(cycle.files), cycle.files))
+
+
+def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[Edge]:
+    """Each at the first of its sites that has to load the other file before its own can finish loading."""
+    owned = set()
+    functions: dict[str, list[range]] = {}
+    for node in nodes:
+        if node.line:
+            owned.add(node.id)
+            if node.kind in CALLABLES:
+                functions.setdefault(file_of(node.id), []).append(
+                    range(node.line + 1, (node.end_line or 0) + 1)
+                )
+    by_file: dict[str, list[Edge]] = {}
+    for edge in edges:
+        if edge.relation in ("imports", "imports_from"):
+            by_file.setdefault(file_of(edge.source), []).append(edge)
+    for file, imports in by_file.items():
+        for edge in imports:
+            if edge.relation != "imports" or edge.target not in owned:
+                continue
+            for line in edge.lines or (edge.line,):
+                is_deferred = any(line in body for body in functions.get(file, ()))
+                if not is_deferred and not _only_names_own_package(edge, line, imports):
+                    yield replace(edge, source_location=f"L{line}")
+                    break
+
+
+def _only_names_own_package(edge: Edge, line: int, imports: list[Edge]) -> bool:
+    """As `from . import submodule` does: the package is loading already, and nothing is taken from it."""
+    folder = edge.target.removesuffix(_PACKAGE)
+    if paths.name(edge.target) != _PACKAGE or not edge.source.startswith(folder):
+        return False
+    later = [(at, other) for other in imports if other is not edge for at in other.lines if at >= line]
+    # The names stand on the line of the statement, or in brackets below it.
+    first = min((at for at, _ in later), default=0)
+    named = [other for at, other in later if at == first]
+    return bool(named) and all(
+        each.relation == "imports" and each.target.startswith(folder) for each in named
+    )

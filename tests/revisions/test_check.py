@@ -150,6 +150,24 @@ def test_no_new_cycles(repo, cli, files, status):
     assert "--no-new-cycles" in cli(repo, "check", "--baseline", "HEAD", "--no-new-cycles", status=status)
 
 
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("from . import b\n", None),
+        ("from pkg import (\n    b,\n)\nfrom .b import g\n", None),
+        ("def f():\n    from . import NAME\n", None),
+        ("from . import NAME, b\n", 1),
+        ("from . import *\nimport os\n", 1),
+        ("from . import b\nfrom . import (\n    NAME,\n)\n", 2),
+        ("def f():\n    import pkg\nclass C:\n    from . import NAME\n", 4),
+    ],
+)
+def test_only_imports_that_load_a_file_make_a_cycle(project, cli, text, line):
+    project.put({"pkg/A.py": text, "pkg/__init__.py": "NAME = 1\nfrom . import A\n", "pkg/b.py": "g = 1\n"})
+    warnings = cli(project, "check", "--json").json["warnings"]
+    assert [each["line"] for each in warnings if each["kind"] == "import_cycle"] == [line] * bool(line)
+
+
 def test_limits_and_the_diff_file(repo, cli, tmp_path):
     repo.put({"a.py": "def e(): ...\n" + SOUND["a.py"]})
     for option, count in {"added": 2, "added-nodes": 1, "changed": 3, "changed-edges": 1}.items():
