@@ -45,6 +45,12 @@ class Calls(NamedTuple):
     references: int = 0
 
 
+def _call(edge: Edge, depth: int, through: str | None = None) -> Call:
+    return Call(
+        edge.source, edge.target, edge.relation, edge.confidence, edge.file, edge.lines, depth, through
+    )
+
+
 def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
     """Of what cannot be called, such as a placeholder or a file, they are all that refers to it."""
     direct = [edge for edge in graph.incoming([node.id]) if edge.relation != "contains"]
@@ -55,10 +61,10 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
 
     def step(frontier: list[str], level: int) -> Iterator[Call]:
         yield from (
-            Call(*edge, level, None) for edge in (graph.incoming(frontier, _CALLS) if level > 1 else direct)
+            _call(edge, level) for edge in (graph.incoming(frontier, _CALLS) if level > 1 else direct)
         )
         for method, edge in dispatched(graph, frontier, _CALLS):
-            yield Call(*edge._replace(target=method), level, edge.target)
+            yield _call(edge._replace(target=method), level, edge.target)
 
     name = node.label.rpartition(".")[2] if node.kind == "external" else node.label
     files = graph.index.unresolved(name)
@@ -75,7 +81,7 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
 def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
     def step(frontier: list[str], level: int) -> Iterator[Call]:
         edges = (edge for source in frontier for edge in graph.outgoing(source, _CALLS))
-        return (Call(*edge, level, None) for edge in edges)
+        return (_call(edge, level) for edge in edges)
 
     sites = [site for site in unresolved_in(graph, ids.path_of(node.id)) if site.source == node.id]
     return Calls(node, _spread(node, depth, step, lambda call: call.target), len(sites), sites * possible)

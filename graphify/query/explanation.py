@@ -84,12 +84,15 @@ def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
         yield "  " * bool(node) + found.note
     for relation, edges in found.incoming.items():
         yield f"{_INCOMING.get(relation, f'{relation} from')} ({len(edges):,}):"
-        yield from layout.cut(
-            edges, lambda e: f"{layout.place(e.file, e.lines[0])}: {short_name(e.source)}", "  "
-        )
+        yield from layout.cut(edges, lambda edge: _row(edge, short_name(edge.source), layout), "  ")
     for relation, edges in found.outgoing.items():
         yield f"{relation} ({len(edges):,}):"
-        yield from layout.cut(edges, lambda e: f"{layout.place(e.file, e.lines[0])}: {_target(e)}", "  ")
+        yield from layout.cut(edges, lambda edge: _row(edge, _target(edge), layout), "  ")
+
+
+def _row(edge: Edge, other_end: str, layout: Layout) -> str:
+    assumed = f" (assumes {', '.join(edge.assumed_schema)})" if edge.assumed_schema else ""
+    return f"{layout.place(edge.file, edge.lines[0])}: {other_end}{assumed}"
 
 
 def _target(edge: Edge) -> str:

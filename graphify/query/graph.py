@@ -40,6 +40,8 @@ class Edge(NamedTuple):
     confidence: str
     file: str
     lines: tuple[int, ...]
+    # Of a `reads` edge: the columns or keys that its source expects.
+    assumed_schema: tuple[str, ...] = ()
 
 
 def is_file_id(node_id: str) -> bool:
@@ -189,6 +191,14 @@ def _edges(records: Iterable[bytes], relations: Collection[str] | None) -> list[
         keys = [b',"relation":"%b",' % relation.encode() for relation in relations]
         records = [record for record in records if any(map(record.__contains__, keys))]
     return [
-        Edge(e["source"], e["target"], e["relation"], e["confidence"], e["source_file"], tuple(e["lines"]))
+        Edge(
+            e["source"],
+            e["target"],
+            e["relation"],
+            e["confidence"],
+            e["source_file"],
+            tuple(e["lines"]),
+            tuple(e.get("assumed_schema", ())),
+        )
         for e in json.loads(b"[%b]" % b",".join(records))
     ]

@@ -61,3 +61,11 @@ def test_gate(repo, gate):
     assert [f"{f['file']}:{f['line']}" for f in failed["findings"] if f["severity"] == "error"] == [place]
     passed = review(harmless, 0)
     assert ("column", "removed") in [(s["kind"], s["change"]) for s in passed["slots"] if s["key"] == slot]
+
+
+def test_explain_shows_the_assumed_schema_from_both_ends(project):
+    project.put({"a.py": 'def f(db):\n    return db.execute("SELECT id, net FROM orders")\n'})
+    assert "table:orders (assumes id, net)\n" in project.run("explain", "f").stdout
+    assert "a.py:2: f (assumes id, net)\n" in project.run("explain", "table:orders").stdout
+    reads = project.json("explain", "table:orders")["incoming"]["reads"]
+    assert [edge["assumed_schema"] for edge in reads] == [["id", "net"]]
