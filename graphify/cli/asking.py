@@ -75,10 +75,15 @@ def show(
     return 0
 
 
+def failure_json(error: UnresolvedName, candidates: Iterable[object]) -> dict[str, object]:
+    kind = "ambiguous" if isinstance(error, AmbiguousName) else "no_match"
+    return {"error": kind, "message": str(error), "candidates": list(candidates)}
+
+
 def _show_candidates(arguments: argparse.Namespace, graph: Graph, error: UnresolvedName) -> None:
     nodes = graph.nodes(error.candidates)
     ambiguous = isinstance(error, AmbiguousName)
-    answer = {"error": "ambiguous" if ambiguous else "no_match", "message": str(error), "candidates": nodes}
+    answer = failure_json(error, nodes)
     # A list of tests is piped to a runner, which must not be handed candidates.
     if arguments.json or (ambiguous and not vars(arguments).get("tests")):
         show(arguments, graph, answer, lambda _, layout: layout.cut(nodes, layout.identified))

@@ -3,19 +3,22 @@
 import argparse
 
 from graphify.cli import output
+from graphify.cli.asking import NAME_HELP, failure_json
 from graphify.cli.reason import entry_lines
 from graphify.cli.review import open_journal
 from graphify.engine.pool import Pool
+from graphify.model.errors import UnresolvedName
+from graphify.query.past import history_of
 from graphify.review.history import entries_by_event, history_with_records
 from graphify.review.journal import Entry
 from graphify.revisions.events import Event
-from graphify.revisions.history import History, symbol_history
+from graphify.revisions.history import History
 from graphify.revisions.stores import Stores
 from graphify.sources.root import find_root
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", metavar="NAME", help="an id, a dotted or bare name, a path, or file:line")
+    parser.add_argument("name", metavar="NAME", help=NAME_HELP)
     parser.add_argument("--rev", metavar="REV", help="the commit to look back from (default: HEAD)")
 
 
@@ -24,7 +27,13 @@ def run(arguments: argparse.Namespace) -> int:
         output.ProgressBar() as progress,
         Stores(find_root(arguments.root), Pool("command"), progress) as stores,
     ):
-        history = symbol_history(stores, arguments.name, arguments.rev)
+        try:
+            history = history_of(stores, arguments.name, arguments.rev)
+        except UnresolvedName as error:
+            if arguments.json:
+                output.show_json(failure_json(error, [{"id": id} for id in error.candidates]))
+                output.flush()
+            raise
         entries = entries_by_event(stores, open_journal(stores.root), history)
     if arguments.json:
         output.show_json(history_with_records(history, entries))

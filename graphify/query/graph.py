@@ -74,6 +74,13 @@ class Graph:
             self._paths = self.index.paths_holding("")
         return self._paths
 
+    def paths_holding(self, text: str) -> list[str]:
+        return self.index.paths_holding(text)
+
+    def shared_nodes(self, text: str) -> list[Node]:
+        """Those that no file owns, and whose ids hold the text."""
+        return self.nodes(node_id for node_id, _ in self.index.shared_ids(text))
+
     def node(self, node_id: str) -> Node | None:
         if node_id not in self._nodes:
             chunk = self._chunk("node_chunks", ids.path_of(node_id))

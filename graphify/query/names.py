@@ -2,15 +2,31 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import Protocol
 
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.query.conventions import module_parts
-from graphify.query.graph import IMPORTS, Graph, Node, short_name
+from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
+
+
+class Named(Protocol):
+    """What names are looked up in: a `Graph`, or definitions that are not linked."""
+
+    root: str
+    start: str
+
+    def paths_holding(self, text: str) -> list[str]: ...
+    def nodes(self, node_ids: Iterable[str]) -> list[Node]: ...
+    def nodes_in(self, path: str) -> list[Node]: ...
+    def labelled(self, label: str) -> list[Node]: ...
+    def shared_nodes(self, text: str) -> list[Node]: ...
+    def outgoing(self, node_id: str, relations: Collection[str] | None = None) -> list[Edge]: ...
+    def ancestors(self, node_id: str, relations: Collection[str]) -> list[str]: ...
 
 
 def resolve(graph: Graph, name: str) -> Node:
@@ -32,7 +48,7 @@ def resolve(graph: Graph, name: str) -> Node:
     raise NoMatch(f"nothing is named {name!r}; {hint}", near)
 
 
-def matches(graph: Graph, name: str) -> list[Node]:
+def matches(graph: Named, name: str) -> list[Node]:
     """All that the likeliest reading of the name gives."""
     if not name.strip():
         return []
@@ -44,14 +60,14 @@ def plain(text: str) -> str:
     return ids.source_file(text).encode(errors="replace").decode()
 
 
-def _readings(graph: Graph, name: str) -> Iterator[list[Node]]:
+def _readings(graph: Named, name: str) -> Iterator[list[Node]]:
     text = plain(name)
     if not (graph.start and visible_paths(graph, name)):
         yield graph.nodes([text])
     if "." in name or "/" in name:
         yield graph.nodes(map(ids.file_id, visible_paths(graph, name)))
-    if ":" in name and (place := re.fullmatch(r"(.+?):L?([0-9]{1,9})(?::[0-9]+)?:?", name, re.DOTALL)):
-        yield [node for path in visible_paths(graph, place[1]) for node in _at(graph, path, int(place[2]))]
+    if place := place_in(name):
+        yield [node for path in visible_paths(graph, place[0]) for node in _at(graph, path, place[1])]
     for mark in ("::", "#"):
         file, _, rest = name.partition(mark)
         if rest:
@@ -59,7 +75,13 @@ def _readings(graph: Graph, name: str) -> Iterator[list[Node]]:
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
 
 
-def locate(graph: Graph, name: str) -> list[str]:
+def place_in(name: str) -> tuple[str, int] | None:
+    """The file and the line of `file:line`."""
+    place = ":" in name and re.fullmatch(r"(.+?):L?([0-9]{1,9})(?::[0-9]+)?:?", name, re.DOTALL)
+    return (place[1], int(place[2])) if place else None
+
+
+def locate(graph: Named, name: str) -> list[str]:
     """The paths below the root that a path as typed may mean, whether or not they exist."""
     text = name.replace(os.sep, "/")
     if os.path.isabs(name) and "\0" not in name:
@@ -71,17 +93,17 @@ def locate(graph: Graph, name: str) -> list[str]:
     return [path for path in joined if not paths.leaves_root(path)]
 
 
-def visible_paths(graph: Graph, name: str) -> list[str]:
+def visible_paths(graph: Named, name: str) -> list[str]:
     """The file at this path, or else those whose paths end with it."""
     if re.search("[\0\ud800-\udc7f\udd00-\udfff]", name) or not name:
         return []
     located = locate(graph, name)
-    listed = graph.index.paths_holding(paths.name(located[0])) if located else []
+    listed = graph.paths_holding(paths.name(located[0])) if located else []
     exact = [path for path in located if path in listed]
     return exact[:1] or [path for path in listed if path.endswith(f"/{name}")]
 
 
-def _at(graph: Graph, path: str, line: int) -> list[Node]:
+def _at(graph: Named, path: str, line: int) -> list[Node]:
     """The innermost definition around a line, or else the file."""
     nodes = graph.nodes_in(path)
     around = [n for n in nodes[1:] if n.line and n.line <= line <= (n.end_line or n.line)]
@@ -90,24 +112,24 @@ def _at(graph: Graph, path: str, line: int) -> list[Node]:
     return [own for own in nodes[:1] if 1 <= line <= (own.end_line or 1) + 1]
 
 
-def _within(graph: Graph, path: str, name: str) -> list[Node]:
+def _within(graph: Named, path: str, name: str) -> list[Node]:
     exact = graph.nodes([ids.symbol_id(path, name), ids.section_id(path, name)])
     # pytest puts a test's parameters in brackets.
     name = re.sub(r"(?<=\w)\[.*\]$", "", name)
     found = [node for node in graph.nodes_in(path)[1:] if node.label == name or _is_named(node, name)]
-    whole = [node for node in found if _parts(short_name(node.id)) == _parts(name)]
+    whole = [node for node in found if name_parts(short_name(node.id)) == name_parts(name)]
     return exact or whole or found
 
 
-def _by_name(graph: Graph, name: str, owners_left: int) -> Iterator[list[Node]]:
-    parts = _parts(name) or [name]
+def _by_name(graph: Named, name: str, owners_left: int) -> Iterator[list[Node]]:
+    parts = name_parts(name) or [name]
     labelled = graph.labelled(parts[-1])
     literal = labelled if name == parts[-1] else graph.labelled(name)
-    shared = graph.nodes(node_id for node_id, _ in graph.index.shared_ids(parts[-1]))
+    shared = graph.shared_nodes(parts[-1])
     missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
     symbols = [node for node in labelled + missing if "::" in node.id and _is_named(node, name)]
     yield _outermost(symbols + [node for node in literal if "::" in node.id])
-    files = [path for path in graph.index.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
+    files = [path for path in graph.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
     modules = graph.nodes(map(ids.file_id, files))
     yield [node for node in modules if node.is_file]
     if len(parts) > 1 and owners_left:
@@ -120,10 +142,10 @@ def _by_name(graph: Graph, name: str, owners_left: int) -> Iterator[list[Node]]:
         if name in (node.label, node.id.partition(":")[2]) or node.id.endswith(f"/{name}")
     ]
     yield literal
-    yield [node for node in shared if _ends_with(_parts(node.id), parts)]
+    yield [node for node in shared if _ends_with(name_parts(node.id), parts)]
 
 
-def _offered_by(graph: Graph, owner: Node, named: list[Node]) -> list[Node]:
+def _offered_by(graph: Named, owner: Node, named: list[Node]) -> list[Node]:
     """Those of `named` that a module imports, or a class has or inherits."""
     if owner.is_file:
         imported = {edge.target for edge in graph.outgoing(owner.id, IMPORTS)}
@@ -144,14 +166,14 @@ def _outermost(nodes: list[Node]) -> list[Node]:
 
 
 def _is_named(node: Node, name: str) -> bool:
-    own, wanted = short_name(node.id), _parts(name)
+    own, wanted = short_name(node.id), name_parts(name)
     spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
     module = module_parts(node.file)
     # A namespace often follows the folders, and a class is often named after its file.
-    is_namesake = module[-1:] == _parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
+    is_namesake = module[-1:] == name_parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
     starts = (module, module[:-1]) if is_namesake else (module,)
     return _has_marks(node, name) and any(
-        _ends_with([*start, *_parts(spelling)], wanted) for start in starts for spelling in spellings
+        _ends_with([*start, *name_parts(spelling)], wanted) for start in starts for spelling in spellings
     )
 
 
@@ -166,7 +188,7 @@ def _has_marks(node: Node, name: str) -> bool:
     return all(mark in own for mark in marks)
 
 
-def _parts(name: str) -> list[str]:
+def name_parts(name: str) -> list[str]:
     """`Shop`, `add` for `Shop.add(int)#2`, for `Shop::add` and for `<Shop as Till>.add`."""
     if any(mark in name for mark in "(#<"):
         name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))

@@ -4,9 +4,6 @@ from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.revisions.events import Event, Symbol, changes, changes_of_merge
-from graphify.revisions.names import find_symbol, no_such_id
-from graphify.revisions.ranges import resolve
-from graphify.revisions.stores import Stores
 from graphify.revisions.versions import Version, Versions
 from graphify.sources import commit_log
 from graphify.sources.commit_log import FileChange, Logged
@@ -38,15 +35,10 @@ class _Counterpart(NamedTuple):
     rivals: tuple[str, ...] = ()
 
 
-def symbol_history(stores: Stores, name: str, revision: str | None = None) -> History:
-    """Up to `revision`, by default HEAD. Raises `AmbiguousName` or `NoMatch`."""
-    start = resolve(stores.root, "HEAD" if revision is None else revision)
-    with Versions(stores) as versions:
-        id = find_symbol(stores, versions, name, start, lines_as_on_disk=revision is None)
-        walk = _Walk(versions)
-        walk.run(start, id)
-        if not (walk.events or walk.cut_short_at):
-            raise no_such_id(id, versions.at(start, ids.path_of(id)))
+def symbol_history(versions: Versions, id: str, commit: str) -> History:
+    """Up to `commit`. It is empty if no commit has that id."""
+    walk = _Walk(versions)
+    walk.run(commit, id)
     return History(id, walk.events, walk.cut_short_at)
 
 

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.revisions.history import symbol_history
+from graphify.query.past import history_of
 from graphify.revisions.stores import Stores
 from graphify.revisions.versions import Versions
 from graphify.sources.root import find_root
@@ -96,7 +96,7 @@ def _busy_symbol(project):
 
 def _work(project, name):
     with Stores(find_root(project.root)) as stores:
-        history = symbol_history(stores, name)
+        history = history_of(stores, name)
         return history, stores.extraction.parsed, stores.relinked
 
 

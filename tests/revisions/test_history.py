@@ -1,8 +1,10 @@
 """`graphify history`."""
 
+import json
+
 import pytest
 
-from graphify.revisions.history import symbol_history
+from graphify.query.past import history_of
 from graphify.revisions.stores import Stores
 from graphify.revisions.versions import match_commits
 from graphify.sources.root import find_root
@@ -25,7 +27,7 @@ CLASS = (
 
 def events(repo, name, revision=None):
     with Stores(find_root(repo.root)) as stores:
-        found = symbol_history(stores, name, revision)
+        found = history_of(stores, name, revision)
     return [(event.commit.subject, event.kind, *event.ambiguous) for event in found.events]
 
 
@@ -55,7 +57,7 @@ LIFE += [("Add", "added")]
 
 
 def test_a_whole_life(life, cli):
-    for name in ("amount", "b.amount", "shop.amount", "shop/b.py::amount", "shop/b.py:3"):
+    for name in ("amount", "b.amount", "shop.b.amount", "shop/b.py::amount", "shop/b.py:3"):
         assert events(life, name) == LIFE
     assert events(life, "total", "HEAD~2") == LIFE[2:]
     moved, _, widened, *_ = cli(life, "history", "amount", "--json").json["events"]
@@ -78,7 +80,7 @@ def test_a_name_that_is_gone(life):
 def test_each_blob_is_parsed_once_and_nothing_is_linked(life):
     def work():
         with Stores(find_root(life.root)) as stores:
-            symbol_history(stores, "amount")
+            history_of(stores, "amount")
             return stores.extraction.parsed, stores.extraction.cached, stores.relinked
 
     # Of a.py, whose last version is its first again, and of b.py.
@@ -240,3 +242,46 @@ def test_names_that_fit_several_or_none(repo, project, cli):
         cli(repo, "history", name, status=4)
     assert "\x1b" not in cli(repo, "history", "a.total")
     assert "not tracked by git" in cli(project, "history", "total", status=2).err
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "cart.py::Cart.size",
+            "shop/cart.py::size",
+            "shop/cart.py::Cart::size",
+            "cart.py:L6",
+            "cart.py:6:9",
+        ),
+        *("Cart.size()", "Cart::size", "shop.Cart", "Box.size", "shop.cart", "cart.py", "shop"),
+        *("Shop", "Shop.add(int)", "Shop.java::add(long)", "use.md#Set up", "Set up"),
+    ],
+)
+def test_a_name_means_what_it_does_to_the_queries(repo, cli, name):
+    repo.commit(
+        {
+            "shop/__init__.py": "from .cart import Cart\nclass Box(Cart): ...\n",
+            "shop/cart.py": CLASS,
+            "src/Shop.java": "class Shop { Shop() {} void add(int a) {} void add(long a) {} }",
+            "docs/use.md": "# Set up\n",
+        }
+    )
+    found = cli(repo, "history", name, "--json").json["id"]
+    assert found == cli(repo, "explain", name, "--json").json["node"]["id"]
+
+
+def test_an_id_that_is_gone_wins_over_what_it_abbreviates(repo):
+    repo.commit({"a.py": CLASS + named("size")}, "Add")
+    repo.commit({"a.py": CLASS}, "Drop")
+    assert events(repo, "a.py::size") == [("Drop", "removed"), ("Add", "added")]
+
+
+def test_an_unresolved_name_is_told_in_json_as_by_the_queries(repo):
+    repo.commit({"a.py": TOTAL, "b.py": TOTAL})
+    found = json.loads(repo.run("history", "total", "--json", status=3).stdout)
+    assert (found["error"], found["candidates"]) == (
+        "ambiguous",
+        [{"id": "a.py::total"}, {"id": "b.py::total"}],
+    )
+    assert json.loads(repo.run("history", "nope", "--json", status=4).stdout)["error"] == "no_match"
