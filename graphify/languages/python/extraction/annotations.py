@@ -80,12 +80,15 @@ class Annotations(Reading):
         """A type in a string or a comment."""
         if not written or len(written) > _MAX_WRITTEN_TYPE:
             return None
-        root = nodes.PARSER.parse(f"({written}\n)".encode()).root_node
+        source = f"({written}\n)".encode()
+        root = nodes.PARSER.parse(source).root_node
         if root.has_error or root.child_count != 1:
             return None
         body = self.body
         sites, uses, imports = len(body.sites), len(body.uses), len(body.dynamic_imports)
+        outer, self.parsed = self.parsed, source
         term = self.annotation(root.children[0].children[0])
+        self.parsed = outer
         del body.sites[sites:], body.dynamic_imports[imports:]
         for use in body.uses[uses:]:
             # Nothing runs it, so nothing in it is sure to fail.

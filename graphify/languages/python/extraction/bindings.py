@@ -44,9 +44,10 @@ class Bindings(Expressions):
             right = right.child_by_field_name("right")
         holder = self.holder
         is_alias = written is not None and text(written).endswith("TypeAlias")
-        if self.scope.kind != "function" and targets[0].type == "identifier":
+        is_variable = self.scope.kind != "function" and targets[0].type == "identifier"
+        if is_variable:
             self.holder = self._declare(targets[0], node, "type" if is_alias else "variable")
-            self._special_assignment(text(targets[0]), right)
+            self._special_assignment(self.text(targets[0]), right)
         annotation = self.annotation(written)
         if written is None and self.has_type_comments:
             annotation = self.written_type(type_comment(self.source, node.end_byte), node.end_point[0] + 1)
@@ -57,7 +58,7 @@ class Bindings(Expressions):
                 self.scope.annotations[text(targets[0])], self._annotated = annotation, node
             elif targets[0].type == "attribute":
                 term = self.slots.keep(Declared(annotation, term))
-        if right is None and self.scope.kind != "function" and targets[0].type == "identifier":
+        if right is None and is_variable:
             # A bare annotation binds nothing that the rest of the body could read.
             name = text(targets[0])
             declared = Assigned(self.scope.qualify(name), self.slots.keep(Declared(annotation)))
@@ -67,7 +68,7 @@ class Bindings(Expressions):
             self.assign(target, term, node)
 
     def _declare(self, target: Node, statement: Node, kind: DefinitionKind = "variable") -> str:
-        label = text(target)
+        label = self.text(target)
         if not label:
             # The parser made up a name that broken code lacks.
             return self.holder
@@ -95,7 +96,8 @@ class Bindings(Expressions):
 
     def list_exports(self, node: Node) -> None:
         strings = nodes.strings_in(node)
-        self.listed = [*(self.listed or ()), *(strings or ())]
+        self.listed = self.listed or []
+        self.listed += strings or ()
         if strings is None:
             self.listed_is_computed = True
             for part in parts(node):
@@ -121,7 +123,7 @@ class Bindings(Expressions):
                 self.grow(target.children[0], term)
 
     def _assign_name(self, target: Node, term: Term, statement: Node | None) -> None:
-        scope, name = self.scope, text(target)
+        scope, name = self.scope, self.text(target)
         if not name:
             return
         if name in scope.annotations:
@@ -142,7 +144,7 @@ class Bindings(Expressions):
         scope.bind(name, Assigned(qualified, self.local(term)))
 
     def _assign_attribute(self, target: Node, term: Term) -> None:
-        owner, name = self.chain(target.children[0]), text(target.children[-1])
+        owner, name = self.chain(target.children[0]), self.text(target.children[-1])
         if type(owner) is Receiver:
             self.classes[owner.owner].assigned_later.setdefault(name, []).append(self.local(term))
         elif self.origin(owner):
@@ -199,7 +201,7 @@ class Bindings(Expressions):
     def import_names(self, node: Node) -> None:
         written = node.child_by_field_name("module_name")
         module = nodes.dotted(written) if written else "__future__"
-        if any(child.type == "wildcard_import" for child in node.children):
+        if "wildcard_import" in [child.type for child in node.children]:
             self._note_import(module, "*", "*", False, node, node)
             self.module.import_star(module, self.slots)
         for child in node.children_by_field_name("name"):

@@ -30,16 +30,22 @@ class Calls(Annotations):
     def call(self, node: Node, awaited: bool = False) -> Term:
         children = node.children
         function, given = children[0], children[-1]
-        callee = self.chain(function)
         kind = function.type
-        named = function.children[-1] if kind == "attribute" else function if kind == "identifier" else None
-        name = text(named) if named else ""
+        if kind == "attribute":
+            named = function.children[-1]
+            name = self.text(named)
+            callee = self.member(function, name)
+        elif kind == "identifier":
+            named, name = function, self.text(function)
+            callee = self.look_up(name)
+        else:
+            named, name, callee = given, "", self.chain(function)
         arguments = [given] if given.type == "generator_expression" else given.named_children
         special = None
         if name in _SPECIAL or name in _MAKING_NAMES:
             special = self._special_call(name, callee, [one for one in arguments if not one.is_extra])
         call = self._arguments(callee, arguments, awaited)
-        slot = self.note_call(call, name, named or given)
+        slot = self.note_call(call, name, named)
         if name in _GROWING and kind == "attribute" and len(call.positional) > _GROWING[name]:
             self.grow(function.children[0], call.positional[_GROWING[name]])
         return special if special is not None else slot if callee is not None else None
@@ -60,9 +66,9 @@ class Calls(Annotations):
             kind = argument.type
             if kind == "keyword_argument":
                 children = argument.children
-                keywords.append((text(children[0]), self.read(children[-1])))
+                keywords.append((self.text(children[0]), self.read(children[-1])))
                 continue
-            term = self.read(argument)
+            term = self.identifier(argument) if kind == "identifier" else self.read(argument)
             if kind == "list_splat":
                 spreads = True
             elif kind == "dictionary_splat":
@@ -73,6 +79,10 @@ class Calls(Annotations):
                     positional.append(term)
         while positional and positional[-1] is None:
             positional.pop()
+        if not keywords:
+            return Call(
+                callee, tuple(positional), (), Arguments(count, (), spreads, spreads_keywords, awaited)
+            )
         shape = Arguments(count, tuple([name for name, _ in keywords]), spreads, spreads_keywords, awaited)
         return Call(callee, tuple(positional), tuple([one for one in keywords if one[1] is not None]), shape)
 

@@ -1,8 +1,8 @@
 """Functions and classes. A function's body is read once the scopes around it are complete."""
 
 from collections import deque
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.python.extraction import fields, nodes, signatures
@@ -21,16 +21,15 @@ _PROPERTIES = ("setter", "getter", "deleter", "reify", "lazy_attribute", "memoiz
 _ONE_ARGUMENT = Arguments(1)
 
 
-class Decorator(NamedTuple):
+class Decorator(Struct, gc=False):
     # The last part of its name: `route` in `@app.route("/")`.
     name: str
     term: Term
     arguments: list[Node]
 
 
-class Function(NamedTuple):
+class Function(Struct, gc=False):
     scope: Scope
-    body: Node | None
     signature: Signature
     decorators: list[Decorator]
     annotations: dict[str, Term]
@@ -47,33 +46,36 @@ class Definitions(Statements):
         self.bases: dict[str, Bases] = {}
         # From `Class.name` or `name`, as tests ask for it, to the function.
         self.fixtures: dict[str, str] = {}
-        self._pending: deque[Function] = deque()
+        # A node keeps the nodes below it that were visited, so each body is let go as soon as it is read.
+        self._pending: deque[tuple[Function, Node | None]] = deque()
         # By class: the test parameters that its decorators fill in.
         self._parametrized: dict[str, set[str]] = {}
 
     def read_module(self, root: Node) -> None:
-        self._document(root)
+        self._document(signatures.docstring(root))
         self.run(root)
         while self._pending:
-            function = self._pending.popleft()
+            function, body = self._pending.popleft()
             self.scope, self.holder, self.guarded = function.scope, function.scope.name, function.guarded
             self.narrows_attributes = False
-            self.run(function.body)
+            self.run(body)
             function.scope.close(self.slots)
 
     def define(self, whole: Node) -> None:
         node = whole.child_by_field_name("definition") or whole
         named = node.child_by_field_name("name")
-        if named is None or not text(named):
+        label, holder = text(named) if named else "", self.holder
+        if not label:
             self.run(node)
             return
-        label, holder = text(named), self.holder
         self.holder = self.scope.qualify(label)
         definition = Definition(
             self.holder, label, "class", nodes.line(node), nodes.last_line(node, self.source)
         )
         definition.parent = self.scope.name
-        definition.doc = self._document(node.child_by_field_name("body"))
+        body = node.child_by_field_name("body")
+        docstring = signatures.docstring(body) if body else None
+        definition.doc = self._document(docstring)
         written = (
             [child for child in whole.named_children if child.type == "decorator"] if whole != node else []
         )
@@ -82,15 +84,14 @@ class Definitions(Statements):
         if node.type == "class_definition":
             defined = self._class(node, definition, decorators, whole)
         else:
-            defined = self._function(node, definition, decorators)
+            defined = self._function(node, definition, decorators, docstring)
             self.outline.add(definition, whole.byte_range)
         for _, application in applied:
             application.positional = (defined,)
         self.holder = holder
         self.scope.bind(label, defined)
 
-    def _document(self, body: Node | None) -> str:
-        literal = signatures.docstring(body) if body else None
+    def _document(self, literal: Node | None) -> str:
         if literal is None:
             return ""
         self.outline.note_docstring(literal.end_byte)
@@ -171,7 +172,9 @@ class Definitions(Statements):
         self.scope.flow = flow
         return found
 
-    def _function(self, node: Node, definition: Definition, decorators: list[Decorator]) -> Defined:
+    def _function(
+        self, node: Node, definition: Definition, decorators: list[Decorator], docstring: Node | None
+    ) -> Defined:
         outer = self.scope
         scope = Scope("function", definition.name, outer)
         scope.inherited, scope.inherited_count = (
@@ -189,9 +192,7 @@ class Definitions(Statements):
 
         annotations = self._annotations(node, scope, parameters)
         returns = annotations.pop(RESULT, None)
-        body = node.child_by_field_name("body")
-        literal = signatures.docstring(body) if body else None
-        described = docstring_types(literal) if literal else {}
+        described = docstring_types(docstring) if docstring else {}
         documented = {name: self.documented_type(kind) for name, kind in described.items()}
         given = self._fixture_parameters(definition, decorators, parameters)
         has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
@@ -203,10 +204,10 @@ class Definitions(Statements):
         self.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
 
         function = Function(
-            scope, body, signature, decorators, annotations, returns, documented.get(RESULT), self.guarded
+            scope, signature, decorators, annotations, returns, documented.get(RESULT), self.guarded
         )
         self.functions.append(function)
-        self._pending.append(function)
+        self._pending.append((function, node.child_by_field_name("body")))
         return Defined(definition.name, role)
 
     def _annotations(self, node: Node, scope: Scope, parameters: list[Written]) -> dict[str, Term]:
@@ -247,7 +248,7 @@ class Definitions(Statements):
         self, definition: Definition, decorators: list[Decorator], parameters: list[Written]
     ) -> dict[str, Term]:
         """What pytest passes, if this is a test or a fixture."""
-        fixture = next((one for one in decorators if is_fixture(one)), None)
+        fixture = next(filter(is_fixture, decorators), None)
         if fixture is not None:
             renamed = nodes.keyword(fixture.arguments, "name")
             name = (nodes.string_value(renamed) if renamed else None) or definition.label
@@ -265,7 +266,8 @@ class Definitions(Statements):
     def _marks(self, decorators: list[Decorator]) -> set[str]:
         """Note the fixtures in `usefixtures`, and give the parameters that `parametrize` fills in."""
         filled: set[str] = set()
-        for name, _, arguments in decorators:
+        for decorator in decorators:
+            name, arguments = decorator.name, decorator.arguments
             if name == "usefixtures":
                 for argument in arguments:
                     if fixture := nodes.string_value(argument):
@@ -286,6 +288,8 @@ def is_fixture(decorator: Decorator) -> bool:
 def _role(definition: Definition, decorators: list[Decorator]) -> Role:
     if definition.kind != "method":
         return "function"
+    if not decorators and not definition.label.startswith("__"):
+        return "method"
     names = [decorator.name for decorator in decorators]
     if any(name.lower().endswith("property") or name in _PROPERTIES for name in names):
         return "property"

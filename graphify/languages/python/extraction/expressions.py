@@ -19,6 +19,8 @@ from graphify.languages.python.terms import (
 )
 
 _MAX_ITEMS = 256
+# Itself, its two quotes and its content.
+_PLAIN_STRING_NODES = 4
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 
 
@@ -30,7 +32,7 @@ class Expressions(Calls, Narrowing):
 
     def _children(self, node: Node) -> None:
         for child in node.named_children:
-            self.read(child)
+            _READERS.get(child.type, Expressions._children)(self, child)
 
     def _nothing(self, node: Node) -> None:
         return None
@@ -52,6 +54,8 @@ class Expressions(Calls, Narrowing):
         return self.slots.keep(Subscript(owner, (), nodes.label(indices[0]) if len(indices) == 1 else ""))
 
     def _string(self, node: Node) -> None:
+        if node.descendant_count <= _PLAIN_STRING_NODES:
+            return
         if node.child_count > 3 or (node.child_count == 3 and node.children[1].type == "interpolation"):
             self._children(node)
 
@@ -80,7 +84,8 @@ class Expressions(Calls, Narrowing):
             if child.type == "pair":
                 key, value = child.children[0], child.children[-1]
                 keys.append(self.read(key))
-                item, label = self.read(value), nodes.label(key)
+                item = self.read(value)
+                label = "" if item is None else nodes.label(key)
             else:
                 item, label = self.read(child), ""
                 item = None if item is None else self.slots.keep(Subscript(item))

@@ -7,6 +7,7 @@ from graphify.languages.python.extraction.definitions import Definitions, Functi
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.records import Bases, Openness, Returns
 from graphify.languages.python.terms import (
+    Argument,
     Assigned,
     Attribute,
     Call,
@@ -18,6 +19,7 @@ from graphify.languages.python.terms import (
     Imported,
     Name,
     Narrowed,
+    Receiver,
     Starred,
     Step,
     Subscript,
@@ -28,6 +30,7 @@ from graphify.languages.python.terms import (
 _MAX_DEPTH = 14
 _MAX_TERMS = 400
 _ENCODE = Encoder().encode
+_LEAVES = frozenset((Argument, Defined, Imported, Receiver))
 _SAYS_LITTLE = ("Any", "object")
 
 
@@ -52,6 +55,11 @@ class _Writer:
     def names(self, scope: Scope) -> None:
         for name in {**scope.bindings, **scope.assigned_later}:
             qualified = scope.qualify(name)
+            if type(last := scope.flow.get(name)) in (Defined, Imported) and not (
+                name in scope.assigned_later or name in scope.added
+            ):
+                self.entries[qualified] = last
+                continue
             reaching = (
                 [scope.flow[name]] if name in scope.flow else [b for _, b in scope.bindings.get(name, ())]
             )
@@ -135,7 +143,7 @@ class _Writer:
             result = Declared(function.documented, result, is_narrowed=True)
         if result is None:
             return None
-        if any(is_fixture(decorator) for decorator in function.decorators):
+        if any(map(is_fixture, function.decorators)):
             return Step("iterate", result) if scope.yielded else result
         if any(decorator.name.endswith("contextmanager") for decorator in function.decorators):
             return Display("context", (Step("iterate", result),))
@@ -172,7 +180,9 @@ class _Writer:
         self._room -= 1
         if term is None or depth == 0 or self._room < 0:
             return None
-        if isinstance(term, int):
+        if type(term) in _LEAVES:
+            return term
+        if type(term) is int:
             # A loop makes a slot depend on itself.
             if term in self._open:
                 return None
@@ -184,43 +194,43 @@ class _Writer:
             return term if term.local is None else self._detach(term.local, depth)
         if type(term) is Assigned:
             return self._detach(term.value, depth - 1)
+        if type(term) is Attribute:
+            return (owner := self._detach(term.owner, depth - 1)) and Attribute(owner, term.name)
+        if type(term) is Call:
+            return self._call(term, depth - 1)
         return self._rebuild(term, depth - 1)
 
     def _rebuild(self, term: Term, depth: int) -> Term:
         detach = self._detach
-        match term:
-            case Attribute(owner, name):
-                return (owner := detach(owner, depth)) and Attribute(owner, name)
-            case Call():
-                return self._call(term, depth)
-            case Either(options):
-                return _either([detach(option, depth) for option in options])
-            case Declared(annotation, value, is_narrowed):
-                return Declared(detach(annotation, depth), detach(value, depth), is_narrowed)
-            case Subscript(owner, indices, label):
-                owner = detach(owner, depth)
-                return owner and Subscript(owner, tuple([detach(index, depth) for index in indices]), label)
-            case Display(shape, items, labels, keys):
-                return Display(
-                    shape, tuple([detach(item, depth) for item in items]), labels, detach(keys, depth)
-                )
-            case Grown(container, item):
-                container, item = detach(container, depth), detach(item, depth)
-                return (container and item and Grown(container, item)) or container
-            case Step(action, operand, index):
-                return (operand := detach(operand, depth)) and Step(action, operand, index)
-            case Narrowed(value, classes, holds):
-                return Narrowed(detach(value, depth), detach(classes, depth), holds)
-            case Starred(modules, name, otherwise):
-                return Starred(modules, name, detach(otherwise, depth))
-            case TypeParameter(name, bound):
-                return TypeParameter(name, detach(bound, depth))
+        if type(term) is Either:
+            return _either([detach(option, depth) for option in term.options])
+        if type(term) is Display:
+            items = tuple([detach(item, depth) for item in term.items])
+            return Display(term.shape, items, term.labels, detach(term.keys, depth))
+        if type(term) is Step:
+            return (operand := detach(term.operand, depth)) and Step(term.action, operand, term.index)
+        if type(term) is Subscript:
+            owner = detach(term.owner, depth)
+            return owner and Subscript(owner, tuple([detach(one, depth) for one in term.indices]), term.label)
+        if type(term) is Declared:
+            return Declared(detach(term.annotation, depth), detach(term.value, depth), term.is_narrowed)
+        if type(term) is Grown:
+            container, item = detach(term.container, depth), detach(term.item, depth)
+            return (container and item and Grown(container, item)) or container
+        if type(term) is Narrowed:
+            return Narrowed(detach(term.value, depth), detach(term.classes, depth), term.holds)
+        if type(term) is Starred:
+            return Starred(term.modules, term.name, detach(term.otherwise, depth))
+        if type(term) is TypeParameter:
+            return TypeParameter(term.name, detach(term.bound, depth))
         return term
 
     def _call(self, call: Call, depth: int) -> Term:
         callee = self._detach(call.callee, depth)
         if callee is None:
             return None
+        if not call.positional and not call.keywords:
+            return Call(callee)
         # Arguments seldom decide a result, so they get little room.
         inner = min(depth, 4)
         positional = [self._detach(argument, inner) for argument in call.positional]

@@ -13,6 +13,7 @@ COMMENT_OR_STRING = re.compile(
     rb"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'",
     re.DOTALL,
 )
+_HASH = ord("#")
 
 
 class Outline:
@@ -58,7 +59,7 @@ class Outline:
         marks: list[Mark] = [(byte, byte, b"\1") for byte in self._block_ends]
         for match in COMMENT_OR_STRING.finditer(source):
             start, end = match.span()
-            if source[start] == ord("#"):
+            if source[start] == _HASH:
                 marks.append((start, end, b""))
                 continue
             quotes = 3 if end - start >= 6 and source[start] == source[start + 1] else 1

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction.nodes import line, text
+from graphify.languages.python.extraction.nodes import line
 from graphify.languages.python.extraction.outline import Outline
 from graphify.languages.python.extraction.scopes import Scope, Slots
 from graphify.languages.python.records import Body, Use
@@ -24,7 +24,7 @@ from graphify.languages.python.terms import (
 
 # A longer chain of attributes goes through a slot, which bounds its depth.
 _MAX_CHAIN_BYTES = 120
-_REFERRING = (Name, Defined, Assigned, Imported, Starred)
+_REFERRING = frozenset((Attribute, Name, Defined, Assigned, Imported, Starred))
 
 
 class Reading(ABC):
@@ -32,6 +32,8 @@ class Reading(ABC):
 
     def __init__(self, source: bytes) -> None:
         self.source = source
+        # What the nodes now being read were parsed from: the source, or a type in a string or comment.
+        self.parsed = source
         self.has_type_comments = b"# type:" in source
         self.body = Body()
         self.slots = Slots(self.body.slots)
@@ -62,13 +64,19 @@ class Reading(ABC):
             del self.body.uses[uses:]
         return term
 
+    def text(self, node: Node) -> str:
+        """Half the cost of `Node.text`, for the names that make up most of a file."""
+        return self.parsed[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
     def identifier(self, node: Node) -> Term:
-        term = self.look_up(text(node))
-        self.use(term, node)
+        name, flow = self.text(node), self.scope.flow
+        term = flow[name] if name in flow else self.look_up(name)
+        if type(term) is not int:
+            self.use(term, node)
         return term
 
     def attribute(self, node: Node) -> Term:
-        term = self.chain(node)
+        term = self.member(node, self.text(node.children[-1]))
         self.use(term, node)
         return term
 
@@ -76,15 +84,18 @@ class Reading(ABC):
         """Read `a.b.c` without noting a use: the linker goes through all its parts from the last."""
         kind = node.type
         if kind == "identifier":
-            return self.look_up(text(node))
+            return self.look_up(self.text(node))
+        if kind == "attribute":
+            return self.member(node, self.text(node.children[-1]))
         if kind == "list_splat":
             # The grammar takes `*a.b` for `(*a).b` in some places.
             return self.chain(node.named_children[-1])
-        if kind != "attribute":
-            return self.read(node)
-        children = node.children
-        owner, name = self.chain(children[0]), text(children[-1])
-        if self.narrows_attributes and (key := text(node)) in self.scope.flow:
+        return self.read(node)
+
+    def member(self, node: Node, name: str) -> Term:
+        """The `chain` of an attribute that ends in `name`."""
+        owner = self.chain(node.children[0])
+        if self.narrows_attributes and (key := self.text(node)) in self.scope.flow:
             self.use(Attribute(owner, name), node)
             return self.scope.flow[key]
         if owner is None:
@@ -99,7 +110,7 @@ class Reading(ABC):
 
     def bind_name(self, node: Node, term: Term) -> None:
         """Bind a name other than by an assignment statement: it makes no node."""
-        self.scope.bind(text(node), self.local(term))
+        self.scope.bind(self.text(node), self.local(term))
 
     def local(self, term: Term) -> Term:
         """A local's value goes into a slot, so that it is worked out once and its reading is no use."""
@@ -116,7 +127,7 @@ class Reading(ABC):
 
     def use(self, term: Term, node: Node, assigns: bool = False) -> None:
         """Note a use of a name or attribute. A local refers to nothing: its assignment did."""
-        if type(term) is Attribute or type(term) in _REFERRING:
+        if type(term) in _REFERRING:
             self.body.uses.append(Use(self.holder, term, line(node), self.guarded, assigns))
 
     def origin(self, term: Term) -> str:

@@ -24,6 +24,8 @@ class Slots:
         return self.terms[term] if type(term) is int else term
 
     def either(self, options: list[Term]) -> Term:
+        if len(options) == 1:
+            return options[0]
         distinct: list[Term] = []
         for option in options:
             if option is not None and option not in distinct:
@@ -52,6 +54,8 @@ class Slots:
 
     def _rejoin(self, options: list[Term]) -> Term:
         """A test that only told the branches apart says nothing once they meet."""
+        if len(options) == 1:
+            return options[0]
         originals = [self._original(option) for option in options]
         if any(option != options[0] for option in options) and all(one == originals[0] for one in originals):
             return originals[0]
@@ -95,7 +99,7 @@ class Scope:
 
     def bind(self, name: str, term: Term) -> None:
         self.flow[name] = term
-        owner = self.foreign.get(name, self)
+        owner = self.foreign.get(name, self) if self.foreign else self
         owner.bindings.setdefault(name, []).append((owner.count, term))
         owner.count += 1
         if owner is not self:

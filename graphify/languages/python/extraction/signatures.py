@@ -1,7 +1,6 @@
 """Parameter lists and docstrings."""
 
-from typing import NamedTuple
-
+from msgspec import Struct, structs
 from tree_sitter import Node
 
 from graphify.languages.python.extraction.nodes import one_line, text
@@ -12,7 +11,7 @@ _MAX_DOC = 200
 _STARS = {"variadic": "*", "keywords": "**"}
 
 
-class Written(NamedTuple):
+class Written(Struct, gc=False):
     """A parameter as written."""
 
     name: str
@@ -34,7 +33,7 @@ def read_parameters(node: Node | None) -> list[Written]:
         if form == "identifier":
             found.append(Written(text(child), kind, None, None, child))
         elif form == "positional_separator":
-            found = [one._replace(kind="positional_only") for one in found]
+            found = [structs.replace(one, kind="positional_only") for one in found]
         elif form == "keyword_separator":
             kind = "keyword_only"
         elif not child.is_extra and child.named_child_count:
@@ -54,8 +53,8 @@ def _parameter(node: Node, kind: ParameterKind) -> Written:
 
 def signature(parameters: list[Written], returns: Node | None, is_async: bool) -> Signature:
     listed = [
-        Parameter(name, kind, default is not None or kind in _STARS, one_line(annotation))
-        for name, kind, annotation, default, _ in parameters
+        Parameter(one.name, one.kind, one.default is not None or one.kind in _STARS, one_line(one.annotation))
+        for one in parameters
     ]
     return Signature(tuple(listed), one_line(returns), is_async)
 
@@ -98,5 +97,7 @@ def docstring(body: Node) -> Node | None:
 
 
 def first_line(literal: Node) -> str:
-    content = next((child for child in literal.named_children if child.type == "string_content"), None)
-    return text(content).lstrip(" \t\n\\").partition("\n")[0].strip()[:_MAX_DOC] if content else ""
+    for child in literal.named_children:
+        if child.type == "string_content":
+            return text(child).lstrip(" \t\n\\").partition("\n")[0].strip()[:_MAX_DOC]
+    return ""
