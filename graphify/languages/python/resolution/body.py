@@ -20,8 +20,12 @@ class BodyFrame(Frame):
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
         self._passed: dict[Passed, Values] = {}
-        self._heirs = [heir.name for heir in body.heirs]
-        self._slots_by_name: dict[str, list[int]] = {}
+        # A call of any class with bases may reach a constructor. Each has its place in the file's order.
+        labels = dict.fromkeys([heir.name.rpartition(".")[2] for heir in body.heirs])
+        self._heirs = {label: index for index, label in enumerate(labels)}
+        self._unread_heirs = iter(labels)
+        self._unread_slots: dict[str, list[int]] | None = None
+        # By the function that they reach, then by the name that they call.
         self._calls: dict[str, dict[str, list[tuple[Function, Call]]]] = {}
         self._depth = 0
 
@@ -43,7 +47,7 @@ class BodyFrame(Frame):
         key = (term.name, term.early)
         symbols = self._names.get(key)
         if symbols is None:
-            symbols = self._names[key] = super().name(term)
+            symbols = self._names[key] = Frame.name(self, term)
         return symbols
 
     def attribute(self, owners: Values, name: str) -> Values:
@@ -51,11 +55,18 @@ class BodyFrame(Frame):
             return ()
         symbols = self._attributes.get((owners, name))
         if symbols is None:
-            symbols = self._attributes[owners, name] = super().attribute(owners, name)
+            symbols = self._attributes[owners, name] = Frame.attribute(self, owners, name)
         return symbols
 
     def values(self, term: Term) -> Values:
-        return self.settle(term, super().values(term))
+        if term is None:
+            return ()
+        if type(term) is int:
+            # What a slot holds is settled already.
+            known = self._slots.get(term)
+            return self.slot(term) if known is None else known
+        values = Frame.values(self, term)
+        return values and self.settle(term, values)
 
     def settle(self, term: Term, values: Values) -> Values:
         """Replace each parameter among the values of a term by what this file's calls pass for it."""
@@ -83,34 +94,38 @@ class BodyFrame(Frame):
             positional = self._body.parameters.get(passed.function, ())
             given = [
                 calls.argument(function, positional, call, passed.name)
-                for name in self._called_as(passed.function)
-                for function, call in self._calls_of(name).get(passed.function, ())
+                for function, call in self._callers(passed.function)
             ]
             self._passed[passed] = union([self.values(term) for term in given])
             self._depth -= 1
         return self._passed[passed]
 
-    def _called_as(self, function: str) -> list[str]:
-        """The names that a call of the function may have. That of `factory()(...)` is empty."""
+    def _callers(self, function: str) -> list[tuple[Function, Call]]:
+        """The calls that reach a function and pass something. The name of `factory()(...)` is empty."""
         owner, _, label = function.rpartition(".")
-        if label not in ("__init__", "__new__"):
-            return [label, ""] if owner else [label]
-        classes = dict.fromkeys(name.rpartition(".")[2] for name in (owner, *self._heirs))
-        return [label, "cls", *classes]
+        is_constructor = label in ("__init__", "__new__")
+        names = (
+            [label, "cls", owner.rpartition(".")[2]] if is_constructor else [label, ""] if owner else [label]
+        )
+        for name in names:
+            self._read_calls(name)
+        for name in self._unread_heirs if is_constructor else ():
+            self._read_calls(name)
+        by_name = self._calls.get(function, {})
+        if is_constructor:
+            heirs = [name for name in by_name if name in self._heirs and name not in names]
+            names += sorted(heirs, key=self._heirs.__getitem__)
+        return [caller for name in names for caller in by_name.get(name, ())]
 
-    def _calls_of(self, name: str) -> dict[str, list[tuple[Function, Call]]]:
-        """The calls of that name that pass something, by the function of this file that they reach."""
-        if not self._slots_by_name:
-            self._slots_by_name[""] = list(self._body.implied_calls)
+    def _read_calls(self, name: str) -> None:
+        """File the calls of that name under the functions of this file that they reach, once."""
+        if self._unread_slots is None:
+            self._unread_slots = {"": list(self._body.implied_calls)}
             for site in self._body.sites:
-                self._slots_by_name.setdefault(site.name, []).append(site.slot)
-        if name not in self._calls:
-            found = self._calls[name] = {}
-            for call in [self._body.slots[slot] for slot in self._slots_by_name.get(name, ())]:
-                if type(call) is Call and (call.positional or call.keywords):
-                    for one in union(
-                        [calls.reached(self.lookup, callee) for callee in self.values(call.callee)]
-                    ):
-                        if type(one) is Function and one.path == self.path:
-                            found.setdefault(one.name, []).append((one, call))
-        return self._calls[name]
+                self._unread_slots.setdefault(site.name, []).append(site.slot)
+        for slot in self._unread_slots.pop(name, ()):
+            call = self._body.slots[slot]
+            if type(call) is Call and (call.positional or call.keywords):
+                for one in union([calls.reached(self.lookup, callee) for callee in self.values(call.callee)]):
+                    if type(one) is Function and one.path == self.path:
+                        self._calls.setdefault(one.name, {}).setdefault(name, []).append((one, call))

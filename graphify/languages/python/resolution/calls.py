@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from graphify.languages.python import records
 from graphify.languages.python.records import Returns
@@ -31,7 +31,7 @@ from graphify.model.lookup import Lookup
 _NO_ARGUMENTS = Call(None)
 
 
-class _Overload(NamedTuple):
+class _Overload(Struct, frozen=True, gc=False):
     values: Values
     returns: Returns
     # The file whose names the annotations are written in.
@@ -112,7 +112,9 @@ def _read_overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]
 
 def _returned(frame: evaluation.Frame, function: Function, call: Call) -> Values:
     overloads = _overloads(frame.lookup, function)
-    if len(overloads) > 1:
+    if len(overloads) == 1:
+        return _solved(frame, function, call, overloads[0], overloads[0].values)
+    if overloads:
         overloads = _matching(frame, function, call, overloads)
     return union([_solved(frame, function, call, overload, overload.values) for overload in overloads])
 

@@ -91,12 +91,14 @@ class Frame:
         return namespaces.global_name(self.lookup, self.path, term.name, term.early)
 
     def attribute(self, owners: Values, name: str) -> Values:
+        if len(owners) == 1:
+            return members.attribute(self.lookup, owners[0], name)
         return union([members.attribute(self.lookup, owner, name) for owner in owners])
 
     def read(self, symbols: Values) -> Values:
         if len(symbols) == 1:
             return members.read(self.lookup, symbols[0])
-        return union([members.read(self.lookup, symbol) for symbol in symbols])
+        return symbols and union([members.read(self.lookup, symbol) for symbol in symbols])
 
     def slot(self, index: int) -> Values:
         """The terms of an interface have no slots."""
@@ -109,7 +111,10 @@ class Frame:
         return self.values(call.positional[index]) if index < len(call.positional) else ()
 
     def call(self, call: Call) -> Values:
-        return union([calls.result(self, callee, call) for callee in self.values(call.callee)])
+        callees = self.values(call.callee)
+        if len(callees) == 1:
+            return calls.result(self, callees[0], call)
+        return callees and union([calls.result(self, callee, call) for callee in callees])
 
     def step(self, action: Action, operands: Values, index: int = 0) -> Values:
         if action == "instances":
@@ -119,7 +124,7 @@ class Frame:
             return tuple([operand for operand in operands if type(operand) is Class])
         if action == "rest":
             return (container("list", self.step("iterate", operands)),)
-        return union([self._step(action, operand, index) for operand in operands])
+        return operands and union([self._step(action, operand, index) for operand in operands])
 
     def _step(self, action: Action, operand: Value, index: int) -> Values:
         if type(operand) is Container:
@@ -167,6 +172,8 @@ class Frame:
         return declared
 
     def _display(self, term: Display) -> Values:
+        if not term.items and term.keys is None:
+            return (container(term.shape),)
         items = [self.values(item) for item in term.items]
         labels = [str(index) for index in range(len(items))] if term.shape == "tuple" else term.labels
         merged = self._listed(union(items)) if term.shape in ("list", "tuple", "dict") else union(items)
@@ -183,6 +190,8 @@ class Frame:
         )
 
     def _listed(self, items: Values) -> Values:
+        if Function not in map(type, items):
+            return items
         return tuple([replace(one, listed_in=self.path) if type(one) is Function else one for one in items])
 
     def _narrowed(self, term: Narrowed) -> Values:

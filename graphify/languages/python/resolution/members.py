@@ -24,6 +24,7 @@ from graphify.languages.python.terms import Attribute, Call, Name, Term
 from graphify.model.lookup import Lookup
 
 _UNKNOWN_BASE = Foreign("")
+_EMPTY_LIST = container("list")
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 # Outside bases that add no constructor.
 _EMPTY_BASES = ("typing.Generic", "typing.Protocol", "abc.ABC")
@@ -107,7 +108,7 @@ def member(lookup: Lookup, of: Class, name: str, after: Class | None = None) -> 
 def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
     if after is None and (found := own_member(lookup, of, name)) is not None:
         return found
-    order = [identity(ancestor) for ancestor in ancestry(lookup, of)]
+    order = list(map(identity, ancestry(lookup, of)))
     if (after or of) not in order:
         return ()
     for ancestor in order[order.index(after or of) + 1 :]:
@@ -131,7 +132,7 @@ def own_member(lookup: Lookup, of: Class, name: str) -> Values | None:
 
 def attribute(lookup: Lookup, owner: Value, name: str) -> Values:
     """`owner.name`. A variable or property among the answers is not yet read: see `read`."""
-    if isinstance(owner, (Instance, Class)):
+    if type(owner) is Instance or type(owner) is Class:
         return _of_class(lookup, owner, name)
     if type(owner) is Super:
         receiver = owner.receiver
@@ -181,6 +182,8 @@ def _class_of(receiver: Value) -> Class | None:
 
 
 def _bind(found: Values, receiver: Value) -> Values:
+    if len(found) == 1:
+        return (_bound(found[0], receiver),)
     return tuple([_bound(one, receiver) for one in found])
 
 
@@ -220,7 +223,7 @@ def _held(lookup: Lookup, variable: Variable) -> Values:
     )
     if variable.has_node:
         values = union([_described(lookup, value, receiver) for value in values])
-    if all(type(value) is Passed or value == container("list") for value in values):
+    if all(type(value) is Passed or value == _EMPTY_LIST for value in values):
         # A base may declare what this class only assigns.
         further = _bind(member(lookup, of, name, declarer), receiver)
         kept = [one for one in further if type(one) is Variable or not variable.has_node]
@@ -242,7 +245,7 @@ def _described(lookup: Lookup, value: Value, receiver: Value) -> Values:
 def specialise(lookup: Lookup, values: Values, declarer: Class, receiver: Value) -> Values:
     """Fill in `Self`, and the type parameters of the class that declared the values."""
     of = _class_of(receiver)
-    if of is None or not forms.parameters(values):
+    if of is None or not values or not forms.parameters(values):
         return values
     subject = receiver if type(receiver) is Instance else Instance(of)
     solutions: dict[str | Passed, Values] = {forms.SELF: (subject,)}

@@ -22,13 +22,14 @@ class _Root(NamedTuple):
 
 
 _NO_ROOTS: tuple[_Root, ...] = ()
+_NOWHERE: tuple[str, ...] = ()
 
 
 def resolve(lookup: Lookup, path: str, written: str) -> Value:
     """The module that the file at `path` imports by that name. It may be outside, or missing."""
-    folder = paths.parent(path)
+    folder, _, file = path.rpartition("/")
     # A script that is named after the library it uses does not mean itself.
-    own = path if paths.name(path).partition(".")[0] == written.partition(".")[0] else ""
+    own = path if file.partition(".")[0] == written.partition(".")[0] else ""
     outside: Value = External(written)
     return lookup.memo(_resolve, folder, written, own, fallback=outside)
 
@@ -43,7 +44,7 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
             return Missing(paths.child(start, "/".join(names or ["__init__"]) + ".py"))
         module = Module(_initialiser(lookup, start), (start,))
     else:
-        module = _top(lookup, folder, names.pop(0), own)
+        module = lookup.memo(_top, folder, names.pop(0), own, fallback=None)
         if module is None:
             return External(written)
     for index, part in enumerate(names):
@@ -96,11 +97,14 @@ def _initialiser(lookup: Lookup, folder: str) -> str:
 
 
 def _source(lookup: Lookup, stem: str) -> str:
-    return next((stem + suffix for suffix in (".py", ".pyi") if lookup.is_file(stem + suffix)), "")
+    for suffix in (".py", ".pyi"):
+        if lookup.is_file(stem + suffix):
+            return stem + suffix
+    return ""
 
 
 def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
-    places: tuple[str, ...] = lookup.memo(_places, name, fallback=())
+    places = lookup.memo(_places, name, fallback=_NOWHERE)
     if not places:
         return None
     is_standard = name in MODULES
@@ -114,7 +118,9 @@ def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
             return found
     if is_standard:
         return None
-    elsewhere = [place for place in places if place not in roots and _is_source_root(lookup, place)]
+    elsewhere = [
+        place for place in lookup.memo(_source_roots, places, fallback=_NOWHERE) if place not in roots
+    ]
     installed = [
         found for place in elsewhere if (found := _installed(lookup, place, name)) and found.file != own
     ]
@@ -129,6 +135,10 @@ def _places(lookup: Lookup, name: str) -> tuple[str, ...]:
     """The folders that hold something of that name. For most outside packages there are none."""
     found = (*lookup.named(name), *lookup.named(name + ".py"), *lookup.named(name + ".pyi"))
     return tuple(sorted({paths.parent(path) for path in found}))
+
+
+def _source_roots(lookup: Lookup, places: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple([place for place in places if _is_source_root(lookup, place)])
 
 
 def _roots(lookup: Lookup, folder: str) -> tuple[_Root, ...]:

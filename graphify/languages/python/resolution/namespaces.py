@@ -118,7 +118,7 @@ def symbols(lookup: Lookup, path: str, term: Term) -> Values:
 
 def best(options: Values) -> Values:
     """Among the alternatives of a conditional import, a missing one is the one that is not taken."""
-    if all(isinstance(one, (Missing, Variable)) for one in options):
+    if Missing not in map(type, options) or all(isinstance(one, (Missing, Variable)) for one in options):
         return options
     return tuple([one for one in options if type(one) is not Missing])
 

@@ -31,8 +31,8 @@ from graphify.languages.python.terms import (
 )
 from graphify.model.ids import Target
 
-_NAMING = (Name, Defined, Assigned, Imported, Starred)
-_NAMESPACES = (Module, Class, External, Missing)
+_NAMING = frozenset((Name, Defined, Assigned, Imported, Starred))
+_NAMESPACES = frozenset((Module, Class, External, Missing))
 _KEY = Encoder().encode
 
 
@@ -99,9 +99,7 @@ class References:
                 return ()
             if type(owner) is Attribute or type(owner) in _NAMING:
                 _mention(symbols, reference)
-                reference.inferred = reference.inferred or any(
-                    type(one) not in _NAMESPACES for one in symbols
-                )
+                reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
             return frame.attribute(symbols, term.name)
         if type(term) not in _NAMING:
@@ -125,9 +123,14 @@ class References:
 
     def _reach(self, symbols: Values, callees: Values, reference: Reference) -> None:
         # The functions in another file's table have their references from that table.
-        here = ("", self._frame.path)
-        followed = [one for one in callees if type(one) is not Function or one.listed_in in here]
-        reached = union([calls.reached(self._frame.lookup, callee) for callee in followed])
+        here, lookup = ("", self._frame.path), self._frame.lookup
+        reached = union(
+            [
+                calls.reached(lookup, one)
+                for one in callees
+                if type(one) is not Function or one.listed_in in here
+            ]
+        )
         for one in reached:
             if not is_builtin(one) and (end := target(one)) and end not in reference.targets:
                 reference.targets.append(end)

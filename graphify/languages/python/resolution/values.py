@@ -12,7 +12,7 @@ _MAX_VALUES = 256
 _MAX_NESTING = 4
 
 
-class Value(Struct, frozen=True, gc=False):
+class Value(Struct, frozen=True, gc=False, cache_hash=True):
     pass
 
 
@@ -166,7 +166,7 @@ def instance(of: Class, arguments: tuple[Values, ...]) -> Instance:
 def _nesting(values: Values) -> int:
     deepest = 0
     for value in values:
-        if isinstance(value, (Container, Instance)):
+        if type(value) is Container or type(value) is Instance:
             deepest = max(deepest, value.nesting)
         elif isinstance(value, (Function, Variable)) and value.receiver is not None:
             deepest = max(deepest, _nesting((value.receiver,)))
