@@ -134,7 +134,7 @@ def _by_name(graph: Named, name: str, owners_left: int) -> Iterator[list[Node]]:
     yield [node for node in modules if node.is_file]
     if len(parts) > 1 and owners_left:
         owners = next(filter(None, _by_name(graph, ".".join(parts[:-1]), owners_left - 1)), [])
-        offered = [node for node in labelled if _has_marks(node, name)]
+        offered = [node for node in labelled + missing if node.label == parts[-1] and _has_marks(node, name)]
         yield [node for owner in owners for node in _offered_by(graph, owner, offered)]
     yield [
         node

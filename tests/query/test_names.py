@@ -37,6 +37,11 @@ def test_ways_to_name(ask, name, expected):
     assert ask.explain(name).node.id == expected
 
 
+def test_a_missing_name_by_the_package_that_re_exports_it(project):
+    project.put({"pkg/__init__.py": "from .a import gone, long_gone\n", "pkg/a.py": ""})
+    assert Queries(project.root).explain("pkg.gone").node.id == "pkg/a.py::gone"
+
+
 def test_an_absolute_path(ask, shop):
     assert ask.explain(f"{shop.root}/shop/payment.py:11").node.id == CHARGE
 
