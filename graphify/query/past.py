@@ -109,7 +109,7 @@ class _Search:
             yield found[0].id
         yield from written
         yield from _one(name, found or self._through_edges(name))
-        if not written:
+        if not written and not ("/" in name and self._versions.language(name)):
             yield from _one(name, self._gone(name))
 
     def failure(self, name: str) -> NoMatch:
@@ -158,7 +158,8 @@ class _Search:
             for change in commit_log.changes_of_text(
                 self._repository, earlier[start : start + _BATCH], label
             ):
-                if found := matches(self._alone(change.path, change.before), name):
+                alone = self._alone(change.path, change.before)
+                if found := matches(alone, name) or matches(alone, _below_folder(name, change.path)):
                     return found
         return []
 
@@ -189,6 +190,12 @@ class _Search:
         found = [path for path in files if path in self._visible]
         self._versions.prepare((path, self._versions.entry(self._commit, path)) for path in found)
         return found
+
+
+def _below_folder(name: str, path: str) -> str:
+    """`flash` for `flask.flash`, if the file is below `flask`: the package may have re-exported it."""
+    package, _, rest = name.partition(".")
+    return rest if package in paths.parent(path).split("/") else ""
 
 
 def _none(label: str) -> list[str]:

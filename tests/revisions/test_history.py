@@ -74,7 +74,8 @@ def test_a_name_that_is_gone(life):
     assert events(life, "total") == events(life, "a.py::total") == LIFE[1:]
     life.git("rm", "-q", "shop/b.py")
     life.commit(message="Drop")
-    assert events(life, "amount") == events(life, "shop/b.py::amount") == [("Drop", "removed"), *LIFE]
+    for name in ("amount", "shop.amount", "b.py::amount", "shop/b.py::amount"):
+        assert events(life, name) == [("Drop", "removed"), *LIFE]
 
 
 def test_each_blob_is_parsed_once_and_nothing_is_linked(life):
