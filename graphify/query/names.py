@@ -73,6 +73,14 @@ def _readings(graph: Named, name: str) -> Iterator[list[Node]]:
         if rest:
             yield [node for path in visible_paths(graph, file) for node in _within(graph, path, plain(rest))]
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
+    if (dotted := _as_dotted(text.strip())) != text.strip():
+        yield from _by_name(graph, dotted, _MOST_OWNERS)
+
+
+def _as_dotted(name: str) -> str:
+    """For Rust's `crate::Bag::put`, Go's `(*Bag).Put` and Javadoc's `Bag#put`."""
+    name = re.sub(r"\(\*(\w+)\)(?=\.)", r"\1", name.removeprefix("crate::"))
+    return re.sub(r"(?<=\w)#(?=[^\W\d])", ".", name)
 
 
 def place_in(name: str) -> tuple[str, int] | None:
