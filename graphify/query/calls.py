@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import conventions_of
 from graphify.model import ids
-from graphify.query.conventions import conventions_of
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, Edge, Graph, Node, short_name
 from graphify.query.layout import Layout, counted
 

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import is_test_file
 from graphify.model import ids
 from graphify.model.errors import NoMatch
-from graphify.query.conventions import is_test_file
 from graphify.query.explanation import docs_in
 from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
 from graphify.query.layout import Layout

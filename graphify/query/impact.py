@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import conventions_of
 from graphify.languages.registry import format_of
 from graphify.model import ids
 from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import Changes, Touched
-from graphify.query.conventions import conventions_of
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, IMPORTS, Edge, Graph, Node, is_file_id, short_name
 from graphify.query.layout import Layout, counted
 

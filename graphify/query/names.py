@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Protocol
 
+from graphify.languages.conventions import module_parts
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
-from graphify.query.conventions import module_parts
 from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
 
 _NAMED_IN_MESSAGE = 3

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import is_test_file
 from graphify.model import ids
 from graphify.model.errors import NoMatch
-from graphify.query.conventions import is_test_file
 from graphify.query.graph import Graph, Node, short_name
 from graphify.query.layout import Layout
 from graphify.query.names import matches, plain

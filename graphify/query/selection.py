@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import conventions_of
 from graphify.model import ids, paths
 from graphify.query.changes import Changes, files_of
-from graphify.query.conventions import conventions_of
 from graphify.query.graph import CALLABLE_KINDS, Graph, Node
 from graphify.query.impact import Dependent, Walk, enclosing
 from graphify.query.layout import Layout, counted

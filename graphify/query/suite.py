@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
 from graphify.engine import languages
+from graphify.languages.conventions import conventions_of, fits, module_parts
 from graphify.languages.registry import FORMATS
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions, Discovery
-from graphify.query.conventions import conventions_of, fits, module_parts
 from graphify.query.graph import Graph
 from graphify.sources.listing import Folder
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from graphify.languages.conventions import module_parts
 from graphify.model import paths
 from graphify.revisions.graph import Edge, Node, file_of
 from graphify.revisions.unused import CALLABLES
@@ -60,13 +61,21 @@ def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[E
             by_file.setdefault(file_of(edge.source), []).append(edge)
     for file, imports in by_file.items():
         for edge in imports:
-            if edge.relation != "imports" or edge.target not in owned:
+            if edge.relation != "imports" or edge.target not in owned or _is_rust_module_around(edge):
                 continue
             for line in edge.lines or (edge.line,):
                 is_deferred = any(line in body for body in functions.get(file, ()))
                 if not is_deferred and not _only_names_own_package(edge, line, imports):
                     yield replace(edge, source_location=f"L{line}")
                     break
+
+
+def _is_rust_module_around(edge: Edge) -> bool:
+    """A module has to declare those inside it, so any `use super::` would be a cycle."""
+    if not edge.target.endswith(".rs"):
+        return False
+    outer = module_parts(edge.target)
+    return module_parts(file_of(edge.source))[: len(outer)] == outer
 
 
 def _only_names_own_package(edge: Edge, line: int, imports: list[Edge]) -> bool:

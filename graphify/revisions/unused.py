@@ -1,8 +1,9 @@
 """Callables that nothing uses, as far as the graph can tell."""
 
 import re
+from functools import cache
 
-from graphify.languages.registry import format_of
+from graphify.languages.conventions import conventions_of, is_test_file
 from graphify.revisions.graph import Graph, Node
 
 CALLABLES = ("function", "method")
@@ -27,17 +28,23 @@ def unused_callables(graph: Graph) -> list[Node]:
         and (node.kind != "method" or (node.label not in possible and parents.get(node.id) in closed))
         and not re.fullmatch(_IMPLICIT_NAME, node.label)
         and not re.search(_TEST_FILE, node.source_file)
-        and not _is_entry_point(node)
+        and not _is_called_unseen(node)
     ]
 
 
-def _is_entry_point(node: Node) -> bool:
-    format = format_of(node.source_file)
-    return format is not None and node.kind == "function" and node.label in format.conventions.entry_points
+def _is_called_unseen(node: Node) -> bool:
+    conventions = conventions_of(node.source_file)
+    is_free = node.kind == "function" or "static" in node.signature.split()
+    return (
+        (is_free and node.label in conventions.entry_points)
+        or (node.kind == "method" and bool(re.fullmatch(conventions.implicit_members, node.label)))
+        or is_test_file(node.source_file)
+    )
 
 
 def _used(graph: Graph) -> set[str]:
     first_lines = {node.id: node.line for node in graph.nodes if node.kind in CALLABLES}
+    marks = cache(lambda path: conventions_of(path).test_marks)
     used: set[str] = set()
     for edge in graph.edges:
         if edge.relation == "contains":
@@ -46,6 +53,8 @@ def _used(graph: Graph) -> set[str]:
             used.add(edge.target)
         # A site above a definition is a decorator, which is handed the callable.
         if edge.relation == "overrides" or edge.line < first_lines.get(edge.source, 0):
+            used.add(edge.source)
+        if edge.target.startswith("ext:") and edge.target in marks(edge.source_file):
             used.add(edge.source)
     return used
 

@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 from graphify.engine.pool import Pool
 from graphify.engine.verify import fresh_store
+from graphify.languages.conventions import is_test_file
 from graphify.query.changes import named
-from graphify.query.conventions import is_test_file
 from graphify.query.graph import Graph
 from graphify.query.selection import select
 from graphify.sources.root import find_root

@@ -87,6 +87,41 @@ def test_warnings_never_block_and_lower_the_score(repo, cli):
     assert "failed: --min-score" in cli(repo, "check", "--min-score", found["score"] + 1, status=1)
 
 
+def test_what_a_runtime_or_a_test_runner_calls_is_not_unused(project, cli):
+    project.put("""
+        #- App.java
+        class App { public static void main(String[] a) {} void main() {} public void close() {} }
+        #- AppTest.java
+        class AppTest { void adds() {} }
+        #- Cargo.toml
+        [package]
+        name = "r"
+        #- src/lib.rs
+        #[test]
+        fn works() {}
+        fn idle() {}
+    """)
+    assert [each["name"] for each in cli(project, "check", "--json").json["warnings"]] == [
+        "App.main()",
+        "idle",
+    ]
+
+
+def test_a_rust_module_may_use_the_modules_around_it(project, cli):
+    project.put(
+        {
+            "Cargo.toml": '[package]\nname = "r"\n',
+            "src/lib.rs": "mod a;\nmod b;\npub struct Top;\n",
+            "src/a.rs": "mod inner;\nuse crate::Top;\npub struct A;\n",
+            "src/a/inner.rs": "use super::A;\n",
+            "src/b.rs": "use crate::a::A;\npub struct B;\n",
+        }
+    )
+    assert "cycle" not in cli(project, "check")
+    project.put({"src/a.rs": "use crate::b::B;\npub struct A;\n"})
+    assert "import cycle: src/a.rs -> src/b.rs -> src/a.rs" in cli(project, "check")
+
+
 def test_what_counts_as_unused(project, cli):
     project.put("""
         #- a.py
