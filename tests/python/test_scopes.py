@@ -144,3 +144,34 @@ def test_no_guessing_by_name(check):
             {}.get()  #>
             Cache().missing()  #>
     """)
+
+
+def test_branches_in_a_scope_with_very_many_names(check):
+    many = "; ".join(f"v{index} = 0" for index in range(300))
+    check(f"""
+    #- a.py
+    def first(): ...
+    def second(): ...
+    #- b.py
+    def starred(): ...
+    #- m.py
+    from a import first, second
+    starred = first
+    {many}
+    if v0:
+        from b import *
+    starred()  #> a.py::first b.py::starred
+    def f(flag):
+        {many}
+        kept = changed = left = first
+        if flag:
+            changed = second
+        for _ in flag:
+            left = second
+            if flag:
+                break
+            left = first
+        kept()  #> a.py::first
+        changed()  #> a.py::first a.py::second
+        left()  #> a.py::first a.py::second
+    """)

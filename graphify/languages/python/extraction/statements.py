@@ -13,6 +13,7 @@ from graphify.languages.python.terms import Attribute, Declared, Narrowed, Term
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
 _VERSION_TEST = re.compile(rb"version_info|hexversion|(?i:py_?[23]|python_?[23])")
+_MANY_NAMES = 256
 _GUARDS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
@@ -92,6 +93,21 @@ class Statements(Bindings, ABC):
         if flows:
             self.scope.flow = self.slots.join(flows)
         return bool(flows)
+
+    def _branching(self, node: Node) -> bool | None:
+        """Each branch copies the flow, so a large one is first cut down to the names that are written."""
+        scope, whole, follow = self.scope, self.scope.flow, _BRANCHING[node.type]
+        # A jump or a narrowed attribute reaches beyond the statement, and `import *` rebinds every name.
+        if len(whole) < _MANY_NAMES or self._jumps or self.narrows_attributes:
+            return follow(self, node)
+        written = self.text(node)
+        if not written.isascii() or re.search(r"import[\s\\]*\*", written):
+            return follow(self, node)
+        scope.flow = {name: whole[name] for name in re.findall(r"\w+", written) if name in whole}
+        goes_on = follow(self, node)
+        whole.update(scope.flow)
+        scope.flow = whole
+        return goes_on
 
     def _if(self, node: Node) -> bool:
         scope, guarded = self.scope, self.guarded
@@ -274,7 +290,15 @@ def _alias(node: Node) -> Node | None:
     return node.children[-1] if node.type == "as_pattern" else None
 
 
+_BRANCHING: dict[str, Callable[[Statements, Node], bool | None]] = {
+    "if_statement": Statements._if,
+    "for_statement": Statements._loop,
+    "while_statement": Statements._loop,
+    "try_statement": Statements._try,
+    "match_statement": Statements._match,
+}
 _STATEMENTS: dict[str, Callable[[Statements, Node], bool | None]] = {
+    **dict.fromkeys(_BRANCHING, Statements._branching),
     "expression_statement": Statements._expression,
     "return_statement": Statements._return,
     "raise_statement": Statements._raise,
@@ -283,12 +307,7 @@ _STATEMENTS: dict[str, Callable[[Statements, Node], bool | None]] = {
     "assert_statement": Statements._assert,
     "global_statement": Statements._declare_foreign,
     "nonlocal_statement": Statements._declare_foreign,
-    "if_statement": Statements._if,
-    "for_statement": Statements._loop,
-    "while_statement": Statements._loop,
-    "try_statement": Statements._try,
     "with_statement": Statements._with,
-    "match_statement": Statements._match,
     "function_definition": Statements._definition,
     "class_definition": Statements._definition,
     "decorated_definition": Statements._definition,
