@@ -5,6 +5,7 @@ from graphify.model.formats import Conventions, Format
 _HERE = "graphify.languages.dotnet"
 
 _CSHARP = Conventions(
+    entry_points=("Main",),
     implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
     r"|ToString|this|operator\W.*|static .*|~.*",
     test_files=("*Test.cs", "*Tests.cs", "*TestCase.cs", "*Facts.cs", "*Fixture.cs", "*Spec.cs", "*Specs.cs"),
