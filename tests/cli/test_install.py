@@ -50,7 +50,8 @@ def wait_for_node(project, node):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git url"])
-def test_all_three_entry_points(way, repo, tmp_path):
+def test_all_three_entry_points(way, repo, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     command = install(way, tmp_path) / "graphify"
     repo.commit({"a.py": "def by_hand(): ...\n"})
     succeed(command, "rebuild", "--changed", cwd=repo.root)
