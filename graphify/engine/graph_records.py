@@ -39,6 +39,7 @@ class Edge(Struct, omit_defaults=True, gc=False):
     source_location: str
     lines: list[int]
     assumed_schema: list[str] | None = None
+    type_only_lines: list[int] | None = None
 
 
 def encode(records: Iterable[Node] | Iterable[Edge]) -> bytes:
@@ -87,7 +88,8 @@ def edges(path: str, links: Links) -> Iterator[Edge]:
             lines = sorted(set(lines))
         confidence = "EXTRACTED" if edge in links.extracted else "INFERRED"
         assumed = sorted(links.assumed[edge]) if links.assumed and edge in links.assumed else None
-        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines, assumed)
+        erased = edge[2] == "imports" and [line for line in lines if (edge[1], line) in links.type_only]
+        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines, assumed, erased or None)
 
 
 @lru_cache(maxsize=8192)

@@ -79,6 +79,8 @@ class Links:
         self.shared: set[tuple[str, SharedKind]] = set()
         # For a `reads` edge, the columns or keys that its source expects.
         self.assumed: dict[tuple[str, str, Relation], set[str]] = {}
+        # The target and line of each import that only a type checker follows.
+        self.type_only: set[tuple[str, int]] = set()
         self.calls: list[CallSite] = []
         self.faults: list[Fault] = []
 

@@ -64,7 +64,9 @@ def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[E
             if edge.relation != "imports" or edge.target not in owned or _is_rust_module_around(edge):
                 continue
             for line in edge.lines or (edge.line,):
-                is_deferred = any(line in body for body in functions.get(file, ()))
+                is_deferred = line in edge.type_only_lines or any(
+                    line in body for body in functions.get(file, ())
+                )
                 if not is_deferred and not _only_names_own_package(edge, line, imports):
                     yield replace(edge, source_location=f"L{line}")
                     break

@@ -12,7 +12,7 @@ from graphify.store.export import SEPARATOR
 
 T = TypeVar("T", Node, Edge)
 
-_PLACE = frozenset({"source_location", "end_line", "lines"})
+_PLACE = frozenset({"source_location", "end_line", "lines", "type_only_lines"})
 _ABSENT = object()
 
 
@@ -32,7 +32,10 @@ class Change(NamedTuple, Generic[T]):
     def only_moved_lines(self) -> bool:
         """An edge that gained or lost a site did more than move."""
         before, after = self.before.value, self.after.value
-        same_sites = isinstance(before, Node) or len(before.lines) == len(after.lines)
+        same_sites = isinstance(before, Node) or (
+            len(before.lines) == len(after.lines)
+            and len(before.type_only_lines) == len(after.type_only_lines)
+        )
         return same_sites and _PLACE.issuperset(self.fields)
 
 

@@ -40,6 +40,7 @@ class Edge(Struct, frozen=True, gc=False):
     source_file: str = ""
     source_location: str | None = None
     lines: tuple[int, ...] = ()
+    type_only_lines: tuple[int, ...] = ()
 
     @property
     def id(self) -> EdgeId:

@@ -191,6 +191,9 @@ def test_no_new_cycles(repo, cli, files, status):
         ("from . import b\n", None),
         ("from pkg import (\n    b,\n)\nfrom .b import g\n", None),
         ("def f():\n    from . import NAME\n", None),
+        ("import typing as t\nif t.TYPE_CHECKING:\n    from . import NAME\ndef f():\n    import pkg\n", None),
+        ("from typing import *\nif TYPE_CHECKING:\n    import pkg\nelse:\n    import pkg\n", 5),
+        ("from typing import *\nif not TYPE_CHECKING:\n    from . import NAME\n", 3),
         ("from . import NAME, b\n", 1),
         ("from . import *\nimport os\n", 1),
         ("from . import b\nfrom . import (\n    NAME,\n)\n", 2),
@@ -201,6 +204,20 @@ def test_only_imports_that_load_a_file_make_a_cycle(project, cli, text, line):
     project.put({"pkg/A.py": text, "pkg/__init__.py": "NAME = 1\nfrom . import A\n", "pkg/b.py": "g = 1\n"})
     warnings = cli(project, "check", "--json").json["warnings"]
     assert [each["line"] for each in warnings if each["kind"] == "import_cycle"] == [line] * bool(line)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_cycle"),
+    [
+        ("import type { B } from './b';", False),
+        ("export type { B } from './b';", False),
+        ("import { B } from './b';", True),
+    ],
+)
+def test_an_import_that_the_compiler_erases_makes_no_cycle(project, cli, text, is_cycle):
+    project.put({"a.ts": text, "b.ts": "import './a';\nexport class B {}\n"})
+    warnings = cli(project, "check", "--json").json["warnings"]
+    assert ("import_cycle" in [each["kind"] for each in warnings]) == is_cycle
 
 
 def test_limits_and_the_diff_file(repo, cli, tmp_path):

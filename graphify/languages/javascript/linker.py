@@ -109,6 +109,8 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
     resolved = resolve(lookup, checker.path, module.specifier, module.required)
     whole = _module_target(lookup, resolved)
     links.add(source, whole, dependency.relation, dependency.line)
+    if dependency.type_only:
+        links.type_only.add((whole.id, dependency.line))
     relation: Relation = "re_exports" if dependency.relation == "re_exports" else "imports_from"
     if relation == "re_exports":
         links.add(source, whole, "imports", dependency.line)

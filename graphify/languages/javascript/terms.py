@@ -280,6 +280,8 @@ class Dependency(Record):
     names: list[tuple[str, int]] = []
     # A name that is not there is an error: it is no `require`.
     static: bool = False
+    # `import type` or `export type`, which the compiler erases.
+    type_only: bool = False
 
 
 class Body(Record):

@@ -75,6 +75,8 @@ class Import(_Record):
     line: int
     statement_line: int
     guarded: bool = False
+    # Under `if TYPE_CHECKING:`.
+    type_only: bool = False
     # Written as a re-export, `import x as x`, or listed in `__all__`.
     exported: bool = False
     # The name that it binds in the module. Empty inside a function or class.

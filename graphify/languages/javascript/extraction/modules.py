@@ -58,6 +58,7 @@ def _depend(walker: Walker, node: Node, relation: Relation, required: bool = Fal
     if not specifier:
         return None
     dependency = Dependency(Import(specifier, required), node.start_point[0] + 1, relation, [], True)
+    dependency.type_only = walker.is_typed and any(child.type == "type" for child in node.children)
     walker.dependencies.append(dependency)
     return dependency
 

@@ -216,7 +216,7 @@ class Bindings(Expressions):
     def _note_import(
         self, module: str, name: str, binds: str, exported: bool, node: Node, statement: Node
     ) -> None:
-        note = Import(module, name, nodes.line(node), nodes.line(statement), self.guarded)
+        note = Import(module, name, nodes.line(node), nodes.line(statement), self.guarded, self.type_only)
         if self.scope is self.module:
             note.exported, note.binds = exported, binds
         self.body.imports.append(note)

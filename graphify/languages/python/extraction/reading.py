@@ -44,6 +44,7 @@ class Reading(ABC):
         self.holder = ""
         # Inside `try`, or a test of Python's version: code that may well name what is not there.
         self.guarded = False
+        self.type_only = False
         # Inside an annotation or a lambda, which may name what is bound further down.
         self.postponed = False
         # The module makes names as it runs.

@@ -12,6 +12,7 @@ from graphify.languages.python.extraction.scopes import Flow
 from graphify.languages.python.terms import Attribute, Declared, Narrowed, Term
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
+_TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
 _VERSION_TEST = re.compile(rb"version_info|hexversion|(?i:py_?[23]|python_?[23])")
 _MANY_NAMES = 256
 _GUARDS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
@@ -110,7 +111,7 @@ class Statements(Bindings, ABC):
         return goes_on
 
     def _if(self, node: Node) -> bool:
-        scope, guarded = self.scope, self.guarded
+        scope, guarded, type_only = self.scope, self.guarded, self.type_only
         ends: list[Flow] = []
         falls_through = True
         for clause in (node, *node.children_by_field_name("alternative")):
@@ -124,8 +125,10 @@ class Statements(Bindings, ABC):
                 otherwise = scope.flow
                 scope.flow = otherwise.copy()
                 self.assume(condition, True)
+                self.type_only |= bool(_TYPE_CHECKING.fullmatch(self.source, *condition.byte_range))
             if self._suite(clause):
                 ends.append(scope.flow)
+            self.type_only = type_only
             if condition is not None:
                 scope.flow = otherwise
                 self.assume(condition, False)

@@ -14,20 +14,22 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
     own = file_id(path)
     is_package = paths.name(path).startswith("__init__.")
 
-    def add(value: Value, relation: Relation, line: int, source: str = own) -> None:
+    def add(value: Value, relation: Relation, line: int, source: str = own, type_only: bool = False) -> None:
         if (end := target(value)) and end.id != own:
             links.add(source, end, relation, line)
+            if type_only:
+                links.type_only.add((end.id, line))
 
     for note in body.imports:
         module = modules.resolve(lookup, path, note.module)
-        add(module, "imports", note.statement_line)
+        add(module, "imports", note.statement_line, type_only=note.type_only)
         named = (
             [module] if note.name in ("", "*") else namespaces.imported(lookup, path, note.module, note.name)
         )
         for value in named:
             if value is not module:
                 is_module = type(value) is Module or (type(value) is Missing and not value.name)
-                add(value, "imports" if is_module else "imports_from", note.line)
+                add(value, "imports" if is_module else "imports_from", note.line, type_only=note.type_only)
             if note.exported or (is_package and _is_handed_on(note, value)):
                 add(value, "re_exports", note.line)
         if type(module) is Module and _fails(lookup, note, module, tuple(named)):
