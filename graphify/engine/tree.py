@@ -5,14 +5,17 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from graphify.languages.registry import format_of
-from graphify.model import paths
 from graphify.model.settings import Extensions
+
+# An index of all names costs about as much as this many searches for one.
+_SEARCHES_PER_INDEX = 24
 
 
 class Tree:
     def __init__(self, files: Collection[str], extensions: Extensions = ()) -> None:
         self.extensions = extensions
         self._files = files
+        self._names_asked = 0
 
     @cached_property
     def _sorted(self) -> list[str]:
@@ -20,12 +23,7 @@ class Tree:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        folders = {path.rpartition("/")[0] for path in self._files}
-        folders.update([above for folder in folders for above in paths.ancestors(folder)])
-        index: dict[str, list[str]] = {}
-        for path in (*self._files, *(folders - {""})):
-            index.setdefault(path.rpartition("/")[2], []).append(path)
-        return index
+        return _index_by_name(self._files)
 
     def _span(self, folder: str) -> range:
         """Where the files below a folder are among the sorted ones. `0` is the character after `/`."""
@@ -50,7 +48,25 @@ class Tree:
         return tuple(sorted({path[start:].partition("/")[0] for path in self._below(folder)}))
 
     def named(self, name: str) -> tuple[str, ...]:
-        return tuple(sorted(self._by_name.get(name, ())))
+        self._names_asked += 1
+        if self._names_asked > _SEARCHES_PER_INDEX:
+            return tuple(sorted(self._by_name.get(name, ())))
+        # Each path is cut after the last part that holds the name, so that few are left to index.
+        holding = [path for path in self._files if name in path]
+        near = {path[: path.find("/", path.rfind(name)) + 1] or path for path in holding}
+        return tuple(sorted(_index_by_name(near).get(name, ()))) if name else ()
+
+
+def _index_by_name(files: Collection[str]) -> dict[str, list[str]]:
+    """The files, and the folders above them."""
+    found = set(files)
+    level = found
+    while level := {path.rpartition("/")[0] for path in level} - found - {""}:
+        found |= level
+    index: dict[str, list[str]] = {}
+    for path in found:
+        index.setdefault(path.rpartition("/")[2], []).append(path)
+    return index
 
 
 def source_language(path: str, extensions: Extensions) -> str | None:

@@ -5,7 +5,6 @@ import stat
 import struct
 from collections.abc import Callable, Iterable
 
-from graphify.model import paths
 from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
 from graphify.sources.background import background
@@ -81,8 +80,13 @@ class WorkingTree:
         """Git's index may still name files below what has become a symbolic link."""
         real = self._real_folders.get(folder)
         if real is None:
-            is_link = os.path.islink(self._folder.locate(folder))
-            real = self._real_folders[folder] = not is_link and self._is_real_folder(paths.parent(folder))
+            above = folder.rpartition("/")[0]
+            real = self._real_folders.get(above) or self._is_real_folder(above)
+            try:  # noqa: SIM105 (`suppress` costs as much as the call)
+                real = real and not stat.S_ISLNK(os.lstat(self._folder.locate(folder)).st_mode)
+            except OSError:
+                pass  # Its files will tell whether it is gone or closed to us.
+            self._real_folders[folder] = real
         return real
 
     def examine(self, path: str, stamp: bytes) -> Content:

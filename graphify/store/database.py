@@ -9,7 +9,7 @@ from zlib import crc32
 
 from graphify.model import paths
 from graphify.model.errors import GraphifyError
-from graphify.model.records import FileRecord, Problem
+from graphify.model.records import LISTED, FileRecord, Problem
 from graphify.store import folder, schema
 
 if TYPE_CHECKING:
@@ -149,8 +149,12 @@ class Store:
 
     def files(self) -> dict[str, FileRecord]:
         """Every visible path, as of the last update."""
-        rows = self.connection.execute("SELECT path, stamp, hash, status, reason FROM files ORDER BY path")
-        return {row[0].decode("utf-8", "surrogateescape"): FileRecord._make(row[1:]) for row in rows}
+        query = "SELECT path, stamp, hash, status, reason FROM files WHERE status != 'listed'"
+        read = {row[0]: FileRecord._make(row[1:]) for row in self.connection.execute(query)}
+        return {
+            path.decode("utf-8", "surrogateescape"): read.get(path, LISTED)
+            for (path,) in self.connection.execute("SELECT path FROM files ORDER BY path")
+        }
 
     def problems(self) -> list[Problem]:
         rows = self.connection.execute(

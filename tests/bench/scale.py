@@ -70,10 +70,11 @@ def compare_copies(repository, count, scratch):
 def rename_most_imported(project):
     graph = graphify.load(project.root)
     imported = Counter(target for _, target, key in graph.edges(keys=True) if key == "imports_from")
-    node = next(graph.nodes[id] for id, _ in imported.most_common() if graph.nodes[id]["source_location"])
+    name = next(id for id, _ in imported.most_common() if graph.nodes[id]["source_location"])
+    node = graph.nodes[name]
     path = project.root / node["source_file"]
     path.write_text(re.sub(rf"\b{re.escape(node['label'])}\b", node["label"] + "2", path.read_text()))
-    return f"renaming {node['id']}"
+    return f"renaming {name}"
 
 
 def worst_cases(repository, scratch):

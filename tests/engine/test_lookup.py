@@ -68,3 +68,15 @@ def test_every_question_about_paths_whose_answer_changed_is_found(before, after)
         changed = getattr(old, kind)(*about) != getattr(new, kind)(*about)
         if changed or kind not in ("children", "named"):
             assert (question(kind, *about) in found) == changed, (kind, about)
+
+
+@seeded
+@given(
+    st.sets(st.sampled_from([*PATHS, "a/a/a/a", "aa/ba/a.py/x", "b/a/b/y"])),
+    st.sampled_from(["a", "b", "a.py", "x", ""]),
+)
+def test_a_search_for_a_name_finds_what_the_index_does(files, name):
+    everything = {"/".join(path.split("/")[:n]) for path in files for n in range(1, 5)}
+    expected = tuple(sorted(path for path in everything if path.rpartition("/")[2] == name))
+    tree = Tree(files)
+    assert {tree.named(name) for _ in range(50)} == {expected}
