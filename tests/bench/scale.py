@@ -80,10 +80,12 @@ def rename_most_imported(project):
 def worst_cases(repository, scratch):
     def report(case, where):
         spent = cost([*COMMAND, "update"], where.root)
-        print(f"{case}: {spent.seconds:.2f} s, {spent.megabytes:.0f} MB\n    {spent.output.splitlines()[0]}")
+        print(f"{case}: {spent.seconds:.2f} s\n    {spent.output.splitlines()[0]}")
+        return spent
 
     project = clone(repository, scratch / "worst")
-    report("cold build", project)
+    # Only here: once this process has loaded the graph, its size counts towards a child's peak.
+    print(f"    peak: {report('cold build', project).megabytes:.0f} MB")
     report(rename_most_imported(project), project)
     project.git("restore", ".")
     cost([*COMMAND, "update"], project.root)
