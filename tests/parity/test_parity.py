@@ -34,6 +34,8 @@ SETTINGS = st.sampled_from(
         "max_file_bytes = 150\n",
         'python_roots = ["src"]\n',
         "max_depth = 12\n",
+        'include_dirs = ["native/other", "native/lib"]\n',
+        'sql_dialect = "postgres"\n',
         "cache_megabytes = 0\n",
         'extensions = { ".md" = "python", ".js" = "tsx" }\n',
     ]
