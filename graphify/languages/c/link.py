@@ -7,7 +7,7 @@ from msgspec import msgpack
 from graphify.languages.typed.evaluate import Callee, Evaluator
 from graphify.languages.typed.link import Linker, decode_body
 from graphify.languages.typed.records import NOTHING, Expression
-from graphify.languages.typed.types import Place, Type
+from graphify.languages.typed.types import Type
 from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.links import Links
@@ -23,13 +23,11 @@ _MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
 
 
 class _Evaluator(Evaluator):
-    def __init__(self, rules: Cpp, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
-        super().__init__(rules, expressions, places)
-        self._cpp = rules
+    rules: Cpp
 
-    def _find_callee(self, call: Expression) -> Callee:
-        callee = super()._find_callee(call)
-        if call.operation != "call" or call.operands[0] != NOTHING or not self._cpp.overloading:
+    def find_callee(self, call: Expression) -> Callee:
+        callee = super().find_callee(call)
+        if call.operation != "call" or call.operands[0] != NOTHING or not self.rules.overloading:
             return callee
         if callee.made or any(match.found.owner.form != "unknown" for match in callee.matches):
             return callee
@@ -37,7 +35,7 @@ class _Evaluator(Evaluator):
 
     def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
         """A free function is also looked for in the namespaces of its arguments' types."""
-        rules, path = self._cpp, self._places[call.origin].path
+        rules, path = self.rules, self.places[call.origin].path
         arguments = [self.value(each).type for each in call.operands[1:]]
         types = [each for argument in arguments for each in (argument, *argument.arguments)]
         spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
@@ -46,16 +44,16 @@ class _Evaluator(Evaluator):
             known += [
                 each for group in rules.in_scope(path, Type("namespace", space), call.name) for each in group
             ]
-        chosen = self._choose(call, [list(dict.fromkeys(known))], arguments)
+        chosen = self.choose(call, [list(dict.fromkeys(known))], arguments)
         return Callee(chosen) if chosen else callee
 
-    def _result(self, index: int) -> Type:
-        call, callee = self._expressions[index], self.callee(index)
+    def result_type(self, index: int) -> Type:
+        call, callee = self.expressions[index], self.callee(index)
         if callee.absent is None or callee.absent.shared != "external":
-            return super()._result(index)
+            return super().result_type(index)
         if call.name in _MAKERS and call.types:
             return Type(
-                "outside", _MAKERS[call.name], (self._cpp.resolve(self._places[call.origin], call.types[0]),)
+                "outside", _MAKERS[call.name], (self.rules.resolve(self.places[call.origin], call.types[0]),)
             )
         if call.name == "move" and len(call.operands) == 2:
             return self.value(call.operands[1]).type
@@ -63,7 +61,9 @@ class _Evaluator(Evaluator):
 
 
 class _Linker(Linker):
-    def _call(self, call: Expression, callee: Callee) -> None:
+    evaluator_type = _Evaluator
+
+    def link_call(self, call: Expression, callee: Callee) -> None:
         made = callee.made
         if made and (made.form == "builtin" or self.rules.has_flag(made, "enum")):
             return
@@ -72,15 +72,13 @@ class _Linker(Linker):
         pointers = [each.found for each in callee.matches if each.found.member.parameters is None]
         # What a pointer to a function holds is not known.
         for target in [target for each in pointers for target in self.rules.member_targets(each)]:
-            self.links.add(
-                self.sources[call.origin], target, "references", call.line, self._is_inferred(call)
-            )
-        super()._call(call, Callee() if pointers else callee)
+            self.links.add(self.sources[call.origin], target, "references", call.line, self.is_inferred(call))
+        super().link_call(call, Callee() if pointers else callee)
 
-    def _chosen_targets(self, callee: Callee) -> Sequence[Target]:
+    def chosen_targets(self, callee: Callee) -> Sequence[Target]:
         if all("macro" in match.found.member.flags for match in callee.matches):
             return [target for match in callee.matches for target in self.rules.member_targets(match.found)]
-        return super()._chosen_targets(callee)
+        return super().chosen_targets(callee)
 
 
 def _absent(path: str, include: Include) -> Target:
@@ -97,6 +95,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         if target.id != file_id(path):
             links.add(file_id(path), target, "imports", line, bool(found and found.inferred))
     rules = (Cpp if extra.is_cpp else C)(lookup, path)
-    linker = _Linker(rules, path, body, links)
-    linker.evaluator = _Evaluator(rules, linker.body.expressions, linker.places)
-    linker.link()
+    _Linker(rules, path, body, links).link()

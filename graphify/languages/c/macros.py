@@ -39,9 +39,7 @@ class Macros(Code):
 
     def _define_macro(self, macro: Macro) -> str:
         name, names = macro.name, macro.parameters
-        self._holes.setdefault("", []).append((macro.start, macro.end))
-        self._spans.setdefault(name, []).append((macro.start, macro.end))
-        self._spans[name].sort()
+        self.add_span(name, (macro.start, macro.end))
         if name not in self.definitions:
             lines = self.line_at(macro.start), self.line_at(macro.end)
             header = self.header(macro.start, macro.body_start)

@@ -53,7 +53,7 @@ class Code(Written):
         # A range gives a pair even where one name takes from it.
         count = 2 if node.type == "range_clause" else len(names)
         for position, name in enumerate(names):
-            if name not in self._locals[-1]:
+            if not self.is_bound_here(name):
                 self.bind(name, self.value_for(position, count, values))
         return NOTHING
 

@@ -63,10 +63,6 @@ class Declarations(Code):
     def _list(self, key: str, name: str) -> None:
         self._lists.setdefault(key, []).append(name)
 
-    @property
-    def _is_top_level(self) -> bool:
-        return len(self._locals) == 1
-
     def on_package_clause(self, node: Node) -> int:
         if not self.scope.namespace and (parts := self.parts(node)):
             self.scope = Scope(self.text(parts[0]))
@@ -100,7 +96,7 @@ class Declarations(Code):
         if label in ("", "_") or written is None:
             self.type_of(written)
             return NOTHING
-        is_top_level = self._is_top_level
+        is_top_level = self.is_top_level
         flag = "alias" if node.type == "type_alias" else _KINDS.get(written.type, "defined")
         has_members = flag in _KINDS.values()
         end = written.children[0].end_byte if has_members else None
@@ -250,7 +246,7 @@ class Declarations(Code):
 
     def _variables(self, spec: Node, repeated: Sequence[int]) -> list[int]:
         labels = [self.text(each) for each in spec.children_by_field_name("name") if each.is_named]
-        written, is_top_level = self.parts(spec.child_by_field_name("value")), self._is_top_level
+        written, is_top_level = self.parts(spec.child_by_field_name("value")), self.is_top_level
         names = [self._define_variable(spec, label) if is_top_level else self.current for label in labels]
         given, values = [], []
         for position, name in enumerate(names):

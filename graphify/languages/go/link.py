@@ -59,15 +59,15 @@ class GoLinker(Linker):
                 if target := rules.type_target(interface):
                     self.links.add(symbol_id(self.path, name), target, "implements", line, inferred=True)
 
-    def _overrides(self, method: Member, line: int) -> None:
+    def link_overrides(self, method: Member, line: int) -> None:
         rules, source = self.rules, symbol_id(self.path, method.definition)
         owner = rules.resolve(Place(self.path, method.scope), method.receiver) if method.receiver else UNKNOWN
         for target in self._targets(Satisfaction(rules, self.path).implemented(owner, method.name)):
             self.links.add(source, target, "overrides", line, inferred=True)
 
-    def _type_edge(self, origin: int, type: Type, relation: Relation, line: int) -> None:
+    def link_type(self, origin: int, type: Type, relation: Relation, line: int) -> None:
         for variant in self.rules.variants(self.path, type):
-            super()._type_edge(origin, variant, relation, line)
+            super().link_type(origin, variant, relation, line)
 
     def _targets(self, members: Sequence[Found]) -> list[Target]:
         return list(dict.fromkeys(each for found in members for each in self.rules.member_targets(found)))
@@ -79,16 +79,16 @@ class GoLinker(Linker):
         return self.rules.absent_from(self.path, receiver, expression.name.removeprefix(KEY))
 
     def _refer(self, expression: Expression, targets: Sequence[Target]) -> None:
-        source, inferred = self.sources[expression.origin], self._is_inferred(expression)
+        source, inferred = self.sources[expression.origin], self.is_inferred(expression)
         for target in targets:
             if target.id != source:
                 self.links.add(source, target, "references", expression.line, inferred)
 
-    def _use(self, index: int, expression: Expression) -> None:
+    def link_use(self, index: int, expression: Expression) -> None:
         rules, value, place = self.rules, self.evaluator.value(index), self.places[expression.origin]
         receiver = self.evaluator.value(expression.operands[0]) if expression.operands else None
         if value.static:
-            self._type_edge(expression.origin, value.type, "references", expression.line)
+            self.link_type(expression.origin, value.type, "references", expression.line)
         elif value.found:
             name = value.found.member.name
             groups = (
@@ -102,12 +102,12 @@ class GoLinker(Linker):
             is_wanted = absent.shared == "placeholder" or receiver is None or receiver.static
             self._refer(expression, [absent] if is_wanted else [])
 
-    def _call(self, call: Expression, callee: Callee) -> None:
+    def link_call(self, call: Expression, callee: Callee) -> None:
         members, receiver = [match.found for match in callee.matches], self.evaluator.value(call.operands[0])
         named = self._named(call, receiver) if not members else Value()
         if named.static:
             # A conversion runs no code.
-            self._type_edge(call.origin, named.type, "references", call.line)
+            self.link_type(call.origin, named.type, "references", call.line)
             return
         if call.types and members and members[0].member.parameters is None:
             self._refer(call, self._targets(members))
@@ -118,7 +118,7 @@ class GoLinker(Linker):
         # In `T.Method(x)` the receiver is an argument.
         is_unbound = receiver.static and receiver.type.form != "namespace"
         arguments = None if is_unbound or call.count == SPREADS else Arguments(len(call.operands) - 1)
-        source, inferred = self.sources[call.origin], self._is_inferred(call)
+        source, inferred = self.sources[call.origin], self.is_inferred(call)
         self.links.call(source, targets, call.name, call.line, call.column, arguments, inferred)
 
     def _named(self, call: Expression, receiver: Value) -> Value:

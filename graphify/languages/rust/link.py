@@ -184,7 +184,7 @@ def _standard_name(type: Type) -> str:
 class RustLinker(Linker):
     rules: Rust
 
-    def _overrides(self, method: Member, line: int) -> None:
+    def link_overrides(self, method: Member, line: int) -> None:
         rules = self.rules
         trait = rules.trait_of(Found(method, self.path))
         targets = [
@@ -193,9 +193,9 @@ class RustLinker(Linker):
         for target in targets or filter(None, [rules.absent_member(trait, method.name)]):
             self.links.add(symbol_id(self.path, method.definition), target, "overrides", line)
 
-    def _call(self, call: Expression, callee: Callee) -> None:
+    def link_call(self, call: Expression, callee: Callee) -> None:
         receiver = self.evaluator.value(call.operands[0])
-        super()._call(call, self._narrowed(call, receiver, callee))
+        super().link_call(call, self._narrowed(call, receiver, callee))
         site = self.links.calls[-1]
         is_path = call.operands[0] == NOTHING or receiver.static or receiver.type.name == "as"
         site.bound = not is_path and call.operation == "call"

@@ -25,12 +25,15 @@ class Callee(NamedTuple):
 
 
 class Evaluator:
-    """Serves one list of expressions. Asked in order, it seldom needs to recurse."""
+    """Serves one list of expressions. Asked in order, it seldom needs to recurse.
+
+    Ask through `value` and `callee`, which remember. A language may override the other public methods.
+    """
 
     def __init__(self, rules: Rules, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
-        self._rules = rules
-        self._expressions = expressions
-        self._places = places
+        self.rules = rules
+        self.expressions = expressions
+        self.places = places
         self._values: dict[int, Value] = {NOTHING: Value()}
         self._callees: dict[int, Callee] = {}
         self._depth = 0
@@ -42,20 +45,23 @@ class Evaluator:
             # What a cycle finds.
             self._values[index] = Value()
             self._depth += 1
-            self._values[index] = self._evaluate(index)
+            self._values[index] = self.evaluate(index)
             self._depth -= 1
         return self._values[index]
 
     def callee(self, index: int) -> Callee:
         if index not in self._callees:
             self._callees[index] = Callee()
-            self._callees[index] = self._find_callee(self._expressions[index])
+            self._callees[index] = self.find_callee(self.expressions[index])
         return self._callees[index]
 
-    def _evaluate(self, index: int) -> Value:
-        rules, expression = self._rules, self._expressions[index]
+    # What a language may override.
+
+    def evaluate(self, index: int) -> Value:
+        """Works out `value`."""
+        rules, expression = self.rules, self.expressions[index]
         place, operation, operands = (
-            self._places[expression.origin],
+            self.places[expression.origin],
             expression.operation,
             expression.operands,
         )
@@ -70,38 +76,14 @@ class Evaluator:
                 self._with_type(rules.find_member(place, receiver, expression.name)) if is_known else Value()
             )
         if operation in ("call", "new"):
-            return Value(self._result(index))
+            return Value(self.result_type(index))
         if operation == "operator":
             return Value(rules.operate(expression.name, [self.value(each).type for each in operands]))
         return Value(self._other_type(expression, place))
 
-    def _other_type(self, expression: Expression, place: Place) -> Type:
-        rules, operation = self._rules, expression.operation
-        if operation == "self":
-            return rules.self_type(place)
-        if operation == "base":
-            bases = rules.bases(rules.self_type(place))
-            return bases[0] if bases and not rules.has_flag(bases[0], "interface") else rules.top
-        if operation == "invoke":
-            return (rules.function_of(self.value(expression.operands[0]).type) or [UNKNOWN])[-1]
-        if operation == "parameter":
-            parameters = (self._expected_by(self._expressions[expression.operands[0]]) or ())[:-1]
-            return parameters[expression.count] if expression.count < len(parameters) else UNKNOWN
-        if operation == "lambda":
-            return builtin(f"{LAMBDA}{expression.count}")
-        return builtin(LAMBDA) if operation == "reference" else UNKNOWN
-
-    def _with_type(self, value: Value) -> Value:
-        found = value.found
-        if found is None or value.type.form != "unknown" or found.member.parameters is not None:
-            return value
-        if found.member.initializer:
-            arguments = (type(self._rules), found.place, _Initializer(found))
-            return Value(self._rules.lookup.memo(_initial_type, *arguments, fallback=UNKNOWN), False, found)
-        return Value(self._rules.member_type(found, found.member.type), False, found)
-
-    def _find_callee(self, call: Expression) -> Callee:
-        rules, place = self._rules, self._places[call.origin]
+    def find_callee(self, call: Expression) -> Callee:
+        """Works out `callee`."""
+        rules, place = self.rules, self.places[call.origin]
         receiver = self.value(call.operands[0])
         is_bare = call.operands[0] == NOTHING and call.operation == "call"
         if receiver.type.form == "unknown" and not is_bare:
@@ -115,7 +97,7 @@ class Evaluator:
             groups = rules.find_functions(place, call.name)
         else:
             groups = rules.find_methods(place, receiver, call.name)
-        if chosen := self._choose(call, groups, arguments):
+        if chosen := self.choose(call, groups, arguments):
             return Callee(chosen)
         if rules.types_are_callable:
             named = (
@@ -129,11 +111,9 @@ class Evaluator:
             return Callee(absent=rules.absent_function(place, call.name))
         return Callee(absent=rules.absent_member(receiver.type, call.name))
 
-    def _construct(self, call: Expression, type: Type, arguments: Sequence[Type]) -> Callee:
-        return Callee(self._choose(call, [self._rules.constructors(type)], arguments), type)
-
-    def _choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
-        rules, place = self._rules, self._places[call.origin]
+    def choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
+        """The members that the call may mean, from the first group in which any fits."""
+        rules, place = self.rules, self.places[call.origin]
         for group in groups:
             functions = [found for found in group if found.member.parameters is not None]
             if len(functions) > 1:
@@ -147,17 +127,81 @@ class Evaluator:
                     return [Match(found, (), (), 0)]
         return ()
 
+    def result_type(self, index: int) -> Type:
+        """The type of a call."""
+        call, callee = self.expressions[index], self.callee(index)
+        if callee.made:
+            return callee.made
+        results = [self._result_of(call, match) for match in callee.matches]
+        return results[0] if results and results.count(results[0]) == len(results) else UNKNOWN
+
+    def returned_type(self, index: int) -> Type:
+        """What a lambda or a method reference returns."""
+        function = self.expressions[index]
+        if function.operation == "lambda":
+            return self.value(function.operands[0]).type
+        return self.result_type(index) if function.operation == "reference" else UNKNOWN
+
+    def bind_variables(self, call: Expression, match: Match) -> Bindings:
+        """What the callee's own variables stand for, as far as can be told without its lambdas."""
+        rules, member = self.rules, match.found.member
+        bindings = {variable.parts[0]: UNKNOWN for variable in member.variables}
+        if not bindings:
+            return bindings
+        if member.receiver:
+            receiver = (
+                match.found.owner if match.found.owner != UNKNOWN else self.value(call.operands[0]).type
+            )
+            infer(rules, rules.resolve(match.found.place, member.receiver), receiver, bindings)
+        for parameter, operand in zip(match.parameters, call.operands[1:], strict=False):
+            infer(rules, parameter, self.value(operand).type, bindings)
+        written = [rules.resolve(self.places[call.origin], each) for each in call.types]
+        if not member.receiver:
+            return bindings | dict(zip(bindings, written, strict=False))
+        # Those of the receiver come first, and are never written at the call.
+        return bindings | dict(zip(reversed(bindings), reversed(written), strict=False))
+
+    # The rest.
+
+    def _other_type(self, expression: Expression, place: Place) -> Type:
+        rules, operation = self.rules, expression.operation
+        if operation == "self":
+            return rules.self_type(place)
+        if operation == "base":
+            bases = rules.bases(rules.self_type(place))
+            return bases[0] if bases and not rules.has_flag(bases[0], "interface") else rules.top
+        if operation == "invoke":
+            return (rules.function_of(self.value(expression.operands[0]).type) or [UNKNOWN])[-1]
+        if operation == "parameter":
+            parameters = (self._expected_by(self.expressions[expression.operands[0]]) or ())[:-1]
+            return parameters[expression.count] if expression.count < len(parameters) else UNKNOWN
+        if operation == "lambda":
+            return builtin(f"{LAMBDA}{expression.count}")
+        return builtin(LAMBDA) if operation == "reference" else UNKNOWN
+
+    def _with_type(self, value: Value) -> Value:
+        found = value.found
+        if found is None or value.type.form != "unknown" or found.member.parameters is not None:
+            return value
+        if found.member.initializer:
+            arguments = (type(self.rules), found.place, _Initializer(found))
+            return Value(self.rules.lookup.memo(_initial_type, *arguments, fallback=UNKNOWN), False, found)
+        return Value(self.rules.member_type(found, found.member.type), False, found)
+
+    def _construct(self, call: Expression, type: Type, arguments: Sequence[Type]) -> Callee:
+        return Callee(self.choose(call, [self.rules.constructors(type)], arguments), type)
+
     def _unchecked(self, found: Found, count: int) -> Match:
         """A method that is called through its type has its receiver for a first argument."""
-        parameters = self._rules.parameter_types(found)
+        parameters = self.rules.parameter_types(found)
         member = found.member
         is_variadic = bool(member.parameters and member.parameters[-1].variadic)
         if member.receiver and count == len(parameters) + 1 and not is_variadic:
-            parameters.insert(0, self._rules.member_type(found, member.receiver))
+            parameters.insert(0, self.rules.member_type(found, member.receiver))
         return Match(found, parameters, (), 0)
 
     def _find_referenced(self, reference: Expression, place: Place, receiver: Value) -> Callee:
-        rules, makes = self._rules, reference.name == CONSTRUCTOR
+        rules, makes = self.rules, reference.name == CONSTRUCTOR
         groups = (
             [rules.constructors(receiver.type)]
             if makes
@@ -176,69 +220,37 @@ class Evaluator:
             return Callee(chosen, receiver.type)
         return Callee(chosen, absent=None if methods else rules.absent_member(receiver.type, reference.name))
 
-    def _result(self, index: int) -> Type:
-        call, callee = self._expressions[index], self.callee(index)
-        if callee.made:
-            return callee.made
-        results = [self._result_of(call, match) for match in callee.matches]
-        return results[0] if results and results.count(results[0]) == len(results) else UNKNOWN
-
     def _result_of(self, call: Expression, match: Match) -> Type:
         found = match.found
         if found.member.parameters is None:
-            return (self._rules.function_of(self._with_type(Value(found=found)).type) or [UNKNOWN])[-1]
-        result = self._rules.member_type(found, found.member.type)
+            return (self.rules.function_of(self._with_type(Value(found=found)).type) or [UNKNOWN])[-1]
+        result = self.rules.member_type(found, found.member.type)
         if not found.member.variables or not (result.arguments or result.form == "variable"):
             return result
-        bindings = self._bind(call, match)
+        bindings = self.bind_variables(call, match)
         for operand, parameter in zip(call.operands[1:], match.parameters, strict=False):
             is_lambda = self.value(operand).type.name.startswith(LAMBDA)
-            if is_lambda and not call.types and (function := self._rules.function_of(parameter)):
-                infer(self._rules, function[-1], self._returned(operand), bindings)
+            if is_lambda and not call.types and (function := self.rules.function_of(parameter)):
+                infer(self.rules, function[-1], self.returned_type(operand), bindings)
         if result.form == "variable" and result.arguments and bindings.get(result.name) == UNKNOWN:
             return substitute(result.arguments[0], bindings)
         return substitute(result, bindings)
-
-    def _returned(self, index: int) -> Type:
-        function = self._expressions[index]
-        if function.operation == "lambda":
-            return self.value(function.operands[0]).type
-        return self._result(index) if function.operation == "reference" else UNKNOWN
-
-    def _bind(self, call: Expression, match: Match) -> Bindings:
-        """What the callee's own variables stand for, as far as can be told without its lambdas."""
-        rules, member = self._rules, match.found.member
-        bindings = {variable.parts[0]: UNKNOWN for variable in member.variables}
-        if not bindings:
-            return bindings
-        if member.receiver:
-            receiver = (
-                match.found.owner if match.found.owner != UNKNOWN else self.value(call.operands[0]).type
-            )
-            infer(rules, rules.resolve(match.found.place, member.receiver), receiver, bindings)
-        for parameter, operand in zip(match.parameters, call.operands[1:], strict=False):
-            infer(rules, parameter, self.value(operand).type, bindings)
-        written = [rules.resolve(self._places[call.origin], each) for each in call.types]
-        if not member.receiver:
-            return bindings | dict(zip(bindings, written, strict=False))
-        # Those of the receiver come first, and are never written at the call.
-        return bindings | dict(zip(reversed(bindings), reversed(written), strict=False))
 
     def _expected_by(self, function: Expression) -> Sequence[Type] | None:
         """The parameters and result that its context gives a lambda or reference."""
         if function.context == NOTHING:
             return None
-        call = self._expressions[function.context]
+        call = self.expressions[function.context]
         positions = (
             at
             for at, each in enumerate(call.operands[1:])
-            if each >= 0 and self._expressions[each] is function
+            if each >= 0 and self.expressions[each] is function
         )
         at = next(positions, None) if call.operation in _CALLS else None
         if at is None:
-            return self._rules.function_of(self.value(function.context).type)
+            return self.rules.function_of(self.value(function.context).type)
         options = [
-            self._rules.function_of(substitute(match.parameters[at], self._bind(call, match)))
+            self.rules.function_of(substitute(match.parameters[at], self.bind_variables(call, match)))
             for match in self.callee(function.context).matches
             if at < len(match.parameters)
         ]

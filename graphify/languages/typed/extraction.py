@@ -1,6 +1,7 @@
 """The base of an extractor: the walk, lexical scopes, definitions and symbolic expressions."""
 
 import re
+from bisect import insort
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -134,6 +135,14 @@ class Extractor:
     def local(self, name: str) -> int | None:
         return next((frame[name] for frame in reversed(self._locals) if name in frame), None)
 
+    def is_bound_here(self, name: str) -> bool:
+        """Whether the innermost block itself declares the local."""
+        return name in self._locals[-1]
+
+    @property
+    def is_top_level(self) -> bool:
+        return len(self._locals) == 1
+
     def bind_type(self, name: str, type: TypeRef) -> None:
         """Declare a type variable or a local type."""
         self._local_types[-1][name] = type
@@ -163,12 +172,10 @@ class Extractor:
 
         A `name` that is taken gets `#2`, unless the two are to `merge` into one node.
         """
-        span = (node.start_byte, node.end_byte)
-        self._holes.setdefault(self.current, []).append(span)
         if name in self.definitions and not merge:
             self._repeats[name] = self._repeats.get(name, 1) + 1
             name = f"{name}#{self._repeats[name]}"
-        self._spans.setdefault(name, []).append(span)
+        self.add_span(name, (node.start_byte, node.end_byte))
         if name not in self.definitions:
             lines = (line or node.start_point[0] + 1, node.end_point[0] + 1)
             header = self.header(node.start_byte, header_end or node.end_byte)
@@ -177,6 +184,11 @@ class Extractor:
                 name, label, kind, *lines, self.current, "", header, signatures, self.doc(node)
             )
         return name
+
+    def add_span(self, definition: str, span: Span) -> None:
+        """Count a stretch of code towards a definition's fingerprint, and not towards the current one's."""
+        self._holes.setdefault(self.current, []).append(span)
+        insort(self._spans.setdefault(definition, []), span)
 
     def qualify(self, name: str) -> str:
         return f"{self.current}.{name}" if self.current else name

@@ -86,7 +86,3 @@ class Index:
 
     def imports(self, path: str, name: str, namespace: str = "") -> tuple[Import, ...]:
         return self._lookup.entry(path, f"i {namespace} {name}", _IMPORTS) or ()
-
-    def imports_anywhere(self, name: str, namespace: str = "") -> list[tuple[str, Import]]:
-        paths = self.declarers(f"i {namespace} {name}")
-        return [(path, imported) for path in paths for imported in self.imports(path, name, namespace)]

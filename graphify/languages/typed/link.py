@@ -1,6 +1,7 @@
 """Turns one file's body into edges."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from msgspec import msgpack
 
@@ -16,6 +17,10 @@ decode_body = msgpack.Decoder(Body).decode
 
 
 class Linker:
+    """A language may override `evaluator_type`, `chosen_targets` and each method `link_<what>`."""
+
+    evaluator_type: ClassVar[type[Evaluator]] = Evaluator
+
     def __init__(self, rules: Rules, path: str, body: bytes, links: Links) -> None:
         self.rules = rules
         self.path = path
@@ -23,7 +28,7 @@ class Linker:
         self.links = links
         self.places = [Place(path, origin.scope) for origin in self.body.origins]
         self.sources = [symbol_id(path, origin.source) for origin in self.body.origins]
-        self.evaluator = Evaluator(rules, self.body.expressions, self.places)
+        self.evaluator = self.evaluator_type(rules, self.body.expressions, self.places)
         # The project's types that the file names, each with its first line.
         self.named: dict[Type, int] = {}
 
@@ -35,29 +40,18 @@ class Linker:
         for mention in self.body.mentions:
             self._mention(mention.origin, mention.type, mention.relation, mention.line)
         for method, line in self.body.methods:
-            self._overrides(method, line)
+            self.link_overrides(method, line)
         for index, expression in enumerate(self.body.expressions):
             self.evaluator.value(index)
             if not expression.line:
                 continue
             if expression.operation in ("call", "new", "chain", "reference"):
-                self._call(expression, self.evaluator.callee(index))
+                self.link_call(expression, self.evaluator.callee(index))
             elif expression.operation in ("name", "member"):
-                self._use(index, expression)
+                self.link_use(index, expression)
 
-    def _mention(self, origin: int, written: TypeRef, relation: Relation, line: int) -> None:
-        if written.form == "variable":
-            return
-        place = self.places[origin]
-        type = self.rules.resolve(place, written, through_aliases=False)
-        if relation == "inherits":
-            inside = Place(self.path, Scope(place.scope.namespace, self.body.origins[origin].source))
-            relation = self.rules.base_relation(self.rules.self_type(inside), type)
-        self._type_edge(origin, type, relation, line)
-        for argument in written.arguments:
-            self._mention(origin, argument, "references", line)
-
-    def _type_edge(self, origin: int, type: Type, relation: Relation, line: int) -> None:
+    def link_type(self, origin: int, type: Type, relation: Relation, line: int) -> None:
+        """The edge to a type that is named at one of `Body.origins`."""
         if type.form == "declared":
             self.named.setdefault(type.of(()), line)
         target = self.rules.type_target(type)
@@ -65,7 +59,8 @@ class Linker:
         if target and is_wanted and target.id != self.sources[origin]:
             self.links.add(self.sources[origin], target, relation, line)
 
-    def _overrides(self, method: Member, line: int) -> None:
+    def link_overrides(self, method: Member, line: int) -> None:
+        """The edges of one of `Body.methods`."""
         rules, source = self.rules, symbol_id(self.path, method.definition)
         place = Place(self.path, method.scope)
         owner = rules.resolve(place, method.receiver) if method.receiver else rules.self_type(place)
@@ -79,19 +74,21 @@ class Linker:
             if target.id != source:
                 self.links.add(source, target, "overrides", line)
 
-    def _use(self, index: int, expression: Expression) -> None:
+    def link_use(self, index: int, expression: Expression) -> None:
+        """The edges of a name or member that is not called."""
         value, source = self.evaluator.value(index), self.sources[expression.origin]
         if value.static:
-            self._type_edge(expression.origin, value.type, "references", expression.line)
+            self.link_type(expression.origin, value.type, "references", expression.line)
         elif value.found and value.found.path:
             for target in self.rules.member_targets(value.found):
                 if target.id != source:
                     self.links.add(
-                        source, target, "references", expression.line, self._is_inferred(expression)
+                        source, target, "references", expression.line, self.is_inferred(expression)
                     )
 
-    def _call(self, call: Expression, callee: Callee) -> None:
-        targets = list(self._chosen_targets(callee))
+    def link_call(self, call: Expression, callee: Callee) -> None:
+        """Records the call site, with or without targets."""
+        targets = list(self.chosen_targets(callee))
         if callee.made:
             if callee.made.form == "declared":
                 self.named.setdefault(callee.made.of(()), call.line)
@@ -105,16 +102,29 @@ class Linker:
         positional = len(call.operands) - 1 - len(call.keywords)
         arguments = None if call.operation == "reference" else Arguments(positional, call.keywords)
         name = "new" if call.name == CONSTRUCTOR else call.name
-        source, inferred = self.sources[call.origin], self._is_inferred(call)
+        source, inferred = self.sources[call.origin], self.is_inferred(call)
         self.links.call(source, targets, name, call.line, call.column, arguments, inferred)
 
-    def _chosen_targets(self, callee: Callee) -> Sequence[Target]:
+    def chosen_targets(self, callee: Callee) -> Sequence[Target]:
         """Overloads that cannot be told apart still count if they all end at one node."""
         options = [self.rules.member_targets(match.found) for match in callee.matches]
         return options[0] if options and options.count(options[0]) == len(options) else ()
 
-    def _is_inferred(self, expression: Expression) -> bool:
+    def is_inferred(self, expression: Expression) -> bool:
+        """Whether its meaning rests on the type of a value, and not on scope alone."""
         receiver = expression.operands[0] if expression.operands else NOTHING
         if receiver == NOTHING or self.body.expressions[receiver].operation in ("self", "base"):
             return False
         return not self.evaluator.value(receiver).static
+
+    def _mention(self, origin: int, written: TypeRef, relation: Relation, line: int) -> None:
+        if written.form == "variable":
+            return
+        place = self.places[origin]
+        type = self.rules.resolve(place, written, through_aliases=False)
+        if relation == "inherits":
+            inside = Place(self.path, Scope(place.scope.namespace, self.body.origins[origin].source))
+            relation = self.rules.base_relation(self.rules.self_type(inside), type)
+        self.link_type(origin, type, relation, line)
+        for argument in written.arguments:
+            self._mention(origin, argument, "references", line)

@@ -28,17 +28,17 @@ class _Candidate(NamedTuple):
 
 
 class Calls(Evaluator):
-    _rules: CSharp
+    rules: CSharp
 
     @cached_property
     def _qualifiers(self) -> set[int]:
         """Each `a` of an `a.b.c`. If nothing is known of it, it is likely a namespace."""
-        receivers = (each.operands[0] for each in self._expressions if each.operation in ("member", "call"))
-        inner = (self._expressions[each] for each in receivers if each != NOTHING)
+        receivers = (each.operands[0] for each in self.expressions if each.operation in ("member", "call"))
+        inner = (self.expressions[each] for each in receivers if each != NOTHING)
         return {each.operands[0] for each in inner if each.operation == "member"}
 
-    def _evaluate(self, index: int) -> Value:
-        expression = self._expressions[index]
+    def evaluate(self, index: int) -> Value:
+        expression = self.expressions[index]
         if expression.operation == "operator" and expression.name == ARGUMENT:
             return Value(self._parameter_of(expression))
         if expression.operation == "call" and expression.name == INDEXER:
@@ -48,14 +48,14 @@ class Calls(Evaluator):
             if indexed.name == ARRAY:
                 return Value(indexed.arguments[0])
         if expression.operation == "base":
-            bases = self._rules.bases(self._rules.self_type(self._places[expression.origin]))
-            return Value(bases[0] if bases and not self._rules.is_interface(bases[0]) else self._rules.top)
-        value = super()._evaluate(index)
+            bases = self.rules.bases(self.rules.self_type(self.places[expression.origin]))
+            return Value(bases[0] if bases and not self.rules.is_interface(bases[0]) else self.rules.top)
+        value = super().evaluate(index)
         if expression.operation == "name" and value.static and index in self._qualifiers:
-            known = self._rules.visible(self._places[expression.origin], expression.name)
+            known = self.rules.visible(self.places[expression.origin], expression.name)
             return (
                 value
-                if known or self._rules.declaration(value.type)
+                if known or self.rules.declaration(value.type)
                 else Value(Type("namespace", expression.name), True)
             )
         if value.found and value.found.member.parameters is not None:
@@ -63,21 +63,21 @@ class Calls(Evaluator):
         return value
 
     def _parameter_of(self, argument: Expression) -> Type:
-        call = self._expressions[argument.context]
+        call = self.expressions[argument.context]
         types = {
-            substitute(match.parameters[argument.count], self._bind(call, match))
+            substitute(match.parameters[argument.count], self.bind_variables(call, match))
             for match in self.callee(argument.context).matches
             if argument.count < len(match.parameters)
         }
         type = types.pop() if len(types) == 1 else UNKNOWN
         return type.arguments[0] if type.name == BY_REFERENCE else type
 
-    def _returned(self, index: int) -> Type:
+    def returned_type(self, index: int) -> Type:
         found = self.value(index).found
-        return self._rules.member_type(found, found.member.type) if found else super()._returned(index)
+        return self.rules.member_type(found, found.member.type) if found else super().returned_type(index)
 
-    def _find_callee(self, call: Expression) -> Callee:
-        callee, receiver = super()._find_callee(call), self.value(call.operands[0])
+    def find_callee(self, call: Expression) -> Callee:
+        callee, receiver = super().find_callee(call), self.value(call.operands[0])
         is_on_instance = call.operands[0] != NOTHING and not receiver.static
         if not callee.absent or callee.absent.shared != "placeholder":
             return callee
@@ -85,16 +85,16 @@ class Calls(Evaluator):
             return Callee()
         if is_on_instance:
             # It may be an extension method from a package.
-            is_unheard_of = receiver.type.form == "declared" and not self._rules.members(
+            is_unheard_of = receiver.type.form == "declared" and not self.rules.members(
                 receiver.type, call.name
             )
-            if is_unheard_of and self._rules.foreign_namespaces(self._places[call.origin]):
+            if is_unheard_of and self.rules.foreign_namespaces(self.places[call.origin]):
                 return Callee()
         return callee
 
     def _may_fit(self, call: Expression, receiver: Value) -> bool:
         """Whether an overload takes that many arguments. Not every conversion is known."""
-        rules, place = self._rules, self._places[call.origin]
+        rules, place = self.rules, self.places[call.origin]
         is_bare = call.operands[0] == NOTHING
         groups = (
             rules.find_functions(place, call.name)
@@ -105,8 +105,8 @@ class Calls(Evaluator):
         methods = [found for group in groups for found in group if found.member.parameters is not None]
         return bool(matches(rules, methods, arguments, call.keywords))
 
-    def _choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
-        place = self._places[call.origin]
+    def choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
+        place = self.places[call.origin]
         doubtful: list[Match] = []
         for group in groups:
             if group and group[0].member.parameters is None:
@@ -117,7 +117,7 @@ class Calls(Evaluator):
             candidates = list(filter(None, options))
             if len(candidates) > 1:
                 shown = [
-                    each for each in candidates if not self._rules.is_internal(place.path, each.match.found)
+                    each for each in candidates if not self.rules.is_internal(place.path, each.match.found)
                 ]
                 candidates = shown or candidates
             best = self._best(call, candidates, arguments)
@@ -132,15 +132,15 @@ class Calls(Evaluator):
         return all(each != MAYBE or argument.form != "unknown" for each, argument in pairs)
 
     def _is_callable(self, field: Found) -> bool:
-        type = self._rules.member_type(field, field.member.type)
-        return bool(self._rules.function_of(type)) or (
-            type.form != "builtin" and not self._rules.declaration(type)
+        type = self.rules.member_type(field, field.member.type)
+        return bool(self.rules.function_of(type)) or (
+            type.form != "builtin" and not self.rules.declaration(type)
         )
 
     def _candidate(
         self, call: Expression, place: Place, found: Found, arguments: Sequence[Type]
     ) -> _Candidate | None:
-        rules, member = self._rules, found.member
+        rules, member = self.rules, found.member
         if member.parameters is None or not rules.is_accessible(place, found):
             return None
         if (
@@ -150,7 +150,7 @@ class Calls(Evaluator):
         ):
             return None
         for match in matches(rules, [found], arguments, call.keywords):
-            bindings = self._bind(call, match)
+            bindings = self.bind_variables(call, match)
             if not call.types and not self._can_infer(match, arguments, bindings):
                 return None
             known = {name: type for name, type in bindings.items() if type != UNKNOWN}
@@ -178,26 +178,26 @@ class Calls(Evaluator):
             if argument.name not in (records.NULL, records.DEFAULT)
         ]
         if member.receiver:
-            typed.append(self._rules.resolve(match.found.place, member.receiver))
+            typed.append(self.rules.resolve(match.found.place, member.receiver))
         return all(any(_mentions(each, name) for each in typed) for name in bindings)
 
-    def _bind(self, call: Expression, match: Match) -> Bindings:
-        bindings = super()._bind(call, match)
+    def bind_variables(self, call: Expression, match: Match) -> Bindings:
+        bindings = super().bind_variables(call, match)
         for operand, parameter in zip(call.operands[1:], match.parameters, strict=False) if bindings else ():
-            if (function := self._lambda(operand)) and (wanted := self._rules.function_of(parameter)):
+            if (function := self._lambda(operand)) and (wanted := self.rules.function_of(parameter)):
                 for pattern, written in zip(wanted, function.types, strict=False):
                     infer(
-                        self._rules,
+                        self.rules,
                         pattern,
-                        self._rules.resolve(self._places[call.origin], written),
+                        self.rules.resolve(self.places[call.origin], written),
                         bindings,
                     )
         return bindings
 
     def _lambda(self, index: int) -> Expression | None:
         return (
-            self._expressions[index]
-            if index != NOTHING and self._expressions[index].operation == "lambda"
+            self.expressions[index]
+            if index != NOTHING and self.expressions[index].operation == "lambda"
             else None
         )
 
@@ -209,19 +209,19 @@ class Calls(Evaluator):
 
     def _takes_lambda(self, operand: int, parameter: Type) -> bool:
         function = self._lambda(operand)
-        wanted = self._rules.function_of(parameter) if function else None
+        wanted = self.rules.function_of(parameter) if function else None
         if function is None or not wanted:
             return True
-        place = self._places[function.origin]
+        place = self.places[function.origin]
         for written, type in zip(function.types, wanted, strict=False):
             if (
-                self._rules.standard_fit(self._rules.resolve(place, written), self._rules.erase(type)) == NO
+                self.rules.standard_fit(self.rules.resolve(place, written), self.rules.erase(type)) == NO
                 and type.name != BY_REFERENCE
             ):
                 return False
         if wanted[-1] == _VOID:
             return True
-        return self._gives(function) != _VOID and fit(self._rules, self._gives(function), wanted[-1]) != NO
+        return self._gives(function) != _VOID and fit(self.rules, self._gives(function), wanted[-1]) != NO
 
     def _best(
         self, call: Expression, candidates: list[_Candidate], arguments: Sequence[Type]
@@ -252,7 +252,7 @@ class Calls(Evaluator):
         return _BETTER in verdicts or _tie_rank(one) < _tie_rank(other)
 
     def _compare(self, operand: int, argument: Type, ours: Type, theirs: Type) -> int:
-        rules, argument = self._rules, plain(argument)
+        rules, argument = self.rules, plain(argument)
         if ours == theirs or ours.form == theirs.form == "variable":
             return _SAME
         if argument.name.startswith(LAMBDA):
@@ -273,7 +273,7 @@ class Calls(Evaluator):
         return _NEITHER if narrows == widens else _BETTER if narrows else _WORSE
 
     def _compare_functions(self, function: Expression | None, ours: Type, theirs: Type) -> int:
-        one, other = self._rules.function_of(ours), self._rules.function_of(theirs)
+        one, other = self.rules.function_of(ours), self.rules.function_of(theirs)
         if not one or not other or function is None or one[:-1] != other[:-1]:
             return _UNSURE
         gives = self._gives(function)

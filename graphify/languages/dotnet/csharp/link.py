@@ -13,25 +13,25 @@ from .rules import CSharp
 
 class _Linker(Linker):
     rules: CSharp
+    evaluator_type = Calls
 
     def __init__(self, rules: CSharp, path: str, body: bytes, links: Links) -> None:
         super().__init__(rules, path, body, links)
-        self.evaluator = Calls(rules, self.body.expressions, self.places)
         # The files whose extension methods are called, each with the namespace of those.
         self._extending: set[tuple[str, str]] = set()
 
-    def _call(self, call: Expression, callee: Callee) -> None:
+    def link_call(self, call: Expression, callee: Callee) -> None:
         found = callee.matches[0].found if len(callee.matches) == 1 else None
         if found and found.member.parameters is None:
             # What a delegate in a field runs is not known.
             for target in self.rules.member_targets(found) if found.path else ():
                 self.links.add(
-                    self.sources[call.origin], target, "references", call.line, self._is_inferred(call)
+                    self.sources[call.origin], target, "references", call.line, self.is_inferred(call)
                 )
             callee = Callee()
         elif found and found.path and found.member.receiver:
             self._extending.add((found.path, found.member.scope.namespace))
-        super()._call(call, callee)
+        super().link_call(call, callee)
 
     def link_namespaces(self) -> None:
         """A namespace has no node, so its `using` stands for the files that are used through it."""
