@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from graphify.languages.typed.extraction import COMPARISONS, Extractor
 from graphify.languages.typed.records import NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 from .declarators import Declarators, Declared, Name, Written
 from .records import POINTER
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
-_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _LISTS = ("argument_list", "initializer_list")
 _BOOL = builtin_ref("bool")
 
@@ -18,11 +18,7 @@ _BOOL = builtin_ref("bool")
 class Code(Declarators):
     is_cpp = False
 
-    def on_compound_statement(self, node: Node) -> int:
-        with self.block():
-            return self.walk(node)
-
-    on_for_statement = on_if_statement = on_while_statement = on_compound_statement
+    on_compound_statement = on_for_statement = on_if_statement = on_while_statement = Extractor.walk_block
     on_switch_statement = on_compound_statement
 
     def on_catch_clause(self, node: Node) -> int:
@@ -34,7 +30,7 @@ class Code(Declarators):
         with self.block():
             self.visit_field(node, "initializer")
             item = self.emit("operator", "for", [self.visit_field(node, "right")])
-            declared = self.declared(node.child_by_field_name("declarator"), self.base_type(node))
+            declared = self.declared(node.child_by_field_name("declarator"), self.field_type(node))
             self._bind(declared, item)
             return self.visit_field(node, "body")
 
@@ -53,10 +49,6 @@ class Code(Declarators):
     on_attribute_declaration = on_attribute_specifier
 
     # Locals.
-
-    def base_type(self, declaration: Node) -> TypeRef:
-        node = declaration.child_by_field_name("type")
-        return self.mention(self.type_of(node), node) if node else UNWRITTEN
 
     def bind_parameters(self, parameters: Sequence[Written]) -> None:
         for parameter in parameters:
@@ -129,7 +121,7 @@ class Code(Declarators):
         return self.emit("member", self.text(field), [receiver], at=field)
 
     def on_type_descriptor(self, node: Node) -> int:
-        return self.typed(self.mention(self.type_of(node), node))
+        return self.typed(self.written_type(node))
 
     # Calls.
 
@@ -148,7 +140,7 @@ class Code(Declarators):
         if len(name.parts) > 1:
             receiver = self._qualifier(name)
         elif is_member:
-            receiver = self.emit("typed", types=(UNWRITTEN,)) if receiver == NOTHING else receiver
+            receiver = self.as_receiver(receiver)
         elif label in _CASTS:
             return self.typed(types[0]) if types else NOTHING
         elif (local := self.local(label)) is not None:
@@ -166,7 +158,7 @@ class Code(Declarators):
         return self._instance(node, "value")
 
     def _instance(self, node: Node, field: str) -> int:
-        written, type = node.child_by_field_name("type"), self.base_type(node)
+        written, type = node.child_by_field_name("type"), self.field_type(node)
         arguments = [self.visit(each) for each in self.parts(node.child_by_field_name(field))]
         if written is None or not self.is_cpp or type.form not in ("named", "local"):
             return self.typed(type)
@@ -186,10 +178,7 @@ class Code(Declarators):
 
     # Operators and literals.
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        return [NOTHING, *map(self.visit, self.parts(node))][-1]
-
-    on_comma_expression = on_parenthesized_expression
+    on_parenthesized_expression = on_comma_expression = Extractor.last_value
 
     def on_cast_expression(self, node: Node) -> int:
         self.visit_field(node, "value")
@@ -218,7 +207,7 @@ class Code(Declarators):
         values = [self.visit_field(node, "left"), self.visit_field(node, "right")]
         if not self.is_cpp:
             return NOTHING
-        is_test = self.text(node.child_by_field_name("operator")) in _COMPARISONS
+        is_test = self.text(node.child_by_field_name("operator")) in COMPARISONS
         return self.typed(_BOOL) if is_test else self.emit("operator", "+", values)
 
     def _literal(self, type: TypeRef) -> int:

@@ -1,7 +1,5 @@
 """Reads a file of C or C++: its includes, namespaces and types."""
 
-from functools import cache
-
 from msgspec import msgpack
 from tree_sitter import Node, Parser
 
@@ -18,6 +16,7 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
+from graphify.languages.typed.walk import parser_of
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
@@ -30,17 +29,13 @@ from .records import LOCAL_USINGS, OUTLINE, QUALIFIER, Extra, Outline, join
 _MAX_NAMESPACE = 500
 
 
-@cache
-def _parser(is_cpp: bool) -> Parser:
-    return Parser(syntax.grammar("tree_sitter_cpp" if is_cpp else "tree_sitter_c"))
-
-
 def _extract(data: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
     source = text.normalise(data)
     file = Preprocessed(source)
     is_open = is_cpp is None
     is_cpp = file.looks_like_cpp() if is_cpp is None else is_cpp
-    facts = Declarations(source, file, is_cpp).extract(_parser(is_cpp), limits)
+    parser = parser_of("tree_sitter_cpp" if is_cpp else "tree_sitter_c")
+    facts = Declarations(source, file, is_cpp).extract(parser, limits)
     if is_open and not is_cpp and facts.diagnostic:
         as_cpp = _extract(source, limits, True)
         return facts if as_cpp.diagnostic else as_cpp

@@ -36,7 +36,7 @@ class _Evaluator(Evaluator):
     def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
         """A free function is also looked for in the namespaces of its arguments' types."""
         rules, path = self.rules, self.places[call.origin].path
-        arguments = [self.value(each).type for each in call.operands[1:]]
+        arguments = self.argument_types(call)
         types = [each for argument in arguments for each in (argument, *argument.arguments)]
         spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
         known = [match.found for match in callee.matches]
@@ -71,13 +71,12 @@ class _Linker(Linker):
             return
         pointers = [each.found for each in callee.matches if each.found.member.parameters is None]
         # What a pointer to a function holds is not known.
-        for target in [target for each in pointers for target in self.rules.member_targets(each)]:
-            self.links.add(self.sources[call.origin], target, "references", call.line, self.is_inferred(call))
+        self.refer(call, self.rules.targets_of(pointers))
         super().link_call(call, Callee() if pointers else callee)
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
         if all("macro" in match.found.member.flags for match in callee.matches):
-            return [target for match in callee.matches for target in self.rules.member_targets(match.found)]
+            return self.rules.targets_of(match.found for match in callee.matches)
         return super().chosen_targets(callee)
 
 
@@ -89,10 +88,9 @@ def _absent(path: str, include: Include) -> Target:
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     extra = _EXTRA.decode(decode_body(body).extra)
+    linker = _Linker((Cpp if extra.is_cpp else C)(lookup, path), path, body, links)
     for include, line in extra.includes:
         found = find_include(lookup, path, include, build_of(lookup, path).folders)
         target = lookup.file_target(found.path) if found else _absent(path, include)
-        if target.id != file_id(path):
-            links.add(file_id(path), target, "imports", line, bool(found and found.inferred))
-    rules = (Cpp if extra.is_cpp else C)(lookup, path)
-    _Linker(rules, path, body, links).link()
+        linker.add_import(target, line, inferred=bool(found and found.inferred))
+    linker.link()

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from graphify.languages.typed.hierarchy import Hierarchy
+from graphify.languages.typed.nearness import closest
 from graphify.languages.typed.records import WILDCARD, Scope, TypeRef
 from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, declared
-from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 from .includes import Unit, unit_of
@@ -16,12 +16,7 @@ _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 
 def nearest(path: str, others: Sequence[str]) -> list[str]:
     """The file itself, or else the files that share the most folders with it."""
-    if path in others:
-        return [path]
-    for folder in paths.ancestors(path):
-        if below := [other for other in others if other.startswith(paths.child(folder, ""))]:
-            return below
-    return []
+    return [path] if path in others else closest(path, others)
 
 
 def namespace(name: str) -> Type:

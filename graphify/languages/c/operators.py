@@ -103,7 +103,7 @@ def _may_convert(types: Hierarchy, type: Type) -> bool:
     """Whether a type may have bases or conversion operators that are not followed."""
     if type.form != "declared":
         return type.form not in ("builtin", "outside")
-    return any(map(types.is_open, types.ancestors(type))) or bool(types.members(type, "operator"))
+    return types.has_open_ancestor(type) or bool(types.members(type, "operator"))
 
 
 def _convert_by_user(types: Hierarchy, argument: Type, parameter: Type) -> int:

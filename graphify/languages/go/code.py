@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.languages.typed.extraction import COMPARISONS, Extractor
+from graphify.languages.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 
 from .records import KEY, QUALIFIER, SPREADS
 from .written import DOTTED, INDEXED, NAMES, Slot, Written, function_type
 
-_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _TYPE_LIKE = (*NAMES, *DOTTED, *INDEXED, "unary_expression")
 _MAY_SPREAD = ("call_expression", "type_conversion_expression")
@@ -18,11 +18,7 @@ _MAY_SPREAD = ("call_expression", "type_conversion_expression")
 class Code(Written):
     # Statements.
 
-    def on_block(self, node: Node) -> int:
-        with self.block():
-            return self.walk(node)
-
-    on_if_statement = on_for_statement = on_expression_switch_statement = on_block
+    on_block = on_if_statement = on_for_statement = on_expression_switch_statement = Extractor.walk_block
     on_expression_case = on_default_case = on_communication_case = on_block
 
     def function_body(self, node: Node, slots: Sequence[Slot]) -> None:
@@ -31,9 +27,6 @@ class Code(Written):
             self.bind(slot.name, self.typed(builtin_ref(ARRAY, slot.type) if slot.is_variadic else slot.type))
         if body := node.child_by_field_name("body"):
             self.walk(body)
-
-    def operator(self, name: str, *operands: int) -> int:
-        return self.emit("operator", name, operands) if max(operands) != NOTHING else NOTHING
 
     def value_for(self, position: int, count: int, values: Sequence[int]) -> int:
         """What one of `count` names gets from the right side of its declaration."""
@@ -105,11 +98,8 @@ class Code(Written):
 
     on_qualified_type = on_selector_expression
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        values = [self.visit(part) for part in self.parts(node)]
-        return values[0] if values else NOTHING
-
-    on_parenthesized_type = on_slice_expression = on_literal_element = on_parenthesized_expression
+    on_parenthesized_expression = on_parenthesized_type = Extractor.first_value
+    on_slice_expression = on_literal_element = Extractor.first_value
 
     def on_unary_expression(self, node: Node) -> int:
         operand, sign = self.visit_field(node, "operand"), self.text(node.child_by_field_name("operator"))
@@ -118,7 +108,7 @@ class Code(Written):
     def on_binary_expression(self, node: Node) -> int:
         left, right = self.visit_field(node, "left"), self.visit_field(node, "right")
         sign = self.text(node.child_by_field_name("operator"))
-        if sign in _TESTS:
+        if sign in COMPARISONS:
             return NOTHING
         return left if sign in ("<<", ">>") else self.operator("either", left, right)
 
@@ -183,7 +173,7 @@ class Code(Written):
         receiver, name = NOTHING, function
         if function and function.type in DOTTED:
             receiver, name = self._selection(function)
-            receiver = self.emit("typed", types=(UNWRITTEN,)) if receiver == NOTHING else receiver
+            receiver = self.as_receiver(receiver)
         elif function is None or function.type not in NAMES or self.local(self.text(function)) is not None:
             return self._call_of_value(self.visit(function), written)
         arguments = [self.visit(each) for each in written]

@@ -1,13 +1,12 @@
 """Reads the declarations of a Go file, and publishes them."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from msgspec import msgpack
 from msgspec.structs import replace
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from graphify.languages import syntax, text
+from graphify.languages import text
 from graphify.languages.typed.records import (
     NOTHING,
     UNWRITTEN,
@@ -20,6 +19,7 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
+from graphify.languages.typed.walk import parser_of
 from graphify.model.facts import Facts, Parameter, Signature
 from graphify.model.settings import Limits
 
@@ -31,13 +31,8 @@ from .written import DOTTED, NAMES, Slot, bare_name, result_of
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(syntax.grammar("tree_sitter_go"))
-
-
 def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(_parser(), limits)
+    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_go"), limits)
 
 
 class Declarations(Code):
@@ -176,16 +171,13 @@ class Declarations(Code):
             Parameter(
                 f"#{position}" if each == "_" else each,
                 "variadic" if declaration.type.startswith("variadic") else "positional_only",
-                annotation=self._one_line(declaration.child_by_field_name("type")),
+                annotation=self.one_line(declaration.child_by_field_name("type")),
             )
             for position, (each, declaration) in enumerate(written, 1)
         ]
-        signature = Signature(tuple(parameters), self._one_line(result))
+        signature = Signature(tuple(parameters), self.one_line(result))
         end = body.start_byte if body else None
         return self.define(name, label, "function" if name == label else "method", node, end, signature)
-
-    def _one_line(self, node: Node | None) -> str:
-        return self.header(node.start_byte, node.end_byte) if node else ""
 
     def _member(
         self,

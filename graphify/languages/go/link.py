@@ -1,13 +1,11 @@
 """Go's linker. One name may have a declaration for each build, and then an edge goes to each."""
 
-from collections.abc import Sequence
-
 from msgspec import msgpack
 
 from graphify.languages.typed.evaluate import Callee
 from graphify.languages.typed.link import Linker
 from graphify.languages.typed.records import NOTHING, Expression, Member
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, declared
+from graphify.languages.typed.types import UNKNOWN, Place, Type, Value, declared
 from graphify.model import paths
 from graphify.model.ids import Target, file_id, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Relation
@@ -42,11 +40,9 @@ class GoLinker(Linker):
                 continue
             files = [path for path in used if paths.parent(path) == package.path]
             files = files or list(rules.importable(package.path))
-            targets = [rules.lookup.file_target(path) for path in files if path != self.path]
+            self.import_files(files, line)
             if not files and rules.is_read(package.path):
-                targets = [placeholder(file_id(package.path))]
-            for target in targets:
-                self.links.add(file_id(self.path), target, "imports", line)
+                self.add_import(placeholder(file_id(package.path)), line)
 
     def link_interfaces(self) -> None:
         rules = self.rules
@@ -62,27 +58,18 @@ class GoLinker(Linker):
     def link_overrides(self, method: Member, line: int) -> None:
         rules, source = self.rules, symbol_id(self.path, method.definition)
         owner = rules.resolve(Place(self.path, method.scope), method.receiver) if method.receiver else UNKNOWN
-        for target in self._targets(Satisfaction(rules, self.path).implemented(owner, method.name)):
+        for target in self.rules.targets_of(Satisfaction(rules, self.path).implemented(owner, method.name)):
             self.links.add(source, target, "overrides", line, inferred=True)
 
     def link_type(self, origin: int, type: Type, relation: Relation, line: int) -> None:
         for variant in self.rules.variants(self.path, type):
             super().link_type(origin, variant, relation, line)
 
-    def _targets(self, members: Sequence[Found]) -> list[Target]:
-        return list(dict.fromkeys(each for found in members for each in self.rules.member_targets(found)))
-
     def _absent(self, expression: Expression) -> Target | None:
         if not expression.operands or expression.operands[0] == NOTHING:
             return self.rules.absent_function(self.places[expression.origin], expression.name)
         receiver = self.evaluator.value(expression.operands[0]).type
         return self.rules.absent_from(self.path, receiver, expression.name.removeprefix(KEY))
-
-    def _refer(self, expression: Expression, targets: Sequence[Target]) -> None:
-        source, inferred = self.sources[expression.origin], self.is_inferred(expression)
-        for target in targets:
-            if target.id != source:
-                self.links.add(source, target, "references", expression.line, inferred)
 
     def link_use(self, index: int, expression: Expression) -> None:
         rules, value, place = self.rules, self.evaluator.value(index), self.places[expression.origin]
@@ -94,25 +81,27 @@ class GoLinker(Linker):
             groups = (
                 rules.find_methods(place, receiver, name) if receiver else rules.find_functions(place, name)
             )
-            self._refer(
-                expression, self._targets([each for group in groups for each in group] or [value.found])
+            self.refer(
+                expression,
+                self.rules.targets_of([each for group in groups for each in group] or [value.found]),
             )
         elif expression.count != QUALIFIER and (absent := self._absent(expression)):
             # The fields of outside types are too many to be worth a node each.
             is_wanted = absent.shared == "placeholder" or receiver is None or receiver.static
-            self._refer(expression, [absent] if is_wanted else [])
+            self.refer(expression, [absent] if is_wanted else [])
 
     def link_call(self, call: Expression, callee: Callee) -> None:
         members, receiver = [match.found for match in callee.matches], self.evaluator.value(call.operands[0])
-        named = self._named(call, receiver) if not members else Value()
+        may_be_type = not members and (call.operands[0] == NOTHING or receiver.static)
+        named = self.evaluator.uncalled(call) if may_be_type else Value()
         if named.static:
             # A conversion runs no code.
             self.link_type(call.origin, named.type, "references", call.line)
             return
         if call.types and members and members[0].member.parameters is None:
-            self._refer(call, self._targets(members))
+            self.refer(call, self.rules.targets_of(members))
             return
-        targets = self._targets(members) if members else [*filter(None, [self._absent(call)])]
+        targets = self.rules.targets_of(members) if members else [*filter(None, [self._absent(call)])]
         if members and not targets and call.operands[0] == NOTHING:
             return
         # In `T.Method(x)` the receiver is an argument.
@@ -120,9 +109,3 @@ class GoLinker(Linker):
         arguments = None if is_unbound or call.count == SPREADS else Arguments(len(call.operands) - 1)
         source, inferred = self.sources[call.origin], self.is_inferred(call)
         self.links.call(source, targets, call.name, call.line, call.column, arguments, inferred)
-
-    def _named(self, call: Expression, receiver: Value) -> Value:
-        place = self.places[call.origin]
-        if call.operands[0] == NOTHING:
-            return self.rules.find_name(place, call.name)
-        return self.rules.find_member(place, receiver, call.name) if receiver.static else Value()

@@ -4,13 +4,10 @@ from abc import ABC, abstractmethod
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.languages.typed.extraction import COMPARISONS, MAX_TYPE_DEPTH, Extractor
 from graphify.languages.typed.records import ARRAY, CONSTRUCTOR, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_type")
-_NAMES = ("type_identifier", "identifier")
-_DOTTED = ("scoped_type_identifier", "scoped_identifier", "field_access", "generic_type")
-_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _BOOLEAN = builtin_ref("boolean")
 
 
@@ -24,6 +21,8 @@ class Code(Extractor, ABC):
         rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|"""[\s\S]*?(?<!\\)"""|"(?:\\.|[^"\\\n])*"|'
         + rb"'(?:\\.|[^'\\\n])+'"
     )
+    name_nodes = ("type_identifier", "identifier")
+    dotted_nodes = ("scoped_type_identifier", "scoped_identifier", "field_access", "generic_type")
     # What the method being read returns.
     result = UNWRITTEN
 
@@ -31,13 +30,6 @@ class Code(Extractor, ABC):
     def anonymous_class(self, base: TypeRef, node: Node, body: Node) -> TypeRef: ...
 
     # Types.
-
-    def dotted(self, node: Node | None) -> list[Node]:
-        """The names in `a.b.C<T>.D`."""
-        if node is None or node.type in _NAMES:
-            return [node] if node else []
-        parts = self.parts(node) if node.type in _DOTTED else []
-        return [name for part in parts for name in self.dotted(part)]
 
     def type_of(self, node: Node | None, depth: int = 0) -> TypeRef:
         if node is None or depth > MAX_TYPE_DEPTH:
@@ -64,9 +56,6 @@ class Code(Extractor, ABC):
             type = builtin_ref(ARRAY, type)
         return type
 
-    def written_type(self, node: Node | None) -> TypeRef:
-        return self.mention(self.type_of(node), node) if node else UNWRITTEN
-
     def on_type_identifier(self, node: Node) -> int:
         return self.emit("type", types=(self.written_type(node),))
 
@@ -84,11 +73,8 @@ class Code(Extractor, ABC):
 
     # Statements.
 
-    def on_block(self, node: Node) -> int:
-        with self.block():
-            return self.walk(node)
-
-    on_for_statement = on_catch_clause = on_switch_block = on_switch_rule = on_constructor_body = on_block
+    on_block = on_for_statement = on_catch_clause = on_constructor_body = Extractor.walk_block
+    on_switch_block = on_switch_rule = Extractor.walk_block
 
     def on_try_with_resources_statement(self, node: Node) -> int:
         parts = self.parts(node)
@@ -100,7 +86,7 @@ class Code(Extractor, ABC):
         return NOTHING
 
     def on_local_variable_declaration(self, node: Node) -> int:
-        type = self.written_type(node.child_by_field_name("type"))
+        type = self.field_type(node)
         for declarator in node.children_by_field_name("declarator"):
             self._declare(declarator, self.with_dimensions(type, declarator))
         return NOTHING
@@ -120,7 +106,7 @@ class Code(Extractor, ABC):
             self.bind(name, value)
 
     def on_enhanced_for_statement(self, node: Node) -> int:
-        type = self.with_dimensions(self.written_type(node.child_by_field_name("type")), node)
+        type = self.with_dimensions(self.field_type(node), node)
         items = self.visit_field(node, "value")
         with self.block():
             item = self.emit("operator", "for", [items]) if type == UNWRITTEN else self.typed(type)
@@ -145,7 +131,7 @@ class Code(Extractor, ABC):
     def on_if_statement(self, node: Node) -> int:
         # What a pattern binds is in scope after the statement only if the test is a negation.
         condition = node.child_by_field_name("condition")
-        return self.walk(node) if "!" in self.text(condition).replace("!=", "") else self.on_block(node)
+        return self.walk(node) if "!" in self.text(condition).replace("!=", "") else self.walk_block(node)
 
     def on_switch_label(self, node: Node) -> int:
         # A bare name here is a constant of the enum that is switched on, whatever else is in scope.
@@ -154,12 +140,7 @@ class Code(Extractor, ABC):
                 self.visit(part)
         return NOTHING
 
-    def on_labeled_statement(self, node: Node) -> int:
-        for part in self.parts(node)[1:]:
-            self.visit(part)
-        return NOTHING
-
-    on_break_statement = on_continue_statement = on_labeled_statement
+    on_labeled_statement = on_break_statement = on_continue_statement = Extractor.walk_past_label
 
     def on_return_statement(self, node: Node) -> int:
         for part in self.parts(node):
@@ -183,11 +164,7 @@ class Code(Extractor, ABC):
     def on_super(self, node: Node) -> int:
         return self.emit("base")
 
-    def on_parenthesized_expression(self, node: Node) -> int:
-        values = [self.visit(part) for part in self.parts(node)]
-        return values[0] if values else NOTHING
-
-    on_update_expression = on_parenthesized_expression
+    on_parenthesized_expression = on_update_expression = Extractor.first_value
 
     def on_field_access(self, node: Node) -> int:
         field = node.child_by_field_name("field")
@@ -200,8 +177,7 @@ class Code(Extractor, ABC):
         receiver = self.visit(written)
         if any(part.type == "super" and part != written for part in node.named_children):
             return self.emit("operator", "super", [receiver])
-        # NOTHING would make it a bare call.
-        return self.emit("operator") if written and receiver == NOTHING else receiver
+        return self.as_receiver(receiver) if written else NOTHING
 
     def arguments(self, node: Node) -> list[int]:
         return [self.visit(argument) for argument in self.parts(node.child_by_field_name("arguments"))]
@@ -289,7 +265,7 @@ class Code(Extractor, ABC):
     def on_binary_expression(self, node: Node) -> int:
         operator = self.text(node.child_by_field_name("operator"))
         operands = [self.visit_field(node, "left"), self.visit_field(node, "right")]
-        return self.typed(_BOOLEAN) if operator in _TESTS else self.emit("operator", operator, operands)
+        return self.typed(_BOOLEAN) if operator in COMPARISONS else self.emit("operator", operator, operands)
 
     def on_unary_expression(self, node: Node) -> int:
         return self.emit("operator", "-", [self.visit_field(node, "operand")])

@@ -1,12 +1,11 @@
 """Reads Java's packages, imports, types and members."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from msgspec.structs import replace
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from graphify.languages import syntax, text
+from graphify.languages import text
 from graphify.languages.typed.records import (
     ARRAY,
     CONSTRUCTOR,
@@ -21,7 +20,9 @@ from graphify.languages.typed.records import (
     TypeDeclaration,
     TypeRef,
     builtin_ref,
+    within,
 )
+from graphify.languages.typed.walk import is_broken, parser_of
 from graphify.model.facts import Facts, Parameter, Signature
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
@@ -37,13 +38,8 @@ _IMPLICIT_BASES = {"record_declaration": "Record", "annotation_type_declaration"
 _OBJECT_METHODS = ("equals", "hashCode", "toString")
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(syntax.grammar("tree_sitter_java"))
-
-
 def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(_parser(), limits)
+    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_java"), limits)
 
 
 class Declarations(Code):
@@ -85,7 +81,7 @@ class Declarations(Code):
             self.bind_type(label, TypeRef("local", (definition,)))
         if self.current and (plain := self.qualify(label)) != definition and plain not in self._types:
             self.interface.add_entry(NUMBERED_TYPE + plain, definition)
-        key = None if self.current else self._qualified(definition)
+        key = None if self.current else within(self.scope.namespace, definition)
         with self.inside(definition):
             self._modifiers(node)
             variables = self._variables(node)
@@ -106,9 +102,6 @@ class Declarations(Code):
             self._type_body(node, body)
         return TypeRef("local", (definition,))
 
-    def _qualified(self, definition: str) -> str:
-        return f"{self.scope.namespace}.{definition}" if self.scope.namespace else definition
-
     def _declare_type(
         self,
         variables: tuple[TypeRef, ...],
@@ -117,12 +110,12 @@ class Declarations(Code):
         body: Node,
         key: str | None,
     ) -> None:
-        # Members may be lost to a syntax error between them, or be added by an annotation processor.
-        if self._has_generated_members or any(child.is_error or child.is_missing for child in body.children):
+        # An annotation processor may add members.
+        if self._has_generated_members or is_broken(body):
             flags = (*flags, "open")
         name = self.current
         self._types[name] = TypeDeclaration(
-            name, self._qualified(name), self.scope, variables, (*bases,), flags
+            name, within(self.scope.namespace, name), self.scope, variables, (*bases,), flags
         )
         self.interface.add_type(self._types[name], key)
 
@@ -149,20 +142,7 @@ class Declarations(Code):
             if self.definitions[owner].parent not in ("", self._types[owner].scope.owner):
                 self._hide_locals(body)
             if node.type == "enum_declaration":
-                own = TypeRef("local", (owner,))
-                self._add(
-                    Member("values", "", self.scope, builtin_ref(ARRAY, own), (), flags=("static", "public"))
-                )
-                self._add(
-                    Member(
-                        "valueOf",
-                        "",
-                        self.scope,
-                        own,
-                        (Formal(standard("String")),),
-                        flags=("static", "public"),
-                    )
-                )
+                self._enum_members()
             if components := node.child_by_field_name("parameters"):
                 self._components[owner] = components
             self.walk(body)
@@ -170,6 +150,11 @@ class Declarations(Code):
                 self._record_members(components)
             if node.type == "interface_declaration" and len(abstract := self._abstract.get(owner, [])) == 1:
                 self._add(replace(abstract[0], name=INVOKE))
+
+    def _enum_members(self) -> None:
+        own, flags = TypeRef("local", (self.scope.owner,)), ("static", "public")
+        self._add(Member("values", "", self.scope, builtin_ref(ARRAY, own), (), flags=flags))
+        self._add(Member("valueOf", "", self.scope, own, (Formal(standard("String")),), flags=flags))
 
     def _hide_locals(self, body: Node) -> None:
         """The fields of a class inside a method hide the locals of that method."""
@@ -199,17 +184,10 @@ class Declarations(Code):
             parts = {part.type: part for part in self.parts(parameter)}
             name = self.text(parts.get("type_identifier"))
             declared[name] = self.parts(parts.get("type_bound"))
-            self.bind_type(name, TypeRef("variable", (name,)))
-        # Each is read while its siblings have no bounds, so that bounds do not nest without end.
-        variables = tuple(
-            TypeRef("variable", (name,), (*map(self._bound, bounds),)) for name, bounds in declared.items()
-        )
-        for variable in variables:
-            self.bind_type(variable.parts[0], variable)
-        return variables
+        return self.bind_type_variables(declared, self._bounds)
 
-    def _bound(self, node: Node) -> TypeRef:
-        return _shallow(self.written_type(node), 3)
+    def _bounds(self, nodes: Sequence[Node]) -> list[TypeRef]:
+        return [_shallow(self.written_type(node), 3) for node in nodes]
 
     def _modifiers(self, node: Node) -> tuple[str, ...]:
         modifiers = next((part for part in node.named_children if part.type == "modifiers"), None)
@@ -237,7 +215,7 @@ class Declarations(Code):
             )
             with self.inside(definition):
                 flags = self._modifiers(node) + (("static",) if node.type == "constant_declaration" else ())
-                type = self.with_dimensions(self.written_type(node.child_by_field_name("type")), declarator)
+                type = self.with_dimensions(self.field_type(node), declarator)
                 self._add(Member(label, definition, self.scope, type, flags=flags))
                 self.expect(self.visit(value), self.typed(type))
         return NOTHING
@@ -273,7 +251,7 @@ class Declarations(Code):
             each for each in self.parts(listed) if each.type in ("formal_parameter", "spread_parameter")
         ]
         result = node.child_by_field_name("type")
-        signature = Signature(tuple(map(self._described, parameters)), self._one_line(result))
+        signature = Signature(tuple(map(self._described, parameters)), self.one_line(result))
         full = self.qualify(f"{label}({','.join(map(self._erased, parameters))})")
         line = name.start_point[0] + 1
         definition = self.define(
@@ -296,7 +274,7 @@ class Declarations(Code):
 
     def _method(self, node: Node, name: str, parameters: Sequence[Node]) -> Member:
         flags, variables = self._modifiers(node), self._variables(node)
-        result = self.with_dimensions(self.written_type(node.child_by_field_name("type")), node)
+        result = self.with_dimensions(self.field_type(node), node)
         self.visit(next((part for part in node.named_children if part.type == "throws"), None))
         self.visit_field(node, "value")
         formals = []
@@ -309,12 +287,9 @@ class Declarations(Code):
             self.bind(self.text(named.child_by_field_name("name")), value)
         return Member(name, self.current, self.scope, result, tuple(formals), variables, flags)
 
-    def _one_line(self, node: Node | None) -> str:
-        return self.header(node.start_byte, node.end_byte) if node else ""
-
     def _described(self, parameter: Node) -> Parameter:
         written, named = self.formal(parameter)
-        name, annotation = self.text(named.child_by_field_name("name")), self._one_line(written)
+        name, annotation = self.text(named.child_by_field_name("name")), self.one_line(written)
         is_variadic = parameter.type == "spread_parameter"
         return Parameter(name, "variadic" if is_variadic else "positional_only", annotation=annotation)
 
@@ -325,7 +300,7 @@ class Declarations(Code):
         while written and written.type in ("array_type", "annotated_type"):
             suffix = ARRAY * self.dimensions(written) + suffix
             written = written.child_by_field_name("element") or self.parts(written)[-1]
-        return (".".join(map(self.text, self.dotted(written))) or self._one_line(written)) + suffix
+        return (".".join(map(self.text, self.dotted(written))) or self.one_line(written)) + suffix
 
 
 def _shallow(type: TypeRef, room: int) -> TypeRef:

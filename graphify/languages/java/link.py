@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from graphify.languages.typed.link import Linker
-from graphify.languages.typed.overloads import LAMBDA, fit
+from graphify.languages.typed.overloads import common_type
 from graphify.languages.typed.records import ARRAY, WILDCARD, Import, TypeRef
-from graphify.languages.typed.rules import CONVERTED, NO, WIDENED, Groups, Rules
+from graphify.languages.typed.rules import CONVERTED, NO, Groups, Rules
 from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, builtin
-from graphify.model.ids import Target, external, file_id
+from graphify.model.ids import Target, external
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
 
@@ -66,9 +66,7 @@ class Java(Names, Rules):
         holders = holders or self._static_sources(place.path, name)
         if not holders:
             sources = around + self._static_sources(place.path, WILDCARD)
-            holders = [type for type in sources if any(map(self.is_open, self.ancestors(type)))] or around[
-                -1:
-            ]
+            holders = [type for type in sources if self.has_open_ancestor(type)] or around[-1:]
         return self.absent_member(holders[0], name) if len(holders) == 1 else None
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
@@ -113,13 +111,10 @@ class Java(Names, Rules):
 
     def _common(self, types: Sequence[Type]) -> Type:
         """The one among the types that all the others are, or else their nearest common class."""
-        if not types or any(type.name.startswith(LAMBDA) for type in types):
+        if not types:
             return UNKNOWN
         classes = (each for each in self.ancestors(types[0])[1:-1] if not self.has_flag(each, "interface"))
-        for type in (*types, *classes):
-            if all(each == type or fit(self, each, type) <= WIDENED for each in types):
-                return type
-        return UNKNOWN
+        return common_type(self, types, classes)
 
     def convert(self, argument: Type, parameter: Type) -> int | None:
         if conversions.is_primitive(argument) and not conversions.is_primitive(parameter):
@@ -151,7 +146,7 @@ class Java(Names, Rules):
     def _imported_members(self, type: Type, name: str) -> list[Target]:
         members = [found for found in self.members(type, name) if "static" in found.member.flags]
         if members:
-            return [target for found in members for target in self.member_targets(found)]
+            return self.targets_of(members)
         nested = self.nested(type, name)
         target = self.type_target(nested) if nested else self.absent_member(type, name)
         return [target] if target else []
@@ -167,8 +162,6 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         if imported.name != WILDCARD or rules.qualified(path, imported.parts).form != "namespace":
             continue
         used = [type.path for type in linker.named if type.name == f"{package}.{type.definition}"]
-        for other in used:
-            if other != path:
-                links.add(file_id(path), lookup.file_target(other), "imports", line)
+        linker.import_files(used, line)
         if not used and not rules.is_project_package(package):
-            links.add(file_id(path), external("java", package), "imports", line)
+            linker.add_import(external("java", package), line)

@@ -1,14 +1,13 @@
 """How Java finds a type: in the types around, then single imports, the package, and wildcard imports."""
 
-import os
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
 
 from graphify.languages.typed.hierarchy import Hierarchy
-from graphify.languages.typed.library import Library
-from graphify.languages.typed.records import WILDCARD, Import
+from graphify.languages.typed.library import Library, shipped
+from graphify.languages.typed.nearness import closest
+from graphify.languages.typed.records import WILDCARD, Import, within
 from graphify.languages.typed.types import UNKNOWN, Place, Type, declared
 from graphify.model import paths
 from graphify.model.ids import symbol_id
@@ -20,19 +19,10 @@ NUMBERED_TYPE = "numbered "
 _NAME = msgpack.Decoder(str)
 
 
-@cache
-def _jdk() -> Library:
-    with open(os.path.join(os.path.dirname(__file__), "jdk.txt"), encoding="utf-8") as table:
-        return Library(table.read())
-
-
-def _join(package: str, name: str) -> str:
-    return f"{package}.{name}" if package else name
-
-
-def _nearness(path: str, other: str) -> tuple[int, bool]:
-    shared = set(paths.ancestors(path)).intersection(paths.ancestors(other))
-    return len(shared), "/test/" not in f"/{other}"
+def _nearest(path: str, others: Sequence[str]) -> list[str]:
+    """Of those that are equally close, tests come second."""
+    near = closest(path, others)
+    return [other for other in near if "/test/" not in f"/{other}"] or near
 
 
 class Names(Hierarchy):
@@ -40,7 +30,7 @@ class Names(Hierarchy):
     top = OBJECT
 
     def library(self) -> Library:
-        return _jdk()
+        return shipped(__file__, "jdk.txt")
 
     def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
         first = self.visible_type(place, parts[0])
@@ -63,9 +53,11 @@ class Names(Hierarchy):
             if known := self._in_package(path, outer.name, name):
                 return known
             if not name[:1].isupper() or not outer.name:
-                return Type("namespace", _join(outer.name, name))
+                return Type("namespace", within(outer.name, name))
             folder = self._folder(path, outer.name)
-            return Type("outside", _join(outer.name, name)) if folder is None else self._missing(folder, name)
+            return (
+                Type("outside", within(outer.name, name)) if folder is None else self._missing(folder, name)
+            )
         if nested := self.nested(outer, name):
             return nested
         absent = self.absent_nested(outer, name)
@@ -76,19 +68,13 @@ class Names(Hierarchy):
         above, _, last = package.rpartition(".")
         for known, below in [(package, ""), (above, last)][: 1 + ("." in above)]:
             if declarers := self.index.declarers(f"package {known}"):
-                return paths.join(
-                    paths.parent(max(declarers, key=lambda other: _nearness(path, other))), below
-                )
+                return paths.join(paths.parent(_nearest(path, declarers)[0]), below)
         return None
 
     def absent_nested(self, outer: Type, name: str) -> Type | None:
         if outer.form in ("outside", "missing"):
             return Type(outer.form, f"{outer.name}.{name}")
-        if (
-            outer.form != "declared"
-            or any(map(self.is_open, self.ancestors(outer)))
-            or self.members(outer, name)
-        ):
+        if outer.form != "declared" or self.has_open_ancestor(outer) or self.members(outer, name):
             return None
         return Type("missing", symbol_id(outer.path, f"{outer.definition}.{name}"))
 
@@ -101,13 +87,13 @@ class Names(Hierarchy):
 
     def _in_package(self, path: str, package: str, name: str) -> Type | None:
         """Where several source roots declare it, the nearest wins. A tie gives UNKNOWN."""
-        qualified = _join(package, name)
+        qualified = within(package, name)
         found = self.index.types(qualified)
         if not found:
             return Type("outside", qualified) if qualified in self.library() else None
-        best = max(_nearness(path, other) for other, _ in found)
-        nearest = [each for each in found if _nearness(path, each[0]) == best]
-        return declared(*nearest[0]) if nearest[0][0] == nearest[-1][0] else UNKNOWN
+        near = _nearest(path, [other for other, _ in found])
+        nearest = [each for each in found if each[0] in near]
+        return declared(*nearest[0]) if near[0] == near[-1] else UNKNOWN
 
     def nested(self, outer: Type, name: str) -> Type | None:
         # The type's own come first and need no bases, one of which may be the very name in question.

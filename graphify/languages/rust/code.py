@@ -2,33 +2,21 @@
 
 from tree_sitter import Node
 
-from graphify.languages.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.languages.typed.extraction import COMPARISONS, Extractor
+from graphify.languages.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 
 from .records import TUPLE
-from .written import Written
+from .written import SCOPED, Written
 
-_SCOPED = ("scoped_identifier", "scoped_type_identifier")
-_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _SEE_THROUGH = ("ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern")
 
 
 class Code(Written):
-    def operator(self, name: str, *operands: int) -> int:
-        is_known = any(operand != NOTHING for operand in operands)
-        return self.emit("operator", name, operands) if is_known else NOTHING
-
-    def last(self, node: Node) -> int:
-        values = [self.visit(part) for part in self.parts(node)]
-        return values[-1] if values else NOTHING
-
-    on_parenthesized_expression = on_reference_expression = on_unsafe_block = on_else_clause = last
-
-    def statements(self, node: Node) -> int:
-        with self.block():
-            return self.last(node)
+    on_parenthesized_expression = on_reference_expression = Extractor.last_value
+    on_unsafe_block = on_else_clause = Extractor.last_value
 
     def on_expression_statement(self, node: Node) -> int:
-        value = self.last(node)
+        value = self.last_value(node)
         return NOTHING if self.source[node.end_byte - 1] == ord(";") else value
 
     def on_attribute_item(self, node: Node) -> int:
@@ -78,7 +66,7 @@ class Code(Written):
         variant = self.name(name)
         named = self.emit("member" if receiver != NOTHING else "name", variant, [receiver], at=name)
         if variant == "Self":
-            named = self.typed(self.type(path))
+            named = self.typed(self.type_of(path))
         if node.type == "tuple_struct_pattern":
             self._positions(node.children[1:], variant, value, named)
             return
@@ -106,9 +94,7 @@ class Code(Written):
             taken = self.visit_field(node, "consequence")
         return self.operator("either", taken, self.visit_field(node, "alternative"))
 
-    def on_while_expression(self, node: Node) -> int:
-        with self.block():
-            return self.walk(node)
+    on_while_expression = Extractor.walk_block
 
     def on_for_expression(self, node: Node) -> int:
         item = self.operator("for", self.visit_field(node, "value"))
@@ -162,7 +148,7 @@ class Code(Written):
         if path.type in ("generic_type", "generic_type_with_turbofish"):
             path = path.child_by_field_name("type") or path
         name = path.child_by_field_name("name")
-        if path.type not in _SCOPED or name is None:
+        if path.type not in SCOPED or name is None:
             return NOTHING, path
         prefix = path.child_by_field_name("path")
         holder = self.emit("type", types=(self.mentioned(prefix) if prefix else TypeRef("named", ("",)),))
@@ -198,17 +184,16 @@ class Code(Written):
     def _callee(self, function: Node | None) -> tuple[int, Node | None]:
         """With no name, the value is what is called."""
         if function and function.type == "field_expression":
-            receiver = self.visit_field(function, "value")
-            # A receiver of which nothing is known must not make the call look bare.
-            receiver = self.emit("typed", types=(UNWRITTEN,)) if receiver == NOTHING else receiver
-            return receiver, function.child_by_field_name("field")
-        if function and function.type in ("identifier", *_SCOPED) and self.local(self.name(function)) is None:
+            return self.as_receiver(self.visit_field(function, "value")), function.child_by_field_name(
+                "field"
+            )
+        if function and function.type in ("identifier", *SCOPED) and self.local(self.name(function)) is None:
             return self.split(function)
         return self.visit(function), None
 
     def _call(self, receiver: int, name: Node, arguments: list[int], types: tuple[TypeRef, ...] = ()) -> int:
         if self.text(name) == "Self":
-            return self.emit("new", "Self", [self.typed(self.type(name)), *arguments], at=name)
+            return self.emit("new", "Self", [self.typed(self.type_of(name)), *arguments], at=name)
         return self.emit("call", self.name(name), [receiver, *arguments], types, at=name)
 
     def on_struct_expression(self, node: Node) -> int:
@@ -219,17 +204,19 @@ class Code(Written):
     # Operators.
 
     def on_try_expression(self, node: Node) -> int:
-        return self.operator("?", self.last(node))
+        return self.operator("?", self.last_value(node))
 
     def on_await_expression(self, node: Node) -> int:
-        return self.operator("await", self.last(node))
+        return self.operator("await", self.last_value(node))
 
     def on_unary_expression(self, node: Node) -> int:
-        return self.operator("*" if self.source[node.start_byte] == ord("*") else "sign", self.last(node))
+        return self.operator(
+            "*" if self.source[node.start_byte] == ord("*") else "sign", self.last_value(node)
+        )
 
     def on_binary_expression(self, node: Node) -> int:
         left, _ = self.visit_field(node, "left"), self.visit_field(node, "right")
-        return NOTHING if self.field_name(node, "operator") in _COMPARISONS else self.operator("sign", left)
+        return NOTHING if self.field_name(node, "operator") in COMPARISONS else self.operator("sign", left)
 
     def on_index_expression(self, node: Node) -> int:
         return self.operator("index", *map(self.visit, self.parts(node)))

@@ -215,7 +215,7 @@ class Items(Modules):
         trait = self.mentioned(node.child_by_field_name("trait"), "implements")
         aliases = [each for each in self.parts(node.child_by_field_name("body")) if each.type == "type_item"]
         bindings = [
-            builtin_ref(BINDING + self.field_name(each), self.type(each.child_by_field_name("type")))
+            builtin_ref(BINDING + self.field_name(each), self.type_of(each.child_by_field_name("type")))
             for each in aliases
         ]
         if own.form != "variable" or not self.field_name(node, "type").startswith("&"):

@@ -10,7 +10,7 @@ from graphify.languages.typed.records import CONSTRUCTOR, NOTHING, WILDCARD, Exp
 from graphify.languages.typed.rules import Groups
 from graphify.languages.typed.types import Found, Place, Type, Value
 from graphify.model import paths
-from graphify.model.ids import Target, external, file_id, placeholder, symbol_id
+from graphify.model.ids import Target, external, placeholder, symbol_id
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
 
@@ -187,9 +187,7 @@ class RustLinker(Linker):
     def link_overrides(self, method: Member, line: int) -> None:
         rules = self.rules
         trait = rules.trait_of(Found(method, self.path))
-        targets = [
-            each for found in rules.own_members(trait, method.name) for each in rules.member_targets(found)
-        ]
+        targets = rules.targets_of(rules.own_members(trait, method.name))
         for target in targets or filter(None, [rules.absent_member(trait, method.name)]):
             self.links.add(symbol_id(self.path, method.definition), target, "overrides", line)
 
@@ -204,7 +202,7 @@ class RustLinker(Linker):
 
     def _narrowed(self, call: Expression, receiver: Value, callee: Callee) -> Callee:
         """The arguments tell which `impl` block `Trait::f(x)` means, and which of several `From<T>`."""
-        arguments = [self.rules.normal(self.evaluator.value(each).type) for each in call.operands[1:]]
+        arguments = [self.rules.normal(each) for each in self.evaluator.argument_types(call)]
         matches = callee.matches
         if len(matches) > 1:
             fitting = [
@@ -226,5 +224,5 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     linker.link()
     for mod, line in _MODS.decode(linker.body.extra) if linker.body.extra else ():
         loaded = crates.file_of(lookup, path, mod)
-        if loaded != path and not paths.leaves_root(loaded):
-            links.add(file_id(path), lookup.file_target(loaded), "imports", line)
+        if not paths.leaves_root(loaded):
+            linker.import_files([loaded], line)

@@ -77,7 +77,7 @@ class Macros(Code):
         statement = self.first(root)
         if statement is None or statement.type != "expression_statement":
             return self.contents(root)
-        return self.last(statement)
+        return self.last_value(statement)
 
     def contents(self, node: Node) -> int:
         """Visit a list of items or statements."""

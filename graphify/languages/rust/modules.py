@@ -63,7 +63,7 @@ class Modules(Macros):
     def on_block(self, node: Node) -> int:
         with self.block():
             if not any(part.type in _ITEMS for part in node.named_children):
-                return self.last(node)
+                return self.last_value(node)
             self._blocks[self.prefix] = count = self._blocks.get(self.prefix, 0) + 1
             with self._namespace(f"{BLOCK}{self.prefix}{count}"):
                 return self.contents(node)

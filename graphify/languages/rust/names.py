@@ -1,13 +1,11 @@
 """What names and paths mean, through modules, imports and the preludes."""
 
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 
 from msgspec import msgpack
 
 from graphify.languages.typed.interface import Index
-from graphify.languages.typed.library import Library
+from graphify.languages.typed.library import Library, shipped
 from graphify.languages.typed.records import WILDCARD, Import, Member, Scope
 from graphify.languages.typed.types import Found, Type, Value, builtin, declared
 from graphify.model.ids import symbol_id
@@ -29,9 +27,8 @@ _VARIANTS = {
 _SPACE_OF = {"type": "type", "module": "type", "file": "type", "value": "value", "macro": "macro"}
 
 
-@cache
 def standard_library() -> Library:
-    return Library(Path(__file__).with_name("std.txt").read_text("utf-8"))
+    return shipped(__file__, "std.txt")
 
 
 def _static(type: Type) -> Value:

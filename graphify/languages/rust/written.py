@@ -11,7 +11,7 @@ from graphify.model.links import Relation
 
 from .records import BINDING, OPAQUE, PRIMITIVES, PROJECTION, TUPLE
 
-_SCOPED = ("scoped_identifier", "scoped_type_identifier")
+SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _NAMES = ("identifier", "type_identifier", "primitive_type", "self", "super", "crate")
 _GENERIC = ("generic_type", "generic_type_with_turbofish")
 # A reference is read as what it refers to, since method calls and patterns see through it.
@@ -47,7 +47,7 @@ class Written(Extractor):
         return self.mentioned(node.child_by_field_name(field))
 
     def mentioned(self, node: Node | None, relation: Relation = "references") -> TypeRef:
-        type = self.type(node)
+        type = self.type_of(node)
         if node and self.text(node) != "Self":
             self._mention_all(type, node, relation)
         return type
@@ -60,39 +60,39 @@ class Written(Extractor):
                 if argument is not self.generics.get("Self"):
                     self._mention_all(argument, node)
 
-    def type(self, node: Node | None, room: int = MAX_TYPE_DEPTH) -> TypeRef:
+    def type_of(self, node: Node | None, room: int = MAX_TYPE_DEPTH) -> TypeRef:
         if node is None or room <= 0:
             return UNWRITTEN
         kind, field, room = node.type, node.child_by_field_name, room - 1
-        if kind in _NAMES or kind in _SCOPED:
+        if kind in _NAMES or kind in SCOPED:
             return self._path(node, room)
         if kind in _TRANSPARENT:
-            return self.type(field("type"), room)
+            return self.type_of(field("type"), room)
         if kind in _GENERIC:
-            base = self.type(field("type"), room)
+            base = self.type_of(field("type"), room)
             arguments = self.types(field("type_arguments"), room)
             return TypeRef("named", base.parts, arguments) if base.form == "named" else base
         if kind == "type_binding":
-            return builtin_ref(BINDING + self.field_name(node), self.type(field("type"), room))
+            return builtin_ref(BINDING + self.field_name(node), self.type_of(field("type"), room))
         if kind == "array_type":
-            return builtin_ref(ARRAY, self.type(field("element"), room))
+            return builtin_ref(ARRAY, self.type_of(field("element"), room))
         if kind == "pointer_type":
-            return builtin_ref("pointer", self.type(field("type"), room))
+            return builtin_ref("pointer", self.type_of(field("type"), room))
         if kind == "tuple_type":
             elements = self.types(node, room)
             is_bracketed = len(elements) == 1 and not self.text(node).endswith(",)")
             return elements[0] if is_bracketed else builtin_ref(TUPLE, *elements)
         if kind == "function_type":
-            result = self.type(field("return_type"), room)
+            result = self.type_of(field("return_type"), room)
             return builtin_ref(FUNCTION, *self.types(field("parameters"), room), result)
         if kind in ("abstract_type", "dynamic_type", "bounded_type"):
-            return _bounded(OPAQUE, [self.type(bound, room) for bound in self._traits(node)])
+            return _bounded(OPAQUE, [self.type_of(bound, room) for bound in self._traits(node)])
         if kind in ("bracketed_type", "qualified_type"):
-            return self.type(self.first(node), room)
+            return self.type_of(self.first(node), room)
         return UNWRITTEN
 
     def types(self, node: Node | None, room: int = MAX_TYPE_DEPTH) -> tuple[TypeRef, ...]:
-        return tuple([self.type(each, room) for each in self.bounds(node)])
+        return tuple([self.type_of(each, room) for each in self.bounds(node)])
 
     def bounds(self, node: Node | None) -> list[Node]:
         return [each for each in self.parts(node) if each.type not in _NO_TYPES]
@@ -112,7 +112,7 @@ class Written(Extractor):
         name, prefix = self.field_name(node), node.child_by_field_name("path")
         if prefix is None:
             return TypeRef("named", ("", name))
-        base = self.type(prefix, room)
+        base = self.type_of(prefix, room)
         is_module = base.form == "named" or (base.form == "builtin" and base.parts[0] in PRIMITIVES)
         if is_module and prefix.type != "bracketed_type" and self.text(prefix) != "Self":
             return TypeRef("named", (*base.parts, name))

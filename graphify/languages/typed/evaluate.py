@@ -27,7 +27,7 @@ class Callee(NamedTuple):
 class Evaluator:
     """Serves one list of expressions. Asked in order, it seldom needs to recurse.
 
-    Ask through `value` and `callee`, which remember. A language may override the other public methods.
+    Ask through `value` and `callee`, which remember.
     """
 
     def __init__(self, rules: Rules, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
@@ -54,6 +54,23 @@ class Evaluator:
             self._callees[index] = Callee()
             self._callees[index] = self.find_callee(self.expressions[index])
         return self._callees[index]
+
+    def argument_types(self, call: Expression) -> list[Type]:
+        return [self.value(operand).type for operand in call.operands[1:]]
+
+    def candidates(self, call: Expression) -> Groups:
+        """The members that a call can mean by its name and receiver."""
+        place, receiver = self.places[call.origin], call.operands[0]
+        if receiver == NOTHING:
+            return self.rules.find_functions(place, call.name)
+        return self.rules.find_methods(place, self.value(receiver), call.name)
+
+    def uncalled(self, call: Expression) -> Value:
+        """What the name in a call would mean with no arguments after it."""
+        place, receiver = self.places[call.origin], call.operands[0]
+        if receiver == NOTHING:
+            return self.rules.find_name(place, call.name)
+        return self.rules.find_member(place, self.value(receiver), call.name)
 
     # What a language may override.
 
@@ -90,21 +107,13 @@ class Evaluator:
             return Callee()
         if call.operation == "reference":
             return self._find_referenced(call, place, receiver)
-        arguments = [self.value(operand).type for operand in call.operands[1:]]
+        arguments = self.argument_types(call)
         if call.operation != "call":
             return self._construct(call, receiver.type, arguments)
-        if is_bare:
-            groups = rules.find_functions(place, call.name)
-        else:
-            groups = rules.find_methods(place, receiver, call.name)
-        if chosen := self.choose(call, groups, arguments):
+        if chosen := self.choose(call, self.candidates(call), arguments):
             return Callee(chosen)
         if rules.types_are_callable:
-            named = (
-                rules.find_name(place, call.name)
-                if is_bare
-                else rules.find_member(place, receiver, call.name)
-            )
+            named = self.uncalled(call)
             if named.static and named.type.form == "declared":
                 return self._construct(call, rules.unalias(named.type), arguments)
         if is_bare:

@@ -1,46 +1,38 @@
-"""The base of an extractor: the walk, lexical scopes, definitions and symbolic expressions."""
+"""The base of an extractor: lexical scopes, definitions and symbolic expressions."""
 
-import re
+from abc import ABC, abstractmethod
 from bisect import insort
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec import msgpack, structs
 from tree_sitter import Node, Parser
 
 from graphify.languages import syntax, text
-from graphify.languages.fingerprint import Fingerprints, Mark, Span
+from graphify.languages.fingerprint import Fingerprints, Span
 from graphify.model.facts import Definition, DefinitionKind, Facts, Signature
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
 
 from .interface import InterfaceWriter
-from .records import NOTHING, Body, Expression, Import, Mention, Operation, Origin, Scope, TypeRef
+from .records import NOTHING, UNWRITTEN, Body, Expression, Import, Mention, Operation, Origin, Scope, TypeRef
+from .walk import Walker
 
 # How deep a language may nest the types that it records.
 MAX_TYPE_DEPTH = 12
-_MAX_SIGNATURE = 300
+# The binary operators that give a truth value.
+COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
 _MAX_INITIALIZER = 40
 
 
-class Extractor:
-    """A method `on_<node type>(node) -> int` handles that type of node. Other nodes are walked through.
-
-    A handler gives the index of the expression that the node stands for, or NOTHING.
-    """
+class Extractor(Walker, ABC):
+    """Collects the facts of one file, as the handlers of a language report them."""
 
     language: ClassVar[str]
-    # Matches each comment, as group 1, and each string or character literal.
-    lexemes: ClassVar[bytes]
-    _handlers: ClassVar[dict[str, Callable[[Any, Node], int]]]
-
-    def __init_subclass__(cls) -> None:
-        cls._handlers = {name[3:]: getattr(cls, name) for name in dir(cls) if name.startswith("on_")}
 
     def __init__(self, source: bytes) -> None:
-        """`source` is normalised text."""
-        self.source = source
+        super().__init__(source)
         self.interface = InterfaceWriter(self.language)
         self.body = Body([], [], [], [], [])
         self.definitions: dict[str, Definition] = {}
@@ -78,36 +70,12 @@ class Extractor:
         """A language may parse other text than `source`, as long as the offsets are the same."""
         return syntax.parse(parser, self.source, limits).root_node
 
+    @abstractmethod
+    def type_of(self, node: Node | None) -> TypeRef:
+        """The type that a node spells."""
+
     def read(self, root: Node) -> None:
         self.visit(root)
-
-    def marks(self, root: Node) -> Iterable[Mark]:
-        for match in re.finditer(self.lexemes, self.source):
-            yield match.start(), match.end(), b"" if match[1] else match[0]
-
-    # The walk.
-
-    def visit(self, node: Node | None) -> int:
-        if node is None:
-            return NOTHING
-        handler = self._handlers.get(node.type)
-        return handler(self, node) if handler else self.walk(node)
-
-    def walk(self, node: Node) -> int:
-        for child in node.named_children:
-            self.visit(child)
-        return NOTHING
-
-    def visit_field(self, node: Node, field: str) -> int:
-        return self.visit(node.child_by_field_name(field))
-
-    def text(self, node: Node | None) -> str:
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace") if node else ""
-
-    @staticmethod
-    def parts(node: Node | None) -> list[Node]:
-        """The named children, less comments."""
-        return [child for child in node.named_children if not child.is_extra] if node else []
 
     # Lexical scopes.
 
@@ -128,6 +96,11 @@ class Extractor:
             yield
         self.current, self.scope = outer
 
+    def walk_block(self, node: Node) -> int:
+        """The handler of a node whose locals end with it."""
+        with self.block():
+            return self.walk(node)
+
     def bind(self, name: str, expression: int) -> None:
         """Declare a local. With NOTHING, it still hides its namesakes."""
         self._locals[-1][name] = expression
@@ -146,6 +119,18 @@ class Extractor:
     def bind_type(self, name: str, type: TypeRef) -> None:
         """Declare a type variable or a local type."""
         self._local_types[-1][name] = type
+
+    def bind_type_variables(
+        self, bounds: Mapping[str, Sequence[Node]], read: Callable[[Sequence[Node]], Iterable[TypeRef]]
+    ) -> tuple[TypeRef, ...]:
+        """Declare type variables, each with the bounds that `read` makes of its nodes."""
+        for name in bounds:
+            self.bind_type(name, TypeRef("variable", (name,)))
+        # Each is read while its siblings have no bounds, so that bounds do not nest without end.
+        variables = tuple([TypeRef("variable", (name,), (*read(nodes),)) for name, nodes in bounds.items()])
+        for variable in variables:
+            self.bind_type(variable.parts[0], variable)
+        return variables
 
     def named_type(self, parts: Sequence[str], arguments: tuple[TypeRef, ...] = ()) -> TypeRef:
         for frame in reversed(self._local_types):
@@ -193,23 +178,6 @@ class Extractor:
     def qualify(self, name: str) -> str:
         return f"{self.current}.{name}" if self.current else name
 
-    def header(self, start: int, end: int) -> str:
-        """A stretch of code on one line, with no comments."""
-        code = re.sub(self.lexemes, lambda match: b" " if match[1] else match[0], self.source[start:end])
-        line = " ".join(code.decode("utf-8", "replace").split()).replace("( ", "(").replace(" )", ")")
-        return line.rstrip(" ;={")[:_MAX_SIGNATURE]
-
-    def doc(self, node: Node) -> str:
-        """The first line of the comments that end just above a node."""
-        first, above = node, node.prev_sibling
-        while above and above.type.endswith("comment") and above.end_point[0] + 1 >= first.start_point[0]:
-            if self.source[above.start_byte - above.start_point[1] : above.start_byte].strip():
-                break
-            first, above = above, above.prev_sibling
-        comments = self.source[first.start_byte : node.start_byte].decode("utf-8", "replace")
-        lines = (line.strip().removesuffix("*/").lstrip("/*!").strip() for line in comments.splitlines())
-        return next(filter(None, lines), "")
-
     # References.
 
     def origin(self) -> int:
@@ -227,6 +195,14 @@ class Extractor:
         if type.form in ("named", "local") or (type.form == "builtin" and type.arguments):
             self.body.mentions.append(Mention(self.origin(), type, node.start_point[0] + 1, relation))
         return type
+
+    def written_type(self, node: Node | None) -> TypeRef:
+        """The type that a node spells, with a mention of it."""
+        return self.mention(self.type_of(node), node) if node else UNWRITTEN
+
+    def field_type(self, node: Node) -> TypeRef:
+        """The same, of the node's field `type`."""
+        return self.written_type(node.child_by_field_name("type"))
 
     def emit(
         self,
@@ -253,6 +229,15 @@ class Extractor:
 
     def typed(self, type: TypeRef) -> int:
         return NOTHING if type.form == "unknown" else self.emit("typed", types=(type,))
+
+    def operator(self, name: str, *operands: int) -> int:
+        """NOTHING, if nothing is known of any operand."""
+        is_known = any(operand != NOTHING for operand in operands)
+        return self.emit("operator", name, operands) if is_known else NOTHING
+
+    def as_receiver(self, expression: int) -> int:
+        """A receiver of which nothing is known must not make its call look bare."""
+        return self.emit("typed", types=(UNWRITTEN,)) if expression == NOTHING else expression
 
     def identifier(self, node: Node) -> int:
         name = self.text(node)

@@ -141,6 +141,10 @@ class Hierarchy(ABC):
     def parameter_types(self, found: Found) -> list[Type]:
         return [self.member_type(found, formal.type) for formal in found.member.parameters or ()]
 
+    def signature(self, found: Found) -> list[Type]:
+        """The parameters and then the result."""
+        return [*self.parameter_types(found), self.member_type(found, found.member.type)]
+
     def member_type(self, found: Found, written: TypeRef) -> Type:
         """A type in a member's signature, with its owner's arguments filled in and its own left open."""
         type = self.resolve(found.place, written)
@@ -166,6 +170,10 @@ class Hierarchy(ABC):
         """Whether the type itself may have members that are not known."""
         declaration = self.declaration(type)
         return "open" in declaration.flags if declaration else type.form != "variable"
+
+    def has_open_ancestor(self, type: Type) -> bool:
+        """Whether it may have members that are not known, its own or inherited."""
+        return any(map(self.is_open, self.ancestors(type)))
 
 
 def _find_type(

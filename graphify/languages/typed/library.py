@@ -10,7 +10,9 @@ lists between spaces, and a type that does not list all its members has the flag
 is unique, is built in, unless it has a dot. Lines that start with `#` are comments.
 """
 
+import os
 import re
+from functools import cache
 
 from .records import ARRAY, Formal, Member, Scope, TypeDeclaration, TypeRef, builtin_ref
 
@@ -96,6 +98,13 @@ class Library:
         if "." in name or name in self._short:
             return TypeRef("outside", (self._short.get(name, name),), arguments)
         return builtin_ref(name, *arguments)
+
+
+@cache
+def shipped(module_file: str, name: str) -> Library:
+    """The table in the file `name` beside a module."""
+    with open(os.path.join(os.path.dirname(module_file), name), encoding="utf-8") as table:
+        return Library(table.read())
 
 
 def _variables(names: list[str]) -> tuple[TypeRef, ...]:

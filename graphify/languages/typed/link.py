@@ -1,6 +1,6 @@
 """Turns one file's body into edges."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from msgspec import msgpack
@@ -35,8 +35,7 @@ class Linker:
     def link(self) -> None:
         for imported, line in self.body.imports:
             for relation, target in self.rules.import_targets(self.path, imported):
-                if target.id != file_id(self.path):
-                    self.links.add(file_id(self.path), target, relation, line)
+                self.add_import(target, line, relation)
         for mention in self.body.mentions:
             self._mention(mention.origin, mention.type, mention.relation, mention.line)
         for method, line in self.body.methods:
@@ -65,26 +64,22 @@ class Linker:
         place = Place(self.path, method.scope)
         owner = rules.resolve(place, method.receiver) if method.receiver else rules.self_type(place)
         overridden = rules.overridden(Found(method, self.path, owner))
-        targets = [target for found in overridden for target in rules.member_targets(found)]
+        targets = rules.targets_of(overridden)
         if not overridden and "override" in method.flags:
             bases = [base for base in rules.bases(owner) if not base.is_same(rules.top)]
             absent = rules.absent_member(bases[0], method.name) if len(bases) == 1 else None
             targets = [absent] if absent else []
-        for target in dict.fromkeys(targets):
+        for target in targets:
             if target.id != source:
                 self.links.add(source, target, "overrides", line)
 
     def link_use(self, index: int, expression: Expression) -> None:
         """The edges of a name or member that is not called."""
-        value, source = self.evaluator.value(index), self.sources[expression.origin]
+        value = self.evaluator.value(index)
         if value.static:
             self.link_type(expression.origin, value.type, "references", expression.line)
         elif value.found and value.found.path:
-            for target in self.rules.member_targets(value.found):
-                if target.id != source:
-                    self.links.add(
-                        source, target, "references", expression.line, self.is_inferred(expression)
-                    )
+            self.refer(expression, self.rules.member_targets(value.found))
 
     def link_call(self, call: Expression, callee: Callee) -> None:
         """Records the call site, with or without targets."""
@@ -109,6 +104,26 @@ class Linker:
         """Overloads that cannot be told apart still count if they all end at one node."""
         options = [self.rules.member_targets(match.found) for match in callee.matches]
         return options[0] if options and options.count(options[0]) == len(options) else ()
+
+    # For those to call.
+
+    def add_import(
+        self, target: Target, line: int, relation: Relation = "imports", inferred: bool = False
+    ) -> None:
+        """An edge from the file, unless it would end there too."""
+        if target.id != file_id(self.path):
+            self.links.add(file_id(self.path), target, relation, line, inferred)
+
+    def import_files(self, files: Iterable[str], line: int) -> None:
+        for path in files:
+            self.add_import(self.rules.lookup.file_target(path), line)
+
+    def refer(self, expression: Expression, targets: Iterable[Target]) -> None:
+        """`references` edges from the definition around the expression to all but itself."""
+        source, inferred = self.sources[expression.origin], self.is_inferred(expression)
+        for target in targets:
+            if target.id != source:
+                self.links.add(source, target, "references", expression.line, inferred)
 
     def is_inferred(self, expression: Expression) -> bool:
         """Whether its meaning rests on the type of a value, and not on scope alone."""

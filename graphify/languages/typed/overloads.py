@@ -1,11 +1,11 @@
 """Chooses among overloads. Where what is known does not settle it, none is chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from .records import ARRAY
 from .rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
-from .types import Bindings, Found, Type, builtin
+from .types import UNKNOWN, Bindings, Found, Type, builtin
 
 # The type of a lambda or a method reference. Its name is the number of parameters, where that is known.
 LAMBDA = "lambda "
@@ -114,6 +114,16 @@ def _lambda_fit(rules: Rules, count: str, parameter: Type) -> int:
     if function is None:
         return NO if parameter.form == "builtin" or rules.declaration(parameter) else MAYBE
     return NO if count and int(count) != len(function) - 1 else MAYBE
+
+
+def common_type(rules: Rules, types: Sequence[Type], others: Iterable[Type] = ()) -> Type:
+    """The one among the types that all the rest fit, or else the first such among `others`."""
+    if any(type.name.startswith(LAMBDA) for type in types):
+        return UNKNOWN
+    for type in (*types, *others):
+        if all(each == type or fit(rules, each, type) <= WIDENED for each in types):
+            return type
+    return UNKNOWN
 
 
 def infer(rules: Rules, pattern: Type, actual: Type, bindings: Bindings) -> None:

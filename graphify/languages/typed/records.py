@@ -37,6 +37,10 @@ def builtin_ref(name: str, *arguments: TypeRef) -> TypeRef:
     return TypeRef("builtin", (name,), arguments)
 
 
+def within(namespace: str, name: str) -> str:
+    return f"{namespace}.{name}" if namespace else name
+
+
 class Scope(Struct, array_like=True, frozen=True, gc=False):
     """Where in its file a name is written."""
 

@@ -77,7 +77,7 @@ class Rules(Hierarchy):
         if type.form == "builtin" and type.name == FUNCTION:
             return type.arguments
         for found in self.members(type, INVOKE)[:1]:
-            return [*self.parameter_types(found), self.member_type(found, found.member.type)]
+            return self.signature(found)
         return None
 
     # Edges.
@@ -113,6 +113,10 @@ class Rules(Hierarchy):
         if not found.path:
             return [external(self.language, f"{found.owner.name}.{found.member.name}")]
         return [Target(symbol_id(found.path, found.member.definition))] if found.member.definition else []
+
+    def targets_of(self, members: Iterable[Found]) -> list[Target]:
+        """Those of all the members, each once."""
+        return list(dict.fromkeys(target for found in members for target in self.member_targets(found)))
 
     def absent_function(self, place: Place, name: str) -> Target | None:
         """Where the call of a bare name ends when nothing known fits it."""

@@ -81,7 +81,7 @@ class Calls(Evaluator):
         is_on_instance = call.operands[0] != NOTHING and not receiver.static
         if not callee.absent or callee.absent.shared != "placeholder":
             return callee
-        if self._may_fit(call, receiver):
+        if self._may_fit(call):
             return Callee()
         if is_on_instance:
             # It may be an extension method from a package.
@@ -92,18 +92,12 @@ class Calls(Evaluator):
                 return Callee()
         return callee
 
-    def _may_fit(self, call: Expression, receiver: Value) -> bool:
+    def _may_fit(self, call: Expression) -> bool:
         """Whether an overload takes that many arguments. Not every conversion is known."""
-        rules, place = self.rules, self.places[call.origin]
-        is_bare = call.operands[0] == NOTHING
-        groups = (
-            rules.find_functions(place, call.name)
-            if is_bare
-            else rules.find_methods(place, receiver, call.name)
-        )
+        groups = self.candidates(call)
         arguments = [builtin(records.DEFAULT)] * (len(call.operands) - 1)
         methods = [found for group in groups for found in group if found.member.parameters is not None]
-        return bool(matches(rules, methods, arguments, call.keywords))
+        return bool(matches(self.rules, methods, arguments, call.keywords))
 
     def choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
         place = self.places[call.origin]

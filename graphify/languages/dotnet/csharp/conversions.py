@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from graphify.languages.typed.overloads import LAMBDA, fit
+from graphify.languages.typed.overloads import LAMBDA, common_type
 from graphify.languages.typed.records import ARRAY, INVOKE, TypeDeclaration, TypeRef
 from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
 from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, builtin, substitute
@@ -126,7 +126,7 @@ class Conversions(Names, Rules):
         if type.name == "System.Linq.Expressions.Expression$1" and type.arguments:
             type = type.arguments[0]
         for found in self.own_members(type, INVOKE):
-            return [*self.parameter_types(found), self.member_type(found, found.member.type)]
+            return self.signature(found)
         return None
 
     # Conversions.
@@ -266,12 +266,8 @@ class Conversions(Names, Rules):
     def _common(self, operands: Sequence[Type]) -> Type:
         """The one among the types that all the others fit."""
         types = [each for each in operands if each.name not in (NULL, DEFAULT, COLLECTION)]
-        if any(each.name.startswith(LAMBDA) for each in types):
-            return UNKNOWN
-        for type in types:
-            if all(each == type or fit(self, each, type) <= WIDENED for each in types):
-                return self._nullable(plain(type)) if builtin(NULL) in operands else plain(type)
-        return UNKNOWN
+        type = plain(common_type(self, types))
+        return self._nullable(type) if builtin(NULL) in operands else type
 
     def _binary(self, operator: str, operands: Sequence[Type]) -> Type:
         if operator == "+" and STRING in operands:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from msgspec.structs import replace
-from tree_sitter import Node, Parser
+from tree_sitter import Node
 
-from graphify.languages import syntax, text
+from graphify.languages import text
 from graphify.languages.fingerprint import Mark, digest
 from graphify.languages.typed.records import (
     CONSTRUCTOR,
@@ -19,25 +18,22 @@ from graphify.languages.typed.records import (
     Scope,
     TypeDeclaration,
     TypeRef,
+    within,
 )
+from graphify.languages.typed.walk import is_broken, parser_of
 from graphify.model.facts import DefinitionKind, Facts
 from graphify.model.settings import Limits
 
 from . import directives, records
 from .expressions import child
 from .members import Members
-from .records import system, with_arity, within
+from .records import system, with_arity
 
 _IMPLICIT_BASES = {"struct": "ValueType", "enum": "Enum", "delegate": "MulticastDelegate"}
 
 
-@cache
-def _parser() -> Parser:
-    return Parser(syntax.grammar("tree_sitter_c_sharp"))
-
-
 def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(_parser(), limits)
+    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_c_sharp"), limits)
 
 
 class Declarations(Members):
@@ -148,9 +144,7 @@ class Declarations(Members):
         for base in self.parts(child(node, "base_list")) if "enum" not in flags else ():
             if base.type != "argument_list":
                 bases.append(self.mention(self.type_of(base), base, "inherits"))
-        body = node.child_by_field_name("body")
-        # Members may be lost to a syntax error between them.
-        if body and any(each.is_error or each.is_missing for each in body.children):
+        if is_broken(node.child_by_field_name("body")):
             flags = (*flags, "open")
         if earlier := self.types.get(self.current):
             bases, flags = [*earlier.bases, *bases], (*earlier.flags, *flags)

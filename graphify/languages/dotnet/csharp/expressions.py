@@ -5,15 +5,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.languages.typed.extraction import COMPARISONS, MAX_TYPE_DEPTH, Extractor
 from graphify.languages.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 from . import records
 from .directives import LEXEMES
 from .records import ARGUMENT, BY_REFERENCE, EITHER, GLOBAL, INDEXER, KEYWORDS, PRESENT, TUPLE, system
 
-_TESTS = ("==", "!=", "<", ">", "<=", ">=", "&&", "||")
-_DOTTED = ("qualified_name", "alias_qualified_name", "member_access_expression")
 _INTEGERS = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "lu": "UInt64"}
 BOOLEAN = system("Boolean")
 
@@ -25,6 +23,8 @@ def child(node: Node, *types: str) -> Node | None:
 class Expressions(Extractor):
     language = records.LANGUAGE
     lexemes = LEXEMES
+    name_nodes = ("identifier", "generic_name")
+    dotted_nodes = ("qualified_name", "alias_qualified_name", "member_access_expression")
     # What `?.` continues from.
     _accessed = NOTHING
 
@@ -32,14 +32,6 @@ class Expressions(Extractor):
 
     def name(self, node: Node | None) -> str:
         return self.text(node.children[0] if node and node.type == "generic_name" else node).lstrip("@")
-
-    def dotted(self, node: Node | None) -> list[Node]:
-        """The names in `a.b.C<T>.D`."""
-        if node is None or node.type in ("identifier", "generic_name"):
-            return [node] if node else []
-        return (
-            [name for part in self.parts(node) for name in self.dotted(part)] if node.type in _DOTTED else []
-        )
 
     def type_arguments(self, name: Node, depth: int = 0) -> tuple[TypeRef, ...]:
         if name.type != "generic_name":
@@ -78,12 +70,6 @@ class Expressions(Extractor):
             return UNWRITTEN
         return self.named_type(parts, self.type_arguments(self.dotted(node)[-1], depth))
 
-    def written_type(self, node: Node | None) -> TypeRef:
-        return self.mention(self.type_of(node), node) if node else UNWRITTEN
-
-    def field_type(self, node: Node) -> TypeRef:
-        return self.written_type(node.child_by_field_name("type"))
-
     def on_qualified_name(self, node: Node) -> int:
         return self.emit("type", types=(self.written_type(node),))
 
@@ -116,6 +102,7 @@ class Expressions(Extractor):
         return self.value(parts[-1]) if parts else NOTHING
 
     def operator(self, name: str, *operands: int) -> int:
+        """Some have a type whatever their operands are, as a tuple has."""
         return self.emit("operator", name, operands)
 
     def value(self, node: Node | None, wanted: int = NOTHING) -> int:
@@ -171,9 +158,7 @@ class Expressions(Extractor):
     def _receiver(self, node: Node) -> int:
         if node.type in ("member_binding_expression", "element_binding_expression"):
             return self._accessed
-        receiver = self.visit_field(node, "expression")
-        # NOTHING would make it a bare call.
-        return self.operator("") if receiver == NOTHING else receiver
+        return self.as_receiver(self.visit_field(node, "expression"))
 
     def on_member_access_expression(self, node: Node) -> int:
         name = node.child_by_field_name("name")
@@ -339,7 +324,7 @@ class Expressions(Extractor):
         right = self.value(node.child_by_field_name("right"), left if operator == "??" else NOTHING)
         if operator == "??":
             return self.operator(EITHER, self.operator(PRESENT, left), right)
-        return self.typed(BOOLEAN) if operator in _TESTS else self.operator(operator, left, right)
+        return self.typed(BOOLEAN) if operator in COMPARISONS else self.operator(operator, left, right)
 
     def on_prefix_unary_expression(self, node: Node) -> int:
         operator, value = node.children[0].type, self.on_parenthesized_expression(node)

@@ -3,7 +3,6 @@
 from graphify.languages.typed.evaluate import Callee
 from graphify.languages.typed.link import Linker
 from graphify.languages.typed.records import WILDCARD, Expression, Import
-from graphify.model.ids import file_id
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 
@@ -24,10 +23,7 @@ class _Linker(Linker):
         found = callee.matches[0].found if len(callee.matches) == 1 else None
         if found and found.member.parameters is None:
             # What a delegate in a field runs is not known.
-            for target in self.rules.member_targets(found) if found.path else ():
-                self.links.add(
-                    self.sources[call.origin], target, "references", call.line, self.is_inferred(call)
-                )
+            self.refer(call, self.rules.member_targets(found) if found.path else ())
             callee = Callee()
         elif found and found.path and found.member.receiver:
             self._extending.add((found.path, found.member.scope.namespace))
@@ -38,8 +34,7 @@ class _Linker(Linker):
         used = self._extending | {(type.path, type.name.rpartition(".")[0]) for type in self.named}
         for using, line in self.body.imports:
             namespace = self._opened_by(using)
-            for path, _ in sorted(each for each in used if each[1] == namespace and each[0] != self.path):
-                self.links.add(file_id(self.path), self.rules.lookup.file_target(path), "imports", line)
+            self.import_files(sorted(path for path, through in used if through == namespace), line)
 
     def _opened_by(self, using: Import) -> str | None:
         return (

@@ -67,23 +67,13 @@ class Members(Statements):
     def variables(self, node: Node) -> tuple[TypeRef, ...]:
         declared = self.parts(child(node, "type_parameter_list"))
         bounds: dict[str, list[Node]] = {self.name(each.child_by_field_name("name")): [] for each in declared}
-        for name in bounds:
-            self.bind_type(name, TypeRef("variable", (name,)))
         for clause in node.named_children:
             if clause.type == "type_parameter_constraints_clause" and (parts := self.parts(clause)):
                 bounds.get(self.name(parts[0]), []).extend(parts[1:])
-        # Each is read while its siblings have no bounds, so that bounds do not nest without end.
-        variables = tuple(
-            TypeRef(
-                "variable",
-                (name,),
-                tuple(each for each in map(self.field_type, listed) if each.form == "named"),
-            )
-            for name, listed in bounds.items()
-        )
-        for variable in variables:
-            self.bind_type(variable.parts[0], variable)
-        return variables
+        return self.bind_type_variables(bounds, self._bounds)
+
+    def _bounds(self, constraints: Sequence[Node]) -> list[TypeRef]:
+        return [each for each in map(self.field_type, constraints) if each.form == "named"]
 
     def publish(self, member: Member, holder: str | None = None) -> None:
         holder = self.scope.owner if holder is None else holder
@@ -107,7 +97,7 @@ class Members(Statements):
                 self.body.methods.append((member, line))
 
     def _compact(self, node: Node | None) -> str:
-        return self.header(node.start_byte, node.end_byte).replace(" ", "") if node else ""
+        return self.one_line(node).replace(" ", "")
 
     def _header_end(self, node: Node) -> int:
         body = child(node, *_BODIES)
@@ -141,7 +131,7 @@ class Members(Statements):
         return definition
 
     def _described(self, written: Written) -> Parameter:
-        annotation = self.header(written.type.start_byte, written.type.end_byte) if written.type else ""
+        annotation = self.one_line(written.type)
         is_variadic = "params" in written.modifiers
         return Parameter(
             written.name, "variadic" if is_variadic else "positional", bool(written.default), annotation

@@ -1,6 +1,5 @@
 """Finds C#'s types and namespaces by name, through nesting, usings and project references."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -9,15 +8,15 @@ from msgspec.msgpack import Decoder
 
 from graphify.languages.typed.hierarchy import Hierarchy
 from graphify.languages.typed.interface import Index
-from graphify.languages.typed.library import Library
-from graphify.languages.typed.records import WILDCARD, Import, Scope, TypeDeclaration, TypeRef
+from graphify.languages.typed.library import Library, shipped
+from graphify.languages.typed.nearness import closest
+from graphify.languages.typed.records import WILDCARD, Import, Scope, TypeDeclaration, TypeRef, within
 from graphify.languages.typed.types import UNKNOWN, Place, Type, declared
-from graphify.model import paths
 from graphify.model.ids import symbol_id
 from graphify.model.lookup import Lookup
 
 from . import projects
-from .records import ATTRIBUTE, EVERYWHERE, GLOBAL, LANGUAGE, USING, with_arity, within
+from .records import ATTRIBUTE, EVERYWHERE, GLOBAL, LANGUAGE, USING, with_arity
 
 _Parts = tuple[tuple[str, TypeDeclaration], ...]
 _ALIAS = Decoder(TypeRef)
@@ -25,10 +24,8 @@ _ALIAS = Decoder(TypeRef)
 _PLATFORM = ("System", "Microsoft")
 
 
-@cache
 def _library() -> Library:
-    with open(os.path.join(os.path.dirname(__file__), "library.txt"), encoding="utf-8") as table:
-        return Library(table.read())
+    return shipped(__file__, "library.txt")
 
 
 @cache
@@ -209,7 +206,7 @@ class Names(Hierarchy):
             return self._in_namespace(viewer, outer.name, name) or Type("namespace", within(outer.name, name))
         if outer.form == "declared":
             absent = symbol_id(outer.path, f"{outer.definition}.{name.partition('$')[0]}")
-            is_open = any(map(self.is_open, self.ancestors(outer)))
+            is_open = self.has_open_ancestor(outer)
             return self.nested(outer, name) or (UNKNOWN if is_open else Type("missing", absent))
         if outer.form == "outside" and f"{outer.name}.{name}" not in self.library():
             return _unlisted(f"{outer.definition or outer.name}.{name}")
@@ -272,8 +269,8 @@ def _unlisted(name: str) -> Type:
 
 def _closest(viewer: str, types: Sequence[Type]) -> Type:
     """Of namesakes that no project tells apart, the one that shares the most folders with the file."""
-    shared = [len({*paths.ancestors(viewer)} & {*paths.ancestors(each.path)}) for each in types]
-    return types[shared.index(max(shared))] if shared.count(max(shared)) == 1 else UNKNOWN
+    near = closest(viewer, [each.path for each in types])
+    return next(each for each in types if each.path in near) if len(near) == 1 else UNKNOWN
 
 
 def _parts(lookup: Lookup, home: str, qualified: str) -> _Parts:

@@ -78,7 +78,3 @@ def system(name: str, *arguments: TypeRef) -> TypeRef:
 def with_arity(name: str, arity: int) -> str:
     """`List` and `List<T>` are different names."""
     return f"{name}${arity}" if arity else name
-
-
-def within(namespace: str, name: str) -> str:
-    return f"{namespace}.{name}" if namespace else name

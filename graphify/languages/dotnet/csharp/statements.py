@@ -120,12 +120,7 @@ class Statements(Expressions, ABC):
 
     on_yield_statement = on_arrow_expression_clause = on_return_statement
 
-    def on_labeled_statement(self, node: Node) -> int:
-        for part in self.parts(node)[1:]:
-            self.visit(part)
-        return NOTHING
-
-    on_goto_statement = on_labeled_statement
+    on_labeled_statement = on_goto_statement = Expressions.walk_past_label
 
     # Patterns.
 
