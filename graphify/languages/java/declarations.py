@@ -27,8 +27,9 @@ from graphify.model.facts import Facts, Parameter, Signature
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
 
-from .code import Code, standard
+from .code import Code
 from .names import NUMBERED_TYPE
+from .written import standard
 
 _FLAGS = ("static", "private", "protected", "public")
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")

@@ -1,12 +1,11 @@
-"""C#'s types at link time: their bases, members, implicit conversions and operators."""
+"""C#'s types at link time: their bases, members and implicit conversions."""
 
 import re
 from collections.abc import Sequence
 
-from graphify.languages.typed.overloads import LAMBDA, common_type
 from graphify.languages.typed.records import ARRAY, INVOKE, TypeDeclaration, TypeRef
 from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, builtin, substitute
+from graphify.languages.typed.types import UNKNOWN, Found, Place, Type
 
 from . import records
 from .names import Names
@@ -20,7 +19,7 @@ def outside(name: str, *arguments: Type) -> Type:
 STRING = outside("String")
 ENUMERABLE = outside("Collections.Generic.IEnumerable$1")
 _NULLABLE = outside("Nullable$1")
-_SEQUENCES = (
+SEQUENCES = (
     ENUMERABLE,
     outside("Collections.Generic.IAsyncEnumerable$1"),
     outside("Span$1"),
@@ -41,7 +40,7 @@ _WIDER = {
     "Double": "",
     "Decimal": "",
 }
-_NUMBERS = {f"System.{name}": [f"System.{each}" for each in wider.split()] for name, wider in _WIDER.items()}
+NUMBERS = {f"System.{name}": [f"System.{each}" for each in wider.split()] for name, wider in _WIDER.items()}
 
 
 def is_group(type: Type) -> bool:
@@ -54,7 +53,7 @@ def present(type: Type) -> Type:
 
 def plain(type: Type) -> Type:
     """A literal's type as a variable has it."""
-    return type.of(()) if type.name in _NUMBERS else type
+    return type.of(()) if type.name in NUMBERS else type
 
 
 class Conversions(Names, Rules):
@@ -62,9 +61,9 @@ class Conversions(Names, Rules):
 
     def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
         type = super().resolve(place, written, False)
-        return self._nullable(type.arguments[0]) if type.name == records.NULLABLE else type
+        return self.nullable(type.arguments[0]) if type.name == records.NULLABLE else type
 
-    def _nullable(self, type: Type) -> Type:
+    def nullable(self, type: Type) -> Type:
         return _NULLABLE.of((present(type),)) if self.is_value(type) else type
 
     def is_value(self, type: Type) -> bool:
@@ -164,8 +163,8 @@ class Conversions(Names, Rules):
             return NO if argument.name.endswith("Span$1") else WIDENED
         if parameter.name == _NULLABLE.name:
             return max(WIDENED, self.standard_fit(argument, self.erase(present(parameter))))
-        if argument.name in _NUMBERS and parameter.name in _NUMBERS:
-            if parameter.name in _NUMBERS[argument.name]:
+        if argument.name in NUMBERS and parameter.name in NUMBERS:
+            if parameter.name in NUMBERS[argument.name]:
                 return WIDENED
             return CONVERTED if argument.arguments and parameter.name != "System.Char" else NO
         return self._inherited_fit(argument, parameter)
@@ -174,7 +173,7 @@ class Conversions(Names, Rules):
         if name == NULL:
             return NO if self.is_value(parameter) and parameter.name != _NULLABLE.name else WIDENED
         if name == COLLECTION and self.declaration(parameter):
-            is_sequence = any(self.seen_as(parameter, each) for each in _SEQUENCES)
+            is_sequence = any(self.seen_as(parameter, each) for each in SEQUENCES)
             return WIDENED if is_sequence and parameter != STRING else NO
         return WIDENED
 
@@ -192,7 +191,7 @@ class Conversions(Names, Rules):
         return NO
 
     def _arguments_fit(self, argument: Type, parameter: Type, may_vary: bool) -> int:
-        if argument.form == "variable" or argument.name in _NUMBERS:
+        if argument.form == "variable" or argument.name in NUMBERS:
             return EXACT
         if argument.form == "builtin" and len(argument.arguments) != len(parameter.arguments):
             return NO
@@ -213,72 +212,3 @@ class Conversions(Names, Rules):
                     each = NO
             worst = max(worst, each)
         return worst
-
-    # Operators.
-
-    def operate(self, operator: str, operands: Sequence[Type]) -> Type:
-        if operator.startswith((TUPLE, ANONYMOUS, ARRAY)):
-            return builtin(operator, *map(self.as_argument, operands))
-        if not operands:
-            return UNKNOWN
-        first = operands[0]
-        if operator.startswith(records.ITEM):
-            return self._item(first, int(operator.removeprefix(records.ITEM)))
-        match operator:
-            case records.PRESENT:
-                return present(first)
-            case records.NULLABLE:
-                return self._nullable(first)
-            case records.VARIABLE:
-                return UNKNOWN if first.name.startswith(LAMBDA) else plain(first)
-            case records.BY_REFERENCE:
-                return builtin(BY_REFERENCE, first)
-            case records.EACH:
-                return self._element(first)
-            case records.EITHER:
-                return self._common(operands)
-            case "select":
-                return ENUMERABLE.of((plain(first),))
-            case "async":
-                return outside("Threading.Tasks.Task$1", self.as_argument(first))
-            case "await":
-                is_task = first.form == "outside" and "Task" in first.name and len(first.arguments) == 1
-                return first.arguments[0] if is_task else UNKNOWN
-        return self._binary(operator, operands)
-
-    def property_type(self, type: Type, name: str) -> Type:
-        return next((self.member_type(each, each.member.type) for each in self.members(type, name)), UNKNOWN)
-
-    def _element(self, type: Type) -> Type:
-        for sequence in _SEQUENCES:
-            if (seen := self.seen_as(type, sequence)) and seen.arguments:
-                return seen.arguments[0]
-        current = self.property_type(self.property_type(type, "GetEnumerator"), "Current")
-        # An enumerator that is nested in the collection uses the collection's variables.
-        return substitute(current, self.bindings(type))
-
-    def _item(self, type: Type, position: int) -> Type:
-        items = type.arguments if is_group(type) else ()
-        if len(methods := self.members(type, "Deconstruct")) == 1:
-            items = tuple([(*each.arguments, UNKNOWN)[0] for each in self.parameter_types(methods[0])])
-        return items[position] if position < len(items) else UNKNOWN
-
-    def _common(self, operands: Sequence[Type]) -> Type:
-        """The one among the types that all the others fit."""
-        types = [each for each in operands if each.name not in (NULL, DEFAULT, COLLECTION)]
-        type = plain(common_type(self, types))
-        return self._nullable(type) if builtin(NULL) in operands else type
-
-    def _binary(self, operator: str, operands: Sequence[Type]) -> Type:
-        if operator == "+" and STRING in operands:
-            return STRING
-        counted = operands[:1] if operator in ("<<", ">>", ">>>") else operands
-        if all(each.name in _NUMBERS for each in counted):
-            return self._common([*counted, outside("Int32")])
-        if self.has_flag(operands[0], "enum") and operands[-1].name in _NUMBERS:
-            return operands[0]
-        if operator in ("&", "|", "^") and operands[0] == operands[-1]:
-            return operands[0]
-        declared = [found for each in operands for found in self.members(each, f"operator{operator}")]
-        results = {self.member_type(found, found.member.type) for found in declared}
-        return results.pop() if len(results) == 1 else UNKNOWN

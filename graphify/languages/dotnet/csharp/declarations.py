@@ -25,9 +25,9 @@ from graphify.model.facts import DefinitionKind, Facts
 from graphify.model.settings import Limits
 
 from . import directives, records
-from .expressions import child
 from .members import Members
 from .records import system, with_arity
+from .written import child
 
 _IMPLICIT_BASES = {"struct": "ValueType", "enum": "Enum", "delegate": "MulticastDelegate"}
 

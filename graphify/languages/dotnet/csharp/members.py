@@ -19,8 +19,8 @@ from graphify.languages.typed.records import (
 from graphify.model.facts import DefinitionKind, Parameter, Signature
 
 from . import records
-from .expressions import child
 from .statements import Statements, Written
+from .written import child
 
 _FLAGS = ("static", "public", "protected", "internal", "private", "override", "partial", "file")
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer", "=")

@@ -11,7 +11,8 @@ from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value
 from graphify.model.ids import Target, external
 from graphify.model.links import Relation
 
-from .conversions import Conversions, is_group, plain
+from .conversions import is_group, plain
+from .operators import Operators
 from .records import EXTENSIONS, GLOBAL, LANGUAGE, LOCAL_FUNCTION
 
 _LINQ = Type("outside", "System.Linq.Enumerable")
@@ -32,7 +33,7 @@ def _is_static(found: Found) -> bool:
     return "static" in found.member.flags
 
 
-class CSharp(Conversions):
+class CSharp(Operators):
     calls_fields = True
 
     def _lineage(self, type: Type) -> list[Type]:

@@ -8,8 +8,9 @@ from tree_sitter import Node
 from graphify.languages.typed.records import NOTHING, UNWRITTEN, TypeRef
 
 from . import records
-from .expressions import BOOLEAN, Expressions, child
+from .expressions import BOOLEAN, Expressions
 from .records import EACH, EITHER, PRESENT
+from .written import child
 
 _GROUPS = ("tuple_expression", "tuple_pattern", "parenthesized_variable_designation")
 
