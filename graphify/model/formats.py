@@ -13,10 +13,10 @@ class Discovery(NamedTuple):
 
 
 class Conventions(NamedTuple):
-    """What queries need to know of a language beyond its edges. The graph does not depend on it.
+    """What queries and gates need to know of a language beyond its edges.
 
-    Files are given as globs: on the name, or on the end of the path if the glob has a slash. Symbols are
-    given as a regular expression for the whole label.
+    The graph does not depend on it. Files are given as globs: on the name, or on the end of the path if
+    the glob has a slash. Symbols are given as a regular expression for the whole label.
     """
 
     # The stems of files that go by the name of their folder, such as `__init__`.
@@ -25,6 +25,10 @@ class Conventions(NamedTuple):
     loaded_from_below: tuple[str, ...] = ()
     # The same, for the files in their own folder only, as in a Go package.
     loaded_from_beside: tuple[str, ...] = ()
+    # Whether a module has to declare those inside it, so that their use of it makes no import cycle.
+    declares_inner_modules: bool = False
+    # `(interface: dict[str, bytes], type_name: str) -> str`, where ids leave out a type's namespace.
+    namespace_of: str = ""
     # The suffixes of files that declare the module of the same stem, and take the edges meant for it.
     stub_suffixes: tuple[str, ...] = ()
     # How the ids of externals start, if a module may join the search path at run time and so be one.
@@ -35,6 +39,16 @@ class Conventions(NamedTuple):
     implicit_members: str = ""
     # Functions that the runtime calls by itself.
     entry_points: tuple[str, ...] = ()
+    # Bare names that are sound although they end at no node, such as the globals of a host.
+    ambient_names: str = ""
+    # Of the languages that share these conventions: those in which a call with the wrong arguments still
+    # resolves and then fails, and those whose calls may pass anything.
+    fixed_arity: tuple[str, ...] = ()
+    unchecked_calls: tuple[str, ...] = ()
+    # What marks a line, or the one below it, as meant to be wrong.
+    expects_error: str = ""
+    # Whether any value may be awaited, and an async function awaits what it returns.
+    lenient_await: bool = False
     test_files: tuple[str, ...] = ()
     # The ids of what makes a test file of any file that refers to it, as Rust's `#[test]` does.
     test_marks: tuple[str, ...] = ()

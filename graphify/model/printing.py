@@ -12,6 +12,10 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in ids.source_file(text))
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
 def code_span(text: str) -> str:
     """For Markdown. Inside it, Markdown, HTML and mentions are all plain text."""
     text = printable(text)

@@ -5,6 +5,7 @@ from graphify.model.formats import Conventions, Format
 _HERE = "graphify.languages.dotnet"
 
 _CSHARP = Conventions(
+    namespace_of="graphify.languages.typed.interface:namespace_of",
     entry_points=("Main",),
     implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
     r"|ToString|this|operator\W.*|static .*|~.*",

@@ -6,6 +6,7 @@ _CONVENTIONS = Conventions(
     loaded_from_beside=("*.go",),
     implicit_members=r"Error|Format|GoString|String|Unwrap|ServeHTTP|(Unm|M)arshal\w+",
     entry_points=("init", "main"),
+    fixed_arity=("go",),
     test_files=("*_test.go",),
     test_setup=("go.mod", "go.sum", "go.work"),
     test_functions=r"(?!TestMain$)(Test|Fuzz|Example)([^a-z]\w*)?",

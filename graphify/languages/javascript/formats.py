@@ -8,7 +8,19 @@ _CONVENTIONS = Conventions(
     folder_modules=("index",),
     stub_suffixes=(".d.ts", ".d.mts", ".d.cts"),
     constructors=("constructor",),
-    implicit_members=r"\[Symbol\..*|then|toJSON|toString|valueOf",
+    implicit_members=r"\[.*|then|toJSON|toString|valueOf",
+    entry_points=("default",),
+    ambient_names=(
+        r"AbortController|Blob|Buffer|Event(Target)?|File|FormData|Headers|(Weak)?(Map|Set)|Promise"
+        r"|(Readable|Writable|Transform)Stream|Text(De|En)coder|URL(SearchParams)?|WebSocket|atob|btoa"
+        r"|Request|Response|crypto|fetch|queueMicrotask|set(Immediate|Interval|Timeout)|structuredClone"
+        r"|describe|expect|it|test"
+        r"|Awaited|Exclude|Extract|NoInfer|NonNullable|Omit|Partial|Pick|Readonly|Record|Required|ReturnType"
+    ),
+    fixed_arity=("typescript",),
+    unchecked_calls=("javascript",),
+    expects_error="@ts-(expect-error|ignore)",
+    lenient_await=True,
     test_files=("*.test.*", "*.spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),
     test_setup=(
         "package.json",

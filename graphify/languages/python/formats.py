@@ -9,6 +9,11 @@ _CONVENTIONS = Conventions(
     external_prefix="ext:python:",
     constructors=("__init__", "__new__"),
     implicit_members=r"__\w+__",
+    entry_points=("__dir__", "__getattr__"),
+    # The linker gives every unbound name a placeholder, so any other is a local or a built-in.
+    ambient_names=".*",
+    fixed_arity=("python",),
+    expects_error=r"[Rr]aises\w*\(\s*TypeError",
     test_files=("test_*.py", "*_test.py", "tests.py"),
     test_discovery="graphify.languages.python.discovery:discovery",
     test_setup=("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"),

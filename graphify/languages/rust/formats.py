@@ -7,6 +7,7 @@ _HERE = "graphify.languages.rust"
 _CONVENTIONS = Conventions(
     entry_points=("main",),
     folder_modules=("mod", "lib", "main"),
+    declares_inner_modules=True,
     implicit_members=(
         "as_ref|clone|cmp|default|deref(_mut)?|drop|eq|fmt|from(_iter|_str)?|hash|index(_mut)?|into_iter"
         "|neg|next|not|partial_cmp|poll|try_from|(add|bitand|bitor|bitxor|div|mul|rem|shl|shr|sub)(_assign)?"

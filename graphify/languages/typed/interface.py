@@ -86,3 +86,9 @@ class Index:
 
     def imports(self, path: str, name: str, namespace: str = "") -> tuple[Import, ...]:
         return self._lookup.entry(path, f"i {namespace} {name}", _IMPORTS) or ()
+
+
+def namespace_of(interface: dict[str, bytes], definition: str) -> str:
+    """For `Conventions.namespace_of`. Empty if the file declares no such type."""
+    entry = interface.get(f"t {definition}")
+    return _TYPE.decode(entry).scope.namespace if entry else ""
