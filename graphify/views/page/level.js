@@ -86,10 +86,10 @@ function restingLinks(level, everything) {
   if (everything) return candidates;
   const chosen = new Set();
   // Each box keeps its strongest arrow in and its strongest out, so that none seems unused or self-sufficient.
-  const [using, used] = [new Set(), new Set()];
+  const [users, used] = [new Set(), new Set()];
   for (const link of candidates) {
-    if (!using.has(link.from) || !used.has(link.to)) chosen.add(link);
-    using.add(link.from);
+    if (!users.has(link.from) || !used.has(link.to)) chosen.add(link);
+    users.add(link.from);
     used.add(link.to);
   }
   for (const link of candidates) if (chosen.size < FEW_LINKS) chosen.add(link);
