@@ -1,18 +1,42 @@
-"""Applies what each language declares about its modules and tests."""
+"""Applies what each language declares about its modules and tests.
 
+Where a file's `language` is known, give it: the settings may have added the file's suffix.
+"""
+
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from graphify.languages.registry import format_of
+from graphify.languages.registry import FORMATS, format_of
 from graphify.model import paths
 from graphify.model.formats import Conventions
 
 _NONE = Conventions()
+_USUAL_SUFFIXES = {
+    format.language: format.suffixes[0]
+    for format in reversed(FORMATS.values())
+    if format.linker and format.suffixes
+}
+# What projects in any language call their tests and benchmarks, whether or not a runner collects them.
+_NAMED_AS_TEST = r"(^|/)(tests?|__tests__)/|(^|/)test_[^/]*$|[._](test|spec|bench)\.\w+$"
 
 
-def conventions_of(path: str) -> Conventions:
+def usual_name(path: str, language: str) -> str:
+    """The path with the language's own suffix, in place of one that the settings added."""
     format = format_of(path)
+    if (format and format.language == language) or language not in _USUAL_SUFFIXES:
+        return path
+    return path.rpartition(".")[0] + _USUAL_SUFFIXES[language] if "." in paths.name(path) else path
+
+
+def conventions_of(path: str, language: str = "") -> Conventions:
+    format = format_of(usual_name(path, language) if language else path)
     return format.conventions if format else _NONE
+
+
+def is_document(path: str, language: str) -> bool:
+    format = format_of(usual_name(path, language))
+    return format is not None and format.file_type == "document"
 
 
 def fits(path: str, globs: Iterable[str]) -> bool:
@@ -23,13 +47,32 @@ def fits(path: str, globs: Iterable[str]) -> bool:
     )
 
 
-def is_test_file(path: str) -> bool:
-    return fits(path, conventions_of(path).test_files)
+def is_test_file(path: str, language: str = "") -> bool:
+    """Whether the language's runner collects it."""
+    return fits(usual_name(path, language), conventions_of(path, language).test_files)
 
 
-def module_parts(path: str) -> list[str]:
+def is_test_setup(path: str) -> bool:
+    """Whether it is code that the runner loads by itself."""
+    return fits(path, conventions_of(path).test_setup)
+
+
+def is_test_code(path: str, language: str = "") -> bool:
+    """Tests, and all that is there only for them."""
+    return bool(re.search(_NAMED_AS_TEST, path)) or is_test_file(path, language) or is_test_setup(path)
+
+
+def is_folder_module(path: str, language: str = "") -> bool:
+    """Whether it goes by the name of its folder. An import of a missing file may have no suffix to go by."""
+    stem, dot, _ = paths.name(path).partition(".")
+    if not dot:
+        return any(stem in format.conventions.folder_modules for format in FORMATS.values())
+    return stem in conventions_of(path, language).folder_modules
+
+
+def module_parts(path: str, language: str = "") -> list[str]:
     """The dotted name of a file, from the root down."""
     *folders, name = path.split("/")
     stem = name.rpartition(".")[0] or name
-    parts = folders if stem in conventions_of(path).folder_modules else [*folders, stem]
+    parts = folders if stem in conventions_of(path, language).folder_modules else [*folders, stem]
     return [piece for part in parts for piece in part.split(".")]

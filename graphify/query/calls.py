@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import conventions_of
 from graphify.model import ids
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, Edge, Graph, Node, short_name
 from graphify.query.layout import Layout, counted
@@ -107,7 +106,7 @@ def is_dispatched(node: Node | None) -> bool:
     """Whether a use of what the node overrides may reach it."""
     if node is None or node.kind not in (*CALLABLE_KINDS, "variable"):
         return False
-    return node.label not in conventions_of(node.file).constructors
+    return node.label not in node.conventions.constructors
 
 
 def _spread(

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_file
+from graphify.languages.conventions import is_test_code
 from graphify.model import ids
 from graphify.model.errors import NoMatch
 from graphify.query.explanation import docs_in
@@ -112,7 +112,7 @@ def _weights(entry: Entry, stems: list[str]) -> dict[str, float]:
 
 
 def _standing(node_id: str, kind: str = "") -> float:
-    return _KIND_WEIGHTS.get(kind, 1.0) * (0.4 if is_test_file(ids.path_of(node_id)) else 1.0)
+    return _KIND_WEIGHTS.get(kind, 1.0) * (0.4 if is_test_code(ids.path_of(node_id)) else 1.0)
 
 
 def _spread(graph: Graph, scores: dict[str, float]) -> None:

@@ -4,7 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from graphify.engine import languages
+from graphify.languages.conventions import conventions_of
+from graphify.languages.registry import format_of
 from graphify.model import ids, paths
+from graphify.model.formats import Conventions
 from graphify.store.database import Store
 from graphify.store.export import SEPARATOR
 from graphify.store.index import Index, quoted
@@ -31,6 +35,10 @@ class Node(NamedTuple):
     @property
     def is_file(self) -> bool:
         return self.line is not None and is_file_id(self.id)
+
+    @property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.file, self.language)
 
 
 class Edge(NamedTuple):
@@ -92,6 +100,25 @@ class Graph:
 
     def nodes(self, node_ids: Iterable[str]) -> list[Node]:
         return [node for node in map(self.node, node_ids) if node]
+
+    def language(self, path: str) -> str:
+        """Of a source file. Its node is read only where the suffix does not say."""
+        if (format := format_of(path)) and format.linker:
+            return format.language
+        node = self.node(ids.file_id(path))
+        return node.language if node else ""
+
+    def namespace(self, node: Node) -> str:
+        """Of a definition, where its id leaves that out."""
+        path, reader = ids.path_of(node.id), node.conventions.namespace_of
+        if not (reader and (interface := self._chunk("interfaces", path))):
+            return ""
+
+        from graphify.model.extracted import decode_interface
+
+        outermost = short_name(node.id).partition("(")[0].partition(".")[0]
+        found: str = languages.function(reader)(decode_interface(interface), outermost)
+        return found
 
     def nodes_in(self, path: str) -> list[Node]:
         """The file's own node, and then its definitions."""

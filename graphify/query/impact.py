@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import conventions_of
-from graphify.languages.registry import format_of
+from graphify.languages.conventions import is_document
 from graphify.model import ids
 from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import Changes, Touched
@@ -79,7 +78,7 @@ class Walk:
         imports = edge.relation in IMPORTS and is_file_id(edge.source)
         if imports and cause in self._modules:
             self._modules.add(edge.source)
-        elif imports or _is_document(edge.file):
+        elif imports or is_document(edge.file, self._graph.language(edge.file)):
             self.mentioning.setdefault(edge.source, found)
             return
         if edge.source != cause and edge.relation not in DISPATCH:
@@ -93,7 +92,7 @@ class Walk:
             return local_to[0]
         if not (around and around[0].kind == "class" and node.kind in CALLABLE_KINDS):
             return None
-        conventions = conventions_of(node.file)
+        conventions = node.conventions
         if node.label in conventions.constructors:
             return None if node.id in self.used else around[0].id
         if re.fullmatch(conventions.implicit_members, node.label):
@@ -127,11 +126,6 @@ def enclosing(graph: Graph, node: Node) -> list[Node]:
 def _assets(graph: Graph, changes: Changes) -> list[str]:
     nodes = {path: graph.node(ids.file_id(path)) for path in changes.files}
     return [path for path, node in nodes.items() if node and node.line is None]
-
-
-def _is_document(path: str) -> bool:
-    format = format_of(path)
-    return format is not None and format.file_type == "document"
 
 
 def impact(graph: Graph, changes: Changes, depth: int | None = None) -> Impact:

@@ -25,6 +25,7 @@ class Named(Protocol):
     def nodes_in(self, path: str) -> list[Node]: ...
     def labelled(self, label: str) -> list[Node]: ...
     def shared_nodes(self, text: str) -> list[Node]: ...
+    def namespace(self, node: Node) -> str: ...
     def outgoing(self, node_id: str, relations: Collection[str] | None = None) -> list[Edge]: ...
     def ancestors(self, node_id: str, relations: Collection[str]) -> list[str]: ...
 
@@ -135,7 +136,7 @@ def _by_name(graph: Named, name: str, owners_left: int) -> Iterator[list[Node]]:
     literal = labelled if name == parts[-1] else graph.labelled(name)
     shared = graph.shared_nodes(parts[-1])
     missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
-    symbols = [node for node in labelled + missing if "::" in node.id and _is_named(node, name)]
+    symbols = [node for node in labelled + missing if "::" in node.id and _is_called(graph, node, name)]
     yield _outermost(symbols + [node for node in literal if "::" in node.id])
     files = [path for path in graph.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
     modules = graph.nodes(map(ids.file_id, files))
@@ -173,10 +174,22 @@ def _outermost(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if node.id.partition("(")[0].rpartition(".")[0] not in classes]
 
 
+def _is_called(graph: Named, node: Node, name: str) -> bool:
+    """By the folders that it lies in, or by the namespace that it is declared in."""
+    if _is_named(node, name):
+        return True
+    own, wanted = name_parts(re.sub(r"#[0-9]+", "", short_name(node.id))), name_parts(name)
+    return (
+        _ends_with(wanted, own)
+        and _has_marks(node, name)
+        and _ends_with([*name_parts(graph.namespace(node)), *own], wanted)
+    )
+
+
 def _is_named(node: Node, name: str) -> bool:
     own, wanted = short_name(node.id), name_parts(name)
     spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
-    module = module_parts(node.file)
+    module = module_parts(node.file, node.language)
     # A namespace often follows the folders, and a class is often named after its file.
     is_namesake = module[-1:] == name_parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
     starts = (module, module[:-1]) if is_namesake else (module,)
@@ -192,6 +205,8 @@ def _has_marks(node: Node, name: str) -> bool:
     own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
     if "(" not in own:
         wanted = wanted.removesuffix("()")
+    if "<" not in own.partition("(")[0]:  # Most ids leave out the type parameters of `Bag<T>.Add`.
+        wanted = re.sub(r"^([^(<]+)<[^(]*>", r"\1", wanted)
     marks = re.findall(r"\(.*\)|#[0-9]+$|<.*>", wanted)
     return all(mark in own for mark in marks)
 

@@ -72,6 +72,9 @@ class _Unlinked:
     def shared_nodes(self, text: str) -> list[Node]:
         return []
 
+    def namespace(self, node: Node) -> str:
+        return ""
+
     def outgoing(self, node_id: str, relations: Collection[str] | None = None) -> list[Edge]:
         return []
 
@@ -140,7 +143,7 @@ class _Search:
         ]
 
     def _through_edges(self, name: str) -> list[Node]:
-        """A name that a module re-exports or a class inherits is known only to the linked graph."""
+        """A name that is re-exported, inherited or given with its namespace takes the linked graph."""
         parts = name_parts(name)
         if len(parts) < 2 or not self._present.labelled(parts[-1]):
             return []

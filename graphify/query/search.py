@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_file
+from graphify.languages.conventions import is_test_code
 from graphify.model import ids
 from graphify.model.errors import NoMatch
 from graphify.query.graph import Graph, Node, short_name
@@ -81,7 +81,7 @@ def _standing(entry: Entry) -> tuple[object, ...]:
     """Among equal matches: code before its tests, and the outer and shorter name first."""
     shared = entry.kind in ("external", "placeholder", "asset")
     nesting = short_name(entry.id).count(".") if "::" in entry.id else 0
-    in_test = is_test_file(ids.path_of(entry.id))
+    in_test = is_test_code(ids.path_of(entry.id))
     return shared, in_test, _KIND_RANKS.get(entry.kind, 3), nesting, len(entry.label), entry.id
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import conventions_of
 from graphify.model import ids, paths
 from graphify.query.changes import Changes, files_of
 from graphify.query.graph import CALLABLE_KINDS, Graph, Node
@@ -127,7 +126,7 @@ def _tests_for(graph: Graph, suite: Suite, walk: Walk, reached: Dependent) -> It
 
 def _runs_as(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
     """The runner's ids for a test or a class of tests, each with its file. Subclasses run its tests too."""
-    conventions = conventions_of(node.file)
+    conventions = node.conventions
     if not conventions.test_functions:
         return
     if node.kind == "class":
@@ -153,14 +152,14 @@ def _tests_of_class(graph: Graph, node: Node) -> list[Node]:
 
 
 def _is_test(graph: Graph, node: Node) -> bool:
-    conventions = conventions_of(node.file)
+    conventions = node.conventions
     if node.kind not in CALLABLE_KINDS or not re.fullmatch(conventions.test_functions, node.label):
         return False
     return not any(re.fullmatch(conventions.not_tests, edge.target) for edge in graph.outgoing(node.id))
 
 
 def _collects(graph: Graph, node: Node) -> bool:
-    conventions = conventions_of(node.file)
+    conventions = node.conventions
     if node.kind != "class":
         return False
     bases = graph.ancestors(node.id, ("inherits",))
@@ -178,7 +177,7 @@ def _subclasses(graph: Graph, classes: list[Node]) -> list[Node]:
 
 
 def _test_id(path: str, nodes: list[Node]) -> str:
-    conventions, file = conventions_of(path), ids.source_file(path)
+    conventions, file = nodes[-1].conventions, ids.source_file(path)
     names = conventions.test_separator.join(node.label for node in nodes)
     return conventions.test_id.format(
         file=file, folder=paths.parent(file), label=nodes[-1].label, names=names
@@ -203,8 +202,8 @@ def selection_notes(found: Selection) -> Iterator[str]:
     files = len({each.file for each in found.tests})
     singles = sum(each.test != each.file for each in found.tests)
     wholes = len(found.tests) - singles
-    detail = f": {counted(singles, 'single test')} and {counted(wholes, 'whole file')}" * bool(singles)
-    yield f"selected {files:,} of {counted(found.test_files, 'test file')}{detail}"
+    detail = f": {counted(singles, 'single test')}" + f" and {counted(wholes, 'whole file')}" * bool(wholes)
+    yield f"selected {files:,} of {counted(found.test_files, 'test file')}" + detail * bool(singles)
     if found.elsewhere:
         yield f"left out, since the runner's settings do not look there: {_some(found.elsewhere)}"
     if found.unmapped:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
 from graphify.engine import languages
-from graphify.languages.conventions import conventions_of, fits, module_parts
+from graphify.languages.conventions import conventions_of, fits, is_test_file, module_parts
 from graphify.languages.registry import FORMATS
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions, Discovery
@@ -17,19 +17,21 @@ _SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventio
 class Suite:
     def __init__(self, graph: Graph, globs: Collection[str]) -> None:
         self._graph = graph
-        self.sources = set(graph.index.sources())
+        self._languages = {path: graph.language(path) for path in graph.index.sources()}
+        self._conventions = {path: conventions_of(path, each) for path, each in self._languages.items()}
+        self.sources = set(self._languages)
         self._packages = {
             paths.parent(path)
             for path in self.sources
-            if paths.name(path).rpartition(".")[0] in conventions_of(path).folder_modules
+            if paths.name(path).rpartition(".")[0] in self._conventions[path].folder_modules
         }
         self.files: set[str] = set()
         # Those of the files in which the runner would not look by itself, as they are shown.
         self.elsewhere: set[str] = set()
-        for conventions in set(map(conventions_of, self.sources)):
+        for conventions in set(self._conventions.values()):
             found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
-            own = (path for path in self.sources if conventions_of(path) == conventions)
-            tests = {path for path in own if fits(path, found.files or conventions.test_files)}
+            own = (path for path in self.sources if self._conventions[path] == conventions)
+            tests = {path for path in own if self._is_test(path, found)}
             if conventions.test_marks and not globs:
                 tests.update(ids.path_of(edge.source) for edge in graph.incoming(conventions.test_marks))
             self.files |= tests
@@ -40,11 +42,11 @@ class Suite:
         if not fits(path, _SETUP):
             return []
         below = sorted(_below(paths.parent(path), self.files))
-        return [test for test in below if fits(path, conventions_of(test).test_setup)]
+        return [test for test in below if fits(path, self._conventions[test].test_setup)]
 
     def loading(self, path: str) -> list[str]:
         """The files that load this one with no import."""
-        conventions, folder = conventions_of(path), paths.parent(path)
+        conventions, folder = self._conventions_of(path), paths.parent(path)
         if fits(path, conventions.loaded_from_below):
             near = _below(folder, self.sources)
         elif fits(path, conventions.loaded_from_beside):
@@ -55,15 +57,22 @@ class Suite:
             near = []
         stubs = (path.rpartition(".")[0] + suffix for suffix in conventions.stub_suffixes)
         near += self.sources.intersection(stubs)
-        return [each for each in sorted(near) if conventions_of(each) == conventions]
+        return [each for each in sorted(near) if self._conventions[each] == conventions]
 
     def aliases(self, path: str) -> list[str]:
         """The externals that stand for this file, if a test puts its top package on the search path."""
-        if not (prefix := conventions_of(path).external_prefix):
+        if not (prefix := self._conventions_of(path).external_prefix):
             return []
         top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
         module = prefix + ".".join(module_parts(ids.source_file(path[len(top) :].lstrip("/"))))
         return [module, *self._graph.index.ids_starting(f"{module}.")]
+
+    def _conventions_of(self, path: str) -> Conventions:
+        """Also of a file that is gone."""
+        return self._conventions.get(path) or conventions_of(path)
+
+    def _is_test(self, path: str, found: Discovery) -> bool:
+        return fits(path, found.files) if found.files else is_test_file(path, self._languages[path])
 
 
 def _discovery(graph: Graph, conventions: Conventions) -> Discovery:

@@ -4,9 +4,9 @@ import re
 
 from graphify.model.facts import Signature
 from graphify.model.links import CallSite
-from graphify.review.change import Side
 from graphify.review.fitting import Mismatch
 from graphify.review.references import text_before
+from graphify.review.side import Side
 
 _AWAITABLE = re.compile(r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|Future|Task|Async[A-Z]\w+)\b")
 # These take an awaitable for an argument, or are methods of a promise.
@@ -27,16 +27,15 @@ def async_mismatch(
         return None
     if _AWAITABLE.search((old if new.is_async else new).returns):
         return None
-    is_python = side.language(path) == "python"
     before, after = text_before(side, path, call), _text_after(side, path, call)
     if not new.is_async:
-        return _no_longer_async(side, path, call, is_python, bool(_CHAINED.match(after)), bool(new.returns))
+        return _no_longer_async(side, path, call, bool(_CHAINED.match(after)), bool(new.returns))
     if call.arguments.awaited or _is_handed_over(side, path, call) or _CHAINED.match(after):
         return None
     if re.search(r"\basync\s+(?:for|with)\b|\bfor\s+await\b", before):
         return None
-    # An async function of a script awaits what it returns, and a rewritten line may keep it for later.
-    may_be_awaited = (not is_python and _PASSED_ON.search(before)) or (
+    # The caller may await what it returns, and a rewritten line may keep it for later.
+    may_be_awaited = (side.conventions(path).lenient_await and _PASSED_ON.search(before)) or (
         not is_untouched and _is_awaited_later(side, path, call, before)
     )
     return Mismatch(
@@ -45,13 +44,13 @@ def async_mismatch(
 
 
 def _no_longer_async(
-    side: Side, path: str, call: CallSite, is_python: bool, is_chained: bool, is_declared: bool
+    side: Side, path: str, call: CallSite, is_chained: bool, is_declared: bool
 ) -> Mismatch | None:
     assert call.arguments
     if not (call.arguments.awaited or is_chained or _is_handed_over(side, path, call)):
         return None
-    # A script may await any value, and a function with no declared type may return a promise still.
-    fails = is_python or (is_chained and is_declared)
+    # Where any value may be awaited, a function with no declared type may return a promise still.
+    fails = not side.conventions(path).lenient_await or (is_chained and is_declared)
     return Mismatch(
         "error" if fails else "warning", "it is no longer async, and is awaited", "call it directly"
     )

@@ -1,143 +1,20 @@
-"""All that a gate is given: the two sides of a range, read one file at a time."""
+"""All that a gate is given: the two sides of a range, and what differs between them."""
 
 import re
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property
 
-from msgspec import json
-
-from graphify.engine.graph_records import definition_id
-from graphify.languages.text import normalise
-from graphify.model import ids, paths
-from graphify.model.facts import Definition, Skip
-from graphify.model.links import CallSite
-from graphify.model.records import FileRecord
-from graphify.revisions.graph import Edge, Node, file_of
+from graphify.model import ids
+from graphify.review.side import Side
+from graphify.revisions.graph import Node
 from graphify.revisions.matching import Matching
 from graphify.revisions.stores import Stores
 from graphify.revisions.versions import match_commits
 from graphify.sources.commit import repository_of
 from graphify.sources.commit_objects import Objects
-from graphify.store.database import Store
-from graphify.store.index import Index
 
 _NUMBER = re.compile(r"#\d+")
-
-
-class Side:
-    """The graph and the files of one commit. Paths are below the scan root."""
-
-    def __init__(self, commit: str, store: Store, objects: Objects, prefix: str) -> None:
-        self.commit = commit
-        self.store = store
-        self.index = Index(store)
-        self._objects = objects
-        self._prefix = prefix
-        self._nodes: dict[str, dict[str, Node]] = {}
-        self._edges: dict[str, list[Edge]] = {}
-        self._calls: dict[str, list[CallSite]] = {}
-        self._named_calls: dict[str, dict[tuple[str, str], list[CallSite]]] = {}
-        self._definitions: dict[str, dict[str, Definition]] = {}
-        self._lines: dict[str, list[str]] = {}
-
-    @cached_property
-    def files(self) -> dict[str, FileRecord]:
-        """Every visible path."""
-        return self.store.files()
-
-    @cached_property
-    def shared(self) -> dict[str, Node]:
-        """The nodes that no file owns, such as placeholders and externals."""
-        nodes = json.decode(b"[%b]" % b",".join(self.store.shared_nodes()), type=list[Node])
-        return {node.id: node for node in nodes}
-
-    def nodes(self, path: str) -> dict[str, Node]:
-        """Those that the file owns, itself among them."""
-        if path not in self._nodes:
-            nodes = json.decode(b"[%b]" % (self.store.blob("node_chunks", path) or b""), type=list[Node])
-            self._nodes[path] = {node.id: node for node in nodes}
-        return self._nodes[path]
-
-    def owned(self, id: str) -> Node | None:
-        """None for a shared node, as for one that is not there."""
-        return None if id in self.shared else self.nodes(ids.path_of(id)).get(id)
-
-    def edges(self, path: str) -> list[Edge]:
-        """Those whose site is in the file."""
-        if path not in self._edges:
-            chunk = self.store.blob("edge_chunks", path) or b""
-            self._edges[path] = json.decode(b"[%b]" % chunk, type=list[Edge])
-        return self._edges[path]
-
-    def edges_to(self, targets: Collection[str]) -> list[Edge]:
-        """From any file, less the `contains` edges."""
-        wanted = set(targets)
-        files = {*self.index.referring(wanted), *map(ids.path_of, wanted)}
-        return [
-            edge
-            for path in sorted(files)
-            for edge in self.edges(path)
-            if edge.target in wanted and edge.relation != "contains"
-        ]
-
-    def calls(self, path: str) -> list[CallSite]:
-        if path not in self._calls:
-            self._calls[path] = self.store.call_sites(path)
-        return self._calls[path]
-
-    def calls_named(self, path: str, source: str, name: str) -> list[CallSite]:
-        if path not in self._named_calls:
-            named = self._named_calls[path] = {}
-            for call in self.calls(path):
-                named.setdefault((call.source, call.name), []).append(call)
-        return self._named_calls[path].get((source, name), [])
-
-    def definitions(self, path: str) -> dict[str, Definition]:
-        """By id."""
-        if path not in self._definitions:
-            facts = self.store.facts(path)
-            listed = facts.definitions if facts else []
-            self._definitions[path] = {definition_id(path, each): each for each in listed}
-        return self._definitions[path]
-
-    def definition(self, id: str) -> Definition | None:
-        return self.definitions(ids.path_of(id)).get(id)
-
-    def parent(self, id: str) -> str:
-        """The id of the definition or the file around a definition."""
-        definition = self.definition(id)
-        return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
-
-    def language(self, path: str) -> str:
-        return self.nodes(path)[ids.file_id(path)].language
-
-    def has(self, path: str) -> bool:
-        """Whether the commit has the file, visible or not."""
-        return self._objects.file(self.commit, paths.child(self._prefix, path)) is not None
-
-    def read(self, path: str) -> bytes | None:
-        entry = self._objects.file(self.commit, paths.child(self._prefix, path))
-        return self._objects.read(entry.id) if entry else None
-
-    def lines(self, path: str) -> list[str]:
-        """Empty for a file that is absent or is not text."""
-        if path not in self._lines:
-            try:
-                self._lines[path] = normalise(self.read(path) or b"").decode().split("\n")[:-1]
-            except Skip:
-                self._lines[path] = []
-        return self._lines[path]
-
-    def text(self, id: str) -> dict[int, str]:
-        """The lines of a definition or a file, by number."""
-        node = self.owned(id)
-        lines = self.lines(ids.path_of(id))[node.line - 1 : node.end_line] if node else []
-        return dict(enumerate(lines, node.line if node else 0))
-
-    def line(self, path: str, number: int) -> str:
-        lines = self.lines(path)
-        return lines[number - 1] if 0 < number <= len(lines) else ""
 
 
 class Change:

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.query.graph import IMPORTS
 from graphify.review.change import Change
 from graphify.review.references import (
-    IMPORTS,
     Reference,
     module_names,
     receiver,
@@ -18,15 +18,6 @@ from graphify.review.references import (
     written_name,
 )
 from graphify.revisions.graph import Node, file_of
-
-# A script gets these from its host, so a use of one is sound once the project's own stand-in is gone.
-_SCRIPT_GLOBALS = re.compile(
-    r"AbortController|Blob|Buffer|Event(Target)?|File|FormData|Headers|(Weak)?(Map|Set)|Promise"
-    r"|(Readable|Writable|Transform)Stream|Text(De|En)coder|URL(SearchParams)?|WebSocket|atob|btoa"
-    r"|Request|Response|crypto|fetch|queueMicrotask|set(Immediate|Interval|Timeout)|structuredClone"
-    r"|describe|expect|it|test"
-    r"|Awaited|Exclude|Extract|NoInfer|NonNullable|Omit|Partial|Pick|Readonly|Record|Required|ReturnType"
-)
 
 _Key = tuple[object, ...]
 
@@ -172,10 +163,7 @@ class Pairing:
 
     def _is_bound(self, name: str, source: str) -> bool:
         """Whether a bare name that ends at no node now stands for a local or a built-in."""
-        language = self._head.language(self._path)
-        if language == "python":  # Its linker gives every unbound name a placeholder.
-            return True
-        if language in ("javascript", "typescript") and _SCRIPT_GLOBALS.fullmatch(name):
+        if re.fullmatch(self._head.conventions(self._path).ambient_names, name):
             return True
         while (parent := self._head.parent(source)) != file_of(source):
             source = parent

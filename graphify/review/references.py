@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphify.languages.conventions import is_folder_module
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
-from graphify.review.change import Side
+from graphify.review.side import Side
 
-IMPORTS = ("imports", "imports_from", "dynamic_import", "re_exports")
 # Calls come from the call sites. An override names nothing, and data has gates of its own.
 _NOT_BY_NAME = ("contains", "calls", "overrides", "reads", "writes")
 _RECEIVER = re.compile(r"(?:(?:[\w$]+|[)\]])[?!]?(?:\.|->|::))*$|$")
@@ -75,4 +75,4 @@ def module_names(file: str) -> list[str]:
     """The names on the way to a file, less those that an import leaves out."""
     path = ids.path_of(file)
     names = [*filter(None, paths.parent(path).split("/")), paths.name(path).partition(".")[0]]
-    return names[:-1] if len(names) > 1 and names[-1] in ("__init__", "index", "mod") else names
+    return names[:-1] if len(names) > 1 and is_folder_module(path) else names

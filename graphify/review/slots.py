@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from graphify.model import ids
-from graphify.review.change import Change, Side
+from graphify.review.change import Change
 from graphify.review.results import Slot
+from graphify.review.side import Side
 from graphify.revisions.graph import Node, file_of
 
 _KINDS = ("class", "function", "method", "variable", "type")

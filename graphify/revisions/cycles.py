@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from graphify.languages.conventions import module_parts
+from graphify.languages.conventions import fits, module_parts
 from graphify.model import paths
-from graphify.revisions.graph import Edge, Node, file_of
-from graphify.revisions.unused import CALLABLES
-
-_PACKAGE = "__init__.py"
+from graphify.revisions.graph import CALLABLES, Edge, Node, file_of
 
 
 class Cycle(NamedTuple):
@@ -46,11 +43,11 @@ def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
 
 def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[Edge]:
     """Each at the first of its sites that has to load the other file before its own can finish loading."""
-    owned = set()
+    owned: dict[str, Node] = {}
     functions: dict[str, list[range]] = {}
     for node in nodes:
         if node.line:
-            owned.add(node.id)
+            owned[node.id] = node
             if node.kind in CALLABLES:
                 functions.setdefault(file_of(node.id), []).append(
                     range(node.line + 1, (node.end_line or 0) + 1)
@@ -61,29 +58,30 @@ def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[E
             by_file.setdefault(file_of(edge.source), []).append(edge)
     for file, imports in by_file.items():
         for edge in imports:
-            if edge.relation != "imports" or edge.target not in owned or _is_rust_module_around(edge):
+            target = owned.get(edge.target)
+            if edge.relation != "imports" or target is None or _declares(target, file):
                 continue
             for line in edge.lines or (edge.line,):
                 is_deferred = line in edge.type_only_lines or any(
                     line in body for body in functions.get(file, ())
                 )
-                if not is_deferred and not _only_names_own_package(edge, line, imports):
+                if not is_deferred and not _only_names_own_package(edge, target, line, imports):
                     yield replace(edge, source_location=f"L{line}")
                     break
 
 
-def _is_rust_module_around(edge: Edge) -> bool:
-    """A module has to declare those inside it, so any `use super::` would be a cycle."""
-    if not edge.target.endswith(".rs"):
+def _declares(module: Node, file: str) -> bool:
+    """Where a module has to declare those inside it, any use of it from there would be a cycle."""
+    if module.kind != "file" or not module.conventions.declares_inner_modules:
         return False
-    outer = module_parts(edge.target)
-    return module_parts(file_of(edge.source))[: len(outer)] == outer
+    outer = module_parts(module.id, module.language)
+    return module_parts(file, module.language)[: len(outer)] == outer
 
 
-def _only_names_own_package(edge: Edge, line: int, imports: list[Edge]) -> bool:
+def _only_names_own_package(edge: Edge, package: Node, line: int, imports: list[Edge]) -> bool:
     """As `from . import submodule` does: the package is loading already, and nothing is taken from it."""
-    folder = edge.target.removesuffix(_PACKAGE)
-    if paths.name(edge.target) != _PACKAGE or not edge.source.startswith(folder):
+    folder = package.id.removesuffix(paths.name(package.id))
+    if not fits(package.id, package.conventions.loaded_from_below) or not edge.source.startswith(folder):
         return False
     later = [(at, other) for other in imports if other is not edge for at in other.lines if at >= line]
     # The names stand on the line of the statement, or in brackets below it.

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from msgspec import Struct, json
 
+from graphify.languages.conventions import conventions_of
 from graphify.languages.registry import format_of
 from graphify.model import ids
+from graphify.model.formats import Conventions
 from graphify.store.database import Store
+
+CALLABLES = ("function", "method")
 
 EdgeId = tuple[str, str, str, str]
 
@@ -30,6 +34,10 @@ class Node(Struct, frozen=True, gc=False):
     def line(self) -> int:
         """0 for a shared node."""
         return _line(self.source_location)
+
+    @property
+    def conventions(self) -> Conventions:
+        return conventions_of(self.source_file, self.language)
 
 
 class Edge(Struct, frozen=True, gc=False):

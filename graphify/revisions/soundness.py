@@ -8,8 +8,8 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.revisions.cycles import import_cycles
 from graphify.revisions.findings import Finding, in_order
-from graphify.revisions.graph import FileFault, Graph, Node, file_of
-from graphify.revisions.unused import CALLABLES, unused_callables
+from graphify.revisions.graph import CALLABLES, FileFault, Graph, Node, file_of
+from graphify.revisions.unused import unused_callables
 
 _PER_ERROR = 5
 _MOST_FOR_ERRORS = 40

@@ -1,16 +1,9 @@
 """Callables that nothing uses, as far as the graph can tell."""
 
 import re
-from functools import cache
 
-from graphify.languages.conventions import conventions_of, is_test_file
-from graphify.revisions.graph import Graph, Node
-
-CALLABLES = ("function", "method")
-
-# What a test runner, a benchmark runner or the language itself calls.
-_TEST_FILE = r"(^|/)(tests?|__tests__)/|(^|/)(test_[^/]*|conftest\.py|tests\.py)$|[._](test|spec|bench)\.\w+$"
-_IMPLICIT_NAME = r"__\w+__|constructor|default|\[.*\]"
+from graphify.languages.conventions import is_test_code
+from graphify.revisions.graph import CALLABLES, Graph, Node
 
 
 def unused_callables(graph: Graph) -> list[Node]:
@@ -26,25 +19,24 @@ def unused_callables(graph: Graph) -> list[Node]:
         if node.kind in CALLABLES
         and node.id not in used
         and (node.kind != "method" or (node.label not in possible and parents.get(node.id) in closed))
-        and not re.fullmatch(_IMPLICIT_NAME, node.label)
-        and not re.search(_TEST_FILE, node.source_file)
         and not _is_called_unseen(node)
     ]
 
 
 def _is_called_unseen(node: Node) -> bool:
-    conventions = conventions_of(node.source_file)
+    conventions = node.conventions
     is_free = node.kind == "function" or "static" in node.signature.split()
     return (
         (is_free and node.label in conventions.entry_points)
         or (node.kind == "method" and bool(re.fullmatch(conventions.implicit_members, node.label)))
-        or is_test_file(node.source_file)
+        or node.label in conventions.constructors
+        or is_test_code(node.source_file, node.language)
     )
 
 
 def _used(graph: Graph) -> set[str]:
     first_lines = {node.id: node.line for node in graph.nodes if node.kind in CALLABLES}
-    marks = cache(lambda path: conventions_of(path).test_marks)
+    marks = {node.source_file: node.conventions.test_marks for node in graph.nodes if node.kind == "file"}
     used: set[str] = set()
     for edge in graph.edges:
         if edge.relation == "contains":
@@ -54,7 +46,7 @@ def _used(graph: Graph) -> set[str]:
         # A site above a definition is a decorator, which is handed the callable.
         if edge.relation == "overrides" or edge.line < first_lines.get(edge.source, 0):
             used.add(edge.source)
-        if edge.target.startswith("ext:") and edge.target in marks(edge.source_file):
+        if edge.target.startswith("ext:") and edge.target in marks.get(edge.source_file, ()):
             used.add(edge.source)
     return used
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_file
+from graphify.languages.conventions import is_test_code
 from graphify.model import paths
 from graphify.revisions.findings import Finding
 from graphify.revisions.graph import Edge, Graph, Node, file_of
@@ -86,7 +86,7 @@ def _tally(names: Iterable[str]) -> dict[str, int]:
 
 def _hubs(owned: dict[str, Node], files: dict[str, Node], crossing: list[Edge]) -> list[Hub]:
     """Code that the code in two files or more uses. To use a definition is to use its file."""
-    tests = {id for id, node in files.items() if is_test_file(node.source_file)}
+    tests = {id for id, node in files.items() if is_test_code(node.source_file, node.language)}
     users: dict[str, set[str]] = {}
     for edge in crossing:
         if files[source := file_of(edge.source)].file_type == "code":

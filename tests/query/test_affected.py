@@ -328,3 +328,23 @@ def test_a_library_may_call_a_method_that_extends_its_own(project):
     """)
     assert len(selected(project, "Client.open", narrow=True)) == 2
     assert selected(project, "Client.own", narrow=True) == ["test_lib.py::test_direct"]
+
+
+def test_a_suffix_from_the_settings_has_its_languages_conventions(project):
+    project.write("""
+        #- graphify.toml
+        extensions = { ".cu" = "cpp", ".es6" = "javascript" }
+        #- sum.h
+        inline int sum() { return 1; }
+        #- sum_test.cu
+        #include "sum.h"
+        #- kernel.cu
+        #include "sum.h"
+        #- add.js
+        export function add() {}
+        #- add.test.es6
+        import { add } from './add.js'
+        add()
+    """)
+    assert selected(project, "sum.h") == ["sum_test.cu"]
+    assert selected(project, "add") == selected(project, "add", narrow=True) == ["add.test.es6"]

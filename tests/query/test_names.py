@@ -127,3 +127,28 @@ def test_ids_with_parameter_types_traits_and_numbers(project, monkeypatch):
     assert named("Box.from") == {"<Box<T> as From<u8>>.from"}
     assert named("init") == {"init", "init#2"}
     assert named("init#2") == {"init#2"}
+
+
+def test_a_namespace_need_not_follow_the_folders(project):
+    project.write("""
+        #- src/Types.cs
+        namespace Acme.Sales { class Cart { void Add(int n) {} class Line {} } class Bag<T> {} }
+        namespace Acme.Stock { class Cart { void Add(int n) {} } }
+        #- src/Till.java
+        package com.acme;
+        class Till { void ring() {} }
+    """)
+    ask = Queries(project.root)
+    for name, expected in {
+        "Acme.Sales.Cart": "src/Types.cs::Cart",
+        "Stock.Cart": "src/Types.cs::Cart#2",
+        "Acme.Sales.Cart.Add(int)": "src/Types.cs::Cart.Add(int)",
+        "Acme.Stock.Cart.Add": "src/Types.cs::Cart#2.Add(int)",
+        "Acme.Sales.Cart.Line": "src/Types.cs::Cart.Line",
+        "Acme.Sales.Bag<T>": "src/Types.cs::Bag",
+        "com.acme.Till.ring": "src/Till.java::Till.ring()",
+    }.items():
+        assert ask.explain(name).node.id == expected
+    for name in ("Acme.Cart", "Other.Sales.Cart", "Acme.Stock.Cart.Line", "Acme.Sales.Cart.Add(string)"):
+        with pytest.raises(NoMatch):
+            ask.explain(name)

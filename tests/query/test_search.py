@@ -65,3 +65,14 @@ def test_query_keeps_to_its_budget(shop, ask, budget):
     assert budget / 2 < math.ceil(len(text) / 4) == found.tokens <= budget
     assert found.omitted == len(ask.query("charging payments").nodes) - len(found.nodes)
     assert f"and {found.omitted} more" in text
+
+
+def test_find_puts_code_above_what_only_serves_its_tests(project):
+    project.write(
+        {
+            "conftest.py": "def prepare(): ...",
+            "tests/support.py": "def prepare(): ...",
+            "web.py": "class Request:\n    def prepare(self): ...",
+        }
+    )
+    assert Queries(project.root).find("prepare").matches[0].id == "web.py::Request.prepare"

@@ -1,5 +1,7 @@
 import pytest
 
+from graphify.review.references import written_name
+
 
 @pytest.fixture
 def stale(judged):
@@ -268,3 +270,18 @@ def test_a_project(stale):
 
 def test_a_link_in_a_document_only_warns(stale):
     assert stale("#- a.md\n# Use\n#- b.md\n[how](a.md#use)\n", "#- a.md\n# Usage\n") == ["b.md:1?"]
+
+
+@pytest.mark.parametrize(
+    ("id", "name"),
+    [
+        ("pkg/__init__.py", "pkg"),
+        ("pkg/index.d.ts", "pkg"),
+        ("pkg/index", "pkg"),
+        ("pkg/mod.rs", "pkg"),
+        ("pkg/mod.py", "mod"),
+        ("pkg/index.py", "index"),
+    ],
+)
+def test_a_file_goes_by_its_folder_only_where_its_language_says_so(id, name):
+    assert written_name(id) == name

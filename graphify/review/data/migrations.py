@@ -2,6 +2,7 @@
 
 import re
 
+from graphify.languages.conventions import is_test_setup
 from graphify.model import paths
 
 _FOLDER = r"(?i).*migrat.*|alembic|changelogs?|evolutions|versions"
@@ -9,7 +10,7 @@ _NUMBERED = r"(?i)v?\d+[\W_].*"
 _UNDOES = r"(?i)(?:.*[._-])?(?:down|undo|rollback|revert)\.sql|u\d[\d._]*__.*"
 _UNDO_FOLDERS = ("down", "revert", "rollback", "undo")
 _TEARS_DOWN = r"(?i).*(?:teardown|tear_down|reset|clean|uninstall|drop[_-]?(?:all|tables|schema)).*|drop\.sql"
-_TEST = r"(?i)(?:^|/)(?:tests?|testing|testdata|fixtures?)/|(?:^|/)(?:test_[^/]*|conftest\.py)$|_test\.\w+$"
+_TEST = r"(?i)(?:^|/)(?:tests?|testing|testdata|fixtures?)/|(?:^|/)test_[^/]*$|_test\.\w+$"
 
 Order = tuple[tuple[tuple[str, int], ...], ...]
 
@@ -49,7 +50,7 @@ def drops_for_good(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return re.search(_TEST, path) is not None
+    return re.search(_TEST, path) is not None or is_test_setup(path)
 
 
 def is_sql(path: str) -> bool:

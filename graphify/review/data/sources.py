@@ -10,9 +10,9 @@ from graphify.languages.tabular.records import DEFINES_SCHEMA, Alteration, State
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
-from graphify.review.change import Side
 from graphify.review.data.migrations import is_sql
 from graphify.review.data.schema import Schema
+from graphify.review.side import Side
 
 
 class Callee(NamedTuple):

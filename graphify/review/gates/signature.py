@@ -12,10 +12,6 @@ from graphify.review.change import Change
 from graphify.review.fitting import Mismatch, calling_shape, is_reordered, misfit, only_widened
 from graphify.review.results import Finding, Judgement, Severity
 
-# JavaScript has no arity. In a language with overloads, a call that does not fit no longer resolves.
-_LANGUAGES = ("go", "python", "typescript")
-_EXPECTS_ERROR = re.compile(r"@ts-(?:expect-error|ignore)|[Rr]aises\w*\(\s*TypeError")
-
 
 class _Callee(NamedTuple):
     """What a call reaches at HEAD, with the signatures that the same call met at the base."""
@@ -52,7 +48,9 @@ def _changed(change: Change) -> Iterator[_Callee]:
 
 def _is_judged(change: Change, id: str) -> bool:
     node, definition = change.head.owned(id), change.head.definition(id)
-    return bool(node and definition and definition.signatures and node.language in _LANGUAGES)
+    return bool(
+        node and definition and definition.signatures and node.language in node.conventions.fixed_arity
+    )
 
 
 def _had_misfits(change: Change, id: str) -> bool:
@@ -126,10 +124,13 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
 
 
 def _is_checked(change: Change, path: str, call: CallSite) -> bool:
-    """Plain JavaScript may pass any arguments, as may a line that is meant to be wrong."""
+    """Some languages may pass any arguments, as may a line that is meant to be wrong."""
+    conventions = change.head.conventions(path)
     lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
-    is_silenced = any(map(_EXPECTS_ERROR.search, lines))
-    return not is_silenced and change.head.language(path) != "javascript"
+    is_silenced = conventions.expects_error and any(
+        re.search(conventions.expects_error, line) for line in lines
+    )
+    return not is_silenced and change.head.language(path) not in conventions.unchecked_calls
 
 
 def _is_untouched(change: Change, path: str, call: CallSite) -> bool:

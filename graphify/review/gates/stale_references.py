@@ -4,10 +4,11 @@ import re
 
 from graphify.model import ids
 from graphify.model.records import HAS_FACTS
-from graphify.review.change import Change, Side
+from graphify.review.change import Change
 from graphify.review.pairing import Pairing, Stale
 from graphify.review.references import word, written_name
 from graphify.review.results import Finding, Judgement, Severity
+from graphify.review.side import Side
 from graphify.revisions.graph import Node, file_of
 
 _VERBS = {"calls": "calls", "inherits": "inherits from", "implements": "implements", "references": "uses"}
