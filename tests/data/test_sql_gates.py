@@ -164,3 +164,17 @@ def test_a_file_is_followed_from_its_loader_to_where_it_is_run(found):
         def use(db): return [row["b"] for row in rows(db, query())]
     """
     assert found(files, {"q.sql": (", b", "")}) == {"sql_contract error app.py:3 q.sql::b"}
+
+
+def test_a_suffix_from_the_settings_is_read_as_its_language(found):
+    before = {
+        "graphify.toml": 'extensions = { ".ddl" = "sql", ".job" = "python" }',
+        "db/1_t.ddl": "CREATE TABLE t (a int, b int);",
+        "q.ddl": "SELECT b FROM t",
+        "night.job": "def run(db):\n    db.execute('SELECT a, b FROM t')",
+    }
+    after = {"db/2_b.ddl": "ALTER TABLE t DROP COLUMN b;", "db/3_a.down.ddl": "ALTER TABLE t DROP COLUMN a;"}
+    assert found(before, after) == {
+        "data_drift error q.ddl:1 table:t::b",
+        "data_drift error night.job:2 table:t::b",
+    }

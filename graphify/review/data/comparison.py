@@ -68,8 +68,9 @@ class _Comparison:
     def __init__(self, change: Change) -> None:
         dialect = change.settings.limits.sql_dialect
         self._change = change
-        self._base = Columns(Sources(change.base, dialect), change.earlier)
-        self._head = Columns(Sources(change.head, dialect), change.later)
+        self._roles = migrations.Roles(change.settings.extensions)
+        self._base = Columns(Sources(change.base, dialect, self._roles), change.earlier)
+        self._head = Columns(Sources(change.head, dialect, self._roles), change.later)
         self._differences: list[Difference] = []
         self._breaches: list[Breach] = []
 
@@ -91,7 +92,7 @@ class _Comparison:
         """The ids of the tables, views and query files that differ."""
         base, head = self._base.sources, self._head.sources
         schema_files = base.schema_files | head.schema_files
-        if not any(migrations.is_sql(path) or path in schema_files for path in self._change.changed):
+        if not any(self._roles.is_sql(path) or path in schema_files for path in self._change.changed):
             return
         for name in sorted(base.schema.relations.keys() | head.schema.relations.keys()):
             for relation in (head.schema.relations.get(name) or base.schema.relations[name]).values():
@@ -159,7 +160,7 @@ class _Comparison:
                     yield after.id
 
     def _judge_function(self, function: Function, context: Context) -> None:
-        if not migrations.is_migration(context.path):
+        if not self._roles.is_migration(context.path):
             for use in function.uses:
                 self._judge(use, context)
         calls = context.home.flow(context.path).calls
@@ -172,14 +173,14 @@ class _Comparison:
     def _is_history(self, path: str, statement: Statement, use: Use) -> bool:
         """Whether the use is over by the time that the schema changes under it."""
         schema = self._head.sources.schema
-        if statement.undoes or migrations.undoes(path, statement.holder):
+        if statement.undoes or self._roles.undoes(path, statement.holder):
             return True
         keys = [(origin.name, column) for origin in use.origins for column in (use.column, "")]
         here = (migrations.order(path), statement.line)
         later = [
             step.alteration
             for step in filter(None, map(schema.last.get, keys))
-            if (step.file == path or migrations.is_migration(path))
+            if (step.file == path or self._roles.is_migration(path))
             and (migrations.order(step.file), step.alteration.line) >= here
         ]
         views = [each for each in statement.alterations if each.action == "create_view"]
@@ -238,7 +239,7 @@ class _Comparison:
         # The definition may be in what could not be read, or a program may now make it in another way.
         file = before.context.path
         record = self._change.head.files.get(file)
-        is_unread = record is not None and (record.status != "parsed" or not migrations.is_sql(file))
+        is_unread = record is not None and (record.status != "parsed" or not self._roles.is_sql(file))
         is_unsure = is_unread and not is_dropped and not in_lost_dataset
         self._breaches.append(
             Breach("unknown" if is_unsure else "removed", before.kind, before.id, "", *place)

@@ -1,9 +1,12 @@
 """What the path of a file says about its place in the schema."""
 
 import re
+from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_setup
+from graphify.languages.conventions import is_test_setup, usual_name
+from graphify.languages.registry import format_of
 from graphify.model import paths
+from graphify.model.settings import Extensions
 
 _FOLDER = r"(?i).*migrat.*|alembic|changelogs?|evolutions|versions"
 _NUMBERED = r"(?i)v?\d+[\W_].*"
@@ -27,31 +30,38 @@ def series(path: str) -> str:
     return paths.parent(folder) if re.fullmatch(_NUMBERED, paths.name(folder)) else folder
 
 
-def is_migration(path: str) -> bool:
-    """Whether it is run once, at its place in the order."""
-    *folders, name = path.split("/")
-    is_numbered = is_sql(path) and re.fullmatch(_NUMBERED, name) is not None
-    return is_numbered or any(re.fullmatch(_FOLDER, folder) for folder in folders)
-
-
-def undoes(path: str, function: str = "") -> bool:
-    """Whether the code is run only to go back."""
-    *folders, name = path.split("/")
-    if function.rpartition(".")[2] in ("downgrade", "down", "rollback", "backwards"):
-        return is_migration(path)
-    return re.fullmatch(_UNDOES, name) is not None or any(folder in _UNDO_FOLDERS for folder in folders)
-
-
-def drops_for_good(path: str) -> bool:
-    """A script that clears the database says nothing of the schema."""
-    if is_migration(path):
-        return True
-    return is_sql(path) and not is_test(path) and not re.fullmatch(_TEARS_DOWN, paths.name(path))
-
-
 def is_test(path: str) -> bool:
     return re.search(_TEST, path) is not None or is_test_setup(path)
 
 
-def is_sql(path: str) -> bool:
-    return path.lower().endswith(".sql")
+class Roles(NamedTuple):
+    """The answers that depend on which files are SQL."""
+
+    extensions: Extensions
+
+    def language(self, path: str) -> str:
+        format = format_of(path, self.extensions)
+        return format.language if format else ""
+
+    def is_sql(self, path: str) -> bool:
+        return self.language(path) == "sql"
+
+    def is_migration(self, path: str) -> bool:
+        """Whether it is run once, at its place in the order."""
+        *folders, name = path.split("/")
+        is_numbered = self.is_sql(path) and re.fullmatch(_NUMBERED, name) is not None
+        return is_numbered or any(re.fullmatch(_FOLDER, folder) for folder in folders)
+
+    def undoes(self, path: str, function: str = "") -> bool:
+        """Whether the code is run only to go back."""
+        *folders, name = usual_name(path, self.language(path)).split("/")
+        if function.rpartition(".")[2] in ("downgrade", "down", "rollback", "backwards"):
+            return self.is_migration(path)
+        return re.fullmatch(_UNDOES, name) is not None or any(folder in _UNDO_FOLDERS for folder in folders)
+
+    def drops_for_good(self, path: str) -> bool:
+        """A script that clears the database says nothing of the schema."""
+        if self.is_migration(path):
+            return True
+        name = paths.name(usual_name(path, "sql"))
+        return self.is_sql(path) and not is_test(path) and not re.fullmatch(_TEARS_DOWN, name)

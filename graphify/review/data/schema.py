@@ -31,14 +31,15 @@ class Step(NamedTuple):
 class Schema:
     """Several folders may each define a table of one name. A reader means the one nearest to it."""
 
-    def __init__(self, scripts: Iterable[tuple[str, list[Statement]]]) -> None:
+    def __init__(self, scripts: Iterable[tuple[str, list[Statement]]], roles: migrations.Roles) -> None:
+        self._roles = roles
         self.relations: dict[str, dict[str, Relation]] = {}
         self.datasets: set[str] = set()
         # What last altered each column, and under no column what last made, dropped or renamed the table.
         self.last: dict[tuple[str, str], Step] = {}
         for path, statements in sorted(scripts, key=lambda each: migrations.order(each[0])):
             self._fold(
-                path, [s for s in statements if not s.undoes and not migrations.undoes(path, s.holder)]
+                path, [s for s in statements if not s.undoes and not self._roles.undoes(path, s.holder)]
             )
 
     def find(self, name: str, reader: str) -> Relation | None:
@@ -49,13 +50,13 @@ class Schema:
                 file == reader,
                 shared,
                 not migrations.is_test(file),
-                migrations.is_sql(file),
+                self._roles.is_sql(file),
                 migrations.order(file),
             )
 
         defined = list(self.relations.get(name, {}).values())
-        if len(defined) > 1 or (defined and not migrations.is_sql(defined[0].file)):
-            return max([each for each in defined if _serves(each, reader)], key=nearness, default=None)
+        if len(defined) > 1 or (defined and not self._roles.is_sql(defined[0].file)):
+            return max([each for each in defined if self._serves(each, reader)], key=nearness, default=None)
         return defined[0] if defined else None
 
     def _fold(self, path: str, statements: list[Statement]) -> None:
@@ -66,8 +67,8 @@ class Schema:
                     self._apply(path, each, statement)
                 elif made.get(each.table, 0) >= statement.line:
                     # It only makes room for the definition below.
-                    self.relations.get(each.table, {}).pop(_series(path), None)
-                elif migrations.drops_for_good(path):
+                    self.relations.get(each.table, {}).pop(self._series(path), None)
+                elif self._roles.drops_for_good(path):
                     self._apply(path, each, statement)
 
     def _apply(self, path: str, step: Alteration, statement: Statement) -> None:
@@ -79,7 +80,12 @@ class Schema:
             for inner in [each for each in self.relations if each.startswith(f"{name}.")]:
                 self._apply(path, Alteration("drop", inner, step.line, cascade=step.cascade), statement)
         elif step.action in ("create_table", "create_view"):
-            if step.if_missing and relation and relation.shape and _series(relation.file) == _series(path):
+            if (
+                step.if_missing
+                and relation
+                and relation.shape
+                and self._series(relation.file) == self._series(path)
+            ):
                 return
             is_view = step.action == "create_view"
             needs = frozenset((o.name, use.column) for use in statement.uses for o in use.origins if is_view)
@@ -89,7 +95,7 @@ class Schema:
             self._alter(relation, relation.shape, step)
         elif step.action == "unknown":
             self._keep(Relation(name, path, step.line, OPEN))
-        elif relation is None and (migrations.is_sql(path) or migrations.is_migration(path)):
+        elif relation is None and (self._roles.is_sql(path) or self._roles.is_migration(path)):
             # Of a table that is made elsewhere, only what the migrations do to it is known.
             self._alter(Relation(name, path, step.line, OPEN), OPEN, step)
         self.last[name, step.column] = Step(path, step)
@@ -106,7 +112,7 @@ class Schema:
                     self._alter(view._replace(needs=frozenset()), view.shape, gone)
 
     def _keep(self, relation: Relation) -> None:
-        self.relations.setdefault(relation.name, {})[_series(relation.file)] = relation
+        self.relations.setdefault(relation.name, {})[self._series(relation.file)] = relation
 
     def _as_it_is_now(self, shape: Shape, path: str) -> Shape:
         """A table that is made from others does not follow what becomes of them."""
@@ -118,15 +124,13 @@ class Schema:
             fixed = fixed.beside(whole or Shape((), (star,)))
         return fixed.beside(Shape(shape.columns))
 
+    def _series(self, path: str) -> str:
+        """The tables of a Python program are its own, unless it is a migration."""
+        return migrations.series(path) if self._roles.is_sql(path) or self._roles.is_migration(path) else path
 
-def _series(path: str) -> str:
-    """The tables of a Python program are its own, unless it is a migration."""
-    return migrations.series(path) if migrations.is_sql(path) or migrations.is_migration(path) else path
-
-
-def _serves(relation: Relation, reader: str) -> bool:
-    file = relation.file
-    return file == reader or migrations.is_sql(file) or not migrations.is_test(file)
+    def _serves(self, relation: Relation, reader: str) -> bool:
+        file = relation.file
+        return file == reader or self._roles.is_sql(file) or not migrations.is_test(file)
 
 
 def _altered(shape: Shape, step: Alteration) -> Shape:

@@ -4,13 +4,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphify.languages.python.data.records import Call, Flow, Function
-from graphify.languages.registry import format_of
 from graphify.languages.tabular.link import decode_statements, model_name
 from graphify.languages.tabular.records import DEFINES_SCHEMA, Alteration, Statement, result_of
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
-from graphify.review.data.migrations import is_sql
+from graphify.review.data.migrations import Roles
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
 
@@ -25,7 +24,8 @@ class Callee(NamedTuple):
 
 
 class Sources:
-    def __init__(self, side: Side, dialect: str) -> None:
+    def __init__(self, side: Side, dialect: str, roles: Roles) -> None:
+        self._roles = roles
         self.side = side
         self._dialect = dialect
         self._statements: dict[str, list[Statement]] = {}
@@ -40,7 +40,7 @@ class Sources:
 
     @cached_property
     def sql_files(self) -> list[str]:
-        return [path for path in self.side.files if is_sql(path)]
+        return [path for path in self.side.files if self._roles.is_sql(path)]
 
     @cached_property
     def schema_files(self) -> set[str]:
@@ -49,7 +49,8 @@ class Sources:
     @cached_property
     def schema(self) -> Schema:
         return Schema(
-            [(path, self.statements(path)) for path in sorted({*self.sql_files, *self.schema_files})]
+            [(path, self.statements(path)) for path in sorted({*self.sql_files, *self.schema_files})],
+            self._roles,
         )
 
     def model(self, path: str) -> str:
@@ -57,7 +58,7 @@ class Sources:
 
     def statements(self, path: str) -> list[Statement]:
         """A dbt model has one more, which makes its view."""
-        if not is_sql(path):
+        if not self._roles.is_sql(path):
             return [statement for function in self.flow(path).functions for statement in function.statements]
         if path not in self._statements:
             facts = self.side.store.facts(path)
@@ -70,8 +71,8 @@ class Sources:
         """Empty for what is no Python. The graph keeps only a part of it, so the file is read again."""
         if path not in self._flows:
             self._flows[path] = Flow([], [])
-            format, record = format_of(path), self.side.files.get(path)
-            if format and format.language == "python" and record and record.status in HAS_FACTS:
+            record = self.side.files.get(path)
+            if self._roles.language(path) == "python" and record and record.status in HAS_FACTS:
                 from graphify.languages.python.data.flow import read_flow
                 from graphify.languages.python.extraction.nodes import PARSER
 
