@@ -14,7 +14,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     if not (find_spec("mcp") and find_spec("mcp.server.mcpserver")):
-        raise GraphifyError("serve needs version 2 of the MCP SDK; install `graphify-incremental[mcp]`")
+        raise GraphifyError(
+            "serve needs version 2 of the MCP SDK; in a clone of graphify, run `pip install '.[mcp]'`"
+        )
 
     from graphify.server.tools import serve
 

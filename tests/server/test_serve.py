@@ -128,4 +128,4 @@ def test_without_the_sdk_it_names_the_extra(project):
         [sys.executable, "-c", hidden, "serve"], cwd=project.root, capture_output=True, text=True
     )
     assert (done.returncode, done.stdout) == (2, "")
-    assert "graphify-incremental[mcp]" in done.stderr
+    assert "pip install '.[mcp]'" in done.stderr
