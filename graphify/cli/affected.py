@@ -3,7 +3,7 @@
 import argparse
 
 from graphify.cli import asking, output
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.model.errors import GraphifyError
 from graphify.query.changes import changes_of
 from graphify.query.impact import impact, impact_text

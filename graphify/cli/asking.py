@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from graphify.cli import output
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
 from graphify.model.errors import AmbiguousName, UnresolvedName

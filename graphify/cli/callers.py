@@ -3,7 +3,7 @@
 import argparse
 
 from graphify.cli import asking
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.query.calls import callers, callers_text
 from graphify.query.names import resolve
 

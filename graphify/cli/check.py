@@ -10,6 +10,7 @@ from graphify.cli import output
 from graphify.cli.diff import add_comparison_options
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
+from graphify.model.printing import counted
 from graphify.revisions.documents import check_document, diff_document
 from graphify.revisions.gates import Counted, Gates, Limit, Part, Verdict, check, check_against
 from graphify.revisions.sides import Sides
@@ -113,8 +114,8 @@ def _show_verdict(verdict: Verdict, new_only: bool) -> None:
     errors = sum(finding.is_error for finding in verdict.findings)
     new = "new " if new_only else ""
     counts = [
-        output.count(errors, new + "error"),
-        output.count(len(verdict.findings) - errors, new + "warning"),
+        counted(errors, new + "error"),
+        counted(len(verdict.findings) - errors, new + "warning"),
     ]
     if new_only:
         counts.append(f"{verdict.known:,} already in the baseline")

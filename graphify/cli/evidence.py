@@ -6,10 +6,10 @@ from typing import get_args
 from msgspec import to_builtins
 
 from graphify.cli import output
-from graphify.cli.reason import SLOT_HELP, add_action, add_review_option, headline
-from graphify.cli.rebuild import positive
-from graphify.cli.review import open_journal, read_text
+from graphify.cli.options import add_action, positive
+from graphify.cli.recording import SLOT_HELP, add_review_option, headline, open_journal, read_text
 from graphify.model.errors import GraphifyError
+from graphify.model.printing import counted
 from graphify.review.documents import entry_document
 from graphify.review.evidence import GivenPointer, attach, leads, log_outcome, parse_pointers
 from graphify.review.journal import Journal
@@ -80,7 +80,7 @@ def _show_written(records: list[Evidence], as_json: bool) -> None:
         output.show_json({"searches": [{"review": run, **to_builtins(search)} for run, search in searches]})
         return
     for run, search in searches:
-        pointers = f" {output.count(len(search.pointers), 'pointer')}" if search.pointers else ""
+        pointers = f" {counted(len(search.pointers), 'pointer')}" if search.pointers else ""
         output.show(f"{search.key} in review {run}: {search.outcome}{pointers}")
 
 

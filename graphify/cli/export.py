@@ -4,7 +4,7 @@ import argparse
 import os
 
 from graphify.cli import asking, output, writing
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.model.errors import GraphifyError
 from graphify.query.names import resolve
 from graphify.views.diagrams import MERMAID_CHARACTERS, MERMAID_EDGES, dot, mermaid

@@ -4,8 +4,7 @@ import argparse
 
 from graphify.cli import output
 from graphify.cli.asking import NAME_HELP, failure_json
-from graphify.cli.reason import entry_lines
-from graphify.cli.review import open_journal
+from graphify.cli.recording import entry_lines, open_journal
 from graphify.engine.pool import Pool
 from graphify.model.errors import UnresolvedName
 from graphify.query.past import history_of

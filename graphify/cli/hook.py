@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from graphify.cli import output
-from graphify.cli.main import add_shared_options
+from graphify.cli.options import add_action
 from graphify.sources.root import Root, find_root
 from graphify.triggers.hooks.state import HOOKS, repository_of
 
@@ -35,8 +35,7 @@ _ADVICE = {
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     for name, purpose in _ACTIONS.items():
-        action = actions.add_parser(name, help=purpose, description=purpose)
-        add_shared_options(action)
+        action = add_action(actions, name, purpose)
         if name == "status":
             action.add_argument("--exit-code", action="store_true", help="exit with 1 unless the hooks work")
     actions.add_parser("work", description="what the hooks run in the background")

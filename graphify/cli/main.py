@@ -11,6 +11,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from graphify.cli import output
+from graphify.cli.options import add_shared_options
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.version import VERSION
 
@@ -54,15 +55,6 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise GraphifyError(f"{message}; see `{self.prog} --help`")
-
-
-def add_shared_options(parser: argparse.ArgumentParser) -> None:
-    """They may stand before or after the command, so a later parser must not reset them."""
-    root = "the folder to scan (default: the git top level)"
-    parser.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=root)
-    parser.add_argument(
-        "--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON"
-    )
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:

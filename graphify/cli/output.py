@@ -37,10 +37,6 @@ def flush() -> None:
         sys.stdout.flush()
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def problem_json(problem: Problem) -> dict[str, str]:
     return {"path": ids.source_file(problem.path), "status": problem.status, "reason": problem.reason}
 

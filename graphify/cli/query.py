@@ -3,7 +3,7 @@
 import argparse
 
 from graphify.cli import asking
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.query.context import DEFAULT_BUDGET, context, context_text
 
 

@@ -1,34 +1,23 @@
 """`graphify reason`."""
 
 import argparse
-from collections.abc import Iterator
 
 from msgspec import to_builtins
 
 from graphify.cli import output
-from graphify.cli.main import add_shared_options
-from graphify.cli.review import open_journal, read_text
+from graphify.cli.options import add_action
+from graphify.cli.recording import (
+    SLOT_HELP,
+    add_review_option,
+    entry_lines,
+    headline,
+    open_journal,
+    read_text,
+)
 from graphify.model.errors import GraphifyError
 from graphify.review.documents import entry_document, note_document
-from graphify.review.journal import Entry
 from graphify.review.reasons import Answer, add_note, add_reason
 from graphify.sources.root import Root, find_root
-
-SLOT_HELP = "a slot's key, or its end, such as Engine.run"
-
-
-def add_action(
-    actions: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, purpose: str
-) -> argparse.ArgumentParser:
-    parser = actions.add_parser(name, help=purpose, description=purpose)
-    add_shared_options(parser)
-    return parser
-
-
-def add_review_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--review", metavar="ID", default=argparse.SUPPRESS, help="only the slots of this review"
-    )
 
 
 def _span(text: str) -> tuple[int, int]:
@@ -112,29 +101,3 @@ def _list(root: Root, arguments: argparse.Namespace) -> None:
             output.show(f"  {line}")
     if not entries:
         output.show("There are no slots; a review that passes makes one for each symbol that changed.")
-
-
-def headline(entry: Entry) -> str:
-    change = entry.slot.change.replace("_", " ")
-    return f"{entry.slot.key} ({change}, review {entry.run_id}, {entry.run.time[:10]})"
-
-
-def entry_lines(entry: Entry) -> Iterator[str]:
-    """The reason that counts, the others, and the evidence."""
-    for reason in dict.fromkeys((entry.reason, *reversed(entry.reasons))):
-        words = (
-            f': "{reason.text}" (note {reason.note})'
-            if reason.note
-            else f": {reason.text}"
-            if reason.text
-            else ""
-        )
-        yield f"{'also ' * (reason != entry.reason)}{reason.tier}{words}"
-    for gate, why in entry.overrides.items():
-        yield f"accepted despite {gate}: {why}"
-    if entry.searches:
-        yield f"evidence: {entry.level}; last search: {entry.outcome}"
-    for pointer in entry.pointers:
-        yield f"{pointer.stance}: " + "  ".join(
-            filter(None, (pointer.kind, pointer.uri, pointer.label, pointer.time))
-        )

@@ -5,21 +5,17 @@ import os
 
 from graphify.api import below_root
 from graphify.cli import output
+from graphify.cli.options import positive
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.engine.special import special_file_problems
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
+from graphify.model.printing import counted
 from graphify.model.records import Summary
 from graphify.sources.root import find_root
 
 _PROBLEMS_SHOWN = 10
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -88,13 +84,13 @@ def work_done(summary: Summary) -> str:
 
 
 def _show(summary: Summary) -> None:
-    size = f"{output.count(summary.nodes, 'node')} and {output.count(summary.edges, 'edge')}"
-    size += f" from {output.count(summary.files, 'file')}"
+    size = f"{counted(summary.nodes, 'node')} and {counted(summary.edges, 'edge')}"
+    size += f" from {counted(summary.files, 'file')}"
     if summary.full or summary.changed or summary.relinked:
         verb = "Built" if summary.full else "Updated"
         output.show(f"{verb} in {summary.seconds:.2f} s: {size} ({work_done(summary)}).")
     else:
         output.show(f"Up to date: {size}.")
     if summary.problems:
-        output.show(f"{output.count(len(summary.problems), 'file')} skipped or only partly parsed:")
+        output.show(f"{counted(len(summary.problems), 'file')} skipped or only partly parsed:")
         output.show_problems(summary.problems, _PROBLEMS_SHOWN, "`graphify status --all` lists them")

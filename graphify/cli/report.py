@@ -4,7 +4,7 @@ import argparse
 import json
 
 from graphify.cli import asking, writing
-from graphify.cli.rebuild import positive
+from graphify.cli.options import positive
 from graphify.query.layout import as_json
 from graphify.revisions.graph import read_graph
 from graphify.views.markdown import report

@@ -4,18 +4,19 @@ import argparse
 import json
 import math
 import signal
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from graphify.cli import output
+from graphify.cli.recording import open_journal, read_text
 from graphify.model.errors import GraphifyError
 from graphify.review.documents import log_document, review_document
 from graphify.review.journal import Journal
 from graphify.review.reasons import checked_text, parse_answers
 from graphify.review.records import Demands
 from graphify.review.reports import markdown, sarif
-from graphify.review.results import Finding, Review, Slot
+from graphify.review.results import Review
 from graphify.review.run import TIMEOUT_SECONDS, Request, dry_run, review
+from graphify.review.text import log_lines, review_lines
 from graphify.sources import git
 from graphify.sources.root import Root, find_root
 
@@ -95,26 +96,6 @@ def _run(arguments: argparse.Namespace) -> int:
     return _STATUS[result.verdict]
 
 
-def open_journal(root: Root) -> Journal:
-    journal = Journal(root)
-    for unreadable in journal.unreadable:
-        output.tell(f"warning: {unreadable}")
-    return journal
-
-
-def read_text(name: str) -> str:
-    """A file that the user named, or `-` for stdin."""
-    try:
-        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            data = file.read()
-        # A redirection in Windows PowerShell writes UTF-16.
-        return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
-    except OSError as error:
-        raise GraphifyError(f"cannot read {name}: {error.strerror}") from None
-    except UnicodeError:
-        raise GraphifyError(f"{name} is not UTF-8; save it as UTF-8") from None
-
-
 def _request(arguments: argparse.Namespace) -> Request:
     for name in ("tests", "accept_signature", "accept_stale", "plan", "step"):
         if getattr(arguments, name) is not None:
@@ -141,7 +122,8 @@ def _report(root: Root, result: Review, arguments: argparse.Namespace) -> None:
     if arguments.json:
         output.show_json(review_document(result))
     elif arguments.format == "text":
-        _show(result, None if arguments.all else _SHOWN)
+        for line in review_lines(result, None if arguments.all else _SHOWN):
+            output.show(line)
     else:
         for line in renderers[arguments.format]().split("\n"):
             output.show(line)
@@ -152,66 +134,10 @@ def _report(root: Root, result: Review, arguments: argparse.Namespace) -> None:
             write_file(path, [render().encode(), b"\n"])
 
 
-def _show(result: Review, most: int | None) -> None:
-    for gate in result.gates:
-        status = "FAILED" if gate.status == "failed" else gate.status
-        output.show(f"{status:<9}{gate.name}" + (f": {gate.detail}" if gate.detail else ""))
-        _show_findings([each for each in result.findings if each.gate == gate.name], most)
-    _show_slots(result.slots, None if result.verdict == "waiting" else most)
-    output.show()
-    output.show(_conclusion(result))
-
-
-def _show_findings(findings: Sequence[Finding], most: int | None) -> None:
-    warnings = [each for each in findings if each.severity == "warning"]
-    for each in (*(each for each in findings if each.severity == "error"), *warnings[:most]):
-        output.show(f"  {each.place + ': ' if each.file else ''}{each.severity}: {each.message}; {each.fix}")
-    _show_rest(len(warnings), most)
-
-
-def _show_slots(slots: Sequence[Slot], most: int | None) -> None:
-    if slots:
-        output.show()
-        output.show("What changed, most significant first:")
-    for slot in slots[:most]:
-        users = f", used by {output.count(slot.dependents, 'other file')}" if slot.dependents else ""
-        output.show(f"  {slot.key} ({slot.change.replace('_', ' ')}{users})")
-    _show_rest(len(slots), most)
-
-
-def _show_rest(count: int, most: int | None) -> None:
-    if most is not None and count > most:
-        output.show(f"  and {count - most:,} more; --all lists them")
-
-
-def _conclusion(result: Review) -> str:
-    range = result.range
-    what = "Dry run" if result.id is None else f"Review {result.id}"
-    what += f" of {range.base[:12]}..{range.head[:12]} ({output.count(range.commits, 'commit')})"
-    if result.verdict == "fail":
-        return f"{what} failed: {', '.join(gate.name for gate in result.gates if gate.status == 'failed')}."
-    if result.verdict == "waiting":
-        return (
-            f'{what} is waiting for reasons. Put those that you know in a file, as {{"KEY": "why"}} or '
-            '{"KEY": {"note": "ID", "quote": "words"}}, and run `graphify review --reasons FILE`.'
-        )
-    if result.id is None:
-        return f"{what} passed the gates that it evaluated."
-    stays = " The last reviewed commit stays: the range leaves out commits since it."
-    return f"{what} passed." + ("" if range.advances else stays)
-
-
 def _show_log(journal: Journal, as_json: bool) -> int:
     if as_json:
         output.show_json(log_document(journal))
-        return 0
-    output.show(f"Last reviewed commit: {next(iter(journal.reviewed()), 'none')}")
-    for run, started in reversed(journal.started.items()):
-        labels = [
-            f"{name} {value}" for name in ("plan", "step", "retries") if (value := getattr(started, name))
-        ]
-        span = f"{started.range.base[:12]}..{started.range.head[:12]}"
-        output.show(
-            f"{run}  {started.time[:19]}  {journal.verdict(run):<11}  {span}  {', '.join(labels)}".rstrip()
-        )
+    else:
+        for line in log_lines(journal):
+            output.show(line)
     return 0

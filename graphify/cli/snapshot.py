@@ -7,6 +7,7 @@ from msgspec import structs
 from graphify.cli import output
 from graphify.engine.pool import Pool
 from graphify.model import ids
+from graphify.model.printing import counted
 from graphify.model.records import FAILED
 from graphify.revisions.ranges import resolve
 from graphify.revisions.snapshot import write_snapshot
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
         provenance = structs.asdict(written.provenance)
         output.show_json({"file": ids.source_file(arguments.output), **sizes, "provenance": provenance})
     else:
-        size = f"{output.count(written.nodes, 'node')} and {output.count(written.edges, 'edge')}"
+        size = f"{counted(written.nodes, 'node')} and {counted(written.edges, 'edge')}"
         origin = f"commit {commit[:12]}" if commit else "the working tree"
         output.show(f"Wrote {arguments.output}: {size} from {origin}.")
     return 0

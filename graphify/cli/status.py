@@ -6,6 +6,7 @@ from graphify.cli import output
 from graphify.cli.hook import health_json, show_health
 from graphify.health.findings import Finding
 from graphify.health.status import Status, graph_status
+from graphify.model.printing import counted
 from graphify.sources.root import find_root
 
 _PROBLEMS_SHOWN = 20
@@ -25,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
         _show_graph(status)
         _show_triggers(status)
         if status.problems:
-            output.show(f"{output.count(len(status.problems), 'file')} skipped or only partly parsed:")
+            output.show(f"{counted(len(status.problems), 'file')} skipped or only partly parsed:")
             output.show_problems(status.problems, None if arguments.all else _PROBLEMS_SHOWN, _REST)
         _show_findings(status)
     return int(arguments.exit_code and status.state != "fresh")
@@ -50,7 +51,7 @@ def _show_graph(status: Status) -> None:
     if status.commit:
         facts.append(f"at {status.commit[:12]}")
     if status.nodes:
-        facts.append(f"{output.count(status.nodes, 'node')} and {output.count(status.edges, 'edge')}")
+        facts.append(f"{counted(status.nodes, 'node')} and {counted(status.edges, 'edge')}")
     output.show(f"Graph: {', '.join(facts)}")
     for reason in status.reasons:
         output.show(f"  {reason}")

@@ -5,6 +5,7 @@ import argparse
 from graphify.cli import output
 from graphify.engine.pool import Pool
 from graphify.engine.verify import verify
+from graphify.model.printing import counted
 from graphify.sources.root import find_root
 
 _DIFFERENCES_SHOWN = 50
@@ -22,7 +23,7 @@ def run(arguments: argparse.Namespace) -> int:
         differences = [difference._asdict() for difference in found]
         output.show_json({"identical": not found, **verdict._asdict(), "differences": differences})
     elif not found:
-        size = f"{output.count(verdict.nodes, 'node')}, {output.count(verdict.edges, 'edge')}"
+        size = f"{counted(verdict.nodes, 'node')}, {counted(verdict.edges, 'edge')}"
         output.show(f"The stored graph is identical to a fresh build ({size}).")
     else:
         shown = found if arguments.all else found[:_DIFFERENCES_SHOWN]
@@ -30,5 +31,5 @@ def run(arguments: argparse.Namespace) -> int:
             output.show(f"{difference.file}: {difference.change} {difference.kind} {difference.id}")
         if len(shown) < len(found):
             output.show(f"and {len(found) - len(shown):,} more; --all lists them")
-        output.show(f"{output.count(len(found), 'difference')} from a fresh build; run `graphify update`.")
+        output.show(f"{counted(len(found), 'difference')} from a fresh build; run `graphify update`.")
     return 1 if found else 0

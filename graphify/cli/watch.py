@@ -7,7 +7,9 @@ import time
 from types import FrameType
 
 from graphify.cli import output
-from graphify.cli.rebuild import positive, summary_json, work_done
+from graphify.cli.options import positive
+from graphify.cli.rebuild import summary_json, work_done
+from graphify.model.printing import counted
 from graphify.model.records import Summary
 from graphify.sources.root import find_root
 from graphify.triggers.watch.upgrade import Upgraded, restart
@@ -102,7 +104,7 @@ def _show_json(summary: Summary) -> None:
 
 
 def _show(summary: Summary) -> None:
-    size = f"{output.count(summary.nodes, 'node')}, {output.count(summary.edges, 'edge')}"
+    size = f"{counted(summary.nodes, 'node')}, {counted(summary.edges, 'edge')}"
     line = f"{_what(summary)} in {summary.seconds * 1000:,.0f} ms ({work_done(summary)}; {size})"
     output.show(f"{time.strftime('%H:%M:%S')} {line}{_problems(summary)}")
     output.flush()
@@ -110,7 +112,7 @@ def _show(summary: Summary) -> None:
 
 def _what(summary: Summary) -> str:
     if summary.full:
-        return f"built {output.count(summary.files, 'file')}"
+        return f"built {counted(summary.files, 'file')}"
     if summary.changed:
         more = len(summary.changed) - _PATHS_SHOWN
         return f"updated {', '.join(summary.changed[:_PATHS_SHOWN])}" + (f" and {more:,} more" * (more > 0))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from graphify.cli import asking, output
 from graphify.model.errors import GraphifyError
+from graphify.model.printing import counted
 from graphify.revisions.snapshot import write_file
 
 STDOUT = "-"
@@ -37,5 +38,5 @@ def confirm(arguments: argparse.Namespace, targets: list[str], nodes: int, edges
     if arguments.json:
         output.show_json({"files": list(map(os.path.abspath, targets)), "nodes": nodes, "edges": edges})
     elif targets != [STDOUT]:
-        size = f"{output.count(nodes, 'node')}, {output.count(edges, 'edge')}"
+        size = f"{counted(nodes, 'node')}, {counted(edges, 'edge')}"
         output.tell(f"wrote {' and '.join(targets)} ({size})")

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.printing import counted
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, Edge, Graph, Node, short_name
-from graphify.query.layout import Layout, counted
+from graphify.query.layout import Layout
 
 _CALLS = ("calls",)
 

@@ -42,10 +42,6 @@ class Layout(NamedTuple):
         return [f"and {omitted:,} more; {way_out}"] if omitted else []
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + "s" * (number != 1)
-
-
 def as_json(answer: object) -> object:
     """Records become objects, under the names of their fields."""
     if isinstance(answer, tuple) and hasattr(answer, "_fields"):

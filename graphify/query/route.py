@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model.errors import NoMatch
+from graphify.model.printing import counted
 from graphify.query.calls import is_dispatched
 from graphify.query.graph import DISPATCH, Edge, Graph, Node
-from graphify.query.layout import Layout, counted
+from graphify.query.layout import Layout
 
 
 class Route(NamedTuple):

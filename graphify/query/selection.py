@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids, paths
+from graphify.model.printing import counted
 from graphify.query.changes import Changes, files_of
 from graphify.query.graph import CALLABLE_KINDS, Graph, Node
 from graphify.query.impact import Dependent, Walk, enclosing
-from graphify.query.layout import Layout, counted
+from graphify.query.layout import Layout
 from graphify.query.suite import Suite
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from graphify.model.printing import code_span
-from graphify.query.layout import Layout, counted
+from graphify.model.printing import code_span, counted
+from graphify.query.layout import Layout
 from graphify.revisions.findings import Finding
 from graphify.views.overview import Community, Hub, Overview
 

@@ -1,0 +1,26 @@
+"""Options and argument types that several commands take."""
+
+import argparse
+
+
+def add_shared_options(parser: argparse.ArgumentParser) -> None:
+    """They may stand before or after the command, so a later parser must not reset them."""
+    root = "the folder to scan (default: the git top level)"
+    parser.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=root)
+    parser.add_argument(
+        "--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON"
+    )
+
+
+def add_action(
+    actions: "argparse._SubParsersAction[argparse.ArgumentParser]", name: str, purpose: str
+) -> argparse.ArgumentParser:
+    parser = actions.add_parser(name, help=purpose, description=purpose)
+    add_shared_options(parser)
+    return parser
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,66 @@
+"""A review, and the log of reviews, as lines for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from graphify.model.printing import counted
+from graphify.review.journal import Journal
+from graphify.review.results import Finding, Review, Slot
+
+
+def review_lines(result: Review, most: int | None) -> Iterator[str]:
+    """`most` cuts each list of warnings, and the slots unless they wait for reasons."""
+    for gate in result.gates:
+        status = "FAILED" if gate.status == "failed" else gate.status
+        yield f"{status:<9}{gate.name}" + (f": {gate.detail}" if gate.detail else "")
+        yield from _findings([each for each in result.findings if each.gate == gate.name], most)
+    yield from _slots(result.slots, None if result.verdict == "waiting" else most)
+    yield from ("", _conclusion(result))
+
+
+def _findings(findings: Sequence[Finding], most: int | None) -> Iterator[str]:
+    warnings = [each for each in findings if each.severity == "warning"]
+    for each in (*(each for each in findings if each.severity == "error"), *warnings[:most]):
+        yield f"  {each.place + ': ' if each.file else ''}{each.severity}: {each.message}; {each.fix}"
+    yield from _rest(len(warnings), most)
+
+
+def _slots(slots: Sequence[Slot], most: int | None) -> Iterator[str]:
+    if slots:
+        yield from ("", "What changed, most significant first:")
+    for slot in slots[:most]:
+        users = f", used by {counted(slot.dependents, 'other file')}" if slot.dependents else ""
+        yield f"  {slot.key} ({slot.change.replace('_', ' ')}{users})"
+    yield from _rest(len(slots), most)
+
+
+def _rest(count: int, most: int | None) -> Iterator[str]:
+    if most is not None and count > most:
+        yield f"  and {count - most:,} more; --all lists them"
+
+
+def _conclusion(result: Review) -> str:
+    range = result.range
+    what = "Dry run" if result.id is None else f"Review {result.id}"
+    what += f" of {range.base[:12]}..{range.head[:12]} ({counted(range.commits, 'commit')})"
+    if result.verdict == "fail":
+        return f"{what} failed: {', '.join(gate.name for gate in result.gates if gate.status == 'failed')}."
+    if result.verdict == "waiting":
+        return (
+            f'{what} is waiting for reasons. Put those that you know in a file, as {{"KEY": "why"}} or '
+            '{"KEY": {"note": "ID", "quote": "words"}}, and run `graphify review --reasons FILE`.'
+        )
+    if result.id is None:
+        return f"{what} passed the gates that it evaluated."
+    stays = " The last reviewed commit stays: the range leaves out commits since it."
+    return f"{what} passed." + ("" if range.advances else stays)
+
+
+def log_lines(journal: Journal) -> Iterator[str]:
+    yield f"Last reviewed commit: {next(iter(journal.reviewed()), 'none')}"
+    for run, started in reversed(journal.started.items()):
+        labels = [
+            f"{name} {value}" for name in ("plan", "step", "retries") if (value := getattr(started, name))
+        ]
+        span = f"{started.range.base[:12]}..{started.range.head[:12]}"
+        verdict = journal.verdict(run)
+        yield f"{run}  {started.time[:19]}  {verdict:<11}  {span}  {', '.join(labels)}".rstrip()
