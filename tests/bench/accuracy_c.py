@@ -9,43 +9,30 @@ is wrong, and one in which such an edge is not judged if another edge of the sam
 """
 
 import json
-import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
 
-import graphify
-from graphify.model.ids import path_of, symbol_id
-from tests.bench import accuracy
+from graphify.model.ids import path_of
+from tests.bench import accuracy, oracles
 
 
 def ask_clang(root, arguments):
-    if arguments.cache and arguments.cache.exists():
-        return json.loads(arguments.cache.read_text())
-    oracle = Path(__file__).resolve().with_name("clang_calls.py")
-    command = [arguments.python, str(oracle), str(root), str(arguments.build.resolve())]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-    if arguments.cache:
-        arguments.cache.write_text(output)
-    return json.loads(output)
+    oracle = oracles.source("clang_calls.py")
+    return json.loads(oracles.output(arguments.python, oracle, root, arguments.build.resolve()))
 
 
 def sites(root, rows):
-    definitions = defaultdict(list)
-    for node, data in graphify.load(root).nodes(data=True):
-        if data["source_location"]:
-            line = int(data["source_location"][1:])
-            definitions[data["source_file"], data["label"]].append((line, data["kind"] == "class", node))
+    definitions = oracles.definitions(root)
 
     def node_at(path, line, name):
         """Variants of a definition are one node, which has the line of the first."""
-        before = [each for each in definitions[path, name] if each[0] <= line and not each[1]]
-        # A definition that we have no node for still counts, as a miss.
-        return max(before)[2] if before else symbol_id(path, f"{name}@{line}")
+        before = [each for each in definitions[path, name] if each.line <= line and each.kind != "class"]
+        return oracles.last_or_miss(before, path, name, line)
 
     classes = defaultdict(set)
     for (_, label), nodes in definitions.items():
-        classes[label].update(node for _, is_class, node in nodes if is_class)
+        classes[label].update(each.id for each in nodes if each.kind == "class")
     for path, line, column, kind, name, places in rows:
         expected = frozenset(node_at(*place, name) for place in places)
         made = frozenset(classes[name] if kind == "constructor" else ())
@@ -67,7 +54,7 @@ def main():
     arguments = parser.parse_args()
     root = arguments.repository.resolve()
     graph = accuracy.build(root)
-    answer = ask_clang(root, arguments)
+    answer = oracles.cached(arguments.cache, lambda: ask_clang(root, arguments))
     listed = list(sites(root, answer["sites"]))
     print("Where definitions for other platforms are not judged:")
     accuracy.report(accuracy.score(listed, within(graph, set(answer["files"]))), arguments.examples)

@@ -8,20 +8,15 @@ written constructor is called, only that constructor counts towards recall, not 
 import json
 import re
 import shutil
-import subprocess
 import tempfile
-from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import graphify
-from graphify.model.ids import symbol_id
-from tests.bench import accuracy
+from tests.bench import accuracy, oracles
 
 
 def dotnet(*arguments, cwd=None):
-    command = ["dotnet", *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    return oracles.output("dotnet", *arguments, cwd=cwd)
 
 
 def using(item):
@@ -73,7 +68,7 @@ def compile_oracle(sdk, major, framework, scratch):
         shutil.copy(roslyn / f"Microsoft.CodeAnalysis{part}.dll", scratch) for part in ("", ".CSharp")
     ]
     references = [f"-r:{each}" for each in (*libraries, *framework.glob("*.dll"))]
-    source = Path(__file__).resolve().with_name("RoslynCalls.cs")
+    source = oracles.source("RoslynCalls.cs")
     dotnet(roslyn / "csc.dll", "-nologo", f"-out:{scratch / 'oracle.dll'}", *references, source)
     runtime = {"framework": {"name": "Microsoft.NETCore.App", "version": f"{major}.0.0"}}
     (scratch / "oracle.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": runtime}))
@@ -95,16 +90,16 @@ def ask_roslyn(root):
 
 
 def sites(root, rows):
-    definitions = defaultdict(list)
-    for node, data in graphify.load(root).nodes(data=True):
-        if data["kind"] in ("class", "type", "method", "function"):
-            key = (data["source_file"], data["label"], data["kind"] in ("method", "function"))
-            definitions[key].append((int(data["source_location"][1:]), data["end_line"], node))
+    definitions = oracles.definitions(root)
 
     def node_at(path, name, is_callable, line):
-        around = [each for each in definitions[path, name, is_callable] if each[0] <= line <= each[1]]
-        # A declaration that we have no node for still counts, as a miss.
-        return max(around)[2] if around else symbol_id(path, f"{name}@{line}")
+        kinds = ("method", "function") if is_callable else ("class", "type")
+        around = [
+            each
+            for each in definitions[path, name]
+            if each.kind in kinds and each.line <= line <= each.end_line
+        ]
+        return oracles.last_or_miss(around, path, name, line)
 
     for *site, answered, declared in rows:
         targets = [frozenset(node_at(*part) for part in parts) for parts in declared if parts]
@@ -114,10 +109,8 @@ def sites(root, rows):
 
 def main():
     arguments = accuracy.argument_parser(__doc__).parse_args()
-    root, cache = arguments.repository.resolve(), arguments.cache
-    rows = json.loads(cache.read_text()) if cache and cache.exists() else ask_roslyn(root)
-    if cache:
-        cache.write_text(json.dumps(rows))
+    root = arguments.repository.resolve()
+    rows = oracles.cached(arguments.cache, lambda: ask_roslyn(root))
     graph = accuracy.build(root)
     accuracy.report(accuracy.score(sites(root, rows), graph), arguments.examples)
 

@@ -5,35 +5,32 @@ Functions and methods count towards recall. A call of a field or variable can on
 """
 
 import json
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import graphify
-from graphify.model.ids import symbol_id
-from tests.bench import accuracy
+from tests.bench import accuracy, oracles
 
 
 def ask_go(root, systems):
-    oracle = Path(__file__).resolve().with_name("go_calls.go")
+    oracle = oracles.source("go_calls.go")
     with TemporaryDirectory() as folder:
         program = Path(folder) / "calls"
-        subprocess.run(["go", "build", "-o", program, oracle], cwd=folder, check=True)
-        done = subprocess.run([program, *systems], cwd=root, check=True, stdout=subprocess.PIPE)
-    return map(json.loads, done.stdout.splitlines())
+        oracles.output("go", "build", "-o", program, oracle, cwd=folder)
+        return map(json.loads, oracles.output(program, *systems, cwd=root).splitlines())
 
 
 def sites(root, systems):
-    nodes = {
-        (data["source_file"], data["source_location"], data["label"]): node
-        for node, data in graphify.load(root).nodes(data=True)
-    }
+    definitions = oracles.definitions(root)
+
+    def node_at(name, path, line):
+        return oracles.last_or_miss(
+            [each for each in definitions[path, name] if each.line == line], path, name, line
+        )
+
     answers = defaultdict(dict)
     for site, name, kind, target in ask_go(root, systems):
-        # A declaration that we have no node for still counts, as a miss.
-        node = target and nodes.get((target[0], f"L{target[1]}", name), symbol_id(target[0], f"{name}@"))
-        answers[*site, name][node] = kind
+        answers[*site, name][target and node_at(name, *target[:2])] = kind
     for (path, line, column, name), targets in answers.items():
         known = {node: kind for node, kind in targets.items() if kind != "unknown"}
         expected = frozenset(node for node, kind in known.items() if node and kind != "value")
@@ -45,10 +42,7 @@ def main():
     parser = accuracy.argument_parser(__doc__)
     parser.add_argument("--systems", nargs="+", default=["linux", "darwin", "windows"], metavar="GOOS")
     arguments = parser.parse_args()
-    root = arguments.repository.resolve()
-    graph = accuracy.build(root)
-    listed = accuracy.remembered(arguments.cache, lambda: sites(root, arguments.systems))
-    accuracy.report(accuracy.score(listed, graph), arguments.examples)
+    oracles.run(arguments, lambda root: sites(root, arguments.systems))
 
 
 if __name__ == "__main__":

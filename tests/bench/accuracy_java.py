@@ -4,15 +4,10 @@ javac compiles all the files as one program, lists the call sites and says what 
 written constructor is called, only that constructor counts towards recall, not its class.
 """
 
-import subprocess
 import tempfile
-from collections import defaultdict
 from functools import cache
-from pathlib import Path
 
-import graphify
-from graphify.model.ids import symbol_id
-from tests.bench import accuracy
+from tests.bench import accuracy, oracles
 
 
 def ask_javac(root, classpath):
@@ -22,19 +17,13 @@ def ask_javac(root, classpath):
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listing:
         listing.write("\n".join(paths))
         listing.flush()
-        oracle = Path(__file__).resolve().with_name("JavacCalls.java")
-        command = ["java", "-Dfile.encoding=UTF-8", str(oracle), listing.name, classpath]
-        output = subprocess.run(
-            command, cwd=root, check=True, stdout=subprocess.PIPE, encoding="utf-8"
-        ).stdout
+        oracle = oracles.source("JavacCalls.java")
+        output = oracles.output("java", "-Dfile.encoding=UTF-8", oracle, listing.name, classpath, cwd=root)
     return [row.split("\t") for row in dict.fromkeys(output.splitlines())]
 
 
 def sites(root, classpath):
-    definitions = defaultdict(list)
-    for node, data in graphify.load(root).nodes(data=True):
-        if data["kind"] in ("class", "method"):
-            definitions[data["source_file"], data["label"]].append((int(data["source_location"][1:]), node))
+    definitions = oracles.definitions(root)
 
     @cache
     def units(path):
@@ -48,9 +37,12 @@ def sites(root, classpath):
     @cache
     def node_at(path, name, start, end):
         first, last = position(path, start)[0], position(path, end)[0]
-        inside = [each for each in definitions[path, name] if first <= each[0] <= last]
-        # A declaration that we have no node for still counts, as a miss.
-        return min(inside)[1] if inside else symbol_id(path, f"{name}@{first}")
+        inside = [
+            each
+            for each in definitions[path, name]
+            if each.kind in ("class", "method") and first <= each.line <= last
+        ]
+        return oracles.last_or_miss(inside[:1], path, name, first)
 
     for path, offset, kind, resolved, *rest in ask_javac(root, classpath):
         targets = [node_at(*rest[at : at + 4]) for at in range(0, len(rest), 4)]
@@ -66,10 +58,7 @@ def main():
     parser = accuracy.argument_parser(__doc__)
     parser.add_argument("--classpath", default="", help="the repository's dependencies, if at hand")
     arguments = parser.parse_args()
-    root = arguments.repository.resolve()
-    graph = accuracy.build(root)
-    listed = accuracy.remembered(arguments.cache, lambda: sites(root, arguments.classpath))
-    accuracy.report(accuracy.score(listed, graph), arguments.examples)
+    oracles.run(arguments, lambda root: sites(root, arguments.classpath))
 
 
 if __name__ == "__main__":

@@ -10,32 +10,27 @@ literals, tuple constructors and macros count towards precision alone, since pat
 import json
 import os
 import re
-import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-import graphify
-from graphify.model.ids import symbol_id
-from tests.bench import accuracy
+from tests.bench import accuracy, oracles
 
 NAME = re.compile(r"(?<!\bfn )\b(?!Self\b)(\w+)(?:::<.*?>)?(\(|!|\s*\{)")
 
 
-def output(root, *command):
-    return subprocess.run(command, cwd=root, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-
-
 def crates(root):
-    metadata = json.loads(output(root, "cargo", "metadata", "--no-deps", "--offline", "--format-version=1"))
+    metadata = json.loads(
+        oracles.output("cargo", "metadata", "--no-deps", "--offline", "--format-version=1", cwd=root)
+    )
     targets = [(package, target) for package in metadata["packages"] for target in package["targets"]]
     libraries = {
         package["name"]: {"crate": index, "name": target["name"].replace("-", "_")}
         for index, (package, target) in enumerate(targets)
         if {"lib", "rlib", "proc-macro"} & set(target["kind"])
     }
-    host = output(root, "rustc", "--print", "cfg").split()
+    host = oracles.output("rustc", "--print", "cfg", cwd=root).split()
     for index, (package, target) in enumerate(targets):
         names = {each["name"]: each["rename"] for each in package["dependencies"]} | {package["name"]: None}
         yield {
@@ -54,7 +49,7 @@ def crates(root):
 
 def ask_analyzer(root):
     """For each position of a name, the positions of its definitions. Columns count UTF-16 units."""
-    sysroot = output(root, "rustc", "--print", "sysroot").strip()
+    sysroot = oracles.output("rustc", "--print", "sysroot", cwd=root).strip()
     sources = os.environ.get("RUST_SRC_PATH", f"{sysroot}/lib/rustlib/src/rust/library")
     with tempfile.TemporaryDirectory(dir=root) as folder, tempfile.TemporaryDirectory() as library:
         # With its manifest, the library needs a registry, and loads only in part where there is none.
@@ -62,7 +57,10 @@ def ask_analyzer(root):
             Path(library, crate.name).symlink_to(crate)
         project = {"sysroot": sysroot, "sysroot_src": library, "crates": list(crates(root))}
         Path(folder, "rust-project.json").write_text(json.dumps(project))
-        records = [json.loads(line) for line in output(root, "rust-analyzer", "lsif", folder).splitlines()]
+        records = [
+            json.loads(line)
+            for line in oracles.output("rust-analyzer", "lsif", folder, cwd=root).splitlines()
+        ]
     vertices = {each["id"]: each for each in records if each["type"] == "vertex"}
     edges, files = defaultdict(list), {}
     for edge in (each for each in records if each["type"] == "edge"):
@@ -88,19 +86,18 @@ def ask_analyzer(root):
 
 def sites(root):
     answers = ask_analyzer(root)
-    nodes = defaultdict(list)
-    for node, data in graphify.load(root).nodes(data=True):
-        if data["source_location"]:
-            nodes[data["source_file"], data["label"]].append((int(data["source_location"][1:]), node))
-    paths = sorted(path for path in output(root, "git", "ls-files", "-z", "*.rs").split("\0") if path)
+    definitions = oracles.definitions(root)
+    paths = sorted(
+        path for path in oracles.output("git", "ls-files", "-z", "*.rs", cwd=root).split("\0") if path
+    )
     lines = {path: (root / path).read_text("utf-8", "replace").split("\n") for path in paths}
 
     def definition(path, line, column):
-        """Its id, and whether it is a function. One that we have no node for still counts, as a miss."""
+        """Its id, and whether it is a function."""
         text = lines[path][line - 1]
         name = re.match(r"(?:r#)?(\w*)", text[column:])[1]
-        above = [each for each in nodes[path, name] if each[0] <= line]
-        return max(above)[1] if above else symbol_id(path, f"{name}@{line}"), text[:column].endswith("fn ")
+        above = [each for each in definitions[path, name] if each.line <= line]
+        return oracles.last_or_miss(above, path, name, line), text[:column].endswith("fn ")
 
     for path in paths:
         for number, text in enumerate(lines[path], 1):
@@ -117,11 +114,7 @@ def sites(root):
 
 
 def main():
-    arguments = accuracy.argument_parser(__doc__).parse_args()
-    root = arguments.repository.resolve()
-    graph = accuracy.build(root)
-    listed = accuracy.remembered(arguments.cache, lambda: sites(root))
-    accuracy.report(accuracy.score(listed, graph), arguments.examples)
+    oracles.run(accuracy.argument_parser(__doc__).parse_args(), sites)
 
 
 if __name__ == "__main__":
