@@ -70,6 +70,9 @@ class RecordingLookup:
     def children(self, folder: str) -> tuple[str, ...]:
         return self._ask("children", self._tree.children, folder)
 
+    def with_suffix(self, folder: str, suffix: str) -> tuple[str, ...]:
+        return self._ask("with_suffix", self._tree.with_suffix, folder, suffix)
+
     def named(self, name: str) -> tuple[str, ...]:
         return self._ask("named", self._tree.named, name)
 

@@ -9,7 +9,16 @@ from graphify.model import paths
 from graphify.model.extracted import decode_interface
 
 Kind = Literal[
-    "is_file", "is_folder", "holds", "children", "named", "declarers", "is_declared", "entry", "is_parsed"
+    "is_file",
+    "is_folder",
+    "holds",
+    "children",
+    "with_suffix",
+    "named",
+    "declarers",
+    "is_declared",
+    "entry",
+    "is_parsed",
 ]
 
 
@@ -24,6 +33,7 @@ def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str])
     folders: dict[str, set[str | None]] = {}
     for path in added_or_removed:
         changed.add(question("is_file", path))
+        changed.add(question("with_suffix", paths.parent(path), paths.suffix(path)))
         changed |= _entry_came_or_went(path)
         for folder in paths.ancestors(path):
             folders.setdefault(folder, set()).add(source_language(path, after.extensions))

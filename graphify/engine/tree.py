@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from graphify.languages.registry import format_of
+from graphify.model import paths
 from graphify.model.settings import Extensions
 
 # An index of all names costs about as much as this many searches for one.
@@ -46,6 +47,11 @@ class Tree:
     def children(self, folder: str) -> tuple[str, ...]:
         start = len(folder) + 1 if folder else 0
         return tuple(sorted({path[start:].partition("/")[0] for path in self._below(folder)}))
+
+    def with_suffix(self, folder: str, suffix: str) -> tuple[str, ...]:
+        start = len(folder) + 1 if folder else 0
+        direct = (path for path in self._below(folder) if path.find("/", start) < 0)
+        return tuple([path for path in direct if paths.suffix(path) == suffix])
 
     def named(self, name: str) -> tuple[str, ...]:
         self._names_asked += 1

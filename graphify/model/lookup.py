@@ -33,6 +33,9 @@ class Lookup(Protocol):
     def children(self, folder: str) -> tuple[str, ...]:
         """The names of the files and folders directly in the folder, sorted."""
 
+    def with_suffix(self, folder: str, suffix: str) -> tuple[str, ...]:
+        """The paths of the files directly in the folder whose `paths.suffix` is that, sorted."""
+
     def named(self, name: str) -> tuple[str, ...]:
         """The paths of all files and folders whose last part is `name`, sorted."""
 

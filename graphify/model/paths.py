@@ -23,6 +23,12 @@ def name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
+def suffix(path: str) -> str:
+    """From the last dot of the name, in lower case. Empty if it has none."""
+    _, dot, ending = name(path).rpartition(".")
+    return dot and dot + ending.lower()
+
+
 def child(folder: str, entry: str) -> str:
     return f"{folder}/{entry}" if folder else entry
 

@@ -55,6 +55,7 @@ QUESTIONS = [
     *(("is_file", path) for path in PATHS),
     *((kind, folder) for kind in ("is_folder", "children") for folder in FOLDERS),
     *(("holds", folder, language) for folder in FOLDERS for language in ("python", "markdown")),
+    *(("with_suffix", folder, suffix) for folder in FOLDERS for suffix in ("", ".py", ".md")),
     *(("named", name) for name in ("a", "b", "a.py", "b.py")),
 ]
 
