@@ -103,6 +103,27 @@ def test_only_those_who_asked_are_relinked(project):
     assert project.edit("App/Tool.cs", "void Unused()", "void Run(int n)").relinked == 4
 
 
+def test_a_new_project_relinks_only_the_sources_that_it_can_affect(project):
+    project.write({"App/App.csproj": csproj(), "App/Use.cs": f"using Q; {USE}", "App/Sub/Tool.cs": tool("Q")})
+    project.write({"Other/Other.csproj": csproj(), "Other/Alone.cs": "class Alone { }"})
+    assert project.write({"New/New.csproj": csproj()}).relinked == 1
+    assert project.write({"Root.csproj": csproj()}).relinked == 1
+    assert project.delete("New/New.csproj").relinked == 0
+    assert called(project) == {"App/Sub/Tool.cs"}
+    # Itself, and the user of the source that it takes over.
+    assert project.write({"App/Sub/Sub.CSPROJ": csproj()}).relinked == 2
+    assert called(project) == set()
+    assert project.delete("App/Sub/Sub.CSPROJ").relinked == 1
+    assert called(project) == {"App/Sub/Tool.cs"}
+
+
+def test_any_new_project_may_include_a_source_that_has_none(project):
+    project.write({"App/Use.cs": f"using Q; {USE}", "Loose/Tool.cs": tool("Q")})
+    assert called(project) == {"Loose/Tool.cs"}
+    project.write({"Far/Far.csproj": csproj('<Compile Include="../Loose/*.cs" />')})
+    assert called(project) == set()
+
+
 def test_a_namespace_out_of_sight_hides_nothing(project):
     project.write({"App/App.csproj": csproj(), "Far/Far.csproj": csproj(), "Far/A.cs": "namespace Tool;"})
     project.write({"App/Tool.cs": tool("Q"), "App/Use.cs": f"using Q; {USE}"})

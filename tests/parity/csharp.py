@@ -56,6 +56,7 @@ def _file(name, namespace):
 FILES = {
     "cs/App/App.csproj": _PROJECT,
     "cs/Lib/Lib.csproj": _PROJECT,
+    "cs/Root.csproj": _PROJECT,
     "cs/Directory.Build.props": _PROJECT,
     "cs/App/A.cs": _file("A", "P"),
     "cs/App/A.More.cs": _file("A", "P"),

@@ -11,6 +11,8 @@ from graphify.languages.dotnet.records import PROJECTS, SDK, Item
 from graphify.model import paths
 from graphify.model.lookup import Lookup
 
+_SUFFIX = ".csproj"
+
 IMPLICIT = (
     "System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading"
     " System.Threading.Tasks"
@@ -101,22 +103,16 @@ def _usings(items: list[tuple[Item, Scope]], properties: _Properties) -> tuple[t
     return tuple(usings)
 
 
-def _by_folder(lookup: Lookup) -> dict[str, list[str]]:
-    projects: dict[str, list[str]] = {}
-    for path in lookup.declarers(PROJECTS):
-        if path.lower().endswith(".csproj"):
-            projects.setdefault(paths.parent(path), []).append(path)
-    return projects
+def _nearest(lookup: Lookup, path: str) -> tuple[str, ...]:
+    """The projects in the nearest folder above that has any."""
+    return lookup.memo(_projects_from, paths.parent(path), fallback=())
 
 
-def _projects(lookup: Lookup) -> dict[str, list[str]]:
-    nothing: dict[str, list[str]] = {}
-    return lookup.memo(_by_folder, fallback=nothing)
-
-
-def _nearest(lookup: Lookup, path: str) -> list[str]:
-    projects = _projects(lookup)
-    return next((projects[folder] for folder in paths.ancestors(path) if folder in projects), [])
+def _projects_from(lookup: Lookup, start: str) -> tuple[str, ...]:
+    for folder in (start, *paths.ancestors(start)):
+        if projects := tuple(filter(lookup.is_parsed, lookup.with_suffix(folder, _SUFFIX))):
+            return projects
+    return ()
 
 
 def _is_selected(lookup: Lookup, owner: str, path: str) -> bool:
@@ -136,8 +132,12 @@ def home(lookup: Lookup, path: str) -> str:
 
 
 def _home(lookup: Lookup, path: str) -> str:
-    others = [each for alike in _projects(lookup).values() for each in alike]
-    return next((each for each in _nearest(lookup, path) + others if _is_selected(lookup, each, path)), "")
+    for each in _nearest(lookup, path):
+        if _is_selected(lookup, each, path):
+            return each
+    # Asked last, since the answer changes with every new project.
+    others = (each for each in lookup.declarers(PROJECTS) if paths.suffix(each) == _SUFFIX)
+    return next((each for each in others if _is_selected(lookup, each, path)), "")
 
 
 def _closure(lookup: Lookup, start: str) -> tuple[str, ...]:
