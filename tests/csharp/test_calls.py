@@ -136,3 +136,8 @@ def test_commands(project):
     assert "Shop.Put(int)" in project.run("diff", "HEAD").stdout
     project.commit()
     assert "calls Shop.cs::Shop.Add(int)" in project.run("review", "--base", "HEAD~", status=1).stdout
+
+
+def test_a_delegate_that_calls_itself_does_not_refer_to_itself(project):
+    project.write({"A.cs": "class A { static System.Action again = () => again(); void Run() => again(); }"})
+    assert project.edges("references") == {("A.cs::A.Run()", "A.cs::A.again")}
