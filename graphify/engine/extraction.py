@@ -1,6 +1,7 @@
 """Gets the facts of a batch of files: from the cache where it has them, else from a parser."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
+from itertools import count
 from typing import TYPE_CHECKING
 
 from graphify.engine.digest import facts_digest
@@ -12,7 +13,11 @@ from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
 
 if TYPE_CHECKING:
+    from graphify.engine.extract import Job
     from graphify.model.extracted import Extracted
+
+# The cache is shared, so it is never kept locked while files are parsed.
+_FILES_PER_SAVE = 100
 
 
 def no_progress(phase: str, done: int, total: int) -> None:
@@ -32,43 +37,68 @@ class Extraction:
         self.parsed = 0
         self.cached = 0
 
-    def of(
+    def of(self, contents: dict[str, Content], extensions: Extensions) -> "dict[str, Extracted]":
+        found: dict[str, Extracted] = {}
+        self.each(contents, extensions, found.__setitem__)
+        return found
+
+    def each(
         self,
         contents: dict[str, Content],
         extensions: Extensions,
-        crashed_before: Container[str] = (),
+        take: "Callable[[str, Extracted], None]",
+        distrust: bool = False,
         meanwhile: Callable[[], None] = nothing,
-    ) -> "dict[str, Extracted]":
-        from msgspec import msgpack
-
+    ) -> None:
+        """Hands over each file as it is ready, in any order, while the rest are still being parsed."""
         from graphify.model.extracted import Extracted, decode_extracted
 
         digest = facts_digest(self._limits)
-        formats = {path: format.name for path in contents if (format := format_of(path, extensions))}
-        keys = {
-            path: f"{file.hash}:{formats[path]}:{digest}" for path, (file, _) in contents.items() if file.hash
-        }
-        cached = self._cache.get(keys.values()) if self._cache else {}
-        by_key = {key: decode_extracted(data) for key, data in cached.items()}
-        missing = {key: path for path, key in keys.items() if key not in cached}
-        if missing:
-            batch = Batch(
-                [(formats[path], contents[path].load()) for path in missing.values()],
-                self._limits,
-                lambda done: self.progress("parsing", done, len(missing)),
-                meanwhile,
-            )
-            results = self.pool.extract(batch, distrust=any(path in crashed_before for path in keys))
-            parsed = dict(zip(missing, results, strict=True))
-            if self._cache:
-                self._cache.put(
-                    {key: msgpack.encode(got) for key, got in parsed.items() if got.status != "crashed"}
-                )
-            by_key |= parsed
-        hits = sum(key in cached for key in keys.values())
-        self.cached += hits
-        self.parsed += len(keys) - hits
-        return {
-            path: by_key[keys[path]] if file.hash else Extracted(file.status, file.reason)
-            for path, (file, _) in contents.items()
-        }
+        # Files with the same content and format share a key, and are parsed once.
+        sharing: dict[str, list[str]] = {}
+        formats: dict[str, str] = {}
+        for path, (file, _) in contents.items():
+            if file.hash and (format := format_of(path, extensions)):
+                key = f"{file.hash}:{format.name}:{digest}"
+                sharing.setdefault(key, []).append(path)
+                formats[key] = format.name
+            else:
+                take(path, Extracted(file.status, file.reason))
+        for key, data in (self._cache.get(sharing) if self._cache else {}).items():
+            extracted = decode_extracted(data)
+            for path in sharing.pop(key):
+                self.cached += 1
+                take(path, extracted)
+
+        def parsed(key: str, extracted: Extracted) -> None:
+            for path in sharing[key]:
+                self.parsed += 1
+                take(path, extracted)
+
+        if jobs := {key: (formats[key], contents[paths[0]].load()) for key, paths in sharing.items()}:
+            self._parse(jobs, parsed, distrust, meanwhile)
+
+    def _parse(
+        self,
+        jobs: "dict[str, Job]",
+        take: "Callable[[str, Extracted], None]",
+        distrust: bool,
+        meanwhile: Callable[[], None],
+    ) -> None:
+        from msgspec import msgpack
+
+        keys, done = list(jobs), count(1)
+        unsaved: dict[str, bytes] = {}
+
+        def parsed(index: int, extracted: "Extracted") -> None:
+            if self._cache and extracted.status != "crashed":
+                unsaved[keys[index]] = msgpack.encode(extracted)
+                if len(unsaved) == _FILES_PER_SAVE:
+                    self._cache.put(unsaved)
+                    unsaved.clear()
+            take(keys[index], extracted)
+            self.progress("parsing", next(done), len(keys))
+
+        self.pool.extract(Batch(list(jobs.values()), self._limits, parsed, meanwhile), distrust)
+        if self._cache:
+            self._cache.put(unsaved)

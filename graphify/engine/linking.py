@@ -14,7 +14,8 @@ from msgspec import msgpack
 from graphify.engine import processes
 from graphify.engine.link import link
 from graphify.engine.lookup import RecordingLookup
-from graphify.engine.shelf import HeldShelf, NotHeld
+from graphify.engine.shelf import HeldShelf
+from graphify.model import paths
 from graphify.model.formats import Format
 from graphify.store.database import Store
 from graphify.store.transaction import Linked
@@ -24,10 +25,7 @@ Sources = list[tuple[str, Format]]
 _FILES_PER_PROCESS = 60
 # Every process works out the answers that all files share for itself, which limits what more can gain.
 _MOST_PROCESSES = 8
-# Linked before the fork, so that the children inherit the linkers, the configuration and common answers.
-_SAMPLE = 16
-# Their numbers fit in a pipe with no reader. Neighbours share most answers, so a block is a run of them.
-_BLOCKS = 64
+_FILES_PER_COLLECTION = 100
 _PIPE_BYTES = 1 << 20
 
 
@@ -36,51 +34,68 @@ def link_all(
 ) -> Iterator[tuple[str, Linked]]:
     """In any order: no file's links depend on another's."""
     count = min(forks, _MOST_PROCESSES, len(sources) // _FILES_PER_PROCESS)
+    pending = dict(sources)
     if count > 1:
-        pending = dict(sources)
-        for path, linked in _link_each(sources[:: len(sources) // _SAMPLE], lookup):
+        for path, linked in _link_in_children(sources, lookup, store, count):
             del pending[path]
             yield path, linked
-        for path, linked in _link_in_children(list(pending.items()), lookup, store, count):
-            del pending[path]
-            yield path, linked
-        # Those that need a file not read yet, or whose process died.
-        sources = list(pending.items())
-    yield from _link_each(sources, lookup)
-
-
-def _link_each(sources: Sources, lookup: RecordingLookup) -> Iterator[tuple[str, Linked]]:
-    for number, (path, format) in enumerate(sources, 1):
+    # After the children, those whose process died are left.
+    for number, (path, format) in enumerate(pending.items(), 1):
         yield path, link(path, format, lookup)
-        if number % 100 == 0:
-            gc.collect(0)
+        _collect_now_and_then(number)
+
+
+def _collect_now_and_then(linked: int) -> None:
+    if linked % _FILES_PER_COLLECTION == 0:
+        gc.collect(0)
 
 
 def _link_in_children(
     sources: Sources, lookup: RecordingLookup, store: Store, count: int
 ) -> Iterator[tuple[str, Linked]]:
-    decode = msgpack.Decoder(tuple[int, Linked]).decode
-    shelf = HeldShelf(store, [path for path, _ in sources])
+    """A child sends a file's number with its links, or the path of a file that is read only on demand."""
+    decode = msgpack.Decoder(tuple[int, Linked] | bytes).decode
+    shelf, blocks = HeldShelf(store, [path for path, _ in sources]), _blocks(len(sources), count)
+    children: list[int] = []
     with ExitStack() as stack:
-        blocks, offer = os.pipe()
-        stack.callback(os.close, blocks)
-        os.write(offer, bytes(range(_BLOCKS)))
+        stack.callback(processes.end_all, children)
+        # A child takes a block by reading its number.
+        offers, offer = os.pipe()
+        stack.callback(os.close, offers)
+        os.write(offer, bytes(range(len(blocks))))
         os.close(offer)
-        pipes: list[BinaryIO] = []
+        answering: dict[BinaryIO, BinaryIO] = {}
         for _ in range(count):
-            ours, theirs = _roomy_pipe()
-            pipes.append(stack.enter_context(open(ours, "rb", buffering=0)))
-            work = partial(_serve, sources, lookup, shelf, blocks, theirs)
-            stack.callback(processes.end, processes.fork(work, (blocks, theirs)))
-            os.close(theirs)
+            (ours, results), (answers, answer) = _roomy_pipe(), os.pipe()
+            pipe: BinaryIO = stack.enter_context(open(ours, "rb", buffering=0))
+            answering[pipe] = stack.enter_context(open(answer, "wb", buffering=0))
+            work = partial(_serve, sources, blocks, lookup, shelf, offers, results, answers)
+            children.append(processes.fork(work, (offers, results, answers)))
+            os.close(results)
+            os.close(answers)
         del shelf, work
-        while pipes:
-            for pipe in select.select(pipes, [], [])[0]:
-                if message := processes.receive(pipe):
-                    index, linked = decode(message)
-                    yield sources[index][0], linked
+        while answering:
+            for pipe in select.select(list(answering), [], [])[0]:
+                if not (data := processes.receive(pipe)):
+                    del answering[pipe]
+                elif isinstance(message := decode(data), bytes):
+                    interface = lookup.shelf.interface(paths.decode(message), on_demand=True)
+                    with suppress(BrokenPipeError):
+                        processes.send(answering[pipe], interface)
                 else:
-                    pipes.remove(pipe)
+                    yield sources[message[0]][0], message[1]
+
+
+def _blocks(files: int, children: int) -> list[range]:
+    """Neighbours share most answers, so blocks are runs of them. They shrink, so that all end together."""
+    # With at most eight children, this keeps the number of a block within a byte.
+    least = files // 1000 + 1
+    blocks, start = [], 0
+    while start < files:
+        end = min(files, start + max(least, (files - start) // (4 * children)))
+        blocks.append(range(start, end))
+        start = end
+    return blocks
 
 
 def _roomy_pipe() -> tuple[int, int]:
@@ -94,16 +109,26 @@ def _roomy_pipe() -> tuple[int, int]:
     return ends
 
 
-def _serve(sources: Sources, lookup: RecordingLookup, shelf: HeldShelf, blocks: int, results: int) -> None:
-    lookup.shelf = shelf
+def _serve(
+    sources: Sources,
+    blocks: list[range],
+    lookup: RecordingLookup,
+    shelf: HeldShelf,
+    offers: int,
+    results: int,
+    answers: int,
+) -> None:
+    def ask(path: str) -> bytes | None:
+        processes.send(sent, paths.encode(path))
+        if (answer := processes.receive(received)) is None:
+            raise BrokenPipeError
+        interface: bytes | None = msgpack.decode(answer)
+        return interface
+
+    shelf.ask, lookup.shelf = ask, shelf
     gc.freeze()
-    size = -(-len(sources) // _BLOCKS)
-    with open(results, "wb") as pipe:
-        while block := os.read(blocks, 1):
-            for index in range(block[0] * size, min((block[0] + 1) * size, len(sources))):
-                try:
-                    processes.send(pipe, (index, link(*sources[index], lookup)))
-                except NotHeld:
-                    lookup.take_questions()
-            if size > 50:
-                gc.collect(0)
+    with open(results, "wb", buffering=0) as sent, open(answers, "rb") as received:
+        taken = iter(partial(os.read, offers, 1), b"")
+        for number, index in enumerate((index for block in taken for index in blocks[block[0]]), 1):
+            processes.send(sent, (index, link(*sources[index], lookup)))
+            _collect_now_and_then(number)

@@ -18,9 +18,10 @@ from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
-from graphify.store.database import DamagedStore, Store, damage_reported, discard
+from graphify.store.database import DamagedStore, damage_reported, discard
 from graphify.store.lock import WRITER_LOCK, Lock
 from graphify.store.publish import publish, read_header
+from graphify.store.writable import WritableStore
 
 LOCK_TIMEOUT_SECONDS = 120.0
 
@@ -77,7 +78,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     cache = open_cache(root, settings) if request.use_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
     last_generation = _last_generation(root)
-    with damage_reported(), Store.write(root.output) as store:
+    with damage_reported(), WritableStore(root.output) as store:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         source = WorkingTree(root, settings, lock.file_system_time)
@@ -93,6 +94,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             least_generation=last_generation,
             known=request.known,
         )
+        store.show()
         state = store.state()
         summary = Summary(
             full=done.full,

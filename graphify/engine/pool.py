@@ -2,15 +2,17 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphify.model.settings import Limits
+from graphify.sources.background import background
 
 if TYPE_CHECKING:
     from graphify.engine.extract import Job
+    from graphify.engine.rota import Rota
     from graphify.engine.worker import Worker
     from graphify.model.extracted import Extracted
 
@@ -20,7 +22,6 @@ Host = Literal["library", "command", "watcher"]
 
 # Less than this is parsed before another process has paid for its start.
 _BYTES_PER_WORKER = 150_000
-_BYTES_PER_REQUEST = 100_000
 
 
 def nothing() -> None:
@@ -30,8 +31,8 @@ def nothing() -> None:
 class Batch(NamedTuple):
     jobs: "list[Job]"
     limits: Limits
-    # Told how many jobs are done.
-    done: Callable[[int], None]
+    # Given each job's index and result, in any order, on the caller's thread.
+    take: "Callable[[int, Extracted], None]"
     # Called, perhaps more than once, while this process would only wait for a worker.
     meanwhile: Callable[[], None] = nothing
 
@@ -44,16 +45,17 @@ class Pool:
         # A file that exists while this process parses. One found there tells of a crash.
         self.marker: str | None = None
 
-    def extract(self, batch: Batch, distrust: bool = False) -> "list[Extracted]":
-        """Results in the order of the jobs. With `distrust`, none is parsed in this process."""
+    def extract(self, batch: Batch, distrust: bool = False) -> None:
+        """With `distrust`, no file is parsed in this process."""
         size = sum(len(data) for _, data in batch.jobs)
         wanted = max(1, min(self._most, len(batch.jobs), size // _BYTES_PER_WORKER))
         distrust = distrust or (self.marker is not None and os.path.exists(self.marker))
         with self._marked():
             if wanted == 1 and not (distrust or self._host == "watcher" or self.forks):
-                return _in_process(batch)
+                _in_process(batch)
+                return
             try:
-                return self._in_workers(batch, wanted)
+                self._in_workers(batch, wanted)
             except BaseException:
                 self.close()
                 raise
@@ -63,6 +65,8 @@ class Pool:
         self.close(keep=self._host == "watcher")
 
     def close(self, keep: int = 0) -> None:
+        for worker in self._workers[keep:]:
+            worker.kill()
         while len(self._workers) > keep:
             self._workers.pop().close()
 
@@ -81,42 +85,53 @@ class Pool:
             with suppress(FileNotFoundError):
                 os.unlink(self.marker)
 
-    def _in_workers(self, batch: Batch, wanted: int) -> "list[Extracted]":
+    def _in_workers(self, batch: Batch, wanted: int) -> None:
+        from graphify.engine.rota import Rota
         from graphify.engine.worker import ForkedWorker, SpawnedWorker
 
         while len(self._workers) < wanted:
             self._workers.append(ForkedWorker() if self.forks else SpawnedWorker())
-        pending = deque(_requests(batch.jobs))
-        results: dict[int, Extracted] = {}
+        rota = Rota(batch.jobs)
+        if wanted == 1:
+            self._work(0, rota, batch)
+        else:
+            self._work_on_threads(wanted, rota, batch)
+
+    def _work_on_threads(self, count: int, rota: "Rota", batch: Batch) -> None:
+        """A thread keeps each worker supplied, while this one takes the results."""
+        from queue import SimpleQueue
+
+        results: SimpleQueue[tuple[int, Extracted] | None] = SimpleQueue()
+        passed_on = batch._replace(take=lambda index, got: results.put((index, got)), meanwhile=nothing)
 
         def work(slot: int) -> None:
-            while request := _next(pending):
-                part = batch._replace(jobs=[batch.jobs[index] for index in request])
-                results.update(zip(request, self._run(slot, part), strict=True))
-                if slot == 0:
-                    batch.done(len(results))
+            try:
+                self._work(slot, rota, passed_on)
+            finally:
+                results.put(None)
 
-        if wanted == 1:
-            work(0)
-        else:
-            from concurrent.futures import ThreadPoolExecutor
+        with ExitStack() as stack:
+            threads = [stack.enter_context(background(partial(work, slot))) for slot in range(count)]
+            stack.callback(rota.cancel)
+            batch.meanwhile()
+            for _ in threads:
+                for index, extracted in iter(results.get, None):
+                    batch.take(index, extracted)
+            for finish in threads:
+                finish()
 
-            with ThreadPoolExecutor(wanted - 1) as threads:
-                others = [threads.submit(work, slot) for slot in range(1, wanted)]
-                try:
-                    work(0)
-                finally:
-                    pending.clear()
-                for other in others:
-                    other.result()
-        return [results[index] for index in range(len(batch.jobs))]
+    def _work(self, slot: int, rota: "Rota", batch: Batch) -> None:
+        for request in rota.requests(slot):
+            results = self._run(slot, batch._replace(jobs=[batch.jobs[index] for index in request]))
+            for index, extracted in zip(request, results, strict=True):
+                batch.take(index, extracted)
 
     def _run(self, slot: int, batch: Batch, again: bool = False) -> "list[Extracted]":
         """When a worker dies, each of its files gets a try by itself."""
         from graphify.engine.worker import SpawnedWorker
         from graphify.model.extracted import Extracted
 
-        results = self._workers[slot].run(batch.jobs, batch.limits, batch.meanwhile if slot == 0 else nothing)
+        results = self._workers[slot].run(batch.jobs, batch.limits, batch.meanwhile)
         if results is not None:
             return results
         dead, self._workers[slot] = self._workers[slot], SpawnedWorker()
@@ -131,31 +146,8 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _next(pending: deque[list[int]]) -> list[int]:
-    try:
-        return pending.popleft()
-    except IndexError:
-        return []
-
-
-def _in_process(batch: Batch) -> "list[Extracted]":
+def _in_process(batch: Batch) -> None:
     from graphify.engine.extract import extract
 
-    results = []
-    for job in batch.jobs:
-        results.append(extract(job, batch.limits))
-        batch.done(len(results))
-    return results
-
-
-def _requests(jobs: "list[Job]") -> Iterator[list[int]]:
-    """Indexes of the jobs, in groups. The largest go first, so that the workers end together."""
-    request, size = [], 0
-    for index in sorted(range(len(jobs)), key=lambda index: -len(jobs[index][1])):
-        request.append(index)
-        size += len(jobs[index][1]) + 500
-        if size >= _BYTES_PER_REQUEST:
-            yield request
-            request, size = [], 0
-    if request:
-        yield request
+    for index, job in enumerate(batch.jobs):
+        batch.take(index, extract(job, batch.limits))

@@ -8,11 +8,16 @@ from typing import BinaryIO
 
 from msgspec import msgpack
 
+_ENCODER = msgpack.Encoder()
+
 
 def send(pipe: BinaryIO, message: object) -> None:
-    data = msgpack.encode(message)
-    pipe.write(len(data).to_bytes(8, "big"))
-    pipe.write(data)
+    data = bytearray(8)
+    _ENCODER.encode_into(message, data, 8)
+    data[:8] = (len(data) - 8).to_bytes(8, "big")
+    rest = memoryview(data)
+    while rest:
+        rest = rest[pipe.write(rest) :]
     pipe.flush()
 
 
@@ -51,8 +56,19 @@ def fork(work: Callable[[], None], descriptors: Collection[int]) -> int:
         os._exit(0)
 
 
-def end(child: int) -> int:
-    """Ends a forked process, and gives its exit status: minus the signal, if one ended it."""
+def kill(child: int) -> None:
     with suppress(ProcessLookupError):
         os.kill(child, signal.SIGKILL)
+
+
+def wait(child: int) -> int:
+    """The exit status of a forked process: minus the signal, if one ended it."""
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def end_all(children: Collection[int]) -> None:
+    """A large process takes a while to go, so all are told before any is waited for."""
+    for child in children:
+        kill(child)
+    for child in children:
+        wait(child)

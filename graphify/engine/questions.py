@@ -1,8 +1,9 @@
 """Names each question that a linker can ask, and finds those whose answer a change has changed."""
 
 from collections.abc import Callable, Iterable
-from hashlib import blake2b
+from functools import lru_cache
 from typing import Literal
+from zlib import crc32
 
 from graphify.engine.tree import Tree, source_language
 from graphify.model import paths
@@ -24,8 +25,13 @@ Kind = Literal[
 
 def question(kind: Kind, subject: str, detail: str = "") -> int:
     """A hash. Were two questions to share one, a file would be relinked for nothing, and no worse."""
-    text = f"{kind}\0{subject}\0{detail}".encode("utf-8", "surrogatepass")
-    return int.from_bytes(blake2b(text, digest_size=8).digest(), "big", signed=True)
+    return _start(kind, subject) | crc32(detail.encode("utf-8", "surrogatepass"))
+
+
+@lru_cache(maxsize=4096)
+def _start(kind: Kind, subject: str) -> int:
+    """The upper half, which keeps the questions about one subject together in the store."""
+    return crc32(f"{kind}\0{subject}".encode("utf-8", "surrogatepass")) >> 1 << 32
 
 
 def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str]) -> set[int]:

@@ -7,10 +7,6 @@ from graphify.model.facts import Facts
 from graphify.store.database import Store
 
 
-class NotHeld(BaseException):
-    """Only the parent can answer. Not an `Exception`, which would be taken for a fault of the linker."""
-
-
 class Shelf:
     def __init__(self, store: Store, demand: Callable[[str], None]) -> None:
         """`demand` puts the facts of a file that is read only on demand into the store."""
@@ -33,6 +29,8 @@ class HeldShelf(Shelf):
     """A database connection must not be used across a fork."""
 
     def __init__(self, store: Store, linking: Iterable[str]) -> None:
+        # Has the parent read a file that is read only on demand, and gives its interface.
+        self.ask: Callable[[str], bytes | None]
         self._facts = {path: store.blob("facts", path) for path in linking}
         self._interfaces = store.blobs_by_path("interfaces")
         self._declarers = store.all_declarers()
@@ -43,7 +41,7 @@ class HeldShelf(Shelf):
 
     def interface(self, path: str, on_demand: bool) -> bytes | None:
         if on_demand and path not in self._interfaces:
-            raise NotHeld
+            return self.ask(path)
         return self._interfaces.get(path)
 
     def declarers(self, key: str) -> tuple[str, ...]:

@@ -78,7 +78,7 @@ class Update:
 
     def _put_contents(self, contents: dict[str, Content]) -> set[str]:
         """Returns the paths that changed: a file that crashes its parser as it did before has not."""
-        crashed = {path for path in contents if self._files[path].status == "crashed"}
+        crashed = any(self._files[path].status == "crashed" for path in contents)
         formats = [format_of(path, self._extensions) for path in contents]
         linkers = {format.linker for format in formats if format and format.linker}
 
@@ -88,14 +88,15 @@ class Update:
                     languages.function(linker)
 
         records = {}
-        for path, extracted in self._extraction.of(
-            contents, self._extensions, crashed, import_linkers
-        ).items():
+
+        def put(path: str, extracted: Extracted) -> None:
             record = contents[path].record._replace(status=extracted.status, reason=extracted.reason)
             if record[1:] != self._files[path][1:]:
                 records[path] = record
                 self._invalidate(path, extracted)
                 self._writer.put_facts(path, extracted.facts, extracted.interface, extracted.declares)
+
+        self._extraction.each(contents, self._extensions, put, crashed, import_linkers)
         self._put_files(records)
         return set(records)
 

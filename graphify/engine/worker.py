@@ -43,14 +43,18 @@ class Worker(ABC):
 
     def close(self) -> int:
         """Ends the process, and gives its exit status: minus the signal, if one ended it."""
-        status = self._end()
+        self.kill()
+        status = self._wait()
         for pipe in (self.requests, self.replies):
             with suppress(OSError):
                 pipe.close()
         return status
 
     @abstractmethod
-    def _end(self) -> int: ...
+    def kill(self) -> None: ...
+
+    @abstractmethod
+    def _wait(self) -> int: ...
 
 
 class SpawnedWorker(Worker):
@@ -68,8 +72,10 @@ class SpawnedWorker(Worker):
         self.requests = cast(BinaryIO, self._process.stdin)
         self.replies = cast(BinaryIO, self._process.stdout)
 
-    def _end(self) -> int:
+    def kill(self) -> None:
         self._process.kill()
+
+    def _wait(self) -> int:
         return self._process.wait()
 
 
@@ -99,5 +105,8 @@ class ForkedWorker(Worker):
         os.close(their_replies)
         self.requests, self.replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
 
-    def _end(self) -> int:
-        return processes.end(self._child)
+    def kill(self) -> None:
+        processes.kill(self._child)
+
+    def _wait(self) -> int:
+        return processes.wait(self._child)

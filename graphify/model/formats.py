@@ -90,4 +90,6 @@ class Format(NamedTuple):
     on_demand: bool = False
     # Import names of the third-party parsers, whose upgrade makes the facts stale.
     parsers: tuple[str, ...] = ()
+    # Words found in the files that may embed another language, whose parser is slow to load.
+    embeds: tuple[bytes, ...] = ()
     conventions: Conventions = Conventions()

@@ -1,4 +1,4 @@
-"""Waits for git on a thread, while the caller gets on with something else."""
+"""Waits for another process on a thread, while the caller gets on with something else."""
 
 import threading
 from collections.abc import Callable, Iterator

@@ -14,9 +14,10 @@ _SET_UP = (
     "PRAGMA busy_timeout = 2000",
 )
 _SET_UP_TO_WRITE = (
-    "PRAGMA auto_vacuum = FULL",
     # Entries carry a checksum, and a damaged file is thrown away, so nothing needs to reach the disk.
     "PRAGMA synchronous = OFF",
+    "PRAGMA page_size = 16384",
+    "PRAGMA auto_vacuum = FULL",
     "CREATE TABLE IF NOT EXISTS facts (key TEXT NOT NULL UNIQUE, checksum INTEGER, data BLOB NOT NULL)",
 )
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from graphify.model.links import CallSite, Sites
 
 _BUSY_SECONDS = 30
-_LOG_LIMIT_BYTES = 4 << 20
 # These say nothing against what is stored.
 _TROUBLE_OUTSIDE = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
 
@@ -86,19 +85,6 @@ class Store:
         return cls(sqlite3.connect(":memory:", isolation_level=None))
 
     @classmethod
-    def write(cls, output: str) -> Self:
-        """For the holder of the lock. The store is made if it is not there."""
-        store = cls(connect(os.path.join(output, folder.DATABASE)))
-        with store._closed_on_failure():
-            if store._version() not in (0, schema.VERSION):
-                raise DamagedStore("is from another release")
-            for setting in ("page_size = 8192", "journal_mode = WAL", "synchronous = NORMAL"):
-                store.connection.execute(f"PRAGMA {setting}")
-            store.connection.execute(f"PRAGMA journal_size_limit = {_LOG_LIMIT_BYTES}")
-            store.connection.execute("PRAGMA cache_size = -16000")
-        return store
-
-    @classmethod
     def read(cls, output: str | os.PathLike[str]) -> Self:
         """One unchanging view of the store, whatever is written meanwhile."""
         folder.refuse_links(os.fspath(output))
@@ -108,17 +94,17 @@ class Store:
         # Even a reader makes files beside the database, and removes them only if it may write.
         frozen = not os.access(output, os.W_OK) and not os.path.exists(database + "-wal")
         store = cls(connect(database, "immutable=1" if frozen else "mode=rw"))
-        with store._closed_on_failure():
+        with store.closed_on_failure():
             store.connection.execute("PRAGMA query_only = ON")
             store.connection.execute("BEGIN")
-            if not (version := store._version()):
+            if not (version := store.version()):
                 raise NoStore
             if version != schema.VERSION:
                 raise DamagedStore("is from another release")
         return store
 
     @contextmanager
-    def _closed_on_failure(self) -> Iterator[None]:
+    def closed_on_failure(self) -> Iterator[None]:
         try:
             with damage_reported():
                 yield
@@ -135,12 +121,12 @@ class Store:
     def __exit__(self, *failure: object) -> None:
         self.close()
 
-    def _version(self) -> int:
+    def version(self) -> int:
         return int(self.connection.execute("PRAGMA user_version").fetchone()[0])
 
     def state(self) -> State:
         """That of an empty store has no digest."""
-        if not self._version():
+        if not self.version():
             return State()
         values = dict(self.connection.execute("SELECT key, value FROM meta"))
         if values.keys() != set(State._fields):

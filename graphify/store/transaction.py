@@ -2,8 +2,10 @@
 
 import os
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,7 +15,8 @@ from graphify.store import schema
 from graphify.store.database import State, Store
 from graphify.store.index import FileIndex
 
-_ASKERS_HELD_BACK = 500_000
+_ASKERS_HELD_BACK = 5000
+_ROWS_PER_STATEMENT = 16
 
 
 class Linked(NamedTuple):
@@ -42,8 +45,8 @@ class Transaction:
         self._execute_many = store.connection.executemany
         self._state = state
         self._files_changed = self._graph_changed = not state.edition
-        self._askers: dict[int, list[int]] = {}
-        self._askers_held = 0
+        self._askers: list[tuple[int, int]] = []
+        self._askers_written = 0
         self._nodes_added = self._edges_added = 0
 
     def put_files(self, records: dict[str, FileRecord]) -> None:
@@ -82,26 +85,44 @@ class Transaction:
         self._execute_many("INSERT OR IGNORE INTO declarers VALUES (?, ?)", [(key, file) for key in declares])
 
     def put_links(self, path: str, linked: Linked) -> None:
-        file = self._id(path)
-        if linked.nodes != (self._store.blob("node_chunks", path) or b""):
+        query = "SELECT id, nodes, edges FROM files WHERE path = ?"
+        file, nodes, edges = self._execute(query, (paths.encode(path),)).fetchone()
+        # A file that was linked has a node of its own. Any other has no rows to read or delete.
+        is_new = not nodes
+
+        def stored(table: str) -> bytes:
+            return b"" if is_new else self._store.blob(table, path) or b""
+
+        if linked.nodes != stored("node_chunks"):
             self._graph_changed = True
             self._put_blob("node_chunks", file, linked.nodes)
-            self._put_owned(path, linked.node_ids)
-        if linked.edges != (self._store.blob("edge_chunks", path) or b""):
+            if not is_new:
+                self._remove_owned(path)
+            self._insert("owned", linked.node_ids)
+        if linked.edges != stored("edge_chunks"):
             self._graph_changed = True
             self._put_blob("edge_chunks", file, linked.edges)
-        self._put_shared(file, linked.shared)
-        self._put_questions(path, file, linked.questions)
+        self._put_shared(file, linked.shared, is_new)
+        self._put_questions(file, set(array("q", stored("questions"))), linked.questions)
         self._put_blob("sites", file, linked.sites)
         for table, data in zip(FileIndex._fields, linked.file_index, strict=True):
             self._put_blob(table, file, data)
-        nodes, edges = self._execute("SELECT nodes, edges FROM files WHERE id = ?", (file,)).fetchone()
         self._nodes_added += len(linked.node_ids) - nodes
         self._edges_added += linked.edge_count - edges
         self._execute(
             "UPDATE files SET nodes = ?, edges = ?, link_failure = ? WHERE id = ?",
             (len(linked.node_ids), linked.edge_count, linked.failure, file),
         )
+
+    def _insert(self, table: str, values: Sequence[object], columns: int = 1) -> None:
+        """`values` are the rows, end to end. One statement for many costs half of one for each."""
+        row, size = f"({','.join('?' * columns)})", _ROWS_PER_STATEMENT * columns
+        bulk = len(values) - len(values) % size
+        if bulk:
+            statement = f"INSERT INTO {table} VALUES {','.join([row] * _ROWS_PER_STATEMENT)}"
+            self._execute_many(statement, (values[at : at + size] for at in range(0, bulk, size)))
+        rest = (values[at : at + columns] for at in range(bulk, len(values), columns))
+        self._execute_many(f"INSERT INTO {table} VALUES {row}", rest)
 
     def _id(self, path: str) -> int:
         return int(self._execute("SELECT id FROM files WHERE path = ?", (paths.encode(path),)).fetchone()[0])
@@ -112,15 +133,16 @@ class Transaction:
         else:
             self._execute(f"DELETE FROM {table} WHERE file = ?", (file,))
 
-    def _put_owned(self, path: str, node_ids: list[str]) -> None:
+    def _remove_owned(self, path: str) -> None:
         # The ids of a file's nodes are its own, and those that go on with `#` or `::`.
         own = ids.file_id(path)
         spans = [(own, own + "\x01"), (own + "#", own + "$"), (own + "::", own + ":;")]
         self._execute_many("DELETE FROM owned WHERE id >= ? AND id < ?", spans)
-        self._execute_many("INSERT INTO owned VALUES (?)", zip(node_ids))
 
-    def _put_shared(self, file: int, shared: dict[tuple[str, ids.SharedKind], bytes]) -> None:
-        before = set(self._execute("SELECT id, kind FROM shared_uses WHERE file = ?", (file,)))
+    def _put_shared(self, file: int, shared: dict[tuple[str, ids.SharedKind], bytes], is_new: bool) -> None:
+        before = set(
+            () if is_new else self._execute("SELECT id, kind FROM shared_uses WHERE file = ?", (file,))
+        )
         if gone := before - shared.keys():
             self._graph_changed = True
             self._execute_many(f"DELETE FROM shared_uses WHERE file = {file} AND id = ? AND kind = ?", gone)
@@ -134,25 +156,22 @@ class Transaction:
                 [(*key, shared[key]) for key in new],
             )
 
-    def _put_questions(self, path: str, file: int, questions: set[int]) -> None:
-        before = set(array("q", self._store.blob("questions", path) or b""))
+    def _put_questions(self, file: int, before: set[int], questions: set[int]) -> None:
         if before == questions:
             return
         self._put_blob("questions", file, array("q", questions).tobytes())
-        self._execute_many(
-            f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(before - questions)
-        )
-        for question in (new := questions - before):
-            self._askers.setdefault(question, []).append(file)
-        self._askers_held += len(new)
-        if self._askers_held > _ASKERS_HELD_BACK:
+        if gone := before - questions:
+            self._execute_many(f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(gone))
+        self._askers += zip(sorted(questions - before), repeat(file))
+        if len(self._askers) > max(_ASKERS_HELD_BACK, self._askers_written // 16):
             self._flush_askers()
 
     def _flush_askers(self) -> None:
         """Questions are hashes: inserted as they come, they would touch a different page each."""
-        rows = ((question, file) for question in sorted(self._askers) for file in self._askers[question])
-        self._execute_many("INSERT INTO askers VALUES (?, ?)", rows)
-        self._askers, self._askers_held = {}, 0
+        self._askers.sort(key=itemgetter(0))
+        self._insert("askers", list(chain.from_iterable(self._askers)), columns=2)
+        self._askers_written += len(self._askers)
+        self._askers.clear()
 
     def finish(self) -> None:
         self._flush_askers()

@@ -31,6 +31,7 @@ FORMATS: tuple[Format, ...] = (
         linker="graphify.languages.python.resolution.link:link",
         suffixes=(".py", ".pyi", ".pyw"),
         parsers=("tree_sitter", "tree_sitter_python"),
+        embeds=(b"execute",),
         conventions=_CONVENTIONS,
     ),
 )
