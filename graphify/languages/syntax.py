@@ -1,5 +1,6 @@
 """What the languages that use tree-sitter share."""
 
+import sys
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -8,6 +9,8 @@ from tree_sitter import Language, Node, Parser, Tree
 
 from graphify.model.facts import Skip
 from graphify.model.settings import Limits
+
+_ERROR_KIND = 0xFFFF
 
 
 def grammar(package: str, function: str = "language") -> Language:
@@ -23,6 +26,17 @@ def grammar(package: str, function: str = "language") -> Language:
     module = module_from_spec(binding)
     binding.loader.exec_module(module)
     return Language(getattr(module, function)())
+
+
+def kinds(language: Language) -> dict[int, str]:
+    """Each node's type by its `kind_id`. `Node.type` makes and hashes a new string at every use."""
+    ids = (*range(language.node_kind_count), _ERROR_KIND)
+    return {kind: sys.intern(language.node_kind_for_id(kind) or "") for kind in ids}
+
+
+def field(language: Language, name: str) -> int:
+    """For `child_by_field_id`, which costs half of a search by name. It finds nothing for an unknown name."""
+    return language.field_id_for_name(name) or 0
 
 
 def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:

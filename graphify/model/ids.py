@@ -1,5 +1,6 @@
 """Node ids, and the targets that an edge can end at."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 SharedKind = Literal["asset", "external", "placeholder", "table", "column"]
@@ -8,6 +9,7 @@ _NOT_UTF8 = {0xDC00 + byte: f"%{byte:02X}" for byte in range(0x80, 0x100)}
 _ESCAPES = {**_NOT_UTF8, ord("%"): "%25", ord(":"): "%3A", ord("#"): "%23"}
 
 
+@lru_cache(maxsize=4096)
 def file_id(path: str) -> str:
     if path.isascii() and "%" not in path and ":" not in path and "#" not in path:
         return path or "."

@@ -43,9 +43,9 @@ class _Sources(dict[str, str]):
 
 def _path(term: terms.Term) -> _Path | None:
     """What tells `name` or `name.member` from others. A file says most of them many times."""
-    if isinstance(term, terms.Ref):
+    if type(term) is terms.Ref:
         return term.key
-    if isinstance(term, terms.Member) and isinstance(term.owner, terms.Ref):
+    if type(term) is terms.Member and type(term.owner) is terms.Ref:
         return term.owner.key, term.name
     return None
 
@@ -56,7 +56,7 @@ def _link_sites(checker: Checker, facts: terms.Body, sources: _Sources, links: L
     untold: set[str] = set()
     for site in facts.sites:
         call = facts.symbols[site.call].value
-        assert isinstance(call, terms.Call)
+        assert type(call) is terms.Call
         path = _path(call.callee)
         if (path[0] if isinstance(path, tuple) else path) in untold:
             untold.add(site.call)
@@ -94,7 +94,7 @@ def _link_uses(checker: Checker, uses: list[terms.Use], sources: _Sources, links
 
 def _is_on_this(term: terms.Term) -> bool:
     """A member of `this` is found by scope and imports alone."""
-    return isinstance(term, terms.Member) and isinstance(term.owner, terms.This)
+    return type(term) is terms.Member and type(term.owner) is terms.This
 
 
 def _module_target(lookup: Lookup, resolved: Resolved) -> ids.Target:
@@ -131,7 +131,7 @@ def _link_use(use: terms.Use, source: str, found: list[targets.Found], links: Li
         if target.id == source or (target.shared and use.of_member):
             continue
         # A package is referred to by the name that was imported, not by each property that is read of it.
-        if relation == "references" and target.shared == "external" and isinstance(use.term, terms.Member):
+        if relation == "references" and target.shared == "external" and type(use.term) is terms.Member:
             continue
         links.add(
             source, target, relation, use.line, inferred and not (use.of_member or _is_on_this(use.term))

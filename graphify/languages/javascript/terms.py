@@ -17,7 +17,7 @@ same terms stand for expressions and for type annotations. `None` is the term fo
 
 from __future__ import annotations
 
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, TypeAlias, final
 
 from msgspec import Struct
 
@@ -44,20 +44,24 @@ class Record(Struct, array_like=True, gc=False, eq=False):
     """Compared and hashed by identity, which keeps the caches of the checker cheap."""
 
 
+@final
 class Ref(Record, tag=0):
     key: str
 
 
+@final
 class Member(Record, tag=1):
     owner: Term
     name: str
 
 
+@final
 class Import(Record, tag=2):
     specifier: str
     required: bool = False
 
 
+@final
 class Call(Record, tag=3):
     callee: Term
     arguments: tuple[Term, ...] = ()
@@ -66,6 +70,7 @@ class Call(Record, tag=3):
     spreads: bool = False
 
 
+@final
 class Named(Record, tag=4):
     """The type that a name declares. For a value such as a class, the type of its instances."""
 
@@ -73,12 +78,14 @@ class Named(Record, tag=4):
     arguments: tuple[Term, ...] = ()
 
 
+@final
 class Atom(Record, tag=5):
     """A type with no members of the project's. `nothing` is `null`, `undefined`, `void` and `never`."""
 
     kind: Literal["primitive", "nothing", "object"]
 
 
+@final
 class Text(Record, tag=6):
     """A string literal type."""
 
@@ -95,6 +102,7 @@ class Overload(Record):
     guards: tuple[int, Term] | None = None
 
 
+@final
 class Function(Record, tag=7):
     overloads: tuple[Overload, ...]
     node: str = ""
@@ -102,6 +110,7 @@ class Function(Record, tag=7):
     key: str = ""
 
 
+@final
 class Shape(Record, tag=8):
     """An interface, an object literal or the instances of a class. Each member is a symbol of its own."""
 
@@ -112,25 +121,30 @@ class Shape(Record, tag=8):
     index: Term = None
 
 
+@final
 class Class(Record, tag=9):
     key: str
     base: Term = None
 
 
+@final
 class Either(Record, tag=10):
     options: tuple[Term, ...]
 
 
+@final
 class Both(Record, tag=11):
     parts: tuple[Term, ...]
 
 
+@final
 class Items(Record, tag=12):
     """A tuple type or an array literal."""
 
     items: tuple[Term, ...]
 
 
+@final
 class Derived(Record, tag=13):
     """A type that follows from one other: what it awaits to, iterates over, returns, or its keys."""
 
@@ -138,11 +152,13 @@ class Derived(Record, tag=13):
     operand: Term
 
 
+@final
 class Index(Record, tag=14):
     owner: Term
     index: Term
 
 
+@final
 class Expected(Record, tag=15):
     """The type that the call with this key wants for one of its arguments."""
 
@@ -150,20 +166,24 @@ class Expected(Record, tag=15):
     position: int
 
 
+@final
 class ParameterOf(Record, tag=16):
     function: Term
     position: int
 
 
+@final
 class This(Record, tag=17):
     key: str
 
 
+@final
 class TypeVariable(Record, tag=18):
     constraint: Term = None
     default: Term = None
 
 
+@final
 class Conditional(Record, tag=19):
     subject: Term
     pattern: Term
@@ -172,12 +192,14 @@ class Conditional(Record, tag=19):
     otherwise: Term
 
 
+@final
 class Mapped(Record, tag=20):
     variable: str
     keys: Term
     value: Term
 
 
+@final
 class Narrowed(Record, tag=21):
     """A variable where a test of it has passed or failed: `instanceof`, or a call that may be a guard."""
 
@@ -188,6 +210,7 @@ class Narrowed(Record, tag=21):
     passed: bool
 
 
+@final
 class Names(Record, tag=22):
     names: tuple[str, ...]
 
@@ -297,6 +320,8 @@ def builtin(name: str, *arguments: Term) -> Named:
 
 def either(options: list[Term]) -> Term:
     """The union of the options, in the smallest form that means the same to the checker."""
+    if len(options) == 1:
+        return options[0]
     distinct = [option for option in dict.fromkeys(options) if option is not NOTHING]
     if len(distinct) > 1:
         return Either(tuple(distinct))

@@ -107,7 +107,7 @@ class Checker:
 
     def places(self, term: Term, frame: Frame) -> list[Place]:
         """What the term names: several things for a member of a union, and none if it is no name."""
-        if isinstance(term, Ref):
+        if type(term) is Ref:
             key = term.key
             if key[0] in "?!":
                 return self._global(key, frame.path)
@@ -115,10 +115,10 @@ class Checker:
             if symbol is None:
                 return []
             return [Place(frame if "~" in key or not frame.bindings else self.frame(frame.path), key, symbol)]
-        if isinstance(term, Member):
+        if type(term) is Member:
             owner = self.cached(term.owner, frame)
             return [] if owner is None else members.members(self, owner, term.name)
-        if isinstance(term, terms.Import):
+        if type(term) is terms.Import:
             return [Place(known=self.module(term, frame))]
         return []
 
@@ -189,11 +189,11 @@ class Checker:
         frame.values[key] = None
         if symbol.role == terms.IMPORT and (origin := self.follow(place)) is not None:
             found = self.value(origin)
-        elif isinstance(symbol.value, terms.Call):
+        elif type(symbol.value) is terms.Call:
             found = signatures.result(self, key, symbol.value, frame)
         else:
             found = self.evaluate(symbol.value, frame)
-        if symbol.has_statics and not isinstance(symbol.value, terms.Class):
+        if symbol.has_statics and type(symbol.value) is not terms.Class:
             found = types.intersection([types.Statics(key, frame), *filter(None, [found])])
         frame.values[key] = found
         return found
@@ -208,7 +208,7 @@ class Checker:
         frame, key, symbol = origin.frame, origin.key, origin.symbol
         if frame is None or symbol is None or symbol.meaning is None:
             return self.instance_of(self.value(origin), arguments)
-        if isinstance(symbol.meaning, terms.TypeVariable):
+        if type(symbol.meaning) is terms.TypeVariable:
             bound = frame.bindings.get(key)
             return self.cached(symbol.meaning.constraint, frame) if bound is None else bound.get()
         if arguments:
@@ -218,14 +218,14 @@ class Checker:
             frame.meanings[key] = self._apply(symbol, key, frame, arguments)
         return frame.meanings[key]
 
-    def described(self, type: Type) -> Place | None:
+    def described(self, typ: Type) -> Place | None:
         """What the prelude says of something that is taken from a package."""
-        if isinstance(type, Foreign) and (symbol := prelude.symbols().get(type.target.id)) is not None:
-            return Place(self.frame(PRELUDE), type.target.id, symbol)
+        if type(typ) is Foreign and (symbol := prelude.symbols().get(typ.target.id)) is not None:
+            return Place(self.frame(PRELUDE), typ.target.id, symbol)
         return None
 
     def _apply(self, symbol: Symbol, key: str, frame: Frame, arguments: tuple[Lazy, ...]) -> Type:
-        shape = symbol.meaning if isinstance(symbol.meaning, terms.Shape) else None
+        shape = symbol.meaning if type(symbol.meaning) is terms.Shape else None
         if shape is None and not symbol.generics:
             return self.evaluate(symbol.meaning, frame)
         inner, generics = frame.extended({}), symbol.generics
@@ -251,15 +251,15 @@ class Checker:
 
     def instance_of(self, constructor: Type, arguments: tuple[Lazy, ...]) -> Type:
         """What `new` makes of a value."""
-        if isinstance(constructor, types.Module):
+        if type(constructor) is types.Module:
             constructor = self.assigned_export(constructor.path)
-        if isinstance(constructor, types.Intersection):
+        if type(constructor) is types.Intersection:
             made = [self.instance_of(part, arguments) for part in constructor.parts]
             return types.intersection([each for each in made if each is not None])
-        if isinstance(constructor, types.Class):
+        if type(constructor) is types.Class:
             symbol = self.symbol(constructor.frame.path, constructor.term.key)
             return self._apply(symbol, constructor.term.key, constructor.frame, arguments) if symbol else None
-        if isinstance(constructor, types.Function):
+        if type(constructor) is types.Function:
             key = constructor.term.key
             return Object(terms.Shape(key), constructor.frame) if key else None
         found = signatures.signatures(self, constructor, constructs=True)
@@ -286,7 +286,7 @@ def _member(checker: Checker, term: Member, frame: Frame) -> Type:
 
 def _named(checker: Checker, term: terms.Named, frame: Frame) -> Type:
     name = term.name
-    key = name.key if isinstance(name, Ref) else ""
+    key = name.key if type(name) is Ref else ""
     if (bound := frame.bindings.get(key)) is not None:
         return bound.get()
     arguments: tuple[Lazy, ...] = ()
@@ -307,7 +307,7 @@ def _omit(checker: Checker, whole: Type, names: Type) -> Type:
 
 
 def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
-    if isinstance(promises, types.Tuple):
+    if type(promises) is types.Tuple:
         return types.Tuple(
             tuple([types.known(members.awaited(checker, item.get())) for item in promises.items])
         )

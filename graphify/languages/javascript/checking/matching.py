@@ -19,14 +19,14 @@ _CONTAINERS = ("Array", "Set", "Map", "Promise")
 
 
 def _same_shape(one: Type, other: Object) -> bool:
-    return isinstance(one, Object) and one.shape.key == other.shape.key and one.frame.path == other.frame.path
+    return type(one) is Object and one.shape.key == other.shape.key and one.frame.path == other.frame.path
 
 
 def _as_kind(checker: Checker, actual: Type, wanted: Object) -> Object | None:
     """The type or its ancestor that has the same declaration as `wanted`."""
     lineage = [actual]
     for each in lineage:
-        if isinstance(each, Object) and _same_shape(each, wanted):
+        if type(each) is Object and _same_shape(each, wanted):
             return each
         if len(lineage) < _MAX_ANCESTORS:
             lineage += members.parts(checker, each)
@@ -34,23 +34,21 @@ def _as_kind(checker: Checker, actual: Type, wanted: Object) -> Object | None:
 
 
 def is_kind_of(checker: Checker, actual: Type, wanted: Type) -> bool:
-    if isinstance(wanted, Object):
+    if type(wanted) is Object:
         return _as_kind(checker, actual, wanted) is not None
-    return isinstance(wanted, types.Union) and any(
-        is_kind_of(checker, actual, each) for each in wanted.options
-    )
+    return type(wanted) is types.Union and any(is_kind_of(checker, actual, each) for each in wanted.options)
 
 
-def _member_names(checker: Checker, type: Object) -> tuple[str, ...]:
-    listed = checker.symbol(type.frame.path, f"{type.shape.key}.")
-    return listed.value.names if listed is not None and isinstance(listed.value, terms.Names) else ()
+def _member_names(checker: Checker, typ: Object) -> tuple[str, ...]:
+    listed = checker.symbol(typ.frame.path, f"{typ.shape.key}.")
+    return listed.value.names if listed is not None and type(listed.value) is terms.Names else ()
 
 
 def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _INFERENCE_DEPTH) -> Type:
     """What the hole with this key stands for, when `actual` is given where `pattern` is wanted."""
     if actual is None or actual is terms.NOTHING or not isinstance(pattern, types.Value):
         return None
-    if isinstance(pattern, types.Hole):
+    if type(pattern) is types.Hole:
         return actual if pattern.key == key else None
     if not room or not checker.enter():
         return None
@@ -66,18 +64,18 @@ def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _
 
 def _pairs(checker: Checker, pattern: types.Value, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
     """The parts of the pattern, each with the part of the actual type that stands for it, and its cost."""
-    if isinstance(pattern, types.Union):
+    if type(pattern) is types.Union:
         # A bare hole takes anything, so it has the last turn.
-        for option in sorted(pattern.options, key=lambda option: isinstance(option, types.Hole)):
+        for option in sorted(pattern.options, key=lambda option: type(option) is types.Hole):
             yield option, types.known(actual), 0
-    elif isinstance(actual, types.Union):
+    elif type(actual) is types.Union:
         yield from ((pattern, types.known(option), 0) for option in actual.options)
-    elif isinstance(pattern, types.Tuple):
+    elif type(pattern) is types.Tuple:
         for position, item in enumerate(pattern.items):
             yield item.get(), Lazy(members.member_type, (checker, actual, str(position))), 1
-    elif isinstance(pattern, types.Function):
+    elif type(pattern) is types.Function:
         yield from _signature_pairs(checker, pattern, actual, False)
-    elif isinstance(pattern, Object):
+    elif type(pattern) is Object:
         yield from _object_pairs(checker, pattern, actual)
     else:
         yield from ((part, types.known(actual), 0) for part in members.parts(checker, pattern))
@@ -93,7 +91,7 @@ def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[t
             yield pattern.arguments[0].get(), Lazy(members.element, (checker, actual)), 1
     elif pattern.frame.bindings and isinstance(actual, types.Value):
         yield from _signature_pairs(checker, pattern, actual, bool(pattern.shape.constructs))
-        for name in _member_names(checker, actual if isinstance(actual, Object) else pattern):
+        for name in _member_names(checker, actual if type(actual) is Object else pattern):
             if members.members(checker, pattern, name):
                 its = Lazy(members.member_type, (checker, actual, name))
                 yield members.member_type(checker, pattern, name), its, 2
@@ -113,49 +111,49 @@ def _signature_pairs(
 
 def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
     """Whether a value of one type can be given for the other. None where that cannot be told."""
-    if actual is None or wanted is None or isinstance(wanted, types.Hole):
-        return True if isinstance(wanted, types.Hole) else None
-    if isinstance(actual, types.Union):
+    if actual is None or wanted is None or type(wanted) is types.Hole:
+        return True if type(wanted) is types.Hole else None
+    if type(actual) is types.Union:
         verdicts = {fits(checker, option, wanted) for option in actual.options}
         return verdicts.pop() if len(verdicts) == 1 else None
-    if isinstance(wanted, types.Union):
+    if type(wanted) is types.Union:
         verdicts = {fits(checker, actual, option) for option in wanted.options}
         return True if True in verdicts else None if None in verdicts else False
     if actual is terms.NOTHING:
         return None
-    if isinstance(actual, terms.Text) and isinstance(wanted, terms.Text):
+    if type(actual) is terms.Text and type(wanted) is terms.Text:
         return actual.text == wanted.text
-    if isinstance(wanted, Object) and _as_kind(checker, actual, wanted) is not None:
+    if type(wanted) is Object and _as_kind(checker, actual, wanted) is not None:
         return True
     mine, its = _category(checker, actual), _category(checker, wanted)
     if not mine or not its or (its == "object" and mine != "primitive" and not _is_builtin(wanted)):
         return None
-    if mine != its or (_is_builtin(wanted) and isinstance(actual, Object)):
+    if mine != its or (_is_builtin(wanted) and type(actual) is Object):
         return False
     return True if mine in ("callable", "array") else None
 
 
-def _is_builtin(type: Type) -> bool:
-    return isinstance(type, Object) and type.frame.path == PRELUDE and type.shape.key in _CONTAINERS
+def _is_builtin(typ: Type) -> bool:
+    return type(typ) is Object and typ.frame.path == PRELUDE and typ.shape.key in _CONTAINERS
 
 
-def _category(checker: Checker, type: Type) -> str:
-    if type is terms.PRIMITIVE or isinstance(type, terms.Text | types.Keys):
+def _category(checker: Checker, typ: Type) -> str:
+    if typ is terms.PRIMITIVE or isinstance(typ, terms.Text | types.Keys):
         return "primitive"
-    if isinstance(type, terms.Atom):
-        return type.kind
-    if isinstance(type, types.Tuple):
+    if type(typ) is terms.Atom:
+        return typ.kind
+    if type(typ) is types.Tuple:
         return "array"
-    if signatures.signatures(checker, type):
+    if signatures.signatures(checker, typ):
         return "callable"
-    if not isinstance(type, Object) or any(base is None for base in members.bases(checker, type)):
+    if type(typ) is not Object or any(base is None for base in members.bases(checker, typ)):
         return ""
-    return "array" if _is_builtin(type) and type.shape.key == "Array" else "object"
+    return "array" if _is_builtin(typ) and typ.shape.key == "Array" else "object"
 
 
 def conditional(checker: Checker, term: terms.Conditional, frame: Frame) -> Type:
     subject = checker.evaluate(term.subject, frame)
-    if isinstance(subject, types.Hole):
+    if type(subject) is types.Hole:
         return subject
     holes = frame.extended({key: types.known(types.Hole(key)) for key in term.inferred})
     pattern = checker.evaluate(term.pattern, holes)
@@ -171,4 +169,4 @@ def conditional(checker: Checker, term: terms.Conditional, frame: Frame) -> Type
 
 
 def _is_nothing(term: terms.Term) -> bool:
-    return isinstance(term, terms.Atom) and term.kind == "nothing"
+    return type(term) is terms.Atom and term.kind == "nothing"

@@ -17,53 +17,53 @@ if TYPE_CHECKING:
 _MAX_FOREIGN_NAME = 200
 
 
-def members(checker: Checker, type: Type, name: str) -> list[Place]:
+def members(checker: Checker, typ: Type, name: str) -> list[Place]:
     """The member in each option of the type that has it."""
-    if not isinstance(type, types.Value) or not checker.enter():
+    if not isinstance(typ, types.Value) or not checker.enter():
         return []
-    if isinstance(type, Object):
-        found = _own(checker, type.frame, f"{type.shape.key}.{name}", True) or _first(
-            checker, bases(checker, type), name
+    if type(typ) is Object:
+        found = _own(checker, typ.frame, f"{typ.shape.key}.{name}", True) or _first(
+            checker, bases(checker, typ), name
         )
     else:
-        found = _members(checker, type, name)
+        found = _members(checker, typ, name)
     checker.depth -= 1
     return found
 
 
-def _members(checker: Checker, type: types.Value, name: str) -> list[Place]:
-    match type:
+def _members(checker: Checker, typ: types.Value, name: str) -> list[Place]:
+    match typ:
         case types.Module():
-            return _exported(checker, type.path, name)
+            return _exported(checker, typ.path, name)
         case Foreign():
-            return _foreign(type, name)
+            return _foreign(typ, name)
         case types.Class():
-            return _static(checker, type, name)
+            return _static(checker, typ, name)
         case types.Statics():
-            return _own(checker, type.frame, f"{type.key}:{name}", False)
+            return _own(checker, typ.frame, f"{typ.key}:{name}", False)
         case types.Union():
-            return [place for option in type.options for place in members(checker, option, name)]
+            return [place for option in typ.options for place in members(checker, option, name)]
         case types.Intersection():
-            return _first(checker, list(type.parts), name)
+            return _first(checker, list(typ.parts), name)
         case types.Tuple() if name.isdecimal():
-            return [Place(known=item.get(), inferred=True) for item in type.items[int(name[:9]) :][:1]]
+            return [Place(known=item.get(), inferred=True) for item in typ.items[int(name[:9]) :][:1]]
         case types.Tuple():
-            return members(checker, checker.instance("Array", Lazy(element, (checker, type))), name)
+            return members(checker, checker.instance("Array", Lazy(element, (checker, typ))), name)
         case types.Mapped():
-            return _mapped(checker, type, name)
-        case types.Without() if not _is_among(checker, name, type.names):
-            return members(checker, type.whole, name)
+            return _mapped(checker, typ, name)
+        case types.Without() if not _is_among(checker, name, typ.names):
+            return members(checker, typ.whole, name)
         case types.Function() if name == "bind":
             # The result has the function's type but not its node, since it may take fewer arguments.
-            bound = terms.Function(type.term.overloads)
+            bound = terms.Function(typ.term.overloads)
             binder = terms.Function((terms.Overload(variadic=True, returns=bound),))
-            return [Place(known=types.Function(binder, type.frame), inferred=True)]
+            return [Place(known=types.Function(binder, typ.frame), inferred=True)]
     return []
 
 
 def _is_among(checker: Checker, name: str, names: Type) -> bool:
     return any(
-        members(checker, each.of, name) if isinstance(each, types.Keys) else types.texts_of(each) == [name]
+        members(checker, each.of, name) if type(each) is types.Keys else types.texts_of(each) == [name]
         for each in types.options_of(names)
     )
 
@@ -76,15 +76,15 @@ def _own(checker: Checker, frame: types.Frame, key: str, inferred: bool) -> list
 def _first(checker: Checker, candidates: list[Type], name: str) -> list[Place]:
     for candidate in candidates:
         # What a package's class declares is not known.
-        found = [] if isinstance(candidate, Foreign) else members(checker, candidate, name)
+        found = [] if type(candidate) is Foreign else members(checker, candidate, name)
         # A module that is spread into an object need not have each of the object's names.
-        if found and not (isinstance(candidate, types.Module) and _is_gone(found[0])):
+        if found and not (type(candidate) is types.Module and _is_gone(found[0])):
             return found
     return []
 
 
 def _is_gone(place: Place) -> bool:
-    return isinstance(place.known, Foreign) and place.known.target.shared == "placeholder"
+    return type(place.known) is Foreign and place.known.target.shared == "placeholder"
 
 
 def bases(checker: Checker, instance: Object) -> list[Type]:
@@ -104,7 +104,7 @@ def this_key(key: str) -> str:
 
 
 def _with_this(base: Type, this: Lazy) -> Type:
-    if not isinstance(base, Object):
+    if type(base) is not Object:
         return base
     return Object(base.shape, base.frame.extended({this_key(base.shape.key): this}), base.arguments)
 
@@ -143,7 +143,7 @@ def _exported(checker: Checker, path: str, name: str) -> list[Place]:
         return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))] if is_gone else []
     whole = checker.value(assigned[0])
     found = members(checker, whole, name)
-    if isinstance(whole, Object) and whole.shape is getattr(assigned[0].symbol, "value", None):
+    if type(whole) is Object and whole.shape is getattr(assigned[0].symbol, "value", None):
         # `module.exports = { a, b }` is a list of exports like any other.
         if not found and info.lists_names and not whole.shape.bases:
             return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))]
@@ -151,88 +151,86 @@ def _exported(checker: Checker, path: str, name: str) -> list[Place]:
     return found
 
 
-def _mapped(checker: Checker, type: types.Mapped, name: str) -> list[Place]:
-    keys = checker.evaluate(type.term.keys, type.frame)
-    frame = type.frame.extended({type.term.variable: types.known(terms.Text(name))})
+def _mapped(checker: Checker, typ: types.Mapped, name: str) -> list[Place]:
+    keys = checker.evaluate(typ.term.keys, typ.frame)
+    frame = typ.frame.extended({typ.term.variable: types.known(terms.Text(name))})
     texts = types.texts_of(keys)
     if texts is not None and name not in texts:
         return []
-    if isinstance(keys, types.Keys):
+    if type(keys) is types.Keys:
         # The compiler takes a property of `{ [K in keyof T]: ... }` to be declared where that of `T` is.
         return [
-            Place(place.frame, place.key, place.symbol, checker.evaluate(type.term.value, frame), True)
+            Place(place.frame, place.key, place.symbol, checker.evaluate(typ.term.value, frame), True)
             for place in members(checker, keys.of, name)
         ]
     if texts is None and keys is not terms.PRIMITIVE:
         return []
-    return [Place(known=checker.evaluate(type.term.value, frame), inferred=True)]
+    return [Place(known=checker.evaluate(typ.term.value, frame), inferred=True)]
 
 
-def member_type(checker: Checker, type: Type, name: str) -> Type:
-    found = members(checker, type, name)
+def member_type(checker: Checker, typ: Type, name: str) -> Type:
+    found = members(checker, typ, name)
     if len(found) == 1:
         return checker.value(found[0])
-    return types.union([checker.value(place) for place in found]) if found else indexed(checker, type)
+    return types.union([checker.value(place) for place in found]) if found else indexed(checker, typ)
 
 
-def indexed(checker: Checker, type: Type) -> Type:
+def indexed(checker: Checker, typ: Type) -> Type:
     """The type of `x[key]` for a key that is not known."""
-    if not isinstance(type, types.Value) or not checker.enter():
+    if not isinstance(typ, types.Value) or not checker.enter():
         return None
     found: Type = None
-    if isinstance(type, types.Union):
-        found = types.union([indexed(checker, option) for option in type.options])
-    elif isinstance(type, types.Tuple) or _builtin(type) == "Array":
-        found = element(checker, type)
-    elif isinstance(type, types.Mapped):
-        found = checker.evaluate(type.term.value, type.frame)
-    elif isinstance(type, Object) and type.shape.index is not None:
-        found = checker.evaluate(type.shape.index, type.frame)
+    if type(typ) is types.Union:
+        found = types.union([indexed(checker, option) for option in typ.options])
+    elif type(typ) is types.Tuple or _builtin(typ) == "Array":
+        found = element(checker, typ)
+    elif type(typ) is types.Mapped:
+        found = checker.evaluate(typ.term.value, typ.frame)
+    elif type(typ) is Object and typ.shape.index is not None:
+        found = checker.evaluate(typ.shape.index, typ.frame)
     else:
-        found = next(filter(None, (indexed(checker, part) for part in parts(checker, type))), None)
+        found = next(filter(None, (indexed(checker, part) for part in parts(checker, typ))), None)
     checker.depth -= 1
     return found
 
 
-def parts(checker: Checker, type: Type) -> list[Type]:
+def parts(checker: Checker, typ: Type) -> list[Type]:
     """The types whose members this one has too."""
-    if isinstance(type, Object):
-        return bases(checker, type)
-    if isinstance(type, types.Without):
-        return [type.whole]
-    return list(type.parts) if isinstance(type, types.Intersection) else []
+    if type(typ) is Object:
+        return bases(checker, typ)
+    if type(typ) is types.Without:
+        return [typ.whole]
+    return list(typ.parts) if type(typ) is types.Intersection else []
 
 
-def _builtin(type: Type) -> str:
-    return type.shape.key if isinstance(type, Object) and type.frame.path == PRELUDE else ""
+def _builtin(typ: Type) -> str:
+    return typ.shape.key if type(typ) is Object and typ.frame.path == PRELUDE else ""
 
 
-def element(checker: Checker, type: Type) -> Type:
+def element(checker: Checker, typ: Type) -> Type:
     """What iterating gives."""
-    if not isinstance(type, types.Value) or not checker.enter():
+    if not isinstance(typ, types.Value) or not checker.enter():
         return None
     found: Type
-    if isinstance(type, types.Tuple):
-        found = types.union([item.get() for item in type.items])
-    elif isinstance(type, types.Union):
-        found = types.union([each for option in type.options if (each := element(checker, option))])
-    elif isinstance(type, Object) and _builtin(type) in ("Array", "Set", "Map"):
-        found = types.Tuple(type.arguments) if _builtin(type) == "Map" else type.arguments[0].get()
+    if type(typ) is types.Tuple:
+        found = types.union([item.get() for item in typ.items])
+    elif type(typ) is types.Union:
+        found = types.union([each for option in typ.options if (each := element(checker, option))])
+    elif type(typ) is Object and _builtin(typ) in ("Array", "Set", "Map"):
+        found = types.Tuple(typ.arguments) if _builtin(typ) == "Map" else typ.arguments[0].get()
     else:
-        found = next(filter(None, (element(checker, part) for part in parts(checker, type))), None)
+        found = next(filter(None, (element(checker, part) for part in parts(checker, typ))), None)
     checker.depth -= 1
     return found
 
 
-def awaited(checker: Checker, type: Type) -> Type:
-    if not isinstance(type, Object | types.Union) or not checker.enter():
-        return type
-    if isinstance(type, types.Union):
-        type = types.union([awaited(checker, option) for option in type.options])
-    elif promise := next(
-        (each for each in (type, *bases(checker, type)) if _builtin(each) == "Promise"), None
-    ):
-        assert isinstance(promise, Object)
-        type = awaited(checker, promise.arguments[0].get())
+def awaited(checker: Checker, typ: Type) -> Type:
+    if not isinstance(typ, Object | types.Union) or not checker.enter():
+        return typ
+    if type(typ) is types.Union:
+        typ = types.union([awaited(checker, option) for option in typ.options])
+    elif promise := next((each for each in (typ, *bases(checker, typ)) if _builtin(each) == "Promise"), None):
+        assert type(promise) is Object
+        typ = awaited(checker, promise.arguments[0].get())
     checker.depth -= 1
-    return type
+    return typ

@@ -13,26 +13,26 @@ if TYPE_CHECKING:
     from graphify.languages.javascript.checking.checker import Checker
 
 
-def signatures(checker: Checker, type: Type, constructs: bool = False) -> list[Signature]:
+def signatures(checker: Checker, typ: Type, constructs: bool = False) -> list[Signature]:
     """The ways to call a type. For a union, those of its first option that has any."""
-    if not isinstance(type, types.Value) or not checker.enter():
+    if not isinstance(typ, types.Value) or not checker.enter():
         return []
     found: list[Signature] = []
-    if isinstance(type, types.Function):
-        found = [Signature(overload, type.frame) for overload in type.term.overloads]
-    elif isinstance(type, types.Class):
-        found = _constructors(checker, type)
-    elif isinstance(type, types.Module):
-        found = signatures(checker, checker.assigned_export(type.path), constructs)
-    elif (described := checker.described(type)) is not None:
+    if type(typ) is types.Function:
+        found = [Signature(overload, typ.frame) for overload in typ.term.overloads]
+    elif type(typ) is types.Class:
+        found = _constructors(checker, typ)
+    elif type(typ) is types.Module:
+        found = signatures(checker, checker.assigned_export(typ.path), constructs)
+    elif (described := checker.described(typ)) is not None:
         found = signatures(checker, checker.value(described))
-    elif isinstance(type, types.Union):
-        found = next(filter(None, (signatures(checker, each, constructs) for each in type.options)), [])
+    elif type(typ) is types.Union:
+        found = next(filter(None, (signatures(checker, each, constructs) for each in typ.options)), [])
     else:
-        if isinstance(type, Object):
-            own = type.shape.constructs if constructs else type.shape.calls
-            found = [Signature(overload, type.frame) for overload in own]
-        for part in members.parts(checker, type):
+        if type(typ) is Object:
+            own = typ.shape.constructs if constructs else typ.shape.calls
+            found = [Signature(overload, typ.frame) for overload in own]
+        for part in members.parts(checker, typ):
             found += signatures(checker, part, constructs)
     checker.depth -= 1
     return found
@@ -45,7 +45,7 @@ def _constructors(checker: Checker, owner: types.Class) -> list[Signature]:
     generics = symbol.generics if symbol is not None else ()
     made = terms.Named(terms.Ref(key), tuple([terms.Named(terms.Ref(generic)) for generic in generics]))
     own = checker.symbol(frame.path, f"{key}.constructor")
-    if own is not None and isinstance(own.value, terms.Function):
+    if own is not None and type(own.value) is terms.Function:
         return [
             Signature(Overload(generics, each.parameters, each.required, each.variadic, made), frame)
             for each in own.value.overloads
@@ -59,7 +59,7 @@ def parameter(checker: Checker, signature: Signature, position: int) -> Type:
     declared, last = signature.overload.parameters, len(signature.overload.parameters) - 1
     if signature.overload.variadic and position >= last >= 0:
         rest = checker.cached(declared[last], signature.frame)
-        if isinstance(rest, types.Tuple):
+        if type(rest) is types.Tuple:
             return rest.items[min(position - last, len(rest.items) - 1)].get() if rest.items else None
         return members.element(checker, rest)
     return checker.cached(declared[position], signature.frame) if position <= last else None
@@ -68,14 +68,10 @@ def parameter(checker: Checker, signature: Signature, position: int) -> Type:
 def expected(checker: Checker, signature: Signature, position: int) -> Type:
     """The type that an argument takes its context from. It cannot be one that is inferred from it."""
     declared = signature.overload.parameters[position : position + 1]
-    name = declared[0].name if declared and isinstance(declared[0], terms.Named) else None
-    if isinstance(name, terms.Ref) and name.key in signature.overload.generics:
+    name = declared[0].name if declared and type(declared[0]) is terms.Named else None
+    if type(name) is terms.Ref and name.key in signature.overload.generics:
         symbol = checker.symbol(signature.frame.path, name.key)
-        if (
-            symbol is not None
-            and isinstance(symbol.meaning, terms.TypeVariable)
-            and symbol.meaning.constraint
-        ):
+        if symbol is not None and type(symbol.meaning) is terms.TypeVariable and symbol.meaning.constraint:
             return checker.cached(symbol.meaning.constraint, signature.frame)
     return parameter(checker, signature, position)
 
@@ -112,7 +108,7 @@ def _meant(checker: Checker, callee: Type, call: Call, frame: Frame) -> Signatur
 
 def _is_plain(call: Call) -> bool:
     for argument in call.arguments:
-        if not isinstance(argument, terms.Atom) or argument.kind != "primitive":
+        if type(argument) is not terms.Atom or argument.kind != "primitive":
             return False
     return not call.type_arguments
 
@@ -128,11 +124,9 @@ def result(checker: Checker, key: str, call: Call, frame: Frame) -> Type:
 
 
 def _constructed_by_function(checker: Checker, callee: Type) -> Type:
-    if isinstance(callee, types.Module):
+    if type(callee) is types.Module:
         callee = checker.assigned_export(callee.path)
-    functions = [
-        each for each in (callee, *members.parts(checker, callee)) if isinstance(each, types.Function)
-    ]
+    functions = [each for each in (callee, *members.parts(checker, callee)) if type(each) is types.Function]
     return checker.instance_of(functions[0], ()) if functions else None
 
 
@@ -193,9 +187,7 @@ class _Inference:
         holes = {generic: types.known(types.Hole(generic)) for generic in overload.generics}
         pattern = Signature(overload, self._signature.frame.extended(holes))
         # Callbacks come last: the types of their parameters may depend on what the others tell.
-        arguments = sorted(
-            enumerate(self._call.arguments), key=lambda pair: isinstance(pair[1], terms.Function)
-        )
+        arguments = sorted(enumerate(self._call.arguments), key=lambda pair: type(pair[1]) is terms.Function)
         for position, argument in arguments:
             if argument is not None and (wanted := parameter(checker, pattern, position)) is not None:
                 actual = checker.cached(argument, self._frame)
@@ -207,7 +199,7 @@ class _Inference:
 def narrowed(checker: Checker, term: terms.Narrowed, frame: Frame) -> Type:
     subject = checker.evaluate(term.subject, frame)
     tested = checker.evaluate(term.test, frame) if term.position is None else None
-    if term.position is not None and isinstance(term.test, terms.Ref):
+    if term.position is not None and type(term.test) is terms.Ref:
         guards = [
             (each.overload.guards[1], each.frame)
             for each in resolve_call(checker, term.test.key, frame)

@@ -26,7 +26,7 @@ def target_of(place: Place | None) -> Target | None:
         return None
     if place.frame is not None and place.symbol is not None:
         return _node(place.frame.path, place.symbol.node) if place.symbol.node else None
-    return place.known.target if isinstance(place.known, Foreign) and not place.inferred else None
+    return place.known.target if type(place.known) is Foreign and not place.inferred else None
 
 
 def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = ()) -> list[tuple[Place, ...]]:
@@ -46,7 +46,7 @@ def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = (
 
 
 def _aliased(checker: Checker, place: Place) -> list[Place]:
-    if isinstance(place.known, types.Module):
+    if type(place.known) is types.Module:
         return checker.places(terms.Ref(terms.ASSIGNED_EXPORT), checker.frame(place.known.path))
     if place.frame and place.symbol and place.symbol.role == terms.ALIAS:
         return checker.places(place.symbol.value, place.frame)
@@ -80,7 +80,7 @@ def base_classes(checker: Checker, term: Term) -> list[Found]:
 
 def callees(checker: Checker, call: Call) -> list[Found]:
     frame = checker.home
-    if isinstance(call.callee, terms.Member) and checker.cached(call.callee.owner, frame) is None:
+    if type(call.callee) is terms.Member and checker.cached(call.callee.owner, frame) is None:
         return []
     places = checker.places(call.callee, frame)
     if not places:
@@ -95,7 +95,7 @@ def callees(checker: Checker, call: Call) -> list[Found]:
 def _plain_target(place: Place) -> Target | None:
     """The node of a function or a member that is no other name for anything, as most are."""
     symbol = place.symbol
-    if symbol is None or symbol.role != terms.PLAIN or isinstance(symbol.value, terms.Class):
+    if symbol is None or symbol.role != terms.PLAIN or type(symbol.value) is terms.Class:
         return None
     return None if place.known is not None else target_of(place)
 
@@ -103,7 +103,7 @@ def _plain_target(place: Place) -> Target | None:
 def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
     last = chain[-1]
     inferred = last.inferred if len(chain) == 1 else any(place.inferred for place in chain)
-    if last.symbol is not None and isinstance(last.symbol.value, terms.Class):
+    if last.symbol is not None and type(last.symbol.value) is terms.Class:
         return [Found(target, inferred) for target in _values(checker, checker.value(last), True)]
     if targets := [target for place in chain if (target := target_of(place)) is not None]:
         # The project's own name for a package's function says more than the package's.
@@ -112,16 +112,16 @@ def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
     return [Found(target, True) for target in _values(checker, checker.value(last), varies)]
 
 
-def _values(checker: Checker, type: Type, only_classes: bool) -> list[Target]:
+def _values(checker: Checker, typ: Type, only_classes: bool) -> list[Target]:
     """The functions and classes that a value of this type is sure to be one of."""
     found: list[Target] = []
-    for option in types.options_of(type):
-        if isinstance(option, types.Class):
+    for option in types.options_of(typ):
+        if type(option) is types.Class:
             symbol = checker.symbol(option.frame.path, option.term.key)
             found += [_node(option.frame.path, symbol.node)] if symbol is not None and symbol.node else []
             constructors = members.members(checker, checker.instance_of(option, ()), "constructor")
             found += filter(None, map(target_of, constructors))
-        elif isinstance(option, types.Function) and option.term.node and not only_classes:
+        elif type(option) is types.Function and option.term.node and not only_classes:
             found.append(_node(option.frame.path, option.term.node))
         else:
             return []

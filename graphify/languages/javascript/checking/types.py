@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, final
 
 from msgspec import Struct
 
@@ -32,8 +32,8 @@ class Lazy(Struct, eq=False):
         return self.value
 
 
-def known(type: Type) -> Lazy:
-    return Lazy(None, (), type)
+def known(typ: Type) -> Lazy:
+    return Lazy(None, (), typ)
 
 
 class Frame(Struct, eq=False):
@@ -53,11 +53,13 @@ class Frame(Struct, eq=False):
         return frame
 
 
+@final
 class Signature(Value):
     overload: terms.Overload
     frame: Frame
 
 
+@final
 class Object(Value):
     shape: terms.Shape
     frame: Frame
@@ -65,16 +67,19 @@ class Object(Value):
     bases: list[Type] | None = None
 
 
+@final
 class Function(Value):
     term: terms.Function
     frame: Frame
 
 
+@final
 class Class(Value):
     term: terms.Class
     frame: Frame
 
 
+@final
 class Statics(Value):
     """What a namespace or an enum holds, or what was assigned to members of a function."""
 
@@ -82,10 +87,12 @@ class Statics(Value):
     frame: Frame
 
 
+@final
 class Module(Value):
     path: str
 
 
+@final
 class Foreign(Value):
     """A package, a module that is missing, or something that is taken from one by name."""
 
@@ -93,23 +100,28 @@ class Foreign(Value):
     is_module: bool = False
 
 
+@final
 class Union(Value):
     options: tuple[Type, ...]
 
 
+@final
 class Intersection(Value):
     parts: tuple[Type, ...]
 
 
+@final
 class Tuple(Value):
     items: tuple[Lazy, ...]
 
 
+@final
 class Mapped(Value):
     term: terms.Mapped
     frame: Frame
 
 
+@final
 class Without(Value):
     """`Omit`."""
 
@@ -117,10 +129,12 @@ class Without(Value):
     names: Type
 
 
+@final
 class Keys(Value):
     of: Type
 
 
+@final
 class Hole(Value):
     """A type parameter in a pattern that a type is matched against."""
 
@@ -130,6 +144,7 @@ class Hole(Value):
 Type: TypeAlias = Value | Atom | Text | None
 
 
+@final
 class Place(Value):
     """What a name names: a symbol, or something that no file declares and whose type is `known`."""
 
@@ -141,14 +156,14 @@ class Place(Value):
     inferred: bool = False
 
 
-def options_of(type: Type) -> tuple[Type, ...]:
-    return type.options if isinstance(type, Union) else (type,)
+def options_of(typ: Type) -> tuple[Type, ...]:
+    return typ.options if type(typ) is Union else (typ,)
 
 
 def union(types: list[Type]) -> Type:
-    if len(types) == 1 and not isinstance(types[0], Union):
+    if len(types) == 1 and type(types[0]) is not Union:
         return types[0]
-    found = {option: None for type in types for option in options_of(type) if option is not terms.NOTHING}
+    found = {option: None for typ in types for option in options_of(typ) if option is not terms.NOTHING}
     if len(found) > _MAX_UNION:
         return terms.PRIMITIVE if all(isinstance(option, Atom | Text) for option in found) else None
     if len(found) > 1:
@@ -157,13 +172,13 @@ def union(types: list[Type]) -> Type:
 
 
 def intersection(types: list[Type]) -> Type:
-    parts = [type for type in dict.fromkeys(types) if type is not terms.OBJECT] or types[:1]
+    parts = [typ for typ in dict.fromkeys(types) if typ is not terms.OBJECT] or types[:1]
     if len(parts) > 1:
         return Intersection(tuple(parts))
     return parts[0] if parts else None
 
 
-def texts_of(type: Type) -> list[str] | None:
+def texts_of(typ: Type) -> list[str] | None:
     """The strings, if the type is a union of string literals."""
-    texts = [option.text for option in options_of(type) if isinstance(option, Text)]
-    return texts if len(texts) == len(options_of(type)) else None
+    texts = [option.text for option in options_of(typ) if type(option) is Text]
+    return texts if len(texts) == len(options_of(typ)) else None

@@ -27,12 +27,12 @@ _PREDEFINED: dict[str, Term] = {
 
 def type_parameters(walker: Walker, declaration: Node) -> tuple[str, ...]:
     """Declares the type parameters in the current scope, and gives their keys."""
-    listed = declaration.child_by_field_name("type_parameters")
+    listed = declaration.child_by_field_id(walker.fields.type_parameters)
     if listed is None:
         return ()
     keys = []
     for node in children(listed):
-        key = walker.declare(walker.text(node.child_by_field_name("name")), value=False, type=True)
+        key = walker.declare(walker.text(node.child_by_field_id(walker.fields.name)), value=False, type=True)
         constraint, default = walker.field(node, "constraint"), walker.field(node, "value")
         walker.symbols[key].meaning = TypeVariable(constraint, default)
         keys.append(key)
@@ -40,12 +40,14 @@ def type_parameters(walker: Walker, declaration: Node) -> tuple[str, ...]:
 
 
 def type_arguments(walker: Walker, node: Node) -> tuple[Term, ...]:
-    arguments = node.child_by_field_name("type_arguments")
+    arguments = node.child_by_field_id(walker.fields.type_arguments)
     return () if arguments is None else tuple([walker.visit(child) for child in children(arguments)])
 
 
 def named_type(walker: Walker, node: Node, relation: Relation) -> Term:
-    name = node.child_by_field_name("name") if node.type == "generic_type" else node
+    name = (
+        node.child_by_field_id(walker.fields.name) if walker.kinds[node.kind_id] == "generic_type" else node
+    )
     if name is None:
         return None
     term = qualified_name(walker, name)
@@ -128,7 +130,7 @@ def _lookup(walker: Walker, node: Node, expected: Term) -> Term:
     if len(parts) != 2:
         return None
     owner, index = parts
-    return member_of(owner, index.text) if isinstance(index, terms.Text) else terms.Index(owner, index)
+    return member_of(owner, index.text) if type(index) is terms.Text else terms.Index(owner, index)
 
 
 def _keyof(walker: Walker, node: Node, expected: Term) -> Term:

@@ -16,19 +16,19 @@ _MAX_PATH = 4
 def _dotted(walker: Walker, node: Node | None) -> list[str]:
     """The parts of `a.b.c`. Empty for any other expression."""
     parts: list[str] = []
-    while node is not None and node.type == "member_expression" and len(parts) < _MAX_PATH:
-        parts.append(walker.text(node.child_by_field_name("property")))
-        node = node.child_by_field_name("object")
-    if node is None or node.type not in ("identifier", "this"):
+    while node is not None and walker.kinds[node.kind_id] == "member_expression" and len(parts) < _MAX_PATH:
+        parts.append(walker.text(node.child_by_field_id(walker.fields.property)))
+        node = node.child_by_field_id(walker.fields.object)
+    if node is None or walker.kinds[node.kind_id] not in ("identifier", "this"):
         return []
     return [walker.text(node), *reversed(parts)]
 
 
 def _assignment(walker: Walker, node: Node, expected: Term) -> Term:
-    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    left, right = node.child_by_field_id(walker.fields.left), node.child_by_field_id(walker.fields.right)
     if left is None or right is None:
         return walker.visit(left or right)
-    if left.start_byte > node.start_byte and left.type == "identifier":
+    if left.start_byte > node.start_byte and walker.kinds[left.kind_id] == "identifier":
         # The TypeScript grammar reads `using x = ...` as an assignment.
         declare_variable(walker, node, left, right, hoisted=False)
         return None
@@ -50,7 +50,7 @@ def _assignment(walker: Walker, node: Node, expected: Term) -> Term:
 
 def _is_commonjs(walker: Walker, name: str) -> bool:
     found = walker.scope.find(name) is None or (name == "exports" and name in walker.module.values)
-    walker.assigns_exports |= found
+    walker.file.assigns_exports |= found
     return found
 
 
@@ -69,7 +69,7 @@ def _assign(walker: Walker, left: Node, right: Node) -> Term:
             walker, right, target, Symbol(), Receiver(walker.reference(walker.text(owner)))
         )
     value = walker.visit(right, target)
-    if left.type == "identifier" and isinstance(target, Ref):
+    if left.type == "identifier" and type(target) is Ref:
         value = walker.shared(value, "=") if value is not terms.NOTHING else value
         walker.assignments.append(Assignment(target, "", Symbol(value)))
     return value
@@ -80,7 +80,7 @@ def _takes_members(walker: Walker, name: str) -> bool:
     symbol = walker.symbols.get(walker.scope.find(name) or "")
     if symbol is None or symbol.role in (terms.VARYING, terms.IMPORT):
         return False
-    if isinstance(symbol.value, terms.Function):
+    if type(symbol.value) is terms.Function:
         return True
     is_object = symbol.value is terms.OBJECT or isinstance(symbol.value, Shape | terms.Class)
     return not walker.is_typed and (is_object or bool(symbol.node))
@@ -111,7 +111,7 @@ def _assign_prototype(walker: Walker, holder: str, right: Node) -> Term:
 def _assign_own(walker: Walker, node: Node, left: Node, name: str, right: Node) -> Term:
     """`this.name = ...` gives its type to a field that has none, and in JavaScript it declares one."""
     this, owner = walker.receiver.this, walker.receiver.declares_on
-    key = f"{owner or (this.key if isinstance(this, terms.This) else '')}.{name}"
+    key = f"{owner or (this.key if type(this) is terms.This else '')}.{name}"
     if owner and key not in walker.symbols and key not in walker.declared_members:
         symbol = walker.member(owner, f".{name}")
         symbol.value = jsdoc.documented(walker, node).type
@@ -163,7 +163,7 @@ def assign_module(walker: Walker, node: Node, value: Node) -> Term:
     inner = unwrap(value)
     if inner is not None and inner.type == "object":
         # Its members are the exports, and are named as such.
-        walker.holders[inner.id] = symbol
+        walker.notes.holders[inner.id] = symbol
         symbol.value = walker.visit(value)
     else:
         export_value(walker, symbol, node, "default", value)
@@ -196,16 +196,16 @@ def hands_out_exports(walker: Walker) -> bool:
     callees = [walker.symbols[site.call].value for site in walker.sites]
     read = [
         *(use.term for use in walker.uses),
-        *(call.callee for call in callees if isinstance(call, terms.Call)),
+        *(call.callee for call in callees if type(call) is terms.Call),
     ]
-    owners = {term.owner for term in read if isinstance(term, Member)}
+    owners = {term.owner for term in read if type(term) is Member}
     return any(_is_exports(term) and term not in owners for term in read)
 
 
 def _is_exports(term: Term) -> bool:
-    if isinstance(term, Member) and term.name == "exports":
-        return isinstance(term.owner, Ref) and term.owner.key in ("?module", "module")
-    return isinstance(term, Ref) and term.key in ("?exports", "exports")
+    if type(term) is Member and term.name == "exports":
+        return type(term.owner) is Ref and term.owner.key in ("?module", "module")
+    return type(term) is Ref and term.key in ("?exports", "exports")
 
 
 def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
@@ -215,7 +215,7 @@ def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
         walker.visit(right)
         return terms.PRIMITIVE
     value = walker.shared(walker.visit(right, target), "=")
-    if left is not None and left.type == "identifier" and isinstance(target, Ref):
+    if left is not None and left.type == "identifier" and type(target) is Ref:
         walker.assignments.append(Assignment(target, "", Symbol(value)))
     return terms.either([target, value])
 
@@ -231,7 +231,7 @@ def apply_assignments(walker: Walker) -> None:
         if not suffix:
             assigned.setdefault(holder, []).append(symbol.value)
             continue
-        if isinstance(holder.value, Ref) and holder.value.key == ASSIGNED_EXPORT and suffix[0] == ":":
+        if type(holder.value) is Ref and holder.value.key == ASSIGNED_EXPORT and suffix[0] == ":":
             # `var app = module.exports = {}`: a member of one is a member of the other.
             key, holder = ASSIGNED_EXPORT, walker.symbols[ASSIGNED_EXPORT]
         if key + suffix not in walker.symbols:

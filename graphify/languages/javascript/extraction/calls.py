@@ -11,12 +11,24 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
+    named_children,
     string_value,
 )
-from graphify.languages.javascript.terms import Call, Expected, Import, Ref, Symbol, Term
+from graphify.languages.javascript.terms import (
+    PRIMITIVE,
+    Call,
+    Expected,
+    Import,
+    Member,
+    Ref,
+    Site,
+    Symbol,
+    Term,
+)
 from graphify.model.links import Arguments, Relation
 
 _LITERALS = frozenset({"string", "number", "true", "false"})
+_PREFIXED = frozenset({"await_expression", "unary_expression"})
 _NEEDS_NO_CONTEXT = frozenset({"identifier", "member_expression", "call_expression"})
 
 
@@ -26,9 +38,9 @@ def _callee(walker: Walker, node: Node, kind: str) -> tuple[Term, Node | None, s
         name = walker.text(node)
         return walker.reference(name), node, name
     if kind == "member_expression":
-        name_node = node.child_by_field_name("property")
-        owner, name = walker.visit(node.child_by_field_name("object")), walker.text(name_node)
-        return None if owner is None else terms.Member(owner, name), name_node, name
+        name_node = node.child_by_field_id(walker.fields.property)
+        owner, name = walker.visit(node.child_by_field_id(walker.fields.object)), walker.text(name_node)
+        return None if owner is None else Member(owner, name), name_node, name
     if kind in ("non_null_expression", "parenthesized_expression") and (inner := first(node)) is not None:
         return _callee(walker, inner, inner.type)
     if kind == "subscript_expression":
@@ -39,13 +51,13 @@ def _callee(walker: Walker, node: Node, kind: str) -> tuple[Term, Node | None, s
     return (term, node, kind) if kind == "super" else (term, None, "")
 
 
-def _open(walker: Walker, callee: Node, kind: str, call: Call) -> terms.Site:
+def _open(walker: Walker, callee: Node, kind: str, call: Call) -> Site:
     """Gives the call a key and a site. Its arguments are filled in afterwards: they refer to the key."""
     call.callee, name_node, name = _callee(walker, callee, kind)
-    key = walker.new_key(f"{name}()")
+    key = walker.new_key(name + "()")
     walker.symbols[key] = Symbol(call)
-    line, column = callee.end_point if name_node is None else name_node.start_point
-    site = terms.Site(walker.owner, name, line + 1, column, None, key)
+    place = callee.end_point if name_node is None else name_node.start_point
+    site = Site(walker.owner, name, place[0] + 1, place[1], None, key)
     walker.sites.append(site)
     return site
 
@@ -53,7 +65,7 @@ def _open(walker: Walker, callee: Node, kind: str, call: Call) -> terms.Site:
 def _read_call(walker: Walker, node: Node, callee: Node, kind: str, constructs: bool, awaited: bool) -> Ref:
     call = Call(None, (), (), constructs)
     site = _open(walker, callee, kind, call)
-    listed = node.child_by_field_name("arguments")
+    listed = node.child_by_field_id(walker.fields.arguments)
     if walker.is_typed and (listed is None or listed.start_byte != callee.end_byte):
         call.type_arguments = type_arguments(walker, node)
     count = 0 if listed is None else _read_arguments(walker, listed, call, site.call)
@@ -63,23 +75,24 @@ def _read_call(walker: Walker, node: Node, callee: Node, kind: str, constructs: 
 
 def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
     """Gives the number of arguments that are not spread."""
+    kinds, count = walker.kinds, listed.named_child_count
     found: list[Term] = []
-    if listed.type == "template_string":
+    if kinds[listed.kind_id] == "template_string":
         found.append(None)
         written = [part for part in listed.named_children if part.type == "template_substitution"]
-    elif (count := listed.named_child_count) == 1 and (lone := listed.named_child(0)) is not None:
-        written = [lone]
+    elif count:
+        written = named_children(listed, count)
     else:
-        written = listed.named_children if count else []
+        return 0
     for argument in written:
-        kind = argument.type
-        if argument.is_extra:
+        kind = kinds[argument.kind_id]
+        if kind in _LITERALS and not call.spreads:
+            found.append(PRIMITIVE)
+        elif argument.is_extra:
             continue
-        if kind == "spread_element" or call.spreads:
+        elif kind == "spread_element" or call.spreads:
             call.spreads = True
             walker.visit(argument)
-        elif kind in _LITERALS:
-            found.append(terms.PRIMITIVE)
         elif kind in _NEEDS_NO_CONTEXT or call.callee is None:
             found.append(walker.visit(argument))
         else:
@@ -89,23 +102,22 @@ def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
 
 
 def _call(walker: Walker, node: Node, expected: Term) -> Term:
-    callee = node.child_by_field_name("function")
-    node_id = node.id
-    awaited = walker.awaited == node_id
+    callee, notes, node_id = node.child_by_field_id(walker.fields.function), walker.notes, node.id
+    awaited = notes.awaited == node_id
     misplaced = None
     # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`, and so for `!`.
-    while callee is not None and (kind := callee.type) in ("await_expression", "unary_expression"):
+    while callee is not None and (kind := walker.kinds[callee.kind_id]) in _PREFIXED:
         misplaced = misplaced or kind
         awaited = kind == "await_expression"
         callee = first(callee)
     if callee is None:
         return None
-    if kind == "import" or (kind == "identifier" and is_require(walker, callee)):
+    if kind == "import" or (walker.file.says_require and kind == "identifier" and is_require(walker, callee)):
         return _load(walker, node, is_dynamic=kind == "import")
-    result = walker.tests[node_id] = _read_call(walker, node, callee, kind, kind == "super", awaited)
+    result = notes.tests[node_id] = _read_call(walker, node, callee, kind, kind == "super", awaited)
     if misplaced is None:
         return result
-    return terms.Derived("awaited", result) if misplaced == "await_expression" else terms.PRIMITIVE
+    return terms.Derived("awaited", result) if misplaced == "await_expression" else PRIMITIVE
 
 
 def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:
@@ -116,7 +128,7 @@ def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:
     module = Import(specifier, required=not is_dynamic)
     is_type = is_dynamic and walker.is_typed and _is_in_type(node)
     is_dynamic = is_dynamic and not is_type
-    walker.requires |= module.required
+    walker.file.requires |= module.required
     relation: Relation = "dynamic_import" if is_dynamic else "imports"
     walker.dependencies.append(terms.Dependency(module, node.start_point[0] + 1, relation, []))
     return terms.builtin("Promise", module) if is_dynamic else module
@@ -133,7 +145,7 @@ def _new(walker: Walker, node: Node, expected: Term) -> Term:
     callee = node.child_by_field_name("constructor")
     if callee is None:
         return None
-    return _read_call(walker, node, callee, callee.type, True, walker.awaited == node.id)
+    return _read_call(walker, node, callee, callee.type, True, walker.notes.awaited == node.id)
 
 
 def _decorator(walker: Walker, node: Node, expected: Term) -> Term:

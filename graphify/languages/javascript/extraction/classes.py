@@ -36,7 +36,7 @@ class _ClassReader:
         for child in node.named_children:
             if child.type == "class_heritage":
                 self._heritage(child)
-        shape = symbol.meaning if isinstance(symbol.meaning, Shape) else Shape(self.key)
+        shape = symbol.meaning if type(symbol.meaning) is Shape else Shape(self.key)
         if self.base is not None:
             shape.bases = (self.base_instance, *shape.bases)
         symbol.value, symbol.meaning = terms.Class(self.key, self.base), shape
@@ -92,7 +92,7 @@ class _ClassReader:
         symbol = walker.member(self.key, f":{name}" if is_static else f".{name}")
         receiver = self._receiver(is_static)
         if decorators:
-            walker.leading[node.id] = decorators[0]
+            walker.notes.leading[node.id] = decorators[0]
         if node.type in members.METHODS:
             overload = members.read_method(walker, node, symbol, name, receiver)
             if name == "constructor":
@@ -137,7 +137,7 @@ class _ClassReader:
             symbol.value = held
 
     def _parameter_properties(self, node: Node, overload: Overload) -> None:
-        written = functions.written_parameters(node)
+        written = functions.written_parameters(self.walker, node)
         for parameter, term in zip(written, overload.parameters, strict=False):
             if parameter.is_property:
                 name = self.walker.text(parameter.pattern)
@@ -162,7 +162,7 @@ def _head(walker: Walker, definition: Definition, node: Node, body: Node | None)
 def _read_class(walker: Walker, node: Node, key: str) -> None:
     symbol = walker.symbols[key]
     if symbol.node:
-        _head(walker, walker.definitions[symbol.node], node, node.child_by_field_name("body"))
+        _head(walker, walker.outline.definitions[symbol.node], node, node.child_by_field_name("body"))
     with walker.inside(symbol):
         _ClassReader(walker, key).read(node)
 
@@ -179,7 +179,7 @@ def _class_expression(walker: Walker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name")) or "class"
     outer = walker.push()
     key = walker.declare(name, type=True)
-    if (holder := walker.holders.get(node.id)) is not None:
+    if (holder := walker.notes.holders.get(node.id)) is not None:
         walker.symbols[key].node = holder.node
     else:
         walker.define(walker.symbols[key], name, "class", node)
@@ -198,7 +198,7 @@ def _declare_type(walker: Walker, node: Node, is_value: bool = False) -> tuple[s
 
 def _interface(walker: Walker, node: Node, expected: Term) -> Term:
     key, symbol = _declare_type(walker, node)
-    shape = symbol.meaning if isinstance(symbol.meaning, Shape) else Shape(key)
+    shape = symbol.meaning if type(symbol.meaning) is Shape else Shape(key)
     symbol.meaning = shape
     outer = walker.push(), walker.receiver
     walker.receiver = Receiver(terms.This(key))

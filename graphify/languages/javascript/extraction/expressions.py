@@ -9,6 +9,7 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
+    named_children,
     string_value,
 )
 from graphify.languages.javascript.terms import Derived, Term
@@ -24,7 +25,8 @@ def _identifier(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _member(walker: Walker, node: Node, expected: Term) -> Term:
-    owner, name = walker.visit(node.child_by_field_name("object")), node.child_by_field_name("property")
+    owner = walker.visit(node.child_by_field_id(walker.fields.object))
+    name = node.child_by_field_id(walker.fields.property)
     if owner is None or name is None:
         return None
     term = terms.Member(owner, walker.text(name))
@@ -48,14 +50,14 @@ def _this(walker: Walker, node: Node, expected: Term) -> Term:
 def _super(walker: Walker, node: Node, expected: Term) -> Term:
     base = walker.receiver.base
     is_called = walker.source[node.end_byte : node.end_byte + 8].lstrip().startswith(b"(")
-    return base.name if is_called and isinstance(base, terms.Named) else base
+    return base.name if is_called and type(base) is terms.Named else base
 
 
 def _await(walker: Walker, node: Node, expected: Term) -> Term:
     operand = first(node)
-    walker.awaited = 0 if operand is None else operand.id
+    walker.notes.awaited = 0 if operand is None else operand.id
     term = walker.visit(operand)
-    if isinstance(term, terms.Named) and term.arguments and isinstance(term.arguments[0], terms.Import):
+    if type(term) is terms.Named and term.arguments and type(term.arguments[0]) is terms.Import:
         return term.arguments[0]
     return None if term is None else Derived("awaited", term)
 
@@ -93,7 +95,7 @@ def _array(walker: Walker, node: Node, expected: Term) -> Term:
     items: list[Term] = []
     spreads = False
     for item in children(node):
-        if item.type == "spread_element":
+        if walker.kinds[item.kind_id] == "spread_element":
             items.append(Derived("element", walker.visit(first(item))))
             spreads = True
         else:
@@ -101,7 +103,7 @@ def _array(walker: Walker, node: Node, expected: Term) -> Term:
     if not spreads and 0 < len(items) <= _MAX_TUPLE:
         return terms.Items(tuple(items))
     element = terms.either(items)
-    is_table = isinstance(element, terms.Either) and len(element.options) > _MAX_ELEMENT_KINDS
+    is_table = type(element) is terms.Either and len(element.options) > _MAX_ELEMENT_KINDS
     return terms.builtin("Array", None if is_table else element)
 
 
@@ -110,7 +112,7 @@ def _primitive(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _computed_primitive(walker: Walker, node: Node, expected: Term) -> Term:
-    for child in node.named_children:
+    for child in named_children(node, node.named_child_count):
         walker.visit(child)
     return terms.PRIMITIVE
 
@@ -120,7 +122,9 @@ def _nothing(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _regex(walker: Walker, node: Node, expected: Term) -> Term:
-    walker.marks.append((node.start_byte, node.end_byte, walker.source[node.start_byte : node.end_byte]))
+    walker.outline.marks.append(
+        (node.start_byte, node.end_byte, walker.source[node.start_byte : node.end_byte])
+    )
     return terms.OBJECT
 
 

@@ -1,5 +1,7 @@
 """Functions, in all the forms that they are written in, and their signatures."""
 
+from collections.abc import Container
+
 from msgspec import Struct
 from tree_sitter import Node
 
@@ -21,6 +23,8 @@ from graphify.model.facts import Definition, Parameter, Signature
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
 _PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
+_TYPED_PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
+_CONSTRUCTORS = frozenset({"constructor_type", "construct_signature"})
 _MAX_SIGNATURE_TEXT = 300
 
 
@@ -38,44 +42,47 @@ class Written(Struct):
         return any(child.type in _PROPERTY_MARKS for child in self.node.children)
 
 
-def written_parameters(node: Node) -> list[Written]:
-    if (lone := node.child_by_field_name("parameter")) is not None:
-        return [Written(lone, lone)]
+def written_parameters(walker: Walker, node: Node) -> list[Written]:
+    fields = walker.fields
+    listed = node.child_by_field_id(fields.parameters)
+    if listed is None:
+        lone = node.child_by_field_id(fields.parameter)
+        return [] if lone is None else [Written(lone, lone)]
     found = []
-    listed = node.child_by_field_name("parameters")
-    for child in children(listed) if listed is not None and listed.named_child_count else ():
-        kind, field = child.type, child.child_by_field_name
-        if kind in ("required_parameter", "optional_parameter"):
-            default = field("value")
-            optional = kind == "optional_parameter" or default is not None
-            found.append(Written(child, field("pattern") or child, field("type"), default, optional))
-        elif kind == "assignment_pattern":
-            found.append(Written(child, field("left") or child, None, field("right"), True))
-        else:
+    for child in children(listed):
+        kind, field = walker.kinds[child.kind_id], child.child_by_field_id
+        if kind == "assignment_pattern":
+            found.append(Written(child, field(fields.left) or child, None, field(fields.right), True))
+        elif kind not in _TYPED_PARAMETERS:
             found.append(Written(child, child))
+        else:
+            default = field(fields.value)
+            optional = kind == "optional_parameter" or default is not None
+            found.append(
+                Written(child, field(fields.pattern) or child, field(fields.type), default, optional)
+            )
     return found
 
 
 def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver | None = None) -> Overload:
     """Walks a function or a signature. An arrow function keeps the `this` around it."""
-    outer = walker.push(is_function=True), walker.receiver, walker.returns
+    outer = walker.push(True), walker.receiver, walker.returns
     if receiver is not None:
         walker.receiver = receiver
+    fields, field = walker.fields, node.child_by_field_id
     overload = Overload(type_parameters(walker, node) if walker.is_typed else ())
-    written = written_parameters(node)
-    if written and written[0].pattern.type == "this":
+    written = written_parameters(walker, node)
+    if written and walker.kinds[written[0].pattern.kind_id] == "this":
         walker.receiver = Receiver(walker.visit(written.pop(0).annotation))
     # The comment above a definition is also that of the function that it holds.
-    documented = jsdoc.documented(walker, walker.commented.get(node.id, node))
+    documented = jsdoc.documented(walker, walker.notes.commented.get(node.id, node))
     if written:
         _read_parameters(walker, written, expected or documented.type, overload, documented.parameters)
     overload.returns = documented.returns
-    annotation = node.child_by_field_name("return_type")
-    if node.type in ("constructor_type", "construct_signature"):
-        annotation = node.child_by_field_name("type")
+    annotation = field(fields.type if walker.kinds[node.kind_id] in _CONSTRUCTORS else fields.return_type)
     if annotation is not None:
         _read_result(walker, annotation, written, overload)
-    if (body := node.child_by_field_name("body")) is not None:
+    if (body := field(fields.body)) is not None:
         wanted = overload.returns
         if annotation is None and wanted is None and expected is not None:
             wanted = Derived("returned", expected)
@@ -92,9 +99,8 @@ def _read_parameters(
 ) -> None:
     declared = []
     for position, parameter in enumerate(written):
-        if parameter.node.type.endswith("_parameter") and walker.source[parameter.node.start_byte] == ord(
-            "@"
-        ):
+        is_typed = walker.kinds[parameter.node.kind_id] in _TYPED_PARAMETERS
+        if is_typed and walker.source.startswith(b"@", parameter.node.start_byte):
             for decorator in parameter.node.children_by_field_name("decorator"):
                 walker.visit(decorator)
         term = walker.visit(parameter.annotation)
@@ -103,7 +109,7 @@ def _read_parameters(
             term = documented.get(str(position) if is_destructured else walker.text(parameter.pattern))
         is_declared = term is not None or parameter.annotation is not None
         default = walker.visit(parameter.default, term)
-        overload.variadic = parameter.pattern.type == "rest_pattern"
+        overload.variadic = walker.kinds[parameter.pattern.kind_id] == "rest_pattern"
         if not parameter.optional and not overload.variadic:
             overload.required = position + 1
         value = term
@@ -113,7 +119,7 @@ def _read_parameters(
             elif default is not terms.NOTHING:
                 value = term = walker.shared(default, "default")
         declared.append(term)
-        if parameter.pattern is not parameter.node or not parameter.node.type.endswith("_parameter"):
+        if parameter.pattern is not parameter.node or not is_typed:
             bind_parameter(walker, parameter.pattern, value, is_declared)
     overload.parameters = tuple(declared)
 
@@ -138,14 +144,23 @@ def _read_result(walker: Walker, annotation: Node, written: list[Written], overl
             overload.guards = (names.index(subject), guarded)
 
 
+def _marks(walker: Walker, function: Node) -> Container[str]:
+    """Its `async` and `*`. How most functions start tells that more cheaply than their tokens do."""
+    start = function.start_byte
+    if walker.source.startswith((b"(", b"function(", b"function ("), start):
+        return ()
+    if walker.source.startswith(b"async (", start) and walker.kinds[function.kind_id] == "arrow_function":
+        return ("async",)
+    return keywords(function)
+
+
 def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
     """Walks the body, and gives the type that it evidently returns."""
-    # No keyword comes before the parenthesis that most functions start with.
-    marks = () if walker.source.startswith(b"(", node.start_byte) else keywords(node)
+    marks = _marks(walker, node)
     if wanted is not None and "async" in marks:
         wanted = Derived("awaited", wanted)
     walker.returns = returns = Returns(wanted, [], [])
-    if body.type == "statement_block":
+    if walker.kinds[body.kind_id] == "statement_block":
         for statement in body.named_children:
             walker.visit(statement)
     else:
@@ -153,13 +168,14 @@ def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
     if "*" in marks:
         return terms.builtin("Generator", terms.either(returns.yields))
     # Nobody calls a member of these, so an edit from one to another need relink no other file.
-    result = terms.either([term for term in returns.terms if term is not terms.PRIMITIVE])
+    told = returns.terms and [term for term in returns.terms if term is not terms.PRIMITIVE]
+    result = terms.either(told) if told else terms.NOTHING
     return terms.builtin("Promise", Derived("awaited", result)) if "async" in marks else result
 
 
-def signature_of(walker: Walker, node: Node) -> Signature:
+def _signature(walker: Walker, node: Node, written: list[Written]) -> Signature:
     parameters = []
-    for parameter in written_parameters(node):
+    for parameter in written:
         name = walker.one_line(parameter.pattern)
         annotation = walker.one_line(first(parameter.annotation))
         if parameter.pattern.type == "rest_pattern":
@@ -167,15 +183,16 @@ def signature_of(walker: Walker, node: Node) -> Signature:
         elif name != "this":
             parameters.append(Parameter(name, "positional", parameter.optional, annotation))
     returns = walker.one_line(node.child_by_field_name("return_type")).removeprefix(":").strip()
-    return Signature(tuple(parameters), returns, "async" in keywords(node))
+    return Signature(tuple(parameters), returns, "async" in _marks(walker, node))
 
 
 def describe(walker: Walker, definition: Definition, node: Node) -> None:
     """Adds the function's signature to its definition."""
-    signature = signature_of(walker, node)
+    written = written_parameters(walker, node)
+    signature = _signature(walker, node, written)
     definition.signatures += (signature,)
     if not definition.signature:
-        listed = ", ".join(walker.one_line(parameter.node) for parameter in written_parameters(node))
+        listed = ", ".join(walker.one_line(parameter.node) for parameter in written)
         generics = walker.one_line(node.child_by_field_name("type_parameters"))
         text = f"{'async ' * signature.is_async}{definition.label}{generics}({listed})"
         definition.signature = shorten(f"{text}: {signature.returns}" if signature.returns else text)
@@ -188,13 +205,13 @@ def shorten(text: str) -> str:
 def add_overload(walker: Walker, symbol: Symbol, node: Node, overload: Overload, key: str = "") -> None:
     """Adds a declaration to a function. Callers do not see the implementation of an overloaded one."""
     known = symbol.value
-    if not isinstance(known, Function):
+    if type(known) is not Function:
         symbol.value = Function((overload,), symbol.node, key)
     elif node.child_by_field_name("body") is None or not walker.is_typed:
         known.overloads += (overload,)
     else:
         return
-    describe(walker, walker.definitions[symbol.node], node)
+    describe(walker, walker.outline.definitions[symbol.node], node)
 
 
 def own_receiver(walker: Walker, key: str) -> Receiver:
@@ -220,9 +237,10 @@ def function_value(
 
 
 def _expression(walker: Walker, node: Node, expected: Term) -> Term:
-    name = node.child_by_field_name("name")
+    is_arrow = walker.kinds[node.kind_id] == "arrow_function"
+    name = None if is_arrow else node.child_by_field_name("name")
     if name is None:
-        receiver = None if node.type == "arrow_function" else Receiver()
+        receiver = None if is_arrow else Receiver()
         outer = walker.enter_context(">")
         overload = read_function(walker, node, expected, receiver)
         walker.context = outer
@@ -248,7 +266,7 @@ def _is_called_on_the_spot(function: Node) -> bool:
 def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name"))
     # Outside strict code, a function that a block declares is seen in the whole of its function.
-    key = walker.declare(name, hoisted=not (walker.is_typed or walker.is_es))
+    key = walker.declare(name, hoisted=not (walker.is_typed or walker.file.is_es))
     symbol = walker.symbols[key]
     walker.define(symbol, name, "function", node)
     with walker.inside(symbol):

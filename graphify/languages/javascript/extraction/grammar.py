@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
-from tree_sitter import Node, Parser, Tree
+from tree_sitter import Language, Node, Parser, Tree
 
 from graphify.languages import syntax
 from graphify.model.settings import Limits
@@ -13,35 +13,55 @@ from graphify.model.settings import Limits
 Dialect = Literal["javascript", "typescript", "tsx"]
 
 
+class Fields:
+    """The ids of the fields that are asked for most."""
+
+    def __init__(self, language: Language) -> None:
+        field = partial(syntax.field, language)
+        self.function, self.arguments = field("function"), field("arguments")
+        self.object, self.property = field("object"), field("property")
+        self.name, self.key, self.type, self.value = map(field, ("name", "key", "type", "value"))
+        self.parameter, self.parameters = field("parameter"), field("parameters")
+        self.type_parameters, self.type_arguments = field("type_parameters"), field("type_arguments")
+        self.pattern, self.return_type, self.body = field("pattern"), field("return_type"), field("body")
+        self.left, self.operator, self.right = field("left"), field("operator"), field("right")
+
+
+class Grammar:
+    def __init__(self, language: Language) -> None:
+        self.parser = Parser(language)
+        self.kinds = syntax.kinds(language)
+        self.fields = Fields(language)
+
+
 @cache
-def _parser(dialect: Dialect) -> Parser:
+def _grammar(dialect: Dialect) -> Grammar:
     if dialect == "javascript":
-        return Parser(syntax.grammar("tree_sitter_javascript"))
-    return Parser(syntax.grammar("tree_sitter_typescript", f"language_{dialect}"))
+        return Grammar(syntax.grammar("tree_sitter_javascript"))
+    return Grammar(syntax.grammar("tree_sitter_typescript", f"language_{dialect}"))
 
 
-def parse(source: bytes, dialect: Dialect, limits: Limits) -> Tree:
-    """The tree with the fewest errors. Every repair keeps each byte's line and column."""
-    tree = syntax.parse(_parser(dialect), source, limits)
+def parse(source: bytes, dialect: Dialect, limits: Limits) -> tuple[Tree, Grammar]:
+    """The tree with the fewest errors, and its grammar. Every repair keeps each byte's line and column."""
+    grammar = _grammar(dialect)
+    tree = syntax.parse(grammar.parser, source, limits)
     if not tree.root_node.has_error:
-        return tree
-    if dialect == "javascript":
-        # Flow's annotations are near enough to TypeScript's.
-        dialect = "tsx"
-        tree = _better(tree, syntax.parse(_parser(dialect), source, limits))
+        return tree, grammar
+    # Flow's annotations are near enough to TypeScript's.
+    typed = _grammar("tsx") if dialect == "javascript" else grammar
+    if typed is not grammar and _is_better(attempt := syntax.parse(typed.parser, source, limits), tree):
+        tree, grammar = attempt, typed
     for repair in _REPAIRS:
         if not tree.root_node.has_error:
             break
         repaired = repair(source, tree)
-        if repaired != source:
-            attempt = syntax.parse(_parser(dialect), repaired, limits)
-            if _better(tree, attempt) is attempt:
-                tree, source = attempt, repaired
-    return tree
+        if repaired != source and _is_better(attempt := syntax.parse(typed.parser, repaired, limits), tree):
+            tree, grammar, source = attempt, typed, repaired
+    return tree, grammar
 
 
-def _better(tree: Tree, attempt: Tree) -> Tree:
-    return attempt if _damage(attempt) < _damage(tree) else tree
+def _is_better(attempt: Tree, tree: Tree) -> bool:
+    return _damage(attempt) < _damage(tree)
 
 
 def _damage(tree: Tree) -> int:

@@ -1,15 +1,17 @@
 """Picks the symbols that other files can reach, and the uses that can end at a node."""
 
+from typing import Any
+
 from msgspec import msgpack
 from msgspec.structs import astuple
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction.walker import Walker
-from graphify.languages.javascript.terms import Record, Ref, Symbol, Term, Use
+from graphify.languages.javascript.terms import Record, Ref, Symbol, Use
 
 _MAX_LISTED_NAMES = 24
-_NESTED = (Record, tuple)
-_KEYED = (terms.Shape, terms.Class, terms.This, terms.Function)
+_COMPOUND = frozenset(Record.__subclasses__()) - {terms.Atom, terms.Text, terms.Import, terms.Names}
+_KEYED = frozenset({terms.Shape, terms.Class, terms.This, terms.Function})
 
 
 def list_members(walker: Walker) -> None:
@@ -24,9 +26,9 @@ def list_members(walker: Walker) -> None:
 def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
     encode = msgpack.Encoder().encode
     interface = {terms.MODULE_KEY: encode(info)}
-    for public, key in walker.globals.items():
+    for public, key in walker.file.globals.items():
         walker.symbols[public] = Symbol(Ref(key), terms.IMPORT)
-    pending = [*walker.members.get("", ()), *walker.globals]
+    pending = [*walker.members.get("", ()), *walker.file.globals]
     seen = set()
     while pending:
         key = pending.pop()
@@ -36,37 +38,36 @@ def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
         pending += walker.members.get(key, ())
         if (symbol := walker.symbols.get(key)) is not None:
             interface[key] = encode(symbol)
-            _mentioned(symbol, pending)
+            _mentioned((symbol.value, symbol.meaning), pending)
     return interface
 
 
-def _mentioned(value: Record | tuple[object, ...], keys: list[str]) -> None:
-    if isinstance(value, Record):
-        if isinstance(value, _KEYED) and value.key:
-            keys.append(value.key)
-        elif isinstance(value, terms.Expected):
-            keys.append(value.call)
-        value = astuple(value)
-    for part in value:
-        if part:
-            if isinstance(part, Ref):
-                keys.append(part.key)
-            elif isinstance(part, _NESTED):
+def _mentioned(parts: tuple[Any, ...], keys: list[str]) -> None:
+    for part in parts:
+        kind = type(part)
+        if kind is Ref:
+            keys.append(part.key)
+        elif kind is tuple:
+            if part:
                 _mentioned(part, keys)
+        elif kind in _COMPOUND:
+            if kind in _KEYED and part.key:
+                keys.append(part.key)
+            elif kind is terms.Expected:
+                keys.append(part.call)
+            _mentioned(astuple(part), keys)
 
 
 def useful(walker: Walker) -> list[Use]:
-    return [
-        use
-        for use in walker.uses
-        if isinstance(use.term, terms.Member)
-        or use.relation == "inherits"
-        or _may_name_a_node(walker, use.term, use.relation == "re_exports")
-    ]
-
-
-def _may_name_a_node(walker: Walker, term: Term, only_imports: bool) -> bool:
-    if not isinstance(term, Ref):
-        return term is not None
-    symbol = walker.symbols.get(term.key)
-    return symbol is None or symbol.role == terms.IMPORT or (bool(symbol.node) and not only_imports)
+    found = []
+    for use in walker.uses:
+        term = use.term
+        if type(term) is Ref and (symbol := walker.symbols.get(term.key)) is not None:
+            may_name_a_node = symbol.role == terms.IMPORT or (
+                symbol.node != "" and use.relation != "re_exports"
+            )
+        else:
+            may_name_a_node = term is not None
+        if may_name_a_node or use.relation == "inherits":
+            found.append(use)
+    return found

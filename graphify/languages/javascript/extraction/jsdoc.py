@@ -58,7 +58,7 @@ def declare_types(walker: Walker) -> None:
         if not walker.source.startswith(b"/**", start):
             continue
         comment = walker.source[start:end].decode("utf-8", "replace")
-        walker.has_typedefs |= "@typedef" in comment or "@callback" in comment
+        walker.file.has_typedefs |= "@typedef" in comment or "@callback" in comment
         if "@typedef" in comment:
             _declare_typedefs(walker, comment)
         for listed, specifier in re.findall(_IMPORT, comment) if "@import" in comment else ():
@@ -69,7 +69,7 @@ def declare_types(walker: Walker) -> None:
 def export_types(walker: Walker) -> None:
     """A module exports all of its typedefs, but none may hide an exported value."""
     assigned = walker.symbols.get(terms.ASSIGNED_EXPORT)
-    listed = assigned.value.key if assigned is not None and isinstance(assigned.value, terms.Shape) else ""
+    listed = assigned.value.key if assigned is not None and type(assigned.value) is terms.Shape else ""
     for name, key in walker.module.types.items():
         is_taken = f":{name}" in walker.symbols or f"{listed}.{name}" in walker.symbols
         if not is_taken and walker.symbols[key].meaning is not None and name not in walker.module.values:
@@ -88,7 +88,7 @@ def _declare_typedefs(walker: Walker, comment: str) -> None:
 
 
 def _with_property(walker: Walker, owner: Term, name: str, written: str) -> terms.Shape:
-    shape = owner if isinstance(owner, terms.Shape) else terms.Shape(walker.new_key("@"))
+    shape = owner if type(owner) is terms.Shape else terms.Shape(walker.new_key("@"))
     walker.member(shape.key, f".{name}").value = _read(walker, written)
     return shape
 

@@ -9,27 +9,28 @@ from graphify.languages.fingerprint import Fingerprints, Mark, Span
 from graphify.languages.javascript.extraction.walker import Walker
 
 # A string with no layout in it needs no mark, and most are such. The tree has the last word on the others.
-_TOKEN = rb"""'[\w./@:*-]*'|"[\w./@:*-]*"|(['"`]|/[/*])"""
+_PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""
+_STARTS = (b"'", b'"', b"`", b"//", b"/*")
 
 
 def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
     """The marks for strings and comments, and where the comments are."""
     marks: list[Mark] = []
     comments: list[Span] = []
-    search, position = re.compile(_TOKEN).search, 0
-    while (match := search(source, position)) is not None:
-        position = match.end()
-        if not match.lastindex:
+    skip, position = re.compile(_PLAIN).match, 0
+    while (plain := skip(source, position)) and (start := plain.end()) < len(source):
+        if not source.startswith(_STARTS, start):
+            position = start + 1
             continue
-        start = match.start()
+        position = start + (2 if source[start] == ord("/") else 1)
         node = root.named_descendant_for_byte_range(start, start + 1)
         if node is None or node.start_byte != start:
             continue
         end = node.end_byte
-        if node.type == "comment":
+        if (kind := node.type) == "comment":
             marks.append((start, end, b""))
             comments.append((start, end))
-        elif node.type in ("string", "template_string"):
+        elif kind in ("string", "template_string"):
             marks.append((start, end, b"'%s'" % source[start + 1 : end - 1]))
         else:
             continue
@@ -42,10 +43,10 @@ def finish_definitions(walker: Walker, marks: list[Mark]) -> str:
     source = walker.source
     # A formatter's choice of quotes and semicolons is layout.
     plain = source.replace(b'"', b"'").replace(b";\n", b" \n")
-    fingerprints = Fingerprints(plain, marks + walker.marks)
-    holes = walker.holes
-    for name, definition in walker.definitions.items():
-        spans = sorted(walker.spans[name])
+    fingerprints = Fingerprints(plain, marks + walker.outline.marks)
+    holes = walker.outline.holes
+    for name, definition in walker.outline.definitions.items():
+        spans = sorted(walker.outline.spans[name])
         definition.fingerprint = fingerprints.of(spans, sorted(holes.get(name, ())))
         definition.doc = _summary(doc_comment(source, walker.comments, spans[0][0]))
     return fingerprints.of([(0, len(source))], sorted(holes.get("", ())))

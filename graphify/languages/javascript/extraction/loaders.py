@@ -11,16 +11,16 @@ _WRAPPERS = ("define", "require", "requirejs", "ensure")
 
 
 def is_require(walker: Walker, callee: Node | None) -> bool:
-    if not walker.says_require or walker.text(callee) != "require":
+    if not walker.file.says_require or walker.text(callee) != "require":
         return False
     symbol = walker.symbols.get(walker.scope.find("require") or "")
-    return symbol is None or not (symbol in walker.own_requires or isinstance(symbol.value, terms.Function))
+    return symbol is None or not (symbol in walker.file.own_requires or type(symbol.value) is terms.Function)
 
 
 def note_variable(walker: Walker, symbol: terms.Symbol, value: Node | None) -> None:
     """A variable named `require` loads modules if it is made by `createRequire`, or of another `require`."""
     if value is not None and "require" not in walker.text(value).lower():
-        walker.own_requires.add(symbol)
+        walker.file.own_requires.add(symbol)
 
 
 def note_parameter(walker: Walker, symbol: terms.Symbol, name: Node) -> None:
@@ -30,7 +30,7 @@ def note_parameter(walker: Walker, symbol: terms.Symbol, name: Node) -> None:
         listed = listed.parent
     function = listed.parent if listed is not None and listed.type == "formal_parameters" else listed
     if function is None or not _wraps_module(walker, function):
-        walker.own_requires.add(symbol)
+        walker.file.own_requires.add(symbol)
 
 
 def _wraps_module(walker: Walker, function: Node) -> bool:

@@ -49,7 +49,7 @@ def read_method(
 def read_annotation(walker: Walker, symbol: Symbol, annotation: Node | None) -> Term:
     """The declared type of a variable or a property. What it declares in turn is named after it."""
     written = first(annotation)
-    definition = walker.definitions.get(symbol.node)
+    definition = walker.outline.definitions.get(symbol.node)
     if written is None or definition is None:
         return walker.visit(annotation)
     if written.type == "function_type":
@@ -94,12 +94,14 @@ def read_shape(walker: Walker, body: Node | None, shape: Shape, is_declared: boo
 
 
 def _property(walker: Walker, node: Node, shape: Shape, is_declared: bool) -> None:
-    name = property_name(walker, node.child_by_field_name("name"))
+    name = property_name(walker, node.child_by_field_id(walker.fields.name))
     symbol = walker.member(shape.key, f".{name}")
-    annotation = node.child_by_field_name("type")
+    annotation = node.child_by_field_id(walker.fields.type)
     written = first(annotation)
-    is_callable = written is not None and written.type == "function_type"
-    may_be_called = written is not None and written.type == "union_type" and "=>" in walker.text(written)
+    is_callable = written is not None and walker.kinds[written.kind_id] == "function_type"
+    may_be_called = (
+        written is not None and walker.kinds[written.kind_id] == "union_type" and "=>" in walker.text(written)
+    )
     if is_declared or is_callable or may_be_called:
         walker.define(symbol, name, "method" if is_callable else "variable", node)
     with walker.inside(symbol, name):

@@ -73,7 +73,7 @@ def _take(dependency: Dependency, name: str, node: Node) -> Member:
 
 
 def _import(walker: Walker, node: Node, expected: Term) -> Term:
-    walker.is_es |= walker.scope.block is walker.module
+    walker.file.is_es |= walker.scope.block is walker.module
     clause = first(node)
     if clause is not None and clause.type == "import_require_clause":
         if (dependency := _depend(walker, clause, "imports", required=True)) is not None:
@@ -115,25 +115,25 @@ def export_declared(walker: Walker, names: Iterator[str]) -> None:
 
 def _export(walker: Walker, node: Node, expected: Term) -> Term:
     marks, in_module = keywords(node), walker.scope.block is walker.module
-    walker.is_es |= in_module and "=" not in marks
+    walker.file.is_es |= in_module and "=" not in marks
     if (declaration := node.child_by_field_name("declaration")) is not None:
-        walker.wrappers[declaration.id] = node
+        walker.notes.wrappers[declaration.id] = node
         declared = walker.visit(declaration)
         if "default" in marks:
             export_name(walker, "default", declared)
         else:
             export_declared(walker, declared_names(walker, declaration))
         return None
-    walker.lists_exports |= in_module
+    walker.file.lists_exports |= in_module
     if (value := node.child_by_field_name("value")) is not None:
         symbol = walker.member(walker.scope.block.exports_to or "", ":default")
-        walker.wrappers[value.id] = node
+        walker.notes.wrappers[value.id] = node
         export_value(walker, symbol, node, "default", value)
         if value.type == "identifier":
             symbol.value = walker.reference(walker.text(value), is_type=None)
     elif "=" in marks:
         if in_module and (value := first(node)) is not None:
-            walker.assigns_exports = True
+            walker.file.assigns_exports = True
             assign_module(walker, node, value)
     elif "namespace" not in marks:
         _export_list(walker, node)
@@ -147,7 +147,7 @@ def _export_list(walker: Walker, node: Node) -> None:
         if dependency is not None and clause is not None:
             export_name(walker, property_name(walker, clause.children[-1]), dependency.module)
         elif dependency is not None and walker.scope.block is walker.module:
-            walker.stars.append(dependency.module)
+            walker.file.stars.append(dependency.module)
         return
     for specifier in children(clause):
         written = specifier.child_by_field_name("name")
@@ -177,14 +177,16 @@ def _namespace(walker: Walker, node: Node, expected: Term) -> Term:
         _enter_namespace(walker, key)
     statements = children(body)
     # An ambient namespace exports all that it declares, and only such a one goes without `export`.
-    is_ambient = node.id in walker.wrappers and walker.wrappers[node.id].type == "ambient_declaration"
+    is_ambient = (
+        node.id in walker.notes.wrappers and walker.notes.wrappers[node.id].type == "ambient_declaration"
+    )
     exports_all = is_ambient or all(statement.type != "export_statement" for statement in statements)
     for statement in statements:
         walker.visit(statement)
         if exports_all:
             export_declared(walker, declared_names(walker, statement))
         if is_module:
-            walker.declares += map(terms.augmented_key, declared_names(walker, statement))
+            walker.file.declares += map(terms.augmented_key, declared_names(walker, statement))
     walker.scope, walker.owner, walker.prefix = outer
     return None
 
@@ -196,7 +198,7 @@ def _enter_namespace(walker: Walker, key: str) -> None:
     scope.exports_to = key
     for member in walker.members.get(key, ()):
         target = walker.symbols[member].value
-        if member[len(key)] == ":" and isinstance(target, Ref) and target.key in walker.symbols:
+        if member[len(key)] == ":" and type(target) is Ref and target.key in walker.symbols:
             scope.values[member[len(key) + 1 :]] = scope.types[member[len(key) + 1 :]] = target.key
 
 
@@ -204,7 +206,7 @@ def _ambient(walker: Walker, node: Node, expected: Term) -> Term:
     inner = first(node)
     if inner is None or inner.type != "statement_block":
         if inner is not None:
-            walker.wrappers[inner.id] = node
+            walker.notes.wrappers[inner.id] = node
         return walker.visit(inner)
     outer = walker.push(is_function=True)
     walker.scope.exports_to = "global"

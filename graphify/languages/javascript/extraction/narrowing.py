@@ -14,19 +14,19 @@ def narrow(walker: Walker, condition: Node | None, holds: bool, room: int = _MAX
     """Opens a scope for each variable that has a narrower type where the condition holds, or fails."""
     if condition is None or not room:
         return
-    kind, field = condition.type, condition.child_by_field_name
+    kind, field = walker.kinds[condition.kind_id], condition.child_by_field_name
     if kind == "parenthesized_expression":
         narrow(walker, first(condition), holds, room - 1)
     elif kind == "unary_expression" and walker.source[condition.start_byte] == ord("!"):
         narrow(walker, field("argument"), not holds, room - 1)
     elif kind == "binary_expression":
-        operator, right = walker.text(field("operator")), field("right")
+        operator = walker.text(condition.child_by_field_id(walker.fields.operator))
         if operator == ("&&" if holds else "||"):
             narrow(walker, field("left"), holds, room - 1)
-            narrow(walker, right, holds, room - 1)
-        elif operator == "instanceof" and (test := walker.tests.get(condition.id)) is not None:
+            narrow(walker, field("right"), holds, room - 1)
+        elif operator == "instanceof" and (test := walker.notes.tests.get(condition.id)) is not None:
             _shadow(walker, field("left"), Named(test), None, holds)
-    elif kind == "call_expression" and (test := walker.tests.get(condition.id)) is not None:
+    elif kind == "call_expression" and (test := walker.notes.tests.get(condition.id)) is not None:
         for position, argument in enumerate(children(field("arguments"))[:2]):
             _shadow(walker, argument, test, position, holds)
 
@@ -82,8 +82,8 @@ def _ternary(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _binary(walker: Walker, node: Node, expected: Term) -> Term:
-    field = node.child_by_field_name
-    operator, left, right = walker.text(field("operator")), field("left"), field("right")
+    field, fields = node.child_by_field_id, walker.fields
+    operator, left, right = walker.text(field(fields.operator)), field(fields.left), field(fields.right)
     if operator == "&&":
         walker.visit(left)
         return branch(walker, left, True, right, expected)
@@ -94,7 +94,7 @@ def _binary(walker: Walker, node: Node, expected: Term) -> Term:
     walker.visit(left)
     test = walker.visit(right)
     if operator == "instanceof":
-        walker.tests[node.id] = test
+        walker.notes.tests[node.id] = test
     return terms.PRIMITIVE
 
 

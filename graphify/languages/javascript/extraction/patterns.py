@@ -64,17 +64,20 @@ def _positions(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
 
 def imported_module(term: Term) -> Import | None:
     """The module, if the term is a loaded module or one of its exports."""
-    if isinstance(term, Member):
+    if type(term) is Member:
         term = term.owner
-    return term if isinstance(term, Import) else None
+    return term if type(term) is Import else None
 
 
 def bind_parameter(walker: Walker, pattern: Node | None, value: Term, is_declared: bool = False) -> None:
-    for bound in destructure(walker, pattern, value):
+    is_name = pattern is not None and walker.kinds[pattern.kind_id] == "identifier"
+    for bound in [Bound(pattern, value)] if pattern and is_name else destructure(walker, pattern, value):
         name = walker.text(bound.name)
         symbol = walker.symbols[walker.declare(name)]
         if name == "require":
             loaders.note_parameter(walker, symbol, bound.name)
         symbol.value = bound.value
-        is_part = bound.name != pattern and isinstance(bound.value, Member) and not bound.has_default
+        is_part = (
+            not is_name and bound.name != pattern and type(bound.value) is Member and not bound.has_default
+        )
         symbol.role = terms.ALIAS if is_part else terms.PLAIN if is_declared else terms.VARYING

@@ -1,5 +1,7 @@
 """The extractors for JavaScript, TypeScript and TSX."""
 
+from functools import cache
+
 from msgspec import msgpack
 from tree_sitter import Node
 
@@ -22,7 +24,7 @@ from graphify.languages.javascript.extraction import (
     values,
     variables,
 )
-from graphify.languages.javascript.extraction.walker import Walker
+from graphify.languages.javascript.extraction.walker import Handler, Walker
 from graphify.model.facts import Facts, Skip
 from graphify.model.settings import Limits
 
@@ -39,6 +41,11 @@ _HANDLERS = {
     **values.HANDLERS,
     **variables.HANDLERS,
 }
+
+
+@cache
+def _handlers(parsed_by: grammar.Grammar) -> dict[int, Handler | None]:
+    return {kind_id: _HANDLERS.get(kind) for kind_id, kind in parsed_by.kinds.items()}
 
 
 def javascript(data: bytes, limits: Limits) -> Facts:
@@ -65,14 +72,15 @@ def refuse_minified(source: bytes, limits: Limits) -> None:
 
 
 def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_component: bool = False) -> Facts:
-    root = grammar.parse(source, dialect, limits).root_node
+    tree, parsed_by = grammar.parse(source, dialect, limits)
+    root = tree.root_node
     marks, comments = lexical.scan(source, root)
-    walker = Walker(source, comments, _HANDLERS, is_typed=dialect != "javascript")
-    walker.is_component = is_component
+    walker = Walker(source, comments, parsed_by, _handlers(parsed_by), is_typed=dialect != "javascript")
+    walker.file.is_component = is_component
     _walk(walker, root)
     if is_component:
         _export_component(walker)
-    elif not (walker.is_es or walker.requires or walker.assigns_exports):
+    elif not (walker.file.is_es or walker.file.requires or walker.file.assigns_exports):
         walker.make_global(walker.module)
     info = _module_info(walker, is_whole=not (root.has_error or is_component))
     interface.list_members(walker)
@@ -81,10 +89,10 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
     fingerprint = lexical.finish_definitions(walker, marks)
     walker.close()
     return Facts(
-        definitions=list(walker.definitions.values()),
+        definitions=list(walker.outline.definitions.values()),
         interface=published,
         body=msgpack.encode(body),
-        declares=tuple(sorted({*walker.declares, *map(terms.global_key, walker.globals)})),
+        declares=tuple(sorted({*walker.file.declares, *map(terms.global_key, walker.file.globals)})),
         end_line=text.line_count(source),
         fingerprint=fingerprint,
         diagnostic=syntax.diagnostic(root),
@@ -94,20 +102,20 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
 def _walk(walker: Walker, root: Node) -> None:
     statements = root.named_children
     names = [name for statement in statements for name in modules.declared_names(walker, statement)]
-    walker.top_level_names.update(names)
+    walker.outline.top_level_names.update(names)
     if not walker.is_typed:
         jsdoc.declare_types(walker)
     for statement in statements:
         walker.visit(statement)
-    if walker.is_typed and not walker.lists_exports:
+    if walker.is_typed and not walker.file.lists_exports:
         # Only in a declaration file, which is for the linker to tell: it has the path.
         for name in names:
-            if f":{name}" not in walker.symbols and name in walker.symbols and walker.is_es:
+            if f":{name}" not in walker.symbols and name in walker.symbols and walker.file.is_es:
                 symbol = walker.member("", terms.UNLISTED + name)
                 symbol.value, symbol.role = terms.Ref(name), terms.IMPORT
-    if walker.has_typedefs:
+    if walker.file.has_typedefs:
         jsdoc.export_types(walker)
-    if walker.assigns_exports:
+    if walker.file.assigns_exports:
         assignments.declare_commonjs(walker)
     walker.resolve()
     assignments.apply_assignments(walker)
@@ -115,9 +123,13 @@ def _walk(walker: Walker, root: Node) -> None:
 
 def _module_info(walker: Walker, is_whole: bool) -> terms.ModuleInfo:
     hands_out = assignments.hands_out_exports(walker)
-    closed = is_whole and walker.is_es and not (walker.assigns_exports or hands_out or walker.has_typedefs)
-    lists_names = is_whole and walker.assigns_exports and not hands_out
-    return terms.ModuleInfo(tuple(walker.stars), closed, walker.is_es, lists_names)
+    closed = (
+        is_whole
+        and walker.file.is_es
+        and not (walker.file.assigns_exports or hands_out or walker.file.has_typedefs)
+    )
+    lists_names = is_whole and walker.file.assigns_exports and not hands_out
+    return terms.ModuleInfo(tuple(walker.file.stars), closed, walker.file.is_es, lists_names)
 
 
 def _export_component(walker: Walker) -> None:

@@ -12,10 +12,14 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
+    named_children,
     property_name,
 )
 from graphify.languages.javascript.terms import Member, Ref, Shape, Symbol, Term
 from graphify.model.facts import DefinitionKind
+
+_NAMES = frozenset({Ref, Member, terms.Import})
+_LITERALS = frozenset({"string", "number", "true", "false", "null"})
 
 
 def kind_of(value: Node | None, callable_kind: DefinitionKind) -> DefinitionKind:
@@ -34,16 +38,16 @@ def held_value(
     if inner is None or value is None:
         return None
     if inner.type in functions.FUNCTION_VALUES:
-        definition = walker.definitions.get(symbol.node)
+        definition = walker.outline.definitions.get(symbol.node)
         asserted, expected = _assertions(walker, value, expected)
         if definition is not None and not definition.signature:
             functions.describe(walker, definition, inner)
         if not walker.is_typed and (holder := value.parent) is not None:
-            walker.commented[inner.id] = holder
+            walker.notes.commented[inner.id] = holder
         function = functions.function_value(walker, inner, expected, symbol, receiver, key)
         return asserted or function
     if symbol.node and inner.type in ("class", "object"):
-        walker.holders[inner.id] = symbol
+        walker.notes.holders[inner.id] = symbol
     if inner.type == "class":
         symbol.role = terms.ALIAS
     return walker.visit(value, expected)
@@ -64,15 +68,15 @@ def _assertions(walker: Walker, value: Node, expected: Term) -> tuple[Term, Term
 
 def role_of(term: Term) -> int:
     """The role of a constant that holds the term."""
-    return terms.ALIAS if isinstance(term, (Ref, Member, terms.Import)) else terms.PLAIN
+    return terms.ALIAS if type(term) in _NAMES else terms.PLAIN
 
 
 def _object(walker: Walker, node: Node, expected: Term) -> Term:
     shape = Shape(walker.new_key("{}"))
-    receiver = walker.receivers.get(node.id) or _receiver(walker, node, shape, expected)
-    is_held = node.id in walker.holders
-    for part in node.named_children:
-        kind = part.type
+    receiver = walker.notes.receivers.get(node.id) or _receiver(walker, node, shape, expected)
+    is_held = node.id in walker.notes.holders
+    for part in named_children(node, node.named_child_count):
+        kind = walker.kinds[part.kind_id]
         if kind == "pair":
             _pair(walker, part, shape, expected, receiver, is_held)
         elif kind == "shorthand_property_identifier":
@@ -81,7 +85,7 @@ def _object(walker: Walker, node: Node, expected: Term) -> Term:
             symbol.value, symbol.role = walker.reference(name), terms.ALIAS
             walker.use(symbol.value, part)
         elif kind == "method_definition":
-            name = property_name(walker, part.child_by_field_name("name"))
+            name = property_name(walker, part.child_by_field_id(walker.fields.name))
             symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
             read_method(walker, part, symbol, name, receiver, wanted)
             _implements(walker, symbol, wanted, part)
@@ -93,13 +97,13 @@ def _object(walker: Walker, node: Node, expected: Term) -> Term:
 
 
 def _receiver(walker: Walker, node: Node, shape: Shape, expected: Term) -> Receiver:
-    if walker.is_component:
+    if walker.file.is_component:
         options = {walker.text(first(part)): part.child_by_field_name("value") for part in children(node)}
         if "methods" in options:
             # In the options of a Vue component, `this` has the members of `methods`.
             receiver = Receiver(Member(shape, "methods"))
             groups = [options.get(name) for name in ("methods", "computed", "watch")]
-            walker.receivers |= {group.id: receiver for group in groups if group is not None}
+            walker.notes.receivers |= {group.id: receiver for group in groups if group is not None}
             return receiver
     return Receiver(terms.Both((expected, shape)) if expected is not None and walker.is_typed else shape)
 
@@ -107,9 +111,9 @@ def _receiver(walker: Walker, node: Node, shape: Shape, expected: Term) -> Recei
 def _pair(
     walker: Walker, node: Node, shape: Shape, expected: Term, receiver: Receiver, is_held: bool
 ) -> None:
-    value = node.child_by_field_name("value")
-    name = property_name(walker, node.child_by_field_name("key"))
-    if value is None or value.type in ("string", "number", "true", "false", "null"):
+    value = node.child_by_field_id(walker.fields.value)
+    name = property_name(walker, node.child_by_field_id(walker.fields.key))
+    if value is None or walker.kinds[value.kind_id] in _LITERALS:
         return
     symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
     kind = kind_of(value, "method")
@@ -119,12 +123,14 @@ def _pair(
         )
     )
     # What a call gives may well be a function, as in `{ get: route('GET') }`.
-    if kind != "variable" or (is_held and value.type == "call_expression" and not is_required):
+    if kind != "variable" or (
+        is_held and walker.kinds[value.kind_id] == "call_expression" and not is_required
+    ):
         walker.define(symbol, name, kind, node)
     if kind == "method":
         _implements(walker, symbol, wanted, node)
-    if is_held and value.type == "object":
-        walker.holders[value.id] = symbol
+    if is_held and walker.kinds[value.kind_id] == "object":
+        walker.notes.holders[value.id] = symbol
     with walker.inside(symbol, name):
         symbol.value = held_value(walker, symbol, value, wanted, receiver)
     symbol.role = role_of(symbol.value)

@@ -11,14 +11,15 @@ from graphify.languages.javascript.terms import Derived, Member, Symbol, Term
 
 
 def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
-    declarators = [child for child in node.named_children if child.type == "variable_declarator"]
+    kinds, fields = walker.kinds, walker.fields
+    declarators = [child for child in children(node) if kinds[child.kind_id] == "variable_declarator"]
     if len(declarators) == 1:
-        walker.wrappers[declarators[0].id] = node
-    hoisted = node.type == "variable_declaration"
+        walker.notes.wrappers[declarators[0].id] = node
+    hoisted = kinds[node.kind_id] == "variable_declaration"
     for declarator in declarators:
-        name = declarator.child_by_field_name("name")
-        if name is not None and name.type == "identifier":
-            declare_variable(walker, declarator, name, declarator.child_by_field_name("value"), hoisted)
+        name = declarator.child_by_field_id(fields.name)
+        if name is not None and kinds[name.kind_id] == "identifier":
+            declare_variable(walker, declarator, name, declarator.child_by_field_id(fields.value), hoisted)
         else:
             _destructure(walker, declarator, name, hoisted)
     if node.has_error:
@@ -52,7 +53,7 @@ def _loads_module(walker: Walker, value: Node | None) -> bool:
 
 def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None, hoisted: bool) -> None:
     label = walker.text(name)
-    is_import = _loads_module(walker, value)
+    is_import = walker.file.may_load and _loads_module(walker, value)
     key = walker.declare(label, type=is_import, hoisted=hoisted)
     symbol = walker.symbols[key]
     if label == "require":
@@ -60,9 +61,11 @@ def declare_variable(walker: Walker, node: Node, name: Node, value: Node | None,
     kind = values.kind_of(value, "function")
     if kind != "variable" or (_is_top_level(walker, hoisted) and not is_import):
         walker.define(symbol, label, kind, node)
-    annotation = node.child_by_field_name("type")
+    annotation = node.child_by_field_id(walker.fields.type)
     outer = walker.enter_context(f"{label}=")
-    with walker.inside(symbol, label if value is not None and value.type == "object" else ""):
+    with walker.inside(
+        symbol, label if value is not None and walker.kinds[value.kind_id] == "object" else ""
+    ):
         declared = read_annotation(walker, symbol, annotation) or jsdoc.documented(walker, node).type
         held = values.held_value(walker, symbol, value, declared, functions.own_receiver(walker, key), key)
     walker.context = outer
@@ -83,7 +86,7 @@ def _hold(walker: Walker, symbol: Symbol, value: Term, name: Node) -> None:
     module = imported_module(value)
     if module is not None and not symbol.node:
         symbol.role = terms.IMPORT
-        if isinstance(value, Member) and walker.dependencies and walker.dependencies[-1].module is module:
+        if type(value) is Member and walker.dependencies and walker.dependencies[-1].module is module:
             walker.dependencies[-1].names.append((value.name, name.start_point[0] + 1))
 
 

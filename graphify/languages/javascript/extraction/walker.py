@@ -1,12 +1,15 @@
 """The state of one walk over a syntax tree: scopes, symbols, definitions and sites."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
 
-from graphify.languages.fingerprint import Mark, Span
+from graphify.languages.fingerprint import Span
+from graphify.languages.javascript.extraction.grammar import Grammar
+from graphify.languages.javascript.extraction.outline import Outline
 from graphify.languages.javascript.terms import (
     GLOBAL_TYPE,
     GLOBAL_VALUE,
@@ -29,6 +32,8 @@ Handler = Callable[["Walker", Node, Term], Term]
 _MAX_TERM_DEPTH = 100
 _MAX_CONTEXT = 40
 _IMPORTED = "@"
+_FEW_CHILDREN = 4
+_INDEXES = [tuple(range(count)) for count in range(_FEW_CHILDREN + 1)]
 
 
 class Scope:
@@ -96,91 +101,105 @@ class _Inside(Struct):
         walker.owner, walker.prefix, walker.context = self.outer
 
 
+class File(Struct):
+    """How a file imports and exports, as far as the walk has seen."""
+
+    # Its text has the word `require`.
+    says_require: bool
+    # Or what may be a call of `import`.
+    may_load: bool
+    is_component: bool = False
+    is_es: bool = False
+    requires: bool = False
+    assigns_exports: bool = False
+    # With no `export {}` or `export default`, a declaration file exports all that it declares.
+    lists_exports: bool = False
+    # Comments declare types, which are exports too, in more forms than are read.
+    has_typedefs: bool = False
+    stars: list[Import] = []
+    declares: list[str] = []
+    # From the key by which other files see a declaration without importing it, to its own.
+    globals: dict[str, str] = {}
+    # The variables and parameters named `require` that are not the module system's.
+    own_requires: set[Symbol] = set()
+
+
+class Notes(Struct):
+    """What one handler has learnt of a syntax node, for another that comes to it. The keys are node ids."""
+
+    # The `this` of an object literal's functions, where that is not the object.
+    receivers: dict[int, Receiver] = {}
+    # The statement that wraps a declaration, such as its `export`.
+    wrappers: dict[int, Node] = {}
+    # The declaration whose comment describes a function.
+    commented: dict[int, Node] = {}
+    # A method's first decorator, which the grammar puts beside it.
+    leading: dict[int, Node] = {}
+    # The definition that holds a class or an object literal.
+    holders: dict[int, Symbol] = {}
+    # The result of a call, or the class of an `instanceof`.
+    tests: dict[int, Term] = {}
+    # The operand of the last `await`.
+    awaited: int = 0
+
+
 class Walker:
+    """It keeps under 30 attributes, beyond which CPython reads each of them more slowly."""
+
     def __init__(
-        self, source: bytes, comments: list[Span], handlers: Mapping[str, Handler], is_typed: bool
+        self,
+        source: bytes,
+        comments: list[Span],
+        grammar: Grammar,
+        handlers: dict[int, Handler | None],
+        is_typed: bool,
     ) -> None:
-        self.source = source
+        """`handlers` are by `kind_id`."""
+        self.source, self.comments, self.is_typed = source, comments, is_typed
         # Where a character is a byte, a node's text is a slice that needs no decoding.
         self._ascii = source.decode() if source.isascii() else None
-        self.comments = comments
-        self.handlers = handlers
-        self.is_typed = is_typed
+        self.kinds, self.fields, self._handlers = grammar.kinds, grammar.fields, handlers
+        says_require = b"require" in source
+        self.file = File(says_require, says_require or re.search(rb"import\s*[(/<]", source) is not None)
+        self.notes = Notes()
         self.module = self.scope = Scope(None)
         self.module.exports_to = ""
         self.symbols: dict[str, Symbol] = {}
         # The keys of the members of each symbol, which are published with it.
         self.members: dict[str, list[str]] = {}
-        self.definitions: dict[str, Definition] = {}
-        self.spans: dict[str, list[Span]] = {}
-        # The spans of the definitions that are written inside each one.
-        self.holes: dict[str, list[Span]] = {}
+        self.outline = Outline()
         self.dependencies: list[Dependency] = []
         self.sites: list[Site] = []
         self.uses: list[Use] = []
         self.assignments: list[Assignment] = []
-        self.marks: list[Mark] = []
-        self.stars: list[Import] = []
-        self.declares: list[str] = []
-        # From the key by which other files see a declaration without importing it, to its own.
-        self.globals: dict[str, str] = {}
         # The definition that sites belong to, and what the names of definitions in it start with.
-        self.owner = ""
-        self.prefix = ""
+        self.owner = self.prefix = ""
         # Where in the owner the walk is, such as in what it returns. It sets keys apart.
         self.context = ""
         self.receiver = Receiver()
         self.returns = Returns(None, [], [])
-        self.is_component = False
-        # From the node id of an object literal to the `this` of its functions, where that is not itself.
-        self.receivers: dict[int, Receiver] = {}
-        # Comments declare types, which are exports too, in more forms than are read.
-        self.has_typedefs = False
-        self.is_es = False
-        self.says_require = b"require" in source
-        # The variables and parameters named `require` that are not the module system's.
-        self.own_requires: set[Symbol] = set()
-        self.requires = False
-        self.assigns_exports = False
-        # With no `export {}` or `export default`, a declaration file exports all that it declares.
-        self.lists_exports = False
         # The `infer` variables of the conditional type being read.
         self.inferred: list[str] = []
-        # From a declaration's node id to the statement that wraps it, such as its `export`.
-        self.wrappers: dict[int, Node] = {}
-        # From the node id of a function to the declaration whose comment describes it.
-        self.commented: dict[int, Node] = {}
-        # From a method's node id to its first decorator, which the grammar puts beside it.
-        self.leading: dict[int, Node] = {}
-        # From the node id of a class or an object literal to the definition that holds it.
-        self.holders: dict[int, Symbol] = {}
-        # The node id of the operand of the last `await`.
-        self.awaited = 0
         # From the key of a narrowed variable to that of the variable.
         self.narrowed: dict[str, str] = {}
-        # From the node id of a call to its result, and from that of an `instanceof` to its class.
-        self.tests: dict[int, Term] = {}
-        self.top_level_names: set[str] = set()
         self.declared_members: set[str] = set()
         # Variables and fields that take their type from what is assigned to them.
         self.untyped: set[Symbol] = set()
         self._unresolved: list[tuple[Ref, Scope, bool | None]] = []
         self._keys: dict[str, int] = {}
-        self._names: dict[str, int] = {}
         self._scopes = [self.module]
         self._depth = 0
 
     def visit(self, node: Node | None, expected: Term = None) -> Term:
         if node is None:
             return None
-        handler = self.handlers.get(node.type)
+        handler = self._handlers[node.kind_id]
         if handler is None:
-            if node.named_child_count == 1:
-                # As in most statements. Listing the children would make a node of each token too.
+            if (count := node.named_child_count) == 1:
                 self.visit(node.named_child(0))
-                return None
-            for child in node.named_children:
-                self.visit(child)
+            elif count:
+                for child in named_children(node, count):
+                    self.visit(child)
             return None
         self._depth = depth = self._depth + 1
         # Terms nest as the code does, so every so often one is cut off or put aside under a key.
@@ -238,7 +257,7 @@ class Walker:
 
     def make_global(self, scope: Scope) -> None:
         for prefix, names in ((GLOBAL_VALUE, scope.values), (GLOBAL_TYPE, scope.types)):
-            self.globals |= {prefix + name: key for name, key in names.items() if self.symbols[key].node}
+            self.file.globals |= {prefix + name: key for name, key in names.items() if self.symbols[key].node}
 
     def use(self, term: Term, node: Node, relation: Relation = "references") -> None:
         self.uses.append(Use(self.owner, term, node.start_point[0] + 1, relation))
@@ -262,7 +281,7 @@ class Walker:
         return Ref(key)
 
     def shared(self, term: Term, hint: str) -> Term:
-        return term if term is None or isinstance(term, Ref | Import) else self.store(term, hint)
+        return term if term is None or type(term) is Ref or type(term) is Import else self.store(term, hint)
 
     def declare(self, name: str, value: bool = True, type: bool = False, hoisted: bool = False) -> str:
         """The key for a name in this scope. Declarations of one name in one scope share a symbol."""
@@ -300,19 +319,19 @@ class Walker:
     def define(self, symbol: Symbol, label: str, kind: DefinitionKind, node: Node) -> Definition:
         """Makes the symbol a node of the graph, or adds one more declaration to the node that it is."""
         node = self.outermost(node)
-        start = self.leading.get(node.id, node)
+        start = self.notes.leading.get(node.id, node)
         line, end_line = start.start_point[0] + 1, node.end_point[0] + 1
-        definition = self.definitions.get(symbol.node)
+        definition = self.outline.definitions.get(symbol.node)
         if definition is None:
-            symbol.node = self._new_name(label or "_", symbol is self.symbols.get(label))
+            symbol.node = self.outline.new_name(
+                self.prefix + (label or "_"), symbol is self.symbols.get(label)
+            )
             definition = Definition(symbol.node, label, kind, line, end_line, self.owner)
-            self.definitions[symbol.node] = definition
-            self.spans[symbol.node] = []
+            self.outline.definitions[symbol.node] = definition
         elif definition.kind in ("type", "variable") and kind != "type":
             definition.kind = kind
         definition.end_line = max(definition.end_line, end_line)
-        self.spans[symbol.node].append((start.start_byte, node.end_byte))
-        self.holes.setdefault(self.owner, []).append((start.start_byte, node.end_byte))
+        self.outline.cover(symbol.node, (start.start_byte, node.end_byte), self.owner)
         return definition
 
     def define_member(self, symbol: Symbol, owner: str, label: str, kind: DefinitionKind, node: Node) -> None:
@@ -320,25 +339,13 @@ class Walker:
         outer, self.prefix = self.prefix, f"{owner}."
         definition = self.define(symbol, label, kind, node)
         self.prefix = outer
-        if owner in self.definitions:
+        if owner in self.outline.definitions:
             definition.parent = owner
 
     def outermost(self, node: Node) -> Node:
-        while (wrapper := self.wrappers.get(node.id)) is not None:
+        while (wrapper := self.notes.wrappers.get(node.id)) is not None:
             node = wrapper
         return node
-
-    def _new_name(self, label: str, is_top_level: bool) -> str:
-        name = self.prefix + label
-        if is_top_level and name not in self.definitions:
-            return name
-        # What a callback or a block declares must not take the name of a declaration of the module.
-        taken = name in self.top_level_names or name in self.definitions
-        count = self._names.get(name, int(taken)) + 1
-        while count > 1 and f"{name}#{count}" in self.definitions:
-            count += 1
-        self._names[name] = count
-        return name if count == 1 else f"{name}#{count}"
 
     def inside(self, symbol: Symbol, label: str = "") -> _Inside:
         """What is walked belongs to the symbol's node. Without one, it is only named after the label."""
@@ -350,9 +357,23 @@ class Walker:
         return _Inside(self, outer)
 
 
+def named_children(node: Node, count: int) -> list[Node]:
+    """`count` is their number. `Node.named_children` makes, and keeps, a node of each token too."""
+    if count > _FEW_CHILDREN:
+        return node.named_children
+    found: list[Any] = [*map(node.named_child, _INDEXES[count])]
+    return found
+
+
 def children(node: Node | None) -> list[Node]:
     """The named children, less comments, which can stand anywhere."""
-    return [] if node is None else [child for child in node.named_children if not child.is_extra]
+    if node is None or not (count := node.named_child_count):
+        return []
+    found = named_children(node, count)
+    for child in found:
+        if child.is_extra:
+            return [child for child in found if not child.is_extra]
+    return found
 
 
 def first(node: Node | None) -> Node | None:
@@ -368,7 +389,7 @@ def keywords(node: Node) -> set[str]:
 
 def string_value(walker: Walker, node: Node | None) -> str | None:
     """The text of a string literal, or of a template with nothing to substitute."""
-    if node is None or node.type not in ("string", "template_string"):
+    if node is None or walker.kinds[node.kind_id] not in ("string", "template_string"):
         return None
     text = walker.text(node)
     if "${" in text and any(part.type == "template_substitution" for part in node.named_children):
@@ -378,7 +399,7 @@ def string_value(walker: Walker, node: Node | None) -> str | None:
 
 def property_name(walker: Walker, node: Node | None) -> str:
     """A member's name. A computed one is kept as written, and its expression is walked."""
-    kind = "" if node is None else node.type
+    kind = "" if node is None else walker.kinds[node.kind_id]
     if kind == "property_identifier":
         return walker.text(node)
     if kind == "computed_property_name":
