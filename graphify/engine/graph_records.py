@@ -1,6 +1,6 @@
 """The node and edge records of `graph.json`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
 
@@ -10,7 +10,7 @@ from graphify.languages.registry import format_of
 from graphify.model import ids, paths
 from graphify.model.facts import Definition, Facts
 from graphify.model.formats import Format
-from graphify.model.links import Links
+from graphify.model.links import Links, Relation
 from graphify.store.export import SEPARATOR
 
 _ENCODER = json.Encoder()
@@ -77,19 +77,26 @@ def add_containment(path: str, facts: Facts, links: Links) -> None:
     own = ids.file_id(path)
     for definition in facts.definitions:
         parent = by_name.get(definition.parent, own) if definition.parent else own
-        links.add(parent, ids.Target(by_name[definition.name]), "contains", definition.line)
+        edge: tuple[str, str, Relation] = (parent, by_name[definition.name], "contains")
+        links.sites.setdefault(edge, []).append(definition.line)
+        links.extracted.add(edge)
 
 
-def edges(path: str, links: Links) -> Iterator[Edge]:
-    shown = ids.source_file(path)
-    for edge in sorted(links.sites):
-        lines = links.sites[edge]
+def edges(path: str, links: Links) -> list[Edge]:
+    shown, found = ids.source_file(path), []
+    for key in sorted(links.sites):
+        source, target, relation = key
+        lines = links.sites[key]
         if len(lines) > 1:
             lines = sorted(set(lines))
-        confidence = "EXTRACTED" if edge in links.extracted else "INFERRED"
-        assumed = sorted(links.assumed[edge]) if links.assumed and edge in links.assumed else None
-        erased = edge[2] == "imports" and [line for line in lines if (edge[1], line) in links.type_only]
-        yield Edge(*edge, edge[2], confidence, shown, f"L{lines[0]}", lines, assumed, erased or None)
+        confidence = "EXTRACTED" if key in links.extracted else "INFERRED"
+        edge = Edge(source, target, relation, relation, confidence, shown, f"L{lines[0]}", lines)
+        if links.assumed and key in links.assumed:
+            edge.assumed_schema = sorted(links.assumed[key])
+        if links.type_only and relation == "imports":
+            edge.type_only_lines = [line for line in lines if (target, line) in links.type_only] or None
+        found.append(edge)
+    return found
 
 
 @lru_cache(maxsize=8192)

@@ -35,6 +35,9 @@ class RecordingLookup:
         self._tree = tree
         self._asked: set[int] = set()
         self._answers: dict[tuple[Hashable, ...], tuple[Any, int]] = {}
+        # The commonest questions have tables of their own.
+        self._is_file: dict[str, tuple[bool, int]] = {}
+        self._entries: dict[tuple[str, str, object], tuple[Any, tuple[int, ...]]] = {}
         self._interfaces: dict[str, tuple[dict[str, bytes] | None, tuple[int, ...]]] = {}
         self._memos: dict[_Key, _Memo] = {}
         # A result that met a cycle depends on where the cycle was entered. It holds for the rest of the
@@ -59,7 +62,11 @@ class RecordingLookup:
         return value
 
     def is_file(self, path: str) -> bool:
-        return self._ask("is_file", self._tree.is_file, path)
+        known = self._is_file.get(path)
+        if known is None:
+            known = self._is_file[path] = (self._tree.is_file(path), question("is_file", path))
+        self._asked.add(known[1])
+        return known[0]
 
     def is_folder(self, path: str) -> bool:
         return self._ask("is_folder", self._tree.is_folder, path)
@@ -83,8 +90,9 @@ class RecordingLookup:
         return self._ask("is_declared", lambda key: bool(self.shelf.declarers(key)), key)
 
     def is_parsed(self, path: str) -> bool:
-        parsed = self._interface(path) is not None
-        return self._ask("is_parsed", lambda path: parsed, path)
+        interface, questions = self._interfaces.get(path) or self._load_interface(path)
+        self._asked.update(questions)
+        return self._ask("is_parsed", lambda path: interface is not None, path)
 
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
@@ -94,21 +102,15 @@ class RecordingLookup:
         )
 
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
-        interface = self._interface(path)
-        known = self._answers.get((path, key, decoder))
+        known = self._entries.get((path, key, decoder))
         if known is None:
+            interface, questions = self._interfaces.get(path) or self._load_interface(path)
             data = interface.get(key) if interface else None
             decoded = None if data is None else decoder.decode(data)
-            known = self._answers[path, key, decoder] = (decoded, question("entry", path, key))
-        self._asked.add(known[1])
+            known = self._entries[path, key, decoder] = (decoded, (question("entry", path, key), *questions))
+        self._asked.update(known[1])
         value: T | None = known[0]
         return value
-
-    def _interface(self, path: str) -> dict[str, bytes] | None:
-        interface, questions = self._interfaces.get(path) or self._load_interface(path)
-        if questions:
-            self._asked.update(questions)
-        return interface
 
     def _load_interface(self, path: str) -> tuple[dict[str, bytes] | None, tuple[int, ...]]:
         format = format_of(path, self._tree.extensions)
@@ -124,7 +126,10 @@ class RecordingLookup:
         known = self._memos.get(key)
         if not self._under_way:
             known = known or self._outermost.get(key) or self._compute_outermost(key, fallback)
-        elif known is None:
+            self._asked.update(known[1])
+            value: T = known[0]
+            return value
+        if known is None:
             if key in self._under_way:
                 self._met_cycle = True
                 return fallback
@@ -132,7 +137,7 @@ class RecordingLookup:
                 self._met_cycle = True
             else:
                 known = self._compute(key)
-        value: T = known[0]
+        value = known[0]
         self._asked.update(known[1])
         if known[2] > self._height:
             self._height = known[2]
@@ -147,8 +152,9 @@ class RecordingLookup:
         except _TooDeep:
             return (fallback, (), 0)
         finally:
+            met_cycle = bool(self._within_call) and key in self._within_call
             self._within_call.clear()
-        if key not in self._memos:
+        if met_cycle:
             self._outermost[key] = known
         return known
 

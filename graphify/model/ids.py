@@ -21,6 +21,17 @@ def symbol_id(path: str, name: str) -> str:
     return f"{file_id(path)}::{name}" if name else file_id(path)
 
 
+class SymbolIds(dict[str, str]):
+    """The `symbol_id` of each name in one file, made and hashed once."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def __missing__(self, name: str) -> str:
+        found = self[name] = symbol_id(self._path, name)
+        return found
+
+
 def section_id(path: str, anchor: str) -> str:
     return f"{file_id(path)}#{anchor}"
 

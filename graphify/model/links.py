@@ -86,12 +86,13 @@ class Links:
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
         """Note one site. It is `inferred` if it took more than scopes and imports to resolve."""
-        edge = (source, target.id, relation)
+        end, shared = target
+        edge = (source, end, relation)
         self.sites.setdefault(edge, []).append(line)
         if not inferred:
             self.extracted.add(edge)
-        if target.shared:
-            self.shared.add((target.id, target.shared))
+        if shared:
+            self.shared.add((end, shared))
 
     def call(
         self,
@@ -105,7 +106,8 @@ class Links:
         bound: bool = False,
     ) -> None:
         """Note a call site, with a `calls` edge to each target. With none it is kept as unresolved."""
+        ids: tuple[str, ...] = ()
         for target in targets:
             self.add(source, target, "calls", line, inferred)
-        ids = tuple([target.id for target in targets])
+            ids += (target.id,)
         self.calls.append(CallSite(source, name, line, column, arguments, ids, bound))

@@ -8,6 +8,7 @@ from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.resolution.exports import find_export
 from graphify.languages.javascript.resolution.modules import Resolved, resolve
 from graphify.languages.javascript.resolution.workspaces import split_specifier
+from graphify.languages.javascript.terms import Member, Ref
 from graphify.model import ids
 from graphify.model.links import CallSite, Fault, Links, Relation
 from graphify.model.lookup import Lookup
@@ -15,6 +16,7 @@ from graphify.model.lookup import Lookup
 _BODY = Decoder(terms.Body)
 
 _Path = str | tuple[str, str]
+_NO_ENDS: tuple[list[ids.Target], bool] = ([], False)
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
@@ -24,60 +26,55 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     checker = Checker(lookup, path, facts.symbols)
     for dependency in facts.dependencies:
         _link_dependency(checker, dependency, links)
-    sources = _Sources(path)
+    sources = ids.SymbolIds(path)
     _link_sites(checker, facts, sources, links)
     _link_uses(checker, facts.uses, sources, links)
     checker.close()
 
 
-class _Sources(dict[str, str]):
-    """The ids of a file's definitions, by name."""
-
-    def __init__(self, path: str) -> None:
-        self._path = path
-
-    def __missing__(self, name: str) -> str:
-        found = self[name] = ids.symbol_id(self._path, name)
-        return found
-
-
 def _path(term: terms.Term) -> _Path | None:
     """What tells `name` or `name.member` from others. A file says most of them many times."""
-    if type(term) is terms.Ref:
+    if type(term) is Ref:
         return term.key
-    if type(term) is terms.Member and type(term.owner) is terms.Ref:
+    if type(term) is Member and type(term.owner) is Ref:
         return term.owner.key, term.name
     return None
 
 
-def _link_sites(checker: Checker, facts: terms.Body, sources: _Sources, links: Links) -> None:
-    known: dict[_Path | None, list[targets.Found]] = {}
+def _link_sites(checker: Checker, facts: terms.Body, sources: ids.SymbolIds, links: Links) -> None:
+    known: dict[_Path | None, tuple[list[ids.Target], bool]] = {}
     # The calls of a global that nothing declares, and the calls on their results, as in `expect(a).toBe(b)`.
     untold: set[str] = set()
     for site in facts.sites:
         call = facts.symbols[site.call].value
         assert type(call) is terms.Call
-        path = _path(call.callee)
-        if (path[0] if isinstance(path, tuple) else path) in untold:
+        head = call.callee.owner if type(call.callee) is Member else call.callee
+        if type(head) is Ref and head.key in untold:
             untold.add(site.call)
-            found = []
-        elif path is not None and path in known:
-            found = known[path]
+            ends, inferred = _NO_ENDS
+        elif (path := _path(call.callee)) is not None and path in known:
+            ends, inferred = known[path]
         else:
-            checker.start_site()
-            found = known[path] = targets.callees(checker, call)
-            if isinstance(path, str) and not checker.places(call.callee, checker.home):
+            ends, inferred = known[path] = _ends_of_call(checker, call)
+            if type(path) is str and not checker.places(call.callee, checker.home):
                 untold.add(path)
         source = sources[site.source]
-        if found:
-            inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
-            ends = [each.target for each in found]
+        if ends:
             links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
         else:
             links.calls.append(CallSite(source, site.name, site.line, site.column, site.arguments, ()))
 
 
-def _link_uses(checker: Checker, uses: list[terms.Use], sources: _Sources, links: Links) -> None:
+def _ends_of_call(checker: Checker, call: terms.Call) -> tuple[list[ids.Target], bool]:
+    """Also whether they are inferred."""
+    checker.start_site()
+    if not (found := targets.callees(checker, call)):
+        return _NO_ENDS
+    inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
+    return [each.target for each in found], inferred
+
+
+def _link_uses(checker: Checker, uses: list[terms.Use], sources: ids.SymbolIds, links: Links) -> None:
     known: dict[_Path | None, list[targets.Found]] = {}
     for use in uses:
         if use.relation == "inherits":
@@ -94,7 +91,7 @@ def _link_uses(checker: Checker, uses: list[terms.Use], sources: _Sources, links
 
 def _is_on_this(term: terms.Term) -> bool:
     """A member of `this` is found by scope and imports alone."""
-    return type(term) is terms.Member and type(term.owner) is terms.This
+    return type(term) is Member and type(term.owner) is terms.This
 
 
 def _module_target(lookup: Lookup, resolved: Resolved) -> ids.Target:
@@ -117,7 +114,7 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
     is_script = isinstance(checker.module(module, checker.home), types.Module)
     for name, line in dependency.names:
         checker.start_site()
-        for each in targets.declarations(checker, terms.Member(module, name)):
+        for each in targets.declarations(checker, Member(module, name)):
             if each.target != whole:
                 links.add(source, each.target, relation, line, each.inferred)
         if dependency.static and is_script and find_export(lookup, resolved.name, name).state == "missing":
@@ -131,7 +128,7 @@ def _link_use(use: terms.Use, source: str, found: list[targets.Found], links: Li
         if target.id == source or (target.shared and use.of_member):
             continue
         # A package is referred to by the name that was imported, not by each property that is read of it.
-        if relation == "references" and target.shared == "external" and type(use.term) is terms.Member:
+        if relation == "references" and target.shared == "external" and type(use.term) is Member:
             continue
         links.add(
             source, target, relation, use.line, inferred and not (use.of_member or _is_on_this(use.term))

@@ -21,6 +21,7 @@ from graphify.model.lookup import Lookup
 _MAX_DEPTH = 120
 _STEPS_PER_SITE = 5000
 _MAX_HOPS = 1000
+_NOT_ASKED = Symbol()
 _ATOMS = {atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJECT)}
 
 
@@ -31,6 +32,7 @@ class Checker:
         self.depth = 0
         self._steps = 0
         self._symbols = symbols
+        self._prelude = prelude.symbols()
         self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
         self._modules: dict[tuple[str, str, bool], Type] = {}
@@ -44,10 +46,7 @@ class Checker:
     def close(self) -> None:
         """Frames and types refer to each other. Taken apart, they are freed without the collector."""
         for frame in self._family:
-            frame.bindings.clear()
-            frame.values.clear()
-            frame.meanings.clear()
-            frame.calls.clear()
+            del frame.bindings, frame.values, frame.meanings, frame.calls
         self._family.clear()
 
     def start_site(self) -> None:
@@ -79,13 +78,12 @@ class Checker:
         if path == self.path:
             return self._symbols.get(key)
         if path == PRELUDE:
-            return prelude.symbols().get(key)
+            return self._prelude.get(key)
         # Terms are told apart by identity, so each entry must be one object for the whole link.
-        try:
-            return self._entries[path, key]
-        except KeyError:
+        symbol = self._entries.get((path, key), _NOT_ASKED)
+        if symbol is _NOT_ASKED:
             symbol = self._entries[path, key] = self.lookup.entry(path, key, SYMBOL)
-            return symbol
+        return symbol
 
     def evaluate(self, term: Term, frame: Frame) -> Type:
         # This is `enter`, spelt out for the hottest path.
@@ -232,11 +230,12 @@ class Checker:
         if len(arguments) != len(generics):
             defaults = [Lazy(self.default_of, (each, inner)) for each in generics[len(arguments) :]]
             arguments = (*arguments[: len(generics)], *defaults)
-        inner.bindings.update(zip(generics, arguments, strict=True))
+        for position, generic in enumerate(generics):
+            inner.bindings[generic] = arguments[position]
         if shape is None:
             return self.evaluate(symbol.meaning, inner)
         instance = Object(shape, inner, arguments)
-        inner.bindings[members.this_key(key)] = types.known(instance)
+        inner.bindings[members.this_key(key)] = Lazy(None, (), instance)
         return instance
 
     def default_of(self, key: str, frame: Frame) -> Type:

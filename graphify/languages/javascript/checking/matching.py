@@ -46,7 +46,7 @@ def _member_names(checker: Checker, typ: Object) -> tuple[str, ...]:
 
 def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _INFERENCE_DEPTH) -> Type:
     """What the hole with this key stands for, when `actual` is given where `pattern` is wanted."""
-    if actual is None or actual is terms.NOTHING or not isinstance(pattern, types.Value):
+    if actual is None or actual is terms.NOTHING or type(pattern) in types.FLAT:
         return None
     if type(pattern) is types.Hole:
         return actual if pattern.key == key else None
@@ -54,7 +54,7 @@ def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _
         return None
     found = None
     for inner_pattern, inner_actual, cost in _pairs(checker, pattern, actual):
-        if isinstance(inner_pattern, types.Value):
+        if type(inner_pattern) not in types.FLAT:
             found = infer(checker, inner_pattern, inner_actual.get(), key, room - cost)
             if found is not None:
                 break
@@ -62,7 +62,7 @@ def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _
     return found
 
 
-def _pairs(checker: Checker, pattern: types.Value, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
+def _pairs(checker: Checker, pattern: Type, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
     """The parts of the pattern, each with the part of the actual type that stands for it, and its cost."""
     if type(pattern) is types.Union:
         # A bare hole takes anything, so it has the last turn.
@@ -89,7 +89,7 @@ def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[t
     elif pattern.frame.path == PRELUDE:
         if pattern.shape.key == "Array":
             yield pattern.arguments[0].get(), Lazy(members.element, (checker, actual)), 1
-    elif pattern.frame.bindings and isinstance(actual, types.Value):
+    elif pattern.frame.bindings and type(actual) not in types.FLAT:
         yield from _signature_pairs(checker, pattern, actual, bool(pattern.shape.constructs))
         for name in _member_names(checker, actual if type(actual) is Object else pattern):
             if members.members(checker, pattern, name):
@@ -138,7 +138,7 @@ def _is_builtin(typ: Type) -> bool:
 
 
 def _category(checker: Checker, typ: Type) -> str:
-    if typ is terms.PRIMITIVE or isinstance(typ, terms.Text | types.Keys):
+    if typ is terms.PRIMITIVE or type(typ) in (terms.Text, types.Keys):
         return "primitive"
     if type(typ) is terms.Atom:
         return typ.kind

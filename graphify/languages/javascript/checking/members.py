@@ -19,45 +19,46 @@ _MAX_FOREIGN_NAME = 200
 
 def members(checker: Checker, typ: Type, name: str) -> list[Place]:
     """The member in each option of the type that has it."""
-    if not isinstance(typ, types.Value) or not checker.enter():
+    if type(typ) in types.FLAT or not checker.enter():
         return []
     if type(typ) is Object:
-        found = _own(checker, typ.frame, f"{typ.shape.key}.{name}", True) or _first(
-            checker, bases(checker, typ), name
-        )
+        key = f"{typ.shape.key}.{name}"
+        if (symbol := checker.symbol(typ.frame.path, key)) is not None:
+            found = [Place(typ.frame, key, symbol, None, True)]
+        else:
+            found = _first(checker, bases(checker, typ), name)
     else:
         found = _members(checker, typ, name)
     checker.depth -= 1
     return found
 
 
-def _members(checker: Checker, typ: types.Value, name: str) -> list[Place]:
-    match typ:
-        case types.Module():
-            return _exported(checker, typ.path, name)
-        case Foreign():
-            return _foreign(typ, name)
-        case types.Class():
-            return _static(checker, typ, name)
-        case types.Statics():
-            return _own(checker, typ.frame, f"{typ.key}:{name}", False)
-        case types.Union():
-            return [place for option in typ.options for place in members(checker, option, name)]
-        case types.Intersection():
-            return _first(checker, list(typ.parts), name)
-        case types.Tuple() if name.isdecimal():
+def _members(checker: Checker, typ: Type, name: str) -> list[Place]:
+    if type(typ) is types.Module:
+        return _exported(checker, typ.path, name)
+    if type(typ) is types.Union:
+        return [place for option in typ.options for place in members(checker, option, name)]
+    if type(typ) is types.Intersection:
+        return _first(checker, list(typ.parts), name)
+    if type(typ) is Foreign:
+        return _foreign(typ, name)
+    if type(typ) is types.Class:
+        return _static(checker, typ, name)
+    if type(typ) is types.Statics:
+        return _own(checker, typ.frame, f"{typ.key}:{name}", False)
+    if type(typ) is types.Tuple:
+        if name.isdecimal():
             return [Place(known=item.get(), inferred=True) for item in typ.items[int(name[:9]) :][:1]]
-        case types.Tuple():
-            return members(checker, checker.instance("Array", Lazy(element, (checker, typ))), name)
-        case types.Mapped():
-            return _mapped(checker, typ, name)
-        case types.Without() if not _is_among(checker, name, typ.names):
-            return members(checker, typ.whole, name)
-        case types.Function() if name == "bind":
-            # The result has the function's type but not its node, since it may take fewer arguments.
-            bound = terms.Function(typ.term.overloads)
-            binder = terms.Function((terms.Overload(variadic=True, returns=bound),))
-            return [Place(known=types.Function(binder, typ.frame), inferred=True)]
+        return members(checker, checker.instance("Array", Lazy(element, (checker, typ))), name)
+    if type(typ) is types.Mapped:
+        return _mapped(checker, typ, name)
+    if type(typ) is types.Without and not _is_among(checker, name, typ.names):
+        return members(checker, typ.whole, name)
+    if type(typ) is types.Function and name == "bind":
+        # The result has the function's type but not its node, since it may take fewer arguments.
+        bound = terms.Function(typ.term.overloads)
+        binder = terms.Function((terms.Overload(variadic=True, returns=bound),))
+        return [Place(known=types.Function(binder, typ.frame), inferred=True)]
     return []
 
 
@@ -92,10 +93,12 @@ def bases(checker: Checker, instance: Object) -> list[Type]:
     if instance.bases is None:
         instance.bases = []
         frame, shape = instance.frame, instance.shape
-        this = frame.bindings.get(this_key(shape.key))
-        found = [checker.evaluate(base, frame) for base in shape.bases]
-        found += [checker.value(place) for place in _own(checker, frame, f"{shape.key}:prototype", True)]
-        instance.bases = [base if this is None else _with_this(base, this) for base in found]
+        prototypes = _own(checker, frame, f"{shape.key}:prototype", True)
+        if shape.bases or prototypes:
+            this = frame.bindings.get(this_key(shape.key))
+            found = [checker.evaluate(base, frame) for base in shape.bases]
+            found += [checker.value(place) for place in prototypes]
+            instance.bases = [base if this is None else _with_this(base, this) for base in found]
     return instance.bases
 
 
@@ -177,7 +180,7 @@ def member_type(checker: Checker, typ: Type, name: str) -> Type:
 
 def indexed(checker: Checker, typ: Type) -> Type:
     """The type of `x[key]` for a key that is not known."""
-    if not isinstance(typ, types.Value) or not checker.enter():
+    if type(typ) in types.FLAT or not checker.enter():
         return None
     found: Type = None
     if type(typ) is types.Union:
@@ -209,7 +212,7 @@ def _builtin(typ: Type) -> str:
 
 def element(checker: Checker, typ: Type) -> Type:
     """What iterating gives."""
-    if not isinstance(typ, types.Value) or not checker.enter():
+    if type(typ) in types.FLAT or not checker.enter():
         return None
     found: Type
     if type(typ) is types.Tuple:
@@ -225,12 +228,14 @@ def element(checker: Checker, typ: Type) -> Type:
 
 
 def awaited(checker: Checker, typ: Type) -> Type:
-    if not isinstance(typ, Object | types.Union) or not checker.enter():
+    if type(typ) not in (Object, types.Union) or not checker.enter():
         return typ
     if type(typ) is types.Union:
         typ = types.union([awaited(checker, option) for option in typ.options])
-    elif promise := next((each for each in (typ, *bases(checker, typ)) if _builtin(each) == "Promise"), None):
-        assert type(promise) is Object
-        typ = awaited(checker, promise.arguments[0].get())
+    else:
+        for promise in (typ, *parts(checker, typ)):
+            if type(promise) is Object and _builtin(promise) == "Promise":
+                typ = awaited(checker, promise.arguments[0].get())
+                break
     checker.depth -= 1
     return typ

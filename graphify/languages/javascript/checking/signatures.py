@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 def signatures(checker: Checker, typ: Type, constructs: bool = False) -> list[Signature]:
     """The ways to call a type. For a union, those of its first option that has any."""
-    if not isinstance(typ, types.Value) or not checker.enter():
+    if type(typ) is Object and typ.calls is not None and not constructs:
+        return typ.calls
+    if type(typ) in types.FLAT or not checker.enter():
         return []
     found: list[Signature] = []
     if type(typ) is types.Function:
@@ -34,6 +36,9 @@ def signatures(checker: Checker, typ: Type, constructs: bool = False) -> list[Si
             found = [Signature(overload, typ.frame) for overload in own]
         for part in members.parts(checker, typ):
             found += signatures(checker, part, constructs)
+        # An object with bases may be asked while they are still being worked out.
+        if type(typ) is Object and not (constructs or typ.shape.bases):
+            typ.calls = found
     checker.depth -= 1
     return found
 
@@ -86,7 +91,7 @@ def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
     if found is None:
         found = frame.calls[key] = []
         symbol = checker.symbol(frame.path, key)
-        if symbol is not None and isinstance(call := symbol.value, Call):
+        if symbol is not None and type(call := symbol.value) is Call:
             for option in types.options_of(checker.cached(call.callee, frame)):
                 if (signature := _meant(checker, option, call, frame)) is not None:
                     found.append(signature)

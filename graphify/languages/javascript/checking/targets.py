@@ -1,5 +1,7 @@
 """From what a term names to the nodes that an edge should end at."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from graphify.languages.javascript import terms
@@ -17,6 +19,7 @@ class Found(Struct, frozen=True, gc=False):
     inferred: bool
 
 
+@lru_cache(maxsize=8192)
 def _node(path: str, name: str) -> Target:
     return Target(symbol_id(path, "" if name == terms.WHOLE_FILE else name))
 
@@ -60,6 +63,8 @@ def declarations(checker: Checker, term: Term) -> list[Found]:
         return []
     if len(places) == 1 and (target := _plain_target(places[0])) is not None:
         return [Found(target, places[0].inferred)]
+    if len(places) == 1 and _names_nothing(places[0]):
+        return []
     found = []
     for chain in _chains(checker, places):
         inferred = False
@@ -98,6 +103,13 @@ def _plain_target(place: Place) -> Target | None:
     if symbol is None or symbol.role != terms.PLAIN or type(symbol.value) is terms.Class:
         return None
     return None if place.known is not None else target_of(place)
+
+
+def _names_nothing(place: Place) -> bool:
+    """As a parameter or a property with no node does."""
+    symbol = place.symbol
+    is_own = symbol is not None and symbol.role in (terms.PLAIN, terms.VARYING)
+    return is_own and place.known is None and target_of(place) is None
 
 
 def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:

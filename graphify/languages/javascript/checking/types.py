@@ -65,6 +65,7 @@ class Object(Value):
     frame: Frame
     arguments: tuple[Lazy, ...] = ()
     bases: list[Type] | None = None
+    calls: list[Signature] | None = None
 
 
 @final
@@ -142,6 +143,8 @@ class Hole(Value):
 
 
 Type: TypeAlias = Value | Atom | Text | None
+# The classes of the types that are no `Value`. `isinstance` is slow for classes with a metaclass.
+FLAT = frozenset({Atom, Text, type(None)})
 
 
 @final
@@ -163,7 +166,13 @@ def options_of(typ: Type) -> tuple[Type, ...]:
 def union(types: list[Type]) -> Type:
     if len(types) == 1 and type(types[0]) is not Union:
         return types[0]
-    found = {option: None for typ in types for option in options_of(typ) if option is not terms.NOTHING}
+    found: dict[Type, None] = {}
+    for typ in types:
+        if type(typ) is Union:
+            found |= dict.fromkeys(typ.options)
+        else:
+            found[typ] = None
+    found.pop(terms.NOTHING, None)
     if len(found) > _MAX_UNION:
         return terms.PRIMITIVE if all(isinstance(option, Atom | Text) for option in found) else None
     if len(found) > 1:

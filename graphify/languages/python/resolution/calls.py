@@ -29,6 +29,7 @@ from graphify.model.links import Arguments
 from graphify.model.lookup import Lookup
 
 _NO_ARGUMENTS = Call(None)
+_REACHED_AS_THEY_ARE = frozenset((Function, External, Missing))
 
 
 class _Overload(Struct, frozen=True, gc=False):
@@ -40,7 +41,7 @@ class _Overload(Struct, frozen=True, gc=False):
 
 def reached(lookup: Lookup, callee: Value) -> Values:
     """The definitions that run when a value is called: for a class, itself and its constructors."""
-    if isinstance(callee, (Function, External, Missing)):
+    if type(callee) in _REACHED_AS_THEY_ARE:
         return (callee,)
     if type(callee) is Class:
         return lookup.memo(_constructors, callee, fallback=())

@@ -10,7 +10,7 @@ from graphify.languages.python.resolution.references import Reference, Reference
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, External
 from graphify.languages.python.terms import Call, Subscript
-from graphify.model.ids import file_id
+from graphify.model.ids import SymbolIds
 from graphify.model.links import Fault, Links
 from graphify.model.lookup import Lookup
 
@@ -35,7 +35,7 @@ class _Linker:
         self._body = body
         self._links = links
         self._references = References(frame, body)
-        self._file = file_id(frame.path)
+        self._ids = SymbolIds(frame.path)
 
     def run(self) -> None:
         for heir in self._body.heirs:
@@ -45,14 +45,11 @@ class _Linker:
         for use in self._body.uses:
             reference = self._references.use(use.term, use.assigns)
             if reference.mentions:
-                self._note(reference, self._id(use.source), use)
+                self._note(reference, self._ids[use.source], use)
         for request in self._body.requests:
             function = fixtures.find(self._frame.lookup, self._frame.path, request.fixture)
             if function and (end := target(function)):
-                self._links.add(self._id(request.source), end, "references", request.line, inferred=True)
-
-    def _id(self, name: str) -> str:
-        return f"{self._file}::{name}" if name else self._file
+                self._links.add(self._ids[request.source], end, "references", request.line, inferred=True)
 
     def _note(self, reference: Reference, source: str, place: Use | Site | Heir) -> None:
         for end, inferred in reference.mentions:
@@ -64,7 +61,7 @@ class _Linker:
     def _call(self, site: Site) -> None:
         call = self._body.slots[site.slot]
         assert type(call) is Call
-        reference, source = self._references.call(call.callee), self._id(site.source)
+        reference, source = self._references.call(call.callee), self._ids[site.source]
         if reference.mentions or reference.undefined:
             self._note(reference, source, site)
         arguments = None if reference.is_partial else call.arguments
@@ -80,7 +77,7 @@ class _Linker:
         )
 
     def _heir(self, heir: Heir) -> None:
-        own, source = Class(self._frame.path, heir.name), self._id(heir.name)
+        own, source = Class(self._frame.path, heir.name), self._ids[heir.name]
         opened = [self._body.slots[base] if type(base) is int else base for base in heir.bases]
         for term in [inner for base in opened for inner in members.written_bases(base)]:
             reference, bases = self._references.base(term.owner if type(term) is Subscript else term)

@@ -24,6 +24,7 @@ from graphify.languages.python.terms import Attribute, Call, Name, Term
 from graphify.model.lookup import Lookup
 
 _UNKNOWN_BASE = Foreign("")
+_ONLY_OBJECT = (External("builtins.object"),)
 _EMPTY_LIST = container("list")
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 # Outside bases that add no constructor.
@@ -64,7 +65,7 @@ def direct_bases(lookup: Lookup, of: Class) -> Values:
     groups = []
     for term in [inner for base in entry.bases for inner in written_bases(base)]:
         found = frame.values(term)
-        if found != (External("builtins.object"),):
+        if found != _ONLY_OBJECT:
             groups.append(forms.instances(found) or (_UNKNOWN_BASE,))
     return union(groups)
 
@@ -153,7 +154,7 @@ def attribute(lookup: Lookup, owner: Value, name: str) -> Values:
 
 
 def _of_class(lookup: Lookup, owner: Instance | Class, name: str) -> Values:
-    of = owner.of if isinstance(owner, Instance) else owner
+    of = owner.of if type(owner) is Instance else owner
     if found := member(lookup, of, name):
         return _bind(found, owner)
     if name == "__class__":

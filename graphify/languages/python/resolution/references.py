@@ -123,19 +123,16 @@ class References:
 
     def _reach(self, symbols: Values, callees: Values, reference: Reference) -> None:
         # The functions in another file's table have their references from that table.
-        here, lookup = ("", self._frame.path), self._frame.lookup
-        reached = union(
-            [
-                calls.reached(lookup, one)
-                for one in callees
-                if type(one) is not Function or one.listed_in in here
-            ]
-        )
+        here, groups = ("", self._frame.path), []
+        for one in callees:
+            if type(one) is not Function or one.listed_in in here:
+                groups.append(calls.reached(self._frame.lookup, one))
+            reference.is_partial |= type(one) is Partial
+        reached = groups[0] if len(groups) == 1 else union(groups)
         for one in reached:
             if not is_builtin(one) and (end := target(one)) and end not in reference.targets:
                 reference.targets.append(end)
                 reference.bound |= type(one) is Function and one.receiver is not None
-        reference.is_partial = Partial in map(type, callees)
         if callees == symbols:
             return
         holders = tuple([symbol for symbol in symbols if symbol not in callees])

@@ -1,5 +1,7 @@
 """Where an edge to a value ends."""
 
+from functools import lru_cache
+
 from graphify.languages.python.resolution.values import (
     Class,
     External,
@@ -12,9 +14,10 @@ from graphify.languages.python.resolution.values import (
 from graphify.model.ids import Target, external, file_id, placeholder, symbol_id
 
 
+@lru_cache(maxsize=8192)
 def target(value: Value) -> Target | None:
     """None for what has no node: an instance, a field, a namespace package."""
-    if isinstance(value, (Function, Class)) or (type(value) is Variable and value.has_node):
+    if type(value) is Function or type(value) is Class or (type(value) is Variable and value.has_node):
         return Target(symbol_id(value.path, value.name))
     if type(value) is External:
         return external("python", value.name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import final
 
 from msgspec import Struct
 
@@ -43,6 +44,7 @@ class Missing(Value, frozen=True):
     name: str = ""
 
 
+@final
 class Class(Value, frozen=True):
     path: str
     name: str
@@ -68,6 +70,7 @@ class Variable(Value, frozen=True):
     receiver: Value | None = None
 
 
+@final
 class Instance(Value, frozen=True):
     of: Class
     # What each type parameter of the class stands for.
@@ -168,10 +171,10 @@ def _nesting(values: Values) -> int:
     for value in values:
         if type(value) is Container or type(value) is Instance:
             deepest = max(deepest, value.nesting)
-        elif isinstance(value, (Function, Variable)) and value.receiver is not None:
+        elif (type(value) is Function or type(value) is Variable) and value.receiver is not None:
             deepest = max(deepest, _nesting((value.receiver,)))
-        elif isinstance(value, Alias):
+        elif type(value) is Alias:
             deepest = max(deepest, _nesting(value.instances))
-        elif isinstance(value, Operation):
+        elif type(value) is Operation:
             deepest = max(deepest, _nesting((value.subject,)))
     return deepest + 1
