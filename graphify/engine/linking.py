@@ -3,7 +3,6 @@
 import gc
 import os
 import select
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -26,7 +25,6 @@ _FILES_PER_PROCESS = 60
 # Every process works out the answers that all files share for itself, which limits what more can gain.
 _MOST_PROCESSES = 8
 _FILES_PER_COLLECTION = 100
-_PIPE_BYTES = 1 << 20
 
 
 def link_all(
@@ -66,9 +64,9 @@ def _link_in_children(
         os.close(offer)
         answering: dict[BinaryIO, BinaryIO] = {}
         for _ in range(count):
-            (ours, results), (answers, answer) = _roomy_pipe(), os.pipe()
+            (ours, results), (answers, answer) = processes.roomy_pipe(), os.pipe()
             pipe: BinaryIO = stack.enter_context(open(ours, "rb", buffering=0))
-            answering[pipe] = stack.enter_context(open(answer, "wb", buffering=0))
+            answering[pipe] = stack.enter_context(open(answer, "wb"))
             work = partial(_serve, sources, blocks, lookup, shelf, offers, results, answers)
             children.append(processes.fork(work, (offers, results, answers)))
             os.close(results)
@@ -98,17 +96,6 @@ def _blocks(files: int, children: int) -> list[range]:
     return blocks
 
 
-def _roomy_pipe() -> tuple[int, int]:
-    """So that a child links on while the parent writes to the store."""
-    ends = os.pipe()
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(ends[1], fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    return ends
-
-
 def _serve(
     sources: Sources,
     blocks: list[range],
@@ -127,8 +114,8 @@ def _serve(
 
     shelf.ask, lookup.shelf = ask, shelf
     gc.freeze()
-    with open(results, "wb", buffering=0) as sent, open(answers, "rb") as received:
+    with open(results, "wb", processes.PIPE_BYTES // 4) as sent, open(answers, "rb") as received:
         taken = iter(partial(os.read, offers, 1), b"")
         for number, index in enumerate((index for block in taken for index in blocks[block[0]]), 1):
-            processes.send(sent, (index, link(*sources[index], lookup)))
+            processes.send(sent, (index, link(*sources[index], lookup)), flush=False)
             _collect_now_and_then(number)

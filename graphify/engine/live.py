@@ -4,21 +4,25 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
+from operator import countOf
 from typing import NamedTuple
 
+from graphify.engine.digest import code_digest
 from graphify.engine.extraction import Extraction, no_progress
 from graphify.engine.known import Known
 from graphify.engine.pool import Pool
-from graphify.engine.reconcile import reconcile
+from graphify.engine.reconcile import Reconciled, reconcile
 from graphify.model.errors import WriteError
-from graphify.model.records import Progress, Summary
+from graphify.model.records import LISTED, Progress, Summary
 from graphify.model.settings import Settings
+from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
+from graphify.sources.settled import Settled
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
-from graphify.store.database import DamagedStore, damage_reported, discard
+from graphify.store.database import DamagedStore, Store, damage_reported, discard
 from graphify.store.lock import WRITER_LOCK, Lock
 from graphify.store.publish import publish, read_header
 from graphify.store.writable import WritableStore
@@ -59,6 +63,7 @@ def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summ
             try:
                 return _run(root, request, pool, lock)
             except DamagedStore as damage:
+                pool.rest()
                 discard(os.path.join(root.output, folder.DATABASE))
                 summary = _run(root, request._replace(full=True), pool, lock)
                 notice = f"{folder.DATABASE} {damage.cause}; built it again"
@@ -72,28 +77,19 @@ def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summ
 
 def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     started = time.monotonic()
-    # Before the files, so that a commit made during the run leaves the graph behind it, not falsely at it.
-    head = root.head()
-    settings = load_settings(root.path)
+    with background(root.head) as read_head:
+        settings = load_settings(root.path)
+        code_digest()
+        # Before the files: a commit made during the run leaves the graph behind it, not falsely at it.
+        head = read_head()
     cache = open_cache(root, settings) if request.use_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
     last_generation = _last_generation(root)
     with damage_reported(), WritableStore(root.output) as store:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
-        source = WorkingTree(root, settings, lock.file_system_time)
-        stamps = source.stamps(request.paths) if request.trust_paths else {}
-        done = reconcile(
-            source,
-            store,
-            settings,
-            extraction,
-            suspect=frozenset(request.paths),
-            trusted=stamps if stamps.keys() == set(request.paths) else None,
-            full=request.full,
-            least_generation=last_generation,
-            known=request.known,
-        )
+        done = _reconcile(root, request, lock, store, settings, extraction, last_generation)
+        pool.dismiss()
         store.show()
         state = store.state()
         summary = Summary(
@@ -102,7 +98,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             cached=extraction.cached,
             relinked=done.relinked,
             removed=done.removed,
-            files=sum(file.status != "listed" for file in done.files.values()),
+            files=len(done.files) - countOf(done.files.values(), LISTED),
             nodes=state.nodes,
             edges=state.edges,
             changed=done.changed,
@@ -114,6 +110,38 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         )
         notices += publish(root.output, store, done.files, settings, summary, request.trigger)
     return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
+
+
+def _reconcile(
+    root: Root,
+    request: Request,
+    lock: Lock,
+    store: Store,
+    settings: Settings,
+    extraction: Extraction,
+    last_generation: int,
+) -> Reconciled:
+    settled_file = os.path.join(root.output, folder.SETTLED)
+    if request.full:
+        folder.remove(settled_file)
+    settled = Settled(root, lambda: folder.read(settled_file), lock.file_system_time)
+    source = WorkingTree(root, settings, lock.file_system_time, settled)
+    stamps = source.stamps(request.paths) if request.trust_paths else {}
+    done = reconcile(
+        source,
+        store,
+        settings,
+        extraction,
+        suspect=frozenset(request.paths),
+        trusted=stamps if stamps.keys() == set(request.paths) else None,
+        full=request.full,
+        least_generation=last_generation,
+        known=request.known,
+    )
+    # Only updates gain by it, and many a full build is never followed by one.
+    if not done.full and (record := settled.to_save(len(done.files))):
+        folder.replace(settled_file, [record])
+    return done
 
 
 def _last_generation(root: Root) -> int:

@@ -60,6 +60,11 @@ class Pool:
                 self.close()
                 raise
 
+    def dismiss(self) -> None:
+        """Tells the workers that `rest` will end to go now, so that it need not wait for them."""
+        for worker in self._workers[self._host == "watcher" :]:
+            worker.kill()
+
     def rest(self) -> None:
         """Ends the workers that are not to be kept between updates."""
         self.close(keep=self._host == "watcher")

@@ -2,23 +2,36 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import BinaryIO
 
 from msgspec import msgpack
 
+PIPE_BYTES = 1 << 20
+
 _ENCODER = msgpack.Encoder()
 
 
-def send(pipe: BinaryIO, message: object) -> None:
+def roomy_pipe() -> tuple[int, int]:
+    """So that a child works on while its parent is busy with the store."""
+    ends = os.pipe()
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(ends[1], fcntl.F_SETPIPE_SZ, PIPE_BYTES)
+    return ends
+
+
+def send(pipe: BinaryIO, message: object, flush: bool = True) -> None:
     data = bytearray(8)
     _ENCODER.encode_into(message, data, 8)
     data[:8] = (len(data) - 8).to_bytes(8, "big")
-    rest = memoryview(data)
-    while rest:
-        rest = rest[pipe.write(rest) :]
-    pipe.flush()
+    pipe.write(data)
+    if flush:
+        pipe.flush()
 
 
 def receive(pipe: BinaryIO) -> bytes | None:

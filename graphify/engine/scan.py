@@ -28,9 +28,11 @@ def scan(
     suspect: Container[str] = (),
 ) -> Changes:
     """Stamps say which files to read, and hashes which have changed. A `suspect` file is read regardless."""
-    changes = Changes(listing, [], [path for path in stored if path not in listing], {}, {})
+    changes = Changes(listing, [], [], {}, {})
     for path, stamp in listing.items():
         known = stored.get(path)
+        if known is LISTED:
+            continue
         if known is None:
             changes.added.append(path)
             known = LISTED
@@ -46,6 +48,8 @@ def scan(
             changes.edited[path] = content
         elif content.record.stamp != known.stamp:
             changes.restamped[path] = content.record.stamp
+    if len(listing) - len(changes.added) != len(stored):
+        changes.removed.extend(path for path in stored if path not in listing)
     return changes
 
 

@@ -1,6 +1,7 @@
 """The visible paths as folders and files."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -8,23 +9,28 @@ from graphify.languages.registry import format_of
 from graphify.model import paths
 from graphify.model.settings import Extensions
 
-# An index of all names costs about as much as this many searches for one.
-_SEARCHES_PER_INDEX = 24
-
 
 class Tree:
     def __init__(self, files: Collection[str], extensions: Extensions = ()) -> None:
         self.extensions = extensions
         self._files = files
-        self._names_asked = 0
 
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self._files)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        return _index_by_name(self._files)
+    def _folders_by_name(self) -> dict[str, list[str]]:
+        """The folders that hold a file or a folder of each name."""
+        index: defaultdict[str, list[str]] = defaultdict(list)
+        pending, seen = list(self._files), {""}
+        for path in pending:
+            folder, _, name = path.rpartition("/")
+            index[name].append(folder)
+            if folder not in seen:
+                seen.add(folder)
+                pending.append(folder)
+        return index
 
     def _span(self, folder: str) -> range:
         """Where the files below a folder are among the sorted ones. `0` is the character after `/`."""
@@ -54,25 +60,7 @@ class Tree:
         return tuple([path for path in direct if paths.suffix(path) == suffix])
 
     def named(self, name: str) -> tuple[str, ...]:
-        self._names_asked += 1
-        if self._names_asked > _SEARCHES_PER_INDEX:
-            return tuple(sorted(self._by_name.get(name, ())))
-        # Each path is cut after the last part that holds the name, so that few are left to index.
-        holding = [path for path in self._files if name in path]
-        near = {path[: path.find("/", path.rfind(name)) + 1] or path for path in holding}
-        return tuple(sorted(_index_by_name(near).get(name, ()))) if name else ()
-
-
-def _index_by_name(files: Collection[str]) -> dict[str, list[str]]:
-    """The files, and the folders above them."""
-    found = set(files)
-    level = found
-    while level := {path.rpartition("/")[0] for path in level} - found - {""}:
-        found |= level
-    index: dict[str, list[str]] = {}
-    for path in found:
-        index.setdefault(path.rpartition("/")[2], []).append(path)
-    return index
+        return tuple(sorted({paths.child(folder, name) for folder in self._folders_by_name.get(name, ())}))
 
 
 def source_language(path: str, extensions: Extensions) -> str | None:

@@ -96,7 +96,7 @@ class ForkedWorker(Worker):
     """A copy of this process: starts at once, but is safe only on Linux and with no other thread."""
 
     def __init__(self) -> None:
-        (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
+        (their_requests, requests), (replies, their_replies) = processes.roomy_pipe(), processes.roomy_pipe()
         self._child = processes.fork(
             lambda: extract.serve(os.fdopen(their_requests, "rb"), os.fdopen(their_replies, "wb")),
             (their_requests, their_replies),

@@ -1,7 +1,7 @@
 """A commit as a source. It lists and reads what a clean checkout of the commit would."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Self
 
 from graphify.model.errors import GraphifyError
@@ -54,7 +54,7 @@ class Commit:
         self._opened: list[Objects] = []
         self._entries: dict[str, tuple[Objects, Entry]] = {}
 
-    def listing(self, expected: Iterable[str] = ()) -> dict[str, bytes]:
+    def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
         found = {}
         pending = self._enter(Objects(self._repository.top), self._commit, self._repository.prefix, "")
         while pending:

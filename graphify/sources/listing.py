@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from graphify.model import paths
 from graphify.sources.git import ask, git
@@ -11,6 +11,7 @@ from graphify.sources.root import Root
 
 # Opening a FIFO must not wait for a writer, nor a link be followed.
 READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK", "O_NOFOLLOW"))
+_GLOB_ESCAPES = {ord(special): "\\" + special for special in "\\*?["}
 
 
 class Folder:
@@ -21,6 +22,10 @@ class Folder:
 
     def locate(self, path: str) -> bytes:
         return self._start + path.encode("utf-8", "surrogateescape")
+
+    def locate_all(self, listed: str) -> list[bytes]:
+        """Of paths with a NUL between each two."""
+        return self.locate(listed).replace(b"\0", b"\0" + self._start).split(b"\0")
 
     def read(self, path: str) -> bytes | None:
         """A small control file. None unless it is a regular file that can be read."""
@@ -43,15 +48,23 @@ class Folder:
         return os.path.isfile(marker) or os.path.isfile(marker + b"/HEAD")
 
 
-def candidates(root: Root) -> list[str]:
-    """Paths that may be visible. Some may be absent, and a nested repository is one path."""
+def candidates(root: Root, skipped: Iterable[str] = ()) -> list[str]:
+    """Paths that may be visible. Some may be absent, and a nested repository is one path.
+
+    In the `skipped` folders, git looks for no untracked file.
+    """
     if root.repository:
-        return repository_candidates(root.path)
+        from_top = [
+            paths.child(root.repository.prefix, folder).translate(_GLOB_ESCAPES) for folder in skipped
+        ]
+        return repository_candidates(root.path, *(paths.encode(f"--exclude=/{each}/") for each in from_top))
     return list(_walk(Folder(root.path)))
 
 
-def repository_candidates(folder: str) -> list[str]:
-    listed = paths.decode(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+def repository_candidates(folder: str, *options: bytes) -> list[str]:
+    listed = paths.decode(
+        git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *options)
+    )
     return listed.replace("/\0", "\0").split("\0")[:-1]
 
 

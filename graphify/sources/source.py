@@ -1,6 +1,6 @@
 """What the reconciler reads from: the working tree, or a commit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
 from graphify.model.records import FileRecord
@@ -14,8 +14,8 @@ class Content(NamedTuple):
 
 
 class Source(Protocol):
-    def listing(self, expected: Iterable[str] = ()) -> dict[str, bytes]:
-        """Every visible path, with its stamp. The `expected` paths are only a hint, to get it sooner."""
+    def listing(self, stored: Mapping[str, FileRecord]) -> dict[str, bytes]:
+        """Every visible path, with its stamp. That of a path with no `stored` stamp may be left empty."""
 
     def examine(self, path: str, stamp: bytes) -> Content:
         """The hash of a listed file, or why it is not to be parsed."""

@@ -3,7 +3,7 @@
 import os
 import stat
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
@@ -11,6 +11,7 @@ from graphify.sources.background import background
 from graphify.sources.ignore import drop_ignored
 from graphify.sources.listing import READ_FLAGS, Folder, candidates, repository_candidates
 from graphify.sources.root import Root
+from graphify.sources.settled import Settled, split
 from graphify.sources.source import Content, content_hash, symbolic_link, too_large
 
 _STAMP = struct.Struct("<qQQQ")
@@ -23,20 +24,24 @@ def stamp_of(status: os.stat_result) -> bytes:
 
 
 class WorkingTree:
-    def __init__(self, root: Root, settings: Settings, clock: Callable[[], int] = lambda: 0) -> None:
+    def __init__(
+        self,
+        root: Root,
+        settings: Settings,
+        clock: Callable[[], int] = lambda: 0,
+        settled: Settled | None = None,
+    ) -> None:
         """`clock` gives the time, in nanoseconds, that the file system would put on a file written now."""
         self._root = root
         self._settings = settings
         self._folder = Folder(root.path)
         self._clock = clock
+        self._settled = settled
         self._started: int | None = None
         self._real_folders = {"": True}
 
-    def listing(self, expected: Iterable[str] = ()) -> dict[str, bytes]:
-        with background(lambda: candidates(self._root)) as listed:
-            # Git's walk and ours take about as long as each other, so they run side by side.
-            ahead = self.stamps(expected)
-            pending = listed()
+    def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
+        pending, ahead = self._candidates(stored or {})
         found: dict[str, bytes] = {}
         while pending:
             visible = drop_ignored(pending, self._folder.read)
@@ -49,6 +54,22 @@ class WorkingTree:
                 for path in repository_candidates(os.fsdecode(self._folder.locate(folder)))
             ]
         return found
+
+    def _candidates(self, stored: Mapping[str, FileRecord]) -> tuple[list[str], dict[str, bytes]]:
+        """Also the stamps of the paths that are known by then to be files."""
+        settled = self._settled
+        skipped = list(filter(self._is_real_folder, settled.unchanged())) if settled else []
+        with background(lambda: candidates(self._root, skipped)) as result:
+            # Git's walk and ours take about as long as each other, so they run side by side.
+            inside, outside = split(sorted(stored), skipped)
+            ahead = self.stamps(outside + [path for path in inside if stored[path].stamp])
+            listed = result()
+        if not (settled and skipped):
+            return listed, ahead
+        listed.sort()
+        if not settled.agrees_with(listed):
+            return candidates(self._root), ahead
+        return listed, dict.fromkeys(split(listed, skipped)[0], b"") | ahead
 
     def stamps(self, listed: Iterable[str]) -> dict[str, bytes]:
         """The stamps of those of the paths that are files now."""

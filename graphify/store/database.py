@@ -135,17 +135,18 @@ class Store:
 
     def files(self) -> dict[str, FileRecord]:
         """Every visible path, as of the last update."""
+        # One row for all the paths costs a third of one for each. No path holds two slashes in a row.
+        query = "SELECT CAST(group_concat(path, '//') AS BLOB) FROM (SELECT path FROM files ORDER BY path)"
+        (listed,) = self.connection.execute(query).fetchone()
+        files = dict.fromkeys(paths.decode(listed).split("//") if listed else (), LISTED)
         query = "SELECT path, stamp, hash, status, reason FROM files WHERE status != 'listed'"
-        read = {row[0]: FileRecord._make(row[1:]) for row in self.connection.execute(query)}
-        return {
-            path.decode("utf-8", "surrogateescape"): read.get(path, LISTED)
-            for (path,) in self.connection.execute("SELECT path FROM files ORDER BY path")
-        }
+        for row in self.connection.execute(query).fetchall():
+            files[row[0].decode("utf-8", "surrogateescape")] = FileRecord._make(row[1:])
+        return files
 
     def problems(self) -> list[Problem]:
         rows = self.connection.execute(
-            "SELECT path, status, reason, link_failure FROM files "
-            "WHERE reason != '' OR link_failure != '' ORDER BY path"
+            f"SELECT path, status, reason, link_failure FROM files WHERE {schema.HAS_PROBLEM} ORDER BY path"
         )
         return [
             Problem(paths.decode(path), "crashed" if failure else status, failure or reason)

@@ -1,6 +1,6 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 3
+VERSION = 4
 
 # Each holds one blob for each file, with its checksum.
 _INDEX_TABLES = ("mentions", "unresolved", "names")
@@ -23,10 +23,13 @@ TABLES = {
     "shared_uses": "(file INTEGER, id TEXT, kind TEXT, PRIMARY KEY (file, id, kind)) WITHOUT ROWID",
 }
 
+HAS_PROBLEM = "(reason || link_failure) != ''"
+
 STATEMENTS = (
     *(f"DROP TABLE IF EXISTS {name}" for name in TABLES),
     *(f"CREATE TABLE {name} {columns}" for name, columns in TABLES.items()),
     "CREATE INDEX declarers_by_file ON declarers (file)",
+    f"CREATE INDEX problems ON files (path) WHERE {HAS_PROBLEM}",
     f"PRAGMA user_version = {VERSION}",
 )
 

@@ -9,6 +9,7 @@ import pytest
 
 import graphify
 from graphify.engine import languages
+from graphify.engine.rota import Rota
 from tests.scenario import Project
 
 # Every Python process that a test starts gets an extractor that dies on one marker, and raises on another.
@@ -92,6 +93,53 @@ def test_workers_seeds_locales_and_folders_give_the_same_bytes(tmp_path):
         built.add((project.output / "graph.json").read_bytes())
     project.check()
     assert len(built) == 1
+
+
+def packages(count):
+    """Enough files to be linked in several processes, each with configuration that is read on demand."""
+    files = {"base.json": '{"compilerOptions": {"paths": {"@lib": ["./lib.ts"]}}}'}
+    for n in range(count):
+        files[f"p{n}/tsconfig.json"] = '{"extends": "./own.json"}'
+        files[f"p{n}/own.json"] = '{"extends": "../base.json"}'
+        files[f"p{n}/use.ts"] = "import {f} from '@lib';\nf();\n"
+    return {**files, "lib.ts": "export function f() {}\n"}
+
+
+def test_linking_processes_get_the_files_that_are_read_on_demand(project):
+    project.put(packages(130))
+    assert project.json("rebuild", "--workers", "2")["relinked"] == 131
+    project.check()
+    assert len(project.edges("calls")) == 130
+    project.put({"p7/own.json": "{}"})
+    assert project.update().relinked == 1
+
+
+def test_the_files_of_a_linking_process_that_dies_are_linked_by_its_parent(project, tmp_path):
+    dying = f"""
+import os
+from graphify.engine import linking
+
+def link(path, *rest, real=linking.link, parent=os.getpid()):
+    if path == "p50/use.ts" and os.getpid() != parent:
+        os.mkdir({str(tmp_path / "died")!r})
+        os._exit(1)
+    return real(path, *rest)
+
+linking.link = link
+"""
+    Project(tmp_path / "site").put({"sitecustomize.py": dying})
+    project.put(packages(130))
+    project.run("rebuild", "--workers", "2", env={**os.environ, "PYTHONPATH": str(tmp_path / "site")})
+    project.check()
+    assert (tmp_path / "died").exists() == (sys.platform == "linux")
+
+
+def test_each_file_goes_to_one_worker_and_rare_kinds_stay_together():
+    jobs = [("python", b"x" * 30_000)] * 20 + [("markdown", b"#")] * 3 + [("python", b"execute")] * 2
+    rota = Rota([*jobs, ("python", b"x" * 900_000)])
+    first, second = rota.requests(0), rota.requests(1)
+    assert [next(second), next(first), next(first), next(second)] == [(25,), (23, 24), (20, 21, 22), (0, 1)]
+    assert sorted(index for request in (*first, *second) for index in request) == list(range(2, 20))
 
 
 def test_scanned_code_is_never_imported(project):
