@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from typing import Any
 
 from tree_sitter import Language, Node, Parser, Tree
 
@@ -11,6 +12,8 @@ from graphify.model.facts import Skip
 from graphify.model.settings import Limits
 
 _ERROR_KIND = 0xFFFF
+_FEW_CHILDREN = 4
+_INDEXES = [tuple(range(count)) for count in range(_FEW_CHILDREN + 1)]
 
 
 def grammar(package: str, function: str = "language") -> Language:
@@ -50,6 +53,14 @@ def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
         # A subtree cannot be deeper than it has nodes, which rules out nearly all of them unseen.
         pending += [(child, room - 1) for child in node.children if child.descendant_count > room]
     return tree
+
+
+def named_children(node: Node, count: int) -> list[Node]:
+    """`count` is their number. `Node.named_children` makes, and keeps, a node of each token too."""
+    if count > _FEW_CHILDREN:
+        return node.named_children
+    found: list[Any] = [*map(node.named_child, _INDEXES[count])]
+    return found
 
 
 def diagnostic(root: Node) -> str:

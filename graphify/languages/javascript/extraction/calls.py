@@ -11,7 +11,6 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
-    named_children,
     string_value,
 )
 from graphify.languages.javascript.terms import (
@@ -25,6 +24,7 @@ from graphify.languages.javascript.terms import (
     Symbol,
     Term,
 )
+from graphify.languages.syntax import named_children
 from graphify.model.links import Arguments, Relation
 
 _LITERALS = frozenset({"string", "number", "true", "false"})

@@ -9,10 +9,10 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
-    named_children,
     string_value,
 )
 from graphify.languages.javascript.terms import Derived, Term
+from graphify.languages.syntax import named_children
 
 _MAX_TUPLE = 8
 _MAX_ELEMENT_KINDS = 16

@@ -12,10 +12,10 @@ from graphify.languages.javascript.extraction.walker import (
     children,
     first,
     member_of,
-    named_children,
     property_name,
 )
 from graphify.languages.javascript.terms import Member, Ref, Shape, Symbol, Term
+from graphify.languages.syntax import named_children
 from graphify.model.facts import DefinitionKind
 
 _NAMES = frozenset({Ref, Member, terms.Import})

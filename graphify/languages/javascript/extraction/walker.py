@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 from tree_sitter import Node
@@ -23,6 +23,7 @@ from graphify.languages.javascript.terms import (
     Term,
     Use,
 )
+from graphify.languages.syntax import named_children
 from graphify.model.facts import Definition, DefinitionKind
 from graphify.model.links import Relation
 
@@ -32,8 +33,6 @@ Handler = Callable[["Walker", Node, Term], Term]
 _MAX_TERM_DEPTH = 100
 _MAX_CONTEXT = 40
 _IMPORTED = "@"
-_FEW_CHILDREN = 4
-_INDEXES = [tuple(range(count)) for count in range(_FEW_CHILDREN + 1)]
 
 
 class Scope:
@@ -355,14 +354,6 @@ class Walker:
         elif label:
             self.prefix = f"{self.prefix}{label}."
         return _Inside(self, outer)
-
-
-def named_children(node: Node, count: int) -> list[Node]:
-    """`count` is their number. `Node.named_children` makes, and keeps, a node of each token too."""
-    if count > _FEW_CHILDREN:
-        return node.named_children
-    found: list[Any] = [*map(node.named_child, _INDEXES[count])]
-    return found
 
 
 def children(node: Node | None) -> list[Node]:

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from graphify.languages.python.extraction import nodes
 from graphify.languages.python.extraction.documented import type_comment
 from graphify.languages.python.extraction.expressions import Expressions
-from graphify.languages.python.extraction.nodes import parts, text
+from graphify.languages.python.extraction.nodes import KINDS, RIGHT, TYPE, parts, text
 from graphify.languages.python.records import Import
 from graphify.languages.python.terms import (
     Assigned,
@@ -38,8 +38,8 @@ class Bindings(Expressions):
 
     def assignment(self, node: Node) -> None:
         targets = [node.children[0]]
-        written, right = node.child_by_field_name("type"), node.child_by_field_name("right")
-        while right is not None and right.type == "assignment":
+        written, right = node.child_by_field_id(TYPE), node.child_by_field_id(RIGHT)
+        while right is not None and KINDS[right.kind_id] == "assignment":
             targets.append(right.children[0])
             right = right.child_by_field_name("right")
         holder = self.holder
@@ -73,7 +73,7 @@ class Bindings(Expressions):
             # The parser made up a name that broken code lacks.
             return self.holder
         name = self.scope.qualify(label)
-        annotation = nodes.one_line(statement.child_by_field_name("type"))
+        annotation = nodes.one_line(statement.child_by_field_id(TYPE))
         definition = Definition(
             name,
             label,
@@ -105,7 +105,7 @@ class Bindings(Expressions):
 
     def assign(self, target: Node, term: Term, statement: Node | None = None) -> None:
         """Outside functions, the names that an assignment `statement` binds are variables with a node."""
-        kind = target.type
+        kind = KINDS[target.kind_id]
         if kind == "identifier":
             self._assign_name(target, term, statement)
         elif kind == "attribute":
@@ -144,7 +144,8 @@ class Bindings(Expressions):
         scope.bind(name, Assigned(qualified, self.local(term)))
 
     def _assign_attribute(self, target: Node, term: Term) -> None:
-        owner, name = self.chain(target.children[0]), self.text(target.children[-1])
+        before, named = nodes.ends(target)
+        owner, name = self.chain(before), self.text(named)
         if type(owner) is Receiver:
             self.classes[owner.owner].assigned_later.setdefault(name, []).append(self.local(term))
         elif self.origin(owner):

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction import nodes
 from graphify.languages.python.extraction.annotations import Annotations
-from graphify.languages.python.extraction.nodes import text
+from graphify.languages.python.extraction.nodes import KINDS, ends, text
 from graphify.languages.python.records import DynamicImport, Request, Site
 from graphify.languages.python.terms import (
     Attribute,
@@ -18,6 +18,7 @@ from graphify.languages.python.terms import (
     Term,
     TypeParameter,
 )
+from graphify.languages.syntax import named_children
 from graphify.model.links import Arguments
 
 _GROWING = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
@@ -28,19 +29,19 @@ _NO_ARGUMENTS = Arguments()
 
 class Calls(Annotations):
     def call(self, node: Node, awaited: bool = False) -> Term:
-        children = node.children
-        function, given = children[0], children[-1]
-        kind = function.type
+        function, given = ends(node)
+        kind = KINDS[function.kind_id]
         if kind == "attribute":
-            named = function.children[-1]
+            owner, named = ends(function)
             name = self.text(named)
-            callee = self.member(function, name)
+            callee = self.member(function, owner, name)
         elif kind == "identifier":
             named, name = function, self.text(function)
             callee = self.look_up(name)
         else:
             named, name, callee = given, "", self.chain(function)
-        arguments = [given] if given.type == "generator_expression" else given.named_children
+        is_generator = KINDS[given.kind_id] == "generator_expression"
+        arguments = [given] if is_generator else named_children(given, given.named_child_count)
         special = None
         if name in _SPECIAL or name in _MAKING_NAMES:
             special = self._special_call(name, callee, [one for one in arguments if not one.is_extra])
@@ -63,10 +64,10 @@ class Calls(Annotations):
         keywords: list[tuple[str, Term]] = []
         count, spreads, spreads_keywords = 0, False, False
         for argument in arguments:
-            kind = argument.type
+            kind = KINDS[argument.kind_id]
             if kind == "keyword_argument":
-                children = argument.children
-                keywords.append((self.text(children[0]), self.read(children[-1])))
+                keyword, value = ends(argument)
+                keywords.append((self.text(keyword), self.read(value)))
                 continue
             term = self.identifier(argument) if kind == "identifier" else self.read(argument)
             if kind == "list_splat":

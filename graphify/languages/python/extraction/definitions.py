@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction import fields, nodes, signatures
 from graphify.languages.python.extraction.documented import RESULT, docstring_types, signature_comment
-from graphify.languages.python.extraction.nodes import parts, text
+from graphify.languages.python.extraction.nodes import BODY, KINDS, NAME, parts, text
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.signatures import Written
 from graphify.languages.python.extraction.statements import Statements
@@ -62,9 +62,10 @@ class Definitions(Statements):
             function.scope.close(self.slots)
 
     def define(self, whole: Node) -> None:
-        node = whole.child_by_field_name("definition") or whole
-        named = node.child_by_field_name("name")
-        label, holder = text(named) if named else "", self.holder
+        is_decorated = KINDS[whole.kind_id] == "decorated_definition"
+        node = (is_decorated and whole.child_by_field_name("definition")) or whole
+        named = node.child_by_field_id(NAME)
+        label, holder = self.text(named) if named else "", self.holder
         if not label:
             self.run(node)
             return
@@ -73,7 +74,7 @@ class Definitions(Statements):
             self.holder, label, "class", nodes.line(node), nodes.last_line(node, self.source)
         )
         definition.parent = self.scope.name
-        body = node.child_by_field_name("body")
+        body = node.child_by_field_id(BODY)
         docstring = signatures.docstring(body) if body else None
         definition.doc = self._document(docstring)
         written = (
@@ -184,7 +185,9 @@ class Definitions(Statements):
         scope.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
         parameters = signatures.read_parameters(node.child_by_field_name("parameters"))
         written = node.child_by_field_name("return_type")
-        signature = signatures.signature(parameters, written, node.children[0].type == "async")
+        signature = signatures.signature(
+            parameters, written, self.source.startswith(b"async", node.start_byte)
+        )
         definition.kind = "method" if outer.kind == "class" else "function"
         definition.signatures = (signature,)
         definition.signature = signatures.headline(definition.label, parameters, signature)
@@ -207,7 +210,7 @@ class Definitions(Statements):
             scope, signature, decorators, annotations, returns, documented.get(RESULT), self.guarded
         )
         self.functions.append(function)
-        self._pending.append((function, node.child_by_field_name("body")))
+        self._pending.append((function, node.child_by_field_id(BODY)))
         return Defined(definition.name, role)
 
     def _annotations(self, node: Node, scope: Scope, parameters: list[Written]) -> dict[str, Term]:

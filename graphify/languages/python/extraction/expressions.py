@@ -17,6 +17,7 @@ from graphify.languages.python.terms import (
     Subscript,
     Term,
 )
+from graphify.languages.syntax import named_children
 
 _MAX_ITEMS = 256
 # Itself, its two quotes and its content.
@@ -28,11 +29,11 @@ class Expressions(Calls, Narrowing):
     def read(self, node: Node | None) -> Term:
         if node is None:
             return None
-        return _READERS.get(node.type, Expressions._children)(self, node)
+        return _READERS[node.kind_id](self, node)
 
     def _children(self, node: Node) -> None:
-        for child in node.named_children:
-            _READERS.get(child.type, Expressions._children)(self, child)
+        for child in named_children(node, node.named_child_count):
+            _READERS[child.kind_id](self, child)
 
     def _nothing(self, node: Node) -> None:
         return None
@@ -82,7 +83,7 @@ class Expressions(Calls, Narrowing):
         labels: list[str] = []
         for child in node.named_children:
             if child.type == "pair":
-                key, value = child.children[0], child.children[-1]
+                key, value = nodes.ends(child)
                 keys.append(self.read(key))
                 item = self.read(value)
                 label = "" if item is None else nodes.label(key)
@@ -165,7 +166,7 @@ class Expressions(Calls, Narrowing):
         return self.slots.either([self.given(condition, True, chosen), self.given(condition, False, other)])
 
     def _boolean(self, node: Node) -> Term:
-        left, right = node.children[0], node.children[-1]
+        left, right = nodes.ends(node)
         first = self.read(left)
         is_and = nodes.operator(node) == "and"
         second = self.given(left, is_and, right)
@@ -200,7 +201,7 @@ class Expressions(Calls, Narrowing):
 _LEAVES = "integer float true false none ellipsis comment string_start string_content string_end"
 _COMPREHENSIONS = "list_comprehension set_comprehension dictionary_comprehension generator_expression"
 
-_READERS: dict[str, Callable[[Expressions, Node], Term]] = {
+_BY_KIND: dict[str, Callable[[Expressions, Node], Term]] = {
     **dict.fromkeys(_LEAVES.split(), Expressions._nothing),
     **dict.fromkeys(_COMPREHENSIONS.split(), Expressions._comprehension),
     **dict.fromkeys(("list", "set", "tuple", "expression_list", "pattern_list"), Expressions._sequence),
@@ -223,3 +224,4 @@ _READERS: dict[str, Callable[[Expressions, Node], Term]] = {
     "as_pattern": Expressions._aliased,
     "keyword_argument": Expressions._keyword,
 }
+_READERS = nodes.by_kind_id(_BY_KIND, Expressions._children)

@@ -81,7 +81,7 @@ class _Writer:
     def _symbol(self, term: Term, name: str, values: list[Term], depth: int = 0) -> Term:
         """What the name is bound to. The values of a variable go to `values`."""
         opened = self._slots.open(term)
-        if isinstance(opened, (Defined, Imported)):
+        if type(opened) is Defined or type(opened) is Imported:
             return opened
         if depth < _MAX_DEPTH and type(opened) is Starred:
             return Starred(
@@ -173,6 +173,8 @@ class _Writer:
 
     def detach(self, term: Term) -> Term:
         """The term with its slots written out, as far as a bound on its depth and size allows."""
+        if term is None:
+            return None
         self._room = _MAX_TERMS
         return self._detach(term, _MAX_DEPTH)
 

@@ -15,7 +15,7 @@ def mend(source: bytes) -> bytes:
     pieces: list[bytes] = []
     depth, position = 0, 0
     in_parameters = in_default = False
-    for match in re.finditer(COMMENT_OR_STRING.pattern + _STRUCTURE, source, re.DOTALL):
+    for match in re.finditer(COMMENT_OR_STRING + _STRUCTURE, source, re.DOTALL):
         token, between = match[0], source[position : match.start()]
         position = match.end()
         pieces.append(b" " * len(between) if in_default else between)

@@ -1,10 +1,31 @@
 """Reading the text of syntax nodes."""
 
+from typing import TypeVar
+
 from tree_sitter import Node, Parser
 
-from graphify.languages.syntax import grammar
+from graphify.languages import syntax
 
-PARSER = Parser(grammar("tree_sitter_python"))
+T = TypeVar("T")
+
+_LANGUAGE = syntax.grammar("tree_sitter_python")
+PARSER = Parser(_LANGUAGE)
+KINDS = syntax.kinds(_LANGUAGE)
+# The fields that are asked for most.
+BODY, CONDITION, NAME, RIGHT, TYPE = (
+    syntax.field(_LANGUAGE, name) for name in ("body", "condition", "name", "right", "type")
+)
+
+
+def by_kind_id(table: dict[str, T], default: T) -> dict[int, T]:
+    return {kind_id: table.get(kind, default) for kind_id, kind in KINDS.items()}
+
+
+def ends(node: Node) -> tuple[Node, Node]:
+    """The first child and the last. `Node.children` would make, and keep, a node of each."""
+    first, last = node.child(0), node.child(node.child_count - 1)
+    assert first is not None and last is not None
+    return first, last
 
 
 def text(node: Node) -> str:

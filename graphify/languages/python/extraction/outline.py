@@ -5,14 +5,15 @@ import re
 from graphify.languages.fingerprint import Fingerprints, Mark, Span
 from graphify.model.facts import Definition
 
-COMMENT_OR_STRING = re.compile(
+COMMENT_OR_STRING = (
     rb"#[^\n]*"
     rb'|"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"""'
     rb"|'''[^'\\]*(?:(?:\\.|'(?!''))[^'\\]*)*'''"
     rb'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-    rb"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'",
-    re.DOTALL,
+    rb"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 )
+# It always matches, so the code between marks is passed over once, and in one step.
+_TO_NEXT_MARK = re.compile(rb"""[^#"']*(?:(%b)|.|\Z)""" % COMMENT_OR_STRING, re.DOTALL)
 _HASH = ord("#")
 
 
@@ -57,8 +58,10 @@ class Outline:
 
     def _marks(self, source: bytes) -> list[Mark]:
         marks: list[Mark] = [(byte, byte, b"\1") for byte in self._block_ends]
-        for match in COMMENT_OR_STRING.finditer(source):
-            start, end = match.span()
+        for match in _TO_NEXT_MARK.finditer(source):
+            start, end = match.span(1)
+            if start < 0:
+                continue
             if source[start] == _HASH:
                 marks.append((start, end, b""))
                 continue

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction.nodes import line
+from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.outline import Outline
 from graphify.languages.python.extraction.scopes import Scope, Slots
 from graphify.languages.python.records import Body, Use
@@ -77,25 +77,27 @@ class Reading(ABC):
         return term
 
     def attribute(self, node: Node) -> Term:
-        term = self.member(node, self.text(node.children[-1]))
+        owner, name = ends(node)
+        term = self.member(node, owner, self.text(name))
         self.use(term, node)
         return term
 
     def chain(self, node: Node) -> Term:
         """Read `a.b.c` without noting a use: the linker goes through all its parts from the last."""
-        kind = node.type
+        kind = KINDS[node.kind_id]
         if kind == "identifier":
             return self.look_up(self.text(node))
         if kind == "attribute":
-            return self.member(node, self.text(node.children[-1]))
+            owner, name = ends(node)
+            return self.member(node, owner, self.text(name))
         if kind == "list_splat":
             # The grammar takes `*a.b` for `(*a).b` in some places.
             return self.chain(node.named_children[-1])
         return self.read(node)
 
-    def member(self, node: Node, name: str) -> Term:
-        """The `chain` of an attribute that ends in `name`."""
-        owner = self.chain(node.children[0])
+    def member(self, node: Node, before: Node, name: str) -> Term:
+        """The `chain` of the attribute `before.name`."""
+        owner = self.chain(before)
         if self.narrows_attributes and (key := self.text(node)) in self.scope.flow:
             self.use(Attribute(owner, name), node)
             return self.scope.flow[key]
@@ -129,7 +131,7 @@ class Reading(ABC):
     def use(self, term: Term, node: Node, assigns: bool = False) -> None:
         """Note a use of a name or attribute. A local refers to nothing: its assignment did."""
         if type(term) in _REFERRING:
-            self.body.uses.append(Use(self.holder, term, line(node), self.guarded, assigns))
+            self.body.uses.append(Use(self.holder, term, node.start_point[0] + 1, self.guarded, assigns))
 
     def origin(self, term: Term) -> str:
         """The full name of what is imported or built in, such as `importlib.import_module`. Else empty."""

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from graphify.languages.python.extraction.bindings import Bindings
-from graphify.languages.python.extraction.nodes import parts, text
+from graphify.languages.python.extraction.nodes import CONDITION, KINDS, by_kind_id, parts, text
 from graphify.languages.python.extraction.scopes import Flow
 from graphify.languages.python.terms import Attribute, Declared, Narrowed, Term
+from graphify.languages.syntax import named_children
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
@@ -33,14 +34,14 @@ class Statements(Bindings, ABC):
     def run(self, block: Node | None) -> bool:
         goes_on = True
         for statement in block.named_children if block else ():
-            goes_on &= _STATEMENTS.get(statement.type, Statements._other)(self, statement) is not False
+            goes_on &= _STATEMENTS[statement.kind_id](self, statement) is not False
         return goes_on
 
     def _suite(self, node: Node) -> bool:
         """Run the block of a clause."""
         goes_on = True
-        for child in node.named_children:
-            if child.type == "block":
+        for child in named_children(node, node.named_child_count):
+            if KINDS[child.kind_id] == "block":
                 self.outline.end_block(child.end_byte)
                 goes_on &= self.run(child)
             elif child.is_error:
@@ -54,8 +55,8 @@ class Statements(Bindings, ABC):
             self.read(node)
 
     def _expression(self, node: Node) -> None:
-        for child in node.named_children:
-            kind = child.type
+        for child in named_children(node, node.named_child_count):
+            kind = KINDS[child.kind_id]
             if kind == "assignment":
                 self.assignment(child)
             elif kind == "augmented_assignment":
@@ -66,7 +67,7 @@ class Statements(Bindings, ABC):
                     self.changes_exports(child, term)
 
     def _return(self, node: Node) -> bool:
-        self.scope.returned += [self.read(child) for child in node.named_children]
+        self.scope.returned += [self.read(child) for child in named_children(node, node.named_child_count)]
         return False
 
     def _raise(self, node: Node) -> bool:
@@ -97,7 +98,7 @@ class Statements(Bindings, ABC):
 
     def _branching(self, node: Node) -> bool | None:
         """Each branch copies the flow, so a large one is first cut down to the names that are written."""
-        scope, whole, follow = self.scope, self.scope.flow, _BRANCHING[node.type]
+        scope, whole, follow = self.scope, self.scope.flow, _BRANCHING[KINDS[node.kind_id]]
         # A jump or a narrowed attribute reaches beyond the statement, and `import *` rebinds every name.
         if len(whole) < _MANY_NAMES or self._jumps or self.narrows_attributes:
             return follow(self, node)
@@ -115,7 +116,7 @@ class Statements(Bindings, ABC):
         ends: list[Flow] = []
         falls_through = True
         for clause in (node, *node.children_by_field_name("alternative")):
-            condition = clause.child_by_field_name("condition")
+            condition = clause.child_by_field_id(CONDITION)
             otherwise = scope.flow
             if condition is None:
                 falls_through = False
@@ -300,7 +301,7 @@ _BRANCHING: dict[str, Callable[[Statements, Node], bool | None]] = {
     "try_statement": Statements._try,
     "match_statement": Statements._match,
 }
-_STATEMENTS: dict[str, Callable[[Statements, Node], bool | None]] = {
+_BY_KIND: dict[str, Callable[[Statements, Node], bool | None]] = {
     **dict.fromkeys(_BRANCHING, Statements._branching),
     "expression_statement": Statements._expression,
     "return_statement": Statements._return,
@@ -322,3 +323,4 @@ _STATEMENTS: dict[str, Callable[[Statements, Node], bool | None]] = {
     "assignment": Statements.assignment,
     "augmented_assignment": Statements.augmented_assignment,
 }
+_STATEMENTS = by_kind_id(_BY_KIND, Statements._other)
