@@ -82,6 +82,7 @@ def test_fingerprints_see_code_and_not_layout():
         "class A { static accessor x = 1 }",
         "for (using a of b) {}",
         "interface A { abstract: string }",
+        "let using = f(using); using.add(1); for (using of a) {}; using b = c",
         "interface A<\n  /** why */\n  out T extends B = B,\n> {}",
         "interface A {\n  a: B\n  in2?: B\n}",
         "interface A<in T, out U = 1, in out V extends X = 1> {}",

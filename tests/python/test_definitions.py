@@ -246,6 +246,8 @@ def test_valid_code_that_the_grammar_lacks(check):
 
             get())  #> Box.get
             def last(self): ...
+        def items(a):
+            return a * (2), *(items(a) if a else [1]), *"b"  #> items
     """)
     assert project.problems == {}
     assert project.nodes["m.py::Box.last"]["source_location"] == "L7"

@@ -121,10 +121,11 @@ def _name_import_types(source: bytes, tree: Tree) -> bytes:
 
 
 def _respell(source: bytes, tree: Tree) -> bytes:
-    """Type arguments of a tagged template, `accessor`, `for (using`, and a property named `abstract`."""
+    """Type arguments of a tagged template, `accessor`, `for (using`, and `abstract` or `using` as a name."""
     source = re.sub(rb"([\w)])(<(?:=>|[^<>`]|<[^<>`]*+>)++>)(?=`)", _blank, source)
     source = re.sub(rb"(\bstatic )(accessor)(?= [\w#])", _blank, source)
     source = re.sub(rb"(?<=\()using(?= \w+ of )", b"const", source)
+    source = re.sub(rb"\busing\b(?![ \t]+(?!(?:of|in|as|instanceof)\b)[\w$])", b"_____", source)
     return re.sub(rb"\babstract(?=\??:)", b"________", source)
 
 

@@ -4,13 +4,16 @@ import re
 
 from graphify.languages.python.extraction.outline import COMMENT_OR_STRING
 
-_STRUCTURE = rb"|(?P<parameters>\b(?:def|class|type) +\w+ *\[)|\\\n|[][(){},=\n]"
+_STRUCTURE = rb"""|(?P<parameters>\b(?:def|class|type) +\w+ *\[)|\\\n|[][(){},=\n]|\*(?=[-([{"'])"""
+_BEFORE_AN_ITEM = rb"(?:[,=]|\b(?:return|yield|in)) *"
 
 
 def mend(source: bytes) -> bytes:
-    """Without the defaults of type parameters, and with the line breaks inside brackets escaped.
+    """Mends the three things that the grammar gets wrong.
 
-    The grammar lacks the former, and can take one of the latter for the end of a block.
+    It lacks the defaults of type parameters, which are dropped. It can take a line break inside brackets for
+    the end of a block, so those are escaped. In a tuple with no brackets it can unpack only what starts with
+    a name, so in `a, *(b)` the star becomes another operator.
     """
     pieces: list[bytes] = []
     depth, position = 0, 0
@@ -27,7 +30,13 @@ def mend(source: bytes) -> bytes:
             in_parameters &= depth > 0
         if depth <= 1 and token in (b"=", b",", b"]"):
             in_default = in_parameters and (token == b"=" or (in_default and token == b"]"))
-        if depth and token == b"\n":
+        if (
+            token == b"*"
+            and not depth
+            and re.search(_BEFORE_AN_ITEM + rb"\Z", source[max(0, position - 40) : position - 1])
+        ):
+            token = b"~"
+        elif depth and token == b"\n":
             token = b"\\\n"
         elif (in_default or (depth and token.startswith(b"#"))) and b"\n" not in token:
             token = b" " * len(token)
