@@ -4,6 +4,8 @@ python -m tests.bench.scale REPO [--copies 10] [--only copies|worst]
 """
 
 import argparse
+import itertools
+import os
 import re
 import shutil
 import statistics
@@ -39,32 +41,39 @@ def copies_of(repository, count, folder):
     return project
 
 
-def figures(project):
-    def cold():
-        for folder in (project.output, project.root / ".git/graphify"):
-            shutil.rmtree(folder, ignore_errors=True)
-        return cost([*COMMAND, "rebuild"], project.root)
-
-    def edit(turn):
-        add_function(edited, turn)
-        return cost([*COMMAND, "update"], project.root).seconds
-
-    builds, edited = [cold() for _ in range(3)], typical_file(project)
-    found = {
-        "cold build, s": statistics.median(each.seconds for each in builds),
-        "cold peak, MB": max(each.megabytes for each in builds),
-        "one-file edit, s": statistics.median(map(edit, range(9))),
-        "watcher, s": watcher.visible_seconds(project),
-    }
-    project.put({"graphify.toml": "export = false\n"})
-    return found | {"edit, export = false, s": statistics.median(map(edit, range(10, 19)))}
+def cold_build(project):
+    for folder in (project.output, project.root / ".git/graphify"):
+        shutil.rmtree(folder, ignore_errors=True)
+    return cost([*COMMAND, "rebuild"], project.root)
 
 
 def compare_copies(repository, count, scratch):
-    one, many = (figures(copies_of(repository, n, scratch / f"{n} copies")) for n in (1, count))
+    """The two sizes take turns, so that drift hits both alike."""
+    projects = [copies_of(repository, n, scratch / f"{n} copies") for n in (1, count)]
+    edited, numbers = {project: typical_file(project) for project in projects}, itertools.count()
+
+    def turns(times, work):
+        return zip(*([work(project) for project in projects] for _ in range(times)), strict=True)
+
+    def edit(project):
+        add_function(edited[project], next(numbers))
+        os.sync()
+        return cost([*COMMAND, "update"], project.root).seconds
+
+    def show(name, samples, pick=statistics.median):
+        one, many = map(pick, samples)
+        print(f"{name:<26}{one:>10.3f}{many:>12.3f}{many / one:>8.2f}", flush=True)
+
     print(f"{'':<26}{'1 copy':>10}{f'{count} copies':>12}{'ratio':>8}")
-    for name in one:
-        print(f"{name:<26}{one[name]:>10.3f}{many[name]:>12.3f}{many[name] / one[name]:>8.2f}")
+    builds = list(turns(3, cold_build))
+    show("cold build, s", [[each.seconds for each in size] for size in builds])
+    show("cold peak, MB", [[each.megabytes for each in size] for size in builds], max)
+    show("first update, s", turns(1, edit))
+    show("one-file edit, s", turns(15, edit))
+    show("watcher, s", turns(3, lambda project: watcher.visible_seconds(project, next(numbers) * 100)))
+    for project in projects:
+        project.put({"graphify.toml": "export = false\n"})
+    show("edit, export = false, s", turns(15, edit))
 
 
 def rename_most_imported(project):

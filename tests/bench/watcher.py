@@ -42,11 +42,13 @@ def measure(repository: Path) -> WatcherFigures:
         return WatcherFigures(cpu / seconds, seconds, visible_seconds(project), edited)
 
 
-def visible_seconds(project):
+def visible_seconds(project, first_turn=0):
     with _resting_watcher(project) as watcher:
         edited = typical_file(project)
         # The first edit also starts the parsing worker, which then stays.
-        return statistics.median([_delay(watcher, edited, turn) for turn in range(1 + EDITS)][1:])
+        return statistics.median(
+            [_delay(watcher, edited, first_turn + turn) for turn in range(1 + EDITS)][1:]
+        )
 
 
 @contextmanager
