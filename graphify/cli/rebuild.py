@@ -6,6 +6,7 @@ import os
 from graphify.api import below_root
 from graphify.cli import output
 from graphify.cli.options import positive
+from graphify.engine.known import Known
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.engine.special import special_file_problems
@@ -45,10 +46,12 @@ def run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     # Paths are taken from the current folder, as git takes them, or from the root if we stand outside it.
     start = root.path if root.relative(os.curdir) is None else os.curdir
+    known = Known()
     with output.ProgressBar() as progress:
         request = Request(
             "cli",
             below_root(root, arguments.paths, start),
+            known=known,
             full=not arguments.changed,
             use_cache=not arguments.no_cache,
             lock_timeout=arguments.lock_timeout,
@@ -57,7 +60,9 @@ def run(arguments: argparse.Namespace) -> int:
         )
         summary = update_graph(root, request, Pool("command", arguments.workers))
     if summary.full:
-        summary = summary._replace(problems=tuple(sorted((*summary.problems, *special_file_problems(root)))))
+        summary = summary._replace(
+            problems=tuple(sorted((*summary.problems, *special_file_problems(root, known.files))))
+        )
     for notice in summary.notices:
         output.tell(notice)
     if arguments.json:

@@ -63,7 +63,7 @@ def graph_status(root: Root, all_findings: bool = False) -> Status:
         reasons=tuple(filter(None, (*flaws, stale.reason))),
         nodes=stored.state.nodes,
         edges=stored.state.edges,
-        problems=tuple(sorted((*stored.problems, *special_file_problems(root)))),
+        problems=tuple(sorted((*stored.problems, *special_file_problems(root, stored.files)))),
         findings=tuple(shown),
         omitted=len(stale.findings) - len(shown),
     )
