@@ -12,17 +12,11 @@ from typing import BinaryIO, cast
 from msgspec import msgpack
 
 from graphify.engine import extract, processes
+from graphify.engine.launch import python_command
 from graphify.model.extracted import Extracted
 from graphify.model.settings import Limits
 
 _decode_reply = msgpack.Decoder(list[Extracted]).decode
-
-# Not `-m`, nor multiprocessing: they would import from the scanned folder, or run the host's `__main__`.
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[1:]; "
-    "from graphify.engine.extract import serve_standard_streams; serve_standard_streams()"
-)
-_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
 class Worker(ABC):
@@ -61,10 +55,9 @@ class SpawnedWorker(Worker):
     """A new interpreter: works everywhere, and in any host."""
 
     def __init__(self) -> None:
-        search = [*filter(os.path.isabs, sys.path), _HOME]
         with _interrupts_held():
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *search],
+                python_command("graphify.engine.extract:serve_standard_streams"),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

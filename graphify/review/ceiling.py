@@ -10,16 +10,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO, NamedTuple
 
+from graphify.engine.launch import python_command
 from graphify.sources.git import environment
 
 # Between asking a group to end and ending it.
 _GRACE_SECONDS = 2
 _TAIL_BYTES = 8000
-_HOME = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-_BOOT = (
-    "import os, runpy, sys; sys.path[:] = sys.argv.pop(1).split(os.pathsep); "
-    "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
-)
 
 
 class Ended(NamedTuple):
@@ -49,10 +45,9 @@ def run_command(command: str, folder: str, ceiling: float) -> Ended:
         return Ended(status, ceiling, seconds, b"", _tail(log))
 
 
-def run_module(module: str, arguments: Sequence[str], ceiling: float) -> Ended:
-    """One of ours, found as this process found it: never in the current folder, among the scanned code."""
-    search = os.pathsep.join([*filter(os.path.isabs, sys.path), _HOME])
-    command = [sys.executable, "-P", "-c", _BOOT, search, module, *arguments]
+def run_function(function: str, arguments: Sequence[str], ceiling: float) -> Ended:
+    """One of ours, named as `module:function`."""
+    command = python_command(function, *arguments)
     # Files, not pipes: a process that left the group could hold a pipe open for ever.
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as log:
         status, seconds = _run(command, None, ceiling, output, log)

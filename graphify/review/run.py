@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import write_record
-from graphify.review.ceiling import run_module
+from graphify.review.ceiling import run_function
 from graphify.review.gates import graph_refresh
 from graphify.review.gates.range_nonempty import judge_range
 from graphify.review.gates.registry import DIFF_GATES, GATES
@@ -97,7 +97,7 @@ def _range(journal: Journal, request: Request) -> Range:
 
 def _examine(root: Root, question: Question, request: Request) -> Examination:
     arguments = [root.path, json.encode(question).decode()]
-    ended = run_module("graphify.review.worker", arguments, request.timeout_graph)
+    ended = run_function("graphify.review.worker:run", arguments, request.timeout_graph)
     if ended.status == 0:
         return json.decode(ended.output, type=Examination)
     return Examination(

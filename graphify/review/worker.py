@@ -28,6 +28,6 @@ def main(folder: str, encoded: str) -> int:
     return 0
 
 
-if __name__ == "__main__":
+def run() -> None:
     # Freeing the objects of two graphs one by one would only cost time.
     os._exit(main(*sys.argv[1:]))

@@ -1,13 +1,13 @@
 """Gives each tool a current graph, and bounds what it says."""
 
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterable
 
 from mcp.server.mcpserver.exceptions import ToolError
 
 from graphify.engine.digest import code_digest, installed_code_digest
+from graphify.engine.launch import COMMAND_LINE, python_command
 from graphify.engine.pool import Pool
 from graphify.model.errors import AmbiguousName, GraphifyError
 from graphify.model.printing import printable
@@ -22,11 +22,6 @@ MOST_CHARACTERS = 40_000
 _LONGEST_LINE = 1000
 _CANDIDATES = 30
 _COMMAND_SECONDS = 600
-# The search path is given whole, so that nothing is imported from the scanned folder.
-_BOOT = (
-    "import sys; count = int(sys.argv.pop(1)); sys.path[:] = [sys.argv.pop(1) for _ in range(count)]; "
-    "from graphify.cli.main import run; run()"
-)
 
 
 class Answers:
@@ -64,11 +59,10 @@ class Answers:
 
     def from_command(self, command: str, *arguments: str, limit: int | None = None) -> str:
         """For what holds whole graphs in memory: a process of its own gives that back when it ends."""
-        search = [folder for folder in sys.path if folder]
         words = [command, f"--root={self._freshness.root.path}", *arguments]
         try:
             done = subprocess.run(
-                [sys.executable, "-P", "-X", "utf8", "-c", _BOOT, str(len(search)), *search, *words],
+                python_command(COMMAND_LINE, *words, utf8=True),
                 cwd=self._freshness.root.path,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,

@@ -146,8 +146,8 @@ def test_a_signal_ends_it_cleanly(project, watch, name):
 def test_ctrl_c_while_a_worker_starts_gives_no_traceback(project, watch):
     project.put({"a.md": "# A"})
     seam = """
-        from graphify.engine import worker
-        worker._BOOT = "import os, signal; os.kill(os.getpid(), signal.SIGINT); " + worker._BOOT
+        from graphify.engine import launch
+        launch._BOOT = "import os, signal; os.kill(os.getpid(), signal.SIGINT); " + launch._BOOT
     """
     watcher = watch(project, seam=seam)
     assert (watcher.updates[0]["problems"], len(watcher.notices)) == ([], 1)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from msgspec import Struct, json
 
+from graphify.engine.launch import COMMAND_LINE
 from graphify.model.records import FAILED
-from graphify.review.ceiling import Ended, run_module
+from graphify.review.ceiling import Ended, run_function
 from graphify.review.results import Finding
 from graphify.sources.root import Root
 
@@ -27,7 +28,7 @@ class Refresh(NamedTuple):
 
 
 def refresh(root: Root, ceiling: float) -> Refresh:
-    ended = run_module("graphify", ["update", "--json", f"--root={root.path}"], ceiling)
+    ended = run_function(COMMAND_LINE, ["update", "--json", f"--root={root.path}"], ceiling)
     if ended.status != 0:
         return Refresh([failure("the update of the graph", ended)])
     updated = json.decode(ended.output, type=_Updated)
