@@ -17,10 +17,16 @@ def installed_code_digest() -> str:
     """Of the code as it is on disk now."""
     # Python's version decides the Unicode tables and the codecs.
     digest = sha1(repr((sys.version_info[:2], _parser_versions())).encode(), usedforsecurity=False)
-    for name in sorted(path for layer in _LAYERS for path in _files_below(layer)):
+    for name in _code_files():
         with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
             digest.update(os.fsencode(name) + b"\0" + file.read() + b"\0")
     return digest.hexdigest()
+
+
+def code_locations() -> set[str]:
+    """The files and folders of which one gets a new stamp when that digest changes."""
+    files = [os.path.join(_PACKAGE, name) for name in _code_files()]
+    return {*files, *map(os.path.dirname, files), *filter(os.path.isabs, sys.path)}
 
 
 @cache
@@ -39,6 +45,10 @@ def store_digest(settings: Settings) -> str:
 
 def _with_code(settings: object) -> str:
     return sha1(ascii((code_digest(), settings)).encode(), usedforsecurity=False).hexdigest()[:20]
+
+
+def _code_files() -> list[str]:
+    return sorted(path for layer in _LAYERS for path in _files_below(layer))
 
 
 def _files_below(folder: str) -> Iterator[str]:

@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 import graphify
+from graphify.engine import digest
 from graphify.sources.root import find_root
 from graphify.store.lock import WRITER_LOCK, Lock
+from graphify.triggers.watch import upgrade
 from graphify.triggers.watch.health import WatcherHealth, watcher_health
 from tests.scenario import GRAPHIFY
 from tests.watch.process import DEADLINE_SECONDS, WHOLE_TREE, linux_only, output_stamps, posix_only
@@ -230,6 +232,24 @@ def test_a_write_that_finds_no_room_is_retried(project, watch):
     resource.prlimit(watcher.process.pid, resource.RLIMIT_FSIZE, (soft, hard))
     assert "a.md#a" in watcher.catches_up()
     watcher.until(lambda: watcher.health() == HEALTHY)
+
+
+def test_code_is_read_again_only_when_a_stamp_has_moved(tmp_path, monkeypatch):
+    installed, reads = tmp_path / "graphify", []
+    shutil.copytree(Path(graphify.__file__).parent, installed, ignore=shutil.ignore_patterns("__pycache__"))
+    code = upgrade.Code()
+    monkeypatch.setattr(digest, "_PACKAGE", str(installed))
+    monkeypatch.setattr(upgrade, "_installed", lambda: reads.append(1) or digest.installed_code_digest())
+    monkeypatch.setattr(upgrade, "_starts", lambda: True)
+    monkeypatch.setattr(upgrade, "safely_past", lambda: 0)
+    code.check()
+    monkeypatch.setattr(upgrade, "safely_past", lambda: 2**63)
+    code.check()
+    code.check()
+    assert len(reads) == 2
+    (installed / "languages/go/new.py").write_text("")
+    with pytest.raises(upgrade.Upgraded):
+        code.check()
 
 
 @linux_only

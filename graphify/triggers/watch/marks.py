@@ -2,6 +2,7 @@
 for files that do not exist yet, and is the same on every system."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
 
 from graphify.model import paths
@@ -10,6 +11,9 @@ from graphify.sources.git import ask
 from graphify.sources.root import Repository, Root
 from graphify.sources.worktree import stamp_of
 from graphify.store import folder
+
+# The coarsest tick of any file system's clock.
+_TICK_NANOSECONDS = 2 * 10**9
 
 
 class Marks:
@@ -20,6 +24,11 @@ class Marks:
 
     def moved(self) -> bool:
         return any(_stamp(location) != stamp for location, stamp in self._stamps.items())
+
+
+def safely_past() -> int:
+    """A stamp younger than this may hide a second save."""
+    return time.time_ns() - _TICK_NANOSECONDS
 
 
 def _stamp(location: str) -> bytes | None:

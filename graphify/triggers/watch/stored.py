@@ -1,7 +1,5 @@
 """What the store held when it was last read. Even reading it makes files, so an idle watcher asks this."""
 
-import time
-
 from graphify.engine.digest import store_digest
 from graphify.engine.known import Known
 from graphify.engine.scan import scan
@@ -11,10 +9,7 @@ from graphify.sources.root import Root
 from graphify.sources.worktree import WorkingTree
 from graphify.store.database import DamagedStore, NoStore, State, Store, damage_reported
 from graphify.store.publish import is_published, read_header
-from graphify.triggers.watch.marks import Marks, output_files
-
-# The coarsest tick of any file system's clock. A stamp younger than this may hide a second save.
-_TICK_NANOSECONDS = 2 * 10**9
+from graphify.triggers.watch.marks import Marks, output_files, safely_past
 
 
 class Stored:
@@ -39,7 +34,7 @@ class Stored:
             and self.files.keys() == listing.keys()
             and self.head == root.head()
             and is_published(root.output, self.state.edition, settings)
-            and self._has_contents(WorkingTree(root, settings, _safely_past), settings, listing)
+            and self._has_contents(WorkingTree(root, settings, safely_past), settings, listing)
         )
 
     def _has_contents(self, tree: WorkingTree, settings: Settings, listing: dict[str, bytes]) -> bool:
@@ -51,7 +46,3 @@ class Stored:
             content.record.hash and content.record.hash == self.files[path].hash
             for path, content in changes.edited.items()
         )
-
-
-def _safely_past() -> int:
-    return time.time_ns() - _TICK_NANOSECONDS

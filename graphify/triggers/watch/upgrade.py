@@ -6,8 +6,9 @@ import sys
 import time
 from typing import NoReturn
 
-from graphify.engine.digest import code_digest, installed_code_digest
+from graphify.engine.digest import code_digest, code_locations, installed_code_digest
 from graphify.model.errors import GraphifyError
+from graphify.triggers.watch.marks import Marks, safely_past
 
 _SETTLE_SECONDS = 0.5
 
@@ -16,15 +17,37 @@ class Upgraded(Exception):
     """The installed code is new, whole, and able to start."""
 
 
-def check_code() -> None:
-    """Returns only if this process runs the code that is installed."""
-    installed = _installed()
-    if installed == code_digest():
-        return
-    time.sleep(_SETTLE_SECONDS)
-    if installed is not None and _starts() and installed == _installed():
-        raise Upgraded
-    raise GraphifyError("graphify's installation has changed and does not start; finish or repair it")
+class Code:
+    """The code that this process runs."""
+
+    def __init__(self) -> None:
+        code_digest()  # Taken now, before an upgrade can come between the code and its digest.
+        self._as_installed: Marks | None = None
+
+    def check(self) -> None:
+        """Returns only if it is the code that is installed."""
+        if self._as_installed and not self._as_installed.moved():
+            return
+        self._as_installed = _marks()
+        installed = _installed()
+        if installed == code_digest():
+            return
+        self._as_installed = None
+        time.sleep(_SETTLE_SECONDS)
+        if installed is not None and _starts() and installed == _installed():
+            raise Upgraded
+        raise GraphifyError("graphify's installation has changed and does not start; finish or repair it")
+
+
+def _marks() -> Marks | None:
+    """None while a stamp is so young that a second write could leave it as it is."""
+    try:
+        locations = code_locations()
+        marks, past = Marks(locations), safely_past()
+        youngest = max(os.stat(each).st_ctime_ns for each in locations if os.path.exists(each))
+    except OSError:
+        return None
+    return marks if youngest < past else None
 
 
 def _installed() -> str | None:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
-from graphify.engine.digest import code_digest
 from graphify.engine.known import Known
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
@@ -24,7 +23,7 @@ from graphify.triggers.watch.marks import Marks, steering_files
 from graphify.triggers.watch.sentry import Sentry
 from graphify.triggers.watch.stored import Stored
 from graphify.triggers.watch.triage import triage
-from graphify.triggers.watch.upgrade import check_code
+from graphify.triggers.watch.upgrade import Code
 from graphify.triggers.watch.visibility import Visibility
 
 # How often the marks, the root and the watching thread are looked at.
@@ -69,7 +68,7 @@ class RootGone(GraphifyError):
 
 class Watcher:
     def __init__(self, root: Root, options: Options, listener: Listener) -> None:
-        code_digest()  # Taken now, before an upgrade can come between the code and its digest.
+        self._code = Code()
         self._root = root
         self._identity = os.stat(root.path)
         self._options = options
@@ -183,7 +182,7 @@ class Watcher:
 
     def _sweep(self, suspects: Collection[str]) -> Summary | None:
         started = time.monotonic()
-        check_code()
+        self._code.check()
         before, repository = self._settings, self._root.repository
         listing = self._survey()
         now, pace = time.monotonic(), POLLING if self._sentry.polls else SWEEPING
@@ -215,7 +214,7 @@ class Watcher:
         return self._stored is not None and self._stored.matches(self._root, self._settings, listing)
 
     def _update(self, files: Collection[str], *, trust: bool) -> Summary | None:
-        check_code()
+        self._code.check()
         self._keep_claim()
         timeout = self._options.lock_timeout
         request = Request("watch", files, trust_paths=trust, known=self._known, lock_timeout=timeout)
