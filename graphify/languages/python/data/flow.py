@@ -256,5 +256,6 @@ class _Statements(Expressions):
                 ends.append(self.variables)
         self.variables = ends[0] if ends else start
         for end in ends[1:]:
-            for name, value in end.items():
-                self.variables[name] = either(self.variables.get(name, value), value)
+            joined = self.variables
+            for name in [name for name, value in end.items() if joined.get(name, end) is not value]:
+                joined[name] = either(joined.get(name, end[name]), end[name])
