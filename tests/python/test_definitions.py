@@ -248,6 +248,10 @@ def test_valid_code_that_the_grammar_lacks(check):
             def last(self): ...
         def items(a):
             return a * (2), *(items(a) if a else [1]), *"b"  #> items
+        class Bag:
+            def last(self): ...
+        mixed = *[Bag(), Bag()], Box()
+        mixed[1].last()  #> Bag.last Box.last
     """)
     assert project.problems == {}
     assert project.nodes["m.py::Box.last"]["source_location"] == "L7"

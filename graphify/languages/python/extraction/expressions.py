@@ -68,8 +68,10 @@ class Expressions(Calls, Narrowing):
         items: list[Term] = []
         shape: Shape = "list" if node.type in ("list", "set") else "tuple"
         for child in parts(node):
-            term = self.read(child)
-            if child.type == "list_splat":
+            kind = child.type
+            is_mended = child.start_byte in self.mended_stars and node.type == "expression_list"
+            term = self.read(child.children[-1] if is_mended and kind == "unary_operator" else child)
+            if is_mended or kind == "list_splat":
                 shape, term = "list", self.step("iterate", term)
             items.append(term)
         if shape == "list" or len(items) > _MAX_ITEMS or all(item is None for item in items):

@@ -25,8 +25,9 @@ _MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
 
 def extract(data: bytes, limits: Limits) -> Facts:
-    source, root = _parse(normalise(data, _declared_encoding(data)), limits)
+    source, root, stars = _parse(normalise(data, _declared_encoding(data)), limits)
     reading = Definitions(source)
+    reading.mended_stars = stars
     reading.read_module(root)
     diagnostic = syntax.diagnostic(root)
     reading.is_dynamic |= bool(diagnostic) or any(trick in source for trick in _MAKES_NAMES)
@@ -50,13 +51,13 @@ def extract(data: bytes, limits: Limits) -> Facts:
     )
 
 
-def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node]:
+def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
     root = syntax.parse(PARSER, source, limits).root_node
-    if root.has_error and (mended := mend(source)) != source:
-        second = syntax.parse(PARSER, mended, limits).root_node
-        if not second.has_error:
-            return mended, second
-    return source, root
+    if root.has_error:
+        mended, stars = mend(source)
+        if mended != source and not (second := syntax.parse(PARSER, mended, limits).root_node).has_error:
+            return mended, second, stars
+    return source, root, set()
 
 
 def _declared_encoding(data: bytes) -> str | None:

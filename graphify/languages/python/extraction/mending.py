@@ -8,20 +8,20 @@ _STRUCTURE = rb"""|(?P<parameters>\b(?:def|class|type) +\w+ *\[)|\\\n|[][(){},=\
 _BEFORE_AN_ITEM = rb"(?:[,=]|\b(?:return|yield|in)) *"
 
 
-def mend(source: bytes) -> bytes:
+def mend(source: bytes) -> tuple[bytes, set[int]]:
     """Mends the three things that the grammar gets wrong.
 
     It lacks the defaults of type parameters, which are dropped. It can take a line break inside brackets for
     the end of a block, so those are escaped. In a tuple with no brackets it can unpack only what starts with
-    a name, so in `a, *(b)` the star becomes another operator.
+    a name, so in `a, *(b)` the star becomes `~`. Also gives the offsets of those stars in the new text.
     """
-    pieces: list[bytes] = []
+    mended, stars = bytearray(), set()
     depth, position = 0, 0
     in_parameters = in_default = False
     for match in re.finditer(COMMENT_OR_STRING + _STRUCTURE, source, re.DOTALL):
         token, between = match[0], source[position : match.start()]
         position = match.end()
-        pieces.append(b" " * len(between) if in_default else between)
+        mended += b" " * len(between) if in_default else between
         if match["parameters"] or token in (b"(", b"[", b"{"):
             in_parameters |= bool(match["parameters"]) and depth == 0
             depth += 1
@@ -36,9 +36,10 @@ def mend(source: bytes) -> bytes:
             and re.search(_BEFORE_AN_ITEM + rb"\Z", source[max(0, position - 40) : position - 1])
         ):
             token = b"~"
+            stars.add(len(mended))
         elif depth and token == b"\n":
             token = b"\\\n"
         elif (in_default or (depth and token.startswith(b"#"))) and b"\n" not in token:
             token = b" " * len(token)
-        pieces.append(token)
-    return b"".join([*pieces, source[position:]])
+        mended += token
+    return bytes(mended) + source[position:], stars

@@ -35,6 +35,8 @@ class Reading(ABC):
         # What the nodes now being read were parsed from: the source, or a type in a string or comment.
         self.parsed = source
         self.has_type_comments = b"# type:" in source
+        # The offsets of the `~` that stand for the star of an unpacked item.
+        self.mended_stars: set[int] = set()
         self.body = Body()
         self.slots = Slots(self.body.slots)
         self.outline = Outline()
