@@ -95,5 +95,7 @@ def special_files(root: Root, folders: set[str]) -> list[str]:
         rules = IgnoreRules(".gitignore", disk.read)
         return [path for path in found if not rules.ignores(path)]
     feed = b"".join(b"./" + paths.encode(path) + b"\0" for path in found)
-    ignored = paths.decode((found and ask(root.path, "check-ignore", "-z", "--stdin", feed=feed)) or b"")
+    # With its index, git would refuse a path in a submodule.
+    answer = found and ask(root.path, "check-ignore", "--no-index", "-z", "--stdin", feed=feed)
+    ignored = paths.decode(answer or b"")
     return [path for path in found if f"./{path}" not in ignored.split("\0")]

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from graphify.model import ids
-from tests.scenario import full_build
+from tests.scenario import Project, full_build
 
 SOURCES = {
     "a.py": "import b\n\nclass Café:\n    def go(self):\n        return b.f('é')\n",
@@ -125,6 +125,15 @@ def test_a_fifo_is_reported_and_never_opened(where, request):
         {"path": "pipe.py", "status": "skipped", "reason": "not a regular file"}
     ]
     project.check()
+
+
+def test_a_fifo_in_a_submodule(repo):
+    inner = Project(repo.root / "lib")
+    inner.git("init")
+    inner.commit({"a.py": ""})
+    repo.commit({"graphify.toml": "submodules = true\n"})
+    os.mkfifo(inner.root / "pipe.py")
+    assert [problem["path"] for problem in repo.json("rebuild")["problems"]] == ["lib/pipe.py"]
 
 
 def test_a_tracked_file_that_becomes_a_fifo_is_gone(repo):
