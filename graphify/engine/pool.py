@@ -41,6 +41,8 @@ class Pool:
     def __init__(self, host: Host = "library", workers: int | None = None) -> None:
         self._host = host
         self._most = workers or _cores()
+        # How many workers stay between updates.
+        self._kept = 1 if host == "watcher" else 0
         self._workers: list[Worker] = []
         # A file that exists while this process parses. One found there tells of a crash.
         self.marker: str | None = None
@@ -62,12 +64,12 @@ class Pool:
 
     def dismiss(self) -> None:
         """Tells the workers that `rest` will end to go now, so that it need not wait for them."""
-        for worker in self._workers[self._host == "watcher" :]:
+        for worker in self._workers[self._kept :]:
             worker.kill()
 
     def rest(self) -> None:
         """Ends the workers that are not to be kept between updates."""
-        self.close(keep=self._host == "watcher")
+        self.close(self._kept)
 
     def close(self, keep: int = 0) -> None:
         for worker in self._workers[keep:]:
@@ -77,7 +79,7 @@ class Pool:
 
     @property
     def forks(self) -> int:
-        """How many copies of this process may work at once. None where a fork is not safe."""
+        """How many copies of this process may work at once. Zero where a fork is not safe."""
         return self._most if self._host == "command" and sys.platform == "linux" else 0
 
     @contextmanager

@@ -1,6 +1,7 @@
 """Opens the store for the holder of the lock."""
 
 import os
+import sqlite3
 
 from graphify.store import folder, schema
 from graphify.store.database import DamagedStore, Store, connect, discard
@@ -8,6 +9,8 @@ from graphify.store.database import DamagedStore, Store, connect, discard
 _LOG_LIMIT_BYTES = 4 << 20
 _SETTINGS = ("page_size = 8192", "cache_size = -16000", "synchronous = NORMAL")
 _LOGGED = ("journal_mode = WAL", f"journal_size_limit = {_LOG_LIMIT_BYTES}")
+_UNLOGGED = ("journal_mode = MEMORY",)
+_DRAFT = "draft-"
 
 
 class WritableStore(Store):
@@ -18,31 +21,36 @@ class WritableStore(Store):
 
     def __init__(self, output: str) -> None:
         self._path = os.path.join(output, folder.DATABASE)
-        self._draft = self._path + ".tmp"
-        self._is_draft = not os.path.exists(self._path)
-        if self._is_draft:
-            discard(self._draft)
-            discard(self._path)
-        self._open()
-
-    def _open(self) -> None:
-        super().__init__(connect(self._draft if self._is_draft else self._path))
-        with self.closed_on_failure():
-            if self.version() not in (0, schema.VERSION):
-                raise DamagedStore("is from another release")
-            for setting in (*_SETTINGS, *(("journal_mode = MEMORY",) if self._is_draft else _LOGGED)):
-                self.connection.execute(f"PRAGMA {setting}")
+        self._draft: str | None = None
+        if not os.path.exists(self._path):
+            for name in os.listdir(output):
+                if name.startswith((_DRAFT, folder.DATABASE + "-")):
+                    folder.remove(os.path.join(output, name))
+            # A name of its own: if the folder is deleted under a run, the next has a new lock and goes ahead.
+            self._draft = os.path.join(output, f"{_DRAFT}{os.urandom(8).hex()}.db")
+        super().__init__(_connect(self._draft, _UNLOGGED) if self._draft else _connect(self._path, _LOGGED))
 
     def show(self) -> None:
         """Lets readers see what was committed."""
-        if self._is_draft:
+        if self._draft:
+            os.stat(self._draft)  # Says that it was deleted more plainly than SQLite would.
             self.connection.execute("PRAGMA journal_mode = WAL")
             self.connection.close()
             folder.rename(self._draft, self._path)
-            self._is_draft = False
-            self._open()
+            self._draft = None
+            self.connection = _connect(self._path, _LOGGED)
 
     def close(self) -> None:
         super().close()
-        if self._is_draft:
+        if self._draft:
             discard(self._draft)
+
+
+def _connect(path: str, journal: tuple[str, ...]) -> sqlite3.Connection:
+    store = Store(connect(path))
+    with store.closed_on_failure():
+        if store.version() not in (0, schema.VERSION):
+            raise DamagedStore("is from another release")
+        for setting in (*_SETTINGS, *journal):
+            store.connection.execute(f"PRAGMA {setting}")
+    return store.connection

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -16,6 +17,7 @@ import pytest
 import graphify
 from graphify.store.database import NoStore, Store
 from graphify.store.export import graph_json
+from graphify.store.writable import WritableStore
 from tests.scenario import GRAPHIFY, Project, full_build
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -93,6 +95,20 @@ def test_a_fault_at_every_write(tmp_path, fault, run):
         if not reached:
             break
     assert step > (30 if fault == "kill" else 10)
+
+
+def test_a_first_build_whose_folder_is_deleted_leaves_the_next_ones_draft_alone(tmp_path):
+    output = tmp_path / "output"
+    output.mkdir()
+    with WritableStore(str(output)) as first:
+        shutil.rmtree(output)
+        output.mkdir()
+        with WritableStore(str(output)) as second:
+            with pytest.raises(FileNotFoundError):
+                first.show()
+            assert not (output / "graph.db").exists()
+            second.show()
+    assert [path.name for path in output.iterdir()] == ["graph.db"]
 
 
 def test_random_kills(repo, request):
