@@ -2,11 +2,12 @@
 
 A *settled* folder holds, at any depth, just the files that git tracks there. No ignore rule has a bearing
 on it. Two things are checked at every use: that no folder in it has a new stamp, so it holds the same
-files; and that git's index still lists just those. So a wrong or lost record costs only time.
+files; and that git's index still lists just those. So a record that is out of date costs only time.
 """
 
 import json
 import os
+import time
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
@@ -16,6 +17,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from graphify.model import paths
+from graphify.sources.background import background
 from graphify.sources.git import ask, git
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root
@@ -29,6 +31,8 @@ _MOST_SKIPPED = 256
 # One new file has git walk all of a settled folder, so none may be more than a share of the tree.
 _SHARES = 64
 _ALWAYS_SMALL_ENOUGH = 256
+# Folders that have settled since the last survey are found by the next.
+_SURVEY_SECONDS = 3600
 
 
 class Record(NamedTuple):
@@ -41,6 +45,8 @@ class Record(NamedTuple):
 
 
 class Settled:
+    """Serves one run: `check_stamps`, then `check_listing`, then `to_save`. A check drops what fails it."""
+
     def __init__(self, root: Root, saved: Callable[[], bytes | None], clock: Callable[[], int]) -> None:
         """`saved` reads what `to_save` gave the last time. `clock` is the file system's."""
         self._root = root
@@ -48,21 +54,40 @@ class Settled:
         self._clock = clock
         self._saved = saved
         self._records: list[Record] = []
-        # Where settled folders are to be looked for afresh.
-        self._stirred: list[str] = []
+        # When the whole tree was last surveyed. None until it is read, and outside git.
+        self._surveyed: int | None = None
+        self._dropped: list[str] = []
 
-    def unchanged(self) -> list[str]:
-        """The settled folders that hold the files that they held."""
-        records = _decode(self._saved()) if self._root.repository else []
-        self._records, self._stirred = records or [], [""] if records is None else []
-        self._keep(lambda record: record.stamps == self._stamps(record.folder + record.below))
+    def check_stamps(self) -> list[str]:
+        """Gives the folders that git may skip: those that hold the files that they held."""
+        if self._root.repository:
+            self._surveyed, self._records = _decode(self._saved())
+        if self._records:
+            with background(self._ignores_case) as ignores_case:
+                self._keep(lambda record: record.stamps == self._stamps(record.folder + record.below))
+                # Git would also skip a folder whose name differs from a settled one's only by case.
+                if ignores_case():
+                    self._keep(lambda record: False)
         return [record.folder for record in self._records]
 
-    def agrees_with(self, listed: list[str]) -> bool:
-        """Whether git, told to skip the `unchanged` folders, has listed just their files in them."""
+    def check_listing(self, in_order: list[str]) -> bool:
+        """Whether git, told to skip those folders, has listed just their files in them."""
         before = len(self._records)
-        self._keep(lambda record: record.files == _digest(listed[_span(listed, record.folder)]))
+        self._keep(lambda record: record.files == _digest(in_order[_span(in_order, record.folder)]))
         return len(self._records) == before
+
+    def to_save(self, visible: int) -> bytes | None:
+        """None if what was saved will do. `visible` is the number of paths in the tree."""
+        if self._surveyed is None or visible < _LEAST_PATHS:
+            return None
+        if abs((now := int(time.time())) - self._surveyed) > _SURVEY_SECONDS:
+            surveyed, records = now, self._survey([""])
+        elif self._dropped:
+            surveyed, records = self._surveyed, self._records + self._survey(self._dropped)
+        else:
+            return None
+        records.sort(key=lambda record: -record.below.count("\0"))
+        return json.dumps([_FORMAT, surveyed, records[:_MOST_SKIPPED]]).encode()
 
     def _keep(self, holds: Callable[[Record], bool]) -> None:
         records, self._records = self._records, []
@@ -70,7 +95,7 @@ class Settled:
             if holds(record):
                 self._records.append(record)
             else:
-                self._stirred.append(record.folder)
+                self._dropped.append(record.folder)
 
     def _stamps(self, folders: str) -> str | None:
         try:
@@ -78,23 +103,17 @@ class Settled:
         except (OSError, OverflowError, ValueError):
             return None
 
-    def to_save(self, visible: int) -> bytes | None:
-        """None if what was saved will do. `visible` is the number of paths in the tree."""
-        if not self._stirred or visible < _LEAST_PATHS:
-            return None
-        if self._can_settle():
-            tracked = paths.decode(git(self._root.path, "ls-files", "-z", "--cached")).split("\0")[:-1]
-            survey = _Survey(self._disk, sorted(set(tracked)), self._clock())
-            self._records += [record for folder in self._stirred for record in survey.settled_in(folder)]
-        self._records.sort(key=lambda record: -record.below.count("\0"))
-        return json.dumps([_FORMAT, self._records[:_MOST_SKIPPED]]).encode()
+    def _ignores_case(self) -> bool:
+        return ask(self._root.path, "config", "--type=bool", "core.ignoreCase") == b"true\n"
 
-    def _can_settle(self) -> bool:
+    def _survey(self, folders: list[str]) -> list[Record]:
         from graphify.sources.mounts import stamps_folders
 
-        # Git would also skip a folder whose name differs from a settled one's only by case.
-        ignores_case = ask(self._root.path, "config", "--type=bool", "core.ignoreCase") == b"true\n"
-        return not ignores_case and stamps_folders(self._root.path)
+        if self._ignores_case() or not stamps_folders(self._root.path):
+            return []
+        tracked = paths.decode(git(self._root.path, "ls-files", "-z", "--cached")).split("\0")[:-1]
+        survey = _Survey(self._disk, sorted(set(tracked)), self._clock())
+        return [record for folder in folders for record in survey.settled_in(folder)]
 
 
 class _Survey:
@@ -107,23 +126,20 @@ class _Survey:
         self._files = set(tracked)
 
     def settled_in(self, top: str) -> list[Record]:
-        # Parents come before their children here, and so after them in reverse.
-        order, inner, found = [top], {}, []
-        wholes: dict[str, dict[str, os.stat_result] | None] = {}
+        order, read = [top], {}
         for folder in order:
-            status, inner[folder] = self._read(folder)
-            wholes[folder] = {folder: status} if status and folder else None
-            order += inner[folder]
-        for folder in reversed(order):
-            whole, parts = wholes[folder], [wholes.pop(child) for child in inner[folder]]
-            settled = [part for part in parts if part]
-            if whole and len(settled) == len(parts) and sum(map(len, settled)) < self._most:
-                for part in settled:
-                    whole |= part
-            else:
-                wholes[folder] = None
-                found += settled
-        return [self._record(each) for each in (*found, wholes[top]) if each and len(each) >= _LEAST_FOLDERS]
+            _, inner = read[folder] = self._read(folder)
+            order += inner
+        # For each settled folder that is no part of a larger one: its stamp, and those of all below it.
+        settled: dict[str, dict[str, os.stat_result]] = {}
+        for folder in filter(None, reversed(order)):
+            status, inner = read[folder]
+            sizes = [len(settled.get(child, ())) for child in inner]
+            if status and all(sizes) and sum(sizes) < self._most:
+                settled[folder] = {folder: status}
+                for child in inner:
+                    settled[folder] |= settled.pop(child)
+        return [self._record(stamps) for stamps in settled.values() if len(stamps) >= _LEAST_FOLDERS]
 
     def _read(self, folder: str) -> tuple[os.stat_result | None, list[str]]:
         """Its stamp, if it holds what git tracks in it and no more; and its tracked subfolders."""
@@ -179,11 +195,13 @@ def _stamps_digest(folders: Iterable[os.stat_result]) -> str:
     return sha1(stamps, usedforsecurity=False).hexdigest()
 
 
-def _decode(saved: bytes | None) -> list[Record] | None:
+def _decode(saved: bytes | None) -> tuple[int, list[Record]]:
+    """The time of the last survey, and the records. What cannot be read was never surveyed."""
     try:
-        version, rows = json.loads(saved or b"")
+        version, surveyed, rows = json.loads(saved or b"")
         records = [Record(*row) for row in rows]
+        # Raises for a part that is no text, or that no file system could have given.
+        paths.encode("".join(chain.from_iterable(records)))
     except (ValueError, TypeError, RecursionError):
-        return None
-    is_whole = version == _FORMAT and all(type(part) is str for record in records for part in record)
-    return records if is_whole else None
+        return 0, []
+    return (surveyed, records) if version == _FORMAT and type(surveyed) is int else (0, [])

@@ -58,7 +58,7 @@ class WorkingTree:
     def _candidates(self, stored: Mapping[str, FileRecord]) -> tuple[list[str], dict[str, bytes]]:
         """Also the stamps of the paths that are known by then to be files."""
         settled = self._settled
-        skipped = list(filter(self._is_real_folder, settled.unchanged())) if settled else []
+        skipped = list(filter(self._is_real_folder, settled.check_stamps())) if settled else []
         with background(lambda: candidates(self._root, skipped)) as result:
             # Git's walk and ours take about as long as each other, so they run side by side.
             inside, outside = split(sorted(stored), skipped)
@@ -67,7 +67,7 @@ class WorkingTree:
         if not (settled and skipped):
             return listed, ahead
         listed.sort()
-        if not settled.agrees_with(listed):
+        if not settled.check_listing(listed):
             return candidates(self._root), ahead
         return listed, dict.fromkeys(split(listed, skipped)[0], b"") | ahead
 

@@ -30,7 +30,7 @@ def settle(project):
     time.sleep(0.02)  # A folder that changed in the clock's current tick is not trusted.
     project.update()
     project.update()
-    return {record[0] for record in json.loads((project.output / "settled.json").read_bytes())[1]}
+    return {record[0] for record in json.loads((project.output / "settled.json").read_bytes())[2]}
 
 
 def test_git_is_spared_the_folders_that_hold_only_tracked_files(repo, monkeypatch):
@@ -114,14 +114,27 @@ def test_below_the_top_of_the_repository(repo):
     assert part.write({"data/a/new.py": ""}).changed == ("data/a/new.py",)
 
 
-def test_nothing_settles_where_git_ignores_case(repo):
+def test_a_folder_that_settles_later_is_found_by_the_next_survey(repo, monkeypatch):
     repo.commit(FILES)
+    repo.put({"src/a/scratch": ""})
+    assert settle(repo) == {"data", "src/b", ODD}
+    os.unlink(repo.root / "src/a/scratch")
+    assert settle(repo) == {"data", "src/b", ODD}
+    monkeypatch.setattr(settled, "_SURVEY_SECONDS", -1)
+    assert settle(repo) == {"data", "src", ODD}
+
+
+def test_nothing_is_skipped_once_git_ignores_case(repo):
+    repo.commit(FILES)
+    assert settle(repo)
     repo.git("config", "core.ignoreCase", "true")
+    assert repo.write({"DATA/new.py": ""}).changed == ("DATA/new.py",)
     assert settle(repo) == set()
 
 
 @pytest.mark.parametrize(
-    "saved", [b"", b"[1, 2]", b"[2, []]", b'[1, [["data", 0, 0, 0]]]', b'[1, [["\\ud800", "", "", ""]]]']
+    "saved",
+    [b"", b"[1, 2]", b'[1, "", []]', b'[1, 0, [["data", 0, 0, 0]]]', b'[1, 0, [["\\ud800", "", "", ""]]]'],
 )
 def test_a_spoilt_record_costs_only_time(repo, saved):
     repo.commit(FILES)
