@@ -12,6 +12,9 @@ from pathlib import Path
 import graphify
 from graphify.engine.pool import Pool
 from graphify.engine.verify import fresh_store
+from graphify.model.settings import Limits
+from graphify.registry.formats import format_of
+from graphify.registry.loading import extract_facts
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings
 from graphify.store.database import Store
@@ -26,6 +29,12 @@ def split_files(text):
     _, *parts = re.split(r"^#- (.+)\n?", textwrap.dedent(text), flags=re.MULTILINE)
     assert parts, "the text names no file"
     return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def facts_of(path, content, limits=None):
+    """The facts of one file, given as text or as the bytes on disk."""
+    data = content.encode() if isinstance(content, str) else content
+    return extract_facts(format_of(path), data, limits or Limits())
 
 
 def full_build(folder):

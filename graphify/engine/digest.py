@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import cache
 from hashlib import sha1
 
-from graphify.languages.registry import FORMATS
 from graphify.model.settings import Limits, Settings
+from graphify.registry.formats import FORMATS
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-_LAYERS = ("engine", "languages", "model", "sources", "store")
+_LAYERS = ("engine", "languages", "model", "registry", "sources", "store", "toolkit")
 
 
 def installed_code_digest() -> str:

@@ -9,10 +9,12 @@ from msgspec import msgpack, structs
 
 from graphify.engine import languages
 from graphify.engine.processes import receive, send
-from graphify.languages.registry import FORMATS
+from graphify.model.errors import Skip
 from graphify.model.extracted import Extracted
-from graphify.model.facts import Definition, Facts, Skip
+from graphify.model.facts import Definition
 from graphify.model.settings import Limits
+from graphify.registry import loading
+from graphify.registry.formats import FORMATS
 
 # The name of a format, and a file's bytes.
 Job = tuple[str, bytes]
@@ -22,7 +24,7 @@ _decode_request = msgpack.Decoder(tuple[Limits, list[Job]]).decode
 
 def extract(job: Job, limits: Limits) -> Extracted:
     try:
-        facts: Facts = languages.function(FORMATS[job[0]].extractor)(job[1], limits)
+        facts = loading.extract_facts(FORMATS[job[0]], job[1], limits)
         own = structs.replace(facts, definitions=_distinct(facts.definitions), interface={}, declares=())
         return Extracted(
             "partial" if facts.diagnostic else "parsed",
@@ -53,7 +55,7 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
     gc.disable()
     while (request := receive(requests)) is not None:
         limits, jobs = _decode_request(request)
-        with languages.room_to_recurse(limits):
+        with loading.room_to_recurse(limits):
             results = [extract(job, limits) for job in jobs]
         try:
             send(replies, results)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from graphify.engine.digest import facts_digest
 from graphify.engine.pool import Batch, Pool, nothing
-from graphify.languages.registry import format_of
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
+from graphify.registry.formats import format_of
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
 

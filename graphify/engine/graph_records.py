@@ -6,11 +6,11 @@ from operator import attrgetter
 
 from msgspec import Struct, json
 
-from graphify.languages.registry import format_of
 from graphify.model import ids, paths
 from graphify.model.facts import Definition, Facts
 from graphify.model.formats import Format
 from graphify.model.links import Links, Relation
+from graphify.registry.formats import format_of
 from graphify.store.export import SEPARATOR
 
 _ENCODER = json.Encoder()

@@ -8,6 +8,7 @@ from graphify.engine.lookup import RecordingLookup
 from graphify.model.facts import Facts
 from graphify.model.formats import Format
 from graphify.model.links import Links, Sites
+from graphify.registry import loading
 from graphify.store.transaction import Linked
 
 
@@ -18,7 +19,7 @@ def link(path: str, format: Format, lookup: RecordingLookup) -> Linked:
         facts = Facts()
     elif format.linker:
         try:
-            languages.function(format.linker)(path, facts.body, lookup, links)
+            loading.function(format.linker)(path, facts.body, lookup, links)
             return _linked(path, format, facts, links, lookup, "")
         except languages.FATAL:
             raise

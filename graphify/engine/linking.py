@@ -12,11 +12,12 @@ from msgspec import msgpack
 
 from graphify.engine import processes
 from graphify.engine.link import link
-from graphify.engine.lookup import RecordingLookup
+from graphify.engine.lookup import FileLookup
 from graphify.engine.shelf import HeldShelf
 from graphify.model import paths
 from graphify.model.formats import Format
 from graphify.store.database import Store
+from graphify.store.derived import StoredTable
 from graphify.store.transaction import Linked
 
 Sources = list[tuple[str, Format]]
@@ -28,18 +29,18 @@ _FILES_PER_COLLECTION = 100
 
 
 def link_all(
-    sources: Sources, lookup: RecordingLookup, store: Store, forks: int
-) -> Iterator[tuple[str, Linked]]:
+    sources: Sources, lookup: FileLookup, store: Store, forks: int
+) -> Iterator[tuple[str, Linked, list[StoredTable]]]:
     """In any order: no file's links depend on another's."""
     count = min(forks, _MOST_PROCESSES, len(sources) // _FILES_PER_PROCESS)
     pending = dict(sources)
     if count > 1:
-        for path, linked in _link_in_children(sources, lookup, store, count):
+        for path, linked, tables in _link_in_children(sources, lookup, store, count):
             del pending[path]
-            yield path, linked
+            yield path, linked, tables
     # After the children, those whose process died are left.
     for number, (path, format) in enumerate(pending.items(), 1):
-        yield path, link(path, format, lookup)
+        yield path, link(path, format, lookup), lookup.take_new_tables()
         _collect_now_and_then(number)
 
 
@@ -49,10 +50,10 @@ def _collect_now_and_then(linked: int) -> None:
 
 
 def _link_in_children(
-    sources: Sources, lookup: RecordingLookup, store: Store, count: int
-) -> Iterator[tuple[str, Linked]]:
+    sources: Sources, lookup: FileLookup, store: Store, count: int
+) -> Iterator[tuple[str, Linked, list[StoredTable]]]:
     """A child sends a file's number with its links, or the path of a file that is read only on demand."""
-    decode = msgpack.Decoder(tuple[int, Linked] | bytes).decode
+    decode = msgpack.Decoder(tuple[int, Linked, list[StoredTable]] | bytes).decode
     shelf, blocks = HeldShelf(store, [path for path, _ in sources]), _blocks(len(sources), count)
     children: list[int] = []
     with ExitStack() as stack:
@@ -81,7 +82,7 @@ def _link_in_children(
                     with suppress(BrokenPipeError):
                         processes.send(answering[pipe], interface)
                 else:
-                    yield sources[message[0]][0], message[1]
+                    yield sources[message[0]][0], message[1], message[2]
 
 
 def _blocks(files: int, children: int) -> list[range]:
@@ -99,7 +100,7 @@ def _blocks(files: int, children: int) -> list[range]:
 def _serve(
     sources: Sources,
     blocks: list[range],
-    lookup: RecordingLookup,
+    lookup: FileLookup,
     shelf: HeldShelf,
     offers: int,
     results: int,
@@ -117,5 +118,7 @@ def _serve(
     with open(results, "wb", processes.PIPE_BYTES // 4) as sent, open(answers, "rb") as received:
         taken = iter(partial(os.read, offers, 1), b"")
         for number, index in enumerate((index for block in taken for index in blocks[block[0]]), 1):
-            processes.send(sent, (index, link(*sources[index], lookup)), flush=False)
+            processes.send(
+                sent, (index, link(*sources[index], lookup), lookup.take_new_tables()), flush=False
+            )
             _collect_now_and_then(number)

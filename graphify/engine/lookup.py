@@ -1,17 +1,22 @@
 """The look-up that linkers are given. It answers from the store, and records every question."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
+from msgspec import convert
 from msgspec.msgpack import Decoder
 
-from graphify.engine.questions import Kind, question
+from graphify.engine import derived
+from graphify.engine.questions import Kind, keeps, question
 from graphify.engine.shelf import Shelf
 from graphify.engine.tree import Tree, source_language
-from graphify.languages.registry import format_of
 from graphify.model import ids
+from graphify.model.cuts import note_cut
 from graphify.model.extracted import decode_interface
+from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
+from graphify.registry.formats import format_of
+from graphify.store.derived import StoredTable
 
 T = TypeVar("T")
 
@@ -117,7 +122,7 @@ class RecordingLookup:
         on_demand = format is not None and format.on_demand
         data = self.shelf.interface(path, on_demand) if format and self._tree.is_file(path) else None
         # Such a file is not read when it arrives, so its arrival alone has to relink the asker.
-        questions = (question("is_file", path),) if on_demand else ()
+        questions = (question("is_file", path), keeps(path)) if on_demand else ()
         self._interfaces[path] = (decode_interface(data) if data else None, questions)
         return self._interfaces[path]
 
@@ -129,7 +134,8 @@ class RecordingLookup:
             self._asked.update(known[1])
             value: T = known[0]
             return value
-        if known is None:
+        # A remembered result that is too deep here is worked out afresh, so that the same questions are asked.
+        if known is None or len(self._under_way) + known[2] > MAX_MEMO_DEPTH:
             if key in self._under_way:
                 self._met_cycle = True
                 return fallback
@@ -150,6 +156,7 @@ class RecordingLookup:
         try:
             known = self._compute(key)
         except _TooDeep:
+            note_cut("look-ups that rest on each other (depth)")
             return (fallback, (), 0)
         finally:
             met_cycle = bool(self._within_call) and key in self._within_call
@@ -175,3 +182,63 @@ class RecordingLookup:
         finally:
             self._under_way.remove(key)
             self._asked, self._met_cycle, self._height = asked, met_cycle or self._met_cycle, height
+
+    def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
+        return self.entries(table, arguments).get(key)
+
+    def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(sorted(self.entries(table, arguments)))
+
+    def entries(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> Mapping[str, T]:
+        empty: Mapping[str, T] = {}
+        return self.memo(table.compute, *arguments, fallback=empty)
+
+
+class FileLookup(RecordingLookup):
+    """The look-up of a file's linker. It asks a derived table for one key, and records only that."""
+
+    def __init__(self, tree: Tree, shelf: Shelf, settings: Settings) -> None:
+        super().__init__(tree, shelf, settings)
+        self._tables: dict[tuple[object, tuple[str, ...]], tuple[str, int, dict[str, object]]] = {}
+        self._values: dict[tuple[str, str], tuple[Any, int]] = {}
+        self._new_tables: list[StoredTable] = []
+        self._inside_tables = RecordingLookup(tree, shelf, settings)
+
+    def take_new_tables(self) -> list[StoredTable]:
+        new, self._new_tables = self._new_tables, []
+        return new
+
+    def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
+        name, entries = self._table(table, arguments)
+        if (name, key) not in self._values:
+            found = convert(entries[key], table.value_type) if key in entries else None
+            self._values[name, key] = found, question("derived", name, key)
+        value: T | None
+        value, asked = self._values[name, key]
+        self._asked.add(asked)
+        return value
+
+    def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:
+        name, entries = self._table(table, arguments)
+        return self._ask("derived_keys", lambda name: tuple(entries), name)
+
+    def work_out(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> StoredTable:
+        self._inside_tables.shelf = self.shelf
+        try:
+            entries = self._inside_tables.entries(table, arguments)
+        except BaseException:
+            self._asked |= self._inside_tables.take_questions()
+            raise
+        name = derived.table_name(table, arguments)
+        return derived.to_stored(name, entries, self._inside_tables.take_questions())
+
+    def _table(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, dict[str, object]]:
+        if (table, arguments) not in self._tables:
+            name = derived.table_name(table, arguments)
+            if (stored := self.shelf.table(keeps(name))) is None:
+                stored = self.work_out(table, arguments)
+                self._new_tables.append(stored)
+            self._tables[table, arguments] = name, stored.id, derived.entries_of(stored)
+        name, kept, entries = self._tables[table, arguments]
+        self._asked.add(kept)
+        return name, entries

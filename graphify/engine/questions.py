@@ -1,7 +1,8 @@
 """Names each question that a linker can ask, and finds those whose answer a change has changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from hashlib import sha1
 from typing import Literal
 from zlib import crc32
 
@@ -20,6 +21,8 @@ Kind = Literal[
     "is_declared",
     "entry",
     "is_parsed",
+    "derived",
+    "derived_keys",
 ]
 
 
@@ -32,6 +35,15 @@ def question(kind: Kind, subject: str, detail: str = "") -> int:
 def _start(kind: Kind, subject: str) -> int:
     """The upper half, which keeps the questions about one subject together in the store."""
     return crc32(f"{kind}\0{subject}".encode("utf-8", "surrogatepass")) >> 1 << 32
+
+
+def keeps(subject: str) -> int:
+    """Names the question that keeps a derived table, or a file read on demand, in the store while it is asked.
+
+    These alone are negative, and their hash is strong enough that no two share one.
+    """
+    digest = sha1(subject.encode("utf-8", "surrogatepass"), usedforsecurity=False).digest()
+    return -1 - (int.from_bytes(digest[:8]) >> 1)
 
 
 def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str]) -> set[int]:
@@ -75,3 +87,11 @@ def changed_by_declarations(
     keys = set(before) ^ set(after)
     alone = {question("is_declared", key) for key in keys if not is_elsewhere(key)}
     return alone | {question("declarers", key) for key in keys}
+
+
+def changed_by_table(name: str, before: Mapping[str, object], after: Mapping[str, object]) -> set[int]:
+    keys = [key for key in before.keys() | after.keys() if before.get(key) != after.get(key)]
+    changed = {question("derived", name, key) for key in keys}
+    if before.keys() != after.keys():
+        changed.add(question("derived_keys", name))
+    return changed

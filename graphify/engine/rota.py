@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from graphify.languages.registry import FORMATS
+from graphify.registry.formats import FORMATS
 
 if TYPE_CHECKING:
     from graphify.engine.extract import Job

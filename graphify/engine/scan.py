@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from graphify.languages.registry import format_of
 from graphify.model.records import FAILED, LISTED, FileRecord
 from graphify.model.settings import Settings
+from graphify.registry.formats import format_of
 from graphify.sources.source import Content, Source
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from graphify.model.extracted import decode_facts
 from graphify.model.facts import Facts
 from graphify.store.database import Store
+from graphify.store.derived import DerivedTables, StoredTable
 
 
 class Shelf:
@@ -24,6 +25,9 @@ class Shelf:
     def declarers(self, key: str) -> tuple[str, ...]:
         return tuple(self._store.declarers(key))
 
+    def table(self, table_id: int) -> StoredTable | None:
+        return DerivedTables(self._store).get(table_id)
+
 
 class HeldShelf(Shelf):
     """A database connection must not be used across a fork."""
@@ -34,6 +38,7 @@ class HeldShelf(Shelf):
         self._facts = {path: store.blob("facts", path) for path in linking}
         self._interfaces = store.blobs_by_path("interfaces")
         self._declarers = store.all_declarers()
+        self._tables = {table.id: table for table in DerivedTables(store).all()}
 
     def facts(self, path: str) -> Facts | None:
         data = self._facts[path]
@@ -46,3 +51,6 @@ class HeldShelf(Shelf):
 
     def declarers(self, key: str) -> tuple[str, ...]:
         return tuple(self._declarers.get(key, ()))
+
+    def table(self, table_id: int) -> StoredTable | None:
+        return self._tables.get(table_id)

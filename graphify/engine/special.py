@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from graphify.languages.registry import format_of
 from graphify.model.records import Problem
+from graphify.registry.formats import format_of
 from graphify.sources.ignore import drop_ignored
 from graphify.sources.listing import Folder, special_files
 from graphify.sources.root import Root

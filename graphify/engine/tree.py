@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from graphify.languages.registry import format_of
 from graphify.model import paths
 from graphify.model.settings import Extensions
+from graphify.registry.formats import format_of
 
 
 class Tree:

@@ -4,20 +4,22 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from graphify.engine import languages, questions
+from graphify.engine import derived, languages, questions
 from graphify.engine.extraction import Extraction
 from graphify.engine.known import Known
 from graphify.engine.linking import link_all
-from graphify.engine.lookup import RecordingLookup
+from graphify.engine.lookup import FileLookup
 from graphify.engine.scan import Changes
 from graphify.engine.shelf import Shelf
 from graphify.engine.tree import Tree
-from graphify.languages.registry import format_of
 from graphify.model.extracted import Extracted
 from graphify.model.records import LISTED, FileRecord
 from graphify.model.settings import Settings
+from graphify.registry import loading
+from graphify.registry.formats import format_of
 from graphify.sources.source import Content, Source
 from graphify.store.database import Store
+from graphify.store.derived import DerivedTables
 from graphify.store.transaction import Transaction
 
 _NOTHING = Extracted("listed")
@@ -48,6 +50,7 @@ class Update:
         self.changed: set[str] = set()
         self.relinked = 0
         self.removed = 0
+        self._tables = DerivedTables(store)
 
     def apply(self, changes: Changes) -> None:
         if moved := changes.added + changes.removed:
@@ -56,12 +59,15 @@ class Update:
                     self._known.tree(self._extensions), Tree(changes.listing, self._extensions), moved
                 )
             self._known.paths_changed()
-        with languages.room_to_recurse(self._settings.limits), _collector_paused():
+        with loading.room_to_recurse(self._settings.limits), _collector_paused():
             self._remove(changes.removed)
             self._put_files(dict.fromkeys(changes.added, LISTED))
             self.changed |= self._put_contents(changes.edited)
+            lookup = self._lookup(changes.listing)
+            self._refresh_tables(lookup)
             pending = (self.changed & self._files.keys()) | self._store.askers(self._stale)
-            self._link(sorted(pending), changes.listing)
+            self._link(sorted(pending), lookup)
+            self._drop_unasked()
 
     def _remove(self, removed: list[str]) -> None:
         for path in removed:
@@ -85,7 +91,7 @@ class Update:
         def import_linkers() -> None:
             for linker in linkers:
                 with suppress(ImportError):  # Linking will tell, if it comes to need this one.
-                    languages.function(linker)
+                    loading.function(linker)
 
         records = {}
 
@@ -110,22 +116,53 @@ class Update:
                 lambda key: self._writer.is_declared_elsewhere(path, key),
             )
 
-    def _link(self, pending: list[str], listing: dict[str, bytes]) -> None:
+    def _lookup(self, listing: dict[str, bytes]) -> FileLookup:
         def demand(path: str) -> None:
             # No earlier link rests on its interface: that link would have had it read.
             if self._files[path].status == "listed":
                 self._put_contents({path: self._source.examine(path, listing.get(path, b""))})
 
-        lookup = RecordingLookup(
-            self._known.tree(self._extensions), Shelf(self._store, demand), self._settings
-        )
+        return FileLookup(self._known.tree(self._extensions), Shelf(self._store, demand), self._settings)
+
+    def _refresh_tables(self, lookup: FileLookup) -> None:
+        """Works out again the derived tables whose inputs changed. Only the keys that changed go stale."""
+        for old in self._tables.asking(self._stale):
+            try:
+                new = lookup.work_out(*derived.named_table(old.name))
+            except languages.FATAL:
+                raise
+            except Exception:  # noqa: BLE001
+                # Its askers are relinked, and report the failure if they still need the table.
+                self._stale.add(old.id)
+                self._writer.dropped_questions |= self._tables.remove(old.id)
+                lookup.take_questions()
+            else:
+                self._stale |= questions.changed_by_table(old.name, *map(derived.entries_of, (old, new)))
+                self._writer.dropped_questions |= self._tables.put(new)
+
+    def _drop_unasked(self) -> None:
+        """Drops the derived tables, and the files read on demand, that nothing asks about any more."""
+        self._writer.flush_askers()
+        dropped = {each for each in self._writer.dropped_questions if each < 0}
+        for table_id in [each for each in dropped if not self._store.is_asked(each)]:
+            dropped |= self._tables.remove(table_id)
+        if any(each < 0 and not self._store.is_asked(each) for each in dropped):
+            for path, record in list(self._files.items()):
+                format = format_of(path, self._extensions) if record.status != "listed" else None
+                if format and format.on_demand and not self._store.is_asked(questions.keeps(path)):
+                    self._writer.put_facts(path, b"", b"", ())
+                    self._put_files({path: LISTED})
+
+    def _link(self, pending: list[str], lookup: FileLookup) -> None:
         sources = [
             (path, format)
             for path in pending
             if (format := format_of(path, self._extensions)) and format.linker
         ]
-        for path, linked in link_all(sources, lookup, self._store, self._extraction.pool.forks):
+        for path, linked, tables in link_all(sources, lookup, self._store, self._extraction.pool.forks):
             self._writer.put_links(path, linked)
+            for table in tables:
+                self._tables.put(table)
             self.relinked += 1
             self._extraction.progress("linking", self.relinked, len(sources))
 

@@ -1,1 +1,1 @@
-"""One folder a language: bytes to facts, and facts to links. Nothing here does I/O."""
+"""One folder for each language. None imports another; what they share is in `graphify.toolkit`."""

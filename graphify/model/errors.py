@@ -32,3 +32,7 @@ class WriteError(GraphifyError):
     """The output could not be written, or the wait for the lock timed out."""
 
     exit_status = 5
+
+
+class Skip(Exception):
+    """Raised by an extractor, with the reason, for content that should not be parsed."""

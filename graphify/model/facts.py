@@ -58,7 +58,3 @@ class Facts(Struct, array_like=True, gc=False):
     fingerprint: str = ""
     # Why the facts are partial, such as "syntax error at line 3". Empty when they are whole.
     diagnostic: str = ""
-
-
-class Skip(Exception):
-    """Raised by an extractor, with the reason, for content that should not be parsed."""

@@ -75,7 +75,7 @@ class Format(NamedTuple):
     name: str
     # The `language` of its nodes.
     language: str
-    # `(data: bytes, limits: Limits) -> Facts`
+    # `(source: bytes, limits: Limits) -> Facts`, where `source` is a `text.Source.text`.
     extractor: str
     # `(path: str, body: bytes, lookup: Lookup, links: Links) -> None`. A format without one is
     # configuration: it answers look-ups, and is in the graph only as an asset.
@@ -84,6 +84,8 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...] = ()
     # Whole file names, which win over suffixes.
     names: tuple[str, ...] = ()
+    # `(data: bytes) -> str`, for a format whose files can declare an encoding. Any other is UTF-8.
+    encoding: str = ""
     kind: Literal["file", "project", "solution"] = "file"
     file_type: Literal["code", "document"] = "code"
     # Read only once a look-up asks about the file: any JSON file may be the base of a tsconfig.

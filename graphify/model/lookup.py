@@ -1,7 +1,7 @@
 """The one window that a linker has on the rest of the project."""
 
-from collections.abc import Callable, Hashable
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Generic, Protocol, TypeVar
 
 from msgspec.msgpack import Decoder
 
@@ -9,6 +9,29 @@ from graphify.model.ids import Target
 from graphify.model.settings import Settings
 
 T = TypeVar("T")
+
+
+class DerivedTable(Generic[T]):
+    """A map that many files share, such as the names behind a barrel of `export *` lines.
+
+    `Lookup.memo` copies every question behind an answer to each file that asks. A derived table keeps its
+    questions to itself: a linker records only the key that it asked for. When the table's inputs change it is
+    worked out once, and only the askers of the keys that changed are relinked.
+    """
+
+    def __init__(self, compute: Callable[..., Mapping[str, T]], value_type: type[T]) -> None:
+        self.compute = compute
+        self.value_type = value_type
+        self.name = f"{compute.__module__}:{compute.__name__}"
+
+
+def derived_table(value_type: type[T]) -> Callable[[Callable[..., Mapping[str, T]]], DerivedTable[T]]:
+    """Makes a table of a module-level function `(lookup, *arguments: str) -> {key: value}`.
+
+    The function depends on nothing but its arguments and its look-ups. Its values are made of strings,
+    numbers, tuples and Structs: no sets, whose order varies.
+    """
+    return lambda compute: DerivedTable(compute, value_type)
 
 
 class Lookup(Protocol):
@@ -61,3 +84,13 @@ class Lookup(Protocol):
         the cycle guard: a call that is already under way gives `fallback`, and so does a chain of calls
         that grows too deep. Results do not depend on which file asked first.
         """
+
+    def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
+        """Returns one entry of a derived table, or None if it has no such key.
+
+        Asked from inside a table, this works as `memo` does: the outer table takes on all the questions of
+        the inner one, and a table that is already being worked out is empty.
+        """
+
+    def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:
+        """Returns the keys of a derived table, sorted. The asker is relinked whenever one comes or goes."""

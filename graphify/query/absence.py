@@ -3,9 +3,9 @@
 import os
 import stat
 
-from graphify.languages.registry import format_of
 from graphify.model import paths
 from graphify.query.graph import Graph
+from graphify.registry.formats import format_of
 from graphify.sources.git import GitFailed, ask
 from graphify.sources.ignore import IGNORE_FILE, RESERVED, IgnoreRules
 from graphify.sources.listing import Folder

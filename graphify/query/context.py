@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_code
 from graphify.model import ids
 from graphify.model.errors import NoMatch
 from graphify.query.explanation import docs_in
@@ -14,6 +13,7 @@ from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
 from graphify.query.layout import Layout
 from graphify.query.names import plain
 from graphify.query.search import Entry, entries, words_of
+from graphify.registry.conventions import is_test_code
 
 DEFAULT_BUDGET = 2000
 

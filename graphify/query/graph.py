@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from graphify.engine import languages
-from graphify.languages.conventions import conventions_of
-from graphify.languages.registry import format_of
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions
+from graphify.registry import loading
+from graphify.registry.conventions import conventions_of
+from graphify.registry.formats import format_of
 from graphify.store.database import Store
 from graphify.store.export import SEPARATOR
 from graphify.store.index import Index, quoted
@@ -117,7 +117,7 @@ class Graph:
         from graphify.model.extracted import decode_interface
 
         outermost = short_name(node.id).partition("(")[0].partition(".")[0]
-        found: str = languages.function(reader)(decode_interface(interface), outermost)
+        found: str = loading.function(reader)(decode_interface(interface), outermost)
         return found
 
     def nodes_in(self, path: str) -> list[Node]:

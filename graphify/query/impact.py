@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_document
 from graphify.model import ids
 from graphify.model.printing import counted
 from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import Changes, Touched
 from graphify.query.graph import CALLABLE_KINDS, DISPATCH, IMPORTS, Edge, Graph, Node, is_file_id, short_name
 from graphify.query.layout import Layout
+from graphify.registry.conventions import is_document
 
 _TOUCHED_SHOWN = 10
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Protocol
 
-from graphify.languages.conventions import module_parts
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
+from graphify.registry.conventions import module_parts
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8

@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_code
 from graphify.model import ids
 from graphify.model.errors import NoMatch
 from graphify.query.graph import Graph, Node, short_name
 from graphify.query.layout import Layout
 from graphify.query.names import matches, plain
+from graphify.registry.conventions import is_test_code
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _KIND_RANKS = {"class": 0, "function": 0, "type": 0, "method": 1, "variable": 2, "file": 3, "section": 4}

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
-from graphify.engine import languages
-from graphify.languages.conventions import conventions_of, fits, is_test_file, module_parts
-from graphify.languages.registry import FORMATS
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions, Discovery
 from graphify.query.graph import Graph
+from graphify.registry import loading
+from graphify.registry.conventions import conventions_of, fits, is_test_file, module_parts
+from graphify.registry.formats import FORMATS
 from graphify.sources.listing import Folder
 
 _SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.test_setup})
@@ -78,7 +78,7 @@ class Suite:
 def _discovery(graph: Graph, conventions: Conventions) -> Discovery:
     if not (conventions.test_discovery and graph.root):
         return Discovery()
-    found: Discovery = languages.function(conventions.test_discovery)(graph.start, Folder(graph.root).read)
+    found: Discovery = loading.function(conventions.test_discovery)(graph.start, Folder(graph.root).read)
     return found
 
 

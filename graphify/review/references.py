@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_folder_module
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
+from graphify.registry.conventions import is_folder_module
 from graphify.review.side import Side
 
 # Calls come from the call sites. An override names nothing, and data has gates of its own.

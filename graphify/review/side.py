@@ -6,12 +6,13 @@ from functools import cached_property
 from msgspec import json
 
 from graphify.engine.graph_records import definition_id
-from graphify.languages.text import normalise
 from graphify.model import ids, paths
-from graphify.model.facts import Definition, Skip
+from graphify.model.facts import Definition
 from graphify.model.formats import Conventions
 from graphify.model.links import CallSite
 from graphify.model.records import FileRecord
+from graphify.registry.formats import format_of
+from graphify.registry.loading import read_lines
 from graphify.revisions.graph import Edge, Node, file_of
 from graphify.sources.commit_objects import Objects
 from graphify.store.database import Store
@@ -119,10 +120,7 @@ class Side:
     def lines(self, path: str) -> list[str]:
         """Empty for a file that is absent or is not text."""
         if path not in self._lines:
-            try:
-                self._lines[path] = normalise(self.read(path) or b"").decode().split("\n")[:-1]
-            except Skip:
-                self._lines[path] = []
+            self._lines[path] = read_lines(format_of(path), self.read(path) or b"")
         return self._lines[path]
 
     def text(self, id: str) -> dict[int, str]:

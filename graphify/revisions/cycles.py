@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from graphify.languages.conventions import fits, module_parts
 from graphify.model import paths
+from graphify.registry.conventions import fits, module_parts
 from graphify.revisions.graph import CALLABLES, Edge, Node, file_of
 
 

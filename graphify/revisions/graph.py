@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import Struct, json
 
-from graphify.languages.conventions import conventions_of
-from graphify.languages.registry import format_of
 from graphify.model import ids
 from graphify.model.formats import Conventions
+from graphify.registry.conventions import conventions_of
+from graphify.registry.formats import format_of
 from graphify.store.database import Store
 
 CALLABLES = ("function", "method")

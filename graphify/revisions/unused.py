@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.languages.conventions import is_test_code
+from graphify.registry.conventions import is_test_code
 from graphify.revisions.graph import CALLABLES, Graph, Node
 
 

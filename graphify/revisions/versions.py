@@ -7,11 +7,11 @@ from typing import Self
 
 from graphify.engine.graph_records import definition_id
 from graphify.engine.tree import source_language
-from graphify.languages.registry import format_of
-from graphify.languages.text import normalise
 from graphify.model import ids, paths
 from graphify.model.extracted import Extracted, decode_facts
-from graphify.model.facts import Definition, Facts, Skip
+from graphify.model.facts import Definition, Facts
+from graphify.registry.formats import format_of
+from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match
 from graphify.revisions.stores import Stores
 from graphify.sources.commit import blob_content, repository_of
@@ -33,12 +33,13 @@ class Version:
         self._has_text = bool(extracted.facts)
         self._objects = objects
         facts = decode_facts(extracted.facts) if extracted.facts else Facts(fingerprint=blob)
+        self._path = path
         self.file = ids.file_id(path)
         own = Definition("", paths.name(path), "variable", 1, facts.end_line, fingerprint=facts.fingerprint)
         self.definitions = {self.file: own} | {definition_id(path, each): each for each in facts.definitions}
 
     def kind(self, id: str) -> str:
-        format = format_of(self.path)
+        format = format_of(self._path)
         return self.definitions[id].kind if id != self.file else format.kind if format else "file"
 
     def content(self, id: str) -> frozenset[tuple[str, str]]:
@@ -84,10 +85,7 @@ class Version:
 
     @cached_property
     def _lines(self) -> list[str]:
-        try:
-            return normalise(self._objects.read(self.blob)).decode().split("\n") if self._has_text else []
-        except Skip:
-            return []
+        return read_lines(format_of(self._path), self._objects.read(self.blob)) if self._has_text else []
 
 
 class Versions:

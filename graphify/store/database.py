@@ -2,9 +2,9 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from zlib import crc32
 
 from graphify.model import paths
@@ -156,18 +156,18 @@ class Store:
     def blob(self, table: str, path: str) -> bytes | None:
         query = f"SELECT checksum, data FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
         row = self.connection.execute(query, (paths.encode(path),)).fetchone()
-        return _checked(*row) if row else None
+        return checked(*row) if row else None
 
     def blobs(self, table: str) -> Iterator[bytes]:
         """Those of all files, by path."""
         query = f"SELECT checksum, data FROM files CROSS JOIN {table} ON file = id ORDER BY path"
-        return (_checked(*row) for row in self.connection.execute(query))
+        return (checked(*row) for row in self.connection.execute(query))
 
     def blobs_by_path(self, table: str) -> dict[str, bytes]:
         rows = self.connection.execute(
             f"SELECT path, checksum, data FROM {table} CROSS JOIN files ON file = id"
         )
-        return {paths.decode(path): _checked(checksum, data) for path, checksum, data in rows}
+        return {paths.decode(path): checked(checksum, data) for path, checksum, data in rows}
 
     def shared_nodes(self) -> list[bytes]:
         return [record for _, record in self.connection.execute(schema.SHARED_NODES)]
@@ -185,16 +185,15 @@ class Store:
 
     def askers(self, questions: set[int]) -> set[str]:
         """The files whose links rest on one of the questions."""
-        found: set[bytes] = set()
-        ordered = sorted(questions)
-        for start in range(0, len(ordered), 500):
-            batch = ordered[start : start + 500]
-            marks = ",".join("?" * len(batch))
-            query = (
-                f"SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({marks}))"
-            )
-            found.update(path for (path,) in self.connection.execute(query, batch))
-        return set(map(paths.decode, found))
+        query = "SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({}))"
+        return {paths.decode(path) for (path,) in in_batches(self.connection, query, questions)}
+
+    def is_asked(self, question: int) -> bool:
+        """Tells whether the links of some file, or some derived table, rest on the question."""
+        query = " UNION ALL ".join(
+            f"SELECT 1 FROM {t} WHERE question = ?1" for t in ("askers", "derived_askers")
+        )
+        return self.connection.execute(f"{query} LIMIT 1", (question,)).fetchone() is not None
 
     def facts(self, path: str) -> "Facts | None":
         """Without the interface, which is kept apart."""
@@ -213,7 +212,15 @@ class Store:
         return self.sites(path).calls
 
 
-def _checked(checksum: object, data: object) -> bytes:
+def in_batches(connection: sqlite3.Connection, query: str, values: Iterable[int]) -> Iterator[Any]:
+    """Runs a query whose `{}` stands for a list of values, which may be longer than SQLite allows."""
+    ordered = sorted(values)
+    for start in range(0, len(ordered), 500):
+        batch = ordered[start : start + 500]
+        yield from connection.execute(query.format(",".join("?" * len(batch))), batch)
+
+
+def checked(checksum: object, data: object) -> bytes:
     if not isinstance(data, bytes) or crc32(data) != checksum:
         raise DamagedStore("is damaged (a checksum does not match)")
     return data

@@ -1,6 +1,6 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 4
+VERSION = 5
 
 # Each holds one blob for each file, with its checksum.
 _INDEX_TABLES = ("mentions", "unresolved", "names")
@@ -16,6 +16,8 @@ TABLES = {
     **dict.fromkeys(BLOB_TABLES, "(file INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)"),
     # `questions`, inverted: who asked what.
     "askers": "(question INTEGER, file INTEGER, PRIMARY KEY (question, file)) WITHOUT ROWID",
+    "derived": "(id INTEGER PRIMARY KEY, name TEXT, entries BLOB, questions BLOB, checksum INTEGER)",
+    "derived_askers": "(question INTEGER, derived INTEGER, PRIMARY KEY (question, derived)) WITHOUT ROWID",
     "declarers": "(key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
     "owned": "(id TEXT PRIMARY KEY) WITHOUT ROWID",
     # A shared node lives while it has uses.

@@ -47,6 +47,8 @@ class Transaction:
         self._files_changed = self._graph_changed = not state.edition
         self._askers: list[tuple[int, int]] = []
         self._askers_written = 0
+        # The questions that some file has stopped asking.
+        self.dropped_questions: set[int] = set()
         self._nodes_added = self._edges_added = 0
 
     def put_files(self, records: dict[str, FileRecord]) -> None:
@@ -161,12 +163,13 @@ class Transaction:
             return
         self._put_blob("questions", file, array("q", questions).tobytes())
         if gone := before - questions:
+            self.dropped_questions |= gone
             self._execute_many(f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(gone))
         self._askers += zip(sorted(questions - before), repeat(file))
         if len(self._askers) > max(_ASKERS_HELD_BACK, self._askers_written // 16):
-            self._flush_askers()
+            self.flush_askers()
 
-    def _flush_askers(self) -> None:
+    def flush_askers(self) -> None:
         """Questions are hashes: inserted as they come, they would touch a different page each."""
         self._askers.sort(key=itemgetter(0))
         self._insert("askers", list(chain.from_iterable(self._askers)), columns=2)
@@ -174,7 +177,7 @@ class Transaction:
         self._askers.clear()
 
     def finish(self) -> None:
-        self._flush_askers()
+        self.flush_askers()
         state = self._state._replace(generation=self._state.generation + self._files_changed)
         if self._graph_changed:
             (shared,) = self._execute(f"SELECT count(*) FROM ({schema.SHARED_NODES})").fetchone()

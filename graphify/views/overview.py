@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_code
 from graphify.model import paths
+from graphify.registry.conventions import is_test_code
 from graphify.revisions.findings import Finding
 from graphify.revisions.graph import Edge, Graph, Node, file_of
 from graphify.revisions.soundness import examine

@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 import graphify
-from graphify.languages.registry import format_of
+from graphify.registry.formats import format_of
 from graphify.sources.git import environment, git
 from graphify.sources.root import Root, find_root
 from graphify.store import ledger

@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 from graphify.engine.pool import Pool
 from graphify.engine.verify import fresh_store
-from graphify.languages.conventions import is_test_file
 from graphify.query.changes import named
 from graphify.query.graph import Graph
 from graphify.query.selection import select
+from graphify.registry.conventions import is_test_file
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings
 

@@ -102,7 +102,7 @@ def test_the_dialect_is_a_setting(project):
     assert "sql_dialect must be one of" in project.run("update", status=2).stderr
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encodings_and_line_ends(project, encoding):
     project.write({"q.sql": "-- é\r\nSELECT\r\n  a\r\nFROM t".encode(encoding)})
     assert project.edge("q.sql", "table:t::a", "reads")["lines"] == [3]

@@ -2,9 +2,8 @@
 
 import pytest
 
-from graphify.languages.dotnet.project import extract_project
-from graphify.model.facts import Skip
-from graphify.model.settings import Limits
+from graphify.model.errors import Skip
+from tests.scenario import facts_of
 
 PROJECT = """<?xml version="1.0" encoding="{}"?>
 <Project xmlns="http://schemas.microsoft.com/developer/msbuild/2003">
@@ -15,7 +14,7 @@ PROJECT = """<?xml version="1.0" encoding="{}"?>
 
 
 def facts(data):
-    return extract_project(data, Limits())
+    return facts_of("a.csproj", data)
 
 
 @pytest.mark.parametrize(

@@ -8,16 +8,16 @@ import sys
 import pytest
 
 import graphify
-from graphify.engine import languages
 from graphify.engine.rota import Rota
+from graphify.registry import loading
 from tests.scenario import Project
 
 # Every Python process that a test starts gets an extractor that dies on one marker, and raises on another.
 FRAGILE = """
 import os, signal
-from graphify.engine import languages
+from graphify.registry import loading
 
-def fragile(name, real=languages.function):
+def fragile(name, real=loading.function):
     def extract(data, limits):
         if b"DIE" in data:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -26,7 +26,7 @@ def fragile(name, real=languages.function):
         return real(name)(data, limits)
     return extract if "extract" in name else real(name)
 
-languages.function = fragile
+loading.function = fragile
 """
 
 BODY = "".join(f"def f{n}(x):\n    return f{n + 1}(x) + len('{'x' * 200}')\n" for n in range(40))
@@ -65,7 +65,7 @@ def test_after_a_crash_inside_a_host_program_the_next_run_takes_care(project, fr
 
 
 def test_a_linker_that_fails_costs_the_edges_of_one_file(project, monkeypatch):
-    real = languages.function
+    real = loading.function
 
     def failing(name):
         def link(path, body, lookup, links):
@@ -75,7 +75,7 @@ def test_a_linker_that_fails_costs_the_edges_of_one_file(project, monkeypatch):
 
         return link if "link" in name else real(name)
 
-    monkeypatch.setattr(languages, "function", failing)
+    monkeypatch.setattr(loading, "function", failing)
     project.put({"a.py": "def f(): f()\n", "b.py": "import a\na.f()\n", "trigger": ""})
     assert project.update(may_crash=True).incomplete
     assert project.edges("calls") == {("b.py", "a.py::f")}

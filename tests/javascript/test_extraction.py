@@ -4,14 +4,14 @@ import codecs
 
 import pytest
 
-from graphify.languages.javascript.extraction.script import tsx, typescript
+from graphify.languages.javascript.extraction.script import tsx
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
-from graphify.model.settings import Limits
+from tests.scenario import facts_of
 
 
 def definitions(source):
-    return {each.name: each for each in typescript(source.encode(), Limits()).definitions}
+    return {each.name: each for each in facts_of("a.ts", source).definitions}
 
 
 def test_names_and_kinds():
@@ -93,7 +93,7 @@ def test_fingerprints_see_code_and_not_layout():
     ],
 )
 def test_valid_syntax_that_the_grammar_rejects(source):
-    assert typescript(source.encode(), Limits()).diagnostic == ""
+    assert facts_of("a.ts", source).diagnostic == ""
 
 
 def test_ampersands_in_jsx():

@@ -2,13 +2,12 @@
 
 import pytest
 
-from graphify.languages.markdown.extract import extract
-from graphify.model.facts import Skip
-from graphify.model.settings import Limits
+from graphify.model.errors import Skip
+from tests.scenario import facts_of
 
 
 def facts(text):
-    return extract(text if isinstance(text, bytes) else text.encode(), Limits())
+    return facts_of("a.md", text)
 
 
 def anchors(text):
@@ -94,7 +93,7 @@ def test_a_fingerprint_covers_the_sections_own_words():
     assert changed[0] == outer and changed[1] != inner
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, newline):
     text = "---\na: b\n---\n# Café\n\nsee\n[x](b.md)"

@@ -1,13 +1,12 @@
 import pytest
 
-from graphify.languages.python.extraction.extract import extract
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
-from graphify.model.settings import Limits
+from tests.scenario import facts_of
 
 
 def definitions(source):
-    return {one.name: one for one in extract(source.encode(), Limits()).definitions}
+    return {one.name: one for one in facts_of("a.py", source).definitions}
 
 
 def test_kinds_and_containment(project):
@@ -167,7 +166,7 @@ def test_a_fingerprint_leaves_out_nested_definitions():
     ],
 )
 def test_encodings(head, encoding):
-    (found,) = extract(f"{head}def пуск(): ...".encode(encoding), Limits()).definitions
+    (found,) = facts_of("a.py", f"{head}def пуск(): ...".encode(encoding)).definitions
     assert (found.name, found.line) == ("пуск", 3)
 
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from graphify import GraphifyError, Queries
-from graphify.languages import registry
 from graphify.query.graph import short_name
+from graphify.registry import formats as registry
 
 LIBRARY = """
     #- lib.py

@@ -1,8 +1,8 @@
 import pytest
 
 from graphify import AmbiguousName, NoMatch, Queries
-from graphify.engine import languages
 from graphify.model.facts import Definition, Facts
+from graphify.registry import loading
 
 CHARGE = "shop/payment.py::Card.charge"
 
@@ -106,7 +106,7 @@ OTHER_IDS = [
 
 def test_ids_with_parameter_types_traits_and_numbers(project, monkeypatch):
     facts = Facts([Definition(name, label, kind, 1, 1) for name, label, kind in OTHER_IDS])
-    monkeypatch.setattr(languages, "function", lambda name: lambda *_: facts)
+    monkeypatch.setattr(loading, "function", lambda name: lambda *_: facts)
     project.put({"com/acme/Shop.md": "."})
     ask = Queries(project.root)
 

@@ -50,6 +50,23 @@ def test_the_encoding_and_line_ends_change_nothing(project, encode):
     assert full_build(project.root) == clean
 
 
+@pytest.mark.parametrize(
+    ("path", "content", "defined", "reason"),
+    [
+        ("a.py", b"x = 1\n# caf\xe9\ndef f(): ...\n", "a.py::f", "not valid utf-8 at line 2"),
+        ("a.py", b"# coding: cp1252\r# \x81\rdef f(): ...\r", "a.py::f", "not valid cp1252 at line 2"),
+        ("a.c", b"/* \xa9 */\nvoid f() {}\n", "a.c::f", "not valid utf-8 at line 1"),
+        ("a.md", "# F\n\n".encode("utf-16") + b"\0\xd8x\0", "a.md#f", "not valid utf-16-le at line 3"),
+    ],
+)
+def test_a_file_that_is_not_valid_in_its_encoding_is_read_and_reported(
+    project, path, content, defined, reason
+):
+    project.write({path: content})
+    assert defined in project.nodes
+    assert project.problems == {path: reason}
+
+
 def test_a_declared_latin_1_source_reads_as_the_same_text(project):
     text = "# coding: {}\ndef café(): ...\ncafé()\n"
     project.write({"a.py": text.format("utf-8")})

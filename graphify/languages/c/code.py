@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import COMPARISONS, Extractor
-from graphify.languages.typed.records import NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 from .declarators import Declarators, Declared, Name, Written
 from .records import POINTER

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from msgspec import DecodeError, Struct, json, msgpack
 
-from graphify.languages import text
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
@@ -31,9 +30,9 @@ class _Entry(Struct):
     arguments: list[str] = []
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
+def extract(source: bytes, limits: Limits) -> Facts:
     try:
-        entries = json.decode(text.normalise(data), type=list[_Entry])
+        entries = json.decode(source, type=list[_Entry])
     except (DecodeError, RecursionError) as error:
         return Facts(diagnostic=f"not a compilation database: {error}")
     commands: dict[str, list[Command]] = {}

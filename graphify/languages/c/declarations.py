@@ -3,8 +3,10 @@
 from msgspec import msgpack
 from tree_sitter import Node, Parser
 
-from graphify.languages import syntax, text
-from graphify.languages.typed.records import (
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+from graphify.toolkit import syntax
+from graphify.toolkit.typed.records import (
     FUNCTION,
     NOTHING,
     UNWRITTEN,
@@ -16,9 +18,7 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
-from graphify.languages.typed.walk import parser_of
-from graphify.model.facts import Facts
-from graphify.model.settings import Limits
+from graphify.toolkit.typed.walk import parser_of
 
 from .declarators import spelling
 from .decorations import Decorations
@@ -29,8 +29,7 @@ from .records import LOCAL_USINGS, OUTLINE, QUALIFIER, Extra, Outline, join
 _MAX_NAMESPACE = 500
 
 
-def _extract(data: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
-    source = text.normalise(data)
+def _extract(source: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
     file = Preprocessed(source)
     is_open = is_cpp is None
     is_cpp = file.looks_like_cpp() if is_cpp is None else is_cpp
@@ -42,16 +41,16 @@ def _extract(data: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
     return facts
 
 
-def extract_c(data: bytes, limits: Limits) -> Facts:
-    return _extract(data, limits, False)
+def extract_c(source: bytes, limits: Limits) -> Facts:
+    return _extract(source, limits, False)
 
 
-def extract_cpp(data: bytes, limits: Limits) -> Facts:
-    return _extract(data, limits, True)
+def extract_cpp(source: bytes, limits: Limits) -> Facts:
+    return _extract(source, limits, True)
 
 
-def extract_header(data: bytes, limits: Limits) -> Facts:
-    return _extract(data, limits, None)
+def extract_header(source: bytes, limits: Limits) -> Facts:
+    return _extract(source, limits, None)
 
 
 class Declarations(Functions):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
-from graphify.languages.typed.records import FUNCTION, UNWRITTEN, Formal, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.toolkit.typed.records import FUNCTION, UNWRITTEN, Formal, TypeRef, builtin_ref
 
 from .directives import LEXEMES
 from .records import POINTER

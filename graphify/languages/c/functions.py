@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages.typed.records import CONSTRUCTOR, INVOKE, NOTHING, Member, Scope, TypeRef
 from graphify.model.facts import DefinitionKind, Parameter, Signature
+from graphify.toolkit.typed.records import CONSTRUCTOR, INVOKE, NOTHING, Member, Scope, TypeRef
 
 from .declarators import Declared, Name, Written, comparable, spelling
 from .macros import Macros

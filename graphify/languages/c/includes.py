@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from graphify.languages.typed.records import Import
 from graphify.model import paths
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.records import Import
 
 from .commands import SUMMARY, Command
 from .records import LOCAL_USINGS, OUTLINE, Include, Outline

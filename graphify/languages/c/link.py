@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec import msgpack
 
-from graphify.languages.typed.evaluate import Callee, Evaluator
-from graphify.languages.typed.link import Linker, decode_body
-from graphify.languages.typed.records import NOTHING, Expression
-from graphify.languages.typed.types import Type
 from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.evaluate import Callee, Evaluator
+from graphify.toolkit.typed.link import Linker, decode_body
+from graphify.toolkit.typed.records import NOTHING, Expression
+from graphify.toolkit.typed.types import Type
 
 from .includes import build_of, find_include
 from .operators import standard_result

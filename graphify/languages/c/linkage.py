@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from graphify.languages.typed.types import Found
 from graphify.model import paths
 from graphify.model.ids import Target, placeholder, symbol_id
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.types import Found
 
 from .includes import build_of
 from .names import Names, nearest

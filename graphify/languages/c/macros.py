@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from graphify.languages.typed.records import NOTHING, UNWRITTEN, Formal, Member, Scope
 from graphify.model.facts import Definition, Parameter, Signature
+from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, Formal, Member, Scope
 
 from .code import Code
 from .directives import Macro

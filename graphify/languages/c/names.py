@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.typed.hierarchy import Hierarchy
-from graphify.languages.typed.nearness import closest
-from graphify.languages.typed.records import WILDCARD, Scope, TypeRef
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, declared
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.hierarchy import Hierarchy
+from graphify.toolkit.typed.nearness import closest
+from graphify.toolkit.typed.records import WILDCARD, Scope, TypeRef
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, declared
 
 from .includes import Unit, unit_of
 from .records import QUALIFIER, join, namespace_holder

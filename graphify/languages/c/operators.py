@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from graphify.languages.typed.hierarchy import Hierarchy
-from graphify.languages.typed.records import CONSTRUCTOR, FUNCTION
-from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED
-from graphify.languages.typed.types import UNKNOWN, Type, builtin
+from graphify.toolkit.typed.hierarchy import Hierarchy
+from graphify.toolkit.typed.records import CONSTRUCTOR, FUNCTION
+from graphify.toolkit.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED
+from graphify.toolkit.typed.types import UNKNOWN, Type, builtin
 
 from .records import POINTER
 

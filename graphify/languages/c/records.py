@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from graphify.languages.typed.records import Import, Member
+from graphify.toolkit.typed.records import Import, Member
 
 # The built-in type of pointers and arrays. References are not recorded.
 POINTER = "*"

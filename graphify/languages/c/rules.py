@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.typed.records import Import
-from graphify.languages.typed.rules import Groups, Rules
-from graphify.languages.typed.types import Found, Place, Type, Value
 from graphify.model import paths
 from graphify.model.ids import Target, external, placeholder
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.records import Import
+from graphify.toolkit.typed.rules import Groups, Rules
+from graphify.toolkit.typed.types import Found, Place, Type, Value
 
 from . import linkage, operators
 from .names import Names, nearest

@@ -4,8 +4,10 @@ from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.dotnet"
 
+_XML_ENCODING = f"{_HERE}.markup:declared_encoding"
+
 _CSHARP = Conventions(
-    namespace_of="graphify.languages.typed.interface:namespace_of",
+    namespace_of="graphify.toolkit.typed.interface:namespace_of",
     entry_points=("Main",),
     implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
     r"|ToString|this|operator\W.*|static .*|~.*",
@@ -37,6 +39,7 @@ FORMATS: tuple[Format, ...] = (
         f"{_HERE}.solution:extract_slnx",
         f"{_HERE}.link:link_solution",
         suffixes=(".slnx",),
+        encoding=_XML_ENCODING,
         kind="solution",
     ),
     Format(
@@ -45,6 +48,7 @@ FORMATS: tuple[Format, ...] = (
         f"{_HERE}.project:extract_project",
         f"{_HERE}.link:link_project",
         suffixes=(".csproj", ".fsproj", ".vbproj"),
+        encoding=_XML_ENCODING,
         kind="project",
     ),
     Format(
@@ -52,6 +56,7 @@ FORMATS: tuple[Format, ...] = (
         "dotnet",
         f"{_HERE}.project:extract_import",
         suffixes=(".props", ".targets", ".projitems"),
+        encoding=_XML_ENCODING,
         on_demand=True,
     ),
     Format(
@@ -59,6 +64,7 @@ FORMATS: tuple[Format, ...] = (
         "dotnet",
         f"{_HERE}.project:extract_packages",
         names=("packages.config",),
+        encoding=_XML_ENCODING,
         on_demand=True,
     ),
 )

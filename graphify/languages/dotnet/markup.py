@@ -4,16 +4,14 @@ import re
 from typing import NamedTuple
 from xml.parsers import expat
 
-from graphify.languages.fingerprint import digest
-from graphify.languages.text import line_count, normalise
-from graphify.model.facts import Facts, Skip
+from graphify.model.errors import Skip
+from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count, reads_ascii
+from graphify.toolkit.fingerprint import digest
 
-# Only the legacy code pages: a file that can be read far enough to say "utf-16" is not in it.
-_CODE_PAGE = re.compile(
-    rb"""<\?xml[^>]*encoding\s*=\s*["']((?:iso|windows|shift|gb|big5|euc|koi8)[\w-]*)""", re.IGNORECASE
-)
-_UNMARKED = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
+_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_WIDE_STARTS = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>")
 
 
@@ -33,10 +31,16 @@ class Element(NamedTuple):
         return self.attributes.get(attribute, "").strip()
 
 
-def read(data: bytes, limits: Limits) -> tuple[Element | None, Facts]:
+def declared_encoding(data: bytes) -> str:
+    """Returns the encoding that the start of an XML file gives, by the rules of the XML standard."""
+    declared = _ENCODING.match(data[:200])
+    if declared and reads_ascii(name := declared[1].decode()):
+        return name
+    return _WIDE_STARTS.get(data[:2], "utf-8")
+
+
+def read(source: bytes, limits: Limits) -> tuple[Element | None, Facts]:
     """The root element, if there is one, and the facts that any XML file has."""
-    declared = _CODE_PAGE.match(data[:200])
-    source = normalise(data, declared[1].decode() if declared else _UNMARKED.get(data[:2]))
     tree = _Tree(limits.max_depth)
     diagnostic = tree.parse(source.decode()) if source.strip() else ""
     facts = Facts(end_line=line_count(source), fingerprint=tree.fingerprint(), diagnostic=diagnostic)

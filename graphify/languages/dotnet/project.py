@@ -20,7 +20,8 @@ from graphify.languages.dotnet.records import (
     PropertyGroup,
     Step,
 )
-from graphify.model.facts import Facts, Skip
+from graphify.model.errors import Skip
+from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
 _ITEM_KINDS: dict[str, ItemKind] = {
@@ -35,14 +36,14 @@ _ITEM_KINDS: dict[str, ItemKind] = {
 _MAX_CHOOSE_DEPTH = 50
 
 
-def extract_project(data: bytes, limits: Limits) -> Facts:
-    facts = extract_import(data, limits)
+def extract_project(source: bytes, limits: Limits) -> Facts:
+    facts = extract_import(source, limits)
     facts.declares = (PROJECTS,)
     return facts
 
 
-def extract_import(data: bytes, limits: Limits) -> Facts:
-    root, facts = markup.read(data, limits)
+def extract_import(source: bytes, limits: Limits) -> Facts:
+    root, facts = markup.read(source, limits)
     # The first site is the root element, which stands for all that is imported implicitly.
     lines = [root.line if root else 1]
     if root:
@@ -54,9 +55,9 @@ def extract_import(data: bytes, limits: Limits) -> Facts:
     return facts
 
 
-def extract_packages(data: bytes, limits: Limits) -> Facts:
+def extract_packages(source: bytes, limits: Limits) -> Facts:
     """`packages.config`, where old-style projects list their packages."""
-    root, facts = markup.read(data, limits)
+    root, facts = markup.read(source, limits)
     if root:
         items = [Item("package", each.get("id"), 0) for each in root.children if each.name == "package"]
         facts.interface = {STEPS: encode([ItemGroup(items)])}

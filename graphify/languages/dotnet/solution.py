@@ -7,18 +7,17 @@ from msgspec.msgpack import encode
 
 from graphify.languages.dotnet import markup
 from graphify.languages.dotnet.records import Member
-from graphify.languages.fingerprint import digest
-from graphify.languages.text import line_count, normalise
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
+from graphify.toolkit.fingerprint import digest
 
 _PROJECT = re.compile(r'Project\s*\(\s*"(?P<type>[^"]*)"\s*\)\s*=\s*"[^"]*"\s*,\s*"(?P<path>[^"]*)"')
 # A solution folder and a web site are listed like projects, and have no project file.
 _NO_FILE = ("{2150E333-8FDC-42A3-9474-1A3956D46DE8}", "{E24C65DC-7377-472B-9ABA-BC803B73C61A}")
 
 
-def extract_sln(data: bytes, limits: Limits) -> Facts:
-    source = normalise(data)
+def extract_sln(source: bytes, limits: Limits) -> Facts:
     lines = [line.strip() for line in source.decode().split("\n")]
     members: list[Member] = []
     errors: list[int] = []
@@ -37,8 +36,8 @@ def extract_sln(data: bytes, limits: Limits) -> Facts:
     )
 
 
-def extract_slnx(data: bytes, limits: Limits) -> Facts:
-    root, facts = markup.read(data, limits)
+def extract_slnx(source: bytes, limits: Limits) -> Facts:
+    root, facts = markup.read(source, limits)
     facts.body = encode(list(_members(root)) if root else [])
     return facts
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import COMPARISONS, Extractor
-from graphify.languages.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 
 from .records import KEY, QUALIFIER, SPREADS
 from .written import DOTTED, INDEXED, NAMES, Slot, Written, function_type

@@ -6,8 +6,9 @@ from msgspec import msgpack
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages import text
-from graphify.languages.typed.records import (
+from graphify.model.facts import Facts, Parameter, Signature
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.records import (
     NOTHING,
     UNWRITTEN,
     WILDCARD,
@@ -19,9 +20,7 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
-from graphify.languages.typed.walk import parser_of
-from graphify.model.facts import Facts, Parameter, Signature
-from graphify.model.settings import Limits
+from graphify.toolkit.typed.walk import parser_of
 
 from . import constraints
 from .code import Code
@@ -31,8 +30,8 @@ from .written import DOTTED, NAMES, Slot, bare_name, result_of
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_go"), limits)
+def extract(source: bytes, limits: Limits) -> Facts:
+    return Declarations(source).extract(parser_of("tree_sitter_go"), limits)
 
 
 class Declarations(Code):

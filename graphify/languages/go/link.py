@@ -2,14 +2,14 @@
 
 from msgspec import msgpack
 
-from graphify.languages.typed.evaluate import Callee
-from graphify.languages.typed.link import Linker
-from graphify.languages.typed.records import NOTHING, Expression, Member
-from graphify.languages.typed.types import UNKNOWN, Place, Type, Value, declared
 from graphify.model import paths
 from graphify.model.ids import Target, file_id, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Relation
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.evaluate import Callee
+from graphify.toolkit.typed.link import Linker
+from graphify.toolkit.typed.records import NOTHING, Expression, Member
+from graphify.toolkit.typed.types import UNKNOWN, Place, Type, Value, declared
 
 from .packages import OUTSIDE
 from .records import KEY, QUALIFIER, SPREADS

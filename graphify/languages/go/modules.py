@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import msgpack
 
-from graphify.languages import text
-from graphify.model import paths
+from graphify.model import paths, text
 from graphify.model.facts import Facts
 from graphify.model.lookup import Lookup
 from graphify.model.settings import Limits
@@ -16,8 +15,7 @@ _TEXTS = msgpack.Decoder(tuple[str, ...])
 _WORD = r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+'
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    source = text.normalise(data)
+def extract(source: bytes, limits: Limits) -> Facts:
     entries: dict[str, object] = {}
     used = []
     for verb, first, *rest in _directives(source.decode()):

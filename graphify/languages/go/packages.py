@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from msgspec import msgpack
 
-from graphify.languages.typed.library import Library
-from graphify.languages.typed.records import WILDCARD, Import
-from graphify.languages.typed.rules import Groups, Rules
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, declared
 from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.library import Library
+from graphify.toolkit.typed.records import WILDCARD, Import
+from graphify.toolkit.typed.rules import Groups, Rules
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, Value, declared
 
 from . import constraints, modules, standard
 from .records import PACKAGE, UNNAMED, likely_name

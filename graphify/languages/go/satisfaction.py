@@ -5,10 +5,10 @@ from itertools import islice
 
 from msgspec import msgpack
 
-from graphify.languages.typed.records import TypeRef
-from graphify.languages.typed.types import Found, Place, Type, declared
 from graphify.model import paths
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.records import TypeRef
+from graphify.toolkit.typed.types import Found, Place, Type, declared
 
 from . import constraints, standard
 from .packages import sees

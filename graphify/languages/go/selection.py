@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from graphify.languages.typed.records import ARRAY, FUNCTION, Member, Scope, TypeRef
-from graphify.languages.typed.rules import Groups
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, builtin
 from graphify.model import paths
 from graphify.model.ids import Target, placeholder, symbol_id
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.records import ARRAY, FUNCTION, Member, Scope, TypeRef
+from graphify.toolkit.typed.rules import Groups
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, Value, builtin
 
 from . import standard
 from .packages import Packages

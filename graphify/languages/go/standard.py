@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
-from graphify.languages.typed.library import Library
-from graphify.languages.typed.records import Formal, Member, Scope, TypeRef
-from graphify.languages.typed.types import Type, builtin
+from graphify.toolkit.typed.library import Library
+from graphify.toolkit.typed.records import Formal, Member, Scope, TypeRef
+from graphify.toolkit.typed.types import Type, builtin
 
 ERROR = Type("outside", "error")
 TYPES = {

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
-from graphify.languages.typed.records import ARRAY, FUNCTION, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.toolkit.typed.records import ARRAY, FUNCTION, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 from .records import CHANNEL, EMBEDDED, MAP, POINTER, POSITION, STRUCT, TUPLE, VARIADIC
 

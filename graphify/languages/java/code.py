@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import COMPARISONS, Extractor
-from graphify.languages.typed.records import CONSTRUCTOR, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.records import CONSTRUCTOR, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 from .written import Written, standard
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from graphify.languages.typed.records import ARRAY
-from graphify.languages.typed.rules import CONVERTED, EXACT, NO, WIDENED
-from graphify.languages.typed.types import UNKNOWN, Type, builtin
+from graphify.toolkit.typed.records import ARRAY
+from graphify.toolkit.typed.rules import CONVERTED, EXACT, NO, WIDENED
+from graphify.toolkit.typed.types import UNKNOWN, Type, builtin
 
 OBJECT = Type("outside", "java.lang.Object")
 STRING = Type("outside", "java.lang.String")

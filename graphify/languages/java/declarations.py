@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages import text
-from graphify.languages.typed.records import (
+from graphify.model.facts import Facts, Parameter, Signature
+from graphify.model.links import Relation
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.records import (
     ARRAY,
     CONSTRUCTOR,
     INVOKE,
@@ -22,10 +24,7 @@ from graphify.languages.typed.records import (
     builtin_ref,
     within,
 )
-from graphify.languages.typed.walk import is_broken, parser_of
-from graphify.model.facts import Facts, Parameter, Signature
-from graphify.model.links import Relation
-from graphify.model.settings import Limits
+from graphify.toolkit.typed.walk import is_broken, parser_of
 
 from .code import Code
 from .names import NUMBERED_TYPE
@@ -39,8 +38,8 @@ _IMPLICIT_BASES = {"record_declaration": "Record", "annotation_type_declaration"
 _OBJECT_METHODS = ("equals", "hashCode", "toString")
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_java"), limits)
+def extract(source: bytes, limits: Limits) -> Facts:
+    return Declarations(source).extract(parser_of("tree_sitter_java"), limits)
 
 
 class Declarations(Code):

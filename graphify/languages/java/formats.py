@@ -4,7 +4,7 @@ from graphify.model.formats import Conventions, Format
 
 _CONVENTIONS = Conventions(
     implicit_members="close|compareTo|equals|hashCode|iterator|toString",
-    namespace_of="graphify.languages.typed.interface:namespace_of",
+    namespace_of="graphify.toolkit.typed.interface:namespace_of",
     entry_points=("main",),
     test_files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java"),
     test_setup=("pom.xml", "build.gradle", "build.gradle.kts"),

@@ -1,10 +1,10 @@
 """Java's linker."""
 
-from graphify.languages.typed.link import Linker
-from graphify.languages.typed.records import WILDCARD
 from graphify.model.ids import external
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.link import Linker
+from graphify.toolkit.typed.records import WILDCARD
 
 from .rules import Java
 

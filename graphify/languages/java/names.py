@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
 
-from graphify.languages.typed.hierarchy import Hierarchy
-from graphify.languages.typed.library import Library, shipped
-from graphify.languages.typed.nearness import closest
-from graphify.languages.typed.records import WILDCARD, Import, within
-from graphify.languages.typed.types import UNKNOWN, Place, Type, declared
 from graphify.model import paths
 from graphify.model.ids import symbol_id
+from graphify.toolkit.typed.hierarchy import Hierarchy
+from graphify.toolkit.typed.library import Library, shipped
+from graphify.toolkit.typed.nearness import closest
+from graphify.toolkit.typed.records import WILDCARD, Import, within
+from graphify.toolkit.typed.types import UNKNOWN, Place, Type, declared
 
 from .conversions import OBJECT
 

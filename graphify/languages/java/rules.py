@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.typed.overloads import common_type
-from graphify.languages.typed.records import ARRAY, WILDCARD, Import, TypeRef
-from graphify.languages.typed.rules import CONVERTED, NO, Groups, Rules
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value, builtin
 from graphify.model.ids import Target
 from graphify.model.links import Relation
+from graphify.toolkit.typed.overloads import common_type
+from graphify.toolkit.typed.records import ARRAY, WILDCARD, Import, TypeRef
+from graphify.toolkit.typed.rules import CONVERTED, NO, Groups, Rules
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, Value, builtin
 
 from . import conversions
 from .names import Names

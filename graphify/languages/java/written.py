@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
-from graphify.languages.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.toolkit.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_type")
 

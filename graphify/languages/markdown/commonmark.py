@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from graphify.model.facts import Skip
+from graphify.model.errors import Skip
 
 _InlineRule = Callable[[StateInline, bool], bool]
 

@@ -6,16 +6,15 @@ from graphify.languages.markdown import destinations, document
 from graphify.languages.markdown.marks import Anchor, Conflict, Heading, Link
 from graphify.languages.markdown.outline import Outline
 from graphify.languages.markdown.records import Reference, anchor_key
-from graphify.languages.text import line_count, normalise
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
 
 # How far above a heading an anchor may stand, blank lines included, and still be meant for it.
 _ANCHOR_REACH = 3
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    source = normalise(data)
+def extract(source: bytes, limits: Limits) -> Facts:
     text = source.decode().replace("\0", "\ufffd")
     lines = text.split("\n")
     marks = list(document.marks(text, limits.max_depth))

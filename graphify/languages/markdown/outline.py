@@ -2,10 +2,10 @@
 
 from bisect import bisect_right
 
-from graphify.languages.fingerprint import digest
 from graphify.languages.markdown.anchors import Anchors
 from graphify.languages.markdown.marks import Heading
 from graphify.model.facts import Definition
+from graphify.toolkit.fingerprint import digest
 
 # A longer one is a paragraph above a rule, and its anchor would be repeated in every edge from it.
 _MAX_HEADING_LENGTH = 1000

@@ -30,6 +30,7 @@ FORMATS: tuple[Format, ...] = (
         extractor="graphify.languages.python.extraction.extract:extract",
         linker="graphify.languages.python.resolution.link:link",
         suffixes=(".py", ".pyi", ".pyw"),
+        encoding="graphify.languages.python.encoding:declared_encoding",
         parsers=("tree_sitter", "tree_sitter_python"),
         embeds=(b"execute",),
         conventions=_CONVENTIONS,

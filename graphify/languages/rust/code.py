@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import COMPARISONS, Extractor
-from graphify.languages.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 
 from .records import TUPLE
 from .written import SCOPED, Written

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from graphify.languages.typed.types import UNKNOWN, Type
 from graphify.model import paths
 from graphify.model.ids import file_id
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.types import UNKNOWN, Type
 
 from .records import Dependency, Mod, Package, around, is_block, stem_of, within
 

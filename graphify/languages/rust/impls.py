@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
 
-from graphify.languages.typed.library import Library
-from graphify.languages.typed.records import ARRAY, FUNCTION, TypeRef
-from graphify.languages.typed.rules import Rules
-from graphify.languages.typed.types import UNKNOWN, Bindings, Found, Place, Type, substitute
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.library import Library
+from graphify.toolkit.typed.records import ARRAY, FUNCTION, TypeRef
+from graphify.toolkit.typed.rules import Rules
+from graphify.toolkit.typed.types import UNKNOWN, Bindings, Found, Place, Type, substitute
 
 from .crates import TEXT, Module
 from .names import NAMES, Names, standard_library

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node, Parser
 
-from graphify.languages import text
-from graphify.languages.typed.records import (
+from graphify.model.facts import DefinitionKind, Facts, Parameter, Signature
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.records import (
     CONSTRUCTOR,
     NOTHING,
     Formal,
@@ -17,8 +18,6 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
-from graphify.model.facts import DefinitionKind, Facts, Parameter, Signature
-from graphify.model.settings import Limits
 
 from .macros import grammar
 from .modules import Modules
@@ -43,8 +42,8 @@ class _Owner(NamedTuple):
     parent: str = ""
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    return Items(text.normalise(data), limits).extract(Parser(grammar()), limits)
+def extract(source: bytes, limits: Limits) -> Facts:
+    return Items(source, limits).extract(Parser(grammar()), limits)
 
 
 class Items(Modules):

@@ -4,10 +4,10 @@ from functools import cache
 
 from tree_sitter import Language, Node, Parser, Range
 
-from graphify.languages import syntax
-from graphify.languages.typed.records import NOTHING, TypeRef
-from graphify.model.facts import Skip
+from graphify.model.errors import Skip
 from graphify.model.settings import Limits
+from graphify.toolkit import syntax
+from graphify.toolkit.typed.records import NOTHING, TypeRef
 
 from .code import Code
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from msgspec import msgpack
 
-from graphify.languages import text
-from graphify.model.facts import Facts, Skip
+from graphify.model import text
+from graphify.model.errors import Skip
+from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
 from .records import Dependency, Package
@@ -22,8 +23,7 @@ _SECTIONS = (
 )
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    source = text.normalise(data)
+def extract(source: bytes, limits: Limits) -> Facts:
     try:
         manifest = tomllib.loads(source.decode())
     except (ValueError, RecursionError) as error:

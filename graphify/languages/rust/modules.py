@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from msgspec import msgpack
 from tree_sitter import Node
 
-from graphify.languages.typed.records import NOTHING, WILDCARD, Import, Scope
 from graphify.model.settings import Limits
+from graphify.toolkit.typed.records import NOTHING, WILDCARD, Import, Scope
 
 from .macros import Macros
 from .records import BLOCK, Item, Mod, is_block, within

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import msgpack
 
-from graphify.languages.typed.interface import Index
-from graphify.languages.typed.library import Library, shipped
-from graphify.languages.typed.records import WILDCARD, Import, Member, Scope
-from graphify.languages.typed.types import Found, Type, Value, builtin, declared
 from graphify.model.ids import symbol_id
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.interface import Index
+from graphify.toolkit.typed.library import Library, shipped
+from graphify.toolkit.typed.records import WILDCARD, Import, Member, Scope
+from graphify.toolkit.typed.types import Found, Type, Value, builtin, declared
 
 from . import crates
 from .crates import MODS, TEXT, Module, module_of

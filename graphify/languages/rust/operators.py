@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from graphify.languages.typed.overloads import LAMBDA
-from graphify.languages.typed.records import ARRAY
-from graphify.languages.typed.types import UNKNOWN, Type, builtin, substitute
+from graphify.toolkit.typed.overloads import LAMBDA
+from graphify.toolkit.typed.records import ARRAY
+from graphify.toolkit.typed.types import UNKNOWN, Type, builtin, substitute
 
 from .impls import Impls
 from .records import TUPLE

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from graphify.languages.typed.records import Scope, TypeRef
+from graphify.toolkit.typed.records import Scope, TypeRef
 
 # One name can mean three things at once.
 Space = Literal["type", "value", "macro"]

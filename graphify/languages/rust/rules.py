@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from graphify.languages.typed.records import CONSTRUCTOR, WILDCARD, Import, Scope
-from graphify.languages.typed.rules import Groups
-from graphify.languages.typed.types import Found, Place, Type, Value
 from graphify.model.ids import Target, external, placeholder, symbol_id
 from graphify.model.links import Relation
+from graphify.toolkit.typed.records import CONSTRUCTOR, WILDCARD, Import, Scope
+from graphify.toolkit.typed.rules import Groups
+from graphify.toolkit.typed.types import Found, Place, Type, Value
 
 from .crates import Module
 from .impls import module_at

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import MAX_TYPE_DEPTH, Extractor
-from graphify.languages.typed.records import ARRAY, FUNCTION, UNWRITTEN, TypeRef, builtin_ref
 from graphify.model.links import Relation
+from graphify.toolkit.typed.extraction import MAX_TYPE_DEPTH, Extractor
+from graphify.toolkit.typed.records import ARRAY, FUNCTION, UNWRITTEN, TypeRef, builtin_ref
 
 from .records import BINDING, OPAQUE, PRIMITIVES, PROJECTION, TUPLE
 

@@ -6,20 +6,19 @@ from itertools import accumulate
 
 from msgspec import msgpack
 
-from graphify.languages.fingerprint import digest
-from graphify.languages.tabular import splitting, templates
-from graphify.languages.tabular.records import OPEN
-from graphify.languages.tabular.scripts import MAX_PARSED_CHARACTERS, Scripts, declared
-from graphify.languages.text import line_count, normalise
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
+from graphify.toolkit.fingerprint import digest
+from graphify.toolkit.sql import splitting, templates
+from graphify.toolkit.sql.records import OPEN
+from graphify.toolkit.sql.scripts import MAX_PARSED_CHARACTERS, Scripts, declared
 
 # How goose, sql-migrate, dbmate, Play and MyBatis start the part of a migration that undoes it.
 _UNDO = r"(?im)^(?:--|#)[ \t-]*(?:\+goose +down|\+migrate +down|migrate:down|!downs|//@undo)\b"
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    source = normalise(data)
+def extract(source: bytes, limits: Limits) -> Facts:
     written = source.decode()
     is_dump = len(written) > MAX_PARSED_CHARACTERS
     text, branched = (written, False) if is_dump else templates.rendered(written)

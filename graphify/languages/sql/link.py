@@ -1,10 +1,10 @@
 """The edges of one SQL file."""
 
-from graphify.languages.tabular.link import decode_statements, link_alteration, link_statements, model_name
-from graphify.languages.tabular.records import Alteration, result_of
 from graphify.model.ids import file_id
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
+from graphify.toolkit.sql.link import decode_statements, link_alteration, link_statements, model_name
+from graphify.toolkit.sql.records import Alteration, result_of
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from graphify.languages.python.data.records import parameter_name
-from graphify.languages.tabular.link import loaded_file
-from graphify.languages.tabular.records import OPEN, Origin, Shape, result_of
 from graphify.model import ids
 from graphify.review.data.sources import Callee, Sources
+from graphify.toolkit.sql.link import loaded_file
+from graphify.toolkit.sql.records import OPEN, Origin, Shape, result_of
 
 _MAX_DEPTH = 200
 _MAX_CALL_DEPTH = 12

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from graphify.engine.languages import room_to_recurse
 from graphify.languages.python.data.records import Function
-from graphify.languages.tabular.records import Statement, Use
 from graphify.model import ids
+from graphify.registry.loading import room_to_recurse
 from graphify.review.change import Change
 from graphify.review.data import migrations
 from graphify.review.data.column_types import type_change
 from graphify.review.data.columns import ANY_OTHER, Answer, Columns, Context, Opened, Producer, ProducerKind
 from graphify.review.data.sources import Callee, Sources
+from graphify.toolkit.sql.records import Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4
 _FRAME_LIBRARIES = ("ext:python:pandas", "ext:python:polars")

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from graphify.languages.conventions import is_test_setup, usual_name
-from graphify.languages.registry import format_of
 from graphify.model import paths
 from graphify.model.settings import Extensions
+from graphify.registry.conventions import is_test_setup, usual_name
+from graphify.registry.formats import format_of
 
 _FOLDER = r"(?i).*migrat.*|alembic|changelogs?|evolutions|versions"
 _NUMBERED = r"(?i)v?\d+[\W_].*"

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from graphify.languages.tabular.records import OPEN, Alteration, Column, Shape, Statement
 from graphify.model import paths
 from graphify.review.data import migrations
+from graphify.toolkit.sql.records import OPEN, Alteration, Column, Shape, Statement
 
 
 class Relation(NamedTuple):

@@ -4,14 +4,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphify.languages.python.data.records import Call, Flow, Function
-from graphify.languages.tabular.link import decode_statements, model_name
-from graphify.languages.tabular.records import DEFINES_SCHEMA, Alteration, Statement, result_of
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
 from graphify.review.data.migrations import Roles
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
+from graphify.toolkit.sql.link import decode_statements, model_name
+from graphify.toolkit.sql.records import DEFINES_SCHEMA, Alteration, Statement, result_of
 
 
 class Callee(NamedTuple):

@@ -4,9 +4,9 @@ import threading
 import time
 from typing import NamedTuple
 
-from graphify.languages.registry import format_of
 from graphify.model import paths
 from graphify.model.settings import Extensions
+from graphify.registry.formats import format_of
 from graphify.sources import settings
 from graphify.sources.ignore import IGNORE_FILE, RESERVED
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from graphify.languages.typed.evaluate import Callee, Evaluator
-from graphify.languages.typed.overloads import LAMBDA, Match, fit, infer, matches
-from graphify.languages.typed.records import ARRAY, NOTHING, Expression
-from graphify.languages.typed.rules import EXACT, MAYBE, NO, Groups
-from graphify.languages.typed.types import UNKNOWN, Bindings, Found, Place, Type, Value, builtin, substitute
+from graphify.toolkit.typed.evaluate import Callee, Evaluator
+from graphify.toolkit.typed.overloads import LAMBDA, Match, fit, infer, matches
+from graphify.toolkit.typed.records import ARRAY, NOTHING, Expression
+from graphify.toolkit.typed.rules import EXACT, MAYBE, NO, Groups
+from graphify.toolkit.typed.types import UNKNOWN, Bindings, Found, Place, Type, Value, builtin, substitute
 
 from . import records
 from .conversions import STRING, outside, plain

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from graphify.languages.typed.records import ARRAY, INVOKE, TypeDeclaration, TypeRef
-from graphify.languages.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type
+from graphify.toolkit.typed.records import ARRAY, INVOKE, TypeDeclaration, TypeRef
+from graphify.toolkit.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type
 
 from . import records
 from .names import Names

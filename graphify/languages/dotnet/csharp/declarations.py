@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages import text
-from graphify.languages.fingerprint import Mark, digest
-from graphify.languages.typed.records import (
+from graphify.model.facts import DefinitionKind, Facts
+from graphify.model.settings import Limits
+from graphify.toolkit.fingerprint import Mark, digest
+from graphify.toolkit.typed.records import (
     CONSTRUCTOR,
     INVOKE,
     NOTHING,
@@ -20,9 +21,7 @@ from graphify.languages.typed.records import (
     TypeRef,
     within,
 )
-from graphify.languages.typed.walk import is_broken, parser_of
-from graphify.model.facts import DefinitionKind, Facts
-from graphify.model.settings import Limits
+from graphify.toolkit.typed.walk import is_broken, parser_of
 
 from . import directives, records
 from .members import Members
@@ -32,8 +31,8 @@ from .written import child
 _IMPLICIT_BASES = {"struct": "ValueType", "enum": "Enum", "delegate": "MulticastDelegate"}
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    return Declarations(text.normalise(data)).extract(parser_of("tree_sitter_c_sharp"), limits)
+def extract(source: bytes, limits: Limits) -> Facts:
+    return Declarations(source).extract(parser_of("tree_sitter_c_sharp"), limits)
 
 
 class Declarations(Members):

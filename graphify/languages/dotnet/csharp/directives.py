@@ -7,7 +7,7 @@ a run of whole statements or members. Otherwise they could not be parsed togethe
 import re
 from typing import NamedTuple
 
-from graphify.languages.fingerprint import Span
+from graphify.toolkit.fingerprint import Span
 
 LEXEMES = (
     rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|(?P<raw>"{3,}+)[\s\S]*?(?:(?P=raw)|\Z)|@\$?"(?:[^"]|"")*+"|'

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.typed.extraction import COMPARISONS
-from graphify.languages.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
+from graphify.toolkit.typed.extraction import COMPARISONS
+from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 
 from . import records
 from .records import ARGUMENT, BY_REFERENCE, EITHER, INDEXER, PRESENT, TUPLE, system

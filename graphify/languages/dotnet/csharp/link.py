@@ -1,10 +1,10 @@
 """C#'s linker."""
 
-from graphify.languages.typed.evaluate import Callee
-from graphify.languages.typed.link import Linker
-from graphify.languages.typed.records import WILDCARD, Expression, Import
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.evaluate import Callee
+from graphify.toolkit.typed.link import Linker
+from graphify.toolkit.typed.records import WILDCARD, Expression, Import
 
 from .calls import Calls
 from .rules import CSharp

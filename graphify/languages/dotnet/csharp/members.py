@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages.typed.records import (
+from graphify.model.facts import DefinitionKind, Parameter, Signature
+from graphify.toolkit.typed.records import (
     ARRAY,
     CONSTRUCTOR,
     NOTHING,
@@ -16,7 +17,6 @@ from graphify.languages.typed.records import (
     TypeRef,
     builtin_ref,
 )
-from graphify.model.facts import DefinitionKind, Parameter, Signature
 
 from . import records
 from .statements import Statements, Written

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec.msgpack import Decoder
 
-from graphify.languages.typed.hierarchy import Hierarchy
-from graphify.languages.typed.interface import Index
-from graphify.languages.typed.library import Library, shipped
-from graphify.languages.typed.nearness import closest
-from graphify.languages.typed.records import WILDCARD, Import, Scope, TypeDeclaration, TypeRef, within
-from graphify.languages.typed.types import UNKNOWN, Place, Type, declared
 from graphify.model.ids import symbol_id
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.hierarchy import Hierarchy
+from graphify.toolkit.typed.interface import Index
+from graphify.toolkit.typed.library import Library, shipped
+from graphify.toolkit.typed.nearness import closest
+from graphify.toolkit.typed.records import WILDCARD, Import, Scope, TypeDeclaration, TypeRef, within
+from graphify.toolkit.typed.types import UNKNOWN, Place, Type, declared
 
 from . import projects
 from .records import ATTRIBUTE, EVERYWHERE, GLOBAL, LANGUAGE, USING, with_arity

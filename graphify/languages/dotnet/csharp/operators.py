@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from graphify.languages.typed.overloads import LAMBDA, common_type
-from graphify.languages.typed.records import ARRAY
-from graphify.languages.typed.types import UNKNOWN, Type, builtin, substitute
+from graphify.toolkit.typed.overloads import LAMBDA, common_type
+from graphify.toolkit.typed.records import ARRAY
+from graphify.toolkit.typed.types import UNKNOWN, Type, builtin, substitute
 
 from . import records
 from .conversions import (

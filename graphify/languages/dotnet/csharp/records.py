@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from graphify.languages.typed.records import TypeRef
+from graphify.toolkit.typed.records import TypeRef
 
 LANGUAGE = "csharp"
 

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from graphify.languages.typed.records import ARRAY, INVOKE, WILDCARD, Import
-from graphify.languages.typed.rules import MAYBE, Groups
-from graphify.languages.typed.types import UNKNOWN, Found, Place, Type, Value
 from graphify.model.ids import Target, external
 from graphify.model.links import Relation
+from graphify.toolkit.typed.records import ARRAY, INVOKE, WILDCARD, Import
+from graphify.toolkit.typed.rules import MAYBE, Groups
+from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, Value
 
 from .conversions import is_group, plain
 from .operators import Operators

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.typed.records import NOTHING, UNWRITTEN, TypeRef
+from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, TypeRef
 
 from . import records
 from .expressions import BOOLEAN, Expressions

@@ -24,8 +24,8 @@ from graphify.languages.javascript.terms import (
     Symbol,
     Term,
 )
-from graphify.languages.syntax import named_children
 from graphify.model.links import Arguments, Relation
+from graphify.toolkit.syntax import named_children
 
 _LITERALS = frozenset({"string", "number", "true", "false"})
 _PREFIXED = frozenset({"await_expression", "unary_expression"})

@@ -2,12 +2,11 @@
 
 import re
 
-from graphify.languages import text
-from graphify.languages.fingerprint import digest
 from graphify.languages.javascript.extraction import script
 from graphify.languages.javascript.extraction.grammar import Dialect
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.toolkit.fingerprint import digest
 
 # An attribute may hold a `>`, as in `generic="T extends Box<string>"`.
 _OPENING = rb"""<!--|<script(?=[\s>])((?:"[^"]*+"|'[^']*+'|[^>"'])*+)>"""
@@ -15,8 +14,7 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _DIALECTS: dict[bytes, Dialect] = {b"ts": "typescript", b"typescript": "typescript", b"tsx": "tsx"}
 
 
-def component(data: bytes, limits: Limits) -> Facts:
-    source = text.normalise(data)
+def component(source: bytes, limits: Limits) -> Facts:
     # All else becomes blanks, so that the code keeps its lines and columns.
     code = bytearray(source.translate(_BLANKS))
     markup, scripts, position = [], [], 0

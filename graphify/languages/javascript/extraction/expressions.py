@@ -12,7 +12,7 @@ from graphify.languages.javascript.extraction.walker import (
     string_value,
 )
 from graphify.languages.javascript.terms import Derived, Term
-from graphify.languages.syntax import named_children
+from graphify.toolkit.syntax import named_children
 
 _MAX_TUPLE = 8
 _MAX_ELEMENT_KINDS = 16

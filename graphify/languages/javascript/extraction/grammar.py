@@ -7,8 +7,8 @@ from typing import Literal
 
 from tree_sitter import Language, Node, Parser, Tree
 
-from graphify.languages import syntax
 from graphify.model.settings import Limits
+from graphify.toolkit import syntax
 
 Dialect = Literal["javascript", "typescript", "tsx"]
 

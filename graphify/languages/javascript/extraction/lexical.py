@@ -5,8 +5,8 @@ from bisect import bisect_right
 
 from tree_sitter import Node
 
-from graphify.languages.fingerprint import Fingerprints, Mark, Span
 from graphify.languages.javascript.extraction.walker import Walker
+from graphify.toolkit.fingerprint import Fingerprints, Mark, Span
 
 # A string with no layout in it needs no mark, and most are such. The tree has the last word on the others.
 _PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""

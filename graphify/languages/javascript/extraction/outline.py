@@ -1,7 +1,7 @@
 """The definitions of a file: their names, which never collide, and the text that each covers."""
 
-from graphify.languages.fingerprint import Mark, Span
 from graphify.model.facts import Definition
+from graphify.toolkit.fingerprint import Mark, Span
 
 
 class Outline:

@@ -5,7 +5,6 @@ from functools import cache
 from msgspec import msgpack
 from tree_sitter import Node
 
-from graphify.languages import syntax, text
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import (
     annotations,
@@ -25,8 +24,11 @@ from graphify.languages.javascript.extraction import (
     variables,
 )
 from graphify.languages.javascript.extraction.walker import Handler, Walker
-from graphify.model.facts import Facts, Skip
+from graphify.model import text
+from graphify.model.errors import Skip
+from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.toolkit import syntax
 
 _HANDLERS = {
     **annotations.HANDLERS,
@@ -48,20 +50,19 @@ def _handlers(parsed_by: grammar.Grammar) -> dict[int, Handler | None]:
     return {kind_id: _HANDLERS.get(kind) for kind_id, kind in parsed_by.kinds.items()}
 
 
-def javascript(data: bytes, limits: Limits) -> Facts:
-    return extract(readable(data, limits), "javascript", limits)
+def javascript(source: bytes, limits: Limits) -> Facts:
+    return extract(readable(source, limits), "javascript", limits)
 
 
-def typescript(data: bytes, limits: Limits) -> Facts:
-    return extract(readable(data, limits), "typescript", limits)
+def typescript(source: bytes, limits: Limits) -> Facts:
+    return extract(readable(source, limits), "typescript", limits)
 
 
-def tsx(data: bytes, limits: Limits) -> Facts:
-    return extract(readable(data, limits), "tsx", limits)
+def tsx(source: bytes, limits: Limits) -> Facts:
+    return extract(readable(source, limits), "tsx", limits)
 
 
-def readable(data: bytes, limits: Limits) -> bytes:
-    source = text.normalise(data)
+def readable(source: bytes, limits: Limits) -> bytes:
     refuse_minified(source, limits)
     return source
 

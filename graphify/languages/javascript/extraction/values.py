@@ -15,8 +15,8 @@ from graphify.languages.javascript.extraction.walker import (
     property_name,
 )
 from graphify.languages.javascript.terms import Member, Ref, Shape, Symbol, Term
-from graphify.languages.syntax import named_children
 from graphify.model.facts import DefinitionKind
+from graphify.toolkit.syntax import named_children
 
 _NAMES = frozenset({Ref, Member, terms.Import})
 _LITERALS = frozenset({"string", "number", "true", "false", "null"})

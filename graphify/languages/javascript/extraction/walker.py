@@ -7,7 +7,6 @@ from typing import NamedTuple
 from msgspec import Struct
 from tree_sitter import Node
 
-from graphify.languages.fingerprint import Span
 from graphify.languages.javascript.extraction.grammar import Grammar
 from graphify.languages.javascript.extraction.outline import Outline
 from graphify.languages.javascript.terms import (
@@ -23,9 +22,10 @@ from graphify.languages.javascript.terms import (
     Term,
     Use,
 )
-from graphify.languages.syntax import named_children
 from graphify.model.facts import Definition, DefinitionKind
 from graphify.model.links import Relation
+from graphify.toolkit.fingerprint import Span
+from graphify.toolkit.syntax import named_children
 
 # Takes a node and the type that its surroundings expect of it, and gives its term.
 Handler = Callable[["Walker", Node, Term], Term]

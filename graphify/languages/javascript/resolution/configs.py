@@ -6,7 +6,6 @@ from typing import Any, Final
 import msgspec
 from msgspec import Struct, msgpack
 
-from graphify.languages import text
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
@@ -57,9 +56,8 @@ class Entries(Struct, array_like=True):
     mains: list[str]
 
 
-def _read_json(data: bytes) -> tuple[dict[str, Any], str]:
+def _read_json(source: bytes) -> tuple[dict[str, Any], str]:
     """The object in JSON that may have comments and trailing commas, or an empty one and the reason."""
-    source = text.normalise(data)
     try:
         try:
             document = msgspec.json.decode(source)
@@ -92,8 +90,8 @@ _OPTIONS = (
 )
 
 
-def tsconfig(data: bytes, limits: Limits) -> Facts:
-    document, problem = _read_json(data)
+def tsconfig(source: bytes, limits: Limits) -> Facts:
+    document, problem = _read_json(source)
     options = _object(document.get("compilerOptions"))
     settings = {name: _strings(options[name]) for name in _OPTIONS if name in options}
     settings |= {
@@ -131,8 +129,8 @@ def _exports(value: object) -> Subpaths | None:
     return None if value is None else {".": _choices(value)}
 
 
-def package(data: bytes, limits: Limits) -> Facts:
-    document, problem = _read_json(data)
+def package(source: bytes, limits: Limits) -> Facts:
+    document, problem = _read_json(source)
     mains = [main for field in _ENTRY_FIELDS for main in _strings(document.get(field))]
     entries: dict[str, object] = {ENTRIES_KEY: Entries(_exports(document.get("exports")), mains)}
     entries[IMPORTS_KEY] = {
@@ -154,10 +152,10 @@ def package(data: bytes, limits: Limits) -> Facts:
     )
 
 
-def pnpm_workspace(data: bytes, limits: Limits) -> Facts:
+def pnpm_workspace(source: bytes, limits: Limits) -> Facts:
     """Reads the one list that matters, in block or flow style: a YAML parser would slow every start."""
-    source = re.sub(r"(?m)(^|\s)#.*", "", text.normalise(data).decode())
-    listed = re.search(r"""(?m)^["']?packages["']?\s*:[ \t]*(\s*\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", source)
+    code = re.sub(r"(?m)(^|\s)#.*", "", source.decode())
+    listed = re.search(r"""(?m)^["']?packages["']?\s*:[ \t]*(\s*\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", code)
     items = re.findall(
         r"""'([^']*)'|"([^"]*)"|((?:[^\s,\[\]-]|-\S)[^\n,\[\]]*)""", listed[1] if listed else ""
     )

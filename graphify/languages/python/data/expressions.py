@@ -18,7 +18,7 @@ from graphify.languages.python.data.values import (
     literal,
 )
 from graphify.languages.python.extraction.nodes import line, parts, text
-from graphify.languages.tabular.records import HOLE, OPEN, Certainty, Origin, all_of
+from graphify.toolkit.sql.records import HOLE, OPEN, Certainty, Origin, all_of
 
 # The attributes of frames and rows that are no columns.
 _PROPERTIES = frozenset(

@@ -29,7 +29,7 @@ def data_facts(
     if not (marks := _marks(source)):
         return b"", ()
     from graphify.languages.python.data.flow import read_flow
-    from graphify.languages.tabular.scripts import declared
+    from graphify.toolkit.sql.scripts import declared
 
     statements = [
         s for function in read_flow(root, dialect, marks).functions for s in function.all_statements()

@@ -19,7 +19,7 @@ from graphify.languages.python.data.values import (
     names_in,
 )
 from graphify.languages.python.extraction.nodes import dotted, parts, text
-from graphify.languages.tabular.records import OPEN, Column, Origin, Shape, all_of
+from graphify.toolkit.sql.records import OPEN, Column, Origin, Shape, all_of
 
 _LEAVING = ("return_statement", "raise_statement")
 _MISSING_KEY = ("KeyError", "LookupError", "ColumnNotFound")

@@ -21,7 +21,7 @@ from graphify.languages.python.data.values import (
     literal,
     names_in,
 )
-from graphify.languages.tabular.records import HOLE, OPEN, Certainty, Column, Shape
+from graphify.toolkit.sql.records import HOLE, OPEN, Certainty, Column, Shape
 
 # These keep the columns. Each has the keywords that name columns, and `0` if its first argument does.
 _KEEPING: dict[str, tuple[str, ...]] = {

@@ -19,8 +19,8 @@ from graphify.languages.python.data.values import (
     literal,
 )
 from graphify.languages.python.extraction.nodes import line, operator, parts, text
-from graphify.languages.tabular.records import HERE, HOLE, UNKNOWN, Certainty, Column, Use
-from graphify.languages.tabular.scripts import Scripts
+from graphify.toolkit.sql.records import HERE, HOLE, UNKNOWN, Certainty, Column, Use
+from graphify.toolkit.sql.scripts import Scripts
 
 _MAX_ITEMS = 1000
 _SCALARS = {"integer": "int64", "float": "float64"}

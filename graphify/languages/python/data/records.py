@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from graphify.languages.tabular.records import Shape, Statement, Use
+from graphify.toolkit.sql.records import Shape, Statement, Use
 
 
 class Call(NamedTuple):

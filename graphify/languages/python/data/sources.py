@@ -15,8 +15,8 @@ from graphify.languages.python.data.values import (
     literal,
     names_in,
 )
-from graphify.languages.tabular.records import HOLE, OPEN, Origin, Shape, Use, all_of
-from graphify.languages.tabular.scripts import STATEMENT
+from graphify.toolkit.sql.records import HOLE, OPEN, Origin, Shape, Use, all_of
+from graphify.toolkit.sql.scripts import STATEMENT
 
 _RUNS_SQL = (
     r"execute\w*|exec_driver_sql|read_sql\w*|read_database\w*|sql|query|query_db|fetch(?:row|val|_all|_one)?"

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.tabular.records import HOLE, OPEN, Column, Shape
+from graphify.toolkit.sql.records import HOLE, OPEN, Column, Shape
 
 _MAX_TEXT = 100_000
 

@@ -18,8 +18,8 @@ from graphify.languages.python.terms import (
     Term,
     TypeParameter,
 )
-from graphify.languages.syntax import named_children
 from graphify.model.links import Arguments
+from graphify.toolkit.syntax import named_children
 
 _GROWING = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
 _SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue", "getattr"}

@@ -17,7 +17,7 @@ from graphify.languages.python.terms import (
     Subscript,
     Term,
 )
-from graphify.languages.syntax import named_children
+from graphify.toolkit.syntax import named_children
 
 _MAX_ITEMS = 256
 # Itself, its two quotes and its content.

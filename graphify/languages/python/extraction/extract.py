@@ -5,27 +5,26 @@ import re
 from msgspec import msgpack
 from tree_sitter import Node
 
-from graphify.languages import syntax
 from graphify.languages.python.data.extract import data_facts
 from graphify.languages.python.extraction.definitions import Definitions
 from graphify.languages.python.extraction.interface import interface
 from graphify.languages.python.extraction.mending import mend
 from graphify.languages.python.extraction.nodes import PARSER
 from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Body, Site, Use
-from graphify.languages.text import line_count, normalise
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
+from graphify.toolkit import syntax
 
-# These are left to `re`'s cache: few files need them compiled.
-_CODING = rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)"
+# This is left to `re`'s cache: few files need it compiled.
 _ADDS_BUILTIN = (
     rb"""builtins?(?:__)?(?:\.(\w+) *=[^=]|, *["'](\w+)["'] *,|(?:\.__dict__)?\[["'](\w+)["']\] *=)"""
 )
 _MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
 
-def extract(data: bytes, limits: Limits) -> Facts:
-    source, root, stars = _parse(normalise(data, _declared_encoding(data)), limits)
+def extract(source: bytes, limits: Limits) -> Facts:
+    source, root, stars = _parse(source, limits)
     reading = Definitions(source)
     reading.mended_stars = stars
     reading.read_module(root)
@@ -58,19 +57,6 @@ def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
         if mended != source and not (second := syntax.parse(PARSER, mended, limits).root_node).has_error:
             return mended, second, stars
     return source, root, set()
-
-
-def _declared_encoding(data: bytes) -> str | None:
-    """That of a `coding:` comment in the first two lines."""
-    match = None if data.isascii() else re.match(_CODING, data)
-    if match is None:
-        return None
-    name = re.sub(r"-(unix|dos|mac)$", "", match[1].decode())
-    try:
-        # The comment itself was read as ASCII, so an encoding that reads it otherwise is not the file's.
-        return name if b"# coding".decode(name) == "# coding" else None
-    except (LookupError, ValueError):
-        return None
 
 
 def _excuse(body: Body, source: bytes) -> None:

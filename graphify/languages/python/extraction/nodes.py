@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from tree_sitter import Node, Parser
 
-from graphify.languages import syntax
+from graphify.toolkit import syntax
 
 T = TypeVar("T")
 

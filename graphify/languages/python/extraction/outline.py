@@ -2,8 +2,8 @@
 
 import re
 
-from graphify.languages.fingerprint import Fingerprints, Mark, Span
 from graphify.model.facts import Definition
+from graphify.toolkit.fingerprint import Fingerprints, Mark, Span
 
 COMMENT_OR_STRING = (
     rb"#[^\n]*"

@@ -10,7 +10,7 @@ from graphify.languages.python.extraction.bindings import Bindings
 from graphify.languages.python.extraction.nodes import CONDITION, KINDS, by_kind_id, parts, text
 from graphify.languages.python.extraction.scopes import Flow
 from graphify.languages.python.terms import Attribute, Declared, Narrowed, Term
-from graphify.languages.syntax import named_children
+from graphify.toolkit.syntax import named_children
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")

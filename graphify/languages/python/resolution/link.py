@@ -23,7 +23,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     link_imports(path, decoded, lookup, links)
     _Linker(BodyFrame(lookup, path, decoded), decoded, links).run()
     if decoded.data:
-        from graphify.languages.tabular.link import decode_statements, link_statements
+        from graphify.toolkit.sql.link import decode_statements, link_statements
 
         link_statements(path, decode_statements(decoded.data), lookup, links)
     links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))

@@ -7,9 +7,9 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from graphify.languages.tabular import templates
-from graphify.languages.tabular.queries import Queries, Scope, table_name, type_name
-from graphify.languages.tabular.records import (
+from graphify.toolkit.sql import templates
+from graphify.toolkit.sql.queries import Queries, Scope, table_name, type_name
+from graphify.toolkit.sql.records import (
     HOLE,
     OPEN,
     Alteration,

@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.languages.tabular.records import HOLE
+from graphify.toolkit.sql.records import HOLE
 
 _NAME = r"""\s*["']([\w.]+)["']\s*"""
 _REF = rf"\W*ref\s*\((?:{_NAME},)?{_NAME}(?:,[^)]*)?\)\W*"

@@ -39,3 +39,8 @@ def _suffixes_with(extensions: Extensions) -> dict[str, Format]:
                 f"the setting extensions maps {suffix} to {name!r}; choose from {', '.join(sorted(sources))}"
             )
     return _BY_SUFFIX | {suffix: sources[name] for suffix, name in extensions}
+
+
+def is_language_module(module: str) -> bool:
+    """Tells whether a module's name lies among those that languages are made of."""
+    return module.startswith(("graphify.languages.", "graphify.toolkit."))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 from sqlglot import exp
 
-from graphify.languages.tabular.records import HOLE, OPEN, UNKNOWN, Column, Origin, Shape, Use, all_of
+from graphify.toolkit.sql.records import HOLE, OPEN, UNKNOWN, Column, Origin, Shape, Use, all_of
 
 # What a table is in when no schema is named.
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")

@@ -5,10 +5,10 @@ from typing import Protocol
 
 from msgspec.msgpack import Decoder
 
-from graphify.languages.tabular.records import DEFINES_COLUMN, HERE, HOLE, Alteration, Origin, Statement, Use
 from graphify.model import ids, paths
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
+from graphify.toolkit.sql.records import DEFINES_COLUMN, HERE, HOLE, Alteration, Origin, Statement, Use
 
 decode_statements = Decoder(list[Statement]).decode
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 
 from tree_sitter import Node, Parser
 
-from graphify.languages import syntax
-from graphify.languages.fingerprint import Mark
+from graphify.toolkit import syntax
+from graphify.toolkit.fingerprint import Mark
 
 from .records import NOTHING
 

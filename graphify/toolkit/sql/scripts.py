@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
-from graphify.languages.tabular import splitting
-from graphify.languages.tabular.records import (
+from graphify.model import ids
+from graphify.toolkit.sql import splitting
+from graphify.toolkit.sql.records import (
     DEFINES_COLUMN,
     DEFINES_SCHEMA,
     HOLE,
@@ -14,7 +15,6 @@ from graphify.languages.tabular.records import (
     Shape,
     Statement,
 )
-from graphify.model import ids
 
 # How much of one file is parsed, not counting the rows of a dump. Each attempt at a statement counts.
 MAX_PARSED_CHARACTERS = 300_000
@@ -120,7 +120,7 @@ class Scripts:
         elif _brackets(text) > _MAX_BRACKETS:
             reason = "SQL nested too deeply"
         else:
-            from graphify.languages.tabular.parsing import parse
+            from graphify.toolkit.sql.parsing import parse
 
             if statement := parse(text, dialects, line_at, self._temporary):
                 return statement

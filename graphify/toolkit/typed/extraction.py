@@ -9,11 +9,12 @@ from typing import ClassVar
 from msgspec import msgpack, structs
 from tree_sitter import Node, Parser
 
-from graphify.languages import syntax, text
-from graphify.languages.fingerprint import Fingerprints, Span
+from graphify.model import text
 from graphify.model.facts import Definition, DefinitionKind, Facts, Signature
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
+from graphify.toolkit import syntax
+from graphify.toolkit.fingerprint import Fingerprints, Span
 
 from .interface import InterfaceWriter
 from .records import NOTHING, UNWRITTEN, Body, Expression, Import, Mention, Operation, Origin, Scope, TypeRef

@@ -8,7 +8,7 @@ from typing import Any
 
 from tree_sitter import Language, Node, Parser, Tree
 
-from graphify.model.facts import Skip
+from graphify.model.errors import Skip
 from graphify.model.settings import Limits
 
 _ERROR_KIND = 0xFFFF

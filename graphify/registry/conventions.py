@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from graphify.languages.registry import FORMATS, format_of
 from graphify.model import paths
 from graphify.model.formats import Conventions
+from graphify.registry.formats import FORMATS, format_of
 
 _NONE = Conventions()
 _USUAL_SUFFIXES = {

@@ -1,0 +1,62 @@
+"""Calls a language's code, which is imported only when a file needs it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from graphify.model import text
+from graphify.model.errors import Skip
+from graphify.model.formats import Format
+from graphify.model.settings import Limits
+
+if TYPE_CHECKING:
+    from graphify.model.facts import Facts
+
+_FRAMES_PER_LEVEL = 8
+_FRAMES_BESIDES = 8000
+
+
+@cache
+def function(name: str) -> Callable[..., Any]:
+    """Returns the function that `module:function` names."""
+    module, _, attribute = name.partition(":")
+    found: Callable[..., Any] = getattr(import_module(module), attribute)
+    return found
+
+
+def read_source(format: Format | None, data: bytes) -> text.Source:
+    """Decodes a file as its format says. Raises `Skip` for a binary file."""
+    source = text.to_source(data, function(format.encoding)(data) if format and format.encoding else "utf-8")
+    if text.is_binary(source.text):
+        raise Skip("binary content")
+    return source
+
+
+def read_lines(format: Format | None, data: bytes) -> list[str]:
+    """Returns the lines of a file as its extractor sees them. A binary file has none."""
+    try:
+        return read_source(format, data).text.decode().split("\n")[:-1]
+    except Skip:
+        return []
+
+
+def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
+    """Decodes a file, and runs its format's extractor on it."""
+    source = read_source(format, data)
+    facts: Facts = function(format.extractor)(source.text, limits)
+    facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
+    return facts
+
+
+@contextmanager
+def room_to_recurse(limits: Limits) -> Iterator[None]:
+    """Raises the recursion limit, so that depth is bounded by `limits` and not by the caller's stack."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, limits.max_depth * _FRAMES_PER_LEVEL + _FRAMES_BESIDES))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
