@@ -134,7 +134,7 @@ class RecordingLookup:
             self._asked.update(known[1])
             value: T = known[0]
             return value
-        # A remembered result that is too deep here is worked out afresh, so that the same questions are asked.
+        # A remembered result that is too deep here is worked out afresh, to ask the same questions.
         if known is None or len(self._under_way) + known[2] > MAX_MEMO_DEPTH:
             if key in self._under_way:
                 self._met_cycle = True
@@ -213,9 +213,8 @@ class FileLookup(RecordingLookup):
         if (name, key) not in self._values:
             found = convert(entries[key], table.value_type) if key in entries else None
             self._values[name, key] = found, question("derived", name, key)
-        value: T | None
-        value, asked = self._values[name, key]
-        self._asked.add(asked)
+        self._asked.add(self._values[name, key][1])
+        value: T | None = self._values[name, key][0]
         return value
 
     def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:

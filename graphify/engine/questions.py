@@ -38,7 +38,7 @@ def _start(kind: Kind, subject: str) -> int:
 
 
 def keeps(subject: str) -> int:
-    """Names the question that keeps a derived table, or a file read on demand, in the store while it is asked.
+    """Names the question whose askers keep a derived table, or a file read on demand, in the store.
 
     These alone are negative, and their hash is strong enough that no two share one.
     """

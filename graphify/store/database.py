@@ -190,10 +190,8 @@ class Store:
 
     def is_asked(self, question: int) -> bool:
         """Tells whether the links of some file, or some derived table, rest on the question."""
-        query = " UNION ALL ".join(
-            f"SELECT 1 FROM {t} WHERE question = ?1" for t in ("askers", "derived_askers")
-        )
-        return self.connection.execute(f"{query} LIMIT 1", (question,)).fetchone() is not None
+        query = "SELECT ?1 IN (SELECT question FROM askers) OR ?1 IN (SELECT question FROM derived_askers)"
+        return bool(self.connection.execute(query, (question,)).fetchone()[0])
 
     def facts(self, path: str) -> "Facts | None":
         """Without the interface, which is kept apart."""

@@ -4,7 +4,6 @@ import codecs
 
 import pytest
 
-from graphify.languages.javascript.extraction.script import tsx
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
 from tests.scenario import facts_of
@@ -98,7 +97,7 @@ def test_valid_syntax_that_the_grammar_rejects(source):
 
 def test_ampersands_in_jsx():
     source = b'const a = <a href="/?a=1&b_c=2&d">Q&A & more &amp; &nbsp;{x&&y}</a>'
-    assert tsx(source, Limits()).diagnostic == ""
+    assert facts_of("a.tsx", source).diagnostic == ""
 
 
 def test_what_parses_is_kept(project):
