@@ -6,7 +6,7 @@ from graphify.model.settings import Extensions
 from graphify.store.database import State, Store
 
 
-class Known:
+class FileTable:
     def __init__(self) -> None:
         self.files: dict[str, FileRecord] = {}
         self._tree: Tree | None = None
@@ -28,3 +28,6 @@ class Known:
 
     def paths_changed(self) -> None:
         self._tree = None
+
+
+Known = FileTable

@@ -18,7 +18,6 @@ from graphify.model.settings import Settings
 from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
-from graphify.sources.settled import Settled
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
@@ -121,13 +120,9 @@ def _reconcile(
     extraction: Extraction,
     last_generation: int,
 ) -> Reconciled:
-    settled_file = os.path.join(root.output, folder.SETTLED)
-    if request.full:
-        folder.remove(settled_file)
-    settled = Settled(root, lambda: folder.read(settled_file), lock.file_system_time)
-    source = WorkingTree(root, settings, lock.file_system_time, settled)
+    source = WorkingTree(root, settings, lock.file_system_time)
     stamps = source.stamps(request.paths) if request.trust_paths else {}
-    done = reconcile(
+    return reconcile(
         source,
         store,
         settings,
@@ -138,10 +133,6 @@ def _reconcile(
         least_generation=last_generation,
         known=request.known,
     )
-    # Only updates gain by it, and many a full build is never followed by one.
-    if not done.full and (record := settled.to_save(len(done.files))):
-        folder.replace(settled_file, [record])
-    return done
 
 
 def _last_generation(root: Root) -> int:

@@ -99,6 +99,11 @@ class RecordingLookup:
         self._asked.update(questions)
         return self._ask("is_parsed", lambda path: interface is not None, path)
 
+    def keys(self, path: str) -> tuple[str, ...]:
+        interface, questions = self._interfaces.get(path) or self._load_interface(path)
+        self._asked.update(questions)
+        return self._ask("keys", lambda path: tuple(sorted(interface or ())), path)
+
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
             return ids.placeholder(ids.file_id(path))

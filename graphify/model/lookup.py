@@ -71,6 +71,9 @@ class Lookup(Protocol):
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
         """One entry of a file's interface. None if the file or the entry is not there."""
 
+    def keys(self, path: str) -> tuple[str, ...]:
+        """Returns the keys of a file's interface, sorted. Any new key changes it, so ask from a table."""
+
     def is_parsed(self, path: str) -> bool:
         """Whether the file has facts. Of a skipped or unreadable file, no name is known to be missing."""
 
