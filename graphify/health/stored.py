@@ -11,9 +11,10 @@ from graphify.engine.scan import Changes, scan
 from graphify.engine.tree import Tree
 from graphify.model.records import FileRecord, Problem
 from graphify.model.settings import Settings
+from graphify.model.stamps import stamp_of
 from graphify.sources.root import Root
 from graphify.sources.source import Content
-from graphify.sources.worktree import WorkingTree, stamp_of
+from graphify.sources.worktree import WorkingTree
 from graphify.store import folder, schema
 from graphify.store.database import DamagedStore, NoStore, State, Store, connect, damage_reported
 

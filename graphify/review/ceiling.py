@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from graphify.engine.launch import python_command
-from graphify.sources.git import environment
+from graphify.sources.process import environment
 
 # Between asking a group to end and ending it.
 _GRACE_SECONDS = 2

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.model import paths
 from graphify.model.errors import GraphifyError
-from graphify.sources.git import environment, git
+from graphify.sources.git import git
+from graphify.sources.process import environment
 
 if TYPE_CHECKING:
     import pygit2

@@ -2,33 +2,15 @@
 
 import os
 import subprocess
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from graphify.model import paths
 from graphify.model.errors import GraphifyError
+from graphify.sources.process import environment, run_process
 
-# Git sets these for its hooks. Inherited, they would point a command at another tree or index.
-_INHERITED = frozenset(
-    {
-        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-        "GIT_COMMON_DIR",
-        "GIT_DIR",
-        "GIT_GRAFT_FILE",
-        "GIT_IMPLICIT_WORK_TREE",
-        "GIT_INDEX_FILE",
-        "GIT_INTERNAL_SUPER_PREFIX",
-        "GIT_NAMESPACE",
-        "GIT_OBJECT_DIRECTORY",
-        "GIT_PREFIX",
-        "GIT_QUARANTINE_PATH",
-        "GIT_SHALLOW_FILE",
-        "GIT_WORK_TREE",
-    }
-)
-
-_CEILING: ContextVar[float | None] = ContextVar("ceiling", default=None)
+_TIMEOUT: ContextVar[float | None] = ContextVar("timeout", default=None)
 
 
 class GitMissing(GraphifyError):
@@ -36,55 +18,49 @@ class GitMissing(GraphifyError):
 
 
 class GitFailed(GraphifyError):
-    def __init__(self, command: str, status: int, complaint: bytes) -> None:
-        lines = complaint.decode(errors="replace").strip().splitlines()
+    def __init__(self, command: str, status: int, stderr: str) -> None:
+        lines = stderr.strip().splitlines()
         cause = next((line for line in lines if line.startswith(("fatal:", "error:"))), None)
         super().__init__(f"git {command} failed: {cause or ' '.join(lines) or f'exit status {status}'}")
         self.status = status
 
 
-def environment() -> dict[str, str]:
-    """For git and for what we start from its hooks. Nothing run in it locks or refreshes the index."""
-    kept = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    return {**kept, "GIT_OPTIONAL_LOCKS": "0"}
-
-
 @contextmanager
-def ceiling(seconds: float) -> Iterator[None]:
-    """Inside it, a git command that takes longer is ended."""
-    token = _CEILING.set(seconds)
+def timeout(seconds: float) -> Iterator[None]:
+    """Limits the time of each git command that is run inside the `with`."""
+    token = _TIMEOUT.set(seconds)
     try:
         yield
     finally:
-        _CEILING.reset(token)
+        _TIMEOUT.reset(token)
+
+
+ceiling = timeout
 
 
 def git(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes:
-    """The output of a git command run in `folder`. Any exit status but 0 raises `GitFailed`."""
-    started = time.monotonic()
+    """Returns the output of a git command run in `folder`. Any exit status but 0 raises `GitFailed`."""
+    command, name = ["git", "-C", folder, *arguments], os.fsdecode(arguments[0])
+    env = {**environment(), "LC_ALL": "C"}
     try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            input=feed,
-            capture_output=True,
-            env={**environment(), "LC_ALL": "C"},
-            check=False,
-            timeout=_CEILING.get(),
-        )
-    except subprocess.TimeoutExpired as late:
-        after = f"its ceiling of {late.timeout:g} s, after {time.monotonic() - started:.1f} s"
-        raise GraphifyError(
-            f"git {os.fsdecode(arguments[0])} was stopped at {after}; find what holds it up"
-        ) from None
+        if (seconds := _TIMEOUT.get()) is None:
+            # Git stays in our process group, so that whatever ends us ends it too.
+            done = subprocess.run(command, input=feed, capture_output=True, env=env)
+            status, stdout, stderr = done.returncode, done.stdout, done.stderr.decode(errors="replace")
+        else:
+            outcome = run_process(command, seconds, feed=feed, env=env)
+            if outcome.status is None:
+                raise GraphifyError(f"git {name} {outcome.failure()}; find what holds it up")
+            status, stdout, stderr = outcome.status, outcome.stdout, outcome.stderr
     except (FileNotFoundError, PermissionError):
         raise GitMissing("git is not on the PATH; install it") from None
-    if done.returncode:
-        raise GitFailed(os.fsdecode(arguments[0]), done.returncode, done.stderr)
-    return done.stdout
+    if status:
+        raise GitFailed(name, status, stderr)
+    return stdout
 
 
 def ask(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes | None:
-    """Like `git`, for the commands whose exit status 1 means "no". That gives None."""
+    """Runs a git command whose exit status 1 means "no", and returns None for that answer."""
     try:
         return git(folder, *arguments, feed=feed)
     except GitFailed as failure:
@@ -94,6 +70,14 @@ def ask(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes | None
 
 
 def commit_id(folder: str, revision: str) -> str | None:
-    """The commit that a revision names. None if there is none, as for HEAD before the first commit."""
+    """Returns the commit that a revision names, or None, as for HEAD before the first commit."""
     found = ask(folder, "rev-parse", "--quiet", "--verify", "--end-of-options", revision + "^{commit}")
     return found.decode().strip() if found else None
+
+
+def check_ignore(folder: str, listed: Iterable[str], *options: str) -> set[str]:
+    """Returns those of the paths below `folder` that git ignores."""
+    # Without the `./`, git would read a leading colon as pathspec magic.
+    feed = b"".join(b"./" + paths.encode(path) + b"\0" for path in listed)
+    answer = feed and ask(folder, "check-ignore", *options, "-z", "--stdin", feed=feed)
+    return {path.removeprefix("./") for path in paths.decode(answer or b"").split("\0")[:-1]}

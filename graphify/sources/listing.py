@@ -2,20 +2,19 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from graphify.model import paths
-from graphify.sources.git import ask, git
+from graphify.sources.git import check_ignore, git
 from graphify.sources.ignore import RESERVED, IgnoreRules
 from graphify.sources.root import Root
 
 # Opening a FIFO must not wait for a writer, nor a link be followed.
 READ_FLAGS = os.O_RDONLY | sum(getattr(os, flag, 0) for flag in ("O_BINARY", "O_NONBLOCK", "O_NOFOLLOW"))
-_GLOB_ESCAPES = {ord(special): "\\" + special for special in "\\*?["}
 
 
 class Folder:
-    """Reaches the paths below a root as bytes, so that the locale plays no part."""
+    """A folder on disk. It opens the paths below it as bytes, so that the locale plays no part."""
 
     def __init__(self, root: str) -> None:
         self._start = os.fsencode(os.path.join(root, ""))
@@ -23,12 +22,8 @@ class Folder:
     def locate(self, path: str) -> bytes:
         return self._start + path.encode("utf-8", "surrogateescape")
 
-    def locate_all(self, listed: str) -> list[bytes]:
-        """Of paths with a NUL between each two."""
-        return self.locate(listed).replace(b"\0", b"\0" + self._start).split(b"\0")
-
     def read(self, path: str) -> bytes | None:
-        """A small control file. None unless it is a regular file that can be read."""
+        """Reads a small file whole. Returns None unless it is a regular file that can be read."""
         try:
             with open(os.open(self.locate(path), READ_FLAGS), "rb") as file:
                 return file.read() if stat.S_ISREG(os.fstat(file.fileno()).st_mode) else None
@@ -36,7 +31,7 @@ class Folder:
             return None
 
     def entries(self, folder: str) -> list[tuple[str, os.DirEntry[bytes]]]:
-        """Empty for a folder that is gone or closed to us, which git passes over too."""
+        """Lists a folder. One that is gone or unreadable counts as empty, as it does for git."""
         try:
             with os.scandir(self.locate(folder)) as found:
                 return [(paths.child(folder, paths.decode(entry.name)), entry) for entry in found]
@@ -48,23 +43,13 @@ class Folder:
         return os.path.isfile(marker) or os.path.isfile(marker + b"/HEAD")
 
 
-def candidates(root: Root, skipped: Iterable[str] = ()) -> list[str]:
-    """Paths that may be visible. Some may be absent, and a nested repository is one path.
-
-    In the `skipped` folders, git looks for no untracked file.
-    """
-    if root.repository:
-        from_top = [
-            paths.child(root.repository.prefix, folder).translate(_GLOB_ESCAPES) for folder in skipped
-        ]
-        return repository_candidates(root.path, *(paths.encode(f"--exclude=/{each}/") for each in from_top))
-    return list(_walk(Folder(root.path)))
+def candidates(root: Root) -> list[str]:
+    """Lists the paths that may be visible. Some may be absent, and a nested repository is one path."""
+    return repository_candidates(root.path) if root.repository else list(_walk(Folder(root.path)))
 
 
-def repository_candidates(folder: str, *options: bytes) -> list[str]:
-    listed = paths.decode(
-        git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *options)
-    )
+def repository_candidates(folder: str) -> list[str]:
+    listed = paths.decode(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     return listed.replace("/\0", "\0").split("\0")[:-1]
 
 
@@ -83,7 +68,7 @@ def _walk(folder: Folder) -> Iterator[str]:
 
 
 def special_files(root: Root, folders: set[str]) -> list[str]:
-    """The FIFOs, sockets and devices in `folders` that are not ignored. Git does not list them."""
+    """Lists the FIFOs, sockets and devices in `folders` that are not ignored. Git leaves them out."""
     disk = Folder(root.path)
     found = [
         path
@@ -94,8 +79,6 @@ def special_files(root: Root, folders: set[str]) -> list[str]:
     if not root.repository:
         rules = IgnoreRules(".gitignore", disk.read)
         return [path for path in found if not rules.ignores(path)]
-    feed = b"".join(b"./" + paths.encode(path) + b"\0" for path in found)
     # With its index, git would refuse a path in a submodule.
-    answer = found and ask(root.path, "check-ignore", "--no-index", "-z", "--stdin", feed=feed)
-    ignored = paths.decode(answer or b"")
-    return [path for path in found if f"./{path}" not in ignored.split("\0")]
+    ignored = check_ignore(root.path, found, "--no-index")
+    return [path for path in found if path not in ignored]

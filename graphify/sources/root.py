@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from graphify.model import paths
 from graphify.model.errors import GraphifyError
-from graphify.sources.git import GitFailed, GitMissing, ask, commit_id, git
+from graphify.sources.git import GitFailed, GitMissing, check_ignore, commit_id, git
 
 OUTPUT = ".graphify"
 
 
 class Repository(NamedTuple):
+    """Where a git repository keeps its working tree, that tree's own state, and what all worktrees share."""
+
     top: str
     git_dir: str
     common_dir: str
@@ -19,6 +21,8 @@ class Repository(NamedTuple):
 
 
 class Root(NamedTuple):
+    """The folder that is scanned."""
+
     # Absolute, with no symbolic links.
     path: str
     repository: Repository | None
@@ -37,7 +41,7 @@ class Root(NamedTuple):
         return commit_id(self.path, "HEAD") if self.repository else None
 
     def relative(self, path: str) -> str | None:
-        """A path of the operating system as a path below the root. None if it lies outside."""
+        """Converts a path of the operating system to a path below the root, or None if it lies outside."""
         folder, name = os.path.split(os.path.abspath(path))
         for candidate in (os.path.join(os.path.realpath(folder), name), os.path.realpath(path)):
             if candidate == self.path:
@@ -48,7 +52,7 @@ class Root(NamedTuple):
 
 
 def find_root(folder: str | os.PathLike[str] | None = None) -> Root:
-    """`folder` itself. Without one, the git top level around the current folder, or else that folder."""
+    """Returns `folder` as a root. The default is the git top level, or outside git the current folder."""
     try:
         start = os.path.realpath(os.getcwd() if folder is None else folder)
     except FileNotFoundError:
@@ -58,7 +62,8 @@ def find_root(folder: str | os.PathLike[str] | None = None) -> Root:
     repository = _repository_around(start)
     if repository and folder is None:
         return Root(repository.top, repository._replace(prefix=""))
-    if repository and repository.prefix and _is_ignored(repository):
+    # A folder that git ignores, such as an unpacked library, is scanned as if it were outside git.
+    if repository and repository.prefix and check_ignore(repository.top, [repository.prefix]):
         return Root(start, None)
     return Root(start, repository)
 
@@ -68,7 +73,7 @@ def _repository_around(folder: str) -> Repository | None:
     try:
         answers = git(folder, "rev-parse", *options).split(b"\n")[:-1]
     except GitMissing:
-        # Without git, what is tracked cannot be told, and the graph would differ from the hook's.
+        # Only git knows what is tracked, so a graph built without it would differ from the hook's.
         if os.path.lexists(os.path.join(folder, ".git")):
             raise
         return None
@@ -84,9 +89,3 @@ def _repository_around(folder: str) -> Repository | None:
         answers = [git(folder, "rev-parse", option)[:-1] for option in options]
     top, git_dir, common = (os.path.realpath(os.path.join(folder, os.fsdecode(path))) for path in answers[:3])
     return Repository(top, git_dir, common, paths.decode(answers[3]).rstrip("/"))
-
-
-def _is_ignored(repository: Repository) -> bool:
-    """A folder that git ignores, such as an unpacked library, is scanned as if outside git."""
-    folder = b"./" + paths.encode(repository.prefix) + b"\0"
-    return ask(repository.top, "check-ignore", "-z", "--stdin", feed=folder) is not None

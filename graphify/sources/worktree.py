@@ -2,51 +2,41 @@
 
 import os
 import stat
-import struct
 from collections.abc import Callable, Iterable, Mapping
 
 from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
+from graphify.model.stamps import changed_at, stamp_of
 from graphify.sources.background import background
 from graphify.sources.ignore import drop_ignored
 from graphify.sources.listing import READ_FLAGS, Folder, candidates, repository_candidates
 from graphify.sources.root import Root
-from graphify.sources.settled import Settled, split
 from graphify.sources.source import Content, content_hash, symbolic_link, too_large
-
-_STAMP = struct.Struct("<qQQQ")
-_WORD = 2**64 - 1
-
-
-def stamp_of(status: os.stat_result) -> bytes:
-    times = status.st_mtime_ns & _WORD, status.st_ctime_ns & _WORD
-    return _STAMP.pack(status.st_size, *times, status.st_ino & _WORD)
 
 
 class WorkingTree:
-    def __init__(
-        self,
-        root: Root,
-        settings: Settings,
-        clock: Callable[[], int] = lambda: 0,
-        settled: Settled | None = None,
-    ) -> None:
+    """The files on disk below a root."""
+
+    def __init__(self, root: Root, settings: Settings, clock: Callable[[], int] = lambda: 0) -> None:
         """`clock` gives the time, in nanoseconds, that the file system would put on a file written now."""
         self._root = root
         self._settings = settings
         self._folder = Folder(root.path)
         self._clock = clock
-        self._settled = settled
         self._started: int | None = None
         self._real_folders = {"": True}
 
     def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
-        pending, ahead = self._candidates(stored or {})
+        """Returns every visible path with its stamp. `stored` only makes that quicker."""
+        with background(lambda: candidates(self._root)) as wait_for_git:
+            # Git's walk takes about as long as a `stat` of each file, so the two run side by side.
+            stamped = self.stamps(stored or ())
+            pending = wait_for_git()
         found: dict[str, bytes] = {}
         while pending:
             visible = drop_ignored(pending, self._folder.read)
-            found |= {path: ahead[path] for path in visible if path in ahead}
-            nested = self._stamp([path for path in visible if path not in ahead], found)
+            found |= {path: stamped[path] for path in visible if path in stamped}
+            nested = self._stamp([path for path in visible if path not in stamped], found)
             pending = [
                 f"{folder}/{path}"
                 for folder in nested
@@ -55,24 +45,8 @@ class WorkingTree:
             ]
         return found
 
-    def _candidates(self, stored: Mapping[str, FileRecord]) -> tuple[list[str], dict[str, bytes]]:
-        """Also the stamps of the paths that are known by then to be files."""
-        settled = self._settled
-        skipped = list(filter(self._is_real_folder, settled.check_stamps())) if settled else []
-        with background(lambda: candidates(self._root, skipped)) as result:
-            # Git's walk and ours take about as long as each other, so they run side by side.
-            inside, outside = split(sorted(stored), skipped)
-            ahead = self.stamps(outside + [path for path in inside if stored[path].stamp])
-            listed = result()
-        if not (settled and skipped):
-            return listed, ahead
-        listed.sort()
-        if not settled.check_listing(listed):
-            return candidates(self._root), ahead
-        return listed, dict.fromkeys(split(listed, skipped)[0], b"") | ahead
-
     def stamps(self, listed: Iterable[str]) -> dict[str, bytes]:
-        """The stamps of those of the paths that are files now."""
+        """Returns the stamps of those of the paths that are files now."""
         found: dict[str, bytes] = {}
         self._stamp(listed, found)
         return found
@@ -98,7 +72,7 @@ class WorkingTree:
         return folders
 
     def _is_real_folder(self, folder: str) -> bool:
-        """Git's index may still name files below what has become a symbolic link."""
+        """Tells whether no symbolic link leads to the folder. Git's index may still name files below one."""
         real = self._real_folders.get(folder)
         if real is None:
             above = folder.rpartition("/")[0]
@@ -106,7 +80,7 @@ class WorkingTree:
             try:  # noqa: SIM105 (`suppress` costs as much as the call)
                 real = real and not stat.S_ISLNK(os.lstat(self._folder.locate(folder)).st_mode)
             except OSError:
-                pass  # Its files will tell whether it is gone or closed to us.
+                pass  # Its files will tell whether it is gone or unreadable.
             self._real_folders[folder] = real
         return real
 
@@ -120,8 +94,7 @@ class WorkingTree:
 
     def _read(self, location: bytes, started: int) -> Content:
         status = os.lstat(location)
-        # A second save within the same tick of the clock would leave the stamp as it is.
-        stamp = stamp_of(status) if max(status.st_mtime_ns, status.st_ctime_ns) < started else b""
+        stamp = stamp_of(status) if changed_at(status) < started else b""
         limit = self._settings.limits.max_file_bytes
         if stat.S_ISLNK(status.st_mode):
             return symbolic_link(stamp)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import graphify
 from graphify.registry.formats import format_of
-from graphify.sources.git import environment, git
+from graphify.sources.git import git
+from graphify.sources.process import environment
 from graphify.sources.root import Root, find_root
 from graphify.store import ledger
 from graphify.triggers.hooks.health import hook_health

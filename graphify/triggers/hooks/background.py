@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 from typing import NamedTuple
 
-from graphify.sources.git import environment
+from graphify.sources.process import environment
 
 _NICENESS = 10
 

@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterable, Iterator
 
 from graphify.model import paths
+from graphify.model.stamps import stamp_of
 from graphify.sources import settings
 from graphify.sources.git import ask
 from graphify.sources.root import Repository, Root
-from graphify.sources.worktree import stamp_of
 from graphify.store import folder
 
 # The coarsest tick of any file system's clock.
