@@ -17,6 +17,7 @@ from graphify.registry.formats import format_of
 from graphify.registry.loading import extract_facts
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings
+from graphify.store.comparison import differences
 from graphify.store.database import Store
 from graphify.store.export import graph_json
 
@@ -37,10 +38,15 @@ def facts_of(path, content, limits=None):
     return extract_facts(format_of(path), data, limits or Limits())
 
 
-def full_build(folder):
-    """The bytes of `graph.json`, built with no store and no cache."""
+def fresh_store_of(folder):
+    """A store in memory, built with no earlier store and no cache."""
     root = find_root(folder)
-    with fresh_store(root, load_settings(root.path), Pool()) as store:
+    return fresh_store(root, load_settings(root.path), Pool())
+
+
+def full_build(folder):
+    """The bytes of `graph.json` that a fresh store gives."""
+    with fresh_store_of(folder) as store:
         return b"".join(graph_json(store))
 
 
@@ -92,9 +98,11 @@ class Project:
         return summary
 
     def check(self):
-        """Reads the published graph, which must be sound and equal to a full build."""
-        published, fresh = (self.output / "graph.json").read_bytes(), full_build(self.root)
-        assert published.split(b"\n") == fresh.split(b"\n")
+        """Reads the published graph, which must be sound. It and every table must equal a full build."""
+        published = (self.output / "graph.json").read_bytes()
+        with fresh_store_of(self.root) as fresh, Store.read(self.output) as stored:
+            assert published.split(b"\n") == b"".join(graph_json(fresh)).split(b"\n")
+            assert list(differences(stored, fresh)) == []
         graph = json.loads(published)
         self.nodes = {node["id"]: node for node in graph["nodes"]}
         self.links = graph["links"]

@@ -1,17 +1,20 @@
 """The node and edge records of `graph.json`."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
 
-from msgspec import Struct, json
+from msgspec import Struct, json, msgpack
 
 from graphify.model import ids, paths
 from graphify.model.facts import Definition, Facts
 from graphify.model.formats import Format
-from graphify.model.links import Links, Relation
+from graphify.model.links import Links, Relation, Sites
 from graphify.registry.formats import format_of
 from graphify.store.export import SEPARATOR
+from graphify.store.index import FileIndex, mentions
+from graphify.store.transaction import Linked
 
 _ENCODER = json.Encoder()
 
@@ -116,4 +119,37 @@ def shared_node(node_id: str, kind: ids.SharedKind) -> bytes:
     file_type = format.file_type if format else "document" if kind == "asset" else "code"
     return _ENCODER.encode(
         Node(node_id, label, kind, format.language if format else "", file_type, shown, None, None)
+    )
+
+
+def file_index(nodes: list[Node], facts: Facts, links: Links) -> FileIndex:
+    targets = {edge[1] for edge in links.sites}.difference([node.id for node in nodes])
+    unresolved = Counter([call.name for call in links.calls if not call.targets])
+    names = [("", nodes[0].label, nodes[0].kind, "")]
+    names += [
+        (("#" if each.kind == "section" else "::") + each.name, each.label, each.kind, each.doc)
+        for each in facts.definitions
+    ]
+    return FileIndex(
+        mentions([node.label for node in nodes], targets),
+        _ENCODER.encode(unresolved) if unresolved else b"",
+        _ENCODER.encode_lines(names),
+    )
+
+
+def linked_file(
+    path: str, format: Format, facts: Facts, links: Links, questions: set[int], failure: str
+) -> Linked:
+    add_containment(path, facts, links)
+    nodes = owned_nodes(path, format, facts)
+    return Linked(
+        node_ids=[node.id for node in nodes],
+        nodes=encode(nodes),
+        edges=encode(edges(path, links)),
+        edge_count=len(links.sites),
+        shared={key: shared_node(*key) for key in links.shared},
+        sites=msgpack.encode(Sites(links.calls, links.faults)),
+        questions=questions,
+        failure=failure,
+        file_index=file_index(nodes, facts, links),
     )

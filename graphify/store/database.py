@@ -200,6 +200,17 @@ class Store:
         data = self.blob("facts", path)
         return decode_facts(data) if data else None
 
+    def encoded_facts(self, path: str) -> bytes | None:
+        """Returns what `decode_facts` takes, for a process that has no store."""
+        return self.blob("facts", path)
+
+    def interface(self, path: str) -> bytes | None:
+        """Returns what `decode_interface` takes, or None if the file has no facts."""
+        return self.blob("interfaces", path)
+
+    def all_interfaces(self) -> dict[str, bytes]:
+        return self.blobs_by_path("interfaces")
+
     def sites(self, path: str) -> "Sites":
         from graphify.model.links import Sites, decode_sites
 

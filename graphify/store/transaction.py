@@ -161,7 +161,7 @@ class Transaction:
     def _put_questions(self, file: int, before: set[int], questions: set[int]) -> None:
         if before == questions:
             return
-        self._put_blob("questions", file, array("q", questions).tobytes())
+        self._put_blob("questions", file, array("q", sorted(questions)).tobytes())
         if gone := before - questions:
             self.dropped_questions |= gone
             self._execute_many(f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(gone))

@@ -1,4 +1,4 @@
-"""Walks a repository's history, and compares the updated graph with a full build at every commit.
+"""Walks a repository's history, and compares `graph.json` and every table with a full build at every commit.
 
 python -m tests.bench.replay REPO [--commits 200] [--no-cache]
 
@@ -16,17 +16,27 @@ from pathlib import Path
 import graphify
 from graphify.engine.live import Request, update_graph
 from graphify.sources.root import find_root
+from graphify.store.comparison import differences
+from graphify.store.database import Store
 from tests.scenario import Project
 
 
 def build_afresh(project, use_cache):
     shutil.rmtree(project.output, ignore_errors=True)
     update_graph(find_root(project.root), Request("replay", full=True, use_cache=use_cache))
-    return (project.output / "graph.json").read_bytes()
+
+
+def differing_parts(kept, fresh):
+    """Returns the names of the tables that differ, and that of `graph.json` if its bytes do."""
+    with Store.read(kept.output) as actual, Store.read(fresh.output) as expected:
+        parts = {f"{each.table} ({each.key})" for each in differences(actual, expected)}
+    if (kept.output / "graph.json").read_bytes() != (fresh.output / "graph.json").read_bytes():
+        parts.add("graph.json")
+    return sorted(parts)
 
 
 def replay(repository, count, scratch, use_cache):
-    """Yields each commit, the summary of its update, and whether the two graphs are the same bytes."""
+    """Yields each commit, the summary of its update, and the parts that differ from a full build."""
     kept, fresh = Project(scratch / "kept"), Project(scratch / "fresh")
     for project in (kept, fresh):
         project.git("clone", "-q", "--shared", "--no-checkout", repository.resolve(), ".")
@@ -34,7 +44,8 @@ def replay(repository, count, scratch, use_cache):
         for project in (kept, fresh):
             project.git("checkout", "-qf", commit)
         summary = graphify.update(kept.root)
-        yield commit, summary, (kept.output / "graph.json").read_bytes() == build_afresh(fresh, use_cache)
+        build_afresh(fresh, use_cache)
+        yield commit, summary, differing_parts(kept, fresh)
 
 
 def main():
@@ -48,12 +59,16 @@ def main():
     steps, differing, incomplete = [], 0, 0
     with tempfile.TemporaryDirectory() as scratch:
         history = replay(arguments.repository, arguments.commits, Path(scratch), not arguments.no_cache)
-        for commit, summary, same in history:
+        for commit, summary, parts in history:
             steps.append(summary)
-            differing += not same
+            differing += bool(parts)
             incomplete += summary.incomplete
-            if not same or summary.incomplete:
-                print(commit[:12], "is incomplete" if same else "differs from a full build", flush=True)
+            if parts or summary.incomplete:
+                print(
+                    commit[:12],
+                    f"differs in {', '.join(parts[:5])}" if parts else "is incomplete",
+                    flush=True,
+                )
     print(f"{len(steps)} commits, {differing} differ from a full build, {incomplete} incomplete")
     print(f"last graph: {steps[-1].files} files, {steps[-1].nodes} nodes, {steps[-1].edges} edges")
     for name in ("parsed", "relinked"):
