@@ -1,260 +1,320 @@
 """Reads Java's statements and expressions."""
 
-from abc import ABC, abstractmethod
-
 from tree_sitter import Node
 
-from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.handlers import emit_lambda, first_value, visit_block, visit_past_label
 from graphify.toolkit.typed.records import CONSTRUCTOR, NOTHING, UNWRITTEN, TypeRef, builtin_ref
+from graphify.toolkit.typed.walker import COMPARISONS, Handler
+from graphify.toolkit.walker import children, visit_children
 
-from .written import Written, standard
+from .types import standard, with_dimensions
+from .walker import JavaWalker
 
 _BOOLEAN = builtin_ref("boolean")
 
 
-class Code(Written, ABC):
-    # What the method being read returns.
-    result = UNWRITTEN
+# Statements.
 
-    @abstractmethod
-    def anonymous_class(self, base: TypeRef, node: Node, body: Node) -> TypeRef: ...
 
-    # Statements.
+def _try_with_resources_statement(walker: JavaWalker, node: Node) -> int:
+    parts = children(node)
+    with walker.block():
+        for part in parts[:2]:
+            walker.visit(part)
+    for part in parts[2:]:
+        walker.visit(part)
+    return NOTHING
 
-    on_block = on_for_statement = on_catch_clause = on_constructor_body = Extractor.walk_block
-    on_switch_block = on_switch_rule = Extractor.walk_block
 
-    def on_try_with_resources_statement(self, node: Node) -> int:
-        parts = self.parts(node)
-        with self.block():
-            for part in parts[:2]:
-                self.visit(part)
-        for part in parts[2:]:
-            self.visit(part)
+def _local_variable_declaration(walker: JavaWalker, node: Node) -> int:
+    type = walker.field_type(node)
+    for declarator in node.children_by_field_name("declarator"):
+        _declare_local(walker, declarator, with_dimensions(type, declarator))
+    return NOTHING
+
+
+def _resource(walker: JavaWalker, node: Node) -> int:
+    if written := node.child_by_field_name("type"):
+        _declare_local(walker, node, walker.written_type(written))
         return NOTHING
+    return visit_children(walker, node)
 
-    def on_local_variable_declaration(self, node: Node) -> int:
-        type = self.field_type(node)
-        for declarator in node.children_by_field_name("declarator"):
-            self._declare(declarator, self.with_dimensions(type, declarator))
-        return NOTHING
 
-    def on_resource(self, node: Node) -> int:
-        if written := node.child_by_field_name("type"):
-            self._declare(node, self.written_type(written))
-            return NOTHING
-        return self.walk(node)
+def _declare_local(walker: JavaWalker, node: Node, type: TypeRef) -> None:
+    name, declared = walker.text(node.child_by_field_name("name")), walker.typed(type)
+    walker.bind(name, declared)
+    value = walker.visit_field(node, "value")
+    walker.expect(value, declared)
+    if declared == NOTHING:
+        walker.bind(name, value)
 
-    def _declare(self, node: Node, type: TypeRef) -> None:
-        name, declared = self.text(node.child_by_field_name("name")), self.typed(type)
-        self.bind(name, declared)
-        value = self.visit_field(node, "value")
-        self.expect(value, declared)
-        if declared == NOTHING:
-            self.bind(name, value)
 
-    def on_enhanced_for_statement(self, node: Node) -> int:
-        type = self.with_dimensions(self.field_type(node), node)
-        items = self.visit_field(node, "value")
-        with self.block():
-            item = self.emit("operator", "for", [items]) if type == UNWRITTEN else self.typed(type)
-            self.bind(self.text(node.child_by_field_name("name")), item)
-            self.visit_field(node, "body")
-        return NOTHING
+def _enhanced_for_statement(walker: JavaWalker, node: Node) -> int:
+    type = with_dimensions(walker.field_type(node), node)
+    items = walker.visit_field(node, "value")
+    with walker.block():
+        item = walker.emit("operator", "for", [items]) if type == UNWRITTEN else walker.typed(type)
+        walker.bind(walker.text(node.child_by_field_name("name")), item)
+        walker.visit_field(node, "body")
+    return NOTHING
 
-    def on_catch_formal_parameter(self, node: Node) -> int:
-        groups = [part for part in self.parts(node) if part.type == "catch_type"]
-        caught = [self.typed(self.written_type(each)) for group in groups for each in self.parts(group)]
-        self.bind(self.text(node.child_by_field_name("name")), self.emit("operator", "?", caught))
-        return NOTHING
 
-    def on_type_pattern(self, node: Node) -> int:
-        parts = self.parts(node)
-        if len(parts) > 1:
-            self.bind(self.text(parts[-1]), self.typed(self.written_type(parts[-2])))
-        return NOTHING
+def _catch_formal_parameter(walker: JavaWalker, node: Node) -> int:
+    groups = [part for part in children(node) if part.type == "catch_type"]
+    caught = [walker.typed(walker.written_type(each)) for group in groups for each in children(group)]
+    walker.bind(walker.text(node.child_by_field_name("name")), walker.emit("operator", "?", caught))
+    return NOTHING
 
-    on_record_pattern_component = on_type_pattern
 
-    def on_if_statement(self, node: Node) -> int:
-        # What a pattern binds is in scope after the statement only if the test is a negation.
-        condition = node.child_by_field_name("condition")
-        return self.walk(node) if "!" in self.text(condition).replace("!=", "") else self.walk_block(node)
+def _type_pattern(walker: JavaWalker, node: Node) -> int:
+    parts = children(node)
+    if len(parts) > 1:
+        walker.bind(walker.text(parts[-1]), walker.typed(walker.written_type(parts[-2])))
+    return NOTHING
 
-    def on_switch_label(self, node: Node) -> int:
-        # A bare name here is a constant of the enum that is switched on, whatever else is in scope.
-        for part in self.parts(node):
-            if part.type != "identifier":
-                self.visit(part)
-        return NOTHING
 
-    on_labeled_statement = on_break_statement = on_continue_statement = Extractor.walk_past_label
+def _if_statement(walker: JavaWalker, node: Node) -> int:
+    # What a pattern binds is in scope after the statement only if the test is a negation.
+    condition = node.child_by_field_name("condition")
+    return (
+        visit_children(walker, node)
+        if "!" in walker.text(condition).replace("!=", "")
+        else visit_block(walker, node)
+    )
 
-    def on_return_statement(self, node: Node) -> int:
-        for part in self.parts(node):
-            value = self.visit(part)
-            if part.type in ("lambda_expression", "method_reference"):
-                self.expect(value, self.typed(self.result))
-            return value
-        return NOTHING
 
-    # Expressions.
+def _switch_label(walker: JavaWalker, node: Node) -> int:
+    # A bare name here is a constant of the enum that is switched on, whatever else is in scope.
+    for part in children(node):
+        if part.type != "identifier":
+            walker.visit(part)
+    return NOTHING
 
-    def on_identifier(self, node: Node) -> int:
-        name = self.text(node)
-        if self.local(name) is None and (type := self.named_type([name])).form == "local":
-            return self.emit("type", types=(self.mention(type, node),))
-        return self.identifier(node)
 
-    def on_this(self, node: Node) -> int:
-        return self.emit("self")
-
-    def on_super(self, node: Node) -> int:
-        return self.emit("base")
-
-    on_parenthesized_expression = on_update_expression = Extractor.first_value
-
-    def on_field_access(self, node: Node) -> int:
-        field = node.child_by_field_name("field")
-        if field and field.type == "this":
-            return self.typed(self.type_of(node.child_by_field_name("object")))
-        return self.emit("member", self.text(field), [self._receiver(node)], at=field)
-
-    def _receiver(self, node: Node) -> int:
-        written = node.child_by_field_name("object")
-        receiver = self.visit(written)
-        if any(part.type == "super" and part != written for part in node.named_children):
-            return self.emit("operator", "super", [receiver])
-        return self.as_receiver(receiver) if written else NOTHING
-
-    def arguments(self, node: Node) -> list[int]:
-        return [self.visit(argument) for argument in self.parts(node.child_by_field_name("arguments"))]
-
-    def on_method_invocation(self, node: Node) -> int:
-        name = node.child_by_field_name("name")
-        operands = [self._receiver(node), *self.arguments(node)]
-        types = tuple(map(self.written_type, self.parts(node.child_by_field_name("type_arguments"))))
-        return self.emit("call", self.text(name), operands, types, at=name)
-
-    def on_explicit_constructor_invocation(self, node: Node) -> int:
-        keyword = node.child_by_field_name("constructor")
-        self.visit_field(node, "object")
-        return self.emit(
-            "chain", self.text(keyword), [self.visit(keyword), *self.arguments(node)], at=keyword
-        )
-
-    def on_object_creation_expression(self, node: Node) -> int:
-        written = node.child_by_field_name("type")
-        type, names = self.type_of(written), self.dotted(written)
-        if not names:
-            return self.walk(node)
-        for argument in type.arguments:
-            self.mention(argument, names[-1])
-        if node.children[0].type == "new":
-            made = self.emit("type", types=(type,))
-        else:
-            made = self.emit("operator", f"new {self.text(names[-1])}", [self.visit(node.children[0])])
-        instance = self.emit("new", self.text(names[-1]), [made, *self.arguments(node)], at=names[-1])
-        body = node.named_children[-1]
-        return self.typed(self.anonymous_class(type, node, body)) if body.type == "class_body" else instance
-
-    def on_method_reference(self, node: Node) -> int:
-        name = node.children[-1]
-        called = CONSTRUCTOR if name.type == "new" else self.text(name)
-        return self.emit("reference", called, [self.visit(node.children[0])], at=name)
-
-    def formal(self, node: Node) -> tuple[Node | None, Node]:
-        """The type of a parameter, and the node that has its name and dimensions."""
-        if node.type != "spread_parameter":
-            return node.child_by_field_name("type"), node
-        parts = [part for part in self.parts(node) if part.type != "modifiers"]
-        return (parts[0], parts[-1]) if parts else (None, node)
-
-    def on_lambda_expression(self, node: Node) -> int:
-        written, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
-        parameters = []
-        for each in [written] if written and written.type == "identifier" else self.parts(written):
-            type, named = self.formal(each)
-            name = self.text(named.child_by_field_name("name") or each)
-            parameters.append((name, self.with_dimensions(self.written_type(type), named)))
-        outer, self.result = self.result, UNWRITTEN
-        function = self.emit_lambda(parameters, lambda: self._lambda_result(body))
-        self.result = outer
-        return function
-
-    def _lambda_result(self, body: Node | None) -> int:
-        if body is None or body.type != "block":
-            return self.visit(body)
-        values = [self.visit(statement) for statement in self.parts(body)]
-        return values[-1] if values and self.text(body).count("return") == 1 else NOTHING
-
-    def on_cast_expression(self, node: Node) -> int:
-        types = [self.written_type(each) for each in node.children_by_field_name("type")]
-        cast = self.typed(types[0] if len(types) == 1 else TypeRef("variable", ("&",), tuple(types)))
-        self.expect(self.visit_field(node, "value"), cast)
-        return cast
-
-    def on_assignment_expression(self, node: Node) -> int:
-        left = self.visit_field(node, "left")
-        # Not the expression itself, which could be a call that the lambda is no argument of.
-        right = self.visit_field(node, "right")
-        value = self.emit("operator", "?", [left])
-        self.expect(right, value)
+def _return_statement(walker: JavaWalker, node: Node) -> int:
+    for part in children(node):
+        value = walker.visit(part)
+        if part.type in ("lambda_expression", "method_reference"):
+            walker.expect(value, walker.typed(walker.result))
         return value
+    return NOTHING
 
-    def on_instanceof_expression(self, node: Node) -> int:
-        self.visit_field(node, "left")
-        self.visit_field(node, "pattern")
-        type = self.written_type(node.child_by_field_name("right"))
-        if name := node.child_by_field_name("name"):
-            self.bind(self.text(name), self.typed(type))
-        return self.typed(_BOOLEAN)
 
-    def on_binary_expression(self, node: Node) -> int:
-        operator = self.text(node.child_by_field_name("operator"))
-        operands = [self.visit_field(node, "left"), self.visit_field(node, "right")]
-        return self.typed(_BOOLEAN) if operator in COMPARISONS else self.emit("operator", operator, operands)
+# Expressions.
 
-    def on_unary_expression(self, node: Node) -> int:
-        return self.emit("operator", "-", [self.visit_field(node, "operand")])
 
-    def on_ternary_expression(self, node: Node) -> int:
-        self.visit_field(node, "condition")
-        branches = [self.visit_field(node, "consequence"), self.visit_field(node, "alternative")]
-        return self.emit("operator", "?", branches)
+def _identifier(walker: JavaWalker, node: Node) -> int:
+    name = walker.text(node)
+    if walker.local(name) is None and (type := walker.named_type([name])).form == "local":
+        return walker.emit("type", types=(walker.mention(type, node),))
+    return walker.identifier(node)
 
-    def on_array_access(self, node: Node) -> int:
-        array = self.visit_field(node, "array")
-        self.visit_field(node, "index")
-        return self.emit("operator", "for", [array])
 
-    def on_array_creation_expression(self, node: Node) -> int:
-        self.walk(node)
-        return self.typed(self.with_dimensions(self.type_of(node.child_by_field_name("type")), node))
+def _this(walker: JavaWalker, node: Node) -> int:
+    return walker.emit("self")
 
-    def on_class_literal(self, node: Node) -> int:
-        return self.typed(standard("Class", self.written_type(node.children[0])))
 
-    def on_string_literal(self, node: Node) -> int:
-        return self.typed(standard("String"))
+def _super(walker: JavaWalker, node: Node) -> int:
+    return walker.emit("base")
 
-    def on_character_literal(self, node: Node) -> int:
-        return self.typed(builtin_ref("char"))
 
-    def on_null_literal(self, node: Node) -> int:
-        return self.typed(builtin_ref("null"))
+def _field_access(walker: JavaWalker, node: Node) -> int:
+    field = node.child_by_field_name("field")
+    if field and field.type == "this":
+        return walker.typed(walker.type_of(node.child_by_field_name("object")))
+    return walker.emit("member", walker.text(field), [_receiver(walker, node)], at=field)
 
-    def on_true(self, node: Node) -> int:
-        return self.typed(_BOOLEAN)
 
-    on_false = on_true
+def _receiver(walker: JavaWalker, node: Node) -> int:
+    written = node.child_by_field_name("object")
+    receiver = walker.visit(written)
+    if any(part.type == "super" and part != written for part in node.named_children):
+        return walker.emit("operator", "super", [receiver])
+    return walker.as_receiver(receiver) if written else NOTHING
 
-    def on_decimal_integer_literal(self, node: Node) -> int:
-        return self.typed(builtin_ref("long" if self.text(node).endswith(("l", "L")) else "int"))
 
-    on_hex_integer_literal = on_octal_integer_literal = on_binary_integer_literal = on_decimal_integer_literal
+def visit_arguments(walker: JavaWalker, node: Node) -> list[int]:
+    return [walker.visit(argument) for argument in children(node.child_by_field_name("arguments"))]
 
-    def on_decimal_floating_point_literal(self, node: Node) -> int:
-        return self.typed(builtin_ref("float" if self.text(node).endswith(("f", "F")) else "double"))
 
-    on_hex_floating_point_literal = on_decimal_floating_point_literal
+def _method_invocation(walker: JavaWalker, node: Node) -> int:
+    name = node.child_by_field_name("name")
+    operands = [_receiver(walker, node), *visit_arguments(walker, node)]
+    types = tuple(map(walker.written_type, children(node.child_by_field_name("type_arguments"))))
+    return walker.emit("call", walker.text(name), operands, types, at=name)
+
+
+def _explicit_constructor_invocation(walker: JavaWalker, node: Node) -> int:
+    keyword = node.child_by_field_name("constructor")
+    walker.visit_field(node, "object")
+    return walker.emit(
+        "chain", walker.text(keyword), [walker.visit(keyword), *visit_arguments(walker, node)], at=keyword
+    )
+
+
+def _method_reference(walker: JavaWalker, node: Node) -> int:
+    name = node.children[-1]
+    called = CONSTRUCTOR if name.type == "new" else walker.text(name)
+    return walker.emit("reference", called, [walker.visit(node.children[0])], at=name)
+
+
+def parameter_parts(node: Node) -> tuple[Node | None, Node]:
+    """Returns the type of a parameter, and the node that has its name and dimensions."""
+    if node.type != "spread_parameter":
+        return node.child_by_field_name("type"), node
+    parts = [part for part in children(node) if part.type != "modifiers"]
+    return (parts[0], parts[-1]) if parts else (None, node)
+
+
+def _lambda_expression(walker: JavaWalker, node: Node) -> int:
+    written, body = node.child_by_field_name("parameters"), node.child_by_field_name("body")
+    parameters = []
+    for each in [written] if written and written.type == "identifier" else children(written):
+        type, named = parameter_parts(each)
+        name = walker.text(named.child_by_field_name("name") or each)
+        parameters.append((name, with_dimensions(walker.written_type(type), named)))
+    outer, walker.result = walker.result, UNWRITTEN
+    function = emit_lambda(walker, parameters, lambda: _lambda_result(walker, body))
+    walker.result = outer
+    return function
+
+
+def _lambda_result(walker: JavaWalker, body: Node | None) -> int:
+    """Visits a lambda's body. A block has a value only if it ends in its one `return`."""
+    if body is None or body.type != "block":
+        return walker.visit(body)
+    values = [walker.visit(statement) for statement in children(body)]
+    return values[-1] if values and walker.text(body).count("return") == 1 else NOTHING
+
+
+def _cast_expression(walker: JavaWalker, node: Node) -> int:
+    types = [walker.written_type(each) for each in node.children_by_field_name("type")]
+    cast = walker.typed(types[0] if len(types) == 1 else TypeRef("variable", ("&",), tuple(types)))
+    walker.expect(walker.visit_field(node, "value"), cast)
+    return cast
+
+
+def _assignment_expression(walker: JavaWalker, node: Node) -> int:
+    left = walker.visit_field(node, "left")
+    right = walker.visit_field(node, "right")
+    # The context is a copy of `left`, which itself could be a call that the lambda is no argument of.
+    value = walker.emit("operator", "?", [left])
+    walker.expect(right, value)
+    return value
+
+
+def _instanceof_expression(walker: JavaWalker, node: Node) -> int:
+    walker.visit_field(node, "left")
+    walker.visit_field(node, "pattern")
+    type = walker.written_type(node.child_by_field_name("right"))
+    if name := node.child_by_field_name("name"):
+        walker.bind(walker.text(name), walker.typed(type))
+    return walker.typed(_BOOLEAN)
+
+
+def _binary_expression(walker: JavaWalker, node: Node) -> int:
+    operator = walker.text(node.child_by_field_name("operator"))
+    operands = [walker.visit_field(node, "left"), walker.visit_field(node, "right")]
+    return walker.typed(_BOOLEAN) if operator in COMPARISONS else walker.emit("operator", operator, operands)
+
+
+def _unary_expression(walker: JavaWalker, node: Node) -> int:
+    return walker.emit("operator", "-", [walker.visit_field(node, "operand")])
+
+
+def _ternary_expression(walker: JavaWalker, node: Node) -> int:
+    walker.visit_field(node, "condition")
+    branches = [walker.visit_field(node, "consequence"), walker.visit_field(node, "alternative")]
+    return walker.emit("operator", "?", branches)
+
+
+def _array_access(walker: JavaWalker, node: Node) -> int:
+    array = walker.visit_field(node, "array")
+    walker.visit_field(node, "index")
+    return walker.emit("operator", "for", [array])
+
+
+def _array_creation_expression(walker: JavaWalker, node: Node) -> int:
+    visit_children(walker, node)
+    return walker.typed(with_dimensions(walker.type_of(node.child_by_field_name("type")), node))
+
+
+def _class_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(standard("Class", walker.written_type(node.children[0])))
+
+
+def _string_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(standard("String"))
+
+
+def _character_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(builtin_ref("char"))
+
+
+def _null_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(builtin_ref("null"))
+
+
+def _boolean_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(_BOOLEAN)
+
+
+def _integer_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(builtin_ref("long" if walker.text(node).endswith(("l", "L")) else "int"))
+
+
+def _floating_point_literal(walker: JavaWalker, node: Node) -> int:
+    return walker.typed(builtin_ref("float" if walker.text(node).endswith(("f", "F")) else "double"))
+
+
+HANDLERS: dict[str, Handler] = {
+    "block": visit_block,
+    "for_statement": visit_block,
+    "catch_clause": visit_block,
+    "constructor_body": visit_block,
+    "switch_block": visit_block,
+    "switch_rule": visit_block,
+    "try_with_resources_statement": _try_with_resources_statement,
+    "local_variable_declaration": _local_variable_declaration,
+    "resource": _resource,
+    "enhanced_for_statement": _enhanced_for_statement,
+    "catch_formal_parameter": _catch_formal_parameter,
+    "type_pattern": _type_pattern,
+    "record_pattern_component": _type_pattern,
+    "if_statement": _if_statement,
+    "switch_label": _switch_label,
+    "labeled_statement": visit_past_label,
+    "break_statement": visit_past_label,
+    "continue_statement": visit_past_label,
+    "return_statement": _return_statement,
+    "identifier": _identifier,
+    "this": _this,
+    "super": _super,
+    "parenthesized_expression": first_value,
+    "update_expression": first_value,
+    "field_access": _field_access,
+    "method_invocation": _method_invocation,
+    "explicit_constructor_invocation": _explicit_constructor_invocation,
+    "method_reference": _method_reference,
+    "lambda_expression": _lambda_expression,
+    "cast_expression": _cast_expression,
+    "assignment_expression": _assignment_expression,
+    "instanceof_expression": _instanceof_expression,
+    "binary_expression": _binary_expression,
+    "unary_expression": _unary_expression,
+    "ternary_expression": _ternary_expression,
+    "array_access": _array_access,
+    "array_creation_expression": _array_creation_expression,
+    "class_literal": _class_literal,
+    "string_literal": _string_literal,
+    "character_literal": _character_literal,
+    "null_literal": _null_literal,
+    "true": _boolean_literal,
+    "false": _boolean_literal,
+    "decimal_integer_literal": _integer_literal,
+    "hex_integer_literal": _integer_literal,
+    "octal_integer_literal": _integer_literal,
+    "binary_integer_literal": _integer_literal,
+    "decimal_floating_point_literal": _floating_point_literal,
+    "hex_floating_point_literal": _floating_point_literal,
+}

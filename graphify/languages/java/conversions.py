@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from graphify.toolkit.typed.records import ARRAY
-from graphify.toolkit.typed.rules import CONVERTED, EXACT, NO, WIDENED
-from graphify.toolkit.typed.types import UNKNOWN, Type, builtin
+from graphify.toolkit.typed.types import CONVERTED, EXACT, NO, UNKNOWN, WIDENED, Type, builtin
 
 OBJECT = Type("outside", "java.lang.Object")
 STRING = Type("outside", "java.lang.String")
@@ -34,7 +33,7 @@ def _widens(narrow: str, wide: str) -> bool:
 
 
 def builtin_fit(argument: Type, parameter: Type) -> int | None:
-    """For all but boxing, which needs the bases of the box."""
+    """Returns how primitives, `null` and arrays fit. Boxing is left out: it needs the bases of the box."""
     if argument == NULL:
         return NO if is_primitive(parameter) else WIDENED
     if is_primitive(parameter):
@@ -54,6 +53,7 @@ def builtin_fit(argument: Type, parameter: Type) -> int | None:
 
 
 def arithmetic(operator: str, operands: Sequence[Type]) -> Type:
+    """Returns the type of an arithmetic operation, by numeric promotion."""
     if operator == "+" and STRING in operands:
         return STRING
     counted = operands[:1] if operator in ("<<", ">>", ">>>") else operands

@@ -1,4 +1,4 @@
-"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+"""The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
 from graphify.model.formats import Conventions, Format
 
@@ -14,7 +14,7 @@ FORMATS: tuple[Format, ...] = (
     Format(
         "java",
         "java",
-        "graphify.languages.java.declarations:extract",
+        "graphify.languages.java.extract:extract",
         "graphify.languages.java.link:link",
         suffixes=(".java",),
         parsers=("tree_sitter", "tree_sitter_java"),

@@ -6,156 +6,165 @@ from msgspec import msgpack
 
 from graphify.model import paths
 from graphify.model.ids import symbol_id
-from graphify.toolkit.typed.hierarchy import Hierarchy
-from graphify.toolkit.typed.library import Library, shipped
 from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.typed.records import WILDCARD, Import, within
+from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Place, Type, declared
 
-from .conversions import OBJECT
+from .records import NUMBERED_TYPE
 
-# Starts the key of a nested type whose plain name an earlier field took. The entry is its numbered name.
-NUMBERED_TYPE = "numbered "
 _NAME = msgpack.Decoder(str)
 
 
 def _nearest(path: str, others: Sequence[str]) -> list[str]:
-    """Of those that are equally close, tests come second."""
+    """Returns the files that share the most folders with `path`. In a tie, tests come second."""
     near = closest(path, others)
     return [other for other in near if "/test/" not in f"/{other}"] or near
 
 
-class Names(Hierarchy):
-    language = "java"
-    top = OBJECT
+def find_qualified(rules: Rules, path: str, parts: tuple[str, ...]) -> Type:
+    """Returns the type or package that a fully qualified name means."""
+    return follow(rules, path, Type("namespace"), parts)
 
-    def library(self) -> Library:
-        return shipped(__file__, "jdk.txt")
 
-    def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
-        first = self.visible_type(place, parts[0])
-        if first is None:
-            is_package = len(parts) > 1 and not parts[0][:1].isupper()
-            first = Type("namespace", parts[0]) if is_package else self.unseen_type(place, parts[0])
-        return self._follow(place.path, first, parts[1:])
+def follow(rules: Rules, path: str, type: Type, parts: tuple[str, ...]) -> Type:
+    """Returns what the `parts` of a dotted name lead to, starting from a type or package."""
+    for part in parts:
+        type = step(rules, path, type, part)
+    return type
 
-    def qualified(self, path: str, parts: tuple[str, ...]) -> Type:
-        return self._follow(path, Type("namespace"), parts)
 
-    def _follow(self, path: str, type: Type, parts: tuple[str, ...]) -> Type:
-        for part in parts:
-            type = self.step(path, type, part)
-        return type
+def step(rules: Rules, path: str, outer: Type, name: str) -> Type:
+    """Returns the type or package `name` inside another.
 
-    def step(self, path: str, outer: Type, name: str) -> Type:
-        """The type or package `name` in another. Of what is not known, a capital letter marks a type."""
-        if outer.form == "namespace":
-            if known := self._in_package(path, outer.name, name):
-                return known
-            if not name[:1].isupper() or not outer.name:
-                return Type("namespace", within(outer.name, name))
-            folder = self._folder(path, outer.name)
-            return (
-                Type("outside", within(outer.name, name)) if folder is None else self._missing(folder, name)
-            )
-        if nested := self.nested(outer, name):
-            return nested
-        absent = self.absent_nested(outer, name)
-        return absent or UNKNOWN
+    An unknown name with a capital is taken for a type.
+    """
+    if outer.form == "namespace":
+        if known := _in_package(rules, path, outer.name, name):
+            return known
+        if not name[:1].isupper() or not outer.name:
+            return Type("namespace", within(outer.name, name))
+        folder = _folder(rules, path, outer.name)
+        return Type("outside", within(outer.name, name)) if folder is None else _missing(rules, folder, name)
+    if nested := nested_type(rules, outer, name):
+        return nested
+    absent = absent_nested(rules, outer, name)
+    return absent or UNKNOWN
 
-    def _folder(self, path: str, package: str) -> str | None:
-        """Where a package of the project is, or would be if the project has only the one above it."""
-        above, _, last = package.rpartition(".")
-        for known, below in [(package, ""), (above, last)][: 1 + ("." in above)]:
-            if declarers := self.index.declarers(f"package {known}"):
-                return paths.join(paths.parent(_nearest(path, declarers)[0]), below)
+
+def _folder(rules: Rules, path: str, package: str) -> str | None:
+    """Returns where a package of the project is, or would be if the project has only the one above it."""
+    above, _, last = package.rpartition(".")
+    for known, below in [(package, ""), (above, last)][: 1 + ("." in above)]:
+        if declarers := rules.index.declarers(f"package {known}"):
+            return paths.join(paths.parent(_nearest(path, declarers)[0]), below)
+    return None
+
+
+def absent_nested(rules: Rules, outer: Type, name: str) -> Type | None:
+    """Returns the stand-in for a nested type that was not found, or None if it may still exist."""
+    if outer.form in ("outside", "missing"):
+        return Type(outer.form, f"{outer.name}.{name}")
+    if outer.form != "declared" or rules.has_open_ancestor(outer) or rules.members(outer, name):
         return None
+    return Type("missing", symbol_id(outer.path, f"{outer.definition}.{name}"))
 
-    def absent_nested(self, outer: Type, name: str) -> Type | None:
-        if outer.form in ("outside", "missing"):
-            return Type(outer.form, f"{outer.name}.{name}")
-        if outer.form != "declared" or self.has_open_ancestor(outer) or self.members(outer, name):
-            return None
-        return Type("missing", symbol_id(outer.path, f"{outer.definition}.{name}"))
 
-    def _missing(self, folder: str, name: str) -> Type:
-        """Named as the type would be in its own file, which is how it was named if it has been deleted."""
-        path = paths.child(folder, f"{name}.java")
-        if self.lookup.is_file(path) and (self.index.type(path, name) or not self.lookup.is_parsed(path)):
-            return UNKNOWN
-        return Type("missing", symbol_id(path, name))
+def _missing(rules: Rules, folder: str, name: str) -> Type:
+    """Returns a missing type, with the id that it would have in its own file, as a deleted one had."""
+    path = paths.child(folder, f"{name}.java")
+    if rules.lookup.is_file(path) and (rules.index.type(path, name) or not rules.lookup.is_parsed(path)):
+        return UNKNOWN
+    return Type("missing", symbol_id(path, name))
 
-    def _in_package(self, path: str, package: str, name: str) -> Type | None:
-        """Where several source roots declare it, the nearest wins. A tie gives UNKNOWN."""
-        qualified = within(package, name)
-        found = self.index.types(qualified)
-        if not found:
-            return Type("outside", qualified) if qualified in self.library() else None
-        near = _nearest(path, [other for other, _ in found])
-        nearest = [each for each in found if each[0] in near]
-        return declared(*nearest[0]) if near[0] == near[-1] else UNKNOWN
 
-    def nested(self, outer: Type, name: str) -> Type | None:
-        # The type's own come first and need no bases, one of which may be the very name in question.
-        if own := self._own_nested(outer, name):
-            return own
-        return next(filter(None, (self._own_nested(each, name) for each in self.ancestors(outer)[1:])), None)
+def _in_package(rules: Rules, path: str, package: str, name: str) -> Type | None:
+    """Returns a package's type. Of several source roots the nearest wins, and a tie gives UNKNOWN."""
+    qualified = within(package, name)
+    found = rules.index.types(qualified)
+    if not found:
+        return Type("outside", qualified) if qualified in rules.library() else None
+    near = _nearest(path, [other for other, _ in found])
+    nearest = [each for each in found if each[0] in near]
+    return declared(*nearest[0]) if near[0] == near[-1] else UNKNOWN
 
-    def _own_nested(self, outer: Type, name: str) -> Type | None:
-        if outer.form == "declared":
-            plain = f"{outer.definition}.{name}"
-            declaration = self.index.type(outer.path, plain)
-            if not declaration and (numbered := self.lookup.entry(outer.path, NUMBERED_TYPE + plain, _NAME)):
-                declaration = self.index.type(outer.path, numbered)
-            return declared(outer.path, declaration) if declaration else None
-        return Type("outside", f"{outer.name}.{name}") if f"{outer.name}.{name}" in self.library() else None
 
-    def visible_type(self, place: Place, name: str) -> Type | None:
-        path, scope = place
-        while scope.owner and (around := self.index.type(path, scope.owner)):
-            if nested := self.nested(declared(path, around), name):
-                return nested
-            scope = around.scope
-        if own := self.index.type(path, name):
-            return declared(path, own)
-        for imported in self.index.imports(path, name):
-            if "static" not in imported.flags:
-                return self.imported_type(path, imported.parts)
-            if nested := self.nested(self.imported_type(path, imported.parts[:-1]), name):
-                return nested
-        return self._in_package(path, scope.namespace, name) or next(self._on_demand(path, name), None)
+def nested_type(rules: Rules, outer: Type, name: str) -> Type | None:
+    """Returns a type that is declared inside `outer` or inside one of its ancestors."""
+    # The type's own come first and need no bases, one of which may be the very name in question.
+    if own := _own_nested(rules, outer, name):
+        return own
+    return next(filter(None, (_own_nested(rules, each, name) for each in rules.ancestors(outer)[1:])), None)
 
-    def imported_type(self, path: str, parts: tuple[str, ...]) -> Type:
-        type = self.qualified(path, parts)
-        return Type("outside", type.name) if type.form == "namespace" else type
 
-    def _on_demand(self, path: str, name: str) -> Iterator[Type]:
-        for imported in (*self.index.imports(path, WILDCARD), Import(WILDCARD, ("java", "lang"))):
-            outer = self.qualified(path, imported.parts)
-            is_package = outer.form == "namespace"
-            if type := self._in_package(path, outer.name, name) if is_package else self.nested(outer, name):
-                yield type
+def _own_nested(rules: Rules, outer: Type, name: str) -> Type | None:
+    if outer.form == "declared":
+        plain = f"{outer.definition}.{name}"
+        declaration = rules.index.type(outer.path, plain)
+        if not declaration and (numbered := rules.lookup.entry(outer.path, NUMBERED_TYPE + plain, _NAME)):
+            declaration = rules.index.type(outer.path, numbered)
+        return declared(outer.path, declaration) if declaration else None
+    return Type("outside", f"{outer.name}.{name}") if f"{outer.name}.{name}" in rules.library() else None
 
-    def is_project_package(self, package: str) -> bool:
-        """Goes by folders, since the files that declare a package change with every new class."""
-        ending = "/" + package.replace(".", "/")
-        folders = [
-            each for each in self.lookup.named(package.rpartition(".")[2]) if f"/{each}".endswith(ending)
-        ]
-        return any(self.lookup.holds(folder, self.language) for folder in folders)
 
-    def unseen_type(self, place: Place, name: str) -> Type:
-        """A simple name that nothing known declares: missing, unless something outside can supply it."""
-        sources = []
-        for imported in self.index.imports(place.path, WILDCARD):
-            outer = self.qualified(place.path, imported.parts)
-            is_listed = outer.name in self.library() or self.library().has_namespace(outer.name)
-            is_package = outer.form == "namespace" and not self.is_project_package(outer.name)
-            if not is_listed and "static" not in imported.flags and (is_package or outer.form == "outside"):
-                sources.append(outer.name)
-        if sources:
-            return Type("outside", f"{sources[0]}.{name}") if len(sources) == 1 else UNKNOWN
-        ancestors = (each for around in self.enclosing(place) for each in self.ancestors(around))
-        if self.index.imports(place.path, name) or any(self.declaration(each) is None for each in ancestors):
-            return UNKNOWN
-        return self._missing(paths.parent(place.path), name)
+def visible_type(rules: Rules, place: Place, name: str) -> Type | None:
+    """Returns the type that a simple name is known to mean at a place."""
+    path, scope = place
+    while scope.owner and (around := rules.index.type(path, scope.owner)):
+        if nested := nested_type(rules, declared(path, around), name):
+            return nested
+        scope = around.scope
+    if own := rules.index.type(path, name):
+        return declared(path, own)
+    for imported in rules.index.imports(path, name):
+        if "static" not in imported.flags:
+            return imported_type(rules, path, imported.parts)
+        if nested := nested_type(rules, imported_type(rules, path, imported.parts[:-1]), name):
+            return nested
+    return _in_package(rules, path, scope.namespace, name) or next(_on_demand(rules, path, name), None)
+
+
+def imported_type(rules: Rules, path: str, parts: tuple[str, ...]) -> Type:
+    """Returns the type that an import names. One that is not known is taken to be outside."""
+    type = find_qualified(rules, path, parts)
+    return Type("outside", type.name) if type.form == "namespace" else type
+
+
+def _on_demand(rules: Rules, path: str, name: str) -> Iterator[Type]:
+    """Yields the types of that name that wildcard imports and `java.lang` supply."""
+    for imported in (*rules.index.imports(path, WILDCARD), Import(WILDCARD, ("java", "lang"))):
+        outer = find_qualified(rules, path, imported.parts)
+        is_package = outer.form == "namespace"
+        if (
+            type := _in_package(rules, path, outer.name, name)
+            if is_package
+            else nested_type(rules, outer, name)
+        ):
+            yield type
+
+
+def is_project_package(rules: Rules, package: str) -> bool:
+    """Tells whether the project has the package.
+
+    It goes by folders, since the files that declare a package change with every new class.
+    """
+    ending = "/" + package.replace(".", "/")
+    folders = [each for each in rules.lookup.named(package.rpartition(".")[2]) if f"/{each}".endswith(ending)]
+    return any(rules.lookup.holds(folder, rules.language) for folder in folders)
+
+
+def unseen_type(rules: Rules, place: Place, name: str) -> Type:
+    """Returns the type for a simple name that nothing declares: missing, unless a library may have it."""
+    sources = []
+    for imported in rules.index.imports(place.path, WILDCARD):
+        outer = find_qualified(rules, place.path, imported.parts)
+        is_listed = outer.name in rules.library() or rules.library().has_namespace(outer.name)
+        is_package = outer.form == "namespace" and not is_project_package(rules, outer.name)
+        if not is_listed and "static" not in imported.flags and (is_package or outer.form == "outside"):
+            sources.append(outer.name)
+    if sources:
+        return Type("outside", f"{sources[0]}.{name}") if len(sources) == 1 else UNKNOWN
+    ancestors = (each for around in rules.enclosing(place) for each in rules.ancestors(around))
+    if rules.index.imports(place.path, name) or any(rules.declaration(each) is None for each in ancestors):
+        return UNKNOWN
+    return _missing(rules, paths.parent(place.path), name)

@@ -1,33 +1,23 @@
 """Gives expressions their types, and calls their targets."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from graphify.model.ids import Target
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
-from .overloads import LAMBDA, Match, infer, matches
-from .records import CONSTRUCTOR, NOTHING, Expression
-from .rules import Groups, Rules
-from .types import UNKNOWN, Bindings, Found, Place, Type, Value, builtin, substitute
+from .overloads import LAMBDA, infer, matches
+from .records import CALLS, CONSTRUCTOR, NOTHING, Expression
+from .rules import Rules
+from .types import UNKNOWN, Bindings, Found, Groups, Match, Place, Type, Value, builtin, substitute
+from .types import Callee as Callee
 
 _MAX_DEPTH = 60
-_CALLS = ("call", "new", "chain", "reference")
-
-
-class Callee(NamedTuple):
-    # Several where the overloads cannot be told apart.
-    matches: Sequence[Match] = ()
-    # The type that is instantiated.
-    made: Type | None = None
-    # Where the call ends if nothing known fits.
-    absent: Target | None = None
 
 
 class Evaluator:
-    """Serves one list of expressions. Asked in order, it seldom needs to recurse.
+    """Works out the values of one list of expressions. Asked in order, it seldom needs to recurse.
 
-    Ask through `value` and `callee`, which remember.
+    A language with its own way to choose overloads names a subclass in `Linker.evaluator_type`.
     """
 
     def __init__(self, rules: Rules, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
@@ -39,10 +29,12 @@ class Evaluator:
         self._depth = 0
 
     def value(self, index: int) -> Value:
+        """Returns what an expression stands for. It is worked out once, by `evaluate`."""
         if index not in self._values:
             if self._depth > _MAX_DEPTH:
+                note_cut(f"{self.rules.language}: nested expressions (depth)")
                 return Value()
-            # What a cycle finds.
+            # An expression that depends on itself finds this unknown value.
             self._values[index] = Value()
             self._depth += 1
             self._values[index] = self.evaluate(index)
@@ -50,6 +42,7 @@ class Evaluator:
         return self._values[index]
 
     def callee(self, index: int) -> Callee:
+        """Returns what a call resolves to. It is worked out once, by `find_callee`."""
         if index not in self._callees:
             self._callees[index] = Callee()
             self._callees[index] = self.find_callee(self.expressions[index])
@@ -59,39 +52,35 @@ class Evaluator:
         return [self.value(operand).type for operand in call.operands[1:]]
 
     def candidates(self, call: Expression) -> Groups:
-        """The members that a call can mean by its name and receiver."""
+        """Returns the members that a call can mean by its name and receiver."""
         place, receiver = self.places[call.origin], call.operands[0]
         if receiver == NOTHING:
             return self.rules.find_functions(place, call.name)
         return self.rules.find_methods(place, self.value(receiver), call.name)
 
     def uncalled(self, call: Expression) -> Value:
-        """What the name in a call would mean with no arguments after it."""
+        """Returns what the name in a call would mean with no arguments after it."""
         place, receiver = self.places[call.origin], call.operands[0]
         if receiver == NOTHING:
             return self.rules.find_name(place, call.name)
         return self.rules.find_member(place, self.value(receiver), call.name)
 
-    # What a language may override.
+    # Hooks that a language may override.
 
     def evaluate(self, index: int) -> Value:
-        """Works out `value`."""
+        """Works out what an expression stands for. Call it through `value`."""
         rules, expression = self.rules, self.expressions[index]
-        place, operation, operands = (
-            self.places[expression.origin],
-            expression.operation,
-            expression.operands,
-        )
+        place = self.places[expression.origin]
+        operation, operands = expression.operation, expression.operands
         if operation in ("typed", "type"):
             return Value(rules.resolve(place, expression.types[0]), operation == "type")
         if operation == "name":
-            return self._with_type(rules.find_name(place, expression.name))
+            return self._with_field_type(rules.find_name(place, expression.name))
         if operation == "member":
             receiver = self.value(operands[0])
-            is_known = receiver.type.form != "unknown"
-            return (
-                self._with_type(rules.find_member(place, receiver, expression.name)) if is_known else Value()
-            )
+            if receiver.type.form == "unknown":
+                return Value()
+            return self._with_field_type(rules.find_member(place, receiver, expression.name))
         if operation in ("call", "new"):
             return Value(self.result_type(index))
         if operation == "operator":
@@ -99,7 +88,7 @@ class Evaluator:
         return Value(self._other_type(expression, place))
 
     def find_callee(self, call: Expression) -> Callee:
-        """Works out `callee`."""
+        """Works out what a call resolves to. Call it through `callee`."""
         rules, place = self.rules, self.places[call.origin]
         receiver = self.value(call.operands[0])
         is_bare = call.operands[0] == NOTHING and call.operation == "call"
@@ -121,23 +110,23 @@ class Evaluator:
         return Callee(absent=rules.absent_member(receiver.type, call.name))
 
     def choose(self, call: Expression, groups: Groups, arguments: Sequence[Type]) -> Sequence[Match]:
-        """The members that the call may mean, from the first group in which any fits."""
+        """Returns the members that the call may mean, from the first group in which any fits."""
         rules, place = self.rules, self.places[call.origin]
         for group in groups:
             functions = [found for found in group if found.member.parameters is not None]
             if len(functions) > 1:
                 functions = [found for found in functions if rules.is_accessible(place, found)] or functions
             if not rules.overloading and functions:
-                return [self._unchecked(found, len(arguments)) for found in functions]
+                return [self._match_without_types(found, len(arguments)) for found in functions]
             if chosen := matches(rules, functions, arguments, call.keywords):
                 return chosen
             for found in group:
                 if found.member.parameters is None and rules.calls_fields:
-                    return [Match(found, (), (), 0)]
+                    return [Match(found)]
         return ()
 
     def result_type(self, index: int) -> Type:
-        """The type of a call."""
+        """Returns the type of a call's result."""
         call, callee = self.expressions[index], self.callee(index)
         if callee.made:
             return callee.made
@@ -145,14 +134,14 @@ class Evaluator:
         return results[0] if results and results.count(results[0]) == len(results) else UNKNOWN
 
     def returned_type(self, index: int) -> Type:
-        """What a lambda or a method reference returns."""
+        """Returns the type that a lambda or a method reference returns."""
         function = self.expressions[index]
         if function.operation == "lambda":
             return self.value(function.operands[0]).type
         return self.result_type(index) if function.operation == "reference" else UNKNOWN
 
     def bind_variables(self, call: Expression, match: Match) -> Bindings:
-        """What the callee's own variables stand for, as far as can be told without its lambdas."""
+        """Returns what the callee's type variables stand for, as far as is known without its lambdas."""
         rules, member = self.rules, match.found.member
         bindings = {variable.parts[0]: UNKNOWN for variable in member.variables}
         if not bindings:
@@ -167,12 +156,13 @@ class Evaluator:
         written = [rules.resolve(self.places[call.origin], each) for each in call.types]
         if not member.receiver:
             return bindings | dict(zip(bindings, written, strict=False))
-        # Those of the receiver come first, and are never written at the call.
+        # The receiver's type variables come first, and are never written at the call.
         return bindings | dict(zip(reversed(bindings), reversed(written), strict=False))
 
-    # The rest.
+    # The steps of those hooks.
 
     def _other_type(self, expression: Expression, place: Place) -> Type:
+        """Returns the type of an expression that neither names nor calls a member."""
         rules, operation = self.rules, expression.operation
         if operation == "self":
             return rules.self_type(place)
@@ -182,13 +172,14 @@ class Evaluator:
         if operation == "invoke":
             return (rules.function_of(self.value(expression.operands[0]).type) or [UNKNOWN])[-1]
         if operation == "parameter":
-            parameters = (self._expected_by(self.expressions[expression.operands[0]]) or ())[:-1]
+            parameters = (self._expected_signature(self.expressions[expression.operands[0]]) or ())[:-1]
             return parameters[expression.count] if expression.count < len(parameters) else UNKNOWN
         if operation == "lambda":
             return builtin(f"{LAMBDA}{expression.count}")
         return builtin(LAMBDA) if operation == "reference" else UNKNOWN
 
-    def _with_type(self, value: Value) -> Value:
+    def _with_field_type(self, value: Value) -> Value:
+        """Adds the type to a value that names a field."""
         found = value.found
         if found is None or value.type.form != "unknown" or found.member.parameters is not None:
             return value
@@ -200,16 +191,18 @@ class Evaluator:
     def _construct(self, call: Expression, type: Type, arguments: Sequence[Type]) -> Callee:
         return Callee(self.choose(call, [self.rules.constructors(type)], arguments), type)
 
-    def _unchecked(self, found: Found, count: int) -> Match:
-        """A method that is called through its type has its receiver for a first argument."""
+    def _match_without_types(self, found: Found, count: int) -> Match:
+        """Returns the match of a call with `count` arguments, in a language with no overloading."""
         parameters = self.rules.parameter_types(found)
         member = found.member
         is_variadic = bool(member.parameters and member.parameters[-1].variadic)
+        # A method that is called through its type has its receiver for a first argument.
         if member.receiver and count == len(parameters) + 1 and not is_variadic:
             parameters.insert(0, self.rules.member_type(found, member.receiver))
-        return Match(found, parameters, (), 0)
+        return Match(found, parameters)
 
     def _find_referenced(self, reference: Expression, place: Place, receiver: Value) -> Callee:
+        """Resolves a method reference. The signature that its context expects chooses the overload."""
         rules, makes = self.rules, reference.name == CONSTRUCTOR
         groups = (
             [rules.constructors(receiver.type)]
@@ -217,8 +210,8 @@ class Evaluator:
             else rules.find_methods(place, receiver, reference.name)
         )
         methods = [found for group in groups for found in group if found.member.parameters is not None]
-        chosen = [Match(found, (), (), 0) for found in methods]
-        if len(methods) > 1 and (function := self._expected_by(reference)):
+        chosen = [Match(found) for found in methods]
+        if len(methods) > 1 and (function := self._expected_signature(reference)):
             given = function[:-1]
             unbound = [each for each in methods if "static" not in each.member.flags]
             if makes or not receiver.static:
@@ -230,9 +223,10 @@ class Evaluator:
         return Callee(chosen, absent=None if methods else rules.absent_member(receiver.type, reference.name))
 
     def _result_of(self, call: Expression, match: Match) -> Type:
+        """Returns the result type of one match, with its type variables inferred."""
         found = match.found
         if found.member.parameters is None:
-            return (self.rules.function_of(self._with_type(Value(found=found)).type) or [UNKNOWN])[-1]
+            return (self.rules.function_of(self._with_field_type(Value(found=found)).type) or [UNKNOWN])[-1]
         result = self.rules.member_type(found, found.member.type)
         if not found.member.variables or not (result.arguments or result.form == "variable"):
             return result
@@ -245,8 +239,8 @@ class Evaluator:
             return substitute(result.arguments[0], bindings)
         return substitute(result, bindings)
 
-    def _expected_by(self, function: Expression) -> Sequence[Type] | None:
-        """The parameters and result that its context gives a lambda or reference."""
+    def _expected_signature(self, function: Expression) -> Sequence[Type] | None:
+        """Returns the parameter types and the result that its context gives a lambda or reference."""
         if function.context == NOTHING:
             return None
         call = self.expressions[function.context]
@@ -255,7 +249,7 @@ class Evaluator:
             for at, each in enumerate(call.operands[1:])
             if each >= 0 and self.expressions[each] is function
         )
-        at = next(positions, None) if call.operation in _CALLS else None
+        at = next(positions, None) if call.operation in CALLS else None
         if at is None:
             return self.rules.function_of(self.value(function.context).type)
         options = [

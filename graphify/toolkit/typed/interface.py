@@ -17,6 +17,8 @@ _IMPORTS = msgpack.Decoder(tuple[Import, ...])
 
 
 class InterfaceWriter:
+    """Collects the declarations that one file publishes."""
+
     def __init__(self, language: str) -> None:
         self._language = language
         self._single: dict[str, object] = {}
@@ -24,24 +26,25 @@ class InterfaceWriter:
         self._keys: set[str] = set()
 
     def add_type(self, declaration: TypeDeclaration, key: str | None = None) -> None:
-        """With a `key`, such as its qualified name, `Index.types` finds it from any file."""
+        """Publishes a type. Given a `key`, such as its full name, `Index.types` finds it from any file."""
         self._single[f"t {declaration.definition}"] = declaration
         if key is not None:
             self._append(f"k {key}", declaration.definition, True)
 
     def add_member(self, holder: str, member: Member, everywhere: bool = False) -> None:
-        """`Index.members` finds it given the file, and `Index.members_anywhere` if it is `everywhere`."""
+        """Publishes a member for `Index.members`, and with `everywhere` for `members_anywhere` too."""
         self._append(f"m {holder} {member.name}", member, everywhere)
 
     def add_import(self, imported: Import, everywhere: bool = False) -> None:
+        """Publishes an import for `Index.imports`. With `everywhere`, the file is listed under it too."""
         self._append(f"i {imported.namespace} {imported.name}", imported, everywhere)
 
     def add_entry(self, key: str, record: object) -> None:
-        """A record of the language's own, for `Lookup.entry`."""
+        """Publishes a record of the language's own, for `Lookup.entry`."""
         self._single[key] = record
 
     def declare(self, key: str) -> None:
-        """List the file under a key of the language's own, for `Index.declarers`."""
+        """Lists the file under a key of the language's own, for `Index.declarers`."""
         self._keys.add(f"{self._language} {key}")
 
     def _append(self, key: str, record: object, everywhere: bool) -> None:
@@ -70,6 +73,7 @@ class Index:
         return self._lookup.entry(path, f"t {definition}", _TYPE)
 
     def types(self, key: str) -> list[tuple[str, TypeDeclaration]]:
+        """Returns the types that were published under a key, each with its file."""
         return [
             (path, declaration)
             for path in self.declarers(f"k {key}")
@@ -81,6 +85,7 @@ class Index:
         return self._lookup.entry(path, f"m {holder} {name}", _MEMBERS) or ()
 
     def members_anywhere(self, holder: str, name: str) -> list[tuple[str, Member]]:
+        """Returns the members of a holder that any file publishes, each with its file."""
         paths = self.declarers(f"m {holder} {name}")
         return [(path, member) for path in paths for member in self.members(path, holder, name)]
 
@@ -89,6 +94,6 @@ class Index:
 
 
 def namespace_of(interface: dict[str, bytes], definition: str) -> str:
-    """For `Conventions.namespace_of`. Empty if the file declares no such type."""
+    """Returns the namespace of a type, for `Conventions.namespace_of`. Empty if there is no such type."""
     entry = interface.get(f"t {definition}")
     return _TYPE.decode(entry).scope.namespace if entry else ""

@@ -1,8 +1,8 @@
 """The declarations of a standard library, from a table that ships with the language's folder.
 
-They let a type pass through library code, as in `list.get(0).run()`, and tell overloads apart. A type takes
-one line, of four fields between tabs: its name, its flags, its bases and its members. The last three are
-lists between spaces, and a type that does not list all its members has the flag `open`:
+The declarations let a type pass through library code, as in `list.get(0).run()`, and tell overloads apart.
+A type takes one line, of four fields between tabs: its name, its flags, its bases and its members. The last
+three are lists between spaces, and a type that does not list all its members has the flag `open`:
 
     std.List<E>    interface open    Sequence<E>    get(int)E +of<T>(T...)List<T> size=int
 
@@ -21,7 +21,7 @@ _MEMBER = r"(\+?)(<init>|\(\)|[\w$]+)(?:<([^>]*)>)?(?:\((.*)\)|=)(.*)"
 
 
 class Library:
-    """Parses a line only when it is asked about."""
+    """The types of one table. A line is parsed only when it is asked about."""
 
     def __init__(self, table: str = "") -> None:
         self._rows: dict[str, str] = {}
@@ -69,6 +69,7 @@ class Library:
         return Member(name, "", Scope(), type, formals, _variables(own), ("static",) if static else ())
 
     def _formals(self, text: str, variables: list[str]) -> tuple[Formal, ...]:
+        """Parses types between commas. `variables` names the type variables in scope."""
         tokens = re.findall(_TOKEN, text)[::-1]
         variadic = tokens[:1] == ["..."]
         types = self._list(tokens, variables)
@@ -102,7 +103,7 @@ class Library:
 
 @cache
 def shipped(module_file: str, name: str) -> Library:
-    """The table in the file `name` beside a module."""
+    """Returns the library in the file `name` beside a module."""
     with open(os.path.join(os.path.dirname(module_file), name), encoding="utf-8") as table:
         return Library(table.read())
 

@@ -8,16 +8,19 @@ from msgspec import msgpack
 from graphify.model.ids import Target, file_id, symbol_id
 from graphify.model.links import Arguments, Links, Relation
 
-from .evaluate import Callee, Evaluator
-from .records import CONSTRUCTOR, NOTHING, Body, Expression, Member, Scope, TypeRef
+from .evaluate import Evaluator
+from .records import CALLS, CONSTRUCTOR, NOTHING, Body, Expression, Member, Scope, TypeRef
 from .rules import Rules
-from .types import Found, Place, Type
+from .types import Callee, Found, Place, Type
 
 decode_body = msgpack.Decoder(Body).decode
 
 
 class Linker:
-    """A language may override `evaluator_type`, `chosen_targets` and each method `link_<what>`."""
+    """Adds the edges of one file to `links`.
+
+    A language whose edges differ from the usual ones overrides the hooks in a subclass.
+    """
 
     evaluator_type: ClassVar[type[Evaluator]] = Evaluator
 
@@ -33,24 +36,27 @@ class Linker:
         self.named: dict[Type, int] = {}
 
     def link(self) -> None:
+        """Adds the edges of the imports, the mentions of types, the overriding methods and the code."""
         for imported, line in self.body.imports:
             for relation, target in self.rules.import_targets(self.path, imported):
                 self.add_import(target, line, relation)
         for mention in self.body.mentions:
-            self._mention(mention.origin, mention.type, mention.relation, mention.line)
+            self._link_mention(mention.origin, mention.type, mention.relation, mention.line)
         for method, line in self.body.methods:
             self.link_overrides(method, line)
         for index, expression in enumerate(self.body.expressions):
             self.evaluator.value(index)
             if not expression.line:
                 continue
-            if expression.operation in ("call", "new", "chain", "reference"):
+            if expression.operation in CALLS:
                 self.link_call(expression, self.evaluator.callee(index))
             elif expression.operation in ("name", "member"):
                 self.link_use(index, expression)
 
+    # Hooks that a language may override.
+
     def link_type(self, origin: int, type: Type, relation: Relation, line: int) -> None:
-        """The edge to a type that is named at one of `Body.origins`."""
+        """Adds the edge to a type that is named at one of `Body.origins`."""
         if type.form == "declared":
             self.named.setdefault(type.of(()), line)
         target = self.rules.type_target(type)
@@ -59,7 +65,7 @@ class Linker:
             self.links.add(self.sources[origin], target, relation, line)
 
     def link_overrides(self, method: Member, line: int) -> None:
-        """The edges of one of `Body.methods`."""
+        """Adds the `overrides` edges of one of `Body.methods`."""
         rules, source = self.rules, symbol_id(self.path, method.definition)
         place = Place(self.path, method.scope)
         owner = rules.resolve(place, method.receiver) if method.receiver else rules.self_type(place)
@@ -74,7 +80,7 @@ class Linker:
                 self.links.add(source, target, "overrides", line)
 
     def link_use(self, index: int, expression: Expression) -> None:
-        """The edges of a name or member that is not called."""
+        """Adds the edges of a name or member that is not called."""
         value = self.evaluator.value(index)
         if value.static:
             self.link_type(expression.origin, value.type, "references", expression.line)
@@ -101,16 +107,16 @@ class Linker:
         self.links.call(source, targets, name, call.line, call.column, arguments, inferred)
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
-        """Overloads that cannot be told apart still count if they all end at one node."""
+        """Returns where a call ends. Overloads that cannot be told apart count if all end at one node."""
         options = [self.rules.member_targets(match.found) for match in callee.matches]
         return options[0] if options and options.count(options[0]) == len(options) else ()
 
-    # For those to call.
+    # What the hooks are written with.
 
     def add_import(
         self, target: Target, line: int, relation: Relation = "imports", inferred: bool = False
     ) -> None:
-        """An edge from the file, unless it would end there too."""
+        """Adds an edge from the file, unless it would end there too."""
         if target.id != file_id(self.path):
             self.links.add(file_id(self.path), target, relation, line, inferred)
 
@@ -119,20 +125,20 @@ class Linker:
             self.add_import(self.rules.lookup.file_target(path), line)
 
     def refer(self, expression: Expression, targets: Iterable[Target]) -> None:
-        """`references` edges from the definition around the expression to all but itself."""
+        """Adds `references` edges from the definition around the expression, except to itself."""
         source, inferred = self.sources[expression.origin], self.is_inferred(expression)
         for target in targets:
             if target.id != source:
                 self.links.add(source, target, "references", expression.line, inferred)
 
     def is_inferred(self, expression: Expression) -> bool:
-        """Whether its meaning rests on the type of a value, and not on scope alone."""
+        """Tells whether the expression's meaning rests on the type of a value, and not on scope alone."""
         receiver = expression.operands[0] if expression.operands else NOTHING
         if receiver == NOTHING or self.body.expressions[receiver].operation in ("self", "base"):
             return False
         return not self.evaluator.value(receiver).static
 
-    def _mention(self, origin: int, written: TypeRef, relation: Relation, line: int) -> None:
+    def _link_mention(self, origin: int, written: TypeRef, relation: Relation, line: int) -> None:
         if written.form == "variable":
             return
         place = self.places[origin]
@@ -142,4 +148,4 @@ class Linker:
             relation = self.rules.base_relation(self.rules.self_type(inside), type)
         self.link_type(origin, type, relation, line)
         for argument in written.arguments:
-            self._mention(origin, argument, "references", line)
+            self._link_mention(origin, argument, "references", line)

@@ -1,4 +1,4 @@
-"""Tells namesakes apart by their folders, where no build file says which is meant."""
+"""Chooses between files that declare the same name, where no build file says which is meant."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from graphify.model import paths
 
 
 def closest(path: str, others: Sequence[str]) -> list[str]:
-    """Those that share the most folders with the file, in their order."""
+    """Returns those of `others` that share the most folders with `path`, in their order."""
     for folder in paths.ancestors(path):
         prefix = paths.child(folder, "")
         if below := [other for other in others if other.startswith(prefix)]:

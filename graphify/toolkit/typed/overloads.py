@@ -1,32 +1,34 @@
 """Chooses among overloads. Where what is known does not settle it, none is chosen."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from .records import ARRAY
-from .rules import CONVERTED, EXACT, MAYBE, NO, WIDENED, Rules
-from .types import UNKNOWN, Bindings, Found, Type, builtin
+from .rules import Rules
+from .types import (
+    CONVERTED,
+    EXACT,
+    MAYBE,
+    NO,
+    UNKNOWN,
+    WIDENED,
+    WITH_CONVERSION,
+    WITH_SPREADING,
+    WITHOUT_CONVERSION,
+    Bindings,
+    Found,
+    Match,
+    Type,
+    builtin,
+)
 
-# The type of a lambda or a method reference. Its name is the number of parameters, where that is known.
+# Starts the name of the type of a lambda or method reference. The number of parameters follows, if known.
 LAMBDA = "lambda "
-_SPREAD = 2
-
-
-class Match(NamedTuple):
-    """A member that the arguments may fit."""
-
-    found: Found
-    # One of each for every argument.
-    parameters: Sequence[Type]
-    fits: Sequence[int]
-    # A lower one wins outright: with no conversion, then with some, then by spreading.
-    phase: int
 
 
 def matches(
     rules: Rules, candidates: Sequence[Found], arguments: Sequence[Type], keywords: Sequence[str] = ()
 ) -> list[Match]:
-    """The one match that wins, or else all that might."""
+    """Returns the one match that wins, or else all that might."""
     possible = [match for found in candidates if (match := _match(rules, found, arguments, keywords))]
     for match in possible:
         if all(rival is match or _beats(rules, match, rival) for rival in possible):
@@ -35,11 +37,13 @@ def matches(
 
 
 def _match(rules: Rules, found: Found, arguments: Sequence[Type], keywords: Sequence[str]) -> Match | None:
+    """Returns how the arguments fit one member, or None if they cannot."""
     formals = found.member.parameters or ()
     variadic = bool(formals) and formals[-1].variadic
     names = [formal.name for formal in formals]
     if (len(arguments) > len(formals) and not variadic) or any(name not in names for name in keywords):
         return None
+    # The position of the parameter that each argument goes to.
     slots = [min(at, len(formals) - 1) for at in range(len(arguments) - len(keywords))]
     slots += map(names.index, keywords)
     if any(not (formal.optional or formal.variadic or at in slots) for at, formal in enumerate(formals)):
@@ -52,11 +56,14 @@ def _match(rules: Rules, found: Found, arguments: Sequence[Type], keywords: Sequ
         if fit(rules, arguments[-1], whole) != NO:
             parameters[-1], spreads = whole, False
     fits = [fit(rules, *pair) for pair in zip(arguments, parameters, strict=True)]
-    return None if NO in fits else Match(found, parameters, fits, _SPREAD if spreads else CONVERTED in fits)
+    if NO in fits:
+        return None
+    phase = WITH_SPREADING if spreads else WITH_CONVERSION if CONVERTED in fits else WITHOUT_CONVERSION
+    return Match(found, parameters, fits, phase)
 
 
 def _beats(rules: Rules, match: Match, rival: Match) -> bool:
-    """Whether `match` wins whenever `rival` fits, whatever the unknown types turn out to be."""
+    """Tells whether `match` wins whenever `rival` fits, whatever the unknown types turn out to be."""
     is_better = match.phase < rival.phase
     for ours, theirs, our_fit in zip(match.parameters, rival.parameters, match.fits, strict=True):
         ours, theirs = rules.erase(ours), rules.erase(theirs)
@@ -73,12 +80,14 @@ def _beats(rules: Rules, match: Match, rival: Match) -> bool:
 
 
 def _generality(match: Match) -> tuple[int, bool]:
+    """Returns the key that breaks a tie: fewer unused parameters win, and then not being generic."""
     member = match.found.member
     unused = abs(len(member.parameters or ()) - len(match.parameters))
     return unused, bool(member.variables)
 
 
 def fit(rules: Rules, argument: Type, parameter: Type) -> int:
+    """Returns how an argument's type fits a parameter's, from EXACT to NO."""
     if parameter.form == "variable" and not parameter.arguments and rules.top.form == "unknown":
         return WIDENED
     parameter = rules.erase(parameter)
@@ -101,6 +110,7 @@ def fit(rules: Rules, argument: Type, parameter: Type) -> int:
 
 
 def _may_extend(rules: Rules, type: Type, base: Type) -> bool:
+    """Tells whether `base` could be among the bases of `type` that are not known."""
     if base.form == "builtin" or rules.has_flag(base, "final"):
         return False
     if type.form == "outside":
@@ -117,7 +127,7 @@ def _lambda_fit(rules: Rules, count: str, parameter: Type) -> int:
 
 
 def common_type(rules: Rules, types: Sequence[Type], others: Iterable[Type] = ()) -> Type:
-    """The one among the types that all the rest fit, or else the first such among `others`."""
+    """Returns the one among the types that all the rest fit, or else the first such among `others`."""
     if any(type.name.startswith(LAMBDA) for type in types):
         return UNKNOWN
     for type in (*types, *others):
@@ -127,7 +137,7 @@ def common_type(rules: Rules, types: Sequence[Type], others: Iterable[Type] = ()
 
 
 def infer(rules: Rules, pattern: Type, actual: Type, bindings: Bindings) -> None:
-    """Fill in those of `bindings` that are not known yet, from a type that must fit `pattern`."""
+    """Fills in the `bindings` that are not known yet, from a type that must fit `pattern`."""
     if actual.form == "unknown" or actual.name.startswith(LAMBDA):
         return
     if pattern.form == "variable":

@@ -21,8 +21,8 @@ FUNCTION = "->"
 class TypeRef(Struct, array_like=True, frozen=True, gc=False):
     """A type as written.
 
-    Only a `named` one is looked up. A `variable` has its bounds for arguments, a `local` one has the name
-    of a definition in the same file, and an `outside` one has its qualified name.
+    Only a `named` one is looked up. A `variable` has its bounds for arguments, a `local` one has the name of
+    a definition in the same file, and an `outside` one has its qualified name.
     """
 
     form: Literal["named", "builtin", "variable", "local", "outside", "unknown"]
@@ -30,6 +30,7 @@ class TypeRef(Struct, array_like=True, frozen=True, gc=False):
     arguments: "tuple[TypeRef, ...]" = ()
 
 
+# The type of what has none written, or one that cannot be read.
 UNWRITTEN = TypeRef("unknown")
 
 
@@ -38,6 +39,7 @@ def builtin_ref(name: str, *arguments: TypeRef) -> TypeRef:
 
 
 def within(namespace: str, name: str) -> str:
+    """Returns the qualified name of something in a namespace."""
     return f"{namespace}.{name}" if namespace else name
 
 
@@ -65,33 +67,40 @@ Operation = Literal[
     "reference",  # The method `name` of operand 0, as a value.
     "operator",  # Whatever `Rules.operate` makes of `name` and the operands.
 ]
+# The operations that have a callee.
+CALLS = ("call", "new", "chain", "reference")
 
 
 class Expression(Struct, array_like=True, gc=False):
-    """Refers to others by their index in one flat list. In a call, the arguments follow operand 0."""
+    """One step of code. It refers to its operands by their index in `Body.expressions`.
+
+    In a call, operand 0 is the receiver and the arguments follow.
+    """
 
     operation: Operation
     name: str = ""
     operands: tuple[int, ...] = ()
     types: tuple[TypeRef, ...] = ()
     count: int = 0
-    # Of a lambda or reference: the call that it is an argument of, or a value of the type that it must have.
+    # What gives a lambda or reference its types: the call that it is passed to, or a value of its type.
     context: int = NOTHING
     # The names of the last arguments of a call.
     keywords: tuple[str, ...] = ()
     # An index into `Body.origins`.
     origin: int = 0
-    # From 1. An expression with no line has a type, but gives no edge.
+    # Lines count from 1. An expression with no line has a type, but gives no edge.
     line: int = 0
     column: int = 0
 
 
 class Formal(Struct, array_like=True, frozen=True, gc=False):
-    # Of one element, if it is variadic.
+    """A parameter of a function."""
+
+    # A variadic parameter has the type of one element.
     type: TypeRef
     optional: bool = False
     variadic: bool = False
-    # Only where a call can name it: otherwise renaming it would relink the callers.
+    # The name is kept only where a call can use it, so that renaming does not relink the callers.
     name: str = ""
 
 
@@ -99,26 +108,28 @@ class Member(Struct, array_like=True, frozen=True, gc=False):
     """A field or one overload, of a type or of a namespace."""
 
     name: str
-    # Its node. Empty if the compiler supplies it.
+    # The name of its definition. It is empty if the compiler supplies the member.
     definition: str
     scope: Scope
-    # Of the field, or of the result.
+    # The type of the field, or of the function's result.
     type: TypeRef = UNWRITTEN
     # None for what is not a function.
     parameters: tuple[Formal, ...] | None = None
     variables: tuple[TypeRef, ...] = ()
     # The shared code reads `static`, `private` and `override`. The rest are the language's own.
     flags: tuple[str, ...] = ()
-    # Of a method declared apart from its type. Matching it with the real receiver binds `variables`.
+    # The receiver of a method declared apart from its type. Matching it with the real one binds `variables`.
     receiver: TypeRef | None = None
     # Gives the type where none is written. The last expression is the whole.
     initializer: tuple[Expression, ...] = ()
 
 
 class TypeDeclaration(Struct, array_like=True, frozen=True, gc=False):
+    """A class, interface, alias or the like, as its file publishes it."""
+
     definition: str
     qualified: str
-    # Around the declaration, not inside it.
+    # The scope around the declaration, not the one inside it.
     scope: Scope
     variables: tuple[TypeRef, ...] = ()
     bases: tuple[TypeRef, ...] = ()
@@ -127,6 +138,8 @@ class TypeDeclaration(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Import(Struct, array_like=True, frozen=True, gc=False):
+    """One name, or one whole namespace, that a file imports."""
+
     # The name that it binds, or WILDCARD.
     name: str
     parts: tuple[str, ...]
@@ -136,13 +149,15 @@ class Import(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Origin(Struct, array_like=True, frozen=True, gc=False):
+    """The definition and the scope in which some expressions and mentions stand."""
+
     # The definition that edges start from. Empty for the file.
     source: str
     scope: Scope
 
 
 class Mention(Struct, array_like=True, gc=False):
-    """A type that is written somewhere. A base is `inherits` until `Rules.base_relation` says better."""
+    """A place where a type is named. A base is `inherits` until `Rules.base_relation` corrects it."""
 
     origin: int
     type: TypeRef
@@ -151,11 +166,13 @@ class Mention(Struct, array_like=True, gc=False):
 
 
 class Body(Struct, array_like=True):
+    """What the linker needs of one file. No other file reads it."""
+
     origins: list[Origin] = []
     expressions: list[Expression] = []
     mentions: list[Mention] = []
-    # Each with its line.
+    # The imports, and the methods that may override others, each with its line.
     imports: list[tuple[Import, int]] = []
     methods: list[tuple[Member, int]] = []
-    # For a language's own records, such as includes.
+    # The language's own records, such as includes, in msgpack.
     extra: bytes = b""

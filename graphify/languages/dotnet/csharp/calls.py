@@ -5,10 +5,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphify.toolkit.typed.evaluate import Callee, Evaluator
-from graphify.toolkit.typed.overloads import LAMBDA, Match, fit, infer, matches
+from graphify.toolkit.typed.overloads import LAMBDA, fit, infer, matches
 from graphify.toolkit.typed.records import ARRAY, NOTHING, Expression
 from graphify.toolkit.typed.rules import EXACT, MAYBE, NO, Groups
-from graphify.toolkit.typed.types import UNKNOWN, Bindings, Found, Place, Type, Value, builtin, substitute
+from graphify.toolkit.typed.types import (
+    UNKNOWN,
+    Bindings,
+    Found,
+    Match,
+    Place,
+    Type,
+    Value,
+    builtin,
+    substitute,
+)
 
 from . import records
 from .conversions import STRING, outside, plain

@@ -1,0 +1,14 @@
+"""Java's extractor."""
+
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.walker import Grammar
+
+from . import code, declarations, types
+from .walker import JavaWalker
+
+_GRAMMAR = Grammar("tree_sitter_java", types.HANDLERS | code.HANDLERS | declarations.HANDLERS)
+
+
+def extract(source: bytes, limits: Limits) -> Facts:
+    return JavaWalker(source, _GRAMMAR).extract(limits)
