@@ -4,6 +4,7 @@ import fcntl
 import json
 import os
 import re
+import select
 import signal
 import subprocess
 
@@ -76,6 +77,7 @@ def test_watch(shop):
     options = {"cwd": shop.root, "env": shop.environment(), "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(f"exec {watch.command}", shell=True, **options) as watcher:
         try:
+            assert select.select([watcher.stdout], [], [], PATIENCE_SECONDS)[0], "no update came"
             assert lost_fields(watch.fields, json_fields(watcher.stdout.readline())) == []
             for step in beside:
                 assert lost_fields(step.fields, json_fields(shop.run(step.command, step.status).stdout)) == []
