@@ -10,7 +10,7 @@ from graphify.cli.options import positive
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
 from graphify.model.errors import AmbiguousName, UnresolvedName
-from graphify.query.current import current_folder, refresh, staleness, stored_graph
+from graphify.query.current import current_folder, refresh, stale_warning, stored_graph
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout, as_json
 from graphify.sources.root import find_root
@@ -37,7 +37,7 @@ def add_options(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
 
 @contextmanager
 def opened(arguments: argparse.Namespace) -> Iterator[Graph]:
-    """The current graph. If a name is not resolved inside the `with`, its candidates are shown."""
+    """Opens the current graph. If a name is not resolved inside the `with`, its candidates are shown."""
     root = find_root(arguments.root)
     if not arguments.no_refresh:
         with output.ProgressBar() as progress:
@@ -45,7 +45,7 @@ def opened(arguments: argparse.Namespace) -> Iterator[Graph]:
             request = Request("query", progress=progress, waiting=lambda: output.tell(waiting))
             refresh(root, request, Pool("command"), output.tell)
     with stored_graph(root, current_folder(root)) as graph:
-        if arguments.no_refresh and (warning := staleness(root, graph.store)):
+        if arguments.no_refresh and (warning := stale_warning(root, graph.store)):
             output.tell(f"warning: {warning}")
         try:
             yield graph
@@ -55,13 +55,12 @@ def opened(arguments: argparse.Namespace) -> Iterator[Graph]:
 
 
 def most_rows(arguments: argparse.Namespace) -> int | None:
-    """JSON is cut only on request."""
+    """Returns how many rows a list may have, or None for no limit. JSON is cut only on request."""
     given = vars(arguments)
-    return (
-        None
-        if given.get("all")
-        else given.get("limit") or (None if arguments.json else given.get("rows", _ROWS))
-    )
+    if given.get("all"):
+        return None
+    default = None if arguments.json else given.get("rows", _ROWS)
+    return given.get("limit") or default
 
 
 def show(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphify.cli import output
 from graphify.cli.options import add_action
 from graphify.sources.root import Root, find_root
-from graphify.triggers.hooks.state import HOOKS, repository_of
+from graphify.triggers.hooks.state import HOOKS, require_repository
 
 # Every commit starts `hook work`, so each action imports only what it needs.
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _work(root: Root, arguments: argparse.Namespace) -> int:
     from graphify.triggers.hooks.worker import work
 
-    work(repository_of(root))
+    work(require_repository(root))
     return 0
 
 
@@ -94,7 +94,7 @@ def _uninstall(root: Root, arguments: argparse.Namespace) -> int:
 def _status(root: Root, arguments: argparse.Namespace) -> int:
     from graphify.triggers.hooks.health import hook_health
 
-    repository_of(root)
+    require_repository(root)
     health = hook_health(root)
     if arguments.json:
         output.show_json(health_json(health))

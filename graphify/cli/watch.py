@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = Options(arguments.poll, arguments.debounce, arguments.lock_timeout)
     listener = Listener(_show_json if arguments.json else _show, output.tell)
-    threading.excepthook = lambda death: output.tell(f"a thread failed: {death.exc_value!r}")
+    threading.excepthook = lambda failure: output.tell(f"a thread failed: {failure.exc_value!r}")
     signals = _StopSignals()
     watcher = Watcher(find_root(arguments.root), options, listener)
     as_asked = True
@@ -73,7 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 class _StopSignals:
-    """The first one interrupts even a long build, which leaves the old graph whole. None spoils clean-up."""
+    """Turns the first stop signal inside the `with` into a `KeyboardInterrupt`, even during a long build.
+
+    Any other is only noted, so that it cannot interrupt the clean-up.
+    """
 
     def __init__(self) -> None:
         self.received = self._interrupts = False
@@ -105,12 +108,12 @@ def _show_json(summary: Summary) -> None:
 
 def _show(summary: Summary) -> None:
     size = f"{counted(summary.nodes, 'node')}, {counted(summary.edges, 'edge')}"
-    line = f"{_what(summary)} in {summary.seconds * 1000:,.0f} ms ({work_done(summary)}; {size})"
+    line = f"{_headline(summary)} in {summary.seconds * 1000:,.0f} ms ({work_done(summary)}; {size})"
     output.show(f"{time.strftime('%H:%M:%S')} {line}{_problems(summary)}")
     output.flush()
 
 
-def _what(summary: Summary) -> str:
+def _headline(summary: Summary) -> str:
     if summary.full:
         return f"built {counted(summary.files, 'file')}"
     if summary.changed:

@@ -14,6 +14,8 @@ _COMMIT = re.compile("[0-9a-f]{7,64}")
 
 
 class Distance(NamedTuple):
+    """How far the graph's commit is from HEAD."""
+
     # Commits that only HEAD has, and commits that only the graph's has.
     behind: int
     ahead: int
@@ -22,7 +24,7 @@ class Distance(NamedTuple):
 
 
 def current_head(root: Root) -> str | None:
-    """None only where there is no commit yet. A HEAD that git cannot read is an error."""
+    """Returns the commit at HEAD, or None if there is none yet. A HEAD that git cannot read is an error."""
     head = root.head()
     if root.repository and head is None:
         named = ask(root.path, "rev-parse", "--quiet", "--verify", "HEAD")
@@ -31,14 +33,14 @@ def current_head(root: Root) -> str | None:
     return head
 
 
-def anchor(root: Root, head: str | None) -> str | None:
-    """The last commit in the ledger."""
+def recorded_commit(root: Root, head: str | None) -> str | None:
+    """Returns the commit that the graph was last updated at, from the ledger."""
     for entry in ledger.entries(root.output):
         recorded = entry.get("git_head")
         if isinstance(recorded, str) and _COMMIT.fullmatch(recorded):
             return recorded
         if head is None and recorded is None and "edition" in entry:
-            break  # Built on this branch, which has no commit yet.
+            break  # The graph was built on this branch, which has no commit yet.
     return None
 
 
@@ -52,13 +54,13 @@ def distance(root: Root, built: str, head: str) -> Distance:
 
 
 def blobs(root: Root, commit: str) -> dict[str, str]:
-    """The object id of each path below the root."""
+    """Returns the object id of each path below the root."""
     entries = paths.decode(git(root.path, "ls-tree", "-r", "-z", commit)).split("\0")[:-1]
     return {path: about.split()[2] for about, path in (entry.split("\t", 1) for entry in entries)}
 
 
 def is_blob(blob: str, data: bytes) -> bool:
-    """Whether the bytes are that blob, checked out with either kind of line end."""
+    """Tells whether the bytes are that blob, checked out with either kind of line end."""
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     return any(
         hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False).hexdigest() == blob

@@ -14,6 +14,8 @@ _VERBS = {"A": "added", "M": "modified", "D": "deleted", "T": "changed in type"}
 
 
 class Finding(NamedTuple):
+    """One way in which the graph is out of date."""
+
     code: Code
     message: str
     # Relative to the scan root, and escaped as in `graph.json`.

@@ -3,21 +3,19 @@
 from collections import Counter
 from typing import Literal, NamedTuple
 
-from graphify.engine.digest import store_digest
 from graphify.engine.special import special_file_problems
 from graphify.health import commits
+from graphify.health.classify import classify
 from graphify.health.findings import Finding
-from graphify.health.staleness import staleness
 from graphify.health.stored import Stored, read_stored
 from graphify.model.records import FAILED, Problem
-from graphify.model.settings import Settings
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.store import folder
 from graphify.store.database import DamagedStore, NoStore
-from graphify.store.publish import is_published, read_header
+from graphify.store.publish import read_header
 from graphify.triggers.hooks.health import HookHealth, hook_health
-from graphify.triggers.watch.health import WatcherHealth, watcher_health
+from graphify.triggers.watch.state import WatcherHealth, watcher_health
 
 GraphState = Literal["fresh", "behind", "ahead", "diverged", "dirty", "incomplete", "missing"]
 
@@ -45,8 +43,8 @@ def graph_status(root: Root, all_findings: bool = False) -> Status:
     folder.refuse_links(root.output)
     settings = load_settings(root.path)
     head = commits.current_head(root)
-    # Before the store, so that an update that ends meanwhile makes the graph look older, not newer.
-    recorded = commits.anchor(root, head)
+    # Read before the store, so that an update that ends meanwhile makes the graph look older, not newer.
+    recorded = commits.recorded_commit(root, head)
     status = Status("missing", None, head, hook_health(root), watcher_health(root))
     try:
         stored = read_stored(root, settings)
@@ -54,29 +52,29 @@ def graph_status(root: Root, all_findings: bool = False) -> Status:
         return status._replace(reasons=(str(error),))
     except DamagedStore as error:
         return status._replace(state="incomplete", commit=recorded, reasons=(str(error),))
-    stale = staleness(root, stored, recorded, head)
-    flaws = _flaws(root, settings, stored)
-    shown = stale.findings if all_findings else _first_of_each(stale.findings)
+    standing = classify(root, stored, recorded, head)
+    flaws = _why_incomplete(root, stored)
+    shown = standing.findings if all_findings else _first_of_each(standing.findings)
     return status._replace(
-        state="incomplete" if flaws else stale.state,
+        state="incomplete" if flaws else standing.state,
         commit=recorded,
-        reasons=tuple(filter(None, (*flaws, stale.reason))),
+        reasons=tuple(filter(None, (*flaws, standing.reason))),
         nodes=stored.state.nodes,
         edges=stored.state.edges,
         problems=tuple(sorted((*stored.problems, *special_file_problems(root, stored.files)))),
         findings=tuple(shown),
-        omitted=len(stale.findings) - len(shown),
+        omitted=len(standing.findings) - len(shown),
     )
 
 
-def _flaws(root: Root, settings: Settings, stored: Stored) -> list[str]:
-    """Why the graph is not the whole graph of the files that it has seen."""
+def _why_incomplete(root: Root, stored: Stored) -> list[str]:
+    """Lists the reasons why the graph does not cover even the files that it has seen."""
     flaws = []
-    if stored.state.digest != store_digest(settings):
-        same_settings = read_header(root.output).get("scope") == settings.scope()
-        maker = "another version of graphify, Python or a parser" if same_settings else "other settings"
-        flaws.append(f"the graph was built with {maker}; run `graphify update`")
-    if not is_published(root.output, stored.state.edition, settings):
+    if stored.staleness.other_digest:
+        same_settings = read_header(root.output).get("scope") == stored.settings.scope()
+        cause = "another version of graphify, Python or a parser" if same_settings else "other settings"
+        flaws.append(f"the graph was built with {cause}; run `graphify update`")
+    if stored.staleness.unpublished:
         flaws.append(
             f"the last run has not finished, or {folder.GRAPH} or {folder.MANIFEST} was changed since; "
             "run `graphify update`"

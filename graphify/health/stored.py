@@ -7,14 +7,13 @@ from contextlib import suppress
 from typing import Literal, NamedTuple, TypeVar
 
 from graphify.engine import questions
-from graphify.engine.scan import Changes, scan
+from graphify.engine.freshness import Staleness, find_staleness
 from graphify.engine.tree import Tree
 from graphify.model.records import FileRecord, Problem
 from graphify.model.settings import Settings
 from graphify.model.stamps import stamp_of
 from graphify.sources.root import Root
 from graphify.sources.source import Content
-from graphify.sources.worktree import WorkingTree
 from graphify.store import folder, schema
 from graphify.store.database import DamagedStore, NoStore, State, Store, connect, damage_reported
 
@@ -24,27 +23,31 @@ _Result = TypeVar("_Result")
 class Unseen(NamedTuple):
     """A change that the next update would act on."""
 
+    # Git's status letter: added, modified or deleted.
     letter: Literal["A", "M", "D"]
     # None if the file is gone, or only its presence counts.
     content: Content | None = None
 
 
 class Stored(NamedTuple):
+    """What `status` needs to know of the store."""
+
     state: State
     files: dict[str, FileRecord]
     problems: list[Problem]
+    staleness: Staleness
     unseen: dict[str, Unseen]
     settings: Settings
 
 
 def read_stored(root: Root, settings: Settings) -> Stored:
-    """Raises `NoStore` or `DamagedStore`."""
+    """Reads the store and compares it with the working tree. Raises `NoStore` or `DamagedStore`."""
 
     def read(store: Store) -> Stored:
         state, files = store.state(), store.files()
-        tree = WorkingTree(root, settings)
-        changes = scan(tree, tree.listing(files), files, settings)
-        return Stored(state, files, store.problems(), _unseen(store, files, changes, settings), settings)
+        staleness = find_staleness(root, settings, state, files)
+        unseen = _unseen(store, files, staleness, settings)
+        return Stored(state, files, store.problems(), staleness, unseen, settings)
 
     folder.refuse_links(root.output)
     with damage_reported():
@@ -71,20 +74,17 @@ def _without_trace(output: str, read: Callable[[Store], _Result]) -> _Result:
 
 
 def _unseen(
-    store: Store, files: dict[str, FileRecord], changes: Changes, settings: Settings
+    store: Store, files: dict[str, FileRecord], staleness: Staleness, settings: Settings
 ) -> dict[str, Unseen]:
+    changes = staleness.changes
     unseen = {path: Unseen("D") for path in changes.removed if files[path].status != "listed"}
-    for path, content in changes.edited.items():
-        if path not in files:
-            unseen[path] = Unseen("A", content)
-        # A file that crashed its parser is always tried again, changed or not.
-        elif not content.record.hash or content.record.hash != files[path].hash:
-            unseen[path] = Unseen("M", content)
+    for path, content in staleness.new_content.items():
+        unseen[path] = Unseen("M" if path in files else "A", content)
     # A file that is never read, such as an image, matters if a link rests on whether it is there.
     before, after = Tree(files, settings.extensions), Tree(changes.listing, settings.extensions)
     unread = [path for path in (*changes.added, *changes.removed) if path not in unseen]
-    if store.askers(questions.changed_by_paths(before, after, unread)):
-        for path in unread:
-            if store.askers(questions.changed_by_paths(before, after, [path])):
-                unseen[path] = Unseen("D" if path in files else "A")
+    asked = set(filter(store.is_asked, questions.changed_by_paths(before, after, unread)))
+    for path in unread:
+        if asked and asked & questions.changed_by_paths(before, after, [path]):
+            unseen[path] = Unseen("D" if path in files else "A")
     return unseen

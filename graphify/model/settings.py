@@ -13,11 +13,13 @@ class Limits(NamedTuple):
     # A script whose lines are this long on average is a minified bundle.
     max_average_line_bytes: int = 500
     max_depth: int = 1000
-    # As sqlglot names it. With none, the common ones are tried in turn.
+    # The dialect as sqlglot names it. With none, the common ones are tried in turn.
     sql_dialect: str = ""
 
 
 class Settings(NamedTuple):
+    """Every setting, with its default."""
+
     limits: Limits = Limits()
     submodules: bool = False
     # Folders that Python imports start from, tried before those that are found by looking.
@@ -31,7 +33,7 @@ class Settings(NamedTuple):
     project_id: str | None = None
 
     def scope(self) -> dict[str, object]:
-        """The settings that the graph depends on."""
+        """Returns the settings that the graph depends on."""
         return {
             **self.limits._asdict(),
             "extensions": dict(self.extensions),

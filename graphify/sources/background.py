@@ -1,4 +1,4 @@
-"""Waits for another process on a thread, while the caller gets on with something else."""
+"""Runs a function on a thread. `concurrent.futures` would do, but is too slow to import."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 @contextmanager
 def background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
-    """Gives a function that waits for the result. `concurrent.futures` is too slow to import."""
+    """Starts `work` on a thread, and yields a function that waits for its result."""
     results: list[T] = []
     failures: list[Exception] = []
 

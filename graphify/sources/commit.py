@@ -24,8 +24,8 @@ def repository_of(root: Root) -> Repository:
 
 
 def blob_content(objects: Objects, entry: Entry, limit: int) -> Content:
-    """Reads nothing where git's id is the content hash."""
-    stamp = stamp_of(entry)
+    """Examines a file of a commit. In a SHA-1 repository this reads nothing: git's id is our hash."""
+    stamp = _entry_stamp(entry)
     if not entry.is_file:
         return symbolic_link(stamp)
     if objects.size(entry.id) > limit:
@@ -36,16 +36,18 @@ def blob_content(objects: Objects, entry: Entry, limit: int) -> Content:
     return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
 
 
-def stamp_of(entry: Entry) -> bytes:
-    """Longer than the stamp of a file on disk, so that neither is taken for the other."""
+def _entry_stamp(entry: Entry) -> bytes:
+    """Returns mode and id as a stamp. It is longer than that of a file on disk, so the two never match."""
     return f"{entry.mode:o} {entry.id}".encode()
 
 
 class Commit:
+    """The files of one commit below a root. Use it in a `with`, which closes the repositories."""
+
     def __init__(
         self, root: Root, commit: str, settings: Settings, known: Mapping[str, FileRecord] | None = None
     ) -> None:
-        """`known` are files that were read under these settings: git is not asked about the same again."""
+        """`known` are files already read under these settings. Their sizes need no second check."""
         self._root = root
         self._repository = repository_of(root)
         self._commit = commit
@@ -56,15 +58,15 @@ class Commit:
 
     def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
         found = {}
-        pending = self._enter(Objects(self._repository.top), self._commit, self._repository.prefix, "")
+        pending = self._list_tree(Objects(self._repository.top), self._commit, self._repository.prefix, "")
         while pending:
             visible, pending = drop_ignored(pending, self._ignore_file), []
             for path in visible:
                 entry = self._entries[path][1]
                 if not entry.is_submodule:
-                    found[path] = stamp_of(entry)
+                    found[path] = _entry_stamp(entry)
                 elif self._settings.submodules:
-                    pending += self._enter_submodule(path, entry.id)
+                    pending += self._list_submodule(path, entry.id)
         return found
 
     def examine(self, path: str, stamp: bytes) -> Content:
@@ -73,14 +75,14 @@ class Commit:
             return Content(FileRecord(stamp, entry.id, "parsed"), lambda: objects.read(entry.id))
         return blob_content(objects, entry, self._settings.limits.max_file_bytes)
 
-    def _enter(self, objects: Objects, commit: str, folder: str, start: str) -> list[str]:
+    def _list_tree(self, objects: Objects, commit: str, folder: str, start: str) -> list[str]:
         self._opened.append(objects)
         entries = {start + path: (objects, entry) for path, entry in objects.entries(commit, folder).items()}
         self._entries |= entries
         return list(entries)
 
-    def _enter_submodule(self, path: str, commit: str) -> list[str]:
-        """One that is not initialised is empty, as it is in the working tree."""
+    def _list_submodule(self, path: str, commit: str) -> list[str]:
+        """Lists a submodule's paths. One that is not initialised is empty, as it is in the working tree."""
         disk = Folder(self._root.path)
         folder = os.fsdecode(disk.locate(path))
         objects = Objects(folder)
@@ -93,7 +95,7 @@ class Commit:
                 return []
             objects = Objects(kept, is_git_dir=True)
         try:
-            return self._enter(objects, commit, "", path + "/")
+            return self._list_tree(objects, commit, "", path + "/")
         except GitFailed:
             raise GraphifyError(
                 f"the submodule {path} lacks its commit {commit[:12]}; run `git fetch` in it"
@@ -103,7 +105,7 @@ class Commit:
         if path in self._entries:
             objects, entry = self._entries[path]
             return objects.read(entry.id) if entry.is_file else None
-        # A private one, which git ignores, would stay in place through a checkout.
+        # A private ignore file, which git ignores, would stay in place through a checkout.
         private = Folder(self._root.path).read(path) if path == IGNORE_FILE else None
         return private if private and ask(self._root.path, "check-ignore", IGNORE_FILE) else None
 

@@ -1,4 +1,4 @@
-"""Asks git about history. Only plumbing commands, which the user's configuration does not reshape."""
+"""Asks git about history. It uses only plumbing commands, which no configuration changes."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -11,34 +11,37 @@ from graphify.sources.root import Repository
 
 
 class Logged(NamedTuple):
+    """A commit as the log describes it."""
+
     id: str
     parents: tuple[str, ...]
     author: str
     email: str
-    # The author's, in ISO 8601.
+    # The author date, in ISO 8601.
     date: str
     subject: str
 
 
 class FileChange(NamedTuple):
-    # Below the scan root.
+    """A path below the scan root on both sides of a change. A side with no regular file is None."""
+
     path: str
     before: Entry | None
     after: Entry | None
 
 
 def touching(repository: Repository, starts: Iterable[str], path: str) -> list[Logged]:
-    """The commits that changed a path below the scan root, newest first and none after its parent."""
+    """Lists the commits that changed a path below the scan root, newest first and children before parents."""
     return _log(repository, *starts, "--", _pathspec(repository, path))
 
 
 def between(repository: Repository, base: str, head: str) -> list[Logged]:
-    """The commits of `base..head`, in the order of `touching`."""
+    """Lists the commits of `base..head`, in the order of `touching`."""
     return _log(repository, f"{base}..{head}", "--")
 
 
 def paths_touched(repository: Repository, commits: list[str]) -> dict[str, list[str]]:
-    """For each commit, the paths below the scan root that it changed. A merge has none."""
+    """Maps each commit to the paths below the scan root that it changed. A merge has none."""
     feed = "".join(f"{commit}\n" for commit in commits).encode()
     options = ("--stdin", "--root", "-r", "-z", "--raw", "--no-renames", "--", _pathspec(repository, ""))
     fields = iter(paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")[:-1])
@@ -62,7 +65,7 @@ def _log(repository: Repository, *arguments: str | bytes) -> list[Logged]:
 
 
 def ancestry(repository: Repository, commit: str, *options: str) -> list[str]:
-    """The commit and those before it, in the order of `touching`."""
+    """Lists the commit and those before it, in the order of `touching`."""
     return git(repository.top, "rev-list", "--date-order", *options, commit, "--").decode().split()
 
 
@@ -71,7 +74,7 @@ def changed_files(repository: Repository, base: str, head: str) -> list[FileChan
 
 
 def changes_of_text(repository: Repository, commits: list[str], text: str) -> Iterator[FileChange]:
-    """The changes that altered how often the text occurs in a file, in the order of the commits."""
+    """Yields the changes that altered how often the text occurs in a file, in the order of the commits."""
     feed = "".join(f"{commit}\n" for commit in commits).encode()
     return _changes(repository, "--stdin", "--no-commit-id", b"-S" + paths.encode(text), feed=feed)
 
@@ -86,7 +89,7 @@ def files_mentioning(repository: Repository, commit: str, text: str) -> list[str
 
 
 def shallow_ends(repository: Repository) -> set[str]:
-    """The commits whose parents a shallow clone lacks."""
+    """Returns the commits whose parents a shallow clone lacks."""
     try:
         with open(os.path.join(repository.common_dir, "shallow"), encoding="ascii") as file:
             return set(file.read().split())

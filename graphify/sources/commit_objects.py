@@ -33,7 +33,11 @@ class Entry(NamedTuple):
 
 
 class Objects:
-    """pygit2 opens no SHA-256 or reftable repository, and fetches nothing that a partial clone lacks."""
+    """A reader of one repository's trees and blobs.
+
+    pygit2 opens no SHA-256 or reftable repository, and fetches nothing that a partial clone lacks. In those
+    cases the git command takes over.
+    """
 
     def __init__(self, folder: str, is_git_dir: bool = False) -> None:
         """`folder` is the top level of a working tree, or a git directory whose working tree may be gone."""
@@ -45,14 +49,14 @@ class Objects:
     def _repository(self) -> "pygit2.Repository | None":
         import pygit2
 
-        with suppress(*_beyond_pygit2()):
+        with suppress(*_pygit2_errors()):
             return pygit2.Repository(self._folder, pygit2.enums.RepositoryOpenFlag.NO_SEARCH)
         return None
 
     def entries(self, commit: str, folder: str = "") -> dict[str, Entry]:
-        """All below `folder`, by their path from there. Empty if the commit has no such folder."""
+        """Returns the entries below `folder`, by their path from there. A missing folder has none."""
         if self._repository is not None:
-            with suppress(*_beyond_pygit2()):
+            with suppress(*_pygit2_errors()):
                 return _walk(self._repository, commit, folder)
         start = paths.child(folder, "")
         listed = paths.decode(git(self._folder, *self._options, "ls-tree", "-r", "-z", "--full-tree", commit))
@@ -64,13 +68,13 @@ class Objects:
         }
 
     def file(self, commit: str, path: str) -> Entry | None:
-        """None unless the commit has a regular file at the path."""
+        """Returns the regular file that the commit has at the path, or None."""
         entry = self._entry(commit, path)
         return entry if entry and entry.is_file else None
 
     def _entry(self, commit: str, path: str) -> Entry | None:
         if self._repository is not None:
-            with suppress(*_beyond_pygit2()):
+            with suppress(*_pygit2_errors()):
                 found = _find(self._repository, commit, path)
                 return None if found is None else Entry(found.filemode, str(found.id))
         arguments = ("ls-tree", "-z", "--full-tree", commit, "--", b":(literal)" + paths.encode(path))
@@ -79,13 +83,13 @@ class Objects:
 
     def size(self, blob: str) -> int:
         if self._repository is not None:
-            with suppress(*_beyond_pygit2()):
+            with suppress(*_pygit2_errors()):
                 return self._repository.odb.read_header(blob)[1]
         return self._request("--batch-check", blob)
 
     def read(self, blob: str) -> bytes:
         if self._repository is not None:
-            with suppress(*_beyond_pygit2()):
+            with suppress(*_pygit2_errors()):
                 return self._repository.odb.read(blob)[1]
         size = self._request("--batch", blob)
         replies = self._batches["--batch"].stdout
@@ -96,7 +100,7 @@ class Objects:
         return data[:-1]
 
     def _request(self, mode: str, blob: str) -> int:
-        """Returns the object's size."""
+        """Asks a running `git cat-file` for an object, and returns its size."""
         if mode not in self._batches:
             self._batches[mode] = subprocess.Popen(
                 ["git", "-C", self._folder, *self._options, "cat-file", mode],
@@ -130,14 +134,14 @@ class Objects:
             repository.free()
 
 
-def _beyond_pygit2() -> tuple[type[Exception], ...]:
+def _pygit2_errors() -> tuple[type[Exception], ...]:
     import pygit2
 
     return (pygit2.GitError, KeyError, ValueError, OSError)
 
 
 def _find(repository: "pygit2.Repository", commit: str, path: str) -> "pygit2.Object | None":
-    """A step at a time: a tree that a partial clone lacks must raise, and an absent name must not."""
+    """Finds a path one folder at a time, so that a tree missing from a partial clone raises."""
     import pygit2
 
     found: pygit2.Object | None = repository[commit].peel(pygit2.Tree)

@@ -1,11 +1,10 @@
 """Which paths are never scanned, and ignore files in gitignore syntax."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from graphify.model import paths
+from graphify.model import paths, text
 
 IGNORE_FILE = ".graphifyignore"
 
@@ -51,7 +50,7 @@ class IgnoreRules:
 
 
 def drop_ignored(listed: Iterable[str], read: Reader) -> list[str]:
-    """The paths that are neither reserved nor named by a `.graphifyignore`."""
+    """Returns the paths that are neither reserved nor named by a `.graphifyignore`."""
     kept = [path for path in listed if "graphify" not in path or RESERVED.isdisjoint(path.split("/")[:-1])]
     ignore_files = {path for path in kept if path.endswith(IGNORE_FILE)}
     # The one at the root counts even where git ignores it, so that it can be kept private.
@@ -63,13 +62,15 @@ def drop_ignored(listed: Iterable[str], read: Reader) -> list[str]:
 
 
 def _rules(data: bytes | None) -> list[_Rule]:
-    """Last line first."""
+    """Parses an ignore file into its rules, the last line first."""
     if not data:
         return []
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        data = data.decode("utf-16", "replace").encode()
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines()
-    return [rule for line in reversed(lines) if (rule := _rule(paths.decode(line)))]
+    try:
+        # As in paths, bytes that are not UTF-8 become surrogates, so a rule can name such a file.
+        content = text.decode(data, errors="surrogateescape")
+    except UnicodeDecodeError:  # Broken UTF-16 cannot be escaped in that way.
+        content = text.decode(data, errors="replace")
+    return [rule for line in reversed(re.split("[\r\n]", content)) if (rule := _rule(line))]
 
 
 def _rule(line: str) -> _Rule | None:

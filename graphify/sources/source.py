@@ -7,7 +7,9 @@ from graphify.model.records import FileRecord
 
 
 class Content(NamedTuple):
-    # `parsed` stands for "read, and fit to be parsed".
+    """A file that has been examined, and the way to its bytes."""
+
+    # The status `parsed` here stands for "read, and fit to be parsed".
     record: FileRecord
     # Gives the bytes that were hashed. A source that knows hashes reads only when this is called.
     load: Callable[[], bytes] = bytes
@@ -15,14 +17,14 @@ class Content(NamedTuple):
 
 class Source(Protocol):
     def listing(self, stored: Mapping[str, FileRecord]) -> dict[str, bytes]:
-        """Every visible path, with its stamp. That of a path with no `stored` stamp may be left empty."""
+        """Returns every visible path with its stamp. `stored` are the files as of the last update."""
 
     def examine(self, path: str, stamp: bytes) -> Content:
-        """The hash of a listed file, or why it is not to be parsed."""
+        """Returns the hash of a listed file, or why it is not to be parsed."""
 
 
 def content_hash(data: bytes) -> str:
-    """The id that a SHA-1 repository gives the bytes, so that a commit's files need no hashing."""
+    """Returns the id that git gives the bytes under SHA-1, so that a commit's files need no hashing."""
     from hashlib import sha1
 
     return sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from graphify import Queries, WriteError
-from graphify.query import freshness
-from graphify.query.freshness import Freshness
+from graphify.query import refresher
+from graphify.query.refresher import Refresher
 from graphify.sources.root import find_root
 
 FILES = {
@@ -45,8 +45,8 @@ CHANGES = {
 }
 
 
-def settled(repo):
-    fresh, deadline = Freshness(find_root(repo.root), "test"), time.monotonic() + 30
+def refreshed_until_certain(repo):
+    fresh, deadline = Refresher(find_root(repo.root), "test"), time.monotonic() + 30
     while not fresh.is_certain():
         assert time.monotonic() < deadline
         fresh.refresh(pytest.fail)
@@ -58,7 +58,7 @@ def test_every_kind_of_change_is_seen(repo, change):
     repo.put(FILES)
     (repo.root / "empty/inner").mkdir(parents=True)
     repo.git("init", "nested")
-    fresh = settled(repo)
+    fresh = refreshed_until_certain(repo)
     CHANGES[change](repo)
     assert not fresh.is_certain()
     fresh.refresh(lambda notice: None)
@@ -67,7 +67,7 @@ def test_every_kind_of_change_is_seen(repo, change):
 
 def test_reading_and_ignored_files_change_nothing(repo):
     repo.put(FILES)
-    fresh = settled(repo)
+    fresh = refreshed_until_certain(repo)
     repo.put({"kept/build.py": "", "logs/old.log": "more"})
     assert Queries(repo.root, refresh=False).explain("f").node
     assert fresh.is_certain()
@@ -75,8 +75,8 @@ def test_reading_and_ignored_files_change_nothing(repo):
 
 def test_a_save_just_after_the_update_is_not_taken_as_seen(repo, monkeypatch):
     repo.put(FILES)
-    fresh, real = settled(repo), freshness.refresh
-    monkeypatch.setattr(freshness, "refresh", lambda *given: (real(*given), repo.put({"a.py": "x = 1"}))[0])
+    fresh, real = refreshed_until_certain(repo), refresher.refresh
+    monkeypatch.setattr(refresher, "refresh", lambda *given: (real(*given), repo.put({"a.py": "x = 1"}))[0])
     fresh.refresh(pytest.fail)
     assert not fresh.is_certain()
 

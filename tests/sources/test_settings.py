@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from graphify import GraphifyError
@@ -47,8 +50,33 @@ def test_a_broken_pyproject_that_does_not_concern_us_stops_nothing(project):
         ("format = 2", "format must be"),
         ('python_roots = ["../up"]', "inside the root"),
         ('python_roots = "src"', "a list of folders"),
+        ("max-depth = 50.0", "max_depth must be a whole number from 10 to 5000, not 50.0"),
+        ('project_id = " "', "project_id must be a string that is not empty, not ' '"),
+        ('sql_dialect = ""', "sql_dialect must be one of athena, bigquery"),
     ],
 )
 def test_a_mistake_is_named(project, text, complaint):
     with pytest.raises(GraphifyError, match=rf"graphify\.toml.*{complaint}"):
         settings_of(project, {"graphify.toml": text})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_and_ignore_files_may_have_a_byte_order_mark(project, encoding):
+    files = {"pyproject.toml": "[tool.graphify]\r\nmax_depth = 50\r\n", ".graphifyignore": "é.md\r\nb.md"}
+    assert (
+        settings_of(project, {name: text.encode(encoding) for name, text in files.items()}).limits.max_depth
+        == 50
+    )
+    project.write({"a.md": "", "b.md": "", "é.md": ""})
+    assert project.nodes.keys() == {"a.md"}
+
+
+def test_an_ignore_file_of_broken_utf_16_still_counts(project):
+    project.write({".graphifyignore": "b.md\n".encode("utf-16") + b"\n", "a.md": "", "b.md": ""})
+    assert project.nodes.keys() == {"a.md"}
+
+
+def test_a_run_with_no_work_and_no_settings_does_not_import_msgspec(project):
+    project.write({"a.md": "# A", "pyproject.toml": "[project]\n"})
+    code = "import graphify, sys; graphify.update('.'); sys.exit('msgspec' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=project.root).returncode == 0

@@ -12,7 +12,7 @@ from graphify.engine import digest
 from graphify.health.status import graph_status
 from graphify.sources.root import find_root
 from graphify.store.lock import Lock
-from graphify.triggers.watch.health import WATCHER_LOCK, WATCHER_STATE
+from graphify.triggers.watch.state import WATCHER_LOCK, WATCHER_STATE
 
 DIE_BEFORE_PUBLISHING = """
 import os, graphify, graphify.engine.live

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from graphify.sources.root import find_root
-from graphify.triggers.watch.health import watcher_health
+from graphify.triggers.watch.state import watcher_health
 from tests.scenario import GRAPHIFY, full_build
 
 DEADLINE_SECONDS = 60
@@ -29,8 +29,8 @@ QUICK = (
     "watcher.TICK_SECONDS = watcher.FIRST_RETRY_SECONDS = 0.1; watcher.POLLING = watcher.Pace(0.1, 1, 1)\n"
 )
 WHOLE_TREE = """
-    from graphify.triggers.watch import sentry, whole_tree
-    sentry.open_events = whole_tree.WholeTreeEvents
+    from graphify.triggers.watch import supervisor, whole_tree
+    supervisor.open_events = whole_tree.WholeTreeEvents
 """
 
 

@@ -144,11 +144,11 @@ def test_reads_and_ignored_files_and_sweeps_cause_no_writes(repo, tmp_path, watc
     sweeps = tmp_path / "sweeps"
     seam = f"""
         watcher.SWEEPING = watcher.Pace(0.1, 1, 1)
-        def survey(self, real=watcher.Watcher._survey):
+        def survey(self, real=watcher.Watcher._rewatch):
             with open({str(sweeps)!r}, "a") as file:
                 file.write(".")
             return real(self)
-        watcher.Watcher._survey = survey
+        watcher.Watcher._rewatch = survey
     """
     watcher = watch(repo, seam=seam)
     before, swept = output_stamps(repo), sweeps.stat().st_size
@@ -193,7 +193,7 @@ def test_it_notices_what_others_wrote(repo, watch):
 
 
 def test_a_passing_file_that_another_run_indexed_is_dropped(project, watch):
-    deaf = "from graphify.triggers.watch.inbox import Inbox; Inbox.touched = lambda *_: None"
+    deaf = "from graphify.triggers.watch.events import EventQueue; EventQueue.touched = lambda *_: None"
     watcher = watch(project, seam=deaf + "; watcher.TICK_SECONDS = 1")
     assert project.write({"passing.md": "# P"}).changed == ("passing.md",)
     (project.root / "passing.md").unlink()

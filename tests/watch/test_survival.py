@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import graphify
-from graphify.engine import digest
+from graphify.engine import digest, freshness
 from graphify.sources.root import find_root
 from graphify.store.lock import WRITER_LOCK, Lock
 from graphify.triggers.watch import upgrade
-from graphify.triggers.watch.health import WatcherHealth, watcher_health
+from graphify.triggers.watch.state import WatcherHealth, watcher_health
 from tests.scenario import GRAPHIFY
 from tests.watch.process import DEADLINE_SECONDS, WHOLE_TREE, linux_only, output_stamps, posix_only
 
@@ -79,12 +79,12 @@ def test_the_event_queue_overflows(project, watch):
 @pytest.mark.parametrize("way", ["", WHOLE_TREE], ids=["native", "whole tree"])
 def test_the_watching_thread_dies(project, watch, way):
     seam = """
-    from graphify.triggers.watch.inbox import Inbox
-    def touched(self, path, real=Inbox.touched):
+    from graphify.triggers.watch.events import EventQueue
+    def touched(self, path, real=EventQueue.touched):
         if path.startswith("fatal"):
             raise RuntimeError("out of order")
         real(self, path)
-    Inbox.touched = touched
+    EventQueue.touched = touched
     """
     watcher = watch(project, seam=way + seam)
     for death in (1, 2):
@@ -237,19 +237,21 @@ def test_a_write_that_finds_no_room_is_retried(project, watch):
 def test_code_is_read_again_only_when_a_stamp_has_moved(tmp_path, monkeypatch):
     installed, reads = tmp_path / "graphify", []
     shutil.copytree(Path(graphify.__file__).parent, installed, ignore=shutil.ignore_patterns("__pycache__"))
-    code = upgrade.Code()
+    code = freshness.RunningCode()
     monkeypatch.setattr(digest, "_PACKAGE", str(installed))
-    monkeypatch.setattr(upgrade, "_installed", lambda: reads.append(1) or digest.installed_code_digest())
+    monkeypatch.setattr(
+        freshness, "installed_code_digest", lambda: reads.append(1) or digest.installed_code_digest()
+    )
     monkeypatch.setattr(upgrade, "_starts", lambda: True)
-    monkeypatch.setattr(upgrade, "safely_past", lambda: 0)
-    code.check()
-    monkeypatch.setattr(upgrade, "safely_past", lambda: 2**63)
-    code.check()
-    code.check()
+    monkeypatch.setattr(freshness, "safely_past", lambda: 0)
+    upgrade.check_upgrade(code)
+    monkeypatch.setattr(freshness, "safely_past", lambda: 2**63)
+    upgrade.check_upgrade(code)
+    upgrade.check_upgrade(code)
     assert len(reads) == 2
     (installed / "languages/go/new.py").write_text("")
     with pytest.raises(upgrade.Upgraded):
-        code.check()
+        upgrade.check_upgrade(code)
 
 
 @linux_only

@@ -8,7 +8,7 @@ from graphify.store import folder
 from graphify.store.lock import is_locked
 from graphify.triggers.hooks.install import shipped_shim
 from graphify.triggers.hooks.placement import Place, places
-from graphify.triggers.hooks.state import Installation, Mailbox, is_rebasing
+from graphify.triggers.hooks.state import Installation, UpdateRequests, is_rebasing
 
 # `partial`: git would not run our line for every hook. `broken`: the recorded interpreter is gone.
 HookState = Literal["installed", "partial", "broken", "absent"]
@@ -41,7 +41,7 @@ def hook_health(root: Root) -> HookHealth:
     installation = Installation(repository)
     if repository.prefix not in installation.roots() or not os.path.exists(installation.shim):
         return HookHealth("absent")
-    found, python, mailbox = tuple(places(repository)), installation.python(), Mailbox(repository)
+    found, python, requests = tuple(places(repository)), installation.python(), UpdateRequests(repository)
     state: HookState = "installed"
     warnings = _warnings(repository, installation)
     if missing := [place.hook for place in found if not place.installed]:
@@ -50,11 +50,11 @@ def hook_health(root: Root) -> HookHealth:
     if not os.access(python, os.X_OK):
         state = "broken"
         warnings.insert(0, f"the interpreter {python} is gone; {_AGAIN}")
-    # In the order in which a request moves on, so that one in transit is seen.
-    pending, taken = mailbox.has_request(), os.path.exists(mailbox.taken)
-    running = is_locked(mailbox.busy_lock)
-    abandoned = taken and not running and os.path.exists(mailbox.taken)
-    failure = mailbox.failure() or ("the worker was killed; run `graphify update`" if abandoned else None)
+    # These are read in the order in which a request moves on, so that one in transit is seen.
+    pending, taken = requests.is_pending(), os.path.exists(requests.taken)
+    running = is_locked(requests.busy_lock)
+    abandoned = taken and not running and os.path.exists(requests.taken)
+    failure = requests.failure() or ("the worker was killed; run `graphify update`" if abandoned else None)
     return HookHealth(state, found, python, running, pending, failure, tuple(warnings))
 
 

@@ -9,14 +9,14 @@ from graphify.sources.root import Root
 from graphify.store import folder
 from graphify.triggers.hooks import script
 from graphify.triggers.hooks.placement import hooks_folder, is_private, places
-from graphify.triggers.hooks.state import HOOKS, Installation, Mailbox, repository_of
+from graphify.triggers.hooks.state import HOOKS, Installation, UpdateRequests, require_repository
 
 # Where pre-commit and lefthook move a hook that is in their way.
-_MOVED = ("", ".legacy", ".old")
+_MOVED_SUFFIXES = ("", ".legacy", ".old")
 
 
 def shipped_shim() -> bytes:
-    """A wheel has it inside the package, and a checkout beside it."""
+    """Returns this release's `graphify-hook.sh`. A wheel has it inside the package, a checkout beside it."""
     package = Path(__file__).parents[2]
     for home in (package, package.parent):
         if shim := folder.read(str(home / "hooks" / "graphify-hook.sh")):
@@ -25,8 +25,8 @@ def shipped_shim() -> bytes:
 
 
 def install(root: Root) -> None:
-    """Does what can be done without editing a file that others share. `hook_health` tells what is left."""
-    repository = repository_of(root)
+    """Installs the hooks, but edits no file that others share. `hook_health` tells what is left to do."""
+    repository = require_repository(root)
     hooks = hooks_folder(repository)
     if os.path.exists(hooks) and not os.path.isdir(hooks):
         raise GraphifyError(f"git runs no hooks here, as {hooks} is not a folder; see core.hooksPath")
@@ -37,12 +37,12 @@ def install(root: Root) -> None:
         if place.is_ours_to_edit:
             os.makedirs(hooks, exist_ok=True)
             script.add(place.file, place.lines[0])
-    Mailbox(repository).settle(None)
+    UpdateRequests(repository).finish(None)
 
 
 def uninstall(root: Root) -> list[str]:
-    """At the top level, for every root. Returns the roots that the hooks still serve."""
-    repository = repository_of(root)
+    """Drops this root, or at the top level every root. Returns the roots that the hooks still serve."""
+    repository = require_repository(root)
     installation = Installation(repository)
     left = [prefix for prefix in installation.roots() if repository.prefix not in ("", prefix)]
     if left:
@@ -50,11 +50,11 @@ def uninstall(root: Root) -> list[str]:
         return left
     for hooks in {hooks_folder(repository), os.path.realpath(os.path.join(repository.common_dir, "hooks"))}:
         if is_private(repository, hooks):
-            for name in (hook + suffix for hook in HOOKS for suffix in _MOVED):
+            for name in (hook + suffix for hook in HOOKS for suffix in _MOVED_SUFFIXES):
                 script.remove(os.path.join(hooks, name))
             script.clear_aside(hooks)
-    mailbox = Mailbox(repository)
-    mailbox.settle(None)
-    folder.remove(mailbox.request)
+    requests = UpdateRequests(repository)
+    requests.finish(None)
+    folder.remove(requests.pending)
     installation.remove()
     return []

@@ -1,4 +1,4 @@
-"""`hook.log`: what the background runs said."""
+"""`hook.log`: what the background runs printed."""
 
 import os
 import time
@@ -10,11 +10,11 @@ MAX_BYTES = 256 << 10
 _MAX_ENTRY_BYTES = 16 << 10
 
 
-def append(output: str, hook: str, said: str) -> None:
-    """When the log is full, its older half goes."""
+def append(output: str, hook: str, printed: str) -> None:
+    """Adds an entry to the log, and drops the older half of a log that is full."""
     folder.prepare(output)
     path = os.path.join(output, NAME)
-    text = said.strip().replace("\n", "\n    ").encode(errors="backslashreplace")[-_MAX_ENTRY_BYTES:]
+    text = printed.strip().replace("\n", "\n    ").encode(errors="backslashreplace")[-_MAX_ENTRY_BYTES:]
     entry = f"{time.strftime('%Y-%m-%dT%H:%M:%SZ', time.gmtime())} {hook}: ".encode() + text + b"\n"
     before = folder.read(path) or b""
     if len(before) + len(entry) > MAX_BYTES:

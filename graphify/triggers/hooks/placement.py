@@ -22,6 +22,8 @@ _LEFTHOOK_FILES = tuple(
 
 
 class Place(NamedTuple):
+    """The file from which one hook should call the shim."""
+
     hook: str
     runner: Runner
     file: str
@@ -35,12 +37,13 @@ class Place(NamedTuple):
 
 
 def hooks_folder(repository: Repository) -> str:
-    """Where git looks, which `core.hooksPath` or a symbolic link can change."""
+    """Returns the folder that git runs hooks from, which `core.hooksPath` or a link can change."""
     answer = os.fsdecode(git(repository.top, "rev-parse", "--git-path", "hooks")[:-1])
     return os.path.realpath(os.path.join(repository.top, answer))
 
 
 def is_private(repository: Repository, hooks: str) -> bool:
+    """Tells whether a hooks folder belongs to this repository alone."""
     return os.path.dirname(hooks) == repository.common_dir
 
 
@@ -67,12 +70,12 @@ def _place(repository: Repository, hooks: str, hook: str) -> Place:
         # pre-commit writes its own file anew, but runs this one, and puts it back when it is uninstalled.
         legacy = entry + ".legacy"
         return place("pre-commit", legacy, script.call(hook), os.access(legacy, os.X_OK))
-    # The file's own path spares the hook a call of git.
+    # Finding the shim from the hook's own path saves a call of git.
     return place("git", entry, script.call(hook, "${0%/*}/.."), runs)
 
 
 def _lefthook(repository: Repository, hook: str, runs: bool) -> Place:
-    """lefthook disables any other file in its place, so the line has to be in its configuration."""
+    """Places our line in lefthook's configuration, since lefthook disables any other hook file."""
     files = [os.path.join(repository.top, *name.split("/")) for name in _LEFTHOOK_FILES]
     command = script.call(hook).replace(' "$@"', " {1}" if hook == "post-rewrite" else "")
     lines = (f"{hook}:", "  commands:", "    graphify:", f"      run: '{command}'")

@@ -1,4 +1,4 @@
-"""What the shim, the worker and the commands share. It is kept in git's folder, which no clone brings."""
+"""What the shim, the worker and the commands share. It is in git's folder, so no clone can plant it."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from graphify.store import folder
 HOOKS = ("post-commit", "post-merge", "post-checkout", "post-rewrite")
 
 
-def repository_of(root: Root) -> Repository:
+def require_repository(root: Root) -> Repository:
     if root.repository is None:
         raise GraphifyError(f"git does not track {root.path}, so no hook would run; use `graphify watch`")
     return root.repository
@@ -36,7 +36,7 @@ class Installation:
         return os.fsdecode(folder.read(self._python) or b"").removesuffix("\n")
 
     def roots(self) -> list[str]:
-        """The scan roots to keep current, as paths below the top level."""
+        """Returns the scan roots to keep current, as paths below the top level."""
         try:
             listed = json.loads(folder.read(self._roots) or b"[]")
         except ValueError:
@@ -46,11 +46,11 @@ class Installation:
     def write(self, shim: bytes, python: str, roots: list[str]) -> None:
         os.makedirs(self.folder, exist_ok=True)
         self.set_roots(roots)
-        _put(self._python, os.fsencode(python) + b"\n")
-        _put(self.shim, shim)
+        _write_if_changed(self._python, os.fsencode(python) + b"\n")
+        _write_if_changed(self.shim, shim)
 
     def set_roots(self, roots: list[str]) -> None:
-        _put(self._roots, json.dumps(sorted(set(roots))).encode() + b"\n")
+        _write_if_changed(self._roots, json.dumps(sorted(set(roots))).encode() + b"\n")
 
     def remove(self) -> None:
         for path in (self.shim, self._python, self._roots):
@@ -59,33 +59,34 @@ class Installation:
             os.rmdir(self.folder)
 
 
-class Mailbox:
+class UpdateRequests:
     """One worktree's requests for an update, and what became of the last."""
 
     def __init__(self, repository: Repository) -> None:
         home = os.path.join(repository.git_dir, "graphify")
-        self.request = os.path.join(home, "request")
-        # The request that is being served. One that outlives its worker tells of a sudden end.
+        self.pending = os.path.join(home, "request")
+        # The request that is being served. If it outlives its worker, the worker was killed.
         self.taken = os.path.join(home, "taken")
         self.worker_lock = os.path.join(home, "worker.lock")
-        # Held by the same worker, for onlookers: a look at `worker_lock` could turn a worker away.
+        # The worker holds this too, for `status` to test: a test of `worker_lock` could turn a worker away.
         self.busy_lock = os.path.join(home, "busy.lock")
         self._failure = os.path.join(home, "failure")
 
-    def has_request(self) -> bool:
-        return os.path.exists(self.request)
+    def is_pending(self) -> bool:
+        return os.path.exists(self.pending)
 
     def take(self) -> str:
-        """The hook that asked last."""
+        """Marks the pending request as being served. Returns the name of the hook that asked last."""
         with suppress(FileNotFoundError):
-            folder.rename(self.request, self.taken)
+            folder.rename(self.pending, self.taken)
         hook = paths.decode(folder.read(self.taken) or b"").strip()
         return hook if hook in HOOKS else "hook"
 
     def failure(self) -> str | None:
         return (folder.read(self._failure) or b"").decode(errors="replace").strip() or None
 
-    def settle(self, failure: str | None) -> None:
+    def finish(self, failure: str | None) -> None:
+        """Ends the request that was being served, and records why it failed, if it did."""
         if failure:
             # The shim prints it, and it may quote the scanned project.
             line = "".join(each if each.isprintable() else " " for each in failure)
@@ -95,6 +96,6 @@ class Mailbox:
         folder.remove(self.taken)
 
 
-def _put(path: str, content: bytes) -> None:
+def _write_if_changed(path: str, content: bytes) -> None:
     if folder.read(path) != content:
         folder.replace(path, [content])

@@ -11,21 +11,21 @@ from graphify.sources.root import find_root
 
 def main(folder: str, hook: str) -> int:
     try:
-        request = Request(hook, lock_timeout=math.inf, waiting=lambda: _say("waiting for another run"))
+        request = Request(hook, lock_timeout=math.inf, waiting=lambda: _print("waiting for another run"))
         summary = update_graph(find_root(folder), request, Pool("command"))
     except GraphifyError as error:
-        _say(str(error))
+        _print(str(error))
         return error.exit_status
     for notice in summary.notices:
-        _say(notice)
+        _print(notice)
     counts = ("parsed", "cached", "relinked", "removed", "nodes", "edges")
     done = ", ".join(f"{name} {getattr(summary, name)}" for name in counts)
     problems = f"; skipped or partly parsed: {len(summary.problems)}" if summary.problems else ""
-    _say(f"{done}, in {summary.seconds:.2f} s{problems}")
+    _print(f"{done}, in {summary.seconds:.2f} s{problems}")
     return 0
 
 
-def _say(line: str) -> None:
+def _print(line: str) -> None:
     sys.stdout.buffer.write(line.encode(errors="backslashreplace") + b"\n")
     sys.stdout.buffer.flush()
 

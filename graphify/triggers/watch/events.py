@@ -1,40 +1,111 @@
-"""Where events come from on each system."""
+"""File system events: what a source of them offers, and the queue that batches them."""
 
-import logging
-import sys
+import threading
+import time
 from collections.abc import Container, Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from graphify.triggers.watch.inbox import Inbox
+from graphify.model import paths
+from graphify.model.settings import Extensions
+from graphify.registry.formats import format_of
+from graphify.sources import settings
+from graphify.sources.ignore import IGNORE_FILE, RESERVED
+
+# With more paths than this, one sweep is cheaper than a look at each, and safer.
+_MOST_PATHS = 200
+# A batch is handed over after this time even if the events never pause.
+_LONGEST_DELAY_SECONDS = 1.0
+
+_VISIBILITY_FILES = (".git", ".gitignore", IGNORE_FILE)
 
 
 class NoEvents(Exception):
     """The system cannot report changes here. The message says why."""
 
 
-class Events(Protocol):
+class EventSource(Protocol):
+    """A thread that reports changes in some folders to an `EventQueue`."""
+
     @property
     def folders(self) -> Container[str]:
-        """Those whose entries are reported."""
+        """The folders whose entries are reported."""
 
-    def cover(self, folders: Iterable[str]) -> bool:
-        """Reports on these folders only, each from the moment it is yielded. True if any is new."""
+    def watch(self, folders: Iterable[str]) -> bool:
+        """Watches just these folders, each from the moment it is yielded. Returns whether any is new."""
 
     def is_alive(self) -> bool: ...
 
     def close(self) -> None: ...
 
 
-def open_events(root: str, inbox: Inbox) -> Events:
-    # What watchdog would log, the watcher says in its own words.
-    logging.getLogger("watchdog").addHandler(logging.NullHandler())
-    if sys.platform == "linux":
-        from graphify.triggers.watch.per_folder import PerFolderEvents
+class Batch(NamedTuple):
+    """The paths of a run of events. An event only means "look here"."""
 
-        return PerFolderEvents(root, inbox)
-    if sys.platform in ("darwin", "win32"):
-        from graphify.triggers.watch.whole_tree import WholeTreeEvents
+    paths: frozenset[str] = frozenset()
+    # More may have changed than these paths.
+    sweep: bool = False
+    # The system dropped events.
+    lost: bool = False
 
-        return WholeTreeEvents(root, inbox)
-    # kqueue would hold every file open, ignored ones too.
-    raise NoEvents("this system cannot watch a tree of folders")
+
+class EventQueue:
+    """Gathers events from the watching thread until they pause."""
+
+    def __init__(self, debounce: float) -> None:
+        self._debounce = debounce
+        self._longest_delay = max(_LONGEST_DELAY_SECONDS, 4 * debounce)
+        self._lock = threading.Lock()
+        self._filled = threading.Event()
+        self._paths: set[str] = set()
+        self._sweep = self._lost = False
+        self._first = self._last = 0.0
+        # Writes to these ignored files are dropped, so that a busy one does not delay every batch.
+        self.muted: set[str] = set()
+        self.extensions: Extensions = ()
+
+    def written(self, path: str) -> None:
+        """Notes that the content or the mode of a file may have changed."""
+        if _calls_for_sweep(path) or (format_of(path, self.extensions) and path not in self.muted):
+            self.touched(path)
+
+    def touched(self, path: str) -> None:
+        """Notes that something came to the path or left it, or that a folder changed."""
+        sweep = _calls_for_sweep(path)
+        if sweep or paths.name(path) not in RESERVED:
+            with self._lock:
+                if sweep or len(self._paths) >= _MOST_PATHS:
+                    self._sweep = True
+                else:
+                    self._paths.add(path)
+                self._arrived()
+
+    def overflowed(self) -> None:
+        with self._lock:
+            self._sweep = self._lost = True
+            self._arrived()
+
+    def _arrived(self) -> None:
+        self._last = time.monotonic()
+        if not self._filled.is_set():
+            self._first = self._last
+            self._filled.set()
+
+    def take(self, timeout: float) -> Batch:
+        """Waits for events to come, and then to pause. Returns an empty batch if none came in time."""
+        if not self._filled.wait(timeout):
+            return Batch()
+        while (left := self._due() - time.monotonic()) > 0:
+            time.sleep(left)
+        with self._lock:
+            batch = Batch(frozenset(self._paths), self._sweep, self._lost)
+            self._paths.clear()
+            self._sweep = self._lost = False
+            self._filled.clear()
+        return batch
+
+    def _due(self) -> float:
+        return min(self._last + self._debounce, self._first + self._longest_delay)
+
+
+def _calls_for_sweep(path: str) -> bool:
+    return paths.name(path) in _VISIBILITY_FILES or path in settings.FILES

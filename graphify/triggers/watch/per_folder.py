@@ -1,4 +1,4 @@
-"""Events on Linux: one inotify instance, with a watch for each visible folder.
+"""The source of events on Linux: one inotify instance, with a watch for each visible folder.
 
 watchdog's observer would either watch ignored trees too, or spend a thread on every folder. So this uses
 the reader that lies beneath it.
@@ -19,12 +19,11 @@ from watchdog.observers.inotify_c import (
 
 from graphify.model import paths
 from graphify.sources.listing import Folder
-from graphify.triggers.watch.events import NoEvents
-from graphify.triggers.watch.inbox import Inbox
+from graphify.triggers.watch.events import EventQueue, NoEvents
 
 _WRITES = InotifyConstants.IN_MODIFY | InotifyConstants.IN_CLOSE_WRITE | InotifyConstants.IN_ATTRIB
 _ENTRIES = InotifyConstants.IN_CREATE | InotifyConstants.IN_DELETE | InotifyConstants.IN_MOVE
-_MANNER = InotifyConstants.IN_ONLYDIR | InotifyConstants.IN_DONT_FOLLOW | InotifyConstants.IN_EXCL_UNLINK
+_OPTIONS = InotifyConstants.IN_ONLYDIR | InotifyConstants.IN_DONT_FOLLOW | InotifyConstants.IN_EXCL_UNLINK
 
 _LIMITS: dict[int | None, str] = {
     errno.ENOSPC: "the limit on watches is reached (raise fs.inotify.max_user_watches)",
@@ -33,9 +32,9 @@ _LIMITS: dict[int | None, str] = {
 
 
 class PerFolderEvents:
-    def __init__(self, root: str, inbox: Inbox) -> None:
+    def __init__(self, root: str, queue: EventQueue) -> None:
         self._disk = Folder(root)
-        self._inbox = inbox
+        self._queue = queue
         self._folder_of: dict[WatchDescriptor, str] = {}
         self._callbacks: list[tuple[WatchDescriptor, CallbackId]] = []
         self._numbers = count()
@@ -46,19 +45,19 @@ class PerFolderEvents:
             raise _no_events(error) from error
         self._reader.start()
 
-    def cover(self, folders: Iterable[str]) -> bool:
+    def watch(self, folders: Iterable[str]) -> bool:
         # Every folder is asked for again, since only the kernel knows whether it is still the same one.
         before, old = dict(self._folder_of), len(self._callbacks)
         for folder in folders:
-            self._watch(folder)
+            self._add_watch(folder)
         self._reader.remove_callbacks(self._callbacks[:old])
         del self._callbacks[:old]
         self._folder_of = {watch: self._folder_of[watch] for watch, _ in self._callbacks}
         self.folders = frozenset(self._folder_of.values())
         return not self._folder_of.items() <= before.items()
 
-    def _watch(self, folder: str) -> None:
-        number, mask = CallbackId(next(self._numbers)), Mask(_WRITES | _ENTRIES | _MANNER)
+    def _add_watch(self, folder: str) -> None:
+        number, mask = CallbackId(next(self._numbers)), Mask(_WRITES | _ENTRIES | _OPTIONS)
         try:
             watch = self._reader.add_callback(
                 self._disk.locate(folder).rstrip(b"/") or b"/", mask, self, number
@@ -67,7 +66,7 @@ class PerFolderEvents:
             if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG):
                 return
             raise _no_events(error) from error
-        if watch < 0:  # The folder is closed to us. Its parent's watch tells when that changes.
+        if watch < 0:  # The folder is unreadable. Its parent's watch tells when that changes.
             self._reader.remove_callbacks([(watch, number)])
         else:
             self._folder_of[watch] = folder
@@ -85,18 +84,18 @@ class PerFolderEvents:
         if folder is not None:
             path = paths.child(folder, paths.decode(event.name)) if event.name else folder
             if event.mask & _WRITES and not event.is_directory:
-                self._inbox.written(path)
+                self._queue.written(path)
             else:
-                self._inbox.touched(path)
+                self._queue.touched(path)
 
     def on_events_lost(self) -> None:
-        self._inbox.overflowed()
+        self._queue.overflowed()
 
     def on_queue_overflow(self) -> None:
-        """The sweep that follows mends the watches."""
+        """Does nothing: the sweep that follows puts the watches right."""
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
-        """The parent folder's watch reports it."""
+        """Does nothing: the parent folder's watch reports the deletion."""
 
 
 def _no_events(error: OSError) -> NoEvents:

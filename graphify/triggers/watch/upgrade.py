@@ -1,76 +1,47 @@
-"""Notices that graphify or a parser was upgraded. Old code must not go on writing beside the new."""
+"""Restarts the watcher after graphify or a parser has been upgraded."""
 
 import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from typing import NoReturn
 
-from graphify.engine.digest import code_digest, code_locations, installed_code_digest
+from graphify.engine.digest import installed_code_digest
+from graphify.engine.freshness import RunningCode
 from graphify.model.errors import GraphifyError
-from graphify.triggers.watch.marks import Marks, safely_past
+from graphify.sources.process import run_process
 
-_SETTLE_SECONDS = 0.5
+_INSTALLER_PAUSE_SECONDS = 0.5
+_START_TIMEOUT_SECONDS = 60
 
 
 class Upgraded(Exception):
-    """The installed code is new, whole, and able to start."""
+    """The installed code is new, complete, and able to start."""
 
 
-class Code:
-    """The code that this process runs."""
-
-    def __init__(self) -> None:
-        code_digest()  # Taken now, before an upgrade can come between the code and its digest.
-        self._as_installed: Marks | None = None
-
-    def check(self) -> None:
-        """Returns only if it is the code that is installed."""
-        if self._as_installed and not self._as_installed.moved():
-            return
-        self._as_installed = _marks()
-        installed = _installed()
-        if installed == code_digest():
-            return
-        self._as_installed = None
-        time.sleep(_SETTLE_SECONDS)
-        if installed is not None and _starts() and installed == _installed():
+def check_upgrade(code: RunningCode) -> None:
+    """Raises `Upgraded` after an upgrade, and `GraphifyError` while one is unfinished."""
+    if code.is_installed():
+        return
+    with suppress(OSError):  # An installer is at work.
+        installed = installed_code_digest()
+        time.sleep(_INSTALLER_PAUSE_SECONDS)
+        if _starts() and installed == installed_code_digest():
             raise Upgraded
-        raise GraphifyError("graphify's installation has changed and does not start; finish or repair it")
-
-
-def _marks() -> Marks | None:
-    """None while a stamp is so young that a second write could leave it as it is."""
-    try:
-        locations = code_locations()
-        marks, past = Marks(locations), safely_past()
-        youngest = max(os.stat(each).st_ctime_ns for each in locations if os.path.exists(each))
-    except OSError:
-        return None
-    return marks if youngest < past else None
-
-
-def _installed() -> str | None:
-    try:
-        return installed_code_digest()
-    except OSError:  # An installer is at work.
-        return None
+    raise GraphifyError("graphify's installation has changed and does not start; finish or repair it")
 
 
 def _starts() -> bool:
-    try:
-        trial = subprocess.run([*_command(), "--help"], stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError:
-        return False
-    return trial.returncode == 0
+    return run_process([*_own_command(), "--help"], _START_TIMEOUT_SECONDS).status == 0
 
 
-def _command() -> list[str]:
+def _own_command() -> list[str]:
     return [sys.executable, *sys.orig_argv[1:]]
 
 
 def restart() -> NoReturn:
     if sys.platform == "win32":
         # There `exec` ends this process, and the shell would take the terminal back.
-        sys.exit(subprocess.call(_command()))
-    os.execv(sys.executable, _command())
+        sys.exit(subprocess.call(_own_command()))
+    os.execv(sys.executable, _own_command())

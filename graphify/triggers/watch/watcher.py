@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
-from graphify.engine.known import Known
+from graphify.engine.freshness import RunningCode
+from graphify.engine.known import FileTable
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
@@ -16,34 +17,34 @@ from graphify.model.settings import Settings
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
 from graphify.sources.settings import load_settings
+from graphify.sources.stamped import StampedPaths, control_files
+from graphify.sources.visibility import Visibility
 from graphify.sources.worktree import WorkingTree
-from graphify.triggers.watch.claim import AlreadyWatched, Claim
-from graphify.triggers.watch.inbox import Batch, Inbox
-from graphify.triggers.watch.marks import Marks, steering_files
-from graphify.triggers.watch.sentry import Sentry
-from graphify.triggers.watch.stored import Stored
-from graphify.triggers.watch.triage import triage
-from graphify.triggers.watch.upgrade import Code
-from graphify.triggers.watch.visibility import Visibility
+from graphify.triggers.watch.events import Batch, EventQueue
+from graphify.triggers.watch.plan import plan_batch
+from graphify.triggers.watch.remembered import RememberedStore
+from graphify.triggers.watch.state import AlreadyWatched, WatcherLock
+from graphify.triggers.watch.supervisor import EventSupervisor
+from graphify.triggers.watch.upgrade import check_upgrade
 
-# How often the marks, the root and the watching thread are looked at.
+# How often the control files, the output, the root and the watching thread are checked.
 TICK_SECONDS = 0.5
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 30.0
-# How long deletions must pause: when sources went, when `.git` or our own folder did, and the longest wait.
-BRIEF_STILLNESS_SECONDS, STILLNESS_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 1.0, 10.0
+# Deletions must pause before an update: briefly if sources went, and longer if `.git` or `.graphify` did.
+SHORT_PAUSE_SECONDS, LONG_PAUSE_SECONDS, LONGEST_WAIT_SECONDS = 0.1, 1.0, 10.0
 
 
 class Pace(NamedTuple):
     """The pause between sweeps."""
 
-    least: float
+    least_seconds: float
     # A multiple of what the last sweep took, which bounds the idle load.
     factor: float
     # A sweep during which the process was suspended seems to have taken hours.
-    most: float
+    most_seconds: float
 
     def pause_after(self, seconds: float) -> float:
-        return min(max(self.least, self.factor * seconds), self.most)
+        return min(max(self.least_seconds, self.factor * seconds), self.most_seconds)
 
 
 SWEEPING = Pace(30, 400, 900)
@@ -57,6 +58,8 @@ class Options(NamedTuple):
 
 
 class Listener(NamedTuple):
+    """The callbacks through which the watcher reports."""
+
     updated: Callable[[Summary], None]
     notice: Callable[[str], None]
 
@@ -67,62 +70,64 @@ class RootGone(GraphifyError):
 
 
 class Watcher:
+    """Keeps the graph of one root current. A sweep compares the whole tree with the store."""
+
     def __init__(self, root: Root, options: Options, listener: Listener) -> None:
-        self._code = Code()
+        self._code = RunningCode()
         self._root = root
-        self._identity = os.stat(root.path)
+        self._root_status = os.stat(root.path)
         self._options = options
         self._listener = listener
-        self._claim = Claim(root.output)
-        self._inbox = Inbox(options.debounce)
-        self._sentry = Sentry(root.path, self._inbox, listener.notice)
+        self._lock = WatcherLock(root.output)
+        self._queue = EventQueue(options.debounce)
+        self._events = EventSupervisor(root.path, self._queue, listener.notice)
         self._pool = Pool("watcher")
-        self._known = Known()
+        self._table = FileTable()
         self._settings = Settings()
-        self._steering = Marks()
+        self._control_files = StampedPaths()
         # None until an update has succeeded, and again after a failure.
-        self._stored: Stored | None = None
+        self._store: RememberedStore | None = None
         self._next_sweep = 0.0
         self._failure: str | None = None
         self._retry = FIRST_RETRY_SECONDS
 
     def run(self) -> NoReturn:
-        """Ends only by an exception: `Upgraded`, a `GraphifyError`, or whatever a signal handler raises."""
-        self._claim.take()
+        """Watches until an exception ends it: `Upgraded`, a `GraphifyError`, or a signal handler's."""
+        self._lock.acquire()
         if not self._options.poll:
-            self._sentry.open()
-        self._record()
-        self._listener.notice(f"{'polling' if self._sentry.polls else 'watching'} {self._root.path}")
+            self._events.open()
+        self._record_state()
+        self._listener.notice(f"{'polling' if self._events.polls else 'watching'} {self._root.path}")
         while True:
-            batch = self._inbox.take(min(TICK_SECONDS, max(0, self._next_sweep - time.monotonic())))
+            batch = self._queue.take(min(TICK_SECONDS, max(0, self._next_sweep - time.monotonic())))
             self._check_root()
             if batch.lost:
                 self._listener.notice("the system dropped events; looking at every file")
-            sweep = self._sentry.revive() or batch.sweep or self._needs_sweep()
+            sweep = self._events.restart_if_dead() or batch.sweep or self._needs_sweep()
             if sweep or batch.paths:
-                self._attempt(batch._replace(sweep=sweep))
+                self._try_batch(batch._replace(sweep=sweep))
 
     def close(self, *, as_asked: bool) -> None:
-        self._sentry.close()
+        self._events.close()
         self._pool.close()
-        self._claim.release(as_asked=as_asked)
+        self._lock.release(as_asked=as_asked)
 
     def _check_root(self) -> None:
         try:
-            if os.path.samestat(self._identity, os.stat(self._root.path)):
+            if os.path.samestat(self._root_status, os.stat(self._root.path)):
                 return
         except OSError:
             pass
         raise RootGone(self._root.path)
 
     def _needs_sweep(self) -> bool:
-        if time.monotonic() >= self._next_sweep or self._steering.moved():
+        if time.monotonic() >= self._next_sweep or self._control_files.moved():
             return True
-        return self._stored is not None and (self._stored.marks.moved() or not self._claim.is_held())
+        return self._store is not None and (self._store.output.moved() or not self._lock.is_held())
 
-    def _attempt(self, batch: Batch) -> None:
+    def _try_batch(self, batch: Batch) -> None:
         try:
-            news = self._step(batch)
+            summary = self._handle(batch)
         except (AlreadyWatched, RootGone):
             raise
         except (GraphifyError, OSError, sqlite3.Error) as error:
@@ -130,97 +135,99 @@ class Watcher:
             self._failed(str(error))
             return
         self._failure, self._retry = None, FIRST_RETRY_SECONDS
-        self._record()
-        if news:
-            for notice in news.notices:
+        self._record_state()
+        if summary:
+            for notice in summary.notices:
                 self._listener.notice(notice)
-            self._listener.updated(news)
+            self._listener.updated(summary)
 
     def _failed(self, failure: str) -> None:
-        is_new, self._failure, self._stored = failure != self._failure, failure, None
+        is_new, self._failure, self._store = failure != self._failure, failure, None
         self._next_sweep = time.monotonic() + self._retry
         self._retry = min(2 * self._retry, LAST_RETRY_SECONDS)
-        self._record()
+        self._record_state()
         if is_new:
             self._listener.notice(f"the update failed, and will be tried again: {failure}")
 
-    def _record(self) -> None:
-        self._claim.record("polling" if self._sentry.polls else "events", self._failure)
+    def _record_state(self) -> None:
+        self._lock.record("polling" if self._events.polls else "events", self._failure)
 
-    def _step(self, batch: Batch) -> Summary | None:
-        """Gives the summary of an update that is worth a line."""
+    def _handle(self, batch: Batch) -> Summary | None:
+        """Acts on a batch. Returns the summary of the update, if there was one worth reporting."""
         if batch.sweep:
-            self._steering = Marks()  # Or a sweep that fails early would be set off again at every tick.
-        self._keep_claim()
-        if batch.sweep or self._stored is None:
+            # With the old stamps, a sweep that fails early would be set off again at every tick.
+            self._control_files = StampedPaths()
+        self._keep_lock()
+        if batch.sweep or self._store is None:
             return self._sweep(batch.paths)
         visibility = Visibility(self._root, self._settings.submodules)
         disk = Folder(self._root.path)
-        verdict = triage(batch.paths, disk, self._stored.files, self._sentry.folders, visibility)
-        self._inbox.muted |= verdict.ignored
-        if verdict.sweep:
+        plan = plan_batch(batch.paths, disk, self._store.files, self._events.folders, visibility)
+        self._queue.muted |= plan.ignored
+        if plan.sweep:
             return self._sweep(batch.paths)
-        return self._update(verdict.files, trust=True) if verdict.files else None
+        return self._update(plan.files, trust=True) if plan.files else None
 
-    def _keep_claim(self) -> None:
-        if not self._claim.is_held():
-            self._let_deletion_finish(STILLNESS_SECONDS)
-            self._claim.take()
-            self._stored = None
+    def _keep_lock(self) -> None:
+        if not self._lock.is_held():
+            self._let_deletion_finish(LONG_PAUSE_SECONDS)
+            self._lock.acquire()
+            self._store = None
 
-    def _let_deletion_finish(self, stillness: float) -> None:
-        """The whole root may be on its way out, and a file written now would make `rm -r` fail."""
+    def _let_deletion_finish(self, pause: float) -> None:
+        """Waits until files stop disappearing. A file that we wrote during `rm -r` would make it fail."""
         deadline, before = time.monotonic() + LONGEST_WAIT_SECONDS, math.inf
         while (left := self._files_left()) < before and time.monotonic() < deadline:
             before = left
-            time.sleep(stillness)
+            time.sleep(pause)
 
     def _files_left(self) -> int:
         self._check_root()
-        known = WorkingTree(self._root, self._settings).stamps(self._known.files)
+        known = WorkingTree(self._root, self._settings).stamps(self._table.files)
         return len(known) + len(os.listdir(self._root.path))
 
     def _sweep(self, suspects: Collection[str]) -> Summary | None:
         started = time.monotonic()
-        self._code.check()
+        check_upgrade(self._code)
         before, repository = self._settings, self._root.repository
-        listing = self._survey()
-        now, pace = time.monotonic(), POLLING if self._sentry.polls else SWEEPING
+        listing = self._rewatch()
+        now, pace = time.monotonic(), POLLING if self._events.polls else SWEEPING
         self._next_sweep = now + pace.pause_after(now - started)
         if repository and not self._root.repository:
-            self._let_deletion_finish(STILLNESS_SECONDS)
-        elif self._known.files.keys() - listing.keys():
-            self._let_deletion_finish(BRIEF_STILLNESS_SECONDS)
-        self._keep_claim()
+            self._let_deletion_finish(LONG_PAUSE_SECONDS)
+        elif self._table.files.keys() - listing.keys():
+            self._let_deletion_finish(SHORT_PAUSE_SECONDS)
+        self._keep_lock()
         if before == self._settings and listing.keys().isdisjoint(suspects) and self._is_current(listing):
             return None
         return self._update(suspects, trust=False)
 
-    def _survey(self) -> dict[str, bytes]:
-        """Puts the marks and the watches right, and lists the visible files. Writes nothing."""
-        self._inbox.muted = set()
+    def _rewatch(self) -> dict[str, bytes]:
+        """Reloads the settings, stamps the control files, renews the watches, and lists the visible files."""
+        self._queue.muted = set()
         root = self._root = find_root(self._root.path)
-        self._steering = Marks(steering_files(root))
+        self._control_files = StampedPaths(control_files(root))
         self._settings = load_settings(root.path)
-        self._inbox.extensions = self._settings.extensions
+        self._queue.extensions = self._settings.extensions
         listing = WorkingTree(root, self._settings).listing()
-        has_new_watches = self._sentry.cover(Visibility(root, self._settings.submodules).folders(listing))
-        # What changed in a folder before it had a watch is in no event. A first update lists for itself.
-        return WorkingTree(root, self._settings).listing() if has_new_watches and self._stored else listing
+        has_new_watches = self._events.watch(Visibility(root, self._settings.submodules).folders(listing))
+        # No event reports what changed in a folder before it had a watch, so the tree is listed again.
+        # The first update does that anyway.
+        return WorkingTree(root, self._settings).listing() if has_new_watches and self._store else listing
 
     def _is_current(self, listing: dict[str, bytes]) -> bool:
-        if self._stored and self._stored.marks.moved():
-            self._stored = Stored(self._root, self._known)
-        return self._stored is not None and self._stored.matches(self._root, self._settings, listing)
+        if self._store and self._store.output.moved():
+            self._store = RememberedStore(self._root, self._table)
+        return self._store is not None and self._store.is_current(self._root, self._settings, listing)
 
     def _update(self, files: Collection[str], *, trust: bool) -> Summary | None:
-        self._code.check()
-        self._keep_claim()
+        check_upgrade(self._code)
+        self._keep_lock()
         timeout = self._options.lock_timeout
-        request = Request("watch", files, trust_paths=trust, known=self._known, lock_timeout=timeout)
+        request = Request("watch", files, trust_paths=trust, known=self._table, lock_timeout=timeout)
         summary = update_graph(self._root, request, self._pool)
-        before, self._stored = self._stored, Stored(self._root, self._known)
-        if (self._stored.state.generation, self._stored.head) != (summary.generation, summary.git_head):
+        before, self._store = self._store, RememberedStore(self._root, self._table)
+        if (self._store.state.generation, self._store.head) != (summary.generation, summary.git_head):
             self._next_sweep = 0.0  # Another process has written since, perhaps from an older look.
         did_work = summary.full or summary.changed or summary.relinked or summary.notices
         return summary if did_work or before is None or before.head != summary.git_head else None

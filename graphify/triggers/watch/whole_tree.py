@@ -1,4 +1,4 @@
-"""Events on macOS and Windows, where one watch covers a tree of any size."""
+"""The source of events on macOS and Windows, where one watch covers a tree of any size."""
 
 import os
 import sys
@@ -8,8 +8,7 @@ from watchdog import events
 from watchdog.observers.api import BaseObserver
 
 from graphify.model import paths
-from graphify.triggers.watch.events import NoEvents
-from graphify.triggers.watch.inbox import Inbox
+from graphify.triggers.watch.events import EventQueue, NoEvents
 
 _WRITES: list[type[events.FileSystemEvent]] = [events.FileModifiedEvent, events.FileAttribEvent]
 _OTHERS: list[type[events.FileSystemEvent]] = [
@@ -40,9 +39,9 @@ else:
 
 
 class WholeTreeEvents(events.FileSystemEventHandler):
-    def __init__(self, root: str, inbox: Inbox) -> None:
+    def __init__(self, root: str, queue: EventQueue) -> None:
         self._depth = len(os.path.join(root, "").split(os.sep)) - 1
-        self._inbox = inbox
+        self._queue = queue
         self.folders: set[str] = set()
         self._observer = _observer()
         try:
@@ -52,7 +51,7 @@ class WholeTreeEvents(events.FileSystemEventHandler):
             self._observer.stop()
             raise NoEvents(f"the system refuses to watch this folder ({error})") from error
 
-    def cover(self, folders: Iterable[str]) -> bool:
+    def watch(self, folders: Iterable[str]) -> bool:
         before, wanted = frozenset(self.folders), set()
         for folder in folders:
             self.folders.add(folder)
@@ -69,11 +68,11 @@ class WholeTreeEvents(events.FileSystemEventHandler):
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):
-            self._inbox.overflowed()
+            self._queue.overflowed()
             return
-        report = self._inbox.written if type(event) in _WRITES else self._inbox.touched
+        report = self._queue.written if type(event) in _WRITES else self._queue.touched
         for location in filter(None, (event.src_path, event.dest_path)):
-            # By depth, since the system may spell the root in another case or normal form.
+            # The root is cut off by depth, since the system may spell it in another case or normal form.
             path = "/".join(paths.decode(os.fsencode(location)).split(os.sep)[self._depth :])
             if paths.parent(path) in self.folders:
                 report(path)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from graphify.model import paths
-from graphify.sources.git import GitFailed, ask
+from graphify.sources.git import GitFailed, check_ignore
 from graphify.sources.ignore import IGNORE_FILE, RESERVED, IgnoreRules
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root
 
 
 class Visibility:
-    """Remembers the ignore files that it reads, so each use takes a new one."""
+    """The ignore rules of a working tree. It caches the ignore files, so make a new one for each use."""
 
     def __init__(self, root: Root, submodules: bool) -> None:
         self._root = root
@@ -20,25 +20,30 @@ class Visibility:
         self._disk = Folder(root.path)
         self._own_rules = IgnoreRules(IGNORE_FILE, self._read_own_rules)
         self._rules_outside_git = IgnoreRules(".gitignore", self._disk.read)
-        self._owners = {"": ""}
+        self._repositories = {"": ""}
 
     def folders(self, visible: Iterable[str]) -> Iterator[str]:
-        """Empty ones too. Each is yielded before it is read, so that no subfolder slips past its watch."""
-        inhabited = {""}
+        """Yields the folders that are not ignored, empty ones too.
+
+        Each is yielded before it is read, so that a watch set on it misses no new subfolder.
+        """
+        in_use = {""}
         for folder in set(map(paths.parent, visible)):
-            inhabited.update((folder, *paths.ancestors(folder)))
+            in_use.update((folder, *paths.ancestors(folder)))
         level = [""]
         while level:
             yield from level
             found = [path for folder in level for path in self._subfolders(folder)]
-            # Git would search its index once for every folder, and those with tracked files are known.
-            shut = self._ignored({path: True for path in found if path not in inhabited}, "--no-index")
+            # With its index, git would search it once for each folder. `in_use` has the tracked ones.
+            ignored = self._ignored({path: True for path in found if path not in in_use}, "--no-index")
             level = [
-                path for path in found if path in inhabited or not (path in shut or self._is_left_out(path))
+                path
+                for path in found
+                if path in in_use or not (path in ignored or self._is_unscanned_repository(path))
             ]
 
     def ignored(self, new: dict[str, bool]) -> set[str]:
-        """Takes each path with whether it is a folder. In doubt, a path is not ignored."""
+        """Returns the ignored ones among `new`, which maps a path to whether it is a folder."""
         try:
             return self._ignored(new)
         except GitFailed:  # Git refuses a path below a link, or in a submodule that is not checked out.
@@ -53,11 +58,11 @@ class Visibility:
             return []
         return [path for path in found if paths.name(path) not in RESERVED]
 
-    def _is_left_out(self, folder: str) -> bool:
+    def _is_unscanned_repository(self, folder: str) -> bool:
         return not self._submodules and self._disk.is_repository(folder)
 
     def _read_own_rules(self, path: str) -> bytes | None:
-        """Below the root, an ignore file counts only if git would list it."""
+        """Reads a `.graphifyignore`. Below the root, one counts only if git would list it."""
         rules = self._disk.read(path)
         return None if rules and path != IGNORE_FILE and self._ignored_by_git({path: False}) else rules
 
@@ -69,21 +74,19 @@ class Visibility:
         ignored = set()
         for_git = defaultdict(list)
         for path, is_folder in asked.items():
-            owner = self._owner(paths.parent(path))
+            owner = self._repository_of(paths.parent(path))
             if owner or self._root.repository:
                 for_git[owner].append(path[len(owner) :].lstrip("/"))
             elif self._rules_outside_git.ignores(path, is_folder):
                 ignored.add(path)
         for owner, below in for_git.items():
-            feed = b"".join(b"./" + paths.encode(path) + b"\0" for path in below)
             repository = os.fsdecode(self._disk.locate(owner))
-            answer = ask(repository, "check-ignore", *options, "-z", "--stdin", feed=feed) or b""
-            ignored.update(paths.child(owner, path[2:]) for path in paths.decode(answer).split("\0")[:-1])
+            ignored.update(paths.child(owner, path) for path in check_ignore(repository, below, *options))
         return ignored
 
-    def _owner(self, folder: str) -> str:
-        """The nested repository whose rules hold in the folder, or else the root."""
-        if folder not in self._owners:
+    def _repository_of(self, folder: str) -> str:
+        """Returns the nested repository whose rules hold in the folder, or else the root."""
+        if folder not in self._repositories:
             nested = self._submodules and self._disk.is_repository(folder)
-            self._owners[folder] = folder if nested else self._owner(paths.parent(folder))
-        return self._owners[folder]
+            self._repositories[folder] = folder if nested else self._repository_of(paths.parent(folder))
+        return self._repositories[folder]

@@ -7,42 +7,43 @@ from typing import NamedTuple
 
 from graphify.model.records import FileRecord
 from graphify.sources.listing import Folder
-from graphify.triggers.watch.visibility import Visibility
+from graphify.sources.visibility import Visibility
 
 
-class Verdict(NamedTuple):
+class Plan(NamedTuple):
     # Visible files that came, went or may have changed.
     files: set[str]
     # A folder came, went or changed, so the watches are out of date too.
     sweep: bool
+    # New paths that turned out to be ignored.
     ignored: set[str]
 
 
-def triage(
+def plan_batch(
     touched: Iterable[str],
     disk: Folder,
     stored: dict[str, FileRecord],
     watched: Container[str],
     visibility: Visibility,
-) -> Verdict:
+) -> Plan:
     files, new = set(), {}
     for path in touched:
         is_folder, record = _is_folder(disk.locate(path)), stored.get(path)
         if path in watched or (record and is_folder):
-            return Verdict(set(), True, set())
+            return Plan(set(), True, set())
         if record is None:
-            # What came and went, such as an editor's temporary file, is of no interest.
+            # A path that came and went, such as an editor's temporary file, is of no interest.
             if is_folder is not None:
                 new[path] = is_folder
         elif record.status != "listed" or is_folder is None:
             files.add(path)
     ignored = visibility.ignored(new)
     arrived = new.keys() - ignored
-    return Verdict(files | arrived, any(new[path] for path in arrived), ignored)
+    return Plan(files | arrived, any(new[path] for path in arrived), ignored)
 
 
 def _is_folder(location: bytes) -> bool | None:
-    """None if nothing is there."""
+    """Tells whether a folder is at the path. Returns None if nothing is."""
     try:
         return stat.S_ISDIR(os.lstat(location).st_mode)
     except OSError:

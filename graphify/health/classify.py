@@ -13,33 +13,36 @@ from graphify.sources.git import commit_id
 from graphify.sources.root import Root
 
 
-class Staleness(NamedTuple):
+class Standing(NamedTuple):
+    """Where the graph stands in relation to HEAD and the working tree."""
+
     state: Literal["fresh", "behind", "ahead", "diverged", "dirty"]
     findings: list[Finding]
-    # Explains a state that no finding does.
+    # The cause of a state that no finding explains.
     reason: str | None = None
 
 
-def staleness(root: Root, stored: Stored, recorded: str | None, head: str | None) -> Staleness:
+def classify(root: Root, stored: Stored, recorded: str | None, head: str | None) -> Standing:
+    """Compares the graph, which was built at the commit `recorded`, with `head` and the working tree."""
     built = commit_id(root.path, recorded) if recorded and root.repository else None
     if built and head:
         return _between(root, stored, built, head)
     committed = _as_committed(root, stored, head, stored.unseen)
     dirty = _dirty_files(stored, committed)
     if built:
-        return Staleness("diverged", dirty, "the current branch has no commit yet")
+        return Standing("diverged", dirty, "the current branch has no commit yet")
     if recorded and root.repository:
-        return Staleness("diverged", [findings.head_unresolved(recorded), *dirty])
+        return Standing("diverged", [findings.head_unresolved(recorded), *dirty])
     if committed:
-        return Staleness("behind", dirty, "the graph records no commit, and lacks changes that HEAD has")
-    return Staleness("dirty" if dirty else "fresh", dirty)
+        return Standing("behind", dirty, "the graph records no commit, and lacks changes that HEAD has")
+    return Standing("dirty" if dirty else "fresh", dirty)
 
 
-def _between(root: Root, stored: Stored, built: str, head: str) -> Staleness:
+def _between(root: Root, stored: Stored, built: str, head: str) -> Standing:
     distance = commits.distance(root, built, head)
     dirty = _dirty_files(stored, _as_committed(root, stored, head, distance.changed))
     if built == head:
-        return Staleness("dirty" if dirty else "fresh", dirty)
+        return Standing("dirty" if dirty else "fresh", dirty)
     stale = [
         findings.stale_file(path, distance.changed[path], _has_node(stored, path))
         for path in sorted(stored.unseen, key=paths.encode)
@@ -47,11 +50,11 @@ def _between(root: Root, stored: Stored, built: str, head: str) -> Staleness:
     ]
     indexed = sum(_is_indexed(stored, path) for path in distance.changed)
     found = [findings.behind(built, head, distance, indexed), *stale, *dirty]
-    return Staleness("behind" if not distance.ahead else "diverged" if distance.behind else "ahead", found)
+    return Standing("behind" if not distance.ahead else "diverged" if distance.behind else "ahead", found)
 
 
 def _as_committed(root: Root, stored: Stored, head: str | None, among: Container[str]) -> set[str]:
-    """The unseen changes that leave a file as HEAD has it."""
+    """Returns the paths in `among` whose unseen change leaves the file as HEAD has it."""
     candidates = [path for path in stored.unseen if path in among]
     if not (head and candidates):
         return set()

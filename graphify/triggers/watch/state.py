@@ -1,16 +1,21 @@
-"""Makes a process the one watcher of a root, and records how it fares for `health` to read."""
+"""The watcher's lock and state file. It holds the lock for life, so `status` cannot miss its death."""
 
 import json
 import os
 from contextlib import suppress
+from typing import NamedTuple
 
 from graphify.model.errors import GraphifyError, WriteError
+from graphify.sources.root import Root
 from graphify.store import folder
-from graphify.store.lock import Lock
-from graphify.triggers.watch.health import WATCHER_LOCK, WATCHER_STATE
+from graphify.store.lock import Lock, is_locked
+
+WATCHER_LOCK = "watch.lock"
+# What the watcher last said of itself. A watcher that is asked to stop removes it.
+WATCHER_STATE = "watch.json"
 
 # Someone who only asks whether a watcher runs holds the lock for a moment.
-_PATIENCE_SECONDS = 1.0
+_LOCK_TIMEOUT_SECONDS = 1.0
 # The state is overwritten in place and never grows, so that it can still tell of a full disk.
 _STATE_BYTES = 4096
 _FAILURE_CHARACTERS = 300
@@ -21,7 +26,9 @@ class AlreadyWatched(GraphifyError):
         super().__init__(f"another `graphify watch` already keeps {root} current; use that one, or stop it")
 
 
-class Claim:
+class WatcherLock:
+    """Makes a process the one watcher of a root, and records its state."""
+
     def __init__(self, output: str) -> None:
         self._output = output
         self._lock_file = os.path.join(output, WATCHER_LOCK)
@@ -30,12 +37,12 @@ class Claim:
         self._locked: os.stat_result | None = None
         self._recorded: bytes | None = None
 
-    def take(self) -> None:
+    def acquire(self) -> None:
         self._lock.release()
         self._locked = self._recorded = None
         try:
             folder.prepare(self._output)
-            self._lock.acquire(_PATIENCE_SECONDS)
+            self._lock.acquire(_LOCK_TIMEOUT_SECONDS)
             self._locked = os.stat(self._lock_file)
         except WriteError:
             raise AlreadyWatched(os.path.dirname(self._output)) from None
@@ -43,7 +50,7 @@ class Claim:
             raise WriteError(f"cannot write to {self._output}: {error.strerror}; put that right") from error
 
     def is_held(self) -> bool:
-        """It is lost when the output folder is deleted."""
+        """Tells whether we still hold the lock. It is lost when the output folder is deleted."""
         try:
             return self._locked is not None and os.path.samestat(self._locked, os.stat(self._lock_file))
         except OSError:
@@ -60,8 +67,35 @@ class Claim:
                 self._recorded = data
 
     def release(self, *, as_asked: bool) -> None:
+        """Releases the lock. Unless the watcher stopped `as_asked`, the state file stays as a record."""
         if as_asked and self.is_held():
             with suppress(OSError):
                 os.unlink(self._state_file)
         self._lock.release()
         self._locked = None
+
+
+class WatcherHealth(NamedTuple):
+    running: bool
+    # `events` or `polling`, while it runs.
+    mode: str | None
+    # Why its latest update failed, until one succeeds; or why it ended, if it was not asked to.
+    last_failure: str | None
+
+
+def watcher_health(root: Root) -> WatcherHealth:
+    """Reads whether a watcher runs on the root, and how it fares. Writes nothing."""
+    running = is_locked(os.path.join(root.output, WATCHER_LOCK))
+    state = _state(os.path.join(root.output, WATCHER_STATE))
+    if running:
+        return WatcherHealth(True, state.get("mode"), state.get("failure"))
+    return WatcherHealth(False, None, state.get("failure", "it was killed, or crashed") if state else None)
+
+
+def _state(path: str) -> dict[str, str]:
+    try:
+        state = json.loads(folder.read(path) or b"{}")
+    except (ValueError, RecursionError):
+        return {}
+    fields = state.items() if isinstance(state, dict) else ()
+    return {key: value for key, value in fields if isinstance(value, str)}
