@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 from graphify.cli import output
 from graphify.cli.options import add_shared_options
+from graphify.engine import debug
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.version import VERSION
 
@@ -68,12 +69,14 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
         if name in words:
             add_shared_options(command)
             import_module(f"graphify.cli.{name}").configure(command)
-    return parser.parse_args(words or ["--help"], argparse.Namespace(root=None, json=False))
+    return parser.parse_args(words or ["--help"], argparse.Namespace(root=None, json=False, debug=False))
 
 
 def main(words: Sequence[str]) -> int:
     try:
         arguments = _parse(words)
+        if arguments.debug:
+            os.environ[debug.VARIABLE] = "1"
         status: int = import_module(f"graphify.cli.{arguments.command}").run(arguments)
         output.flush()
         return status

@@ -4,12 +4,14 @@ import argparse
 
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
-    """They may stand before or after the command, so a later parser must not reset them."""
+    """Adds the options of every command. They may also stand before it, so they have no defaults here."""
     root = "the folder to scan (default: the git top level)"
     parser.add_argument("--root", metavar="DIR", default=argparse.SUPPRESS, help=root)
     parser.add_argument(
         "--json", action="store_true", default=argparse.SUPPRESS, help="print the result as JSON"
     )
+    debug = "print the time of each phase, tracebacks, and the evaluations that a limit cut short"
+    parser.add_argument("--debug", action="store_true", default=argparse.SUPPRESS, help=debug)
 
 
 def add_action(

@@ -23,7 +23,7 @@ def show(line: str = "") -> None:
 
 
 def show_json(result: object) -> None:
-    """On one line."""
+    """Prints a result as one line of JSON."""
     _write(sys.stdout, json.dumps(result))
 
 
@@ -42,7 +42,7 @@ def problem_json(problem: Problem) -> dict[str, str]:
 
 
 def show_problems(problems: Sequence[Problem], most: int | None, rest: str) -> None:
-    """`rest` says how to see those beyond `most`."""
+    """Prints the first `most` problems. `rest` tells the user how to see the others."""
     for problem in problems[:most]:
         show(f"  {problem.status}: {problem.path}: {problem.reason}")
     if most is not None and len(problems) > most:
@@ -50,7 +50,7 @@ def show_problems(problems: Sequence[Problem], most: int | None, rest: str) -> N
 
 
 class ProgressBar:
-    """Drawn on a terminal only, and only once a run has lasted long enough to need one."""
+    """A bar that is drawn only on a terminal, and only once a run has lasted long enough to need one."""
 
     _WIDTH = 30
 

@@ -6,7 +6,7 @@ import os
 from graphify.api import below_root
 from graphify.cli import output
 from graphify.cli.options import positive
-from graphify.engine.known import Known
+from graphify.engine.file_table import FileTable
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.engine.special import special_file_problems
@@ -29,7 +29,7 @@ def add_update_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help=paths)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor fill the facts cache")
     parser.add_argument(
-        "--workers", type=positive, metavar="N", help="most parsing processes (default: all cores)"
+        "--workers", type=positive, metavar="N", help="most worker processes (default: all cores)"
     )
     parser.add_argument(
         "--lock-timeout",
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     # Paths are taken from the current folder, as git takes them, or from the root if we stand outside it.
     start = root.path if root.relative(os.curdir) is None else os.curdir
-    known = Known()
+    known = FileTable()
     with output.ProgressBar() as progress:
         request = Request(
             "cli",
@@ -82,7 +82,7 @@ def summary_json(summary: Summary) -> dict[str, object]:
 
 
 def work_done(summary: Summary) -> str:
-    """Such as `parsed 1, relinked 3`."""
+    """Describes the work of an update, as in `parsed 1, relinked 3`."""
     counts = {"from cache": summary.cached, "relinked": summary.relinked, "removed": summary.removed}
     rest = [f"{name} {number:,}" for name, number in counts.items() if number or name == "relinked"]
     return ", ".join([f"parsed {summary.parsed:,}", *rest])

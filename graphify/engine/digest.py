@@ -1,7 +1,8 @@
-"""Digests of all that facts and links depend on besides the files. When one changes, they are redone."""
+"""Hashes all that facts and links depend on besides the files: our own code, the parsers and the settings."""
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha1
@@ -10,41 +11,62 @@ from graphify.model.settings import Limits, Settings
 from graphify.registry.formats import FORMATS
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+# The folders whose code decides what the store holds.
 _LAYERS = ("engine", "languages", "model", "registry", "sources", "store", "toolkit")
+# The code that decides a file's facts, beside the folder of its language.
+_FACTS_CODE = ("engine/parser.py", "model/", "registry/loading.py", "toolkit/")
 
 
 def installed_code_digest() -> str:
-    """Of the code as it is on disk now."""
-    # Python's version decides the Unicode tables and the codecs.
-    digest = sha1(repr((sys.version_info[:2], _parser_versions())).encode(), usedforsecurity=False)
-    for name in _code_files():
-        with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
-            digest.update(os.fsencode(name) + b"\0" + file.read() + b"\0")
-    return digest.hexdigest()
+    """Returns a hash of graphify's code and its parsers' versions, as they are on disk now."""
+    return _hash(_installed_parts())
+
+
+@cache
+def code_digest() -> str:
+    """Returns the hash of the code that this process runs. Call it early, before an upgrade can land."""
+    return _hash(_running_parts())
 
 
 def code_locations() -> set[str]:
-    """The files and folders of which one gets a new stamp when that digest changes."""
+    """Returns files and folders of which at least one gets a new stamp when the installed code changes."""
     files = [os.path.join(_PACKAGE, name) for name in _code_files()]
     return {*files, *map(os.path.dirname, files), *filter(os.path.isabs, sys.path)}
 
 
 @cache
-def code_digest() -> str:
-    """Of the code that this process runs."""
-    return installed_code_digest()
-
-
-def facts_digest(limits: Limits) -> str:
-    return _with_code(limits)
+def facts_digest(format_name: str, limits: Limits) -> str:
+    """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
+    language_folder = "/".join(FORMATS[format_name].extractor.split(".")[1:3])
+    parts = _running_parts()
+    return _hash((parts["facts"], parts[language_folder], limits))
 
 
 def store_digest(settings: Settings) -> str:
-    return _with_code(settings.scope())
+    """Returns the hash that a store must have been made under, or else it is built again."""
+    return _hash((code_digest(), settings.scope()))
 
 
-def _with_code(settings: object) -> str:
-    return sha1(ascii((code_digest(), settings)).encode(), usedforsecurity=False).hexdigest()[:20]
+def _hash(value: object) -> str:
+    return sha1(ascii(value).encode(), usedforsecurity=False).hexdigest()[:20]
+
+
+@cache
+def _running_parts() -> dict[str, str]:
+    return _installed_parts()
+
+
+def _installed_parts() -> dict[str, str]:
+    """Hashes each language's folder, the code that all facts depend on, and the rest."""
+    hashes = defaultdict(lambda: sha1(usedforsecurity=False))  # type: ignore[var-annotated]
+    # Python's version decides the Unicode tables and the codecs.
+    hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions())).encode())
+    for name in _code_files():
+        part = "/".join(name.split("/")[:2]) if name.startswith("languages/") else "rest"
+        with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
+            content = os.fsencode(name) + b"\0" + file.read() + b"\0"
+        hashes["facts" if name.startswith(_FACTS_CODE) else part].update(content)
+    return {part: digest.hexdigest() for part, digest in hashes.items()}
 
 
 def _code_files() -> list[str]:
@@ -61,7 +83,7 @@ def _files_below(folder: str) -> Iterator[str]:
 
 
 def _parser_versions() -> list[str]:
-    """From the names of the metadata folders, since `importlib.metadata` costs more than a small update."""
+    """Lists the parsers' metadata folders. `importlib.metadata` would cost more than a small update."""
     parsers = tuple({name for format in FORMATS.values() for name in format.parsers})
     found = set()
     for folder in filter(os.path.isdir, sys.path):

@@ -1,31 +1,34 @@
 """Gets the facts of a batch of files: from the cache where it has them, else from a parser."""
 
+from collections import Counter
 from collections.abc import Callable
-from itertools import count
 from typing import TYPE_CHECKING
 
 from graphify.engine.digest import facts_digest
-from graphify.engine.pool import Batch, Pool, nothing
+from graphify.engine.pool import Died, Pool
+from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
-from graphify.registry.formats import format_of
+from graphify.registry.formats import FORMATS, format_of
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
 
 if TYPE_CHECKING:
-    from graphify.engine.extract import Job
+    from graphify.engine.parser import ParseJob
     from graphify.model.extracted import Extracted
 
 # The cache is shared, so it is never kept locked while files are parsed.
 _FILES_PER_SAVE = 100
+# Less than this is parsed before another process has paid for its start.
+_BYTES_PER_WORKER = 150_000
 
 
 def no_progress(phase: str, done: int, total: int) -> None:
-    """For callers that show none."""
+    """Shows no progress."""
 
 
 class Extraction:
-    """Serves one run, and counts its files."""
+    """Extracts the files of one run, and counts how many were parsed and how many came from the cache."""
 
     def __init__(
         self, pool: Pool, cache: FactsCache | None, limits: Limits, progress: Progress = no_progress
@@ -47,19 +50,23 @@ class Extraction:
         contents: dict[str, Content],
         extensions: Extensions,
         take: "Callable[[str, Extracted], None]",
-        distrust: bool = False,
-        meanwhile: Callable[[], None] = nothing,
+        isolate: bool = False,
+        meanwhile: Callable[[], None] = lambda: None,
     ) -> None:
-        """Hands over each file as it is ready, in any order, while the rest are still being parsed."""
+        """Hands `take` each file as it is ready, in any order.
+
+        With `isolate`, no file is parsed in this process. `meanwhile` is called if workers do the parsing.
+        """
+        # These need msgspec, which a run with no work does not import.
+        from graphify.engine.parser import ParseJob
         from graphify.model.extracted import Extracted, decode_extracted
 
-        digest = facts_digest(self._limits)
-        # Files with the same content and format share a key, and are parsed once.
+        # Files with the same content and format share a cache key, and are parsed once.
         sharing: dict[str, list[str]] = {}
         formats: dict[str, str] = {}
         for path, (file, _) in contents.items():
             if file.hash and (format := format_of(path, extensions)):
-                key = f"{file.hash}:{format.name}:{digest}"
+                key = f"{file.hash}:{format.name}:{facts_digest(format.name, self._limits)}"
                 sharing.setdefault(key, []).append(path)
                 formats[key] = format.name
             else:
@@ -75,30 +82,71 @@ class Extraction:
                 self.parsed += 1
                 take(path, extracted)
 
-        if jobs := {key: (formats[key], contents[paths[0]].load()) for key, paths in sharing.items()}:
-            self._parse(jobs, parsed, distrust, meanwhile)
+        if jobs := {
+            key: ParseJob(formats[key], contents[first].load(), self._limits, ids.source_file(first))
+            for key, (first, *_) in sharing.items()
+        }:
+            self._parse(jobs, parsed, isolate, meanwhile)
 
     def _parse(
         self,
-        jobs: "dict[str, Job]",
+        jobs: "dict[str, ParseJob]",
         take: "Callable[[str, Extracted], None]",
-        distrust: bool,
+        isolate: bool,
         meanwhile: Callable[[], None],
     ) -> None:
         from msgspec import msgpack
 
-        keys, done = list(jobs), count(1)
-        unsaved: dict[str, bytes] = {}
+        from graphify.engine.parser import parse
+        from graphify.model.extracted import Extracted
 
-        def parsed(index: int, extracted: "Extracted") -> None:
-            if self._cache and extracted.status != "crashed":
-                unsaved[keys[index]] = msgpack.encode(extracted)
+        keys = _in_parsing_order(jobs)
+        unsaved: dict[str, bytes] = {}
+        done = 0
+
+        def parsed(index: int, result: Extracted | Died) -> None:
+            nonlocal done
+            if isinstance(result, Died):
+                result = Extracted("crashed", f"the parser crashed ({result.cause})")
+            if self._cache and result.status != "crashed":
+                unsaved[keys[index]] = msgpack.encode(result)
                 if len(unsaved) == _FILES_PER_SAVE:
                     self._cache.put(unsaved)
                     unsaved.clear()
-            take(keys[index], extracted)
-            self.progress("parsing", next(done), len(keys))
+            take(keys[index], result)
+            done += 1
+            self.progress("parsing", done, len(keys))
 
-        self.pool.extract(Batch(list(jobs.values()), self._limits, parsed, meanwhile), distrust)
+        ordered = [jobs[key] for key in keys]
+        sizes = [len(job.data) for job in ordered]
+        workers = max(1, min(self.pool.size, len(jobs), sum(sizes) // _BYTES_PER_WORKER))
+        in_workers = workers > 1 or isolate or self.pool.isolates_small_batches()
+        with self.pool.marked():
+            if in_workers:
+                self.pool.run(parse, ordered, sizes, workers, parsed, meanwhile=meanwhile)
+            else:
+                for index, job in enumerate(ordered):
+                    parsed(index, parse(job))
         if self._cache:
             self._cache.put(unsaved)
+
+
+def _in_parsing_order(jobs: "dict[str, ParseJob]") -> list[str]:
+    """Puts the rare formats first and the commonest last, so that few workers load each parser.
+
+    Workers start at both ends. The largest files stand there, so that none is left for the finish.
+    """
+    kinds = {
+        key: (not any(word in job.data for word in FORMATS[job.format].embeds), job.format)
+        for key, job in jobs.items()
+    }
+    weight: Counter[tuple[bool, str]] = Counter()
+    for key, job in jobs.items():
+        weight[kinds[key]] += len(job.data)
+    ranks = {kind: rank for rank, kind in enumerate(sorted(weight, key=lambda kind: (kind[0], weight[kind])))}
+
+    def place(key: str) -> tuple[int, int]:
+        rank, size = ranks[kinds[key]], len(jobs[key].data)
+        return rank, size if rank == len(ranks) - 1 else -size
+
+    return sorted(jobs, key=place)

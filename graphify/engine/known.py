@@ -1,33 +1,5 @@
-"""The store's files, as a long-lived process remembers them from one update to the next."""
+"""The former name of `FileTable`."""
 
-from graphify.engine.tree import Tree
-from graphify.model.records import FileRecord
-from graphify.model.settings import Extensions
-from graphify.store.database import State, Store
-
-
-class FileTable:
-    def __init__(self) -> None:
-        self.files: dict[str, FileRecord] = {}
-        self._tree: Tree | None = None
-        # What the store's state was when it last held just these files. None while they are being changed.
-        self.state: State | None = None
-
-    def read(self, store: Store, state: State) -> None:
-        """Reads the files again if another process has changed them. A state with no edition has none."""
-        if state != self.state or not state.edition:
-            self.files = store.files() if state.edition else {}
-            self.paths_changed()
-            self.state = state
-
-    def tree(self, extensions: Extensions) -> Tree:
-        """Of the paths in `files`. It is kept, since its indexes cost more than a small update."""
-        if self._tree is None or self._tree.extensions != extensions:
-            self._tree = Tree(self.files, extensions)
-        return self._tree
-
-    def paths_changed(self) -> None:
-        self._tree = None
-
+from graphify.engine.file_table import FileTable
 
 Known = FileTable

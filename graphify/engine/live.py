@@ -7,9 +7,10 @@ from collections.abc import Callable, Collection
 from operator import countOf
 from typing import NamedTuple
 
+from graphify.engine import debug
 from graphify.engine.digest import code_digest
 from graphify.engine.extraction import Extraction, no_progress
-from graphify.engine.known import Known
+from graphify.engine.file_table import FileTable
 from graphify.engine.pool import Pool
 from graphify.engine.reconcile import Reconciled, reconcile
 from graphify.model.errors import WriteError
@@ -30,14 +31,16 @@ LOCK_TIMEOUT_SECONDS = 120.0
 
 
 class Request(NamedTuple):
+    """Says who asks for an update, and how it is to be done."""
+
     # For the ledger: `cli`, `api`, `watch`, or the name of a hook.
     trigger: str
     # Paths below the root that are read again whatever their stamps say.
     paths: Collection[str] = ()
     # Believe that only `paths` changed, if they are all sources that the store has and that still exist.
     trust_paths: bool = False
-    # One that is given again at each update spares a read of the store's files.
-    known: Known | None = None
+    # A long-lived process passes the same one to each update, which spares a read of the store's files.
+    known: FileTable | None = None
     full: bool = False
     use_cache: bool = True
     lock_timeout: float = LOCK_TIMEOUT_SECONDS
@@ -51,7 +54,7 @@ def open_cache(root: Root, settings: Settings) -> FactsCache | None:
 
 
 def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summary:
-    """The one way in which the hook, the watcher, the command line and the API change the graph."""
+    """Brings the graph up to date. The hook, the watcher, the command line and the API all come here."""
     pool = pool or Pool()
     try:
         folder.prepare(root.output)
@@ -107,7 +110,8 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             git_head=head,
             seconds=round(time.monotonic() - started, 3),
         )
-        notices += publish(root.output, store, done.files, settings, summary, request.trigger)
+        with debug.phase("publish"):
+            notices += publish(root.output, store, done.files, settings, summary, request.trigger)
     return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
 
 
@@ -131,11 +135,11 @@ def _reconcile(
         trusted=stamps if stamps.keys() == set(request.paths) else None,
         full=request.full,
         least_generation=last_generation,
-        known=request.known,
+        file_table=request.known,
     )
 
 
 def _last_generation(root: Root) -> int:
-    """So that generations keep rising when the store is lost."""
+    """Reads the generation in the manifest, so that the count keeps rising when the store is lost."""
     generation = read_header(root.output).get("generation")
     return generation if type(generation) is int and 0 <= generation < 2**62 else 0

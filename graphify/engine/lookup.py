@@ -1,14 +1,13 @@
-"""The look-up that linkers are given. It answers from the store, and records every question."""
+"""The look-up that linkers are given. It answers questions about other files, and records each one."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
-from msgspec import convert
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
-from graphify.engine import derived
+from graphify.engine.interfaces import Interfaces
 from graphify.engine.questions import Kind, keeps, question
-from graphify.engine.shelf import Shelf
 from graphify.engine.tree import Tree, source_language
 from graphify.model import ids
 from graphify.model.cuts import note_cut
@@ -16,15 +15,29 @@ from graphify.model.extracted import decode_interface
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
 from graphify.registry.formats import format_of
-from graphify.store.derived import StoredTable
 
 T = TypeVar("T")
 
 MAX_MEMO_DEPTH = 150
 
-# A value, the questions that it rests on, and how many calls deep it went.
-_Memo = tuple[Any, tuple[int, ...], int]
-_Key = tuple[Callable[..., Any], tuple[Hashable, ...]]
+# A function that is called through `memo`, and its arguments.
+_Call = tuple[Callable[..., Any], tuple[Hashable, ...]]
+
+
+class Answer(Struct, gc=False):
+    """A remembered value. Whoever is given it also asks its questions."""
+
+    value: Any
+    questions: tuple[int, ...]
+    # How many `memo` calls deep it went.
+    height: int = 0
+
+
+class NotRead(BaseException):
+    """Stops a link that needs a file which is read only on demand. No linker is meant to catch it."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
 
 
 class _TooDeep(Exception):
@@ -32,217 +45,174 @@ class _TooDeep(Exception):
 
 
 class RecordingLookup:
-    """Serves one update, during which no answer changes."""
+    """Implements `model.lookup.Lookup` for one update, during which no answer changes."""
 
-    def __init__(self, tree: Tree, shelf: Shelf, settings: Settings) -> None:
+    def __init__(self, tree: Tree, interfaces: Interfaces, settings: Settings) -> None:
         self.settings = settings
-        self.shelf = shelf
+        self.interfaces = interfaces
+        self.asked: set[int] = set()
         self._tree = tree
-        self._asked: set[int] = set()
-        self._answers: dict[tuple[Hashable, ...], tuple[Any, int]] = {}
+        self._answers: dict[tuple[Kind, tuple[str, ...]], Answer] = {}
         # The commonest questions have tables of their own.
-        self._is_file: dict[str, tuple[bool, int]] = {}
-        self._entries: dict[tuple[str, str, object], tuple[Any, tuple[int, ...]]] = {}
-        self._interfaces: dict[str, tuple[dict[str, bytes] | None, tuple[int, ...]]] = {}
-        self._memos: dict[_Key, _Memo] = {}
-        # A result that met a cycle depends on where the cycle was entered. It holds for the rest of the
-        # outermost call; and that call's own result holds whenever it is the outermost again.
-        self._within_call: dict[_Key, _Memo] = {}
-        self._outermost: dict[_Key, _Memo] = {}
-        self._under_way: set[_Key] = set()
+        self._is_file: dict[str, Answer] = {}
+        self._entries: dict[tuple[str, str, object], Answer] = {}
+        self._decoded_interfaces: dict[str, Answer] = {}
+        self._memos: dict[_Call, Answer] = {}
+        # A result that met a cycle depends on where the cycle was entered. So it is kept only for the rest of
+        # the outermost call, and the outermost call's own result only for when it is the outermost again.
+        self._cyclic_inner: dict[_Call, Answer] = {}
+        self._cyclic_outermost: dict[_Call, Answer] = {}
+        self._under_way: set[_Call] = set()
         self._met_cycle = False
         self._height = 0
 
     def take_questions(self) -> set[int]:
-        """All that was asked since the last call."""
-        asked, self._asked = self._asked, set()
+        """Returns all that was asked since the last call."""
+        asked, self.asked = self.asked, set()
         return asked
 
-    def _ask(self, kind: Kind, answer: Callable[..., T], *about: str) -> T:
+    def ask(self, kind: Kind, answer: Callable[..., T], *about: str) -> T:
+        """Returns `answer(*about)`, worked out once, and records the question."""
         known = self._answers.get((kind, about))
         if known is None:
-            known = self._answers[kind, about] = (answer(*about), question(kind, *about))
-        self._asked.add(known[1])
-        value: T = known[0]
+            known = self._answers[kind, about] = Answer(answer(*about), (question(kind, *about),))
+        self.asked.update(known.questions)
+        value: T = known.value
         return value
 
     def is_file(self, path: str) -> bool:
         known = self._is_file.get(path)
         if known is None:
-            known = self._is_file[path] = (self._tree.is_file(path), question("is_file", path))
-        self._asked.add(known[1])
-        return known[0]
+            known = self._is_file[path] = Answer(self._tree.is_file(path), (question("is_file", path),))
+        self.asked.update(known.questions)
+        value: bool = known.value
+        return value
 
     def is_folder(self, path: str) -> bool:
-        return self._ask("is_folder", self._tree.is_folder, path)
+        return self.ask("is_folder", self._tree.is_folder, path)
 
     def holds(self, folder: str, language: str) -> bool:
-        return self._ask("holds", self._tree.holds, folder, language)
+        return self.ask("holds", self._tree.holds, folder, language)
 
     def children(self, folder: str) -> tuple[str, ...]:
-        return self._ask("children", self._tree.children, folder)
+        return self.ask("children", self._tree.children, folder)
 
     def with_suffix(self, folder: str, suffix: str) -> tuple[str, ...]:
-        return self._ask("with_suffix", self._tree.with_suffix, folder, suffix)
+        return self.ask("with_suffix", self._tree.with_suffix, folder, suffix)
 
     def named(self, name: str) -> tuple[str, ...]:
-        return self._ask("named", self._tree.named, name)
+        return self.ask("named", self._tree.named, name)
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        return self._ask("declarers", self.shelf.declarers, key)
+        return self.ask("declarers", self.interfaces.declarers, key)
 
     def is_declared(self, key: str) -> bool:
-        return self._ask("is_declared", lambda key: bool(self.shelf.declarers(key)), key)
+        return self.ask("is_declared", lambda key: bool(self.interfaces.declarers(key)), key)
 
     def is_parsed(self, path: str) -> bool:
-        interface, questions = self._interfaces.get(path) or self._load_interface(path)
-        self._asked.update(questions)
-        return self._ask("is_parsed", lambda path: interface is not None, path)
+        interface = self._interface(path)
+        self.asked.update(interface.questions)
+        return self.ask("is_parsed", lambda path: interface.value is not None, path)
 
     def keys(self, path: str) -> tuple[str, ...]:
-        interface, questions = self._interfaces.get(path) or self._load_interface(path)
-        self._asked.update(questions)
-        return self._ask("keys", lambda path: tuple(sorted(interface or ())), path)
+        interface = self._interface(path)
+        self.asked.update(interface.questions)
+        return self.ask("keys", lambda path: tuple(sorted(interface.value or ())), path)
 
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
             return ids.placeholder(ids.file_id(path))
-        return ids.Target(
-            ids.file_id(path), None if source_language(path, self._tree.extensions) else "asset"
-        )
+        is_source = source_language(path, self._tree.extensions)
+        return ids.Target(ids.file_id(path), None if is_source else "asset")
 
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
         known = self._entries.get((path, key, decoder))
         if known is None:
-            interface, questions = self._interfaces.get(path) or self._load_interface(path)
-            data = interface.get(key) if interface else None
+            interface = self._decoded_interfaces.get(path) or self._interface(path)
+            data = interface.value.get(key) if interface.value else None
             decoded = None if data is None else decoder.decode(data)
-            known = self._entries[path, key, decoder] = (decoded, (question("entry", path, key), *questions))
-        self._asked.update(known[1])
-        value: T | None = known[0]
+            questions = (question("entry", path, key), *interface.questions)
+            known = self._entries[path, key, decoder] = Answer(decoded, questions)
+        self.asked.update(known.questions)
+        value: T | None = known.value
         return value
 
-    def _load_interface(self, path: str) -> tuple[dict[str, bytes] | None, tuple[int, ...]]:
-        format = format_of(path, self._tree.extensions)
-        on_demand = format is not None and format.on_demand
-        data = self.shelf.interface(path, on_demand) if format and self._tree.is_file(path) else None
-        # Such a file is not read when it arrives, so its arrival alone has to relink the asker.
-        questions = (question("is_file", path), keeps(path)) if on_demand else ()
-        self._interfaces[path] = (decode_interface(data) if data else None, questions)
-        return self._interfaces[path]
-
-    def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
-        key = (compute, arguments)
-        known = self._memos.get(key)
-        if not self._under_way:
-            known = known or self._outermost.get(key) or self._compute_outermost(key, fallback)
-            self._asked.update(known[1])
-            value: T = known[0]
-            return value
-        # A remembered result that is too deep here is worked out afresh, to ask the same questions.
-        if known is None or len(self._under_way) + known[2] > MAX_MEMO_DEPTH:
-            if key in self._under_way:
-                self._met_cycle = True
-                return fallback
-            if known := self._within_call.get(key):
-                self._met_cycle = True
-            else:
-                known = self._compute(key)
-        value = known[0]
-        self._asked.update(known[1])
-        if known[2] > self._height:
-            self._height = known[2]
-        # A remembered result is too deep just where working it out afresh would be.
-        if len(self._under_way) + known[2] > MAX_MEMO_DEPTH:
-            raise _TooDeep
-        return value
-
-    def _compute_outermost(self, key: _Key, fallback: object) -> _Memo:
-        try:
-            known = self._compute(key)
-        except _TooDeep:
-            note_cut("look-ups that rest on each other (depth)")
-            return (fallback, (), 0)
-        finally:
-            met_cycle = bool(self._within_call) and key in self._within_call
-            self._within_call.clear()
-        if met_cycle:
-            self._outermost[key] = known
-        return known
-
-    def _compute(self, key: _Key) -> _Memo:
-        if len(self._under_way) >= MAX_MEMO_DEPTH:
-            raise _TooDeep
-        asked, met_cycle, height = self._asked, self._met_cycle, self._height
-        self._asked, self._met_cycle, self._height = set(), False, 0
-        self._under_way.add(key)
-        try:
-            known = (key[0](self, *key[1]), tuple(self._asked), self._height + 1)
-        except BaseException:
-            asked |= self._asked
-            raise
-        else:
-            (self._within_call if self._met_cycle else self._memos)[key] = known
-            return known
-        finally:
-            self._under_way.remove(key)
-            self._asked, self._met_cycle, self._height = asked, met_cycle or self._met_cycle, height
+    def _interface(self, path: str) -> Answer:
+        """Returns a file's interface as a dictionary, or as None if the file has no facts."""
+        if path not in self._decoded_interfaces:
+            format = format_of(path, self._tree.extensions)
+            data = self.interfaces.interface(path) if format and self._tree.is_file(path) else b""
+            if data is None:
+                raise NotRead(path)
+            # A file that is read on demand is not read when it arrives, so that alone must relink the asker.
+            questions = (question("is_file", path), keeps(path)) if format and format.on_demand else ()
+            self._decoded_interfaces[path] = Answer(decode_interface(data) if data else None, questions)
+        return self._decoded_interfaces[path]
 
     def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
-        return self.entries(table, arguments).get(key)
+        return self.table_entries(table, arguments).get(key)
 
     def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(sorted(self.entries(table, arguments)))
+        return tuple(sorted(self.table_entries(table, arguments)))
 
-    def entries(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> Mapping[str, T]:
+    def table_entries(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> Mapping[str, T]:
+        """Works out a whole derived table, and records all of its questions."""
         empty: Mapping[str, T] = {}
         return self.memo(table.compute, *arguments, fallback=empty)
 
-
-class FileLookup(RecordingLookup):
-    """The look-up of a file's linker. It asks a derived table for one key, and records only that."""
-
-    def __init__(self, tree: Tree, shelf: Shelf, settings: Settings) -> None:
-        super().__init__(tree, shelf, settings)
-        self._tables: dict[tuple[object, tuple[str, ...]], tuple[str, int, dict[str, object]]] = {}
-        self._values: dict[tuple[str, str], tuple[Any, int]] = {}
-        self._new_tables: list[StoredTable] = []
-        self._inside_tables = RecordingLookup(tree, shelf, settings)
-
-    def take_new_tables(self) -> list[StoredTable]:
-        new, self._new_tables = self._new_tables, []
-        return new
-
-    def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
-        name, entries = self._table(table, arguments)
-        if (name, key) not in self._values:
-            found = convert(entries[key], table.value_type) if key in entries else None
-            self._values[name, key] = found, question("derived", name, key)
-        self._asked.add(self._values[name, key][1])
-        value: T | None = self._values[name, key][0]
+    def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
+        call = (compute, arguments)
+        known = self._memos.get(call)
+        if not self._under_way:
+            known = known or self._cyclic_outermost.get(call) or self._compute_outermost(call, fallback)
+            self.asked.update(known.questions)
+            value: T = known.value
+            return value
+        # A remembered result that is too deep here is worked out afresh, to ask the same questions.
+        if known is None or len(self._under_way) + known.height > MAX_MEMO_DEPTH:
+            if call in self._under_way:
+                self._met_cycle = True
+                return fallback
+            if known := self._cyclic_inner.get(call):
+                self._met_cycle = True
+            else:
+                known = self._compute(call)
+        self.asked.update(known.questions)
+        if known.height > self._height:
+            self._height = known.height
+        if len(self._under_way) + known.height > MAX_MEMO_DEPTH:
+            raise _TooDeep
+        value = known.value
         return value
 
-    def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:
-        name, entries = self._table(table, arguments)
-        return self._ask("derived_keys", lambda name: tuple(entries), name)
-
-    def work_out(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> StoredTable:
-        self._inside_tables.shelf = self.shelf
+    def _compute_outermost(self, call: _Call, fallback: object) -> Answer:
         try:
-            entries = self._inside_tables.entries(table, arguments)
-        except BaseException:
-            self._asked |= self._inside_tables.take_questions()
-            raise
-        name = derived.table_name(table, arguments)
-        return derived.to_stored(name, entries, self._inside_tables.take_questions())
+            known = self._compute(call)
+        except _TooDeep:
+            note_cut("look-ups that rest on each other (depth)")
+            return Answer(fallback, ())
+        finally:
+            met_cycle = bool(self._cyclic_inner) and call in self._cyclic_inner
+            self._cyclic_inner.clear()
+        if met_cycle:
+            self._cyclic_outermost[call] = known
+        return known
 
-    def _table(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, dict[str, object]]:
-        if (table, arguments) not in self._tables:
-            name = derived.table_name(table, arguments)
-            if (stored := self.shelf.table(keeps(name))) is None:
-                stored = self.work_out(table, arguments)
-                self._new_tables.append(stored)
-            self._tables[table, arguments] = name, stored.id, derived.entries_of(stored)
-        name, kept, entries = self._tables[table, arguments]
-        self._asked.add(kept)
-        return name, entries
+    def _compute(self, call: _Call) -> Answer:
+        if len(self._under_way) >= MAX_MEMO_DEPTH:
+            raise _TooDeep
+        compute, arguments = call
+        asked, met_cycle, height = self.asked, self._met_cycle, self._height
+        self.asked, self._met_cycle, self._height = set(), False, 0
+        self._under_way.add(call)
+        try:
+            known = Answer(compute(self, *arguments), tuple(self.asked), self._height + 1)
+        except BaseException:
+            asked |= self.asked
+            raise
+        else:
+            (self._cyclic_inner if self._met_cycle else self._memos)[call] = known
+            return known
+        finally:
+            self._under_way.remove(call)
+            self.asked, self._met_cycle, self._height = asked, met_cycle or self._met_cycle, height

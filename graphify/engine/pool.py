@@ -1,89 +1,60 @@
-"""Decides where a batch of files is parsed, and finds the file that crashes a parser."""
+"""The one pool of worker processes, which both parses and links."""
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from graphify.model.settings import Limits
 from graphify.sources.background import background
 
 if TYPE_CHECKING:
-    from graphify.engine.extract import Job
-    from graphify.engine.rota import Rota
     from graphify.engine.worker import Worker
-    from graphify.model.extracted import Extracted
 
-# Who calls, which decides how a small batch is parsed. A `library` does it in its host's process. A
-# `command` forks where that is safe, so a parser's crash costs one file. A `watcher` keeps a worker.
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# What kind of program the pool serves. A `command` on Linux forks its workers. A `watcher` keeps one between
+# updates. A `library` runs inside somebody else's program, and starts workers only for a large batch.
 Host = Literal["library", "command", "watcher"]
 
-# Less than this is parsed before another process has paid for its start.
-_BYTES_PER_WORKER = 150_000
+# Jobs travel in groups of about this size. Each counts for `_BYTES_PER_JOB` more than it holds.
+_BYTES_PER_GROUP = 60_000
+_BYTES_PER_JOB = 500
 
 
-def nothing() -> None:
-    """For a caller with no other work."""
+class Died(NamedTuple):
+    """Stands for the result of a job that killed a worker of its own."""
+
+    # Such as "signal 11".
+    cause: str
 
 
-class Batch(NamedTuple):
-    jobs: "list[Job]"
-    limits: Limits
-    # Given each job's index and result, in any order, on the caller's thread.
-    take: "Callable[[int, Extracted], None]"
-    # Called, perhaps more than once, while this process would only wait for a worker.
-    meanwhile: Callable[[], None] = nothing
+class SetUp(NamedTuple):
+    """A call that each worker makes once, before its next job."""
+
+    function: Callable[[Any], None]
+    argument: object
 
 
 class Pool:
     def __init__(self, host: Host = "library", workers: int | None = None) -> None:
-        self._host = host
-        self._most = workers or _cores()
-        # How many workers stay between updates.
+        self.size = workers or _cores()
+        self._forks = host == "command" and sys.platform == "linux"
         self._kept = 1 if host == "watcher" else 0
         self._workers: list[Worker] = []
         # A file that exists while this process parses. One found there tells of a crash.
         self.marker: str | None = None
 
-    def extract(self, batch: Batch, distrust: bool = False) -> None:
-        """With `distrust`, no file is parsed in this process."""
-        size = sum(len(data) for _, data in batch.jobs)
-        wanted = max(1, min(self._most, len(batch.jobs), size // _BYTES_PER_WORKER))
-        distrust = distrust or (self.marker is not None and os.path.exists(self.marker))
-        with self._marked():
-            if wanted == 1 and not (distrust or self._host == "watcher" or self.forks):
-                _in_process(batch)
-                return
-            try:
-                self._in_workers(batch, wanted)
-            except BaseException:
-                self.close()
-                raise
-
-    def dismiss(self) -> None:
-        """Tells the workers that `rest` will end to go now, so that it need not wait for them."""
-        for worker in self._workers[self._kept :]:
-            worker.kill()
-
-    def rest(self) -> None:
-        """Ends the workers that are not to be kept between updates."""
-        self.close(self._kept)
-
-    def close(self, keep: int = 0) -> None:
-        for worker in self._workers[keep:]:
-            worker.kill()
-        while len(self._workers) > keep:
-            self._workers.pop().close()
-
-    @property
-    def forks(self) -> int:
-        """How many copies of this process may work at once. Zero where a fork is not safe."""
-        return self._most if self._host == "command" and sys.platform == "linux" else 0
+    def isolates_small_batches(self) -> bool:
+        """Tells whether even one file goes to a worker: when a worker is cheap, or the last run crashed."""
+        return self._forks or bool(self._kept) or (self.marker is not None and os.path.exists(self.marker))
 
     @contextmanager
-    def _marked(self) -> Iterator[None]:
+    def marked(self) -> Iterator[None]:
+        """Leaves the marker behind if this process dies inside the block."""
         if self.marker:
             with open(self.marker, "wb"):
                 pass
@@ -92,69 +63,115 @@ class Pool:
             with suppress(FileNotFoundError):
                 os.unlink(self.marker)
 
-    def _in_workers(self, batch: Batch, wanted: int) -> None:
-        from graphify.engine.rota import Rota
-        from graphify.engine.worker import ForkedWorker, SpawnedWorker
+    def run(
+        self,
+        function: Callable[[Job], Result],
+        jobs: Sequence[Job],
+        sizes: Sequence[int],
+        workers: int,
+        take: Callable[[int, Result | Died], None],
+        set_up: Sequence[SetUp] = (),
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Runs `function` on each job in that many workers, and hands `take` each job's index and result.
 
-        while len(self._workers) < wanted:
-            self._workers.append(ForkedWorker() if self.forks else SpawnedWorker())
-        rota = Rota(batch.jobs)
-        if wanted == 1:
-            self._work(0, rota, batch)
-        else:
-            self._work_on_threads(wanted, rota, batch)
-
-    def _work_on_threads(self, count: int, rota: "Rota", batch: Batch) -> None:
-        """A thread keeps each worker supplied, while this one takes the results."""
+        The first worker starts at the front of `jobs` and the others at the back, so neighbours mostly share
+        a worker. `take` and `meanwhile`, which is called once after the start, run on the caller's thread.
+        """
         from queue import SimpleQueue
 
-        results: SimpleQueue[tuple[int, Extracted] | None] = SimpleQueue()
-        passed_on = batch._replace(take=lambda index, got: results.put((index, got)), meanwhile=nothing)
+        from graphify.engine.worker import Worker
 
-        def work(slot: int) -> None:
+        groups = deque(_grouped(sizes))
+        results: SimpleQueue[tuple[int, Result | Died] | None] = SimpleQueue()
+
+        def supply(slot: int) -> None:
             try:
-                self._work(slot, rota, passed_on)
+                while group := _next_group(groups, from_front=slot == 0):
+                    done = self._run_group(slot, function, [jobs[index] for index in group], set_up)
+                    for pair in zip(group, done, strict=True):
+                        results.put(pair)
             finally:
+                groups.clear()
                 results.put(None)
 
-        with ExitStack() as stack:
-            threads = [stack.enter_context(background(partial(work, slot))) for slot in range(count)]
-            stack.callback(rota.cancel)
-            batch.meanwhile()
-            for _ in threads:
-                for index, extracted in iter(results.get, None):
-                    batch.take(index, extracted)
-            for finish in threads:
-                finish()
+        try:
+            while len(self._workers) < workers:
+                self._workers.append(Worker(self._forks))
+            with ExitStack() as stack:
+                threads = [stack.enter_context(background(partial(supply, slot))) for slot in range(workers)]
+                stack.callback(groups.clear)
+                meanwhile()
+                for _ in threads:
+                    for index, result in iter(results.get, None):
+                        take(index, result)
+                for raise_failure in threads:
+                    raise_failure()
+        except BaseException:
+            self.close()
+            raise
 
-    def _work(self, slot: int, rota: "Rota", batch: Batch) -> None:
-        for request in rota.requests(slot):
-            results = self._run(slot, batch._replace(jobs=[batch.jobs[index] for index in request]))
-            for index, extracted in zip(request, results, strict=True):
-                batch.take(index, extracted)
-
-    def _run(self, slot: int, batch: Batch, again: bool = False) -> "list[Extracted]":
-        """When a worker dies, each of its files gets a try by itself."""
-        from graphify.engine.worker import SpawnedWorker
-        from graphify.model.extracted import Extracted
-
-        results = self._workers[slot].run(batch.jobs, batch.limits, batch.meanwhile)
-        if results is not None:
+    def _run_group(
+        self, slot: int, function: Callable[[Job], Result], jobs: list[Job], set_up: Sequence[SetUp]
+    ) -> Sequence[Result | Died]:
+        """Runs a group. If the worker dies, each job gets a second try alone, to find the one to blame."""
+        results = self._attempt(slot, function, jobs, set_up)
+        if not isinstance(results, Died):
             return results
-        dead, self._workers[slot] = self._workers[slot], SpawnedWorker()
-        status = dead.close()
-        if again:
-            how = f"signal {-status}" if status < 0 else f"exit status {status}"
-            return [Extracted("crashed", f"the parser crashed ({how})")]
-        return [self._run(slot, batch._replace(jobs=[job]), again=True)[0] for job in batch.jobs]
+        retried = (self._attempt(slot, function, [job], set_up) for job in jobs)
+        return [each if isinstance(each, Died) else each[0] for each in retried]
+
+    def _attempt(
+        self, slot: int, function: Callable[[Job], Result], jobs: list[Job], set_up: Sequence[SetUp]
+    ) -> list[Result] | Died:
+        from graphify.engine.worker import Worker
+
+        worker = self._workers[slot]
+        for call in set_up:
+            if not any(call is given for given in worker.given):
+                worker.given.append(call)
+                worker.run(call.function, [call.argument])
+        if (results := worker.run(function, jobs)) is not None:
+            return results
+        self._workers[slot] = Worker(fork=False)
+        status = worker.close()
+        return Died(f"signal {-status}" if status < 0 else f"exit status {status}")
+
+    def dismiss(self) -> None:
+        """Tells the workers that `rest` will end to go now, so that it need not wait for them."""
+        for worker in self._workers[self._staying() :]:
+            worker.kill()
+
+    def rest(self) -> None:
+        """Ends the workers that are not kept between updates."""
+        self.close(self._staying())
+
+    def close(self, keep: int = 0) -> None:
+        for worker in self._workers[keep:]:
+            worker.kill()
+        while len(self._workers) > keep:
+            self._workers.pop().close()
+
+    def _staying(self) -> int:
+        # A worker that was set up holds a copy of the whole project's interfaces.
+        return 0 if any(worker.given for worker in self._workers) else self._kept
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _in_process(batch: Batch) -> None:
-    from graphify.engine.extract import extract
+def _grouped(sizes: Sequence[int]) -> Iterator[range]:
+    start = total = 0
+    for end, size in enumerate(sizes, 1):
+        total += size + _BYTES_PER_JOB
+        if total >= _BYTES_PER_GROUP or end == len(sizes):
+            yield range(start, end)
+            start, total = end, 0
 
-    for index, job in enumerate(batch.jobs):
-        batch.take(index, extract(job, batch.limits))
+
+def _next_group(groups: deque[range], from_front: bool) -> range | None:
+    try:
+        return groups.popleft() if from_front else groups.pop()
+    except IndexError:
+        return None

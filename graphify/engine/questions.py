@@ -28,23 +28,27 @@ Kind = Literal[
 
 
 def question(kind: Kind, subject: str, detail: str = "") -> int:
-    """A hash. Were two questions to share one, a file would be relinked for nothing, and no worse."""
+    """Names a question by a hash. If two share one, a file is relinked for nothing, and no worse."""
     return _start(kind, subject) | crc32(detail.encode("utf-8", "surrogatepass"))
 
 
 @lru_cache(maxsize=4096)
 def _start(kind: Kind, subject: str) -> int:
-    """The upper half, which keeps the questions about one subject together in the store."""
+    """Returns the upper half of a hash, which keeps the questions about one subject together in the store."""
     return crc32(f"{kind}\0{subject}".encode("utf-8", "surrogatepass")) >> 1 << 32
 
 
 def keeps(subject: str) -> int:
     """Names the question whose askers keep a derived table, or a file read on demand, in the store.
 
-    These alone are negative, and their hash is strong enough that no two share one.
+    Only these questions are negative, and their hash is strong enough that no two share one.
     """
     digest = sha1(subject.encode("utf-8", "surrogatepass"), usedforsecurity=False).digest()
     return -1 - (int.from_bytes(digest[:8]) >> 1)
+
+
+def is_keeps(question: int) -> bool:
+    return question < 0
 
 
 def changed_by_paths(before: Tree, after: Tree, added_or_removed: Iterable[str]) -> set[int]:
@@ -71,7 +75,7 @@ def _entry_came_or_went(path: str) -> set[int]:
 
 
 def changed_by_interface(path: str, before: bytes, after: bytes) -> set[int]:
-    """An interface is no bytes at all only for a file that has no facts."""
+    """Compares two encoded interfaces of a file. Empty bytes stand for a file that has no facts."""
     if before == after:
         return set()
     old, new = (decode_interface(side) if side else {} for side in (before, after))
@@ -86,7 +90,7 @@ def changed_by_interface(path: str, before: bytes, after: bytes) -> set[int]:
 def changed_by_declarations(
     before: Iterable[str], after: Iterable[str], is_elsewhere: Callable[[str], bool]
 ) -> set[int]:
-    """`is_elsewhere` says whether another file declares a key."""
+    """Compares the keys that a file declares. `is_elsewhere` tells whether another file declares one."""
     keys = set(before) ^ set(after)
     alone = {question("is_declared", key) for key in keys if not is_elsewhere(key)}
     return alone | {question("declarers", key) for key in keys}

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from graphify.engine import debug
 from graphify.engine.digest import store_digest
 from graphify.engine.extraction import Extraction
-from graphify.engine.known import Known
+from graphify.engine.file_table import FileTable
 from graphify.engine.scan import scan
 from graphify.model.records import LISTED, FileRecord
 from graphify.model.settings import Settings
@@ -33,28 +34,29 @@ def reconcile(
     trusted: dict[str, bytes] | None = None,
     full: bool = False,
     least_generation: int = 0,
-    known: Known | None = None,
+    file_table: FileTable | None = None,
 ) -> Reconciled:
-    """`suspect` paths are read whatever their stamps say.
+    """Scans the source, and applies what has changed to the store in one transaction.
 
-    `trusted` gives the stamps of the only files that can have changed. It is believed only if they are
-    all sources that the store has, for no other change leaves the visible paths as they are.
+    `suspect` paths are read whatever their stamps say. `trusted` gives the stamps of the only files that can
+    have changed. It spares the sweep only if the store has read them all, since then no path came or went.
     """
     state, digest = store.state(), store_digest(settings)
     full = full or state.digest != digest
     if full:
         state = State(digest, max(state.generation, least_generation))
-    known = known or Known()
-    known.read(store, state)
-    files = known.files
-    if trusted and all(files.get(path, LISTED).status != "listed" for path in trusted):
-        changes = scan(source, trusted, {path: files[path] for path in trusted}, settings, suspect)
-    else:
-        changes = scan(source, source.listing(files), files, settings, suspect)
+    file_table = file_table or FileTable()
+    file_table.read(store, state)
+    files = file_table.files
+    with debug.phase("scan"):
+        if trusted and all(files.get(path, LISTED).status != "listed" for path in trusted):
+            changes = scan(source, trusted, {path: files[path] for path in trusted}, settings, suspect)
+        else:
+            changes = scan(source, source.listing(files), files, settings, suspect)
     has_work = full or changes.added or changes.removed or changes.edited
     done = Reconciled(full, files)
     if has_work or changes.restamped:
-        known.state = None
+        file_table.state = None
         with transaction(store, state) as writer:
             writer.restamp(changes.restamped)
             files |= {path: files[path]._replace(stamp=stamp) for path, stamp in changes.restamped.items()}
@@ -62,8 +64,8 @@ def reconcile(
                 # All that parsing and linking need is imported only now.
                 from graphify.engine.update import Update
 
-                update = Update(source, store, writer, settings, extraction, known)
+                update = Update(source, store, writer, settings, extraction, file_table)
                 update.apply(changes)
                 done = Reconciled(full, files, tuple(sorted(update.changed)), update.relinked, update.removed)
-        known.state = store.state()
+        file_table.state = store.state()
     return done

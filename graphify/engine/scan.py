@@ -27,7 +27,10 @@ def scan(
     settings: Settings,
     suspect: Container[str] = (),
 ) -> Changes:
-    """Stamps say which files to read, and hashes which have changed. A `suspect` file is read regardless."""
+    """Compares a listing with the stored files.
+
+    Stamps say which files to read, and hashes which have changed. A `suspect` file is read in any case.
+    """
     changes = Changes(listing, [], [], {}, {})
     for path, stamp in listing.items():
         known = stored.get(path)
@@ -56,4 +59,4 @@ def scan(
 def _is_stored(found: FileRecord, known: FileRecord) -> bool:
     if found.hash:
         return found.hash == known.hash and known.status != "crashed"
-    return found[1:] == known[1:]
+    return found.is_same_but_for_stamp(known)

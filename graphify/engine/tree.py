@@ -1,4 +1,4 @@
-"""The visible paths as folders and files."""
+"""Answers questions about the visible paths, as a tree of folders and files."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -21,7 +21,7 @@ class Tree:
 
     @cached_property
     def _folders_by_name(self) -> dict[str, list[str]]:
-        """The folders that hold a file or a folder of each name."""
+        """Maps each name to the folders that hold a file or a folder of that name."""
         index: defaultdict[str, list[str]] = defaultdict(list)
         pending, seen = list(self._files), {""}
         for path in pending:
@@ -33,7 +33,7 @@ class Tree:
         return index
 
     def _span(self, folder: str) -> range:
-        """Where the files below a folder are among the sorted ones. `0` is the character after `/`."""
+        """Finds the files below a folder among the sorted ones. `0` is the character after `/`."""
         if not folder:
             return range(len(self._sorted))
         return range(bisect_left(self._sorted, folder + "/"), bisect_left(self._sorted, folder + "0"))
@@ -64,6 +64,6 @@ class Tree:
 
 
 def source_language(path: str, extensions: Extensions) -> str | None:
-    """None unless the file is one that has a node and edges of its own."""
+    """Returns the language of a file that has a node and edges of its own, and None for any other."""
     format = format_of(path, extensions)
     return format.language if format and format.linker else None

@@ -22,6 +22,9 @@ class FileRecord(NamedTuple):
     status: FileStatus = "listed"
     reason: str = ""
 
+    def is_same_but_for_stamp(self, other: "FileRecord") -> bool:
+        return (self.hash, self.status, self.reason) == (other.hash, other.status, other.reason)
+
 
 LISTED = FileRecord()
 

@@ -15,7 +15,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 
 def lookup_of(files=()):
-    return RecordingLookup(Tree(set(files)), shelf=None, settings=Settings())
+    return RecordingLookup(Tree(set(files)), interfaces=None, settings=Settings())
 
 
 def walk(lookup, graph, node):
@@ -46,7 +46,7 @@ def test_nor_does_the_point_at_which_a_chain_is_too_deep(order):
         (value, questions), (alone, needed) = ask(shared, chain, node), ask(lookup_of(), chain, node)
         assert value == alone
         assert (value == -1) == (node == 0)
-        assert questions >= needed
+        assert questions == needed
 
 
 PATHS = ["a", "a.py", "a/a", "a/b.py", "a/b/a.py", "a/b/c.md", "a0.py", "b/a/x.md", "b/b.py"]

@@ -220,23 +220,57 @@ def test_a_setting_redoes_what_depends_on_it(project):
     assert len(project.problems) == 7
 
 
-def test_an_upgrade_redoes_everything(project, monkeypatch):
-    first = project.write(PACKAGE)
-    monkeypatch.setattr(digest, "code_digest", lambda: "another release")
-    step = project.update()
-    assert (step.full, step.parsed, step.generation) == (True, len(PACKAGE), first.generation + 1)
-
-
-def test_the_digest_covers_our_code_and_the_grammars(tmp_path, monkeypatch):
-    shutil.copytree(digest._PACKAGE, tmp_path / "graphify")
-    seen = [digest.installed_code_digest()]
+@pytest.fixture
+def upgrade(tmp_path, monkeypatch):
+    """Changes one file in a copy of graphify's code, which the digests then read."""
+    shutil.copytree(digest._PACKAGE, tmp_path / "graphify", ignore=shutil.ignore_patterns("__pycache__"))
     monkeypatch.setattr(digest, "_PACKAGE", str(tmp_path / "graphify"))
-    assert digest.installed_code_digest() == seen[0]
-    (tmp_path / "graphify/languages/text.py").write_text("")
-    seen.append(digest.installed_code_digest())
+
+    def forget():
+        for cached in (digest.code_digest, digest.facts_digest, digest._running_parts):
+            cached.cache_clear()
+
+    def change(name):
+        with open(tmp_path / "graphify" / name, "a") as file:
+            file.write("# Changed.\n")
+        forget()
+
+    yield change
+    forget()
+
+
+@pytest.mark.parametrize(
+    ("changed", "parsed"),
+    [
+        ("store/schema.py", 0),
+        ("engine/update.py", 0),
+        ("languages/go/formats.py", 0),
+        ("languages/markdown/formats.py", 1),
+        ("languages/python/formats.py", len(PACKAGE)),
+        ("toolkit/syntax.py", len(PACKAGE) + 1),
+        ("model/text.py", len(PACKAGE) + 1),
+    ],
+)
+def test_an_upgrade_links_everything_and_parses_what_the_changed_code_read(project, upgrade, changed, parsed):
+    first = project.write({**PACKAGE, "a.md": "# A"})
+    upgrade(changed)
+    step = project.update()
+    assert (step.full, step.parsed, step.generation) == (True, parsed, first.generation + 1)
+
+
+def test_the_digest_covers_the_grammars(tmp_path, monkeypatch):
+    before = digest.installed_code_digest()
     (tmp_path / "tree_sitter_python-99.0.dist-info").mkdir()
     monkeypatch.syspath_prepend(tmp_path)
-    assert len({*seen, digest.installed_code_digest()}) == 3
+    assert digest.installed_code_digest() != before
+
+
+def test_a_file_read_on_demand_is_forgotten_when_nobody_asks_about_it(project):
+    project.write({"tsconfig.json": '{"extends": "./base.json"}', "base.json": "{", "a.ts": "import 'x';"})
+    assert list(project.problems) == ["base.json"]
+    assert project.write({"tsconfig.json": "{}"}).files == 2
+    assert project.problems == {}
+    assert project.delete("a.ts").files == 0
 
 
 def test_a_save_during_indexing_is_seen_by_the_next_run(project, monkeypatch):

@@ -1,6 +1,8 @@
 """Parsing in other processes, and parsers and linkers that fail."""
 
+import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,14 +10,22 @@ import sys
 import pytest
 
 import graphify
-from graphify.engine.rota import Rota
+from graphify.engine import linking
+from graphify.engine.extraction import _in_parsing_order
+from graphify.engine.linker import Linker
+from graphify.engine.live import Request, update_graph
+from graphify.engine.parser import ParseJob
+from graphify.engine.pool import Pool
+from graphify.model.settings import Limits
 from graphify.registry import loading
-from tests.scenario import Project
+from graphify.sources.root import find_root
+from tests.scenario import GRAPHIFY, Project
 
 # Every Python process that a test starts gets an extractor that dies on one marker, and raises on another.
 FRAGILE = """
 import os, signal
 from graphify.registry import loading
+from graphify.toolkit.budget import Budget
 
 def fragile(name, real=loading.function):
     def extract(data, limits):
@@ -23,6 +33,9 @@ def fragile(name, real=loading.function):
             os.kill(os.getpid(), signal.SIGKILL)
         if b"RAISE" in data:
             raise ValueError("unforeseen")
+        if b"CUT" in data:
+            budget = Budget("a test", max_depth=1)
+            assert [budget.enter() for _ in range(3)] == [True, False, False]
         return real(name)(data, limits)
     return extract if "extract" in name else real(name)
 
@@ -33,10 +46,16 @@ BODY = "".join(f"def f{n}(x):\n    return f{n + 1}(x) + len('{'x' * 200}')\n" fo
 MANY = {f"pkg/m{n}.py": f"from pkg import m{n + 1}\n{BODY}" for n in range(40)}
 
 
+def with_site(folder):
+    """An environment in which each Python process first runs the `sitecustomize.py` in the folder."""
+    search = [str(folder), *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(search)}
+
+
 @pytest.fixture
 def fragile(tmp_path):
     Project(tmp_path / "site").put({"sitecustomize.py": FRAGILE})
-    return {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
+    return with_site(tmp_path / "site")
 
 
 @pytest.mark.parametrize("others", [{"a.py": "def f(): ...\n"}, MANY], ids=["few", "many"])
@@ -105,41 +124,79 @@ def packages(count):
     return {**files, "lib.ts": "export function f() {}\n"}
 
 
-def test_linking_processes_get_the_files_that_are_read_on_demand(project):
-    project.put(packages(130))
-    assert project.json("rebuild", "--workers", "2")["relinked"] == 131
+@pytest.mark.parametrize("host", ["command", "library", "watcher"])
+def test_linking_workers_get_the_files_that_are_read_on_demand(project, host, monkeypatch):
+    """A command on Linux forks its workers, and the other hosts start new interpreters."""
+    project.put({**packages(130), os.fsdecode(b"\xff.ts" if sys.platform == "linux" else b"x.ts"): ""})
+    pool = Pool(host, workers=2)
+    with monkeypatch.context() as patch:
+        patch.setattr(linking, "_FILES_PER_WORKER", 1)
+        if host != "command":
+            patch.setattr(Linker, "link", lambda *_: pytest.fail("linked in the main process"))
+        summary = update_graph(find_root(project.root), Request("api"), pool)
+    pool.close()
+    assert (summary.parsed, summary.relinked) == (393, 132)
     project.check()
     assert len(project.edges("calls")) == 130
     project.put({"p7/own.json": "{}"})
     assert project.update().relinked == 1
 
 
-def test_the_files_of_a_linking_process_that_dies_are_linked_by_its_parent(project, tmp_path):
-    dying = f"""
+def in_linking_workers(tmp_path, action):
+    """An environment in which a worker does `action` when it comes to link one file."""
+    site = f"""
 import os
-from graphify.engine import linking
+from graphify.engine.linker import Linker
 
-def link(path, *rest, real=linking.link, parent=os.getpid()):
-    if path == "p50/use.ts" and os.getpid() != parent:
-        os.mkdir({str(tmp_path / "died")!r})
-        os._exit(1)
-    return real(path, *rest)
+def link(self, job, real=Linker.link, parent=os.environ.setdefault("PARENT", str(os.getpid()))):
+    if job.path == b"p50/use.ts" and str(os.getpid()) != parent:
+        open({str(tmp_path / "reached")!r}, "w").close()
+        {action}
+    return real(self, job)
 
-linking.link = link
+Linker.link = link
 """
-    Project(tmp_path / "site").put({"sitecustomize.py": dying})
+    Project(tmp_path / "site").put({"sitecustomize.py": site})
+    return with_site(tmp_path / "site")
+
+
+def test_the_files_of_a_linking_worker_that_dies_are_linked_all_the_same(project, tmp_path):
     project.put(packages(130))
-    project.run("rebuild", "--workers", "2", env={**os.environ, "PYTHONPATH": str(tmp_path / "site")})
+    project.run("rebuild", "--workers", "2", env=in_linking_workers(tmp_path, "os._exit(0)"))
     project.check()
-    assert (tmp_path / "died").exists() == (sys.platform == "linux")
+    assert (tmp_path / "reached").exists()
 
 
-def test_each_file_goes_to_one_worker_and_rare_kinds_stay_together():
-    jobs = [("python", b"x" * 30_000)] * 20 + [("markdown", b"#")] * 3 + [("python", b"execute")] * 2
-    rota = Rota([*jobs, ("python", b"x" * 900_000)])
-    first, second = rota.requests(0), rota.requests(1)
-    assert [next(second), next(first), next(first), next(second)] == [(25,), (23, 24), (20, 21, 22), (0, 1)]
-    assert sorted(index for request in (*first, *second) for index in request) == list(range(2, 20))
+def test_an_exception_in_a_worker_fails_the_run_and_stores_nothing(project, tmp_path):
+    project.put(packages(130))
+    failing = in_linking_workers(tmp_path, "raise MemoryError('no room')")
+    said = project.run("rebuild", "--workers", "2", env=failing, status=2).stderr
+    assert "a worker failed with MemoryError('no room')" in said and "--debug" in said
+    assert not (project.output / "graph.json").exists()
+
+
+def test_debug_shows_phases_tracebacks_and_cuts(project, fragile):
+    project.put({"odd.py": "'RAISE'\n", "cut.py": "'CUT'\n"})
+    assert project.run("rebuild", env=fragile).stderr == ""
+    for flags, variables in (["--debug"], {}), ([], {"GRAPHIFY_DEBUG": "1"}):
+        command = [*GRAPHIFY, "rebuild", "--no-cache", "--json", *flags]
+        done = subprocess.run(
+            command, cwd=project.root, env=fragile | variables, capture_output=True, text=True
+        )
+        assert json.loads(done.stdout)["incomplete"]
+        phases = re.findall(r"debug: (\w+) took \d+ ms", done.stderr)
+        assert phases == ["scan", "extract", "invalidate", "link", "publish"]
+        assert re.search(r"parsing odd.py failed\n.*Traceback(.*\n)+.*ValueError: unforeseen", done.stderr)
+        assert "parsing cut.py: cut short 2 times by the limit on a test (depth)" in done.stderr
+
+
+def test_rare_formats_stand_apart_from_the_commonest_and_large_files_at_the_ends():
+    files = {"py": b"x" * 10, "big py": b"x" * 900, "md": b"#", "big md": b"###", "sql in py": b"execute"}
+    jobs = {
+        name: ParseJob("markdown" if "md" in name else "python", data, Limits(), name)
+        for name, data in files.items()
+    }
+    assert _in_parsing_order(jobs) == ["sql in py", "big md", "md", "py", "big py"]
 
 
 def test_scanned_code_is_never_imported(project):

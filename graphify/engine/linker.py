@@ -1,0 +1,126 @@
+"""Turns one file's facts, with look-ups into the others, into its part of the graph.
+
+It runs in a worker, or in the main process.
+"""
+
+import sqlite3
+
+from msgspec import Struct
+
+from graphify.engine import debug
+from graphify.engine.derived import FileLookup
+from graphify.engine.graph_records import linked_file
+from graphify.engine.interfaces import Interfaces, InterfacesCopy
+from graphify.engine.lookup import NotRead
+from graphify.engine.tree import Tree
+from graphify.model import ids, paths
+from graphify.model.errors import GraphifyError
+from graphify.model.extracted import decode_facts
+from graphify.model.facts import Facts
+from graphify.model.formats import Format
+from graphify.model.links import Links
+from graphify.model.settings import Settings
+from graphify.registry import loading
+from graphify.registry.formats import FORMATS
+from graphify.store.derived import StoredTable
+from graphify.store.transaction import Linked
+
+# These are no fault of the file or of its language, and end the run.
+FATAL = (GraphifyError, ImportError, MemoryError, OSError, sqlite3.Error)
+
+
+class LinkJob(Struct, array_like=True, gc=False):
+    path: bytes
+    # The name of the format.
+    format: str
+    # Empty for a file that has none, which becomes a bare node.
+    facts: bytes
+
+
+class Done(Struct, array_like=True, tag=True, gc=False):
+    linked: Linked
+    # The derived tables that had to be worked out.
+    tables: list[StoredTable]
+
+
+class Waiting(Struct, array_like=True, tag=True, gc=False):
+    """The file cannot be linked until another, which is read only on demand, has been read."""
+
+    needs: bytes
+
+
+class Linker:
+    """Links the files of one update, and remembers the answers that they share."""
+
+    def __init__(self, tree: Tree, interfaces: Interfaces, settings: Settings) -> None:
+        self.lookup = FileLookup(tree, interfaces, settings)
+        self._interfaces = interfaces
+        # The last file that had to wait: its language, the folder that probably waits too, and for what.
+        self._waiting: tuple[str, str, str] | None = None
+
+    def link(self, job: LinkJob) -> Done | Waiting:
+        path, format = paths.decode(job.path), FORMATS[job.format]
+        if self._waiting:
+            language, folder, needs = self._waiting
+            is_alike = language == format.language and folder in paths.ancestors(path)
+            if is_alike and self._interfaces.interface(needs) is None:
+                return Waiting(paths.encode(needs))
+        try:
+            with loading.room_to_recurse(self.lookup.settings.limits):
+                linked = self._link(path, format, decode_facts(job.facts) if job.facts else None)
+            return Done(linked, self.lookup.take_new_tables())
+        except NotRead as unread:
+            self.lookup.take_questions()
+            # A configuration file bears on all that lies below it, so trying those files would be wasted.
+            above = paths.parent(unread.path)
+            folder = above if above in paths.ancestors(path) else paths.parent(path)
+            self._waiting = format.language, folder, unread.path
+            return Waiting(paths.encode(unread.path))
+        finally:
+            debug.show_cuts("linking", ids.source_file(path))
+
+    def _link(self, path: str, format: Format, facts: Facts | None) -> Linked:
+        """Runs the language's linker. If it fails, the file keeps only its definitions."""
+        failure = ""
+        if facts and format.linker:
+            try:
+                links = Links()
+                loading.function(format.linker)(path, facts.body, self.lookup, links)
+                # The questions are taken last: a failure to encode the links must not lose them.
+                linked = linked_file(path, format, facts, links, self.lookup.asked, "")
+                self.lookup.take_questions()
+                return linked
+            except FATAL:
+                raise
+            except Exception as error:  # noqa: BLE001
+                failure = debug.describe_failure("linking", ids.source_file(path), error)
+        return linked_file(path, format, facts or Facts(), Links(), self.lookup.take_questions(), failure)
+
+
+class Project(Struct, array_like=True):
+    """All that a worker needs before it can link."""
+
+    visible: list[bytes]
+    interfaces: InterfacesCopy
+    settings: Settings
+
+
+# The state of a worker, which `start_in_worker` sets for the two functions below it.
+_worker_linker: Linker
+_worker_interfaces: InterfacesCopy
+
+
+def start_in_worker(project: Project) -> None:
+    global _worker_linker, _worker_interfaces
+    tree = Tree(dict.fromkeys(map(paths.decode, project.visible)), project.settings.extensions)
+    _worker_interfaces = project.interfaces
+    _worker_linker = Linker(tree, project.interfaces, project.settings)
+
+
+def add_in_worker(interfaces: dict[bytes, bytes]) -> None:
+    """Adds the interfaces of files that were read on demand."""
+    _worker_interfaces.interfaces.update(interfaces)
+
+
+def link_in_worker(job: LinkJob) -> Done | Waiting:
+    return _worker_linker.link(job)
