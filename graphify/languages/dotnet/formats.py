@@ -19,7 +19,7 @@ FORMATS: tuple[Format, ...] = (
     Format(
         "csharp",
         "csharp",
-        f"{_HERE}.csharp.declarations:extract",
+        f"{_HERE}.csharp.extraction.extract:extract",
         f"{_HERE}.csharp.link:link",
         suffixes=(".cs",),
         parsers=("tree_sitter", "tree_sitter_c_sharp"),

@@ -72,14 +72,26 @@ class Index:
     def type(self, path: str, definition: str) -> TypeDeclaration | None:
         return self._lookup.entry(path, f"t {definition}", _TYPE)
 
+    def is_declared(self, key: str) -> bool:
+        return self._lookup.is_declared(f"{self._language} {key}")
+
+    def has_type(self, key: str) -> bool:
+        """Tells whether any file publishes a type under a key. More such files do not change the answer."""
+        return self.is_declared(f"k {key}")
+
     def types(self, key: str) -> list[tuple[str, TypeDeclaration]]:
         """Returns the types that were published under a key, each with its file."""
-        return [
-            (path, declaration)
-            for path in self.declarers(f"k {key}")
-            for definition in self._lookup.entry(path, f"k {key}", _NAMES) or ()
-            if (declaration := self.type(path, definition))
-        ]
+        return [each for path in self.declarers(f"k {key}") for each in self.types_in(path, key)]
+
+    def types_in(self, path: str, key: str) -> list[tuple[str, TypeDeclaration]]:
+        """Returns what `types` does, for one file."""
+        definitions = self._lookup.entry(path, f"k {key}", _NAMES) or ()
+        return [(path, declaration) for each in definitions if (declaration := self.type(path, each))]
+
+    def member_names(self, path: str, holder: str) -> list[str]:
+        """Returns the names of a holder's members. Ask from a derived table: any new entry changes it."""
+        prefix = f"m {holder} "
+        return [key.removeprefix(prefix) for key in self._lookup.keys(path) if key.startswith(prefix)]
 
     def members(self, path: str, holder: str, name: str) -> tuple[Member, ...]:
         return self._lookup.entry(path, f"m {holder} {name}", _MEMBERS) or ()

@@ -2,21 +2,21 @@
 
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.evaluate import Callee
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import WILDCARD, Expression, Import
+from graphify.toolkit.typed.types import Callee
 
-from .calls import Calls
+from .evaluator import CSharpEvaluator
+from .names import using_target
 from .rules import CSharp
 
 
-class _Linker(Linker):
-    rules: CSharp
-    evaluator_type = Calls
+class CSharpLinker(Linker):
+    evaluator_type = CSharpEvaluator
 
     def __init__(self, rules: CSharp, path: str, body: bytes, links: Links) -> None:
         super().__init__(rules, path, body, links)
-        # The files whose extension methods are called, each with the namespace of those.
+        # The files whose extension methods are called, each with the namespace of those methods.
         self._extending: set[tuple[str, str]] = set()
 
     def link_call(self, call: Expression, callee: Callee) -> None:
@@ -30,7 +30,7 @@ class _Linker(Linker):
         super().link_call(call, callee)
 
     def link_namespaces(self) -> None:
-        """A namespace has no node, so its `using` stands for the files that are used through it."""
+        """Links each `using` to the files that are used through it, since a namespace has no node."""
         used = self._extending | {(type.path, type.name.rpartition(".")[0]) for type in self.named}
         for using, line in self.body.imports:
             namespace = self._opened_by(using)
@@ -38,11 +38,13 @@ class _Linker(Linker):
 
     def _opened_by(self, using: Import) -> str | None:
         return (
-            self.rules.imported(self.path, using).name if using.name == WILDCARD and not using.flags else None
+            using_target(self.rules, self.path, using).name
+            if using.name == WILDCARD and not using.flags
+            else None
         )
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
-    linker = _Linker(CSharp(lookup), path, body, links)
+    linker = CSharpLinker(CSharp(lookup), path, body, links)
     linker.link()
     linker.link_namespaces()

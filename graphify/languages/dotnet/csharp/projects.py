@@ -13,6 +13,7 @@ from graphify.model.lookup import Lookup
 
 _SUFFIX = ".csproj"
 
+# The namespaces that `<ImplicitUsings>` opens in every kind of project.
 IMPLICIT = (
     "System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading"
     " System.Threading.Tasks"
@@ -36,8 +37,10 @@ class _Selection(NamedTuple):
 
 
 class Project(NamedTuple):
+    """What a project file says about its sources."""
+
     references: tuple[str, ...] = ()
-    # Each with the `form` of its item.
+    # The name and the `Item.form` of each global using.
     usings: tuple[tuple[str, str], ...] = ()
     selections: tuple[_Selection, ...] = ()
     assembly: str = ""
@@ -45,8 +48,8 @@ class Project(NamedTuple):
     friends: tuple[str, ...] = ()
 
 
-class _Properties(dict[str, str]):
-    """Notes which are asked for."""
+class _WatchedProperties(dict[str, str]):
+    """Properties that note which names are asked for."""
 
     def __init__(self) -> None:
         self.asked: set[str] = set()
@@ -66,8 +69,9 @@ def project(lookup: Lookup, path: str) -> Project:
 
 def _project(lookup: Lookup, path: str) -> Project:
     wanted = {"assemblyname", "implicitusings", SDK}
+    # Evaluation is repeated until it has every property that it asks for, and no other.
     while True:
-        properties = _Properties()
+        properties = _WatchedProperties()
         evaluation = Evaluation(lookup, path, partial(outline.steps_with, lookup, sorted(wanted)), properties)
         references = tuple(each.name for each in evaluation.run() if each.kind == "project")
         items = evaluation.source_items
@@ -90,7 +94,7 @@ def _selection(item: Item, scope: Scope) -> _Selection:
     return _Selection(bool(item.include), patterns, excluded)
 
 
-def _usings(items: list[tuple[Item, Scope]], properties: _Properties) -> tuple[tuple[str, str], ...]:
+def _usings(items: list[tuple[Item, Scope]], properties: _WatchedProperties) -> tuple[tuple[str, str], ...]:
     usings = []
     if properties.get("implicitusings").strip().lower() in ("enable", "true"):
         extra = _IMPLICIT_BY_SDK.get(properties.get(SDK).lower(), [])
@@ -104,7 +108,7 @@ def _usings(items: list[tuple[Item, Scope]], properties: _Properties) -> tuple[t
 
 
 def _nearest(lookup: Lookup, path: str) -> tuple[str, ...]:
-    """The projects in the nearest folder above that has any."""
+    """Returns the projects in the nearest folder above the file that has any."""
     return lookup.memo(_projects_from, paths.parent(path), fallback=())
 
 
@@ -116,6 +120,8 @@ def _projects_from(lookup: Lookup, start: str) -> tuple[str, ...]:
 
 
 def _is_selected(lookup: Lookup, owner: str, path: str) -> bool:
+    """Tells whether the project `owner` compiles a source."""
+
     def fits(pattern: str) -> bool:
         return matches(pattern, path) if is_wildcard(pattern) else pattern == lowered
 
@@ -127,7 +133,7 @@ def _is_selected(lookup: Lookup, owner: str, path: str) -> bool:
 
 
 def home(lookup: Lookup, path: str) -> str:
-    """The project as part of which a source is linked. Those that no project compiles share the empty one."""
+    """Returns the project as part of which a source is linked. It is empty if no project compiles it."""
     return lookup.memo(_home, path, fallback="")
 
 
@@ -135,25 +141,34 @@ def _home(lookup: Lookup, path: str) -> str:
     for each in _nearest(lookup, path):
         if _is_selected(lookup, each, path):
             return each
-    # Asked last, since the answer changes with every new project.
+    # The list of all projects is read last, since it changes with every new project.
     others = (each for each in lookup.declarers(PROJECTS) if paths.suffix(each) == _SUFFIX)
     return next((each for each in others if _is_selected(lookup, each, path)), "")
 
 
 def _closure(lookup: Lookup, start: str) -> tuple[str, ...]:
+    """Returns a project and all that it refers to, however indirectly, nearest first."""
     reached = [start]
     for each in reached:
         reached += [far for far in project(lookup, each).references if far not in reached]
     return tuple(reached)
 
 
-def provider(lookup: Lookup, viewer: str, path: str) -> str | None:
-    """The project through which one sees a source: itself, or one that it refers to, however indirectly."""
-    return lookup.memo(_provider, viewer, path, fallback=None)
+def provider(lookup: Lookup, user: str, path: str) -> str | None:
+    """Returns the project through which the project `user` sees a source, or None if it does not.
+
+    That is `user` itself, or one that it refers to, however indirectly.
+    """
+    return lookup.memo(_provider, user, path, fallback=None)
 
 
-def _provider(lookup: Lookup, viewer: str, path: str) -> str | None:
-    if not viewer:
+def provider_for(lookup: Lookup, viewer: str, path: str) -> str | None:
+    """Returns the `provider` of a source for the project of the file `viewer`."""
+    return provider(lookup, home(lookup, viewer), path)
+
+
+def _provider(lookup: Lookup, user: str, path: str) -> str | None:
+    if not user:
         return None if home(lookup, path) else ""
-    closure: tuple[str, ...] = lookup.memo(_closure, viewer, fallback=())
+    closure: tuple[str, ...] = lookup.memo(_closure, user, fallback=())
     return next((each for each in closure if _is_selected(lookup, each, path)), None)

@@ -1,4 +1,4 @@
-"""The names by which C#'s extractor and linker understand each other."""
+"""The names that C#'s extractor and linker share."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ COLLECTION = "collection"
 PARAMS = "<params>"
 # The argument that marks an `int` as a literal, which also fits narrower types.
 CONSTANT = "constant"
-# Start the name of a tuple or an anonymous type. The names of its members follow, between commas.
+# These start the name of a tuple or an anonymous type. The names of its members follow, between commas.
 TUPLE = "("
 ANONYMOUS = "{"
 
@@ -37,6 +37,11 @@ USING = "<using>"
 # The namespace under which global usings are filed.
 EVERYWHERE = "<global>"
 
+# The flag of a partial method's declaration, which has no body.
+UNIMPLEMENTED = "unimplemented"
+# Starts the key that a file declares for each of its partial types. The qualified name follows.
+PARTIAL = "partial "
+
 # Operators. An `argument` is the parameter that operand number `count` of the call `context` goes to.
 ARGUMENT = "argument"
 EACH = "each"
@@ -45,7 +50,7 @@ ITEM = "item "
 PRESENT = "present"
 VARIABLE = "var"
 
-# What a lambda's body is, as its name.
+# The `name` of a lambda, which says whether its body returns a value.
 RETURNS_VALUE = "value"
 RETURNS_NOTHING = "nothing"
 
@@ -72,9 +77,13 @@ KEYWORDS = {
 
 
 def system(name: str, *arguments: TypeRef) -> TypeRef:
+    """Returns a type of the namespace `System`."""
     return TypeRef("outside", (f"System.{name}",), arguments)
 
 
+BOOLEAN = system("Boolean")
+
+
 def with_arity(name: str, arity: int) -> str:
-    """`List` and `List<T>` are different names."""
+    """Returns the name under which a generic type is filed, since `List` and `List<T>` differ."""
     return f"{name}${arity}" if arity else name

@@ -1,57 +1,125 @@
-"""C#'s rules for members: what is in scope, extension methods, overriding, and what is absent."""
+"""C#'s rules at link time. The longer algorithms are in the modules beside this one."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-
-from msgspec.structs import replace
+from collections.abc import Iterable, Sequence
 
 from graphify.model.ids import Target, external
 from graphify.model.links import Relation
-from graphify.toolkit.typed.records import ARRAY, INVOKE, WILDCARD, Import
-from graphify.toolkit.typed.rules import MAYBE, Groups
-from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, Value
+from graphify.model.lookup import Lookup, derived_table
+from graphify.toolkit.typed.library import Library
+from graphify.toolkit.typed.records import ARRAY, INVOKE, WILDCARD, Import, TypeRef
+from graphify.toolkit.typed.rules import Rules
+from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value
 
-from .conversions import is_group, plain
-from .operators import Operators
-from .records import EXTENSIONS, GLOBAL, LANGUAGE, LOCAL_FUNCTION
+from . import conversions, names, operators, partial_types, records
+from .conversions import (
+    is_group,
+    is_interface,
+    may_be_same,
+    nullable,
+    outside,
+    plain,
+)
+from .members import (
+    LINQ,
+    by_declarer,
+    extensions,
+    in_scope,
+    is_static,
+    local_function,
+    open_holders,
+    reachable,
+    value_of,
+)
+from .names import (
+    is_foreign,
+    is_own_namespace,
+    namespace_levels,
+    nested_type,
+    step,
+    unseen_type,
+    using_target,
+    visible_type,
+)
+from .records import COLLECTION, DEFAULT, GLOBAL, LANGUAGE, LOCAL_FUNCTION, NULL, UNIMPLEMENTED
 
-_LINQ = Type("outside", "System.Linq.Enumerable")
+_BASES = "bases"
 
 
-def _external(target: Target | None) -> Target | None:
-    """Its id has no arities."""
-    if target is None or target.shared != "external" or "$" not in target.id:
-        return target
-    return target._replace(id=".".join(part.partition("$")[0] for part in target.id.split(".")))
-
-
-def _in_full(type: Type) -> Type:
-    return type._replace(name=type.definition) if type.form == "outside" and type.definition else type
-
-
-def _is_static(found: Found) -> bool:
-    return "static" in found.member.flags
-
-
-class CSharp(Operators):
+class CSharp(Rules):
+    language = LANGUAGE
+    top = Type("outside", "System.Object")
     calls_fields = True
 
-    def _lineage(self, type: Type) -> list[Type]:
-        """The ancestors whose members a type has. A class does not inherit those of its interfaces."""
-        ancestors = self.ancestors(type)
-        if type.form == "variable" or self.is_interface(type):
-            return list(ancestors)
-        return [each for each in ancestors if not self.is_interface(each)]
+    def library(self) -> Library:
+        return names.library()
 
-    def _reachable(self, place: Place, type: Type, name: str) -> list[Found]:
-        members = self.members(plain(type), name)
-        has_interfaces = type.form == "variable" or self.is_interface(type)
-        return [
-            found
-            for found in members
-            if (has_interfaces or not self.has_flag(found.owner, "interface"))
-            and self.is_accessible(place, found)
-        ]
+    def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
+        return names.find_type(self, place, parts, arity)
+
+    def convert(self, argument: Type, parameter: Type) -> int | None:
+        return conversions.convert(self, argument, parameter)
+
+    def operate(self, operator: str, operands: Sequence[Type]) -> Type:
+        return operators.operate(self, operator, operands)
+
+    def self_type(self, place: Place) -> Type:
+        own = super().self_type(place)
+        declaration = self.declaration(own)
+        if declaration is None or not partial_types.is_partial(declaration):
+            return own
+        return partial_types.main_part(self.lookup, own.path, declaration).of(own.arguments)
+
+    def find_bases(self, type: Type) -> Sequence[Type]:
+        key = partial_types.key_of(self, type)
+        if key is None or not partial_types.has_several_parts(self.lookup, key):
+            return super().find_bases(type)
+        bases = self.lookup.derived(_bases_of_parts, key, _BASES)
+        # The table is empty while it is being worked out, as for `class A : A.Inner`.
+        return (UNKNOWN,) if bases is None else bases
+
+    def own_members(self, type: Type, name: str) -> Sequence[Found]:
+        key = partial_types.key_of(self, type)
+        if key is None:
+            members = super().own_members(type, name)
+        else:
+            members = [
+                Found(member, part.path, type)
+                for part in partial_types.parts_declaring(self.lookup, key, name)
+                for member in self.index.members(part.path, part.definition, name)
+            ]
+        # A partial method's implementation stands for its declaration.
+        given = [each for each in members if UNIMPLEMENTED not in each.member.flags]
+        bare = [each for each in members if UNIMPLEMENTED in each.member.flags]
+        return given + [each for each in bare if not any(self.hides(other, each) for other in given)]
+
+    def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
+        type = super().resolve(place, written, False)
+        return nullable(self, type.arguments[0]) if type.name == records.NULLABLE else type
+
+    def bases(self, type: Type) -> Sequence[Type]:
+        if type.name != ARRAY:
+            return super().bases(type)
+        lists = (
+            outside(f"Collections.Generic.{name}$1", *type.arguments[:1])
+            for name in ("IList", "IReadOnlyList")
+        )
+        return [outside("Array"), *lists]
+
+    def hides(self, near: Found, far: Found) -> bool:
+        if len(near.member.variables) != len(far.member.variables) or not super().hides(near, far):
+            return False
+        pairs = zip(self.parameter_types(near), self.parameter_types(far), strict=True)
+        return bool(near.member.variables) or all(may_be_same(self, *pair) for pair in pairs)
+
+    def function_of(self, type: Type) -> Sequence[Type] | None:
+        if type.name == "System.Linq.Expressions.Expression$1" and type.arguments:
+            type = type.arguments[0]
+        for found in self.own_members(type, INVOKE):
+            return self.signature(found)
+        return None
+
+    def as_argument(self, type: Type) -> Type:
+        return UNKNOWN if type.name in (NULL, DEFAULT, COLLECTION) else plain(type)
 
     def is_accessible(self, place: Place, found: Found) -> bool:
         flags = found.member.flags
@@ -64,140 +132,50 @@ class CSharp(Operators):
             )
         return True
 
-    def is_internal(self, viewer: str, found: Found) -> bool:
-        """Only used to choose between overloads, since a build can grant access in ways not seen here."""
-        is_shut = "internal" in found.member.flags and "protected" not in found.member.flags
-        return is_shut and not self.is_friend(viewer, found.path)
-
-    def _in_scope(self, place: Place, name: str) -> list[Found]:
-        for around in self.enclosing(place):
-            if members := self._reachable(place, around, name):
-                return members
-        for level in self.levels(place):
-            members = [found for type in level.statics for found in self.own_members(type, name)]
-            if members := [each for each in members if _is_static(each) and self.is_accessible(place, each)]:
-                return list(dict.fromkeys(members))
-        return []
-
-    def _by_declarer(self, members: Sequence[Found]) -> Iterator[list[Found]]:
-        """A fitting method of a derived type wins over any of its bases. An override counts as its base's."""
-        if any("override" in each.member.flags or self.has_flag(each.owner, "interface") for each in members):
-            yield list(members)
-        else:
-            yield from (list(group) for _, group in groupby(members, lambda each: each.owner))
-
-    def _value_of(self, members: Sequence[Found]) -> Value:
-        is_settled = members[0].member.parameters is None or len(members) == 1
-        return Value(found=members[0]) if is_settled else Value()
-
     def find_name(self, place: Place, name: str) -> Value:
-        if members := self._in_scope(place, name):
-            return self._value_of(members)
-        if type := self.visible(place, name):
+        if members := in_scope(self, place, name):
+            return value_of(members)
+        if type := visible_type(self, place, name):
             return Value(type, True)
-        if not name[:1].isupper() or self._open_holders(place):
+        if not name[:1].isupper() or open_holders(self, place):
             return Value()
-        return Value(self.unseen(place, name), True)
-
-    def _open_holders(self, place: Place) -> list[Type]:
-        """The types whose members are in scope, and are not all known."""
-        holders = [*self.enclosing(place), *(type for level in self.levels(place) for type in level.statics)]
-        return [each for each in holders if any(map(self._may_have_more, self._lineage(each)))]
-
-    def _may_have_more(self, type: Type) -> bool:
-        return type.name != ARRAY and self.is_open(type)
+        return Value(unseen_type(self, place, name), True)
 
     def find_functions(self, place: Place, name: str) -> Groups:
-        members = self._in_scope(place, name)
-        return [members] if all(map(_is_static, members)) else self._by_declarer(members)
+        members = in_scope(self, place, name)
+        return [members] if all(map(is_static, members)) else by_declarer(self, members)
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
         type = receiver.type
         if type.name == GLOBAL:
             type = Type("namespace")
         if type.form == "namespace":
-            return Value(self.step(place.path, type, name), True)
+            return Value(step(self, place.path, type, name), True)
         if is_group(type):
             names = type.name[1:].split(",")
             items = {f"Item{at}": each for at, each in enumerate(type.arguments, 1)}
             return Value((items | dict(zip(names, type.arguments, strict=False))).get(name, UNKNOWN))
         if type.name.startswith(LOCAL_FUNCTION):
-            return Value(found=next(iter(self._local(place, type, name)), None))
-        members = self._reachable(place, type, name)
-        if not members and (nested := self.nested(type, name)):
+            return Value(found=next(iter(local_function(self, place, type, name)), None))
+        members = reachable(self, place, type, name)
+        if not members and (nested := nested_type(self, type, name)):
             return Value(nested, True)
-        members = members or next(self._extensions(place, receiver, name), [])
-        return self._value_of(members) if members else Value()
-
-    def _local(self, place: Place, holder: Type, name: str) -> list[Found]:
-        return [Found(each, place.path, holder) for each in self.index.members(place.path, holder.name, name)]
+        members = members or next(extensions(self, place, receiver, name), [])
+        return value_of(members) if members else Value()
 
     def find_methods(self, place: Place, receiver: Value, name: str) -> Groups:
         type = receiver.type
         if type.name.startswith(LOCAL_FUNCTION):
-            yield self._local(place, type, name)
+            yield local_function(self, place, type, name)
             return
         if name == "Invoke":
             yield self.own_members(type, INVOKE)
-        members = self._reachable(place, type, name)
+        members = reachable(self, place, type, name)
         if not receiver.static:
-            yield from self._by_declarer([each for each in members if not _is_static(each)])
+            yield from by_declarer(self, [each for each in members if not is_static(each)])
         # A property may have the name of its type, and then stands for either.
-        yield from self._by_declarer([each for each in members if _is_static(each)])
-        yield from self._extensions(place, receiver, name)
-
-    def _extensions(self, place: Place, receiver: Value, name: str) -> Iterator[list[Found]]:
-        """Those of each namespace around the place, and then those that its usings open."""
-        declared = [
-            Found(member, path)
-            for path, member in self.index.members_anywhere(EXTENSIONS, name)
-            if self.provider(place.path, path) is not None
-        ]
-        for member in self.library().members(_LINQ.name, name):
-            if member.parameters:
-                scope = replace(member.scope, namespace="System.Linq")
-                first, *rest = member.parameters
-                declared.append(
-                    Found(
-                        replace(member, scope=scope, parameters=(*rest,), receiver=first.type, flags=()), ""
-                    )
-                )
-        fitting = [
-            found
-            for found in declared
-            if _is_static(found) == receiver.static
-            and self._extends(receiver.type, found)
-            and self.is_accessible(place, found)
-        ]
-        for level in self.levels(place) if fitting else ():
-            own = [each for each in fitting if each.member.scope.namespace == level.namespace]
-            opened = [
-                each
-                for each in fitting
-                if each.member.scope.namespace in level.opened
-                or any(map(self.self_type(each.place).is_same, level.statics))
-            ]
-            yield from (self._nearest_copies(place, group) for group in (own, opened) if group)
-
-    def _nearest_copies(self, place: Place, group: list[Found]) -> list[Found]:
-        """Less those of another project's class that a namesake hides."""
-
-        def is_meant(found: Found) -> bool:
-            owner = self.self_type(found.place)
-            return not found.path or owner.is_same(self.declared_type(place.path, owner.name) or UNKNOWN)
-
-        return list(filter(is_meant, group))
-
-    def _extends(self, type: Type, extension: Found) -> bool:
-        wanted = (
-            self.resolve(extension.place, extension.member.receiver) if extension.member.receiver else UNKNOWN
-        )
-        wanted = self.erase(wanted)
-        if not self.seen_as(type, wanted) and not (is_group(type) and is_group(wanted)):
-            return False
-        return self.standard_fit(plain(type), wanted) <= MAYBE
-
-    # Edges.
+        yield from by_declarer(self, [each for each in members if is_static(each)])
+        yield from extensions(self, place, receiver, name)
 
     def base_relation(self, type: Type, base: Type) -> Relation:
         if self.has_flag(type, "interface"):
@@ -205,7 +183,7 @@ class CSharp(Operators):
         is_first = any(map(base.is_same, self.bases(type)[:1]))
         return (
             "implements"
-            if self.is_interface(base) or (not is_first and not self.declaration(base))
+            if is_interface(self, base) or (not is_first and not self.declaration(base))
             else "inherits"
         )
 
@@ -227,38 +205,63 @@ class CSharp(Operators):
             if far not in inherited and any(self.seen_as(each, far.owner) for each in listed)
         ]
         is_implementation = "public" in member.flags and not self.has_flag(method.owner, "interface")
-        return inherited[: "override" in member.flags] + implemented * is_implementation
+        nearest = inherited[:1] if "override" in member.flags else []
+        return nearest + implemented if is_implementation else nearest
 
     def is_worth_mention(self, type: Type) -> bool:
-        return type.form != "outside" or _in_full(type).name.rpartition(".")[0] != "System"
+        return type.form != "outside" or _with_full_name(type).name.rpartition(".")[0] != "System"
 
     def type_target(self, type: Type) -> Target | None:
-        return _external(super().type_target(_in_full(type)))
+        return _without_arities(super().type_target(_with_full_name(type)))
 
     def member_targets(self, found: Found) -> Sequence[Target]:
         if found.member.name == INVOKE:
             return ()
         if not found.path and found.owner == UNKNOWN:
-            found = found._replace(owner=_LINQ)
-        return list(filter(None, map(_external, super().member_targets(found))))
+            found = found._replace(owner=LINQ)
+        return list(filter(None, map(_without_arities, super().member_targets(found))))
 
     def absent_function(self, place: Place, name: str) -> Target | None:
-        holders = [each.owner for each in self._in_scope(place, name)[:1]] or self._open_holders(place)
-        statics = [type for level in self.levels(place) for type in level.statics]
+        holders = [each.owner for each in in_scope(self, place, name)[:1]] or open_holders(self, place)
+        statics = [type for level in namespace_levels(self, place) for type in level.statics]
         holders = holders or statics or list(self.enclosing(place))[:1]
         return self.absent_member(holders[0], name) if len(holders) == 1 else None
 
     def absent_member(self, type: Type, name: str) -> Target | None:
         if type.form == "namespace":
-            return None if self.is_own_namespace(type.name) else external(LANGUAGE, f"{type.name}.{name}")
-        return _external(super().absent_member(_in_full(type), name))
+            return None if is_own_namespace(self, type.name) else external(LANGUAGE, f"{type.name}.{name}")
+        return _without_arities(super().absent_member(_with_full_name(type), name))
 
     def import_targets(self, path: str, imported: Import) -> Iterable[tuple[Relation, Target]]:
-        type = self.imported(path, imported)
+        type = using_target(self, path, imported)
         if type.form == "namespace":
-            if self.is_foreign(type.name) or not self.is_own_namespace(type.name):
+            if is_foreign(self, type.name) or not is_own_namespace(self, type.name):
                 yield "imports", external(LANGUAGE, type.name)
         elif target := self.type_target(type):
             yield "imports", self.lookup.file_target(type.path) if type.path else target
             if type.path and imported.name != WILDCARD:
                 yield "imports_from", target
+
+
+@derived_table(tuple[Type, ...])
+def _bases_of_parts(lookup: Lookup, project: str, qualified: str) -> dict[str, tuple[Type, ...]]:
+    """Resolves the bases that all the parts of a partial type list. The base class comes first."""
+    rules = CSharp(lookup)
+    bases = dict.fromkeys(
+        rules.resolve(Place(path, part.scope), base)
+        for path, part in partial_types.all_parts(lookup, project, qualified)
+        for base in part.bases
+    )
+    return {_BASES: tuple(sorted(bases, key=lambda base: is_interface(rules, base)))}
+
+
+def _without_arities(target: Target | None) -> Target | None:
+    """Returns an external target with `List` for `List$1` in its id."""
+    if target is None or target.shared != "external" or "$" not in target.id:
+        return target
+    return target._replace(id=".".join(part.partition("$")[0] for part in target.id.split(".")))
+
+
+def _with_full_name(type: Type) -> Type:
+    """Returns a package's type under the full name that it was written with. See `names._unlisted`."""
+    return type._replace(name=type.definition) if type.form == "outside" and type.definition else type

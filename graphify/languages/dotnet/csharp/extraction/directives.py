@@ -24,7 +24,7 @@ class _Branch(NamedTuple):
 
 
 def resolve(source: bytes) -> tuple[bytes, list[Span]]:
-    """The source to parse, and the stretches taken out of it that bear on its meaning."""
+    """Returns the source to parse, and the stretches taken out of it that bear on its meaning."""
     if not re.search(rb"(?m)^[ \t]*#", source):
         return source, []
     # `code` lacks comments and strings too, so that its brackets can be counted.
@@ -58,6 +58,7 @@ def _blank(text: bytearray, span: Span) -> None:
 
 
 def _dropped(branches: list[_Branch], code: bytearray) -> list[_Branch]:
+    """Returns the branches of one `#if` that are left out of the parse."""
     live = [branch for branch in branches if branch.condition != b"false"]
     if live and live[0].condition == b"true":
         live = live[:1]
@@ -67,12 +68,13 @@ def _dropped(branches: list[_Branch], code: bytearray) -> list[_Branch]:
             before -= 1
         is_between = not before or code[before - 1] in b";{}:"
         if not (is_between and all(_is_whole(code[each.start : each.end].strip()) for each in live)):
-            # Symbols mostly name what newer frameworks have.
+            # Symbols mostly name what newer frameworks have, so a branch that needs one is preferred.
             live = [next((each for each in live if not each.condition.startswith(b"!")), live[0])]
     return [branch for branch in branches if branch not in live]
 
 
 def _is_whole(code: bytearray) -> bool:
+    """Tells whether the code is a run of whole statements or members."""
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
     is_continuation = re.match(rb"(?:else|catch|finally)\b", code)
     return not code or (is_balanced and code[-1] in b";}" and not is_continuation)

@@ -1,0 +1,1 @@
+"""Turns a C# source into facts. `extract` is the entry point."""

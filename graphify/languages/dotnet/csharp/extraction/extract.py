@@ -1,0 +1,22 @@
+"""C#'s extractor."""
+
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.walker import Grammar
+
+from . import declarations, expressions, members, patterns, statements, types
+from .walker import CSharpWalker
+
+_GRAMMAR = Grammar(
+    "tree_sitter_c_sharp",
+    types.HANDLERS
+    | patterns.HANDLERS
+    | expressions.HANDLERS
+    | statements.HANDLERS
+    | members.HANDLERS
+    | declarations.HANDLERS,
+)
+
+
+def extract(source: bytes, limits: Limits) -> Facts:
+    return CSharpWalker(source, _GRAMMAR).extract(limits)
