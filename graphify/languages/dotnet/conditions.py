@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from graphify.languages.dotnet.properties import UNKNOWN, Scope, closing, expand, is_tractable
+from graphify.languages.dotnet.properties import UNKNOWN, Scope, expand, find_closing, is_within_limits
 from graphify.model import paths
 
 Truth = bool | None
 
 _BOOLEANS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
-# How the names start of the properties that MSBuild, the SDK or a package may set unseen.
+# MSBuild, the SDK or a package may set properties that start with these, where graphify cannot see it.
 _SET_BY_TOOLS = ("msbuild", "target", "using", "istestproject", "ispackable", "ispublishable")
 
 
@@ -26,18 +26,21 @@ def either(left: Truth, right: Truth) -> Truth:
 
 
 def holds(condition: str, scope: Scope) -> Truth:
+    """Returns whether a condition is true, or None if that is not known. An empty one is true."""
     if not condition:
         return True
-    return _Reader(condition, scope).whole() if is_tractable(condition) else None
+    return _ConditionParser(condition, scope).evaluate() if is_within_limits(condition) else None
 
 
-class _Reader:
+class _ConditionParser:
+    """Evaluates one condition by recursive descent."""
+
     def __init__(self, condition: str, scope: Scope) -> None:
         self._tokens = list(_tokens(condition))[::-1]
         self._scope = scope
         self._is_malformed = False
 
-    def whole(self) -> Truth:
+    def evaluate(self) -> Truth:
         truth = self._alternatives()
         return None if self._tokens or self._is_malformed else truth
 
@@ -88,14 +91,17 @@ class _Reader:
         return _BOOLEANS.get(first, first) == _BOOLEANS.get(second, second)
 
     def _is_unset_switch(self, left: str, right: str) -> bool:
-        """In `'$(X)' == ''` and `'$(X)' != 'true'`, what no file sets is empty, as in a plain build."""
+        """Tells whether a comparison tests a property that no file sets, as `'$(X)' != 'true'` may.
+
+        Such a property is taken to be empty, as it is in a plain build.
+        """
         named = re.fullmatch(r"\$\(([\w-]+)\)", left)
         if not named or (name := named[1].lower()) in self._scope.properties:
             return False
         return (not right or right.lower() in _BOOLEANS) and not name.startswith(_SET_BY_TOOLS)
 
     def _exists(self, written: str) -> Truth:
-        """A path that is not visible may still be there: restored, generated or ignored."""
+        """Returns True for a visible path, and else None: it may be restored, generated or ignored."""
         path, lookup = self._scope.locate(written), self._scope.lookup
         if not path or paths.leaves_root(path):
             return None
@@ -122,8 +128,8 @@ def _tokens(text: str) -> Iterator[str]:
         if match[0] == "'":
             # A property function inside a string may hold quotes of its own.
             while offset < len(text) and text[offset] != "'":
-                offset = 1 + (closing(text, offset + 2) if text.startswith("$(", offset) else offset)
+                offset = 1 + (find_closing(text, offset + 2) if text.startswith("$(", offset) else offset)
             offset += 1
         elif match[0][1:] == "(":
-            offset = closing(text, offset) + 1
+            offset = find_closing(text, offset) + 1
         yield text[match.start() : offset]

@@ -23,30 +23,36 @@ from graphify.languages.dotnet.records import (
     Step,
 )
 from graphify.model import paths
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
 _STEPS: Decoder[list[Step]] = Decoder(list[Step])
-# Of imports and branches together.
+# The depth counts imports and branches together.
 _MAX_DEPTH = 100
+# The site of what is imported without being named.
 _ROOT_ELEMENT = 0
 
 
 class Dependency(NamedTuple):
+    """A project or package that a project refers to, or a file that it imports."""
+
     kind: ItemKind | Literal["import"]
     # A package's name, or a path, which need not exist.
     name: str
     # Where the project names it, or imports the file that does.
     site: int
-    # The path was found only by ignoring case.
+    # Whether the path was found only by ignoring case.
     inferred: bool = False
 
 
 def dependencies(lookup: Lookup, project: str) -> tuple[Dependency, ...]:
-    """The direct references of a project, and the files it imports. Fit for `Lookup.memo`."""
+    """Returns the direct references of a project, and the files that it imports."""
     return Evaluation(lookup, project, lambda path: lookup.entry(path, STEPS, _STEPS), {}).run()
 
 
 class _Context(NamedTuple):
+    """Where in the chain of imports and conditions a step is read."""
+
     scope: Scope
     # Whether the conditions around this point hold.
     active: Truth = True
@@ -56,6 +62,8 @@ class _Context(NamedTuple):
 
 
 class Evaluation:
+    """One evaluation of a project. `steps_of` gives a file's steps, and `properties` is filled in."""
+
     def __init__(
         self,
         lookup: Lookup,
@@ -72,7 +80,7 @@ class Evaluation:
         self._seen = {project}
         self._groups: list[tuple[ItemGroup, _Context]] = []
         self._imports: list[Dependency] = []
-        # By kind and lower-case name.
+        # The references so far, by kind and lower-case name.
         self._items: dict[ItemKind, dict[str, list[Dependency]]] = {"project": {}, "package": {}}
 
     def run(self) -> tuple[Dependency, ...]:
@@ -93,12 +101,14 @@ class Evaluation:
         return (*items, *self._imports)
 
     def _inherit(self, name: str, switch: str, context: _Context) -> None:
+        """Imports the nearest file of that name above the project, unless the property `switch` is false."""
         if self._properties.get(switch, "").lower() != "false" and (
             path := file_above(self._lookup, paths.parent(self._project), name)
         ):
             self._enter(path, _ROOT_ELEMENT, context)
 
     def _enter(self, path: str, site: int, context: _Context) -> None:
+        """Reads an imported file, once."""
         if path in self._seen or paths.leaves_root(path) or not self._lookup.is_file(path):
             return
         self._seen.add(path)
@@ -109,7 +119,10 @@ class Evaluation:
         self._read(self._steps_of(path) or [], inner)
 
     def _read(self, steps: list[Step], context: _Context) -> None:
-        for step in steps if context.depth <= _MAX_DEPTH else ():
+        if context.depth > _MAX_DEPTH:
+            note_cut("msbuild: imports and branches (depth)")
+            return
+        for step in steps:
             if isinstance(step, PropertyGroup):
                 self._assign(step, context)
             elif isinstance(step, ItemGroup):
@@ -150,6 +163,7 @@ class Evaluation:
             taken = either(taken, truth)
 
     def _apply(self, item: Item, context: _Context) -> None:
+        """Adds or removes the references of one item, or keeps it in `source_items`."""
         if item.kind not in self._items:
             if context.active or (context.active is None and not item.remove):
                 self.source_items.append((item, context.scope))

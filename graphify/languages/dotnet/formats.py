@@ -1,4 +1,4 @@
-"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+"""The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
 from graphify.model.formats import Conventions, Format
 

@@ -4,13 +4,13 @@ from msgspec.msgpack import Decoder
 
 from graphify.languages.dotnet.evaluation import dependencies
 from graphify.languages.dotnet.locations import locate, project_at
-from graphify.languages.dotnet.records import Member
+from graphify.languages.dotnet.records import ListedProject
 from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
 
-_MEMBERS = Decoder(list[Member])
+_MEMBERS = Decoder(list[ListedProject])
 _LINES = Decoder(list[int])
 
 

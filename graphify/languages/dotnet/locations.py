@@ -7,7 +7,8 @@ from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 # Stands for the scan root in MSBuild's absolute paths: where the root really is must not matter.
-ROOT = "/\x02"
+_ROOT_MARK = "\x02"
+ROOT = f"/{_ROOT_MARK}"
 
 
 def absolute(path: str) -> str:
@@ -15,17 +16,17 @@ def absolute(path: str) -> str:
 
 
 def locate(folder: str, written: str) -> str | None:
-    """None for a URL, or an absolute path that is not known to be in the repository."""
+    """Returns the repository path of one that is written in a folder. A URL or outside path gives None."""
     written = written.replace("\\", "/")
     if written == ROOT or written.startswith(f"{ROOT}/"):
         folder, written = "", written[len(ROOT) :].lstrip("/")
-    if written.startswith("/") or ":" in written or "\x02" in written or "\0" in written:
+    if written.startswith("/") or ":" in written or _ROOT_MARK in written or "\0" in written:
         return None
     return paths.join(folder, written)
 
 
 def file_above(lookup: Lookup, folder: str, name: str) -> str | None:
-    """The nearest file of that name, in the folder or above it."""
+    """Returns the nearest file of that name, in the folder or above it."""
     if paths.leaves_root(folder):
         return None
     candidates = (paths.child(each, name) for each in (folder, *paths.ancestors(folder)))
@@ -33,7 +34,7 @@ def file_above(lookup: Lookup, folder: str, name: str) -> str | None:
 
 
 def project_at(lookup: Lookup, path: str) -> str:
-    """`path`, or the one project that differs from it in case alone, which Windows would open."""
+    """Returns `path`, or the one project that differs from it in case alone, which Windows would open."""
     if paths.leaves_root(path) or lookup.is_file(path):
         return path
     nothing: dict[str, list[str]] = {}
@@ -46,7 +47,7 @@ def is_wildcard(path: str) -> bool:
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Whether the path fits, whatever its case. `**` stands for any number of folders."""
+    """Tells whether the path fits the pattern, whatever its case. `**` stands for any number of folders."""
     names = path.lower().split("/")
     reached = {0}
     for part in pattern.lower().replace("[", "[[]").split("/"):

@@ -16,16 +16,16 @@ _DECLARATION = re.compile(r"\s*+<\?xml\s[^>]*+>")
 
 
 class Element(NamedTuple):
-    # Without its namespace prefix.
+    # The name has no namespace prefix.
     name: str
     attributes: dict[str, str]
     line: int
     children: list["Element"]
-    pieces: list[str]
+    text_pieces: list[str]
 
     @property
     def text(self) -> str:
-        return "".join(self.pieces).strip()
+        return "".join(self.text_pieces).strip()
 
     def get(self, attribute: str) -> str:
         return self.attributes.get(attribute, "").strip()
@@ -40,14 +40,14 @@ def declared_encoding(data: bytes) -> str:
 
 
 def read(source: bytes, limits: Limits) -> tuple[Element | None, Facts]:
-    """The root element, if there is one, and the facts that any XML file has."""
-    tree = _Tree(limits.max_depth)
+    """Returns the root element, if there is one, and the facts that any XML file has."""
+    tree = _TreeBuilder(limits.max_depth)
     diagnostic = tree.parse(source.decode()) if source.strip() else ""
     facts = Facts(end_line=line_count(source), fingerprint=tree.fingerprint(), diagnostic=diagnostic)
     return tree.root, facts
 
 
-class _Tree:
+class _TreeBuilder:
     def __init__(self, max_depth: int) -> None:
         self.root: Element | None = None
         self._max_depth = max_depth
@@ -58,17 +58,18 @@ class _Tree:
         self._parser.StartDoctypeDeclHandler = self._doctype
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = lambda name: self._open.pop()
-        self._parser.CharacterDataHandler = lambda text: self._open[-1].pieces.append(text)
+        self._parser.CharacterDataHandler = lambda text: self._open[-1].text_pieces.append(text)
 
     def parse(self, text: str) -> str:
-        """Says where the first error is. Empty if there is none."""
+        """Builds the tree. Returns a message about the first error, or an empty string."""
         # The text is decoded already, and a blank line above the declaration should not lose the file.
         if declaration := _DECLARATION.match(text):
             text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
         try:
             self._parser.Parse(text, True)
         except expat.ExpatError as error:
-            return f"syntax error at line {min(error.lineno, text.count(chr(10)))}"
+            last_line = text.count("\n")
+            return f"syntax error at line {min(error.lineno, last_line)}"
         return ""
 
     def fingerprint(self) -> str:

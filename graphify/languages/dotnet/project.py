@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.msgpack import encode
 
-from graphify.languages.dotnet import markup, outline
+from graphify.languages.dotnet import markup, source_steps
 from graphify.languages.dotnet.markup import Element
 from graphify.languages.dotnet.records import (
     PROJECTS,
@@ -50,13 +50,13 @@ def extract_import(source: bytes, limits: Limits) -> Facts:
         steps = list(_steps(root, lines, 0))
         if sdk := root.get("Sdk"):
             steps.insert(0, PropertyGroup([Property(SDK, sdk, "")], ""))
-        facts.interface = {STEPS: encode(steps), **outline.entries(steps)}
+        facts.interface = {STEPS: encode(steps), **source_steps.entries(steps)}
     facts.body = encode(lines)
     return facts
 
 
 def extract_packages(source: bytes, limits: Limits) -> Facts:
-    """`packages.config`, where old-style projects list their packages."""
+    """Returns the facts of a `packages.config`, where old-style projects list their packages."""
     root, facts = markup.read(source, limits)
     if root:
         items = [Item("package", each.get("id"), 0) for each in root.children if each.name == "package"]
@@ -65,7 +65,7 @@ def extract_packages(source: bytes, limits: Limits) -> Facts:
 
 
 def _steps(parent: Element, lines: list[int], depth: int) -> Iterator[Step]:
-    """Leaves out targets: what they add exists only while a build runs."""
+    """Yields the steps among an element's children. Targets are left out: they act only during a build."""
     if depth > _MAX_CHOOSE_DEPTH:
         raise Skip(f"<Choose> nested deeper than {_MAX_CHOOSE_DEPTH} levels")
     for element in parent.children:
@@ -102,5 +102,6 @@ def _items(group: Element, lines: list[int]) -> Iterator[Item]:
 
 
 def _site(element: Element, lines: list[int]) -> int:
+    """Adds an element's line to `lines`, and returns its index there."""
     lines.append(element.line)
     return len(lines) - 1

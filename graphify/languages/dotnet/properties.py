@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.languages.dotnet.locations import absolute, file_above, locate
 from graphify.model import paths
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
 # Stands in a text for what depends on the machine, the SDK or the command line. XML cannot hold it.
@@ -13,6 +14,7 @@ UNKNOWN = "\x01"
 # Properties that double each other would otherwise fill the memory.
 _MAX_LENGTH = 4000
 _MAX_BRACKETS = 100
+_TOO_LARGE = "msbuild: size of a property or condition"
 
 
 class Scope(NamedTuple):
@@ -31,32 +33,40 @@ class Scope(NamedTuple):
         return self.properties.get(name, UNKNOWN)
 
     def locate(self, written: str) -> str | None:
-        """Relative paths start at the project, even those in a file that it imports."""
+        """Returns a repository path. A relative one starts at the project, even in a file that it imports."""
         return None if UNKNOWN in written else locate(paths.parent(self.project), written)
 
 
-def is_tractable(text: str) -> bool:
-    return len(text) <= _MAX_LENGTH and text.count("(") <= _MAX_BRACKETS
+def is_within_limits(text: str) -> bool:
+    """Tells whether a text is small enough to evaluate, and counts the cut if it is not."""
+    if len(text) <= _MAX_LENGTH and text.count("(") <= _MAX_BRACKETS:
+        return True
+    note_cut(_TOO_LARGE)
+    return False
 
 
 def expand(text: str, scope: Scope) -> str:
+    """Returns the text with each `$(...)` replaced by its value, or by UNKNOWN."""
     if "(" not in text:
         return text
-    if not is_tractable(text):
+    if not is_within_limits(text):
         return UNKNOWN
     expanded, offset = "", 0
     while match := re.compile(r"[$@%]\(").search(text, offset):
-        end = closing(text, match.end())
+        end = find_closing(text, match.end())
         is_property = match[0] == "$(" and end < len(text)
         expanded += text[offset : match.start()]
         expanded += _expression(text[match.end() : end].strip(), scope) if is_property else UNKNOWN
         offset = end + 1
     expanded += text[offset:]
-    return expanded if len(expanded) <= _MAX_LENGTH else UNKNOWN
+    if len(expanded) > _MAX_LENGTH:
+        note_cut(_TOO_LARGE)
+        return UNKNOWN
+    return expanded
 
 
 def entries(text: str, scope: Scope) -> Iterator[str]:
-    """The known entries of a `;`-separated list, with escapes such as `%20` decoded."""
+    """Yields the known entries of a `;`-separated list, with escapes such as `%20` decoded."""
     for entry in expand(text, scope).split(";"):
         if "%" in entry:
             from urllib.parse import unquote
@@ -66,8 +76,8 @@ def entries(text: str, scope: Scope) -> Iterator[str]:
             yield entry.strip()
 
 
-def closing(text: str, offset: int, stops: str = ")") -> int:
-    """The first of `stops` outside brackets and quotes, or else the end of the text."""
+def find_closing(text: str, offset: int, stops: str = ")") -> int:
+    """Returns the offset of the first of `stops` outside brackets and quotes, or else of the text's end."""
     depth, quote = 0, ""
     for index in range(offset, len(text)):
         character = text[index]
@@ -83,6 +93,7 @@ def closing(text: str, offset: int, stops: str = ")") -> int:
 
 
 def _reserved(prefix: str, path: str) -> dict[str, str]:
+    """Returns the properties that MSBuild derives from a path, such as `MSBuildThisFileDirectory`."""
     name, folder = paths.name(path), absolute(paths.parent(path))
     stem, dot, extension = name.rpartition(".")
     is_project = prefix == "msbuildproject"
@@ -96,7 +107,7 @@ def _reserved(prefix: str, path: str) -> dict[str, str]:
 
 
 def _expression(text: str, scope: Scope) -> str:
-    """A property or a static function, and then any members: `[System.IO.Directory]::GetParent(x).Name`."""
+    """Evaluates a property or static function and its members, as in `[A.B]::GetParent(x).Name`."""
     head = re.match(r"\[([\w.]+)\]:(?=:)|[\w-]+", text)
     if not head:
         return UNKNOWN
@@ -105,7 +116,7 @@ def _expression(text: str, scope: Scope) -> str:
     while member := re.compile(r"[.:](\w+)\s*(\(?)").match(text, offset):
         name, offset, arguments = member[1].lower(), member.end(), []
         if member[2]:
-            end = closing(text, offset)
+            end = find_closing(text, offset)
             arguments = [expand(argument, scope) for argument in _arguments(text[offset:end])]
             offset = end + 1
         if any(UNKNOWN in each for each in (value, *arguments)):
@@ -120,12 +131,13 @@ def _expression(text: str, scope: Scope) -> str:
 def _arguments(listed: str) -> Iterator[str]:
     offset = 0
     while listed[offset:].strip():
-        end = closing(listed, offset, ",")
+        end = find_closing(listed, offset, ",")
         yield listed[offset:end].strip().strip("'\"`")
         offset = end + 1
 
 
 def _member(value: str, name: str, arguments: list[str], scope: Scope) -> str:
+    """Evaluates a method or property of a string or a folder."""
     match name, arguments:
         case "startswith", [part]:
             return str(value.startswith(part))
@@ -147,6 +159,7 @@ def _member(value: str, name: str, arguments: list[str], scope: Scope) -> str:
 
 
 def _function(name: str, arguments: list[str], scope: Scope) -> str:
+    """Evaluates a static function."""
     match name, arguments:
         case "msbuild::getpathoffileabove", [file, *start]:
             found = _above(start[0] if start else absolute(paths.parent(scope.file)), file, scope)

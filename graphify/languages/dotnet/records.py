@@ -17,13 +17,15 @@ ItemKind = Literal["project", "package", "compile", "using", "friend"]
 
 
 class Property(Struct, array_like=True):
-    # Lower case, as MSBuild ignores the case of names.
+    # The name is in lower case, as MSBuild ignores the case of names.
     name: str
     value: str
     condition: str
 
 
 class Item(Struct, array_like=True):
+    """One element of an `<ItemGroup>`, such as a `<ProjectReference>`."""
+
     kind: ItemKind
     include: str
     # An index into the lines that are the project's body, since an interface holds no lines.
@@ -31,7 +33,7 @@ class Item(Struct, array_like=True):
     exclude: str = ""
     remove: str = ""
     condition: str = ""
-    # Of a `using`: "static", or the alias and then "=".
+    # The kind of a `using`: empty, "static", or an alias followed by "=".
     form: str = ""
 
 
@@ -57,7 +59,7 @@ class Branch(Struct, array_like=True):
 
 
 class Choose(Struct, array_like=True, tag=3):
-    """The first branch whose condition holds is taken."""
+    """A `<Choose>` or `<ImportGroup>`. The first branch whose condition holds is taken."""
 
     branches: list[Branch]
 
@@ -65,7 +67,7 @@ class Choose(Struct, array_like=True, tag=3):
 Step = PropertyGroup | ItemGroup | Import | Choose
 
 
-class Member(Struct, array_like=True):
+class ListedProject(Struct, array_like=True):
     """A project that a solution lists."""
 
     path: str

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.msgpack import encode
 
 from graphify.languages.dotnet import markup
-from graphify.languages.dotnet.records import Member
+from graphify.languages.dotnet.records import ListedProject
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
@@ -19,12 +19,12 @@ _NO_FILE = ("{2150E333-8FDC-42A3-9474-1A3956D46DE8}", "{E24C65DC-7377-472B-9ABA-
 
 def extract_sln(source: bytes, limits: Limits) -> Facts:
     lines = [line.strip() for line in source.decode().split("\n")]
-    members: list[Member] = []
+    members: list[ListedProject] = []
     errors: list[int] = []
     for number, line in enumerate(lines, 1):
         if match := _PROJECT.match(line):
             if match["type"].upper() not in _NO_FILE:
-                members.append(Member(match["path"].strip(), number))
+                members.append(ListedProject(match["path"].strip(), number))
         elif line.startswith(("Project(", "<<<<<<<")):
             errors.append(number)
     meaningful = "".join(line for line in lines if not line.startswith("#"))
@@ -42,9 +42,9 @@ def extract_slnx(source: bytes, limits: Limits) -> Facts:
     return facts
 
 
-def _members(folder: markup.Element) -> Iterator[Member]:
+def _members(folder: markup.Element) -> Iterator[ListedProject]:
     for element in folder.children:
         if element.name == "Folder":
             yield from _members(element)
         elif element.name == "Project" and element.get("Type").lower() != "website":
-            yield Member(element.get("Path"), element.line)
+            yield ListedProject(element.get("Path"), element.line)

@@ -1,227 +1,285 @@
 """Reads Go's statements and expressions."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from tree_sitter import Node
 
-from graphify.toolkit.typed.extraction import COMPARISONS, Extractor
+from graphify.toolkit.typed.handlers import (
+    first_value,
+    visit_block,
+)
 from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
+from graphify.toolkit.typed.walker import (
+    COMPARISONS,
+    Handler,
+    TypedWalker,
+)
+from graphify.toolkit.walker import children, visit_children
 
 from .records import KEY, QUALIFIER, SPREADS
-from .written import DOTTED, INDEXED, NAMES, Slot, Written, function_type
+from .types import DOTTED, INDEXED, NAMES, Slot, bracketed, function_type, read_signature, type_as_value
 
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _TYPE_LIKE = (*NAMES, *DOTTED, *INDEXED, "unary_expression")
 _MAY_SPREAD = ("call_expression", "type_conversion_expression")
 
 
-class Code(Written):
-    # Statements.
+# Statements.
 
-    on_block = on_if_statement = on_for_statement = on_expression_switch_statement = Extractor.walk_block
-    on_expression_case = on_default_case = on_communication_case = on_block
 
-    def function_body(self, node: Node, slots: Sequence[Slot]) -> None:
-        """The parameters are in the body's own block, so `:=` there assigns to them."""
-        for slot in slots:
-            self.bind(slot.name, self.typed(builtin_ref(ARRAY, slot.type) if slot.is_variadic else slot.type))
-        if body := node.child_by_field_name("body"):
-            self.walk(body)
+def function_body(walker: TypedWalker, node: Node, slots: Sequence[Slot]) -> None:
+    """Visits a body. The parameters are in the body's own block, so `:=` there assigns to them."""
+    for slot in slots:
+        walker.bind(slot.name, walker.typed(builtin_ref(ARRAY, slot.type) if slot.is_variadic else slot.type))
+    if body := node.child_by_field_name("body"):
+        visit_children(walker, body)
 
-    def value_for(self, position: int, count: int, values: Sequence[int]) -> int:
-        """What one of `count` names gets from the right side of its declaration."""
-        if len(values) == count:
-            return values[position]
-        return self.operator(f"item {position}", values[0]) if len(values) == 1 else NOTHING
 
-    def on_short_var_declaration(self, node: Node) -> int:
-        right = node.child_by_field_name("right")
-        written = self.parts(right) if right and right.type == "expression_list" else [right]
-        values = [self.visit(each) for each in written]
-        if node.type == "range_clause":
-            values = [self.operator("range", *values)] if values else []
-        if not any(child.type == ":=" for child in node.children):
-            return self.visit_field(node, "left")
-        names = [self.text(each) for each in self.parts(node.child_by_field_name("left"))]
-        # A range gives a pair even where one name takes from it.
-        count = 2 if node.type == "range_clause" else len(names)
-        for position, name in enumerate(names):
-            if not self.is_bound_here(name):
-                self.bind(name, self.value_for(position, count, values))
+def value_for(walker: TypedWalker, position: int, count: int, values: Sequence[int]) -> int:
+    """Returns what one of `count` names gets from the right side of its declaration."""
+    if len(values) == count:
+        return values[position]
+    return walker.operator(f"item {position}", values[0]) if len(values) == 1 else NOTHING
+
+
+def _short_var_declaration(walker: TypedWalker, node: Node) -> int:
+    right = node.child_by_field_name("right")
+    written = children(right) if right and right.type == "expression_list" else [right]
+    values = [walker.visit(each) for each in written]
+    if node.type == "range_clause":
+        values = [walker.operator("range", *values)] if values else []
+    if not any(child.type == ":=" for child in node.children):
+        return walker.visit_field(node, "left")
+    names = [walker.text(each) for each in children(node.child_by_field_name("left"))]
+    # A range gives a pair even where one name takes from it.
+    count = 2 if node.type == "range_clause" else len(names)
+    for position, name in enumerate(names):
+        if not walker.is_bound_here(name):
+            walker.bind(name, value_for(walker, position, count, values))
+    return NOTHING
+
+
+def _type_switch_statement(walker: TypedWalker, node: Node) -> int:
+    with walker.block():
+        walker.visit_field(node, "initializer")
+        value, alias = walker.visit_field(node, "value"), walker.text(node.child_by_field_name("alias"))
+        for case in children(node):
+            if case.type in ("type_case", "default_case"):
+                _type_case(walker, case, alias, value)
+    return NOTHING
+
+
+def _type_case(walker: TypedWalker, case: Node, alias: str, value: int) -> None:
+    written = [each for each in case.children_by_field_name("type") if each.is_named]
+    types = [walker.type_of(each) for each in written if walker.text(each) != "nil"]
+    with walker.block():
+        walker.bind(alias, walker.typed(types[0]) if len(written) == len(types) == 1 else value)
+        for part in children(case):
+            if part not in written:
+                walker.visit(part)
+
+
+# Expressions.
+
+
+def _identifier(walker: TypedWalker, node: Node, count: int = 0) -> int:
+    name = walker.text(node)
+    if name in ("", "_"):
         return NOTHING
+    local = walker.local(name)
+    if local is None:
+        return walker.emit("name", name, at=node, count=count)
+    if local != NOTHING and (meaning := walker.body.expressions[local]).operation == "type":
+        walker.mention(meaning.types[0], node)
+    return local
 
-    on_range_clause = on_receive_statement = on_short_var_declaration
 
-    def on_type_switch_statement(self, node: Node) -> int:
-        with self.block():
-            self.visit_field(node, "initializer")
-            value, alias = self.visit_field(node, "value"), self.text(node.child_by_field_name("alias"))
-            for case in self.parts(node):
-                if case.type in ("type_case", "default_case"):
-                    self._type_case(case, alias, value)
+def _split_selector(walker: TypedWalker, node: Node) -> tuple[int, Node]:
+    """Returns the expression before the dot, and the node of the name after it."""
+    parts = children(node)
+    is_name = parts[0].type in NAMES
+    return _identifier(walker, parts[0], QUALIFIER) if is_name else walker.visit(parts[0]), parts[-1]
+
+
+def _selector_expression(walker: TypedWalker, node: Node) -> int:
+    receiver, name = _split_selector(walker, node)
+    if receiver == NOTHING or not walker.text(name):
         return NOTHING
+    return walker.emit("member", walker.text(name), [receiver], at=name)
 
-    def _type_case(self, case: Node, alias: str, value: int) -> None:
-        written = [each for each in case.children_by_field_name("type") if each.is_named]
-        types = [self.type_of(each) for each in written if self.text(each) != "nil"]
-        with self.block():
-            self.bind(alias, self.typed(types[0]) if len(written) == len(types) == 1 else value)
-            for part in self.parts(case):
-                if part not in written:
-                    self.visit(part)
 
-    # Expressions.
+def _unary_expression(walker: TypedWalker, node: Node) -> int:
+    operand, sign = walker.visit_field(node, "operand"), walker.text(node.child_by_field_name("operator"))
+    return walker.operator("element", operand) if sign == "<-" else operand
 
-    def on_identifier(self, node: Node, count: int = 0) -> int:
-        name = self.text(node)
-        if name in ("", "_"):
-            return NOTHING
-        local = self.local(name)
-        if local is None:
-            return self.emit("name", name, at=node, count=count)
-        if local != NOTHING and (meaning := self.body.expressions[local]).operation == "type":
-            self.mention(meaning.types[0], node)
-        return local
 
-    on_type_identifier = on_identifier
+def _binary_expression(walker: TypedWalker, node: Node) -> int:
+    left, right = walker.visit_field(node, "left"), walker.visit_field(node, "right")
+    sign = walker.text(node.child_by_field_name("operator"))
+    if sign in COMPARISONS:
+        return NOTHING
+    return left if sign in ("<<", ">>") else walker.operator("either", left, right)
 
-    def _selection(self, node: Node) -> tuple[int, Node]:
-        parts = self.parts(node)
-        is_name = parts[0].type in NAMES
-        return self.on_identifier(parts[0], QUALIFIER) if is_name else self.visit(parts[0]), parts[-1]
 
-    def on_selector_expression(self, node: Node) -> int:
-        receiver, name = self._selection(node)
-        if receiver == NOTHING or not self.text(name):
-            return NOTHING
-        return self.emit("member", self.text(name), [receiver], at=name)
+def _index_expression(walker: TypedWalker, node: Node) -> int:
+    operand = walker.visit(children(node)[0])
+    for index in bracketed(node):
+        walker.visit(index)
+    return walker.operator("element", operand)
 
-    on_qualified_type = on_selector_expression
 
-    on_parenthesized_expression = on_parenthesized_type = Extractor.first_value
-    on_slice_expression = on_literal_element = Extractor.first_value
+def _generic_type(walker: TypedWalker, node: Node) -> int:
+    if _is_local_value(walker, children(node)[0]):
+        return _index_expression(walker, node)
+    return type_as_value(walker, node)
 
-    def on_unary_expression(self, node: Node) -> int:
-        operand, sign = self.visit_field(node, "operand"), self.text(node.child_by_field_name("operator"))
-        return self.operator("element", operand) if sign == "<-" else operand
 
-    def on_binary_expression(self, node: Node) -> int:
-        left, right = self.visit_field(node, "left"), self.visit_field(node, "right")
-        sign = self.text(node.child_by_field_name("operator"))
-        if sign in COMPARISONS:
-            return NOTHING
-        return left if sign in ("<<", ">>") else self.operator("either", left, right)
+def _type_assertion_expression(walker: TypedWalker, node: Node) -> int:
+    walker.visit_field(node, "operand")
+    return walker.typed(walker.type_of(node.child_by_field_name("type")))
 
-    def on_index_expression(self, node: Node) -> int:
-        operand = self.visit(self.parts(node)[0])
-        for index in self.indices(node):
-            self.visit(index)
-        return self.operator("element", operand)
 
-    on_type_instantiation_expression = on_index_expression
+def _func_literal(walker: TypedWalker, node: Node) -> int:
+    parameters, results = read_signature(walker, node)
+    with walker.block():
+        function_body(walker, node, parameters + results)
+    return walker.typed(function_type(parameters, results))
 
-    def on_generic_type(self, node: Node) -> int:
-        if self._is_local_value(self.parts(node)[0]):
-            return self.on_index_expression(node)
-        return self.on_slice_type(node)
 
-    def on_type_assertion_expression(self, node: Node) -> int:
-        self.visit_field(node, "operand")
-        return self.typed(self.type_of(node.child_by_field_name("type")))
+def _composite_literal(walker: TypedWalker, node: Node) -> int:
+    literal = walker.typed(walker.type_of(node.child_by_field_name("type")))
+    _literal_elements(walker, node.child_by_field_name("body"), literal)
+    return literal
 
-    def on_func_literal(self, node: Node) -> int:
-        parameters, results = self.signature(node)
-        with self.block():
-            self.function_body(node, parameters + results)
-        return self.typed(function_type(parameters, results))
 
-    def on_composite_literal(self, node: Node) -> int:
-        literal = self.typed(self.type_of(node.child_by_field_name("type")))
-        self._elements(node.child_by_field_name("body"), literal)
-        return literal
+def _literal_elements(walker: TypedWalker, body: Node | None, literal: int) -> None:
+    for element in children(body):
+        is_keyed = element.type == "keyed_element"
+        for position, side in enumerate(children(element) if is_keyed else [element]):
+            inner, is_key = (children(side) or [side])[0], is_keyed and position == 0
+            if inner.type == "literal_value":
+                _literal_elements(walker, inner, walker.operator("key" if is_key else "element", literal))
+            elif is_key and inner.type == "identifier":
+                # A local hides its namesake in the package, so then only a field is left to find.
+                mark = KEY if walker.local(walker.text(inner)) is None else ""
+                walker.emit("member", mark + walker.text(inner), [literal], at=inner)
+            else:
+                walker.visit(inner)
 
-    def _elements(self, body: Node | None, literal: int) -> None:
-        for element in self.parts(body):
-            is_keyed = element.type == "keyed_element"
-            for position, side in enumerate(self.parts(element) if is_keyed else [element]):
-                inner, is_key = (self.parts(side) or [side])[0], is_keyed and position == 0
-                if inner.type == "literal_value":
-                    self._elements(inner, self.operator("key" if is_key else "element", literal))
-                elif is_key and inner.type == "identifier":
-                    # A local hides its namesake in the package, so then only a field is left to find.
-                    mark = KEY if self.local(self.text(inner)) is None else ""
-                    self.emit("member", mark + self.text(inner), [literal], at=inner)
-                else:
-                    self.visit(inner)
 
-    # Calls.
+# Calls.
 
-    def on_call_expression(self, node: Node) -> int:
-        types = [self.type_of(each) for each in self.parts(node.child_by_field_name("type_arguments"))]
-        arguments = self.parts(node.child_by_field_name("arguments"))
-        return self._call(node.child_by_field_name("function"), types, arguments)
 
-    def on_type_conversion_expression(self, node: Node) -> int:
-        """The grammar takes `f[T](x)` and `table[key](x)` for conversions too."""
-        return self._call(node.child_by_field_name("type"), [], node.children_by_field_name("operand"))
+def _call_expression(walker: TypedWalker, node: Node) -> int:
+    types = [walker.type_of(each) for each in children(node.child_by_field_name("type_arguments"))]
+    arguments = children(node.child_by_field_name("arguments"))
+    return _call(walker, node.child_by_field_name("function"), types, arguments)
 
-    def _call(self, function: Node | None, types: Sequence[TypeRef], written: Sequence[Node]) -> int:
-        function = self.unwrapped(function)
-        if function and function.type in INDEXED and self._may_be_instance(function):
-            types = [self._type_or_index(each) for each in self.indices(function)]
-            function = self.parts(function)[0]
-        receiver, name = NOTHING, function
-        if function and function.type in DOTTED:
-            receiver, name = self._selection(function)
-            receiver = self.as_receiver(receiver)
-        elif function is None or function.type not in NAMES or self.local(self.text(function)) is not None:
-            return self._call_of_value(self.visit(function), written)
-        arguments = [self.visit(each) for each in written]
-        last = written[-1].type if written else ""
-        count = SPREADS if last == "variadic_argument" or (len(written) == 1 and last in _MAY_SPREAD) else 0
-        if not self.text(name):
-            return NOTHING
-        return self.emit("call", self.text(name), [receiver, *arguments], tuple(types), name, count)
 
-    def _call_of_value(self, value: int, arguments: Sequence[Node]) -> int:
-        for argument in arguments:
-            self.visit(argument)
-        if value == NOTHING:
-            return NOTHING
-        meaning = self.body.expressions[value]
-        if meaning.operation == "type":
-            return self.typed(meaning.types[0])
-        return self.emit("invoke", operands=[value])
+def _type_conversion_expression(walker: TypedWalker, node: Node) -> int:
+    """Reads a conversion as a call, since the grammar takes `f[T](x)` and `table[key](x)` for one."""
+    return _call(walker, node.child_by_field_name("type"), [], node.children_by_field_name("operand"))
 
-    def unwrapped(self, node: Node | None) -> Node | None:
-        """`T` in `(*T)(x)`."""
-        while node and (parts := self.parts(node)):
-            is_pointer = node.type in ("unary_expression", "pointer_type") and node.children[0].type == "*"
-            if not is_pointer and node.type not in _PARENTHESES:
-                break
-            node = parts[0]
-        return node
 
-    def _may_be_instance(self, indexed: Node) -> bool:
-        """Whether `f[x]` may be a generic function or type, and not an element of a collection."""
-        base, indices = self.parts(indexed)[0], self.indices(indexed)
-        first = self.parts(base)[0] if base.type in DOTTED else base
-        if first.type not in NAMES or self.local(self.text(first)) is not None:
-            return False
-        is_type = (each.type.endswith("_type") or each.type in _TYPE_LIKE for each in indices)
-        return all(is_type) and not any(map(self._is_local_value, indices))
+def _call(
+    walker: TypedWalker, function: Node | None, types: Sequence[TypeRef], written: Sequence[Node]
+) -> int:
+    function = unwrapped(function)
+    if function and function.type in INDEXED and _may_be_instance(walker, function):
+        types = [_type_or_index(walker, each) for each in bracketed(function)]
+        function = children(function)[0]
+    receiver, name = NOTHING, function
+    if function and function.type in DOTTED:
+        receiver, name = _split_selector(walker, function)
+        receiver = walker.as_receiver(receiver)
+    elif function is None or function.type not in NAMES or walker.local(walker.text(function)) is not None:
+        return _call_of_value(walker, walker.visit(function), written)
+    arguments = [walker.visit(each) for each in written]
+    last = written[-1].type if written else ""
+    count = SPREADS if last == "variadic_argument" or (len(written) == 1 and last in _MAY_SPREAD) else 0
+    if not walker.text(name):
+        return NOTHING
+    return walker.emit("call", walker.text(name), [receiver, *arguments], tuple(types), name, count)
 
-    def _is_local_value(self, node: Node) -> bool:
-        """Whether the expression starts with a local variable."""
-        while node.type not in NAMES and node.type in _TYPE_LIKE and (parts := self.parts(node)):
-            node = parts[0]
-        local = self.local(self.text(node)) if node.type in NAMES else None
-        return local is not None and (local == NOTHING or self.body.expressions[local].operation != "type")
 
-    def _type_or_index(self, node: Node) -> TypeRef:
-        """Its names give edges as an expression's do, since they may be constants."""
-        known = len(self.body.mentions)
-        type = self.type_of(node)
-        del self.body.mentions[known:]
-        self.visit(node)
-        return type
+def _call_of_value(walker: TypedWalker, value: int, arguments: Sequence[Node]) -> int:
+    """Adds the call of something that has no name to look up, or a conversion to a local type."""
+    for argument in arguments:
+        walker.visit(argument)
+    if value == NOTHING:
+        return NOTHING
+    meaning = walker.body.expressions[value]
+    if meaning.operation == "type":
+        return walker.typed(meaning.types[0])
+    return walker.emit("invoke", operands=[value])
+
+
+def unwrapped(node: Node | None) -> Node | None:
+    """Returns the node inside any parentheses and pointers, such as `T` in `(*T)`."""
+    while node and (parts := children(node)):
+        is_pointer = node.type in ("unary_expression", "pointer_type") and node.children[0].type == "*"
+        if not is_pointer and node.type not in _PARENTHESES:
+            break
+        node = parts[0]
+    return node
+
+
+def _may_be_instance(walker: TypedWalker, indexed: Node) -> bool:
+    """Tells whether `f[x]` may be a generic function or type, and not an element of a collection."""
+    base, indices = children(indexed)[0], bracketed(indexed)
+    first = children(base)[0] if base.type in DOTTED else base
+    if first.type not in NAMES or walker.local(walker.text(first)) is not None:
+        return False
+    is_type = (each.type.endswith("_type") or each.type in _TYPE_LIKE for each in indices)
+    return all(is_type) and not any(map(partial(_is_local_value, walker), indices))
+
+
+def _is_local_value(walker: TypedWalker, node: Node) -> bool:
+    """Tells whether the expression starts with a local variable."""
+    while node.type not in NAMES and node.type in _TYPE_LIKE and (parts := children(node)):
+        node = parts[0]
+    local = walker.local(walker.text(node)) if node.type in NAMES else None
+    return local is not None and (local == NOTHING or walker.body.expressions[local].operation != "type")
+
+
+def _type_or_index(walker: TypedWalker, node: Node) -> TypeRef:
+    """Reads what may be a type argument or an index. Its names give edges as an expression's do."""
+    known = len(walker.body.mentions)
+    type = walker.type_of(node)
+    del walker.body.mentions[known:]
+    walker.visit(node)
+    return type
+
+
+HANDLERS: dict[str, Handler] = {
+    "block": visit_block,
+    "if_statement": visit_block,
+    "for_statement": visit_block,
+    "expression_switch_statement": visit_block,
+    "expression_case": visit_block,
+    "default_case": visit_block,
+    "communication_case": visit_block,
+    "short_var_declaration": _short_var_declaration,
+    "range_clause": _short_var_declaration,
+    "receive_statement": _short_var_declaration,
+    "type_switch_statement": _type_switch_statement,
+    "identifier": _identifier,
+    "type_identifier": _identifier,
+    "selector_expression": _selector_expression,
+    "qualified_type": _selector_expression,
+    "parenthesized_expression": first_value,
+    "parenthesized_type": first_value,
+    "slice_expression": first_value,
+    "literal_element": first_value,
+    "unary_expression": _unary_expression,
+    "binary_expression": _binary_expression,
+    "index_expression": _index_expression,
+    "type_instantiation_expression": _index_expression,
+    "generic_type": _generic_type,
+    "type_assertion_expression": _type_assertion_expression,
+    "func_literal": _func_literal,
+    "composite_literal": _composite_literal,
+    "call_expression": _call_expression,
+    "type_conversion_expression": _type_conversion_expression,
+}

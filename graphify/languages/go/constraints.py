@@ -6,6 +6,7 @@ from itertools import product
 from msgspec import msgpack
 
 from graphify.model import paths
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
 from .records import BUILD
@@ -18,14 +19,14 @@ _MACHINES = [
 ]
 _IMPLIED = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _OPERATORS = ("(", ")", "!", "&&", "||")
-# Past these, a constraint is taken to hold.
+# A constraint that is larger than this is taken to hold.
 _MAX_FREE_TAGS = 6
 _MAX_TOKENS = 200
 _TEXT = msgpack.Decoder(str)
 
 
 def written_in(header: str) -> str:
-    """The constraint in the text above a package clause, in the form of `//go:build`."""
+    """Returns the constraint in the text above a package clause, in the form of `//go:build`."""
     if match := re.search(r"(?m)^//go:build\s(.*)", header):
         return match[1].strip()
     lines = re.findall(r"(?m)^//\s*\+build\s(.*)", header)
@@ -33,11 +34,13 @@ def written_in(header: str) -> str:
 
 
 def build_together(lookup: Lookup, one: str, other: str) -> bool:
+    """Tells whether some build compiles both files."""
     terms = (*_terms(lookup, one), *_terms(lookup, other))
     return lookup.memo(_is_satisfiable, "&&".join(f"({term})" for term in terms), fallback=True)
 
 
 def _terms(lookup: Lookup, path: str) -> list[str]:
+    """Returns the constraints on a file: those in its name, as in `a_linux_arm.go`, and its written one."""
     words = paths.name(path).partition(".")[0].removesuffix("_test").split("_")[1:]
     terms = [words.pop()] if words and words[-1] in _MACHINES else []
     terms += [word for word in words[-1:] if word in _SYSTEMS]
@@ -47,7 +50,10 @@ def _terms(lookup: Lookup, path: str) -> list[str]:
 def _is_satisfiable(lookup: Lookup, constraint: str) -> bool:
     tokens = re.findall(r"&&|\|\||[()!]|[\w.]+", constraint)
     free = sorted(set(tokens).difference(_OPERATORS, _SYSTEMS, _MACHINES, ["unix"]))
-    if not tokens or len(free) > _MAX_FREE_TAGS or len(tokens) > _MAX_TOKENS:
+    if not tokens:
+        return True
+    if len(free) > _MAX_FREE_TAGS or len(tokens) > _MAX_TOKENS:
+        note_cut("go: size of a build constraint")
         return True
     machines = ["", *(each for each in _MACHINES if each in tokens)]
     for system, *others in product(_SYSTEMS, machines, *(("", tag) for tag in free)):
@@ -58,7 +64,7 @@ def _is_satisfiable(lookup: Lookup, constraint: str) -> bool:
 
 
 def _holds(tokens: list[str], tags: set[str]) -> bool:
-    """Takes an expression off the end of `tokens`, with its closing bracket."""
+    """Evaluates one expression, which it takes off the end of `tokens` with its closing bracket."""
     earlier, current, negated = False, True, False
     while tokens and (token := tokens.pop()) != ")":
         if token == "||":

@@ -6,8 +6,10 @@ from msgspec import msgpack
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.model.facts import Facts, Parameter, Signature
-from graphify.model.settings import Limits
+from graphify.model.facts import Parameter, Signature
+from graphify.toolkit.typed.handlers import (
+    detach,
+)
 from graphify.toolkit.typed.records import (
     NOTHING,
     UNWRITTEN,
@@ -20,246 +22,297 @@ from graphify.toolkit.typed.records import (
     TypeRef,
     builtin_ref,
 )
-from graphify.toolkit.typed.walk import parser_of
+from graphify.toolkit.typed.walker import (
+    Handler,
+)
+from graphify.toolkit.walker import children, visit_children
 
 from . import constraints
-from .code import Code
-from .records import BUILD, PACKAGE, POSITION, RECEIVER_BOUND, UNNAMED, likely_name
-from .written import DOTTED, NAMES, Slot, bare_name, result_of
+from .code import function_body, unwrapped, value_for
+from .records import (
+    BUILD,
+    EMBEDS,
+    METHODS,
+    PACKAGE,
+    POSITION,
+    RECEIVER_BOUND,
+    REQUIRED,
+    REQUIRES,
+    UNNAMED,
+    likely_name,
+)
+from .types import (
+    DOTTED,
+    NAMES,
+    Slot,
+    bare_name,
+    bind_type_parameters,
+    bracketed,
+    declare_type,
+    read_signature,
+    read_slots,
+    result_of,
+)
+from .walker import GoWalker
 
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
-    return Declarations(source).extract(parser_of("tree_sitter_go"), limits)
+def _source_file(walker: GoWalker, node: Node) -> int:
+    visit_children(walker, node)
+    walker.body.extra = msgpack.encode(walker.concrete_types)
+    for key, names in walker.name_lists.items():
+        walker.interface.add_entry(key, sorted(set(names)))
+        walker.interface.declare(key)
+    for method, receiver in walker.receivers.items():
+        if receiver in walker.definitions and walker.definitions[receiver].kind in ("class", "type"):
+            walker.definitions[method].parent = receiver
+    return NOTHING
 
 
-class Declarations(Code):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        # Lists of names, each both an interface entry and a key that the file is found by.
-        self._lists: dict[str, list[str]] = {}
-        self._receivers: dict[str, str] = {}
-        # The types that may satisfy an interface, each with its line.
-        self._concrete: list[tuple[str, int]] = []
+def _add_to_list(walker: GoWalker, key: str, name: str) -> None:
+    walker.name_lists.setdefault(key, []).append(name)
 
-    def on_source_file(self, node: Node) -> int:
-        self.walk(node)
-        self.body.extra = msgpack.encode(self._concrete)
-        for key, names in self._lists.items():
-            self.interface.add_entry(key, sorted(set(names)))
-            self.interface.declare(key)
-        for method, receiver in self._receivers.items():
-            if receiver in self.definitions and self.definitions[receiver].kind in ("class", "type"):
-                self.definitions[method].parent = receiver
+
+def _package_clause(walker: GoWalker, node: Node) -> int:
+    if not walker.scope.namespace and (parts := children(node)):
+        walker.scope = Scope(walker.text(parts[0]))
+        walker.interface.add_entry(PACKAGE, walker.scope.namespace)
+        if constraint := constraints.written_in(walker.source[: node.start_byte].decode("utf-8", "replace")):
+            walker.interface.add_entry(BUILD, constraint)
+    return NOTHING
+
+
+def _import_spec(walker: GoWalker, node: Node) -> int:
+    path = walker.text(node.child_by_field_name("path")).strip('"`')
+    alias = walker.text(node.child_by_field_name("name"))
+    if path:
+        walker.add_import(Import(WILDCARD if alias == "." else alias or likely_name(path), (path,)), node)
+        if not alias:
+            walker.interface.add_import(Import(UNNAMED, (path,)))
+    return NOTHING
+
+
+def _whole_declaration(spec: Node) -> Node:
+    """Returns the declaration around a spec that stands alone, which has its keyword and its comment."""
+    parent = spec.parent
+    is_alone = parent and parent.type.endswith("_declaration") and parent.children[1].type != "("
+    return parent if parent and is_alone else spec
+
+
+# Types.
+
+
+def _type_spec(walker: GoWalker, node: Node) -> int:
+    label, written = walker.text(node.child_by_field_name("name")), node.child_by_field_name("type")
+    if label in ("", "_") or written is None:
+        walker.type_of(written)
         return NOTHING
+    is_top_level = walker.is_top_level
+    flag = "alias" if node.type == "type_alias" else _KINDS.get(written.type, "defined")
+    has_members = flag in _KINDS.values()
+    end = written.children[0].end_byte if has_members else None
+    name = walker.define(
+        walker.qualify(label), label, "class" if has_members else "type", _whole_declaration(node), end
+    )
+    if not is_top_level:
+        declare_type(walker, label, TypeRef("local", (name,)))
+    with walker.inside(name):
+        variables = bind_type_parameters(walker, node, by_position=True)
+        if flag == "interface":
+            bases = _interface_members(walker, written)
+        else:
+            bases = list(_struct_members(walker, written)) if flag == "struct" else [walker.type_of(written)]
+    if flag in ("struct", "defined"):
+        walker.concrete_types.append((name, node.start_point[0] + 1))
+    qualified = f"{walker.scope.namespace}.{name}"
+    declaration = TypeDeclaration(name, qualified, walker.scope, variables, tuple(bases), (flag,))
+    walker.interface.add_type(declaration, f"{walker.scope.namespace}.{label}" if is_top_level else None)
+    return NOTHING
 
-    def _list(self, key: str, name: str) -> None:
-        self._lists.setdefault(key, []).append(name)
 
-    def on_package_clause(self, node: Node) -> int:
-        if not self.scope.namespace and (parts := self.parts(node)):
-            self.scope = Scope(self.text(parts[0]))
-            self.interface.add_entry(PACKAGE, self.scope.namespace)
-            if constraint := constraints.written_in(
-                self.source[: node.start_byte].decode("utf-8", "replace")
-            ):
-                self.interface.add_entry(BUILD, constraint)
-        return NOTHING
+def _embed(walker: GoWalker, type: TypeRef, node: Node) -> TypeRef:
+    """Turns the mention of an embedded type into an `inherits`, and returns the type."""
+    bare, line = TypeRef(type.form, type.parts), node.start_point[0] + 1
+    for mention in reversed(walker.body.mentions):
+        if mention.type == bare and mention.line == line:
+            mention.relation = "inherits"
+            break
+    return type
 
-    def on_import_spec(self, node: Node) -> int:
-        path = self.text(node.child_by_field_name("path")).strip('"`')
-        alias = self.text(node.child_by_field_name("name"))
-        if path:
-            self.add_import(Import(WILDCARD if alias == "." else alias or likely_name(path), (path,)), node)
-            if not alias:
-                self.interface.add_import(Import(UNNAMED, (path,)))
-        return NOTHING
 
-    @staticmethod
-    def _whole(spec: Node) -> Node:
-        """A declaration that is not a group has its keyword and its comment for its own."""
-        parent = spec.parent
-        is_alone = parent and parent.type.endswith("_declaration") and parent.children[1].type != "("
-        return parent if parent and is_alone else spec
+def _struct_members(walker: GoWalker, node: Node) -> Iterator[TypeRef]:
+    """Publishes the fields of a struct, and yields the types that it embeds."""
+    owner = walker.current
+    for field in (each for group in children(node) for each in children(group)):
+        written, labels = field.child_by_field_name("type"), field.children_by_field_name("name")
+        if written and not labels:
+            type = _embed(walker, walker.type_of(written), written)
+            walker.interface.add_member(owner, Member(bare_name(type), "", walker.scope, type))
+            yield type
+        for label in filter(None, map(walker.text, labels)):
+            name = owner
+            if label != "_":
+                name = walker.define(walker.qualify(label), label, "variable", field)
+            with walker.inside(name):
+                walker.interface.add_member(owner, Member(label, name, walker.scope, walker.type_of(written)))
 
-    # Types.
 
-    def on_type_spec(self, node: Node) -> int:
-        label, written = self.text(node.child_by_field_name("name")), node.child_by_field_name("type")
-        if label in ("", "_") or written is None:
-            self.type_of(written)
-            return NOTHING
-        is_top_level = self.is_top_level
-        flag = "alias" if node.type == "type_alias" else _KINDS.get(written.type, "defined")
-        has_members = flag in _KINDS.values()
-        end = written.children[0].end_byte if has_members else None
-        name = self.define(
-            self.qualify(label), label, "class" if has_members else "type", self._whole(node), end
+def _interface_members(walker: GoWalker, node: Node) -> list[TypeRef]:
+    """Publishes the methods of an interface, and returns what it embeds. A union gives UNWRITTEN."""
+    owner, bases, labels = walker.current, [], []
+    for element in children(node):
+        if label := walker.text(element.child_by_field_name("name")):
+            with walker.inside(_define_function(walker, element, walker.qualify(label), label)):
+                walker.interface.add_member(
+                    owner, _function_member(walker, label, *read_signature(walker, element))
+                )
+            _add_to_list(walker, REQUIRES + label, owner)
+            labels.append(label)
+            continue
+        type, terms = walker.type_of(element), children(element)
+        is_embedded = len(terms) == 1 and terms[0].type in (*NAMES, *DOTTED, "generic_type")
+        bases.append(_embed(walker, type, element) if is_embedded else UNWRITTEN)
+    walker.interface.add_entry(REQUIRED + owner, sorted(labels))
+    if bases and not labels:
+        _add_to_list(walker, EMBEDS + bare_name(bases[0]), owner)
+    return bases
+
+
+# Functions.
+
+
+def _define_function(walker: GoWalker, node: Node, name: str, label: str) -> str:
+    body, result = node.child_by_field_name("body"), node.child_by_field_name("result")
+    written = [
+        (each, declaration)
+        for declaration in children(node.child_by_field_name("parameters"))
+        for each in [*map(walker.text, declaration.children_by_field_name("name"))] or ["_"]
+    ]
+    parameters = [
+        Parameter(
+            f"#{position}" if each == "_" else each,
+            "variadic" if declaration.type.startswith("variadic") else "positional_only",
+            annotation=walker.one_line(declaration.child_by_field_name("type")),
         )
-        if not is_top_level:
-            self.declare_type(label, TypeRef("local", (name,)))
-        with self.inside(name):
-            variables = self.type_parameters(node, by_position=True)
-            if flag == "interface":
-                bases = self._interface(written)
+        for position, (each, declaration) in enumerate(written, 1)
+    ]
+    signature = Signature(tuple(parameters), walker.one_line(result))
+    end = body.start_byte if body else None
+    return walker.define(name, label, "function" if name == label else "method", node, end, signature)
+
+
+def _function_member(
+    walker: GoWalker,
+    label: str,
+    parameters: Sequence[Slot],
+    results: Sequence[Slot],
+    variables: Sequence[TypeRef] = (),
+) -> Member:
+    formals = tuple([Formal(each.type, variadic=each.is_variadic) for each in parameters])
+    return Member(label, walker.current, walker.scope, result_of(results), formals, tuple(variables))
+
+
+def _function_declaration(walker: GoWalker, node: Node) -> int:
+    label = walker.text(node.child_by_field_name("name"))
+    if not label:
+        return NOTHING
+    with walker.inside(_define_function(walker, node, label, label)):
+        variables = bind_type_parameters(walker, node)
+        parameters, results = read_signature(walker, node)
+        if label not in ("_", "init"):
+            member = _function_member(walker, label, parameters, results, variables)
+            walker.interface.add_member(walker.scope.namespace, member, everywhere=True)
+        function_body(walker, node, parameters + results)
+    return NOTHING
+
+
+def _method_declaration(walker: GoWalker, node: Node) -> int:
+    label, group = walker.text(node.child_by_field_name("name")), node.child_by_field_name("receiver")
+    written = unwrapped(next((each.child_by_field_name("type") for each in children(group)), None))
+    if not label or written is None:
+        return NOTHING
+    is_generic = written.type == "generic_type"
+    owner = walker.text(children(written)[0] if is_generic else written)
+    with walker.inside(_define_function(walker, node, f"{owner}.{label}", label)):
+        walker.receivers[walker.current] = owner
+        bound = builtin_ref(RECEIVER_BOUND, TypeRef("named", (owner,)))
+        for at, each in enumerate(bracketed(written) if is_generic else ()):
+            declare_type(walker, walker.text(each), TypeRef("variable", (f"{POSITION}{at}",), (bound,)))
+        receivers, (parameters, results) = read_slots(walker, group), read_signature(walker, node)
+        member, holder = (
+            _function_member(walker, label, parameters, results),
+            f"{walker.scope.namespace}.{owner}",
+        )
+        walker.interface.add_member(holder, member, everywhere=True)
+        _add_to_list(walker, METHODS + holder, label)
+        walker.body.methods.append((replace(member, receiver=bound.arguments[0]), node.start_point[0] + 1))
+        function_body(walker, node, receivers + parameters + results)
+    return NOTHING
+
+
+# Variables and constants.
+
+
+def _const_declaration(walker: GoWalker, node: Node) -> int:
+    # A constant with no value repeats the last one that has some.
+    last: list[int] = []
+    for spec in children(node):
+        values = _read_spec(walker, spec, last)
+        last = values if spec.child_by_field_name("value") else last
+    return NOTHING
+
+
+def _var_spec(walker: GoWalker, node: Node) -> int:
+    _read_spec(walker, node, [])
+    return NOTHING
+
+
+def _read_spec(walker: GoWalker, spec: Node, repeated: Sequence[int]) -> list[int]:
+    """Declares the names of one `var` or `const` line, and returns their values.
+
+    A constant with no value takes the one at its position in `repeated`.
+    """
+    labels = [walker.text(each) for each in spec.children_by_field_name("name") if each.is_named]
+    written, is_top_level = children(spec.child_by_field_name("value")), walker.is_top_level
+    names = [_define_variable(walker, spec, label) if is_top_level else walker.current for label in labels]
+    given, values = [], []
+    for position, name in enumerate(names):
+        with walker.inside(name):
+            type = walker.type_of(spec.child_by_field_name("type"))
+            given += [walker.visit(each) for each in written[position : position + 1]]
+            if type != UNWRITTEN:
+                values.append(walker.typed(type))
+            elif len(written) == 1:
+                values.append(value_for(walker, position, len(names), given))
             else:
-                bases = list(self._struct(written)) if flag == "struct" else [self.type_of(written)]
-        if flag in ("struct", "defined"):
-            self._concrete.append((name, node.start_point[0] + 1))
-        qualified = f"{self.scope.namespace}.{name}"
-        declaration = TypeDeclaration(name, qualified, self.scope, variables, tuple(bases), (flag,))
-        self.interface.add_type(declaration, f"{self.scope.namespace}.{label}" if is_top_level else None)
-        return NOTHING
+                values.append(next(iter((given if written else repeated)[position:]), NOTHING))
+    for label, name, value in zip(labels, names, values, strict=True):
+        if not is_top_level:
+            walker.bind(label, value)
+        elif name:
+            member = Member(label, name, walker.scope, initializer=detach(walker, value))
+            walker.interface.add_member(walker.scope.namespace, member, everywhere=True)
+    return values
 
-    on_type_alias = on_type_spec
 
-    def _embed(self, type: TypeRef, node: Node) -> TypeRef:
-        """Makes the mention of the type an inheritance."""
-        bare, line = TypeRef(type.form, type.parts), node.start_point[0] + 1
-        for mention in reversed(self.body.mentions):
-            if mention.type == bare and mention.line == line:
-                mention.relation = "inherits"
-                break
-        return type
+def _define_variable(walker: GoWalker, spec: Node, label: str) -> str:
+    if label in ("", "_"):
+        return ""
+    value = spec.child_by_field_name("value")
+    return walker.define(
+        label, label, "variable", _whole_declaration(spec), value.start_byte if value else None
+    )
 
-    def _struct(self, node: Node) -> Iterator[TypeRef]:
-        """Gives the embedded types."""
-        owner = self.current
-        for field in (each for group in self.parts(node) for each in self.parts(group)):
-            written, labels = field.child_by_field_name("type"), field.children_by_field_name("name")
-            if written and not labels:
-                type = self._embed(self.type_of(written), written)
-                self.interface.add_member(owner, Member(bare_name(type), "", self.scope, type))
-                yield type
-            for label in filter(None, map(self.text, labels)):
-                name = owner
-                if label != "_":
-                    name = self.define(self.qualify(label), label, "variable", field)
-                with self.inside(name):
-                    self.interface.add_member(owner, Member(label, name, self.scope, self.type_of(written)))
 
-    def _interface(self, node: Node) -> list[TypeRef]:
-        """Gives what it embeds. A union of types is there as one that is not known."""
-        owner, bases, labels = self.current, [], []
-        for element in self.parts(node):
-            if label := self.text(element.child_by_field_name("name")):
-                with self.inside(self._define_function(element, self.qualify(label), label)):
-                    self.interface.add_member(owner, self._member(label, *self.signature(element)))
-                self._list(f"requires {label}", owner)
-                labels.append(label)
-                continue
-            type, terms = self.type_of(element), self.parts(element)
-            is_embedded = len(terms) == 1 and terms[0].type in (*NAMES, *DOTTED, "generic_type")
-            bases.append(self._embed(type, element) if is_embedded else UNWRITTEN)
-        self.interface.add_entry(f"required {owner}", sorted(labels))
-        if bases and not labels:
-            self._list(f"embeds {bare_name(bases[0])}", owner)
-        return bases
-
-    # Functions.
-
-    def _define_function(self, node: Node, name: str, label: str) -> str:
-        body, result = node.child_by_field_name("body"), node.child_by_field_name("result")
-        written = [
-            (each, declaration)
-            for declaration in self.parts(node.child_by_field_name("parameters"))
-            for each in [*map(self.text, declaration.children_by_field_name("name"))] or ["_"]
-        ]
-        parameters = [
-            Parameter(
-                f"#{position}" if each == "_" else each,
-                "variadic" if declaration.type.startswith("variadic") else "positional_only",
-                annotation=self.one_line(declaration.child_by_field_name("type")),
-            )
-            for position, (each, declaration) in enumerate(written, 1)
-        ]
-        signature = Signature(tuple(parameters), self.one_line(result))
-        end = body.start_byte if body else None
-        return self.define(name, label, "function" if name == label else "method", node, end, signature)
-
-    def _member(
-        self,
-        label: str,
-        parameters: Sequence[Slot],
-        results: Sequence[Slot],
-        variables: Sequence[TypeRef] = (),
-    ) -> Member:
-        formals = tuple([Formal(each.type, variadic=each.is_variadic) for each in parameters])
-        return Member(label, self.current, self.scope, result_of(results), formals, tuple(variables))
-
-    def on_function_declaration(self, node: Node) -> int:
-        label = self.text(node.child_by_field_name("name"))
-        if not label:
-            return NOTHING
-        with self.inside(self._define_function(node, label, label)):
-            variables = self.type_parameters(node)
-            parameters, results = self.signature(node)
-            if label not in ("_", "init"):
-                member = self._member(label, parameters, results, variables)
-                self.interface.add_member(self.scope.namespace, member, everywhere=True)
-            self.function_body(node, parameters + results)
-        return NOTHING
-
-    def on_method_declaration(self, node: Node) -> int:
-        label, group = self.text(node.child_by_field_name("name")), node.child_by_field_name("receiver")
-        written = self.unwrapped(next((each.child_by_field_name("type") for each in self.parts(group)), None))
-        if not label or written is None:
-            return NOTHING
-        is_generic = written.type == "generic_type"
-        owner = self.text(self.parts(written)[0] if is_generic else written)
-        with self.inside(self._define_function(node, f"{owner}.{label}", label)):
-            self._receivers[self.current] = owner
-            bound = builtin_ref(RECEIVER_BOUND, TypeRef("named", (owner,)))
-            for at, each in enumerate(self.indices(written) if is_generic else ()):
-                self.declare_type(self.text(each), TypeRef("variable", (f"{POSITION}{at}",), (bound,)))
-            receivers, (parameters, results) = self.slots(group), self.signature(node)
-            member, holder = self._member(label, parameters, results), f"{self.scope.namespace}.{owner}"
-            self.interface.add_member(holder, member, everywhere=True)
-            self._list(f"methods {holder}", label)
-            self.body.methods.append((replace(member, receiver=bound.arguments[0]), node.start_point[0] + 1))
-            self.function_body(node, receivers + parameters + results)
-        return NOTHING
-
-    # Variables and constants.
-
-    def on_const_declaration(self, node: Node) -> int:
-        # A constant with no value repeats the last one that has some.
-        last: list[int] = []
-        for spec in self.parts(node):
-            values = self._variables(spec, last)
-            last = values if spec.child_by_field_name("value") else last
-        return NOTHING
-
-    def on_var_spec(self, node: Node) -> int:
-        self._variables(node, [])
-        return NOTHING
-
-    def _variables(self, spec: Node, repeated: Sequence[int]) -> list[int]:
-        labels = [self.text(each) for each in spec.children_by_field_name("name") if each.is_named]
-        written, is_top_level = self.parts(spec.child_by_field_name("value")), self.is_top_level
-        names = [self._define_variable(spec, label) if is_top_level else self.current for label in labels]
-        given, values = [], []
-        for position, name in enumerate(names):
-            with self.inside(name):
-                type = self.type_of(spec.child_by_field_name("type"))
-                given += [self.visit(each) for each in written[position : position + 1]]
-                if type != UNWRITTEN:
-                    values.append(self.typed(type))
-                elif len(written) == 1:
-                    values.append(self.value_for(position, len(names), given))
-                else:
-                    values.append(next(iter((given if written else repeated)[position:]), NOTHING))
-        for label, name, value in zip(labels, names, values, strict=True):
-            if not is_top_level:
-                self.bind(label, value)
-            elif name:
-                member = Member(label, name, self.scope, initializer=self.detach(value))
-                self.interface.add_member(self.scope.namespace, member, everywhere=True)
-        return values
-
-    def _define_variable(self, spec: Node, label: str) -> str:
-        if label in ("", "_"):
-            return ""
-        value = spec.child_by_field_name("value")
-        return self.define(label, label, "variable", self._whole(spec), value.start_byte if value else None)
+HANDLERS: dict[str, Handler] = {
+    "source_file": _source_file,
+    "package_clause": _package_clause,
+    "import_spec": _import_spec,
+    "type_spec": _type_spec,
+    "type_alias": _type_spec,
+    "function_declaration": _function_declaration,
+    "method_declaration": _method_declaration,
+    "const_declaration": _const_declaration,
+    "var_spec": _var_spec,
+}

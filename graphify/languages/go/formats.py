@@ -1,4 +1,4 @@
-"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+"""The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
 from graphify.model.formats import Conventions, Format
 
@@ -17,7 +17,7 @@ FORMATS: tuple[Format, ...] = (
     Format(
         "go",
         "go",
-        "graphify.languages.go.declarations:extract",
+        "graphify.languages.go.extract:extract",
         "graphify.languages.go.link:link",
         suffixes=(".go",),
         parsers=("tree_sitter", "tree_sitter_go"),

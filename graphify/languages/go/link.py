@@ -6,15 +6,21 @@ from graphify.model import paths
 from graphify.model.ids import Target, file_id, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Relation
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.evaluate import Callee
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, Expression, Member
-from graphify.toolkit.typed.types import UNKNOWN, Place, Type, Value, declared
+from graphify.toolkit.typed.types import UNKNOWN, Callee, Place, Type, Value, declared
 
-from .packages import OUTSIDE
+from .packages import (
+    OUTSIDE,
+    build_variants,
+    importable,
+    imported_package,
+    is_read,
+)
 from .records import KEY, QUALIFIER, SPREADS
+from .rules import Go
 from .satisfaction import Satisfaction
-from .selection import Go
+from .selection import absent_from, underlying
 
 _TYPES = msgpack.Decoder(list[tuple[str, int]])
 
@@ -27,29 +33,28 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
 
 
 class GoLinker(Linker):
-    rules: Go
-
     def link_imports(self) -> None:
-        """A package has no node, so its import stands for the files that are used, or else for all."""
+        """Links each import to the files that are used through it, or else to all of its package."""
         rules, shared = self.rules, {id for id, _ in self.links.shared}
         ends = (end for _, end, relation in self.links.sites if relation != "overrides" and end not in shared)
         used = sorted({path_of(end) for end in ends} - {self.path})
         for imported, line in self.body.imports:
-            package = rules.package(self.path, imported)
+            package = imported_package(rules, self.path, imported)
             if package.definition == OUTSIDE:
                 continue
             files = [path for path in used if paths.parent(path) == package.path]
-            files = files or list(rules.importable(package.path))
+            files = files or list(importable(rules, package.path))
             self.import_files(files, line)
-            if not files and rules.is_read(package.path):
+            if not files and is_read(rules, package.path):
                 self.add_import(placeholder(file_id(package.path)), line)
 
     def link_interfaces(self) -> None:
+        """Adds an `implements` edge for each interface that a type of this file satisfies."""
         rules = self.rules
         for name, line in _TYPES.decode(self.body.extra) if self.body.extra else ():
             declaration = rules.index.type(self.path, name)
             type = declared(self.path, declaration) if declaration else UNKNOWN
-            if rules.has_flag(rules.underlying(type), "interface"):
+            if rules.has_flag(underlying(rules, type), "interface"):
                 continue
             for interface in Satisfaction(rules, self.path).interfaces(type):
                 if target := rules.type_target(interface):
@@ -62,14 +67,15 @@ class GoLinker(Linker):
             self.links.add(source, target, "overrides", line, inferred=True)
 
     def link_type(self, origin: int, type: Type, relation: Relation, line: int) -> None:
-        for variant in self.rules.variants(self.path, type):
+        for variant in build_variants(self.rules, self.path, type):
             super().link_type(origin, variant, relation, line)
 
-    def _absent(self, expression: Expression) -> Target | None:
+    def _absent_target(self, expression: Expression) -> Target | None:
+        """Returns where a name or selector ends that finds no declaration."""
         if not expression.operands or expression.operands[0] == NOTHING:
             return self.rules.absent_function(self.places[expression.origin], expression.name)
         receiver = self.evaluator.value(expression.operands[0]).type
-        return self.rules.absent_from(self.path, receiver, expression.name.removeprefix(KEY))
+        return absent_from(self.rules, self.path, receiver, expression.name.removeprefix(KEY))
 
     def link_use(self, index: int, expression: Expression) -> None:
         rules, value, place = self.rules, self.evaluator.value(index), self.places[expression.origin]
@@ -85,7 +91,7 @@ class GoLinker(Linker):
                 expression,
                 self.rules.targets_of([each for group in groups for each in group] or [value.found]),
             )
-        elif expression.count != QUALIFIER and (absent := self._absent(expression)):
+        elif expression.count != QUALIFIER and (absent := self._absent_target(expression)):
             # The fields of outside types are too many to be worth a node each.
             is_wanted = absent.shared == "placeholder" or receiver is None or receiver.static
             self.refer(expression, [absent] if is_wanted else [])
@@ -101,7 +107,7 @@ class GoLinker(Linker):
         if call.types and members and members[0].member.parameters is None:
             self.refer(call, self.rules.targets_of(members))
             return
-        targets = self.rules.targets_of(members) if members else [*filter(None, [self._absent(call)])]
+        targets = self.rules.targets_of(members) if members else [*filter(None, [self._absent_target(call)])]
         if members and not targets and call.operands[0] == NOTHING:
             return
         # In `T.Method(x)` the receiver is an argument.

@@ -33,7 +33,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
 
 
 def _directives(source: str) -> Iterator[list[str]]:
-    """Each has a verb and at least one argument."""
+    """Yields each directive as its words: a verb and at least one argument."""
     block: list[str] = []
     for line in source.split("\n"):
         words = [word.strip('"`') for word in re.findall(_WORD, line) if not word.startswith("//")]
@@ -45,7 +45,7 @@ def _directives(source: str) -> Iterator[list[str]]:
 
 
 def folder_of(lookup: Lookup, importer: str, import_path: str) -> str | None:
-    """Where the package belongs, whether or not it is there. None if it is outside the project."""
+    """Returns where an imported package belongs, even if it is not there. None means outside the project."""
     if _is_relative(import_path):
         return _inside(importer, import_path)
     home = _nearest(lookup, importer, "go.mod")
@@ -67,7 +67,7 @@ def folder_of(lookup: Lookup, importer: str, import_path: str) -> str | None:
 
 
 def _workspace(lookup: Lookup, home: str) -> tuple[str, dict[str, str]]:
-    """The `go.work` that uses the module, if any, and the folders of the modules built with it, by name."""
+    """Returns the `go.work` that uses a module, if any, and the folder of each module built with it."""
     top = _nearest(lookup, home, "go.work")
     path, folders = "", [home]
     if top is not None:

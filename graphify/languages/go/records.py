@@ -1,4 +1,4 @@
-"""The terms in which Go's extractor and linker agree.
+"""The names that Go's extractor and linker share.
 
 A scope's namespace is the name in the package clause. Facts know no path, so the linker tells packages of
 one name apart by their folders.
@@ -12,17 +12,17 @@ MAP = "map"
 CHANNEL = "chan"
 TUPLE = "tuple"
 VARIADIC = "..."
-# Followed by the names of the fields, whose types are the arguments. An embedded one starts with EMBEDDED.
+# An unnamed struct's name is STRUCT and then its fields' names. An embedded field's starts with EMBEDDED.
 STRUCT = "struct"
 EMBEDDED = "+"
 # The type parameters of a type are named by position, since each method may name them anew.
 POSITION = "#"
-# Stands for the constraint that the type in its argument gives the parameter.
+# The bound of a receiver's type parameter. The linker takes the real one from the type in its argument.
 RECEIVER_BOUND = "bound"
 
 # Starts the name of a member that is a key in a literal, and so may be a field or a constant.
 KEY = ":"
-# The `count` of a name before a dot, which may be a package that we cannot name.
+# The `count` of a name before a dot, which may be a package whose name is not known.
 QUALIFIER = 1
 # The `count` of a call whose arguments may stand for several values.
 SPREADS = 1
@@ -32,8 +32,18 @@ PACKAGE = "package"
 BUILD = "build"
 UNNAMED = "?"
 
+# These start the keys of lists of names, by which the interfaces that a type satisfies are found.
+# The methods of a type:
+METHODS = "methods "
+# The methods that an interface requires:
+REQUIRED = "required "
+# The interfaces that require a method:
+REQUIRES = "requires "
+# The interfaces that have no method of their own, by the first one that they embed:
+EMBEDS = "embeds "
+
 
 def likely_name(import_path: str) -> str:
-    """The name that convention gives a package: `yaml` for `gopkg.in/yaml.v3` and `x/go-yaml/v2`."""
+    """Returns the conventional name of a package: `yaml` for `gopkg.in/yaml.v3` and `x/go-yaml/v2`."""
     last = re.sub(r"/v(?:[2-9]|[1-9]\d+)$", "", import_path).rpartition("/")[2]
     return re.split(r"\W", last.removeprefix("go-").removeprefix("go."), maxsplit=1)[0]

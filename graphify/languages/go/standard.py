@@ -50,11 +50,12 @@ def library() -> Library:
 
 @cache
 def method_names() -> dict[str, list[str]]:
-    """Of each type in the library, less those that it embeds."""
+    """Returns the method names of each type in the library, without the embedded ones."""
     return {row.partition("\t")[0]: re.findall(r"(\w+)\(", row) for row in _TABLE.splitlines()}
 
 
 def function(name: str) -> Member:
+    """Returns the declaration of a built-in function."""
     if name not in _PASSING:
         return Member(name, "", Scope(), parameters=())
     variable = TypeRef("variable", ("T",))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from graphify.languages.dotnet import outline
+from graphify.languages.dotnet import source_steps
 from graphify.languages.dotnet.evaluation import Evaluation
 from graphify.languages.dotnet.locations import is_wildcard, matches
 from graphify.languages.dotnet.properties import Scope, entries
@@ -72,7 +72,9 @@ def _project(lookup: Lookup, path: str) -> Project:
     # Evaluation is repeated until it has every property that it asks for, and no other.
     while True:
         properties = _WatchedProperties()
-        evaluation = Evaluation(lookup, path, partial(outline.steps_with, lookup, sorted(wanted)), properties)
+        evaluation = Evaluation(
+            lookup, path, partial(source_steps.steps_with, lookup, sorted(wanted)), properties
+        )
         references = tuple(each.name for each in evaluation.run() if each.kind == "project")
         items = evaluation.source_items
         selections = tuple(_selection(item, scope) for item, scope in items if item.kind == "compile")

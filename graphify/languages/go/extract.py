@@ -1,0 +1,14 @@
+"""Go's extractor."""
+
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+from graphify.toolkit.typed.walker import Grammar
+
+from . import code, declarations, types
+from .walker import GoWalker
+
+_GRAMMAR = Grammar("tree_sitter_go", types.HANDLERS | code.HANDLERS | declarations.HANDLERS)
+
+
+def extract(source: bytes, limits: Limits) -> Facts:
+    return GoWalker(source, _GRAMMAR).extract(limits)
