@@ -10,6 +10,7 @@ _USINGS = [
     "global using A = Q.B;",
     "using X.Y;",
 ]
+_KEYWORDS = ["public partial class", "partial class", "public class", "public interface"]
 _BASES = ["", ": A", ": B", ": I", ": Q.B, I", ": A.In", ": List<B>"]
 _MEMBERS = [
     "public static void F(int i) {}",
@@ -22,6 +23,8 @@ _MEMBERS = [
     "void L(List<B> all) { foreach (var b in all.Where(b => b.E())) b.G(); }",
     "public NAME(int i) : base(1) { new A(1); }",
     "\n#if X\nvoid Run() {\n#else\npublic void Run() {\n#endif\n}",
+    "partial void Hook(int i); void Fire() { Hook(1); }",
+    "partial void Hook(int i) { new In().G(); }",
     "void Broken( {",
 ]
 _STEPS = [
@@ -38,7 +41,7 @@ _PROJECT = st.lists(st.sampled_from(_STEPS), max_size=3).map(
 )
 
 
-def _file(name, namespace):
+def _file(name, namespace, keywords=_KEYWORDS):
     def text(usings, namespace, keyword, base, members):
         lines = [*usings, f"namespace {namespace};", f"{keyword} NAME {base} {{", *members, "}"]
         return "\n".join(lines).replace("NAME", name)
@@ -47,11 +50,14 @@ def _file(name, namespace):
         text,
         st.lists(st.sampled_from(_USINGS), max_size=3),
         st.sampled_from([namespace, namespace, "P", "P.Q"]),
-        st.sampled_from(["public partial class", "partial class", "public class", "public interface"]),
+        st.sampled_from(keywords),
         st.sampled_from(_BASES),
         st.lists(st.sampled_from(_MEMBERS), max_size=5),
     )
 
+
+# More parts of `A`, nearly always partial, so that most histories join several of them.
+_PART = _file("A", "P", ["partial class", "public partial class", "partial class", "file partial class"])
 
 FILES = {
     "cs/App/App.csproj": _PROJECT,
@@ -60,6 +66,9 @@ FILES = {
     "cs/Directory.Build.props": _PROJECT,
     "cs/App/A.cs": _file("A", "P"),
     "cs/App/A.More.cs": _file("A", "P"),
+    "cs/App/A.Third.cs": _PART,
+    "cs/App/Gen/A.cs": _PART,
+    "cs/Lib/A.cs": _PART,
     "cs/App/B.cs": _file("B", "Q"),
     "cs/Lib/B.cs": _file("B", "Q"),
     "cs/Lib/I.cs": _file("I", "P"),
