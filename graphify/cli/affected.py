@@ -35,13 +35,10 @@ def run(arguments: argparse.Namespace) -> int:
         found = select(graph, changes, arguments.narrow, arguments.depth, arguments.test_files)
     if arguments.json:
         return asking.show(arguments, graph, found, selection_text)
-    # All of stdout goes to a runner, so the list is cut only on request, and that is said elsewhere.
+    # Stdout is piped to a test runner, so the list is cut only on request and all notes go to stderr.
     lines = selection_text(found, Layout(start=graph.start))
     for line in lines[: arguments.limit]:
         output.show(line)
-    for note in (
-        *selection_notes(found),
-        *Layout().more(max(0, len(lines) - (arguments.limit or len(lines)))),
-    ):
+    for note in (*selection_notes(found), *Layout().more(len(lines) - len(lines[: arguments.limit]))):
         output.tell(note)
     return 0

@@ -5,15 +5,15 @@ from typing import get_args
 
 from msgspec import to_builtins
 
-from graphify.cli import output
 from graphify.cli.options import add_action, positive
-from graphify.cli.recording import SLOT_HELP, add_review_option, headline, open_journal, read_text
+from graphify.cli.recording import SLOT_HELP, add_review_option, open_journal, read_json, show
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
-from graphify.review.documents import entry_document
-from graphify.review.evidence import GivenPointer, attach, leads, log_outcome, parse_pointers
+from graphify.review.as_json import entry_document
+from graphify.review.evidence import GivenPointer, attach, log_outcome, missing_sources
 from graphify.review.journal import Journal
-from graphify.review.records import Evidence, Outcome, Stance
+from graphify.review.records import Outcome, Stance
+from graphify.review.text import entry_headline, more_line
 from graphify.sources.root import find_root
 
 _SHOWN = 5
@@ -52,54 +52,37 @@ def _add_listing_options(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     journal = open_journal(find_root(arguments.root))
     if arguments.action == "attach":
-        _show_written(attach(journal, arguments.keys, _pointers(arguments), arguments.review), arguments.json)
+        records = attach(journal, arguments.keys, _pointers(arguments), arguments.review)
     elif arguments.action == "log":
-        _show_written(
-            log_outcome(journal, arguments.keys, arguments.outcome, arguments.review), arguments.json
-        )
+        records = log_outcome(journal, arguments.keys, arguments.outcome, arguments.review)
     else:
-        _list(journal, arguments)
-    return 0
+        return _list(journal, arguments)
+    searches, lines = [], []
+    for record in records:
+        for search in record.searches:
+            searches.append({"review": record.run, **to_builtins(search)})
+            pointers = f" {counted(len(search.pointers), 'pointer')}" if search.pointers else ""
+            lines.append(f"{search.key} in review {record.run}: {search.outcome}{pointers}")
+    return show(arguments, {"searches": searches}, lines)
 
 
 def _pointers(arguments: argparse.Namespace) -> list[GivenPointer]:
     if arguments.file is None:
-        kind, label, time = arguments.kind, arguments.label, arguments.time
-        return [
-            GivenPointer(kind, uri, label, time, arguments.stance or "supports")
-            for uri in arguments.uri or [None]
-        ]
+        stance: Stance = arguments.stance or "supports"
+        uris = arguments.uri or [None]
+        return [GivenPointer(arguments.kind, uri, arguments.label, arguments.time, stance) for uri in uris]
     if any((arguments.uri, arguments.label, arguments.time, arguments.stance)):
         raise GraphifyError("with --file, the file gives each pointer's URI, label, time and stance")
-    return parse_pointers(read_text(arguments.file), arguments.file)
+    return read_json(arguments.file, list[GivenPointer], "a JSON list of pointers")
 
 
-def _show_written(records: list[Evidence], as_json: bool) -> None:
-    searches = [(record.run, search) for record in records for search in record.searches]
-    if as_json:
-        output.show_json({"searches": [{"review": run, **to_builtins(search)} for run, search in searches]})
-        return
-    for run, search in searches:
-        pointers = f" {counted(len(search.pointers), 'pointer')}" if search.pointers else ""
-        output.show(f"{search.key} in review {run}: {search.outcome}{pointers}")
-
-
-def _list(journal: Journal, arguments: argparse.Namespace) -> None:
-    found = leads(journal, arguments.review)
-    shown = found if arguments.all else found[: arguments.limit]
-    if arguments.json:
-        slots = [
-            {**entry_document(entry), "window": {"since": since, "until": until}, "hints": hints}
-            for entry, since, until, hints in shown
-        ]
-        output.show_json({"total": len(found), "slots": slots})
-        return
-    for entry, since, until, hints in shown:
-        output.show(headline(entry))
+def _list(journal: Journal, arguments: argparse.Namespace) -> int:
+    found, most = missing_sources(journal, arguments.review), None if arguments.all else arguments.limit
+    slots, lines = [], [] if found else ["No slot lacks a source."]
+    for entry, since, until, hints in found[:most]:
+        slots.append({**entry_document(entry), "window": {"since": since, "until": until}, "hints": hints})
         searched = f"; last search: {entry.outcome}" if entry.outcome else ""
-        output.show(f"  {entry.reason.tier}, evidence: {entry.level}{searched}")
-        output.show(f"  search {since[:10]} to {until[:10]} for: {' | '.join(hints)}")
-    if len(shown) < len(found):
-        output.show(f"and {len(found) - len(shown):,} more; --all lists them")
-    if not found:
-        output.show("No slot lacks a source.")
+        lines += [entry_headline(entry), f"  {entry.reason.tier}, evidence: {entry.level}{searched}"]
+        lines.append(f"  search {since[:10]} to {until[:10]} for: {' | '.join(hints)}")
+    lines += map(str.lstrip, more_line(len(found), most))
+    return show(arguments, {"total": len(found), "slots": slots}, lines)

@@ -1,15 +1,17 @@
 """`graphify history`."""
 
 import argparse
+from collections.abc import Iterator
 
 from graphify.cli import output
 from graphify.cli.asking import NAME_HELP, failure_json
-from graphify.cli.recording import entry_lines, open_journal
+from graphify.cli.recording import open_journal, show
 from graphify.engine.pool import Pool
 from graphify.model.errors import UnresolvedName
 from graphify.query.past import history_of
 from graphify.review.history import entries_by_event, history_with_records
 from graphify.review.journal import Entry
+from graphify.review.text import entry_lines
 from graphify.revisions.events import Event
 from graphify.revisions.history import History
 from graphify.revisions.stores import Stores
@@ -34,26 +36,22 @@ def run(arguments: argparse.Namespace) -> int:
                 output.flush()
             raise
         entries = entries_by_event(stores, open_journal(stores.root), history)
-    if arguments.json:
-        output.show_json(history_with_records(history, entries))
-    else:
-        _show(history, entries)
-    return 0
+    return show(arguments, history_with_records(history, entries), _lines(history, entries))
 
 
-def _show(history: History, entries: list[list[Entry]]) -> None:
-    output.show(history.id)
+def _lines(history: History, entries: list[list[Entry]]) -> Iterator[str]:
+    yield history.id
     for event, recorded in zip(history.events, entries, strict=True):
         commit, kind = event.commit, event.kind.replace("_", " ")
-        output.show(f"{commit.id[:10]}  {commit.date[:10]}  {kind:<17}  {commit.author}: {commit.subject}")
+        yield (f"{commit.id[:10]}  {commit.date[:10]}  {kind:<17}  {commit.author}: {commit.subject}")
         if detail := _detail(event, history.id):
-            output.show(f"{'':<24}{detail}")
+            yield (f"{'':<24}{detail}")
         for entry in recorded:
             member = "" if entry.slot.key == event.id else f", {entry.slot.key}"
             for line in entry_lines(entry):
-                output.show(f"{'':<24}review {entry.run_id}{member}: {line}")
+                yield (f"{'':<24}review {entry.finished.run}{member}: {line}")
     for commit in history.cut_short_at:
-        output.show(
+        yield (
             f"This shallow clone cuts the history short at {commit.id[:10]} ({commit.date[:10]}); "
             "`git fetch --unshallow` brings the rest."
         )
@@ -65,8 +63,6 @@ def _detail(event: Event, asked: str) -> str:
     if event.previous_id:
         return f"{event.previous_id} => {event.id}"
     if event.ambiguous:
-        direction = "from" if event.kind == "added" else "to"
-        return (
-            f"ambiguous, so not followed: perhaps renamed or moved {direction} {' or '.join(event.ambiguous)}"
-        )
+        direction, candidates = "from" if event.kind == "added" else "to", " or ".join(event.ambiguous)
+        return f"ambiguous, so not followed: perhaps renamed or moved {direction} {candidates}"
     return f"as {event.id}" if event.kind == "added" and event.id != asked else ""

@@ -9,7 +9,7 @@ from graphify.query.route import route, route_text
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="FROM", help=asking.NAME_HELP)
-    parser.add_argument("target", metavar="TO", help="likewise")
+    parser.add_argument("target", metavar="TO", help="a name, in the same forms")
     asking.add_options(parser)
 
 

@@ -4,19 +4,12 @@ import argparse
 
 from msgspec import to_builtins
 
-from graphify.cli import output
 from graphify.cli.options import add_action
-from graphify.cli.recording import (
-    SLOT_HELP,
-    add_review_option,
-    entry_lines,
-    headline,
-    open_journal,
-    read_text,
-)
+from graphify.cli.recording import SLOT_HELP, add_review_option, open_journal, read_text, show
 from graphify.model.errors import GraphifyError
-from graphify.review.documents import entry_document, note_document
-from graphify.review.reasons import Answer, add_note, add_reason
+from graphify.review.as_json import entry_document, note_document
+from graphify.review.reasons import GivenReason, add_note, add_reason
+from graphify.review.text import entry_headline, entry_lines
 from graphify.sources.root import Root, find_root
 
 
@@ -51,53 +44,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     actions = {"note": _note, "notes": _notes, "add": _add, "list": _list, None: _list}
-    actions[arguments.action](find_root(arguments.root), arguments)
-    return 0
+    return actions[arguments.action](find_root(arguments.root), arguments)
 
 
-def _note(root: Root, arguments: argparse.Namespace) -> None:
+def _note(root: Root, arguments: argparse.Namespace) -> int:
     text = arguments.text if arguments.file is None else read_text(arguments.file)
     note = add_note(root, text, arguments.author)
-    output.show_json(note_document(note)) if arguments.json else output.show(note.id)
+    return show(arguments, note_document(note), [note.id])
 
 
-def _notes(root: Root, arguments: argparse.Namespace) -> None:
+def _notes(root: Root, arguments: argparse.Namespace) -> int:
     notes = list(reversed(open_journal(root).notes.values()))
-    if arguments.json:
-        output.show_json({"notes": list(map(note_document, notes))})
-        return
+    lines = [] if notes else ["There are no notes; `graphify reason note TEXT` records one."]
     for note in notes:
-        output.show(f"{note.id}  {note.time[:10]}  {note.author}".rstrip())
-        for line in note.text.splitlines():
-            output.show(f"  > {line}")
-    if not notes:
-        output.show("There are no notes; `graphify reason note TEXT` records one.")
+        lines.append(f"{note.id}  {note.time[:10]}  {note.author}".rstrip())
+        lines += [f"  > {line}" for line in note.text.splitlines()]
+    return show(arguments, {"notes": list(map(note_document, notes))}, lines)
 
 
-def _add(root: Root, arguments: argparse.Namespace) -> None:
+def _add(root: Root, arguments: argparse.Namespace) -> int:
     if arguments.note is None and (arguments.quote is not None or arguments.span):
         raise GraphifyError("--quote and --span go with --note; see `graphify reason add --help`")
-    answer = Answer(arguments.note, arguments.quote, arguments.span, arguments.asserted)
+    answer = GivenReason(arguments.note, arguments.quote, arguments.span, arguments.asserted)
     records = add_reason(open_journal(root), arguments.keys, answer, arguments.review)
     added = [(record.run, reason) for record in records for reason in record.reasons]
-    if arguments.json:
-        output.show_json({"reasons": [{"review": run, **to_builtins(reason)} for run, reason in added]})
-        return
-    for run, reason in added:
-        output.show(f"{reason.key} in review {run}: {reason.tier}: {reason.text}")
+    lines = [f"{reason.key} in review {run}: {reason.tier}: {reason.text}" for run, reason in added]
+    return show(arguments, {"reasons": [{"review": run, **to_builtins(each)} for run, each in added]}, lines)
 
 
-def _list(root: Root, arguments: argparse.Namespace) -> None:
-    journal, key = open_journal(root), arguments.key
-    entries = (
-        journal.entries(arguments.review) if key is None else journal.entries_named(key, arguments.review)
+def _list(root: Root, arguments: argparse.Namespace) -> int:
+    journal, key, review = open_journal(root), arguments.key, arguments.review
+    entries = journal.entries(review) if key is None else journal.entries_named(key, review)
+    lines = (
+        []
+        if entries
+        else ["There are no slots; a review that passes makes one for each symbol that changed."]
     )
-    if arguments.json:
-        output.show_json({"slots": list(map(entry_document, entries))})
-        return
     for entry in entries:
-        output.show(headline(entry))
-        for line in entry_lines(entry):
-            output.show(f"  {line}")
-    if not entries:
-        output.show("There are no slots; a review that passes makes one for each symbol that changed.")
+        lines += [entry_headline(entry), *(f"  {line}" for line in entry_lines(entry))]
+    return show(arguments, {"slots": list(map(entry_document, entries))}, lines)

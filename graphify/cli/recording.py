@@ -1,15 +1,20 @@
 """What the commands that read or write review records have in common."""
 
 import argparse
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator
+from collections.abc import Iterable
+from typing import TypeVar
+
+import msgspec
 
 from graphify.cli import output
 from graphify.model.errors import GraphifyError
-from graphify.review.journal import Entry, Journal
+from graphify.model.text import decode
+from graphify.review.journal import Journal
 from graphify.sources.root import Root
 
 SLOT_HELP = "a slot's key, or its end, such as Engine.run"
+
+T = TypeVar("T")
 
 
 def add_review_option(parser: argparse.ArgumentParser) -> None:
@@ -20,45 +25,35 @@ def add_review_option(parser: argparse.ArgumentParser) -> None:
 
 def open_journal(root: Root) -> Journal:
     journal = Journal(root)
-    for unreadable in journal.unreadable:
-        output.tell(f"warning: {unreadable}")
+    for warning in journal.warnings:
+        output.tell(f"warning: {warning}")
     return journal
 
 
 def read_text(name: str) -> str:
-    """A file that the user named, or `-` for stdin."""
+    """Reads a file that the user named, or stdin for `-`."""
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            data = file.read()
-        # A redirection in Windows PowerShell writes UTF-16.
-        return data.decode("utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+            return decode(file.read())
     except OSError as error:
         raise GraphifyError(f"cannot read {name}: {error.strerror}") from None
     except UnicodeError:
         raise GraphifyError(f"{name} is not UTF-8; save it as UTF-8") from None
 
 
-def headline(entry: Entry) -> str:
-    change = entry.slot.change.replace("_", " ")
-    return f"{entry.slot.key} ({change}, review {entry.run_id}, {entry.run.time[:10]})"
+def read_json(name: str, type: type[T], expected: str) -> T:
+    """Reads a JSON file that the user named. `expected` describes the type, for the error message."""
+    try:
+        return msgspec.json.decode(read_text(name), type=type)
+    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
+        raise GraphifyError(f"{name} is not {expected} ({error})") from None
 
 
-def entry_lines(entry: Entry) -> Iterator[str]:
-    """The reason that counts, the others, and the evidence."""
-    for reason in dict.fromkeys((entry.reason, *reversed(entry.reasons))):
-        words = (
-            f': "{reason.text}" (note {reason.note})'
-            if reason.note
-            else f": {reason.text}"
-            if reason.text
-            else ""
-        )
-        yield f"{'also ' * (reason != entry.reason)}{reason.tier}{words}"
-    for gate, why in entry.overrides.items():
-        yield f"accepted despite {gate}: {why}"
-    if entry.searches:
-        yield f"evidence: {entry.level}; last search: {entry.outcome}"
-    for pointer in entry.pointers:
-        yield f"{pointer.stance}: " + "  ".join(
-            filter(None, (pointer.kind, pointer.uri, pointer.label, pointer.time))
-        )
+def show(arguments: argparse.Namespace, document: object, lines: Iterable[str]) -> int:
+    """Prints the document with `--json`, and otherwise the lines. Returns the exit status for success."""
+    if arguments.json:
+        output.show_json(document)
+    else:
+        for line in lines:
+            output.show(line)
+    return 0

@@ -7,15 +7,14 @@ import signal
 from collections.abc import Callable
 
 from graphify.cli import output
-from graphify.cli.recording import open_journal, read_text
+from graphify.cli.recording import open_journal, read_json, show
 from graphify.model.errors import GraphifyError
-from graphify.review.documents import log_document, review_document
-from graphify.review.journal import Journal
-from graphify.review.reasons import checked_text, parse_answers
+from graphify.review.as_json import log_document, review_document
+from graphify.review.reasons import GivenReasons, checked_text
 from graphify.review.records import Demands
 from graphify.review.reports import markdown, sarif
 from graphify.review.results import Review
-from graphify.review.run import TIMEOUT_SECONDS, Request, dry_run, review
+from graphify.review.run import TIMEOUT_SECONDS, ReviewOptions, dry_run, review
 from graphify.review.text import log_lines, review_lines
 from graphify.sources import git
 from graphify.sources.root import Root, find_root
@@ -23,7 +22,7 @@ from graphify.sources.root import Root, find_root
 _STATUS = {"pass": 0, "fail": 1, "waiting": 6}
 _SHOWN = 10
 _LEAST_FOR_GIT_SECONDS = 10
-_LONGEST_CEILING = 10**7
+_LONGEST_TIMEOUT = 10**7
 
 
 def _seconds(text: str) -> float:
@@ -31,43 +30,32 @@ def _seconds(text: str) -> float:
         seconds = float(text)
     except ValueError:
         seconds = math.nan
-    if not 0 < seconds <= _LONGEST_CEILING:
+    if not 0 < seconds <= _LONGEST_TIMEOUT:
         raise argparse.ArgumentTypeError(
-            f"{text!r} is not a number of seconds above 0, up to {_LONGEST_CEILING:,}"
+            f"{text!r} is not a number of seconds above 0, up to {_LONGEST_TIMEOUT:,}"
         )
     return seconds
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--base",
-        metavar="REV",
-        help="where the range starts (default: the last reviewed commit, else the merge base)",
-    )
+    base = "where the range starts (default: the last reviewed commit, else the merge base)"
+    add("--base", metavar="REV", help=base)
     add("--dry-run", action="store_true", help="only compare the two commits, and write nothing")
     add("--tests", metavar="CMD", help="a shell command that must succeed")
-    add(
-        "--strict-signatures",
-        action="store_true",
-        help="fail on changed types that are used outside the change",
-    )
+    add("--strict-signatures", action="store_true", help="fail on changed types used outside the change")
     add("--accept-signature", metavar="REASON", help="override the signature gate, on the record")
     add("--accept-stale", metavar="REASON", help="override the stale_references gate, on the record")
     add("--allow-dirty", action="store_true", help="pass despite uncommitted changes, on the record")
     for name, work in (("tests", "the test command"), ("graph", "each build of a graph")):
-        purpose = f"the ceiling for {work} (default: %(default)g)"
+        purpose = f"the time limit for {work} (default: %(default)g)"
         add(f"--timeout-{name}", type=_seconds, default=TIMEOUT_SECONDS, metavar="SECONDS", help=purpose)
     purpose = "close the slots blank (the default), ask for reasons and exit 6, or take them from a file"
     add("--reasons", default="unstated", metavar="unstated|ask|FILE", help=purpose)
     add("--plan", metavar="LABEL", help="a label for the record")
     add("--step", metavar="LABEL", help="a label for the record")
-    add(
-        "--format",
-        choices=("text", "markdown", "sarif"),
-        default="text",
-        help="what to print (default: text)",
-    )
+    formats = ("text", "markdown", "sarif")
+    add("--format", choices=formats, default="text", help="what to print (default: text)")
     add("--markdown", metavar="FILE", help="also write the result as Markdown")
     add("--sarif", metavar="FILE", help="also write the result as SARIF")
     add("--all", action="store_true", help=f"list more than {_SHOWN} warnings and slots")
@@ -82,29 +70,33 @@ def run(arguments: argparse.Namespace) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     if arguments.log:
-        return _show_log(open_journal(root), arguments.json)
+        journal = open_journal(root)
+        return show(arguments, log_document(journal), log_lines(journal))
     if arguments.json and arguments.format != "text":
         raise GraphifyError(f"--json and --format both say what to print; use --{arguments.format} FILE")
     if arguments.dry_run and arguments.reasons != "unstated":
         raise GraphifyError("a dry run records no reasons; leave out --reasons or --dry-run")
-    # The tests run in a group of their own, which only an orderly exit ends.
+    # The tests run in their own process group. These signals must raise, so that we end it on the way out.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    result = (dry_run if arguments.dry_run else review)(root, _request(arguments))
+    options = _options(arguments)
+    result = (dry_run if arguments.dry_run else review)(open_journal(root), options)
     _report(root, result, arguments)
     return _STATUS[result.verdict]
 
 
-def _request(arguments: argparse.Namespace) -> Request:
+def _options(arguments: argparse.Namespace) -> ReviewOptions:
     for name in ("tests", "accept_signature", "accept_stale", "plan", "step"):
         if getattr(arguments, name) is not None:
             checked_text(getattr(arguments, name), f"--{name.replace('_', '-')}")
     reasons = arguments.reasons
-    return Request(
+    if reasons not in ("unstated", "ask"):
+        reasons = read_json(reasons, GivenReasons, "a JSON object from slot keys to reasons")
+    return ReviewOptions(
         arguments.base,
         Demands(**{name: getattr(arguments, name) for name in Demands.__struct_fields__}),
-        reasons if reasons in ("unstated", "ask") else parse_answers(read_text(reasons), reasons),
+        reasons,
         arguments.plan,
         arguments.step,
         arguments.timeout_tests,
@@ -119,25 +111,11 @@ def _report(root: Root, result: Review, arguments: argparse.Namespace) -> None:
         "markdown": lambda: markdown(result),
         "sarif": lambda: json.dumps(sarif(result, prefix), indent=1),
     }
-    if arguments.json:
-        output.show_json(review_document(result))
-    elif arguments.format == "text":
-        for line in review_lines(result, None if arguments.all else _SHOWN):
-            output.show(line)
-    else:
-        for line in renderers[arguments.format]().split("\n"):
-            output.show(line)
+    text = review_lines(result, None if arguments.all else _SHOWN)
+    lines = text if arguments.format == "text" else renderers[arguments.format]().split("\n")
+    show(arguments, review_document(result), lines)
     for name, render in renderers.items():
         if (path := getattr(arguments, name)) is not None:
             from graphify.revisions.snapshot import write_file
 
             write_file(path, [render().encode(), b"\n"])
-
-
-def _show_log(journal: Journal, as_json: bool) -> int:
-    if as_json:
-        output.show_json(log_document(journal))
-    else:
-        for line in log_lines(journal):
-            output.show(line)
-    return 0

@@ -26,7 +26,7 @@ def refuse_mixed_stdout(arguments: argparse.Namespace, target: str) -> None:
 
 
 def write(target: str, pieces: Iterable[str]) -> None:
-    """As UTF-8 with bare line feeds, whatever the locale and the system."""
+    """Writes UTF-8 with bare line feeds, whatever the locale and the system."""
     encoded = (piece.encode() for piece in pieces)
     if target != STDOUT:
         write_file(target, encoded)
@@ -35,6 +35,7 @@ def write(target: str, pieces: Iterable[str]) -> None:
 
 
 def confirm(arguments: argparse.Namespace, targets: list[str], nodes: int, edges: int) -> None:
+    """Reports which files were written, unless the document itself went to stdout."""
     if arguments.json:
         output.show_json({"files": list(map(os.path.abspath, targets)), "nodes": nodes, "edges": edges})
     elif targets != [STDOUT]:

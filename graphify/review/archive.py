@@ -1,17 +1,16 @@
-"""The folder of records. A record is written once, whole or not at all, and is never changed or removed."""
+"""Reads and writes `.graphify-reviews/`. A record is written whole or not at all, and is never changed."""
 
 import os
 import re
 import time
-from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct, json
 
 from graphify.model.errors import GraphifyError, WriteError
+from graphify.model.text import decode
 from graphify.review.records import FORMAT, AnyRecord
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root
@@ -22,14 +21,6 @@ _TYPES = ("started", "finished", "note", "reasons", "evidence")
 _NEWER = "is from a newer release: upgrade graphify to read it"
 _UNFINISHED = re.compile(r"\.\d{8}T\d{12}Z-[a-z]+-[0-9a-f]{12}\.json\.tmp")
 _ABANDONED_SECONDS = 3600
-
-
-class Unreadable(NamedTuple):
-    name: str
-    cause: str
-
-    def __str__(self) -> str:
-        return f"{FOLDER}/{self.name} {self.cause}; it is passed over, and left as it is"
 
 
 class _Version(Struct):
@@ -43,49 +34,49 @@ class _Header(_Version):
 
 
 def _obstacle(folder: str) -> str:
-    """A cloned repository can hold a link that would send our writes anywhere."""
+    """Says why the folder cannot be used, if so. A cloned symbolic link could send our writes anywhere."""
     if os.path.islink(folder):
         return "is a symbolic link"
     return "is not a folder" if os.path.lexists(folder) and not os.path.isdir(folder) else ""
 
 
-def read_records(root: Root) -> tuple[list[AnyRecord], list[Unreadable]]:
-    """Oldest first."""
+def read_records(root: Root) -> tuple[list[AnyRecord], dict[str, str]]:
+    """Returns the records, oldest first, and the cause for each file name that could not be read."""
     folder = os.path.join(root.path, FOLDER)
     if obstacle := _obstacle(folder):
-        return [], [Unreadable("", obstacle)]
+        return [], {"": obstacle}
     names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
     disk = Folder(folder)
     records: dict[str, AnyRecord] = {}
-    unreadable = []
+    unreadable = {}
     for name in names:
         if name.endswith(".json") and not name.startswith("."):
-            found = _decode(disk.read(name))
+            found = _parse(disk.read(name))
             if isinstance(found, str):
-                unreadable.append(Unreadable(name, found))
+                unreadable[name] = found
             else:
                 records.setdefault(found.id, found)
-    return sorted(records.values(), key=lambda each: (moment(each.time), each.id)), unreadable
+    return sorted(records.values(), key=lambda each: (_timestamp(each.time), each.id)), unreadable
 
 
-def moment(text: str) -> float:
+def _timestamp(text: str) -> float:
     return datetime.fromisoformat(text).timestamp()
 
 
-def _decode(data: bytes | None) -> AnyRecord | str:
-    """The record, or why there is none."""
+def _parse(data: bytes | None) -> AnyRecord | str:
+    """Returns the record, or else why the data is not one."""
     if data is None:
         return "is not a file that can be read"
-    data = data.removeprefix(BOM_UTF8)
     try:
-        if json.decode(data, type=_Version).format > FORMAT:
+        text = decode(data)
+        if json.decode(text, type=_Version).format > FORMAT:
             return _NEWER
-        header = json.decode(data, type=_Header)
+        header = json.decode(text, type=_Header)
         if header.type and header.type not in _TYPES:
             return _NEWER
-        if header.format < 1 or not header.id or not moment(header.time):
+        if header.format < 1 or not header.id or not _timestamp(header.time):
             return "is damaged (it lacks its format or id): restore it from git"
-        record: AnyRecord = json.decode(data, type=AnyRecord)
+        record: AnyRecord = json.decode(text, type=AnyRecord)
     except (msgspec.MsgspecError, ValueError, OverflowError, RecursionError) as error:
         return f"is damaged ({error}): restore it from git"
     return record
@@ -110,7 +101,7 @@ def write_record(root: Root, record: AnyRecord) -> None:
 
 
 def _write_new(temporary: str, final: str, data: bytes) -> None:
-    """The name holds the microsecond and 48 random bits, so no other record has it."""
+    """Writes a file durably. Its name holds the microsecond and 48 random bits, so it replaces no record."""
     try:
         with open(temporary, "xb") as file:
             file.write(data)
@@ -130,7 +121,7 @@ def _write_new(temporary: str, final: str, data: bytes) -> None:
 
 
 def _remove_abandoned(folder: str) -> None:
-    """What a killed writer left. It never was a record."""
+    """Removes the temporary files that killed writers left behind."""
     for name in filter(_UNFINISHED.fullmatch, os.listdir(folder)):
         with suppress(OSError):
             if time.time() - os.lstat(os.path.join(folder, name)).st_mtime > _ABANDONED_SECONDS:

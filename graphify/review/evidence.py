@@ -1,22 +1,20 @@
-"""Pointers to the sources of a reason. Graphify searches nothing, and keeps nothing of what a source says."""
+"""Records pointers to the sources of a reason. graphify searches nothing, and stores no source's text."""
 
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-import msgspec
-from msgspec import Struct, json
+from msgspec import Struct
 
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import write_record
+from graphify.review.code.references import written_name
 from graphify.review.journal import UNLINKED, Entry, Journal
 from graphify.review.reasons import checked_text
 from graphify.review.records import Evidence, Outcome, Pointer, Search, Stance
-from graphify.review.references import written_name
-from graphify.review.results import Commit
 
-# The talk that leads to a change mostly comes before its commits.
+# The discussion that missing_sources to a change mostly comes before its commits.
 _BEFORE = timedelta(days=14)
 _AFTER = timedelta(days=1)
 _LONGEST_LABEL = 200
@@ -26,17 +24,19 @@ _TICKET = re.compile(r"#\d+|\b[A-Z][A-Z0-9]+-\d+\b")
 _SEARCH_ORDER = (None, "not_searched", "timed_out", "attached", "found_nothing")
 
 
-class Lead(NamedTuple):
+class MissingSource(NamedTuple):
     """A slot that lacks a source, and where to look for one."""
 
     entry: Entry
-    # In ISO 8601.
+    # The time window to search, in ISO 8601.
     since: str
     until: str
     hints: list[str]
 
 
 class GivenPointer(Struct, frozen=True, forbid_unknown_fields=True):
+    """A pointer as the user gives it, before it is validated."""
+
     kind: str
     uri: str | None = None
     label: str | None = None
@@ -44,52 +44,40 @@ class GivenPointer(Struct, frozen=True, forbid_unknown_fields=True):
     stance: Stance = "supports"
 
 
-def leads(journal: Journal, run: str | None = None) -> list[Lead]:
-    """Those that nobody has searched for come first, then as `Journal.entries` has them."""
+def missing_sources(journal: Journal, run: str | None = None) -> list[MissingSource]:
+    """Returns the slots that have no linked source. Those that nobody has searched for come first."""
     lacking = [entry for entry in journal.entries(run) if entry.level != "linked"]
-    return [_lead(entry) for entry in sorted(lacking, key=lambda entry: _SEARCH_ORDER.index(entry.outcome))]
-
-
-def _lead(entry: Entry) -> Lead:
-    slot, review = entry.slot, entry.run.review
-    commits = _commits_of(entry)
-    times = [time for commit in commits if (time := _time(commit.date))] or [
-        datetime.fromisoformat(entry.run.time)
+    return [
+        _where_to_look(entry)
+        for entry in sorted(lacking, key=lambda entry: _SEARCH_ORDER.index(entry.outcome))
     ]
+
+
+def _where_to_look(entry: Entry) -> MissingSource:
+    slot, finished = entry.slot, entry.finished
+    # A column can change although no commit touched its file. Then every commit of the range counts.
+    commits = [commit for commit in finished.commits if slot.file in commit.files] or finished.commits
+    times = [time for commit in commits if (time := _time(commit.date))]
+    times = times or [datetime.fromisoformat(finished.time)]
     hints = [
         *(written_name(id) for id in (slot.key, slot.previous_id) if id),
-        slot.file,
-        review.plan or "",
-        review.step or "",
+        *(slot.file, finished.review.plan, finished.review.step),
         *(ticket for commit in commits for ticket in _TICKET.findall(commit.subject)),
         *(text for commit in commits[:_COMMITS_HINTED] for text in (commit.subject, commit.email)),
     ]
     since, until = (
-        (time.isoformat(timespec="seconds")) for time in (min(times) - _BEFORE, max(times) + _AFTER)
+        time.isoformat(timespec="seconds") for time in (min(times) - _BEFORE, max(times) + _AFTER)
     )
-    return Lead(entry, since, until, list(dict.fromkeys(filter(None, hints))))
-
-
-def _commits_of(entry: Entry) -> list[Commit]:
-    """Those of the range that touched the slot's file, or all where none did, as for a column."""
-    commits = entry.run.commits
-    return [commit for commit in commits if entry.slot.file in commit.files] or commits
+    return MissingSource(entry, since, until, list(dict.fromkeys(filter(None, hints))))
 
 
 def _time(text: str) -> datetime | None:
-    """Far enough from the ends of the calendar to put a window around."""
+    """Parses a time. Returns None if it is invalid, or too near the calendar's ends for a search window."""
     try:
         time = datetime.fromisoformat(text)
     except ValueError:
         return None
     return (time if time.tzinfo else time.replace(tzinfo=UTC)) if 1 < time.year < 9999 else None
-
-
-def parse_pointers(text: str, name: str) -> list[GivenPointer]:
-    try:
-        return json.decode(text, type=list[GivenPointer])
-    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
-        raise GraphifyError(f"{name} is not a JSON list of pointers ({error})") from None
 
 
 def attach(

@@ -1,7 +1,7 @@
 """Finds the records that belong to each event in a symbol's history."""
 
 from graphify.model import ids
-from graphify.review.documents import Document, entry_document
+from graphify.review.as_json import Document, entry_document
 from graphify.review.journal import Entry, Journal
 from graphify.revisions.documents import history_document
 from graphify.revisions.events import Event
@@ -11,20 +11,18 @@ from graphify.revisions.versions import Versions
 
 
 def entries_by_event(stores: Stores, journal: Journal, history: History) -> list[list[Entry]]:
-    """For each event, the slots of the symbol and of its members. A commit's first event has them."""
+    """Returns, for each event, the slots of the symbol and its members, under a commit's first event."""
     names = {id for event in history.events for id in (event.id, event.previous_id) if id}
     entries = [entry for entry in journal.entries() if _concerns(entry, names)]
     found: dict[str, list[Entry]] = {event.commit.id: [] for event in history.events}
     with Versions(stores) as versions:
         for entry in entries:
             events = [
-                event
-                for event in history.events
-                if _concerns(entry, {event.id, event.previous_id or event.id})
+                each for each in history.events if _concerns(entry, {each.id, each.previous_id or each.id})
             ]
             reviewed = [event for event in events if _was_in_range(entry, event)]
-            alike = reviewed or [event for event in events if _has_same_content(versions, entry, event)]
-            for commit in {event.commit.id for event in alike}:
+            matched = reviewed or [event for event in events if _has_same_content(versions, entry, event)]
+            for commit in {event.commit.id for event in matched}:
                 found[commit].append(entry)
     return [found.pop(event.commit.id, []) for event in history.events]
 
@@ -42,17 +40,17 @@ def _concerns(entry: Entry, symbols: set[str]) -> bool:
 
 
 def _was_in_range(entry: Entry, event: Event) -> bool:
-    """A rebase or a cherry-pick keeps a commit's author, date and subject."""
+    """Tells whether the event's commit was reviewed, perhaps under the id that it had before a rebase."""
     commit = event.commit
     return any(
         each.id == commit.id
         or (each.email, each.date, each.subject) == (commit.email, commit.date, commit.subject)
-        for each in entry.run.commits
+        for each in entry.finished.commits
     )
 
 
 def _has_same_content(versions: Versions, entry: Entry, event: Event) -> bool:
-    """A squash or a new message keeps only what the symbol was before and after."""
+    """Tells whether the symbol was the same before and after, which is all that survives a squash."""
 
     def fingerprint(commit: str | None, id: str) -> str:
         version = versions.at(commit, ids.path_of(id)) if commit else None

@@ -14,19 +14,15 @@ from graphify.sources.git import ask, git
 from graphify.sources.root import Root
 
 _DEFAULT_BRANCHES = (
-    "refs/remotes/origin/HEAD",
-    *(
-        f"refs/{place}/{name}"
-        for place in ("remotes/origin", "heads")
-        for name in ("main", "master", "trunk")
-    ),
+    *(f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master", "trunk")),
+    *(f"refs/heads/{name}" for name in ("main", "master", "trunk")),
 )
 # How many earlier reviews are searched for one of this branch.
 _SEARCHED = 50
 
 
 def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range:
-    """`reviewed` are the commits that passed, the latest first."""
+    """Returns the range that ends at HEAD. `reviewed` holds the commits that passed, the latest first."""
     repository_of(root)
     if (head := root.head()) is None:
         raise GraphifyError("nothing is committed yet, so there is nothing to review")
@@ -49,11 +45,12 @@ def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range
 
 
 def _implied_base(root: Root, head: str, reviewed: list[str]) -> tuple[str, str] | None:
+    """Returns the commit at which the range starts without `--base`, and its `Range.source`."""
     ancestors = (commit for commit in islice(reviewed, _SEARCHED) if _is_ancestor(root, commit, head))
     if reviewed and _is_ancestor(root, reviewed[0], head):
         return reviewed[0], "last_reviewed"
-    forks = list(_forks(root, head))
-    # A branch that HEAD is level with would leave nothing to review, whatever came since a review.
+    forks = list(_merge_bases(root, head))
+    # A merge base that is HEAD itself gives an empty range, so an earlier review is preferred to it.
     if behind := next((fork for fork in forks if fork[0] != head), None):
         return behind
     if earlier := next(ancestors, None):
@@ -61,8 +58,8 @@ def _implied_base(root: Root, head: str, reviewed: list[str]) -> tuple[str, str]
     return forks[0] if forks else None
 
 
-def _forks(root: Root, head: str) -> Iterator[tuple[str, str]]:
-    """Where HEAD parted from its upstream, then from the default branch."""
+def _merge_bases(root: Root, head: str) -> Iterator[tuple[str, str]]:
+    """Yields HEAD's merge base with its upstream, then with the default branch, each with its source."""
     current = (ask(root.path, "symbolic-ref", "--quiet", "HEAD") or b"").decode(errors="replace").strip()
     default = next((name for name in _DEFAULT_BRANCHES if find_commit(root, name)), None)
     for name, source in (("@{upstream}", "upstream"), (default, "default_branch")):
@@ -72,31 +69,26 @@ def _forks(root: Root, head: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_ancestor(root: Root, commit: str, later: str) -> bool:
-    """`commit` may come from a record, so it may be any text, or be gone from the repository."""
+    """Tells whether `later` descends from `commit`, which may be any text from a record, or be gone."""
     if find_commit(root, commit) != commit:
         return False
     return ask(root.path, "merge-base", "--is-ancestor", commit, later) is not None
 
 
 def commits_of(root: Root, range: Range, files: Collection[str]) -> list[Commit]:
-    """Newest first, each with those of `files` that it touched."""
+    """Returns the range's commits, newest first, each with those of `files` that it touched."""
     repository = repository_of(root)
     logged = commit_log.between(repository, range.requested, range.head)
     touched = commit_log.paths_touched(repository, [each.id for each in logged]) if files else {}
-    return [
-        Commit(
-            each.id,
-            each.email,
-            each.date,
-            each.subject,
-            tuple(name for name in map(ids.source_file, touched.get(each.id, ())) if name in files),
-        )
-        for each in logged
-    ]
+    commits = []
+    for each in logged:
+        names = tuple(name for name in map(ids.source_file, touched.get(each.id, ())) if name in files)
+        commits.append(Commit(each.id, each.email, each.date, each.subject, names))
+    return commits
 
 
 def holds_only_records(root: Root, earlier: str, later: str) -> bool:
-    """Whether the commits since `earlier` did nothing but add to the records."""
+    """Tells whether the commits since `earlier` changed nothing but review records."""
     if not _is_ancestor(root, earlier, later):
         return False
     names = git(root.path, "diff-tree", "-r", "-z", "--name-only", earlier, later).split(b"\0")[:-1]

@@ -1,10 +1,9 @@
-"""Notes and reasons. A reason is stated only as a span of a recorded note."""
+"""Records notes and reasons. A reason counts as stated only if it is a span of a recorded note."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-import msgspec
-from msgspec import Struct, json
+from msgspec import Struct
 
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import write_record
@@ -14,8 +13,8 @@ from graphify.review.results import Slot
 from graphify.sources.root import Root
 
 
-class Answer(Struct, frozen=True, forbid_unknown_fields=True):
-    """A note, whole or with a quote or a span of it; or an interpretation; or neither."""
+class GivenReason(Struct, frozen=True, forbid_unknown_fields=True):
+    """A reason as the user gives it: a note, perhaps with a quote or span, or else an asserted text."""
 
     note: str | None = None
     quote: str | None = None
@@ -23,11 +22,11 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
     asserted: str | None = None
 
 
-Answers = dict[str, Answer | str | None]
+GivenReasons = dict[str, GivenReason | str | None]
 
 
 def checked_text(text: str, what: str) -> str:
-    """Bytes that are not UTF-8 cannot be kept as they were given, and words must not be altered."""
+    """Refuses text that is empty, or that is not UTF-8 and so could not be stored unaltered."""
     if not text.strip():
         raise GraphifyError(f"{what} is empty; give some words")
     try:
@@ -46,9 +45,9 @@ def add_note(root: Root, text: str, author: str | None = None) -> Note:
 
 
 def add_reason(
-    journal: Journal, names: Sequence[str], answer: Answer, run: str | None = None
+    journal: Journal, names: Sequence[str], answer: GivenReason, run: str | None = None
 ) -> list[Reasons]:
-    """To the latest slot of each name. If one is unknown, nothing is written."""
+    """Adds the reason to the latest slot of each name. If a name is unknown, nothing is written."""
     records = [
         Reasons(run=id, reasons=[_reason(journal, key, answer) for key in keys])
         for id, keys in journal.latest_slots(names, run).items()
@@ -58,33 +57,26 @@ def add_reason(
     return records
 
 
-def parse_answers(text: str, name: str) -> Answers:
-    try:
-        return json.decode(text, type=Answers)
-    except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
-        raise GraphifyError(f"{name} is not a JSON object from slot keys to reasons ({error})") from None
-
-
-def reasons_from(journal: Journal, answers: Answers, slots: Sequence[Slot]) -> list[Reason]:
-    """Those that say something. A bare text is an interpretation, whoever wrote it."""
+def reasons_from(journal: Journal, answers: GivenReasons, slots: Sequence[Slot]) -> list[Reason]:
+    """Validates the answers and drops the empty ones. A bare text is asserted, whoever wrote it."""
     keys = {slot.key for slot in slots}
     if unknown := [key for key in answers if key not in keys]:
         near = get_close_matches(unknown[0], sorted(keys), 1)
-        way_out = f"did you mean {near[0]}?" if near else "`--reasons ask` lists the keys"
+        advice = f"did you mean {near[0]}?" if near else "`--reasons ask` lists the keys"
         raise GraphifyError(
-            f"no slot has the key {', '.join(map(repr, unknown))}, so nothing was written; {way_out}"
+            f"no slot has the key {', '.join(map(repr, unknown))}, so nothing was written; {advice}"
         )
-    given = {key: Answer(asserted=each) if isinstance(each, str) else each for key, each in answers.items()}
-    return [
-        _reason(journal, key, answer)
-        for key, answer in given.items()
-        if answer
-        and (answer.note, answer.quote, answer.span, (answer.asserted or "").strip())
-        != (None, None, None, "")
-    ]
+    given = {
+        key: GivenReason(asserted=each) if isinstance(each, str) else each for key, each in answers.items()
+    }
+    return [_reason(journal, key, each) for key, each in given.items() if each and not _is_blank(each)]
 
 
-def _reason(journal: Journal, key: str, answer: Answer) -> Reason:
+def _is_blank(given: GivenReason) -> bool:
+    return (given.note, given.quote, given.span) == (None, None, None) and not (given.asserted or "").strip()
+
+
+def _reason(journal: Journal, key: str, answer: GivenReason) -> Reason:
     if answer.note is None:
         if answer.quote is not None or answer.span is not None:
             raise GraphifyError(f"the quote for {key} needs its note; record one with `graphify reason note`")
@@ -98,7 +90,7 @@ def _reason(journal: Journal, key: str, answer: Answer) -> Reason:
     )
 
 
-def _span(note: Note, answer: Answer) -> tuple[int, int]:
+def _span(note: Note, answer: GivenReason) -> tuple[int, int]:
     if answer.quote is not None:
         if (start := note.text.find(answer.quote)) < 0:
             raise GraphifyError(

@@ -15,23 +15,14 @@ Stance = Literal["supports", "contradicts"]
 Outcome = Literal["attached", "found_nothing", "timed_out", "not_searched"]
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
-
-
-def new_id() -> str:
-    return token_hex(6)
-
-
 class Record(Struct, frozen=True, kw_only=True, tag_field="type", tag=str.lower):
     format: int = FORMAT
-    id: str = field(default_factory=new_id)
-    # In ISO 8601.
-    time: str = field(default_factory=now)
+    id: str = field(default_factory=lambda: token_hex(6))
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="microseconds"))
 
 
 class Demands(Struct, frozen=True):
-    """What a run was asked to check, and to let through."""
+    """The options that say what a run must check, and which failures it may let through."""
 
     tests: str | None = None
     strict_signatures: bool = False
@@ -41,7 +32,7 @@ class Demands(Struct, frozen=True):
 
 
 class Started(Record, frozen=True, kw_only=True):
-    """Its id is the run's. With no `Finished` beside it, the run was interrupted."""
+    """The start of a run, under the run's id. Without a `Finished` record, the run was interrupted."""
 
     range: Range
     demands: Demands = Demands()
@@ -53,10 +44,14 @@ class Started(Record, frozen=True, kw_only=True):
 class Finished(Record, frozen=True, kw_only=True):
     review: Review
     demands: Demands = Demands()
-    # Those of the range, newest first. A review that failed lists none.
+    # The commits of the range, newest first. A review that failed lists none.
     commits: list[Commit] = []
-    # Those that came with the run. The slots of a closed review that have none are unstated.
+    # The reasons that were given with the run. A slot that has none counts as unstated.
     reasons: list["Reason"] = []
+
+    @property
+    def run(self) -> str:
+        return self.review.id or self.id
 
 
 class Note(Record, frozen=True, kw_only=True):
@@ -69,7 +64,7 @@ class Note(Record, frozen=True, kw_only=True):
 class Reason(Struct, frozen=True):
     key: str
     tier: Tier
-    # For a stated one, the note's text from `start` to `end`, counted in characters.
+    # For a stated reason, this is the note's text from `start` to `end`, counted in characters.
     text: str = ""
     note: str | None = None
     start: int = 0
@@ -79,17 +74,17 @@ class Reason(Struct, frozen=True):
 class Reasons(Record, frozen=True, kw_only=True):
     run: str
     reasons: list[Reason]
-    # It is the answer that a waiting review waited for.
+    # Whether this record answers a review that was waiting for reasons.
     closes: bool = False
 
 
 class Pointer(Struct, frozen=True):
-    """Where a source is. Never what it says."""
+    """The address of a source, such as an issue. It never holds what the source says."""
 
     kind: str
     uri: str = ""
     label: str = ""
-    # Of the source, in ISO 8601.
+    # When the source was made, in ISO 8601.
     time: str | None = None
     stance: Stance = "supports"
 

@@ -1,12 +1,12 @@
-"""A review as Markdown and as SARIF. Whatever came from the code or from a person stays text in both."""
+"""Writes a review as Markdown and as SARIF. Text from the code or from a person is escaped in both."""
 
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from graphify.model.printing import code_span
+from graphify.model.printing import code_span, counted
 from graphify.model.version import VERSION
-from graphify.review.documents import Document
+from graphify.review.as_json import Document
 from graphify.review.gates.registry import GATES
 from graphify.review.results import Finding, Review
 
@@ -16,24 +16,18 @@ _HEADLINES = {"pass": "passed", "fail": "failed", "waiting": "is waiting for rea
 
 
 def markdown(review: Review) -> str:
-    return "\n".join(_markdown_lines(review))
-
-
-def _markdown_lines(review: Review) -> Iterator[str]:
-    range = review.range
-    yield f"## graphify review {_HEADLINES[review.verdict]}{' (dry run)' * (review.id is None)}"
-    yield ""
-    span = _code(f"{range.base[:12]}..{range.head[:12]}")
-    yield f"{span}, {range.commits:,} commit{'s' * (range.commits != 1)}"
+    lines = [f"## graphify review {_HEADLINES[review.verdict]}{' (dry run)' * (review.id is None)}", ""]
+    lines.append(f"{_code(str(review.range))}, {counted(review.range.commits, 'commit')}")
     gates = [(_code(gate.name), gate.status, _code(gate.detail)) for gate in review.gates]
-    yield from _table("", ("Gate", "Result", "Why"), gates)
+    lines += _table("", ("Gate", "Result", "Why"), gates)
     findings = [
         (each.severity, *map(_code, (each.gate, each.place, each.message, each.fix)))
         for each in sorted(review.findings, key=lambda each: each.severity)
     ]
-    yield from _table("Findings", ("Level", "Gate", "Where", "What", "What to do"), findings)
+    lines += _table("Findings", ("Level", "Gate", "Where", "What", "What to do"), findings)
     slots = [(_code(slot.key), _code(slot.change), str(slot.dependents)) for slot in review.slots]
-    yield from _table("What changed", ("Slot", "Change", "Files that use it"), slots)
+    lines += _table("What changed", ("Slot", "Change", "Files that use it"), slots)
+    return "\n".join(lines)
 
 
 def _table(title: str, heads: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
@@ -48,12 +42,12 @@ def _table(title: str, heads: tuple[str, ...], rows: Sequence[tuple[str, ...]]) 
 
 
 def _code(text: str) -> str:
-    """For a table, where a bar must be escaped even in a code span."""
+    """Returns a code span for a table cell, where a bar must be escaped even inside the span."""
     return re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", code_span(text)) if text.strip() else ""
 
 
 def sarif(review: Review, prefix: str = "") -> Document:
-    """`prefix` is the scan root's path in the repository, which is what code scanning starts from."""
+    """Returns a SARIF log. Code scanning wants paths from the top level, so `prefix` is the scan root's."""
     rules = [{"id": name, "shortDescription": {"text": purpose}} for name, purpose in GATES.items()]
     placed = [each for each in review.findings if each.file]
     # Code scanning refuses a result that has no location.
@@ -99,5 +93,5 @@ def _message(finding: Finding) -> Document:
 
 
 def _plain(text: str) -> str:
-    """In a SARIF message, square brackets make a link and braces a placeholder."""
+    """Escapes a SARIF message, in which square brackets make a link and braces a placeholder."""
     return re.sub(r"[\\\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")

@@ -1,5 +1,6 @@
-"""What a review finds. Records hold these as they are, so a field may be added but never changed."""
+"""What a review finds. Stored records hold these as they are, so fields may be added but never changed."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -11,20 +12,20 @@ GateStatus = Literal["passed", "failed", "accepted", "skipped"]
 
 
 class Finding(Struct, frozen=True):
-    """An error fails its gate. A warning is only shown."""
+    """A problem that a gate found. An error fails the gate, and a warning is only shown."""
 
     severity: Severity
-    # Where the dependent is at HEAD, as `source_file` has it. Empty, with line 0, for what has no place.
+    # Where the broken use is at HEAD, as a `source_file`. It is empty, with line 0, if there is no place.
     file: str
     line: int
     # The id of what changed: a symbol, a module, a table or a column.
     symbol: str
     message: str
-    # What to do.
+    # What the user should do about it.
     fix: str = ""
     # The id that `symbol` has now, where it was renamed or moved.
     suggestion: str | None = None
-    # A gate need not fill this in.
+    # The review fills this in, so gates leave it empty.
     gate: str = ""
 
     @property
@@ -32,10 +33,19 @@ class Finding(Struct, frozen=True):
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
-class Slot(Struct, frozen=True):
-    """A symbol or a column that changed, and so has room for a reason."""
+def general_error(message: str, fix: str) -> Finding:
+    """Returns an error that belongs to no file, such as a failed test command."""
+    return Finding("error", "", 0, "", message, fix)
 
-    # Its id at HEAD, or at the base if it was removed.
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(set(findings), key=lambda each: (each.file, each.line, each.symbol, each.message))
+
+
+class Slot(Struct, frozen=True):
+    """A symbol or column that changed, for which a reason can be recorded."""
+
+    # The id at HEAD, or at the base if it was removed.
     key: str
     # A node kind, such as `function` or `column`.
     kind: str
@@ -46,20 +56,20 @@ class Slot(Struct, frozen=True):
     # How many other files use it. With `change`, this ranks the slot.
     dependents: int = 0
     previous_id: str | None = None
-    # Of the content before and after, by which the change is known again once its commits are squashed.
+    # The fingerprints before and after, which identify the change once its commits have been squashed.
     fingerprints: tuple[str, str] = ("", "")
 
 
 class Judgement(NamedTuple):
-    """What one gate makes of a change."""
+    """The output of one gate."""
 
     findings: list[Finding]
-    # What changed that is no symbol, such as columns. Of several slots with one key, the first counts.
+    # Slots for what is not a symbol, such as columns.
     slots: tuple[Slot, ...] = ()
 
 
-class Question(Struct, frozen=True):
-    """Which gates are to compare which two commits."""
+class AnalysisRequest(Struct, frozen=True):
+    """The two commits to compare, and the gates that compare them."""
 
     base: str
     head: str
@@ -68,8 +78,9 @@ class Question(Struct, frozen=True):
     fill_cache: bool = False
 
 
-class Examination(Struct):
-    # By gate.
+class Analysis(Struct):
+    """The findings of each gate that ran, under its name, and the ranked slots."""
+
     findings: dict[str, list[Finding]]
     slots: list[Slot]
 
@@ -82,13 +93,13 @@ class GateResult(Struct, frozen=True):
 
 
 class Commit(Struct, frozen=True):
-    """A rebase changes the id and keeps the rest."""
+    """A reviewed commit. Its email, date and subject still identify it after a rebase."""
 
     id: str
     email: str
     date: str
     subject: str
-    # Those that it touched, among the files of the review's slots.
+    # The files that it touched, among those that hold the review's slots.
     files: tuple[str, ...] = ()
 
 
@@ -100,10 +111,13 @@ class Range(Struct, frozen=True):
     # `option`, `last_reviewed`, `upstream` or `default_branch`.
     source: str
     commits: int
-    # As it was before this review.
+    # The last reviewed commit before this review.
     last_reviewed: str | None = None
     # Whether a pass makes `head` the last reviewed commit.
     advances: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.base[:12]}..{self.head[:12]}"
 
 
 class Review(Struct, frozen=True):
@@ -111,13 +125,13 @@ class Review(Struct, frozen=True):
     range: Range
     gates: list[GateResult]
     findings: list[Finding]
-    # Most significant first. A review that failed has none.
+    # The most significant slot comes first. A review that failed has none.
     slots: list[Slot] = []
     # The commit that the graph in `.graphify/` was brought to.
     refreshed_sha: str | None = None
-    # It passed, and every slot has a reason or is on record as unstated.
+    # Whether it passed, and every slot has a reason or is on record as unstated.
     closed: bool = False
-    # Of the run. A dry run has none.
+    # The id of the run. A dry run has none.
     id: str | None = None
     # The failed or interrupted run that this one follows.
     retries: str | None = None
@@ -126,5 +140,5 @@ class Review(Struct, frozen=True):
 
     @property
     def overrides(self) -> dict[str, str]:
-        """For each gate that failed and was overridden, the reason given."""
+        """Maps each gate that failed and was overridden to the reason given."""
         return {gate.name: gate.detail for gate in self.gates if gate.status == "accepted"}

@@ -1,14 +1,14 @@
-"""A review, and the log of reviews, as lines for a terminal."""
+"""Reviews, their log and their slots as lines for a terminal."""
 
 from collections.abc import Iterator, Sequence
 
 from graphify.model.printing import counted
-from graphify.review.journal import Journal
+from graphify.review.journal import Entry, Journal
 from graphify.review.results import Finding, Review, Slot
 
 
 def review_lines(result: Review, most: int | None) -> Iterator[str]:
-    """`most` cuts each list of warnings, and the slots unless they wait for reasons."""
+    """Yields the result. `most` cuts each list of warnings, and the slots unless they await reasons."""
     for gate in result.gates:
         status = "FAILED" if gate.status == "failed" else gate.status
         yield f"{status:<9}{gate.name}" + (f": {gate.detail}" if gate.detail else "")
@@ -21,7 +21,7 @@ def _findings(findings: Sequence[Finding], most: int | None) -> Iterator[str]:
     warnings = [each for each in findings if each.severity == "warning"]
     for each in (*(each for each in findings if each.severity == "error"), *warnings[:most]):
         yield f"  {each.place + ': ' if each.file else ''}{each.severity}: {each.message}; {each.fix}"
-    yield from _rest(len(warnings), most)
+    yield from more_line(len(warnings), most)
 
 
 def _slots(slots: Sequence[Slot], most: int | None) -> Iterator[str]:
@@ -30,10 +30,10 @@ def _slots(slots: Sequence[Slot], most: int | None) -> Iterator[str]:
     for slot in slots[:most]:
         users = f", used by {counted(slot.dependents, 'other file')}" if slot.dependents else ""
         yield f"  {slot.key} ({slot.change.replace('_', ' ')}{users})"
-    yield from _rest(len(slots), most)
+    yield from more_line(len(slots), most)
 
 
-def _rest(count: int, most: int | None) -> Iterator[str]:
+def more_line(count: int, most: int | None) -> Iterator[str]:
     if most is not None and count > most:
         yield f"  and {count - most:,} more; --all lists them"
 
@@ -41,7 +41,7 @@ def _rest(count: int, most: int | None) -> Iterator[str]:
 def _conclusion(result: Review) -> str:
     range = result.range
     what = "Dry run" if result.id is None else f"Review {result.id}"
-    what += f" of {range.base[:12]}..{range.head[:12]} ({counted(range.commits, 'commit')})"
+    what += f" of {range} ({counted(range.commits, 'commit')})"
     if result.verdict == "fail":
         return f"{what} failed: {', '.join(gate.name for gate in result.gates if gate.status == 'failed')}."
     if result.verdict == "waiting":
@@ -61,6 +61,23 @@ def log_lines(journal: Journal) -> Iterator[str]:
         labels = [
             f"{name} {value}" for name in ("plan", "step", "retries") if (value := getattr(started, name))
         ]
-        span = f"{started.range.base[:12]}..{started.range.head[:12]}"
         verdict = journal.verdict(run)
-        yield f"{run}  {started.time[:19]}  {verdict:<11}  {span}  {', '.join(labels)}".rstrip()
+        yield f"{run}  {started.time[:19]}  {verdict:<11}  {started.range}  {', '.join(labels)}".rstrip()
+
+
+def entry_headline(entry: Entry) -> str:
+    change = entry.slot.change.replace("_", " ")
+    return f"{entry.slot.key} ({change}, review {entry.finished.run}, {entry.finished.time[:10]})"
+
+
+def entry_lines(entry: Entry) -> Iterator[str]:
+    """Yields the reason that counts, the other reasons, the overridden gates and the evidence."""
+    for reason in dict.fromkeys((entry.reason, *reversed(entry.reasons))):
+        words = f'"{reason.text}" (note {reason.note})' if reason.note else reason.text
+        yield f"{'also ' * (reason != entry.reason)}{reason.tier}" + (f": {words}" if words else "")
+    for gate, why in entry.finished.review.overrides.items():
+        yield f"accepted despite {gate}: {why}"
+    if entry.searches:
+        yield f"evidence: {entry.level}; last search: {entry.outcome}"
+    for each in entry.pointers:
+        yield f"{each.stance}: " + "  ".join(filter(None, (each.kind, each.uri, each.label, each.time)))

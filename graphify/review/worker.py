@@ -1,4 +1,4 @@
-"""The process in which the graphs of a range are built and judged, so that a ceiling can end it."""
+"""Builds and compares the graphs of a range, in a process of its own so that a timeout can end it."""
 
 import os
 import sys
@@ -7,18 +7,31 @@ from msgspec import json
 
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
-from graphify.review.examination import examine
+from graphify.review.change import open_change
+from graphify.review.changed_symbols import ranked, symbol_slots
 from graphify.review.gates.dirty_working_tree import judge_tree
-from graphify.review.results import Question
-from graphify.sources.root import find_root
+from graphify.review.gates.registry import judge_of
+from graphify.review.results import Analysis, AnalysisRequest
+from graphify.revisions.stores import Stores
+from graphify.sources.root import Root, find_root
 
 
-def main(folder: str, encoded: str) -> int:
-    question = json.decode(encoded, type=Question)
+def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> Analysis:
+    """Runs the requested gates in this process. It writes only to the facts cache, and only if asked to."""
+    with (
+        Stores(root, pool, fill_cache=request.fill_cache) as stores,
+        open_change(stores, request.base, request.head, request.strict_signatures) as change,
+    ):
+        judgements = {gate: judge_of(gate)(change) for gate in request.gates}
+        slots = [*symbol_slots(change), *(slot for each in judgements.values() for slot in each.slots)]
+    return Analysis({gate: each.findings for gate, each in judgements.items()}, ranked(slots))
+
+
+def main(folder: str, encoded_request: str) -> int:
     try:
         root = find_root(folder)
         dirty = judge_tree(root)
-        found = examine(root, question, Pool("command"))
+        found = analyze(root, json.decode(encoded_request, type=AnalysisRequest), Pool("command"))
     except (GraphifyError, OSError) as error:
         print(error, file=sys.stderr)
         return getattr(error, "exit_status", 1)

@@ -1,4 +1,4 @@
-"""The tools. Their docstrings and the descriptions of their parameters are what an agent reads."""
+"""The MCP tools. An agent reads their docstrings and the descriptions of their parameters."""
 
 from collections.abc import Iterable
 from inspect import cleandoc
@@ -38,6 +38,12 @@ Reach = Annotated[
     int | None, Field(ge=1, description="How many edges away to look. By default, all the way.")
 ]
 Possible = Annotated[bool, Field(description="List the unresolved calls, which are otherwise only counted.")]
+Kind = Annotated[str | None, Field(description="Only this kind: class, function, method, file...")]
+Narrow = Annotated[bool, Field(description="Follow symbols and give single tests. May miss some.")]
+ReviewBase = Annotated[
+    str | None,
+    Field(description="Where the range starts. By default, the last reviewed commit or the merge base."),
+]
 Since = Annotated[
     str | None,
     Field(description="Start from what differs from a revision: `HEAD` for uncommitted work, or `main...`."),
@@ -45,6 +51,8 @@ Since = Annotated[
 
 
 class Tools:
+    """The tools: each public method is served under its own name."""
+
     def __init__(self, answers: Answers) -> None:
         self._ask = answers.from_graph
         self._run = answers.from_command
@@ -52,9 +60,7 @@ class Tools:
     def find(
         self,
         text: Annotated[str, Field(description="A name, some of its words in any case, or its initials.")],
-        kind: Annotated[
-            str | None, Field(description="Only this kind: class, function, method, file...")
-        ] = None,
+        kind: Kind = None,
         limit: Limit = 20,
     ) -> str:
         """Search the names of definitions, files and document sections. Gives `file:line`, best first."""
@@ -107,9 +113,7 @@ class Tools:
         self,
         names: Names = (),
         since: Since = None,
-        narrow: Annotated[
-            bool, Field(description="Follow symbols and give single tests. May miss some.")
-        ] = False,
+        narrow: Narrow = False,
         depth: Reach = None,
         limit: Limit = 200,
     ) -> str:
@@ -152,23 +156,14 @@ class Tools:
         author, date and subject. Follows it through renames and moves."""
         return self._run("history", "--", name, limit=limit)
 
-    def review(
-        self,
-        base: Annotated[
-            str | None,
-            Field(
-                description="Where the range starts. By default, the last reviewed commit or the merge base."
-            ),
-        ] = None,
-        limit: Limit = 100,
-    ) -> str:
+    def review(self, base: ReviewBase = None, limit: Limit = 100) -> str:
         """Check whether the commits up to HEAD left stale references, or calls that no longer fit their
         signatures. A dry run: it records nothing, runs no tests, and does not see uncommitted changes."""
         return self._run("review", "--dry-run", *([f"--base={base}"] if base else []), limit=limit)
 
 
 def serve(root: Root) -> None:
-    """Returns when the client closes the connection."""
+    """Serves the tools on stdin and stdout, until the client closes the connection."""
     pool = Pool("watcher")
     tools = Tools(Answers(root, pool))
     server = MCPServer("graphify", instructions=_INSTRUCTIONS, version=VERSION, log_level="WARNING")

@@ -12,9 +12,9 @@ from itertools import pairwise
 from pathlib import Path
 
 import graphify
-from graphify.review.examination import examine
 from graphify.review.gates.registry import DIFF_GATES
-from graphify.review.results import Question
+from graphify.review.results import AnalysisRequest
+from graphify.review.worker import analyze
 from graphify.sources.root import find_root
 
 _FINDINGS_SHOWN = 12
@@ -37,7 +37,7 @@ def clone_of(repository):
 
 def findings_between(clone, base, head):
     """What `graphify review --dry-run` finds, as pairs of gate and finding."""
-    found = examine(find_root(clone), Question(base, head, tuple(DIFF_GATES), fill_cache=True))
+    found = analyze(find_root(clone), AnalysisRequest(base, head, tuple(DIFF_GATES), fill_cache=True))
     return [(gate, finding) for gate, findings in found.findings.items() for finding in findings]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from graphify.review.examination import examine
-from graphify.review.results import Question
+from graphify.review.results import AnalysisRequest
+from graphify.review.worker import analyze
 from graphify.sources.root import find_root
 
 GATES = ("sql_contract", "dataframe_schema", "data_drift")
@@ -25,7 +25,7 @@ def found(repo):
                 repo.put({path: old.replace(*new)})
             else:
                 repo.put({path: new})
-        result = examine(find_root(repo.root), Question(base, repo.commit(), GATES))
+        result = analyze(find_root(repo.root), AnalysisRequest(base, repo.commit(), GATES))
         return {f"{g} {f.severity} {f.place} {f.symbol}" for g in GATES for f in result.findings[g]}
 
     return found

@@ -1,20 +1,20 @@
 import pytest
 
-from graphify.review.examination import examine
-from graphify.review.results import Question
+from graphify.review.results import AnalysisRequest
+from graphify.review.worker import analyze
 from graphify.sources.root import find_root
 from tests.scenario import split_files
 
 
 @pytest.fixture
 def judged(repo):
-    """Commits some files, then a change to them, and gives the examination. A file of `(gone)` is deleted."""
+    """Commits some files, then a change to them, and gives the analysis. A file of `(gone)` is deleted."""
 
     def judged(before, after, gates=(), **options):
         base = repo.commit(before)
         for path, content in split_files(after).items():
             (repo.root / path).unlink() if content.strip() == "(gone)" else repo.put({path: content})
-        return examine(find_root(repo.root), Question(base, repo.commit(), gates, **options))
+        return analyze(find_root(repo.root), AnalysisRequest(base, repo.commit(), gates, **options))
 
     return judged
 

@@ -20,7 +20,7 @@ def folder(project):
 def test_format_1_opens(project, folder):
     """The fixture is never written again: it stands for what users have committed."""
     journal = Journal(find_root(project.root))
-    assert journal.unreadable == []
+    assert journal.warnings == []
     assert [journal.verdict(run) for run in journal.started] == ["interrupted", "fail", "pass"]
     assert len(journal.reviewed()) == 1
     total, rate = journal.entries()
@@ -58,15 +58,15 @@ def test_a_record_that_cannot_be_read_is_named_and_kept(project, folder, content
     root = find_root(project.root)
     add_note(root, "Life goes on")
     journal = Journal(root)
-    (unreadable,) = journal.unreadable
-    assert f".graphify-reviews/odd.json {cause}" in str(unreadable)
+    (warning,) = journal.warnings
+    assert f".graphify-reviews/odd.json {cause}" in warning
     assert (len(journal.entries()), len(journal.notes), (folder / "odd.json").read_bytes()) == (2, 2, content)
 
 
 def test_an_editor_may_change_line_ends_and_add_a_mark(project, folder):
     for path in folder.iterdir():
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
-    assert Journal(find_root(project.root)).unreadable == []
+    assert Journal(find_root(project.root)).warnings == []
 
 
 def test_the_user_hears_of_it(project, folder):
@@ -90,7 +90,7 @@ def test_a_crash_leaves_no_part_of_a_record(project, folder, step):
         subprocess.run([sys.executable, "-c", crash, "reason", "note", "x"], cwd=project.root).returncode == 9
     )
     root = find_root(project.root)
-    assert (len(Journal(root).notes), Journal(root).unreadable) == (1, [])
+    assert (len(Journal(root).notes), Journal(root).warnings) == (1, [])
     (left,) = folder.glob(".*")
     os.utime(left, (0, 0))
     add_note(root, "Again")

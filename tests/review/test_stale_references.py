@@ -1,6 +1,6 @@
 import pytest
 
-from graphify.review.references import written_name
+from graphify.review.code.references import written_name
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
-"""Whether a column's new type can break its readers."""
+"""Tells whether a column's new type can break its readers."""
 
 import re
 from typing import Literal
 
 _DTYPE = r"u?int(?:8|16|32|64)|float(?:16|32|64)|string|bool|category"
-# Each from the narrowest to the widest.
+# Each family of SQL types runs from the narrowest to the widest.
 _FAMILIES = (
     ("tinyint", "smallint", "mediumint", "int", "bigint"),
     ("float", "double"),
@@ -15,12 +15,12 @@ _FAMILIES = (
     ("json", "jsonb"),
     ("boolean",),
 )
-# What a frame makes of the types of SQL.
+# The SQL type that each of a frame's dtypes stands for.
 _READ_AS = {"int64": "int", "float64": "float", "string": "text", "bool": "boolean"}
 
 
 def type_change(before: str, after: str) -> Literal["none", "widened", "changed"]:
-    """A type that is not known is no change."""
+    """Compares two types. If either is unknown, that counts as no change."""
     if not before or not after or before == after:
         return "none"
     are_dtypes = [re.fullmatch(_DTYPE, each) is not None for each in (before, after)]
@@ -33,11 +33,8 @@ def type_change(before: str, after: str) -> Literal["none", "widened", "changed"
     if any(are_dtypes):
         return "none"
     if old == new == "enum":
-        return (
-            "widened"
-            if set(re.findall(r"'[^']*'", before)) <= set(re.findall(r"'[^']*'", after))
-            else "changed"
-        )
+        old_values, new_values = (set(re.findall(r"'[^']*'", each)) for each in (before, after))
+        return "widened" if old_values <= new_values else "changed"
     if "<" in before or "[" in before + after:
         return "changed"
     sizes = [[int(digits) for digits in re.findall(r"\b\d{1,12}\b", each)] for each in (before, after)]

@@ -1,7 +1,6 @@
 """Finds the producers whose columns a range changed, and the uses at HEAD that this breaks."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from graphify.languages.python.data.records import Function
@@ -10,54 +9,28 @@ from graphify.registry.loading import room_to_recurse
 from graphify.review.change import Change
 from graphify.review.data import migrations
 from graphify.review.data.column_types import type_change
-from graphify.review.data.columns import ANY_OTHER, Answer, Columns, Context, Opened, Producer, ProducerKind
-from graphify.review.data.sources import Callee, Sources
+from graphify.review.data.columns import ANY_OTHER, ColumnResolver, Context, Resolved
+from graphify.review.data.reader import DataReader, PythonFunction
+from graphify.review.data.records import (
+    BrokenUse,
+    ChangeKind,
+    ColumnChange,
+    Damage,
+    DataChanges,
+    Presence,
+    Producer,
+)
 from graphify.toolkit.sql.records import Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4
 _FRAME_LIBRARIES = ("ext:python:pandas", "ext:python:polars")
 
-Outcome = Literal["removed", "retyped", "widened", "unknown"]
+
+# Three gates ask about the same change, so its result is kept.
+_COMPARED: WeakKeyDictionary[Change, DataChanges] = WeakKeyDictionary()
 
 
-class Breach(NamedTuple):
-    """A use at HEAD of what a producer changed. With no column, it is about the whole producer."""
-
-    outcome: Outcome
-    kind: ProducerKind
-    producer: str
-    column: str
-    file: str
-    line: int
-    types: tuple[str, str] = ("", "")
-    # The code copes without the column.
-    optional: bool = False
-
-
-class Difference(NamedTuple):
-    """A column that a producer gained, lost or retyped."""
-
-    change: Literal["added", "removed", "retyped"]
-    kind: ProducerKind
-    producer: str
-    column: str
-    file: str
-    line: int
-    types: tuple[str, str]
-    # The producer itself was added or removed.
-    whole: bool = False
-
-
-class Compared(NamedTuple):
-    differences: list[Difference]
-    breaches: list[Breach]
-
-
-# Three gates ask about one change.
-_COMPARED: WeakKeyDictionary[Change, Compared] = WeakKeyDictionary()
-
-
-def compared(change: Change) -> Compared:
+def compare_data(change: Change) -> DataChanges:
     if change not in _COMPARED:
         with room_to_recurse(change.settings.limits):
             _COMPARED[change] = _Comparison(change).run()
@@ -68,14 +41,14 @@ class _Comparison:
     def __init__(self, change: Change) -> None:
         dialect = change.settings.limits.sql_dialect
         self._change = change
-        self._roles = migrations.Roles(change.settings.extensions)
-        self._base = Columns(Sources(change.base, dialect, self._roles), change.earlier)
-        self._head = Columns(Sources(change.head, dialect, self._roles), change.later)
-        self._differences: list[Difference] = []
-        self._breaches: list[Breach] = []
+        self._roles = migrations.FileRoles(change.settings.extensions)
+        self._base = ColumnResolver(DataReader(change.base, dialect, self._roles), change.earlier)
+        self._head = ColumnResolver(DataReader(change.head, dialect, self._roles), change.later)
+        self._columns: list[ColumnChange] = []
+        self._broken_uses: list[BrokenUse] = []
 
-    def run(self) -> Compared:
-        change, head = self._change, self._head.sources
+    def run(self) -> DataChanges:
+        change, head = self._change, self._head.reader
         pending = set(change.head.index.referring(list(self._changed_sql())))
         if any(change.head.index.ids_starting(start) for start in _FRAME_LIBRARIES):
             pending |= change.changed
@@ -84,19 +57,19 @@ class _Comparison:
         seen: set[str] = set()
         while pending := {path for path in pending - seen if head.is_file(path)}:
             seen |= pending
-            changed = [id for path in sorted(pending) for id in self._examine(path)]
+            changed = [id for path in sorted(pending) for id in self._check_file(path)]
             pending = set(change.head.index.referring(changed))
-        return Compared(self._differences, list(dict.fromkeys(self._breaches)))
+        return DataChanges(self._columns, list(dict.fromkeys(self._broken_uses)))
 
     def _changed_sql(self) -> Iterator[str]:
-        """The ids of the tables, views and query files that differ."""
-        base, head = self._base.sources, self._head.sources
+        """Yields the ids of the tables, views and query files that differ."""
+        base, head = self._base.reader, self._head.reader
         schema_files = base.schema_files | head.schema_files
         if not any(self._roles.is_sql(path) or path in schema_files for path in self._change.changed):
             return
-        for name in sorted(base.schema.relations.keys() | head.schema.relations.keys()):
-            for relation in (head.schema.relations.get(name) or base.schema.relations[name]).values():
-                if self._differ(self._base.table(name, relation.file), self._head.table(name, relation.file)):
+        for name in sorted(base.schema.tables.keys() | head.schema.tables.keys()):
+            for table in (head.schema.tables.get(name) or base.schema.tables[name]).values():
+                if self._differ(self._base.table(name, table.file), self._head.table(name, table.file)):
                     yield ids.table(name).id
         for dataset in sorted(base.schema.datasets - head.schema.datasets):
             yield from self._change.head.index.ids_starting(ids.table(f"{dataset}.").id)
@@ -107,55 +80,48 @@ class _Comparison:
             if self._differ(before, after, is_listed):
                 yield ids.file_id(path)
 
-    def _differ(self, before: Opened, after: Opened, is_listed: bool = True) -> bool:
+    def _differ(self, before: Resolved, after: Resolved, is_listed: bool = True) -> bool:
+        """Tells whether a producer's columns differ and, if `is_listed`, records each changed column."""
         base, head = self._base, self._head
         names = base.names(before.shape, before.context) | head.names(after.shape, after.context)
         differs = False
         for name in (ANY_OTHER, *sorted(names)):
             old, new = base.answer(before, name), head.answer(after, name)
-            differs |= old[:2] != new[:2]
+            differs |= (old.state, old.type) != (new.state, new.type)
             if is_listed and name != ANY_OTHER and (how := _difference(old, new)):
-                self._note(how, before, after, name, (old.type, new.type))
+                self._record(how, before, after, name, old.type, new.type)
         return differs
 
-    def _note(
-        self,
-        how: Literal["added", "removed", "retyped"],
-        before: Opened,
-        after: Opened,
-        name: str,
-        types: tuple[str, str],
+    def _record(
+        self, how: ChangeKind, before: Resolved, after: Resolved, name: str, old: str, new: str
     ) -> None:
-        opened = before if how == "removed" else after
-        listed = opened.shape.listed(name) if opened.shape else None
-        place = (opened.context.path, listed.line if listed else 1)
-        if opened.id.startswith("table:") and (
-            step := self._head.sources.schema.last.get((opened.id[6:], name))
-        ):
-            place = (step.file, step.alteration.line)
-        if kind := opened.kind or after.kind or before.kind:
+        """Records a changed column, whose type was `old` and is `new`, at the line that changed it."""
+        side = before if how == "removed" else after
+        listed = side.shape.listed(name) if side.shape else None
+        path, line = side.context.path, listed.line if listed else 1
+        prefix, _, table = side.id.partition(":")
+        if prefix == "table" and (step := self._head.reader.schema.last.get((table, name))):
+            path, line = step.file, step.alteration.line
+        if kind := side.kind or after.kind or before.kind:
+            id, file = after.id or before.id, ids.source_file(path)
             whole = before.shape is None or after.shape is None
-            self._differences.append(
-                Difference(
-                    how, kind, after.id or before.id, name, ids.source_file(place[0]), place[1], types, whole
-                )
-            )
+            self._columns.append(ColumnChange(how, kind, id, name, file, line, old, new, whole))
 
-    def _examine(self, path: str) -> Iterator[str]:
-        """Judges the file's uses, and gives the ids of its functions whose results may differ."""
+    def _check_file(self, path: str) -> Iterator[str]:
+        """Judges the file's uses of columns, and yields the ids of its functions whose results may differ."""
         base, head = self._base, self._head
         context = head.context(path)
-        for statement in head.sources.statements(path):
+        for statement in head.reader.statements(path):
             for use in statement.uses:
-                if not self._is_history(path, statement, use):
+                if not self._is_superseded(path, statement, use):
                     self._judge(use, context)
-        for function in head.sources.flow(path).functions:
+        for function in head.reader.flow(path).functions:
             self._judge_function(function, context)
             if function.returns is not None:
-                after = head.result(Callee(path, function), context)
-                earlier = base.sources.function(self._change.earlier(after.id))
+                after = head.result(PythonFunction(path, function), context)
+                earlier = base.reader.function(self._change.earlier(after.id))
                 before = base.result(earlier, base.context(earlier.path)) if earlier else None
-                before = before or base.result(Callee(path, function), context)
+                before = before or base.result(PythonFunction(path, function), context)
                 if self._differ(before, after) or (after.kind == "frame" and self._was_edited(after.id)):
                     yield after.id
 
@@ -165,14 +131,15 @@ class _Comparison:
                 self._judge(use, context)
         calls = context.home.flow(context.path).calls
         for number in function.calls if context.depth < _MAX_ARGUMENT_DEPTH else ():
-            given = [Opened(shape, context) for shape in calls[number].arguments.values()]
-            is_handed_on = any(self._differ(each, each, False) for each in given)
-            if is_handed_on and (called := self._head.called(number, context)):
-                self._judge_function(called[0].function, called[1])
+            given = [Resolved(shape, context) for shape in calls[number].arguments.values()]
+            passes_changed_columns = any(self._differ(each, each, False) for each in given)
+            if passes_changed_columns and (called := self._head.called(number, context)):
+                callee, inside = called
+                self._judge_function(callee.function, inside)
 
-    def _is_history(self, path: str, statement: Statement, use: Use) -> bool:
-        """Whether the use is over by the time that the schema changes under it."""
-        schema = self._head.sources.schema
+    def _is_superseded(self, path: str, statement: Statement, use: Use) -> bool:
+        """Tells whether the use runs before the schema changes under it, as a backfill before a drop does."""
+        schema = self._head.reader.schema
         if statement.undoes or self._roles.undoes(path, statement.holder):
             return True
         keys = [(origin.name, column) for origin in use.origins for column in (use.column, "")]
@@ -198,40 +165,41 @@ class _Comparison:
             self._judge_whole(use, context, place)
             return
         old, new = (side.ask(use.origins, use.column, context) for side in (self._base, self._head))
-        outcome = _outcome(old, new, use)
+        damage = _damage(old, new, use)
         now = {each.id: each for each in new.trail}
-        blamed: dict[ProducerKind, Breach] = {}
+        blamed: dict[str, BrokenUse] = {}
         for then in old.trail:
             producer = now.get(then.id) or now.get(self._change.later(then.id))
             kind = then.kind or (producer.kind if producer else None)
-            if kind and producer and outcome and self._is_cause(outcome, old, then, producer):
+            if kind and producer and damage and self._is_cause(damage, old, then, producer):
                 types = (then.type, producer.type)
                 optional = use.certainty == "optional"
-                blamed[kind] = Breach(outcome, kind, producer.id, then.column, *place, types, optional)
+                blamed[kind] = BrokenUse(damage, kind, producer.id, then.column, *place, *types, optional)
         if old.state == new.state == "unknown":
-            # Nothing was lost that could be seen, so it is said once, where the producer was edited.
-            self._breaches += [self._at_producer(each) for each in blamed.values()]
+            # No loss can be shown, so this is reported once, at the edited producer, and not at each use.
+            self._broken_uses += [self._at_producer(each) for each in blamed.values()]
         else:
-            self._breaches += blamed.values()
+            self._broken_uses += blamed.values()
 
-    def _at_producer(self, breach: Breach) -> Breach:
-        node = self._change.head.owned(breach.producer)
+    def _at_producer(self, use: BrokenUse) -> BrokenUse:
+        node = self._change.head.owned(use.producer)
         assert node
-        return Breach("unknown", "frame", node.id, "", node.source_file, node.line)
+        return BrokenUse("unknown", "frame", node.id, "", node.source_file, node.line)
 
-    def _is_cause(self, outcome: Outcome, old: Answer, then: Producer, now: Producer) -> bool:
-        if outcome in ("retyped", "widened"):
+    def _is_cause(self, damage: Damage, old: Presence, then: Producer, now: Producer) -> bool:
+        if damage in ("retyped", "widened"):
             return type_change(then.type, now.type) != "none"
-        if outcome == "unknown" and old.state == "unknown":
+        if damage == "unknown" and old.state == "unknown":
             return then.kind == "frame" and self._was_edited(now.id)
         return True
 
     def _judge_whole(self, use: Use, context: Context, place: tuple[str, int]) -> None:
+        """Judges a use of a table or query file as a whole, which breaks only if that is gone."""
         origin = use.origins[0]
-        before, after = (side.open(origin, context) for side in (self._base, self._head))
+        before, after = (side.resolve(origin, context) for side in (self._base, self._head))
         if after.shape is not None or before.kind is None:
             return
-        then, now = self._base.sources.schema, self._head.sources.schema
+        then, now = self._base.reader.schema, self._head.reader.schema
         is_dropped = origin.kind == "table" and now.find(origin.name, context.path) is not None
         in_lost_dataset = origin.name.rpartition(".")[0] in then.datasets - now.datasets
         if before.shape is None and not in_lost_dataset:
@@ -241,16 +209,15 @@ class _Comparison:
         record = self._change.head.files.get(file)
         is_unread = record is not None and (record.status != "parsed" or not self._roles.is_sql(file))
         is_unsure = is_unread and not is_dropped and not in_lost_dataset
-        self._breaches.append(
-            Breach("unknown" if is_unsure else "removed", before.kind, before.id, "", *place)
-        )
+        damage: Damage = "unknown" if is_unsure else "removed"
+        self._broken_uses.append(BrokenUse(damage, before.kind, before.id, "", *place))
 
     def _was_edited(self, id: str) -> bool:
         before, after = self._change.base.owned(self._change.earlier(id)), self._change.head.owned(id)
         return bool(before and after and before.fingerprint != after.fingerprint)
 
 
-def _difference(old: Answer, new: Answer) -> Literal["added", "removed", "retyped"] | None:
+def _difference(old: Presence, new: Presence) -> ChangeKind | None:
     if old.state == new.state == "present":
         return "retyped" if type_change(old.type, new.type) != "none" else None
     if new.state == "present":
@@ -259,7 +226,7 @@ def _difference(old: Answer, new: Answer) -> Literal["added", "removed", "retype
     return "removed" if is_lost else None
 
 
-def _outcome(old: Answer, new: Answer, use: Use) -> Outcome | None:
+def _damage(old: Presence, new: Presence, use: Use) -> Damage | None:
     was_there = old.state == "present" or (old.state == "unknown" and use.certainty == "sure")
     if not was_there or new.state == "missing":
         return None

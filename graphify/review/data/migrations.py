@@ -1,4 +1,4 @@
-"""What the path of a file says about its place in the schema."""
+"""Tells from a file's path what part it plays in the schema: a migration, its undoing or a test."""
 
 import re
 from typing import NamedTuple
@@ -19,13 +19,13 @@ Order = tuple[tuple[tuple[str, int], ...], ...]
 
 
 def order(path: str) -> Order:
-    """Path order, in which numbers go by their value: `V2` is before `V10`."""
+    """Returns a sort key for a path, in which numbers compare by value: `V2` comes before `V10`."""
     parts = [re.findall(r"([^0-9]*)([0-9]{0,30})", part) for part in path.split("/")]
     return tuple([tuple([(text, int(digits or -1)) for text, digits in part]) for part in parts])
 
 
 def series(path: str) -> str:
-    """The folder whose files build on each other. Some tools give each migration a folder of its own."""
+    """Returns the folder whose files build on each other. Some tools give each migration a subfolder."""
     folder = paths.parent(path)
     return paths.parent(folder) if re.fullmatch(_NUMBERED, paths.name(folder)) else folder
 
@@ -34,8 +34,8 @@ def is_test(path: str) -> bool:
     return re.search(_TEST, path) is not None or is_test_setup(path)
 
 
-class Roles(NamedTuple):
-    """The answers that depend on which files are SQL."""
+class FileRoles(NamedTuple):
+    """The questions about a path that depend on the `extensions` setting."""
 
     extensions: Extensions
 
@@ -47,20 +47,20 @@ class Roles(NamedTuple):
         return self.language(path) == "sql"
 
     def is_migration(self, path: str) -> bool:
-        """Whether it is run once, at its place in the order."""
+        """Tells whether the file is run once, at its place in a sequence."""
         *folders, name = path.split("/")
         is_numbered = self.is_sql(path) and re.fullmatch(_NUMBERED, name) is not None
         return is_numbered or any(re.fullmatch(_FOLDER, folder) for folder in folders)
 
     def undoes(self, path: str, function: str = "") -> bool:
-        """Whether the code is run only to go back."""
+        """Tells whether the file or function is run only to roll a migration back."""
         *folders, name = usual_name(path, self.language(path)).split("/")
         if function.rpartition(".")[2] in ("downgrade", "down", "rollback", "backwards"):
             return self.is_migration(path)
         return re.fullmatch(_UNDOES, name) is not None or any(folder in _UNDO_FOLDERS for folder in folders)
 
     def drops_for_good(self, path: str) -> bool:
-        """A script that clears the database says nothing of the schema."""
+        """Tells whether a `DROP` here changes the schema. One in a test or reset script does not."""
         if self.is_migration(path):
             return True
         name = paths.name(usual_name(path, "sql"))

@@ -1,121 +1,95 @@
-"""The tables and views of one commit: its schema files, folded in path order."""
+"""Works out the tables and views of one commit, by applying its schema files in path order."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from msgspec import structs
 
 from graphify.model import paths
 from graphify.review.data import migrations
+from graphify.review.data.records import Step, Table
 from graphify.toolkit.sql.records import OPEN, Alteration, Column, Shape, Statement
 
 
-class Relation(NamedTuple):
-    name: str
-    file: str
-    line: int
-    # None once it is dropped.
-    shape: Shape | None
-    is_view: bool = False
-    # The tables that a view reads, each with a column.
-    needs: frozenset[tuple[str, str]] = frozenset()
-
-
-class Step(NamedTuple):
-    """An alteration, and the file that makes it."""
-
-    file: str
-    alteration: Alteration
-
-
 class Schema:
-    """Several folders may each define a table of one name. A reader means the one nearest to it."""
+    """The tables of one commit. Several folders may each define a name, and a reader gets the nearest."""
 
-    def __init__(self, scripts: Iterable[tuple[str, list[Statement]]], roles: migrations.Roles) -> None:
+    def __init__(self, scripts: Iterable[tuple[str, list[Statement]]], roles: migrations.FileRoles) -> None:
         self._roles = roles
-        self.relations: dict[str, dict[str, Relation]] = {}
+        # Each name maps to its definition in each series of schema files.
+        self.tables: dict[str, dict[str, Table]] = {}
         self.datasets: set[str] = set()
-        # What last altered each column, and under no column what last made, dropped or renamed the table.
+        # The last step for each table and column. An empty column stands for the table itself.
         self.last: dict[tuple[str, str], Step] = {}
         for path, statements in sorted(scripts, key=lambda each: migrations.order(each[0])):
-            self._fold(
-                path, [s for s in statements if not s.undoes and not self._roles.undoes(path, s.holder)]
-            )
+            forward = [each for each in statements if not (each.undoes or roles.undoes(path, each.holder))]
+            self._apply_script(path, forward)
 
-    def find(self, name: str, reader: str) -> Relation | None:
-        def nearness(relation: Relation) -> tuple[object, ...]:
-            file = relation.file
+    def find(self, name: str, reader: str) -> Table | None:
+        def nearness(table: Table) -> tuple[object, ...]:
+            file = table.file
             shared = len(set(paths.ancestors(file)).intersection(paths.ancestors(reader)))
-            return (
-                file == reader,
-                shared,
-                not migrations.is_test(file),
-                self._roles.is_sql(file),
-                migrations.order(file),
-            )
+            is_sql = self._roles.is_sql(file)
+            return file == reader, shared, not migrations.is_test(file), is_sql, migrations.order(file)
 
-        defined = list(self.relations.get(name, {}).values())
+        defined = list(self.tables.get(name, {}).values())
         if len(defined) > 1 or (defined and not self._roles.is_sql(defined[0].file)):
-            return max([each for each in defined if self._serves(each, reader)], key=nearness, default=None)
+            return max(
+                [each for each in defined if self._is_visible(each, reader)], key=nearness, default=None
+            )
         return defined[0] if defined else None
 
-    def _fold(self, path: str, statements: list[Statement]) -> None:
+    def _apply_script(self, path: str, statements: list[Statement]) -> None:
         made = {a.table: s.line for s in statements for a in s.alterations if a.action.startswith("create")}
         for statement in statements:
             for each in statement.alterations:
                 if not each.action.startswith("drop") or each.column:
                     self._apply(path, each, statement)
                 elif made.get(each.table, 0) >= statement.line:
-                    # It only makes room for the definition below.
-                    self.relations.get(each.table, {}).pop(self._series(path), None)
+                    # This `DROP` only makes room for the definition below.
+                    self.tables.get(each.table, {}).pop(self._series(path), None)
                 elif self._roles.drops_for_good(path):
                     self._apply(path, each, statement)
 
     def _apply(self, path: str, step: Alteration, statement: Statement) -> None:
-        name, relation = step.table, self.find(step.table, path)
+        name, table = step.table, self.find(step.table, path)
         if step.action == "create_schema":
             self.datasets.add(name)
         elif step.action == "drop_schema":
             self.datasets.discard(name)
-            for inner in [each for each in self.relations if each.startswith(f"{name}.")]:
+            for inner in [each for each in self.tables if each.startswith(f"{name}.")]:
                 self._apply(path, Alteration("drop", inner, step.line, cascade=step.cascade), statement)
         elif step.action in ("create_table", "create_view"):
-            if (
-                step.if_missing
-                and relation
-                and relation.shape
-                and self._series(relation.file) == self._series(path)
-            ):
+            if step.if_missing and table and table.shape and self._series(table.file) == self._series(path):
                 return
             is_view = step.action == "create_view"
             needs = frozenset((o.name, use.column) for use in statement.uses for o in use.origins if is_view)
-            shape = step.shape if is_view else self._as_it_is_now(step.shape, path)
-            self._keep(Relation(name, path, step.line, shape, is_view, needs))
-        elif relation and relation.shape:
-            self._alter(relation, relation.shape, step)
+            shape = step.shape if is_view else self._copy_columns(step.shape, path)
+            self._keep(Table(name, path, step.line, shape, is_view, needs))
+        elif table and table.shape:
+            self._alter(table, table.shape, step)
         elif step.action == "unknown":
-            self._keep(Relation(name, path, step.line, OPEN))
-        elif relation is None and (self._roles.is_sql(path) or self._roles.is_migration(path)):
-            # Of a table that is made elsewhere, only what the migrations do to it is known.
-            self._alter(Relation(name, path, step.line, OPEN), OPEN, step)
+            self._keep(Table(name, path, step.line, OPEN))
+        elif table is None and (self._roles.is_sql(path) or self._roles.is_migration(path)):
+            # The table is created elsewhere, so only what the migrations do to it is known.
+            self._alter(Table(name, path, step.line, OPEN), OPEN, step)
         self.last[name, step.column] = Step(path, step)
 
-    def _alter(self, relation: Relation, shape: Shape, step: Alteration) -> None:
+    def _alter(self, table: Table, shape: Shape, step: Alteration) -> None:
         if step.action == "rename":
-            self._keep(relation._replace(name=step.to))
+            self._keep(table._replace(name=step.to))
         is_gone = step.action in ("drop", "rename")
-        self._keep(relation._replace(shape=None if is_gone else _altered(shape, step)))
+        self._keep(table._replace(shape=None if is_gone else _altered(shape, step)))
         if step.cascade:
-            for view in [each for defined in self.relations.values() for each in defined.values()]:
+            for view in [each for defined in self.tables.values() for each in defined.values()]:
                 if (step.table, step.column) in view.needs and view.shape:
                     gone = Alteration("drop", view.name, step.line, cascade=True)
                     self._alter(view._replace(needs=frozenset()), view.shape, gone)
 
-    def _keep(self, relation: Relation) -> None:
-        self.relations.setdefault(relation.name, {})[self._series(relation.file)] = relation
+    def _keep(self, table: Table) -> None:
+        self.tables.setdefault(table.name, {})[self._series(table.file)] = table
 
-    def _as_it_is_now(self, shape: Shape, path: str) -> Shape:
-        """A table that is made from others does not follow what becomes of them."""
+    def _copy_columns(self, shape: Shape, path: str) -> Shape:
+        """Expands the stars of `CREATE TABLE ... AS SELECT *`, as a copy does not follow later changes."""
         fixed = Shape()
         for star in shape.stars:
             source = self.find(star.origin.name, path) if star.origin.kind == "table" else None
@@ -125,11 +99,11 @@ class Schema:
         return fixed.beside(Shape(shape.columns))
 
     def _series(self, path: str) -> str:
-        """The tables of a Python program are its own, unless it is a migration."""
+        """Returns the series that a file belongs to. Python that is not a migration is a series by itself."""
         return migrations.series(path) if self._roles.is_sql(path) or self._roles.is_migration(path) else path
 
-    def _serves(self, relation: Relation, reader: str) -> bool:
-        file = relation.file
+    def _is_visible(self, table: Table, reader: str) -> bool:
+        file = table.file
         return file == reader or self._roles.is_sql(file) or not migrations.is_test(file)
 
 

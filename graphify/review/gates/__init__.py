@@ -1,1 +1,1 @@
-"""One gate, one file. Those that compare the two sides of a range are listed in `registry.py`."""
+"""The gates of a review, one to a file. `registry.py` lists them."""

@@ -9,16 +9,13 @@ from graphify.sources.root import Root
 
 
 def judge_tree(root: Root) -> list[Finding]:
-    fix = "commit or stash it, or pass --allow-dirty"
-    return [Finding("error", path, 1, path, "has uncommitted changes", fix) for path in _dirty(root)]
-
-
-def _dirty(root: Root) -> list[str]:
     start = paths.child(repository_of(root).prefix, "")
     options = ("--porcelain=v1", "-z", "--untracked-files=no", "--no-renames")
-    listed = [row[3:] for row in paths.decode(git(root.path, "status", *options, "--", ".")).split("\0")[:-1]]
+    rows = paths.decode(git(root.path, "status", *options, "--", ".")).split("\0")[:-1]
+    listed = [row[len("XY ") :] for row in rows]
+    dirty = [path.removeprefix(start) for path in listed if RESERVED.isdisjoint(path.split("/")[:-1])]
+    fix = "commit or stash it, or pass --allow-dirty"
     return [
-        ids.source_file(path.removeprefix(start))
-        for path in listed
-        if RESERVED.isdisjoint(path.split("/")[:-1])
+        Finding("error", file, 1, file, "has uncommitted changes", fix)
+        for file in map(ids.source_file, dirty)
     ]

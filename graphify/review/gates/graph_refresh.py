@@ -1,13 +1,11 @@
 """Fails unless the graph in `.graphify/` can be brought up to date. A missing one is built."""
 
-from typing import NamedTuple
-
 from msgspec import Struct, json
 
 from graphify.engine.launch import COMMAND_LINE
 from graphify.model.records import FAILED
 from graphify.review.ceiling import Ended, run_function
-from graphify.review.results import Finding
+from graphify.review.results import Finding, general_error
 from graphify.sources.root import Root
 
 
@@ -22,33 +20,29 @@ class _Updated(Struct):
     problems: list[_Problem]
 
 
-class Refresh(NamedTuple):
-    findings: list[Finding]
-    commit: str | None = None
-
-
-def refresh(root: Root, ceiling: float) -> Refresh:
-    ended = run_function(COMMAND_LINE, ["update", "--json", f"--root={root.path}"], ceiling)
+def refresh(root: Root, timeout: float) -> tuple[list[Finding], str | None]:
+    """Runs `graphify update`, and returns its errors and the commit that the graph is then at."""
+    ended = run_function(COMMAND_LINE, ["update", "--json", f"--root={root.path}"], timeout)
     if ended.status != 0:
-        return Refresh([failure("the update of the graph", ended)])
+        return [failure("the update of the graph", ended)], None
     updated = json.decode(ended.output, type=_Updated)
     findings = [
         Finding("error", each.path, 1, each.path, f"{each.status}: {each.reason}", "see `graphify status`")
         for each in updated.problems
         if each.status in FAILED
     ]
-    return Refresh(findings, updated.git_head)
+    return findings, updated.git_head
 
 
 def failure(work: str, ended: Ended) -> Finding:
     if ended.status is None:
-        return Finding("error", "", 0, "", f"{work} {ended.failure()}", "raise --timeout-graph")
+        return general_error(f"{work} {ended.failure()}", "raise --timeout-graph")
     cause = f": {ended.last_words()}" if ended.last_words() else ""
-    return Finding("error", "", 0, "", f"{work} {ended.failure()}{cause}", "put that right and review again")
+    return general_error(f"{work} {ended.failure()}{cause}", "put that right and review again")
 
 
 def head_moved(root: Root, reviewed: str) -> list[Finding]:
-    """The graph and the tests are of the working tree, so they say nothing of a commit that it has left."""
+    """Returns an error if HEAD moved, because the graph and the tests then describe another commit."""
     if root.head() == reviewed:
         return []
-    return [Finding("error", "", 0, "", f"HEAD left {reviewed[:12]} during the review", "review again")]
+    return [general_error(f"HEAD left {reviewed[:12]} during the review", "review again")]

@@ -9,7 +9,7 @@ from graphify.review.results import Judgement
 if TYPE_CHECKING:
     from graphify.review.change import Change
 
-# Each has a module of its name here, with `judge(change: Change) -> Judgement`. It writes nothing.
+# These compare the two commits. Each has a module of its name here, with `judge(change) -> Judgement`.
 DIFF_GATES = {
     "stale_references": "No reference is left to something that was removed or renamed.",
     "signature": "Every call fits the signature that it calls.",

@@ -7,64 +7,72 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import CallSite
-from graphify.review.awaiting import async_mismatch
 from graphify.review.change import Change
-from graphify.review.fitting import Mismatch, calling_shape, is_reordered, misfit, only_widened
-from graphify.review.results import Finding, Judgement, Severity
+from graphify.review.code.arguments import (
+    Mismatch,
+    argument_problem,
+    calling_shape,
+    is_reordered,
+    only_widened,
+)
+from graphify.review.code.awaits import async_mismatch
+from graphify.review.results import Finding, Judgement, Severity, in_order
 
 
 class _Callee(NamedTuple):
-    """What a call reaches at HEAD, with the signatures that the same call met at the base."""
+    """The definition that a call reaches at HEAD, with the signatures that the call reached at the base."""
 
     id: str
     definition: Definition
     old: tuple[Signature, ...]
-    # Calls did not fit it at the base either, so a decorator supplies arguments, or a test expects the error.
+    # Some calls did not fit at the base either. Perhaps a decorator supplies arguments, so we cannot be sure.
     is_doubtful: bool = False
 
 
 def judge(change: Change) -> Judgement:
     changed = {callee.id: callee for callee in _changed(change)}
-    findings = [finding for callee in changed.values() for finding in _declared_changes(change, callee)]
+    findings = [finding for callee in changed.values() for finding in _annotation_findings(change, callee)]
     files = {*change.head.index.referring(changed), *change.relinked}
     for path in sorted(files):
         for call in change.head.calls(path):
             for target in call.targets:
                 if callee := changed.get(target) or _redirected(change, path, call, target):
                     findings += _judge_call(change, path, call, callee)
-    return Judgement(
-        sorted(set(findings), key=lambda each: (each.file, each.line, each.symbol, each.message))
-    )
+    return Judgement(in_order(findings))
 
 
 def _changed(change: Change) -> Iterator[_Callee]:
     for path in sorted(change.changed):
         for id, definition in change.head.definitions(path).items():
-            before = change.base.definition(change.earlier(id)) if _is_judged(change, id) else None
+            earlier = change.earlier(id)
+            before = change.base.definition(earlier) if _has_checked_signature(change, id) else None
             differs = before and before.signatures and before.signatures != definition.signatures
             if before and differs and not change.is_renumbered(id):
-                yield _Callee(id, definition, before.signatures, _had_misfits(change, change.earlier(id)))
+                yield _Callee(id, definition, before.signatures, _had_unfit_calls(change, earlier))
 
 
-def _is_judged(change: Change, id: str) -> bool:
+def _has_checked_signature(change: Change, id: str) -> bool:
     node, definition = change.head.owned(id), change.head.definition(id)
     return bool(
         node and definition and definition.signatures and node.language in node.conventions.fixed_arity
     )
 
 
-def _had_misfits(change: Change, id: str) -> bool:
+def _had_unfit_calls(change: Change, id: str) -> bool:
     if (definition := change.base.definition(id)) is None:
         return False
     files = {ids.path_of(edge.source) for edge in change.base.edges_to([id]) if edge.relation == "calls"}
     calls = [call for path in files for call in change.base.calls(path) if id in call.targets]
-    return any(call.arguments and misfit(definition.signatures, call.arguments, call.bound) for call in calls)
+    return any(
+        call.arguments and argument_problem(definition.signatures, call.arguments, call.bound)
+        for call in calls
+    )
 
 
 def _redirected(change: Change, path: str, call: CallSite, target: str) -> _Callee | None:
-    """A call that now reaches another definition, such as a new constructor or an inherited method."""
+    """Returns the callee if the call now reaches another definition, such as an inherited method."""
     definition = change.head.definition(target)
-    if definition is None or not _is_judged(change, target):
+    if definition is None or not _has_checked_signature(change, target):
         return None
     earlier = _earlier_calls(change, path, call) or _replaced_calls(change, path, call, target)
     reached = sorted({id for each in earlier for id in each.targets})
@@ -72,7 +80,7 @@ def _redirected(change: Change, path: str, call: CallSite, target: str) -> _Call
     if not old or change.earlier(target) in reached:
         return None
     signatures = tuple(each for one in old for each in one.signatures)
-    is_doubtful = any(_had_misfits(change, id) for id in (*reached, change.earlier(target)))
+    is_doubtful = any(_had_unfit_calls(change, id) for id in (*reached, change.earlier(target)))
     return _Callee(target, definition, signatures, is_doubtful)
 
 
@@ -81,7 +89,10 @@ def _earlier_calls(change: Change, path: str, call: CallSite) -> list[CallSite]:
 
 
 def _replaced_calls(change: Change, path: str, call: CallSite, target: str) -> list[CallSite]:
-    """What it was before it got a new name, where the definition changed too much to be matched."""
+    """Returns the base's calls of removed definitions that have the same caller and arguments.
+
+    This finds a call whose target was renamed, and changed too much for the rename to be detected.
+    """
     if target not in change.added or not change.removed:
         return []
     same = (change.earlier(call.source), call.arguments)
@@ -99,7 +110,7 @@ def _judge_call(change: Change, path: str, call: CallSite, callee: _Callee) -> I
     if callee.old:
         mismatches.append(async_mismatch(change.head, path, call, callee.old[-1], new[-1], is_untouched))
     for severity, problem, fix in filter(None, mismatches):
-        level = severity if _is_checked(change, path, call) else "warning"
+        level = severity if _can_be_error(change, path, call) else "warning"
         message = f"calls {callee.id}, but {problem}"
         yield Finding(level, ids.source_file(path), call.line, callee.id, message, fix)
 
@@ -109,8 +120,8 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
     if list(map(calling_shape, new)) == list(map(calling_shape, old)):
         return None
     fix = f"make the call fit `{callee.definition.signature}`"
-    if arguments and (problem := misfit(new, arguments, call.bound)):
-        earlier = misfit(old, arguments, call.bound)
+    if arguments and (problem := argument_problem(new, arguments, call.bound)):
+        earlier = argument_problem(old, arguments, call.bound)
         is_sure = not callee.is_doubtful or (is_untouched and not earlier)
         severity: Severity = "error" if is_sure else "warning"
         return None if problem == earlier else Mismatch(severity, problem, fix)
@@ -123,13 +134,12 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
     return None
 
 
-def _is_checked(change: Change, path: str, call: CallSite) -> bool:
-    """Some languages may pass any arguments, as may a line that is meant to be wrong."""
+def _can_be_error(change: Change, path: str, call: CallSite) -> bool:
+    """Tells whether an unfit call fails here. JavaScript allows one, and a test may expect the error."""
     conventions = change.head.conventions(path)
     lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
-    is_silenced = conventions.expects_error and any(
-        re.search(conventions.expects_error, line) for line in lines
-    )
+    marker = conventions.expects_error
+    is_silenced = marker and any(re.search(marker, line) for line in lines)
     return not is_silenced and change.head.language(path) not in conventions.unchecked_calls
 
 
@@ -140,9 +150,9 @@ def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
     )
 
 
-def _declared_changes(change: Change, callee: _Callee) -> Iterator[Finding]:
-    """Changed annotations, which no count of arguments can judge."""
-    differences = list(_retyped(callee.old, callee.definition.signatures))
+def _annotation_findings(change: Change, callee: _Callee) -> Iterator[Finding]:
+    """Reports changed type annotations, which counting arguments cannot check."""
+    differences = list(_annotation_changes(callee.old, callee.definition.signatures))
     dependents = change.head.edges_to([callee.id]) if differences else []
     if not dependents:
         return
@@ -159,7 +169,7 @@ def _declared_changes(change: Change, callee: _Callee) -> Iterator[Finding]:
         yield Finding("warning", file, line, callee.id, f"the types of {callee.id} changed: {what}", fix)
 
 
-def _retyped(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> Iterator[str]:
+def _annotation_changes(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> Iterator[str]:
     if len(old) != len(new):
         if not set(map(_types, old)) <= set(map(_types, new)):
             yield "its overloads differ"
@@ -170,14 +180,14 @@ def _retyped(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> Iterator
         if before.is_async == after.is_async:
             pairs.append(("the result", before.returns, after.returns))
         for name, then, now in pairs:
-            if then is not None and _bare(then) != _bare(now):
+            if then is not None and _normalized(then) != _normalized(now):
                 yield f"{name} was {then or 'untyped'} and is {now or 'untyped'}"
 
 
 def _types(signature: Signature) -> tuple[str, ...]:
-    return (_bare(signature.returns), *(_bare(each.annotation) for each in signature.parameters))
+    return (_normalized(signature.returns), *(_normalized(each.annotation) for each in signature.parameters))
 
 
-def _bare(annotation: str) -> str:
-    """Blind to what a formatter may change."""
+def _normalized(annotation: str) -> str:
+    """Strips from an annotation all that a formatter may change."""
     return "".join(each for each in annotation if each not in " \t\"',;").removeprefix("|")

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from graphify.review.ceiling import run_command
-from graphify.review.results import Finding
+from graphify.review.results import Finding, general_error
 from graphify.sources.root import Root
 
 _LINES_SHOWN = 40
 
 
 def run_tests(root: Root, command: str, ceiling: float, tell: Callable[[str], None]) -> list[Finding]:
-    """The end of a failed command's output is told, and kept off the record: it may hold secrets."""
+    """Runs the command. The end of its output is shown if it fails, but not recorded: it may hold secrets."""
     ended = run_command(command, root.path, ceiling)
     if ended.status == 0:
         return []
     for line in ended.complaint.splitlines()[-_LINES_SHOWN:]:
         tell(f"tests: {line.expandtabs()}")
     fix = "make the tests pass" if ended.status is not None else "raise --timeout-tests, or find what hangs"
-    return [Finding("error", "", 0, "", f"the test command {ended.failure()}", fix)]
+    return [general_error(f"the test command {ended.failure()}", fix)]

@@ -1,4 +1,4 @@
-"""The SQL and the Python of one side of a range, read as they are needed."""
+"""Reads the SQL and the Python of one side of a range, as they are needed."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -7,14 +7,14 @@ from graphify.languages.python.data.records import Call, Flow, Function
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
-from graphify.review.data.migrations import Roles
+from graphify.review.data.migrations import FileRoles
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
 from graphify.toolkit.sql.link import decode_statements, model_name
 from graphify.toolkit.sql.records import DEFINES_SCHEMA, Alteration, Statement, result_of
 
 
-class Callee(NamedTuple):
+class PythonFunction(NamedTuple):
     path: str
     function: Function
 
@@ -23,8 +23,8 @@ class Callee(NamedTuple):
         return ids.symbol_id(self.path, self.function.name)
 
 
-class Sources:
-    def __init__(self, side: Side, dialect: str, roles: Roles) -> None:
+class DataReader:
+    def __init__(self, side: Side, dialect: str, roles: FileRoles) -> None:
         self._roles = roles
         self.side = side
         self._dialect = dialect
@@ -57,7 +57,7 @@ class Sources:
         return model_name(path, self.is_file)
 
     def statements(self, path: str) -> list[Statement]:
-        """A dbt model has one more, which makes its view."""
+        """Returns the file's SQL statements. A dbt model gets one more, which creates its view."""
         if not self._roles.is_sql(path):
             return [statement for function in self.flow(path).functions for statement in function.statements]
         if path not in self._statements:
@@ -68,7 +68,7 @@ class Sources:
         return self._statements[path]
 
     def flow(self, path: str) -> Flow:
-        """Empty for what is no Python. The graph keeps only a part of it, so the file is read again."""
+        """Returns the data flow of a Python file. The graph keeps only a part of it, so this parses again."""
         if path not in self._flows:
             self._flows[path] = Flow([], [])
             record = self.side.files.get(path)
@@ -80,14 +80,14 @@ class Sources:
                 self._flows[path] = read_flow(tree.root_node, self._dialect)
         return self._flows[path]
 
-    def function(self, id: str) -> Callee | None:
+    def function(self, id: str) -> PythonFunction | None:
         path, name = ids.path_of(id), id.partition("::")[2]
-        # Of several definitions, as with typing's overloads, the last counts.
+        # The last of several definitions counts, as with typing's overloads.
         found = [each for each in self.flow(path).functions if each.name == name] if name else []
-        return Callee(path, found[-1]) if found else None
+        return PythonFunction(path, found[-1]) if found else None
 
     def site(self, path: str, call: Call) -> CallSite | None:
-        """Only that of a call with one target."""
+        """Returns the graph's call site for a call, if that has exactly one target."""
         if path not in self._sites:
             calls = self.side.calls(path)
             self._sites[path] = {(site.line, site.column): site for site in calls if len(site.targets) == 1}

@@ -1,4 +1,4 @@
-"""The references of one file, site by site, in a form in which the two sides can be paired."""
+"""Lists a file's references site by site, and reads how they are spelled in its text."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from graphify.model.links import CallSite
 from graphify.registry.conventions import is_folder_module
 from graphify.review.side import Side
 
-# Calls come from the call sites. An override names nothing, and data has gates of its own.
+# These edges are left out: calls come from call sites, an override names nothing, and data has its own gates.
 _NOT_BY_NAME = ("contains", "calls", "overrides", "reads", "writes")
 _RECEIVER = re.compile(r"(?:(?:[\w$]+|[)\]])[?!]?(?:\.|->|::))*$|$")
 _COMMENT = re.compile(r"(?:^|\s)(?://|#\s|/\*).*|^\s*\*(?:\s|/|$).*")
@@ -22,7 +22,7 @@ class Reference(NamedTuple):
     source: str
     relation: str
     line: int
-    # Empty for a call that is not resolved.
+    # This is empty for a call that is not resolved.
     targets: tuple[str, ...]
     call: CallSite | None = None
 
@@ -36,7 +36,7 @@ def references(side: Side, path: str) -> Iterator[Reference]:
 
 
 def receiver(side: Side, path: str, call: CallSite) -> str:
-    """What the called name is a member of, as written: `self.queue.` in `self.queue.get()`."""
+    """Returns the text of a call's receiver: `self.queue.` for `self.queue.get()`."""
     before = text_before(side, path, call)
     return _receiver(before) or ("." if before.rstrip().endswith(".") else "")
 
@@ -46,7 +46,7 @@ def text_before(side: Side, path: str, call: CallSite) -> str:
 
 
 def spellings(line: str, name: str) -> set[str]:
-    """Each way in which the code of a line writes a name, with its receiver."""
+    """Returns each way in which the line's code writes the name, with its receiver: `self.run`."""
     if name not in line:
         return set()
     code = _COMMENT.sub("", _STRING.sub('""', line))
@@ -63,7 +63,7 @@ def _receiver(before: str) -> str:
 
 
 def written_name(id: str) -> str:
-    """The last name by which code asks for a node: `run` for `a.py::A.run(int)`, `a` for `a/index.ts`."""
+    """Returns the name that code writes for a node: `run` for `a.py::A.run(int)`, `a` for `a/index.ts`."""
     if id.startswith("ext:") and not ids.path_of(id):
         return re.split(r"[.:/]", id.partition("(")[0])[-1]
     if name := id.partition("::")[2]:
@@ -72,7 +72,7 @@ def written_name(id: str) -> str:
 
 
 def module_names(file: str) -> list[str]:
-    """The names on the way to a file, less those that an import leaves out."""
+    """Returns the parts of a file's module path: `["a", "b"]` for `a/b.py` or `a/b/__init__.py`."""
     path = ids.path_of(file)
     names = [*filter(None, paths.parent(path).split("/")), paths.name(path).partition(".")[0]]
     return names[:-1] if len(names) > 1 and is_folder_module(path) else names

@@ -1,4 +1,4 @@
-"""Whether the arguments of a call fit a signature."""
+"""Checks whether the arguments of a call fit a signature."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,19 +16,19 @@ class Mismatch(NamedTuple):
     fix: str
 
 
-def misfit(signatures: Sequence[Signature], arguments: Arguments, bound: bool) -> str:
-    """Why the call is sure to fit none of the overloads. Empty if it may fit one."""
+def argument_problem(signatures: Sequence[Signature], arguments: Arguments, bound: bool) -> str:
+    """Returns why the call fits none of the overloads. It is empty if the call may fit one."""
     problems = sorted((_problems(signature, arguments, bound) for signature in signatures), key=len)
     return "; ".join(problems[0]) if problems else ""
 
 
 def calling_shape(signature: Signature) -> list[tuple[str, str, bool]]:
-    """All that decides which calls fit."""
+    """Returns the parts of a signature that decide which calls fit it."""
     return [(each.name, each.kind, each.optional) for each in signature.parameters]
 
 
 def only_widened(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> bool:
-    """Whether every call that fitted still does, as when an optional parameter is added at the end."""
+    """Tells whether every call that fitted still does, as when an optional parameter is appended."""
 
     def widens(before: Signature, after: Signature) -> bool:
         names = {each.name for each in before.parameters}
@@ -45,6 +45,7 @@ def only_widened(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> bool
 
 
 def is_reordered(old: tuple[Signature, ...], new: tuple[Signature, ...], filled: int) -> bool:
+    """Tells whether one of the first `filled` parameters is now at another position."""
     if len(old) != 1 or len(new) != 1:
         return False
     before, after = ([each.name for each in side[0].parameters] for side in (old, new))
@@ -91,6 +92,6 @@ def _takes_void(parameter: Parameter) -> bool:
 
 
 def _required(parameters: Sequence[Parameter], arguments: Arguments) -> list[Parameter]:
-    """Those that no default and no spread can supply. In TypeScript, a `void` may be left out."""
+    """Returns the parameters that no default or spread can supply. TypeScript may omit a `void` one."""
     spread = [*_BY_POSITION] * arguments.spreads + ["positional", "keyword_only"] * arguments.spreads_keywords
     return [each for each in parameters if not (each.optional or each.kind in spread or _takes_void(each))]

@@ -1,11 +1,11 @@
-"""Whether a call suits a function that became async, or stopped being so."""
+"""Checks the calls of a function that became async, or stopped being async."""
 
 import re
 
 from graphify.model.facts import Signature
 from graphify.model.links import CallSite
-from graphify.review.fitting import Mismatch
-from graphify.review.references import text_before
+from graphify.review.code.arguments import Mismatch
+from graphify.review.code.references import text_before
 from graphify.review.side import Side
 
 _AWAITABLE = re.compile(r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|Future|Task|Async[A-Z]\w+)\b")
@@ -22,7 +22,7 @@ _LINES_AROUND = 30
 def async_mismatch(
     side: Side, path: str, call: CallSite, old: Signature, new: Signature, is_untouched: bool
 ) -> Mismatch | None:
-    """`is_untouched` says that the line of the call is as it was at the base."""
+    """Returns what is wrong with how the call is awaited. `is_untouched` says that its line is unchanged."""
     if old.is_async == new.is_async or call.arguments is None:
         return None
     if _AWAITABLE.search((old if new.is_async else new).returns):
@@ -30,11 +30,11 @@ def async_mismatch(
     before, after = text_before(side, path, call), _text_after(side, path, call)
     if not new.is_async:
         return _no_longer_async(side, path, call, bool(_CHAINED.match(after)), bool(new.returns))
-    if call.arguments.awaited or _is_handed_over(side, path, call) or _CHAINED.match(after):
+    if call.arguments.awaited or _is_awaited_argument(side, path, call) or _CHAINED.match(after):
         return None
     if re.search(r"\basync\s+(?:for|with)\b|\bfor\s+await\b", before):
         return None
-    # The caller may await what it returns, and a rewritten line may keep it for later.
+    # A result that is returned may be awaited by the caller, and a rewritten line may store it for later.
     may_be_awaited = (side.conventions(path).lenient_await and _PASSED_ON.search(before)) or (
         not is_untouched and _is_awaited_later(side, path, call, before)
     )
@@ -47,9 +47,9 @@ def _no_longer_async(
     side: Side, path: str, call: CallSite, is_chained: bool, is_declared: bool
 ) -> Mismatch | None:
     assert call.arguments
-    if not (call.arguments.awaited or is_chained or _is_handed_over(side, path, call)):
+    if not (call.arguments.awaited or is_chained or _is_awaited_argument(side, path, call)):
         return None
-    # Where any value may be awaited, a function with no declared type may return a promise still.
+    # JavaScript may await any value, and a function with no declared type may still return a promise.
     fails = not side.conventions(path).lenient_await or (is_chained and is_declared)
     return Mismatch(
         "error" if fails else "warning", "it is no longer async, and is awaited", "call it directly"
@@ -68,8 +68,8 @@ def _is_awaited_later(side: Side, path: str, call: CallSite, before: str) -> boo
     return bool(re.search(r"\b(?:return|lambda|yield)\b", before))
 
 
-def _is_handed_over(side: Side, path: str, call: CallSite) -> bool:
-    """Whether it stands among the arguments of a call that awaits them."""
+def _is_awaited_argument(side: Side, path: str, call: CallSite) -> bool:
+    """Tells whether the call is an argument of one that awaits it, as in `asyncio.run(main())`."""
     for outer in side.calls(path):
         is_before = (call.line - _LINES_AROUND, 0) <= (outer.line, outer.column) < (call.line, call.column)
         if is_before and outer.name in _AWAITING:
@@ -83,7 +83,7 @@ def _is_handed_over(side: Side, path: str, call: CallSite) -> bool:
 
 
 def _text_after(side: Side, path: str, call: CallSite) -> str:
-    """From the end of the call's arguments."""
+    """Returns the text that follows the call's closing parenthesis."""
     whole = "\n".join(side.lines(path)[call.line - 1 : call.line + _LINES_AROUND])
     text = whole[len(text_before(side, path, call)) :]
     return text[_end_of_call(text) or len(text) :]

@@ -1,4 +1,4 @@
-"""Pairs the references of one file at HEAD that do not resolve with those that did at the base."""
+"""Finds the references in one file that resolved at the base and no longer resolve at HEAD."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.query.graph import IMPORTS
 from graphify.review.change import Change
-from graphify.review.references import (
+from graphify.review.code.references import (
     Reference,
     module_names,
     receiver,
@@ -19,19 +19,31 @@ from graphify.review.references import (
 )
 from graphify.revisions.graph import Node, file_of
 
-_Key = tuple[object, ...]
 
+class StaleReference(NamedTuple):
+    """A reference at HEAD, and the node that it reached at the base and has now lost."""
 
-class Stale(NamedTuple):
     path: str
-    # At HEAD.
     reference: Reference
-    # What it ended at in the base.
     lost: Node
 
 
-class Pairing:
-    """A site is known by its place, or in an edited file, by the definition around it and its spelling."""
+class _Site(NamedTuple):
+    """The identity of a reference on both sides. Lines move in an edited file, so there the text counts."""
+
+    relation: str
+    # The called name or, for another reference in an edited file, the text of its line.
+    text: str = ""
+    # These are set in an unedited file.
+    line: int = 0
+    column: int = 0
+    # These are set in an edited file. `source` is the definition around the reference.
+    source: str = ""
+    receiver: str = ""
+
+
+class StaleFinder:
+    """Pairs each unresolved reference of a file at HEAD with the same reference at the base."""
 
     def __init__(self, change: Change, path: str) -> None:
         self._change = change
@@ -42,25 +54,29 @@ class Pairing:
         self._after = list(references(change.head, path))
         self._is_edited = path in change.changed
         self._old_targets = {target for each in self._before for target in each.targets}
-        self._removed_targets = [
-            change.removed[id] for id in sorted(self._old_targets & change.removed.keys())
-        ]
+        removed = change.removed
+        self._removed_targets = [removed[id] for id in sorted(self._old_targets & removed.keys())]
 
-    def stale(self) -> Iterator[Stale]:
-        for reference in filter(self._is_loose, self._after):
+    def find(self) -> Iterator[StaleReference]:
+        for reference in filter(self._is_unresolved, self._after):
             if lost := self._lost_by(reference):
-                yield Stale(self._path, reference, lost)
+                yield StaleReference(self._path, reference, lost)
         for reference in self._before:
             if reference.call is None and (lost := self._change.removed.get(reference.targets[0])):
-                yield from (Stale(self._path, silent, lost) for silent in self._silent(reference, lost))
+                yield from (
+                    StaleReference(self._path, each, lost)
+                    for each in self._written_without_edge(reference, lost)
+                )
 
-    def _is_loose(self, reference: Reference) -> bool:
+    def _is_unresolved(self, reference: Reference) -> bool:
+        """Tells whether the reference reaches nothing that the project defines."""
         shared = self._head.shared
         return all(
             id in shared and shared[id].kind in ("placeholder", "external") for id in reference.targets
         )
 
     def _lost_by(self, reference: Reference) -> Node | None:
+        """Returns the node that an unresolved reference reached at the base, if it reached one."""
         placeholder = next(
             (id for id in reference.targets if self._head.shared[id].kind == "placeholder"), None
         )
@@ -71,7 +87,7 @@ class Pairing:
         return self._lost_to_external(reference) if reference.targets else self._lost_by_call(reference)
 
     def _lost_to_placeholder(self, reference: Reference, target: str) -> Node | None:
-        """The definition may well be there still, with only the way to it gone, such as a re-export."""
+        """Returns the node that a placeholder replaced. It still exists if only a re-export went."""
         if target in self._old_targets and target in self._base.shared:
             return None
 
@@ -90,10 +106,10 @@ class Pairing:
 
     def _lost_to_external(self, reference: Reference) -> Node | None:
         target, same = reference.targets[0], self._same_site(reference)
-        # As where a fallback for an optional package was dropped.
+        # The site already reached this external, so only an alternative was dropped, such as a fallback.
         if any(target in each.targets for each in same):
             return None
-        if target not in self._old_targets and (module_member := self._taken_for_package(target)):
+        if target not in self._old_targets and (module_member := self._module_mistaken_for_package(target)):
             return module_member
         if reference.call:
             lost = self._lost_by_call(reference)
@@ -103,19 +119,21 @@ class Pairing:
             lost = next(iter(named or (removed if reference.relation in IMPORTS else ())), None)
         return lost if lost and not self._is_imported_on_purpose(target) else None
 
-    def _taken_for_package(self, external: str) -> Node | None:
-        """With a module gone, the name by which it was imported is taken for that of a package."""
+    def _module_mistaken_for_package(self, external: str) -> Node | None:
+        """Returns the removed module, or its member, whose import now looks like that of a package."""
         name = external.split(":", 2)[2]
         for node in self._removed_targets:
             if file_of(node.id) in self._change.removed and written_name(node.id) == written_name(external):
                 module, asked = module_names(node.id), re.split(r"[./:]+", name)
                 tails = (module[start:] for start in range(len(module)))
-                if any(asked[: len(tail)] == tail for tail in tails) and self._was_written(asked[0], node):
+                if any(asked[: len(tail)] == tail for tail in tails) and self._was_imported_as(
+                    asked[0], node
+                ):
                     return node
         return None
 
-    def _was_written(self, top: str, node: Node) -> bool:
-        """Whether the base imported the module by the same first name: `json` is not the old `.json`."""
+    def _was_imported_as(self, top: str, node: Node) -> bool:
+        """Tells whether the base imported the module by the same first name: `json` is not `.json`."""
         start = re.compile(rf"(?<![\w$./]){re.escape(top)}(?![\w$])")
         file = file_of(node.id)
         imports = (
@@ -125,7 +143,7 @@ class Pairing:
         return any(start.search(line) and not re.search(r"""from\s+['"]?\.""", line) for line in lines)
 
     def _is_imported_on_purpose(self, external: str) -> bool:
-        """Whether the change wrote an import of it, here or in a file that could pass it on."""
+        """Tells whether the range added an import of the external, here or in a file that this one used."""
         return any(f"{external}.".startswith(f"{imported}.") for imported in self._new_imports)
 
     def _lost_by_call(self, reference: Reference) -> Node | None:
@@ -136,13 +154,13 @@ class Pairing:
         lost = next((node for node in self._resolved(same) if node.id in self._change.removed), None)
         if not lost or not self._is_edited:
             return lost
-        if self._loose_calls[self._key(reference)] <= sum(not self._resolved([each]) for each in same):
+        if self._unresolved_calls[self._site(reference)] <= sum(not self._resolved([each]) for each in same):
             return None
         is_bare = not reference.targets and not receiver(self._head, self._path, reference.call)
-        return None if is_bare and self._is_bound(reference.call.name, reference.source) else lost
+        return None if is_bare and self._is_local_or_builtin(reference.call.name, reference.source) else lost
 
     def _same_member(self, reference: Reference) -> list[Reference]:
-        """The calls of a removed method on a receiver written otherwise, while its class is in use."""
+        """Returns the base's calls of a removed method whose receiver was rewritten, if its class is used."""
         assert reference.call
         if not self._is_edited or not receiver(self._head, self._path, reference.call):
             return []
@@ -151,18 +169,14 @@ class Pairing:
         used = {id for each in self._after if each.source == reference.source for id in each.targets}
         for lost in self._removed_targets:
             owner = self._change.later(self._base.parent(lost.id))
-            is_all = calls and all(lost.id in call.targets for call in calls)
-            if (
-                is_all
-                and owner != file_of(owner)
-                and owner in used
-                and self._change.later(lost.id) not in used
-            ):
+            is_class_used = owner != file_of(owner) and owner in used
+            was_called = calls and all(lost.id in call.targets for call in calls)
+            if was_called and is_class_used and self._change.later(lost.id) not in used:
                 return [Reference(source, "calls", call.line, call.targets, call) for call in calls]
         return []
 
-    def _is_bound(self, name: str, source: str) -> bool:
-        """Whether a bare name that ends at no node now stands for a local or a built-in."""
+    def _is_local_or_builtin(self, name: str, source: str) -> bool:
+        """Tells whether a bare name that reaches no node now means a local variable or a built-in."""
         if re.fullmatch(self._head.conventions(self._path).ambient_names, name):
             return True
         while (parent := self._head.parent(source)) != file_of(source):
@@ -173,35 +187,31 @@ class Pairing:
         )
         return sum(bool(binding.search(line)) for line in self._head.text(source).values()) > before
 
-    def _silent(self, reference: Reference, lost: Node) -> Iterator[Reference]:
-        """Where a reference that is no call is still written, and gives no edge at all."""
+    def _written_without_edge(self, reference: Reference, lost: Node) -> Iterator[Reference]:
+        """Yields the places where a reference other than a call is still written, but gives no edge."""
         name, source = written_name(lost.id), self._change.later(reference.source)
-        if (
-            lost.id == file_of(lost.id)
-            or source not in self._head.nodes(self._path)
-            or self._is_passed_on(lost)
-        ):
+        is_file = lost.id == file_of(lost.id)
+        if is_file or source not in self._head.nodes(self._path) or self._is_now_imported(lost):
             return
         written = spellings(self._base.line(self._old_path, reference.line), name)
         is_bare = name in written and reference.relation not in IMPORTS
-        if not written or (is_bare and self._is_edited and self._is_bound(name, source)):
+        if not written or (is_bare and self._is_edited and self._is_local_or_builtin(name, source)):
             return
+        is_exact = reference.relation in IMPORTS or not self._is_edited
         for line in self._still_written(reference, name, written) if self._is_edited else [reference.line]:
-            if not self._resolves_on(
-                line, lost, is_exact=reference.relation in IMPORTS or not self._is_edited
-            ):
+            if not self._resolves_on(line, lost, is_exact):
                 yield Reference(source, reference.relation, line, ())
 
     def _resolves_on(self, line: int, lost: Node, is_exact: bool) -> bool:
-        """On a line that is exactly the old one, any new target is where an alias now leads."""
+        """Tells whether the line still resolves. If it is unchanged, a new target comes from an alias."""
         ends = {
             id for each in self._by_line.get(line, ()) if each.relation != "imports" for id in each.targets
         }
         is_named = written_name(lost.id) in map(written_name, ends) or self._change.later(lost.id) in ends
         return is_named or (is_exact and not ends <= self._old_targets)
 
-    def _is_passed_on(self, lost: Node) -> bool:
-        """Whether its module now imports the name. A mere use of a package's name gives no edge."""
+    def _is_now_imported(self, lost: Node) -> bool:
+        """Tells whether the name's module now imports it. Using a name from a package gives no edge."""
         home = ids.path_of(lost.id)
         imports = (edge for edge in self._head.edges(home) if edge.relation in IMPORTS)
         lines = (self._head.line(home, line) for edge in imports for line in edge.lines)
@@ -209,53 +219,44 @@ class Pairing:
         return is_top_level and any(spellings(line, lost.label) for line in lines)
 
     def _still_written(self, reference: Reference, name: str, written: set[str]) -> Iterator[int]:
-        """The lines that are as its own was, and for a member, the new lines that spell it as that did."""
+        """Yields the lines that equal the reference's old line, and new lines that spell a member alike."""
         own = self._base.line(self._old_path, reference.line).strip()
         old = {text.strip() for text in self._base.text(reference.source).values()}
         for number, text in self._head.text(self._change.later(reference.source)).items():
-            is_respelt = name not in written and text.strip() not in old and written & spellings(text, name)
-            if text.strip() == own or is_respelt:
+            is_rewritten = name not in written and text.strip() not in old and written & spellings(text, name)
+            if text.strip() == own or is_rewritten:
                 yield number
 
     def _same_site(self, reference: Reference) -> list[Reference]:
-        """The references at the base that this one may be."""
-        key = self._key(reference)
-        if key not in self._sites and reference.call and reference.source in self._change.added:
+        """Returns the references at the base that this one may be."""
+        site = self._site(reference)
+        if site not in self._sites and reference.call and reference.source in self._change.added:
             # The code may have been moved into a new function.
-            return [each for other, same in self._sites.items() if other[1:] == key[1:] for each in same]
-        return self._sites.get(key, [])
+            moved = (same for old, same in self._sites.items() if old._replace(source=site.source) == site)
+            return [each for same in moved for each in same]
+        return self._sites.get(site, [])
 
-    def _key(self, reference: Reference, at_base: bool = False) -> _Key:
+    def _site(self, reference: Reference, at_base: bool = False) -> _Site:
         side, path = (self._base, self._old_path) if at_base else (self._head, self._path)
-        call = reference.call
+        call, relation, line = reference.call, reference.relation, reference.line
         if not self._is_edited:
-            return (reference.line, call.column, call.name) if call else (reference.line, reference.relation)
+            return _Site(relation, call.name, line, call.column) if call else _Site(relation, line=line)
         source = self._change.later(reference.source) if at_base else reference.source
         if call:
-            return source, receiver(side, path, call), call.name
-        return source, reference.relation, "".join(side.line(path, reference.line).split())
+            return _Site(relation, call.name, source=source, receiver=receiver(side, path, call))
+        return _Site(relation, "".join(side.line(path, line).split()), source=source)
 
     def _resolved(self, candidates: Iterable[Reference]) -> list[Node]:
-        """What these ended at in the project, at the base."""
+        """Returns the project's nodes that these references reached at the base."""
         targets = dict.fromkeys(target for each in candidates for target in each.targets)
         return list(filter(None, map(self._base.owned, targets)))
 
     @cached_property
-    def _sites(self) -> dict[_Key, list[Reference]]:
-        sites: dict[_Key, list[Reference]] = {}
+    def _sites(self) -> dict[_Site, list[Reference]]:
+        sites: dict[_Site, list[Reference]] = {}
         for reference in self._before:
-            sites.setdefault(self._key(reference, at_base=True), []).append(reference)
+            sites.setdefault(self._site(reference, at_base=True), []).append(reference)
         return sites
-
-    @cached_property
-    def _lost_names(self) -> set[str]:
-        """The names by which something that is now removed was called."""
-        removed = self._change.removed.keys()
-        return {each.call.name for each in self._before if each.call and not removed.isdisjoint(each.targets)}
-
-    @cached_property
-    def _loose_calls(self) -> Counter[_Key]:
-        return Counter(self._key(each) for each in self._after if each.call and self._is_loose(each))
 
     @cached_property
     def _by_line(self) -> dict[int, list[Reference]]:
@@ -263,6 +264,16 @@ class Pairing:
         for reference in self._after:
             lines.setdefault(reference.line, []).append(reference)
         return lines
+
+    @cached_property
+    def _lost_names(self) -> set[str]:
+        """Returns the names by which the base called something that is now removed."""
+        removed = self._change.removed.keys()
+        return {each.call.name for each in self._before if each.call and not removed.isdisjoint(each.targets)}
+
+    @cached_property
+    def _unresolved_calls(self) -> Counter[_Site]:
+        return Counter(self._site(each) for each in self._after if each.call and self._is_unresolved(each))
 
     @cached_property
     def _new_imports(self) -> set[str]:

@@ -1,4 +1,4 @@
-"""The symbols that a change altered, ranked."""
+"""Lists the symbols that a range changed, as slots, and ranks the slots."""
 
 from collections.abc import Iterable, Iterator
 
@@ -21,15 +21,12 @@ _WEIGHTS = {
 
 
 def ranked(slots: Iterable[Slot]) -> list[Slot]:
-    """By how much changed, times how many files use it. Of several with one key, the first counts."""
+    """Sorts by the weight of the change times the files that use it. Only the first slot of a key is kept."""
     first: dict[str, Slot] = {}
     for slot in slots:
         first.setdefault(slot.key, slot)
-    return sorted(first.values(), key=lambda slot: (-_significance(slot), slot.file, slot.line, slot.key))
-
-
-def _significance(slot: Slot) -> int:
-    return _WEIGHTS.get(slot.change, 2) * (1 + slot.dependents)
+    weights = {key: _WEIGHTS[slot.change] * (1 + slot.dependents) for key, slot in first.items()}
+    return sorted(first.values(), key=lambda slot: (-weights[slot.key], slot.file, slot.line, slot.key))
 
 
 def symbol_slots(change: Change) -> list[Slot]:
@@ -42,15 +39,18 @@ def symbol_slots(change: Change) -> list[Slot]:
         assert node
         previous = before.id if before and before.id != node.id else None
         fingerprints = (before.fingerprint if before else "", after.fingerprint if after else "")
-        place = (node.source_file, node.line)
-        dependents = len((now if after else then).get(node.id, ()))
+        how, dependents = (
+            _kind_of_change(change, before, after),
+            len((now if after else then).get(node.id, ())),
+        )
         slots.append(
-            Slot(node.id, node.kind, _how(change, before, after), *place, dependents, previous, fingerprints)
+            Slot(node.id, node.kind, how, node.source_file, node.line, dependents, previous, fingerprints)
         )
     return slots
 
 
 def _altered(change: Change) -> Iterator[tuple[Node | None, Node | None]]:
+    """Yields each changed symbol as its nodes at the base and at HEAD. None stands for an absent one."""
     for path in sorted(change.changed):
         for id, after in change.head.nodes(path).items():
             before = change.base.owned(change.earlier(id))
@@ -62,18 +62,18 @@ def _altered(change: Change) -> Iterator[tuple[Node | None, Node | None]]:
             yield before, None
 
 
-def _how(change: Change, before: Node | None, after: Node | None) -> str:
+def _kind_of_change(change: Change, before: Node | None, after: Node | None) -> str:
     if before is None or after is None:
         return "added" if after else "removed"
     if before.label != after.label:
         return "renamed"
-    if _calling_forms(change.base, before) != _calling_forms(change.head, after):
+    if _signatures(change.base, before) != _signatures(change.head, after):
         return "signature_changed"
     return "moved" if before.fingerprint == after.fingerprint else "changed"
 
 
-def _calling_forms(side: Side, node: Node) -> object:
-    """A variable's signature may hold its value, and not every language gives parsed parameters."""
+def _signatures(side: Side, node: Node) -> object:
+    """Returns the parsed signatures, or else the written one, but not a variable's: that holds its value."""
     definition = side.definition(node.id)
     parsed = definition.signatures if definition else ()
     return parsed or ("" if node.kind == "variable" else node.signature)

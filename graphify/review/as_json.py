@@ -1,4 +1,4 @@
-"""Reviews, slots and notes as JSON."""
+"""Reviews, slots and notes in the form that `--json` prints."""
 
 from msgspec import to_builtins
 
@@ -7,6 +7,10 @@ from graphify.review.records import Note
 from graphify.review.results import Review
 
 Document = dict[str, object]
+
+
+def _fields(record: object, *names: str) -> Document:
+    return {name: to_builtins(getattr(record, name)) for name in names}
 
 
 def review_document(review: Review) -> Document:
@@ -18,42 +22,32 @@ def review_document(review: Review) -> Document:
         "findings": to_builtins(review.findings),
         "not_evaluated": list(skipped),
         "skipped": skipped,
-        "overrides": review.overrides,
-        "range": to_builtins(review.range),
-        "refreshed_sha": review.refreshed_sha,
-        "slots": to_builtins(review.slots),
-        "closed": review.closed,
+        **_fields(review, "overrides", "range", "refreshed_sha", "slots", "closed"),
         "dry_run": review.id is None,
-        **{name: getattr(review, name) for name in ("id", "retries", "plan", "step")},
+        **_fields(review, "id", "retries", "plan", "step"),
     }
 
 
 def log_document(journal: Journal) -> Document:
+    names = ("id", "time", "range", "demands", "plan", "step", "retries")
     runs = [
-        {**to_builtins(started), "verdict": journal.verdict(run)}
+        {**_fields(started, *names), "verdict": journal.verdict(run)}
         for run, started in reversed(journal.started.items())
     ]
-    for run in runs:
-        del run["type"], run["format"]
     return {"last_reviewed": next(iter(journal.reviewed()), None), "runs": runs}
 
 
 def note_document(note: Note) -> Document:
-    return {name: getattr(note, name) for name in ("id", "time", "author", "text")}
+    return _fields(note, "id", "time", "author", "text")
 
 
 def entry_document(entry: Entry) -> Document:
-    review, reason = entry.run.review, entry.reason
+    review, reason = entry.finished.review, entry.reason
     return {
-        **{
-            name: getattr(entry.slot, name)
-            for name in ("key", "kind", "change", "file", "line", "previous_id")
-        },
-        "review": entry.run_id,
-        "time": entry.run.time,
-        "plan": review.plan,
-        "step": review.step,
-        "overrides": review.overrides,
+        **_fields(entry.slot, "key", "kind", "change", "file", "line", "previous_id"),
+        "review": entry.finished.run,
+        "time": entry.finished.time,
+        **_fields(review, "plan", "step", "overrides"),
         "tier": reason.tier,
         "reason": reason.text or None,
         "note": reason.note,
