@@ -63,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with git.ceiling(max(arguments.timeout_graph, _LEAST_FOR_GIT_SECONDS)):
+    with git.timeout(max(arguments.timeout_graph, _LEAST_FOR_GIT_SECONDS)):
         return _run(arguments)
 
 

@@ -33,6 +33,10 @@ class Entry(NamedTuple):
         return ranked[-1] if ranked else Reason(self.slot.key, "unstated")
 
     @property
+    def overrides(self) -> dict[str, str]:
+        return self.finished.review.overrides
+
+    @property
     def pointers(self) -> list[Pointer]:
         return list(dict.fromkeys(pointer for search in self.searches for pointer in search.pointers))
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from msgspec import json
 from msgspec.structs import replace
 
+from graphify.engine.launch import python_command
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import write_record
-from graphify.review.ceiling import run_function
 from graphify.review.gates import graph_refresh
 from graphify.review.gates.range_nonempty import judge_range
 from graphify.review.gates.registry import DIFF_GATES, GATES
@@ -19,6 +19,7 @@ from graphify.review.reasons import GivenReasons, reasons_from
 from graphify.review.records import Demands, Finished, Reason, Reasons, Started
 from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review, Slot
 from graphify.revisions.ranges import resolve
+from graphify.sources.process import run_process
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 
@@ -90,10 +91,10 @@ def _analyze(
 ) -> Analysis:
     """Runs the gates in the worker process. If that fails, the only finding is one of `graph_refresh`."""
     request = AnalysisRequest(range.base, range.head, gates, options.demands.strict_signatures, fill_cache)
-    arguments = [root.path, json.encode(request).decode()]
-    ended = run_function("graphify.review.worker:run", arguments, options.timeout_graph)
+    command = python_command("graphify.review.worker:run", root.path, json.encode(request).decode())
+    ended = run_process(command, options.timeout_graph)
     if ended.status == 0:
-        return json.decode(ended.output, type=Analysis)
+        return json.decode(ended.stdout, type=Analysis)
     return Analysis({"graph_refresh": [graph_refresh.failure("building the graphs of the range", ended)]}, [])
 
 

@@ -75,7 +75,7 @@ def entry_lines(entry: Entry) -> Iterator[str]:
     for reason in dict.fromkeys((entry.reason, *reversed(entry.reasons))):
         words = f'"{reason.text}" (note {reason.note})' if reason.note else reason.text
         yield f"{'also ' * (reason != entry.reason)}{reason.tier}" + (f": {words}" if words else "")
-    for gate, why in entry.finished.review.overrides.items():
+    for gate, why in entry.overrides.items():
         yield f"accepted despite {gate}: {why}"
     if entry.searches:
         yield f"evidence: {entry.level}; last search: {entry.outcome}"

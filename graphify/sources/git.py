@@ -35,9 +35,6 @@ def timeout(seconds: float) -> Iterator[None]:
         _TIMEOUT.reset(token)
 
 
-ceiling = timeout
-
-
 def git(folder: str, *arguments: str | bytes, feed: bytes = b"") -> bytes:
     """Returns the output of a git command run in `folder`. Any exit status but 0 raises `GitFailed`."""
     command, name = ["git", "-C", folder, *arguments], os.fsdecode(arguments[0])

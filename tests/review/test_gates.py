@@ -112,7 +112,7 @@ def test_graph_refresh(shop):
     assert review(shop)["retries"] == result["id"]
 
 
-def test_the_ceiling_on_graphs_is_never_a_pass(shop):
+def test_the_timeout_on_graphs_is_never_a_pass(shop):
     result = review(shop, "--dry-run", "--timeout-graph", "0.001", status=1)
     assert (failed(result), "signature" in result["not_evaluated"]) == (["graph_refresh"], True)
     assert "ceiling of 0.001 s, after" in result["findings"][0]["message"]
@@ -156,7 +156,7 @@ def wait_for(pipe, wanted):
 
 
 @posix
-def test_the_ceiling_on_tests_ends_the_process_group(shop, hanging):
+def test_the_timeout_on_tests_ends_the_process_group(shop, hanging):
     command, pipe = hanging
     result = review(shop, "--tests", command, "--timeout-tests", "1", status=1)
     assert "ceiling of 1 s, after" in result["findings"][0]["message"]
@@ -164,12 +164,12 @@ def test_the_ceiling_on_tests_ends_the_process_group(shop, hanging):
 
 
 @posix
-def test_git_has_a_ceiling_too(project, monkeypatch):
+def test_git_has_a_timeout_too(project, monkeypatch):
     project.put({"git": "#!/bin/sh\nexec sleep 100\n"})
     (project.root / "git").chmod(0o755)
     monkeypatch.setenv("PATH", str(project.root), prepend=os.pathsep)
     with (
-        git.ceiling(0.05),
+        git.timeout(0.05),
         pytest.raises(GraphifyError, match=r"git status was stopped at its ceiling of 0\.05 s"),
     ):
         git.git(str(project.root), "status")

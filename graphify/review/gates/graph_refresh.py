@@ -2,10 +2,10 @@
 
 from msgspec import Struct, json
 
-from graphify.engine.launch import COMMAND_LINE
+from graphify.engine.launch import COMMAND_LINE, python_command
 from graphify.model.records import FAILED
-from graphify.review.ceiling import Ended, run_function
 from graphify.review.results import Finding, general_error
+from graphify.sources.process import Outcome, run_process
 from graphify.sources.root import Root
 
 
@@ -22,10 +22,10 @@ class _Updated(Struct):
 
 def refresh(root: Root, timeout: float) -> tuple[list[Finding], str | None]:
     """Runs `graphify update`, and returns its errors and the commit that the graph is then at."""
-    ended = run_function(COMMAND_LINE, ["update", "--json", f"--root={root.path}"], timeout)
+    ended = run_process(python_command(COMMAND_LINE, "update", "--json", f"--root={root.path}"), timeout)
     if ended.status != 0:
         return [failure("the update of the graph", ended)], None
-    updated = json.decode(ended.output, type=_Updated)
+    updated = json.decode(ended.stdout, type=_Updated)
     findings = [
         Finding("error", each.path, 1, each.path, f"{each.status}: {each.reason}", "see `graphify status`")
         for each in updated.problems
@@ -34,10 +34,10 @@ def refresh(root: Root, timeout: float) -> tuple[list[Finding], str | None]:
     return findings, updated.git_head
 
 
-def failure(work: str, ended: Ended) -> Finding:
+def failure(work: str, ended: Outcome) -> Finding:
     if ended.status is None:
         return general_error(f"{work} {ended.failure()}", "raise --timeout-graph")
-    cause = f": {ended.last_words()}" if ended.last_words() else ""
+    cause = f": {ended.last_stderr_line()}" if ended.last_stderr_line() else ""
     return general_error(f"{work} {ended.failure()}{cause}", "put that right and review again")
 
 
