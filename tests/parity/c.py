@@ -4,7 +4,8 @@ import json
 
 from hypothesis import strategies as st
 
-_INCLUDES = ['"a.h"', "<a.h>", '"b.h"', '"../lib/b.h"', '"c.hpp"', '"unix/f.c"', "<stdio.h>"]
+_UMBRELLAS = ['"all.h"', '"../src/all.h"', '"../lib/part.h"']
+_INCLUDES = ['"a.h"', "<a.h>", '"b.h"', '"../lib/b.h"', '"c.hpp"', '"unix/f.c"', "<stdio.h>", *_UMBRELLAS]
 _C = [
     "API int f(int);",
     "int f(int x) { return g(x); }",
@@ -32,11 +33,11 @@ _CPP = [
 ]
 
 
-def _file(pieces):
+def _file(pieces, includes=(0, 3), most_pieces=5):
     return st.builds(
         lambda includes, code: "\n".join([*(f"#include {each}" for each in includes), *code]),
-        st.lists(st.sampled_from(_INCLUDES), max_size=3),
-        st.lists(st.sampled_from(pieces), max_size=5),
+        st.lists(st.sampled_from(_INCLUDES), min_size=includes[0], max_size=includes[1]),
+        st.lists(st.sampled_from(pieces), max_size=most_pieces),
     )
 
 
@@ -51,6 +52,9 @@ FILES = {
     "native/other/a.h": _file(_CPP),
     "native/lib/b.h": _file(_CPP),
     "native/src/c.hpp": _file(_CPP),
+    # Umbrella headers, which may include each other and be included by what they include.
+    "native/src/all.h": _file(_CPP, includes=(3, 6), most_pieces=1),
+    "native/lib/part.h": _file(_CPP, includes=(3, 6), most_pieces=1),
     "native/src/main.c": _file(_C),
     "native/src/unix/f.c": _file(_C),
     "native/src/win/f.c": _file(_C),

@@ -1,4 +1,4 @@
-"""Two crates in a workspace, whose few modules load, import, implement and hide each other."""
+"""Two crates in a workspace, whose few modules load, glob, import, implement and hide each other."""
 
 from hypothesis import strategies as st
 
@@ -12,6 +12,10 @@ _ITEMS = [
     "pub use a::*;",
     "use super::*;",
     "pub use crate::b::*; use crate::*;",
+    "pub use self::a::*; pub use self::b::*;",
+    "pub use super::*; pub use util::*; use std::io::*;",
+    "pub mod c { pub use super::*; pub use self::d::*; pub mod d { pub use crate::a::*; pub fn f() {} } }",
+    "pub use c::*; pub use d::*; pub use S::*; fn n() { A(f()); absent(); }",
     "pub use crate::a::{self as b, f, S};",
     "pub use self::b::{S as R, T};",
     "use util::{S, T, f};",

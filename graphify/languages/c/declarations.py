@@ -24,9 +24,10 @@ from .declarators import spelling
 from .decorations import Decorations
 from .directives import Preprocessed
 from .functions import Functions
-from .records import LOCAL_USINGS, OUTLINE, QUALIFIER, Extra, Outline, join
+from .records import LOCAL_USINGS, OUTLINE, QUALIFIER, UMBRELLA, Extra, Outline, join
 
 _MAX_NAMESPACE = 500
+_UMBRELLA_INCLUDES = 16
 
 
 def _extract(source: bytes, limits: Limits, is_cpp: bool | None) -> Facts:
@@ -82,6 +83,11 @@ class Declarations(Functions):
         for include in named:
             self.interface.declare(f"include {include.name.rpartition('/')[2]}")
         self.interface.add_entry(OUTLINE, Outline(named, (*sorted(self._namespaces),), (*self._usings,)))
+        own = sum(
+            not each.is_standard and (each.quoted or "." in each.name or "/" in each.name) for each in named
+        )
+        if own >= min(_UMBRELLA_INCLUDES, max(2, len(self.definitions) + len(self._declared))):
+            self.interface.add_entry(UMBRELLA, True)
         self.interface.add_entry(LOCAL_USINGS, self._local_usings)
 
     # Namespaces.

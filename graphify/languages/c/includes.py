@@ -1,4 +1,4 @@
-"""Finds included files, and all that a file sees through them."""
+"""Finds the file that an `#include` names, and the folders in which a compiler would search for it."""
 
 from typing import NamedTuple
 
@@ -6,30 +6,12 @@ from msgspec import msgpack
 
 from graphify.model import paths
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.records import Import
 
 from .commands import SUMMARY, Command
-from .records import LOCAL_USINGS, OUTLINE, Include, Outline
+from .records import Include
 
-_OUTLINE = msgpack.Decoder(Outline)
-_USINGS = msgpack.Decoder(tuple[Import, ...])
 _COMMANDS = msgpack.Decoder(tuple[Command, ...])
 _DATABASE = "compile_commands.json"
-# A project's file of such a name is a stand-in for some platform, unless its folder is known to be searched.
-_STANDARD = frozenset(
-    """assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h float.h getopt.h inttypes.h limits.h
-    locale.h math.h poll.h pthread.h setjmp.h signal.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h
-    stdio.h stdlib.h string.h strings.h threads.h time.h unistd.h wchar.h windows.h
-    sys arpa net netinet linux""".split()  # noqa: SIM905
-)
-
-
-class Unit(NamedTuple):
-    """A file with all that it includes."""
-
-    files: frozenset[str] = frozenset()
-    namespaces: frozenset[str] = frozenset()
-    usings: tuple[Import, ...] = ()
 
 
 class Build(NamedTuple):
@@ -45,34 +27,12 @@ class Included(NamedTuple):
     inferred: bool
 
 
-def unit_of(lookup: Lookup, path: str) -> Unit:
-    return lookup.memo(_unit, path, fallback=Unit())
-
-
 def build_of(lookup: Lookup, path: str) -> Build:
     return lookup.memo(_build, path, fallback=Build())
 
 
 def find_include(lookup: Lookup, path: str, include: Include, folders: tuple[str, ...]) -> Included | None:
     return lookup.memo(_find, paths.parent(path), include, folders, fallback=None)
-
-
-def _unit(lookup: Lookup, path: str) -> Unit:
-    folders = build_of(lookup, path).folders
-    files, pending = {path}, [path]
-    namespaces: set[str] = set()
-    usings = list(lookup.entry(path, LOCAL_USINGS, _USINGS) or ())
-    for file in pending:
-        outline = lookup.entry(file, OUTLINE, _OUTLINE) or Outline()
-        namespaces.update(outline.namespaces)
-        usings += outline.usings
-        for include in outline.includes:
-            found = find_include(lookup, file, include, folders)
-            if found and found.path not in files:
-                files.add(found.path)
-                pending.append(found.path)
-    # A project may add to `std`, but does not own it.
-    return Unit(frozenset(files), frozenset(namespaces - {"std"}), tuple(dict.fromkeys(usings)))
 
 
 def _find(lookup: Lookup, home: str, include: Include, folders: tuple[str, ...]) -> Included | None:
@@ -88,7 +48,7 @@ def _find(lookup: Lookup, home: str, include: Include, folders: tuple[str, ...])
 
     if found := first([home, *folders] if include.quoted else [*folders]):
         return Included(found, False)
-    if name.startswith(".") or name.partition("/")[0] in _STANDARD:
+    if name.startswith(".") or include.is_standard:
         return None
     inside = ("", "include", "inc", "src") if include.quoted or "/" in name else ("include", "inc")
     found = first([paths.join(above, each) for above in (home, *paths.ancestors(home)) for each in inside])

@@ -78,8 +78,8 @@ def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found])
     """Of the definitions for several platforms or programs, keep all that the user may be linked with."""
     files = list(dict.fromkeys(each.path for each in definitions))
     if len(files) > 1:
-        files = [each for each in files if each in names.unit(user).files] or files
-        homes = {paths.parent(each) for each in files if found.path in names.unit(each).files}
+        files = names.unit(user).visible(files) or files
+        homes = {paths.parent(each) for each in files if names.unit(each).has_file(found.path)}
         files = [each for each in files if paths.parent(each) in homes] or files
         if build_of(names.lookup, user).is_listed:
             files = [each for each in files if build_of(names.lookup, each).is_listed] or files

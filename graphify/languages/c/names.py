@@ -8,8 +8,8 @@ from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.typed.records import WILDCARD, Scope, TypeRef
 from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, declared
 
-from .includes import Unit, unit_of
 from .records import QUALIFIER, join, namespace_holder
+from .units import Unit
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
 
@@ -40,7 +40,7 @@ class Names(Hierarchy):
     def unit(self, path: str) -> Unit:
         """An instance serves one link or one memo, so its questions need to be recorded only once."""
         if path not in self._units:
-            self._units[path] = unit_of(self.lookup, path)
+            self._units[path] = Unit(self.lookup, path)
         return self._units[path]
 
     # Scopes.
@@ -87,7 +87,7 @@ class Names(Hierarchy):
     def _used_namespace(self, path: str, around: str, parts: tuple[str, ...]) -> str:
         starts = _outwards(around) if not parts or parts[0] else [""]
         options = (join(start, *parts) for start in starts)
-        return next((each for each in options if each in self.unit(path).namespaces), join(*parts))
+        return next((each for each in options if self.unit(path).has_namespace(each)), join(*parts))
 
     # Types.
 
@@ -121,14 +121,14 @@ class Names(Hierarchy):
 
     def owns(self, path: str, space: Type, name: str) -> bool:
         """Whether a name that a namespace lacks could only have come from the project."""
-        spaces = self.unit(path).namespaces
-        return all(holder in spaces for holder, _ in self.spellings(path, space.name, name))
+        unit = self.unit(path)
+        return all(unit.has_namespace(holder) for holder, _ in self.spellings(path, space.name, name))
 
     def nested(self, path: str, outer: Type, name: str) -> Type | None:
         if outer.form == "namespace":
             for holder, wanted in self.spellings(path, outer.name, name):
                 key = join(holder, wanted)
-                if key in self.unit(path).namespaces:
+                if self.unit(path).has_namespace(key):
                     return namespace(key)
                 if found := self._by_key((path,), key):
                     return found
@@ -148,10 +148,11 @@ class Names(Hierarchy):
         types = [declared(*each) for each in self.index.types(key)]
         if not types:
             return None
-        units = [self.unit(each).files for each in viewers]
-        seen = [type for type in types if any(type.path in files for files in units)]
+        files = [type.path for type in types]
+        visible = {file for viewer in viewers for file in self.unit(viewer).visible(files)}
+        seen = [type for type in types if type.path in visible]
         if not seen:
-            announcers = [each for each in self.index.declarers(f"forward {key}") if each in units[0]]
+            announcers = self.unit(viewers[0]).visible(self.index.declarers(f"forward {key}"))
             if not announcers:
                 return None
             seen = [type for type in types if self._completes(type.path, announcers)]
@@ -160,15 +161,13 @@ class Names(Hierarchy):
         return chosen.pop() if len(chosen) == 1 else UNKNOWN
 
     def _completes(self, path: str, announcers: Sequence[str]) -> bool:
-        return path.endswith(_HEADERS) or not self.unit(path).files.isdisjoint(announcers)
+        return path.endswith(_HEADERS) or bool(self.unit(path).visible(announcers))
 
     # Functions and variables.
 
     def visible_members(self, path: str, holder: str, name: str) -> list[Found]:
-        files = self.unit(path).files
-        others = [
-            each for each in self.index.declarers(f"m {holder} {name}") if each in files and each != path
-        ]
+        declarers = self.unit(path).visible(self.index.declarers(f"m {holder} {name}"))
+        others = [each for each in declarers if each != path]
         return [
             Found(member, file)
             for file in (path, *others)

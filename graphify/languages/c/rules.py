@@ -67,7 +67,7 @@ class Cpp(Names, Rules):
 
     def _includers(self, path: str) -> list[str]:
         namers = self.index.declarers(f"include {paths.name(path)}")
-        return [each for each in namers if path in self.unit(each).files]
+        return [each for each in namers if self.unit(each).has_file(path)]
 
     def _meanings(self, place: Place, name: str) -> list[Sequence[Found]]:
         """The innermost scope that has the name hides the others."""

@@ -1,7 +1,6 @@
 """The module tree, and the crates that manifests make visible to each other."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec import msgpack
 
@@ -10,7 +9,7 @@ from graphify.model.ids import file_id
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.types import UNKNOWN, Type
 
-from .records import Dependency, Mod, Package, around, is_block, stem_of, within
+from .records import Dependency, Mod, Module, Package, around, stem_of, within
 
 TEXT = msgpack.Decoder(str)
 MODS = msgpack.Decoder(tuple[Mod, ...])
@@ -20,25 +19,13 @@ _STANDARD = {"std": "std", "core": "std", "alloc": "std", "proc_macro": "proc_ma
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 
 
-class Module(NamedTuple):
-    path: str
-    namespace: str = ""
-
-    @property
-    def type(self) -> Type:
-        return Type("namespace", "", (), self.path, self.namespace)
-
-    @property
-    def named(self) -> "Module":
-        """The module that a block is in."""
-        namespace = self.namespace
-        while is_block(namespace):
-            namespace = around(namespace)
-        return Module(self.path, namespace)
-
-
 def module_of(type: Type) -> Module:
     return Module(type.path, type.definition)
+
+
+def has_entry(lookup: Lookup, path: str, key: str) -> bool:
+    """Tells whether a file's interface has an entry that is only a mark."""
+    return lookup.entry(path, key, TEXT) is not None
 
 
 def _manifest(folder: str) -> str:

@@ -10,9 +10,9 @@ from graphify.toolkit.typed.records import ARRAY, FUNCTION, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Bindings, Found, Place, Type, substitute
 
-from .crates import TEXT, Module
+from .crates import TEXT
 from .names import NAMES, Names, standard_library
-from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl
+from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Module
 
 _IMPLS = msgpack.Decoder(tuple[Impl, ...])
 _DEREF = Type("outside", "std.ops.Deref")

@@ -19,9 +19,10 @@ from graphify.toolkit.typed.records import (
     builtin_ref,
 )
 
+from . import keys
 from .macros import grammar
 from .modules import Modules
-from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Item
+from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Item, ModuleNames
 
 _FUNCTIONS = ("function_item", "function_signature_item")
 # Attributes that add no members to a type.
@@ -56,6 +57,7 @@ class Items(Modules):
     def __init__(self, source: bytes, limits: Limits) -> None:
         super().__init__(source, limits)
         self._associated: list[Member] = []
+        self._variants: dict[str, set[str]] = {}
         self._impls: list[Impl] = []
         self._parents: dict[str, str] = {}
         self._receivers: dict[str, TypeRef | None] = {}
@@ -153,9 +155,13 @@ class Items(Modules):
     def on_enum_item(self, node: Node) -> int:
         with self._item(node, "class") as (holder, variables):
             own = self.generics["Self"] = self._declare(node, variables, bases=self._derived(node))
-            for variant in self.parts(node.child_by_field_name("body")):
-                if variant.type != "enum_variant":
-                    continue
+            variants = [
+                each for each in self.parts(node.child_by_field_name("body")) if each.type == "enum_variant"
+            ]
+            known = self._variants.setdefault(holder, set())
+            known.update(map(self.field_name, variants))
+            self.interface.add_entry(keys.variants(holder), ModuleNames((*sorted(known),)))
+            for variant in variants:
                 name, body = self.field_name(variant), variant.child_by_field_name("body")
                 with self._item(variant, "variable", _Owner(own, variables)) as (definition, _):
                     formals = self._fields(body, holder, name) if body else None

@@ -11,8 +11,9 @@ from tree_sitter import Node
 from graphify.model.settings import Limits
 from graphify.toolkit.typed.records import NOTHING, WILDCARD, Import, Scope
 
+from . import keys
 from .macros import Macros
-from .records import BLOCK, Item, Mod, is_block, within
+from .records import BLOCK, Item, Mod, ModuleNames, is_block, within
 
 TYPE_ITEMS = ("struct_item", "enum_item", "union_item", "trait_item", "type_item")
 _ITEMS = (
@@ -20,6 +21,9 @@ _ITEMS = (
     *("use_declaration", "extern_crate_declaration", "mod_item", "foreign_mod_item"),
     *("function_item", "const_item", "static_item", "macro_definition"),
 )
+# A module with this many public globs, or this many globs of any kind, is a hub.
+_HUB_PUBLIC_GLOBS = 2
+_HUB_GLOBS = 16
 
 
 class Modules(Macros):
@@ -32,6 +36,8 @@ class Modules(Macros):
         # The other name of a type, from `use a as b` or `type b = a`.
         self.renamed: dict[str, str] = {}
         self._folder = ""
+        self._names: dict[str, dict[str, bool]] = {}
+        self._globs: dict[str, list[Import]] = {}
         self._blocks: dict[str, int] = {}
         self._lists: dict[str, list[object]] = {}
         self._mods: list[tuple[Mod, int]] = []
@@ -39,6 +45,13 @@ class Modules(Macros):
 
     def on_source_file(self, node: Node) -> int:
         self.contents(node)
+        for namespace, names in self._names.items():
+            public = sorted(name for name, is_public in names.items() if is_public)
+            private = sorted(name for name, is_public in names.items() if not is_public)
+            self.interface.add_entry(keys.names(namespace), ModuleNames((*public,), (*private,)))
+        for namespace, globs in self._globs.items():
+            if len(globs) >= _HUB_GLOBS or sum("pub" in each.flags for each in globs) >= _HUB_PUBLIC_GLOBS:
+                self.interface.add_entry(keys.hub(namespace), "")
         self.body.extra = msgpack.encode(self._mods)
         return NOTHING
 
@@ -84,6 +97,11 @@ class Modules(Macros):
 
     def publish(self, name: str, item: Item) -> None:
         self.append(f"item {self.scope.namespace} {name}", item)
+        self._list_name(name, item.public)
+
+    def _list_name(self, name: str, is_public: bool) -> None:
+        names = self._names.setdefault(self.scope.namespace, {})
+        names[name] = is_public or names.get(name, False)
 
     @staticmethod
     def is_public(node: Node) -> bool:
@@ -187,7 +205,12 @@ class Modules(Macros):
             return
         flags: tuple[str, ...] = ("pub",) if self.is_public(declaration) else ()
         flags += ("crate",) if declaration.type == "extern_crate_declaration" else ()
-        self.add_import(Import(name, parts, flags, self.scope.namespace), at)
+        imported = Import(name, parts, flags, self.scope.namespace)
+        self.add_import(imported, at)
+        if name == WILDCARD:
+            self._globs.setdefault(self.scope.namespace, []).append(imported)
+        else:
+            self._list_name(name, "pub" in flags)
         if name not in (parts[-1], WILDCARD):
             self.renamed[name] = parts[-1]
             self.append(f"renames {self.scope.namespace} {parts[-1]}", name)

@@ -1,19 +1,30 @@
 """What names and paths mean, through modules, imports and the preludes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import msgpack
 
 from graphify.model.ids import symbol_id
-from graphify.model.lookup import Lookup
+from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.typed.interface import Index
 from graphify.toolkit.typed.library import Library, shipped
 from graphify.toolkit.typed.records import WILDCARD, Import, Member, Scope
 from graphify.toolkit.typed.types import Found, Type, Value, builtin, declared
 
-from . import crates
-from .crates import MODS, TEXT, Module, module_of
-from .records import PRIMITIVES, SPACES, Item, Space, around, is_block, within
+from . import crates, globs
+from .crates import MODS, module_of
+from .records import (
+    PRIMITIVES,
+    SPACES,
+    GlobSource,
+    Item,
+    Module,
+    Openness,
+    Space,
+    around,
+    is_block,
+    within,
+)
 
 NAMES = msgpack.Decoder(tuple[str, ...])
 _ITEMS = msgpack.Decoder(tuple[Item, ...])
@@ -226,18 +237,46 @@ class Names:
                 yield self.lookup.memo(_glob_source, module, each, fallback=Type("variable"))
 
     def by_glob(self, module: Module, name: str, space: Space, inside: bool) -> Value | None:
+        """Returns what the first glob that has a name gives. A broken import counts only if none has it."""
+        if globs.is_hub(self.lookup, module):
+            offers = self._indexed_offers(module, name, space, inside)
+            if offers is not None and len(offers) < 2:
+                return offers[0] if offers else None
         missing = None
-        for source in self.globs(module, inside):
-            found = None
-            if source.form == "namespace":
-                sees_private = inside and module_of(source) in crates.lineage(self.lookup, module)
-                found = self.member(module_of(source), name, space, sees_private)
-            elif source.form == "declared" and space == "value":
-                found = self._variant(source, name)
-            if found and not _is_missing(found):
+        for found in self._offers(globs.sources_of(self.lookup, self.globs, module, inside), name, space):
+            if not _is_missing(found):
                 return found
             missing = missing or found
         return missing
+
+    def _indexed_offers(self, hub: Module, name: str, space: Space, inside: bool) -> list[Value] | None:
+        """Returns the meanings that a hub's index leaves for a name. Among several, a full search decides."""
+        arguments = (*hub, "all" if inside else "public")
+        deferred = self.lookup.derived(glob_index, arguments, globs.ANY_NAME)
+        # An index is empty while it is being worked out, and the path of one glob may start in another.
+        if deferred is None:
+            return None
+        listed = self.lookup.derived(glob_index, arguments, name) or ()
+        offers = self._offers((*listed, *deferred), name, space)
+        first = next(offers, None)
+        if first is None:
+            return []
+        is_tree = len(listed) > 1 and self.lookup.derived(glob_index, arguments, globs.IS_TREE) is not None
+        if is_tree and not _is_missing(first):
+            return [first]
+        return [first, *(each for each in offers if each != first)]
+
+    def _offers(self, sources: Iterable[GlobSource], name: str, space: Space) -> Iterator[Value]:
+        """Yields what the name means in each of the sources that has it."""
+        for path, holder, gives in sources:
+            if gives != "variants":
+                found = self.member(Module(path, holder), name, space, gives == "all")
+            elif space == "value":
+                found = self._variant(Type("declared", holder, (), path, holder), name)
+            else:
+                continue
+            if found:
+                yield found
 
     # Macros.
 
@@ -287,15 +326,26 @@ def _glob_source(lookup: Lookup, module: Module, imported: Import) -> Type:
 
 
 def _is_open(lookup: Lookup, module: Module) -> bool:
-    """Whether a module may have names that are not seen: from a macro, or through a glob."""
-    if (
-        not lookup.is_parsed(module.path)
-        or lookup.entry(module.path, f"open {module.namespace}", TEXT) is not None
-    ):
+    """Tells whether a module may have names that are not seen: from a macro, or through a glob."""
+    if globs.is_open_itself(lookup, module):
         return True
+    if globs.is_hub(lookup, module) and (known := lookup.derived(glob_openness, (*module,), "")):
+        return known.is_open or any(lookup.memo(_is_open, each, fallback=False) for each in known.deferred)
     return any(
         lookup.memo(_is_open, module_of(source), fallback=False)
         if source.form == "namespace"
         else source.form != "declared"
         for source in Names(lookup).globs(module, True)
     )
+
+
+@derived_table(tuple[GlobSource, ...])
+def glob_index(lookup: Lookup, path: str, namespace: str, gives: str) -> dict[str, tuple[GlobSource, ...]]:
+    """Maps the names behind a hub's globs to their sources. `gives` is "all" or "public"."""
+    return globs.index_names(lookup, Names(lookup).globs, Module(path, namespace), gives == "all")
+
+
+@derived_table(Openness)
+def glob_openness(lookup: Lookup, path: str, namespace: str) -> dict[str, Openness]:
+    """Holds the `Openness` of a hub, under the empty key."""
+    return {"": globs.find_openness(lookup, Names(lookup).globs, Module(path, namespace))}

@@ -3,11 +3,12 @@
 A namespace is the way from the top of a file to an inline module or a block, with `/` between the steps.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from graphify.toolkit.typed.records import Scope, TypeRef
+from graphify.toolkit.typed.types import Type
 
 # One name can mean three things at once.
 Space = Literal["type", "value", "macro"]
@@ -31,6 +32,25 @@ PRIMITIVES = (
 )
 
 
+class Module(NamedTuple):
+    """A module, or a block with items of its own."""
+
+    path: str
+    namespace: str = ""
+
+    @property
+    def type(self) -> Type:
+        return Type("namespace", "", (), self.path, self.namespace)
+
+    @property
+    def named(self) -> "Module":
+        """Returns the module that a block is in, or the module itself."""
+        namespace = self.namespace
+        while is_block(namespace):
+            namespace = around(namespace)
+        return Module(self.path, namespace)
+
+
 class Item(Struct, array_like=True, frozen=True, gc=False):
     """A name that a module or block defines."""
 
@@ -38,6 +58,31 @@ class Item(Struct, array_like=True, frozen=True, gc=False):
     definition: str = ""
     # For a macro, whether it is exported.
     public: bool = False
+
+
+class ModuleNames(Struct, array_like=True, frozen=True, gc=False):
+    """The names that a module defines or imports one by one, sorted."""
+
+    public: tuple[str, ...] = ()
+    private: tuple[str, ...] = ()
+
+
+class GlobSource(NamedTuple):
+    """A module or an enum that a glob imports from."""
+
+    path: str
+    # The namespace of the module, or the definition of the enum.
+    holder: str
+    # A module gives all its names to the modules below it, and only the public ones to the rest.
+    gives: Literal["all", "public", "variants"]
+
+
+class Openness(NamedTuple):
+    """Whether a hub's globs may bring names that are not seen."""
+
+    is_open: bool
+    # The other hubs that it leads to. If one of them is open, so is this one.
+    deferred: tuple[Module, ...] = ()
 
 
 class Mod(Struct, array_like=True, frozen=True, gc=False):

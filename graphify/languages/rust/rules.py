@@ -8,10 +8,9 @@ from graphify.toolkit.typed.records import CONSTRUCTOR, WILDCARD, Import, Scope
 from graphify.toolkit.typed.rules import Groups
 from graphify.toolkit.typed.types import Found, Place, Type, Value
 
-from .crates import Module
 from .impls import module_at
 from .operators import Operators
-from .records import PRIMITIVES, SPACES, Space
+from .records import PRIMITIVES, SPACES, Module, Space
 
 _EVERY_TYPE = Type("outside", "blanket")
 _UNREMARKABLE = ("Some", "Ok", "Err")

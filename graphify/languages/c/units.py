@@ -1,0 +1,160 @@
+"""Works out what a file sees through its includes: other files, namespaces and `using` lines.
+
+What lies behind an umbrella header is worked out once, as a derived table. Its includers ask that table only
+about the files that declare the names which they use, so a new header relinks few of them.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from graphify.model.lookup import Lookup, derived_table
+from graphify.toolkit.typed.records import Import
+
+from .includes import build_of, find_include
+from .records import LOCAL_USINGS, OUTLINE, UMBRELLA, Outline, UmbrellaSummary
+
+_OUTLINE = msgpack.Decoder(Outline)
+_USINGS = msgpack.Decoder(tuple[Import, ...])
+_MARK = msgpack.Decoder(bool)
+_NO_OUTLINE = Outline()
+_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
+# A project may add to this namespace, but does not own it.
+_STD = "std"
+
+# The keys of an umbrella's table: one summary, and one key for each header and for each namespace.
+_SUMMARY = ""
+_HEADER = "h "
+_NAMESPACE = "n "
+# Beyond these numbers, one question about a whole table is cheaper than one for each key.
+_MAX_UMBRELLAS = 4
+_MAX_HEADERS = 16
+
+# The arguments of an umbrella's table: its path, and then the folders that includes are searched in.
+_Umbrella = tuple[str, ...]
+
+
+class _Reach(NamedTuple):
+    """What a file sees. The headers and namespaces behind `umbrellas` are left to their tables."""
+
+    files: frozenset[str] = frozenset()
+    namespaces: frozenset[str] = frozenset()
+    usings: tuple[Import, ...] = ()
+    umbrellas: tuple[_Umbrella, ...] = ()
+    umbrellas_have_namespaces: bool = False
+
+
+class Unit:
+    """A file with all that it includes, as a compiler's translation unit."""
+
+    def __init__(self, lookup: Lookup, path: str) -> None:
+        self._lookup = lookup
+        self._reach = lookup.memo(_reach_of_file, path, fallback=_Reach())
+        # The file's own come first, and then those of the nearest includes.
+        self.usings = self._reach.usings
+
+    def has_file(self, path: str) -> bool:
+        return path in self._reach.files or (not path.endswith(_SOURCES) and self._in_tables(_HEADER + path))
+
+    def has_namespace(self, name: str) -> bool:
+        if name in self._reach.namespaces:
+            return True
+        return self._reach.umbrellas_have_namespaces and self._in_tables(_NAMESPACE + name)
+
+    def visible(self, paths: Sequence[str]) -> list[str]:
+        """Returns those of the paths that are part of the unit, in their order."""
+        files, umbrellas = self._reach.files, self._reach.umbrellas
+        if umbrellas:
+            headers = [each for each in paths if not each.endswith(_SOURCES) and each not in files]
+            if len(headers) > _MAX_HEADERS:
+                files = files.union(*[_whole_table(self._lookup, each).files for each in umbrellas])
+            elif behind := {each for each in headers if self._in_tables(_HEADER + each)}:
+                return [each for each in paths if each in files or each in behind]
+        return [each for each in paths if each in files]
+
+    def _in_tables(self, key: str) -> bool:
+        return any(self._lookup.derived(behind_umbrella, each, key) for each in self._reach.umbrellas)
+
+
+@derived_table(UmbrellaSummary)
+def behind_umbrella(lookup: Lookup, umbrella: str, *folders: str) -> dict[str, UmbrellaSummary]:
+    """Lists all that an umbrella header makes visible. Headers and namespaces have an empty value."""
+    files, level = {umbrella}, [umbrella]
+    namespaces: set[str] = set()
+    usings: list[tuple[Import, ...]] = []
+    while level:
+        outlines = [(file, lookup.entry(file, OUTLINE, _OUTLINE) or _NO_OUTLINE) for file in level]
+        namespaces.update(name for _, outline in outlines for name in outline.namespaces if name != _STD)
+        usings.append(tuple(dict.fromkeys(each for _, outline in outlines for each in outline.usings)))
+        level = [
+            new for file, outline in outlines for new in _add_includes(lookup, file, outline, folders, files)
+        ]
+    while usings and not usings[-1]:
+        usings.pop()
+    sources = sorted(file for file in files if file.endswith(_SOURCES))
+    keys = [_HEADER + file for file in files.difference(sources)] + [_NAMESPACE + each for each in namespaces]
+    summary = UmbrellaSummary(tuple(sources), bool(namespaces), tuple(usings))
+    return dict.fromkeys(sorted(keys), UmbrellaSummary()) | {_SUMMARY: summary}
+
+
+def _add_includes(
+    lookup: Lookup, file: str, outline: Outline, folders: tuple[str, ...], files: set[str]
+) -> Iterator[str]:
+    """Adds the files that one file includes to `files`, and yields those that are new."""
+    for include in outline.includes:
+        found = find_include(lookup, file, include, folders)
+        if found and found.path not in files:
+            files.add(found.path)
+            yield found.path
+
+
+def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
+    """Follows includes breadth first, and stops at each umbrella."""
+    folders = build_of(lookup, path).folders
+    files = {path}
+    namespaces: set[str] = set()
+    usings = list(lookup.entry(path, LOCAL_USINGS, _USINGS) or ())
+    summaries: dict[_Umbrella, UmbrellaSummary] = {}
+    # An umbrella stays in the queue as its groups of usings, which so come in the order of a full search.
+    pending: list[str | tuple[tuple[Import, ...], ...]] = [path]
+    for step in pending:
+        if isinstance(step, str):
+            if step.endswith(_SOURCES) or not lookup.entry(step, UMBRELLA, _MARK):
+                outline = lookup.entry(step, OUTLINE, _OUTLINE) or _NO_OUTLINE
+                namespaces.update(outline.namespaces)
+                usings += outline.usings
+                pending += _add_includes(lookup, step, outline, folders, files)
+                continue
+            umbrella = (step, *folders)
+            summaries[umbrella] = lookup.derived(behind_umbrella, umbrella, _SUMMARY) or UmbrellaSummary()
+            step = summaries[umbrella].usings
+        if step:
+            usings += step[0]
+            pending.append(step[1:])
+    files.update(source for summary in summaries.values() for source in summary.sources)
+    if len(summaries) > _MAX_UMBRELLAS:
+        for whole in [_whole_table(lookup, umbrella) for umbrella in summaries]:
+            files |= whole.files
+            namespaces |= whole.namespaces
+        summaries.clear()
+    return _Reach(
+        frozenset(files),
+        frozenset(namespaces - {_STD}),
+        tuple(dict.fromkeys(usings)),
+        tuple(summaries),
+        any(summary.has_namespaces for summary in summaries.values()),
+    )
+
+
+def _whole_table(lookup: Lookup, umbrella: _Umbrella) -> _Reach:
+    """Returns all the headers and namespaces behind an umbrella. Any new one relinks the asker."""
+    return lookup.memo(_read_whole_table, umbrella, fallback=_Reach())
+
+
+def _read_whole_table(lookup: Lookup, umbrella: _Umbrella) -> _Reach:
+    keys = lookup.derived_keys(behind_umbrella, umbrella)
+    return _Reach(
+        frozenset(key.removeprefix(_HEADER) for key in keys if key.startswith(_HEADER)),
+        frozenset(key.removeprefix(_NAMESPACE) for key in keys if key.startswith(_NAMESPACE)),
+    )
