@@ -1,4 +1,4 @@
-"""Compares the calls of any Python repository with jedi's answers. `docs/python.md` has the conventions.
+"""Compares the calls of any Python repository with jedi's answers. `docs/accuracy.md` has the conventions.
 
 python -m tests.bench.accuracy_python REPO
 """
