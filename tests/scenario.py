@@ -13,6 +13,7 @@ import graphify
 from graphify.engine.pool import Pool
 from graphify.engine.verify import fresh_store
 from graphify.model.settings import Limits
+from graphify.model.vocabulary import KINDS, RELATIONS
 from graphify.registry.formats import format_of
 from graphify.registry.loading import extract_facts
 from graphify.sources.root import find_root
@@ -106,6 +107,8 @@ class Project:
         graph = json.loads(published)
         self.nodes = {node["id"]: node for node in graph["nodes"]}
         self.links = graph["links"]
+        assert {node["kind"] for node in graph["nodes"]} <= KINDS.keys()
+        assert {edge["relation"] for edge in self.links} <= RELATIONS.keys()
         assert len(self.nodes) == len(graph["nodes"]), "ids collide"
         assert [
             edge for edge in self.links if not {edge["source"], edge["target"]} <= self.nodes.keys()

@@ -6,13 +6,14 @@ import os
 from itertools import groupby
 from typing import get_args
 
+from graphify.check.document import check_document
+from graphify.check.gates import Counted, Gates, Limit, Part, Verdict, check, check_against
 from graphify.cli import output
 from graphify.cli.diff import add_comparison_options
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
-from graphify.revisions.documents import check_document, diff_document
-from graphify.revisions.gates import Counted, Gates, Limit, Part, Verdict, check, check_against
+from graphify.revisions.documents import diff_document
 from graphify.revisions.sides import Sides
 from graphify.revisions.snapshot import write_file
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from graphify.cli import output
 from graphify.engine.pool import Pool
+from graphify.model.graph import Edge, Node
 from graphify.model.printing import code_span
 from graphify.revisions.diff import Change, Changes, Diff, diff_graphs
 from graphify.revisions.documents import diff_document
-from graphify.revisions.graph import Edge, Node
 from graphify.revisions.sides import Pair, Sides
 
 # These keep Markdown within the 65,536 characters that a comment on a pull request may have.
@@ -121,7 +121,7 @@ def _items(changes: Changes[Node] | Changes[Edge], how: str) -> list[_Item]:
 
 
 def _item(value: Node | Edge) -> _Item:
-    place = f"{value.source_file}:{value.line}" if value.line else ""
+    place = f"{value.file}:{value.line}" if value.line else ""
     if isinstance(value, Node):
         return _Item(value.kind, value.id, place)
     return _Item(value.relation, f"{value.source} -> {value.target}", place)
@@ -130,7 +130,7 @@ def _item(value: Node | Edge) -> _Item:
 def _detail(change: Change[Node] | Change[Edge]) -> str:
     if change.only_moved_lines:
         return "only moved lines"
-    before, after = change.before.whole, change.after.whole
+    before, after = change.before.attributes, change.after.attributes
     return "; ".join(
         "content"
         if name == "fingerprint"

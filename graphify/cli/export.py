@@ -6,9 +6,10 @@ import os
 from graphify.cli import asking, output, writing
 from graphify.cli.options import positive
 from graphify.model.errors import GraphifyError
+from graphify.model.vocabulary import RELATIONS
 from graphify.query.names import resolve
 from graphify.views.diagrams import MERMAID_CHARACTERS, MERMAID_EDGES, dot, mermaid
-from graphify.views.excerpt import RELATIONS, Excerpt, around, whole
+from graphify.views.excerpt import Excerpt, around, whole
 from graphify.views.records import graphml, neo4j_tables
 
 _FORMATS = {

@@ -31,5 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
             output.show(f"{difference.file}: {difference.change} {difference.kind} {difference.id}")
         if len(shown) < len(found):
             output.show(f"and {len(found) - len(shown):,} more; --all lists them")
-        output.show(f"{counted(len(found), 'difference')} from a fresh build; run `graphify update`.")
+        # An update redoes only the files that changed, so it would leave a damaged row as it is.
+        way_out = "rebuild" if any(difference.kind == "row" for difference in found) else "update"
+        output.show(f"{counted(len(found), 'difference')} from a fresh build; run `graphify {way_out}`.")
     return 1 if found else 0

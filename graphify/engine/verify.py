@@ -1,22 +1,22 @@
-"""Builds the graph afresh with no cache, and compares it with the stored one."""
+"""Builds the graph afresh with no cache, and compares `graph.json` and every table with it."""
 
-import json
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from graphify.engine.extraction import Extraction, no_progress
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS
 from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
+from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Settings
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
-from graphify.store.database import Store, damage_reported
+from graphify.store.comparison import Change, differences, record_differences
+from graphify.store.database import DamagedStore, Store, damage_reported
 from graphify.store.export import graph_json
 from graphify.store.lock import WRITER_LOCK, Lock
 
@@ -24,9 +24,11 @@ from graphify.store.lock import WRITER_LOCK, Lock
 class Difference(NamedTuple):
     # The stored file that differs from the fresh build.
     file: str
-    # `missing` is in the fresh build only, and `extra` in the stored graph only.
-    change: Literal["missing", "extra", "changed"]
-    kind: Literal["node", "edge", "file"]
+    # What is `missing` is in the fresh build only, and what is `extra` in the stored graph only.
+    change: Change
+    # `node`, `edge`, `file`, or `row` for a table of the database.
+    kind: str
+    # For a row, the table and the file that the row belongs to, as in `mentions: app.py`.
     id: str
 
 
@@ -37,7 +39,7 @@ class Verdict(NamedTuple):
 
 
 def fresh_store(root: Root, settings: Settings, pool: Pool, progress: Progress = no_progress) -> Store:
-    """A full build, in memory, that shares nothing with any earlier one."""
+    """Returns a full build, in memory, that shares nothing with any earlier one."""
     store = Store.in_memory()
     try:
         reconcile(
@@ -56,41 +58,32 @@ def verify(root: Root, pool: Pool, progress: Progress = no_progress) -> Verdict:
         if os.path.exists(lock):
             with suppress(OSError):  # Where we cannot write, no update is under way either.
                 stack.enter_context(Lock(lock).acquire(LOCK_TIMEOUT_SECONDS))
-        with damage_reported(), Store.read(root.output) as store:
-            stored = {folder.DATABASE: b"".join(graph_json(store))}
-        if settings.export:
-            stored[folder.GRAPH] = folder.read(os.path.join(root.output, folder.GRAPH)) or b""
-        with fresh_store(root, settings, pool, progress) as store:
-            fresh, state = b"".join(graph_json(store)), store.state()
-    if stored.get(folder.GRAPH) == stored[folder.DATABASE]:
-        del stored[folder.DATABASE]
-    found = [
-        each for name, data in stored.items() if data != fresh for each in _differences(name, data, fresh)
+        stack.enter_context(damage_reported())
+        stored = stack.enter_context(Store.read(root.output))
+        fresh = stack.enter_context(fresh_store(root, settings, pool, progress))
+        published = folder.read(os.path.join(root.output, folder.GRAPH)) or b"" if settings.export else None
+        state = fresh.state()
+        return Verdict(state.nodes, state.edges, _differences(stored, published, fresh))
+
+
+def _differences(stored: Store, published: bytes | None, fresh: Store) -> list[Difference]:
+    """Returns the nodes and edges that differ. Rows are listed where the store differs in none of those."""
+    expected, found = b"".join(graph_json(fresh)), []
+    rows = [
+        Difference(folder.DATABASE, change, "row", f"{table}: {ids.source_file(key)}")
+        for table, key, change in differences(stored, fresh)
     ]
-    return Verdict(state.nodes, state.edges, found)
+    if rows:
+        with suppress(DamagedStore):  # The rows name the damage.
+            if (text := b"".join(graph_json(stored))) != expected:
+                rows = [] if text == published else _in_text(folder.DATABASE, text, expected)
+    if published is not None and published != expected:
+        found = _in_text(folder.GRAPH, published, expected)
+    return rows + found
 
 
-def _differences(name: str, stored: bytes, fresh: bytes) -> list[Difference]:
-    if not stored:
+def _in_text(name: str, text: bytes, expected: bytes) -> list[Difference]:
+    if not text:
         return [Difference(name, "missing", "file", name)]
-    old, new = ({line.rstrip(b",") for line in side.split(b"\n")} for side in (stored, fresh))
-    extra, missing = set(_identities(old - new)), set(_identities(new - old))
-    found = [
-        Difference(
-            name,
-            "changed" if key in extra and key in missing else "extra" if key in extra else "missing",
-            *key,
-        )
-        for key in sorted(extra | missing, key=lambda key: (key[0] == "edge", key[1]))
-    ]
+    found = [Difference(name, change, kind, id) for kind, id, change in record_differences(text, expected)]
     return found or [Difference(name, "changed", "file", name)]
-
-
-def _identities(lines: set[bytes]) -> Iterator[tuple[Literal["node", "edge"], str]]:
-    for line in lines:
-        with suppress(ValueError, KeyError, TypeError, RecursionError):
-            record = json.loads(line)
-            if "id" in record:
-                yield "node", str(record["id"])
-            else:
-                yield "edge", f"{record['source']} -{record['key']}-> {record['target']}"

@@ -4,7 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-DefinitionKind = Literal["class", "function", "method", "variable", "type", "section"]
+from graphify.model import ids
+
+# The name of one of `vocabulary.KINDS`.
+DefinitionKind = str
 ParameterKind = Literal["positional_only", "positional", "variadic", "keyword_only", "keywords"]
 
 
@@ -42,6 +45,11 @@ class Definition(Struct, array_like=True, gc=False):
     signatures: tuple[Signature, ...] = ()
     # The first line of its documentation.
     doc: str = ""
+
+
+def definition_id(path: str, definition: Definition) -> str:
+    make = ids.section_id if definition.kind == "section" else ids.symbol_id
+    return make(path, definition.name)
 
 
 class Facts(Struct, array_like=True, gc=False):

@@ -53,6 +53,20 @@ def path_of(node_id: str) -> str:
     return unquote(escaped, errors="surrogateescape")
 
 
+def file_of(node_id: str) -> str:
+    """Returns the id of the file that a definition lies in. The id of a file gives itself."""
+    return node_id.partition("::")[0].partition("#")[0]
+
+
+def is_file_id(node_id: str) -> bool:
+    return ":" not in node_id and "#" not in node_id
+
+
+def short_name(node_id: str) -> str:
+    """Returns the qualified name of a symbol, such as `Engine.run`, and the id of anything else."""
+    return node_id.partition("::")[2] or node_id
+
+
 class Target(NamedTuple):
     """Where an edge ends: a node that a file owns, or a shared one that the edge keeps alive."""
 

@@ -7,20 +7,8 @@ from msgspec import Struct, msgpack
 
 from graphify.model.ids import SharedKind, Target
 
-Relation = Literal[
-    "contains",
-    "imports",
-    "imports_from",
-    "dynamic_import",
-    "re_exports",
-    "calls",
-    "inherits",
-    "implements",
-    "overrides",
-    "references",
-    "reads",
-    "writes",
-]
+# The name of one of `vocabulary.RELATIONS`.
+Relation = str
 
 
 class Arguments(Struct, array_like=True, frozen=True, gc=False):

@@ -1,14 +1,16 @@
 """Callers and callees."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import short_name
 from graphify.model.printing import counted
-from graphify.query.graph import CALLABLE_KINDS, DISPATCH, Edge, Graph, Node, short_name
+from graphify.model.vocabulary import CALL_TARGETS, CALLS, DISPATCH, OVERRIDABLE
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-
-_CALLS = ("calls",)
+from graphify.registry.conventions import conventions_of
 
 
 class Call(NamedTuple):
@@ -55,15 +57,13 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
     """Of what cannot be called, such as a placeholder or a file, they are all that refers to it."""
     direct = [edge for edge in graph.incoming([node.id]) if edge.relation != "contains"]
     references = 0
-    if node.kind in (*CALLABLE_KINDS, "class"):
+    if node.kind in CALL_TARGETS:
         references = sum(edge.relation == "references" for edge in direct)
-        direct = [edge for edge in direct if edge.relation == "calls"]
+        direct = [edge for edge in direct if edge.relation in CALLS]
 
     def step(frontier: list[str], level: int) -> Iterator[Call]:
-        yield from (
-            _call(edge, level) for edge in (graph.incoming(frontier, _CALLS) if level > 1 else direct)
-        )
-        for method, edge in dispatched(graph, frontier, _CALLS):
+        yield from (_call(edge, level) for edge in (graph.incoming(frontier, CALLS) if level > 1 else direct))
+        for method, edge in dispatched(graph, frontier, CALLS):
             yield _call(edge._replace(target=method), level, edge.target)
 
     name = node.label.rpartition(".")[2] if node.kind == "external" else node.label
@@ -80,7 +80,7 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
 
 def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
     def step(frontier: list[str], level: int) -> Iterator[Call]:
-        edges = (edge for source in frontier for edge in graph.outgoing(source, _CALLS))
+        edges = (edge for source in frontier for edge in graph.outgoing(source, CALLS))
         return (_call(edge, level) for edge in edges)
 
     sites = [site for site in unresolved_in(graph, ids.path_of(node.id)) if site.source == node.id]
@@ -88,7 +88,7 @@ def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
 
 
 def dispatched(
-    graph: Graph, node_ids: Iterable[str], relations: tuple[str, ...]
+    graph: Graph, node_ids: Iterable[str], relations: Collection[str]
 ) -> Iterator[tuple[str, Edge]]:
     """Each of the methods, with each edge to a method that it overrides."""
     overriders: dict[str, list[str]] = {}
@@ -105,9 +105,9 @@ def dispatched(
 
 def is_dispatched(node: Node | None) -> bool:
     """Whether a use of what the node overrides may reach it."""
-    if node is None or node.kind not in (*CALLABLE_KINDS, "variable"):
+    if node is None or node.kind not in OVERRIDABLE:
         return False
-    return node.label not in node.conventions.constructors
+    return node.label not in conventions_of(node.file, node.language).constructors
 
 
 def _spread(
@@ -126,7 +126,7 @@ def _spread(
 
 
 def unresolved_in(graph: Graph, path: str) -> list[PossibleCall]:
-    calls = graph.store.call_sites(path) if graph.store.blob("unresolved", path) else []
+    calls = graph.store.call_sites(path) if graph.index.unresolved_in(path) else []
     shown = ids.source_file(path)
     sites = (PossibleCall(call.source, call.name, shown, call.line) for call in calls if not call.targets)
     return sorted(sites, key=lambda site: site.line)

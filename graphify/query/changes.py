@@ -1,18 +1,18 @@
 """Where a question about impact starts: the names that were given, or what changed since a revision."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from graphify.model import ids, paths
 from graphify.model.errors import GraphifyError, NoMatch
-from graphify.query.graph import DISPATCH, Edge, Graph
+from graphify.model.graph import Edge
+from graphify.model.vocabulary import DISPATCH
+from graphify.query.graph import Graph
 from graphify.query.names import resolve, visible_paths
 from graphify.sources.git import git
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
 from graphify.sources.source import content_hash
-from graphify.store.export import SEPARATOR
 
 
 class Touched(NamedTuple):
@@ -60,8 +60,8 @@ def changed_since(graph: Graph, root: Root, revision: str) -> Changes:
     commit = ranges.resolve_range(root, revision)[0] if forked else ranges.resolve(root, revision)
     with Stores(root) as stores:
         base = Graph(stores.of(commit))
-        files = _edited_files(graph, root, commit) | (set(base.paths()) ^ set(graph.paths()))
-        differing = {path for path, _ in base.index.checksums().items() ^ graph.index.checksums().items()}
+        files = _edited_files(graph, root, commit) | (set(base.paths) ^ set(graph.paths))
+        differing = base.index.differing_files(graph.index)
         touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]
         removed = [each.id for each in touched if each.change == "removed"]
         severed = [e for e in base.incoming(removed) if e.relation != "contains" and graph.node(e.source)]
@@ -80,7 +80,7 @@ def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
     """`git diff` would write the index. This command names files that were only touched too."""
     listed = git(root.path, "diff-index", "-z", "--raw", "--no-renames", "--relative", commit, "--")
     fields = paths.decode(listed).split("\0")
-    disk, visible = Folder(root.path), set(graph.paths())
+    disk, visible = Folder(root.path), set(graph.paths)
     return {
         path
         for status, path in zip(fields[:-1:2], fields[1::2], strict=True)
@@ -102,13 +102,11 @@ def _compare(base: Graph, current: Graph, path: str) -> Iterator[Touched]:
 
 
 def _fingerprints(graph: Graph, path: str) -> dict[str, tuple[str, str]]:
-    records = (graph.store.blob("node_chunks", path) or b"").split(SEPARATOR)
-    nodes = map(json.loads, filter(None, records))
-    return {node["id"]: (node.get("fingerprint", ""), node.get("signature", "")) for node in nodes}
+    return {node.id: (node.fingerprint, node.signature) for node in graph.nodes_in(path)}
 
 
 def _references(graph: Graph, path: str) -> set[tuple[str, str, str]]:
-    return {edge[:3] for edge in graph.edges_in(path) if edge.relation != "contains"}
+    return {(e.source, e.target, e.relation) for e in graph.edges_in(path) if e.relation != "contains"}
 
 
 def files_of(changes: Changes) -> list[str]:

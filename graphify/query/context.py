@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.model.errors import NoMatch
-from graphify.query.explanation import docs_in
-from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
+from graphify.model.graph import Edge, Node, NodeSummary
+from graphify.model.ids import short_name
+from graphify.model.vocabulary import IMPORTS, kind_named
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import plain
-from graphify.query.search import Entry, entries, words_of
+from graphify.query.search import entries, words_of
 from graphify.registry.conventions import is_test_code
 
 DEFAULT_BUDGET = 2000
@@ -25,7 +27,6 @@ _MOST_WORDS = 32
 _SMALL_WORDS = (
     "a an and are be by do does for from how i in is it of on or the this to what when where which why with"
 )
-_KIND_WEIGHTS = {"variable": 0.7, "section": 0.6, "placeholder": 0.4, "asset": 0.4, "external": 0.3}
 
 
 class Context(NamedTuple):
@@ -53,7 +54,7 @@ def context(graph: Graph, text: str, budget: int = DEFAULT_BUDGET) -> Context:
     waiting: dict[str, list[Edge]] = defaultdict(list)
     for node_id in sorted(scores, key=lambda each: (-scores[each], each)):
         (node,) = graph.nodes([node_id])
-        doc = docs_in(graph, node_id).get(node_id, "")
+        doc = graph.doc(node_id)
         outgoing = [edge for edge in graph.outgoing(node_id) if edge.relation != "contains"]
         edges = waiting[node_id] + [edge for edge in outgoing if edge.target in chosen]
         room -= len(_heading(node, doc, layout)) + 1
@@ -94,7 +95,7 @@ def _relevance(graph: Graph, text: str) -> dict[str, float]:
     }
 
 
-def _weights(entry: Entry, stems: list[str]) -> dict[str, float]:
+def _weights(entry: NodeSummary, stems: list[str]) -> dict[str, float]:
     """For each stem, that of the best place in which the node has it. The path alone is not enough."""
     label = words_of(entry.label)
     places = (
@@ -112,7 +113,7 @@ def _weights(entry: Entry, stems: list[str]) -> dict[str, float]:
 
 
 def _standing(node_id: str, kind: str = "") -> float:
-    return _KIND_WEIGHTS.get(kind, 1.0) * (0.4 if is_test_code(ids.path_of(node_id)) else 1.0)
+    return kind_named(kind).weight * (0.4 if is_test_code(ids.path_of(node_id)) else 1.0)
 
 
 def _spread(graph: Graph, scores: dict[str, float]) -> None:

@@ -1,30 +1,17 @@
 """All that the graph has on one node, or why a file is not in it."""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.model.errors import NoMatch
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import short_name
+from graphify.model.vocabulary import RELATIONS
 from graphify.query.absence import why_absent
-from graphify.query.graph import Edge, Graph, Node, short_name
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import locate, resolve, visible_paths
-
-_INCOMING = {
-    "calls": "called by",
-    "contains": "contained in",
-    "dynamic_import": "imported dynamically by",
-    "implements": "implemented by",
-    "imports": "imported by",
-    "imports_from": "imported by name by",
-    "inherits": "inherited by",
-    "overrides": "overridden by",
-    "re_exports": "re-exported by",
-    "reads": "read by",
-    "references": "referenced by",
-    "writes": "written by",
-}
 
 
 class Explanation(NamedTuple):
@@ -49,14 +36,7 @@ def explain(graph: Graph, name: str) -> Explanation:
         raise
     edges = graph.incoming([node.id]), graph.outgoing(node.id)
     incoming, outgoing = map(_by_relation, edges)
-    return Explanation(node, docs_in(graph, node.id).get(node.id, ""), incoming, outgoing, _note(graph, node))
-
-
-def docs_in(graph: Graph, node_id: str) -> dict[str, str]:
-    """The first line of documentation of each node in this one's file."""
-    path = ids.path_of(node_id)
-    lines = map(json.loads, (graph.store.blob("names", path) or b"").splitlines())
-    return {ids.file_id(path) + rest: doc for rest, _, _, doc in lines}
+    return Explanation(node, graph.doc(node.id), incoming, outgoing, _note(graph, node))
 
 
 def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
@@ -83,7 +63,7 @@ def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
     if found.note:
         yield "  " * bool(node) + found.note
     for relation, edges in found.incoming.items():
-        yield f"{_INCOMING.get(relation, f'{relation} from')} ({len(edges):,}):"
+        yield f"{RELATIONS.get(relation, f'{relation} from')} ({len(edges):,}):"
         yield from layout.cut(edges, lambda edge: _row(edge, short_name(edge.source), layout), "  ")
     for relation, edges in found.outgoing.items():
         yield f"{relation} ({len(edges):,}):"

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import is_file_id, short_name
 from graphify.model.printing import counted
+from graphify.model.vocabulary import CALLABLES, CALLS, DISPATCH, IMPORTS, SUBTYPING
 from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import Changes, Touched
-from graphify.query.graph import CALLABLE_KINDS, DISPATCH, IMPORTS, Edge, Graph, Node, is_file_id, short_name
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.registry.conventions import is_document
+from graphify.registry.conventions import conventions_of, is_document
 
 _TOUCHED_SHOWN = 10
 
@@ -57,11 +60,11 @@ class Walk:
 
     def _advance(self, frontier: list[str], severed: list[Edge]) -> list[str]:
         known = len(self.running)
-        edges = sorted(self._graph.incoming(frontier), key=lambda edge: edge.relation != "calls")
+        edges = sorted(self._graph.incoming(frontier), key=lambda edge: edge.relation not in CALLS)
         for edge in (*edges, *severed):
             if edge.relation != "contains" and not self._only_overrides(edge):
                 self._reach(edge, edge.target)
-        for method, edge in dispatched(self._graph, frontier, ("calls", "references")):
+        for method, edge in dispatched(self._graph, frontier, {*CALLS, "references"}):
             self._reach(edge, method)
         for node in self._graph.nodes(frontier):
             if holder := self._holder(node):
@@ -89,11 +92,11 @@ class Walk:
     def _holder(self, node: Node) -> str | None:
         """The function that a definition is local to, or the class whose use may run it with no edge."""
         around = enclosing(self._graph, node)
-        if local_to := [each.id for each in around if each.kind in CALLABLE_KINDS]:
+        if local_to := [each.id for each in around if each.kind in CALLABLES]:
             return local_to[0]
-        if not (around and around[0].kind == "class" and node.kind in CALLABLE_KINDS):
+        if not (around and around[0].kind == "class" and node.kind in CALLABLES):
             return None
-        conventions = node.conventions
+        conventions = conventions_of(node.file, node.language)
         if node.label in conventions.constructors:
             return None if node.id in self.used else around[0].id
         if re.fullmatch(conventions.implicit_members, node.label):
@@ -103,7 +106,7 @@ class Walk:
 
     def _is_called_from_outside(self, method: Node, owner: Node) -> bool:
         """A base outside the project may call a method that extends its own, or that nothing else uses."""
-        bases = self._graph.ancestors(owner.id, ("inherits", "implements"))
+        bases = self._graph.ancestors(owner.id, SUBTYPING)
         extended = {f"{base}.{method.label}" for base in bases if not ids.path_of(base)}
         if not extended or method.id not in self.used:
             return bool(extended)

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
-from graphify.query.graph import Node, relative_to, short_name
+from graphify.model import paths
+from graphify.model.graph import Node
+from graphify.model.ids import short_name
 
 T = TypeVar("T")
 
@@ -20,7 +22,11 @@ class Layout(NamedTuple):
         return f"--{name}" if self.command_line else f"`{name}`"
 
     def path(self, file: str) -> str:
-        return relative_to(self.start, file)
+        """Returns a path below the root as it is seen from the folder `start`."""
+        start, ups = self.start, 0
+        while start and not file.startswith(start + "/"):
+            start, ups = paths.parent(start), ups + 1
+        return "../" * ups + file[len(start) + bool(start) :]
 
     def place(self, file: str, line: int) -> str:
         return f"{self.path(file)}:{line}"

@@ -7,7 +7,10 @@ from typing import Protocol
 
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
-from graphify.query.graph import IMPORTS, Edge, Graph, Node, short_name
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import short_name
+from graphify.model.vocabulary import IMPORTS, SUBTYPING
+from graphify.query.graph import Graph
 from graphify.registry.conventions import module_parts
 
 _NAMED_IN_MESSAGE = 3
@@ -161,7 +164,7 @@ def _offered_by(graph: Named, owner: Node, named: list[Node]) -> list[Node]:
         by_name = [node for node in named if node.id in imported]
         # A star import names only the file.
         return by_name or [node for node in named if node.id.removesuffix(f"::{node.label}") in imported]
-    for base in (owner.id, *graph.ancestors(owner.id, ("inherits", "implements"))):
+    for base in (owner.id, *graph.ancestors(owner.id, SUBTYPING)):
         members = {edge.target for edge in graph.outgoing(base, ("contains",))}
         if found := [node for node in named if node.id in members]:
             return found

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 
-from graphify.engine.graph_records import definition_id
 from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.model.extracted import decode_facts
-from graphify.model.facts import Definition
+from graphify.model.facts import Definition, definition_id
+from graphify.model.graph import Edge, Node
 from graphify.query.current import current_folder
-from graphify.query.graph import Edge, Graph, Node
+from graphify.query.graph import Graph
 from graphify.query.names import locate, matches, name_parts, place_in
 from graphify.revisions.history import History, symbol_history
 from graphify.revisions.ranges import resolve

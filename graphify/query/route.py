@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model.errors import NoMatch
+from graphify.model.graph import Edge, Node
 from graphify.model.printing import counted
+from graphify.model.vocabulary import CALLS, DISPATCH
 from graphify.query.calls import is_dispatched
-from graphify.query.graph import DISPATCH, Edge, Graph, Node
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 
 
@@ -50,7 +52,7 @@ def _search(graph: Graph, start: str, end: str, descending: bool) -> list[Edge] 
 def _steps(graph: Graph, frontier: list[str]) -> Iterator[Edge]:
     """Calls first, so that they win among chains of one length."""
     edges = [edge for node_id in frontier for edge in graph.outgoing(node_id)]
-    yield from sorted(edges, key=lambda edge: edge.relation != "calls")
+    yield from sorted(edges, key=lambda edge: edge.relation not in CALLS)
     for edge in graph.incoming(frontier, DISPATCH):
         if is_dispatched(graph.node(edge.source)):
             yield edge._replace(source=edge.target, target=edge.source, relation="dispatches")

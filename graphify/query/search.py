@@ -1,29 +1,21 @@
 """Ranked search of names, by their words."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.model.errors import NoMatch
-from graphify.query.graph import Graph, Node, short_name
+from graphify.model.graph import Node, NodeSummary
+from graphify.model.ids import short_name
+from graphify.model.vocabulary import UNREAD, kind_named
+from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import matches, plain
 from graphify.registry.conventions import is_test_code
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
-_KIND_RANKS = {"class": 0, "function": 0, "type": 0, "method": 1, "variable": 2, "file": 3, "section": 4}
 _NEAR_MATCHES = 8
-
-
-class Entry(NamedTuple):
-    """What the index has on a node."""
-
-    id: str
-    label: str
-    kind: str
-    doc: str = ""
 
 
 class Found(NamedTuple):
@@ -39,17 +31,12 @@ def words_of(text: str) -> list[str]:
     return [word.casefold() for word in _WORD.findall(text)]
 
 
-def entries(graph: Graph, wanted: Callable[[str], bool]) -> Iterator[Entry]:
-    """Those whose line in the index, case folded, is `wanted`. It is first tried on whole files."""
-    for path, data in graph.index.names():
-        text = data.decode()
-        if wanted(text.casefold()):
-            lines = [line for line in text.split("\n") if line and wanted(line.casefold())]
-            own = ids.file_id(path)
-            yield from (Entry(own + rest, *fields) for rest, *fields in json.loads(f"[{','.join(lines)}]"))
-    for node_id, kind in graph.index.shared_ids():
+def entries(graph: Graph, wanted: Callable[[str], bool]) -> Iterator[NodeSummary]:
+    """Yields the nodes whose text, case folded, is `wanted`. The text of a shared node is its id."""
+    yield from graph.summaries(wanted)
+    for node_id, kind, _ in graph.index.shared.values():
         if wanted(node_id.casefold()):
-            yield Entry(node_id, re.split("[:/#]", node_id)[-1], kind)
+            yield NodeSummary(node_id, re.split("[:/#]", node_id)[-1], kind)
 
 
 def find(graph: Graph, text: str, kind: str | None = None, limit: int | None = None) -> Found:
@@ -71,21 +58,21 @@ def _ranked(graph: Graph, text: str, kind: str | None) -> list[str]:
             (1, entry) for entry in entries(graph, bool) if _abbreviates(words[0], words_of(entry.label))
         ]
     if not text.isidentifier():
-        scored += [(10, Entry(node.id, node.label, node.kind)) for node in matches(graph, text)]
+        scored += [(10, NodeSummary(node.id, node.label, node.kind)) for node in matches(graph, text)]
     scored = [(score, entry) for score, entry in scored if kind in (None, entry.kind)]
     scored.sort(key=lambda each: (-each[0], *_standing(each[1])))
     return list(dict.fromkeys(entry.id for _, entry in scored))
 
 
-def _standing(entry: Entry) -> tuple[object, ...]:
+def _standing(entry: NodeSummary) -> tuple[object, ...]:
     """Among equal matches: code before its tests, and the outer and shorter name first."""
-    shared = entry.kind in ("external", "placeholder", "asset")
+    shared = entry.kind in UNREAD
     nesting = short_name(entry.id).count(".") if "::" in entry.id else 0
     in_test = is_test_code(ids.path_of(entry.id))
-    return shared, in_test, _KIND_RANKS.get(entry.kind, 3), nesting, len(entry.label), entry.id
+    return shared, in_test, kind_named(entry.kind).rank, nesting, len(entry.label), entry.id
 
 
-def _score(entry: Entry, text: str, words: list[str]) -> int:
+def _score(entry: NodeSummary, text: str, words: list[str]) -> int:
     own = words_of(entry.label)
     joined, wanted = "".join(own), "".join(words)
     tests = (

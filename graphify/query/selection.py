@@ -5,12 +5,15 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids, paths
+from graphify.model.graph import Node
 from graphify.model.printing import counted
+from graphify.model.vocabulary import CALLABLES
 from graphify.query.changes import Changes, files_of
-from graphify.query.graph import CALLABLE_KINDS, Graph, Node
+from graphify.query.graph import Graph
 from graphify.query.impact import Dependent, Walk, enclosing
 from graphify.query.layout import Layout
 from graphify.query.suite import Suite
+from graphify.registry.conventions import conventions_of
 
 
 class SelectedTest(NamedTuple):
@@ -90,7 +93,12 @@ def _safe(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> It
 def _ids_in(graph: Graph, path: str) -> list[str]:
     """With the placeholders for names that the file lacks."""
     own = ids.file_id(path)
-    return [own, *graph.index.ids_starting(f"{own}::"), *graph.index.ids_starting(f"{own}#")]
+    return [
+        own,
+        *graph.docs_in(path),
+        *graph.index.ids_starting(f"{own}::"),
+        *graph.index.ids_starting(f"{own}#"),
+    ]
 
 
 def _narrow(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> list[SelectedTest]:
@@ -127,7 +135,7 @@ def _tests_for(graph: Graph, suite: Suite, walk: Walk, reached: Dependent) -> It
 
 def _runs_as(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
     """The runner's ids for a test or a class of tests, each with its file. Subclasses run its tests too."""
-    conventions = node.conventions
+    conventions = conventions_of(node.file, node.language)
     if not conventions.test_functions:
         return
     if node.kind == "class":
@@ -153,14 +161,14 @@ def _tests_of_class(graph: Graph, node: Node) -> list[Node]:
 
 
 def _is_test(graph: Graph, node: Node) -> bool:
-    conventions = node.conventions
-    if node.kind not in CALLABLE_KINDS or not re.fullmatch(conventions.test_functions, node.label):
+    conventions = conventions_of(node.file, node.language)
+    if node.kind not in CALLABLES or not re.fullmatch(conventions.test_functions, node.label):
         return False
     return not any(re.fullmatch(conventions.not_tests, edge.target) for edge in graph.outgoing(node.id))
 
 
 def _collects(graph: Graph, node: Node) -> bool:
-    conventions = node.conventions
+    conventions = conventions_of(node.file, node.language)
     if node.kind != "class":
         return False
     bases = graph.ancestors(node.id, ("inherits",))
@@ -178,7 +186,7 @@ def _subclasses(graph: Graph, classes: list[Node]) -> list[Node]:
 
 
 def _test_id(path: str, nodes: list[Node]) -> str:
-    conventions, file = nodes[-1].conventions, ids.source_file(path)
+    conventions, file = conventions_of(nodes[-1].file, nodes[-1].language), ids.source_file(path)
     names = conventions.test_separator.join(node.label for node in nodes)
     return conventions.test_id.format(
         file=file, folder=paths.parent(file), label=nodes[-1].label, names=names

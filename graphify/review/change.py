@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from functools import cached_property
 
 from graphify.model import ids
+from graphify.model.graph import Node
 from graphify.review.side import Side
-from graphify.revisions.graph import Node
 from graphify.revisions.matching import Matching
 from graphify.revisions.stores import Stores
 from graphify.revisions.versions import match_commits
@@ -33,8 +33,7 @@ class Change:
     @cached_property
     def relinked(self) -> list[str]:
         """The files at HEAD that changed, whose edges did, or that refer to what was removed."""
-        before, after = (side.store.blobs_by_path("edge_chunks") for side in (self.base, self.head))
-        differing = {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
+        differing = self.base.index.differing_files(self.head.index)
         # A placeholder takes the id of what was removed, so the edges to it look as they did.
         differing.update(self.head.index.referring(self.removed))
         return sorted(path for path in differing | self.changed if path in self.head.files)

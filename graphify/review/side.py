@@ -3,20 +3,19 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from msgspec import json
-
-from graphify.engine.graph_records import definition_id
 from graphify.model import ids, paths
-from graphify.model.facts import Definition
+from graphify.model.facts import Definition, definition_id
 from graphify.model.formats import Conventions
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import file_of
 from graphify.model.links import CallSite
 from graphify.model.records import FileRecord
+from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_lines
-from graphify.revisions.graph import Edge, Node, file_of
 from graphify.sources.commit_objects import Objects
 from graphify.store.database import Store
-from graphify.store.index import Index
+from graphify.store.reader import GraphReader
 
 
 class Side:
@@ -25,7 +24,8 @@ class Side:
     def __init__(self, commit: str, store: Store, objects: Objects, prefix: str) -> None:
         self.commit = commit
         self.store = store
-        self.index = Index(store)
+        self.reader = GraphReader(store)
+        self.index = self.reader.index
         self._objects = objects
         self._prefix = prefix
         self._nodes: dict[str, dict[str, Node]] = {}
@@ -43,14 +43,12 @@ class Side:
     @cached_property
     def shared(self) -> dict[str, Node]:
         """The nodes that no file owns, such as placeholders and externals."""
-        nodes = json.decode(b"[%b]" % b",".join(self.store.shared_nodes()), type=list[Node])
-        return {node.id: node for node in nodes}
+        return {node.id: node for node in self.reader.shared_nodes()}
 
     def nodes(self, path: str) -> dict[str, Node]:
         """Those that the file owns, itself among them."""
         if path not in self._nodes:
-            nodes = json.decode(b"[%b]" % (self.store.blob("node_chunks", path) or b""), type=list[Node])
-            self._nodes[path] = {node.id: node for node in nodes}
+            self._nodes[path] = {node.id: node for node in self.reader.nodes_in(path)}
         return self._nodes[path]
 
     def owned(self, id: str) -> Node | None:
@@ -60,20 +58,12 @@ class Side:
     def edges(self, path: str) -> list[Edge]:
         """Those whose site is in the file."""
         if path not in self._edges:
-            chunk = self.store.blob("edge_chunks", path) or b""
-            self._edges[path] = json.decode(b"[%b]" % chunk, type=list[Edge])
+            self._edges[path] = self.reader.edges_in(path)
         return self._edges[path]
 
     def edges_to(self, targets: Collection[str]) -> list[Edge]:
         """From any file, less the `contains` edges."""
-        wanted = set(targets)
-        files = {*self.index.referring(wanted), *map(ids.path_of, wanted)}
-        return [
-            edge
-            for path in sorted(files)
-            for edge in self.edges(path)
-            if edge.target in wanted and edge.relation != "contains"
-        ]
+        return [edge for edge in self.reader.incoming(targets) if edge.relation != "contains"]
 
     def calls(self, path: str) -> list[CallSite]:
         if path not in self._calls:
@@ -107,7 +97,7 @@ class Side:
         return self.nodes(path)[ids.file_id(path)].language
 
     def conventions(self, path: str) -> Conventions:
-        return self.nodes(path)[ids.file_id(path)].conventions
+        return conventions_of(path, self.language(path))
 
     def has(self, path: str) -> bool:
         """Whether the commit has the file, visible or not."""
@@ -126,8 +116,10 @@ class Side:
     def text(self, id: str) -> dict[int, str]:
         """The lines of a definition or a file, by number."""
         node = self.owned(id)
-        lines = self.lines(ids.path_of(id))[node.line - 1 : node.end_line] if node else []
-        return dict(enumerate(lines, node.line if node else 0))
+        if node is None:
+            return {}
+        lines = self.lines(ids.path_of(id))[node.first_line - 1 : node.end_line]
+        return dict(enumerate(lines, node.first_line))
 
     def line(self, path: str, number: int) -> str:
         lines = self.lines(path)

@@ -1,25 +1,16 @@
 """The difference between two graphs, by stable id and over whole records."""
 
-from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-import msgspec
-
-from graphify.revisions.graph import Edge, Node, node_chunks
+from graphify.model.graph import Edge, Node
 from graphify.revisions.snapshot import Snapshot
 from graphify.store.database import Store
-from graphify.store.export import SEPARATOR
+from graphify.store.document import Record, differing_edges, differing_nodes
 
 T = TypeVar("T", Node, Edge)
 
 _PLACE = frozenset({"source_location", "end_line", "lines", "type_only_lines"})
 _ABSENT = object()
-
-
-class Record(NamedTuple, Generic[T]):
-    value: T
-    # As in `graph.json`, with the attributes that this release does not know.
-    whole: dict[str, Any]
 
 
 class Change(NamedTuple, Generic[T]):
@@ -63,57 +54,24 @@ class Diff(NamedTuple):
 
 
 def diff_graphs(base: Store | Snapshot, current: Store | Snapshot, structural: bool = False) -> Diff:
-    """Only the records whose text differs are decoded."""
-    nodes = _changes(Node, *_differing(_node_text(base), _node_text(current)), structural)
-    edges = _changes(Edge, *_differing(_edge_text(base), _edge_text(current)), structural)
-    return Diff(nodes, edges, structural)
+    """Returns how two graphs differ. A `structural` diff sets apart the records that only moved lines."""
+    old, new = (side if isinstance(side, Store) else side.document for side in (base, current))
+    nodes, edges = differing_nodes(old, new), differing_edges(old, new)
+    return Diff(_changes(nodes, structural), _changes(edges, structural), structural)
 
 
-class _Text(NamedTuple):
-    # A store's come a file at a time, a snapshot's a record at a time.
-    pieces: set[bytes]
-    are_chunks: bool
-
-    def records(self, less: "_Text") -> set[bytes]:
-        own = self.pieces - less.pieces if self.are_chunks == less.are_chunks else self.pieces
-        return {record for chunk in own for record in chunk.split(SEPARATOR)} if self.are_chunks else own
-
-
-def _node_text(graph: Store | Snapshot) -> _Text:
-    if isinstance(graph, Store):
-        return _Text(set(node_chunks(graph)), True)
-    return _Text(set(map(bytes, graph.node_records)), False)
-
-
-def _edge_text(graph: Store | Snapshot) -> _Text:
-    if isinstance(graph, Store):
-        return _Text(set(graph.blobs("edge_chunks")), True)
-    return _Text(set(map(bytes, graph.edge_records)), False)
-
-
-def _differing(base: _Text, current: _Text) -> tuple[set[bytes], set[bytes]]:
-    old, new = base.records(less=current), current.records(less=base)
-    return old - new, new - old
-
-
-def _changes(kind: type[T], old: set[bytes], new: set[bytes], structural: bool) -> Changes[T]:
-    before, after = _by_id(kind, old), _by_id(kind, new)
+def _changes(sides: list[list[Record[T]]], structural: bool) -> Changes[T]:
+    before, after = ({record.value.id: record for record in side} for side in sides)
     found: Changes[T] = Changes([], [], [], [])
     for key in sorted(before.keys() | after.keys()):
         if key not in before:
             found.added.append(after[key])
         elif key not in after:
             found.removed.append(before[key])
-        elif fields := _fields_that_differ(before[key].whole, after[key].whole):
+        elif fields := _fields_that_differ(before[key].attributes, after[key].attributes):
             change = Change(before[key], after[key], fields)
             (found.shifted if structural and change.only_moved_lines else found.changed).append(change)
     return found
-
-
-def _by_id(kind: type[T], texts: Iterable[bytes]) -> dict[Any, Record[T]]:
-    wholes = [msgspec.json.decode(text) for text in sorted(texts)]
-    records = (Record(msgspec.convert(whole, kind), whole) for whole in wholes)
-    return {record.value.id: record for record in records}
 
 
 def _fields_that_differ(before: dict[str, Any], after: dict[str, Any]) -> tuple[str, ...]:

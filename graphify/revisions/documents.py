@@ -2,47 +2,29 @@
 
 from typing import Any
 
+from graphify.model.graph import Edge, Node
 from graphify.revisions.diff import Change, Changes, Diff
 from graphify.revisions.events import Event
-from graphify.revisions.findings import Finding
-from graphify.revisions.gates import Verdict
-from graphify.revisions.graph import Edge, Node
 from graphify.revisions.history import History
 from graphify.revisions.sides import Pair
 
 DIFF_FORMAT = 1
-CHECK_FORMAT = 1
 HISTORY_FORMAT = 1
 
-Document = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def diff_document(pair: Pair, diff: Diff) -> Document:
+def diff_document(pair: Pair, diff: Diff) -> JsonObject:
     return {
         "format": DIFF_FORMAT,
-        **_comparison(pair, diff),
+        **comparison_summary(pair, diff),
         "differs": diff.differs,
         "nodes": _changes(diff.nodes),
         "edges": _changes(diff.edges),
     }
 
 
-def check_document(verdict: Verdict, pair: Pair | None = None) -> Document:
-    new = None if verdict.new is None else set(verdict.new)
-    document = {
-        "format": CHECK_FORMAT,
-        "passed": verdict.passed,
-        "score": verdict.score,
-        "gates": [outcome._asdict() for outcome in verdict.outcomes],
-        "errors": [_finding(each, new) for each in verdict.findings if each.is_error],
-        "warnings": [_finding(each, new) for each in verdict.findings if not each.is_error],
-    }
-    if pair and verdict.diff:
-        document["baseline"] = {**_comparison(pair, verdict.diff), "known_findings": verdict.known}
-    return document
-
-
-def history_document(history: History) -> Document:
+def history_document(history: History) -> JsonObject:
     return {
         "format": HISTORY_FORMAT,
         "id": history.id,
@@ -52,7 +34,7 @@ def history_document(history: History) -> Document:
     }
 
 
-def _event(event: Event) -> Document:
+def _event(event: Event) -> JsonObject:
     commit = event.commit
     before, after = event.signatures or (None, None)
     return {
@@ -67,7 +49,7 @@ def _event(event: Event) -> Document:
     }
 
 
-def _comparison(pair: Pair, diff: Diff) -> Document:
+def comparison_summary(pair: Pair, diff: Diff) -> JsonObject:
     base, current = pair.base.provenance, pair.current.provenance
     return {
         "comparison_policy": pair.policy,
@@ -81,26 +63,24 @@ def _comparison(pair: Pair, diff: Diff) -> Document:
     }
 
 
-def _changes(changes: Changes[Node] | Changes[Edge]) -> Document:
+def _changes(changes: Changes[Node] | Changes[Edge]) -> JsonObject:
     return {
-        "added": [record.whole for record in changes.added],
-        "removed": [record.whole for record in changes.removed],
+        "added": [record.attributes for record in changes.added],
+        "removed": [record.attributes for record in changes.removed],
         "changed": [_change(change) for change in changes.changed],
         "shifted": [_change(change) for change in changes.shifted],
     }
 
 
-def _change(change: Change[Node] | Change[Edge]) -> Document:
+def _change(change: Change[Node] | Change[Edge]) -> JsonObject:
     value = change.after.value
-    names = ("id",) if isinstance(value, Node) else ("source", "target", "relation", "source_file")
+    if isinstance(value, Node):
+        identity = {"id": value.id}
+    else:
+        identity = dict(zip(("source", "target", "relation", "source_file"), value.id, strict=True))
     return {
-        **{name: getattr(value, name) for name in names},
+        **identity,
         "fields": list(change.fields),
-        "before": change.before.whole,
-        "after": change.after.whole,
+        "before": change.before.attributes,
+        "after": change.after.attributes,
     }
-
-
-def _finding(finding: Finding, new: set[Finding] | None) -> Document:
-    document = {**finding._asdict(), "files": list(finding.files), "text": str(finding)}
-    return document if new is None else {**document, "new": finding in new}

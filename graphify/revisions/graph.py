@@ -1,65 +1,17 @@
-"""A graph as typed records, whether it comes from a store or from a snapshot."""
+"""A whole graph in memory, with what `check` needs beside it, from a store or from a snapshot."""
 
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
-from msgspec import Struct, json
+from msgspec import Struct
 
 from graphify.model import ids
-from graphify.model.formats import Conventions
-from graphify.registry.conventions import conventions_of
+from graphify.model.graph import Edge, EdgeId, edge_name
+from graphify.model.graph import Node as Node
+from graphify.model.ids import file_of as file_of
 from graphify.registry.formats import format_of
 from graphify.store.database import Store
-
-CALLABLES = ("function", "method")
-
-EdgeId = tuple[str, str, str, str]
-
-
-# These read what any release wrote, so they ask only for what identifies a record.
-class Node(Struct, frozen=True, gc=False):
-    id: str
-    label: str = ""
-    kind: str = ""
-    language: str = ""
-    file_type: str = "code"
-    source_file: str = ""
-    source_location: str | None = None
-    end_line: int | None = None
-    signature: str = ""
-    fingerprint: str = ""
-
-    @property
-    def line(self) -> int:
-        """0 for a shared node."""
-        return _line(self.source_location)
-
-    @property
-    def conventions(self) -> Conventions:
-        return conventions_of(self.source_file, self.language)
-
-
-class Edge(Struct, frozen=True, gc=False):
-    source: str
-    target: str
-    relation: str
-    confidence: str = ""
-    source_file: str = ""
-    source_location: str | None = None
-    lines: tuple[int, ...] = ()
-    type_only_lines: tuple[int, ...] = ()
-
-    @property
-    def id(self) -> EdgeId:
-        return self.source, self.target, self.relation, self.source_file
-
-    @property
-    def line(self) -> int:
-        return _line(self.source_location)
-
-    def __str__(self) -> str:
-        return f"{self.source} -{self.relation}-> {self.target}"
+from graphify.store.reader import GraphReader
 
 
 class FileFault(Struct, frozen=True, gc=False):
@@ -87,26 +39,44 @@ class Diagnostics(Struct, frozen=True):
     unresolved_calls: list[str]
 
 
-class Graph(NamedTuple):
+class WholeGraph(NamedTuple):
     nodes: list[Node]
     edges: list[Edge]
     diagnostics: Diagnostics
 
 
-def read_graph(store: Store) -> Graph:
-    return Graph(read_nodes(store), read_edges(store), read_diagnostics(store))
+class Defect(NamedTuple):
+    """Something that makes a graph invalid. The fields are those of a finding of `check`."""
+
+    kind: str
+    name: str
+    file: str
+    line: int
+    owner: str
+    detail: str = ""
 
 
-def read_nodes(store: Store) -> list[Node]:
-    return json.decode(b"[%b]" % b",".join(node_chunks(store)), type=list[Node])
+def defects(graph: WholeGraph) -> Iterator[Defect]:
+    """Yields the duplicate ids and dangling edges, which only an edited snapshot or a bug can cause."""
+    nodes: set[str] = set()
+    for node in graph.nodes:
+        if node.id in nodes:
+            yield Defect("duplicate_id", node.id, node.file, node.first_line, node.id)
+        nodes.add(node.id)
+    edges: set[EdgeId] = set()
+    for edge in graph.edges:
+        source, target, relation, file = edge_id = edge.id
+        if source not in nodes or target not in nodes:
+            end = target if source in nodes else source
+            yield Defect("dangling_edge", end, file, edge.line, source, edge_name(source, relation, target))
+        if edge_id in edges:
+            yield Defect("duplicate_id", edge_name(source, relation, target), file, edge.line, source)
+        edges.add(edge_id)
 
 
-def read_edges(store: Store) -> list[Edge]:
-    return json.decode(b"[%b]" % b",".join(store.blobs("edge_chunks")), type=list[Edge])
-
-
-def node_chunks(store: Store) -> Iterator[bytes]:
-    return chain(store.blobs("node_chunks"), store.shared_nodes())
+def read_graph(store: Store) -> WholeGraph:
+    reader = GraphReader(store)
+    return WholeGraph(reader.all_nodes(), reader.all_edges(), read_diagnostics(store))
 
 
 def read_diagnostics(store: Store) -> Diagnostics:
@@ -122,19 +92,9 @@ def read_diagnostics(store: Store) -> Diagnostics:
 
 
 def read_problems(store: Store) -> list[FileProblem]:
-    """Less the files that are read on demand: whether a store has read one depends on its past."""
+    """Returns the files that are not wholly in the graph, less the configuration that is read on demand."""
     return [
         FileProblem(ids.file_id(path), status, reason)
         for path, status, reason in store.problems()
         if not ((format := format_of(path)) and format.on_demand)
     ]
-
-
-def file_of(node_id: str) -> str:
-    """The id of the file in an id."""
-    return node_id.partition("::")[0].partition("#")[0]
-
-
-def _line(location: str | None) -> int:
-    digits = (location or "")[1:]
-    return int(digits) if digits.isdecimal() and len(digits) < 19 else 0

@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from graphify.model import paths
-from graphify.revisions.graph import Graph, Node, file_of
+from graphify.model.graph import Node
+from graphify.model.ids import file_of
+from graphify.revisions.graph import WholeGraph
 
 K = TypeVar("K", bound=Hashable)
 
@@ -151,13 +153,13 @@ def _are_alike(one: Candidate, other: Candidate, likeness: float) -> bool:
     return common >= likeness * (fewer + more - common)
 
 
-def match_graphs(base: Graph, current: Graph) -> Matching:
+def match_graphs(base: WholeGraph, current: WholeGraph) -> Matching:
     """From fingerprints alone, which show what moved. A rename needs the text: see `match_commits`."""
     old, new = ({node.id: node for node in graph.nodes if node.line} for graph in (base, current))
     return match(_graph_candidates(base, old, new), _graph_candidates(current, new, old))
 
 
-def _graph_candidates(graph: Graph, own: dict[str, Node], other: dict[str, Node]) -> list[Candidate]:
+def _graph_candidates(graph: WholeGraph, own: dict[str, Node], other: dict[str, Node]) -> list[Candidate]:
     traits = {id: {node.fingerprint} for id, node in own.items() if id not in other}
     parents = {}
     for edge in graph.edges:

@@ -10,11 +10,10 @@ from graphify.engine.extraction import no_progress
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.records import FAILED, Progress
-from graphify.revisions.graph import Graph, read_graph, read_problems
+from graphify.revisions.graph import WholeGraph, defects, read_graph, read_problems
 from graphify.revisions.provenance import Policy, Provenance, comparison_policy, provenance_of
 from graphify.revisions.ranges import find_commit, resolve_range, why_missing
 from graphify.revisions.snapshot import Snapshot, read_snapshot
-from graphify.revisions.soundness import structural_errors
 from graphify.revisions.stores import Stores
 from graphify.sources.root import Root, find_root
 from graphify.store.database import Store, damage_reported
@@ -26,7 +25,7 @@ class Side(NamedTuple):
     provenance: Provenance
     content: Store | Snapshot
 
-    def graph(self) -> Graph:
+    def graph(self) -> WholeGraph:
         """All of it, decoded."""
         return read_graph(self.content) if isinstance(self.content, Store) else self.content.graph
 
@@ -138,10 +137,10 @@ def _is_range(name: str) -> bool:
 
 
 def _refuse_invalid(place: _Place) -> None:
-    if isinstance(place.origin, Snapshot) and (errors := structural_errors(place.origin.graph)):
-        what = errors[0].kind.replace("_", " ")
+    if isinstance(place.origin, Snapshot) and (defect := next(defects(place.origin.graph), None)):
+        what = defect.kind.replace("_", " ")
         raise GraphifyError(
-            f"{place.name} holds an invalid graph ({what}: {errors[0].name}); take the snapshot again"
+            f"{place.name} holds an invalid graph ({what}: {defect.name}); take the snapshot again"
         )
 
 
@@ -166,9 +165,7 @@ def _warnings(base: Side, current: Side) -> tuple[str, ...]:
             f"{current.provenance.version}; some differences may be due to that"
         )
     for name, _, content in (base, current):
-        problems = (
-            read_problems(content) if isinstance(content, Store) else content.graph.diagnostics.problems
-        )
+        problems = read_problems(content) if isinstance(content, Store) else content.diagnostics.problems
         found += [
             f"the graph of {name} is incomplete: {problem.file}: {problem.reason}"
             for problem in problems

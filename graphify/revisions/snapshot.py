@@ -2,20 +2,21 @@
 
 import codecs
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct, json, structs
+from msgspec import Struct, json, structs
 
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.version import GRAPH_FORMAT
-from graphify.revisions.graph import Diagnostics, Edge, Graph, Node, read_diagnostics
+from graphify.revisions.graph import Diagnostics, WholeGraph, read_diagnostics
 from graphify.revisions.provenance import Provenance, is_dirty, provenance_of
 from graphify.revisions.stores import Stores
 from graphify.store import folder
-from graphify.store.database import Store, damage_reported
+from graphify.store.database import damage_reported
+from graphify.store.document import Document, read_document
 from graphify.store.export import graph_json
 
 SNAPSHOT_FORMAT = 1
@@ -26,10 +27,12 @@ _LIVE_FILES = (folder.DATABASE, folder.GRAPH, folder.MANIFEST, folder.LEDGER)
 
 class Snapshot(NamedTuple):
     provenance: Provenance
-    graph: Graph
-    # Each record as it was written, with the attributes that this release does not know.
-    node_records: list[Raw]
-    edge_records: list[Raw]
+    document: Document
+    diagnostics: Diagnostics
+
+    @property
+    def graph(self) -> WholeGraph:
+        return WholeGraph(self.document.nodes, self.document.edges, self.diagnostics)
 
 
 class Written(NamedTuple):
@@ -53,14 +56,7 @@ class _Recorded(Provenance, frozen=True, kw_only=True):
 
 
 class _Content(Struct):
-    nodes: list[Node]
-    links: list[Edge]
     provenance: _Recorded
-
-
-class _Records(Struct):
-    nodes: list[Raw]
-    links: list[Raw]
 
 
 def write_snapshot(stores: Stores, commit: str | None, path: str) -> Written:
@@ -72,17 +68,15 @@ def write_snapshot(stores: Stores, commit: str | None, path: str) -> Written:
     store = stores.of(commit)
     with damage_reported():
         diagnostics, state = read_diagnostics(store), store.state()
-        write_file(path, _pieces(store, provenance, diagnostics))
+        write_file(path, graph_json(store, _provenance_json(provenance, diagnostics)))
     return Written(provenance, state.nodes, state.edges, diagnostics)
 
 
-def _pieces(store: Store, provenance: Provenance, diagnostics: Diagnostics) -> Iterator[bytes]:
-    *pieces, end = graph_json(store)
-    yield from pieces
+def _provenance_json(provenance: Provenance, diagnostics: Diagnostics) -> bytes:
     recorded = {"format": SNAPSHOT_FORMAT, **structs.asdict(provenance), "diagnostics": diagnostics}
     if provenance.project_id is None:
         del recorded["project_id"]
-    yield end.removesuffix(b"}\n") + b', "provenance": ' + json.format(json.encode(recorded)) + b"}\n"
+    return json.format(json.encode(recorded))
 
 
 def write_file(path: str, pieces: Iterable[bytes]) -> None:
@@ -118,7 +112,7 @@ def read_snapshot(path: str) -> Snapshot:
             data = _as_utf8(file.read())
         _check_formats(path, data)
         json.decode(data)  # Decoding to a type does not check the attributes that it passes over.
-        content, records = json.decode(data, type=_Content), json.decode(data, type=_Records)
+        document, content = read_document(data), json.decode(data, type=_Content)
     except OSError as error:
         raise GraphifyError(f"cannot read {path}: {error.strerror}") from None
     except msgspec.ValidationError as error:
@@ -127,8 +121,8 @@ def read_snapshot(path: str) -> Snapshot:
         cause = "is cut short" if "truncated" in str(error) else f"is damaged ({error})"
         raise GraphifyError(f"{path} {cause}; copy it again, or {_WAY_OUT}") from None
     recorded = structs.asdict(content.provenance)
-    graph = Graph(content.nodes, content.links, recorded.pop("diagnostics"))
-    return Snapshot(Provenance(**recorded), graph, records.nodes, records.links)
+    diagnostics = recorded.pop("diagnostics")
+    return Snapshot(Provenance(**recorded), document, diagnostics)
 
 
 def _as_utf8(data: bytes) -> bytes:

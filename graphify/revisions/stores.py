@@ -12,13 +12,14 @@ from graphify.engine.reconcile import Reconciled, reconcile
 from graphify.model.errors import WriteError
 from graphify.model.records import Progress
 from graphify.model.settings import Settings
-from graphify.revisions.seed import keep_seed, scratch_store, seeded_store
+from graphify.revisions.seed import keep_seed, seeded_store
 from graphify.sources.commit import Commit
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
 from graphify.store.cache import FactsCache
 from graphify.store.database import DamagedStore, Store, damage_reported
+from graphify.store.scratch import scratch_store
 
 _RELINKS_WORTH_KEEPING = 200
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
 
-from graphify.engine.graph_records import definition_id
 from graphify.engine.tree import source_language
 from graphify.model import ids, paths
 from graphify.model.extracted import Extracted, decode_facts
-from graphify.model.facts import Definition, Facts
+from graphify.model.facts import Definition, Facts, definition_id
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match

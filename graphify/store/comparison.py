@@ -1,9 +1,12 @@
-"""Compares what two stores hold, table by table, whatever the updates that led to each."""
+"""Compares two stores table by table, and two texts of `graph.json` record by record."""
 
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from graphify.model import paths
+from graphify.model.graph import edge_name
 from graphify.store import schema
 from graphify.store.database import Store
 
@@ -18,6 +21,13 @@ class TableDifference(NamedTuple):
     change: Change
 
 
+class RecordDifference(NamedTuple):
+    # `node` or `edge`.
+    kind: str
+    id: str
+    change: Change
+
+
 def _by_path(table: str, columns: str) -> str:
     return f"SELECT coalesce(path, file), {columns} FROM {table} LEFT JOIN files ON file = files.id"
 
@@ -26,11 +36,10 @@ def _by_path(table: str, columns: str) -> str:
 # since they depend on the store's past.
 _MEANING = {
     "meta": "SELECT key, value FROM meta WHERE key NOT IN ('digest', 'generation', 'edition')",
-    "files": "SELECT path, hash, status, reason, nodes, edges, link_failure FROM files",
+    "files": "SELECT path, hash, status, reason, has_facts, nodes, edges, link_failure FROM files",
     **{table: _by_path(table, "checksum, data") for table in schema.BLOB_TABLES},
     "askers": _by_path("askers", "question"),
     "declarers": _by_path("declarers", "key"),
-    "shared_uses": _by_path("shared_uses", "shared_uses.id, kind"),
     "derived": "SELECT name, * FROM derived",
     "derived_askers": "SELECT coalesce(name, derived), question FROM derived_askers "
     "LEFT JOIN derived ON derived = id",
@@ -46,10 +55,28 @@ def differences(actual: Store, expected: Store) -> Iterator[TableDifference]:
         if differing := {row[0] for row in found ^ wanted}:
             found_keys, wanted_keys = ({row[0] for row in rows} for rows in (found, wanted))
             for key in sorted(differing, key=_text):
-                yield TableDifference(table, _text(key), change_of(key in found_keys, key in wanted_keys))
+                yield TableDifference(table, _text(key), _change(key in found_keys, key in wanted_keys))
 
 
-def change_of(is_found: bool, is_expected: bool) -> Change:
+def record_differences(actual: bytes, expected: bytes) -> list[RecordDifference]:
+    """Returns the nodes, and then the edges, whose lines differ. Lines that are not records are skipped."""
+    found, wanted = ({line.rstrip(b",") for line in text.split(b"\n")} for text in (actual, expected))
+    extra, missing = set(_identities(found - wanted)), set(_identities(wanted - found))
+    keys = sorted(extra | missing, key=lambda key: (key[0] == "edge", key[1]))
+    return [RecordDifference(*key, _change(key in extra, key in missing)) for key in keys]
+
+
+def _identities(lines: set[bytes]) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            record = json.loads(line)
+            if "id" in record:
+                yield "node", str(record["id"])
+            else:
+                yield "edge", edge_name(record["source"], record["key"], record["target"])
+
+
+def _change(is_found: bool, is_expected: bool) -> Change:
     return "changed" if is_found and is_expected else "extra" if is_found else "missing"
 
 

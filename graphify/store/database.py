@@ -9,6 +9,7 @@ from zlib import crc32
 
 from graphify.model import paths
 from graphify.model.errors import GraphifyError
+from graphify.model.printing import printable
 from graphify.model.records import LISTED, FileRecord, Problem
 from graphify.store import folder, schema
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from graphify.model.links import CallSite, Sites
 
 _BUSY_SECONDS = 30
-# These say nothing against what is stored.
+# The result codes of SQLite that say nothing against what is stored.
 _TROUBLE_OUTSIDE = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
 
 
@@ -33,11 +34,13 @@ class NoStore(GraphifyError):
 
 
 class State(NamedTuple):
-    # Of the code and the settings that made the content.
+    """What a store records about itself. An empty store has the defaults."""
+
+    # A hash of the code and the settings that made the content.
     digest: str = ""
     # Counts the updates that changed a file's record.
     generation: int = 0
-    # Drawn afresh whenever a node or an edge changes.
+    # A random name, drawn afresh whenever a node or an edge changes.
     edition: str = ""
     nodes: int = 0
     edges: int = 0
@@ -45,14 +48,22 @@ class State(NamedTuple):
     shared: int = 0
 
 
+class SharedRow(NamedTuple):
+    id: str
+    kind: str
+    # A line of `graph.json`.
+    record: bytes
+
+
 def is_damage(error: sqlite3.Error) -> bool:
+    """Tells whether an error speaks against what is stored, rather than against the disk or a lock."""
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
     return not name.startswith(_TROUBLE_OUTSIDE)
 
 
 @contextmanager
 def damage_reported() -> Iterator[None]:
-    """Turns the ways in which a spoilt database fails into `DamagedStore`."""
+    """Turns the ways in which a damaged database fails into `DamagedStore`."""
     try:
         yield
     except sqlite3.DatabaseError as error:
@@ -62,6 +73,7 @@ def damage_reported() -> Iterator[None]:
 
 
 def discard(database: str) -> None:
+    """Deletes a database, with the files that SQLite keeps beside it."""
     for suffix in ("-wal", "-shm", "-journal", ""):
         folder.remove(database + suffix)
 
@@ -75,9 +87,11 @@ def connect(database: str, options: str = "") -> sqlite3.Connection:
 
 
 class Store:
+    """An open database, with the reads that the engine needs. `GraphReader` reads its nodes and edges."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
-        # The database may have come with a clone.
+        # The database may have come with a clone, so its schema must not run functions.
         connection.execute("PRAGMA trusted_schema = OFF")
 
     @classmethod
@@ -86,7 +100,7 @@ class Store:
 
     @classmethod
     def read(cls, output: str | os.PathLike[str]) -> Self:
-        """One unchanging view of the store, whatever is written meanwhile."""
+        """Opens a view of the store that does not change, whatever is written meanwhile."""
         folder.refuse_links(os.fspath(output))
         database = os.path.join(output, folder.DATABASE)
         if not os.path.isfile(database):
@@ -125,7 +139,6 @@ class Store:
         return int(self.connection.execute("PRAGMA user_version").fetchone()[0])
 
     def state(self) -> State:
-        """That of an empty store has no digest."""
         if not self.version():
             return State()
         values = dict(self.connection.execute("SELECT key, value FROM meta"))
@@ -134,7 +147,7 @@ class Store:
         return State(**values)
 
     def files(self) -> dict[str, FileRecord]:
-        """Every visible path, as of the last update."""
+        """Returns every visible path, as of the last update."""
         # One row for all the paths costs a third of one for each. No path holds two slashes in a row.
         query = "SELECT CAST(group_concat(path, '//') AS BLOB) FROM (SELECT path FROM files ORDER BY path)"
         (listed,) = self.connection.execute(query).fetchone()
@@ -145,6 +158,7 @@ class Store:
         return files
 
     def problems(self) -> list[Problem]:
+        """Returns the files that are not wholly in the graph, by path."""
         rows = self.connection.execute(
             f"SELECT path, status, reason, link_failure FROM files WHERE {schema.HAS_PROBLEM} ORDER BY path"
         )
@@ -154,25 +168,42 @@ class Store:
         ]
 
     def blob(self, table: str, path: str) -> bytes | None:
-        query = f"SELECT checksum, data FROM {table} WHERE file = (SELECT id FROM files WHERE path = ?)"
-        row = self.connection.execute(query, (paths.encode(path),)).fetchone()
-        return checked(*row) if row else None
+        """Returns the file's checked blob, or None if the file is not meant to have one in that table."""
+        query = (
+            f"SELECT {schema.BLOB_TABLES[table]}, checksum, data FROM files LEFT JOIN {table} ON file = id"
+        )
+        owner = paths.encode(path)
+        row = self.connection.execute(f"{query} WHERE path = ?", (owner,)).fetchone()
+        is_expected, checksum, data = row or (False, None, None)
+        return checked(checksum, data, owner, table) if is_expected or data is not None else None
 
-    def blobs(self, table: str) -> Iterator[bytes]:
-        """Those of all files, by path."""
-        query = f"SELECT checksum, data FROM files CROSS JOIN {table} ON file = id ORDER BY path"
-        return (checked(*row) for row in self.connection.execute(query))
+    def blobs(self, table: str) -> Iterator[tuple[str, bytes]]:
+        """Yields the path and the checked blob of every file that is meant to have one, by path."""
+        condition, nodes_seen = schema.BLOB_TABLES[table], 0
+        query = f"SELECT CAST(path AS BLOB), nodes, checksum, data FROM files LEFT JOIN {table} ON file = id"
+        for path, nodes, checksum, data in self.connection.execute(
+            f"{query} WHERE {condition} ORDER BY path"
+        ):
+            nodes_seen += nodes
+            yield paths.decode(path), checked(checksum, data, path, table)
+        if condition == schema.IS_LINKED and nodes_seen != (state := self.state()).nodes - state.shared:
+            raise DamagedStore("is damaged (`files` does not add up to the recorded number of nodes)")
 
     def blobs_by_path(self, table: str) -> dict[str, bytes]:
-        rows = self.connection.execute(
-            f"SELECT path, checksum, data FROM {table} CROSS JOIN files ON file = id"
-        )
-        return {paths.decode(path): checked(checksum, data) for path, checksum, data in rows}
+        return dict(self.blobs(table))
 
-    def shared_nodes(self) -> list[bytes]:
-        return [record for _, record in self.connection.execute(schema.SHARED_NODES)]
+    def shared_rows(self) -> list[SharedRow]:
+        """Returns the shared nodes that are in the graph, checked and by id."""
+        rows = [
+            SharedRow(id, kind, checked(checksum, record, shared_key(id, kind), "shared"))
+            for id, kind, checksum, record in self.connection.execute(schema.SHARED_NODES)
+        ]
+        if len(rows) != self.state().shared:
+            raise DamagedStore("is damaged (`shared` does not have the recorded number of nodes)")
+        return rows
 
     def declarers(self, key: str) -> list[str]:
+        """Returns the files that list the key in `Facts.declares`, by path."""
         query = "SELECT path FROM declarers JOIN files ON file = id WHERE key = ? ORDER BY path"
         return [paths.decode(path) for (path,) in self.connection.execute(query, (key,))]
 
@@ -184,7 +215,7 @@ class Store:
         return found
 
     def askers(self, questions: set[int]) -> set[str]:
-        """The files whose links rest on one of the questions."""
+        """Returns the files whose links rest on one of the questions."""
         query = "SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({}))"
         return {paths.decode(path) for (path,) in in_batches(self.connection, query, questions)}
 
@@ -194,7 +225,7 @@ class Store:
         return bool(self.connection.execute(query, (question,)).fetchone()[0])
 
     def facts(self, path: str) -> "Facts | None":
-        """Without the interface, which is kept apart."""
+        """Returns a file's facts, less its interface and what it declares, which are kept apart."""
         from graphify.model.extracted import decode_facts
 
         data = self.blob("facts", path)
@@ -209,7 +240,7 @@ class Store:
         return self.blob("interfaces", path)
 
     def all_interfaces(self) -> dict[str, bytes]:
-        return self.blobs_by_path("interfaces")
+        return dict(self.blobs("interfaces"))
 
     def sites(self, path: str) -> "Sites":
         from graphify.model.links import Sites, decode_sites
@@ -229,7 +260,18 @@ def in_batches(connection: sqlite3.Connection, query: str, values: Iterable[int]
         yield from connection.execute(query.format(",".join("?" * len(batch))), batch)
 
 
-def checked(checksum: object, data: object) -> bytes:
-    if not isinstance(data, bytes) or crc32(data) != checksum:
-        raise DamagedStore("is damaged (a checksum does not match)")
+def checksum_of(data: bytes, owner: bytes = b"") -> int:
+    """Returns a checksum that also covers whose row it is, so that one row cannot pass for another."""
+    return crc32(data, crc32(owner))
+
+
+def shared_key(node_id: str, kind: str) -> bytes:
+    return f"{kind} {node_id}".encode()
+
+
+def checked(checksum: object, data: object, owner: bytes = b"", table: str = "") -> bytes:
+    """Returns the data of a row, or raises `DamagedStore` if it is lost or is not what was written."""
+    if not isinstance(data, bytes) or checksum_of(data, owner) != checksum:
+        row = f"the row of {printable(paths.decode(owner))} in `{table}`" if table else "a row"
+        raise DamagedStore(f"is damaged ({row} {'is missing' if data is None else 'fails its checksum'})")
     return data

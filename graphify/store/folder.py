@@ -12,14 +12,13 @@ DATABASE = "graph.db"
 GRAPH = "graph.json"
 MANIFEST = "manifest.json"
 LEDGER = "builds.jsonl"
-SETTLED = "settled.json"
 
 _IGNORE_ALL = b"*\n"
 _RENAME_PATIENCE_SECONDS = 5
 
 
 def refuse_links(folder: str) -> None:
-    """A cloned repository can hold links that would send our writes anywhere."""
+    """Raises if the folder is or holds a symbolic link: one that came with a clone could lead anywhere."""
     if os.path.islink(folder):
         raise GraphifyError(f"{folder} is a symbolic link; remove it, and a real folder will be made")
     if not os.path.isdir(folder):
@@ -44,6 +43,7 @@ def prepare(folder: str) -> None:
 
 
 def read(path: str) -> bytes | None:
+    """Returns a file's content, or None if it cannot be read."""
     try:
         with open(path, "rb") as file:
             return file.read()
@@ -57,7 +57,7 @@ def remove(path: str) -> None:
 
 
 def replace(path: str, pieces: Iterable[bytes]) -> None:
-    """Readers see the old content or the new. The caller holds a lock, so one temporary name will do."""
+    """Replaces a file in one step. The caller holds a lock, so one temporary name will do."""
     temporary = path + ".tmp"
     remove(temporary)
     try:

@@ -1,123 +1,104 @@
 """Tells which files are worth opening for a question, so that no query reads the whole graph.
 
-Each file has three small blobs, which SQLite searches in place. A row for each key would be quicker to ask,
-but dearer to write, and all the blobs together are searched in far less time than one sweep of stat data.
+Each file has one small blob of hashes, and a question looks through all of them. A row for each hash would be
+quicker to ask but dearer to write, and the search takes far less time than the check for changed files.
 """
 
 import json
 from array import array
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import chain
 from zlib import crc32
 
 from graphify.model import paths
-from graphify.store.database import Store
+from graphify.store import schema
+from graphify.store.database import SharedRow, Store
 
+# Each role starts its hashes from its own value, so that a label is not taken for a target.
+_TARGET, _LABEL, _UNRESOLVED = range(3)
 # Up to this many keys, a search for each beats one pass over all the keys in the store.
-_FEW = 4
+_FEW_KEYS = 4
 
 
-class FileIndex(NamedTuple):
-    """The fields are named after their tables."""
-
-    # Hashes of the labels of the file's nodes, and of the ids outside the file at which its edges end.
-    mentions: bytes = b""
-    # A JSON object: how many unresolved calls there are of each name.
-    unresolved: bytes = b""
-    # A line of JSON for each node: its id less the file's, its label, kind and first line of documentation.
-    names: bytes = b""
+def keys_of(texts: Iterable[str], role: int = _TARGET) -> set[int]:
+    """Returns the hashes of the texts. Two texts with one hash only cost a needless read."""
+    return {crc32(text.encode(), role) for text in texts}
 
 
-def mentions(labels: Iterable[str], targets: Iterable[str]) -> bytes:
-    """Two keys with one hash cost a file that is opened for nothing, and no worse."""
-    return array("I", sorted(_label_keys(labels) | _target_keys(targets))).tobytes()
+def line_keys(first: list[str], second: list[str]) -> bytes:
+    """Returns the hash of one attribute of each line of a chunk, and after those the hashes of another."""
+    return array("I", map(crc32, map(str.encode, chain(first, second)))).tobytes()
 
 
-def _label_keys(labels: Iterable[str]) -> set[int]:
-    return {crc32(label.encode(), 1) for label in labels}
-
-
-def _target_keys(targets: Iterable[str]) -> set[int]:
-    return set(map(crc32, map(str.encode, targets)))
-
-
-def quoted(text: str) -> bytes:
-    """A string as it stands in the stored JSON."""
-    return json.dumps(text, ensure_ascii=False).encode()
+def mentions(labels: Iterable[str], targets: Iterable[str], unresolved: Iterable[str]) -> bytes:
+    keys = keys_of(labels, _LABEL) | keys_of(targets) | keys_of(unresolved, _UNRESOLVED)
+    return array("I", sorted(keys)).tobytes()
 
 
 class Index:
-    """Lists of files are in the order of their paths, and may hold one too many."""
+    """Answers questions about all the files of a store. Files are listed in the order of their paths."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._all_mentions: list[tuple[bytes, array[int]]] | None = None
 
     def defining(self, labels: Collection[str]) -> list[str]:
-        return self._mentioning(_label_keys(labels))
+        """Returns the files that may have a node with one of the labels."""
+        return self._mentioning(keys_of(labels, _LABEL))
 
     def referring(self, targets: Collection[str]) -> list[str]:
-        """The files with an edge to one of the ids, but for each id's own file."""
-        return self._mentioning(_target_keys(targets))
+        """Returns the files that may have an edge to one of the ids, leaving out each id's own file."""
+        return self._mentioning(keys_of(targets))
 
     def unresolved(self, name: str) -> dict[str, int]:
-        """How many unresolved calls of the name each file has."""
-        key = quoted(name) + b":"
-        found = (
-            (path, json.loads(self._store.blob("unresolved", path) or b"{}").get(name))
-            for path in self._holding("unresolved", key)
-        )
-        return {path: count for path, count in found if count}
+        """Returns how many unresolved calls of the name there are in each file that has any."""
+        files = self._mentioning(keys_of([name], _UNRESOLVED))
+        return {path: count for path in files if (count := self.unresolved_in(path).get(name))}
 
-    def names(self) -> Iterator[tuple[str, bytes]]:
-        return zip(self.sources(), self._store.blobs("names"), strict=True)
+    def unresolved_in(self, path: str) -> dict[str, int]:
+        """Returns how many unresolved calls of each name the file has."""
+        counts: dict[str, int] = json.loads(self._store.blob("unresolved", path) or b"{}")
+        return counts
 
     def sources(self) -> list[str]:
-        """The files that have nodes."""
-        query = "SELECT path FROM files WHERE nodes > 0 ORDER BY path"
-        return [paths.decode(path) for (path,) in self._store.connection.execute(query)]
-
-    def checksums(self) -> dict[str, tuple[str, int | None]]:
-        """For each source, of its content and of its edges."""
-        query = "SELECT path, hash, checksum FROM files LEFT JOIN edge_chunks ON file = id WHERE nodes > 0"
-        return {
-            paths.decode(path): (hash, edges) for path, hash, edges in self._store.connection.execute(query)
-        }
-
-    def ids_starting(self, start: str) -> list[str]:
-        span = start, start[:-1] + chr(ord(start[-1]) + 1)
-        query = " UNION ".join(
-            f"SELECT id FROM {table} WHERE id >= ? AND id < ?" for table in ("owned", "shared")
-        )
-        return [node_id for (node_id,) in self._store.connection.execute(query, span * 2)]
+        """Returns the files that have nodes."""
+        return [path for path, _ in self._mentions]
 
     def paths_holding(self, text: str) -> list[str]:
+        """Returns the visible files, parsed or not, whose paths hold the text."""
         query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
-        return [
-            paths.decode(path) for (path,) in self._store.connection.execute(query, (paths.encode(text),))
-        ]
+        rows = self._store.connection.execute(query, (paths.encode(text),))
+        return [paths.decode(path) for (path,) in rows]
 
-    def shared_record(self, node_id: str) -> bytes | None:
-        query = "SELECT record FROM shared WHERE id = ? AND id NOT IN owned ORDER BY kind"
-        return next((record for (record,) in self._store.connection.execute(query, (node_id,))), None)
-
-    def shared_ids(self, holding: str = "") -> list[tuple[str, str]]:
-        """Each with its kind."""
+    def differing_files(self, other: "Index") -> set[str]:
+        """Returns the sources whose content or edges are not the same in another store."""
         query = (
-            "SELECT id, min(kind) FROM shared WHERE instr(id, ?) AND id NOT IN owned GROUP BY id ORDER BY id"
+            "SELECT path, hash, checksum FROM files LEFT JOIN edge_chunks ON file = id WHERE "
+            + schema.IS_LINKED
         )
-        return self._store.connection.execute(query, (holding,)).fetchall()
+        ours, theirs = (set(index._store.connection.execute(query)) for index in (self, other))
+        return {paths.decode(path) for path, _, _ in ours ^ theirs}
 
-    def _holding(self, table: str, piece: bytes) -> list[str]:
-        query = f"SELECT path FROM {table} CROSS JOIN files ON file = id WHERE instr(data, ?)"
-        return [paths.decode(path) for (path,) in sorted(self._store.connection.execute(query, (piece,)))]
+    def ids_starting(self, start: str) -> list[str]:
+        """Returns the ids of the shared nodes that start with the text."""
+        after = start[:-1] + chr(ord(start[-1]) + 1)
+        return self._shared_ids[bisect_left(self._shared_ids, start) : bisect_left(self._shared_ids, after)]
+
+    @cached_property
+    def shared(self) -> dict[str, SharedRow]:
+        return {row.id: row for row in self._store.shared_rows()}
+
+    @cached_property
+    def _shared_ids(self) -> list[str]:
+        return list(self.shared)
+
+    @cached_property
+    def _mentions(self) -> list[tuple[str, bytes]]:
+        return list(self._store.blobs("mentions"))
 
     def _mentioning(self, keys: set[int]) -> list[str]:
-        if len(keys) <= _FEW and self._all_mentions is None:
-            found = {path for key in keys for path in self._holding("mentions", array("I", [key]).tobytes())}
-            return sorted(found, key=paths.encode)
-        if self._all_mentions is None:
-            query = "SELECT path, data FROM files CROSS JOIN mentions ON file = id ORDER BY path"
-            rows = self._store.connection.execute(query)
-            self._all_mentions = [(path, array("I", data)) for path, data in rows]
-        return [paths.decode(path) for path, held in self._all_mentions if not keys.isdisjoint(held)]
+        if len(keys) > _FEW_KEYS:
+            return [path for path, held in self._mentions if not keys.isdisjoint(array("I", held))]
+        pieces = [array("I", [key]).tobytes() for key in keys]
+        return list(dict.fromkeys(path for path, held in self._mentions for piece in pieces if piece in held))

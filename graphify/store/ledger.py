@@ -12,7 +12,7 @@ MAX_BYTES = 256 << 10
 
 
 def entries(output: str) -> Iterator[dict[str, Any]]:
-    """Newest first. Damaged lines are passed over."""
+    """Yields the entries, newest first, and skips damaged lines."""
     for line in reversed((folder.read(os.path.join(output, folder.LEDGER)) or b"").splitlines()):
         try:
             entry = json.loads(line)
@@ -23,6 +23,7 @@ def entries(output: str) -> Iterator[dict[str, Any]]:
 
 
 def append(output: str, entry: dict[str, object]) -> None:
+    """Adds an entry. A ledger that would grow too large loses its older half."""
     path = os.path.join(output, folder.LEDGER)
     line = json.dumps({"format": LEDGER_FORMAT, **entry}).encode() + b"\n"
     before = folder.read(path) or b""

@@ -4,7 +4,6 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from types import TracebackType
 
 from graphify.model.errors import WriteError
 
@@ -38,7 +37,7 @@ else:
 
     def _is_held(descriptor: int) -> bool:
         try:
-            # Shared, so that two who ask at once do not take each other for the holder.
+            # The lock is shared, so that two who ask at once do not take each other for the holder.
             fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
             return True
@@ -46,7 +45,7 @@ else:
 
 
 def is_locked(path: str) -> bool:
-    """Writes nothing, but can make a `try_acquire` at the same instant fail."""
+    """Tells whether the lock is held. It writes nothing, but can make a simultaneous `try_acquire` fail."""
     try:
         with open(path, "rb", buffering=0) as file:
             return _is_held(file.fileno())
@@ -70,14 +69,14 @@ class Lock:
         return self._descriptor == descriptor
 
     def _is_current(self, descriptor: int) -> bool:
-        """A lock on a file that has since been deleted keeps nobody out."""
+        """Tells whether the open file is still at the path: a lock on a deleted file keeps nobody out."""
         try:
             return os.path.samestat(os.fstat(descriptor), os.stat(self._path))
         except FileNotFoundError:
             return False
 
     def acquire(self, timeout: float, waiting: Callable[[], None] = lambda: None) -> "Lock":
-        """Calls `waiting` once if the lock is not free at once."""
+        """Waits for the lock, and calls `waiting` once if it is not free straight away."""
         deadline = time.monotonic() + timeout
         if not self.try_acquire():
             waiting()
@@ -96,14 +95,12 @@ class Lock:
             self._descriptor = None
 
     def file_system_time(self) -> int:
-        """The time that a file written now would get, which may be coarser or other than the clock's."""
+        """Returns the time that a file written now would get, which may differ from the clock's."""
         os.utime(self._path)
         return os.stat(self._path).st_mtime_ns
 
     def __enter__(self) -> "Lock":
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *failure: object) -> None:
         self.release()

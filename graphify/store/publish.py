@@ -8,6 +8,7 @@ from typing import Any
 from graphify.model import ids
 from graphify.model.records import FileRecord, Summary
 from graphify.model.settings import Settings
+from graphify.model.stamps import stamp_of, stamp_text
 from graphify.model.version import MANIFEST_FORMAT, VERSION
 from graphify.store import folder, ledger
 from graphify.store.database import Store
@@ -17,7 +18,7 @@ from graphify.store.export import graph_json
 def publish(
     output: str, store: Store, files: dict[str, FileRecord], settings: Settings, run: Summary, trigger: str
 ) -> list[str]:
-    """Writes only what is out of date. Returns a line for each repair."""
+    """Writes the files that are out of date, and returns a line for each repair."""
     edition = store.state().edition
     manifest_path, graph_path = os.path.join(output, folder.MANIFEST), os.path.join(output, folder.GRAPH)
     written = folder.read(manifest_path)
@@ -41,12 +42,12 @@ def publish(
 
 
 def read_header(output: str) -> dict[str, Any]:
-    """All of the manifest but its files. Empty if there is none to be read."""
+    """Returns the manifest without its list of files, or an empty dict if it cannot be read."""
     return _header(folder.read(os.path.join(output, folder.MANIFEST)))
 
 
 def is_published(output: str, edition: str, settings: Settings) -> bool:
-    """Whether the run that made this edition finished, and its `graph.json` is untouched."""
+    """Tells whether the run that made this edition finished, and its `graph.json` is untouched."""
     header = read_header(output)
     stamp = _stamp(os.path.join(output, folder.GRAPH))
     intact = not settings.export or (stamp is not None and header.get("graph_stamp") == stamp)
@@ -63,10 +64,9 @@ def _header(manifest: bytes | None) -> dict[str, Any]:
 
 def _stamp(path: str) -> str | None:
     try:
-        status = os.stat(path)
+        return stamp_text(stamp_of(os.stat(path)))
     except FileNotFoundError:
         return None
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
 def _manifest(
@@ -89,6 +89,7 @@ def _manifest(
 
 
 def _record_run(output: str, edition: str, run: Summary, trigger: str) -> None:
+    """Adds a line to the ledger, unless its last one has the same graph and commit."""
     last = next(ledger.entries(output), {})
     if (last.get("edition"), last.get("git_head")) == (edition, run.git_head):
         return

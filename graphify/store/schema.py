@@ -1,16 +1,46 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 5
+VERSION = 6
 
-# Each holds one blob for each file, with its checksum.
-_INDEX_TABLES = ("mentions", "unresolved", "names")
-BLOB_TABLES = ("facts", "interfaces", "node_chunks", "edge_chunks", "sites", "questions", *_INDEX_TABLES)
+# A blob table has one row, with a checksum, for each file that meets the table's condition. The row is there
+# even if its blob is empty, so that a lost row is never taken for an empty one.
+HAS_FACTS = "has_facts"
+IS_LINKED = "nodes > 0"
+
+FACT_TABLES = (
+    "facts",
+    "interfaces",
+    # A JSON array of the file's keys in `declarers`.
+    "declared",
+)
+LINK_TABLES = (
+    # Lines of `graph.json`.
+    "node_chunks",
+    "edge_chunks",
+    # For each of those lines, hashes of a node's id and label, or of an edge's source and target.
+    "node_keys",
+    "edge_keys",
+    # Hashes of the file's labels, of the other files' nodes that it refers to, and of its unresolved calls.
+    "mentions",
+    # A JSON array with four strings for each node: its id less the file's, its label, kind and documentation.
+    "names",
+    # A JSON object: how many unresolved calls there are of each name.
+    "unresolved",
+    # Call sites and faults, as msgpack.
+    "sites",
+    # The hashes of the questions that linking the file asked, sorted.
+    "questions",
+    # A JSON array with the id and kind of each shared node that an edge ends at.
+    "shared_uses",
+)
+BLOB_TABLES = dict.fromkeys(FACT_TABLES, HAS_FACTS) | dict.fromkeys(LINK_TABLES, IS_LINKED)
 
 TABLES = {
     "meta": "(key TEXT PRIMARY KEY, value) WITHOUT ROWID",
     "files": """(
         id INTEGER PRIMARY KEY, path BLOB NOT NULL UNIQUE,
         stamp BLOB NOT NULL, hash TEXT NOT NULL, status TEXT NOT NULL, reason TEXT NOT NULL,
+        has_facts INTEGER NOT NULL DEFAULT 0,
         nodes INTEGER NOT NULL DEFAULT 0, edges INTEGER NOT NULL DEFAULT 0,
         link_failure TEXT NOT NULL DEFAULT '')""",
     **dict.fromkeys(BLOB_TABLES, "(file INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)"),
@@ -18,11 +48,14 @@ TABLES = {
     "askers": "(question INTEGER, file INTEGER, PRIMARY KEY (question, file)) WITHOUT ROWID",
     "derived": "(id INTEGER PRIMARY KEY, name TEXT, entries BLOB, questions BLOB, checksum INTEGER)",
     "derived_askers": "(question INTEGER, derived INTEGER, PRIMARY KEY (question, derived)) WITHOUT ROWID",
+    # `declared`, inverted.
     "declarers": "(key TEXT, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID",
+    # The ids of all the nodes that files own.
     "owned": "(id TEXT PRIMARY KEY) WITHOUT ROWID",
-    # A shared node lives while it has uses.
-    "shared": "(id TEXT, kind TEXT, uses INTEGER, record BLOB, PRIMARY KEY (id, kind)) WITHOUT ROWID",
-    "shared_uses": "(file INTEGER, id TEXT, kind TEXT, PRIMARY KEY (file, id, kind)) WITHOUT ROWID",
+    # A shared node lives while some file uses it. Its record is a line of `graph.json`.
+    "shared": """(
+        id TEXT, kind TEXT, uses INTEGER, checksum INTEGER, record BLOB,
+        PRIMARY KEY (id, kind)) WITHOUT ROWID""",
 }
 
 HAS_PROBLEM = "(reason || link_failure) != ''"
@@ -30,10 +63,11 @@ HAS_PROBLEM = "(reason || link_failure) != ''"
 STATEMENTS = (
     *(f"DROP TABLE IF EXISTS {name}" for name in TABLES),
     *(f"CREATE TABLE {name} {columns}" for name, columns in TABLES.items()),
-    "CREATE INDEX declarers_by_file ON declarers (file)",
     f"CREATE INDEX problems ON files (path) WHERE {HAS_PROBLEM}",
     f"PRAGMA user_version = {VERSION}",
 )
 
 # A node that a file owns wins over a shared one of the same id, and an asset over a placeholder.
-SHARED_NODES = "SELECT min(kind), record FROM shared WHERE id NOT IN owned GROUP BY id ORDER BY id"
+SHARED_NODES = (
+    "SELECT id, min(kind), checksum, record FROM shared WHERE id NOT IN owned GROUP BY id ORDER BY id"
+)

@@ -1,44 +1,43 @@
 """Writes to the store. Every row has one owner, so a file's rows are replaced without touching another's."""
 
+import json
 import os
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
 from operator import itemgetter
 from typing import NamedTuple
-from zlib import crc32
 
 from graphify.model import ids, paths
 from graphify.model.records import FileRecord
 from graphify.store import schema
-from graphify.store.database import State, Store
-from graphify.store.index import FileIndex
+from graphify.store.database import State, Store, checksum_of, shared_key
 
 _ASKERS_HELD_BACK = 5000
 _ROWS_PER_STATEMENT = 16
+# The tables whose old blobs say what else has to change.
+_COMPARED = ("node_chunks", "edge_chunks", "questions", "shared_uses")
 
 
 class Linked(NamedTuple):
-    """A file's part of the graph."""
+    """A file's part of the graph as `encode_file` gives it. Outside the store it is only passed along."""
 
     node_ids: list[str]
-    # Lines of `graph.json`.
-    nodes: bytes
-    edges: bytes
     edge_count: int
     # The record of each shared node that an edge ends at, by id and kind.
-    shared: dict[tuple[str, ids.SharedKind], bytes]
-    sites: bytes
-    questions: set[int]
+    shared: dict[tuple[str, str], bytes]
     failure: str
-    file_index: FileIndex
+    # The file's blob for each of `schema.LINK_TABLES`.
+    blobs: dict[str, bytes]
 
 
-_UNLINKED = Linked([], b"", b"", 0, {}, b"", set(), "", FileIndex())
+_UNLINKED = Linked([], 0, {}, "", {})
 
 
 class Transaction:
+    """The changes of one update. `transaction` begins and ends one."""
+
     def __init__(self, store: Store, state: State) -> None:
         self._store = store
         self._execute = store.connection.execute
@@ -71,44 +70,44 @@ class Transaction:
         self._execute("DELETE FROM files WHERE path = ?", (paths.encode(path),))
 
     def declared(self, path: str) -> set[str]:
-        return {
-            key for (key,) in self._execute("SELECT key FROM declarers WHERE file = ?", (self._id(path),))
-        }
+        """Returns the keys under which `Store.declarers` lists the file."""
+        return set(json.loads(self._store.blob("declared", path) or b"[]"))
 
     def is_declared_elsewhere(self, path: str, key: str) -> bool:
-        query = "SELECT 1 FROM declarers WHERE key = ? AND file != ? LIMIT 1"
-        return self._execute(query, (key, self._id(path))).fetchone() is not None
+        query = "SELECT 1 FROM declarers JOIN files ON file = id WHERE key = ? AND path != ? LIMIT 1"
+        return self._execute(query, (key, paths.encode(path))).fetchone() is not None
 
     def put_facts(self, path: str, facts: bytes, interface: bytes, declares: Iterable[str]) -> None:
-        file = self._id(path)
-        self._put_blob("facts", file, facts)
-        self._put_blob("interfaces", file, interface)
-        self._execute("DELETE FROM declarers WHERE file = ?", (file,))
-        self._execute_many("INSERT OR IGNORE INTO declarers VALUES (?, ?)", [(key, file) for key in declares])
+        """Replaces what was extracted from a file. Empty `facts` stand for none."""
+        query = "SELECT id, has_facts FROM files WHERE path = ?"
+        file, had_facts = self._execute(query, (paths.encode(path),)).fetchone()
+        before, after = self.declared(path) if had_facts else set(), set(declares)
+        if before != after:
+            self._execute_many(f"DELETE FROM declarers WHERE key = ? AND file = {file}", zip(before - after))
+            self._execute_many(f"INSERT INTO declarers VALUES (?, {file})", zip(after - before))
+        blobs = {"facts": facts, "interfaces": interface, "declared": json.dumps(sorted(after)).encode()}
+        self._put_blobs(schema.FACT_TABLES, file, path, blobs if facts else {})
+        self._execute("UPDATE files SET has_facts = ? WHERE id = ?", (bool(facts), file))
 
     def put_links(self, path: str, linked: Linked) -> None:
         query = "SELECT id, nodes, edges FROM files WHERE path = ?"
         file, nodes, edges = self._execute(query, (paths.encode(path),)).fetchone()
-        # A file that was linked has a node of its own. Any other has no rows to read or delete.
-        is_new = not nodes
-
-        def stored(table: str) -> bytes:
-            return b"" if is_new else self._store.blob(table, path) or b""
-
-        if linked.nodes != stored("node_chunks"):
-            self._graph_changed = True
-            self._put_blob("node_chunks", file, linked.nodes)
-            if not is_new:
+        # A file that was linked has at least its own node. Any other has no rows to read.
+        old = {table: (self._store.blob(table, path) or b"") if nodes else b"" for table in _COMPARED}
+        changed = {table for table in _COMPARED if old[table] != linked.blobs.get(table, b"")}
+        if "node_chunks" in changed:
+            if nodes:
                 self._remove_owned(path)
             self._insert("owned", linked.node_ids)
-        if linked.edges != stored("edge_chunks"):
-            self._graph_changed = True
-            self._put_blob("edge_chunks", file, linked.edges)
-        self._put_shared(file, linked.shared, is_new)
-        self._put_questions(file, set(array("q", stored("questions"))), linked.questions)
-        self._put_blob("sites", file, linked.sites)
-        for table, data in zip(FileIndex._fields, linked.file_index, strict=True):
-            self._put_blob(table, file, data)
+        if "shared_uses" in changed:
+            self._put_shared(set(map(tuple, json.loads(old["shared_uses"] or b"[]"))), linked.shared)
+        if "questions" in changed:
+            self._put_askers(file, old["questions"], linked.blobs.get("questions", b""))
+        unchanged = set(_COMPARED) - changed if nodes and linked.blobs else set()
+        self._put_blobs(
+            [each for each in schema.LINK_TABLES if each not in unchanged], file, path, linked.blobs
+        )
+        self._graph_changed |= bool(changed - {"questions"})
         self._nodes_added += len(linked.node_ids) - nodes
         self._edges_added += linked.edge_count - edges
         self._execute(
@@ -116,8 +115,18 @@ class Transaction:
             (len(linked.node_ids), linked.edge_count, linked.failure, file),
         )
 
+    def _put_blobs(self, tables: Iterable[str], file: int, path: str, blobs: Mapping[str, bytes]) -> None:
+        """Replaces the file's row in each table, or deletes it if `blobs` has none for that table."""
+        owner = paths.encode(path)
+        for table in tables:
+            if (data := blobs.get(table)) is None:
+                self._execute(f"DELETE FROM {table} WHERE file = ?", (file,))
+            else:
+                row = file, checksum_of(data, owner), data
+                self._execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
+
     def _insert(self, table: str, values: Sequence[object], columns: int = 1) -> None:
-        """`values` are the rows, end to end. One statement for many costs half of one for each."""
+        """Inserts rows that are given end to end. One statement for many costs half of one for each."""
         row, size = f"({','.join('?' * columns)})", _ROWS_PER_STATEMENT * columns
         bulk = len(values) - len(values) % size
         if bulk:
@@ -126,51 +135,39 @@ class Transaction:
         rest = (values[at : at + columns] for at in range(bulk, len(values), columns))
         self._execute_many(f"INSERT INTO {table} VALUES {row}", rest)
 
-    def _id(self, path: str) -> int:
-        return int(self._execute("SELECT id FROM files WHERE path = ?", (paths.encode(path),)).fetchone()[0])
-
-    def _put_blob(self, table: str, file: int, data: bytes) -> None:
-        if data:
-            self._execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", (file, crc32(data), data))
-        else:
-            self._execute(f"DELETE FROM {table} WHERE file = ?", (file,))
-
     def _remove_owned(self, path: str) -> None:
         # The ids of a file's nodes are its own, and those that go on with `#` or `::`.
         own = ids.file_id(path)
         spans = [(own, own + "\x01"), (own + "#", own + "$"), (own + "::", own + ":;")]
         self._execute_many("DELETE FROM owned WHERE id >= ? AND id < ?", spans)
 
-    def _put_shared(self, file: int, shared: dict[tuple[str, ids.SharedKind], bytes], is_new: bool) -> None:
-        before = set(
-            () if is_new else self._execute("SELECT id, kind FROM shared_uses WHERE file = ?", (file,))
-        )
-        if gone := before - shared.keys():
-            self._graph_changed = True
-            self._execute_many(f"DELETE FROM shared_uses WHERE file = {file} AND id = ? AND kind = ?", gone)
+    def _put_shared(self, before: set[tuple[str, ...]], after: dict[tuple[str, str], bytes]) -> None:
+        if gone := before - after.keys():
             self._execute_many("UPDATE shared SET uses = uses - 1 WHERE id = ? AND kind = ?", gone)
             self._execute_many("DELETE FROM shared WHERE id = ? AND kind = ? AND uses = 0", gone)
-        if new := shared.keys() - before:
-            self._graph_changed = True
-            self._execute_many(f"INSERT INTO shared_uses VALUES ({file}, ?, ?)", new)
-            self._execute_many(
-                "INSERT INTO shared VALUES (?, ?, 1, ?) ON CONFLICT (id, kind) DO UPDATE SET uses = uses + 1",
-                [(*key, shared[key]) for key in new],
-            )
+        self._execute_many(
+            "INSERT INTO shared VALUES (?, ?, 1, ?, ?) ON CONFLICT (id, kind) DO UPDATE SET uses = uses + 1",
+            [
+                (*key, checksum_of(record, shared_key(*key)), record)
+                for key, record in after.items()
+                if key not in before
+            ],
+        )
 
-    def _put_questions(self, file: int, before: set[int], questions: set[int]) -> None:
-        if before == questions:
-            return
-        self._put_blob("questions", file, array("q", sorted(questions)).tobytes())
-        if gone := before - questions:
+    def _put_askers(self, file: int, old_questions: bytes, new_questions: bytes) -> None:
+        before, after = set(array("q", old_questions)), array("q", new_questions)
+        if gone := before and before.difference(after):
             self.dropped_questions |= gone
             self._execute_many(f"DELETE FROM askers WHERE question = ? AND file = {file}", zip(gone))
-        self._askers += zip(sorted(questions - before), repeat(file))
+        self._askers += zip([each for each in after if each not in before] if before else after, repeat(file))
         if len(self._askers) > max(_ASKERS_HELD_BACK, self._askers_written // 16):
             self.flush_askers()
 
     def flush_askers(self) -> None:
-        """Questions are hashes: inserted as they come, they would touch a different page each."""
+        """Writes the rows of `askers` that were held back, which `Store.askers` does not see until then.
+
+        Questions are hashes, so rows that were inserted as they came would each touch a different page.
+        """
         self._askers.sort(key=itemgetter(0))
         self._insert("askers", list(chain.from_iterable(self._askers)), columns=2)
         self._askers_written += len(self._askers)
@@ -192,7 +189,7 @@ class Transaction:
 
 @contextmanager
 def transaction(store: Store, state: State) -> Iterator[Transaction]:
-    """All of it is stored, or none. A `state` with no edition empties the store first."""
+    """Stores all the changes of a `with`, or none. A `state` with no edition empties the store first."""
     store.connection.execute("BEGIN IMMEDIATE")
     try:
         if not state.edition:

@@ -14,7 +14,7 @@ _DRAFT = "draft-"
 
 
 class WritableStore(Store):
-    """Where there is no store, it starts as a draft under another name.
+    """The store of the process that holds the lock. A first one starts as a draft under another name.
 
     Nobody reads a draft, so it needs no log, through which every page would be written twice.
     """
@@ -26,14 +26,17 @@ class WritableStore(Store):
             for name in os.listdir(output):
                 if name.startswith((_DRAFT, folder.DATABASE + "-")):
                     folder.remove(os.path.join(output, name))
-            # A name of its own: if the folder is deleted under a run, the next has a new lock and goes ahead.
+            # The name is random: if the folder is deleted, a second run gets a new lock and starts too.
             self._draft = os.path.join(output, f"{_DRAFT}{os.urandom(8).hex()}.db")
         super().__init__(_connect(self._draft, _UNLOGGED) if self._draft else _connect(self._path, _LOGGED))
 
     def show(self) -> None:
-        """Lets readers see what was committed."""
+        self.move_into_place()
+
+    def move_into_place(self) -> None:
+        """Gives a draft its real name, so that readers see what was committed."""
         if self._draft:
-            os.stat(self._draft)  # Says that it was deleted more plainly than SQLite would.
+            os.stat(self._draft)  # If the draft was deleted, this says so more plainly than SQLite.
             self.connection.execute("PRAGMA journal_mode = WAL")
             self.connection.close()
             folder.rename(self._draft, self._path)

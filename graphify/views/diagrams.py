@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import file_of
 from graphify.model.printing import printable
-from graphify.revisions.graph import Edge, Node, file_of
 from graphify.views.excerpt import Excerpt
 
 # Mermaid refuses more, unless the page that draws it is set up otherwise.
@@ -62,8 +63,8 @@ def _is_inferred(edge: Edge) -> bool:
 def _label(node: Node) -> list[str]:
     """A definition has its name above its file."""
     if not node.line or file_of(node.id) == node.id:
-        return [node.source_file if node.line else node.label if node.kind == "external" else node.id]
-    return [node.label if node.kind == "section" else node.id.partition("::")[2], node.source_file]
+        return [node.file if node.line else node.label if node.kind == "external" else node.id]
+    return [node.label if node.kind == "section" else node.id.partition("::")[2], node.file]
 
 
 def _clipped(text: str) -> str:

@@ -1,16 +1,12 @@
 """The part of a graph that is exported: all of it, or what lies around one node."""
 
 from collections.abc import Callable, Collection, Iterable
-from typing import NamedTuple, get_args
-
-from msgspec import json
+from typing import NamedTuple
 
 from graphify.model import ids
-from graphify.model.links import Relation
+from graphify.model.graph import Edge, Node
+from graphify.model.vocabulary import RELATIONS
 from graphify.query.graph import Graph
-from graphify.revisions.graph import Edge, Node, read_edges, read_nodes
-
-RELATIONS: tuple[str, ...] = get_args(Relation)
 
 
 class Excerpt(NamedTuple):
@@ -24,7 +20,7 @@ class Excerpt(NamedTuple):
 
 def whole(graph: Graph, relations: Collection[str] | None = None) -> Excerpt:
     """Given `relations`, only their edges and the nodes at the ends of those."""
-    nodes, edges = read_nodes(graph.store), read_edges(graph.store)
+    nodes, edges = graph.all_nodes(), graph.all_edges()
     if relations is None:
         return Excerpt(nodes, edges)
     edges = [edge for edge in edges if edge.relation in relations]
@@ -42,12 +38,9 @@ def around(graph: Graph, centre: str, depth: int, relations: Collection[str] | N
     users = _reach(start, depth, lambda near: (edge.source for edge in graph.incoming(near, followed)))
     kept = used | users
     files = sorted(set(map(ids.path_of, kept)))
-    chunks = [
-        *_chunks(graph, "node_chunks", files),
-        *filter(None, map(graph.index.shared_record, sorted(kept))),
-    ]
-    nodes = json.decode(b"[%b]" % b",".join(chunks), type=list[Node])
-    edges = json.decode(b"[%b]" % b",".join(_chunks(graph, "edge_chunks", files)), type=list[Edge])
+    nodes = [node for path in files for node in graph.nodes_in(path)]
+    nodes += graph.nodes(sorted(kept & graph.index.shared.keys()))
+    edges = [edge for path in files for edge in graph.edges_in(path)]
     return Excerpt(
         [node for node in nodes if node.id in kept],
         [edge for edge in edges if edge.relation in wanted and edge.source in kept and edge.target in kept],
@@ -62,7 +55,3 @@ def _reach(start: set[str], depth: int, step: Callable[[set[str]], Iterable[str]
             break
         found = found | frontier
     return found
-
-
-def _chunks(graph: Graph, table: str, files: list[str]) -> list[bytes]:
-    return [chunk for path in files if (chunk := graph.store.blob(table, path))]

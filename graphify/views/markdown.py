@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from graphify.check.findings import Finding
 from graphify.model.printing import code_span, counted
 from graphify.query.layout import Layout
-from graphify.revisions.findings import Finding
 from graphify.views.overview import Community, Hub, Overview
 
 T = TypeVar("T")

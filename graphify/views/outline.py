@@ -6,7 +6,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphify.model import paths
-from graphify.revisions.graph import Edge, Node, file_of
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import file_of
 
 # The id of a folder ends with a slash and that of a group starts with one, so that no node has the same.
 _ROOT = "/"
@@ -40,7 +41,7 @@ def outline(nodes: Iterable[Node], edges: Iterable[Edge], title: str) -> list[It
 
 
 def _order(node: Node) -> tuple[bool, bool, int, str]:
-    return node.kind == "group", node.kind != "folder", node.line, node.id
+    return node.kind == "group", node.kind != "folder", node.first_line, node.id
 
 
 class _Tree:

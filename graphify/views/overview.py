@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from graphify.check.findings import Finding
+from graphify.check.soundness import examine
 from graphify.model import paths
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import file_of
 from graphify.registry.conventions import is_test_code
-from graphify.revisions.findings import Finding
-from graphify.revisions.graph import Edge, Graph, Node, file_of
-from graphify.revisions.soundness import examine
+from graphify.revisions.graph import WholeGraph
 
 _SEED = 1
 _BROKEN = ("undefined_name", "missing_import", "placeholder")
@@ -53,14 +55,10 @@ class Overview(NamedTuple):
     incomplete: list[Finding]
 
 
-def overview(graph: Graph) -> Overview:
+def overview(graph: WholeGraph) -> Overview:
     owned = {node.id: node for node in graph.nodes if node.line}
     files = {id: node for id, node in owned.items() if file_of(id) == id}
-    crossing = [
-        edge
-        for edge in graph.edges
-        if edge.target in owned and owned[edge.target].source_file != edge.source_file
-    ]
+    crossing = [edge for edge in graph.edges if edge.target in owned and owned[edge.target].file != edge.file]
     findings = examine(graph).findings
     hubs = _hubs(owned, files, crossing)
     return Overview(
@@ -86,14 +84,14 @@ def _tally(names: Iterable[str]) -> dict[str, int]:
 
 def _hubs(owned: dict[str, Node], files: dict[str, Node], crossing: list[Edge]) -> list[Hub]:
     """Code that the code in two files or more uses. To use a definition is to use its file."""
-    tests = {id for id, node in files.items() if is_test_code(node.source_file, node.language)}
+    tests = {id for id, node in files.items() if is_test_code(node.file, node.language)}
     users: dict[str, set[str]] = {}
     for edge in crossing:
         if files[source := file_of(edge.source)].file_type == "code":
             for target in (edge.target, file_of(edge.target)):
                 users.setdefault(target, set()).add(source)
     found = (
-        Hub(id, owned[id].kind, owned[id].source_file, owned[id].line, len(using - tests), len(using & tests))
+        Hub(id, owned[id].kind, owned[id].file, owned[id].first_line, len(using - tests), len(using & tests))
         for id, using in users.items()
     )
     return sorted((hub for hub in found if hub.users > 1), key=lambda hub: (-hub.users, -hub.tests, hub.id))
@@ -103,7 +101,7 @@ def _communities(files: dict[str, Node], crossing: list[Edge]) -> list[Community
     import networkx
 
     # Numbers, unlike strings, lie in a set in the same order in every process.
-    names = [node.source_file for node in files.values()]
+    names = [node.file for node in files.values()]
     number = {id: at for at, id in enumerate(files)}
     ends = ((number[file_of(edge.source)], number[file_of(edge.target)]) for edge in crossing)
     weights = Counter((min(pair), max(pair)) for pair in ends)

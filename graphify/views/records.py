@@ -2,15 +2,31 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
+from operator import attrgetter
+from typing import Any
 
+from graphify.model.graph import Edge, Node
 from graphify.model.printing import printable
-from graphify.revisions.graph import Edge, Node
 from graphify.views.excerpt import Excerpt
 
-_NODE_FIELDS = Node.__struct_fields__[1:]
-_EDGE_FIELDS = Edge.__struct_fields__[2:]
+# Each attribute under its name in `graph.json`.
+_Fields = dict[str, Callable[[Any], object]]
+_PLACE: _Fields = {
+    "source_file": attrgetter("file"),
+    "source_location": lambda record: None if record.line is None else f"L{record.line}",
+}
+_NODE_FIELDS: _Fields = {
+    **{name: attrgetter(name) for name in ("label", "kind", "language", "file_type")},
+    **_PLACE,
+    **{name: attrgetter(name) for name in ("end_line", "signature", "fingerprint")},
+}
+_EDGE_FIELDS: _Fields = {
+    **{name: attrgetter(name) for name in ("relation", "confidence")},
+    **_PLACE,
+    **{name: attrgetter(name) for name in ("lines", "type_only_lines")},
+}
 _NEO4J_TYPES = {"end_line": ":int", "lines": ":int[]"}
 # A spreadsheet runs a cell that starts with one of these, even after spaces.
 _FORMULA = ("=", "+", "-", "@")
@@ -34,7 +50,7 @@ def graphml(excerpt: Excerpt) -> Iterator[str]:
     yield "</graph>\n</graphml>\n"
 
 
-def _data(prefix: str, record: Node | Edge, fields: tuple[str, ...]) -> str:
+def _data(prefix: str, record: Node | Edge, fields: _Fields) -> str:
     texts = zip(fields, _texts(record, fields), strict=True)
     return "".join(
         f'<data key="{prefix}.{name}">{escape(text, False)}</data>' for name, text in texts if text
@@ -44,7 +60,7 @@ def _data(prefix: str, record: Node | Edge, fields: tuple[str, ...]) -> str:
 def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
     """The nodes and the relationships, under those names."""
     names = _exported_ids(excerpt.nodes, spreadsheet=True)
-    fields = _EDGE_FIELDS[1:]
+    fields = {name: read for name, read in _EDGE_FIELDS.items() if name != "relation"}
     nodes = (
         [names[node.id], f"Node;{node.kind.title()}", *_cells(node, _NODE_FIELDS)] for node in excerpt.nodes
     )
@@ -58,7 +74,7 @@ def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
     }
 
 
-def _table(keys: list[str], fields: tuple[str, ...], rows: Iterable[list[str]]) -> str:
+def _table(keys: list[str], fields: _Fields, rows: Iterable[list[str]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(keys + [field + _NEO4J_TYPES.get(field, "") for field in fields])
@@ -66,14 +82,14 @@ def _table(keys: list[str], fields: tuple[str, ...], rows: Iterable[list[str]]) 
     return text.getvalue()
 
 
-def _cells(record: Node | Edge, fields: tuple[str, ...]) -> list[str]:
+def _cells(record: Node | Edge, fields: _Fields) -> list[str]:
     return ["'" + text if text.lstrip().startswith(_FORMULA) else text for text in _texts(record, fields)]
 
 
-def _texts(record: Node | Edge, fields: tuple[str, ...]) -> Iterator[str]:
+def _texts(record: Node | Edge, fields: _Fields) -> Iterator[str]:
     """Every character that XML cannot hold, and every line end, is among those that are not printable."""
-    for field in fields:
-        value = getattr(record, field)
+    for read in fields.values():
+        value = read(record)
         yield ";".join(map(str, value)) if isinstance(value, tuple) else printable(str(value or ""))
 
 

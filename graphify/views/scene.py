@@ -1,18 +1,16 @@
 """What the page in the browser is told of a graph, in columns: records would be three times the size."""
 
-import json
-from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from graphify.model import ids
+from graphify.model.graph import Edge, EdgeId, Node
+from graphify.model.ids import file_of
 from graphify.model.printing import printable
 from graphify.revisions.diff import diff_graphs
-from graphify.revisions.graph import Edge, EdgeId, Node, file_of, read_edges, read_nodes
 from graphify.store.database import Store
-from graphify.store.index import Index
+from graphify.store.reader import GraphReader
 from graphify.views.outline import Item, outline
 
 
@@ -78,8 +76,8 @@ def scene_of(store: Store, title: str, base: Base | None = None) -> Scene:
         printable(base.name) if base else None,
         kinds,
         relations,
-        {at: printable(item.node.source_file) for at, item in enumerate(items) if _is_escaped(item.node)},
-        _item_columns(items, kinds, dict(_docs(store)), marks),
+        {at: printable(item.node.file) for at, item in enumerate(items) if _is_escaped(item.node)},
+        _item_columns(items, kinds, {each.id: each.doc for each in GraphReader(store).summaries()}, marks),
         Edges(
             [position[edge.source] for edge in drawn],
             [position[edge.target] for edge in drawn],
@@ -92,7 +90,8 @@ def scene_of(store: Store, title: str, base: Base | None = None) -> Scene:
 
 def _marked(store: Store, base: Base | None) -> _Marked:
     """What was removed comes first, so that of two containers the current one wins."""
-    nodes, edges = read_nodes(store), read_edges(store)
+    reader = GraphReader(store)
+    nodes, edges = reader.all_nodes(), reader.all_edges()
     if base is None:
         return _Marked(nodes, edges, {})
     diff = diff_graphs(base.store, store, structural=True)
@@ -117,7 +116,7 @@ def _item_columns(
         [printable(node.label or node.id) for node in nodes],
         [kinds.index(node.kind) for node in nodes],
         [item.parent for item in items],
-        [node.line for node in nodes],
+        [node.first_line for node in nodes],
         [printable(node.signature) for node in nodes],
         [printable(docs.get(node.id, "")) for node in nodes],
         [marks.get(node.id, Mark.SAME) for node in nodes],
@@ -129,11 +128,4 @@ def _shortened(id: str, parent: str) -> str:
 
 
 def _is_escaped(node: Node) -> bool:
-    return bool(node.line) and file_of(node.id) == node.id != node.source_file
-
-
-def _docs(store: Store) -> Iterator[tuple[str, str]]:
-    for path, lines in Index(store).names():
-        for suffix, _, _, doc in json.loads(b"[%b]" % b",".join(lines.splitlines())):
-            if doc:
-                yield ids.file_id(path) + suffix, doc
+    return bool(node.line) and file_of(node.id) == node.id != node.file

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from mcp import Client, StdioServerParameters
 
-from graphify.query.graph import CALLABLE_KINDS, Graph
+from graphify.model.vocabulary import CALLABLES
+from graphify.query.graph import Graph
 from graphify.store.database import Store
 from tests.scenario import GRAPHIFY, Project
 
@@ -49,7 +50,7 @@ def well_used_function(output):
         graph = Graph(store)
         edges = (edge for path in graph.index.sources() for edge in graph.edges_in(path))
         called = Counter(e.target for e in edges if e.relation == "calls" and not e.target.startswith(e.file))
-        ranked = [each for each in called.most_common() if graph.node(each[0]).kind in CALLABLE_KINDS]
+        ranked = [each for each in called.most_common() if graph.node(each[0]).kind in CALLABLES]
     if not ranked:
         sys.exit("no function in this repository is called from another file")
     return ranked[len(ranked) // 100]

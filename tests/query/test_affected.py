@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from graphify import GraphifyError, Queries
-from graphify.query.graph import short_name
+from graphify.model.ids import short_name
 from graphify.registry import formats as registry
 
 LIBRARY = """

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from graphify import NoMatch, Queries
-from graphify.query.graph import short_name
+from graphify.model.ids import short_name
 from graphify.store.database import Store
 
 
@@ -86,9 +86,11 @@ def test_callers_opens_only_the_files_that_bear_on_it(project, monkeypatch):
     monkeypatch.setattr(
         Store, "blob", lambda store, table, path: opened.add(path) or real(store, table, path)
     )
-    monkeypatch.delattr(Store, "blobs")
+    scanned, scan = set(), Store.blobs
+    monkeypatch.setattr(Store, "blobs", lambda store, table: scanned.add(table) or scan(store, table))
     assert sources(Queries(project.root).callers("lib.py::f")) == [("user.py", 1)]
     assert opened == {"lib.py", "user.py"}
+    assert scanned <= {"mentions"}
 
 
 def test_explain(ask):

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import networkx
 import pytest
 
-from graphify.revisions.graph import Node
+from graphify.model.graph import Node
 from graphify.views.excerpt import Excerpt
 from graphify.views.records import graphml
 from tests.views.awkward import PATHS

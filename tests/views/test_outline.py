@@ -1,4 +1,4 @@
-from graphify.revisions.graph import Node
+from graphify.model.graph import Node
 from graphify.views.outline import outline
 
 

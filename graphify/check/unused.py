@@ -2,11 +2,13 @@
 
 import re
 
-from graphify.registry.conventions import is_test_code
-from graphify.revisions.graph import CALLABLES, Graph, Node
+from graphify.model.graph import Node
+from graphify.model.vocabulary import CALLABLES, SUBTYPING
+from graphify.registry.conventions import conventions_of, is_test_code
+from graphify.revisions.graph import WholeGraph
 
 
-def unused_callables(graph: Graph) -> list[Node]:
+def unused_callables(graph: WholeGraph) -> list[Node]:
     """Those with no edge from outside themselves, less those that are likely to be called in unseen ways."""
     used = _used(graph)
     parents = {edge.target: edge.source for edge in graph.edges if edge.relation == "contains"}
@@ -24,19 +26,23 @@ def unused_callables(graph: Graph) -> list[Node]:
 
 
 def _is_called_unseen(node: Node) -> bool:
-    conventions = node.conventions
+    conventions = conventions_of(node.file, node.language)
     is_free = node.kind == "function" or "static" in node.signature.split()
     return (
         (is_free and node.label in conventions.entry_points)
         or (node.kind == "method" and bool(re.fullmatch(conventions.implicit_members, node.label)))
         or node.label in conventions.constructors
-        or is_test_code(node.source_file, node.language)
+        or is_test_code(node.file, node.language)
     )
 
 
-def _used(graph: Graph) -> set[str]:
-    first_lines = {node.id: node.line for node in graph.nodes if node.kind in CALLABLES}
-    marks = {node.source_file: node.conventions.test_marks for node in graph.nodes if node.kind == "file"}
+def _used(graph: WholeGraph) -> set[str]:
+    first_lines = {node.id: node.first_line for node in graph.nodes if node.kind in CALLABLES}
+    marks = {
+        node.file: conventions_of(node.file, node.language).test_marks
+        for node in graph.nodes
+        if node.kind == "file"
+    }
     used: set[str] = set()
     for edge in graph.edges:
         if edge.relation == "contains":
@@ -46,16 +52,16 @@ def _used(graph: Graph) -> set[str]:
         # A site above a definition is a decorator, which is handed the callable.
         if edge.relation == "overrides" or edge.line < first_lines.get(edge.source, 0):
             used.add(edge.source)
-        if edge.target.startswith("ext:") and edge.target in marks.get(edge.source_file, ()):
+        if edge.target.startswith("ext:") and edge.target in marks.get(edge.file, ()):
             used.add(edge.source)
     return used
 
 
-def _with_unknown_bases(graph: Graph) -> set[str]:
+def _with_unknown_bases(graph: WholeGraph) -> set[str]:
     """The classes that have an ancestor outside the graph, which may call any of their methods."""
     heirs: dict[str, list[str]] = {}
     for edge in graph.edges:
-        if edge.relation in ("inherits", "implements"):
+        if edge.relation in SUBTYPING:
             heirs.setdefault(edge.target, []).append(edge.source)
     pending = [node.id for node in graph.nodes if not node.line and node.id in heirs]
     found = set()

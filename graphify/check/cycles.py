@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from graphify.model import paths
-from graphify.registry.conventions import fits, module_parts
-from graphify.revisions.graph import CALLABLES, Edge, Node, file_of
+from graphify.model.graph import Edge, Node
+from graphify.model.ids import file_of
+from graphify.model.vocabulary import CALLABLES
+from graphify.registry.conventions import conventions_of, fits, module_parts
 
 
 class Cycle(NamedTuple):
@@ -61,18 +61,18 @@ def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[E
             target = owned.get(edge.target)
             if edge.relation != "imports" or target is None or _declares(target, file):
                 continue
-            for line in edge.lines or (edge.line,):
+            for line in edge.lines or (0,):
                 is_deferred = line in edge.type_only_lines or any(
                     line in body for body in functions.get(file, ())
                 )
                 if not is_deferred and not _only_names_own_package(edge, target, line, imports):
-                    yield replace(edge, source_location=f"L{line}")
+                    yield edge._replace(lines=(line,))
                     break
 
 
 def _declares(module: Node, file: str) -> bool:
     """Where a module has to declare those inside it, any use of it from there would be a cycle."""
-    if module.kind != "file" or not module.conventions.declares_inner_modules:
+    if module.kind != "file" or not conventions_of(module.file, module.language).declares_inner_modules:
         return False
     outer = module_parts(module.id, module.language)
     return module_parts(file, module.language)[: len(outer)] == outer
@@ -81,7 +81,9 @@ def _declares(module: Node, file: str) -> bool:
 def _only_names_own_package(edge: Edge, package: Node, line: int, imports: list[Edge]) -> bool:
     """As `from . import submodule` does: the package is loading already, and nothing is taken from it."""
     folder = package.id.removesuffix(paths.name(package.id))
-    if not fits(package.id, package.conventions.loaded_from_below) or not edge.source.startswith(folder):
+    if not fits(
+        package.id, conventions_of(package.file, package.language).loaded_from_below
+    ) or not edge.source.startswith(folder):
         return False
     later = [(at, other) for other in imports if other is not edge for at in other.lines if at >= line]
     # The names stand on the line of the statement, or in brackets below it.

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from graphify.check.findings import Finding, new_findings
+from graphify.check.soundness import examine
 from graphify.revisions.diff import Diff, diff_graphs
-from graphify.revisions.findings import Finding, new_findings
 from graphify.revisions.sides import Pair, Side
-from graphify.revisions.soundness import examine
 
 Counted = Literal["added", "removed", "changed"]
 Part = Literal["nodes", "edges"]

@@ -1,0 +1,1 @@
+"""`graphify check`: what is wrong or doubtful in a whole graph, its score, and the gates that a user sets."""

@@ -1,0 +1,28 @@
+"""The verdict of `check` as a versioned JSON document."""
+
+from graphify.check.findings import Finding
+from graphify.check.gates import Verdict
+from graphify.revisions.documents import JsonObject, comparison_summary
+from graphify.revisions.sides import Pair
+
+CHECK_FORMAT = 1
+
+
+def check_document(verdict: Verdict, pair: Pair | None = None) -> JsonObject:
+    new = None if verdict.new is None else set(verdict.new)
+    document = {
+        "format": CHECK_FORMAT,
+        "passed": verdict.passed,
+        "score": verdict.score,
+        "gates": [outcome._asdict() for outcome in verdict.outcomes],
+        "errors": [_finding(each, new) for each in verdict.findings if each.is_error],
+        "warnings": [_finding(each, new) for each in verdict.findings if not each.is_error],
+    }
+    if pair and verdict.diff:
+        document["baseline"] = {**comparison_summary(pair, verdict.diff), "known_findings": verdict.known}
+    return document
+
+
+def _finding(finding: Finding, new: set[Finding] | None) -> JsonObject:
+    document = {**finding._asdict(), "files": list(finding.files), "text": str(finding)}
+    return document if new is None else {**document, "new": finding in new}

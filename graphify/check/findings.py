@@ -1,0 +1,76 @@
+"""What `check` finds, and which findings a baseline did not have."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from graphify.model.ids import file_of
+from graphify.revisions.graph import WholeGraph
+from graphify.revisions.matching import match_graphs
+
+ERRORS = ("dangling_edge", "duplicate_id", "undefined_name", "missing_import")
+WARNINGS = ("placeholder", "import_cycle", "unused_callable", "partial_file", "skipped_file")
+
+
+class Finding(NamedTuple):
+    kind: str
+    name: str
+    # As `source_file` has it. Empty, with line 0, for what has no place.
+    file: str
+    line: int
+    # The id of the definition or file that it is in.
+    owner: str
+    detail: str = ""
+    # The ids of the files of an import cycle, sorted.
+    files: tuple[str, ...] = ()
+
+    @property
+    def is_error(self) -> bool:
+        """A kind that a later release put in a snapshot is a fault too."""
+        return self.kind not in WARNINGS
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """The same wherever its lines move."""
+        return (self.kind, *(self.files or (self.owner, self.name)))
+
+    def __str__(self) -> str:
+        return f"{self.name} @ {self.file}:{self.line}" if self.file else self.name
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    kinds = {kind: rank for rank, kind in enumerate((*ERRORS, *WARNINGS))}
+    return sorted(findings, key=lambda each: (kinds.get(each.kind, -1), each.file, each.line, each))
+
+
+def new_findings(
+    base: WholeGraph, before: list[Finding], current: WholeGraph, now: list[Finding]
+) -> list[Finding]:
+    """Those of `now` that are not among `before`, once moved lines, definitions and files are allowed for.
+
+    A cycle is new if it holds two files that were not in one cycle: one that shrank is not.
+    """
+    moved = match_graphs(base, current).pairs
+    kept = {moved.get(node.id, node.id) for node in base.nodes} & {node.id for node in current.nodes}
+
+    def follow(id: str) -> str:
+        return moved.get(id) or moved.get(file_of(id), file_of(id)) + id[len(file_of(id)) :]
+
+    known = {_key(each, follow, kept) for each in before}
+    cycles = {follow(file): each.identity for each in before for file in each.files}
+
+    def is_new(finding: Finding) -> bool:
+        if finding.files:
+            earlier = {cycles.get(file) for file in finding.files}
+            return None in earlier or len(earlier) > 1
+        return _key(finding, str, kept) not in known
+
+    return list(filter(is_new, now))
+
+
+def _key(finding: Finding, follow: Callable[[str], str], kept: set[str]) -> tuple[str, ...]:
+    owner = follow(finding.owner)
+    if finding.kind in ("unused_callable", "partial_file", "skipped_file"):
+        return finding.kind, owner
+    # Fingerprints do not show a rename, so the definitions that came or went in a file count as one.
+    owner = owner if owner in kept else file_of(owner) + "::"
+    return finding.kind, owner, follow(finding.name) if finding.kind == "placeholder" else finding.name
