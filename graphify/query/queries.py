@@ -10,11 +10,11 @@ from graphify.model.errors import GraphifyError
 from graphify.query import calls, explanation, search
 from graphify.query.changes import changes_of
 from graphify.query.context import DEFAULT_BUDGET, Context, context
-from graphify.query.current import staleness, stored_graph
-from graphify.query.freshness import Freshness
+from graphify.query.current import stale_warning, stored_graph
 from graphify.query.graph import Graph
 from graphify.query.impact import Impact, impact
 from graphify.query.names import resolve
+from graphify.query.refresher import Refresher
 from graphify.query.route import Route, route
 from graphify.query.selection import Selection, select
 from graphify.sources.root import find_root
@@ -31,7 +31,7 @@ class Queries:
     """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
-        self._freshness = Freshness(find_root(root), "api")
+        self._refresher = Refresher(find_root(root), "api")
         self._refresh = refresh
         self._turn = threading.Lock()
 
@@ -83,10 +83,10 @@ class Queries:
             if number is not None and number < 1:
                 raise GraphifyError(f"{name} must be a whole number above 0, not {number!r}")
         with self._turn:
-            if self._refresh and not self._freshness.is_certain():
-                self._freshness.refresh(_warn)
-        with stored_graph(root := self._freshness.root) as graph:
-            if not self._refresh and (warning := staleness(root, graph.store)):
+            if self._refresh and not self._refresher.is_certain():
+                self._refresher.refresh(_warn)
+        with stored_graph(root := self._refresher.root) as graph:
+            if not self._refresh and (warning := stale_warning(root, graph.store)):
                 _warn(warning)
             yield graph
 
