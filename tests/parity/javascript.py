@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 _SPECIFIERS = st.sampled_from(
     [
-        *("./a", "./b", "./c", "./a.js", "./x") * 3,
+        *("./a", "./b", "./c", "./a.js", "./x", "./bar") * 3,
         *(
             "./old",
             "./old.js",
@@ -102,6 +102,34 @@ _COMMONJS = st.lists(
 ).map("\n".join)
 
 
+def _lines(*groups):
+    lists = [st.lists(group, min_size=1, max_size=3) for group in groups]
+    return st.tuples(*lists).map(lambda parts: "\n".join(line for part in parts for line in part))
+
+
+# Barrels nest, form cycles and shadow each other's names, and some of their members are missing or unparsed.
+_STARS = st.sampled_from(
+    [*("./one", "./two", "./inner") * 3, "./index", "./front", "./gone", "../a", "../old", "react", "vue"]
+).map("export * from '{}'".format)
+# A barrel that only passes on a module of over 100 entries refers to that module's table.
+_LARGE = st.just("export const " + ", ".join(f"v{n} = 0" for n in range(101)))
+_BARREL = _lines(_STARS, _STARS | _DECLARATIONS | _LARGE)
+_MEMBER = _lines(_DECLARATIONS, _DECLARATIONS | _STARS | _LARGE) | st.just("\0")
+# Past 8 spreads, an exported object has a table too.
+_SPREADS = (
+    st.lists(
+        st.sampled_from(["./one", "./two", "./gone", "../old", "../a.js", "react"]), min_size=8, max_size=10
+    )
+    .map(lambda specifiers: ", ".join(f"...require('{each}')" for each in specifiers))
+    .map("module.exports = {{ {} }}".format)
+)
+_SHOPPER = st.just(
+    "import { A, make, absent } from './bar'\nimport { B, shared } from './bar/front'\n"
+    "import { make as spread } from './bar/all'\n"
+    "function use() { make().run(); new A().run(); new B().run(); shared.run(); absent(); spread() }"
+)
+
+
 def _json(**fields):
     optional = {name: st.sampled_from(values) for name, values in fields.items()}
     return st.fixed_dictionaries({}, optional=optional).map(json.dumps) | st.just("{ // broken")
@@ -126,6 +154,11 @@ FILES = {
     "web/c.tsx": _USER | _TYPESCRIPT,
     **dict.fromkeys(["web/x.ts", "web/x/index.ts", "lib/src/index.ts"], _TYPESCRIPT),
     **dict.fromkeys(["web/old.js", "web/a.js", "lib/index.js"], _COMMONJS),
+    **dict.fromkeys(["web/bar/index.ts", "web/bar/inner.ts"], _BARREL),
+    **dict.fromkeys(["web/bar/one.ts", "web/bar/two.d.ts"], _MEMBER),
+    "web/bar/front.ts": _STARS,
+    "web/bar/all.js": _SPREADS,
+    "web/shop.ts": _SHOPPER,
     "web/View.vue": _TYPESCRIPT.map('<script lang="ts">\n{}\n</script>'.format),
     **dict.fromkeys(["tsconfig.json", "base.json", "lib/tsconfig.json"], _TSCONFIG),
     "package.json": _json(

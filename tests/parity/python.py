@@ -9,6 +9,7 @@ _MODULES = st.sampled_from(
         ".",
         "pkg.b.d",
         "ns.e",
+        *("bar", "bar.inner", "bar.front") * 2,
         "lib",
         "json",
         "outside",
@@ -92,6 +93,17 @@ def _file(*groups, ending=""):
 _MODULE = _file(_IMPORTS, _DEFINITIONS, _USES)
 _CONFTEST = _file(_IMPORTS, _FIXTURES, ending="import pytest\n")
 
+# Barrels nest, form cycles and shadow each other's names, and some of their members are missing or unparsed.
+_STARS = st.sampled_from(
+    [*("bar.one", "bar.two", "bar.inner") * 2, "bar", "bar.front", "bar.gone", "pkg.a", "outside"]
+).map("from {} import *".format)
+_MEMBERS = _DEFINITIONS | _statements("__all__ = ['%n', '_hidden'] + more", "def _hidden(): ...")
+# Past 8 star imports, and past 100 names, a module is looked up in another way.
+_WIDE = st.lists(_STARS, min_size=9, max_size=10).map("\n".join)
+_LARGE = st.just("".join(f"v{n} = " for n in range(101)) + "0")
+_BARREL = _file(_STARS, _STARS | _MEMBERS | _WIDE | _LARGE, _STARS | _USES)
+_MEMBER = _file(_MEMBERS, _MEMBERS | _STARS | _LARGE) | st.sampled_from(["def make(:", "\0"])
+
 FILES = {
     "pkg/__init__.py": _file(_IMPORTS) | st.just(""),
     "pkg/a.py": _MODULE,
@@ -101,6 +113,13 @@ FILES = {
     "pkg/b/d.py": _MODULE,
     "pkg/c.py": _MODULE,
     "pkg/c.pyx": st.just(""),
+    **dict.fromkeys(["bar/__init__.py", "bar/inner/__init__.py"], _BARREL),
+    **dict.fromkeys(["bar/one.py", "bar/two.py"], _MEMBER),
+    "bar/front.py": _file(_STARS, _USES),
+    "shop.py": st.just(
+        "from bar import A, make, absent\nfrom bar.front import B, _hidden\nfrom bar import *\n"
+        "def use(): make().run(), A().run(), B().run(), _hidden(), shared.run(), unbound()\n"
+    ),
     "main.py": _MODULE,
     "json.py": _file(_DEFINITIONS),
     "ns/e.py": _MODULE,

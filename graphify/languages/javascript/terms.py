@@ -25,6 +25,7 @@ from graphify.model.links import Arguments, Relation
 
 MODULE_KEY: Final = "*"
 ASSIGNED_EXPORT: Final = "="
+EXPORTED: Final = ":"
 UNLISTED: Final = "+"
 GLOBAL_VALUE: Final = "?"
 GLOBAL_TYPE: Final = "!"

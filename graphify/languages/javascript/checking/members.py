@@ -8,6 +8,7 @@ from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import types
 from graphify.languages.javascript.checking.prelude import PRELUDE
 from graphify.languages.javascript.checking.types import Foreign, Lazy, Object, Place, Type
+from graphify.languages.javascript.resolution import spreads
 from graphify.languages.javascript.resolution.exports import MODULE_INFO, find_export
 from graphify.model import ids
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from graphify.languages.javascript.checking.checker import Checker
 
 _MAX_FOREIGN_NAME = 200
+_FEW_SPREADS = 8
 
 
 def members(checker: Checker, typ: Type, name: str) -> list[Place]:
@@ -135,23 +137,46 @@ def _exported(checker: Checker, path: str, name: str) -> list[Place]:
         return _own(checker, checker.frame(export.path), export.key, False)
     if export.state == "external":
         return _foreign(Foreign(ids.external("js", export.path), True), name)
+    assigned = _own(checker, checker.frame(path), terms.ASSIGNED_EXPORT, False)
+    if not assigned and name != "default":
+        return [] if export.state == "unknown" else _missing(path, name)
     info = checker.lookup.entry(path, terms.MODULE_KEY, MODULE_INFO)
     if info is None:
         return []
-    assigned = _own(checker, checker.frame(path), terms.ASSIGNED_EXPORT, False)
     if name == "default" and (assigned or not info.is_es):
         return assigned or [Place(known=types.Module(path))]
     if not assigned:
-        is_gone = export.state == "missing" or (info.lists_names and not info.is_es)
-        return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))] if is_gone else []
+        return _missing(path, name) if export.state == "missing" else []
     whole = checker.value(assigned[0])
-    found = members(checker, whole, name)
-    if type(whole) is Object and whole.shape is getattr(assigned[0].symbol, "value", None):
-        # `module.exports = { a, b }` is a list of exports like any other.
-        if not found and info.lists_names and not whole.shape.bases:
-            return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))]
-        return [Place(place.frame, place.key, place.symbol, place.known) for place in found]
+    if type(whole) is not Object or whole.shape is not getattr(assigned[0].symbol, "value", None):
+        return members(checker, whole, name)
+    # `module.exports = { a, b }` is a list of exports like any other.
+    found = _in_exported_object(checker, whole, name)
+    if not found and info.lists_names and not whole.shape.bases:
+        return _missing(path, name)
+    return [Place(place.frame, place.key, place.symbol, place.known) for place in found]
+
+
+def _in_exported_object(checker: Checker, exported: Object, name: str) -> list[Place]:
+    """Returns a member of `module.exports = {...}`. A table says which of many spreads may have it."""
+    shape, frame = exported.shape, exported.frame
+    positions = (
+        spreads.suppliers(checker.lookup, frame.path, name) if len(shape.bases) > _FEW_SPREADS else None
+    )
+    if positions is None:
+        return members(checker, exported, name)
+    if own := _own(checker, frame, f"{shape.key}.{name}", inferred=True):
+        return own
+    # The level is what bounds the search, where barrels spread each other.
+    if not checker.enter():
+        return []
+    found = _first(checker, [checker.evaluate(shape.bases[position], frame) for position in positions], name)
+    checker.depth -= 1
     return found
+
+
+def _missing(path: str, name: str) -> list[Place]:
+    return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))]
 
 
 def _mapped(checker: Checker, typ: types.Mapped, name: str) -> list[Place]:

@@ -133,10 +133,10 @@ def _probe(lookup: Lookup, asker: _Asker, path: str, names_folder: bool = False)
 
 def _mains(asker: _Asker, entries: configs.Entries | None) -> list[str]:
     mains = entries.mains if entries else []
-    return sorted(mains, key=_is_declaration) if asker.is_untyped else mains
+    return sorted(mains, key=is_declaration) if asker.is_untyped else mains
 
 
-def _is_declaration(name: str) -> bool:
+def is_declaration(name: str) -> bool:
     return name.endswith((".d.ts", ".d.mts", ".d.cts"))
 
 
@@ -146,11 +146,11 @@ def _probe_file(lookup: Lookup, asker: _Asker, path: str) -> str | None:
 
 def _file_candidates(asker: _Asker, path: str) -> Iterator[str]:
     written = next((suffix for suffix in _SOURCES_OF if path.endswith(suffix)), "")
-    if not written or asker.is_untyped or _is_declaration(written):
+    if not written or asker.is_untyped or is_declaration(written):
         yield path
     attempts = [(path.removesuffix(written), _SOURCES_OF[written])] if written else []
     for stem, suffixes in (*attempts, (path, _ADDED_SUFFIXES)):
-        for suffix in sorted(suffixes, key=_is_declaration) if asker.is_untyped else suffixes:
+        for suffix in sorted(suffixes, key=is_declaration) if asker.is_untyped else suffixes:
             for variant in asker.module_suffixes or ("",):
                 yield f"{stem}{variant}{suffix}"
 

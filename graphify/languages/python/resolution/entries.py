@@ -16,7 +16,7 @@ TERM: Decoder[Term] = Decoder(Term)
 TERMS = Decoder(list[Term])
 RETURNS = Decoder(list[Returns])
 BASES = Decoder(Bases)
-FLAG = Decoder(bool)
+_FLAG = Decoder(bool)
 NAME = Decoder(str)
 NAMES = Decoder(list[str])
 _OPENNESS = Decoder(Openness)
@@ -25,6 +25,15 @@ _CLOSED = Openness()
 
 def openness(lookup: Lookup, path: str) -> Openness:
     return lookup.entry(path, records.OPENNESS, _OPENNESS) or _CLOSED
+
+
+def lists(lookup: Lookup, path: str, name: str) -> bool:
+    """Tells whether the module's `__all__` lists the name."""
+    return bool(lookup.entry(path, records.LISTED + name, _FLAG))
+
+
+def has_getattr(lookup: Lookup, path: str) -> bool:
+    return lookup.entry(path, "__getattr__", TERM) is not None
 
 
 def stub_of(lookup: Lookup, path: str) -> str:

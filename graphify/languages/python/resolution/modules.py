@@ -57,6 +57,11 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
     return module
 
 
+def module_at(path: str) -> Module:
+    """Returns the module that a file is: a package for `__init__.py`, and otherwise a plain module."""
+    return Module(path, (paths.parent(path),) if paths.name(path).startswith("__init__.") else ())
+
+
 def missing_submodule(module: Module, names: list[str]) -> Missing:
     folder = module.folders[0] if module.folders else module.file.rpartition(".")[0]
     return Missing(paths.child(folder, "/".join(names) + ".py"))

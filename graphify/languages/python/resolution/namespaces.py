@@ -1,9 +1,7 @@
 """What a name in a module stands for, past any imports and re-exports."""
 
-from typing import cast
-
 from graphify.languages.python import records
-from graphify.languages.python.resolution import entries, modules
+from graphify.languages.python.resolution import entries, modules, stars
 from graphify.languages.python.resolution.values import (
     External,
     Missing,
@@ -15,17 +13,18 @@ from graphify.languages.python.resolution.values import (
 )
 from graphify.languages.python.standard import BUILTINS, MODULE_ATTRIBUTES
 from graphify.languages.python.terms import Defined, Either, Imported, Starred, Term
-from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 _MAX_EXTERNAL_NAME = 300
+# Stands for a file's whole list of star imports, which an importer of the file does not read.
+_ALL_STARS: tuple[str, ...] = ()
 
 
 def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Values:
     """A bare name, as the code of the file sees it."""
     found = None if early else _own(lookup, path, name)
-    if found is None and (stars := entries.openness(lookup, path).stars):
-        found = starred(lookup, path, stars, name)
+    if found is None:
+        found = _from_all_stars(lookup, path, name)
     if found is None and name in BUILTINS:
         return (External("builtins." + name),)
     if found is None and early:
@@ -34,7 +33,7 @@ def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Va
         found = _imported_submodule(lookup, path, name)
     if found is not None:
         return found
-    if is_open(lookup, path) or lookup.declarers(records.ADDED_BUILTIN + name):
+    if stars.globals_are_open(lookup, path) or lookup.declarers(records.ADDED_BUILTIN + name):
         return ()
     return (Missing(path, name),)
 
@@ -42,8 +41,7 @@ def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Va
 def _imported_submodule(lookup: Lookup, path: str, name: str) -> Values | None:
     """Importing a submodule binds its name in the package, from where `*` hands it on."""
     packages = [modules.resolve(lookup, path, written) for written in entries.openness(lookup, path).stars]
-    if paths.name(path).startswith("__init__."):
-        packages.append(Module(path, (paths.parent(path),)))
+    packages.append(modules.module_at(path))
     for package in reversed(packages):
         if type(package) is Module and (inner := modules.submodule(lookup, package, name)):
             return (inner,)
@@ -64,9 +62,9 @@ def attribute(lookup: Lookup, module: Value, name: str) -> Values:
 def _attribute(lookup: Lookup, module: Module, name: str) -> Values:
     found = None
     if module.file:
-        found = bound(lookup, module.file, name)
+        found = _exported(lookup, module.file, name)
         if found is None and (stub := entries.stub_of(lookup, module.file)):
-            found = bound(lookup, stub, name)
+            found = _exported(lookup, stub, name)
     if found and not all(type(one) is Missing for one in found):
         return found
     if inner := modules.submodule(lookup, module, name):
@@ -81,20 +79,24 @@ def _attribute(lookup: Lookup, module: Module, name: str) -> Values:
 
 
 def _may_have(lookup: Lookup, module: Module, name: str) -> bool:
-    path = module.file
-    return _has_getattr(lookup, path) or is_open(lookup, path) or modules.is_compiled(lookup, module, name)
-
-
-def _has_getattr(lookup: Lookup, path: str) -> bool:
-    term = lookup.entry(path, "__getattr__", entries.TERM)
-    return term is not None
+    return (
+        entries.has_getattr(lookup, module.file)
+        or stars.exports_are_open(lookup, module.file)
+        or modules.is_compiled(lookup, module, name)
+    )
 
 
 def bound(lookup: Lookup, path: str, name: str) -> Values | None:
-    """What the file binds a name to, by itself or by a star import. None if it does not."""
+    """Returns what the file binds a name to, by itself or by a star import, or None if it does not."""
     found = _own(lookup, path, name)
-    if found is None and (stars := entries.openness(lookup, path).stars):
-        return starred(lookup, path, stars, name)
+    return _from_all_stars(lookup, path, name) if found is None else found
+
+
+def _exported(lookup: Lookup, path: str, name: str) -> Values | None:
+    """Returns the same as `bound`, by questions that suit an importer of the file."""
+    found = _own(lookup, path, name)
+    if found is None:
+        return _supplied(lookup, path, _ALL_STARS, name, stars.exported_supplier(lookup, path, name))
     return found
 
 
@@ -137,52 +139,29 @@ def imported(lookup: Lookup, path: str, written: str, name: str) -> Values:
     return attribute(lookup, module, name)
 
 
-def starred(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Values | None:
-    """What the last of the file's star imports that hands on the name binds it to. None if none does."""
-    return lookup.memo(_starred, path, stars, name, fallback=cast("Values | None", ()))
+def _from_all_stars(lookup: Lookup, path: str, name: str) -> Values | None:
+    written = entries.openness(lookup, path).stars
+    return starred(lookup, path, written, name) if written else None
 
 
-def _starred(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Values | None:
-    # One walk and no recursion, since star imports form cycles.
-    seen = {path}
-    pending = [(path, written) for written in stars]
-    while pending:
-        module = modules.resolve(lookup, *pending.pop())
-        if type(module) is not Module or not module.file or module.file in seen:
-            continue
-        seen.add(module.file)
-        openness = entries.openness(lookup, module.file)
-        if openness.exports != "public" and lookup.entry(module.file, records.LISTED + name, entries.FLAG):
-            return attribute(lookup, module, name)
-        if openness.exports == "listed" or name.startswith("_"):
-            continue
-        if (found := _own(lookup, module.file, name)) is not None:
-            return found
-        pending += [(module.file, written) for written in openness.stars]
-    return None
+def starred(lookup: Lookup, path: str, written: tuple[str, ...], name: str) -> Values | None:
+    """Returns what these star imports of the file bind a name to, or None if none of them has it."""
+    supplier = stars.supplier(lookup, path, written, name)
+    is_all = written == entries.openness(lookup, path).stars
+    return _supplied(lookup, path, _ALL_STARS if is_all else written, name, supplier)
 
 
-def is_open(lookup: Lookup, path: str) -> bool:
-    """Whether the module may have names that no source here shows."""
-    return lookup.memo(_is_open, path, fallback=True)
+def _supplied(
+    lookup: Lookup, path: str, written: tuple[str, ...], name: str, supplier: Module | None
+) -> Values | None:
+    if supplier is None:
+        return None
+    found: Values = lookup.memo(_take, path, written, name, supplier, fallback=())
+    return found
 
 
-def _is_open(lookup: Lookup, path: str) -> bool:
-    seen, pending = {path}, [path]
-    while pending:
-        file = pending.pop()
-        openness = entries.openness(lookup, file)
-        if file != path and openness.exports == "listed":
-            continue
-        if openness.is_dynamic or not lookup.is_parsed(file):
-            return True
-        if openness.exports == "computed" and file != path and _has_getattr(lookup, file):
-            return True
-        for written in openness.stars:
-            module = modules.resolve(lookup, file, written)
-            if type(module) is not Module:
-                return True
-            if module.file and module.file not in seen:
-                seen.add(module.file)
-                pending.append(module.file)
-    return False
+def _take(lookup: Lookup, path: str, written: tuple[str, ...], name: str, supplier: Module) -> Values:
+    """Reads a name from its supplier. `path` and `written` name the import, at which a cycle is cut."""
+    if entries.lists(lookup, supplier.file, name):
+        return attribute(lookup, supplier, name)
+    return _own(lookup, supplier.file, name) or ()
