@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 import graphify
-from graphify.engine.lookup import RecordingLookup
+from graphify.store.database import Store
 from tests.scenario import Project
 
 
@@ -83,28 +83,24 @@ def files(language, modules):
     [(name, shape) for name in LANGUAGES for shape in (flat, nested, chain, cycle, fronts, absent)]
     + [("commonjs", shape) for shape in (flat, nested, absent)],
 )
-def test_twice_the_code_takes_twice_the_questions_and_space(name, shape, tmp_path, monkeypatch):
-    language, asked = LANGUAGES.get(name, COMMONJS), []
-    take = RecordingLookup.take_questions
-
-    def counting(lookup):
-        questions = take(lookup)
-        asked[-1] += len(questions)
-        return questions
-
-    monkeypatch.setattr(RecordingLookup, "take_questions", counting)
-    sizes = []
+def test_twice_the_code_takes_twice_the_questions_and_space(name, shape, tmp_path):
+    language, questions, sizes = LANGUAGES.get(name, COMMONJS), [], []
     for n in (110, 220):
         project = Project(tmp_path / str(n))
         project.put(files(language, shape(language, n)))
-        asked.append(0)
-        graphify.update(project.root, workers=1)
+        graphify.update(project.root)
+        targets = [target for site in project.calls(f"u7{language.suffix}") for target in site.targets]
+        assert targets == [f"m7{language.suffix}::f7"]
+        questions.append(recorded_questions(project))
         sizes.append((project.output / "graph.db").stat().st_size)
-        assert project.calls(f"u7{language.suffix}")[-1 if name != "python star" else 0].targets == (
-            f"m7{language.suffix}::f7",
-        )
-    assert 0 < asked[1] < 2.1 * asked[0]
+    assert questions[1] < 2.1 * questions[0]
     assert sizes[1] < 2.2 * sizes[0]
+
+
+def recorded_questions(project):
+    with Store.read(project.output) as store:
+        query = "SELECT (SELECT count(*) FROM askers) + (SELECT count(*) FROM derived_askers)"
+        return store.connection.execute(query).fetchone()[0]
 
 
 @pytest.mark.parametrize("shape", [flat, nested, absent])
