@@ -6,7 +6,7 @@ from graphify.model.cuts import note_cut
 
 
 class Budget:
-    """Pair each `enter` that returns True with one `leave`."""
+    """The depth and steps that an evaluation has left. Pair each `enter` that returns True with a `leave`."""
 
     __slots__ = ("_max_depth", "_max_steps", "_name", "_steps", "depth")
 

@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from hashlib import blake2b
 
-# A stretch of the source, by start and end byte, and what stands for it.
+# The start and end byte of a stretch of the source, and the text that stands for it in a fingerprint.
+# It is a plain tuple because a file has thousands, which are sorted and bisected.
 Mark = tuple[int, int, bytes]
+# A start and an end byte.
 Span = tuple[int, int]
 
 _LAYOUT = b" \t\n\f\v\\"
@@ -16,7 +18,7 @@ def digest(text: bytes) -> str:
 
 
 class Fingerprints:
-    """Fingerprints of the parts of one source, at a cost for each mark and not for each token.
+    """Takes fingerprints of the parts of one source, at a cost for each mark and not for each token.
 
     White space and trailing commas count for nothing, so a language marks what that would get wrong:
     a comment stands for nothing, a string for its exact content, and an empty stretch can stand for
@@ -28,7 +30,7 @@ class Fingerprints:
         self._marks = sorted(marks)
 
     def of(self, spans: Iterable[Span], holes: Iterable[Span] = ()) -> str:
-        """The fingerprint of `spans` less `holes`, the nested definitions. Both are in source order."""
+        """Returns the fingerprint of `spans` without `holes`, the nested definitions. Both must be sorted."""
         pieces: list[bytes] = []
         remaining = list(holes)[::-1]
         for start, end in spans:
@@ -48,7 +50,7 @@ class Fingerprints:
                 break
             if mark_start >= start:
                 pieces.append(source[start:mark_start].translate(None, _LAYOUT))
-                # In hex, so that no comma inside a string is taken for a trailing one.
+                # A text with a comma goes in as hex, so that the comma is not taken for a trailing one.
                 pieces.append(text.hex().encode() if b"," in text else text)
                 start = mark_end
         pieces.append(source[start:end].translate(None, _LAYOUT))

@@ -1,4 +1,4 @@
-"""What the languages that use tree-sitter share."""
+"""Loads tree-sitter grammars, and parses with them."""
 
 import sys
 from importlib import import_module
@@ -17,7 +17,7 @@ _INDEXES = [tuple(range(count)) for count in range(_FEW_CHILDREN + 1)]
 
 
 def grammar(package: str, function: str = "language") -> Language:
-    """The grammar in a package such as `tree_sitter_python`.
+    """Returns the grammar in a package such as `tree_sitter_python`.
 
     Its extension module is loaded alone: the package imports `importlib.resources`, which costs 10 ms.
     """
@@ -32,18 +32,21 @@ def grammar(package: str, function: str = "language") -> Language:
 
 
 def kinds(language: Language) -> dict[int, str]:
-    """Each node's type by its `kind_id`. `Node.type` makes and hashes a new string at every use."""
+    """Returns each node type by its `kind_id`, which is faster to look up than `Node.type` is to make."""
     ids = (*range(language.node_kind_count), _ERROR_KIND)
     return {kind: sys.intern(language.node_kind_for_id(kind) or "") for kind in ids}
 
 
 def field(language: Language, name: str) -> int:
-    """For `child_by_field_id`, which costs half of a search by name. It finds nothing for an unknown name."""
+    """Returns a field's id for `child_by_field_id`, which costs half as much as a search by name.
+
+    The id of an unknown name finds nothing.
+    """
     return language.field_id_for_name(name) or 0
 
 
 def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
-    """A tree that is shallow enough to walk by recursion: the engine allows several frames a level."""
+    """Returns the source's tree. Raises `Skip` if the tree is too deep to walk by recursion."""
     tree = parser.parse(source)
     pending = [(tree.root_node, limits.max_depth)]
     while pending:
@@ -56,7 +59,10 @@ def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
 
 
 def named_children(node: Node, count: int) -> list[Node]:
-    """`count` is their number. `Node.named_children` makes, and keeps, a node of each token too."""
+    """Returns a node's `count` named children, faster than `Node.named_children` does when they are few.
+
+    That property makes, and keeps, a node for each token too.
+    """
     if count > _FEW_CHILDREN:
         return node.named_children
     found: list[Any] = [*map(node.named_child, _INDEXES[count])]
@@ -64,7 +70,7 @@ def named_children(node: Node, count: int) -> list[Node]:
 
 
 def diagnostic(root: Node) -> str:
-    """Says where the first syntax error is. Empty if there is none."""
+    """Returns a message that says where the first syntax error is, or "" if there is none."""
     if not root.has_error:
         return ""
     node = root

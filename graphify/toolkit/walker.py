@@ -10,7 +10,8 @@ A language subclasses `Walker` once, to hold the state of its walk, and writes i
     RubyWalker(source, HANDLERS, nothing=None).visit(root)
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from tree_sitter import Language, Node
@@ -34,13 +35,17 @@ class Walker(Generic[Result]):
         """`handlers` comes from `handler_table`. `nothing` is the result for a node that has no value."""
         self.handlers = handlers
         self.nothing = nothing
-        self.set_source(source)
-
-    def set_source(self, source: bytes) -> None:
-        """Sets the UTF-8 text that the nodes to be visited were parsed from."""
         self.source = source
         # Where each character is one byte, a node's text is a slice that needs no decoding.
         self._ascii = source.decode() if source.isascii() else None
+
+    @contextmanager
+    def other_source(self, source: bytes) -> Iterator[None]:
+        """Lets a block visit the tree of another text, such as a type that is written in a string."""
+        outer = self.source, self._ascii
+        self.source, self._ascii = source, None
+        yield
+        self.source, self._ascii = outer
 
     def visit(self, node: Node | None) -> Result:
         return self.nothing if node is None else self.handlers[node.kind_id](self, node)

@@ -13,7 +13,7 @@ _ALSO_IN_WORDS = (
 
 
 class Anchors:
-    """Names the headings of one document, in order: `usage`, `usage-1`, `usage-2`."""
+    """Gives anchors to the headings of one document, in order: `usage`, `usage-1`, `usage-2`."""
 
     def __init__(self) -> None:
         self._repeats: dict[str, int] = {}

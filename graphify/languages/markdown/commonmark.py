@@ -1,4 +1,4 @@
-"""markdown-it, set up to read as GitHub does, to note where links are, and to do bounded work."""
+"""Sets markdown-it up to read as GitHub does, to note where links are, and to do bounded work."""
 
 import re
 from collections.abc import Callable
@@ -14,18 +14,18 @@ from graphify.model.errors import Skip
 
 _InlineRule = Callable[[StateInline, bool], bool]
 
-# markdown-it drops, without a word, whatever is nested deeper than its limit.
+# markdown-it silently drops whatever is nested deeper than its limit.
 _MAX_BLOCK_DEPTH = 100
 _MAX_DEFINITION_LINES = 20
 _STEPS_PER_LINE = 20
 _TOKENS_PER_CHARACTER = 2
 _FREE_WORK = 20_000
 _MAX_ESCAPED_PIPES = 1000
-_TANGLED = "quotes or tables too tangled to parse"
+_TOO_COMPLEX = "quotes or tables too tangled to parse"
 
 
 class _Parser(MarkdownIt):
-    """Leaves destinations as they are written: nothing is rendered."""
+    """A parser that leaves link destinations as they are written, since nothing is rendered."""
 
     def normalizeLink(self, url: str) -> str:
         return url
@@ -38,10 +38,10 @@ class _Parser(MarkdownIt):
 
 
 def blocks(text: str, env: EnvType, max_depth: int) -> list[Token]:
-    """The block tokens, with their inline content unparsed. Link definitions are left in `env`."""
+    """Returns the block tokens, with their inline content unparsed. Link definitions are left in `env`."""
     # Splitting a table's row copies the cell so far at each escaped pipe.
     if "\\|" in text and any(line.count("\\|") > _MAX_ESCAPED_PIPES for line in text.split("\n")):
-        raise Skip(_TANGLED)
+        raise Skip(_TOO_COMPLEX)
     env["steps"] = _FREE_WORK + _STEPS_PER_LINE * text.count("\n")
     env["max_depth"] = min(max_depth, _MAX_BLOCK_DEPTH)
     parser = _block_parser()
@@ -51,7 +51,10 @@ def blocks(text: str, env: EnvType, max_depth: int) -> list[Token]:
 
 
 def inlines(text: str, env: EnvType, styled: bool) -> list[Token]:
-    """Links, images and tags have their `offset` in `meta`. Emphasis is read only if `styled`."""
+    """Returns the inline tokens. Links, images and tags have their `offset` in `meta`.
+
+    Emphasis is read only if `styled` is true.
+    """
     parser = _inline_parser(styled)
     return parser.inline.parse(text, parser, env, [])
 
@@ -59,17 +62,17 @@ def inlines(text: str, env: EnvType, styled: bool) -> list[Token]:
 @cache
 def _block_parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"maxNesting": _MAX_BLOCK_DEPTH + 3}).enable("table")
-    parser.block.ruler.at("reference", _definition)
-    parser.block.ruler.before("table", "meter", _meter, {"alt": ["blockquote", "reference"]})
+    parser.block.ruler.at("reference", _link_definition)
+    parser.block.ruler.before("table", "limits", _check_limits, {"alt": ["blockquote", "reference"]})
     return parser
 
 
 @cache
 def _inline_parser(styled: bool) -> MarkdownIt:
     parser = _Parser("commonmark")
-    parser.inline.ruler.at("link", _located(rules_inline.link, "["))
-    parser.inline.ruler.at("image", _located(rules_inline.image, "!"))
-    parser.inline.ruler.at("html_inline", _located(rules_inline.html_inline, "<"))
+    parser.inline.ruler.at("link", _with_offset(rules_inline.link, "["))
+    parser.inline.ruler.at("image", _with_offset(rules_inline.image, "!"))
+    parser.inline.ruler.at("html_inline", _with_offset(rules_inline.html_inline, "<"))
     if styled:
         return parser.enable("strikethrough")
     # Plain text is passed over in one step, up to the next character that can start or hide a link.
@@ -77,17 +80,20 @@ def _inline_parser(styled: bool) -> MarkdownIt:
     return parser.disable(["newline", "emphasis", "entity", "balance_pairs", "fragments_join"])
 
 
-def _meter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Matches nothing. Quotes that alternate with lazy lines, and ragged tables, cost more than linear."""
+def _check_limits(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A rule that matches nothing, and raises `Skip` when the parse has cost too much.
+
+    Ragged tables, and quotes that alternate with lazy lines, take markdown-it more than linear time.
+    """
     state.env["steps"] -= 1
     if state.env["steps"] < 0 or len(state.tokens) > _FREE_WORK + _TOKENS_PER_CHARACTER * len(state.src):
-        raise Skip(_TANGLED)
+        raise Skip(_TOO_COMPLEX)
     if not silent and state.level > state.env["max_depth"]:
         raise Skip(f"nested deeper than {state.env['max_depth']} levels")
     return False
 
 
-def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def _link_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     # On GitHub `[^1]: Text` is a footnote, and not a link to a file named `Text`.
     if state.src.startswith("[^", state.bMarks[line] + state.tShift[line]):
         return False
@@ -98,15 +104,17 @@ def _definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return found
 
 
-def _located(rule: _InlineRule, opener: str) -> _InlineRule:
-    def located(state: StateInline, silent: bool) -> bool:
+def _with_offset(rule: _InlineRule, opener: str) -> _InlineRule:
+    """Wraps a rule so that the token it makes records where it starts."""
+
+    def with_offset(state: StateInline, silent: bool) -> bool:
         offset, count = state.pos, len(state.tokens)
         if state.src[offset] != opener or not rule(state, silent):
             return False
         if not silent:
-            # The text before it is flushed first.
+            # The rule first makes a token of any text that came before.
             token = state.tokens[count + (state.tokens[count].type == "text")]
             token.meta["offset"] = offset
         return True
 
-    return located
+    return with_offset

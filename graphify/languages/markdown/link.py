@@ -14,51 +14,52 @@ from graphify.model.lookup import Lookup
 _REFERENCES = Decoder(list[Reference])
 _SECTION = Decoder(str)
 _READMES = ("README.md", "readme.md", "Readme.md", "README.markdown", "README.rst", "README.txt", "README")
-# What leads somewhere in any document: its top, or lines of its source.
+# The fragments that lead somewhere in any document: to its top, or to lines of its source.
 _BUILT_IN = r"top|readme|L\d+(C\d+)?(-L?\d+(C\d+)?)?"
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     for reference in _REFERENCES.decode(body):
-        asked = _asked_path(path, reference.path)
-        # Such as `../../issues`, which on GitHub is a page of the site.
-        if paths.leaves_root(asked):
+        linked = _linked_path(path, reference.path)
+        # On GitHub, a link such as `../../issues` leads to a page of the site.
+        if paths.leaves_root(linked):
             continue
-        shown = _shown_file(asked, lookup)
-        page = None if shown else _site_page(asked, lookup)
-        if not shown and not page and (not asked or lookup.is_folder(asked)):
+        shown = _shown_file(linked, lookup)
+        page = None if shown else _site_page(linked, lookup)
+        if not shown and not page and (not linked or lookup.is_folder(linked)):
             continue
-        target = _target(shown or page or asked, reference.fragment, lookup)
+        target = _target(shown or page or linked, reference.fragment, lookup)
         for section, line in reference.sites:
             source = _node(path, section)
             if source != target.id:
                 links.add(source, target, "references", line, inferred=page is not None)
 
 
-def _asked_path(document: str, written: str) -> str:
-    if not written:
+def _linked_path(document: str, destination: str) -> str:
+    if not destination:
         return document
-    folder = "" if written.startswith("/") else paths.parent(document)
-    if "%" in written:
+    folder = "" if destination.startswith("/") else paths.parent(document)
+    if "%" in destination:
         from urllib.parse import unquote
 
-        written = unquote(written, errors="surrogateescape")
-    return paths.join(folder, written)
+        destination = unquote(destination, errors="surrogateescape")
+    return paths.join(folder, destination)
 
 
-def _shown_file(asked: str, lookup: Lookup) -> str | None:
-    if asked and lookup.is_file(asked):
-        return asked
-    if asked and not lookup.is_folder(asked):
+def _shown_file(linked: str, lookup: Lookup) -> str | None:
+    """Returns the file that GitHub shows for a path: the file itself, or a folder's README."""
+    if linked and lookup.is_file(linked):
+        return linked
+    if linked and not lookup.is_folder(linked):
         return None
-    return next(filter(lookup.is_file, (paths.child(asked, name) for name in _READMES)), None)
+    return next(filter(lookup.is_file, (paths.child(linked, name) for name in _READMES)), None)
 
 
-def _site_page(asked: str, lookup: Lookup) -> str | None:
-    """The source of the page that a wiki or a site generator serves as `guide` or `guide.html`."""
-    stem = asked.removesuffix(".html")
+def _site_page(linked: str, lookup: Lookup) -> str | None:
+    """Returns the source of the page that a wiki or a site generator serves as `guide` or `guide.html`."""
+    stem = linked.removesuffix(".html")
     candidates = [f"{stem}.md", f"{stem}.mdx"] if stem else []
-    return next(filter(lookup.is_file, [*candidates, paths.child(asked, "index.md")]), None)
+    return next(filter(lookup.is_file, [*candidates, paths.child(linked, "index.md")]), None)
 
 
 def _target(path: str, fragment: str, lookup: Lookup) -> Target:

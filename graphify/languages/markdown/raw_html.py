@@ -1,10 +1,10 @@
-"""Links, anchors and headings in raw HTML."""
+"""Finds links, anchors and headings in raw HTML."""
 
 import re
 from collections.abc import Iterator
 from html import unescape
 
-from graphify.languages.markdown.marks import Anchor, Heading, Lines, Link, Mark
+from graphify.languages.markdown.elements import Anchor, Element, Heading, LineCounter, Link
 
 # As in a browser, whatever is left open runs to the end. No match can fail late, so a scan is linear.
 _MARKUP = re.compile(
@@ -20,8 +20,9 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _RAW_TEXT = ("script", "style", "textarea")
 
 
-def marks(html: str, first_line: int) -> Iterator[Mark]:
-    lines = Lines(html, first_line)
+def elements(html: str, first_line: int) -> Iterator[Element]:
+    lines = LineCounter(html, first_line)
+    # The line, the level and the offset of the text of the heading that is open.
     opened: tuple[int, int, int] | None = None
     for match in _tags(html):
         tag, line = match["tag"].lower(), lines.at(match.start())
@@ -50,7 +51,7 @@ def _tags(html: str) -> Iterator[re.Match[str]]:
                 offset = end.start() if end else len(html)
 
 
-def _attributes(element: re.Match[str], lines: Lines) -> Iterator[Mark]:
+def _attributes(element: re.Match[str], lines: LineCounter) -> Iterator[Element]:
     for match in _ATTRIBUTE.finditer(element.string, *element.span("attributes")):
         name, value = match[1].lower(), _decode(match[2] or match[3] or match[4] or "").strip()
         if not value:
@@ -65,7 +66,7 @@ def _attributes(element: re.Match[str], lines: Lines) -> Iterator[Mark]:
 
 
 def _sources(srcset: str) -> list[str]:
-    """The addresses in `a.png 1x, b.png 2x`. An address may itself hold commas."""
+    """Returns the addresses in `a.png 1x, b.png 2x`. An address may itself hold commas."""
     return [address.rstrip(",") for address in re.findall(r"([^\s,]\S*+)(?:(?<!,)[^,]*)?", srcset)]
 
 

@@ -1,4 +1,4 @@
-"""What extraction hands to linking."""
+"""The records that the Markdown extractor hands to the linker."""
 
 from msgspec import Struct
 
@@ -6,13 +6,13 @@ from msgspec import Struct
 class Reference(Struct, array_like=True, gc=False):
     """All the links of a document to one place."""
 
-    # Still percent-encoded: decoded, it may hold bytes that are not UTF-8. Empty for the document itself.
+    # The path is empty for the document itself. It stays percent-encoded, as it may not be UTF-8.
     path: str
     fragment: str
-    # The anchor of the enclosing section, empty outside any, and the line.
+    # For each link, the anchor of its section (empty outside any) and its line.
     sites: list[tuple[str, int]]
 
 
 def anchor_key(anchor: str) -> str:
-    """The interface entry that holds the name of the section an anchor leads to, or "" for the file."""
+    """Returns the key of the interface entry that names the section an anchor leads to ("" for the file)."""
     return f"#{anchor}"

@@ -12,32 +12,32 @@ from graphify.model.text import line_count
 from graphify.toolkit.fingerprint import digest
 from graphify.toolkit.sql import splitting, templates
 from graphify.toolkit.sql.records import OPEN
-from graphify.toolkit.sql.scripts import MAX_PARSED_CHARACTERS, Scripts, declared
+from graphify.toolkit.sql.scripts import MAX_PARSED_CHARACTERS, ScriptReader, schema_keys
 
 # How goose, sql-migrate, dbmate, Play and MyBatis start the part of a migration that undoes it.
 _UNDO = r"(?im)^(?:--|#)[ \t-]*(?:\+goose +down|\+migrate +down|migrate:down|!downs|//@undo)\b"
 
 
 def extract(source: bytes, limits: Limits) -> Facts:
-    written = source.decode()
-    is_dump = len(written) > MAX_PARSED_CHARACTERS
-    text, branched = (written, False) if is_dump else templates.rendered(written)
-    line_ends = list(accumulate([len(line) + 1 for line in written.split("\n")]))
+    original = source.decode()
+    is_dump = len(original) > MAX_PARSED_CHARACTERS
+    text, branched = (original, False) if is_dump else templates.rendered(original)
+    line_ends = list(accumulate([len(line) + 1 for line in original.split("\n")]))
 
     def line_at(offset: int) -> int:
         return bisect_left(line_ends, offset + 1) + 1
 
-    scripts = Scripts(limits.sql_dialect)
-    statements = list(scripts.read(text, line_at))
-    undo = re.search(_UNDO, written)
+    reader = ScriptReader(limits.sql_dialect)
+    statements = list(reader.read(text, line_at))
+    undo = re.search(_UNDO, original)
     for statement in statements:
         statement.undoes = undo is not None and statement.line > line_at(undo.start())
         if branched and statement.result is not None:
             statement.result = statement.result.beside(OPEN)
     return Facts(
         body=msgpack.encode(statements),
-        declares=declared(statements),
+        declares=schema_keys(statements),
         end_line=line_count(source),
-        fingerprint=digest(source if is_dump else splitting.without_comments(written).encode()),
-        diagnostic=scripts.diagnostic,
+        fingerprint=digest(source if is_dump else splitting.without_comments(original).encode()),
+        diagnostic=reader.diagnostic,
     )

@@ -14,6 +14,8 @@ decode_statements = Decoder(list[Statement]).decode
 
 
 class Files(Protocol):
+    """The part of a `Lookup` that finding a loaded file needs."""
+
     def is_file(self, path: str) -> bool: ...
 
     def named(self, name: str) -> tuple[str, ...]: ...
@@ -43,7 +45,7 @@ def link_alteration(source: str, alteration: Alteration, links: Links) -> None:
 
 
 def model_name(path: str, is_file: Callable[[str], bool]) -> str:
-    """The view that dbt makes of the query in this file. Empty if the file is no model."""
+    """Returns the name of the view that dbt makes of this file, or "" if the file is not a model."""
     folders = path.split("/")[:-1]
     if "models" not in folders:
         if {"tests", "macros", "analyses", "analysis"}.intersection(folders):
@@ -53,23 +55,27 @@ def model_name(path: str, is_file: Callable[[str], bool]) -> str:
     return ids.source_file(paths.name(path)).rpartition(".")[0].lower()
 
 
-def loaded_file(path: str, written: str, files: Files) -> tuple[str, bool]:
-    """The path that code in `path` means by `written`, which may not exist, and whether that is certain."""
-    if written.startswith(HERE):
-        meant = paths.join(path, written[1:])
+def loaded_file(path: str, given: str, files: Files) -> tuple[str, bool]:
+    """Returns the file that code in `path` means by the path `given`, and whether that is certain.
+
+    The file may not exist. It is "" if there is no telling.
+    """
+    if given.startswith(HERE):
+        meant = paths.join(path, given[1:])
         return "" if paths.leaves_root(meant) else meant, True
-    if HOLE not in written:
+    if HOLE not in given:
         for folder in ("", *paths.ancestors(path)):
-            if files.is_file(meant := paths.join(folder, written)):
+            if files.is_file(meant := paths.join(folder, given)):
                 return meant, not folder
-    tail = paths.join("", written.rpartition(HOLE)[2])
+    tail = paths.join("", given.rpartition(HOLE)[2])
     fitting = [each for each in files.named(paths.name(tail)) if f"/{each}".endswith(f"/{tail}")]
     if len(fitting) == 1:
         return fitting[0], False
-    return "" if fitting or HOLE in written or paths.leaves_root(tail) else tail, False
+    return "" if fitting or HOLE in given or paths.leaves_root(tail) else tail, False
 
 
 def _link_use(path: str, source: str, use: Use, lookup: Lookup, links: Links) -> None:
+    """Adds the edges of one use, if exactly one origin can supply its column."""
     origins = use.origins
     if len(origins) > 1:
         origins = tuple([each for each in origins if _declares(each, use.column, lookup)])
@@ -98,5 +104,6 @@ def _link_use(path: str, source: str, use: Use, lookup: Lookup, links: Links) ->
 
 
 def _declares(origin: Origin, column: str, lookup: Lookup) -> bool:
+    """Tells whether the origin is a table for which some file defines the column."""
     key = DEFINES_COLUMN + ids.table(origin.name, column.lower()).id
     return origin.kind == "table" and bool(lookup.declarers(key))

@@ -1,4 +1,4 @@
-"""Parses one statement with sqlglot, and tells what it uses, gives and does to the schema."""
+"""Parses one statement with sqlglot, and tells what it uses, returns and does to the schema."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from graphify.toolkit.sql import templates
-from graphify.toolkit.sql.queries import Queries, Scope, table_name, type_name
+from graphify.toolkit.sql.queries import QueryReader, Scope, table_name, type_name
 from graphify.toolkit.sql.records import (
     HOLE,
     OPEN,
@@ -29,12 +29,15 @@ logging.getLogger("sqlglot").setLevel(logging.ERROR)
 def parse(
     text: str, dialects: Sequence[str], line_at: Callable[[int], int], temporary: dict[str, Shape]
 ) -> Statement | None:
-    """None if no dialect can read it. A temporary table that it makes is added to `temporary`."""
+    """Returns what a statement does, or None if no dialect can read it.
+
+    A temporary table that the statement makes is added to `temporary`.
+    """
     for attempt in _attempts(text):
         for dialect in dialects:
             try:
                 tree = sqlglot.parse_one(attempt, read=dialect)
-                if statement := _Reader(line_at, temporary).read(tree):
+                if statement := _StatementReader(line_at, temporary).read(tree):
                     return statement
             except _FAILURES:
                 continue
@@ -42,19 +45,21 @@ def parse(
 
 
 def _attempts(text: str) -> Iterator[str]:
+    """Yields the texts to try: the statement, and then the same without the holes that stand for clauses."""
     text = templates.without_parameters(text)
     yield text
     if HOLE in text and (shorter := templates.without_clauses(text)) != text:
         yield shorter
 
 
-class _Reader:
+class _StatementReader:
     def __init__(self, line_at: Callable[[int], int], temporary: dict[str, Shape]) -> None:
-        self._queries = Queries(line_at)
+        self._queries = QueryReader(line_at)
         self._temporary = temporary
         self._statement = Statement(line_at(0), self._queries.uses)
 
     def read(self, tree: exp.Expr) -> Statement | None:
+        """Returns the statement, or None if it is of a kind that is not followed."""
         queries, statement = self._queries, self._statement
         if isinstance(tree, exp.Query):
             statement.result = queries.query(tree, self._temporary)
@@ -100,6 +105,7 @@ class _Reader:
         self._define(table, shape, is_temporary, tree.kind == "VIEW", bool(tree.args.get("exists")))
 
     def _inherited(self, tree: exp.Create) -> Shape:
+        """Returns the columns that a new table takes from others, as with `LIKE` or `INHERITS`."""
         shape = OPEN if tree.find(exp.VirtualProperty) else Shape()
         for clause in tree.find_all(
             exp.LikeProperty, exp.InheritsProperty, exp.PartitionedOfProperty, exp.Clone

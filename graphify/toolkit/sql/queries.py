@@ -1,4 +1,4 @@
-"""Follows the names of one statement through its scopes: which tables and columns it uses, what it gives."""
+"""Resolves the names in one statement, to find the tables and columns that it uses and returns."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from graphify.toolkit.sql.records import HOLE, OPEN, UNKNOWN, Column, Origin, Shape, Use, all_of
 
-# What a table is in when no schema is named.
+# The schemas that a table is in when none is named.
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 _PSEUDO_COLUMNS = ("rowid", "ctid", "rownum", "sysdate", "default", "_table_suffix", "_partitiontime")
 _DATE_PARTS = ("year", "quarter", "month", "week", "day", "hour", "minute", "second")
@@ -16,14 +16,16 @@ _DATE_PARTS = ("year", "quarter", "month", "week", "day", "hour", "minute", "sec
 _STRUCTURE = ("with_", "from_", "joins", "laterals", "expressions", "into", "locks", "hint")
 _SERIALS = {"serial": "int", "bigserial": "bigint", "smallserial": "smallint"}
 
-# The common table expressions and temporary tables in sight.
-Named = Mapping[str, Shape]
+# The common table expressions and temporary tables that are in scope.
+NamedTables = Mapping[str, Shape]
 
 
 class Scope(NamedTuple):
-    # What is selected from, by alias.
+    """The tables that the names in one query can refer to."""
+
+    # The items of its `FROM` clause, by alias.
     sources: dict[str, Shape]
-    named: Named
+    named: NamedTables
     outer: "Scope | None" = None
 
     def chain(self) -> "Iterator[Scope]":
@@ -32,7 +34,7 @@ class Scope(NamedTuple):
             yield scope
             scope = scope.outer
 
-    def everything(self) -> Shape:
+    def all_columns(self) -> Shape:
         shape = Shape()
         for source in self.sources.values():
             shape = shape.beside(source)
@@ -40,7 +42,7 @@ class Scope(NamedTuple):
 
 
 def table_name(table: exp.Expr) -> str:
-    """Empty for a name that is made at run time, and for what is no table."""
+    """Returns a table's name, or "" if the name is made at run time or the node is not a table."""
     if not isinstance(table, exp.Table) or not all(isinstance(p, exp.Identifier) for p in table.parts):
         return ""
     parts = [part.name.lower() for part in table.parts]
@@ -57,7 +59,9 @@ def type_name(kind: exp.Expr | None) -> str:
     return "" if HOLE in name else _SERIALS.get(name, name)
 
 
-class Queries:
+class QueryReader:
+    """Collects in `uses` the tables and columns that the queries of one statement use."""
+
     def __init__(self, line_at: Callable[[int], int]) -> None:
         self.uses: list[Use] = []
         self._line_at = line_at
@@ -66,7 +70,8 @@ class Queries:
         named = node.find(exp.Identifier)
         return self._line_at(named.meta.get("start", 0) if named else 0)
 
-    def query(self, node: exp.Expr, named: Named, outer: Scope | None = None) -> Shape:
+    def query(self, node: exp.Expr, named: NamedTables, outer: Scope | None = None) -> Shape:
+        """Notes the uses in a query, and returns the shape of its rows."""
         named = self.common_tables(node, named, outer)
         if isinstance(node, exp.Select):
             return self._select(node, Scope({}, named, outer))
@@ -79,8 +84,8 @@ class Queries:
         self.expression(node, Scope({}, named, outer))
         return OPEN
 
-    def modification(self, node: exp.Expr, named: Named) -> Shape | None:
-        """Gives the shape of its `RETURNING` clause."""
+    def modification(self, node: exp.Expr, named: NamedTables) -> Shape | None:
+        """Notes the uses in an `INSERT`, `UPDATE`, `DELETE` or `MERGE`, and returns its `RETURNING` shape."""
         target = node.this.this if isinstance(node.this, exp.Schema) else node.this
         scope = Scope({}, named)
         using = node.args.get("using") or []
@@ -90,20 +95,21 @@ class Queries:
         if not isinstance(target, exp.Table):
             return None
         shape = scope.sources.get(table_name(target)) or self.source(target, scope, writes=True)
-        for written in _written(node):
-            if not written.text("table") or scope.sources.get(written.text("table").lower()) is shape:
-                self._use(shape, written.name.lower(), self.line(written), writes=True)
-            if isinstance(written, exp.Column):
-                written.replace(exp.Null())
+        for assigned in _assigned_columns(node):
+            if not assigned.text("table") or scope.sources.get(assigned.text("table").lower()) is shape:
+                self._use(shape, assigned.name.lower(), self.line(assigned), writes=True)
+            if isinstance(assigned, exp.Column):
+                assigned.replace(exp.Null())
         for key, value in node.args.items():
             if key == "expression" and value:
                 self.query(value, named)
             elif key not in ("this", "using", "tables", "from_", "with_", "returning"):
-                self._each(value, scope)
+                self._expressions(value, scope)
         returning = node.args.get("returning")
         return self._outputs(returning.expressions, scope) if returning else None
 
-    def common_tables(self, node: exp.Expr, named: Named, outer: Scope | None) -> Named:
+    def common_tables(self, node: exp.Expr, named: NamedTables, outer: Scope | None) -> NamedTables:
+        """Returns the named tables, with those of the node's `WITH` clause added."""
         clause = node.args.get("with_")
         if not clause:
             return named
@@ -117,14 +123,14 @@ class Queries:
         return inner
 
     def aliased(self, shape: Shape, names: list[str], node: exp.Expr) -> Shape:
-        """With the columns that a list such as `t(a, b)` gives it."""
+        """Returns the shape with its columns renamed by a list such as `t(a, b)`."""
         if not names:
             return shape
         columns = [Column(name.lower(), self.line(node), folded=True) for name in names]
         return Shape((*columns, *shape.columns[len(names) :]))
 
     def source(self, node: exp.Expr, scope: Scope, writes: bool = False) -> Shape:
-        """Adds an item of a `FROM` clause to the scope."""
+        """Adds an item of a `FROM` clause to the scope, and returns its shape."""
         name = table_name(node)
         if name in scope.named:
             shape = scope.named[name]
@@ -139,7 +145,7 @@ class Queries:
             )
         else:
             shape = OPEN
-            self._each([node.this, *node.expressions], scope)
+            self._expressions([node.this, *node.expressions], scope)
         if node.args.get("pivots"):
             shape = OPEN
         shape = self.aliased(shape, node.alias_column_names, node)
@@ -152,6 +158,7 @@ class Queries:
         return shape
 
     def expression(self, node: exp.Expr, scope: Scope, aliases: Container[str] = ()) -> None:
+        """Notes the columns that an expression uses, apart from the query's own output `aliases`."""
         pending = [node]
         while pending:
             inner = pending.pop()
@@ -163,12 +170,12 @@ class Queries:
             else:
                 pending += inner.iter_expressions()
 
-    def _each(self, value: object, scope: Scope, aliases: Container[str] = ()) -> None:
+    def _expressions(self, value: object, scope: Scope, aliases: Container[str] = ()) -> None:
         for node in value if isinstance(value, list) else [value]:
             if isinstance(node, exp.Expr):
                 self.expression(node, scope, aliases)
 
-    def _set_operation(self, node: exp.Expr, named: Named, outer: Scope | None) -> Shape:
+    def _set_operation(self, node: exp.Expr, named: NamedTables, outer: Scope | None) -> Shape:
         by_name = False
         while isinstance(node, exp.SetOperation):
             self.query(node.expression, named, outer)
@@ -187,19 +194,20 @@ class Queries:
         aliases = {each.alias.lower() for each in node.expressions}
         for key, value in node.args.items():
             if key not in _STRUCTURE:
-                self._each(value, scope, aliases)
+                self._expressions(value, scope, aliases)
         return shape
 
     def _joins(self, node: exp.Expr, scope: Scope) -> None:
         for join in node.args.get("joins") or ():
-            left = scope.everything()
+            left = scope.all_columns()
             right = self.source(join.this, scope)
-            self._each(join.args.get("on"), scope)
+            self._expressions(join.args.get("on"), scope)
             for key in join.args.get("using") or ():
                 for side in (left, right):
                     self._use(side, key.name.lower(), self.line(key))
 
     def _outputs(self, expressions: list[exp.Expr], scope: Scope) -> Shape:
+        """Notes the uses in a `SELECT` or `RETURNING` list, and returns the shape that it makes."""
         shape = Shape()
         columns: list[Column] = []
         aliases: set[str] = set()
@@ -215,7 +223,11 @@ class Queries:
                 shape = shape.beside(OPEN)
             elif isinstance(inner, exp.Column) and (owner := self._owner(inner, scope)):
                 columns.append(structs.replace(owner.copy_of(inner.name.lower(), name, line), folded=True))
-            elif name := name if node.alias or isinstance(inner, (exp.Cast, exp.Column)) else _implied(inner):
+            elif (
+                name := name
+                if node.alias or isinstance(inner, (exp.Cast, exp.Column))
+                else _implied_name(inner)
+            ):
                 kind = type_name(inner.to) if isinstance(inner, exp.Cast) else ""
                 columns.append(Column(name, line, kind, folded=True))
         return shape.beside(Shape(tuple(columns)))
@@ -224,9 +236,9 @@ class Queries:
         if isinstance(node, exp.Column):
             shape, node = scope.sources.get(node.table.lower(), OPEN), node.this
         else:
-            shape = scope.everything()
+            shape = scope.all_columns()
         for key in ("except_", "replace", "rename"):
-            self._each(node.args.get(key), scope)
+            self._expressions(node.args.get(key), scope)
         renamed = node.args.get("rename") or []
         gone = [each.unalias().name.lower() for each in (*(node.args.get("except_") or ()), *renamed)]
         new = [*(node.args.get("replace") or ()), *renamed]
@@ -238,7 +250,7 @@ class Queries:
             self._use(owner, node.name.lower(), self.line(node))
 
     def _owner(self, node: exp.Column, scope: Scope) -> Shape | None:
-        """All that may hold the column. None for a name that is no column of any source."""
+        """Returns a shape for all the sources that may hold a column, or None if the name is not one."""
         name, qualifier = node.name.lower(), node.table.lower()
         if qualifier:
             return next((s.sources[qualifier] for s in scope.chain() if qualifier in s.sources), None)
@@ -263,23 +275,19 @@ class Queries:
 
 
 def _is_join(node: exp.Expr) -> bool:
-    """Whether brackets hold tables, as in `FROM (a JOIN b ON ...)`, and not a query."""
+    """Tells whether brackets hold tables, as in `FROM (a JOIN b ON ...)`, and not a query."""
     return isinstance(node, exp.Table) or (isinstance(node, exp.Subquery) and bool(node.args.get("joins")))
 
 
-def _implied(node: exp.Expr) -> str:
-    """PostgreSQL names an unnamed call after its function."""
-    return (
-        node.name.lower()
-        if isinstance(node, exp.Anonymous)
-        else node.key
-        if isinstance(node, exp.Func)
-        else ""
-    )
+def _implied_name(node: exp.Expr) -> str:
+    """Returns the name of an output that has no alias. PostgreSQL names a call after its function."""
+    if isinstance(node, exp.Anonymous):
+        return node.name.lower()
+    return node.key if isinstance(node, exp.Func) else ""
 
 
-def _written(node: exp.Expr) -> list[exp.Expr]:
-    """The names of the columns that a statement gives values to."""
+def _assigned_columns(node: exp.Expr) -> list[exp.Expr]:
+    """Returns the names of the columns that a statement gives values to."""
     found: list[exp.Expr] = list(node.this.expressions) if isinstance(node.this, exp.Schema) else []
     whens = node.args.get("whens")
     actions = [when.args.get("then") for when in whens.expressions] if whens else []

@@ -1,10 +1,11 @@
-"""Reads the SQL of one file. sqlglot is dear, so it is imported late and shown only what matters."""
+"""Reads the SQL of one file. sqlglot is slow, so it is imported late and given only what matters."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
 
 from graphify.model import ids
+from graphify.model.cuts import note_cut
 from graphify.toolkit.sql import splitting
 from graphify.toolkit.sql.records import (
     DEFINES_COLUMN,
@@ -21,62 +22,74 @@ MAX_PARSED_CHARACTERS = 300_000
 _MAX_BRACKETS = 60
 _SHORT_CHARACTERS = 200
 _MAX_ROWS_CHARACTERS = 2000
-_ESCAPING = ("mysql", "bigquery", "clickhouse", "databricks", "hive", "snowflake", "spark", "spark2")
+# In these dialects a backslash escapes a quote inside a string.
+_BACKSLASH_DIALECTS = (
+    "mysql",
+    "bigquery",
+    "clickhouse",
+    "databricks",
+    "hive",
+    "snowflake",
+    "spark",
+    "spark2",
+)
 
 _KINDS = r"(?:table|view|schema)\b"
 _MODIFIERS = r"(?:(?:or|replace|alter|temp\w*|global|local|unlogged|materialized|recursive|external|virtual|secure|transient|definer\S*|algorithm\S*|sql|security|invoker)\s+)*"  # noqa: E501
+# Matches the start of a statement that may read or write a table, or change the schema.
 STATEMENT = (
     r"(?is)[\s(]*(?:select\b|with\b|(?:insert|replace)\b.{0,20}?\b(?:into|overwrite)\b|update\s.*?\bset\b"
     rf"|delete\b.{{0,40}}?\bfrom\b|merge\s+into\b|truncate\s|rename\s+table\b|(?:create|drop|alter)\s+{_MODIFIERS}{_KINDS})"
 )
 _NAME = r"""(?:[\w$.]|"[^"]+"|`[^`]+`|\[[^\]]+\])+"""
 _DEFINITION = rf"(?i)\b(?:create|alter)\s+{_MODIFIERS}(?:table|view)\s+(?:if\s+(?:not\s+)?exists\s+)?(?:only\s+)?({_NAME})"  # noqa: E501
-_OF_NO_COLUMN = (
+_NOT_A_COLUMN = (
     r"(?:constraint|primary|foreign|unique|index|key|check|default|not\s+null|generated|identity)\b"
 )
-_ALTERS_COLUMNS = rf"(?i)\b(?:(?:add|drop|rename)\s+(?!\s|{_OF_NO_COLUMN})|(?:modify|change|type|as)\s|alter\s+column\s+\S+\s+(?!set|drop|add))"  # noqa: E501
+_ALTERS_COLUMNS = rf"(?i)\b(?:(?:add|drop|rename)\s+(?!\s|{_NOT_A_COLUMN})|(?:modify|change|type|as)\s|alter\s+column\s+\S+\s+(?!set|drop|add))"  # noqa: E501
 _NAMES_TABLE = rf"""(?i)\b(?:from|join|into|update|table|view|using)\s+(?:\(|["`\[]?[^\W{HOLE}])"""
 _ROWS = r"(?is)((?:insert|replace)\b[^(]*?(?:\([^()]*\)\s*)?\bvalues)\s*\("
 _MORE_THAN_ROWS = r"(?i)\b(?:select|returning|conflict|duplicate)\b"
 
 
-class Scripts:
-    """Serves one file."""
+class ScriptReader:
+    """Reads all the SQL of one file, which shares temporary tables and a limit on what is parsed."""
 
     def __init__(self, dialect: str) -> None:
         self._dialect = dialect
-        self._room = MAX_PARSED_CHARACTERS
+        self._characters_left = MAX_PARSED_CHARACTERS
         self._temporary: dict[str, Shape] = {}
-        # Says what was first left unread.
+        # Says which statement was the first to be left unread, and why.
         self.diagnostic = ""
 
     def read(self, text: str, line_at: Callable[[int], int]) -> Iterator[Statement]:
-        """`line_at` gives the line of an offset in the text."""
+        """Yields the statements of a script. `line_at` gives the line of an offset in the text."""
         dialects = self._dialects(text)
         inserts: set[str] = set()
         repeated = ";"
-        for start, written in splitting.statements(text, dialects[0] in _ESCAPING):
+        for start, sql in splitting.statements(text, dialects[0] in _BACKSLASH_DIALECTS):
             # A dump has a statement for each row, and they all say the same of the table.
-            if len(text) > MAX_PARSED_CHARACTERS and written.startswith(repeated):
+            if len(text) > MAX_PARSED_CHARACTERS and sql.startswith(repeated):
                 continue
-            if rows := re.match(_ROWS, written):
+            if rows := re.match(_ROWS, sql):
                 repeated = rows[1]
-                if len(written) > _MAX_ROWS_CHARACTERS or not re.search(_MORE_THAN_ROWS, written):
-                    written = f"{rows[1]} (0)"
-                if written in inserts:
+                if len(sql) > _MAX_ROWS_CHARACTERS or not re.search(_MORE_THAN_ROWS, sql):
+                    sql = f"{rows[1]} (0)"
+                if sql in inserts:
                     continue
-                inserts.add(written)
-            if statement := self._statement(written, dialects, _shifted(line_at, start)):
+                inserts.add(sql)
+            if statement := self._statement(sql, dialects, _shifted(line_at, start)):
                 yield statement
 
     def _dialects(self, text: str) -> tuple[str, ...]:
+        """Returns the dialects to try on a script, the likeliest first."""
         if self._dialect:
             return (self._dialect,)
         if re.search(r"(?i)\b(?:from|join|table|view|into|update|exists)\s+`", text):
             return ("bigquery", "mysql") if re.search(r"`[\w-]+\.[\w.*-]+`", text) else ("mysql", "bigquery")
         if re.search(r"(?i)\b(?:from|join|table|view|into|update)\s+\[", text):
             return ("tsql", "sqlite")
-        # Each costs an import, and a short template more often fails for its holes than for its dialect.
+        # Each dialect costs an import, and a short template fails more often for its holes than its dialect.
         common = ("postgres", "mysql", "sqlite")
         return (
             common
@@ -87,8 +100,10 @@ class Scripts:
     def _statement(
         self, text: str, dialects: tuple[str, ...], line_at: Callable[[int], int]
     ) -> Statement | None:
+        """Returns what one statement does, or None if it concerns no table or column."""
         line, verb = line_at(0), text[:6].lower()
-        if self._room < 0 and self.diagnostic:
+        if self._characters_left < 0 and self.diagnostic:
+            note_cut("sql: characters parsed in one file")
             return (
                 _not_understood(text, line)
                 if verb.startswith("alter") and re.search(_ALTERS_COLUMNS, text)
@@ -104,7 +119,7 @@ class Scripts:
         if verb == "rename":
             pairs = re.findall(rf"(?i)({_NAME})\s+to\s+({_NAME})", text)
             return Statement(
-                line, [], [Alteration("rename", _plain(a), line, to=_plain(b)) for a, b in pairs]
+                line, [], [Alteration("rename", _table_name(a), line, to=_table_name(b)) for a, b in pairs]
             )
         statement = None if _names_nothing(text) else self._parsed(text, dialects, line_at)
         if statement is None and verb.lstrip("( \n").startswith(("sel", "wit")):
@@ -114,24 +129,27 @@ class Scripts:
     def _parsed(
         self, text: str, dialects: tuple[str, ...], line_at: Callable[[int], int]
     ) -> Statement | None:
-        self._room -= len(text)
-        if self._room < 0:
+        """Parses a statement if the limits allow. If it cannot, it returns None and notes why."""
+        self._characters_left -= len(text)
+        if self._characters_left < 0:
+            note_cut("sql: characters parsed in one file")
             reason = f"only {MAX_PARSED_CHARACTERS:,} characters of SQL are parsed; stopped"
-        elif _brackets(text) > _MAX_BRACKETS:
+        elif _bracket_depth(text) > _MAX_BRACKETS:
+            note_cut("sql: depth of brackets")
             reason = "SQL nested too deeply"
         else:
             from graphify.toolkit.sql.parsing import parse
 
             if statement := parse(text, dialects, line_at, self._temporary):
                 return statement
-            self._room -= max(len(text), _SHORT_CHARACTERS) * (len(dialects) - 1)
+            self._characters_left -= max(len(text), _SHORT_CHARACTERS) * (len(dialects) - 1)
             reason = "SQL not understood"
         self.diagnostic = self.diagnostic or f"{reason} at line {line_at(0)}"
         return None
 
 
-def declared(statements: Iterable[Statement]) -> tuple[str, ...]:
-    """For `Facts.declares`."""
+def schema_keys(statements: Iterable[Statement]) -> tuple[str, ...]:
+    """Returns the keys for `Facts.declares` that say which columns the statements define."""
     keys = set()
     for statement in statements:
         for each in statement.alterations:
@@ -147,25 +165,26 @@ def _shifted(line_at: Callable[[int], int], start: int) -> Callable[[int], int]:
 
 
 def _names_nothing(text: str) -> bool:
-    """Whether a template leaves all its tables, and the columns that it gives, to be filled in."""
+    """Tells whether a template leaves all its tables and output columns to be filled in."""
     outputs = re.match(r"(?is)\s*select\b(.*?)\bfrom\b", text)
     if (outputs and not re.search(f"{HOLE}|%", outputs[1])) or not re.search(rf"{HOLE}|%[s(]", text):
         return False
     return not re.search(_NAMES_TABLE, text)
 
 
-def _brackets(text: str) -> int:
+def _bracket_depth(text: str) -> int:
     if text.count("(") <= _MAX_BRACKETS:
         return 0
     return max(accumulate([1 if bracket == "(" else -1 for bracket in re.findall(r"[()]", text)]))
 
 
 def _not_understood(text: str, line: int) -> Statement | None:
-    """The tables that it names can no longer be known."""
-    names = [_plain(name) for name in re.findall(_DEFINITION, text) if HOLE not in name]
+    """Returns a statement that marks as unknown each table that the unparsed text creates or alters."""
+    names = [_table_name(name) for name in re.findall(_DEFINITION, text) if HOLE not in name]
     alterations = [Alteration("unknown", name, line) for name in dict.fromkeys(names) if name]
     return Statement(line, [], alterations) if alterations else None
 
 
-def _plain(name: str) -> str:
+def _table_name(name: str) -> str:
+    """Returns a table's name in lower case, without quotes or the default schema."""
     return re.sub(r"^(?:public|dbo|main)\.(?=[^.]+$)", "", re.sub(r'["`\[\]]', "", name).lower())

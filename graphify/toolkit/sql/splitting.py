@@ -17,7 +17,10 @@ _COPIES_ROWS = r"(?is)copy\b.*\bfrom\s+stdin\b"
 
 
 def statements(text: str, backslashes: bool) -> Iterator[tuple[int, str]]:
-    """Each with its offset. Those inside a trigger or a stored routine are left out."""
+    """Yields each statement with its offset, but none from inside a trigger or a stored routine.
+
+    `backslashes` says whether a backslash escapes a quote in a string.
+    """
     string = _ESCAPING_STRING if backslashes else _STRING
     leading = re.compile(rf"(?:{_COMMENT}{_HASH_COMMENT}|[\s;]|{_CLIENT_LINE})*+")
     token = re.compile(
@@ -44,15 +47,17 @@ def statements(text: str, backslashes: bool) -> Iterator[tuple[int, str]]:
 
 
 def without_comments(text: str) -> str:
-    """And with no layout, but inside strings."""
+    """Returns the text without its comments and without the white space outside strings."""
     return re.sub(rf"({_STRING})|{_COMMENT}|\s+", r"\1", text)
 
 
 def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
+    """Returns the offset just past what the pattern matches at this offset."""
     match = pattern.match(text, at)
     return max(at, match.end()) if match else at
 
 
 def _blocks_opened(code: str) -> int:
+    """Returns how many more `BEGIN` and `CASE` blocks the code opens than it closes."""
     words = [word.lower().split() for word in re.findall(_BLOCK_WORD, code)]
     return sum(1 if word[0] != "end" else -1 if word[-1] in ("end", "case") else 0 for word in words)

@@ -18,15 +18,15 @@ _KNOWN = r"u?int(?:8|16|32|64)|float(?:16|32|64)|string|bool|category|datetime|d
 
 
 def dtype_named(value: Value) -> str:
-    """Of `"int32"`, `float` or `pl.Utf8`. Empty if it is not known, or may be anything, as `object` may."""
-    written = value.name.rpartition(".")[2] if isinstance(value, Named) else literal(value) or ""
-    name = written.lower().partition("[")[0].removesuffix("dtype").rstrip("_")
+    """Returns the type that `"int32"`, `float` or `pl.Utf8` names, or "" for `object` and unknown ones."""
+    spelling = value.name.rpartition(".")[2] if isinstance(value, Named) else literal(value) or ""
+    name = spelling.lower().partition("[")[0].removesuffix("dtype").rstrip("_")
     name = _SYNONYMS.get(name, name)
     return name if re.fullmatch(_KNOWN, name) else ""
 
 
 def dtype_of(value: Value) -> str:
-    """Of the column that is made from the value."""
+    """Returns the type of a column that is made from the value, or "" if it is not known."""
     if isinstance(value, Items):
         kinds = {"" if isinstance(item, Items) else dtype_of(item) for item in value.items}
         return kinds.pop() if len(kinds) == 1 else "float64" if kinds == {"int64", "float64"} else ""

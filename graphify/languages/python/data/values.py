@@ -1,9 +1,10 @@
-"""What an expression is known to be. None stands for anything else."""
+"""The values that the data flow can tell an expression to have. None stands for any other value."""
 
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
+from graphify.model.cuts import note_cut
 from graphify.toolkit.sql.records import HOLE, OPEN, Column, Shape
 
 _MAX_TEXT = 100_000
@@ -13,27 +14,35 @@ Kind = Literal["pandas", "polars", "cursor", "rows", "response", "json", "unknow
 FRAMES = ("pandas", "polars")
 
 
+class LineStart(NamedTuple):
+    """Says that a text, from this offset on, was written on this line."""
+
+    offset: int
+    line: int
+
+
 class Text(NamedTuple):
     """A string or a path."""
 
     text: str
-    # Offsets in the text, each with the line that it is on from there.
-    lines: tuple[tuple[int, int], ...]
+    lines: tuple[LineStart, ...]
 
     def line_at(self, offset: int) -> int:
-        return next((line for start, line in reversed(self.lines) if start <= offset), self.lines[0][1])
+        return next((line for start, line in reversed(self.lines) if start <= offset), self.lines[0].line)
 
     def then(self, other: "Text | str") -> "Text":
+        """Returns this text with another appended."""
         if len(self.text) > _MAX_TEXT:
+            note_cut("python data: length of a string")
             return Text(HOLE, self.lines[:1])
         if isinstance(other, str):
             return Text(self.text + other, self.lines)
-        moved = tuple([(start + len(self.text), line) for start, line in other.lines])
+        moved = tuple([LineStart(start + len(self.text), line) for start, line in other.lines])
         return Text(self.text + other.text, self.lines + moved)
 
 
 class Data(NamedTuple):
-    """Something with columns or keys."""
+    """A frame, a cursor, a response or anything else that has columns or keys."""
 
     kind: Kind
     shape: Shape = OPEN
@@ -48,6 +57,8 @@ class Series(NamedTuple):
 
 
 class Items(NamedTuple):
+    """A list, a tuple or a set."""
+
     items: "tuple[Value, ...]"
 
 
@@ -59,7 +70,7 @@ class Entries(NamedTuple):
 
 
 class Named(NamedTuple):
-    """What is imported or built in, by its dotted name."""
+    """An imported or built-in object, known by its dotted name."""
 
     name: str
 
@@ -77,11 +88,13 @@ class Lambda(NamedTuple):
 Value = Text | Data | Series | Items | Entries | Named | Client | Lambda | None
 
 
-class Invocation(NamedTuple):
+class EvaluatedCall(NamedTuple):
+    """A call whose receiver and arguments have been evaluated."""
+
     # The called name: `drop` in `frame.drop("a")`.
     name: str
     receiver: Value
-    # The receiver as written, under which a change in place is kept.
+    # The receiver's text, which is the variable that a change in place is kept under.
     variable: str
     positional: list[Value]
     keywords: dict[str, Value]
@@ -95,22 +108,29 @@ class Invocation(NamedTuple):
         return f"{self.receiver.name}.{self.name}" if isinstance(self.receiver, Named) else self.name
 
 
+def text_at(text: str, line: int) -> Text:
+    return Text(text, (LineStart(0, line),))
+
+
 def literal(value: Value) -> str | None:
+    """Returns the text of a string that is known in full, or else None."""
     return value.text if isinstance(value, Text) and HOLE not in value.text else None
 
 
 def flattened(values: list[Value]) -> list[Value]:
+    """Returns the values with each list replaced by its items."""
     return [item for value in values for item in (value.items if isinstance(value, Items) else (value,))]
 
 
 def names_in(*values: Value) -> list[Text] | None:
-    """The strings among the values and in lists of them. None if there is anything else."""
+    """Returns the strings among the values and in lists of them, or None if there is anything else."""
     items = flattened(list(values))
     names = [item for item in items if isinstance(item, Text) and HOLE not in item.text]
     return names if len(names) == len(items) else None
 
 
 def either(one: Value, other: Value) -> Value:
+    """Returns what is known of a variable that may hold one value or the other."""
     if one is other:
         return one
     if isinstance(one, Data) and isinstance(other, Data) and one.keys == other.keys:

@@ -1,1 +1,1 @@
-"""Bytes to facts: definitions, the interface, and a body of symbolic references."""
+"""Turns a Python source into its definitions, its interface and a body of symbolic references."""

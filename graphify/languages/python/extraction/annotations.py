@@ -1,105 +1,116 @@
-"""Types, in annotations and outside them."""
+"""Turns types into terms, whether they stand in annotations, strings, comments or docstrings."""
 
 from tree_sitter import Node
 
 from graphify.languages.python.extraction import nodes
-from graphify.languages.python.extraction.nodes import parts, text
-from graphify.languages.python.extraction.reading import Reading
-from graphify.languages.python.terms import (
-    Attribute,
-    Display,
-    Imported,
-    Name,
-    Subscript,
-    Term,
-)
+from graphify.languages.python.extraction.names import identifier, last_name, origin
+from graphify.languages.python.extraction.nodes import parts
+from graphify.languages.python.extraction.walker import PythonWalker
+from graphify.languages.python.terms import Attribute, Display, Imported, Name, Subscript, Term, TypeParameter
+from graphify.model.cuts import note_cut
+from graphify.toolkit.walker import line
 
-_MAX_WRITTEN_TYPE = 500
+_MAX_TYPE_TEXT = 500
+_MAX_DOCUMENTED_PARTS = 8
 _GENERICS = {"list", "dict", "set", "frozenset", "tuple", "type"}
 
 
-class Annotations(Reading):
-    def is_generic(self, owner: Term, indices: list[Node]) -> bool:
-        """Whether `Name[...]` outside an annotation gives a type its arguments, and is no look-up."""
-        name = self.last_name(owner)
-        if not name[:1].isupper():
-            return name in _GENERICS and self.origin(owner) == name
-        if self.origin(owner).startswith(("typing", "collections.abc")):
-            return True
-        return not name.isupper() and all(
-            index.type not in ("string", "integer", "slice") for index in indices
-        )
+def annotation(walker: PythonWalker, node: Node | None) -> Term:
+    """Returns the term of a type. A string in it is read as code."""
+    if node is None:
+        return None
+    postponed, walker.postponed = walker.postponed, True
+    term = _type(walker, node)
+    walker.postponed = postponed
+    return term
 
-    def generic(self, owner: Term, indices: list[Node]) -> Term:
-        name = self.last_name(owner)
-        if name in ("Literal", "Annotated"):
-            for index in indices[name == "Annotated" :]:
-                self.read(index)
-            return self.annotation(indices[0]) if name == "Annotated" and indices else None
-        return self.slots.keep(Subscript(owner, tuple([self.annotation(index) for index in indices])))
 
-    def annotation(self, node: Node | None) -> Term:
-        """Read a type, in which strings are code too."""
-        if node is None:
-            return None
-        postponed, self.postponed = self.postponed, True
-        term = self._type(node)
-        self.postponed = postponed
-        return term
-
-    def _type(self, node: Node) -> Term:
-        kind = node.type
-        if kind == "identifier":
-            return self.identifier(node)
-        if kind == "string":
-            return self._quoted_type(node)
-        if kind == "ellipsis":
-            return Name("Ellipsis")
-        children = parts(node)
-        if not children:
-            return None
-        if kind in ("type", "parenthesized_expression", "splat_type"):
-            return self._type(children[0])
-        if kind in ("union_type", "binary_operator"):
-            return self.slots.either([self._type(child) for child in children])
-        if kind == "generic_type":
-            return self.generic(self._type(children[0]), parts(children[-1]))
-        if kind == "subscript":
-            return self.generic(self._type(children[0]), children[1:])
-        if kind == "list":
-            return self.slots.keep(Display("tuple", tuple([self._type(child) for child in children])))
-        if kind == "member_type":
-            return self.slots.keep(Attribute(self._type(children[0]), text(children[-1])))
-        return self.read(node)
-
-    def _quoted_type(self, node: Node) -> Term:
+def _type(walker: PythonWalker, node: Node) -> Term:
+    kind = node.type
+    if kind == "identifier":
+        return identifier(walker, node)
+    if kind == "string":
         quoted = nodes.string_value(node)
-        return self.written_type(quoted, nodes.line(node)) if quoted else self.read(node)
+        return type_from_text(walker, quoted, line(node)) if quoted else walker.visit(node)
+    if kind == "ellipsis":
+        return Name("Ellipsis")
+    children = parts(node)
+    if not children:
+        return None
+    if kind in ("type", "parenthesized_expression", "splat_type"):
+        return _type(walker, children[0])
+    if kind in ("union_type", "binary_operator"):
+        return walker.slots.either([_type(walker, child) for child in children])
+    if kind == "generic_type":
+        return generic(walker, _type(walker, children[0]), parts(children[-1]))
+    if kind == "subscript":
+        return generic(walker, _type(walker, children[0]), children[1:])
+    if kind == "list":
+        return walker.slots.keep(Display("tuple", tuple([_type(walker, child) for child in children])))
+    if kind == "member_type":
+        return walker.slots.keep(Attribute(_type(walker, children[0]), walker.text(children[-1])))
+    return walker.visit(node)
 
-    def written_type(self, written: str, line: int) -> Term:
-        """A type in a string or a comment."""
-        if not written or len(written) > _MAX_WRITTEN_TYPE:
-            return None
-        source = f"({written}\n)".encode()
-        root = nodes.PARSER.parse(source).root_node
-        if root.has_error or root.child_count != 1:
-            return None
-        body = self.body
-        sites, uses, imports = len(body.sites), len(body.uses), len(body.dynamic_imports)
-        outer, self.parsed = self.parsed, source
-        term = self.annotation(root.children[0].children[0])
-        self.parsed = outer
-        del body.sites[sites:], body.dynamic_imports[imports:]
-        for use in body.uses[uses:]:
-            # Nothing runs it, so nothing in it is sure to fail.
-            use.line, use.guarded = line, True
-        return term
 
-    def documented_type(self, written: str) -> Term:
-        """A class that a docstring names, as the module sees it or by its full name."""
-        first, *rest = written.strip(".").split(".")[:8]
-        is_full_name = rest and first not in self.module.bindings
-        term: Term = Imported(first) if is_full_name else Name(first)
-        for name in rest:
-            term = Attribute(term, name)
-        return self.step("documented", term)
+def is_generic(walker: PythonWalker, owner: Term, indices: list[Node]) -> bool:
+    """Tells whether `owner[indices]`, outside an annotation, is a generic type and not an item's look-up."""
+    name = last_name(walker, owner)
+    if not name[:1].isupper():
+        return name in _GENERICS and origin(walker, owner) == name
+    if origin(walker, owner).startswith(("typing", "collections.abc")):
+        return True
+    return not name.isupper() and all(index.type not in ("string", "integer", "slice") for index in indices)
+
+
+def generic(walker: PythonWalker, owner: Term, indices: list[Node]) -> Term:
+    """Returns the term of the generic type `owner[indices]`."""
+    name = last_name(walker, owner)
+    if name in ("Literal", "Annotated"):
+        # Their arguments are values, apart from the first of `Annotated`.
+        for index in indices[1:] if name == "Annotated" else indices:
+            walker.visit(index)
+        return annotation(walker, indices[0]) if name == "Annotated" and indices else None
+    return walker.slots.keep(Subscript(owner, tuple([annotation(walker, index) for index in indices])))
+
+
+def type_parameters(walker: PythonWalker, node: Node | None) -> dict[str, Term]:
+    """Returns the type parameters in the brackets of `def f[T]`, `class C[T]` or `type A[T]`."""
+    found: dict[str, Term] = {}
+    for child in parts(node) if node else ():
+        name = walker.text(child).partition(":")[0].strip("* ")
+        inner = child.children[0] if child.child_count else child
+        bound = annotation(walker, inner.children[-1]) if inner.type == "constrained_type" else None
+        found[name] = walker.slots.keep(TypeParameter(name, bound))
+    return found
+
+
+def type_from_text(walker: PythonWalker, text: str, at_line: int) -> Term:
+    """Parses a type that is written in a string or a comment, and returns its term."""
+    if not text:
+        return None
+    if len(text) > _MAX_TYPE_TEXT:
+        note_cut("python: length of a type in a string or comment")
+        return None
+    source = f"({text}\n)".encode()
+    root = nodes.PARSER.parse(source).root_node
+    if root.has_error or root.child_count != 1:
+        return None
+    body = walker.body
+    sites, uses, imports = len(body.sites), len(body.uses), len(body.dynamic_imports)
+    with walker.other_source(source):
+        term = annotation(walker, root.children[0].children[0])
+    del body.sites[sites:], body.dynamic_imports[imports:]
+    for use in body.uses[uses:]:
+        # Python never runs this text, so a missing name in it is not sure to fail.
+        use.line, use.guarded = at_line, True
+    return term
+
+
+def documented_type(walker: PythonWalker, text: str) -> Term:
+    """Returns the term of a class that a docstring names, as the module sees it or by its full name."""
+    first, *rest = nodes.split_dotted(text.strip("."), _MAX_DOCUMENTED_PARTS)
+    is_full_name = rest and first not in walker.module.bindings
+    term: Term = Imported(first) if is_full_name else Name(first)
+    for name in rest:
+        term = Attribute(term, name)
+    return walker.slots.step("documented", term)

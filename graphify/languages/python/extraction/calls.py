@@ -2,15 +2,16 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import nodes
-from graphify.languages.python.extraction.annotations import Annotations
-from graphify.languages.python.extraction.nodes import KINDS, ends, text
-from graphify.languages.python.records import DynamicImport, Request, Site
+from graphify.languages.python.extraction import fixtures, nodes
+from graphify.languages.python.extraction.annotations import annotation
+from graphify.languages.python.extraction.names import chain, identifier, member, origin
+from graphify.languages.python.extraction.nodes import KINDS, ends
+from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
+from graphify.languages.python.records import DynamicImport, Site
 from graphify.languages.python.terms import (
     Attribute,
     Call,
     Declared,
-    Fixture,
     Grown,
     Imported,
     Name,
@@ -20,154 +21,160 @@ from graphify.languages.python.terms import (
 )
 from graphify.model.links import Arguments
 from graphify.toolkit.syntax import named_children
+from graphify.toolkit.walker import line
 
-_GROWING = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
+# The methods that put an item into a container, each with the position of the item among its arguments.
+_ITEM_POSITIONS = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
 _SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue", "getattr"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
+# The position of `level` among the arguments of `__import__`.
+_LEVEL_POSITION = 4
 _NO_ARGUMENTS = Arguments()
 
 
-class Calls(Annotations):
-    def call(self, node: Node, awaited: bool = False) -> Term:
-        function, given = ends(node)
-        kind = KINDS[function.kind_id]
-        if kind == "attribute":
-            owner, named = ends(function)
-            name = self.text(named)
-            callee = self.member(function, owner, name)
-        elif kind == "identifier":
-            named, name = function, self.text(function)
-            callee = self.look_up(name)
-        else:
-            named, name, callee = given, "", self.chain(function)
-        is_generator = KINDS[given.kind_id] == "generator_expression"
-        arguments = [given] if is_generator else named_children(given, given.named_child_count)
-        special = None
-        if name in _SPECIAL or name in _MAKING_NAMES:
-            special = self._special_call(name, callee, [one for one in arguments if not one.is_extra])
-        call = self._arguments(callee, arguments, awaited)
-        slot = self.note_call(call, name, named)
-        if name in _GROWING and kind == "attribute" and len(call.positional) > _GROWING[name]:
-            self.grow(function.children[0], call.positional[_GROWING[name]])
-        return special if special is not None else slot if callee is not None else None
+def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
+    function, given = ends(node)
+    kind = KINDS[function.kind_id]
+    if kind == "attribute":
+        owner, named = ends(function)
+        name = walker.text(named)
+        callee = member(walker, function, owner, name)
+    elif kind == "identifier":
+        named, name = function, walker.text(function)
+        callee = walker.look_up(name)
+    else:
+        named, name, callee = given, "", chain(walker, function)
+    is_generator = KINDS[given.kind_id] == "generator_expression"
+    arguments = [given] if is_generator else named_children(given, given.named_child_count)
+    special = None
+    if name in _SPECIAL or name in _MAKING_NAMES:
+        special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])
+    call = _with_arguments(walker, callee, arguments, awaited)
+    slot = note_call(walker, call, name, named)
+    if name in _ITEM_POSITIONS and kind == "attribute" and len(call.positional) > _ITEM_POSITIONS[name]:
+        note_item(walker, function.children[0], call.positional[_ITEM_POSITIONS[name]])
+    return special if special is not None else slot if callee is not None else None
 
-    def note_call(self, call: Call, name: str, node: Node) -> int:
-        slot = self.slots.keep(call)
-        row, column = node.start_point
-        self.body.sites.append(Site(self.holder, slot, name, row + 1, column, self.guarded))
-        return slot
 
-    def _arguments(self, callee: Term, arguments: list[Node], awaited: bool) -> Call:
-        if not arguments and not awaited:
-            return Call(callee, (), (), _NO_ARGUMENTS)
-        positional: list[Term] = []
-        keywords: list[tuple[str, Term]] = []
-        count, spreads, spreads_keywords = 0, False, False
-        for argument in arguments:
-            kind = KINDS[argument.kind_id]
-            if kind == "keyword_argument":
-                keyword, value = ends(argument)
-                keywords.append((self.text(keyword), self.read(value)))
-                continue
-            term = self.identifier(argument) if kind == "identifier" else self.read(argument)
-            if kind == "list_splat":
-                spreads = True
-            elif kind == "dictionary_splat":
-                spreads_keywords = True
-            elif not argument.is_extra:
-                count += 1
-                if not spreads:
-                    positional.append(term)
-        while positional and positional[-1] is None:
-            positional.pop()
-        if not keywords:
-            return Call(
-                callee, tuple(positional), (), Arguments(count, (), spreads, spreads_keywords, awaited)
-            )
-        shape = Arguments(count, tuple([name for name, _ in keywords]), spreads, spreads_keywords, awaited)
-        return Call(callee, tuple(positional), tuple([one for one in keywords if one[1] is not None]), shape)
+def _await(walker: PythonWalker, node: Node) -> Term:
+    operand = node.children[-1]
+    term = _call(walker, operand, awaited=True) if operand.type == "call" else walker.visit(operand)
+    return walker.slots.step("await", term)
 
-    def _special_call(self, name: str, callee: Term, arguments: list[Node]) -> Term:
-        """The result of a call that means more than its callee's signature says."""
-        origin = self.origin(callee)
-        first = nodes.string_value(arguments[0]) if arguments else None
-        if name in _MAKING_NAMES:
-            at_top = self.scope is self.module and not (name == "vars" and arguments)
-            self.is_dynamic |= at_top or origin == "globals"
-        elif origin == "super":
-            return self._super(arguments)
-        elif origin in ("importlib.import_module", "__import__", "importlib.__import__") and first:
-            return self._dynamic_import(origin, first, arguments)
-        elif name == "getfixturevalue" and first:
-            return self.request(first, arguments[0])
-        elif origin == "getattr" and len(arguments) > 1 and arguments[0].type == "identifier":
-            attribute = nodes.string_value(arguments[1])
-            owner = self.look_up(text(arguments[0]))
-            return self.slots.keep(Attribute(owner, attribute)) if attribute and len(arguments) == 2 else None
-        elif name == "cast" and origin.startswith("typing") and arguments:
-            return self.slots.keep(Declared(self.quietly(self.annotation, arguments[0])))
-        elif name == "TypeVar" and first:
-            bound = nodes.keyword(arguments, "bound")
-            return self.slots.keep(TypeParameter(first, self.quietly(self.annotation, bound)))
+
+def note_call(walker: PythonWalker, call: Call, name: str, node: Node) -> int:
+    """Notes a call site at the node, and returns the slot of the call."""
+    slot = walker.slots.keep(call)
+    row, column = node.start_point
+    walker.body.sites.append(Site(walker.holder, slot, name, row + 1, column, walker.guarded))
+    return slot
+
+
+def _with_arguments(walker: PythonWalker, callee: Term, arguments: list[Node], awaited: bool) -> Call:
+    """Visits the arguments, and returns the call of `callee` with them."""
+    if not arguments and not awaited:
+        return Call(callee, (), (), _NO_ARGUMENTS)
+    positional: list[Term] = []
+    keywords: list[tuple[str, Term]] = []
+    count, spreads, spreads_keywords = 0, False, False
+    for argument in arguments:
+        kind = KINDS[argument.kind_id]
+        if kind == "keyword_argument":
+            keyword, value = ends(argument)
+            keywords.append((walker.text(keyword), walker.visit(value)))
+            continue
+        term = identifier(walker, argument) if kind == "identifier" else walker.visit(argument)
+        if kind == "list_splat":
+            spreads = True
+        elif kind == "dictionary_splat":
+            spreads_keywords = True
+        elif not argument.is_extra:
+            count += 1
+            if not spreads:
+                positional.append(term)
+    while positional and positional[-1] is None:
+        positional.pop()
+    if not keywords:
+        return Call(callee, tuple(positional), (), Arguments(count, (), spreads, spreads_keywords, awaited))
+    shape = Arguments(count, tuple([name for name, _ in keywords]), spreads, spreads_keywords, awaited)
+    known = tuple([(name, term) for name, term in keywords if term is not None])
+    return Call(callee, tuple(positional), known, shape)
+
+
+def _special_result(walker: PythonWalker, name: str, callee: Term, arguments: list[Node]) -> Term:
+    """Returns the result of a call that means more than its callee's signature says, or else None."""
+    full_name = origin(walker, callee)
+    first = nodes.string_value(arguments[0]) if arguments else None
+    if name in _MAKING_NAMES:
+        at_top = walker.scope is walker.module and not (name == "vars" and arguments)
+        walker.declarations.is_dynamic |= at_top or full_name == "globals"
+    elif full_name == "super":
+        return _super(walker, arguments)
+    elif full_name in ("importlib.import_module", "__import__", "importlib.__import__") and first:
+        return _dynamic_import(walker, full_name, first, arguments)
+    elif name == "getfixturevalue" and first:
+        return fixtures.request(walker, first, arguments[0])
+    elif full_name == "getattr" and len(arguments) > 1 and arguments[0].type == "identifier":
+        attribute = nodes.string_value(arguments[1])
+        owner = walker.look_up(walker.text(arguments[0]))
+        return walker.slots.keep(Attribute(owner, attribute)) if attribute and len(arguments) == 2 else None
+    elif name == "cast" and full_name.startswith("typing") and arguments:
+        return walker.slots.keep(Declared(revisit(walker, arguments[0], annotation)))
+    elif name == "TypeVar" and first:
+        bound = nodes.keyword(arguments, "bound")
+        return walker.slots.keep(TypeParameter(first, revisit(walker, bound, annotation)))
+    return None
+
+
+def _super(walker: PythonWalker, arguments: list[Node]) -> Term:
+    """Returns the term of `super()`, or of `super(C, self)` where `C` is the enclosing class."""
+    method = walker.scope
+    while method.parent is not None and method.parent.kind != "class":
+        method = method.parent
+    if method.parent is None or method.kind != "function":
         return None
+    owner = method.parent.name
+    own_names = (owner.rpartition(".")[2], "__class__")
+    if arguments and walker.text(arguments[0]).rpartition(".")[2] not in own_names:
+        return None
+    first_parameter = next(iter(method.bindings.values()))[0].term if method.bindings else None
+    return Receiver(owner, type(first_parameter) is Receiver and first_parameter.is_class, is_super=True)
 
-    def _super(self, arguments: list[Node]) -> Term:
-        scope = self.scope
-        while scope.parent is not None and scope.parent.kind != "class":
-            scope = scope.parent
-        if scope.parent is None or scope.kind != "function":
+
+def _dynamic_import(walker: PythonWalker, function: str, module: str, arguments: list[Node]) -> Term:
+    """Notes an `import_module` or `__import__` of a literal name, and returns the module if the call does."""
+    if module.startswith("."):
+        package = nodes.keyword(arguments, "package") or (arguments[1] if len(arguments) > 1 else None)
+        if package and (anchor := nodes.string_value(package)):
+            level = len(module) - len(module.lstrip("."))
+            module = f"{anchor.rsplit('.', level - 1)[0]}.{module[level:]}".rstrip(".")
+        elif walker.text(package) not in ("__package__", "__name__", "__spec__.parent"):
             return None
-        owner = scope.parent.name
-        if arguments and text(arguments[0]).rpartition(".")[2] not in (owner.rpartition(".")[2], "__class__"):
-            return None
-        first = next(iter(scope.bindings.values()), [(0, None)])[0][1]
-        return Receiver(owner, type(first) is Receiver and first.is_class, is_super=True)
-
-    def _dynamic_import(self, origin: str, module: str, arguments: list[Node]) -> Term:
-        if module.startswith("."):
-            package = nodes.keyword(arguments, "package") or (arguments[1] if len(arguments) > 1 else None)
-            written = text(package) if package else ""
-            if package and (anchor := nodes.string_value(package)):
-                level = len(module) - len(module.lstrip("."))
-                module = f"{anchor.rsplit('.', level - 1)[0]}.{module[level:]}".rstrip(".")
-            elif written not in ("__package__", "__name__", "__spec__.parent"):
-                return None
-        elif origin != "importlib.import_module" and (
-            len(arguments) > 4 or nodes.keyword(arguments, "level")
-        ):
-            return None
-        if not all(part.replace("-", "_").isidentifier() or part[:1].isdigit() for part in _names(module)):
-            return None
-        self.body.dynamic_imports.append(DynamicImport(self.holder, module, nodes.line(arguments[0])))
-        return self.slots.keep(Imported(module)) if origin == "importlib.import_module" else None
-
-    def request(self, name: str, node: Node) -> Term:
-        """Note that the current definition asks pytest for a fixture."""
-        classes = []
-        scope = self.scope
-        while scope.parent is not None:
-            if scope.kind == "class":
-                classes.append(scope.name)
-            scope = scope.parent
-        fixture = Fixture(self.holder, name, tuple(classes))
-        self.body.requests.append(Request(self.holder, fixture, nodes.line(node)))
-        return self.slots.keep(fixture)
-
-    def grow(self, container: Node, item: Term) -> None:
-        """Note that an item is put into a container that a name, or an attribute of `self`, holds."""
-        if item is None:
-            return
-        if container.type == "identifier":
-            name, scope = text(container), self.scope
-            if scope.kind == "function" and name in scope.flow:
-                scope.bind(name, self.slots.keep(Grown(scope.flow[name], item)))
-            elif scope is self.module or type(self.look_up(name)) is Name:
-                self.module.added.setdefault(name, []).append(item)
-        elif container.type == "attribute" and container.children[0].type == "identifier":
-            owner = self.look_up(text(container.children[0]))
-            if type(owner) is Receiver:
-                self.classes[owner.owner].added.setdefault(text(container.children[-1]), []).append(item)
+    elif function != "importlib.import_module" and (
+        len(arguments) > _LEVEL_POSITION or nodes.keyword(arguments, "level")
+    ):
+        return None
+    names = module.lstrip(".").split(".") if module.strip(".") else []
+    if not all(name.replace("-", "_").isidentifier() or name[:1].isdigit() for name in names):
+        return None
+    walker.body.dynamic_imports.append(DynamicImport(walker.holder, module, line(arguments[0])))
+    return walker.slots.keep(Imported(module)) if function == "importlib.import_module" else None
 
 
-def _names(module: str) -> list[str]:
-    return module.lstrip(".").split(".") if module.strip(".") else []
+def note_item(walker: PythonWalker, container: Node, item: Term) -> None:
+    """Notes that an item is put into a container that a name, or an attribute of `self`, holds."""
+    if item is None:
+        return
+    if container.type == "identifier":
+        name, scope = walker.text(container), walker.scope
+        if scope.kind == "function" and name in scope.flow:
+            scope.bind(name, walker.slots.keep(Grown(scope.flow[name], item)))
+        elif scope is walker.module or type(walker.look_up(name)) is Name:
+            walker.module.added.setdefault(name, []).append(item)
+    elif container.type == "attribute" and container.children[0].type == "identifier":
+        owner = walker.look_up(walker.text(container.children[0]))
+        if type(owner) is Receiver:
+            walker.classes[owner.owner].added.setdefault(walker.text(container.children[-1]), []).append(item)
+
+
+EXPRESSIONS: dict[str, ExpressionHandler] = {"call": _call, "await": _await}

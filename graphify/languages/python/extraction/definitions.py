@@ -1,291 +1,258 @@
-"""Functions and classes. A function's body is read once the scopes around it are complete."""
+"""The handlers of `def` and `class`. A function's body is walked once the scopes around it are complete."""
 
-from collections import deque
+from typing import Literal
 
-from msgspec import Struct
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import fields, nodes, signatures
-from graphify.languages.python.extraction.documented import RESULT, docstring_types, signature_comment
-from graphify.languages.python.extraction.nodes import BODY, KINDS, NAME, parts, text
+from graphify.languages.python.extraction import constructors, fixtures, nodes, signatures
+from graphify.languages.python.extraction.annotations import (
+    annotation,
+    documented_type,
+    generic,
+    type_from_text,
+    type_parameters,
+)
+from graphify.languages.python.extraction.calls import note_call
+from graphify.languages.python.extraction.comment_types import RESULT, docstring_types, signature_comment
+from graphify.languages.python.extraction.declarations import Decorator, Function
+from graphify.languages.python.extraction.names import chain, last_name, origin
+from graphify.languages.python.extraction.nodes import BODY, KINDS, NAME, parts
+from graphify.languages.python.extraction.outline import add_definition
 from graphify.languages.python.extraction.scopes import Scope
-from graphify.languages.python.extraction.signatures import Written
-from graphify.languages.python.extraction.statements import Statements
+from graphify.languages.python.extraction.signatures import ParameterSyntax
+from graphify.languages.python.extraction.walker import PythonWalker, StatementHandler
 from graphify.languages.python.records import Bases, Heir
 from graphify.languages.python.terms import Argument, Call, Declared, Defined, Display, Receiver, Role, Term
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import Arguments
+from graphify.toolkit.walker import line
 
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
 _PROPERTIES = ("setter", "getter", "deleter", "reify", "lazy_attribute", "memoized_attribute")
 _ONE_ARGUMENT = Arguments(1)
 
 
-class Decorator(Struct, gc=False):
-    # The last part of its name: `route` in `@app.route("/")`.
-    name: str
+def walk_module(walker: PythonWalker, root: Node) -> None:
+    """Walks the code of a module, and then the bodies of its functions from the outermost inwards."""
+    _document(walker, signatures.docstring(root))
+    walker.run(root)
+    while walker.pending:
+        function, body = walker.pending.popleft()
+        walker.scope, walker.holder, walker.guarded = function.scope, function.scope.name, function.guarded
+        walker.narrows_attributes = False
+        walker.run(body)
+        function.scope.close(walker.slots)
+
+
+def _definition(walker: PythonWalker, whole: Node) -> None:
+    """Walks a function or a class. `whole` includes its decorators."""
+    is_decorated = KINDS[whole.kind_id] == "decorated_definition"
+    node = (is_decorated and whole.child_by_field_name("definition")) or whole
+    label, holder = walker.text(node.child_by_field_id(NAME)), walker.holder
+    if not label:
+        walker.run(node)
+        return
+    walker.holder = name = walker.scope.qualify(label)
+    last_line = nodes.last_line(node, walker.source)
+    definition = Definition(name, label, "class", line(node), last_line, walker.scope.name)
+    body = node.child_by_field_id(BODY)
+    docstring = signatures.docstring(body) if body else None
+    definition.doc = _document(walker, docstring)
+    decorators: list[Decorator] = []
+    applications: list[Call] = []
+    for child in whole.named_children if is_decorated else ():
+        if child.type == "decorator":
+            decorator, application = _decorator(walker, child)
+            decorators.append(decorator)
+            applications.append(application)
+    if node.type == "class_definition":
+        defined = _class(walker, node, definition, decorators, whole)
+    else:
+        defined = _function(walker, node, definition, decorators, docstring)
+        add_definition(walker.outline, definition, whole.byte_range)
+    for application in applications:
+        application.positional = (defined,)
+    walker.holder = holder
+    walker.scope.bind(label, defined)
+
+
+def _document(walker: PythonWalker, docstring: Node | None) -> str:
+    """Notes where a docstring ends, for the fingerprints, and returns its first line."""
+    if docstring is None:
+        return ""
+    walker.docstring_ends.add(docstring.end_byte)
+    return signatures.first_line(docstring)
+
+
+def _decorator(walker: PythonWalker, node: Node) -> tuple[Decorator, Call]:
+    """Returns a decorator and its call on the definition, whose argument is still to be filled in."""
+    expression = parts(node)[0]
+    term = chain(walker, expression)
+    application = Call(term, arguments=_ONE_ARGUMENT)
+    if expression.type in ("identifier", "attribute"):
+        named = expression.children[-1] if expression.child_count else expression
+        note_call(walker, application, walker.text(named), named)
+        return Decorator(last_name(walker, term) or walker.text(named), term, []), application
+    walker.body.implied_calls.append(walker.slots.keep(application))
+    factory = walker.slots.open(term)
+    name = last_name(walker, factory.callee) if type(factory) is Call else ""
+    arguments = parts(expression.children[-1]) if expression.type == "call" else []
+    return Decorator(name, term, arguments), application
+
+
+def _new_scope(walker: PythonWalker, kind: Literal["class", "function"], name: str, node: Node) -> Scope:
+    outer = walker.scope
+    scope = Scope(kind, name, outer)
+    if outer.kind == "function":
+        scope.inherited = outer.flow.copy()
+    scope.inherited_count = outer.count
+    scope.type_parameters = type_parameters(walker, node.child_by_field_name("type_parameters"))
+    return scope
+
+
+def _class(
+    walker: PythonWalker, node: Node, definition: Definition, decorators: list[Decorator], whole: Node
+) -> Defined:
+    outer, name, declarations = walker.scope, definition.name, walker.declarations
+    scope = _new_scope(walker, "class", name, node)
+    if earlier := walker.classes.get(name):
+        # Classes of the same name are one node, so they pool their members.
+        scope.bindings, scope.assigned_later = earlier.bindings, earlier.assigned_later
+    walker.classes[name] = scope
+    declarations.parametrized[name] = fixtures.read_marks(walker, decorators)
+    superclasses = node.child_by_field_name("superclasses")
+    bases = _bases(walker, superclasses, scope)
+    definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
+    definition.signatures = _generated_constructor(walker, node, bases, decorators)
+    add_definition(walker.outline, definition, whole.byte_range)
+    walker.scope, first_method = scope, len(declarations.functions)
+    walker.run(node.child_by_field_name("body"))
+    walker.scope = outer
+    if bases.bases:
+        members = [
+            walker.outline.definitions[one.scope.name] for one in declarations.functions[first_method:]
+        ]
+        methods = {member.label: member.line for member in members if member.parent == name}
+        walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded))
+    if name in declarations.bases:
+        bases.bases = declarations.bases[name].bases + bases.bases
+    declarations.bases[name] = bases
+    return Defined(name, "class")
+
+
+def _generated_constructor(
+    walker: PythonWalker, node: Node, bases: Bases, decorators: list[Decorator]
+) -> tuple[Signature, ...]:
+    """Returns the signature of a dataclass or a named tuple, unless a base may add fields to it."""
+    origins = [origin(walker, base).rpartition(".")[2] for base in bases.bases]
+    options = next((one.arguments for one in decorators if one.name == "dataclass" and not origins), None)
+    body = node.child_by_field_name("body")
+    if body is None or (options is None and origins != ["NamedTuple"]):
+        return ()
+    signature = constructors.from_fields(body, options or [])
+    return () if signature is None else (signature,)
+
+
+def _bases(walker: PythonWalker, superclasses: Node | None, scope: Scope) -> Bases:
+    found = Bases(parameters=tuple(scope.type_parameters))
+    flow = walker.scope.flow
+    if scope.type_parameters:
+        walker.scope.flow = flow | scope.type_parameters
+    for child in parts(superclasses) if superclasses else ():
+        kind = child.type
+        if kind == "keyword_argument":
+            term = walker.visit(child)
+            if walker.text(child.children[0]) == "metaclass":
+                found.metaclass = term
+        elif kind == "subscript":
+            value, *indices = parts(child)
+            found.bases += (generic(walker, chain(walker, value), indices),)
+        elif kind != "dictionary_splat":
+            found.bases += (chain(walker, child),)
+    walker.scope.flow = flow
+    return found
+
+
+def _function(
+    walker: PythonWalker,
+    node: Node,
+    definition: Definition,
+    decorators: list[Decorator],
+    docstring: Node | None,
+) -> Defined:
+    outer = walker.scope
+    scope = _new_scope(walker, "function", definition.name, node)
+    parameters = signatures.read_parameters(node.child_by_field_name("parameters"))
+    is_async = walker.source.startswith(b"async", node.start_byte)
+    signature = signatures.signature(parameters, node.child_by_field_name("return_type"), is_async)
+    definition.kind = "method" if outer.kind == "class" else "function"
+    definition.signatures = (signature,)
+    definition.signature = signatures.headline(definition.label, parameters, signature)
+    role = _role(definition, decorators)
+
+    annotations = _annotations(walker, node, scope, parameters)
+    returns = annotations.pop(RESULT, None)
+    described = docstring_types(walker.text(docstring)) if docstring else {}
+    documented = {name: documented_type(walker, text) for name, text in described.items()}
+    given = fixtures.passed_by_pytest(walker, definition, decorators, parameters)
+    has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
+    if has_receiver and parameters and parameters[0].is_positional:
+        given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
+    for parameter in parameters:
+        name = parameter.name
+        _bind_parameter(
+            walker, scope, parameter, annotations.get(name), given.get(name), documented.get(name)
+        )
+    walker.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
+
+    function = Function(
+        scope, signature, decorators, annotations, returns, documented.get(RESULT), walker.guarded
+    )
+    walker.declarations.functions.append(function)
+    walker.pending.append((function, node.child_by_field_id(BODY)))
+    return Defined(definition.name, role)
+
+
+def _annotations(
+    walker: PythonWalker, node: Node, scope: Scope, parameters: list[ParameterSyntax]
+) -> dict[str, Term]:
+    """Returns the declared type of each parameter that has one, and the return type under `RESULT`."""
+    outer, flow = walker.scope, walker.scope.flow
+    if scope.type_parameters:
+        outer.flow = flow | scope.type_parameters
+    found = {one.name: annotation(walker, one.annotation) for one in parameters if one.annotation}
+    if return_type := node.child_by_field_name("return_type"):
+        found[RESULT] = annotation(walker, return_type)
+    outer.flow = flow
+    if walker.has_type_comments and not found:
+        commented = signature_comment(walker.source, node, [one.name for one in parameters])
+        return {name: type_from_text(walker, text, line(node)) for name, text in commented.items()}
+    return found
+
+
+def _bind_parameter(
+    walker: PythonWalker,
+    scope: Scope,
+    parameter: ParameterSyntax,
+    declared: Term,
+    given: Term,
+    documented: Term,
+) -> None:
+    """Binds a parameter in its function's scope. `given` is what Python or pytest is known to pass."""
+    slots, default = walker.slots, walker.visit(parameter.default)
     term: Term
-    arguments: list[Node]
-
-
-class Function(Struct, gc=False):
-    scope: Scope
-    signature: Signature
-    decorators: list[Decorator]
-    annotations: dict[str, Term]
-    returns: Term
-    # The return type in its docstring.
-    documented: Term
-    guarded: bool
-
-
-class Definitions(Statements):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self.functions: list[Function] = []
-        self.bases: dict[str, Bases] = {}
-        # From `Class.name` or `name`, as tests ask for it, to the function.
-        self.fixtures: dict[str, str] = {}
-        # A node keeps the nodes below it that were visited, so each body is let go as soon as it is read.
-        self._pending: deque[tuple[Function, Node | None]] = deque()
-        # By class: the test parameters that its decorators fill in.
-        self._parametrized: dict[str, set[str]] = {}
-
-    def read_module(self, root: Node) -> None:
-        self._document(signatures.docstring(root))
-        self.run(root)
-        while self._pending:
-            function, body = self._pending.popleft()
-            self.scope, self.holder, self.guarded = function.scope, function.scope.name, function.guarded
-            self.narrows_attributes = False
-            self.run(body)
-            function.scope.close(self.slots)
-
-    def define(self, whole: Node) -> None:
-        is_decorated = KINDS[whole.kind_id] == "decorated_definition"
-        node = (is_decorated and whole.child_by_field_name("definition")) or whole
-        named = node.child_by_field_id(NAME)
-        label, holder = self.text(named) if named else "", self.holder
-        if not label:
-            self.run(node)
-            return
-        self.holder = self.scope.qualify(label)
-        definition = Definition(
-            self.holder, label, "class", nodes.line(node), nodes.last_line(node, self.source)
-        )
-        definition.parent = self.scope.name
-        body = node.child_by_field_id(BODY)
-        docstring = signatures.docstring(body) if body else None
-        definition.doc = self._document(docstring)
-        written = (
-            [child for child in whole.named_children if child.type == "decorator"] if whole != node else []
-        )
-        applied = [self._decorator(child) for child in written]
-        decorators = [decorator for decorator, _ in applied]
-        if node.type == "class_definition":
-            defined = self._class(node, definition, decorators, whole)
-        else:
-            defined = self._function(node, definition, decorators, docstring)
-            self.outline.add(definition, whole.byte_range)
-        for _, application in applied:
-            application.positional = (defined,)
-        self.holder = holder
-        self.scope.bind(label, defined)
-
-    def _document(self, literal: Node | None) -> str:
-        if literal is None:
-            return ""
-        self.outline.note_docstring(literal.end_byte)
-        return signatures.first_line(literal)
-
-    def _decorator(self, node: Node) -> tuple[Decorator, Call]:
-        """The decorator, and its call on the definition."""
-        expression = parts(node)[0]
-        is_called = expression.type == "call"
-        term = self.chain(expression)
-        application = Call(term, arguments=_ONE_ARGUMENT)
-        if expression.type in ("identifier", "attribute"):
-            named = expression.children[-1] if expression.child_count else expression
-            self.note_call(application, text(named), named)
-            return Decorator(self.last_name(term) or text(named), term, []), application
-        self.body.implied_calls.append(self.slots.keep(application))
-        factory = self.slots.open(term)
-        name = self.last_name(factory.callee) if type(factory) is Call else ""
-        return Decorator(name, term, parts(expression.children[-1]) if is_called else []), application
-
-    def _class(self, node: Node, definition: Definition, decorators: list[Decorator], whole: Node) -> Defined:
-        outer, name = self.scope, definition.name
-        scope = Scope("class", name, outer)
-        scope.inherited, scope.inherited_count = (
-            outer.flow.copy() if outer.kind == "function" else {},
-            outer.count,
-        )
-        scope.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
-        if earlier := self.classes.get(name):
-            # Variants of a class are one node, so they pool their members.
-            scope.bindings, scope.assigned_later = earlier.bindings, earlier.assigned_later
-        self.classes[name] = scope
-        self._parametrized[name] = self._marks(decorators)
-        superclasses = node.child_by_field_name("superclasses")
-        bases = self._bases(superclasses, scope)
-        definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
-        definition.signatures = self._made_constructor(node, bases, decorators)
-        self.outline.add(definition, whole.byte_range)
-        self.scope, first = scope, len(self.functions)
-        self.run(node.child_by_field_name("body"))
-        self.scope = outer
-        if bases.bases:
-            members = [self.outline.definitions[one.scope.name] for one in self.functions[first:]]
-            methods = {member.label: member.line for member in members if member.parent == name}
-            self.body.heirs.append(Heir(name, definition.line, bases.bases, methods, self.guarded))
-        if name in self.bases:
-            bases.bases = self.bases[name].bases + bases.bases
-        self.bases[name] = bases
-        return Defined(name, "class")
-
-    def _made_constructor(
-        self, node: Node, bases: Bases, decorators: list[Decorator]
-    ) -> tuple[Signature, ...]:
-        """Only where the file shows every field, which it does not if a base may add some."""
-        origins = [self.origin(base).rpartition(".")[2] for base in bases.bases]
-        options = next((one.arguments for one in decorators if one.name == "dataclass" and not origins), None)
-        body = node.child_by_field_name("body")
-        if body is None or (options is None and origins != ["NamedTuple"]):
-            return ()
-        signature = fields.constructor(body, options or [])
-        return () if signature is None else (signature,)
-
-    def _bases(self, superclasses: Node | None, scope: Scope) -> Bases:
-        found = Bases(parameters=tuple(scope.type_parameters))
-        flow = self.scope.flow
-        if scope.type_parameters:
-            self.scope.flow = flow | scope.type_parameters
-        for child in parts(superclasses) if superclasses else ():
-            kind = child.type
-            if kind == "keyword_argument":
-                term = self.read(child)
-                found.metaclass = term if text(child.children[0]) == "metaclass" else found.metaclass
-            elif kind == "subscript":
-                value, *indices = parts(child)
-                found.bases += (self.generic(self.chain(value), indices),)
-            elif kind != "dictionary_splat":
-                found.bases += (self.chain(child),)
-        self.scope.flow = flow
-        return found
-
-    def _function(
-        self, node: Node, definition: Definition, decorators: list[Decorator], docstring: Node | None
-    ) -> Defined:
-        outer = self.scope
-        scope = Scope("function", definition.name, outer)
-        scope.inherited, scope.inherited_count = (
-            outer.flow.copy() if outer.kind == "function" else {},
-            outer.count,
-        )
-        scope.type_parameters = self.type_parameters(node.child_by_field_name("type_parameters"))
-        parameters = signatures.read_parameters(node.child_by_field_name("parameters"))
-        written = node.child_by_field_name("return_type")
-        signature = signatures.signature(
-            parameters, written, self.source.startswith(b"async", node.start_byte)
-        )
-        definition.kind = "method" if outer.kind == "class" else "function"
-        definition.signatures = (signature,)
-        definition.signature = signatures.headline(definition.label, parameters, signature)
-        role = _role(definition, decorators)
-
-        annotations = self._annotations(node, scope, parameters)
-        returns = annotations.pop(RESULT, None)
-        described = docstring_types(docstring) if docstring else {}
-        documented = {name: self.documented_type(kind) for name, kind in described.items()}
-        given = self._fixture_parameters(definition, decorators, parameters)
-        has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
-        if has_receiver and parameters and parameters[0].is_positional:
-            given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
-        for parameter in parameters:
-            name = parameter.name
-            self._parameter(scope, parameter, annotations.get(name), given.get(name), documented.get(name))
-        self.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
-
-        function = Function(
-            scope, signature, decorators, annotations, returns, documented.get(RESULT), self.guarded
-        )
-        self.functions.append(function)
-        self._pending.append((function, node.child_by_field_id(BODY)))
-        return Defined(definition.name, role)
-
-    def _annotations(self, node: Node, scope: Scope, parameters: list[Written]) -> dict[str, Term]:
-        """The type of each parameter that has one, and that of the `RESULT`."""
-        outer, flow = self.scope, self.scope.flow
-        if scope.type_parameters:
-            outer.flow = flow | scope.type_parameters
-        found = {one.name: self.annotation(one.annotation) for one in parameters if one.annotation}
-        if written := node.child_by_field_name("return_type"):
-            found[RESULT] = self.annotation(written)
-        outer.flow = flow
-        if self.has_type_comments and not found:
-            commented = signature_comment(self.source, node, [one.name for one in parameters])
-            return {name: self.written_type(kind, nodes.line(node)) for name, kind in commented.items()}
-        return found
-
-    def _parameter(
-        self, scope: Scope, parameter: Written, annotation: Term, given: Term, documented: Term
-    ) -> None:
-        default = self.read(parameter.default)
-        term: Term
-        if type(given) is Receiver:
-            term = given
-        elif parameter.kind in ("variadic", "keywords"):
-            items = () if annotation is None else (self.slots.keep(Declared(annotation)),)
-            term = Display("list" if parameter.kind == "variadic" else "dict", items)
-        else:
-            term = given if given is not None else Argument(scope.name, parameter.name)
-            if default is not None or documented is not None:
-                term = self.slots.either(
-                    [term, default, None if documented is None else Declared(documented)]
-                )
-            if annotation is not None:
-                term, scope.annotations[parameter.name] = Declared(annotation, term), annotation
-        scope.bind(parameter.name, self.local(term))
-
-    def _fixture_parameters(
-        self, definition: Definition, decorators: list[Decorator], parameters: list[Written]
-    ) -> dict[str, Term]:
-        """What pytest passes, if this is a test or a fixture."""
-        fixture = next(filter(is_fixture, decorators), None)
-        if fixture is not None:
-            renamed = nodes.keyword(fixture.arguments, "name")
-            name = (nodes.string_value(renamed) if renamed else None) or definition.label
-            self.fixtures[self.scope.qualify(name)] = definition.name
-        elif not definition.label.startswith("test") or self.scope.kind == "function":
-            return {}
-        filled = self._marks(decorators) | self._parametrized.get(self.scope.name, set())
-        has_self = self.scope.kind == "class" and all(one.name != "staticmethod" for one in decorators)
-        return {
-            one.name: self.request(one.name, one.node)
-            for one in parameters[has_self:]
-            if one.default is None and one.kind in ("positional", "keyword_only") and one.name not in filled
-        }
-
-    def _marks(self, decorators: list[Decorator]) -> set[str]:
-        """Note the fixtures in `usefixtures`, and give the parameters that `parametrize` fills in."""
-        filled: set[str] = set()
-        for decorator in decorators:
-            name, arguments = decorator.name, decorator.arguments
-            if name == "usefixtures":
-                for argument in arguments:
-                    if fixture := nodes.string_value(argument):
-                        self.request(fixture, argument)
-            elif name == "parametrize" and arguments:
-                listed = nodes.strings_in(nodes.keyword(arguments, "argnames") or arguments[0]) or ()
-                names = {part.strip() for string in listed for part in string.split(",")}
-                indirect = nodes.keyword(arguments, "indirect")
-                if indirect is None or indirect.type != "true":
-                    filled |= names - set((nodes.strings_in(indirect) if indirect else None) or ())
-        return filled
-
-
-def is_fixture(decorator: Decorator) -> bool:
-    return decorator.name in ("fixture", "yield_fixture")
+    if type(given) is Receiver:
+        term = given
+    elif parameter.kind in ("variadic", "keywords"):
+        items = () if declared is None else (slots.keep(Declared(declared)),)
+        term = Display("list" if parameter.kind == "variadic" else "dict", items)
+    else:
+        term = given if given is not None else Argument(scope.name, parameter.name)
+        if default is not None or documented is not None:
+            term = slots.either([term, default, None if documented is None else Declared(documented)])
+        if declared is not None:
+            term, scope.annotations[parameter.name] = Declared(declared, term), declared
+    scope.bind(parameter.name, slots.keep_local(term))
 
 
 def _role(definition: Definition, decorators: list[Decorator]) -> Role:
@@ -308,4 +275,10 @@ def _role(definition: Definition, decorators: list[Decorator]) -> Role:
 
 
 def _takes_class(role: Role, decorators: list[Decorator]) -> bool:
+    """Tells whether the first parameter of a method is the class, and not an instance."""
     return role in ("classmethod", "static") or any(one.name.startswith("class") for one in decorators)
+
+
+STATEMENTS: dict[str, StatementHandler] = dict.fromkeys(
+    ("function_definition", "class_definition", "decorated_definition"), _definition
+)

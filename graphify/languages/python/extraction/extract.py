@@ -1,49 +1,70 @@
-"""The facts of one Python file."""
+"""The extractor for Python: it parses a file, walks it, and packs what was found as its facts."""
 
 import re
 
 from msgspec import msgpack
 from tree_sitter import Node
 
-from graphify.languages.python.data.extract import data_facts
-from graphify.languages.python.extraction.definitions import Definitions
-from graphify.languages.python.extraction.interface import interface
-from graphify.languages.python.extraction.mending import mend
-from graphify.languages.python.extraction.nodes import PARSER
+from graphify.languages.python.data.facts import data_facts
+from graphify.languages.python.extraction import (
+    assignments,
+    calls,
+    definitions,
+    expressions,
+    imports,
+    names,
+    statements,
+)
+from graphify.languages.python.extraction.interface import write_interface
+from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
+from graphify.languages.python.extraction.outline import comment_and_string_marks
+from graphify.languages.python.extraction.repairs import repair
+from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Body, Site, Use
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
 from graphify.toolkit import syntax
+from graphify.toolkit.walker import handler_table, visit_children
 
-# This is left to `re`'s cache: few files need it compiled.
+# Few files need this pattern, so it is compiled on first use.
 _ADDS_BUILTIN = (
     rb"""builtins?(?:__)?(?:\.(\w+) *=[^=]|, *["'](\w+)["'] *,|(?:\.__dict__)?\[["'](\w+)["']\] *=)"""
 )
 _MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
+_EXPRESSIONS = handler_table(
+    LANGUAGE, names.EXPRESSIONS | calls.EXPRESSIONS | expressions.EXPRESSIONS, visit_children
+)
+_STATEMENTS = handler_table(
+    LANGUAGE,
+    assignments.STATEMENTS | definitions.STATEMENTS | imports.STATEMENTS | statements.STATEMENTS,
+    statements.other_statement,
+)
+
 
 def extract(source: bytes, limits: Limits) -> Facts:
-    source, root, stars = _parse(source, limits)
-    reading = Definitions(source)
-    reading.mended_stars = stars
-    reading.read_module(root)
+    source, root, replaced_stars = _parse(source, limits)
+    walker = PythonWalker(source, replaced_stars, _EXPRESSIONS, _STATEMENTS)
+    definitions.walk_module(walker, root)
+    body, outline, declarations = walker.body, walker.outline, walker.declarations
     diagnostic = syntax.diagnostic(root)
-    reading.is_dynamic |= bool(diagnostic) or any(trick in source for trick in _MAKES_NAMES)
-    _excuse(reading.body, source)
-    listed = set(reading.listed or ())
-    for note in reading.body.imports:
-        note.exported |= note.binds in listed
-    fingerprint = reading.outline.take_fingerprints(source)
-    reading.body.data, tables = data_facts(source, root, reading.outline.definitions, limits.sql_dialect)
-    body = msgpack.encode(reading.body)
+    declarations.is_dynamic |= bool(diagnostic) or any(idiom in source for idiom in _MAKES_NAMES)
+    _guard_noqa_lines(body, source)
+    listed = set(declarations.listed or ())
+    for imported in body.imports:
+        imported.exported |= imported.binds in listed
+    outline.marks += comment_and_string_marks(source, walker.docstring_ends)
+    fingerprint = outline.take_fingerprints(source)
+    body.data, tables = data_facts(source, root, outline.definitions, limits.sql_dialect)
+    # Writing the interface adds slots that the body has no use for, so the body is packed first.
+    packed = msgpack.encode(body)
+    added_attributes = [ADDED_ATTRIBUTE + name for name in sorted(declarations.added_attributes)]
     return Facts(
-        definitions=list(reading.outline.definitions.values()),
-        interface=interface(reading),
-        body=body,
-        declares=_added_builtins(source)
-        + tables
-        + tuple([ADDED_ATTRIBUTE + name for name in sorted(reading.planted)]),
+        definitions=list(outline.definitions.values()),
+        interface=write_interface(walker),
+        body=packed,
+        declares=(*_added_builtins(source), *tables, *added_attributes),
         end_line=line_count(source),
         fingerprint=fingerprint,
         diagnostic=diagnostic,
@@ -51,16 +72,17 @@ def extract(source: bytes, limits: Limits) -> Facts:
 
 
 def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
+    """Returns the text that was parsed, its tree, and the offsets of the stars that `repair` replaced."""
     root = syntax.parse(PARSER, source, limits).root_node
     if root.has_error:
-        mended, stars = mend(source)
-        if mended != source and not (second := syntax.parse(PARSER, mended, limits).root_node).has_error:
-            return mended, second, stars
+        repaired, stars = repair(source)
+        if repaired != source and not (second := syntax.parse(PARSER, repaired, limits).root_node).has_error:
+            return repaired, second, stars
     return source, root, set()
 
 
-def _excuse(body: Body, source: bytes) -> None:
-    """A line with `noqa: F821` tells linters that its names come from somewhere that they cannot see."""
+def _guard_noqa_lines(body: Body, source: bytes) -> None:
+    """Marks as guarded what is on a line with `noqa: F821`, whose names come from where no linter sees."""
     if b"F821" in source:
         lines = {number for number, line in enumerate(source.split(b"\n"), 1) if b"F821" in line}
         references: list[Use | Site] = [*body.uses, *body.sites]
@@ -69,9 +91,10 @@ def _excuse(body: Body, source: bytes) -> None:
 
 
 def _added_builtins(source: bytes) -> tuple[str, ...]:
-    names: set[str] = set()
+    """Returns the keys for the names that the file puts into `builtins`."""
+    added: set[str] = set()
     if b"builtin" in source:
-        names = {b"".join(groups).decode() for groups in re.findall(_ADDS_BUILTIN, source)}
+        added = {b"".join(groups).decode() for groups in re.findall(_ADDS_BUILTIN, source)}
     if b"gettext" in source and b".install(" in source:
-        names |= {"_", "gettext", "ngettext", "pgettext", "npgettext"}
-    return tuple([ADDED_BUILTIN + name for name in sorted(names)])
+        added |= {"_", "gettext", "ngettext", "pgettext", "npgettext"}
+    return tuple([ADDED_BUILTIN + name for name in sorted(added)])

@@ -1,51 +1,46 @@
-"""Reading the text of syntax nodes."""
-
-from typing import TypeVar
+"""Python's grammar, and functions that read the text and the parts of its nodes."""
 
 from tree_sitter import Node, Parser
 
+from graphify.model.cuts import note_cut
 from graphify.toolkit import syntax
 
-T = TypeVar("T")
-
-_LANGUAGE = syntax.grammar("tree_sitter_python")
-PARSER = Parser(_LANGUAGE)
-KINDS = syntax.kinds(_LANGUAGE)
-# The fields that are asked for most.
+LANGUAGE = syntax.grammar("tree_sitter_python")
+PARSER = Parser(LANGUAGE)
+KINDS = syntax.kinds(LANGUAGE)
+# The ids of the fields that are asked for most.
 BODY, CONDITION, NAME, RIGHT, TYPE = (
-    syntax.field(_LANGUAGE, name) for name in ("body", "condition", "name", "right", "type")
+    syntax.field(LANGUAGE, name) for name in ("body", "condition", "name", "right", "type")
 )
-
-
-def by_kind_id(table: dict[str, T], default: T) -> dict[int, T]:
-    return {kind_id: table.get(kind, default) for kind_id, kind in KINDS.items()}
+_MAX_LABEL = 80
 
 
 def ends(node: Node) -> tuple[Node, Node]:
-    """The first child and the last. `Node.children` would make, and keep, a node of each."""
+    """Returns the first child and the last. `Node.children` would make, and keep, a node of each."""
     first, last = node.child(0), node.child(node.child_count - 1)
     assert first is not None and last is not None
     return first, last
 
 
 def text(node: Node) -> str:
+    """Returns a node's text. Where there is a walker, its `text` is faster."""
     return (node.text or b"").decode("utf-8", "replace")
 
 
 def one_line(node: Node | None) -> str:
-    """The text of an expression, the same however it is laid out."""
+    """Returns the text of an expression, the same however it is laid out."""
     if node is None:
         return ""
-    written = text(node)
-    if "#" in written:
-        written = _without_comments(node)
-    if " " not in written and "\n" not in written:
-        return written
-    written = " ".join(written.replace("\\\n", " ").split())
+    code = text(node)
+    if "#" in code:
+        code = _without_comments(node)
+    if " " not in code and "\n" not in code:
+        return code
+    code = " ".join(code.replace("\\\n", " ").split())
     for opening, closing in ("()", "[]", "{}"):
-        written = written.replace(opening + " ", opening).replace(", " + closing, closing)
-        written = written.replace(" " + closing, closing)
-    return written
+        code = code.replace(opening + " ", opening).replace(", " + closing, closing)
+        code = code.replace(" " + closing, closing)
+    return code
 
 
 def _without_comments(node: Node) -> str:
@@ -60,16 +55,12 @@ def _without_comments(node: Node) -> str:
 
 
 def parts(node: Node) -> list[Node]:
-    """The named children, less comments and line continuations. Broken code is among them."""
+    """Returns the named children, with any broken code but without comments and line continuations."""
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 
 
-def line(node: Node) -> int:
-    return node.start_point[0] + 1
-
-
 def last_line(node: Node, source: bytes) -> int:
-    """The line of the last token: comments that trail a block are no part of it."""
+    """Returns the line of the last token: comments that trail a block are no part of it."""
     row, column = node.end_point
     if source.find(b"#", node.end_byte - column, node.end_byte) < 0:
         return row + 1
@@ -80,7 +71,7 @@ def last_line(node: Node, source: bytes) -> int:
 
 
 def string_value(node: Node) -> str | None:
-    """The content of a plain string literal, with its escapes as written."""
+    """Returns the content of a plain string literal with its escapes as written, or else None."""
     if node.type != "string":
         return None
     children = node.named_children
@@ -90,7 +81,7 @@ def string_value(node: Node) -> str | None:
 
 
 def strings_in(node: Node) -> list[str] | None:
-    """The strings of a literal that holds nothing else: one, a list or tuple of them, or a sum of those."""
+    """Returns the strings in a string, a list or tuple of strings, or a sum of those. Otherwise None."""
     kind = node.type
     if kind == "string":
         value = string_value(node)
@@ -107,17 +98,18 @@ def strings_in(node: Node) -> list[str] | None:
 
 
 def label(node: Node) -> str:
-    """What stands for a literal key or index. Empty for anything else."""
+    """Returns the text that stands for a literal key or index in a term, or "" for any other node."""
     kind = node.type
     if kind == "string":
         value = string_value(node)
-        return "" if value is None or len(value) > 80 else "'" + value
+        return "" if value is None or len(value) > _MAX_LABEL else "'" + value
     if kind == "integer":
         return text(node)
     return ":" if kind == "slice" else ""
 
 
 def keyword(arguments: list[Node], name: str) -> Node | None:
+    """Returns the value of the keyword argument with this name."""
     for argument in arguments:
         if argument.type == "keyword_argument" and text(argument.children[0]) == name:
             return argument.child_by_field_name("value")
@@ -125,8 +117,16 @@ def keyword(arguments: list[Node], name: str) -> Node | None:
 
 
 def dotted(node: Node) -> str:
-    """A dotted name, or the path of a relative import, with no white space."""
+    """Returns a dotted name, or the path of a relative import, with no white space."""
     return "".join(text(node).replace("\\", "").split())
+
+
+def split_dotted(name: str, max_parts: int) -> list[str]:
+    """Returns the first parts of a dotted name. Their number is bounded, as each nests a term deeper."""
+    found = name.split(".")
+    if len(found) > max_parts:
+        note_cut("python: parts of a dotted name")
+    return found[:max_parts]
 
 
 def operator(node: Node) -> str:

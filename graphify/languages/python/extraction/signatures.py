@@ -1,4 +1,4 @@
-"""Parameter lists and docstrings."""
+"""Reads the parameter list and the docstring of a function."""
 
 from msgspec import Struct, structs
 from tree_sitter import Node
@@ -11,8 +11,8 @@ _MAX_DOC = 200
 _STARS = {"variadic": "*", "keywords": "**"}
 
 
-class Written(Struct, gc=False):
-    """A parameter as written."""
+class ParameterSyntax(Struct, gc=False):
+    """One parameter, with the syntax nodes of its parts."""
 
     name: str
     kind: ParameterKind
@@ -25,13 +25,13 @@ class Written(Struct, gc=False):
         return self.kind in ("positional", "positional_only")
 
 
-def read_parameters(node: Node | None) -> list[Written]:
-    found: list[Written] = []
+def read_parameters(node: Node | None) -> list[ParameterSyntax]:
+    found: list[ParameterSyntax] = []
     kind: ParameterKind = "positional"
     for child in node.named_children if node else ():
         form = child.type
         if form == "identifier":
-            found.append(Written(text(child), kind, None, None, child))
+            found.append(ParameterSyntax(text(child), kind, None, None, child))
         elif form == "positional_separator":
             found = [structs.replace(one, kind="positional_only") for one in found]
         elif form == "keyword_separator":
@@ -43,15 +43,15 @@ def read_parameters(node: Node | None) -> list[Written]:
     return found
 
 
-def _parameter(node: Node, kind: ParameterKind) -> Written:
+def _parameter(node: Node, kind: ParameterKind) -> ParameterSyntax:
     name = text(node if node.type.endswith("splat_pattern") else node.named_children[0])
     if name.startswith("*"):
         kind = "keywords" if name.startswith("**") else "variadic"
     annotation, default = node.child_by_field_name("type"), node.child_by_field_name("value")
-    return Written(name.lstrip("* "), kind, annotation, default, node)
+    return ParameterSyntax(name.lstrip("* "), kind, annotation, default, node)
 
 
-def signature(parameters: list[Written], returns: Node | None, is_async: bool) -> Signature:
+def signature(parameters: list[ParameterSyntax], returns: Node | None, is_async: bool) -> Signature:
     listed = [
         Parameter(one.name, one.kind, one.default is not None or one.kind in _STARS, one_line(one.annotation))
         for one in parameters
@@ -59,16 +59,16 @@ def signature(parameters: list[Written], returns: Node | None, is_async: bool) -
     return Signature(tuple(listed), one_line(returns), is_async)
 
 
-def headline(name: str, parameters: list[Written], signature: Signature) -> str:
-    """The signature on one line, for people."""
+def headline(name: str, parameters: list[ParameterSyntax], signature: Signature) -> str:
+    """Returns the signature on one line, for people to read."""
     pieces: list[str] = []
     previous = ""
-    for written, parameter in zip(parameters, signature.parameters, strict=True):
+    for syntax, parameter in zip(parameters, signature.parameters, strict=True):
         if previous == "positional_only" and parameter.kind != previous:
             pieces.append("/")
         if parameter.kind == "keyword_only" and previous not in ("variadic", "keyword_only"):
             pieces.append("*")
-        pieces.append(_piece(parameter, written.default))
+        pieces.append(_parameter_text(parameter, syntax.default))
         previous = parameter.kind
     if previous == "positional_only":
         pieces.append("/")
@@ -76,7 +76,7 @@ def headline(name: str, parameters: list[Written], signature: Signature) -> str:
     return f"{'async ' if signature.is_async else ''}def {name}({', '.join(pieces)}){returns}"
 
 
-def _piece(parameter: Parameter, default: Node | None) -> str:
+def _parameter_text(parameter: Parameter, default: Node | None) -> str:
     piece = _STARS.get(parameter.kind, "") + parameter.name
     if parameter.annotation:
         piece += f": {parameter.annotation}"
@@ -87,6 +87,7 @@ def _piece(parameter: Parameter, default: Node | None) -> str:
 
 
 def docstring(body: Node) -> Node | None:
+    """Returns the string literal that a body starts with, if there is one."""
     first = body.named_child(0) if body.named_child_count else None
     while first is not None and first.is_extra:
         first = first.next_named_sibling

@@ -1,4 +1,4 @@
-"""What the readers of Markdown and of its raw HTML find in a document."""
+"""The elements that are picked out of a document's Markdown and raw HTML."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Heading(NamedTuple):
     line: int
     level: int
-    # As a browser shows it, without markup.
+    # The text as a browser shows it, without markup.
     text: str
 
 
@@ -28,11 +28,11 @@ class Conflict(NamedTuple):
     line: int
 
 
-Mark = Heading | Link | Anchor | Conflict
+Element = Heading | Link | Anchor | Conflict
 
 
-class Lines:
-    """The line of each offset in a text. Offsets are asked in order, so the text is counted once."""
+class LineCounter:
+    """Tells the line of an offset in a text. Offsets must be asked in order, so that it counts only once."""
 
     def __init__(self, text: str, first_line: int) -> None:
         self._text = text

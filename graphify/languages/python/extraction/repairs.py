@@ -6,22 +6,24 @@ from graphify.languages.python.extraction.outline import COMMENT_OR_STRING
 
 _STRUCTURE = rb"""|(?P<parameters>\b(?:def|class|type) +\w+ *\[)|\\\n|[][(){},=\n]|\*(?=[-([{"'])"""
 _BEFORE_AN_ITEM = rb"(?:[,=]|\b(?:return|yield|in)) *"
+# How many bytes before a star are searched for `_BEFORE_AN_ITEM`.
+_LOOK_BEHIND = 40
 
 
-def mend(source: bytes) -> tuple[bytes, set[int]]:
-    """Mends the three things that the grammar gets wrong.
+def repair(source: bytes) -> tuple[bytes, set[int]]:
+    """Returns the source with three things rewritten, and the new offsets of the stars that it replaced.
 
-    It lacks the defaults of type parameters, which are dropped. It can take a line break inside brackets for
-    the end of a block, so those are escaped. In a tuple with no brackets it can unpack only what starts with
-    a name, so in `a, *(b)` the star becomes `~`. Also gives the offsets of those stars in the new text.
+    - The grammar lacks the defaults of type parameters, so they are blanked.
+    - It can take a line break inside brackets for the end of a block, so those are escaped.
+    - In a tuple with no brackets it can unpack only a name, so in `a, *(b)` the star becomes `~`.
     """
-    mended, stars = bytearray(), set()
+    repaired, stars = bytearray(), set()
     depth, position = 0, 0
     in_parameters = in_default = False
     for match in re.finditer(COMMENT_OR_STRING + _STRUCTURE, source, re.DOTALL):
         token, between = match[0], source[position : match.start()]
         position = match.end()
-        mended += b" " * len(between) if in_default else between
+        repaired += b" " * len(between) if in_default else between
         if match["parameters"] or token in (b"(", b"[", b"{"):
             in_parameters |= bool(match["parameters"]) and depth == 0
             depth += 1
@@ -33,13 +35,13 @@ def mend(source: bytes) -> tuple[bytes, set[int]]:
         if (
             token == b"*"
             and not depth
-            and re.search(_BEFORE_AN_ITEM + rb"\Z", source[max(0, position - 40) : position - 1])
+            and re.search(_BEFORE_AN_ITEM + rb"\Z", source[max(0, position - _LOOK_BEHIND) : position - 1])
         ):
             token = b"~"
-            stars.add(len(mended))
+            stars.add(len(repaired))
         elif depth and token == b"\n":
             token = b"\\\n"
         elif (in_default or (depth and token.startswith(b"#"))) and b"\n" not in token:
             token = b" " * len(token)
-        mended += token
-    return bytes(mended) + source[position:], stars
+        repaired += token
+    return bytes(repaired) + source[position:], stars

@@ -4,12 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction.nodes import text
-
 # The key of the return type, which no parameter can have.
 RESULT = "return"
 
-# These are left to `re`'s cache: few files need them compiled.
+# Few files need these patterns, so they are compiled on first use.
 _COMMENT = rb"[ \t]*#[ \t]*type:(?![ \t]*ignore\b)([^#\n]+)"
 _NAME = r"(?::(?:py:)?class:)?[`~.]*([A-Za-z_][\w.]*)`*"
 _FIELDS = (
@@ -18,22 +16,23 @@ _FIELDS = (
 
 
 def type_comment(source: bytes, byte: int) -> str:
-    """What follows `# type:` in a comment that starts at the byte, or after blanks."""
+    """Returns what follows `# type:` in a comment that starts at the byte, or after blanks."""
     match = re.compile(_COMMENT).match(source, byte)
     return match[1].decode("utf-8", "replace").strip() if match else ""
 
 
 def signature_comment(source: bytes, function: Node, names: list[str]) -> dict[str, str]:
-    """The types in `# type: (int, str) -> Job` under a `def`, by parameter."""
+    """Returns the types in `# type: (int, str) -> Job` under a `def`, by parameter."""
     comment = next((child for child in function.children if child.type == "comment"), None)
     listed, arrow, result = (type_comment(source, comment.start_byte) if comment else "").rpartition("->")
     types = _split(listed.strip()[1:-1]) if arrow else []
-    # That of `self` may be left out.
+    # The type of `self` may be left out, so names and types are matched from the end.
     found = dict(zip(reversed(names), reversed(types), strict=False)) if types != ["..."] else {}
     return {**found, RESULT: result.strip()} if arrow else {}
 
 
 def _split(listed: str) -> list[str]:
+    """Splits a list of types at the commas that are outside square brackets."""
     types: list[str] = []
     for piece in listed.split(","):
         if types and types[-1].count("[") > types[-1].count("]"):
@@ -43,10 +42,10 @@ def _split(listed: str) -> list[str]:
     return types
 
 
-def docstring_types(literal: Node) -> dict[str, str]:
-    """The plain class names in `:param Job x:`, `:type x: Job` and `:rtype: Job`, by parameter."""
-    written = text(literal).rstrip("\"'")
-    if "type" not in written and ":param" not in written:
+def docstring_types(literal: str) -> dict[str, str]:
+    """Returns the plain class names in `:param Job x:`, `:type x: Job` and `:rtype: Job`, by parameter."""
+    text = literal.rstrip("\"'")
+    if "type" not in text and ":param" not in text:
         return {}
-    fields = re.findall(_FIELDS, written)
+    fields = re.findall(_FIELDS, text)
     return {first or second or RESULT: before or after for before, first, second, after in fields}

@@ -6,7 +6,8 @@ from collections.abc import Container
 from msgspec import msgpack
 from tree_sitter import Node
 
-# Each pattern starts with a literal, which is searched for many times faster than a choice of them.
+# Each pattern is tried only in a file that has the word beside it. It also starts with a literal, which
+# `re` finds many times faster than a choice of literals.
 _RUNS_SQL = (
     (b"execute", rb"execute\w*\("),
     (b"sql", rb"sql(?:(?<=\.sql)|(?<=run_sql)|(?<=exec_sql)|(?<=driver_sql))\("),
@@ -25,33 +26,32 @@ _READS_JSON = ((b"json", rb"json(?:\(\)|\.loads?\()"),)
 def data_facts(
     source: bytes, root: Node, definitions: Container[str], dialect: str
 ) -> tuple[bytes, tuple[str, ...]]:
-    """The statements, packed, and the keys for `Facts.declares`."""
-    if not (marks := _marks(source)):
+    """Returns the file's SQL statements and uses of columns, packed, and their keys for `Facts.declares`."""
+    if not (offsets := _source_offsets(source)):
         return b"", ()
     from graphify.languages.python.data.flow import read_flow
-    from graphify.toolkit.sql.scripts import declared
+    from graphify.toolkit.sql.scripts import schema_keys
 
-    statements = [
-        s for function in read_flow(root, dialect, marks).functions for s in function.all_statements()
-    ]
+    flow = read_flow(root, dialect, offsets)
+    statements = [statement for function in flow.functions for statement in function.all_statements()]
     for statement in statements:
         statement.result = None
         while statement.holder and statement.holder not in definitions:
             statement.holder = statement.holder.rpartition(".")[0]
-    return msgpack.encode(statements) if statements else b"", declared(statements)
+    return msgpack.encode(statements) if statements else b"", schema_keys(statements)
 
 
-def _marks(source: bytes) -> list[int]:
-    """The offsets of the calls that may bring data in."""
-    marks = _found(source, _NAMES_SOURCE)
-    if (runs := _found(source, _RUNS_SQL)) and (marks or any(map(source.lower().__contains__, _VERBS))):
-        marks += runs
+def _source_offsets(source: bytes) -> list[int]:
+    """Returns the offsets of the calls that may bring data in."""
+    offsets = _matches(source, _NAMES_SOURCE)
+    if (runs := _matches(source, _RUNS_SQL)) and (offsets or any(map(source.lower().__contains__, _VERBS))):
+        offsets += runs
     if b"://" in source and any(name in source for name in _HTTP_LIBRARIES):
-        marks += _found(source, _READS_JSON)
-    return sorted(marks)
+        offsets += _matches(source, _READS_JSON)
+    return sorted(offsets)
 
 
-def _found(source: bytes, patterns: tuple[tuple[bytes, bytes], ...]) -> list[int]:
+def _matches(source: bytes, patterns: tuple[tuple[bytes, bytes], ...]) -> list[int]:
     return [
         match.start()
         for word, pattern in patterns

@@ -1,0 +1,56 @@
+"""The records in which a walk collects what a module declares, for the interface to be written from."""
+
+from msgspec import Struct
+from tree_sitter import Node
+
+from graphify.languages.python.extraction.scopes import Scope
+from graphify.languages.python.records import Bases
+from graphify.languages.python.terms import Term
+from graphify.model.facts import Signature
+
+
+class Decorator(Struct, gc=False):
+    # The last part of its name: `route` in `@app.route("/")`.
+    name: str
+    term: Term
+    arguments: list[Node]
+
+    @property
+    def is_fixture(self) -> bool:
+        return self.name in ("fixture", "yield_fixture")
+
+
+class Function(Struct, gc=False):
+    """One `def`. Overloads and other functions of the same name each have their own."""
+
+    scope: Scope
+    signature: Signature
+    decorators: list[Decorator]
+    # The declared type of each parameter that has one, and the declared return type.
+    annotations: dict[str, Term]
+    returns: Term
+    # The return type that its docstring gives.
+    documented: Term
+    # The value of `PythonWalker.guarded` at the `def`.
+    guarded: bool
+
+
+class Declarations(Struct):
+    """What a module declares, apart from the names that its scopes bind."""
+
+    functions: list[Function] = []
+    # The bases of each class, by its qualified name.
+    bases: dict[str, Bases] = {}
+    # The strings in `__all__`, or None if the module has no `__all__`.
+    listed: list[str] | None = None
+    listed_is_computed: bool = False
+    # Whether the module makes names as it runs, as with `globals()` or `exec`.
+    is_dynamic: bool = False
+    # The `name` of each `imported.name = ...`.
+    added_attributes: set[str] = set()
+    # The function behind each pytest fixture, by the `name` or `Class.name` that tests ask for.
+    fixtures: dict[str, str] = {}
+    # The modules in `pytest_plugins`.
+    plugins: list[str] = []
+    # For each test class, the parameters that its `parametrize` decorators fill in.
+    parametrized: dict[str, set[str]] = {}

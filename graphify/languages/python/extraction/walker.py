@@ -1,0 +1,103 @@
+"""The state of one walk over a Python file, which every handler is given."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+
+from tree_sitter import Node
+
+from graphify.languages.python.extraction.declarations import Declarations, Function
+from graphify.languages.python.extraction.scopes import Flow, Scope, Slots
+from graphify.languages.python.records import Body, Use
+from graphify.languages.python.terms import Assigned, Attribute, Defined, Imported, Name, Starred, Term
+from graphify.toolkit.outline import FILE, Outline
+from graphify.toolkit.walker import Walker
+
+# Returns the term that an expression stands for, and notes the calls and references inside it.
+ExpressionHandler = Callable[["PythonWalker", Node], Term]
+# Returns False if control never reaches the next statement, as after `return`.
+StatementHandler = Callable[["PythonWalker", Node], bool | None]
+
+_REFERRING = frozenset((Attribute, Name, Defined, Assigned, Imported, Starred))
+
+
+class PythonWalker(Walker[Term]):
+    """Holds what the walk has found and where it stands. `visit` takes expressions, and `run` statements."""
+
+    def __init__(
+        self,
+        source: bytes,
+        replaced_stars: set[int],
+        expressions: Mapping[int, ExpressionHandler],
+        statements: Mapping[int, StatementHandler],
+    ) -> None:
+        super().__init__(source, expressions, None)
+        self._statements = statements
+        self.has_type_comments = b"# type:" in source
+        # The offsets at which `repair` put a `~` for the star of an unpacked item.
+        self.replaced_stars = replaced_stars
+
+        self.body = Body()
+        self.slots = Slots(self.body.slots)
+        self.outline = Outline(len(source))
+        self.docstring_ends: set[int] = set()
+        self.declarations = Declarations()
+        self.module = self.scope = Scope("module", FILE, None)
+        self.classes: dict[str, Scope] = {}
+        # The functions whose bodies are still to be walked. A node keeps alive every node below it that
+        # was visited, so each body is dropped from here when its turn comes.
+        self.pending: deque[tuple[Function, Node | None]] = deque()
+
+        # The definition that the edges found now start from.
+        self.holder = FILE
+        # True inside `try` or a test of Python's version, where code may well name what is not there.
+        self.guarded = False
+        # True under `if TYPE_CHECKING:`.
+        self.type_only = False
+        # True inside an annotation or a lambda, which may name what is bound further down.
+        self.postponed = False
+        # Whether the flow of this function may hold keys such as `self.name`.
+        self.narrows_attributes = False
+        # The flows at each `break` and `continue` of the innermost loop.
+        self.jumps: list[Flow] = []
+        # The last statement that gave a name a type.
+        self.last_annotated: Node | None = None
+
+    def run(self, block: Node | None) -> bool:
+        """Walks the statements of a block, and tells whether control can reach its end."""
+        continues = True
+        for statement in block.named_children if block else ():
+            continues &= self._statements[statement.kind_id](self, statement) is not False
+        return continues
+
+    def look_up(self, name: str) -> Term:
+        """Returns what a name holds at this point of the code."""
+        scope = self.scope
+        if name in scope.flow:
+            return scope.flow[name]
+        term = scope.look_outside(name, self.slots)
+        if self.postponed and type(term) is Name and term.early:
+            return Name(name)
+        return term
+
+    def bind(self, name: Node, term: Term) -> None:
+        """Binds a name without making it a definition, as `:=` and a `case` pattern do."""
+        self.scope.bind(self.text(name), self.slots.keep_local(term))
+
+    def use(self, term: Term, node: Node, assigns: bool = False) -> None:
+        """Notes a use of a name or an attribute. A local is left out, since its value was noted before."""
+        if type(term) in _REFERRING:
+            self.body.uses.append(Use(self.holder, term, node.start_point[0] + 1, self.guarded, assigns))
+
+
+def revisit(
+    walker: PythonWalker, node: Node | None, visit: Callable[[PythonWalker, Node | None], Term]
+) -> Term:
+    """Returns the term of a node that is also visited elsewhere, without noting its calls and uses twice."""
+    body = walker.body
+    sites, uses = len(body.sites), len(body.uses)
+    term = visit(walker, node)
+    del body.sites[sites:]
+    # The other visit takes a string for a value, so only this one sees the type that is written in it.
+    if node is None or node.type != "string":
+        del body.uses[uses:]
+    return term
