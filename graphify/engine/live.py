@@ -92,7 +92,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         done = _reconcile(root, request, lock, store, settings, extraction, last_generation)
         pool.dismiss()
-        store.show()
+        store.move_into_place()
         state = store.state()
         summary = Summary(
             full=done.full,

@@ -17,6 +17,8 @@ from tests.bench.measuring import COMMAND, add_function, clone, compile_byte_cod
 # The arguments for a first build, and for an update.
 ARGUMENTS = {
     "graphify": (["rebuild"], ["rebuild", "--changed"]),
+    # Another release of graphify, in an environment of its own.
+    "baseline": (["rebuild"], ["rebuild", "--changed"]),
     "optave": (["build", "."], ["build", "."]),
     "colbymchenry": (["init", "-y", "."], ["sync"]),
     "code-review-graph": (["build"], ["update"]),
