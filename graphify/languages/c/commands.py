@@ -9,15 +9,16 @@ from msgspec import DecodeError, Struct, json, msgpack
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
-# The entry for files that are not listed, such as headers. The others are filed under the file's name.
-SUMMARY = "/"
-# In the order in which a compiler searches them.
+# The key of one command that pools them all, for unlisted files such as headers. Other keys are file names.
+ALL_FILES = "/"
+# The options that name a folder, in the order in which a compiler searches them.
 _OPTIONS = ("-iquote", "-I", "/I", "--include-directory=", "-isystem", "-idirafter")
+# The pooled command keeps about this many files, from which the linker tells where the root lies.
 _SAMPLES = 20
 
 
 class Command(Struct, array_like=True, frozen=True, gc=False):
-    """Its paths are absolute, or else relative to the database."""
+    """The files and include folders of a command. Paths are absolute, or relative to the database."""
 
     files: tuple[str, ...]
     folders: tuple[str, ...]
@@ -43,7 +44,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
     listed = [command for same in commands.values() for command in same]
     files = sorted({command.files[0] for command in listed})
     all_folders = dict.fromkeys(folder for command in listed for folder in command.folders)
-    commands[SUMMARY] = [Command(tuple(files[:: len(files) // _SAMPLES + 1]), tuple(all_folders))]
+    commands[ALL_FILES] = [Command(tuple(files[:: len(files) // _SAMPLES + 1]), tuple(all_folders))]
     return Facts(interface={key: msgpack.encode(value) for key, value in commands.items()})
 
 

@@ -16,10 +16,13 @@ LEXEMES = (
     rb'|"(?:\\(?s:.)|[^"\\\n])*"'
     rb"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"
 )
+# The number of bytes before an `#if` in which a `do` is looked for.
+_LOOK_BACK = 500
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)"
 _INCLUDE = rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)'
 _DEFINE = rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)"
+# Syntax that only C++ has.
 _CPP = (
     rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass\s+\w[\w\s]*[{:;]|\w::[\w~]|\b(?:public|private|protected)\s*:"
     rb"|\b(?:virtual|constexpr|using)\s+\w|\boperator\s*[-+=<(\[]|\bconst\s+\w+\s*&|\)\s*const\s*[;{]"
@@ -30,8 +33,10 @@ _CPP = (
 
 
 class Macro(NamedTuple):
+    """A `#define`, with its offsets."""
+
     name: str
-    # None for one that takes no arguments.
+    # The parameters are None if the macro has no brackets.
     parameters: tuple[str, ...] | None
     start: int
     body_start: int
@@ -39,6 +44,8 @@ class Macro(NamedTuple):
 
 
 class _Branch(NamedTuple):
+    """One branch of an `#if`."""
+
     start: int
     # Whether it is known to be left out, or known to be taken.
     never: bool
@@ -47,23 +54,27 @@ class _Branch(NamedTuple):
 
 
 def blank(text: bytearray, start: int, end: int) -> None:
+    """Replaces a stretch of text by spaces, and keeps its line breaks."""
     text[start:end] = text[start:end].translate(_SPACES)
 
 
-def _hide(lexeme: re.Match[bytes]) -> bytes:
+def _blank_lexeme(lexeme: re.Match[bytes]) -> bytes:
     spaces = lexeme[0].translate(_SPACES)
     return spaces if lexeme[1] else b'"' + spaces[1:-1] + b'"'
 
 
 class Preprocessed:
+    """A source with its directives blanked, and the includes and macros that they held."""
+
     def __init__(self, source: bytes) -> None:
-        # What the parser reads.
+        # The text that the parser reads.
         self.text = bytearray(source)
-        # The same, with no comments and with empty literals.
-        self.code = bytearray(re.sub(LEXEMES, _hide, source))
+        # The same text with its comments blanked and its literals emptied, for searching.
+        self.code = bytearray(re.sub(LEXEMES, _blank_lexeme, source))
+        # Each include comes with its offset.
         self.includes: list[tuple[Include, int]] = []
         self.macros: list[Macro] = []
-        # Of the macros' bodies too.
+        # A copy of `code` that keeps the directives, for reading the bodies of macros.
         self.bare = bytes(self.code)
         self._source = source
         self._groups: list[list[_Branch]] = []
@@ -72,11 +83,12 @@ class Preprocessed:
             self._read(directive)
 
     def blank(self, start: int, end: int) -> None:
+        """Replaces a stretch of text by spaces, and keeps its line breaks."""
         blank(self.text, start, end)
         blank(self.code, start, end)
 
     def looks_like_cpp(self) -> bool:
-        """Whether C++ is written outside the branches that test for it."""
+        """Tells whether C++ is written outside the branches that test for `__cplusplus`."""
         code = self.code.copy()
         for start, end in self._for_cpp:
             blank(code, start, end)
@@ -97,11 +109,12 @@ class Preprocessed:
             for_cpp = word != b"ifndef" and b"__cplusplus" in condition and b"!" not in condition
             self._groups[-1].append(_Branch(end, condition == b"0", condition == b"1", for_cpp))
         elif self._groups and word == b"endif":
-            self._choose(self._groups.pop(), start)
+            self._blank_unused_branches(self._groups.pop(), start)
         elif not any(group[-1].never for group in self._groups):
             self._record(directive)
 
     def _record(self, directive: re.Match[bytes]) -> None:
+        """Records an `#include` or a `#define`."""
         start, end = directive.span(2)
         if directive[1] in (b"include", b"include_next", b"import"):
             if named := re.compile(_INCLUDE).match(self._source, start, end):
@@ -112,11 +125,12 @@ class Preprocessed:
             parameters = None if macro[2] is None else tuple(names)
             self.macros.append(Macro(macro[1].decode(), parameters, directive.start(), macro.start(3), end))
 
-    def _choose(self, branches: list[_Branch], end: int) -> None:
+    def _blank_unused_branches(self, branches: list[_Branch], end: int) -> None:
+        """Blanks the branches of one `#if` that are never taken, or cannot follow an earlier one."""
         ends = [*(branch.start for branch in branches[1:]), end]
         is_settled = False
         if len(branches) > 1 and re.search(
-            rb"\bdo$", self.code[max(branches[0].start - 500, 0) : branches[0].start].rstrip()
+            rb"\bdo$", self.code[max(branches[0].start - _LOOK_BACK, 0) : branches[0].start].rstrip()
         ):
             # Together the branches are more than the one statement that `do` takes.
             self.text[branches[0].start - 1], self.text[end] = b"{}"
@@ -130,6 +144,7 @@ class Preprocessed:
 
 
 def _stands_alone(code: bytearray) -> bool:
+    """Tells whether the code of a branch is complete enough for the next branch to follow it."""
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
     if not is_balanced or not code or code.endswith((b";", b"}", b",", b":", b"else", b"&&", b"||")):
         return is_balanced

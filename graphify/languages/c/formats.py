@@ -13,7 +13,7 @@ _CONVENTIONS = Conventions(
 
 
 def _source(name: str, language: str, extractor: str, *suffixes: str) -> Format:
-    code = f"{_HERE}.declarations:{extractor}", f"{_HERE}.link:link"
+    code = f"{_HERE}.extract:{extractor}", f"{_HERE}.link:link"
     parsers = ("tree_sitter", "tree_sitter_c", "tree_sitter_cpp")
     return Format(name, language, *code, suffixes, parsers=parsers, conventions=_CONVENTIONS)
 

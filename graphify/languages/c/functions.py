@@ -7,189 +7,198 @@ from tree_sitter import Node
 
 from graphify.model.facts import DefinitionKind, Parameter, Signature
 from graphify.toolkit.typed.records import CONSTRUCTOR, INVOKE, NOTHING, Member, Scope, TypeRef
+from graphify.toolkit.typed.walker import Handler
+from graphify.toolkit.walker import children
 
-from .declarators import Declared, Name, Written, comparable, spelling
-from .macros import Macros
-from .records import QUALIFIER, definition_holder, join, namespace_holder
+from .code import bind_local, bind_parameters, visit_initializer
+from .declarators import compact, comparable_type, read_declarator, read_name, read_parameters
+from .parts import Declarator, QualifiedName, WrittenParameter
+from .records import QUALIFIER, definition_holder, join
+from .walker import CWalker
 
+_MAX_RESULT_TEXT = 100
 _SPECIFIERS = ("storage_class_specifier", "virtual", "virtual_specifier", "explicit_function_specifier")
 
 
-class Functions(Macros):
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self.macro_heads: dict[int, int] = {}
-        self.in_function = False
-        self.in_unnamed_namespace = False
-        # Those of the `template` that is being read.
-        self.variables: tuple[TypeRef, ...] = ()
-        self._internal: set[str] = set()
-        self._declared: list[tuple[str, Member, bool]] = []
+def publish_members(walker: CWalker) -> None:
+    """Writes the members that the walk collected to the interface, each once."""
+    for holder, member, everywhere in dict.fromkeys(walker.pending_members):
+        # A declaration that nothing defines becomes a placeholder, whose id must not be that of a node.
+        if "declared" in member.flags and member.definition in walker.definitions:
+            member = replace(member, definition=f"{member.definition}(...)")
+        walker.interface.add_member(holder, member, everywhere)
 
-    def qualify(self, name: str) -> str:
-        return join(self.current or self.scope.namespace, name)
 
-    def add(
-        self, name: str, label: str, kind: DefinitionKind, node: Node, at: Node, end: int | None = None
-    ) -> str:
-        """Define a name. Namesakes of one kind are variants of one thing, and so one node."""
-        merge = name in self.definitions and self.definitions[name].kind == kind
-        return self.define(name, label, kind, node, end, line=at.start_point[0] + 1, merge=merge)
+def _flags(walker: CWalker, node: Node, function: Node | None, name: str) -> list[str]:
+    """Returns the flags of a function or variable: its specifiers, `internal` linkage, and `c` in C."""
+    nodes = [*node.children, *(function.children if function else ())]
+    words = {walker.text(child) for child in nodes if child.type in _SPECIFIERS}
+    flags = sorted(words & {"static", "extern", "virtual", "override", "final", "explicit"})
+    is_static = "static" in flags and not walker.scope.owner
+    if is_static or walker.in_unnamed_namespace or name in walker.internal_names:
+        walker.internal_names.add(name)
+        flags.append("internal")
+    return flags if walker.is_cpp else [*flags, "c"]
 
-    def publish(self, member: Member) -> None:
-        """File a member of the type or namespace around."""
-        if self.scope.owner and not self.in_function:
-            self._declared.append((self.scope.owner, member, False))
-        else:
-            self._declared.append((namespace_holder(self.scope.namespace), member, not self.in_function))
 
-    def publish_all(self) -> None:
-        for holder, member, everywhere in dict.fromkeys(self._declared):
-            # A declaration's name becomes a placeholder if nothing defines it, so it must be no node's.
-            if "declared" in member.flags and member.definition in self.definitions:
-                member = replace(member, definition=f"{member.definition}(...)")
-            self.interface.add_member(holder, member, everywhere)
+def _scope_of(walker: CWalker, name: QualifiedName) -> Scope:
+    if len(name.parts) == 1:
+        return walker.scope
+    return Scope(walker.scope.namespace, QUALIFIER + ".".join(name.parts[:-1]))
 
-    def _flags(self, node: Node, function: Node | None, name: str) -> list[str]:
-        children = [*node.children, *(function.children if function else ())]
-        words = {self.text(child) for child in children if child.type in _SPECIFIERS}
-        flags = sorted(words & {"static", "extern", "virtual", "override", "final", "explicit"})
-        is_static = "static" in flags and not self.scope.owner
-        if is_static or self.in_unnamed_namespace or name in self._internal:
-            self._internal.add(name)
-            flags.append("internal")
-        return flags if self.is_cpp else [*flags, "c"]
 
-    def _scope_of(self, name: Name) -> Scope:
-        if len(name.parts) == 1:
-            return self.scope
-        return Scope(self.scope.namespace, QUALIFIER + ".".join(name.parts[:-1]))
+def _publish_named(walker: CWalker, member: Member, name: QualifiedName) -> None:
+    """Publishes a member in its scope and, if it is a definition, where declarations look for one."""
+    is_outside = len(name.parts) > 1
+    if not is_outside:
+        walker.publish(member)
+    if "declared" not in member.flags and (is_outside or not walker.scope.owner):
+        holder = definition_holder(name.parts[-2] if is_outside else walker.scope.namespace)
+        walker.interface.add_member(holder, member, "internal" not in member.flags)
 
-    def _file_member(self, member: Member, name: Name) -> None:
-        is_outside = len(name.parts) > 1
-        if not is_outside:
-            self.publish(member)
-        if "declared" not in member.flags and (is_outside or not self.scope.owner):
-            holder = definition_holder(name.parts[-2] if is_outside else self.scope.namespace)
-            self.interface.add_member(holder, member, "internal" not in member.flags)
 
-    # Functions.
+# Functions.
 
-    def on_function_definition(self, node: Node) -> int:
+
+def _function_definition(walker: CWalker, node: Node) -> int:
+    body = node.child_by_field_name("body")
+    if body is not None and body.start_byte in walker.macro_heads:
+        head = walker.macro_heads[body.start_byte]
+        label = compact(walker.header(head, body.start_byte))
+        label = label.replace('"', "").replace(".", "_").replace("::", "_")
+        walker.macro_functions[head] = walker.define_variant(
+            walker.qualify(label), label, "function", node, node, body.start_byte
+        )
+        with walker.inside(walker.macro_functions[head]):
+            return _visit_body(walker, node)
+    written = node.child_by_field_name("type")
+    parsed = read_declarator(walker, node.child_by_field_name("declarator"), walker.type_of(written))
+    # Inside a function, this is a loop written as a macro.
+    if walker.in_function or parsed.function is None or parsed.name is None:
+        return walker.visit(body)
+    _read_function(walker, node, parsed, parsed.name, True)
+    return NOTHING
+
+
+def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is_definition: bool) -> None:
+    name, parameters = read_name(walker, at), read_parameters(walker, parsed.function)
+    label, result = name.parts[-1], _result_type(walker, parsed)
+    qualified = (
+        join(walker.scope.namespace, label) if walker.in_function else walker.qualify(join(*name.parts))
+    )
+    if walker.is_cpp:
+        qualified += f"({','.join(each.type_text for each in parameters)})"
+    flags = _flags(walker, node, parsed.function, qualified)
+    flags.append(f"({','.join(comparable_type(each.type_text) for each in parameters)})")
+    owner = name.parts[-2] if len(name.parts) > 1 else walker.scope.owner.rpartition(".")[2]
+    is_constructor = label == owner.partition("<")[0] and not node.child_by_field_name("type")
+    key = CONSTRUCTOR if is_constructor else INVOKE if label == "operator()" else label
+    if is_definition:
         body = node.child_by_field_name("body")
-        if body is not None and body.start_byte in self.macro_heads:
-            head = self.macro_heads[body.start_byte]
-            label = spelling(self.header(head, body.start_byte))
-            label = label.replace('"', "").replace(".", "_").replace("::", "_")
-            self.headed[head] = self.add(self.qualify(label), label, "function", node, node, body.start_byte)
-            with self.inside(self.headed[head]):
-                return self._body(node)
-        written = node.child_by_field_name("type")
-        declared = self.declared(node.child_by_field_name("declarator"), self.type_of(written))
-        # Inside a function, this is a loop written as a macro.
-        if self.in_function or declared.function is None or declared.name is None:
-            return self.visit(body)
-        self.function(node, declared, declared.name, True)
-        return NOTHING
-
-    def function(self, node: Node, declared: Declared, at: Node, is_definition: bool) -> None:
-        name, parameters = self.name_of(at), self.parameters(declared.function)
-        label, result = name.parts[-1], self._result(declared)
-        qualified = join(self.scope.namespace, label) if self.in_function else self.qualify(join(*name.parts))
-        if self.is_cpp:
-            qualified += f"({','.join(each.spelt for each in parameters)})"
-        flags = self._flags(node, declared.function, qualified)
-        flags.append(f"({','.join(comparable(each.spelt) for each in parameters)})")
-        owner = name.parts[-2] if len(name.parts) > 1 else self.scope.owner.rpartition(".")[2]
-        is_constructor = label == owner.partition("<")[0] and not node.child_by_field_name("type")
-        key = CONSTRUCTOR if is_constructor else INVOKE if label == "operator()" else label
+        kind: DefinitionKind = "method" if owner else "function"
+        qualified = walker.define_variant(
+            qualified, label, kind, node, name.last, body.start_byte if body else None
+        )
+        walker.definitions[qualified].signatures += (_signature(walker, node, parameters),)
+    formals = tuple([each.formal for each in parameters])
+    flags += [] if is_definition else ["declared"]
+    member = Member(
+        key, qualified, _scope_of(walker, name), result, formals, walker.template_variables, (*flags,)
+    )
+    _publish_named(walker, member, name)
+    if label.startswith("operator ") and walker.scope.owner:
+        walker.publish(Member("operator", "", walker.scope))
+    if is_definition and owner and not is_constructor:
+        walker.body.methods.append((member, name.last.start_point[0] + 1))
+    with walker.inside(qualified if is_definition else walker.current, member.scope):
+        walker.mention(result, node)
+        bind_parameters(walker, parameters)
         if is_definition:
-            body = node.child_by_field_name("body")
-            kind: DefinitionKind = "method" if owner else "function"
-            qualified = self.add(qualified, label, kind, node, name.last, body.start_byte if body else None)
-            self.definitions[qualified].signatures += (self._signature(node, parameters),)
-        formals = tuple([each.formal for each in parameters])
-        flags += [] if is_definition else ["declared"]
-        member = Member(key, qualified, self._scope_of(name), result, formals, self.variables, (*flags,))
-        self._file_member(member, name)
-        if label.startswith("operator ") and self.scope.owner:
-            self.publish(Member("operator", "", self.scope))
-        if is_definition and owner and not is_constructor:
-            self.body.methods.append((member, name.last.start_point[0] + 1))
-        with self.inside(qualified if is_definition else self.current, member.scope):
-            self.mention(result, node)
-            self.bind_parameters(parameters)
-            if is_definition:
-                if len(name.parts) > 1:
-                    self.mention(TypeRef("named", name.parts[:-1]), at)
-                self._body(node)
+            if len(name.parts) > 1:
+                walker.mention(TypeRef("named", name.parts[:-1]), at)
+            _visit_body(walker, node)
 
-    def _result(self, declared: Declared) -> TypeRef:
-        trailing = [each for each in self.parts(declared.function) if each.type == "trailing_return_type"]
-        return self.type_of(trailing[0].named_children[-1]) if trailing else declared.type
 
-    def _signature(self, node: Node, parameters: Sequence[Written]) -> Signature:
-        listed = [
-            Parameter(name, "variadic" if formal.variadic else "positional_only", formal.optional, spelt)
-            for name, spelt, formal, _ in parameters
-        ]
-        return Signature(tuple(listed), spelling(self.text(node.child_by_field_name("type")))[:100])
+def _result_type(walker: CWalker, parsed: Declarator) -> TypeRef:
+    trailing = [each for each in children(parsed.function) if each.type == "trailing_return_type"]
+    return walker.type_of(trailing[0].named_children[-1]) if trailing else parsed.type
 
-    def _body(self, node: Node) -> int:
-        outer = self.in_function, self.variables
-        self.in_function, self.variables = True, ()
-        for child in node.named_children:
-            if child.type in ("field_initializer_list", "compound_statement", "try_statement"):
-                self.visit(child)
-        self.in_function, self.variables = outer
-        return NOTHING
 
-    # Declarations.
+def _signature(walker: CWalker, node: Node, parameters: Sequence[WrittenParameter]) -> Signature:
+    listed = [
+        Parameter(name, "variadic" if formal.variadic else "positional_only", formal.optional, type_text)
+        for name, type_text, formal, _ in parameters
+    ]
+    return Signature(tuple(listed), compact(walker.text(node.child_by_field_name("type")))[:_MAX_RESULT_TEXT])
 
-    def on_declaration(self, node: Node) -> int:
-        written, declarators = node.child_by_field_name("type"), node.children_by_field_name("declarator")
-        base = self.type_of(written)
-        for declarator in declarators:
-            declared = self.declared(declarator, base)
-            if declared.name is None or declared.name.is_missing:
-                continue
-            if declared.function and not self._is_construction(declared):
-                is_pure = self.text(node.child_by_field_name("default_value")) == "0"
-                self.function(node, declared, declared.name, is_pure)
-            elif self.in_function and "extern" not in self._flags(node, None, ""):
-                self.mention(base, written or node)
-                self.local_variable(declared, node)
-            else:
-                self._variable(node if len(declarators) == 1 else declarator, node, declared, declared.name)
-        return NOTHING
 
-    on_field_declaration = on_declaration
+def _visit_body(walker: CWalker, node: Node) -> int:
+    outer = walker.in_function, walker.template_variables
+    walker.in_function, walker.template_variables = True, ()
+    for child in node.named_children:
+        if child.type in ("field_initializer_list", "compound_statement", "try_statement"):
+            walker.visit(child)
+    walker.in_function, walker.template_variables = outer
+    return NOTHING
 
-    def _is_construction(self, declared: Declared) -> bool:
-        if not (self.in_function and self.is_cpp) or declared.type.form == "builtin":
-            return False
-        return bool(self.parameters(declared.function))
 
-    def _variable(self, extent: Node, node: Node, declared: Declared, at: Node) -> None:
-        name = self.name_of(at)
-        label = name.parts[-1]
-        qualified = join(self.scope.namespace, label) if self.in_function else self.qualify(join(*name.parts))
-        flags = self._flags(node, None, qualified)
-        default = node.child_by_field_name("default_value")
-        value = declared.value or default
-        if "extern" in flags and value is None:
-            flags.append("declared")
+# Declarations.
+
+
+def visit_declaration(walker: CWalker, node: Node) -> int:
+    written, declarators = node.child_by_field_name("type"), node.children_by_field_name("declarator")
+    base = walker.type_of(written)
+    for declarator in declarators:
+        parsed = read_declarator(walker, declarator, base)
+        if parsed.name is None or parsed.name.is_missing:
+            continue
+        if parsed.function and not _is_construction(walker, parsed):
+            is_pure = walker.text(node.child_by_field_name("default_value")) == "0"
+            _read_function(walker, node, parsed, parsed.name, is_pure)
+        elif walker.in_function and "extern" not in _flags(walker, node, None, ""):
+            walker.mention(base, written or node)
+            bind_local(walker, parsed, node)
         else:
-            qualified = self.add(
-                qualified, label, "variable", extent, at, value.start_byte if value else None
-            )
-        member = Member(label, qualified, self._scope_of(name), declared.type, flags=(*flags,))
-        self._file_member(member, name)
-        with self.inside(self.current if "declared" in flags else qualified, member.scope):
-            self.mention(declared.type, node)
-            outer, self.in_function = self.in_function, True
-            if node.type == "field_declaration":
-                self.visit(default)
-            elif "declared" not in flags:
-                self.initialize(declared, node)
-            self.in_function = outer
+            _read_variable(walker, node if len(declarators) == 1 else declarator, node, parsed, parsed.name)
+    return NOTHING
+
+
+def _is_construction(walker: CWalker, parsed: Declarator) -> bool:
+    """Tells whether what parses as a function's declaration is a variable, as in `Lock lock(mutex);`."""
+    if not (walker.in_function and walker.is_cpp) or parsed.type.form == "builtin":
+        return False
+    return bool(read_parameters(walker, parsed.function))
+
+
+def _read_variable(walker: CWalker, extent: Node, node: Node, parsed: Declarator, at: Node) -> None:
+    """Reads a global or a field. `extent` is the code that its definition covers."""
+    name = read_name(walker, at)
+    label = name.parts[-1]
+    qualified = (
+        join(walker.scope.namespace, label) if walker.in_function else walker.qualify(join(*name.parts))
+    )
+    flags = _flags(walker, node, None, qualified)
+    default = node.child_by_field_name("default_value")
+    value = parsed.value or default
+    if "extern" in flags and value is None:
+        flags.append("declared")
+    else:
+        qualified = walker.define_variant(
+            qualified, label, "variable", extent, at, value.start_byte if value else None
+        )
+    member = Member(label, qualified, _scope_of(walker, name), parsed.type, flags=(*flags,))
+    _publish_named(walker, member, name)
+    with walker.inside(walker.current if "declared" in flags else qualified, member.scope):
+        walker.mention(parsed.type, node)
+        outer, walker.in_function = walker.in_function, True
+        if node.type == "field_declaration":
+            walker.visit(default)
+        elif "declared" not in flags:
+            visit_initializer(walker, parsed, node)
+        walker.in_function = outer
+
+
+HANDLERS: dict[str, Handler] = {
+    "function_definition": _function_definition,
+    "declaration": visit_declaration,
+}

@@ -8,22 +8,22 @@ from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.evaluate import Callee, Evaluator
+from graphify.toolkit.typed.evaluate import Evaluator
 from graphify.toolkit.typed.link import Linker, decode_body
 from graphify.toolkit.typed.records import NOTHING, Expression
-from graphify.toolkit.typed.types import Type
+from graphify.toolkit.typed.types import Callee, Type
 
-from .includes import build_of, find_include
+from .includes import compile_options, find_include
 from .operators import standard_result
-from .records import Extra, Include
-from .rules import C, Cpp
+from .records import BodyExtra, Include
+from .rules import CppRules, CRules
 
-_EXTRA = msgpack.Decoder(Extra)
+_EXTRA = msgpack.Decoder(BodyExtra)
 _MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
 
 
 class _Evaluator(Evaluator):
-    rules: Cpp
+    rules: CppRules
 
     def find_callee(self, call: Expression) -> Callee:
         callee = super().find_callee(call)
@@ -34,7 +34,7 @@ class _Evaluator(Evaluator):
         return self._by_arguments(call, callee)
 
     def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
-        """A free function is also looked for in the namespaces of its arguments' types."""
+        """Looks for a free function in the namespaces of its arguments' types too."""
         rules, path = self.rules, self.places[call.origin].path
         arguments = self.argument_types(call)
         types = [each for argument in arguments for each in (argument, *argument.arguments)]
@@ -81,6 +81,7 @@ class _Linker(Linker):
 
 
 def _absent(path: str, include: Include) -> Target:
+    """Returns where an include that was not found ends: at a placeholder, or outside the project."""
     wanted = paths.join(paths.parent(path), include.name)
     is_inside = include.quoted and not include.name.startswith("/") and not paths.leaves_root(wanted)
     return placeholder(file_id(wanted)) if is_inside else external("c", include.name)
@@ -88,9 +89,9 @@ def _absent(path: str, include: Include) -> Target:
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     extra = _EXTRA.decode(decode_body(body).extra)
-    linker = _Linker((Cpp if extra.is_cpp else C)(lookup, path), path, body, links)
+    linker = _Linker((CppRules if extra.is_cpp else CRules)(lookup, path), path, body, links)
     for include, line in extra.includes:
-        found = find_include(lookup, path, include, build_of(lookup, path).folders)
+        found = find_include(lookup, path, include, compile_options(lookup, path).folders)
         target = lookup.file_target(found.path) if found else _absent(path, include)
         linker.add_import(target, line, inferred=bool(found and found.inferred))
     linker.link()

@@ -1,25 +1,24 @@
-"""From a declaration to its definitions, as a linker would go."""
+"""Finds the definitions of a declared function or variable, as a compiler's linker would."""
 
 from collections.abc import Sequence
 
 from graphify.model import paths
 from graphify.model.ids import Target, placeholder, symbol_id
-from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import Found
 
-from .includes import build_of
+from .includes import compile_options
 from .names import Names, nearest
 from .records import definition_holder, overload_key
 
 
-def targets(lookup: Lookup, user: str, found: Found) -> Sequence[Target]:
-    """Where the use of a function or variable in the file `user` ends."""
+def targets(names: Names, user: str, found: Found) -> Sequence[Target]:
+    """Returns where a use of a function or variable in the file `user` ends."""
     if "declared" not in found.member.flags:
         return [_target(found)] if found.member.definition else []
-    names = Names(lookup)
-    definitions = [*_matching(names, found, _own(names, user, found))]
+    definitions = [*_matching(names, found, _defined_in(names, user, found))]
     if not definitions:
-        definitions = _narrow(names, user, found, lookup.memo(_definitions, found, fallback=()))
+        definitions = _narrow(names, user, found, names.rules.memo(_definitions, found, fallback=()))
     return [*dict.fromkeys(map(_target, definitions))] or [placeholder(_target(found).id)]
 
 
@@ -32,13 +31,14 @@ def _holder(found: Found) -> str:
     return definition_holder(found.owner.name if found.owner.form == "declared" else scope.namespace)
 
 
-def _own(names: Names, path: str, found: Found) -> list[Found]:
+def _defined_in(names: Names, path: str, found: Found) -> list[Found]:
     return [Found(member, path) for member in names.index.members(path, _holder(found), found.member.name)]
 
 
-def _definitions(lookup: Lookup, found: Found) -> tuple[Found, ...]:
-    names = Names(lookup)
-    candidates = _own(names, found.path, found)
+def _definitions(rules: Rules, found: Found) -> tuple[Found, ...]:
+    """Returns all the definitions in the project that match a declaration."""
+    names = Names(rules, {})
+    candidates = _defined_in(names, found.path, found)
     if "internal" not in found.member.flags:
         listed = names.index.members_anywhere(_holder(found), found.member.name)
         candidates += [Found(member, path) for path, member in listed if "internal" not in member.flags]
@@ -46,16 +46,17 @@ def _definitions(lookup: Lookup, found: Found) -> tuple[Found, ...]:
 
 
 def _matching(names: Names, found: Found, candidates: Sequence[Found]) -> list[Found]:
+    """Returns the candidates that have the declaration's owner and parameters."""
     member = found.member
     same = [
         each
         for each in candidates
         if (each.member.parameters is None) == (member.parameters is None) and _same_owner(names, found, each)
     ]
-    spelt = [
+    same_text = [
         each for each in same if "c" in each.member.flags or overload_key(each.member) == overload_key(member)
     ]
-    return spelt or [each for each in same if _same_parameters(names, found, each)]
+    return same_text or [each for each in same if _same_parameters(names, found, each)]
 
 
 def _same_owner(names: Names, declaration: Found, definition: Found) -> bool:
@@ -66,22 +67,22 @@ def _same_owner(names: Names, declaration: Found, definition: Found) -> bool:
 
 
 def _same_parameters(names: Names, one: Found, other: Found) -> bool:
-    """Whether they differ only by aliases."""
+    """Tells whether two functions have the same parameters once aliases are resolved."""
     keys = [overload_key(each.member) for each in (one, other)]
     has_callback = any("(" in key[1:] for key in keys)
     if not has_callback and any(keys[0].count(mark) != keys[1].count(mark) for mark in ("&", "const ")):
         return False
-    return names.parameter_types(one) == names.parameter_types(other)
+    return names.rules.parameter_types(one) == names.rules.parameter_types(other)
 
 
 def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found]) -> list[Found]:
-    """Of the definitions for several platforms or programs, keep all that the user may be linked with."""
+    """Keeps those of the definitions for several platforms or programs that `user` may be linked with."""
     files = list(dict.fromkeys(each.path for each in definitions))
     if len(files) > 1:
         files = names.unit(user).visible(files) or files
-        homes = {paths.parent(each) for each in files if names.unit(each).has_file(found.path)}
-        files = [each for each in files if paths.parent(each) in homes] or files
-        if build_of(names.lookup, user).is_listed:
-            files = [each for each in files if build_of(names.lookup, each).is_listed] or files
+        folders = {paths.parent(each) for each in files if names.unit(each).has_file(found.path)}
+        files = [each for each in files if paths.parent(each) in folders] or files
+        if compile_options(names.rules.lookup, user).is_listed:
+            files = [each for each in files if compile_options(names.rules.lookup, each).is_listed] or files
         files = nearest(user, files)
     return [each for each in definitions if each.path in files]

@@ -1,21 +1,21 @@
-"""How types pass through pointers and the standard library's containers, and how they convert."""
+"""Works out how types pass through pointers and standard containers, and how they convert."""
 
 from collections.abc import Sequence
 
-from graphify.toolkit.typed.hierarchy import Hierarchy
 from graphify.toolkit.typed.records import CONSTRUCTOR, FUNCTION
-from graphify.toolkit.typed.rules import CONVERTED, EXACT, MAYBE, NO, WIDENED
-from graphify.toolkit.typed.types import UNKNOWN, Type, builtin
+from graphify.toolkit.typed.rules import Rules
+from graphify.toolkit.typed.types import CONVERTED, EXACT, MAYBE, NO, UNKNOWN, WIDENED, Type, builtin
 
 from .records import POINTER
 
-SMART_POINTERS = ("unique_ptr", "shared_ptr", "optional")
-SEQUENCES = ("vector", "deque", "array", "list", "span", "queue", "stack", "set", "unordered_set")
+_SMART_POINTERS = ("unique_ptr", "shared_ptr", "optional")
+_SEQUENCES = ("vector", "deque", "array", "list", "span", "queue", "stack", "set", "unordered_set")
 _MAPS = ("map", "unordered_map")
 _ITERATORS = ("begin", "cbegin", "rbegin", "find", "lower_bound", "upper_bound")
 
 
 def standard_name(type: Type) -> str:
+    """Returns the name of a library template without `std.`, and an empty string for other types."""
     return type.name.removeprefix("std.") if type.form == "outside" and type.arguments else ""
 
 
@@ -27,7 +27,8 @@ def _is_number(type: Type) -> bool:
     return type.form == "builtin" and type.name not in (POINTER, FUNCTION)
 
 
-def operate(types: Hierarchy, operator: str, operands: Sequence[Type]) -> Type:
+def operate(rules: Rules, operator: str, operands: Sequence[Type]) -> Type:
+    """Returns the type of an operator. "+" stands for all arithmetic, and "?" for a conditional."""
     first = operands[0] if operands else UNKNOWN
     if first.form == "unknown":
         return UNKNOWN
@@ -39,14 +40,14 @@ def operate(types: Hierarchy, operator: str, operands: Sequence[Type]) -> Type:
             return first
         return first if operator == "+" and _is_pointer(first) and _is_number(operands[-1]) else UNKNOWN
     name = standard_name(first)
-    if _is_pointer(first) or name in (SMART_POINTERS if operator in ("*", "->") else SEQUENCES):
+    if _is_pointer(first) or name in (_SMART_POINTERS if operator in ("*", "->") else _SEQUENCES):
         return first.arguments[0]
     if operator == "for" and name in _MAPS:
         return Type("outside", "std.pair", first.arguments[:2])
     if operator == "[]" and name in _MAPS:
         return first.arguments[1] if len(first.arguments) > 1 else UNKNOWN
-    for found in types.members(first, f"operator{operator}")[:1] if first.form == "declared" else ():
-        result = types.member_type(found, found.member.type)
+    for found in rules.members(first, f"operator{operator}")[:1] if first.form == "declared" else ():
+        result = rules.member_type(found, found.member.type)
         if operator != "->":
             return result
         return result.arguments[0] if _is_pointer(result) else UNKNOWN
@@ -54,26 +55,29 @@ def operate(types: Hierarchy, operator: str, operands: Sequence[Type]) -> Type:
 
 
 def standard_result(receiver: Type, method: str) -> Type:
-    """The result of the few standard methods that hand out what they hold."""
+    """Returns the result type of the few standard methods that hand out what they hold."""
     name = standard_name(receiver)
-    if name in SMART_POINTERS and method in ("get", "release"):
+    if name in _SMART_POINTERS and method in ("get", "release"):
         return builtin(POINTER, receiver.arguments[0])
-    if name in (*SEQUENCES, *_MAPS) and method in _ITERATORS:
+    if name in (*_SEQUENCES, *_MAPS) and method in _ITERATORS:
         is_map = name in _MAPS
         return builtin(
             POINTER, Type("outside", "std.pair", receiver.arguments[:2]) if is_map else receiver.arguments[0]
         )
-    if name in (*SEQUENCES, "optional") and method in ("at", "front", "back", "top", "value"):
+    if name in (*_SEQUENCES, "optional") and method in ("at", "front", "back", "top", "value"):
         return receiver.arguments[0]
     return (
         builtin(POINTER, builtin("char")) if (receiver.name, method) == ("std.string", "c_str") else UNKNOWN
     )
 
 
-def convert(types: Hierarchy, argument: Type, parameter: Type) -> int:
-    """NO only where that is certain, since const, references and most of the library are not recorded."""
+def convert(rules: Rules, argument: Type, parameter: Type) -> int:
+    """Returns how an argument fits a parameter.
+
+    It is NO only where that is certain, since const, references and most of the library are not recorded.
+    """
     if _is_pointer(argument) and _is_pointer(parameter):
-        return _convert_pointee(types, argument.arguments[0], parameter.arguments[0])
+        return _convert_pointee(rules, argument.arguments[0], parameter.arguments[0])
     if argument.is_same(parameter):
         return EXACT if parameter.form == "builtin" or argument.arguments == parameter.arguments else MAYBE
     if argument.form == parameter.form == "builtin":
@@ -82,40 +86,41 @@ def convert(types: Hierarchy, argument: Type, parameter: Type) -> int:
         if _is_pointer(argument) and _is_number(parameter):
             return CONVERTED if parameter.name == "bool" else NO
         return MAYBE
-    if argument.form == "declared" and types.seen_as(argument, parameter):
+    if argument.form == "declared" and rules.seen_as(argument, parameter):
         return WIDENED
-    return _convert_by_user(types, argument, parameter)
+    return _convert_by_user(rules, argument, parameter)
 
 
-def _convert_pointee(types: Hierarchy, argument: Type, parameter: Type) -> int:
+def _convert_pointee(rules: Rules, argument: Type, parameter: Type) -> int:
     if argument == parameter != UNKNOWN:
         return EXACT
     if parameter.name == "void":
         return CONVERTED
-    if argument.form == "declared" and types.seen_as(argument, parameter):
+    if argument.form == "declared" and rules.seen_as(argument, parameter):
         return WIDENED
     forms = {argument.form, parameter.form}
     is_known = "declared" in forms and forms <= {"declared", "builtin"}
-    return NO if is_known and not _may_convert(types, argument) else MAYBE
+    return NO if is_known and not _may_convert(rules, argument) else MAYBE
 
 
-def _may_convert(types: Hierarchy, type: Type) -> bool:
-    """Whether a type may have bases or conversion operators that are not followed."""
+def _may_convert(rules: Rules, type: Type) -> bool:
+    """Tells whether a type may have bases or conversion operators that are not followed."""
     if type.form != "declared":
         return type.form not in ("builtin", "outside")
-    return types.has_open_ancestor(type) or bool(types.members(type, "operator"))
+    return rules.has_open_ancestor(type) or bool(rules.members(type, "operator"))
 
 
-def _convert_by_user(types: Hierarchy, argument: Type, parameter: Type) -> int:
-    if _may_convert(types, argument) or parameter.form not in ("declared", "builtin"):
+def _convert_by_user(rules: Rules, argument: Type, parameter: Type) -> int:
+    """Returns how an argument fits through a constructor or a conversion operator."""
+    if _may_convert(rules, argument) or parameter.form not in ("declared", "builtin"):
         return MAYBE
     if parameter.form == "builtin":
-        if types.has_flag(argument, "enum"):
+        if rules.has_flag(argument, "enum"):
             return CONVERTED if _is_number(parameter) else NO
         return NO if argument.form == "declared" or argument.name == "std.string" else MAYBE
     implicit = [
-        types.parameter_types(found)[0]
-        for found in types.own_members(parameter, CONSTRUCTOR)
+        rules.parameter_types(found)[0]
+        for found in rules.own_members(parameter, CONSTRUCTOR)
         if "explicit" not in found.member.flags
         and (formals := found.member.parameters)
         and all(each.optional or each.variadic for each in formals[1:])

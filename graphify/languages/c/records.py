@@ -1,20 +1,25 @@
 """What C and C++ record beyond the shared declarations."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from graphify.toolkit.typed.records import Import, Member
 
 # The built-in type of pointers and arrays. References are not recorded.
 POINTER = "*"
-# Starts a `Scope.owner` that is a qualifier as written, as in `void Shop::add() {}`.
+# This starts a `Scope.owner` that is a qualifier as written, as in `void Shop::add() {}`.
 QUALIFIER = ":"
-# The holder of macros, which know no scope.
+# The holder of all macros, since they belong to no scope.
 MACROS = "#"
-OUTLINE = "outline"
+
+# The keys of a file's own interface entries. The first holds its `FileSummary`.
+SUMMARY = "summary"
 # The using-declarations and -directives inside functions, which includers do not see.
 LOCAL_USINGS = "usings"
-# Marks a file that includes so much that what lies behind it is worth a derived table.
+# This marks a file that includes so much that what lies behind it is worth a derived table.
 UMBRELLA = "umbrella"
+
 # A project's file of such a name is a stand-in for some platform, unless its folder is known to be searched.
 _STANDARD = frozenset(
     """assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h float.h getopt.h inttypes.h limits.h
@@ -25,6 +30,8 @@ _STANDARD = frozenset(
 
 
 class Include(Struct, array_like=True, frozen=True, gc=False):
+    """The file name in an `#include`, and whether it is in quotes."""
+
     name: str
     quoted: bool
 
@@ -34,7 +41,7 @@ class Include(Struct, array_like=True, frozen=True, gc=False):
         return self.name.partition("/")[0] in _STANDARD
 
 
-class Outline(Struct, array_like=True, frozen=True, gc=False):
+class FileSummary(Struct, array_like=True, frozen=True, gc=False):
     """What including a file does to the search for names."""
 
     includes: tuple[Include, ...] = ()
@@ -42,35 +49,57 @@ class Outline(Struct, array_like=True, frozen=True, gc=False):
     usings: tuple[Import, ...] = ()
 
 
-class UmbrellaSummary(Struct, array_like=True, frozen=True, gc=False):
+class UmbrellaOverview(Struct, array_like=True, frozen=True, gc=False):
     """What every includer of an umbrella header needs to know of the files behind it."""
 
     # The files among them that are normally compiled, not included.
     sources: tuple[str, ...] = ()
     has_namespaces: bool = False
-    # Grouped by the number of includes between the umbrella and the file that has them.
+    # The usings are grouped by the number of includes between the umbrella and the file that has them.
     usings: tuple[tuple[Import, ...], ...] = ()
 
 
-class Extra(Struct, array_like=True):
+class BodyExtra(Struct, array_like=True):
+    """What the linker needs of a file beyond the shared `Body`."""
+
     is_cpp: bool
-    # Each with its line.
+    # Each include comes with its line.
     includes: list[tuple[Include, int]]
 
 
+class PendingMember(NamedTuple):
+    """A member that waits for the end of the walk, with the arguments of `InterfaceWriter.add_member`."""
+
+    holder: str
+    member: Member
+    everywhere: bool
+
+
+def include_key(path: str) -> str:
+    """Returns the key that a file declares if it includes some file of that name."""
+    return f"include {path.rpartition('/')[2]}"
+
+
+def forward_key(qualified: str) -> str:
+    """Returns the key that a file declares if it names a struct or class without its body."""
+    return f"forward {qualified}"
+
+
 def join(*names: str) -> str:
+    """Returns the dotted name of the parts that are not empty."""
     return ".".join(filter(None, names))
 
 
 def namespace_holder(namespace: str) -> str:
+    """Returns the holder of the functions and variables that a namespace declares."""
     return f"::{namespace}"
 
 
 def definition_holder(qualified_owner: str) -> str:
-    """Definitions are filed under their owner's bare name, since only linking can tell its namespace."""
+    """Returns the holder of definitions: the owner's bare name, as only linking can tell its namespace."""
     return "=" + qualified_owner.rpartition(".")[2]
 
 
 def overload_key(member: Member) -> str:
-    """The parameter types, spelt so that a declaration and its definition mostly agree."""
+    """Returns a function's parameter types, spelt so that a declaration and its definition mostly agree."""
     return next((flag for flag in member.flags if flag.startswith("(")), "")

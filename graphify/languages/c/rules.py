@@ -2,28 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from graphify.model import paths
 from graphify.model.ids import Target, external, placeholder
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.records import Import
-from graphify.toolkit.typed.rules import Groups, Rules
-from graphify.toolkit.typed.types import Found, Place, Type, Value
+from graphify.toolkit.typed.rules import Rules
+from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value
 
 from . import linkage, operators
 from .names import Names, nearest
-from .records import MACROS, join, overload_key
+from .records import MACROS, include_key, join, overload_key
+from .units import Unit
 
 _VIRTUAL = frozenset(("virtual", "override", "final"))
 
 
 def _rank(found: Found) -> tuple[int, bool]:
-    """Default arguments are on one declaration only. Otherwise a definition says the most."""
+    """Orders the declarations of one function: most default arguments first, and then a definition."""
     optional = sum(formal.optional for formal in found.member.parameters or ())
     return -optional, "declared" in found.member.flags
 
 
-class Cpp(Names, Rules):
+class CppRules(Rules):
+    language = "c"
     types_are_callable = True
     calls_fields = True
 
@@ -31,11 +32,25 @@ class Cpp(Names, Rules):
         super().__init__(lookup)
         # The file that is being linked.
         self.path = path
+        # An instance serves one link or one memo, so the look-ups behind these need recording only once.
+        self._units: dict[str, Unit] = {}
         self._named: dict[tuple[Place, str], list[Sequence[Found]]] = {}
         self._targets: dict[Found, Sequence[Target]] = {}
 
+    @property
+    def names(self) -> Names:
+        # It is made anew each time, since keeping it would make a cycle that only the collector frees.
+        return Names(self, self._units)
+
+    def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
+        return self.names.find_type(place, parts)
+
+    def self_type(self, place: Place) -> Type:
+        owner = self.names.owner(place)
+        return UNKNOWN if owner.form == "namespace" else owner
+
     def _distinct(self, path: str, members: Sequence[Found]) -> list[Found]:
-        """One for each function or variable, however often it is declared."""
+        """Returns one member for each function or variable, however often it is declared."""
         same: dict[tuple[str, str], list[Found]] = {}
         for found in members:
             key = overload_key(found.member) if self.overloading else ""
@@ -49,33 +64,37 @@ class Cpp(Names, Rules):
         return chosen
 
     def in_scope(self, path: str, scope: Type, name: str) -> list[Sequence[Found]]:
+        """Returns the members of that name in a namespace, or a group for a type and for each ancestor."""
         if scope.form == "namespace":
-            groups = [self.in_namespace(path, scope.name, name)]
+            groups = [self.names.in_namespace(path, scope.name, name)]
         else:
             groups = [list(self.own_members(each, name)) for each in self.ancestors(scope)]
         return [self._distinct(path, group) for group in groups if group]
 
     def macros(self, path: str, name: str) -> list[Found]:
-        found = self.visible_members(path, MACROS, name)
+        """Returns the nearest macros of that name that a file sees, one for each defining file."""
+        found = self.names.visible_members(path, MACROS, name)
         if not found and self.index.declarers(f"m {MACROS} {name}"):
-            # A header that lists things leaves it to its includers to define the macro.
+            # An X-macro header calls a macro that each of its includers defines.
             found = [
-                each for other in self._includers(path) for each in self.visible_members(other, MACROS, name)
+                each
+                for other in self._includers(path)
+                for each in self.names.visible_members(other, MACROS, name)
             ]
         near = nearest(path, [each.path for each in found])
         return list({each.path: each for each in found if each.path in near}.values())
 
     def _includers(self, path: str) -> list[str]:
-        namers = self.index.declarers(f"include {paths.name(path)}")
-        return [each for each in namers if self.unit(each).has_file(path)]
+        candidates = self.index.declarers(include_key(path))
+        return [each for each in candidates if self.names.unit(each).has_file(path)]
 
     def _meanings(self, place: Place, name: str) -> list[Sequence[Found]]:
-        """The innermost scope that has the name hides the others."""
+        """Returns the members of that name in the innermost scope that has the name."""
         if (place, name) not in self._named:
             groups: list[Sequence[Found]] = []
-            for scope in self.scopes(place):
+            for scope in self.names.scopes(place):
                 groups = self.in_scope(place.path, scope, name)
-                if groups or (self.overloading and self.nested(place.path, scope, name)):
+                if groups or (self.overloading and self.names.inner_type(place.path, scope, name)):
                     break
             self._named[place, name] = groups
         return self._named[place, name]
@@ -85,7 +104,7 @@ class Cpp(Names, Rules):
         members = groups[0] if groups else self.macros(place.path, name)
         if members:
             return Value(found=members[0]) if len(members) == 1 else Value()
-        type = self.visible_type(place, name)
+        type = self.names.visible_type(place, name)
         return Value(self.unalias(type), True) if type else Value()
 
     def find_functions(self, place: Place, name: str) -> Groups:
@@ -99,7 +118,7 @@ class Cpp(Names, Rules):
             return Value(receiver.type.arguments[0 if name == "first" else -1])
         for members in self.in_scope(place.path, receiver.type, name):
             return Value(found=members[0]) if len(members) == 1 else Value()
-        type = self.nested(place.path, receiver.type, name) if receiver.static else None
+        type = self.names.inner_type(place.path, receiver.type, name) if receiver.static else None
         return Value(self.unalias(type), True) if type else Value()
 
     def constructors(self, type: Type) -> Sequence[Found]:
@@ -114,12 +133,12 @@ class Cpp(Names, Rules):
     # Edges.
 
     def import_targets(self, path: str, imported: Import) -> Iterator[tuple[Relation, Target]]:
-        """Includes are linked apart, and `using` imports no file."""
+        """Yields nothing: includes are linked separately, and `using` imports no file."""
         yield from ()
 
     def member_targets(self, found: Found) -> Sequence[Target]:
         if found not in self._targets:
-            self._targets[found] = linkage.targets(self.lookup, self.path, found)
+            self._targets[found] = linkage.targets(self.names, self.path, found)
         return self._targets[found]
 
     def overridden(self, method: Found) -> Sequence[Found]:
@@ -144,30 +163,34 @@ class Cpp(Names, Rules):
         return type.form != "outside" or not type.name.startswith("std.")
 
     def absent_function(self, place: Place, name: str) -> Target | None:
-        if self._meanings(place, name) or self.visible_type(place, name):
+        if self._meanings(place, name) or self.names.visible_type(place, name):
             return None
         around = [
             each
-            for scope in self.scopes(place)
+            for scope in self.names.scopes(place)
             if scope.form != "namespace"
             for each in self.ancestors(scope)
         ]
         if any(each.form not in ("declared", "outside") for each in around):
             return None
-        return external(self.language, self.outside_name(place, name))
+        return external(self.language, self.names.outside_name(place, name))
 
     def absent_member(self, type: Type, name: str) -> Target | None:
-        if self.in_scope(self.path, type, name) or self.nested(self.path, type, name):
+        if self.in_scope(self.path, type, name) or self.names.inner_type(self.path, type, name):
             return None
         if type.form == "namespace":
             wanted = join(type.name, name)
             return (
-                placeholder(wanted) if self.owns(self.path, type, name) else external(self.language, wanted)
+                placeholder(wanted)
+                if self.names.is_project_name(self.path, type, name)
+                else external(self.language, wanted)
             )
         is_implicit = name.startswith(("~", "operator"))
         return None if is_implicit or type.form == "builtin" else super().absent_member(type, name)
 
 
-class C(Cpp):
+class CRules(CppRules):
+    """The rules of C, which differ from those of C++ only in what a call can mean."""
+
     overloading = False
     types_are_callable = False

@@ -12,19 +12,19 @@ from msgspec import msgpack
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.typed.records import Import
 
-from .includes import build_of, find_include
-from .records import LOCAL_USINGS, OUTLINE, UMBRELLA, Outline, UmbrellaSummary
+from .includes import compile_options, find_include
+from .records import LOCAL_USINGS, SUMMARY, UMBRELLA, FileSummary, UmbrellaOverview
 
-_OUTLINE = msgpack.Decoder(Outline)
+_FILE_SUMMARY = msgpack.Decoder(FileSummary)
 _USINGS = msgpack.Decoder(tuple[Import, ...])
 _MARK = msgpack.Decoder(bool)
-_NO_OUTLINE = Outline()
+_NO_SUMMARY = FileSummary()
 _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++")
 # A project may add to this namespace, but does not own it.
 _STD = "std"
 
-# The keys of an umbrella's table: one summary, and one key for each header and for each namespace.
-_SUMMARY = ""
+# The keys of an umbrella's table: one overview, and one key for each header and for each namespace.
+_OVERVIEW = ""
 _HEADER = "h "
 _NAMESPACE = "n "
 # Beyond these numbers, one question about a whole table is cheaper than one for each key.
@@ -77,32 +77,30 @@ class Unit:
         return any(self._lookup.derived(behind_umbrella, each, key) for each in self._reach.umbrellas)
 
 
-@derived_table(UmbrellaSummary)
-def behind_umbrella(lookup: Lookup, umbrella: str, *folders: str) -> dict[str, UmbrellaSummary]:
+@derived_table(UmbrellaOverview)
+def behind_umbrella(lookup: Lookup, umbrella: str, *folders: str) -> dict[str, UmbrellaOverview]:
     """Lists all that an umbrella header makes visible. Headers and namespaces have an empty value."""
     files, level = {umbrella}, [umbrella]
     namespaces: set[str] = set()
     usings: list[tuple[Import, ...]] = []
     while level:
-        outlines = [(file, lookup.entry(file, OUTLINE, _OUTLINE) or _NO_OUTLINE) for file in level]
-        namespaces.update(name for _, outline in outlines for name in outline.namespaces if name != _STD)
-        usings.append(tuple(dict.fromkeys(each for _, outline in outlines for each in outline.usings)))
-        level = [
-            new for file, outline in outlines for new in _add_includes(lookup, file, outline, folders, files)
-        ]
+        listed = [(file, lookup.entry(file, SUMMARY, _FILE_SUMMARY) or _NO_SUMMARY) for file in level]
+        namespaces.update(name for _, own in listed for name in own.namespaces if name != _STD)
+        usings.append(tuple(dict.fromkeys(each for _, own in listed for each in own.usings)))
+        level = [new for file, own in listed for new in _add_includes(lookup, file, own, folders, files)]
     while usings and not usings[-1]:
         usings.pop()
     sources = sorted(file for file in files if file.endswith(_SOURCES))
     keys = [_HEADER + file for file in files.difference(sources)] + [_NAMESPACE + each for each in namespaces]
-    summary = UmbrellaSummary(tuple(sources), bool(namespaces), tuple(usings))
-    return dict.fromkeys(sorted(keys), UmbrellaSummary()) | {_SUMMARY: summary}
+    overview = UmbrellaOverview(tuple(sources), bool(namespaces), tuple(usings))
+    return dict.fromkeys(sorted(keys), UmbrellaOverview()) | {_OVERVIEW: overview}
 
 
 def _add_includes(
-    lookup: Lookup, file: str, outline: Outline, folders: tuple[str, ...], files: set[str]
+    lookup: Lookup, file: str, own: FileSummary, folders: tuple[str, ...], files: set[str]
 ) -> Iterator[str]:
     """Adds the files that one file includes to `files`, and yields those that are new."""
-    for include in outline.includes:
+    for include in own.includes:
         found = find_include(lookup, file, include, folders)
         if found and found.path not in files:
             files.add(found.path)
@@ -111,39 +109,39 @@ def _add_includes(
 
 def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
     """Follows includes breadth first, and stops at each umbrella."""
-    folders = build_of(lookup, path).folders
+    folders = compile_options(lookup, path).folders
     files = {path}
     namespaces: set[str] = set()
     usings = list(lookup.entry(path, LOCAL_USINGS, _USINGS) or ())
-    summaries: dict[_Umbrella, UmbrellaSummary] = {}
+    overviews: dict[_Umbrella, UmbrellaOverview] = {}
     # An umbrella stays in the queue as its groups of usings, which so come in the order of a full search.
     pending: list[str | tuple[tuple[Import, ...], ...]] = [path]
     for step in pending:
         if isinstance(step, str):
             if step.endswith(_SOURCES) or not lookup.entry(step, UMBRELLA, _MARK):
-                outline = lookup.entry(step, OUTLINE, _OUTLINE) or _NO_OUTLINE
-                namespaces.update(outline.namespaces)
-                usings += outline.usings
-                pending += _add_includes(lookup, step, outline, folders, files)
+                own = lookup.entry(step, SUMMARY, _FILE_SUMMARY) or _NO_SUMMARY
+                namespaces.update(own.namespaces)
+                usings += own.usings
+                pending += _add_includes(lookup, step, own, folders, files)
                 continue
             umbrella = (step, *folders)
-            summaries[umbrella] = lookup.derived(behind_umbrella, umbrella, _SUMMARY) or UmbrellaSummary()
-            step = summaries[umbrella].usings
+            overviews[umbrella] = lookup.derived(behind_umbrella, umbrella, _OVERVIEW) or UmbrellaOverview()
+            step = overviews[umbrella].usings
         if step:
             usings += step[0]
             pending.append(step[1:])
-    files.update(source for summary in summaries.values() for source in summary.sources)
-    if len(summaries) > _MAX_UMBRELLAS:
-        for whole in [_whole_table(lookup, umbrella) for umbrella in summaries]:
+    files.update(source for overview in overviews.values() for source in overview.sources)
+    if len(overviews) > _MAX_UMBRELLAS:
+        for whole in [_whole_table(lookup, umbrella) for umbrella in overviews]:
             files |= whole.files
             namespaces |= whole.namespaces
-        summaries.clear()
+        overviews.clear()
     return _Reach(
         frozenset(files),
         frozenset(namespaces - {_STD}),
         tuple(dict.fromkeys(usings)),
-        tuple(summaries),
-        any(summary.has_namespaces for summary in summaries.values()),
+        tuple(overviews),
+        any(overview.has_namespaces for overview in overviews.values()),
     )
 
 

@@ -1,4 +1,4 @@
-"""The module tree, and the crates that manifests make visible to each other."""
+"""Works out the module tree, and the crates that manifests make visible to each other."""
 
 from collections.abc import Iterator
 
@@ -9,9 +9,21 @@ from graphify.model.ids import file_id
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.types import UNKNOWN, Type
 
-from .records import Dependency, Mod, Module, Package, around, stem_of, within
+from . import keys
+from .records import (
+    Dependency,
+    EnclosingPackage,
+    Loader,
+    Mod,
+    Module,
+    Package,
+    Parent,
+    outer_namespace,
+    stem_of,
+    within,
+)
 
-TEXT = msgpack.Decoder(str)
+_TEXT = msgpack.Decoder(str)
 MODS = msgpack.Decoder(tuple[Mod, ...])
 _PACKAGE = msgpack.Decoder(Package)
 _DEPENDENCY = msgpack.Decoder(Dependency)
@@ -20,29 +32,30 @@ _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 
 
 def module_of(type: Type) -> Module:
+    """Returns the module that a type of the form `namespace` stands for."""
     return Module(type.path, type.definition)
 
 
 def has_entry(lookup: Lookup, path: str, key: str) -> bool:
     """Tells whether a file's interface has an entry that is only a mark."""
-    return lookup.entry(path, key, TEXT) is not None
+    return lookup.entry(path, key, _TEXT) is not None
 
 
 def _manifest(folder: str) -> str:
     return paths.child(folder, "Cargo.toml")
 
 
-def _package(lookup: Lookup, path: str) -> tuple[str, Package] | None:
-    """The nearest package above a file, with its folder."""
+def _package(lookup: Lookup, path: str) -> EnclosingPackage | None:
+    """Returns the nearest package above a file."""
     for folder in paths.ancestors(path):
         if lookup.is_file(_manifest(folder)):
             package = lookup.entry(_manifest(folder), "package", _PACKAGE)
-            return (folder, package) if package else None
+            return EnclosingPackage(folder, package) if package else None
     return None
 
 
-def _is_target(lookup: Lookup, path: str) -> bool:
-    """Whether a file that no `mod` loads is the root of a crate."""
+def _is_crate_root(lookup: Lookup, path: str) -> bool:
+    """Tells whether a file is the root of a crate, given that no `mod` loads it."""
     found = lookup.memo(_package, path, fallback=None)
     if found is None:
         return True
@@ -52,12 +65,15 @@ def _is_target(lookup: Lookup, path: str) -> bool:
         relative in (package.library, "build.rs")
         or paths.name(relative) in ("main.rs", "lib.rs")
         or paths.parent(relative) in _TARGET_FOLDERS
-        or lookup.entry(_manifest(folder), f"root {relative}", TEXT) is not None
+        or has_entry(lookup, _manifest(folder), f"root {relative}")
     )
 
 
-def _choices(path: str, mod: Mod, owns_folder: bool) -> list[str]:
-    """The files that a `mod` in `path` can load."""
+def _candidate_files(path: str, mod: Mod, owns_folder: bool) -> list[str]:
+    """Returns the files that a `mod` in `path` can load.
+
+    A file that `owns_folder`, such as `mod.rs`, has its modules beside it and not in a folder of its name.
+    """
     is_beside = owns_folder or (mod.path and not mod.folder)
     folder = paths.join(paths.parent(path) if is_beside else path.removesuffix(".rs"), mod.folder)
     names = [mod.path] if mod.path else [f"{mod.name}.rs", f"{mod.name}/mod.rs"]
@@ -65,80 +81,84 @@ def _choices(path: str, mod: Mod, owns_folder: bool) -> list[str]:
 
 
 def file_of(lookup: Lookup, path: str, mod: Mod) -> str:
-    """The file that a `mod` in `path` loads, or would if it were there."""
+    """Returns the file that a `mod` in `path` loads, or would load if it existed."""
     owns_folder = paths.name(path) == "mod.rs"
     if not owns_folder:
         loader = lookup.memo(_loader, path, fallback=None)
-        owns_folder = bool(loader[1].path) if loader else _is_target(lookup, path)
-    choices = _choices(path, mod, owns_folder)
+        owns_folder = bool(loader.mod.path) if loader else _is_crate_root(lookup, path)
+    choices = _candidate_files(path, mod, owns_folder)
     return next(
         (each for each in choices if not paths.leaves_root(each) and lookup.is_file(each)), choices[0]
     )
 
 
-def _loader(lookup: Lookup, path: str) -> tuple[str, Mod] | None:
-    """The `mod` that loads a file. Of several, that of a library, or else the first."""
-    keys = dict.fromkeys([f"mod {stem_of(path)}", f"mod {stem_of(paths.name(path))}"])
+def _loader(lookup: Lookup, path: str) -> Loader | None:
+    """Returns the `mod` that loads a file. Among several, one in a `lib.rs` wins, and then the first."""
+    stems = dict.fromkeys([stem_of(path), stem_of(paths.name(path))])
     loaders = [
-        (other, mod)
-        for key in keys
+        Loader(other, mod)
+        for key in map(keys.mod_by_stem, stems)
         for other in lookup.declarers(f"rust {key}")
         for mod in lookup.entry(other, key, MODS) or ()
         if other != path
-        and path in (*_choices(other, mod, True), *_choices(other, mod, False))
+        and path in (*_candidate_files(other, mod, True), *_candidate_files(other, mod, False))
         and file_of(lookup, other, mod) == path
     ]
-    return min(loaders, key=lambda each: paths.name(each[0]) != "lib.rs", default=None)
+    return min(loaders, key=lambda each: paths.name(each.path) != "lib.rs", default=None)
 
 
-def placed(lookup: Lookup, module: Module) -> tuple[Module, str] | None:
-    """The parent of a module, and the name that it has there."""
+def parent_of(lookup: Lookup, module: Module) -> Parent | None:
+    """Returns the parent of a module, or None at the top of the tree."""
     module = module.named
     if module.namespace:
-        return Module(module.path, around(module.namespace)).named, module.namespace.rpartition("/")[2]
+        return Parent(
+            Module(module.path, outer_namespace(module.namespace)).named, module.namespace.rpartition("/")[2]
+        )
     loader = lookup.memo(_loader, module.path, fallback=None)
-    return (Module(loader[0], loader[1].namespace).named, loader[1].name) if loader else None
+    return Parent(Module(loader.path, loader.mod.namespace).named, loader.mod.name) if loader else None
 
 
-def lineage(lookup: Lookup, module: Module) -> Iterator[Module]:
-    """A module and those above it."""
+def with_ancestors(lookup: Lookup, module: Module) -> Iterator[Module]:
+    """Yields a module and then the modules above it."""
     seen = set()
-    step: tuple[Module, str] | None = (module.named, "")
-    while step and step[0] not in seen:
-        seen.add(step[0])
-        yield step[0]
-        step = placed(lookup, step[0])
+    step: Parent | None = Parent(module.named, "")
+    while step and step.module not in seen:
+        seen.add(step.module)
+        yield step.module
+        step = parent_of(lookup, step.module)
 
 
 def root_of(lookup: Lookup, path: str) -> Module:
+    """Returns the root module of the crate that a file belongs to."""
     return lookup.memo(_root, path, fallback=Module(path))
 
 
 def _root(lookup: Lookup, path: str) -> Module:
-    *_, top = lineage(lookup, Module(path))
-    if _is_target(lookup, top.path):
+    *_, top = with_ancestors(lookup, Module(path))
+    if _is_crate_root(lookup, top.path):
         return top
-    # No `mod` is seen to load it: a macro may, or it is yet to be written.
+    # No visible `mod` loads the file. A macro may do so, or the line is not written yet.
     roots = (
         paths.child(folder, name) for folder in paths.ancestors(top.path) for name in ("lib.rs", "main.rs")
     )
     return Module(next(filter(lookup.is_file, roots), top.path))
 
 
-def has_macro_use(lookup: Lookup, parent: Module, name: str) -> bool:
-    return lookup.entry(parent.path, f"macro_use {within(parent.namespace, name)}", TEXT) is not None
+def has_macro_use(lookup: Lookup, parent: Parent) -> bool:
+    """Tells whether a parent declares its module with `#[macro_use]`."""
+    path, namespace = parent.module
+    return has_entry(lookup, path, keys.macro_use(within(namespace, parent.name)))
 
 
 def _workspace(lookup: Lookup, folder: str, package: Package) -> str:
+    """Returns the folder of a package's workspace, or its own folder if it is in none."""
     if package.workspace:
         return paths.join(folder, package.workspace)
     folders = (folder, *paths.ancestors(folder))
-    return next(
-        (each for each in folders if lookup.entry(_manifest(each), "workspace", TEXT) is not None), folder
-    )
+    return next((each for each in folders if has_entry(lookup, _manifest(each), "workspace")), folder)
 
 
-def _package_of(lookup: Lookup, path: str) -> tuple[str, Package] | None:
+def _package_of(lookup: Lookup, path: str) -> EnclosingPackage | None:
     return lookup.memo(_package, root_of(lookup, path).path, fallback=None)
 
 
@@ -147,16 +167,16 @@ def has_manifest(lookup: Lookup, path: str) -> bool:
 
 
 def is_2015(lookup: Lookup, path: str) -> bool:
-    """In that edition, the path of a `use` starts at the root of the crate."""
+    """Tells whether a file is of edition 2015, where the path of a `use` starts at the crate's root."""
     found = _package_of(lookup, path)
     if found is None:
         return False
-    edition = found[1].edition or lookup.entry(_manifest(_workspace(lookup, *found)), "workspace", TEXT)
+    edition = found.package.edition or lookup.entry(_manifest(_workspace(lookup, *found)), "workspace", _TEXT)
     return edition == "2015"
 
 
 def extern_crate(lookup: Lookup, path: str, name: str) -> Type:
-    """The crate that a file knows by this name, if any."""
+    """Returns the crate that a file knows by this name, or UNKNOWN."""
     if name in _STANDARD:
         return Type("outside", _STANDARD[name])
     found = _package_of(lookup, path)
@@ -179,11 +199,13 @@ def extern_crate(lookup: Lookup, path: str, name: str) -> Type:
 
 
 def _library(lookup: Lookup, folder: str) -> Type:
+    """Returns the root module of the library of the package in a folder."""
     package = lookup.entry(_manifest(folder), "package", _PACKAGE)
     return file_module(lookup, paths.join(folder, package.library if package else "src/lib.rs"))
 
 
 def file_module(lookup: Lookup, path: str) -> Type:
+    """Returns the module that a file holds, or a `missing` type if the file is absent."""
     if paths.leaves_root(path):
         return UNKNOWN
     return Module(path).type if lookup.is_file(path) else Type("missing", file_id(path), (), path)

@@ -21,7 +21,7 @@ FORMATS: tuple[Format, ...] = (
     Format(
         "rust",
         "rust",
-        f"{_HERE}.items:extract",
+        f"{_HERE}.extract:extract",
         f"{_HERE}.link:link",
         suffixes=(".rs",),
         parsers=("tree_sitter", "tree_sitter_rust"),

@@ -42,7 +42,7 @@ def sources_of(lookup: Lookup, globs: Globs, module: Module, inside: bool) -> It
     """Yields the modules and enums of the project that a module's globs import from, in order."""
     for type in globs(module, inside):
         if type.form == "namespace":
-            sees_private = inside and module_of(type) in crates.lineage(lookup, module)
+            sees_private = inside and module_of(type) in crates.with_ancestors(lookup, module)
             yield GlobSource(type.path, type.definition, "all" if sees_private else "public")
         elif type.form == "declared":
             yield GlobSource(type.path, type.definition, "variants")
@@ -97,7 +97,9 @@ def find_openness(lookup: Lookup, globs: Globs, hub: Module) -> Openness:
 
 def _defers(lookup: Lookup, hub: Module, other: Module, deferred: int) -> bool:
     """Tells whether a hub leaves another to its own index, so that not every child copies the prelude."""
-    return deferred < _MAX_DEFERRED and is_hub(lookup, other) and hub not in crates.lineage(lookup, other)
+    return (
+        deferred < _MAX_DEFERRED and is_hub(lookup, other) and hub not in crates.with_ancestors(lookup, other)
+    )
 
 
 def _is_root(lookup: Lookup, module: Module) -> bool:

@@ -1,21 +1,22 @@
-"""What a type has: its fields, the items of its `impl` blocks, and the traits that it implements."""
+"""Finds what a type has: its fields, the items of its `impl` blocks, and the traits that it implements."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
 
-from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.library import Library
-from graphify.toolkit.typed.records import ARRAY, FUNCTION, TypeRef
+from graphify.model.cuts import note_cut
+from graphify.toolkit.typed.records import ARRAY, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Bindings, Found, Place, Type, substitute
 
-from .crates import TEXT
-from .names import NAMES, Names, standard_library
+from . import keys
+from .crates import has_entry
+from .names import NAMES, scopes_around
 from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Module
 
 _IMPLS = msgpack.Decoder(tuple[Impl, ...])
 _DEREF = Type("outside", "std.ops.Deref")
+# The most steps that are taken through `Deref`, or from one associated type to another.
 _MAX_STEPS = 6
 
 
@@ -24,13 +25,13 @@ def module_at(place: Place) -> Module:
 
 
 def trait_path(found: Found) -> tuple[str, ...]:
-    """The trait that a member of an `impl` block belongs to. Empty if the block is inherent."""
+    """Returns the path of the trait that a member implements. It is empty in an inherent `impl`."""
     flags = found.member.flags
     return flags[flags.index("override") + 1 :] if "override" in flags else ()
 
 
 def unify(pattern: Type, type: Type, bindings: Bindings) -> bool:
-    """Whether a type may fit the head of an `impl` block. Fills in the variables of that."""
+    """Tells whether a type may fit the head of an `impl` block, and binds the variables of that head."""
     if pattern.form == "variable":
         if pattern.name != OPAQUE and type.form != "unknown":
             bindings.setdefault(pattern.name, type)
@@ -41,200 +42,210 @@ def unify(pattern: Type, type: Type, bindings: Bindings) -> bool:
     return pattern.is_same(type) and all(unify(inner, given, bindings) for inner, given in pairs)
 
 
-def _holder(type: Type) -> str:
+def _bare_name(type: Type) -> str:
     return (type.definition or type.name).rpartition(".")[2]
 
 
-class Impls(Rules):
-    """The owner of a member that is found here is always the type that it is called on."""
+# Traits.
 
-    language = "rust"
 
-    def __init__(self, lookup: Lookup) -> None:
-        super().__init__(lookup)
-        self.names = Names(lookup)
+def _impls_named(rules: Rules, holder: str) -> Iterator[tuple[Place, Impl]]:
+    """Yields the `impl Trait` blocks for all types with one bare name."""
+    for path in rules.index.declarers(keys.impls(holder)):
+        for impl in rules.lookup.entry(path, keys.impls(holder), _IMPLS) or ():
+            yield Place(path, impl.scope), impl
 
-    def library(self) -> Library:
-        return standard_library()
 
-    def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
-        value = self.names.path(module_at(place), parts, "type")
-        # Among type arguments, a constant looks like a type.
-        if value.type.form == "missing" and self.names.path(module_at(place), parts, "value").found:
-            return UNKNOWN
-        return UNKNOWN if value.found else value.type
+def implemented_traits(rules: Rules, type: Type) -> list[Type]:
+    """Returns the traits that `impl` blocks give a type, in terms of the type's own variables."""
+    traits: list[Type] = []
+    declaration = rules.declaration(type)
+    if declaration and {"alias", "interface"}.intersection(declaration.flags):
+        return traits
+    own = (
+        type.of(tuple([Type("variable", each.parts[0]) for each in declaration.variables]))
+        if declaration
+        else type
+    )
+    for place, impl in _impls_named(rules, _bare_name(type)) if type.form != "unknown" else ():
+        receiver, bindings = rules.resolve(place, impl.receiver), Bindings()
+        if receiver.is_same(type) and unify(receiver, own, bindings):
+            traits.append(substitute(rules.resolve(place, impl.trait), bindings))
+    return traits
 
-    def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
-        type = super().resolve(place, written, through_aliases)
-        if type.form == "outside" and any(each.name.startswith(BINDING) for each in type.arguments):
-            # The library table lists the associated type of a trait as its last parameter.
-            bound = [each.arguments[0] for each in type.arguments if each.name.startswith(BINDING)]
-            return type.of(tuple(bound[:1]))
-        return type
 
-    # Traits.
+def _meets_bounds(rules: Rules, type: Type, variable: Type) -> bool:
+    """Tells whether the type is known to meet all the bounds of a variable."""
+    bounds = [each for each in variable.arguments if not each.name.startswith("std.marker.")]
+    return all(rules.seen_as(type, bound) for bound in bounds)
 
-    def _impls(self, holder: str) -> Iterator[tuple[Place, Impl]]:
-        for path in self.index.declarers(f"impls {holder}"):
-            for impl in self.lookup.entry(path, f"impls {holder}", _IMPLS) or ():
-                yield Place(path, impl.scope), impl
 
-    def find_bases(self, type: Type) -> Sequence[Type]:
-        bases = list(super().find_bases(type))
-        declaration = self.declaration(type)
-        if declaration and {"alias", "interface"}.intersection(declaration.flags):
-            return bases
-        own = (
-            type.of(tuple([Type("variable", each.parts[0]) for each in declaration.variables]))
-            if declaration
-            else type
-        )
-        for place, impl in self._impls(_holder(type)) if type.form != "unknown" else ():
-            receiver, bindings = self.resolve(place, impl.receiver), Bindings()
-            if receiver.is_same(type) and unify(receiver, own, bindings):
-                bases.append(substitute(self.resolve(place, impl.trait), bindings))
-        return bases
+def _blanket_traits(rules: Rules, type: Type, name: str) -> Iterator[Type]:
+    """Yields the traits with a member `name` that the type gets from an `impl<T> Trait for T`."""
+    for place, impl in _impls_named(rules, BLANKET):
+        trait = rules.resolve(place, impl.trait)
+        if (
+            trait.form == "declared"
+            and rules.own_members(trait, name)
+            and _meets_bounds(rules, type, rules.resolve(place, impl.receiver))
+        ):
+            yield trait
 
-    def _meets(self, type: Type, variable: Type) -> bool:
-        """Whether the type is seen to meet all the bounds of a variable."""
-        bounds = [each for each in variable.arguments if not each.name.startswith("std.marker.")]
-        return all(self.seen_as(type, bound) for bound in bounds)
 
-    def _blanket_traits(self, type: Type, name: str) -> Iterator[Type]:
-        for place, impl in self._impls(BLANKET):
-            trait = self.resolve(place, impl.trait)
-            if (
-                trait.form == "declared"
-                and self.own_members(trait, name)
-                and self._meets(type, self.resolve(place, impl.receiver))
-            ):
-                yield trait
+def trait_of(rules: Rules, found: Found) -> Type:
+    """Returns the trait that declares a member, or that its `impl` block implements."""
+    if parts := trait_path(found):
+        return rules.resolve(found.place, TypeRef("named", parts))
+    receiver = found.member.receiver
+    return rules.resolve(found.place, receiver) if receiver and receiver.form == "local" else UNKNOWN
 
-    def trait_of(self, found: Found) -> Type:
-        """The trait that declares a member, or that its `impl` block implements."""
-        if parts := trait_path(found):
-            return self.resolve(found.place, TypeRef("named", parts))
-        receiver = found.member.receiver
-        return self.resolve(found.place, receiver) if receiver and receiver.form == "local" else UNKNOWN
 
-    def _is_in_scope(self, place: Place, found: Found) -> bool:
-        trait = self.trait_of(found)
-        if trait.form != "declared" or place.path == found.path:
+def _is_in_scope(rules: Rules, place: Place, found: Found) -> bool:
+    """Tells whether the trait of a member is in scope at a place."""
+    trait = trait_of(rules, found)
+    if trait.form != "declared" or place.path == found.path:
+        return True
+    name = _bare_name(trait)
+    for scope in scopes_around(module_at(place)):
+        if rules.lookup.entry(scope.path, keys.renames(scope.namespace, name), NAMES):
             return True
-        name = _holder(trait)
-        for scope in self.names.scopes(module_at(place)):
-            if self.lookup.entry(scope.path, f"renames {scope.namespace} {name}", NAMES):
-                return True
-        return self.resolve(place, TypeRef("named", (name,))).is_same(trait)
+    return rules.resolve(place, TypeRef("named", (name,))).is_same(trait)
 
-    # Members.
 
-    def _in_impls(self, type: Type, holder: str, name: str) -> list[Found]:
-        members = []
-        for path, member in self.index.members_anywhere(f"impl {holder}", name):
-            found = Found(member, path, type)
-            receiver = self.resolve(found.place, member.receiver) if member.receiver else UNKNOWN
-            if receiver.form == "variable":
-                fits = self._meets(type, receiver)
-            else:
-                fits = receiver.is_same(type) and unify(receiver, type, {})
-            members += [found] if fits else []
-        return members
+# Members.
 
-    def _in_trait(self, type: Type, trait: Type, name: str) -> list[Found]:
-        members = self.own_members(trait, name)
-        if trait.form != "declared":
-            is_about_self = "Self" in self.bindings(trait)
-            return (
-                [found._replace(owner=trait.of((type,))) for found in members]
-                if is_about_self
-                else list(members)
-            )
-        return [found._replace(owner=type) for found in members]
 
-    def associated(self, type: Type, name: str) -> Iterator[Sequence[Found]]:
-        """What `Type::name` can mean, best first. Nothing is asked until it is needed."""
-        if type.form == "variable":
-            for bound in type.arguments if type.name == OPAQUE else ():
-                yield self._in_impls(type, _holder(bound), name)
+def _members_in_impls(rules: Rules, type: Type, holder: str, name: str) -> list[Found]:
+    """Returns the members of that name in the `impl` blocks under `holder` that fit the type."""
+    members = []
+    for path, member in rules.index.members_anywhere(keys.impl_holder(holder), name):
+        found = Found(member, path, type)
+        receiver = rules.resolve(found.place, member.receiver) if member.receiver else UNKNOWN
+        if receiver.form == "variable":
+            fits = _meets_bounds(rules, type, receiver)
         else:
-            yield self.own_members(type, name)
-            written = self._in_impls(type, _holder(type), name)
-            yield [found for found in written if not trait_path(found)]
-            yield [found for found in written if trait_path(found)]
-        yield [found for trait in self.ancestors(type)[1:] for found in self._in_trait(type, trait, name)][:1]
-        yield self._in_impls(type, BLANKET, name)
-        yield [
-            found for trait in self._blanket_traits(type, name) for found in self._in_trait(type, trait, name)
-        ]
+            fits = receiver.is_same(type) and unify(receiver, type, {})
+        members += [found] if fits else []
+    return members
 
-    def visible(self, place: Place, type: Type, name: str) -> Iterator[Sequence[Found]]:
-        """The same, less the methods of traits that are not in scope, where that can matter."""
-        for group in self.associated(type, name):
-            if group and type.form != "variable" and (len(group) > 1 or type.form != "declared"):
-                group = [found for found in group if self._is_in_scope(place, found)]
-            yield group
 
-    def member_type(self, found: Found, written: TypeRef) -> Type:
-        member, owner = found.member, found.owner
-        if member.receiver is None:
-            type = self.resolve(found.place, written)
-            known = self.bindings(owner)
-            if member.variables and member.parameters is not None:
-                # The arguments of the call may yet tell what the owner does not.
-                known = {name: each for name, each in known.items() if each != UNKNOWN}
-            return substitute(type, known) if known else type
-        receiver = self.resolve(found.place, member.receiver)
-        bindings: Bindings = {}
-        if member.receiver.form == "local":
-            bindings["Self"] = UNKNOWN if owner.is_same(receiver) else owner
-            owner = self.seen_as(owner, receiver) or UNKNOWN
-        unify(receiver, owner, bindings)
-        return substitute(self.resolve(found.place, written), bindings)
+def _members_in_trait(rules: Rules, type: Type, trait: Type, name: str) -> list[Found]:
+    """Returns a trait's members of that name, as members of a type that implements it."""
+    members = rules.own_members(trait, name)
+    if trait.form != "declared":
+        is_about_self = "Self" in rules.bindings(trait)
+        return (
+            [found._replace(owner=trait.of((type,))) for found in members] if is_about_self else list(members)
+        )
+    return [found._replace(owner=type) for found in members]
 
-    def has_unseen_members(self, type: Type) -> bool:
-        """Whether a macro, or code outside the project, may give the type more than is known."""
-        if type.form == "declared":
-            is_beside_macros = self.lookup.entry(type.path, "open ", TEXT) is not None
-            if (
-                is_beside_macros
-                or self.own_members(type, UNSEEN)
-                or self._in_impls(type, _holder(type), UNSEEN)
-            ):
-                return True
-        return self.is_open(type)
 
-    def field(self, type: Type, name: str) -> Type | None:
-        members = self.own_members(type, name)
-        return self.member_type(members[0], members[0].member.type) if members else None
+def associated_items(rules: Rules, type: Type, name: str) -> Iterator[Sequence[Found]]:
+    """Yields the groups of members that `Type::name` can mean, best first.
 
-    def normal(self, type: Type, room: int = _MAX_STEPS) -> Type:
-        """What an associated type such as `T::Item` comes to, now that `T` is known."""
-        if type.form != "builtin" or not type.name.startswith(PROJECTION):
-            return self.unalias(type) if type.form == "outside" else type
-        base = self.normal(type.arguments[0], room - 1) if room else UNKNOWN
-        if base.form == "unknown":
-            return UNKNOWN
-        name = type.name.removeprefix(PROJECTION)
-        for trait in self.ancestors(base)[1:]:
-            for argument in trait.arguments:
-                if argument.name == BINDING + name:
-                    return self.normal(argument.arguments[0], room - 1)
-        for group in self.associated(base, type.name):
-            for found in group[:1]:
-                return self.normal(self.member_type(found, found.member.type), room - 1)
-        items = self.seen_as(base, Type("outside", "std.iter.Iterator")) if name == "Item" else None
-        return items.arguments[0] if items and items.arguments else UNKNOWN
+    It is lazy, so a group that is not reached records no look-up.
+    """
+    if type.form == "variable":
+        for bound in type.arguments if type.name == OPAQUE else ():
+            yield _members_in_impls(rules, type, _bare_name(bound), name)
+    else:
+        yield rules.own_members(type, name)
+        written = _members_in_impls(rules, type, _bare_name(type), name)
+        yield [found for found in written if not trait_path(found)]
+        yield [found for found in written if trait_path(found)]
+    yield [
+        found for trait in rules.ancestors(type)[1:] for found in _members_in_trait(rules, type, trait, name)
+    ][:1]
+    yield _members_in_impls(rules, type, BLANKET, name)
+    yield [
+        found
+        for trait in _blanket_traits(rules, type, name)
+        for found in _members_in_trait(rules, type, trait, name)
+    ]
 
-    def dereferenced(self, type: Type) -> Iterator[Type]:
-        """The type, and what it leads to through `Deref`."""
-        for _ in range(_MAX_STEPS):
-            type = self.normal(type)
-            if type.form == "unknown":
-                return
-            yield type
-            pointer = None if type.name == ARRAY else self.seen_as(type, _DEREF)
-            type = pointer.arguments[0] if pointer and pointer.arguments else UNKNOWN
 
-    def function_of(self, type: Type) -> Sequence[Type] | None:
-        return next((each.arguments for each in self.dereferenced(type) if each.name == FUNCTION), None)
+def items_in_scope(rules: Rules, place: Place, type: Type, name: str) -> Iterator[Sequence[Found]]:
+    """Yields the `associated_items`, without those of traits out of scope where that can matter."""
+    for group in associated_items(rules, type, name):
+        if group and type.form != "variable" and (len(group) > 1 or type.form != "declared"):
+            group = [found for found in group if _is_in_scope(rules, place, found)]
+        yield group
+
+
+def type_in_signature(rules: Rules, found: Found, written: TypeRef) -> Type:
+    """Resolves a type in a member's signature, with `Self` and its `impl`'s variables filled in."""
+    member, owner = found.member, found.owner
+    if member.receiver is None:
+        type = rules.resolve(found.place, written)
+        known = rules.bindings(owner)
+        if member.variables and member.parameters is not None:
+            # The arguments of the call may still bind the variables that the owner leaves unknown.
+            known = {name: each for name, each in known.items() if each != UNKNOWN}
+        return substitute(type, known) if known else type
+    receiver = rules.resolve(found.place, member.receiver)
+    bindings: Bindings = {}
+    if member.receiver.form == "local":
+        bindings["Self"] = UNKNOWN if owner.is_same(receiver) else owner
+        owner = rules.seen_as(owner, receiver) or UNKNOWN
+    unify(receiver, owner, bindings)
+    return substitute(rules.resolve(found.place, written), bindings)
+
+
+def qualified_items(rules: Rules, type: Type, trait: Type, name: str) -> Iterator[Sequence[Found]]:
+    """Yields the groups of members that `<Type as Trait>::name` can mean."""
+    for group in associated_items(rules, type, name) if type.form != "unknown" else ():
+        yield [found for found in group if trait_of(rules, found).is_same(trait)]
+    yield rules.own_members(trait, name)
+
+
+def has_unseen_members(rules: Rules, type: Type) -> bool:
+    """Tells whether a macro, or code outside the project, may give the type more members."""
+    if type.form == "declared":
+        is_beside_macros = has_entry(rules.lookup, type.path, keys.open_module(""))
+        if (
+            is_beside_macros
+            or rules.own_members(type, UNSEEN)
+            or _members_in_impls(rules, type, _bare_name(type), UNSEEN)
+        ):
+            return True
+    return rules.is_open(type)
+
+
+def field_type(rules: Rules, type: Type, name: str) -> Type | None:
+    members = rules.own_members(type, name)
+    return rules.member_type(members[0], members[0].member.type) if members else None
+
+
+def normalize(rules: Rules, type: Type, steps_left: int = _MAX_STEPS) -> Type:
+    """Returns the type that an associated type such as `T::Item` comes to, now that `T` is known."""
+    if type.form != "builtin" or not type.name.startswith(PROJECTION):
+        return rules.unalias(type) if type.form == "outside" else type
+    if not steps_left:
+        note_cut("rust: associated types that lead to others")
+        return UNKNOWN
+    base = normalize(rules, type.arguments[0], steps_left - 1)
+    if base.form == "unknown":
+        return UNKNOWN
+    name = type.name.removeprefix(PROJECTION)
+    for trait in rules.ancestors(base)[1:]:
+        for argument in trait.arguments:
+            if argument.name == BINDING + name:
+                return normalize(rules, argument.arguments[0], steps_left - 1)
+    for group in associated_items(rules, base, type.name):
+        for found in group[:1]:
+            return normalize(rules, rules.member_type(found, found.member.type), steps_left - 1)
+    items = rules.seen_as(base, Type("outside", "std.iter.Iterator")) if name == "Item" else None
+    return items.arguments[0] if items and items.arguments else UNKNOWN
+
+
+def dereferenced(rules: Rules, type: Type) -> Iterator[Type]:
+    """Yields the type, and then each type that it leads to through `Deref`."""
+    for _ in range(_MAX_STEPS):
+        type = normalize(rules, type)
+        if type.form == "unknown":
+            return
+        yield type
+        pointer = None if type.name == ARRAY else rules.seen_as(type, _DEREF)
+        type = pointer.arguments[0] if pointer and pointer.arguments else UNKNOWN
+    if type.form != "unknown":
+        note_cut("rust: steps through Deref")

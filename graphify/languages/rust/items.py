@@ -1,14 +1,15 @@
-"""Reads types, functions and `impl` blocks. The extractor starts here."""
+"""Reads types, functions and `impl` blocks."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser
+from msgspec import msgpack
+from tree_sitter import Node
 
-from graphify.model.facts import DefinitionKind, Facts, Parameter, Signature
-from graphify.model.settings import Limits
+from graphify.model.facts import DefinitionKind, Parameter, Signature
 from graphify.toolkit.typed.records import (
     CONSTRUCTOR,
     NOTHING,
@@ -18,16 +19,23 @@ from graphify.toolkit.typed.records import (
     TypeRef,
     builtin_ref,
 )
+from graphify.toolkit.typed.walker import (
+    Handler,
+)
+from graphify.toolkit.walker import children, first_child
 
 from . import keys
-from .macros import grammar
-from .modules import Modules
+from .code import bind_pattern
+from .macros import parse_braces
+from .modules import is_public, visit_items
 from .records import BINDING, BLANKET, OPAQUE, PROJECTION, UNSEEN, Impl, Item, ModuleNames
+from .types import mention_field, mention_type, type_parameters
+from .walker import RustWalker, type_nodes
 
 _FUNCTIONS = ("function_item", "function_signature_item")
-# Attributes that add no members to a type.
-_INERT = r"(allow|cfg|deny|deprecated|derive|doc|expect|forbid|must_use|non_exhaustive|repr|warn)\b"
-_TEST = r"(\w+::)*(test|rstest|test_case|quickcheck)\b"
+# These attributes add no members to a type.
+_PLAIN_ATTRIBUTE = r"(allow|cfg|deny|deprecated|derive|doc|expect|forbid|must_use|non_exhaustive|repr|warn)\b"
+_TEST_ATTRIBUTE = r"(\w+::)*(test|rstest|test_case|quickcheck)\b"
 
 
 class _Owner(NamedTuple):
@@ -43,316 +51,359 @@ class _Owner(NamedTuple):
     parent: str = ""
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
-    return Items(source, limits).extract(Parser(grammar()), limits)
+def _source_file(walker: RustWalker, node: Node) -> int:
+    """Visits the file, and then publishes its `impl` blocks, whose types may be renamed further down."""
+    visit_items(walker, node)
+    walker.body.extra = msgpack.encode(walker.mods)
+    for member in walker.impl_members:
+        for holder in _bare_names(walker, member.receiver):
+            walker.interface.add_member(keys.impl_holder(holder), member, everywhere=True)
+    for impl in walker.impls:
+        for holder in _bare_names(walker, impl.receiver):
+            walker.append_entry(keys.impls(holder), impl, everywhere=True)
+    for name, parent in walker.parents.items():
+        if parent in walker.definitions:
+            walker.definitions[name].parent = parent
+    return NOTHING
 
 
-class Items(Modules):
-    lexemes = (
-        rb"(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
-        rb'|\b[bc]?r(#*)"(?s:.*?)(?:"\2|\Z)|"(?:[^"\\]|\\(?s:.))*+"?'
-        rb"|'(?:[^'\\]|\\.)'"
+def _bare_names(walker: RustWalker, receiver: TypeRef | None) -> list[str]:
+    """Returns the names that the `impl` blocks for a type are filed under: as written, and unaliased."""
+    if receiver is None or receiver.form == "unknown":
+        return []
+    if receiver.form == "variable":
+        is_object = receiver.parts == (OPAQUE,) and receiver.arguments
+        return _bare_names(walker, receiver.arguments[0]) if is_object else [BLANKET]
+    name = receiver.parts[-1]
+    return list(dict.fromkeys([name, walker.original_names.get(name, name)]))
+
+
+@contextmanager
+def _define_item(
+    walker: RustWalker,
+    node: Node,
+    kind: DefinitionKind,
+    owner: _Owner | None = None,
+    signature: Signature | None = None,
+) -> Iterator[tuple[str, tuple[TypeRef, ...]]]:
+    """Defines an item and goes inside it. Yields its definition and its type variables."""
+    label, outer = walker.field_name(node), walker.prefix
+    body = node.child_by_field_name("body") or node.child_by_field_name("value")
+    end = body.start_byte if body and body.type != "ordered_field_declaration_list" else None
+    # Items with one name are `cfg` variants and share a node, unless they are in `impl A<X>` and `impl A<Y>`.
+    receiver = owner.receiver if owner else None
+    merge = walker.receivers.setdefault(outer + label, receiver) == receiver
+    definition = walker.define(outer + label, label, kind, node, end, signature, merge=merge)
+    if owner and owner.parent:
+        walker.parents[definition] = owner.parent
+    walker.prefix = f"{definition}."
+    with (
+        walker.inside(definition),
+        type_parameters(walker, node, walker.generics if owner else {}) as variables,
+    ):
+        yield definition, variables
+    walker.prefix = outer
+
+
+# Types.
+
+
+def _declare_type(
+    walker: RustWalker,
+    node: Node,
+    variables: tuple[TypeRef, ...],
+    *flags: str,
+    bases: tuple[TypeRef, ...] = (),
+) -> TypeRef:
+    """Publishes the current definition as a type, and returns what `Self` means in it."""
+    name = walker.current
+    if walker.macro_depth or not all(re.match(_PLAIN_ATTRIBUTE, each) for each in walker.attributes(node)):
+        flags += ("open",)
+    walker.interface.add_type(TypeDeclaration(name, name, walker.scope, variables, bases, flags))
+    walker.publish(walker.field_name(node), Item("type", name, is_public(node)))
+    return TypeRef("local", (name,), variables)
+
+
+def _derived_traits(walker: RustWalker, node: Node) -> tuple[TypeRef, ...]:
+    """Returns the traits in an item's `#[derive]`, and records that it implements them."""
+    traits = []
+    for attribute in walker.attribute_nodes(node):
+        for listed in re.findall(r"\bderive\s*\(([\w\s:,]*)\)", walker.header(*attribute.byte_range)):
+            for path in re.findall(r"[\w:]+", listed):
+                trait = TypeRef("named", tuple(path.split("::")))
+                traits.append(walker.mention(trait, attribute, "implements"))
+    return tuple(traits)
+
+
+def _struct_item(walker: RustWalker, node: Node) -> int:
+    body = node.child_by_field_name("body")
+    with _define_item(walker, node, "class") as (definition, variables):
+        own = walker.generics["Self"] = _declare_type(
+            walker, node, variables, bases=_derived_traits(walker, node)
+        )
+        formals = _publish_fields(walker, body, definition, "")
+        maker = Member(CONSTRUCTOR, definition, walker.scope, own, formals, variables)
+        walker.interface.add_member(definition, maker)
+    return NOTHING
+
+
+def _publish_fields(walker: RustWalker, body: Node | None, holder: str, variant: str) -> tuple[Formal, ...]:
+    """Publishes the fields of a struct or variant, and returns the positional ones as parameters."""
+    if body is None:
+        return ()
+    by_position = [mention_type(walker, each) for each in body.children_by_field_name("type")]
+    fields = [(str(position), type) for position, type in enumerate(by_position)]
+    named = [each for each in children(body) if each.type == "field_declaration"]
+    for name, type in fields + [(walker.field_name(each), mention_field(walker, each)) for each in named]:
+        walker.interface.add_member(holder, Member(f"{variant}.{name}", "", walker.scope, type))
+    return tuple(map(Formal, by_position))
+
+
+def _enum_item(walker: RustWalker, node: Node) -> int:
+    with _define_item(walker, node, "class") as (holder, variables):
+        own = walker.generics["Self"] = _declare_type(
+            walker, node, variables, bases=_derived_traits(walker, node)
+        )
+        variants = [
+            each for each in children(node.child_by_field_name("body")) if each.type == "enum_variant"
+        ]
+        known = walker.variants.setdefault(holder, set())
+        known.update(map(walker.field_name, variants))
+        walker.interface.add_entry(keys.variants(holder), ModuleNames((*sorted(known),)))
+        for variant in variants:
+            name, body = walker.field_name(variant), variant.child_by_field_name("body")
+            with _define_item(walker, variant, "variable", _Owner(own, variables)) as (definition, _):
+                formals = _publish_fields(walker, body, holder, name) if body else None
+                walker.visit_field(variant, "value")
+            member = Member(name, definition, walker.scope, own, formals, variables, ("static", "variant"))
+            walker.interface.add_member(holder, member)
+    return NOTHING
+
+
+def _type_item(walker: RustWalker, node: Node) -> int:
+    with _define_item(walker, node, "type") as (_, variables):
+        meant = mention_field(walker, node)
+        _declare_type(walker, node, variables, "alias", bases=(meant,))
+    if meant.form == "named":
+        walker.original_names[walker.field_name(node)] = meant.parts[-1]
+    return NOTHING
+
+
+def _trait_item(walker: RustWalker, node: Node) -> int:
+    with _define_item(walker, node, "class") as (definition, variables):
+        own = TypeRef("local", (definition,), variables)
+        walker.generics["Self"] = TypeRef("variable", ("Self",), (own,))
+        bounds = type_nodes(node.child_by_field_name("bounds"))
+        bases = tuple([mention_type(walker, each, "inherits") for each in bounds])
+        _declare_type(walker, node, variables, "interface", bases=bases)
+        _publish_members(walker, node, _Owner(own, variables, definition))
+    return NOTHING
+
+
+# Implementations.
+
+
+def _impl_item(walker: RustWalker, node: Node) -> int:
+    written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
+    if written is None or any(child.type == "!" for child in node.children):
+        return NOTHING
+    outer, name = walker.prefix, _short_name(walker, written, keep_arguments=False)
+    source = outer + name if name in walker.sibling_types else walker.current
+    walker.prefix += (
+        f"<{_short_name(walker, written)} as {_short_name(walker, trait)}>." if trait else f"{name}."
     )
+    if trait and name not in walker.sibling_types:
+        # An edge must start in this file, and the type is in another: the block stands in for it.
+        body, label = node.child_by_field_name("body"), walker.prefix[len(outer) : -1]
+        source = walker.define(
+            outer + label, label, "type", node, body.start_byte if body else None, merge=True
+        )
+    holder, walker.current = walker.current, source
+    with type_parameters(walker, node, {}) as variables:
+        own = walker.generics["Self"] = mention_type(walker, written)
+        implemented = _record_impl(walker, node, own) if trait else None
+        if name in walker.sibling_types:
+            walker.current = holder
+        if own.form == "variable" and written.type == "reference_type":
+            # `impl Trait for &T` only forwards to `T`, and would be taken for an impl for every type.
+            own = TypeRef("unknown")
+        _publish_members(walker, node, _Owner(own, variables, "", implemented, source))
+    walker.current, walker.prefix = holder, outer
+    return NOTHING
 
-    def __init__(self, source: bytes, limits: Limits) -> None:
-        super().__init__(source, limits)
-        self._associated: list[Member] = []
-        self._variants: dict[str, set[str]] = {}
-        self._impls: list[Impl] = []
-        self._parents: dict[str, str] = {}
-        self._receivers: dict[str, TypeRef | None] = {}
 
-    def on_source_file(self, node: Node) -> int:
-        super().on_source_file(node)
-        for member in self._associated:
-            for holder in self._holders(member.receiver):
-                self.interface.add_member(f"impl {holder}", member, everywhere=True)
-        for impl in self._impls:
-            for holder in self._holders(impl.receiver):
-                self.append(f"impls {holder}", impl, everywhere=True)
-        for name, parent in self._parents.items():
-            if parent in self.definitions:
-                self.definitions[name].parent = parent
-        return NOTHING
+def _record_impl(walker: RustWalker, node: Node, own: TypeRef) -> TypeRef:
+    """Records that the type `own` implements the trait of an `impl` block, and returns the trait."""
+    trait = mention_type(walker, node.child_by_field_name("trait"), "implements")
+    aliases = [each for each in children(node.child_by_field_name("body")) if each.type == "type_item"]
+    bindings = [
+        builtin_ref(BINDING + walker.field_name(each), walker.type_of(each.child_by_field_name("type")))
+        for each in aliases
+    ]
+    if own.form != "variable" or not walker.field_name(node, "type").startswith("&"):
+        walker.impls.append(
+            Impl(TypeRef(trait.form, trait.parts, (*trait.arguments, *bindings)), own, walker.scope)
+        )
+    return trait
 
-    def _holders(self, receiver: TypeRef | None) -> list[str]:
-        """The bare names under which those who have a value of the type look for what it implements."""
-        if receiver is None or receiver.form == "unknown":
-            return []
-        if receiver.form == "variable":
-            is_object = receiver.parts == (OPAQUE,) and receiver.arguments
-            return self._holders(receiver.arguments[0]) if is_object else [BLANKET]
-        name = receiver.parts[-1]
-        return list(dict.fromkeys([name, self.renamed.get(name, name)]))
 
-    @contextmanager
-    def _item(
-        self,
-        node: Node,
-        kind: DefinitionKind,
-        owner: _Owner | None = None,
-        signature: Signature | None = None,
-    ) -> Iterator[tuple[str, tuple[TypeRef, ...]]]:
-        """Define an item and go inside it. Gives its definition and its type variables."""
-        label, outer = self.field_name(node), self.prefix
-        body = node.child_by_field_name("body") or node.child_by_field_name("value")
-        end = body.start_byte if body and body.type != "ordered_field_declaration_list" else None
-        # Namesakes are `cfg` variants of one item, but for those of `impl A<X>` and `impl A<Y>`.
-        receiver = owner.receiver if owner else None
-        merge = self._receivers.setdefault(outer + label, receiver) == receiver
-        definition = self.define(outer + label, label, kind, node, end, signature, merge=merge)
-        if owner and owner.parent:
-            self._parents[definition] = owner.parent
-        self.prefix = f"{definition}."
-        with self.inside(definition), self.generic(node, self.generics if owner else {}) as variables:
-            yield definition, variables
-        self.prefix = outer
+def _short_name(walker: RustWalker, node: Node, keep_arguments: bool = True) -> str:
+    """Returns a type's text for an id.
 
-    # Types.
+    Paths, lifetimes and layout are left out, and so are arguments that are all type variables.
+    """
+    name = re.sub(r"(?:\w*::)+|'\w+\s*,?|\br#", "", walker.header(*node.byte_range))
+    name = re.sub(r"\s*([^\w\s])\s*", r"\1", name).replace(",>", ">").replace("<>", "")
+    head, _, arguments = name.partition("<")
+    around = node.parent.child_by_field_name("type_parameters") if node.parent else None
+    variables = {walker.field_name(each) for each in children(around)}
+    is_generic = variables.issuperset(arguments[:-1].split(","))
+    return name if keep_arguments and not is_generic else head
 
-    def _declare(
-        self, node: Node, variables: tuple[TypeRef, ...], *flags: str, bases: tuple[TypeRef, ...] = ()
-    ) -> TypeRef:
-        """Publish the current definition as a type, and give what `Self` means in it."""
-        name = self.current
-        if self.nesting or not all(re.match(_INERT, each) for each in self.attributes(node)):
-            flags += ("open",)
-        self.interface.add_type(TypeDeclaration(name, name, self.scope, variables, bases, flags))
-        self.publish(self.field_name(node), Item("type", name, self.is_public(node)))
-        return TypeRef("local", (name,), variables)
 
-    def _derived(self, node: Node) -> tuple[TypeRef, ...]:
-        traits = []
-        for attribute in self.attribute_nodes(node):
-            for listed in re.findall(r"\bderive\s*\(([\w\s:,]*)\)", self.header(*attribute.byte_range)):
-                for path in re.findall(r"[\w:]+", listed):
-                    trait = TypeRef("named", tuple(path.split("::")))
-                    traits.append(self.mention(trait, attribute, "implements"))
-        return tuple(traits)
+def _associated_items(walker: RustWalker, node: Node) -> Iterator[Node]:
+    """Yields the items of a trait or `impl` block, with those inside a macro call's braces."""
+    for each in children(node.child_by_field_name("body")):
+        item = (first_child(each) or each) if each.type == "expression_statement" else each
+        yield item
+        if item.type == "macro_invocation":
+            yield from children(parse_braces(walker, item.children[-1]))
 
-    def on_struct_item(self, node: Node) -> int:
-        body = node.child_by_field_name("body")
-        with self._item(node, "class") as (definition, variables):
-            own = self.generics["Self"] = self._declare(node, variables, bases=self._derived(node))
-            formals = self._fields(body, definition, "")
-            maker = Member(CONSTRUCTOR, definition, self.scope, own, formals, variables)
-            self.interface.add_member(definition, maker)
-        return NOTHING
 
-    on_union_item = on_struct_item
-
-    def _fields(self, body: Node | None, holder: str, variant: str) -> tuple[Formal, ...]:
-        """Publish them, and give those that are known by their position."""
-        if body is None:
-            return ()
-        by_position = [self.mentioned(each) for each in body.children_by_field_name("type")]
-        fields = [(str(position), type) for position, type in enumerate(by_position)]
-        named = [each for each in self.parts(body) if each.type == "field_declaration"]
-        for name, type in fields + [(self.field_name(each), self.type_in(each)) for each in named]:
-            self.interface.add_member(holder, Member(f"{variant}.{name}", "", self.scope, type))
-        return tuple(map(Formal, by_position))
-
-    def on_enum_item(self, node: Node) -> int:
-        with self._item(node, "class") as (holder, variables):
-            own = self.generics["Self"] = self._declare(node, variables, bases=self._derived(node))
-            variants = [
-                each for each in self.parts(node.child_by_field_name("body")) if each.type == "enum_variant"
-            ]
-            known = self._variants.setdefault(holder, set())
-            known.update(map(self.field_name, variants))
-            self.interface.add_entry(keys.variants(holder), ModuleNames((*sorted(known),)))
-            for variant in variants:
-                name, body = self.field_name(variant), variant.child_by_field_name("body")
-                with self._item(variant, "variable", _Owner(own, variables)) as (definition, _):
-                    formals = self._fields(body, holder, name) if body else None
-                    self.visit_field(variant, "value")
-                member = Member(name, definition, self.scope, own, formals, variables, ("static", "variant"))
-                self.interface.add_member(holder, member)
-        return NOTHING
-
-    def on_type_item(self, node: Node) -> int:
-        with self._item(node, "type") as (_, variables):
-            meant = self.type_in(node)
-            self._declare(node, variables, "alias", bases=(meant,))
-        if meant.form == "named":
-            self.renamed[self.field_name(node)] = meant.parts[-1]
-        return NOTHING
-
-    def on_trait_item(self, node: Node) -> int:
-        with self._item(node, "class") as (definition, variables):
-            own = TypeRef("local", (definition,), variables)
-            self.generics["Self"] = TypeRef("variable", ("Self",), (own,))
-            bounds = self.bounds(node.child_by_field_name("bounds"))
-            bases = tuple([self.mentioned(each, "inherits") for each in bounds])
-            self._declare(node, variables, "interface", bases=bases)
-            self._members(node, _Owner(own, variables, definition))
-        return NOTHING
-
-    # Implementations.
-
-    def on_impl_item(self, node: Node) -> int:
-        written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
-        if written is None or any(child.type == "!" for child in node.children):
-            return NOTHING
-        outer, name = self.prefix, self._short(written, keep_arguments=False)
-        source = outer + name if name in self.siblings else self.current
-        self.prefix += f"<{self._short(written)} as {self._short(trait)}>." if trait else f"{name}."
-        if trait and name not in self.siblings:
-            # An edge must start in this file, and the type is in another: the block stands in for it.
-            body, label = node.child_by_field_name("body"), self.prefix[len(outer) : -1]
-            source = self.define(
-                outer + label, label, "type", node, body.start_byte if body else None, merge=True
-            )
-        holder, self.current = self.current, source
-        with self.generic(node, {}) as variables:
-            own = self.generics["Self"] = self.mentioned(written)
-            implemented = self._implement(node, own) if trait else None
-            if name in self.siblings:
-                self.current = holder
-            if own.form == "variable" and written.type == "reference_type":
-                # It forwards to `T`, and references are not told from what they refer to.
-                own = TypeRef("unknown")
-            self._members(node, _Owner(own, variables, "", implemented, source))
-        self.current, self.prefix = holder, outer
-        return NOTHING
-
-    def _implement(self, node: Node, own: TypeRef) -> TypeRef:
-        trait = self.mentioned(node.child_by_field_name("trait"), "implements")
-        aliases = [each for each in self.parts(node.child_by_field_name("body")) if each.type == "type_item"]
-        bindings = [
-            builtin_ref(BINDING + self.field_name(each), self.type_of(each.child_by_field_name("type")))
-            for each in aliases
-        ]
-        if own.form != "variable" or not self.field_name(node, "type").startswith("&"):
-            self._impls.append(
-                Impl(TypeRef(trait.form, trait.parts, (*trait.arguments, *bindings)), own, self.scope)
-            )
-        return trait
-
-    def _short(self, node: Node, keep_arguments: bool = True) -> str:
-        """A type for an id: with no paths, lifetimes or layout, and no arguments that are all variables."""
-        name = re.sub(r"(?:\w*::)+|'\w+\s*,?|\br#", "", self.header(*node.byte_range))
-        name = re.sub(r"\s*([^\w\s])\s*", r"\1", name).replace(",>", ">").replace("<>", "")
-        head, _, arguments = name.partition("<")
-        around = node.parent.child_by_field_name("type_parameters") if node.parent else None
-        variables = {self.field_name(each) for each in self.parts(around)}
-        is_generic = variables.issuperset(arguments[:-1].split(","))
-        return name if keep_arguments and not is_generic else head
-
-    def _associated_items(self, node: Node) -> Iterator[Node]:
-        for each in self.parts(node.child_by_field_name("body")):
-            item = (self.first(each) or each) if each.type == "expression_statement" else each
-            yield item
-            if item.type == "macro_invocation":
-                yield from self.parts(self.braced(item.children[-1]))
-
-    def _members(self, node: Node, owner: _Owner) -> None:
-        for each in self._associated_items(node):
-            if each.type in _FUNCTIONS:
-                member = self._function(each, owner)
-            elif each.type == "const_item":
-                member = self._constant(each, owner)
-            elif each.type in ("type_item", "associated_type"):
-                member = self._associated_type(each, owner)
-            elif each.type == "macro_invocation":
-                member = Member(UNSEEN, "", self.scope, receiver=owner.receiver)
-            else:
-                continue
-            if owner.holder:
-                self.interface.add_member(owner.holder, member)
-            else:
-                self._associated.append(member)
-            if owner.trait and each.type in (*_FUNCTIONS, "const_item"):
-                self.body.methods.append((member, each.start_point[0] + 1))
-
-    def _member(
-        self,
-        name: str,
-        type: TypeRef,
-        formals: tuple[Formal, ...] | None,
-        variables: tuple[TypeRef, ...],
-        owner: _Owner | None,
-        *flags: str,
-    ) -> Member:
-        """The current definition. The path of the trait that it implements follows the flag `override`."""
-        if owner is None:
-            return Member(name, self.current, self.scope, type, formals, variables, flags)
-        receiver, variables = owner.receiver, (*owner.variables, *variables)
-        if owner.trait:
-            flags += ("override", *owner.trait.parts)
-        return Member(name, self.current, self.scope, type, formals, variables, flags, receiver)
-
-    def _associated_type(self, node: Node, owner: _Owner) -> Member:
-        name = self.field_name(node)
-        with self._item(node, "type", owner):
-            bounds = tuple(map(self.mentioned, self.bounds(node.child_by_field_name("bounds"))))
-            type = self.type_in(node) if node.type == "type_item" else TypeRef("variable", (OPAQUE,), bounds)
-            return self._member(PROJECTION + name, type, None, (), owner)
-
-    # Values.
-
-    def on_function_item(self, node: Node) -> int:
-        return self._value(node, self._function(node, None))
-
-    on_function_signature_item = on_function_item
-
-    def on_const_item(self, node: Node) -> int:
-        return self._value(node, self._constant(node, None))
-
-    on_static_item = on_const_item
-
-    def _value(self, node: Node, member: Member) -> int:
-        self.interface.add_member(f"in {self.scope.namespace}", member)
-        self.publish(member.name, Item("value", member.definition, self.is_public(node)))
-        return NOTHING
-
-    def _constant(self, node: Node, owner: _Owner | None) -> Member:
-        with self._item(node, "variable", owner):
-            type = self.type_in(node)
-            self.visit_field(node, "value")
-            # A macro such as `thread_local!` wraps the type that is written.
-            known = TypeRef("unknown") if self.nesting and node.type == "static_item" else type
-            return self._member(self.field_name(node), known, None, (), owner, "static")
-
-    def _function(self, node: Node, owner: _Owner | None) -> Member:
-        parameters = [
-            each
-            for each in self.parts(node.child_by_field_name("parameters"))
-            if each.type != "attribute_item"
-        ]
-        signature = self._signature(node, parameters)
-        with self._item(node, "method" if owner else "function", owner, signature) as (_, variables):
-            if any(re.match(_TEST, each) for each in self.attributes(node)):
-                self.mention(TypeRef("named", ("", "test")), node)
-            formals = [Formal(self._parameter(each)) for each in parameters]
-            result = self.type_in(node, "return_type")
-            self.visit_field(node, "body")
-            if signature.is_async:
-                result = TypeRef("outside", ("std.future.Future",), (result,))
-            has_self = bool(parameters) and signature.parameters[0].name == "self"
-            flags = () if has_self else ("static",)
-            return self._member(
-                self.field_name(node), result, (*formals[has_self:],), variables, owner, *flags
-            )
-
-    def _parameter(self, node: Node) -> TypeRef:
-        if node.type == "self_parameter":
-            type = self.generics.get("Self", TypeRef("unknown"))
-            self.bind("self", self.typed(type))
+def _publish_members(walker: RustWalker, node: Node, owner: _Owner) -> None:
+    for each in _associated_items(walker, node):
+        if each.type in _FUNCTIONS:
+            member = _function(walker, each, owner)
+        elif each.type == "const_item":
+            member = _constant(walker, each, owner)
+        elif each.type in ("type_item", "associated_type"):
+            member = _associated_type(walker, each, owner)
+        elif each.type == "macro_invocation":
+            member = Member(UNSEEN, "", walker.scope, receiver=owner.receiver)
         else:
-            type = self.type_in(node)
-            self.pattern(node.child_by_field_name("pattern"), self.typed(type))
-        return type
+            continue
+        if owner.holder:
+            walker.interface.add_member(owner.holder, member)
+        else:
+            walker.impl_members.append(member)
+        if owner.trait and each.type in (*_FUNCTIONS, "const_item"):
+            walker.body.methods.append((member, each.start_point[0] + 1))
 
-    def _signature(self, node: Node, parameters: list[Node]) -> Signature:
-        listed = [
-            Parameter(
-                "self" if each.type == "self_parameter" else self.field_name(each, "pattern") or "_",
-                "variadic" if each.type == "variadic_parameter" else "positional_only",
-                annotation=" ".join(self.field_name(each, "type").split()),
-            )
-            for each in parameters
-        ]
-        modifiers = [self.text(each) for each in node.children if each.type == "function_modifiers"]
-        returns = " ".join(self.field_name(node, "return_type").split())
-        return Signature(tuple(listed), returns, any("async" in each.split() for each in modifiers))
+
+def _current_member(
+    walker: RustWalker,
+    name: str,
+    type: TypeRef,
+    formals: tuple[Formal, ...] | None,
+    variables: tuple[TypeRef, ...],
+    owner: _Owner | None,
+    *flags: str,
+) -> Member:
+    """Returns the current definition as a member.
+
+    If it implements a trait, its flags end with `override` and the parts of that trait's path.
+    """
+    if owner is None:
+        return Member(name, walker.current, walker.scope, type, formals, variables, flags)
+    receiver, variables = owner.receiver, (*owner.variables, *variables)
+    if owner.trait:
+        flags += ("override", *owner.trait.parts)
+    return Member(name, walker.current, walker.scope, type, formals, variables, flags, receiver)
+
+
+def _associated_type(walker: RustWalker, node: Node, owner: _Owner) -> Member:
+    name = walker.field_name(node)
+    with _define_item(walker, node, "type", owner):
+        bounds = tuple(map(partial(mention_type, walker), type_nodes(node.child_by_field_name("bounds"))))
+        type = (
+            mention_field(walker, node)
+            if node.type == "type_item"
+            else TypeRef("variable", (OPAQUE,), bounds)
+        )
+        return _current_member(walker, PROJECTION + name, type, None, (), owner)
+
+
+# Values.
+
+
+def _function_item(walker: RustWalker, node: Node) -> int:
+    return _publish_value(walker, node, _function(walker, node, None))
+
+
+def _const_item(walker: RustWalker, node: Node) -> int:
+    return _publish_value(walker, node, _constant(walker, node, None))
+
+
+def _publish_value(walker: RustWalker, node: Node, member: Member) -> int:
+    walker.interface.add_member(keys.value_holder(walker.scope.namespace), member)
+    walker.publish(member.name, Item("value", member.definition, is_public(node)))
+    return NOTHING
+
+
+def _constant(walker: RustWalker, node: Node, owner: _Owner | None) -> Member:
+    with _define_item(walker, node, "variable", owner):
+        type = mention_field(walker, node)
+        walker.visit_field(node, "value")
+        # A macro such as `thread_local!` wraps the type that is written.
+        known = TypeRef("unknown") if walker.macro_depth and node.type == "static_item" else type
+        return _current_member(walker, walker.field_name(node), known, None, (), owner, "static")
+
+
+def _function(walker: RustWalker, node: Node, owner: _Owner | None) -> Member:
+    parameters = [
+        each for each in children(node.child_by_field_name("parameters")) if each.type != "attribute_item"
+    ]
+    signature = _signature(walker, node, parameters)
+    with _define_item(walker, node, "method" if owner else "function", owner, signature) as (_, variables):
+        if any(re.match(_TEST_ATTRIBUTE, each) for each in walker.attributes(node)):
+            walker.mention(TypeRef("named", ("", "test")), node)
+        formals = [Formal(_parameter(walker, each)) for each in parameters]
+        result = mention_field(walker, node, "return_type")
+        walker.visit_field(node, "body")
+        if signature.is_async:
+            result = TypeRef("outside", ("std.future.Future",), (result,))
+        has_self = bool(parameters) and signature.parameters[0].name == "self"
+        flags = () if has_self else ("static",)
+        return _current_member(
+            walker, walker.field_name(node), result, (*formals[has_self:],), variables, owner, *flags
+        )
+
+
+def _parameter(walker: RustWalker, node: Node) -> TypeRef:
+    """Binds the names in a parameter, and returns its type."""
+    if node.type == "self_parameter":
+        type = walker.generics.get("Self", TypeRef("unknown"))
+        walker.bind("self", walker.typed(type))
+    else:
+        type = mention_field(walker, node)
+        bind_pattern(walker, node.child_by_field_name("pattern"), walker.typed(type))
+    return type
+
+
+def _signature(walker: RustWalker, node: Node, parameters: list[Node]) -> Signature:
+    listed = [
+        Parameter(
+            "self" if each.type == "self_parameter" else walker.field_name(each, "pattern") or "_",
+            "variadic" if each.type == "variadic_parameter" else "positional_only",
+            annotation=" ".join(walker.field_name(each, "type").split()),
+        )
+        for each in parameters
+    ]
+    modifiers = [walker.text(each) for each in node.children if each.type == "function_modifiers"]
+    returns = " ".join(walker.field_name(node, "return_type").split())
+    return Signature(tuple(listed), returns, any("async" in each.split() for each in modifiers))
+
+
+HANDLERS: dict[str, Handler] = {
+    "source_file": _source_file,
+    "struct_item": _struct_item,
+    "union_item": _struct_item,
+    "enum_item": _enum_item,
+    "type_item": _type_item,
+    "trait_item": _trait_item,
+    "impl_item": _impl_item,
+    "function_item": _function_item,
+    "function_signature_item": _function_item,
+    "const_item": _const_item,
+    "static_item": _const_item,
+}

@@ -6,25 +6,21 @@ from graphify.model import paths
 from graphify.model.ids import symbol_id
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.evaluate import Callee
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, Expression, Member
-from graphify.toolkit.typed.types import Found, Value
+from graphify.toolkit.typed.types import Callee, Found, Value
 
-from . import crates
-from .impls import unify
+from . import crates, impls
 from .records import Mod
-from .rules import Rust
+from .rules import RustRules
 
 _MODS = msgpack.Decoder(list[tuple[Mod, int]])
 
 
 class RustLinker(Linker):
-    rules: Rust
-
     def link_overrides(self, method: Member, line: int) -> None:
         rules = self.rules
-        trait = rules.trait_of(Found(method, self.path))
+        trait = impls.trait_of(rules, Found(method, self.path))
         targets = rules.targets_of(rules.own_members(trait, method.name))
         for target in targets or filter(None, [rules.absent_member(trait, method.name)]):
             self.links.add(symbol_id(self.path, method.definition), target, "overrides", line)
@@ -39,26 +35,26 @@ class RustLinker(Linker):
             site.name, site.arguments = call.name[:-1], None
 
     def _narrowed(self, call: Expression, receiver: Value, callee: Callee) -> Callee:
-        """The arguments tell which `impl` block `Trait::f(x)` means, and which of several `From<T>`."""
-        arguments = [self.rules.normal(each) for each in self.evaluator.argument_types(call)]
+        """Picks by the arguments the `impl` that `Trait::f(x)` means, or one of several `From<T>`."""
+        arguments = [impls.normalize(self.rules, each) for each in self.evaluator.argument_types(call)]
         matches = callee.matches
         if len(matches) > 1:
             fitting = [
                 match
                 for match in matches
-                if all(unify(*pair, {}) for pair in zip(match.parameters, arguments, strict=False))
+                if all(impls.unify(*pair, {}) for pair in zip(match.parameters, arguments, strict=False))
             ]
             return Callee(fitting or matches, callee.made)
         takes_self = matches and "static" not in matches[0].found.member.flags
         if takes_self and arguments and receiver.static and self.rules.has_flag(receiver.type, "interface"):
-            for group in self.rules.qualified(arguments[0], receiver.type, call.name):
+            for group in impls.qualified_items(self.rules, arguments[0], receiver.type, call.name):
                 if len(group) == 1:
                     return Callee([matches[0]._replace(found=group[0])])
         return callee
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
-    linker = RustLinker(Rust(lookup), path, body, links)
+    linker = RustLinker(RustRules(lookup), path, body, links)
     linker.link()
     for mod, line in _MODS.decode(linker.body.extra) if linker.body.extra else ():
         loaded = crates.file_of(lookup, path, mod)

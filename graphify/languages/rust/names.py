@@ -1,4 +1,4 @@
-"""What names and paths mean, through modules, imports and the preludes."""
+"""Finds what names and paths mean, through modules, imports and the preludes."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,9 +11,10 @@ from graphify.toolkit.typed.library import Library, shipped
 from graphify.toolkit.typed.records import WILDCARD, Import, Member, Scope
 from graphify.toolkit.typed.types import Found, Type, Value, builtin, declared
 
-from . import crates, globs
+from . import crates, globs, keys
 from .crates import MODS, module_of
 from .records import (
+    BLOCK,
     PRIMITIVES,
     SPACES,
     GlobSource,
@@ -21,15 +22,15 @@ from .records import (
     Module,
     Openness,
     Space,
-    around,
     is_block,
+    outer_namespace,
     within,
 )
 
 NAMES = msgpack.Decoder(tuple[str, ...])
 _ITEMS = msgpack.Decoder(tuple[Item, ...])
 _MACROS = msgpack.Decoder(tuple[tuple[str, Item], ...])
-_VARIANTS = {
+_PRELUDE_VARIANTS = {
     "Some": "std.option.Option",
     "None": "std.option.Option",
     "Ok": "std.result.Result",
@@ -42,6 +43,14 @@ def standard_library() -> Library:
     return shipped(__file__, "std.txt")
 
 
+def scopes_around(module: Module) -> Iterator[Module]:
+    """Yields the blocks around a place, from the inside out, and then its module."""
+    yield module
+    while is_block(module.namespace):
+        module = Module(module.path, outer_namespace(module.namespace))
+        yield module
+
+
 def _static(type: Type) -> Value:
     return Value(type, True)
 
@@ -51,7 +60,10 @@ def _is_missing(value: Value) -> bool:
 
 
 class Names:
-    """Each answer is a type or module, a function or constant, or None if the name is not there."""
+    """Resolves names to types, modules, functions, constants and macros.
+
+    A method that returns None says that the name is not there. `Value()` says that its meaning is unknown.
+    """
 
     def __init__(self, lookup: Lookup) -> None:
         self.lookup = lookup
@@ -60,8 +72,9 @@ class Names:
     # Paths.
 
     def path(self, module: Module, parts: tuple[str, ...], space: Space) -> Value:
+        """Returns what a path means in a module. Its last name is looked up in `space`."""
         if parts[0] == "" and len(parts) > 1:
-            value, rest = self._global(module, parts[1], space if len(parts) == 2 else "type"), parts[2:]
+            value, rest = self._from_root(module, parts[1], space if len(parts) == 2 else "type"), parts[2:]
         else:
             value, rest = self.bare(module, parts[0], space if len(parts) == 1 else "type"), parts[1:]
         return self._follow(value, rest, space)
@@ -72,7 +85,7 @@ class Names:
         return value
 
     def step(self, holder: Type, name: str, space: Space) -> Value:
-        """`holder::name`, other than the items of `impl` blocks."""
+        """Returns what `holder::name` means, leaving out the items of `impl` blocks."""
         if holder.form == "namespace":
             module = module_of(holder)
             if name == "super":
@@ -88,16 +101,16 @@ class Names:
         return Value()
 
     def _parent(self, module: Module) -> Value:
-        place = crates.placed(self.lookup, module)
-        return _static(place[0].type) if place else Value()
+        parent = crates.parent_of(self.lookup, module)
+        return _static(parent.module.type) if parent else Value()
 
     def _variant(self, enum: Type, name: str) -> Value | None:
         members = self.index.members(enum.path, enum.definition, name)
         variants = [member for member in members if "variant" in member.flags]
         return Value(found=Found(variants[0], enum.path, enum)) if variants else None
 
-    def _global(self, module: Module, name: str, space: Space) -> Value:
-        """`::name`."""
+    def _from_root(self, module: Module, name: str, space: Space) -> Value:
+        """Returns what `::name` means."""
         root = crates.root_of(self.lookup, module.path)
         if name == "self":
             return _static(root.type)
@@ -113,30 +126,28 @@ class Names:
     # Bare names.
 
     def bare(self, module: Module, name: str, space: Space) -> Value:
+        """Returns what a name with no path in front of it means."""
         if name in ("self", "super", "crate", ""):
             if name == "crate":
                 return _static(crates.root_of(self.lookup, module.path).type)
             return _static(module.named.type) if name == "self" else self._parent(module) if name else Value()
-        for scope in self.scopes(module):
+        for scope in scopes_around(module):
             if found := self.member(scope, name, space):
                 return found
         return self._in_prelude(module, name, space) or self._absent_bare(module, name, space)
 
-    @staticmethod
-    def scopes(module: Module) -> Iterator[Module]:
-        """The blocks around a place, and then its module."""
-        yield module
-        while is_block(module.namespace):
-            module = Module(module.path, around(module.namespace))
-            yield module
-
     def _in_prelude(self, module: Module, name: str, space: Space) -> Value | None:
+        """Looks a name up among those that need no import: the prelude, crates and `macro_rules!`."""
         if space == "macro":
             return self._textual_macro(module, name)
         library = standard_library()
-        if space == "value" and name in _VARIANTS:
+        if space == "value" and name in _PRELUDE_VARIANTS:
             return Value(
-                found=Found(library.members(_VARIANTS[name], name)[0], "", Type("outside", _VARIANTS[name]))
+                found=Found(
+                    library.members(_PRELUDE_VARIANTS[name], name)[0],
+                    "",
+                    Type("outside", _PRELUDE_VARIANTS[name]),
+                )
             )
         for member in library.members("prelude", name):
             if space == "type" or name.islower():
@@ -147,55 +158,59 @@ class Names:
             return _static(builtin(name))
         root = crates.root_of(self.lookup, module.path)
         renames = [each for each in self.index.imports(root.path, name) if "crate" in each.flags]
-        return self._global(root, renames[0].parts[1], space) if renames else self._crate(module, name)
+        return self._from_root(root, renames[0].parts[1], space) if renames else self._crate(module, name)
 
     def _absent_bare(self, module: Module, name: str, space: Space) -> Value:
+        """Returns what stands for a bare name that was not found."""
         if space == "macro":
             is_standard = standard_library().members("macros", name)
             return _static(Type("outside", f"std.{name}")) if is_standard else Value()
         if space == "type" and name.islower() and not crates.has_manifest(self.lookup, module.path):
             return _static(Type("outside", name))
-        return self._absent(list(self.scopes(module)), name)
+        return self._absent(list(scopes_around(module)), name)
 
     def _absent(self, scopes: list[Module], name: str) -> Value:
+        """Returns a `missing` type for a name that the scopes lack, or `Value()` if they may yet have it."""
         if any(self.lookup.memo(_is_open, scope, fallback=False) for scope in scopes):
             return Value()
         path, namespace = scopes[-1]
         wanted = within(namespace, name).replace("/", ".")
-        # The id may be that of a namesake in another of the three spaces.
-        is_taken = self._items(scopes[-1], name) or "{" in wanted
+        # The id may be taken by an item of the same name in another of the three spaces.
+        is_taken = self._items(scopes[-1], name) or BLOCK in wanted
         return Value() if is_taken else _static(Type("missing", symbol_id(path, wanted)))
 
     # The names of one module.
 
     def member(self, module: Module, name: str, space: Space, inside: bool = True) -> Value | None:
-        """Only who is `inside` the module sees what is private."""
+        """Returns what a name means in one module. Private names count only for code `inside` it."""
         return self.lookup.memo(_member, module, name, space, inside, fallback=None)
 
     def _items(self, module: Module, name: str) -> tuple[Item, ...]:
-        return self.lookup.entry(module.path, f"item {module.namespace} {name}", _ITEMS) or ()
+        return self.lookup.entry(module.path, keys.item(module.namespace, name), _ITEMS) or ()
 
     def defined(self, module: Module, name: str, space: Space, inside: bool) -> Value | None:
+        """Returns the item that a module itself defines under a name."""
         for item in self._items(module, name):
             if _SPACE_OF[item.kind] == space and (inside or item.public):
-                return self._meaning(module, name, item)
+                return self._item_value(module, name, item)
         return None
 
-    def _meaning(self, module: Module, name: str, item: Item) -> Value:
+    def _item_value(self, module: Module, name: str, item: Item) -> Value:
         path, namespace = module
         if item.kind == "module":
             return _static(Module(path, within(namespace, name)).type)
         if item.kind == "file":
-            mods = self.lookup.entry(path, f"file {namespace} {name}", MODS) or ()
+            mods = self.lookup.entry(path, keys.mod_by_name(namespace, name), MODS) or ()
             return _static(crates.file_module(self.lookup, crates.file_of(self.lookup, path, mods[0])))
         if item.kind == "macro":
             return Value(found=Found(Member(name, item.definition, Scope(), parameters=()), path))
         if item.kind == "value":
-            return Value(found=Found(self.index.members(path, f"in {namespace}", name)[0], path))
+            return Value(found=Found(self.index.members(path, keys.value_holder(namespace), name)[0], path))
         declaration = self.index.type(path, item.definition)
         return _static(declared(path, declaration)) if declaration else Value()
 
     def imported(self, module: Module, imported: Import, space: Space) -> Value:
+        """Returns what the path of an import means."""
         first, *rest = imported.parts
         start = space if not rest else "type"
         if first not in ("self", "super", "crate", "") and crates.is_2015(self.lookup, module.path):
@@ -205,17 +220,18 @@ class Names:
         if first == imported.name:
             # An import does not see itself.
             found = self.defined(module, first, start, True) or self._in_prelude(module, first, start)
-            outer = Module(module.path, around(module.namespace))
+            outer = Module(module.path, outer_namespace(module.namespace))
             found = found or (self.bare(outer, first, start) if is_block(module.namespace) else None)
             return self._follow(found or self._absent_bare(module, first, start), tuple(rest), space)
         return self.path(module, imported.parts, space)
 
     def by_import(self, module: Module, name: str, space: Space, inside: bool) -> Value | None:
+        """Returns what a name means through a module's `use` lines, other than its globs."""
         for each in self.index.imports(module.path, name, module.namespace):
             if not (inside or "pub" in each.flags):
                 continue
             found = self.imported(module, each, space)
-            if found.type.form == "outside" and not self._may_be(module, each, space):
+            if found.type.form == "outside" and not self._may_be_in_space(module, each, space):
                 continue
             if found.found or found.type.form not in ("missing", "unknown"):
                 return found
@@ -224,14 +240,18 @@ class Names:
                 return found
         return None
 
-    def _may_be(self, module: Module, imported: Import, space: Space) -> bool:
-        """What an outside name is cannot be seen: `use anyhow::anyhow` must leave the crate its name."""
+    def _may_be_in_space(self, module: Module, imported: Import, space: Space) -> bool:
+        """Tells whether an import from outside the project may bring a name into a space.
+
+        Its kind cannot be seen, but `use anyhow::anyhow` must not hide the crate `anyhow`.
+        """
         is_crate = imported.parts in ((imported.name,), ("", imported.parts[-1]))
         if space == "macro":
             return not is_crate and not standard_library().members("macros", imported.name)
         return space == "value" or is_crate or self._crate(module, imported.name) is None
 
     def globs(self, module: Module, inside: bool) -> Iterator[Type]:
+        """Yields what each glob of a module names. Private globs count only for code `inside` it."""
         for each in self.index.imports(module.path, WILDCARD, module.namespace):
             if inside or "pub" in each.flags:
                 yield self.lookup.memo(_glob_source, module, each, fallback=Type("variable"))
@@ -239,17 +259,19 @@ class Names:
     def by_glob(self, module: Module, name: str, space: Space, inside: bool) -> Value | None:
         """Returns what the first glob that has a name gives. A broken import counts only if none has it."""
         if globs.is_hub(self.lookup, module):
-            offers = self._indexed_offers(module, name, space, inside)
-            if offers is not None and len(offers) < 2:
-                return offers[0] if offers else None
+            meanings = self._indexed_meanings(module, name, space, inside)
+            if meanings is not None and len(meanings) < 2:
+                return meanings[0] if meanings else None
         missing = None
-        for found in self._offers(globs.sources_of(self.lookup, self.globs, module, inside), name, space):
+        for found in self._meanings_in(
+            globs.sources_of(self.lookup, self.globs, module, inside), name, space
+        ):
             if not _is_missing(found):
                 return found
             missing = missing or found
         return missing
 
-    def _indexed_offers(self, hub: Module, name: str, space: Space, inside: bool) -> list[Value] | None:
+    def _indexed_meanings(self, hub: Module, name: str, space: Space, inside: bool) -> list[Value] | None:
         """Returns the meanings that a hub's index leaves for a name. Among several, a full search decides."""
         arguments = (*hub, "all" if inside else "public")
         deferred = self.lookup.derived(glob_index, arguments, globs.ANY_NAME)
@@ -257,16 +279,16 @@ class Names:
         if deferred is None:
             return None
         listed = self.lookup.derived(glob_index, arguments, name) or ()
-        offers = self._offers((*listed, *deferred), name, space)
-        first = next(offers, None)
+        meanings = self._meanings_in((*listed, *deferred), name, space)
+        first = next(meanings, None)
         if first is None:
             return []
         is_tree = len(listed) > 1 and self.lookup.derived(glob_index, arguments, globs.IS_TREE) is not None
         if is_tree and not _is_missing(first):
             return [first]
-        return [first, *(each for each in offers if each != first)]
+        return [first, *(each for each in meanings if each != first)]
 
-    def _offers(self, sources: Iterable[GlobSource], name: str, space: Space) -> Iterator[Value]:
+    def _meanings_in(self, sources: Iterable[GlobSource], name: str, space: Space) -> Iterator[Value]:
         """Yields what the name means in each of the sources that has it."""
         for path, holder, gives in sources:
             if gives != "variants":
@@ -281,35 +303,40 @@ class Names:
     # Macros.
 
     def _macros(self, name: str, root: Module) -> Iterator[tuple[Module, Item]]:
-        for path in self.index.declarers(f"macro {name}"):
+        """Yields each `macro_rules!` of that name in the crate, with its module."""
+        for path in self.index.declarers(keys.macro(name)):
             if crates.root_of(self.lookup, path) == root:
-                for namespace, item in self.lookup.entry(path, f"macro {name}", _MACROS) or ():
+                for namespace, item in self.lookup.entry(path, keys.macro(name), _MACROS) or ():
                     yield Module(path, namespace), item
 
     def exported_macro(self, root: Module, name: str) -> Value | None:
-        exported = (self._meaning(home, name, item) for home, item in self._macros(name, root) if item.public)
+        """Returns the crate's `#[macro_export]` macro of that name."""
+        exported = (
+            self._item_value(home, name, item) for home, item in self._macros(name, root) if item.public
+        )
         return next(exported, None)
 
     def _textual_macro(self, module: Module, name: str) -> Value | None:
-        """`macro_rules!` holds in the modules below it, and `#[macro_use]` lifts it to the one above."""
+        """Returns the `macro_rules!` that is in scope in a module, or that `#[macro_use]` imports."""
         root = crates.root_of(self.lookup, module.path)
-        reaches = [(self._reach(home), home, item) for home, item in self._macros(name, root)]
-        for above in crates.lineage(self.lookup, module) if reaches else ():
+        reaches = [(self._macro_scope(home), home, item) for home, item in self._macros(name, root)]
+        for above in crates.with_ancestors(self.lookup, module) if reaches else ():
             for reach, home, item in reaches:
                 if above in reach:
-                    return self._meaning(home, name, item)
-        for crate in self.lookup.entry(root.path, "macro_crates", NAMES) or ():
+                    return self._item_value(home, name, item)
+        for crate in self.lookup.entry(root.path, keys.MACRO_CRATES, NAMES) or ():
             type = crates.extern_crate(self.lookup, module.path, crate)
             if type.form == "namespace" and (found := self.exported_macro(module_of(type), name)):
                 return found
         return None
 
-    def _reach(self, home: Module) -> list[Module]:
+    def _macro_scope(self, home: Module) -> list[Module]:
+        """Returns the modules below which a macro holds: its own, and those that `#[macro_use]` adds."""
         reach = [home]
-        while (place := crates.placed(self.lookup, reach[-1])) and place[0] not in reach:
-            if not crates.has_macro_use(self.lookup, *place):
+        while (parent := crates.parent_of(self.lookup, reach[-1])) and parent.module not in reach:
+            if not crates.has_macro_use(self.lookup, parent):
                 break
-            reach.append(place[0])
+            reach.append(parent.module)
         return reach
 
 

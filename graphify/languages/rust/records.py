@@ -10,13 +10,13 @@ from msgspec import Struct
 from graphify.toolkit.typed.records import Scope, TypeRef
 from graphify.toolkit.typed.types import Type
 
-# One name can mean three things at once.
+# A module has three spaces of names, so one name can be a type, a value and a macro at once.
 Space = Literal["type", "value", "macro"]
 SPACES: tuple[Space, ...] = ("type", "value", "macro")
 
-# Starts the step of a namespace that is a block with items, whose code also sees the names around it.
+# This starts a step that is a block with items. Unlike a module, a block sees the names around it.
 BLOCK = "{"
-# The holder of what is implemented for every type that meets some bounds.
+# An `impl` for every type that meets some bounds is filed under this name.
 BLANKET = "*"
 # The name of the member that stands for whatever a macro adds to a trait or an `impl` block.
 UNSEEN = "!"
@@ -47,7 +47,7 @@ class Module(NamedTuple):
         """Returns the module that a block is in, or the module itself."""
         namespace = self.namespace
         while is_block(namespace):
-            namespace = around(namespace)
+            namespace = outer_namespace(namespace)
         return Module(self.path, namespace)
 
 
@@ -56,7 +56,7 @@ class Item(Struct, array_like=True, frozen=True, gc=False):
 
     kind: Literal["type", "value", "macro", "module", "file"]
     definition: str = ""
-    # For a macro, whether it is exported.
+    # A macro counts as public if it has `#[macro_export]`.
     public: bool = False
 
 
@@ -86,13 +86,13 @@ class Openness(NamedTuple):
 
 
 class Mod(Struct, array_like=True, frozen=True, gc=False):
-    """`mod name;`, whose content is another file."""
+    """A `mod name;` declaration, whose content is another file."""
 
     name: str
     namespace: str
     # The folders that the inline modules around it stand for.
     folder: str = ""
-    # From `#[path]`.
+    # The value of `#[path]`, if it has one.
     path: str = ""
 
     @property
@@ -101,39 +101,69 @@ class Mod(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Impl(Struct, array_like=True, frozen=True, gc=False):
+    """An `impl Trait for Type` block. The trait's arguments end with the bindings of its associated types."""
+
     trait: TypeRef
     receiver: TypeRef
     scope: Scope
 
 
 class Package(Struct, array_like=True, frozen=True, gc=False):
-    # The crate name of its library, and the root file of that.
+    """The `[package]` of a manifest."""
+
+    # The crate name and the root file of the package's library.
     name: str
     library: str
-    # Empty if it is the workspace's.
+    # The edition is empty if the package takes the workspace's.
     edition: str
     # The folder of its workspace, where it names one.
     workspace: str = ""
 
 
 class Dependency(Struct, array_like=True, frozen=True, gc=False):
+    """One dependency in a manifest."""
+
     package: str
-    # Empty for one from a registry or from git.
+    # The path is empty for a dependency from a registry or from git.
     path: str = ""
+    # Whether it has `workspace = true`.
     inherited: bool = False
 
 
+class EnclosingPackage(NamedTuple):
+    """A package with the folder of its manifest."""
+
+    folder: str
+    package: Package
+
+
+class Loader(NamedTuple):
+    """The `mod` that loads a file, and the file in which it is written."""
+
+    path: str
+    mod: Mod
+
+
+class Parent(NamedTuple):
+    """The module above another, and the name that the other has in it."""
+
+    module: Module
+    name: str
+
+
 def stem_of(path: str) -> str:
-    """The key under which the `mod` that loads a file is found."""
+    """Returns the stem under which the `mod` that loads a file is filed."""
     *folders, name = path.split("/")
     return folders[-1] if name == "mod.rs" and folders else name.removesuffix(".rs")
 
 
 def within(namespace: str, step: str) -> str:
+    """Returns the namespace one step further in."""
     return f"{namespace}/{step}" if namespace else step
 
 
-def around(namespace: str) -> str:
+def outer_namespace(namespace: str) -> str:
+    """Returns the namespace one step further out."""
     return namespace.rpartition("/")[0]
 
 

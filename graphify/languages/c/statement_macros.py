@@ -4,9 +4,11 @@ import re
 
 from .directives import Preprocessed
 
+# A macro with arguments that starts a line. If a statement follows it, it needs a `;`.
 _STATEMENT = rb"(?m)^[ \t]+(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
+# A macro with no arguments and no `;`, on a line of its own.
 _ALONE = rb"[;{}]\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=[ \t]*\n\s*[\w}])"
-# Group 1 of each is blanked.
+# Group 1 of each of these patterns is blanked.
 _NOISE = (
     # A type as a macro's argument.
     rb"[(,]\s*(struct|union)\s+\w+\s*,",
@@ -17,8 +19,8 @@ _NOISE = (
 )
 
 
-def mend_statements(file: Preprocessed, partners: dict[int, int], bodies: list[tuple[int, int]]) -> None:
-    """`bodies` are the spans of function bodies. `partners` leads from a bracket past its partner."""
+def mend_statements(file: Preprocessed, bracket_ends: dict[int, int], bodies: list[tuple[int, int]]) -> None:
+    """Blanks such macros or adds a `;` after them. `bodies` are the spans of the function bodies."""
     code = bytes(file.code)
     for pattern in _NOISE:
         for noise in re.finditer(pattern, code):
@@ -28,6 +30,6 @@ def mend_statements(file: Preprocessed, partners: dict[int, int], bodies: list[t
         for alone in re.compile(_ALONE).finditer(code, start, end):
             file.blank(*alone.span(1))
         for macro in re.compile(_STATEMENT).finditer(code, start, end):
-            after = gap.match(code, partners.get(macro.end(), end), end)
+            after = gap.match(code, bracket_ends.get(macro.end(), end), end)
             if after and file.text[after.end(1)] in b" \t":
                 file.text[after.end(1)] = ord(";")

@@ -1,0 +1,19 @@
+"""Rust's extractor."""
+
+from graphify.model.facts import Facts
+from graphify.model.settings import Limits
+from graphify.toolkit import syntax
+from graphify.toolkit.typed.walker import Grammar
+
+from . import code, items, macros, modules
+from .walker import RustWalker
+
+_GRAMMAR = Grammar("tree_sitter_rust", code.HANDLERS | macros.HANDLERS | modules.HANDLERS | items.HANDLERS)
+
+
+def extract(source: bytes, limits: Limits) -> Facts:
+    walker = RustWalker(source, _GRAMMAR, limits)
+    root = syntax.parse(walker.parser, source, limits).root_node
+    walker.visit(root)
+    modules.publish_names(walker)
+    return walker.facts(root)
