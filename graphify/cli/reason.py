@@ -75,11 +75,8 @@ def _add(root: Root, arguments: argparse.Namespace) -> int:
 def _list(root: Root, arguments: argparse.Namespace) -> int:
     journal, key, review = open_journal(root), arguments.key, arguments.review
     entries = journal.entries(review) if key is None else journal.entries_named(key, review)
-    lines = (
-        []
-        if entries
-        else ["There are no slots; a review that passes makes one for each symbol that changed."]
-    )
+    none = "There are no slots; a review that passes makes one for each symbol that changed."
+    lines = [] if entries else [none]
     for entry in entries:
         lines += [entry_headline(entry), *(f"  {line}" for line in entry_lines(entry))]
     return show(arguments, {"slots": list(map(entry_document, entries))}, lines)

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from graphify.model import ids
+from graphify.model.graph import Node
+from graphify.model.ids import file_of
 from graphify.review.change import Change
 from graphify.review.results import Slot
 from graphify.review.side import Side
-from graphify.revisions.graph import Node, file_of
 
 _KINDS = ("class", "function", "method", "variable", "type")
 _WEIGHTS = {
@@ -39,13 +40,9 @@ def symbol_slots(change: Change) -> list[Slot]:
         assert node
         previous = before.id if before and before.id != node.id else None
         fingerprints = (before.fingerprint if before else "", after.fingerprint if after else "")
-        how, dependents = (
-            _kind_of_change(change, before, after),
-            len((now if after else then).get(node.id, ())),
-        )
-        slots.append(
-            Slot(node.id, node.kind, how, node.source_file, node.line, dependents, previous, fingerprints)
-        )
+        how = _kind_of_change(change, before, after)
+        users = len((now if after else then).get(node.id, ()))
+        slots.append(Slot(node.id, node.kind, how, node.file, node.first_line, users, previous, fingerprints))
     return slots
 
 
@@ -80,6 +77,7 @@ def _signatures(side: Side, node: Node) -> object:
 
 
 def _dependents(side: Side, targets: list[str]) -> dict[str, set[str]]:
+    """Maps each target to the other files that use it."""
     found: dict[str, set[str]] = {}
     for edge in side.edges_to(targets):
         if file_of(edge.source) != file_of(edge.target):

@@ -47,10 +47,8 @@ class GivenPointer(Struct, frozen=True, forbid_unknown_fields=True):
 def missing_sources(journal: Journal, run: str | None = None) -> list[MissingSource]:
     """Returns the slots that have no linked source. Those that nobody has searched for come first."""
     lacking = [entry for entry in journal.entries(run) if entry.level != "linked"]
-    return [
-        _where_to_look(entry)
-        for entry in sorted(lacking, key=lambda entry: _SEARCH_ORDER.index(entry.outcome))
-    ]
+    lacking.sort(key=lambda entry: _SEARCH_ORDER.index(entry.outcome))
+    return list(map(_where_to_look, lacking))
 
 
 def _where_to_look(entry: Entry) -> MissingSource:
@@ -65,9 +63,8 @@ def _where_to_look(entry: Entry) -> MissingSource:
         *(ticket for commit in commits for ticket in _TICKET.findall(commit.subject)),
         *(text for commit in commits[:_COMMITS_HINTED] for text in (commit.subject, commit.email)),
     ]
-    since, until = (
-        time.isoformat(timespec="seconds") for time in (min(times) - _BEFORE, max(times) + _AFTER)
-    )
+    window = min(times) - _BEFORE, max(times) + _AFTER
+    since, until = (time.isoformat(timespec="seconds") for time in window)
     return MissingSource(entry, since, until, list(dict.fromkeys(filter(None, hints))))
 
 

@@ -17,7 +17,7 @@ from graphify.review.journal import Journal
 from graphify.review.ranges import choose_range, commits_of, holds_only_records
 from graphify.review.reasons import GivenReasons, reasons_from
 from graphify.review.records import Demands, Finished, Reason, Reasons, Started
-from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review, Slot
+from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review
 from graphify.revisions.ranges import resolve
 from graphify.sources.process import run_process
 from graphify.sources.root import Root
@@ -109,6 +109,7 @@ def _refresh_and_test(root: Root, range: Range, found: Analysis, options: Review
 
 
 def _conclude(range: Range, found: Analysis, demands: Demands, is_dry: bool) -> Review:
+    """Turns the findings into each gate's result and the verdict."""
     by_gate = {**found.findings, "range_nonempty": judge_range(range)}
     accepted = {
         "signature": demands.accept_signature,
@@ -123,7 +124,7 @@ def _conclude(range: Range, found: Analysis, demands: Demands, is_dry: bool) -> 
     ]
     findings = [replace(finding, gate=name) for name in GATES for finding in by_gate.get(name, ())]
     passed = all(gate.status != "failed" for gate in gates)
-    slots: list[Slot] = found.slots if passed else []
+    slots = found.slots if passed else []
     return Review("pass" if passed else "fail", range, gates, _without_repeats(findings), slots)
 
 
@@ -150,6 +151,7 @@ def _without_repeats(findings: list[Finding]) -> list[Finding]:
 
 
 def _finish(root: Root, result: Review, reasons: list[Reason], options: ReviewOptions) -> Review:
+    """Records the end of the run. A pass with slots waits if reasons were asked for."""
     if result.verdict == "fail":
         write_record(root, Finished(review=result, demands=options.demands))
         return result

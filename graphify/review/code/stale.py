@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphify.model import ids
-from graphify.query.graph import IMPORTS
+from graphify.model.graph import Node
+from graphify.model.ids import file_of
+from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
 from graphify.review.code.references import (
     Reference,
@@ -17,7 +19,6 @@ from graphify.review.code.references import (
     spellings,
     written_name,
 )
-from graphify.revisions.graph import Node, file_of
 
 
 class StaleReference(NamedTuple):
@@ -63,25 +64,19 @@ class StaleFinder:
                 yield StaleReference(self._path, reference, lost)
         for reference in self._before:
             if reference.call is None and (lost := self._change.removed.get(reference.targets[0])):
-                yield from (
-                    StaleReference(self._path, each, lost)
-                    for each in self._written_without_edge(reference, lost)
-                )
+                for each in self._written_without_edge(reference, lost):
+                    yield StaleReference(self._path, each, lost)
 
     def _is_unresolved(self, reference: Reference) -> bool:
         """Tells whether the reference reaches nothing that the project defines."""
-        shared = self._head.shared
-        return all(
-            id in shared and shared[id].kind in ("placeholder", "external") for id in reference.targets
-        )
+        nodes = map(self._head.shared.get, reference.targets)
+        return all(node and node.kind in ("placeholder", "external") for node in nodes)
 
     def _lost_by(self, reference: Reference) -> Node | None:
         """Returns the node that an unresolved reference reached at the base, if it reached one."""
-        placeholder = next(
-            (id for id in reference.targets if self._head.shared[id].kind == "placeholder"), None
-        )
-        if placeholder is not None:
-            return self._change.removed.get(placeholder) or self._lost_to_placeholder(reference, placeholder)
+        for id in reference.targets:
+            if self._head.shared[id].kind == "placeholder":
+                return self._change.removed.get(id) or self._lost_to_placeholder(reference, id)
         if not self._removed_targets:
             return None
         return self._lost_to_external(reference) if reference.targets else self._lost_by_call(reference)
@@ -97,14 +92,12 @@ class StaleFinder:
 
         here = alike(self._same_site(reference))
         reached = {id for each in self._by_line[reference.line] for id in each.targets}
-        named = (
-            node for node in (*here, *alike(self._before)) if written_name(node.id) == written_name(target)
-        )
-        return next(named, None) or next(
-            (each for each in here if self._change.later(each.id) not in reached), None
-        )
+        named = [node for node in here + alike(self._before) if written_name(node.id) == written_name(target)]
+        unreached = [node for node in here if self._change.later(node.id) not in reached]
+        return next(iter(named + unreached), None)
 
     def _lost_to_external(self, reference: Reference) -> Node | None:
+        """Returns the removed node that an external replaced, unless the change meant that to happen."""
         target, same = reference.targets[0], self._same_site(reference)
         # The site already reached this external, so only an alternative was dropped, such as a fallback.
         if any(target in each.targets for each in same):
@@ -126,19 +119,16 @@ class StaleFinder:
             if file_of(node.id) in self._change.removed and written_name(node.id) == written_name(external):
                 module, asked = module_names(node.id), re.split(r"[./:]+", name)
                 tails = (module[start:] for start in range(len(module)))
-                if any(asked[: len(tail)] == tail for tail in tails) and self._was_imported_as(
-                    asked[0], node
-                ):
+                is_alike = any(asked[: len(tail)] == tail for tail in tails)
+                if is_alike and self._was_imported_as(asked[0], node):
                     return node
         return None
 
     def _was_imported_as(self, top: str, node: Node) -> bool:
         """Tells whether the base imported the module by the same first name: `json` is not `.json`."""
         start = re.compile(rf"(?<![\w$./]){re.escape(top)}(?![\w$])")
-        file = file_of(node.id)
-        imports = (
-            each for each in self._before if each.relation in IMPORTS and file_of(each.targets[0]) == file
-        )
+        imports = [each for each in self._before if each.relation in IMPORTS]
+        imports = [each for each in imports if file_of(each.targets[0]) == file_of(node.id)]
         lines = [self._base.line(self._old_path, each.line) for each in imports]
         return any(start.search(line) and not re.search(r"""from\s+['"]?\.""", line) for line in lines)
 
@@ -147,6 +137,7 @@ class StaleFinder:
         return any(f"{external}.".startswith(f"{imported}.") for imported in self._new_imports)
 
     def _lost_by_call(self, reference: Reference) -> Node | None:
+        """Returns the removed node that this call reached at the base."""
         assert reference.call
         if reference.call.name not in self._lost_names:
             return None
@@ -154,6 +145,7 @@ class StaleFinder:
         lost = next((node for node in self._resolved(same) if node.id in self._change.removed), None)
         if not lost or not self._is_edited:
             return lost
+        # The base may have had as many unresolved calls with this spelling, and then none is new.
         if self._unresolved_calls[self._site(reference)] <= sum(not self._resolved([each]) for each in same):
             return None
         is_bare = not reference.targets and not receiver(self._head, self._path, reference.call)
@@ -182,10 +174,9 @@ class StaleFinder:
         while (parent := self._head.parent(source)) != file_of(source):
             source = parent
         binding = re.compile(rf"(?<![.\w$]){re.escape(name)}\s*(?:\??:|=(?!=)|[,)}}\]])")
-        before = sum(
-            bool(binding.search(line)) for line in self._base.text(self._change.earlier(source)).values()
-        )
-        return sum(bool(binding.search(line)) for line in self._head.text(source).values()) > before
+        texts = self._base.text(self._change.earlier(source)), self._head.text(source)
+        before, after = (sum(bool(binding.search(line)) for line in text.values()) for text in texts)
+        return after > before
 
     def _written_without_edge(self, reference: Reference, lost: Node) -> Iterator[Reference]:
         """Yields the places where a reference other than a call is still written, but gives no edge."""
@@ -204,9 +195,8 @@ class StaleFinder:
 
     def _resolves_on(self, line: int, lost: Node, is_exact: bool) -> bool:
         """Tells whether the line still resolves. If it is unchanged, a new target comes from an alias."""
-        ends = {
-            id for each in self._by_line.get(line, ()) if each.relation != "imports" for id in each.targets
-        }
+        on_line = self._by_line.get(line, ())
+        ends = {id for each in on_line if each.relation != "imports" for id in each.targets}
         is_named = written_name(lost.id) in map(written_name, ends) or self._change.later(lost.id) in ends
         return is_named or (is_exact and not ends <= self._old_targets)
 
@@ -277,6 +267,7 @@ class StaleFinder:
 
     @cached_property
     def _new_imports(self) -> set[str]:
+        """Returns the targets of the import lines that are new, here or in a file that this one used."""
         found = set()
         for path in {self._path, *map(ids.path_of, self._old_targets)} & self._change.changed:
             old = {line.strip() for line in self._base.lines(self._change.earlier_path(path))}

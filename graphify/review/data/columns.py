@@ -67,6 +67,7 @@ class ColumnResolver:
         return best._replace(trail=tuple(dict.fromkeys(trails)))
 
     def has(self, shape: Shape, column: str, context: Context) -> Presence:
+        """Tells whether the shape has the column, by listing it or through a star."""
         listed = shape.listed(column)
         if listed is None:
             return self.ask(shape.origins(column), column, context)
@@ -150,11 +151,9 @@ class ColumnResolver:
         if called is None:
             return Resolved(Shape() if origin.kind == "additions" else OPEN, context)
         callee, inside = called
-        return (
-            self.result(callee, inside)
-            if origin.kind == "call"
-            else Resolved(callee.function.additions, inside)
-        )
+        if origin.kind == "additions":
+            return Resolved(callee.function.additions, inside)
+        return self.result(callee, inside)
 
     def _ask(self, origin: Origin, column: str, context: Context) -> Presence:
         key = (origin, context, column)
@@ -168,15 +167,15 @@ class ColumnResolver:
         return self._answers[key]
 
     def answer(self, resolved: Resolved, column: str) -> Presence:
+        """Tells whether a resolved origin has the column, and adds the origin to the trail."""
         column = column.lower() if resolved.kind in ("table", "query") else column
         answer = self.has(resolved.shape, column, resolved.context) if resolved.shape else Presence("missing")
         if resolved.shape and answer.state == "missing":
             answer = answer._replace(state="unknown")
         if not resolved.id:
             return answer
-        return answer._replace(
-            trail=(Producer(resolved.kind, resolved.id, column, answer.type), *answer.trail)
-        )
+        producer = Producer(resolved.kind, resolved.id, column, answer.type)
+        return answer._replace(trail=(producer, *answer.trail))
 
 
 def _rank(presence: Presence) -> int:

@@ -1,6 +1,7 @@
 """Finds the producers whose columns a range changed, and the uses at HEAD that this breaks."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from graphify.languages.python.data.records import Function
@@ -11,19 +12,16 @@ from graphify.review.data import migrations
 from graphify.review.data.column_types import type_change
 from graphify.review.data.columns import ANY_OTHER, ColumnResolver, Context, Resolved
 from graphify.review.data.reader import DataReader, PythonFunction
-from graphify.review.data.records import (
-    BrokenUse,
-    ChangeKind,
-    ColumnChange,
-    Damage,
-    DataChanges,
-    Presence,
-    Producer,
-)
+from graphify.review.data.records import BrokenUse, ChangeKind, ColumnChange, Damage, Presence, Producer
 from graphify.toolkit.sql.records import Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4
 _FRAME_LIBRARIES = ("ext:python:pandas", "ext:python:polars")
+
+
+class DataChanges(NamedTuple):
+    columns: list[ColumnChange]
+    broken_uses: list[BrokenUse]
 
 
 # Three gates ask about the same change, so its result is kept.
@@ -38,6 +36,8 @@ def compare_data(change: Change) -> DataChanges:
 
 
 class _Comparison:
+    """Checks the files that use changed SQL, then the callers of functions whose results changed."""
+
     def __init__(self, change: Change) -> None:
         dialect = change.settings.limits.sql_dialect
         self._change = change
@@ -184,9 +184,10 @@ class _Comparison:
     def _at_producer(self, use: BrokenUse) -> BrokenUse:
         node = self._change.head.owned(use.producer)
         assert node
-        return BrokenUse("unknown", "frame", node.id, "", node.source_file, node.line)
+        return BrokenUse("unknown", "frame", node.id, "", node.file, node.first_line)
 
     def _is_cause(self, damage: Damage, old: Presence, then: Producer, now: Producer) -> bool:
+        """Tells whether this producer on the column's trail is to blame for the damage."""
         if damage in ("retyped", "widened"):
             return type_change(then.type, now.type) != "none"
         if damage == "unknown" and old.state == "unknown":
@@ -227,6 +228,7 @@ def _difference(old: Presence, new: Presence) -> ChangeKind | None:
 
 
 def _damage(old: Presence, new: Presence, use: Use) -> Damage | None:
+    """Returns how the column's change harms this use, or None if it does not."""
     was_there = old.state == "present" or (old.state == "unknown" and use.certainty == "sure")
     if not was_there or new.state == "missing":
         return None

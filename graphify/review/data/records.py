@@ -77,8 +77,3 @@ class ColumnChange(NamedTuple):
     new_type: str
     # Whether the producer itself was added or removed.
     whole: bool
-
-
-class DataChanges(NamedTuple):
-    columns: list[ColumnChange]
-    broken_uses: list[BrokenUse]

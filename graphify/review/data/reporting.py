@@ -49,16 +49,15 @@ def _finding(use: BrokenUse, message: str, changed: list[ColumnChange]) -> Findi
     if use.damage == "removed" and (similar := get_close_matches(use.column, added, n=1, cutoff=0.5)):
         fix, suggestion = f"use `{similar[0]}` if that is its new name", column_id(use.producer, similar[0])
     severity: Severity = "error" if fails and not use.optional else "warning"
-    return Finding(
-        severity, use.file, use.line, column_id(use.producer, use.column), message, fix, suggestion
-    )
+    symbol = column_id(use.producer, use.column)
+    return Finding(severity, use.file, use.line, symbol, message, fix, suggestion)
 
 
 def _slots(change: Change, changed: list[ColumnChange], broken_uses: list[BrokenUse]) -> tuple[Slot, ...]:
     users: dict[str, set[str]] = {}
     for edge in change.head.edges_to([column_id(each.producer, each.column) for each in changed]):
         if edge.relation == "reads":
-            users.setdefault(edge.target, set()).add(edge.source_file)
+            users.setdefault(edge.target, set()).add(edge.file)
     for use in broken_uses:
         users.setdefault(column_id(use.producer, use.column), set()).add(use.file)
     slots = []

@@ -25,6 +25,8 @@ class Schema:
             self._apply_script(path, forward)
 
     def find(self, name: str, reader: str) -> Table | None:
+        """Returns the definition of a table that the file `reader` means."""
+
         def nearness(table: Table) -> tuple[object, ...]:
             file = table.file
             shared = len(set(paths.ancestors(file)).intersection(paths.ancestors(reader)))
@@ -33,9 +35,8 @@ class Schema:
 
         defined = list(self.tables.get(name, {}).values())
         if len(defined) > 1 or (defined and not self._roles.is_sql(defined[0].file)):
-            return max(
-                [each for each in defined if self._is_visible(each, reader)], key=nearness, default=None
-            )
+            visible = [each for each in defined if self._is_visible(each, reader)]
+            return max(visible, key=nearness, default=None)
         return defined[0] if defined else None
 
     def _apply_script(self, path: str, statements: list[Statement]) -> None:
@@ -103,6 +104,7 @@ class Schema:
         return migrations.series(path) if self._roles.is_sql(path) or self._roles.is_migration(path) else path
 
     def _is_visible(self, table: Table, reader: str) -> bool:
+        """Tells whether the reader can mean this table. One that a Python test creates is that test's own."""
         file = table.file
         return file == reader or self._roles.is_sql(file) or not migrations.is_test(file)
 

@@ -15,7 +15,5 @@ def judge_tree(root: Root) -> list[Finding]:
     listed = [row[len("XY ") :] for row in rows]
     dirty = [path.removeprefix(start) for path in listed if RESERVED.isdisjoint(path.split("/")[:-1])]
     fix = "commit or stash it, or pass --allow-dirty"
-    return [
-        Finding("error", file, 1, file, "has uncommitted changes", fix)
-        for file in map(ids.source_file, dirty)
-    ]
+    files = map(ids.source_file, dirty)
+    return [Finding("error", file, 1, file, "has uncommitted changes", fix) for file in files]

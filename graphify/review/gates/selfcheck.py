@@ -1,10 +1,10 @@
 """Fails on an error of `graphify check` that the base did not have."""
 
+from graphify.check import findings
+from graphify.check.soundness import examine
 from graphify.review.change import Change
-from graphify.review.results import Finding, Judgement
-from graphify.revisions import findings
+from graphify.review.results import Finding, Judgement, Severity
 from graphify.revisions.graph import read_graph
-from graphify.revisions.soundness import examine
 
 _FIXES = {
     "undefined_name": "define or import it",
@@ -27,6 +27,5 @@ def judge(change: Change) -> Judgement:
 def _finding(found: findings.Finding) -> Finding:
     message = f"{found.kind.replace('_', ' ')}: {found.name}" + (f" ({found.detail})" if found.detail else "")
     fix = _FIXES.get(found.kind, "run `graphify check`")
-    return Finding(
-        "error" if found.is_error else "warning", found.file, found.line, found.owner, message, fix
-    )
+    severity: Severity = "error" if found.is_error else "warning"
+    return Finding(severity, found.file, found.line, found.owner, message, fix)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import CallSite
+from graphify.model.vocabulary import CALLS
+from graphify.registry.conventions import conventions_of
 from graphify.review.change import Change
 from graphify.review.code.arguments import (
     Mismatch,
@@ -53,15 +55,15 @@ def _changed(change: Change) -> Iterator[_Callee]:
 
 def _has_checked_signature(change: Change, id: str) -> bool:
     node, definition = change.head.owned(id), change.head.definition(id)
-    return bool(
-        node and definition and definition.signatures and node.language in node.conventions.fixed_arity
-    )
+    if not (node and definition and definition.signatures):
+        return False
+    return node.language in conventions_of(node.file, node.language).fixed_arity
 
 
 def _had_unfit_calls(change: Change, id: str) -> bool:
     if (definition := change.base.definition(id)) is None:
         return False
-    files = {ids.path_of(edge.source) for edge in change.base.edges_to([id]) if edge.relation == "calls"}
+    files = {ids.path_of(edge.source) for edge in change.base.edges_to([id]) if edge.relation in CALLS}
     calls = [call for path in files for call in change.base.calls(path) if id in call.targets]
     return any(
         call.arguments and argument_problem(definition.signatures, call.arguments, call.bound)
@@ -162,7 +164,7 @@ def _annotation_findings(change: Change, callee: _Callee) -> Iterator[Finding]:
         for edge in outside:
             message = f"uses {callee.id}, whose types changed, and lies outside the change: {what}"
             fix = "check this use, and update it or pass --accept-signature"
-            yield Finding("error", edge.source_file, edge.line, callee.id, message, fix)
+            yield Finding("error", edge.file, edge.line, callee.id, message, fix)
     else:
         file, line = ids.source_file(ids.path_of(callee.id)), callee.definition.line
         fix = f"check its uses: `graphify callers {callee.id}`"

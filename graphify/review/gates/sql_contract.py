@@ -10,9 +10,8 @@ from graphify.review.results import Finding, Judgement, in_order
 def judge(change: Change) -> Judgement:
     findings, slots = judgement(change, "query", _describe)
     changed = (each for each in compare_data(change).columns if each.kind == "query" and not each.whole)
-    return Judgement(
-        in_order(findings + [_addition(each) for each in changed if each.change == "added"]), slots
-    )
+    additions = [_addition(each) for each in changed if each.change == "added"]
+    return Judgement(in_order(findings + additions), slots)
 
 
 def _describe(use: BrokenUse) -> str:

@@ -3,13 +3,14 @@
 import re
 
 from graphify.model import ids
+from graphify.model.graph import Node
+from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
 from graphify.review.change import Change
 from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference
 from graphify.review.results import Finding, Judgement, Severity
 from graphify.review.side import Side
-from graphify.revisions.graph import Node, file_of
 
 _VERBS = {"calls": "calls", "inherits": "inherits from", "implements": "implements", "references": "uses"}
 
@@ -27,9 +28,7 @@ def judge(change: Change) -> Judgement:
         is_explained = on_line.keys() & {lost, change.base.parent(lost), file_of(lost)} or (
             on_line.keys() & change.removed.keys() and lost not in change.removed
         )
-        if not is_explained and (
-            _ends_at_placeholder(change, stale) or not _is_likely_harmless(change, stale.lost, reported)
-        ):
+        if not is_explained and not _is_likely_harmless(change, stale, reported):
             on_line[lost] = _finding(change, stale)
     return Judgement([finding for on_line in findings.values() for finding in on_line.values()])
 
@@ -39,11 +38,11 @@ def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
     return any(change.head.shared[target].kind == "placeholder" for target in stale.reference.targets)
 
 
-def _is_likely_harmless(change: Change, lost: Node, reported: set[str]) -> bool:
+def _is_likely_harmless(change: Change, stale: StaleReference, reported: set[str]) -> bool:
     """Tells whether a member that is no longer found is probably not needed, or is still there."""
-    owner = change.base.parent(lost.id)
+    lost, owner = stale.lost, change.base.parent(stale.lost.id)
     before, after = change.base.owned(owner), change.head.owned(change.later(owner))
-    if owner == file_of(owner) or before is None:
+    if _ends_at_placeholder(change, stale) or owner == file_of(owner) or before is None:
         return False
     # If the class is gone and nothing names it, the receiver must now be an object of another class.
     if after is None or (before.kind == "class" and after.kind != "class"):
@@ -94,7 +93,7 @@ def _finding(change: Change, stale: StaleReference) -> Finding:
 def _what_happened(change: Change, lost: Node, successor: str | None) -> tuple[str, str]:
     """Returns what became of the lost definition, and the advice to give."""
     if lost.id not in change.removed:
-        return "is no longer found this way", f"get it from {lost.source_file}, or restore the way to it"
+        return "is no longer found this way", f"get it from {lost.file}, or restore the way to it"
     if successor is None:
         candidates = " or ".join(change.matching.ambiguous.get(lost.id, ()))
         return "was removed", f"perhaps use {candidates}" if candidates else "remove this use, or restore it"
