@@ -97,7 +97,7 @@ def _items(group: Element, lines: list[int]) -> Iterator[Item]:
         if kind and (include or remove):
             site = _site(element, lines)
             alias, is_static = element.get("Alias"), element.get("Static").lower() == "true"
-            form = f"{alias}=" if alias else "static" * is_static
+            form = f"{alias}=" if alias else "static" if is_static else ""
             yield Item(kind, include, site, element.get("Exclude"), remove, element.get("Condition"), form)
 
 

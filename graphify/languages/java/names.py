@@ -55,7 +55,8 @@ def step(rules: Rules, path: str, outer: Type, name: str) -> Type:
 def _folder(rules: Rules, path: str, package: str) -> str | None:
     """Returns where a package of the project is, or would be if the project has only the one above it."""
     above, _, last = package.rpartition(".")
-    for known, below in [(package, ""), (above, last)][: 1 + ("." in above)]:
+    # A top-level package such as `com` is shared with libraries, so it does not count as the one above.
+    for known, below in [(package, ""), (above, last)] if "." in above else [(package, "")]:
         if declarers := rules.index.declarers(f"package {known}"):
             return paths.join(paths.parent(_nearest(path, declarers)[0]), below)
     return None

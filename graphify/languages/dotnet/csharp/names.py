@@ -98,6 +98,7 @@ def _usings(rules: Rules, path: str, namespace: str, name: str) -> Iterator[tupl
         if provider_for(rules.lookup, path, other) == own:
             yield from ((other, each) for each in rules.index.imports(other, name, EVERYWHERE))
     for written, form in projects.project(rules.lookup, own).usings if own else ():
+        # The form of an alias is its name and then "=".
         if (form[:-1] if form.endswith("=") else WILDCARD) == name:
             yield path, Import(name, (*written.split("."),), (form,) if form else ())
 
@@ -120,7 +121,7 @@ def visible_type(rules: Rules, place: Place, name: str) -> Type | None:
     for around in rules.enclosing(place):
         if found := nested_type(rules, around, name):
             return found
-    outer = Place(place.path, Scope(place.scope.namespace, USING * (place.scope.owner == USING)))
+    outer = Place(place.path, Scope(place.scope.namespace, USING if place.scope.owner == USING else ""))
     return rules.memo(_in_namespaces, outer, name, fallback=None)
 
 

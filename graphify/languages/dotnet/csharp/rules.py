@@ -11,14 +11,7 @@ from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value
 
 from . import conversions, names, operators, partial_types, records
-from .conversions import (
-    is_group,
-    is_interface,
-    may_be_same,
-    nullable,
-    outside,
-    plain,
-)
+from .conversions import is_group, is_interface, may_be_same, nullable, outside, plain
 from .members import (
     LINQ,
     by_declarer,
@@ -152,9 +145,9 @@ class CSharp(Rules):
         if type.form == "namespace":
             return Value(step(self, place.path, type, name), True)
         if is_group(type):
-            names = type.name[1:].split(",")
-            items = {f"Item{at}": each for at, each in enumerate(type.arguments, 1)}
-            return Value((items | dict(zip(names, type.arguments, strict=False))).get(name, UNKNOWN))
+            numbered = {f"Item{at}": each for at, each in enumerate(type.arguments, 1)}
+            labelled = dict(zip(type.name[1:].split(","), type.arguments, strict=False))
+            return Value((numbered | labelled).get(name, UNKNOWN))
         if type.name.startswith(LOCAL_FUNCTION):
             return Value(found=next(iter(local_function(self, place, type, name)), None))
         members = reachable(self, place, type, name)
@@ -181,11 +174,9 @@ class CSharp(Rules):
         if self.has_flag(type, "interface"):
             return "inherits"
         is_first = any(map(base.is_same, self.bases(type)[:1]))
-        return (
-            "implements"
-            if is_interface(self, base) or (not is_first and not self.declaration(base))
-            else "inherits"
-        )
+        # A base class can only come first, so an unknown base that comes later is an interface.
+        implements = is_interface(self, base) or (not is_first and not self.declaration(base))
+        return "implements" if implements else "inherits"
 
     def overridden(self, method: Found) -> Sequence[Found]:
         member = method.member

@@ -192,7 +192,7 @@ def _callable_names(walker: CSharpWalker, node: Node) -> _CallableName:
         label = f"operator {_without_spaces(walker, node.child_by_field_name('type'))}"
         member = records.CONVERSION if child(node, "implicit") else label
         return _CallableName(child(node, "operator"), label, member)
-    label = "~" * (node.type == "destructor_declaration") + name_of(walker, name)
+    label = ("~" if node.type == "destructor_declaration" else "") + name_of(walker, name)
     if node.type != "constructor_declaration":
         return _CallableName(name, label, label)
     if has_modifier(walker, node, "static"):

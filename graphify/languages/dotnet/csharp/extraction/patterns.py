@@ -49,7 +49,7 @@ def match_pattern(walker: CSharpWalker, pattern: Node, subject: int) -> None:
     elif pattern.type == "recursive_pattern":
         type = walker.field_type(pattern)
         subject = walker.operator(PRESENT, subject) if type == UNWRITTEN else walker.typed(type)
-        for part in parts[pattern.child_by_field_name("type") is not None :]:
+        for part in parts[1:] if pattern.child_by_field_name("type") else parts:
             if part.type.endswith("_clause"):
                 _match_members(walker, part, subject)
             else:
