@@ -8,8 +8,7 @@ from graphify.model.lookup import Lookup
 from .overloads import LAMBDA, infer, matches
 from .records import CALLS, CONSTRUCTOR, NOTHING, Expression
 from .rules import Rules
-from .types import UNKNOWN, Bindings, Found, Groups, Match, Place, Type, Value, builtin, substitute
-from .types import Callee as Callee
+from .types import UNKNOWN, Bindings, Callee, Found, Groups, Match, Place, Type, Value, builtin, substitute
 
 _MAX_DEPTH = 60
 

@@ -12,13 +12,7 @@ from graphify.model.lookup import Lookup
 from .interface import Index
 from .library import Library
 from .records import ARRAY, CONSTRUCTOR, FUNCTION, INVOKE, Import, TypeDeclaration, TypeRef
-from .types import CONVERTED as CONVERTED
-from .types import EXACT as EXACT
-from .types import MAYBE as MAYBE
-from .types import NO as NO
-from .types import UNKNOWN, Bindings, Found, Place, Type, Value, declared, substitute
-from .types import WIDENED as WIDENED
-from .types import Groups as Groups
+from .types import UNKNOWN, Bindings, Found, Groups, Place, Type, Value, declared, substitute
 
 T = TypeVar("T")
 
