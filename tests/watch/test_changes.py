@@ -144,11 +144,11 @@ def test_reads_and_ignored_files_and_sweeps_cause_no_writes(repo, tmp_path, watc
     sweeps = tmp_path / "sweeps"
     seam = f"""
         watcher.SWEEPING = watcher.Pace(0.1, 1, 1)
-        def survey(self, real=watcher.Watcher._rewatch):
+        def rewatch(self, real=watcher.Watcher._rewatch):
             with open({str(sweeps)!r}, "a") as file:
                 file.write(".")
             return real(self)
-        watcher.Watcher._rewatch = survey
+        watcher.Watcher._rewatch = rewatch
     """
     watcher = watch(repo, seam=seam)
     before, swept = output_stamps(repo), sweeps.stat().st_size

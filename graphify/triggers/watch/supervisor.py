@@ -13,7 +13,7 @@ _DEATHS, _WITHIN_SECONDS = 3, 60
 
 
 def open_events(root: str, queue: EventQueue) -> EventSource:
-    # What watchdog would log, the watcher says in its own words.
+    # The watcher reports watchdog's failures itself, so watchdog's log is silenced.
     logging.getLogger("watchdog").addHandler(logging.NullHandler())
     if sys.platform == "linux":
         from graphify.triggers.watch.per_folder import PerFolderEvents

@@ -40,7 +40,7 @@ class Pace(NamedTuple):
     least_seconds: float
     # A multiple of what the last sweep took, which bounds the idle load.
     factor: float
-    # A sweep during which the process was suspended seems to have taken hours.
+    # There is a maximum because a sweep during which the process was suspended seems to take hours.
     most_seconds: float
 
     def pause_after(self, seconds: float) -> float:
@@ -228,6 +228,6 @@ class Watcher:
         summary = update_graph(self._root, request, self._pool)
         before, self._store = self._store, RememberedStore(self._root, self._table)
         if (self._store.state.generation, self._store.head) != (summary.generation, summary.git_head):
-            self._next_sweep = 0.0  # Another process has written since, perhaps from an older look.
+            self._next_sweep = 0.0  # Another process has written since, perhaps from an older scan.
         did_work = summary.full or summary.changed or summary.relinked or summary.notices
         return summary if did_work or before is None or before.head != summary.git_head else None
