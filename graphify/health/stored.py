@@ -1,23 +1,16 @@
 """Reads the store without leaving a trace, and finds what in the working tree it has not seen."""
 
-import os
-import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from graphify.engine import questions
 from graphify.engine.freshness import Staleness, find_staleness
 from graphify.engine.tree import Tree
 from graphify.model.records import FileRecord, Problem
 from graphify.model.settings import Settings
-from graphify.model.stamps import stamp_of
 from graphify.sources.root import Root
 from graphify.sources.source import Content
-from graphify.store import folder, schema
-from graphify.store.database import DamagedStore, NoStore, State, Store, connect, damage_reported
-
-_Result = TypeVar("_Result")
+from graphify.store.database import State, Store
+from graphify.store.integrity import check_integrity, read_without_trace
 
 
 class Unseen(NamedTuple):
@@ -44,33 +37,13 @@ def read_stored(root: Root, settings: Settings) -> Stored:
     """Reads the store and compares it with the working tree. Raises `NoStore` or `DamagedStore`."""
 
     def read(store: Store) -> Stored:
+        check_integrity(store)
         state, files = store.state(), store.files()
         staleness = find_staleness(root, settings, state, files)
         unseen = _unseen(store, files, staleness, settings)
         return Stored(state, files, store.problems(), staleness, unseen, settings)
 
-    folder.refuse_links(root.output)
-    with damage_reported():
-        return _without_trace(root.output, read)
-
-
-def _without_trace(output: str, read: Callable[[Store], _Result]) -> _Result:
-    """An ordinary reader makes files beside the database, and folds in the log that a killed run left."""
-    database = os.path.join(output, folder.DATABASE)
-    with suppress(OSError, sqlite3.Error, DamagedStore):
-        before = stamp_of(os.stat(database))
-        options = "mode=ro&readonly_shm=1" if os.path.exists(database + "-wal") else "immutable=1"
-        with Store(connect(database, options)) as store:
-            store.connection.execute("BEGIN")
-            if store.connection.execute("PRAGMA user_version").fetchone() == (schema.VERSION,):
-                result = read(store)
-                if stamp_of(os.stat(database)) == before:
-                    return result
-    # A writer came between, or something is amiss that the ordinary reader can name.
-    if not os.path.isfile(database):
-        raise NoStore
-    with Store.read(output) as store:
-        return read(store)
+    return read_without_trace(root.output, read)
 
 
 def _unseen(

@@ -55,9 +55,6 @@ def stale_warning(root: Root, store: Store) -> str | None:
     return None
 
 
-staleness = stale_warning
-
-
 def _first_and_count(paths: list[str]) -> str:
     return paths[0] if len(paths) == 1 else f"{paths[0]} and {len(paths) - 1} more"
 

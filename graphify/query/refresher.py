@@ -6,8 +6,8 @@ own. So it is enough to `stat` the folders, the files that were read, and those 
 
 import os
 
+from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import stamp_output
-from graphify.engine.known import FileTable
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
 from graphify.query.current import Warn, refresh

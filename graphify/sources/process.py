@@ -6,9 +6,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 # Git sets these for its hooks. Inherited, they would point a command at another tree or index.
 _HOOK_VARIABLES = frozenset(
@@ -28,7 +28,7 @@ _HOOK_VARIABLES = frozenset(
         "GIT_WORK_TREE",
     }
 )
-# The time between SIGTERM and SIGKILL.
+# The time between SIGTERM and SIGKILL, and the longest wait for the last of stderr.
 _GRACE_SECONDS = 2
 _STDERR_BYTES = 16 << 10
 
@@ -76,40 +76,64 @@ def run_process(
 
     A `low_priority` child stays in the caller's session, and so shares the priority that the session has.
     """
-    from tempfile import TemporaryFile
-
     flags = 0
     if sys.platform == "win32" and low_priority:
         flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS | subprocess.CREATE_NO_WINDOW
-    # Files, not pipes: a process that has left the group could hold a pipe open for ever.
-    with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-        stdin.write(feed)
-        stdin.seek(0)
-        started = time.monotonic()
-        process = subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=folder,
-            env=env or environment(),
-            stdin=stdin,
-            stdout=stderr if stdout_to_stderr else stdout,
-            stderr=stderr,
-            start_new_session=not low_priority,
-            process_group=0 if low_priority and sys.platform != "win32" else None,
-            creationflags=flags,
-        )
-        try:
-            # `process.wait(timeout)` polls, and would notice the end up to 50 ms late.
-            waiter = threading.Thread(target=process.wait, daemon=True)
-            waiter.start()
-            waiter.join(min(timeout, threading.TIMEOUT_MAX))
-            status = process.returncode
-        finally:
-            _end_group(process)
-        stdout.seek(0)
-        stderr.seek(max(0, stderr.seek(0, os.SEEK_END) - _STDERR_BYTES))
-        seconds = time.monotonic() - started
-        return Outcome(status, timeout, seconds, stdout.read(), stderr.read().decode(errors="replace"))
+    started = time.monotonic()
+    process = subprocess.Popen(
+        command,
+        bufsize=0,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=env or environment(),
+        stdin=subprocess.PIPE if feed else subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT if stdout_to_stderr else subprocess.PIPE,
+        start_new_session=not low_priority,
+        process_group=0 if low_priority and sys.platform != "win32" else None,
+        creationflags=flags,
+    )
+    stdout, stderr = bytearray(), bytearray()
+
+    def finish() -> None:
+        if not stdout_to_stderr:
+            _read(process.stdout, stdout, sys.maxsize)
+        process.wait()
+
+    # `communicate` would wait for every process that has inherited stderr, such as a server that a test left.
+    try:
+        _start(lambda: _write(process.stdin, feed))
+        stderr_reader = _start(lambda: _read(process.stderr or process.stdout, stderr, _STDERR_BYTES))
+        waiter = _start(finish)
+        waiter.join(min(timeout, threading.TIMEOUT_MAX))
+        status = None if waiter.is_alive() else process.returncode
+    finally:
+        _end_group(process)
+    stderr_reader.join(_GRACE_SECONDS)
+    seconds = time.monotonic() - started
+    return Outcome(status, timeout, seconds, bytes(stdout), stderr.decode(errors="replace"))
+
+
+def _start(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+def _write(pipe: IO[bytes] | None, data: bytes) -> None:
+    if pipe:
+        with suppress(OSError), pipe:  # The child need not read its input.
+            while data:
+                data = data[pipe.write(data) :]
+
+
+def _read(pipe: IO[bytes] | None, kept: bytearray, most: int) -> None:
+    """Reads a pipe to its end, and keeps the last `most` bytes."""
+    if pipe:
+        with pipe:
+            while chunk := pipe.read(1 << 16):
+                kept += chunk
+                del kept[:-most]
 
 
 def _end_group(process: "subprocess.Popen[bytes]") -> None:

@@ -10,8 +10,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX s
 
 
 def test_input_output_and_status():
-    outcome = run_process("cat; echo first >&2; echo last >&2; exit 3", 60, feed=b"fed")
-    assert (outcome.stdout, outcome.last_stderr_line()) == (b"fed", "last")
+    outcome = run_process("cat; echo first >&2; echo last >&2; exit 3", 60, feed=b"fed" * 100_000)
+    assert (outcome.stdout, outcome.last_stderr_line()) == (b"fed" * 100_000, "last")
     assert outcome.failure() == "exited with status 3"
 
 
@@ -26,7 +26,9 @@ def test_no_process_of_the_group_is_left(tmp_path, low_priority, ending, timeout
     os.mkfifo(tmp_path / "pipe")
     with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe:
         command = f"trap '' TERM; exec 3>pipe; sleep 600 & trap - TERM; echo up; {ending}"
-        outcome = run_process(command, timeout, folder=str(tmp_path), low_priority=low_priority)
-        assert (outcome.status, outcome.stdout) == (status, b"up\n")
+        outcome = run_process(
+            command, timeout, folder=str(tmp_path), stdout_to_stderr=True, low_priority=low_priority
+        )
+        assert (outcome.status, outcome.stderr) == (status, "up\n")
         # The pipe reads as ended only when every process that held it is gone.
         assert select.select([pipe], [], [], 60)[0] and pipe.read() == b""

@@ -80,6 +80,16 @@ def test_a_spoilt_file(project, name, content):
     assert "run `graphify" in found.reasons[0]
 
 
+def test_a_store_whose_checksums_fail(project):
+    project.write({"a.py": "def f(): ...\n", "b.py": "from a import f\nf()\n"})
+    with closing(sqlite3.connect(project.output / "graph.db")) as connection, connection:
+        assert connection.execute("UPDATE mentions SET data = zeroblob(length(data))").rowcount
+    found = status(project)
+    assert found.state == "incomplete" and "is damaged" in found.reasons[0]
+    project.run("rebuild")
+    assert status(project).state == "fresh"
+
+
 def test_a_store_from_other_code_or_settings(project, monkeypatch):
     project.write({"a.md": "# A\n"})
     project.put({"graphify.toml": "max_depth = 50\n"})

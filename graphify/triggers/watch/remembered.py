@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import find_staleness, stamp_output
-from graphify.engine.known import FileTable
 from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
 from graphify.sources.root import Root

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
+from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import RunningCode
-from graphify.engine.known import FileTable
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError

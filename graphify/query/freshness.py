@@ -1,3 +1,0 @@
-from graphify.query.refresher import Refresher
-
-Freshness = Refresher
