@@ -13,6 +13,8 @@ from graphify.health.status import graph_status
 from graphify.sources.root import find_root
 from graphify.store.lock import Lock
 from graphify.triggers.watch.state import WATCHER_LOCK, WATCHER_STATE
+from tests.engine.test_workers import FRAGILE, with_site
+from tests.scenario import Project
 
 DIE_BEFORE_PUBLISHING = """
 import os, graphify, graphify.engine.live
@@ -108,13 +110,13 @@ def test_no_export_is_fresh_without_graph_json(project):
     assert status(project).state == "fresh"
 
 
-def test_a_file_that_crashed_its_parser(project):
-    project.write({"a.md": "# A\n"})
-    with closing(sqlite3.connect(project.output / "graph.db")) as connection, connection:
-        connection.execute("UPDATE files SET status = 'crashed', reason = 'the parser crashed'")
+def test_a_file_that_crashed_its_parser(project, tmp_path):
+    Project(tmp_path / "site").put({"sitecustomize.py": FRAGILE})
+    project.put({"a.py": "'RAISE'\n"})
+    project.run("rebuild", env=with_site(tmp_path / "site"))
     found = status(project)
     assert (found.state, found.findings) == ("incomplete", ())
-    assert found.problems == (("a.md", "crashed", "the parser crashed"),)
+    assert [(problem.path, problem.status) for problem in found.problems] == [("a.py", "crashed")]
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a FIFO")
