@@ -1,12 +1,15 @@
 """Turns the body of one script into edges and call sites."""
 
+from typing import NamedTuple
+
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import targets, types
 from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.resolution.exports import find_export
-from graphify.languages.javascript.resolution.modules import Resolved, resolve
+from graphify.languages.javascript.resolution.modules import resolve
+from graphify.languages.javascript.resolution.records import Resolved
 from graphify.languages.javascript.resolution.workspaces import split_specifier
 from graphify.languages.javascript.terms import Member, Ref
 from graphify.model import ids
@@ -15,8 +18,16 @@ from graphify.model.lookup import Lookup
 
 _BODY = Decoder(terms.Body)
 
-_Path = str | tuple[str, str]
-_NO_ENDS: tuple[list[ids.Target], bool] = ([], False)
+# A symbol's key, or that and the name of a member.
+_Spelling = str | tuple[str, str]
+
+
+class _Callees(NamedTuple):
+    targets: list[ids.Target]
+    inferred: bool
+
+
+_NO_CALLEES = _Callees([], inferred=False)
 
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
@@ -32,8 +43,8 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     checker.close()
 
 
-def _path(term: terms.Term) -> _Path | None:
-    """What tells `name` or `name.member` from others. A file says most of them many times."""
+def _spelling(term: terms.Term) -> _Spelling | None:
+    """Returns a cache key for `name` or `name.member`, since a file repeats most of them many times."""
     if type(term) is Ref:
         return term.key
     if type(term) is Member and type(term.owner) is Ref:
@@ -42,22 +53,22 @@ def _path(term: terms.Term) -> _Path | None:
 
 
 def _link_sites(checker: Checker, facts: terms.Body, sources: ids.SymbolIds, links: Links) -> None:
-    known: dict[_Path | None, tuple[list[ids.Target], bool]] = {}
-    # The calls of a global that nothing declares, and the calls on their results, as in `expect(a).toBe(b)`.
-    untold: set[str] = set()
+    known: dict[_Spelling | None, _Callees] = {}
+    # Undeclared globals and the results of calling them lead nowhere, as in `expect(a).toBe(b)`.
+    undeclared: set[str] = set()
     for site in facts.sites:
         call = facts.symbols[site.call].value
         assert type(call) is terms.Call
         head = call.callee.owner if type(call.callee) is Member else call.callee
-        if type(head) is Ref and head.key in untold:
-            untold.add(site.call)
-            ends, inferred = _NO_ENDS
-        elif (path := _path(call.callee)) is not None and path in known:
-            ends, inferred = known[path]
+        if type(head) is Ref and head.key in undeclared:
+            undeclared.add(site.call)
+            ends, inferred = _NO_CALLEES
+        elif (spelling := _spelling(call.callee)) is not None and spelling in known:
+            ends, inferred = known[spelling]
         else:
-            ends, inferred = known[path] = _ends_of_call(checker, call)
-            if type(path) is str and not checker.places(call.callee, checker.home):
-                untold.add(path)
+            ends, inferred = known[spelling] = _callees(checker, call)
+            if type(spelling) is str and not checker.places(call.callee, checker.home):
+                undeclared.add(spelling)
         source = sources[site.source]
         if ends:
             links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
@@ -65,32 +76,31 @@ def _link_sites(checker: Checker, facts: terms.Body, sources: ids.SymbolIds, lin
             links.calls.append(CallSite(source, site.name, site.line, site.column, site.arguments, ()))
 
 
-def _ends_of_call(checker: Checker, call: terms.Call) -> tuple[list[ids.Target], bool]:
-    """Also whether they are inferred."""
-    checker.start_site()
+def _callees(checker: Checker, call: terms.Call) -> _Callees:
+    checker.budget.refill()
     if not (found := targets.callees(checker, call)):
-        return _NO_ENDS
+        return _NO_CALLEES
     inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
-    return [each.target for each in found], inferred
+    return _Callees([each.target for each in found], inferred)
 
 
 def _link_uses(checker: Checker, uses: list[terms.Use], sources: ids.SymbolIds, links: Links) -> None:
-    known: dict[_Path | None, list[targets.Found]] = {}
+    known: dict[_Spelling | None, list[types.Found]] = {}
     for use in uses:
         if use.relation == "inherits":
-            checker.start_site()
+            checker.budget.refill()
             found = targets.base_classes(checker, use.term)
-        elif (path := _path(use.term)) is not None and path in known:
-            found = known[path]
+        elif (spelling := _spelling(use.term)) is not None and spelling in known:
+            found = known[spelling]
         else:
-            checker.start_site()
-            found = known[path] = targets.declarations(checker, use.term)
+            checker.budget.refill()
+            found = known[spelling] = targets.declarations(checker, use.term)
         if found:
             _link_use(use, sources[use.source], found, links)
 
 
 def _is_on_this(term: terms.Term) -> bool:
-    """A member of `this` is found by scope and imports alone."""
+    """Tells whether a term is a member of `this`, which is found by scopes and imports alone."""
     return type(term) is Member and type(term.owner) is terms.This
 
 
@@ -113,7 +123,7 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
         links.add(source, whole, "imports", dependency.line)
     is_script = isinstance(checker.module(module, checker.home), types.Module)
     for name, line in dependency.names:
-        checker.start_site()
+        checker.budget.refill()
         for each in targets.declarations(checker, Member(module, name)):
             if each.target != whole:
                 links.add(source, each.target, relation, line, each.inferred)
@@ -121,7 +131,7 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
             links.faults.append(Fault("missing_import", name, line))
 
 
-def _link_use(use: terms.Use, source: str, found: list[targets.Found], links: Links) -> None:
+def _link_use(use: terms.Use, source: str, found: list[types.Found], links: Links) -> None:
     relation = use.relation
     for each in found:
         target, inferred = each.target, each.inferred

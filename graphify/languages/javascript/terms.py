@@ -29,6 +29,8 @@ EXPORTED: Final = ":"
 UNLISTED: Final = "+"
 GLOBAL_VALUE: Final = "?"
 GLOBAL_TYPE: Final = "!"
+# A key holds this mark if its symbol is declared inside a definition.
+LOCAL: Final = "~"
 # The `node` of a symbol that is the file itself, as a component is.
 WHOLE_FILE: Final = "."
 
@@ -42,11 +44,13 @@ def augmented_key(name: str) -> str:
 
 
 class Record(Struct, array_like=True, gc=False, eq=False):
-    """Compared and hashed by identity, which keeps the caches of the checker cheap."""
+    """A record that is compared and hashed by identity, which keeps the caches of the checker cheap."""
 
 
 @final
 class Ref(Record, tag=0):
+    """A symbol of the same file, or a global, by its key."""
+
     key: str
 
 
@@ -58,6 +62,8 @@ class Member(Record, tag=1):
 
 @final
 class Import(Record, tag=2):
+    """A module, as the file writes it. `required` tells `require` from `import`."""
+
     specifier: str
     required: bool = False
 
@@ -94,12 +100,14 @@ class Text(Record, tag=6):
 
 
 class Overload(Record):
+    """One signature of a function. `generics` holds the keys of its type parameters."""
+
     generics: tuple[str, ...] = ()
     parameters: tuple[Term, ...] = ()
     required: int = 0
     variadic: bool = False
     returns: Term = None
-    # For `x is T`: the position of `x`, and `T`.
+    # A type guard `x is T` gives the position of `x`, and `T`.
     guards: tuple[int, Term] | None = None
 
 
@@ -130,11 +138,15 @@ class Class(Record, tag=9):
 
 @final
 class Either(Record, tag=10):
+    """A union type, or an expression with several outcomes."""
+
     options: tuple[Term, ...]
 
 
 @final
 class Both(Record, tag=11):
+    """An intersection type."""
+
     parts: tuple[Term, ...]
 
 
@@ -155,6 +167,8 @@ class Derived(Record, tag=13):
 
 @final
 class Index(Record, tag=14):
+    """The type of `owner[index]`."""
+
     owner: Term
     index: Term
 
@@ -169,12 +183,16 @@ class Expected(Record, tag=15):
 
 @final
 class ParameterOf(Record, tag=16):
+    """The type of one parameter of a function type."""
+
     function: Term
     position: int
 
 
 @final
 class This(Record, tag=17):
+    """The type of `this` in the class, interface or object with this key."""
+
     key: str
 
 
@@ -186,6 +204,8 @@ class TypeVariable(Record, tag=18):
 
 @final
 class Conditional(Record, tag=19):
+    """The type `subject extends pattern ? then : otherwise`. `inferred` has the keys of each `infer X`."""
+
     subject: Term
     pattern: Term
     inferred: tuple[str, ...]
@@ -195,6 +215,8 @@ class Conditional(Record, tag=19):
 
 @final
 class Mapped(Record, tag=20):
+    """The type `{ [variable in keys]: value }`."""
+
     variable: str
     keys: Term
     value: Term
@@ -213,6 +235,8 @@ class Narrowed(Record, tag=21):
 
 @final
 class Names(Record, tag=22):
+    """The names of the members of a small shape."""
+
     names: tuple[str, ...]
 
 
@@ -247,15 +271,19 @@ PRIMITIVE: Final = Atom("primitive")
 NOTHING: Final = Atom("nothing")
 OBJECT: Final = Atom("object")
 
-# An `IMPORT` is another name for what its value names. So is an `ALIAS` (`const g = f`), when it is called.
-# What a `VARYING` one holds is not known from its declaration: a parameter, or a variable that is set again.
+# These are the roles of a symbol. A `PLAIN` one is what its declaration says.
 PLAIN: Final = 0
+# An `IMPORT` is another name for what its value names.
 IMPORT: Final = 1
+# An `ALIAS`, as in `const g = f`, is another name for its value only when it is called.
 ALIAS: Final = 2
+# A `VARYING` symbol, such as a parameter or a variable that is set again, may hold something else later.
 VARYING: Final = 3
 
 
 class Symbol(Record):
+    """Anything that has a key. One name can declare both a value and a type, as a class does."""
+
     value: Term = None
     role: int = PLAIN
     # The name of its definition, if it is a node of the graph.
@@ -267,15 +295,19 @@ class Symbol(Record):
 
 
 class ModuleInfo(Record):
+    """A module's `export *` lines, and how far the list of its exports can be trusted."""
+
     stars: tuple[Import, ...] = ()
-    # An ES module that parsed whole: it has no exports but those that are listed.
+    # It is an ES module that parsed whole, so it has no exports but those that are listed.
     closed: bool = False
     is_es: bool = False
-    # CommonJS that parsed whole, and does nothing with its exports but assign to them by name.
+    # It is CommonJS that parsed whole, and does nothing with its exports but assign to them by name.
     lists_names: bool = False
 
 
 class Site(Record):
+    """A call site in the definition `source`. `call` is the key of the symbol that holds its `Call`."""
+
     source: str
     name: str
     line: int
@@ -291,7 +323,7 @@ class Use(Record):
     term: Term
     line: int
     relation: Relation = "references"
-    # Between a member and the member of a base or an interface.
+    # The edge runs from a member to the member of a base or an interface.
     of_member: bool = False
 
 
@@ -302,13 +334,15 @@ class Dependency(Record):
     line: int
     relation: Relation
     names: list[tuple[str, int]] = []
-    # A name that is not there is an error: it is no `require`.
+    # It is an `import` or `export` statement, in which a name that the module lacks is an error.
     static: bool = False
-    # `import type` or `export type`, which the compiler erases.
+    # It is an `import type` or `export type`, which the compiler erases.
     type_only: bool = False
 
 
 class Body(Record):
+    """All that only the file's own linker reads."""
+
     symbols: dict[str, Symbol]
     dependencies: list[Dependency]
     sites: list[Site]
@@ -316,11 +350,12 @@ class Body(Record):
 
 
 def builtin(name: str, *arguments: Term) -> Named:
+    """Returns the term for a global type, such as `Array<T>`."""
     return Named(Ref(GLOBAL_TYPE + name), arguments)
 
 
 def either(options: list[Term]) -> Term:
-    """The union of the options, in the smallest form that means the same to the checker."""
+    """Returns the union of the options, in the smallest form that means the same to the checker."""
     if len(options) == 1:
         return options[0]
     distinct = [option for option in dict.fromkeys(options) if option is not NOTHING]

@@ -1,4 +1,4 @@
-"""Where pytest looks for tests, by its own settings."""
+"""Reads pytest's settings, to learn where it looks for tests."""
 
 import configparser
 import tomllib
@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from graphify.model import paths
 from graphify.model.formats import Discovery
+from graphify.model.text import decode
 
-# In pytest's order, each with the section that it must have. None where the file counts regardless.
+# The settings files in pytest's order, each with the section that it must have to count, if any.
 _FILES = {
     "pytest.toml": None,
     ".pytest.toml": None,
@@ -20,7 +21,7 @@ _FILES = {
 
 
 def discovery(start: str, read: Callable[[str], bytes | None]) -> Discovery:
-    """For a run from the folder `start`."""
+    """Returns the file patterns and test folders that pytest would use when run from the folder `start`."""
     for folder in paths.ancestors(paths.child(start, "-")):
         for name, section in _FILES.items():
             data = read(paths.child(folder, name))
@@ -36,8 +37,9 @@ def discovery(start: str, read: Callable[[str], bytes | None]) -> Discovery:
 
 
 def _options(name: str, data: bytes, section: str) -> dict[str, object] | None:
+    """Returns pytest's section of a TOML or INI file, or None if there is none that can be read."""
     try:
-        text = data.decode("utf-8-sig")
+        text = decode(data)
         if not name.endswith(".toml"):
             parser = configparser.ConfigParser(interpolation=None, strict=False)
             parser.read_string(text)

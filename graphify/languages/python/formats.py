@@ -1,4 +1,4 @@
-"""The files that this language reads. Imported at every start, so it imports nothing heavy."""
+"""Lists the files that this language reads. It is imported at every start, so it imports nothing heavy."""
 
 from graphify.model.formats import Conventions, Format
 

@@ -1,4 +1,4 @@
-"""What extraction hands to linking: the entries of an interface, and the body.
+"""The records that extraction hands to linking: the entries of an interface, and the body.
 
 | Key | Entry |
 |---|---|
@@ -9,10 +9,11 @@
 | `^Engine` | `Bases` of a class. |
 | `+run` | Present if `__all__` lists the name. |
 | `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
-| `*` | The module's `Openness`. |
+| `*` | The module's `ModuleInfo`. |
 | `!` | The modules in `pytest_plugins`. |
 
-A name and its value are apart so that only those who use the value are relinked when it changes.
+A name and its value have separate keys, so that only the files that use the value
+are relinked when it changes.
 """
 
 from typing import Literal
@@ -27,11 +28,11 @@ DECORATORS = "@"
 BASES = "^"
 LISTED = "+"
 FIXTURE = "!"
-OPENNESS = "*"
+MODULE_INFO = "*"
 PLUGINS = "!"
-# Before a name in `Facts.declares`: this file puts it into `builtins`.
+# These two are prefixes of names in `Facts.declares`. The first says that the file adds it to `builtins`.
 ADDED_BUILTIN = "python-builtin:"
-# Likewise: this file assigns it on something that it imported, which may be a module.
+# The second says that the file assigns it on something that it imported, which may be a module.
 ADDED_ATTRIBUTE = "python-attribute:"
 
 
@@ -40,57 +41,66 @@ class _Record(Struct, array_like=True, gc=False):
 
 
 class Returns(_Record):
+    """The result of a function or of one overload, with what is needed to match a call to it."""
+
     value: Term
     # The names of the parameters that take positional arguments.
     positional: tuple[str, ...] = ()
-    # Of the parameters whose annotation may hold a type variable.
+    # The parameters' annotations, which may hold type variables.
     annotations: dict[str, Term] = {}
-    # For an overload: the parameters with no default, and the keywords it takes (None for any).
+    # Only an overload has these: the parameters with no default, and the keywords it takes (None for any).
     required: tuple[str, ...] = ()
     keywords: tuple[str, ...] | None = None
     is_variadic: bool = True
 
 
 class Bases(_Record):
+    """The header of a class statement."""
+
     bases: tuple[Term, ...] = ()
     metaclass: Term = None
-    # Those of `class Box[T]`.
+    # The type parameters, as in `class Box[T]`.
     parameters: tuple[str, ...] = ()
 
 
-class Openness(_Record):
-    """Where names can come from, apart from the module's own bindings, and which of them `*` hands on."""
+class ModuleInfo(_Record):
+    """A module's star imports and other sources of names, and which of its names `*` hands on."""
 
     stars: tuple[str, ...] = ()
-    # It makes names as it runs, or is only partly parsed.
+    # The module makes names as it runs, or is only partly parsed.
     is_dynamic: bool = False
-    # What `__all__` is: absent, a literal, or computed.
+    # `public` means that there is no `__all__`, and `listed` that it is a literal.
     exports: Literal["public", "listed", "computed"] = "public"
 
 
 class Import(_Record):
+    """One module or name of an import statement."""
+
     module: str
     # Empty for `import module`, and `*` for a star import.
     name: str
     line: int
     statement_line: int
+    # The code around it expects that it may fail, so a missing name is no fault.
     guarded: bool = False
-    # Under `if TYPE_CHECKING:`.
+    # It stands under `if TYPE_CHECKING:`.
     type_only: bool = False
-    # Written as a re-export, `import x as x`, or listed in `__all__`.
+    # It is written as a re-export, `import x as x`, or listed in `__all__`.
     exported: bool = False
     # The name that it binds in the module. Empty inside a function or class.
     binds: str = ""
 
 
 class DynamicImport(_Record):
+    """A call such as `importlib.import_module("name")`, made by the definition `source`."""
+
     source: str
     module: str
     line: int
 
 
 class Site(_Record):
-    """A call."""
+    """A call site in the definition `source`."""
 
     source: str
     # The slot of its `Call`.
@@ -112,7 +122,7 @@ class Use(_Record):
     assigns: bool = False
 
 
-class Heir(_Record):
+class Subclass(_Record):
     """A class with bases."""
 
     name: str
@@ -123,7 +133,7 @@ class Heir(_Record):
     guarded: bool = False
 
 
-class Request(_Record):
+class FixtureRequest(_Record):
     """A pytest fixture that `source` asks for."""
 
     source: str
@@ -132,16 +142,26 @@ class Request(_Record):
 
 
 class Body(_Record):
+    """All that only the file's own linker reads."""
+
+    # The terms that other terms share, and refer to by index.
     slots: list[Term] = []
     imports: list[Import] = []
     dynamic_imports: list[DynamicImport] = []
     sites: list[Site] = []
-    # The slots of calls that are not written out: that of the decorator which `@factory(...)` gives.
+    # The slots of calls that are not written out, such as the call of the result of `@factory(...)`.
     implied_calls: list[int] = []
     uses: list[Use] = []
-    heirs: list[Heir] = []
-    requests: list[Request] = []
-    # For each function, the names of the parameters that take positional arguments.
+    heirs: list[Subclass] = []
+    requests: list[FixtureRequest] = []
+    # The names of the parameters that take positional arguments, by function.
     parameters: dict[str, tuple[str, ...]] = {}
-    # The SQL that it runs and the columns that it reads, as `tabular.link` takes them. Mostly empty.
+    # The SQL that the file runs and the columns that it reads, encoded for `toolkit.sql.link`. Mostly empty.
     data: bytes = b""
+
+
+# Extraction uses these names.
+Heir = Subclass
+Request = FixtureRequest
+Openness = ModuleInfo
+OPENNESS = MODULE_INFO

@@ -1,9 +1,9 @@
 """The names that come with Python: the union over 3.8 to 3.14 and all platforms.
 
-They are listed here so that the graph does not depend on the Python that builds it.
+The names are listed here so that the graph does not depend on the Python that builds it.
 """
 
-# With the names that a module or class body has by itself, and those that type checkers and IPython add.
+# This includes the names that a module or class body has by itself, and those of type checkers and IPython.
 _BUILTINS = """
     ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
     BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError

@@ -28,9 +28,9 @@ class Name(_Term, tag=0):
     """A name of the module, or a builtin."""
 
     name: str
-    # Read while the module runs and before it binds the name, so star imports and builtins come first.
+    # It is read at module level before the module binds it, so star imports and builtins come first.
     early: bool = False
-    # Set if the name turns out to be a local that is bound further down.
+    # The slot of its value, if the name turns out to be a local that is bound further down.
     local: int | None = None
 
 
@@ -70,7 +70,7 @@ class Attribute(_Term, tag=5):
 
 class Call(_Term, tag=6):
     callee: Term
-    # Up to the first `*args`. Unknown ones at the end, and unknown keywords, are left out.
+    # The arguments before the first `*args`. Unknown ones at the end, and unknown keywords, are left out.
     positional: tuple[Term, ...] = ()
     keywords: tuple[tuple[str, Term], ...] = ()
     arguments: Arguments | None = None
@@ -84,11 +84,13 @@ class Subscript(_Term, tag=7):
 
 
 class Either(_Term, tag=8):
+    """One of several terms, as where branches meet."""
+
     options: tuple[Term, ...]
 
 
 class Declared(_Term, tag=9):
-    """What an annotation describes. `value` counts only where that says too little, as `Any` does."""
+    """A value with an annotation. `value` counts only where the annotation is vague, as `Any` is."""
 
     annotation: Term
     value: Term = None
@@ -114,9 +116,11 @@ class Grown(_Term, tag=11):
 
 
 class Step(_Term, tag=12):
+    """The result of something that the language does to a value, such as iterating or awaiting it."""
+
     action: Action
     operand: Term
-    # For `unpack`.
+    # The position that `unpack` takes.
     index: int = 0
 
 
@@ -137,14 +141,14 @@ class Receiver(_Term, tag=14):
 
 
 class Argument(_Term, tag=15):
-    """Whatever callers pass for a parameter."""
+    """The argument that callers pass for a parameter."""
 
     function: str
     name: str
 
 
 class Fixture(_Term, tag=16):
-    """What pytest passes to `function` when it asks for `name`."""
+    """The value that pytest passes to `function` when it asks for `name`."""
 
     function: str
     name: str

@@ -1,36 +1,41 @@
 """Evaluates terms for the link of one file.
 
 A checker's caches die with it. So all that it learns of other files has passed through the look-up for
-this very file, and a result that a cycle or a limit cut short cannot reach another.
+this very file, and a result that a cycle or a limit cut short cannot reach another file.
 """
 
 from collections.abc import Callable
 from typing import Any
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import matching, members, prelude, signatures, types
+from graphify.languages.javascript.checking import calls, matching, members, prelude, signatures, types
+from graphify.languages.javascript.checking.budget import SiteBudget
+from graphify.languages.javascript.checking.combining import intersection, options_of, texts_of, union
 from graphify.languages.javascript.checking.prelude import PRELUDE
-from graphify.languages.javascript.checking.types import Foreign, Frame, Lazy, Object, Place, Type
+from graphify.languages.javascript.checking.types import Frame, Lazy, Object, Opaque, Place, Type
 from graphify.languages.javascript.resolution import tsconfig
 from graphify.languages.javascript.resolution.exports import SYMBOL
 from graphify.languages.javascript.resolution.modules import resolve
 from graphify.languages.javascript.terms import Member, Ref, Symbol, Term
 from graphify.model import ids
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
-_MAX_DEPTH = 120
-_STEPS_PER_SITE = 5000
-_MAX_HOPS = 1000
+_MAX_REEXPORTS = 1000
+# Following one re-export takes this many steps. They are given back, since `_MAX_REEXPORTS` is the bound.
+_STEPS_PER_REEXPORT = 2
+_GLOBAL_MARKS = terms.GLOBAL_VALUE + terms.GLOBAL_TYPE
 _NOT_ASKED = Symbol()
 _ATOMS = {atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJECT)}
 
 
 class Checker:
+    """The state of one file's link: its symbols, those that it has looked up, and its budget."""
+
     def __init__(self, lookup: Lookup, path: str, symbols: dict[str, Symbol]) -> None:
         self.lookup = lookup
         self.path = path
-        self.depth = 0
-        self._steps = 0
+        self.budget = SiteBudget()
         self._symbols = symbols
         self._prelude = prelude.symbols()
         self._entries: dict[tuple[str, str], Symbol | None] = {}
@@ -38,40 +43,23 @@ class Checker:
         self._modules: dict[tuple[str, str, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
-        # What is called with nothing but primitives means the same at each site, as `new App()` does.
-        self.plain_calls: dict[tuple[Type, bool, bool, int], types.Signature] = {}
-        self._family: list[Frame] = []
+        # A call with nothing but primitives, such as `new App()`, means the same at each site.
+        self.primitive_calls: dict[tuple[Type, bool, bool, int], types.Signature] = {}
+        self._all_frames: list[Frame] = []
         self.home = self.frame(path)
 
     def close(self) -> None:
-        """Frames and types refer to each other. Taken apart, they are freed without the collector."""
-        for frame in self._family:
-            del frame.bindings, frame.values, frame.meanings, frame.calls
-        self._family.clear()
-
-    def start_site(self) -> None:
-        """Types can be programs that do not end, so each site has a number of steps to spend."""
-        self._steps = _STEPS_PER_SITE
-
-    def spend(self) -> bool:
-        """Takes one of the site's steps, if any is left."""
-        self._steps -= 1
-        return self._steps >= 0
-
-    def enter(self) -> bool:
-        """Whether there is room for one more level. If so, the caller takes one from `depth` when done."""
-        if self.depth >= _MAX_DEPTH or self._steps <= 0:
-            return False
-        self._steps -= 1
-        self.depth += 1
-        return True
+        """Breaks the cycles between frames and types, so that they are freed without the collector."""
+        for frame in self._all_frames:
+            del frame.bindings, frame.values, frame.declared_types, frame.calls
+        self._all_frames.clear()
 
     def frame(self, path: str) -> Frame:
-        """The frame of a file in which no type parameter is bound."""
+        """Returns the frame of a file in which no type parameter is bound."""
         frame = self._frames.get(path)
         if frame is None:
-            frame = self._frames[path] = Frame(path, {}, self._family)
-            self._family.append(frame)
+            frame = self._frames[path] = Frame(path, {}, self._all_frames)
+            self._all_frames.append(frame)
         return frame
 
     def symbol(self, path: str, key: str) -> Symbol | None:
@@ -86,16 +74,17 @@ class Checker:
         return symbol
 
     def evaluate(self, term: Term, frame: Frame) -> Type:
-        # This is `enter`, spelt out for the hottest path.
-        if term is None or self._steps <= 0 or self.depth >= _MAX_DEPTH:
+        """Returns the type of a term, or None if it is unknown."""
+        budget = self.budget
+        if term is None or not budget.enter():
             return None
-        self._steps -= 1
-        self.depth += 1
         found = _EVALUATORS[type(term)](self, term, frame)
-        self.depth -= 1
+        # This is `leave`, spelt out for the hottest path.
+        budget.depth -= 1
         return found
 
     def cached(self, term: Term, frame: Frame) -> Type:
+        """Evaluates a term once for each frame. A term that needs itself is unknown."""
         values = frame.values
         if term in values:
             return values[term]
@@ -104,15 +93,18 @@ class Checker:
         return found
 
     def places(self, term: Term, frame: Frame) -> list[Place]:
-        """What the term names: several things for a member of a union, and none if it is no name."""
+        """Returns what a term names: several things for a member of a union, and none if it is no name."""
         if type(term) is Ref:
             key = term.key
-            if key[0] in "?!":
+            if key[0] in _GLOBAL_MARKS:
                 return self._global(key, frame.path)
             symbol = self.symbol(frame.path, key)
             if symbol is None:
                 return []
-            return [Place(frame if "~" in key or not frame.bindings else self.frame(frame.path), key, symbol)]
+            # A top-level symbol cannot depend on type parameters, so all its users share the file's frame.
+            if frame.bindings and terms.LOCAL not in key:
+                frame = self.frame(frame.path)
+            return [Place(frame, key, symbol)]
         if type(term) is Member:
             owner = self.cached(term.owner, frame)
             return [] if owner is None else members.members(self, owner, term.name)
@@ -121,10 +113,12 @@ class Checker:
         return []
 
     def _global(self, key: str, path: str) -> list[Place]:
+        """Returns the global that a file sees: the prelude's, or the first that its program declares."""
         found = self._globals.get((key, path))
         if found is None:
             name = key[1:]
-            if (symbol := prelude.symbols().get(name) if len(name) > 1 else None) is not None:
+            # The prelude's one-letter names are its own type parameters.
+            if (symbol := self._prelude.get(name) if len(name) > 1 else None) is not None:
                 found = [Place(self.frame(PRELUDE), name, symbol)]
             else:
                 declarers = self.lookup.declarers(terms.global_key(key))
@@ -138,6 +132,7 @@ class Checker:
         return config is not None and config.includes(declarer) and config.compiles(declarer)
 
     def module(self, term: terms.Import, frame: Frame) -> Type:
+        """Returns the module that an import means, or None if it is no script."""
         asked = frame.path, term.specifier, term.required
         if asked not in self._modules:
             kind, name = resolve(self.lookup, *asked) if term.specifier else ("file", frame.path)
@@ -149,14 +144,15 @@ class Checker:
                 target = (
                     ids.external("js", name) if kind == "external" else ids.placeholder(ids.file_id(name))
                 )
-                self._modules[asked] = Foreign(target, is_module=True)
+                self._modules[asked] = Opaque(target, is_module=True)
         return self._modules[asked]
 
     def assigned_export(self, path: str) -> Type:
+        """Returns the type of what `module.exports` or `export =` is set to."""
         return self.evaluate(Ref(terms.ASSIGNED_EXPORT), self.frame(path))
 
     def follow(self, place: Place) -> Place | None:
-        """The place past all imports and re-exports. None where they lead nowhere, or in a circle."""
+        """Returns the place past all imports and re-exports, or None if they lead nowhere or in a circle."""
         if place.symbol is None or place.symbol.role != terms.IMPORT:
             return place
         if place.frame is not None and (place.frame, place.key) in self._followed:
@@ -167,18 +163,22 @@ class Checker:
             if symbol.role != terms.IMPORT:
                 break
             step = frame, current.key
-            if step in self._followed or len(passed) > _MAX_HOPS:
-                current = self._followed.get(step)
+            if step in self._followed:
+                current = self._followed[step]
+                break
+            if len(passed) > _MAX_REEXPORTS:
+                note_cut("typescript: chain of re-exports")
+                current = None
                 break
             self._followed[step] = None
             passed.append(step)
-            self._steps += 2
+            self.budget.refund(_STEPS_PER_REEXPORT)
             current = next(iter(self.places(symbol.value, frame)), None)
         self._followed.update(dict.fromkeys(passed, current))
         return current
 
     def value(self, place: Place) -> Type:
-        """The type of the value in a place."""
+        """Returns the type of the value in a place."""
         frame, key, symbol = place.frame, place.key, place.symbol
         if frame is None or symbol is None or place.known is not None:
             return place.known
@@ -188,21 +188,21 @@ class Checker:
         if symbol.role == terms.IMPORT and (origin := self.follow(place)) is not None:
             found = self.value(origin)
         elif type(symbol.value) is terms.Call:
-            found = signatures.result(self, key, symbol.value, frame)
+            found = calls.result(self, key, symbol.value, frame)
         else:
             found = self.evaluate(symbol.value, frame)
         if symbol.has_statics and type(symbol.value) is not terms.Class:
-            found = types.intersection([types.Statics(key, frame), *filter(None, [found])])
+            found = intersection([types.Statics(key, frame), *filter(None, [found])])
         frame.values[key] = found
         return found
 
-    def meaning(self, place: Place, arguments: tuple[Lazy, ...]) -> Type:
-        """The type that a place declares."""
+    def declared_type(self, place: Place, arguments: tuple[Lazy, ...]) -> Type:
+        """Returns the type that a place declares, with these type arguments."""
         origin = self.follow(place)
         if origin is None:
             return None
         if origin.known is not None:
-            origin = self.described(origin.known) or origin
+            origin = self.in_prelude(origin.known) or origin
         frame, key, symbol = origin.frame, origin.key, origin.symbol
         if frame is None or symbol is None or symbol.meaning is None:
             return self.instance_of(self.value(origin), arguments)
@@ -211,18 +211,19 @@ class Checker:
             return self.cached(symbol.meaning.constraint, frame) if bound is None else bound.get()
         if arguments:
             return self._apply(symbol, key, frame, arguments)
-        if key not in frame.meanings:
-            frame.meanings[key] = None
-            frame.meanings[key] = self._apply(symbol, key, frame, arguments)
-        return frame.meanings[key]
+        if key not in frame.declared_types:
+            frame.declared_types[key] = None
+            frame.declared_types[key] = self._apply(symbol, key, frame, arguments)
+        return frame.declared_types[key]
 
-    def described(self, typ: Type) -> Place | None:
-        """What the prelude says of something that is taken from a package."""
-        if type(typ) is Foreign and (symbol := prelude.symbols().get(typ.target.id)) is not None:
+    def in_prelude(self, typ: Type) -> Place | None:
+        """Returns the prelude's declaration of something that is taken from a package, if it has one."""
+        if type(typ) is Opaque and (symbol := self._prelude.get(typ.target.id)) is not None:
             return Place(self.frame(PRELUDE), typ.target.id, symbol)
         return None
 
     def _apply(self, symbol: Symbol, key: str, frame: Frame, arguments: tuple[Lazy, ...]) -> Type:
+        """Returns the type that a symbol declares, with its type parameters bound to the arguments."""
         shape = symbol.meaning if type(symbol.meaning) is terms.Shape else None
         if shape is None and not symbol.generics:
             return self.evaluate(symbol.meaning, frame)
@@ -239,22 +240,23 @@ class Checker:
         return instance
 
     def default_of(self, key: str, frame: Frame) -> Type:
-        """What a type parameter stands for when nothing says."""
+        """Returns the default of a type parameter, or else its constraint."""
         symbol = self.symbol(frame.path, key)
         if symbol is None or not isinstance(variable := symbol.meaning, terms.TypeVariable):
             return None
         return self.evaluate(variable.default or variable.constraint, frame)
 
     def instance(self, builtin: str, *arguments: Lazy) -> Type:
-        return self._apply(prelude.symbols()[builtin], builtin, self.frame(PRELUDE), arguments)
+        """Returns an instance of one of the prelude's containers, such as `Array`."""
+        return self._apply(self._prelude[builtin], builtin, self.frame(PRELUDE), arguments)
 
     def instance_of(self, constructor: Type, arguments: tuple[Lazy, ...]) -> Type:
-        """What `new` makes of a value."""
+        """Returns what `new` makes of a value."""
         if type(constructor) is types.Module:
             constructor = self.assigned_export(constructor.path)
         if type(constructor) is types.Intersection:
             made = [self.instance_of(part, arguments) for part in constructor.parts]
-            return types.intersection([each for each in made if each is not None])
+            return intersection([each for each in made if each is not None])
         if type(constructor) is types.Class:
             symbol = self.symbol(constructor.frame.path, constructor.term.key)
             return self._apply(symbol, constructor.term.key, constructor.frame, arguments) if symbol else None
@@ -272,7 +274,7 @@ def is_script(path: str) -> bool:
 
 
 def _ref(checker: Checker, term: Ref, frame: Frame) -> Type:
-    if (key := term.key) in frame.values and "~" in key:
+    if (key := term.key) in frame.values and terms.LOCAL in key:
         return frame.values[key]
     found = checker.places(term, frame)
     return checker.value(found[0]) if found else None
@@ -296,16 +298,17 @@ def _named(checker: Checker, term: terms.Named, frame: Frame) -> Type:
         first, second = (*arguments, Lazy(), Lazy())[:2]
         return _SPECIAL_TYPES[key](checker, first.get(), second.get())
     if found := checker.places(name, frame):
-        return checker.meaning(found[0], arguments)
+        return checker.declared_type(found[0], arguments)
     return checker.instance_of(checker.evaluate(name, frame), arguments)
 
 
 def _omit(checker: Checker, whole: Type, names: Type) -> Type:
-    is_known = all(isinstance(each, terms.Text | types.Keys) for each in types.options_of(names))
-    return types.Without(whole, names) if is_known else None
+    is_known = all(isinstance(each, terms.Text | types.Keys) for each in options_of(names))
+    return types.Omit(whole, names) if is_known else None
 
 
 def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
+    """Returns what `Promise.all` resolves to."""
     if type(promises) is types.Tuple:
         return types.Tuple(
             tuple([types.known(members.awaited(checker, item.get())) for item in promises.items])
@@ -316,11 +319,10 @@ def _all_awaited(checker: Checker, promises: Type, _: Type) -> Type:
 
 
 def _exclude(checker: Checker, whole: Type, unwanted: Type) -> Type:
-    return types.union(
-        [each for each in types.options_of(whole) if not matching.fits(checker, each, unwanted)]
-    )
+    return union([each for each in options_of(whole) if not matching.fits(checker, each, unwanted)])
 
 
+# These global types cannot be written as terms in the prelude.
 _SPECIAL_TYPES: dict[str, Callable[[Checker, Type, Type], Type]] = {
     "!Omit": _omit,
     "!Exclude": _exclude,
@@ -342,14 +344,14 @@ def _derived(checker: Checker, term: terms.Derived, frame: Frame) -> Type:
 
 def _index(checker: Checker, term: terms.Index, frame: Frame) -> Type:
     owner = checker.evaluate(term.owner, frame)
-    names = None if owner is None else types.texts_of(checker.evaluate(term.index, frame))
+    names = None if owner is None else texts_of(checker.evaluate(term.index, frame))
     if names is None:
         return members.indexed(checker, owner)
-    return types.union([members.member_type(checker, owner, name) for name in names])
+    return union([members.member_type(checker, owner, name) for name in names])
 
 
 def _expected(checker: Checker, term: terms.Expected, frame: Frame) -> Type:
-    found = signatures.resolve_call(checker, term.call, frame)
+    found = calls.resolve_call(checker, term.call, frame)
     return signatures.expected(checker, found[0], term.position) if found else None
 
 
@@ -362,10 +364,10 @@ def _this(checker: Checker, term: terms.This, frame: Frame) -> Type:
     key = members.this_key(term.key)
     if (bound := frame.bindings.get(key)) is not None:
         return bound.get()
-    if key not in frame.meanings and (symbol := checker.symbol(frame.path, term.key)) is not None:
+    if key not in frame.declared_types and (symbol := checker.symbol(frame.path, term.key)) is not None:
         own = [terms.Named(Ref(generic)) for generic in symbol.generics]
-        frame.meanings[key] = checker.evaluate(terms.Named(Ref(term.key), tuple(own)), frame)
-    return frame.meanings.get(key)
+        frame.declared_types[key] = checker.evaluate(terms.Named(Ref(term.key), tuple(own)), frame)
+    return frame.declared_types.get(key)
 
 
 _EVALUATORS: dict[type, Callable[[Checker, Any, Frame], Type]] = {
@@ -379,12 +381,8 @@ _EVALUATORS: dict[type, Callable[[Checker, Any, Frame], Type]] = {
     terms.Shape: lambda checker, term, frame: Object(term, frame),
     terms.Class: lambda checker, term, frame: types.Class(term, frame),
     terms.Mapped: lambda checker, term, frame: types.Mapped(term, frame),
-    terms.Either: lambda checker, term, frame: types.union(
-        [checker.evaluate(x, frame) for x in term.options]
-    ),
-    terms.Both: lambda checker, term, frame: types.intersection(
-        [checker.evaluate(x, frame) for x in term.parts]
-    ),
+    terms.Either: lambda checker, term, frame: union([checker.evaluate(x, frame) for x in term.options]),
+    terms.Both: lambda checker, term, frame: intersection([checker.evaluate(x, frame) for x in term.parts]),
     terms.Items: lambda checker, term, frame: types.Tuple(
         tuple([Lazy(checker.evaluate, (item, frame)) for item in term.items])
     ),
@@ -394,7 +392,7 @@ _EVALUATORS: dict[type, Callable[[Checker, Any, Frame], Type]] = {
     terms.ParameterOf: _parameter_of,
     terms.This: _this,
     terms.Conditional: matching.conditional,
-    terms.Narrowed: signatures.narrowed,
-    # These say something only as the value or the meaning of a symbol.
+    terms.Narrowed: calls.narrowed,
+    # These terms count only as the value or the declared type of a symbol.
     **dict.fromkeys((terms.Call, terms.TypeVariable, terms.Names), lambda checker, term, frame: None),
 }

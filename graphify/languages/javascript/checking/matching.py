@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import members, signatures, types
 from graphify.languages.javascript.checking.prelude import PRELUDE
-from graphify.languages.javascript.checking.types import Frame, Lazy, Object, Type
+from graphify.languages.javascript.checking.types import Frame, Lazy, Object, Pair, Type
+from graphify.model.cuts import note_cut
 
 if TYPE_CHECKING:
     from graphify.languages.javascript.checking.checker import Checker
 
 _INFERENCE_DEPTH = 4
+# Looking inside a type takes this much of the depth. A member costs most, since an object may have many.
+_FREE, _PART, _MEMBER = 0, 1, 2
 _MAX_ANCESTORS = 32
 _CONTAINERS = ("Array", "Set", "Map", "Promise")
 
@@ -22,20 +25,23 @@ def _same_shape(one: Type, other: Object) -> bool:
     return type(one) is Object and one.shape.key == other.shape.key and one.frame.path == other.frame.path
 
 
-def _as_kind(checker: Checker, actual: Type, wanted: Object) -> Object | None:
-    """The type or its ancestor that has the same declaration as `wanted`."""
+def _as_instance_of(checker: Checker, actual: Type, wanted: Object) -> Object | None:
+    """Returns the type, or the ancestor of it, that has the same declaration as `wanted`."""
     lineage = [actual]
     for each in lineage:
         if type(each) is Object and _same_shape(each, wanted):
             return each
         if len(lineage) < _MAX_ANCESTORS:
             lineage += members.parts(checker, each)
+    if len(lineage) >= _MAX_ANCESTORS:
+        note_cut("typescript: ancestors of one type")
     return None
 
 
 def is_kind_of(checker: Checker, actual: Type, wanted: Type) -> bool:
+    """Tells whether a type is, or extends, the declaration of `wanted` or of one of its options."""
     if type(wanted) is Object:
-        return _as_kind(checker, actual, wanted) is not None
+        return _as_instance_of(checker, actual, wanted) is not None
     return type(wanted) is types.Union and any(is_kind_of(checker, actual, each) for each in wanted.options)
 
 
@@ -44,75 +50,79 @@ def _member_names(checker: Checker, typ: Object) -> tuple[str, ...]:
     return listed.value.names if listed is not None and type(listed.value) is terms.Names else ()
 
 
-def infer(checker: Checker, pattern: Type, actual: Type, key: str, room: int = _INFERENCE_DEPTH) -> Type:
-    """What the hole with this key stands for, when `actual` is given where `pattern` is wanted."""
-    if actual is None or actual is terms.NOTHING or type(pattern) in types.FLAT:
+def infer(
+    checker: Checker, pattern: Type, actual: Type, key: str, depth_left: int = _INFERENCE_DEPTH
+) -> Type:
+    """Infers the type parameter with this key, from `actual` being given where `pattern` is wanted."""
+    if actual is None or actual is terms.NOTHING or type(pattern) in types.MEMBERLESS:
         return None
-    if type(pattern) is types.Hole:
+    if type(pattern) is types.InferenceVariable:
         return actual if pattern.key == key else None
-    if not room or not checker.enter():
+    if not depth_left:
+        note_cut("typescript: depth of one inference")
+        return None
+    if not checker.budget.enter():
         return None
     found = None
-    for inner_pattern, inner_actual, cost in _pairs(checker, pattern, actual):
-        if type(inner_pattern) not in types.FLAT:
-            found = infer(checker, inner_pattern, inner_actual.get(), key, room - cost)
+    for pair in _pairs(checker, pattern, actual):
+        if type(pair.pattern) not in types.MEMBERLESS:
+            found = infer(checker, pair.pattern, pair.actual.get(), key, depth_left - pair.cost)
             if found is not None:
                 break
-    checker.depth -= 1
+    checker.budget.leave()
     return found
 
 
-def _pairs(checker: Checker, pattern: Type, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
-    """The parts of the pattern, each with the part of the actual type that stands for it, and its cost."""
+def _pairs(checker: Checker, pattern: Type, actual: Type) -> Iterator[Pair]:
+    """Yields the parts of the pattern, each with the corresponding part of the actual type."""
     if type(pattern) is types.Union:
-        # A bare hole takes anything, so it has the last turn.
-        for option in sorted(pattern.options, key=lambda option: type(option) is types.Hole):
-            yield option, types.known(actual), 0
+        # A bare type parameter matches anything, so it is tried last.
+        for option in sorted(pattern.options, key=lambda option: type(option) is types.InferenceVariable):
+            yield Pair(option, types.known(actual), _FREE)
     elif type(actual) is types.Union:
-        yield from ((pattern, types.known(option), 0) for option in actual.options)
+        yield from (Pair(pattern, types.known(option), _FREE) for option in actual.options)
     elif type(pattern) is types.Tuple:
         for position, item in enumerate(pattern.items):
-            yield item.get(), Lazy(members.member_type, (checker, actual, str(position))), 1
+            yield Pair(item.get(), Lazy(members.member_type, (checker, actual, str(position))), _PART)
     elif type(pattern) is types.Function:
         yield from _signature_pairs(checker, pattern, actual, False)
     elif type(pattern) is Object:
         yield from _object_pairs(checker, pattern, actual)
     else:
-        yield from ((part, types.known(actual), 0) for part in members.parts(checker, pattern))
+        yield from (Pair(part, types.known(actual), _FREE) for part in members.parts(checker, pattern))
 
 
-def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[tuple[Type, Lazy, int]]:
-    if pattern.arguments and (same := _as_kind(checker, actual, pattern)) is not None:
-        yield from (
-            (mine.get(), its, 0) for mine, its in zip(pattern.arguments, same.arguments, strict=False)
-        )
+def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[Pair]:
+    if pattern.arguments and (same := _as_instance_of(checker, actual, pattern)) is not None:
+        for wanted, given in zip(pattern.arguments, same.arguments, strict=False):
+            yield Pair(wanted.get(), given, _FREE)
     elif pattern.frame.path == PRELUDE:
         if pattern.shape.key == "Array":
-            yield pattern.arguments[0].get(), Lazy(members.element, (checker, actual)), 1
-    elif pattern.frame.bindings and type(actual) not in types.FLAT:
+            yield Pair(pattern.arguments[0].get(), Lazy(members.element, (checker, actual)), _PART)
+    elif pattern.frame.bindings and type(actual) not in types.MEMBERLESS:
         yield from _signature_pairs(checker, pattern, actual, bool(pattern.shape.constructs))
         for name in _member_names(checker, actual if type(actual) is Object else pattern):
             if members.members(checker, pattern, name):
-                its = Lazy(members.member_type, (checker, actual, name))
-                yield members.member_type(checker, pattern, name), its, 2
+                given = Lazy(members.member_type, (checker, actual, name))
+                yield Pair(members.member_type(checker, pattern, name), given, _MEMBER)
 
 
-def _signature_pairs(
-    checker: Checker, pattern: Type, actual: Type, constructs: bool
-) -> Iterator[tuple[Type, Lazy, int]]:
-    mine = signatures.signatures(checker, pattern, constructs)
-    its = signatures.signatures(checker, actual, constructs) if mine else []
-    if its:
-        for position in range(min(len(mine[-1].overload.parameters), len(its[-1].overload.parameters))):
-            given = Lazy(signatures.parameter, (checker, its[-1], position))
-            yield signatures.parameter(checker, mine[-1], position), given, 1
-        yield signatures.returned(checker, mine[-1]), Lazy(signatures.returned, (checker, its[-1])), 1
+def _signature_pairs(checker: Checker, pattern: Type, actual: Type, constructs: bool) -> Iterator[Pair]:
+    """Yields the parameters and the result of the last overloads of two callable types."""
+    all_wanted = signatures.signatures(checker, pattern, constructs)
+    all_given = signatures.signatures(checker, actual, constructs) if all_wanted else []
+    if all_given:
+        wanted, given = all_wanted[-1], all_given[-1]
+        for position in range(min(len(wanted.overload.parameters), len(given.overload.parameters))):
+            parameter = Lazy(signatures.parameter, (checker, given, position))
+            yield Pair(signatures.parameter(checker, wanted, position), parameter, _PART)
+        yield Pair(signatures.returned(checker, wanted), Lazy(signatures.returned, (checker, given)), _PART)
 
 
 def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
-    """Whether a value of one type can be given for the other. None where that cannot be told."""
-    if actual is None or wanted is None or type(wanted) is types.Hole:
-        return True if type(wanted) is types.Hole else None
+    """Tells whether a value of one type can be given for the other. Returns None if that is unknown."""
+    if actual is None or wanted is None or type(wanted) is types.InferenceVariable:
+        return True if type(wanted) is types.InferenceVariable else None
     if type(actual) is types.Union:
         verdicts = {fits(checker, option, wanted) for option in actual.options}
         return verdicts.pop() if len(verdicts) == 1 else None
@@ -123,14 +133,14 @@ def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
         return None
     if type(actual) is terms.Text and type(wanted) is terms.Text:
         return actual.text == wanted.text
-    if type(wanted) is Object and _as_kind(checker, actual, wanted) is not None:
+    if type(wanted) is Object and _as_instance_of(checker, actual, wanted) is not None:
         return True
-    mine, its = _category(checker, actual), _category(checker, wanted)
-    if not mine or not its or (its == "object" and mine != "primitive" and not _is_builtin(wanted)):
+    given, needed = _category(checker, actual), _category(checker, wanted)
+    if not given or not needed or (needed == "object" and given != "primitive" and not _is_builtin(wanted)):
         return None
-    if mine != its or (_is_builtin(wanted) and type(actual) is Object):
+    if given != needed or (_is_builtin(wanted) and type(actual) is Object):
         return False
-    return True if mine in ("callable", "array") else None
+    return True if given in ("callable", "array") else None
 
 
 def _is_builtin(typ: Type) -> bool:
@@ -138,6 +148,7 @@ def _is_builtin(typ: Type) -> bool:
 
 
 def _category(checker: Checker, typ: Type) -> str:
+    """Returns the broad kind of a type, such as `array` or `callable`, or an empty string if unknown."""
     if typ is terms.PRIMITIVE or type(typ) in (terms.Text, types.Keys):
         return "primitive"
     if type(typ) is terms.Atom:
@@ -152,11 +163,12 @@ def _category(checker: Checker, typ: Type) -> str:
 
 
 def conditional(checker: Checker, term: terms.Conditional, frame: Frame) -> Type:
+    """Returns the branch that a conditional type takes. If that is unsure, a `never` branch loses."""
     subject = checker.evaluate(term.subject, frame)
-    if type(subject) is types.Hole:
+    if type(subject) is types.InferenceVariable:
         return subject
-    holes = frame.extended({key: types.known(types.Hole(key)) for key in term.inferred})
-    pattern = checker.evaluate(term.pattern, holes)
+    variables = frame.extended({key: types.known(types.InferenceVariable(key)) for key in term.inferred})
+    pattern = checker.evaluate(term.pattern, variables)
     verdict = True if term.pattern is None else fits(checker, subject, pattern)
     if verdict is False:
         return checker.evaluate(term.otherwise, frame)

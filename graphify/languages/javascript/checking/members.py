@@ -6,22 +6,27 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import types
+from graphify.languages.javascript.checking.combining import options_of, texts_of, union
 from graphify.languages.javascript.checking.prelude import PRELUDE
-from graphify.languages.javascript.checking.types import Foreign, Lazy, Object, Place, Type
+from graphify.languages.javascript.checking.types import Lazy, Object, Opaque, Place, Type
 from graphify.languages.javascript.resolution import spreads
 from graphify.languages.javascript.resolution.exports import MODULE_INFO, find_export
 from graphify.model import ids
+from graphify.model.cuts import note_cut
 
 if TYPE_CHECKING:
     from graphify.languages.javascript.checking.checker import Checker
 
-_MAX_FOREIGN_NAME = 200
+_MAX_EXTERNAL_NAME = 200
+# An exported object with more spreads than this has a derived table.
 _FEW_SPREADS = 8
+# No tuple is so long, and `int` refuses a very long string.
+_MAX_INDEX_DIGITS = 9
 
 
 def members(checker: Checker, typ: Type, name: str) -> list[Place]:
-    """The member in each option of the type that has it."""
-    if type(typ) in types.FLAT or not checker.enter():
+    """Returns the member of that name: one place, or one for each option of a union that has it."""
+    if type(typ) in types.MEMBERLESS or not checker.budget.enter():
         return []
     if type(typ) is Object:
         key = f"{typ.shape.key}.{name}"
@@ -31,7 +36,7 @@ def members(checker: Checker, typ: Type, name: str) -> list[Place]:
             found = _first(checker, bases(checker, typ), name)
     else:
         found = _members(checker, typ, name)
-    checker.depth -= 1
+    checker.budget.leave()
     return found
 
 
@@ -42,19 +47,22 @@ def _members(checker: Checker, typ: Type, name: str) -> list[Place]:
         return [place for option in typ.options for place in members(checker, option, name)]
     if type(typ) is types.Intersection:
         return _first(checker, list(typ.parts), name)
-    if type(typ) is Foreign:
-        return _foreign(typ, name)
+    if type(typ) is Opaque:
+        return _opaque_member(typ, name)
     if type(typ) is types.Class:
         return _static(checker, typ, name)
     if type(typ) is types.Statics:
         return _own(checker, typ.frame, f"{typ.key}:{name}", False)
     if type(typ) is types.Tuple:
         if name.isdecimal():
-            return [Place(known=item.get(), inferred=True) for item in typ.items[int(name[:9]) :][:1]]
+            return [
+                Place(known=item.get(), inferred=True)
+                for item in typ.items[int(name[:_MAX_INDEX_DIGITS]) :][:1]
+            ]
         return members(checker, checker.instance("Array", Lazy(element, (checker, typ))), name)
     if type(typ) is types.Mapped:
         return _mapped(checker, typ, name)
-    if type(typ) is types.Without and not _is_among(checker, name, typ.names):
+    if type(typ) is types.Omit and not _is_among(checker, name, typ.names):
         return members(checker, typ.whole, name)
     if type(typ) is types.Function and name == "bind":
         # The result has the function's type but not its node, since it may take fewer arguments.
@@ -66,8 +74,8 @@ def _members(checker: Checker, typ: Type, name: str) -> list[Place]:
 
 def _is_among(checker: Checker, name: str, names: Type) -> bool:
     return any(
-        members(checker, each.of, name) if type(each) is types.Keys else types.texts_of(each) == [name]
-        for each in types.options_of(names)
+        members(checker, each.of, name) if type(each) is types.Keys else texts_of(each) == [name]
+        for each in options_of(names)
     )
 
 
@@ -77,21 +85,22 @@ def _own(checker: Checker, frame: types.Frame, key: str, inferred: bool) -> list
 
 
 def _first(checker: Checker, candidates: list[Type], name: str) -> list[Place]:
+    """Returns the member from the first of the types that has it."""
     for candidate in candidates:
         # What a package's class declares is not known.
-        found = [] if type(candidate) is Foreign else members(checker, candidate, name)
+        found = [] if type(candidate) is Opaque else members(checker, candidate, name)
         # A module that is spread into an object need not have each of the object's names.
-        if found and not (type(candidate) is types.Module and _is_gone(found[0])):
+        if found and not (type(candidate) is types.Module and _is_missing(found[0])):
             return found
     return []
 
 
-def _is_gone(place: Place) -> bool:
-    return type(place.known) is Foreign and place.known.target.shared == "placeholder"
+def _is_missing(place: Place) -> bool:
+    return type(place.known) is Opaque and place.known.target.shared == "placeholder"
 
 
 def bases(checker: Checker, instance: Object) -> list[Type]:
-    """The types that the object extends, in which `this` is the object."""
+    """Returns the types that the object extends, in which `this` is the object."""
     if instance.bases is None:
         instance.bases = []
         frame, shape = instance.frame, instance.shape
@@ -105,6 +114,7 @@ def bases(checker: Checker, instance: Object) -> list[Type]:
 
 
 def this_key(key: str) -> str:
+    """Returns the key under which a frame binds the type of `this` for a shape."""
     return f"{key}.this"
 
 
@@ -121,22 +131,25 @@ def _static(checker: Checker, owner: types.Class, name: str) -> list[Place]:
     return own or _first(checker, [checker.evaluate(owner.term.base, owner.frame)], name)
 
 
-def _foreign(owner: Foreign, name: str) -> list[Place]:
+def _opaque_member(owner: Opaque, name: str) -> list[Place]:
+    """Returns a member of a package or of a missing module, which is known only by its name."""
     known = owner.target.id
     if owner.target.shared == "placeholder":
-        return [Place(known=Foreign(ids.placeholder(f"{known}::{name}")))] if owner.is_module else []
-    if len(known) > _MAX_FOREIGN_NAME:
+        return [Place(known=Opaque(ids.placeholder(f"{known}::{name}")))] if owner.is_module else []
+    if len(known) > _MAX_EXTERNAL_NAME:
+        note_cut("typescript: length of an external name")
         return []
     is_whole = owner.is_module and name == "default"
-    return [Place(known=Foreign(owner.target if is_whole else ids.Target(f"{known}.{name}", "external")))]
+    return [Place(known=Opaque(owner.target if is_whole else ids.Target(f"{known}.{name}", "external")))]
 
 
 def _exported(checker: Checker, path: str, name: str) -> list[Place]:
+    """Returns an export of a module, which may be a member of what `module.exports` is set to."""
     export = find_export(checker.lookup, path, name)
     if export.state == "found":
         return _own(checker, checker.frame(export.path), export.key, False)
     if export.state == "external":
-        return _foreign(Foreign(ids.external("js", export.path), True), name)
+        return _opaque_member(Opaque(ids.external("js", export.path), True), name)
     assigned = _own(checker, checker.frame(path), terms.ASSIGNED_EXPORT, False)
     if not assigned and name != "default":
         return [] if export.state == "unknown" else _missing(path, name)
@@ -168,21 +181,21 @@ def _in_exported_object(checker: Checker, exported: Object, name: str) -> list[P
     if own := _own(checker, frame, f"{shape.key}.{name}", inferred=True):
         return own
     # The level is what bounds the search, where barrels spread each other.
-    if not checker.enter():
+    if not checker.budget.enter():
         return []
     found = _first(checker, [checker.evaluate(shape.bases[position], frame) for position in positions], name)
-    checker.depth -= 1
+    checker.budget.leave()
     return found
 
 
 def _missing(path: str, name: str) -> list[Place]:
-    return [Place(known=Foreign(ids.placeholder(ids.symbol_id(path, name))))]
+    return [Place(known=Opaque(ids.placeholder(ids.symbol_id(path, name))))]
 
 
 def _mapped(checker: Checker, typ: types.Mapped, name: str) -> list[Place]:
     keys = checker.evaluate(typ.term.keys, typ.frame)
     frame = typ.frame.extended({typ.term.variable: types.known(terms.Text(name))})
-    texts = types.texts_of(keys)
+    texts = texts_of(keys)
     if texts is not None and name not in texts:
         return []
     if type(keys) is types.Keys:
@@ -200,16 +213,16 @@ def member_type(checker: Checker, typ: Type, name: str) -> Type:
     found = members(checker, typ, name)
     if len(found) == 1:
         return checker.value(found[0])
-    return types.union([checker.value(place) for place in found]) if found else indexed(checker, typ)
+    return union([checker.value(place) for place in found]) if found else indexed(checker, typ)
 
 
 def indexed(checker: Checker, typ: Type) -> Type:
-    """The type of `x[key]` for a key that is not known."""
-    if type(typ) in types.FLAT or not checker.enter():
+    """Returns the type of `x[key]` for a key that is not known."""
+    if type(typ) in types.MEMBERLESS or not checker.budget.enter():
         return None
     found: Type = None
     if type(typ) is types.Union:
-        found = types.union([indexed(checker, option) for option in typ.options])
+        found = union([indexed(checker, option) for option in typ.options])
     elif type(typ) is types.Tuple or _builtin(typ) == "Array":
         found = element(checker, typ)
     elif type(typ) is types.Mapped:
@@ -218,49 +231,50 @@ def indexed(checker: Checker, typ: Type) -> Type:
         found = checker.evaluate(typ.shape.index, typ.frame)
     else:
         found = next(filter(None, (indexed(checker, part) for part in parts(checker, typ))), None)
-    checker.depth -= 1
+    checker.budget.leave()
     return found
 
 
 def parts(checker: Checker, typ: Type) -> list[Type]:
-    """The types whose members this one has too."""
+    """Returns the types whose members this one has too."""
     if type(typ) is Object:
         return bases(checker, typ)
-    if type(typ) is types.Without:
+    if type(typ) is types.Omit:
         return [typ.whole]
     return list(typ.parts) if type(typ) is types.Intersection else []
 
 
 def _builtin(typ: Type) -> str:
+    """Returns the name of one of the prelude's types, or an empty string for any other type."""
     return typ.shape.key if type(typ) is Object and typ.frame.path == PRELUDE else ""
 
 
 def element(checker: Checker, typ: Type) -> Type:
-    """What iterating gives."""
-    if type(typ) in types.FLAT or not checker.enter():
+    """Returns the type of the items that iterating over a type gives."""
+    if type(typ) in types.MEMBERLESS or not checker.budget.enter():
         return None
     found: Type
     if type(typ) is types.Tuple:
-        found = types.union([item.get() for item in typ.items])
+        found = union([item.get() for item in typ.items])
     elif type(typ) is types.Union:
-        found = types.union([each for option in typ.options if (each := element(checker, option))])
+        found = union([each for option in typ.options if (each := element(checker, option))])
     elif type(typ) is Object and _builtin(typ) in ("Array", "Set", "Map"):
         found = types.Tuple(typ.arguments) if _builtin(typ) == "Map" else typ.arguments[0].get()
     else:
         found = next(filter(None, (element(checker, part) for part in parts(checker, typ))), None)
-    checker.depth -= 1
+    checker.budget.leave()
     return found
 
 
 def awaited(checker: Checker, typ: Type) -> Type:
-    if type(typ) not in (Object, types.Union) or not checker.enter():
+    if type(typ) not in (Object, types.Union) or not checker.budget.enter():
         return typ
     if type(typ) is types.Union:
-        typ = types.union([awaited(checker, option) for option in typ.options])
+        typ = union([awaited(checker, option) for option in typ.options])
     else:
         for promise in (typ, *parts(checker, typ)):
             if type(promise) is Object and _builtin(promise) == "Promise":
                 typ = awaited(checker, promise.arguments[0].get())
                 break
-    checker.depth -= 1
+    checker.budget.leave()
     return typ

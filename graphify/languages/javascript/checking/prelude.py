@@ -1,4 +1,4 @@
-"""As much of the standard library, and of a few frameworks, as carries the project's own types."""
+"""Declares the parts of the standard library and of a few frameworks that pass on a project's types."""
 
 from functools import cache
 
@@ -7,19 +7,22 @@ from graphify.languages.javascript.terms import Derived, Items, Named, Overload,
 
 # No file has this path.
 PRELUDE = "/prelude"
+# `Parameters<F>` and an inherited constructor pass on the types of this many parameters.
+FORWARDED_PARAMETERS = 4
 
 _T, _K, _U, _V = (Named(Ref(name)) for name in "TKUV")
 
 
 def _function(*parameters: Term, returns: Term = None, generics: str = "") -> terms.Function:
-    return terms.Function((Overload(tuple(generics), (*parameters, None), 0, True, returns),))
+    """Returns a function that also takes any further arguments. Each letter of `generics` is one name."""
+    return terms.Function((Overload(tuple(generics), (*parameters, None), variadic=True, returns=returns),))
 
 
 def _array(element: Term) -> Term:
     return builtin("Array", element)
 
 
-def _sequence() -> dict[str, Term]:
+def _array_methods() -> dict[str, Term]:
     visitor, same = _function(_T), _array(_T)
     flat = _function(_function(_T, returns=terms.Either((_array(_U), _U))), returns=_array(_U), generics="U")
     return {
@@ -43,10 +46,10 @@ def _sequence() -> dict[str, Term]:
 
 
 def _containers() -> dict[str, tuple[str, dict[str, Term]]]:
-    """Each one's type parameters and members."""
+    """Returns the type parameters and the members of each built-in container."""
     promised = builtin("Promise", Derived("awaited", _U))
     return {
-        "Array": ("T", _sequence()),
+        "Array": ("T", _array_methods()),
         "Set": (
             "T",
             {
@@ -83,9 +86,12 @@ def _statics() -> dict[str, Term]:
     return {
         "Array:from": terms.Function(
             (
-                Overload(("T",), (_T,), 1, False, _array(Derived("element", _T))),
+                Overload(("T",), (_T,), required=1, returns=_array(Derived("element", _T))),
                 Overload(
-                    ("T", "U"), (_T, _function(Derived("element", _T), returns=_U)), 2, False, _array(_U)
+                    ("T", "U"),
+                    (_T, _function(Derived("element", _T), returns=_U)),
+                    required=2,
+                    returns=_array(_U),
                 ),
             )
         ),
@@ -99,7 +105,7 @@ def _statics() -> dict[str, Term]:
 
 
 def _frameworks() -> dict[str, Symbol]:
-    """By the id of the external. Their declarations are in `node_modules`, which is not visible."""
+    """Returns framework symbols by their external ids. The real declarations are hidden in `node_modules`."""
 
     def value(*parameters: Term, returns: Term, generics: str = "T") -> Symbol:
         return Symbol(_function(*parameters, returns=returns, generics=generics))
@@ -137,7 +143,8 @@ def _frameworks() -> dict[str, Symbol]:
     return table | dict.fromkeys(("@Box.current", "@Box.value", "@Props.props"), Symbol(_T))
 
 
-_LIKE = {
+# These types are treated as the container that they resemble.
+_LOOKALIKES = {
     "Array": (
         "ReadonlyArray ArrayLike Iterable IterableIterator Iterator Generator "
         "AsyncIterable AsyncIterableIterator AsyncGenerator"
@@ -150,12 +157,13 @@ _LIKE = {
 
 @cache
 def symbols() -> dict[str, Symbol]:
+    """Returns the prelude's symbols, by keys like those of any file."""
     table = {name: Symbol(meaning=terms.TypeVariable()) for name in "TKUV"}
     for name, (generics, members) in _containers().items():
         made = builtin(name, *[Named(Ref(generic)) for generic in generics])
         source = _array(Items((_K, _V))) if name == "Map" else _T if name == "WeakRef" else _array(_T)
         constructor = Overload(
-            tuple(generics), (source if name in ("Map", "Set", "WeakRef") else None,), 0, False, made
+            tuple(generics), (source if name in ("Map", "Set", "WeakRef") else None,), returns=made
         )
         table[name] = Symbol(
             terms.Shape("", constructs=(constructor,)),
@@ -166,7 +174,7 @@ def symbols() -> dict[str, Symbol]:
         table |= {f"{name}.{member}": Symbol(term) for member, term in members.items()}
     table["Object"] = Symbol(has_statics=True)
     table |= {key: Symbol(term) for key, term in _statics().items()}
-    for name, others in _LIKE.items():
+    for name, others in _LOOKALIKES.items():
         table |= dict.fromkeys(others.split(), Symbol(Ref(name), terms.IMPORT))
     aliases: dict[str, Term] = {
         **dict.fromkeys(("Partial", "Required", "Readonly", "NonNullable", "NoInfer", "Pick"), _T),
@@ -174,7 +182,9 @@ def symbols() -> dict[str, Symbol]:
         "ReturnType": Derived("returned", _T),
         "InstanceType": Named(_T),
         "Record": terms.Shape("Record", index=_U),
-        "Parameters": Items(tuple([terms.ParameterOf(_T, position) for position in range(4)])),
+        "Parameters": Items(
+            tuple([terms.ParameterOf(_T, position) for position in range(FORWARDED_PARAMETERS)])
+        ),
     }
     table |= {name: Symbol(meaning=term, generics=("T", "U")) for name, term in aliases.items()}
     return table | _frameworks()

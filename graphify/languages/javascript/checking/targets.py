@@ -1,22 +1,17 @@
-"""From what a term names to the nodes that an edge should end at."""
+"""Finds the nodes at which the edges of a name or a call end."""
 
 from functools import lru_cache
-
-from msgspec import Struct
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import members, types
 from graphify.languages.javascript.checking.checker import Checker
-from graphify.languages.javascript.checking.types import Foreign, Place, Type
+from graphify.languages.javascript.checking.combining import options_of
+from graphify.languages.javascript.checking.types import Found, Opaque, Place, Type
 from graphify.languages.javascript.terms import Call, Term
+from graphify.model.cuts import note_cut
 from graphify.model.ids import Target, symbol_id
 
 _MAX_ALIASES = 12
-
-
-class Found(Struct, frozen=True, gc=False):
-    target: Target
-    inferred: bool
 
 
 @lru_cache(maxsize=8192)
@@ -29,11 +24,11 @@ def target_of(place: Place | None) -> Target | None:
         return None
     if place.frame is not None and place.symbol is not None:
         return _node(place.frame.path, place.symbol.node) if place.symbol.node else None
-    return place.known.target if type(place.known) is Foreign and not place.inferred else None
+    return place.known.target if type(place.known) is Opaque and not place.inferred else None
 
 
 def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = ()) -> list[tuple[Place, ...]]:
-    """Each place past its imports, followed by those that it is merely another name for."""
+    """Returns a chain for each place: the place past its imports, then each that it is an alias of."""
     chains: list[tuple[Place, ...]] = []
     if len(places) > 1:
         # The options of a union often share one declaration.
@@ -43,7 +38,11 @@ def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = (
         if origin is None:
             continue
         chain = (*before, origin) if origin is place or not place.inferred else (*before, place, origin)
-        inner = _aliased(checker, origin) if len(chain) < _MAX_ALIASES and checker.spend() else []
+        inner = []
+        if len(chain) >= _MAX_ALIASES:
+            note_cut("typescript: chain of aliases")
+        elif checker.budget.spend():
+            inner = _aliased(checker, origin)
         chains += (inner and _chains(checker, inner, chain)) or [chain]
     return chains
 
@@ -57,7 +56,7 @@ def _aliased(checker: Checker, place: Place) -> list[Place]:
 
 
 def declarations(checker: Checker, term: Term) -> list[Found]:
-    """The nodes that a term names. A name that is no node stands for what it is another name for."""
+    """Returns the nodes that a term names. An alias with no node of its own gives that of its value."""
     places = checker.places(term, checker.home)
     if not places:
         return []
@@ -77,13 +76,14 @@ def declarations(checker: Checker, term: Term) -> list[Found]:
 
 
 def base_classes(checker: Checker, term: Term) -> list[Found]:
-    """What `extends` names, or for the result of a mixin, the class that it evidently is."""
+    """Returns the nodes that `extends` names or, after a call of a mixin, the class that the call returns."""
     named = declarations(checker, term)
     made = [] if named else _values(checker, checker.evaluate(term, checker.home), True)
     return named or [Found(target, True) for target in made]
 
 
 def callees(checker: Checker, call: Call) -> list[Found]:
+    """Returns the nodes that a call may run."""
     frame = checker.home
     if type(call.callee) is terms.Member and checker.cached(call.callee.owner, frame) is None:
         return []
@@ -98,7 +98,7 @@ def callees(checker: Checker, call: Call) -> list[Found]:
 
 
 def _plain_target(place: Place) -> Target | None:
-    """The node of a function or a member that is no other name for anything, as most are."""
+    """Returns the node of a function or member that is no import, alias or class. Most are none of these."""
     symbol = place.symbol
     if symbol is None or symbol.role != terms.PLAIN or type(symbol.value) is terms.Class:
         return None
@@ -106,13 +106,14 @@ def _plain_target(place: Place) -> Target | None:
 
 
 def _names_nothing(place: Place) -> bool:
-    """As a parameter or a property with no node does."""
+    """Tells whether a place has no node and leads to none, like a parameter."""
     symbol = place.symbol
     is_own = symbol is not None and symbol.role in (terms.PLAIN, terms.VARYING)
     return is_own and place.known is None and target_of(place) is None
 
 
 def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
+    """Returns the nodes that calling a chain of aliases runs."""
     last = chain[-1]
     inferred = last.inferred if len(chain) == 1 else any(place.inferred for place in chain)
     if last.symbol is not None and type(last.symbol.value) is terms.Class:
@@ -125,9 +126,9 @@ def _callees_at(checker: Checker, chain: tuple[Place, ...]) -> list[Found]:
 
 
 def _values(checker: Checker, typ: Type, only_classes: bool) -> list[Target]:
-    """The functions and classes that a value of this type is sure to be one of."""
+    """Returns the functions and classes that a value of this type is sure to be one of."""
     found: list[Target] = []
-    for option in types.options_of(typ):
+    for option in options_of(typ):
         if type(option) is types.Class:
             symbol = checker.symbol(option.frame.path, option.term.key)
             found += [_node(option.frame.path, symbol.node)] if symbol is not None and symbol.node else []

@@ -1,4 +1,4 @@
-"""What terms evaluate to. `None` is the type that cannot be told."""
+"""The types that terms evaluate to. `None` is the unknown type."""
 
 from __future__ import annotations
 
@@ -11,15 +11,13 @@ from graphify.languages.javascript import terms
 from graphify.languages.javascript.terms import Atom, Symbol, Text
 from graphify.model.ids import Target
 
-_MAX_UNION = 32
-
 
 class Value(Struct, eq=False):
-    """Compared and hashed by identity."""
+    """A record that is compared and hashed by identity."""
 
 
 class Lazy(Struct, eq=False):
-    """A type that is worked out when it is first needed. One that needs itself cannot be told."""
+    """A type that is worked out when it is first needed. One that needs itself is unknown."""
 
     compute: Callable[..., Type] | None = None
     arguments: tuple[object, ...] = ()
@@ -37,19 +35,20 @@ def known(typ: Type) -> Lazy:
 
 
 class Frame(Struct, eq=False):
-    """Where a term is evaluated: its file, and what its type parameters stand for."""
+    """The context in which a term is evaluated: its file, and what its type parameters stand for."""
 
     path: str
     bindings: dict[str, Lazy]
-    # All the frames of one checker.
-    family: list[Frame]
+    # All the frames of one checker, which empties them when it closes.
+    all_frames: list[Frame]
+    # The three caches hold the types of terms and symbols, declared types, and resolved calls.
     values: dict[object, Type] = {}
-    meanings: dict[str, Type] = {}
+    declared_types: dict[str, Type] = {}
     calls: dict[str, list[Signature]] = {}
 
     def extended(self, bindings: dict[str, Lazy]) -> Frame:
-        frame = Frame(self.path, self.bindings | bindings, self.family)
-        self.family.append(frame)
+        frame = Frame(self.path, self.bindings | bindings, self.all_frames)
+        self.all_frames.append(frame)
         return frame
 
 
@@ -61,6 +60,8 @@ class Signature(Value):
 
 @final
 class Object(Value):
+    """An instance of a shape, with its type arguments. `bases` and `calls` are caches."""
+
     shape: terms.Shape
     frame: Frame
     arguments: tuple[Lazy, ...] = ()
@@ -82,7 +83,7 @@ class Class(Value):
 
 @final
 class Statics(Value):
-    """What a namespace or an enum holds, or what was assigned to members of a function."""
+    """The members of a namespace or an enum, or those that were assigned to a function."""
 
     key: str
     frame: Frame
@@ -94,7 +95,7 @@ class Module(Value):
 
 
 @final
-class Foreign(Value):
+class Opaque(Value):
     """A package, a module that is missing, or something that is taken from one by name."""
 
     target: Target
@@ -123,8 +124,8 @@ class Mapped(Value):
 
 
 @final
-class Without(Value):
-    """`Omit`."""
+class Omit(Value):
+    """The type `Omit<whole, names>`."""
 
     whole: Type
     names: Type
@@ -132,24 +133,26 @@ class Without(Value):
 
 @final
 class Keys(Value):
+    """The type `keyof of`."""
+
     of: Type
 
 
 @final
-class Hole(Value):
-    """A type parameter in a pattern that a type is matched against."""
+class InferenceVariable(Value):
+    """A type parameter that is to be inferred, by matching a type against the pattern that it stands in."""
 
     key: str
 
 
 Type: TypeAlias = Value | Atom | Text | None
-# The classes of the types that are no `Value`. `isinstance` is slow for classes with a metaclass.
-FLAT = frozenset({Atom, Text, type(None)})
+# These types have no members of the project's. A set is faster than `isinstance` with a metaclass.
+MEMBERLESS = frozenset({Atom, Text, type(None)})
 
 
 @final
 class Place(Value):
-    """What a name names: a symbol, or something that no file declares and whose type is `known`."""
+    """The thing that a name refers to: a symbol, or something undeclared whose type is `known`."""
 
     frame: Frame | None = None
     key: str = ""
@@ -159,35 +162,17 @@ class Place(Value):
     inferred: bool = False
 
 
-def options_of(typ: Type) -> tuple[Type, ...]:
-    return typ.options if type(typ) is Union else (typ,)
+class Found(Struct, frozen=True, gc=False):
+    """A node at which an edge ends, and whether it took types to find it."""
+
+    target: Target
+    inferred: bool
 
 
-def union(types: list[Type]) -> Type:
-    if len(types) == 1 and type(types[0]) is not Union:
-        return types[0]
-    found: dict[Type, None] = {}
-    for typ in types:
-        if type(typ) is Union:
-            found |= dict.fromkeys(typ.options)
-        else:
-            found[typ] = None
-    found.pop(terms.NOTHING, None)
-    if len(found) > _MAX_UNION:
-        return terms.PRIMITIVE if all(isinstance(option, Atom | Text) for option in found) else None
-    if len(found) > 1:
-        return Union(tuple(found))
-    return next(iter(found)) if found else terms.NOTHING
+class Pair(Struct, eq=False):
+    """A part of a pattern, with the part of the actual type that corresponds to it."""
 
-
-def intersection(types: list[Type]) -> Type:
-    parts = [typ for typ in dict.fromkeys(types) if typ is not terms.OBJECT] or types[:1]
-    if len(parts) > 1:
-        return Intersection(tuple(parts))
-    return parts[0] if parts else None
-
-
-def texts_of(typ: Type) -> list[str] | None:
-    """The strings, if the type is a union of string literals."""
-    texts = [option.text for option in options_of(typ) if type(option) is Text]
-    return texts if len(texts) == len(options_of(typ)) else None
+    pattern: Type
+    actual: Lazy
+    # How much of the inference's depth it takes to look inside.
+    cost: int

@@ -1,1 +1,1 @@
-"""From an import specifier to a file, as the TypeScript compiler and the package managers find it."""
+"""Finds the file that an import means, as the TypeScript compiler and the package managers do."""

@@ -1,11 +1,12 @@
-"""The extractors for tsconfig, package.json and pnpm-workspace.yaml, and the records that they give."""
+"""Extracts the facts of tsconfig, package.json and pnpm-workspace.yaml files."""
 
 import re
 from typing import Any, Final
 
 import msgspec
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
+from graphify.languages.javascript.resolution.records import Choice, Entries, RawConfig, Subpaths
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 
@@ -29,35 +30,8 @@ def dependency_key(name: str) -> str:
     return f"dependency:{name}"
 
 
-class WrittenConfig(Struct, array_like=True):
-    """What one tsconfig says that bears on modules. A setting that it leaves out is inherited."""
-
-    extends: list[str]
-    references: list[str]
-    # `baseUrl`, `outDir`, `include` and so on, each as a list. An empty one clears what is inherited.
-    settings: dict[str, list[str]]
-    paths: dict[str, list[str]] | None
-
-
-class Choice(Struct, array_like=True, frozen=True):
-    """One leaf of `exports` or `imports`: a target, and the conditions on the way to it."""
-
-    conditions: tuple[str, ...]
-    # None blocks the subpath.
-    target: str | None
-
-
-Subpaths = dict[str, list[Choice]]
-
-
-class Entries(Struct, array_like=True):
-    exports: Subpaths | None
-    # `types`, `main` and their like, in the order that they are tried.
-    mains: list[str]
-
-
 def _read_json(source: bytes) -> tuple[dict[str, Any], str]:
-    """The object in JSON that may have comments and trailing commas, or an empty one and the reason."""
+    """Reads a JSON object that may have comments and trailing commas. Also returns the problem, if any."""
     try:
         try:
             document = msgspec.json.decode(source)
@@ -102,7 +76,7 @@ def tsconfig(source: bytes, limits: Limits) -> Facts:
     paths = {pattern: _strings(targets) for pattern, targets in _object(options.get("paths")).items()}
     listed = document.get("references")
     references = [_object(each).get("path") for each in listed] if isinstance(listed, list) else []
-    config = WrittenConfig(
+    config = RawConfig(
         _strings(document.get("extends")),
         _strings(references),
         settings,
@@ -112,14 +86,17 @@ def tsconfig(source: bytes, limits: Limits) -> Facts:
 
 
 def _choices(
-    value: object, conditions: tuple[str, ...] = (), room: int = _MAX_CONDITION_DEPTH
+    value: object, conditions: tuple[str, ...] = (), depth_left: int = _MAX_CONDITION_DEPTH
 ) -> list[Choice]:
-    if isinstance(value, dict) and room:
+    """Flattens the nested conditions of one subpath, in the order written."""
+    if isinstance(value, dict) and depth_left:
         return [
-            each for name, inner in value.items() for each in _choices(inner, (*conditions, name), room - 1)
+            each
+            for name, inner in value.items()
+            for each in _choices(inner, (*conditions, name), depth_left - 1)
         ]
-    if isinstance(value, list) and room:
-        return [each for inner in value for each in _choices(inner, conditions, room - 1)]
+    if isinstance(value, list) and depth_left:
+        return [each for inner in value for each in _choices(inner, conditions, depth_left - 1)]
     return [Choice(conditions, value if isinstance(value, str) else None)]
 
 
@@ -153,7 +130,7 @@ def package(source: bytes, limits: Limits) -> Facts:
 
 
 def pnpm_workspace(source: bytes, limits: Limits) -> Facts:
-    """Reads the one list that matters, in block or flow style: a YAML parser would slow every start."""
+    """Reads the `packages` list, in block or flow style. A YAML parser would slow every start."""
     code = re.sub(r"(?m)(^|\s)#.*", "", source.decode())
     listed = re.search(r"""(?m)^["']?packages["']?\s*:[ \t]*(\s*\[[^\]]*\]|(?:\n(?:[ \t-].*)?)*)""", code)
     items = re.findall(

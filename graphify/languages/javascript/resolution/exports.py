@@ -1,12 +1,10 @@
 """Finds the module that holds an exported name, through any `export *`."""
 
-from typing import Literal
-
-from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.resolution.modules import is_declaration, resolve
+from graphify.languages.javascript.resolution.records import Export
 from graphify.model.lookup import Lookup, derived_table
 
 SYMBOL = Decoder(terms.Symbol)
@@ -15,25 +13,15 @@ MODULE_INFO = Decoder(terms.ModuleInfo)
 # A module with more entries and `export *` lines than this is worth a table that others refer to.
 _LARGE = 100
 
-# A barrel's table has a key `:name` for each name, and these.
-# The module whose table has the rest of the names.
+# A barrel's table has a key `:name` for each name, and these four.
+# This one names the module whose table has the rest of the names.
 _REST = "rest"
-# Present if some module may export more than it shows.
+# This one is present if some module may export more than it shows.
 _OPEN = "open"
-# The one package that is re-exported. It is empty if there are several, or a module is missing.
+# This one names the package that is re-exported. It is empty if there are several, or a module is missing.
 _EXTERNAL = "external"
-# Present if the barrel itself is CommonJS that lists its exports.
+# This one is present if the barrel itself is CommonJS that lists its exports.
 _LISTS_NAMES = "lists names"
-
-
-class Export(Struct, frozen=True):
-    """Where a module's export is declared, or why that cannot be said."""
-
-    # `missing` is sure. `unlisted` is the weaker case of CommonJS, whose exports other code can add to.
-    state: Literal["found", "missing", "unlisted", "unknown", "external"]
-    # The file, or the specifier of the external module.
-    path: str = ""
-    key: str = ""
 
 
 _UNKNOWN = Export("unknown")
@@ -71,6 +59,7 @@ def _export_prefixes(path: str) -> tuple[str, ...]:
 
 
 def _reexported(lookup: Lookup, path: str, name: str) -> Export:
+    """Looks for a name in a barrel's table, and in each table that it leaves the rest of its names to."""
     barrels: list[str] = []
     barrel: str | None = path
     while barrel is not None and barrel not in barrels:

@@ -1,15 +1,25 @@
-"""The two kinds of pattern in configuration: globs over paths, and specifiers with one `*`."""
+"""Matches the two kinds of pattern in configuration: globs over paths, and specifiers with one `*`."""
 
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+# Each pair of braces multiplies the work, so more than these in one part of a glob are taken literally.
+_MAX_BRACES = 3
+
+
+class Match(NamedTuple):
+    pattern: str
+    # The text that the pattern's `*` stands for.
+    wildcard: str
 
 
 def matches_glob(glob: str, path: str, or_below: bool = False) -> bool:
-    """Whether the glob matches the path or, with `or_below`, a folder above it. `**` is any folders."""
+    """Tells whether the glob matches the path or, with `or_below`, a folder above it."""
     if "*" not in glob and "?" not in glob and "{" not in glob:
         return path == glob or (or_below and (not glob or path.startswith(f"{glob}/")))
     parts = path.split("/") if path else []
-    # How many parts of the path the glob so far can have taken.
+    # Each number is a count of the path's parts that the glob so far can have matched.
     reached = {0}
     for step in glob.split("/") if glob else ():
         if step == "**":
@@ -24,22 +34,22 @@ def matches_glob(glob: str, path: str, or_below: bool = False) -> bool:
 def _matches(step: str, name: str) -> bool:
     if step == "*" or step == name:
         return True
-    if "{" in step and "}" in (rest := step.partition("{")[2]) and step.count("{") < 4:
+    if "{" in step and "}" in (rest := step.partition("{")[2]) and step.count("{") <= _MAX_BRACES:
         options, _, tail = rest.partition("}")
         return any(_matches(step.partition("{")[0] + option + tail, name) for option in options.split(","))
     return ("*" in step or "?" in step) and fnmatchcase(name, step.replace("[", "[[]"))
 
 
-def best_pattern(patterns: Iterable[str], specifier: str) -> tuple[str, str] | None:
-    """The pattern that is the specifier, else the one with the longest prefix; and what its `*` matched."""
-    best: tuple[tuple[int, int], str, str] | None = None
+def best_pattern(patterns: Iterable[str], specifier: str) -> Match | None:
+    """Returns the pattern that is the specifier, or else the matching one with the longest prefix."""
+    best, best_rank = None, (-1, -1)
     for pattern in patterns:
         prefix, star, suffix = pattern.partition("*")
         if not star:
             if pattern == specifier:
-                return pattern, ""
+                return Match(pattern, "")
         elif specifier.startswith(prefix) and specifier[len(prefix) :].endswith(suffix):
             rank = len(prefix), len(suffix)
-            if best is None or rank > best[0]:
-                best = rank, pattern, specifier[len(prefix) : len(specifier) - len(suffix)]
-    return None if best is None else best[1:]
+            if rank > best_rank:
+                best, best_rank = Match(pattern, specifier[len(prefix) : len(specifier) - len(suffix)]), rank
+    return best

@@ -22,6 +22,7 @@ def suppliers(lookup: Lookup, path: str, name: str) -> list[int] | None:
 
 @derived_table(list[int])
 def _spreads(lookup: Lookup, path: str) -> dict[str, list[int]]:
+    """Maps each name to the positions of the spreads that may have it."""
     exported = _exported_object(lookup, path)
     files = None if exported is None else _spread_files(lookup, path, exported)
     if files is None:

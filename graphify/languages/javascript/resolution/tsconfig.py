@@ -1,4 +1,4 @@
-"""Which tsconfig or jsconfig governs a file, and what it says once `extends` is followed."""
+"""Finds the tsconfig or jsconfig that governs a file, and what it says once `extends` is followed."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,23 +7,37 @@ from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript.resolution import configs, workspaces
 from graphify.languages.javascript.resolution.patterns import best_pattern, matches_glob
+from graphify.languages.javascript.resolution.records import RawConfig
 from graphify.model import paths
 from graphify.model.lookup import Lookup
 
-_WRITTEN = Decoder(configs.WrittenConfig)
+_WRITTEN = Decoder(RawConfig)
 _NOT_PATHS = ("moduleSuffixes", "customConditions", "allowJs")
 _CONFIG_DIR = "${configDir}"
 
 
-class _Merged(NamedTuple):
-    """Each setting with the folder of the file that gave it, which is what it is relative to."""
+class _Setting(NamedTuple):
+    # The folder of the file that gave the setting, to which its values are relative.
+    folder: str
+    values: list[str]
 
-    settings: dict[str, tuple[str, list[str]]]
-    paths: tuple[str, dict[str, list[str]]] | None
+
+class _Aliases(NamedTuple):
+    """The `paths` setting, with the folder of the file that gave it."""
+
+    folder: str
+    patterns: dict[str, list[str]]
+
+
+class _Merged(NamedTuple):
+    """The settings of a config and of all that it extends."""
+
+    settings: dict[str, _Setting]
+    paths: _Aliases | None
 
 
 class Config(NamedTuple):
-    """Every path in it is relative to the root."""
+    """A config with all that it inherits. Every path in it is relative to the root."""
 
     folder: str
     settings: dict[str, list[str]]
@@ -34,7 +48,7 @@ class Config(NamedTuple):
         return self.settings.get(name, [])
 
     def compiles(self, path: str) -> bool:
-        """Whether it takes in files of this kind: JavaScript needs a jsconfig, or `allowJs`."""
+        """Tells whether the config takes in files of this kind: JavaScript needs a jsconfig, or `allowJs`."""
         return not path.endswith((".js", ".jsx", ".mjs", ".cjs")) or bool(self.get("allowJs"))
 
     def includes(self, path: str) -> bool:
@@ -68,7 +82,7 @@ def _load(lookup: Lookup, path: str) -> Config | None:
     }
     if paths.name(path) == "jsconfig.json":
         settings.setdefault("allowJs", ["true"])
-    base, patterns = merged.paths or ("", {})
+    base, patterns = merged.paths or _Aliases("", {})
     base = (settings.get("baseUrl") or [base])[0]
     references = [
         each if each.endswith(".json") else paths.child(each, "tsconfig.json")
@@ -84,18 +98,19 @@ def _merged(lookup: Lookup, path: str) -> _Merged | None:
     if written is None:
         return None
     folder = paths.parent(path)
-    settings: dict[str, tuple[str, list[str]]] = {}
+    settings: dict[str, _Setting] = {}
     patterns = None
     for specifier in written.extends:
         base_path = next(filter(lookup.is_file, _base_candidates(lookup, folder, specifier)), None)
         if base_path is not None and (base := lookup.memo(_merged, base_path, fallback=None)) is not None:
             settings |= base.settings
             patterns = base.paths or patterns
-    settings |= {name: (folder, values) for name, values in written.settings.items()}
-    return _Merged(settings, patterns if written.paths is None else (folder, written.paths))
+    settings |= {name: _Setting(folder, values) for name, values in written.settings.items()}
+    return _Merged(settings, patterns if written.paths is None else _Aliases(folder, written.paths))
 
 
 def _base_candidates(lookup: Lookup, folder: str, specifier: str) -> Iterator[str]:
+    """Yields the paths that an entry of `extends` may mean, the likeliest first."""
     if not specifier.startswith("."):
         name, specifier = workspaces.split_specifier(specifier)
         package = workspaces.package_folder(lookup, folder, name)
@@ -104,15 +119,15 @@ def _base_candidates(lookup: Lookup, folder: str, specifier: str) -> Iterator[st
         folder = package
         entries = lookup.entry(workspaces.manifest(folder), configs.ENTRIES_KEY, workspaces.ENTRIES)
         if entries and entries.exports and (match := best_pattern(entries.exports, specifier)):
-            for choice in entries.exports[match[0]]:
+            for choice in entries.exports[match.pattern]:
                 if choice.target and choice.target.endswith(".json"):
-                    yield paths.join(folder, choice.target.replace("*", match[1]))
+                    yield paths.join(folder, choice.target.replace("*", match.wildcard))
     path = paths.join(folder, specifier)
     yield from (path, f"{path}.json", paths.child(path, "tsconfig.json"))
 
 
 def with_references(lookup: Lookup, roots: list[str]) -> Iterator[Config]:
-    """The configs at these paths, then those that they refer to, each once."""
+    """Yields the configs at these paths, then those that they refer to, each once."""
     pending = list(roots)
     for path in pending:
         if (config := load(lookup, path)) is not None:
@@ -123,7 +138,7 @@ def with_references(lookup: Lookup, roots: list[str]) -> Iterator[Config]:
 
 
 def governing(lookup: Lookup, path: str) -> Config | None:
-    """The first config that includes the file, as an editor finds it. With none, the nearest one."""
+    """Returns the first config that includes the file, as an editor finds it, or else the nearest one."""
     return lookup.memo(_governing, path, fallback=None)
 
 
@@ -145,7 +160,7 @@ def _governing(lookup: Lookup, path: str) -> Config | None:
 
 
 def sources_of(lookup: Lookup, package: str, output: str) -> Iterator[str]:
-    """Where the sources of a built file would be, by the configs of its package. Suffixes are kept."""
+    """Yields where the source of a built file may be, by the configs of its package. Its suffix is kept."""
     names = [
         name for name in lookup.children(package) if name.startswith("tsconfig") and name.endswith(".json")
     ]
@@ -157,7 +172,7 @@ def sources_of(lookup: Lookup, package: str, output: str) -> Iterator[str]:
 
 
 def _implied_roots(config: Config) -> list[str]:
-    """With no `rootDir`, it is the config's folder or the one that all the inputs lie in."""
+    """Returns what an unset `rootDir` may be: the config's folder, or one that the inputs lie in."""
     included = [glob.partition("*")[0].rstrip("/") for glob in config.get("include")]
     listed = [paths.parent(file) for file in config.get("files")]
     return (

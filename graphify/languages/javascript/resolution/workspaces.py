@@ -1,15 +1,16 @@
-"""Which folder of the repository a package name stands for."""
+"""Finds the folder of the repository that a package name stands for."""
 
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript.resolution import configs
 from graphify.languages.javascript.resolution.patterns import matches_glob
+from graphify.languages.javascript.resolution.records import Entries
 from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 _TEXT = Decoder(str)
 _GLOBS = Decoder(list[str])
-ENTRIES = Decoder(configs.Entries)
+ENTRIES = Decoder(Entries)
 
 
 def manifest(folder: str) -> str:
@@ -17,19 +18,19 @@ def manifest(folder: str) -> str:
 
 
 def split_specifier(specifier: str) -> tuple[str, str]:
-    """`@scope/name/a/b` as the package's name and the subpath `./a/b`."""
+    """Splits `@scope/name/a/b` into the package's name and the subpath `./a/b`."""
     parts = specifier.split("/")
     count = 2 if specifier.startswith("@") else 1
     return "/".join(parts[:count]), "/".join([".", *parts[count:]])
 
 
 def enclosing_packages(lookup: Lookup, folder: str) -> list[str]:
-    """The folders with a package.json, from this one up."""
+    """Returns the folders with a package.json, from this one up."""
     return [each for each in (folder, *paths.ancestors(folder)) if lookup.is_file(manifest(each))]
 
 
 def declared_dependency(lookup: Lookup, folder: str, name: str) -> tuple[str, str] | None:
-    """The nearest package that depends on the name, and the protocol with which, if any."""
+    """Returns the nearest package that depends on the name, and its range if that has a protocol."""
     for package in enclosing_packages(lookup, folder):
         wanted = lookup.entry(manifest(package), configs.dependency_key(name), _TEXT)
         if wanted is not None:
@@ -38,7 +39,7 @@ def declared_dependency(lookup: Lookup, folder: str, name: str) -> tuple[str, st
 
 
 def package_folder(lookup: Lookup, folder: str, name: str) -> str | None:
-    """Where an import of the package from this folder leads once it is installed. None if outside."""
+    """Returns the folder that an import of the package leads to once installed, or None if it is external."""
     return lookup.memo(_package_folder, folder, name, fallback=None)
 
 

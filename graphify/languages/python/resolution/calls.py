@@ -1,47 +1,38 @@
-"""What a call reaches, and what it gives."""
+"""Works out which definitions a call runs, and what it returns."""
 
 from __future__ import annotations
 
-from msgspec import Struct
-
 from graphify.languages.python import records
 from graphify.languages.python.records import Returns
-from graphify.languages.python.resolution import containers, entries, evaluation, forms, library, members
+from graphify.languages.python.resolution import containers, entries, evaluation, library, members, types
+from graphify.languages.python.resolution.combining import instance, union
+from graphify.languages.python.resolution.records import Overload
 from graphify.languages.python.resolution.values import (
     Alias,
+    BuiltinMethod,
     Class,
     Container,
     External,
     Function,
     Instance,
     Missing,
-    Operation,
+    Parameter,
     Partial,
-    Passed,
-    Unsolved,
+    TypeVariable,
     Value,
     Values,
-    instance,
-    union,
 )
 from graphify.languages.python.terms import Call, Term
 from graphify.model.links import Arguments
 from graphify.model.lookup import Lookup
 
 _NO_ARGUMENTS = Call(None)
-_REACHED_AS_THEY_ARE = frozenset((Function, External, Missing))
+_DIRECT_CALLEES = frozenset((Function, External, Missing))
 
 
-class _Overload(Struct, frozen=True, gc=False):
-    values: Values
-    returns: Returns
-    # The file whose names the annotations are written in.
-    path: str
-
-
-def reached(lookup: Lookup, callee: Value) -> Values:
-    """The definitions that run when a value is called: for a class, itself and its constructors."""
-    if type(callee) in _REACHED_AS_THEY_ARE:
+def definitions_run(lookup: Lookup, callee: Value) -> Values:
+    """Returns the definitions that run when a value is called: for a class, itself and its constructors."""
+    if type(callee) in _DIRECT_CALLEES:
         return (callee,)
     if type(callee) is Class:
         return lookup.memo(_constructors, callee, fallback=())
@@ -51,14 +42,15 @@ def reached(lookup: Lookup, callee: Value) -> Values:
             [one for method in methods for one in members.read(lookup, method) if type(one) is Function]
         )
     if type(callee) is Partial:
-        return reached(lookup, callee.callee)
-    return union([reached(lookup, one) for one in _stand_ins(callee) if type(one) is Class])
+        return definitions_run(lookup, callee.callee)
+    return union([definitions_run(lookup, one) for one in _aliased_classes(callee) if type(one) is Class])
 
 
-def _stand_ins(callee: Value) -> Values:
+def _aliased_classes(callee: Value) -> Values:
+    """Returns the classes that calling `Box[int]` or a `type[T]` makes an instance of."""
     if type(callee) is Alias:
-        return forms.classes(callee.instances)
-    return forms.classes(callee.bound) if type(callee) is Unsolved and callee.is_class else ()
+        return types.classes(callee.instances)
+    return types.classes(callee.bound) if type(callee) is TypeVariable and callee.is_class else ()
 
 
 def _constructors(lookup: Lookup, of: Class) -> Values:
@@ -68,6 +60,7 @@ def _constructors(lookup: Lookup, of: Class) -> Values:
 
 
 def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
+    """Returns the values that a call gives. Its arguments are evaluated in `frame`, and only if needed."""
     if type(callee) is Function:
         return _returned(frame, callee, call)
     if type(callee) is Class:
@@ -75,30 +68,30 @@ def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
     if type(callee) is External:
         return library.result(frame, callee, call)
     if type(callee) is Instance:
-        return union([result(frame, method, call) for method in reached(frame.lookup, callee)])
+        return union([result(frame, method, call) for method in definitions_run(frame.lookup, callee)])
     if type(callee) is Container:
         return callee.items if callee.shape == "callable" else ()
-    if type(callee) is Operation:
+    if type(callee) is BuiltinMethod:
         if type(callee.subject) is not Container:
-            return forms.instances(frame.argument(call, 0))
+            return types.instances(frame.argument(call, 0))
         first = frame.argument(call, 0) if callee.name == "__add__" else ()
-        return containers.operate(callee.subject, callee.name, first, frame.argument(call, 1))
+        return containers.call_method(callee.subject, callee.name, first, frame.argument(call, 1))
     if type(callee) is Partial:
         return result(frame, callee.callee, _NO_ARGUMENTS)
-    return forms.instances((callee,))
+    return types.instances((callee,))
 
 
-def plain_result(lookup: Lookup, callee: Value) -> Values:
-    """The result of a call that the language makes, such as that of a property."""
+def implicit_result(lookup: Lookup, callee: Value) -> Values:
+    """Returns the result of a call that the language makes, such as that of a property."""
     return result(evaluation.Frame(lookup, ""), callee, _NO_ARGUMENTS)
 
 
-def _overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]:
+def _overloads(lookup: Lookup, function: Function) -> tuple[Overload, ...]:
     return lookup.memo(_read_overloads, function, fallback=())
 
 
-def _read_overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]:
-    path, entry = entries.typed(lookup, function.path, records.RETURNS + function.name, entries.RETURNS)
+def _read_overloads(lookup: Lookup, function: Function) -> tuple[Overload, ...]:
+    path, entry = entries.type_entry(lookup, function.path, records.RETURNS + function.name, entries.RETURNS)
     owner, receiver = function.name.rpartition(".")[0], function.receiver
     frame = evaluation.Frame(lookup, path, owner, receiver)
     found = []
@@ -107,23 +100,25 @@ def _read_overloads(lookup: Lookup, function: Function) -> tuple[_Overload, ...]
         if owner:
             declarer = Class(function.path, owner)
             values = members.specialise(lookup, values, declarer, receiver or declarer)
-        found.append(_Overload(values, returns, path))
+        found.append(Overload(values, returns, path))
     return tuple(found)
 
 
 def _returned(frame: evaluation.Frame, function: Function, call: Call) -> Values:
     overloads = _overloads(frame.lookup, function)
     if len(overloads) == 1:
-        return _solved(frame, function, call, overloads[0], overloads[0].values)
+        return _substitute_arguments(frame, function, call, overloads[0], overloads[0].values)
     if overloads:
         overloads = _matching(frame, function, call, overloads)
-    return union([_solved(frame, function, call, overload, overload.values) for overload in overloads])
+    return union(
+        [_substitute_arguments(frame, function, call, overload, overload.values) for overload in overloads]
+    )
 
 
 def _matching(
-    frame: evaluation.Frame, function: Function, call: Call, overloads: tuple[_Overload, ...]
-) -> tuple[_Overload, ...]:
-    """The overloads that the call can mean, by the shape of its arguments."""
+    frame: evaluation.Frame, function: Function, call: Call, overloads: tuple[Overload, ...]
+) -> tuple[Overload, ...]:
+    """Returns the overloads that the call can mean, by the shape of its arguments."""
     if call.arguments is None or call.arguments.spreads or call.arguments.spreads_keywords:
         return overloads
     bound = function.receiver is not None
@@ -139,31 +134,33 @@ def _fits(returns: Returns, arguments: Arguments, bound: bool) -> bool:
     return all(name in returns.positional[:count] or name in arguments.keywords for name in returns.required)
 
 
-def _solved(
-    frame: evaluation.Frame, function: Function, call: Call, overload: _Overload, values: Values
+def _substitute_arguments(
+    frame: evaluation.Frame, function: Function, call: Call, overload: Overload, values: Values
 ) -> Values:
-    """The values, with what the call's arguments tell of their parameters and type variables."""
-    unknowns = list(forms.unknowns(values))
+    """Replaces the parameters and type variables among the values by what the call's arguments say."""
+    unknowns = list(types.unknowns(values))
     if not unknowns:
         return values
     returns = overload.returns
-    solutions: dict[str | Passed, Values] = {}
+    solutions: dict[str | Parameter, Values] = {}
     for unknown in unknowns:
-        if type(unknown) is Passed and (unknown.path, unknown.function) == (function.path, function.name):
+        if type(unknown) is Parameter and (unknown.path, unknown.function) == (function.path, function.name):
             solutions[unknown] = frame.values(argument(function, returns.positional, call, unknown.name))
-    if any(type(unknown) is Unsolved for unknown in unknowns):
+    if any(type(unknown) is TypeVariable for unknown in unknowns):
         home = evaluation.Frame(frame.lookup, overload.path)
         for name, annotation in returns.annotations.items():
             term = argument(function, returns.positional, call, name)
             is_receiver = function.receiver is not None and returns.positional[:1] == (name,)
-            if (term is not None or is_receiver) and forms.parameters(declared := home.instances(annotation)):
+            if (term is not None or is_receiver) and types.type_variables(
+                declared := home.instances(annotation)
+            ):
                 given = (function.receiver,) if function.receiver and is_receiver else frame.values(term)
-                forms.solve(declared, given, solutions)
-    return forms.substitute(values, solutions)
+                types.solve(declared, given, solutions)
+    return types.substitute(values, solutions)
 
 
 def argument(function: Function, positional: tuple[str, ...], call: Call, name: str) -> Term:
-    """What a call passes for the parameter `name`."""
+    """Returns the term that a call passes for the parameter `name`."""
     if name in positional:
         index = positional.index(name) - (function.receiver is not None)
         if 0 <= index < len(call.positional):
@@ -172,19 +169,21 @@ def argument(function: Function, positional: tuple[str, ...], call: Call, name: 
 
 
 def _constructed(frame: evaluation.Frame, of: Class, call: Call) -> Value:
-    """An instance. Its type arguments, if it has any, come from those of `__init__`."""
-    own = members.ancestry(frame.lookup, of)[0] if call.positional or call.keywords else None
+    """Returns the instance that a call of a class makes, with type arguments inferred from `__init__`."""
+    own = members.mro(frame.lookup, of)[0] if call.positional or call.keywords else None
     if type(own) is Instance and own.arguments:
-        for method in reached(frame.lookup, of):
+        for method in definitions_run(frame.lookup, of):
             if type(method) is Function:
                 for overload in _overloads(frame.lookup, method):
-                    arguments = [_solved(frame, method, call, overload, one) for one in own.arguments]
+                    arguments = [
+                        _substitute_arguments(frame, method, call, overload, one) for one in own.arguments
+                    ]
                     return instance(of, tuple([() if one in own.arguments else one for one in arguments]))
     return Instance(of)
 
 
 def decorated(lookup: Lookup, function: Function) -> Values:
-    """The instances that decorators make of a function, such as a command or a task."""
+    """Returns the instances that decorators make of a function, such as a command or a task."""
     return lookup.memo(_decorated, function.path, function.name, fallback=())
 
 

@@ -1,13 +1,16 @@
-"""How items pass through the built-in containers, and through the standard functions that hand them on."""
+"""Follows items through the built-in containers: iterating, indexing, unpacking and their methods."""
 
-from graphify.languages.python.resolution.values import Container, Values, container, sequence, union
+from graphify.languages.python.resolution.combining import container, sequence, union
+from graphify.languages.python.resolution.values import Container, Values
 from graphify.languages.python.terms import Action
 
-_TAKING = frozenset(
+# These methods return an item.
+_ITEM_METHODS = frozenset(
     ("get", "pop", "popleft", "setdefault", "get_nowait", "__getitem__", "__next__", "result")
 )
-_KEEPING = frozenset(("copy", "union", "difference", "intersection", "__mul__", "__sub__", "__and__"))
-METHODS = _TAKING | _KEEPING | {"values", "keys", "items", "popitem", "__add__", "__iter__"}
+# These return a container with the same items.
+_COPY_METHODS = frozenset(("copy", "union", "difference", "intersection", "__mul__", "__sub__", "__and__"))
+METHODS = _ITEM_METHODS | _COPY_METHODS | {"values", "keys", "items", "popitem", "__add__", "__iter__"}
 
 
 def iterate(subject: Container) -> Values:
@@ -17,7 +20,7 @@ def iterate(subject: Container) -> Values:
 
 
 def index(subject: Container, label: str) -> Values:
-    """`subject[...]`, with the label of a literal index."""
+    """Returns `subject[label]`. The label is empty for a computed index, and `:` for a slice."""
     if label == ":":
         return (container("list", subject.items),)
     if label and subject.parts:
@@ -26,24 +29,27 @@ def index(subject: Container, label: str) -> Values:
 
 
 def step(subject: Container, action: Action, position: int) -> Values:
+    """Returns the result of an action on a container. `position` counts only for `unpack`."""
     if action in ("await", "enter", "async_enter"):
         return subject.items if subject.shape == ("awaitable" if action == "await" else "context") else ()
     if action == "unpack" and subject.shape == "tuple" and subject.parts:
-        return subject.parts[position][1] if -len(subject.parts) <= position < len(subject.parts) else ()
+        items = [values for _, values in subject.parts]
+        return items[position] if -len(items) <= position < len(items) else ()
     return iterate(subject)
 
 
 def grow(subject: Container, items: Values) -> Container:
+    """Returns the container with more items. Their positions and literal keys are no longer known."""
     return container(
         "dict" if subject.shape == "dict" else "list", union([subject.items, items]), subject.keys
     )
 
 
-def operate(subject: Container, method: str, first: Values, second: Values) -> Values:
-    """The result of one of `METHODS`, given its first two arguments."""
-    if method in _TAKING:
+def call_method(subject: Container, method: str, first: Values, second: Values) -> Values:
+    """Returns the result of one of `METHODS`, given its first two arguments."""
+    if method in _ITEM_METHODS:
         return union([subject.items, second])
-    if method in _KEEPING:
+    if method in _COPY_METHODS:
         return (subject,)
     if method == "__add__":
         return (grow(subject, union([other.items for other in first if type(other) is Container])),)

@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python import records
-from graphify.languages.python.records import Bases, Openness, Returns
+from graphify.languages.python.records import Bases, ModuleInfo, Returns
 from graphify.languages.python.resolution.values import Class, Function, Value, Variable
 from graphify.languages.python.terms import Defined, Term
 from graphify.model.lookup import Lookup
@@ -19,12 +19,12 @@ BASES = Decoder(Bases)
 _FLAG = Decoder(bool)
 NAME = Decoder(str)
 NAMES = Decoder(list[str])
-_OPENNESS = Decoder(Openness)
-_CLOSED = Openness()
+_MODULE_INFO = Decoder(ModuleInfo)
+_PLAIN_MODULE = ModuleInfo()
 
 
-def openness(lookup: Lookup, path: str) -> Openness:
-    return lookup.entry(path, records.OPENNESS, _OPENNESS) or _CLOSED
+def module_info(lookup: Lookup, path: str) -> ModuleInfo:
+    return lookup.entry(path, records.MODULE_INFO, _MODULE_INFO) or _PLAIN_MODULE
 
 
 def lists(lookup: Lookup, path: str, name: str) -> bool:
@@ -37,18 +37,19 @@ def has_getattr(lookup: Lookup, path: str) -> bool:
 
 
 def stub_of(lookup: Lookup, path: str) -> str:
+    """Returns the path of the `.pyi` file beside a source, or an empty string."""
     return path + "i" if path.endswith(".py") and lookup.is_file(path + "i") else ""
 
 
-def typed(lookup: Lookup, path: str, key: str, decoder: Decoder[T]) -> tuple[str, T | None]:
-    """An entry that tells a type, and the file whose names it is written in."""
+def type_entry(lookup: Lookup, path: str, key: str, decoder: Decoder[T]) -> tuple[str, T | None]:
+    """Returns the file that gives a type, which is the stub if that has the key, and the entry there."""
     if (stub := stub_of(lookup, path)) and (entry := lookup.entry(stub, key, decoder)) is not None:
         return stub, entry
     return path, lookup.entry(path, key, decoder)
 
 
 def definition(lookup: Lookup, path: str, defined: Defined) -> Value:
-    """What a definition stands for. That of a stub stands for the real one, if the source has it."""
+    """Returns the value of a definition. One in a stub stands for the real one, if the source has it."""
     if path.endswith(".pyi"):
         real = lookup.entry(path[:-1], defined.name, TERM)
         if type(real) is Defined and (real.role != "field" or defined.role == "variable"):

@@ -10,10 +10,11 @@ from graphify.languages.python.resolution import (
     containers,
     entries,
     fixtures,
-    forms,
     members,
     namespaces,
+    types,
 )
+from graphify.languages.python.resolution.combining import container, union
 from graphify.languages.python.resolution.values import (
     Alias,
     Class,
@@ -21,14 +22,12 @@ from graphify.languages.python.resolution.values import (
     External,
     Function,
     Instance,
-    Passed,
+    Parameter,
     Super,
-    Unsolved,
+    TypeVariable,
     Value,
     Values,
     Variable,
-    container,
-    union,
 )
 from graphify.languages.python.terms import (
     Action,
@@ -65,13 +64,14 @@ class Frame:
         self._receiver = receiver
 
     def values(self, term: Term) -> Values:
+        """Returns all the values that a term may have."""
         if term is None:
             return ()
         evaluate = _EVALUATORS.get(type(term))
         return evaluate(self, term) if evaluate else self.read(self.symbols(term))
 
     def symbols(self, term: Term) -> Values:
-        """What a name or attribute denotes: like `values`, but variables and properties are not read."""
+        """Returns what a name or attribute denotes. Unlike `values`, it reads no variable or property."""
         if type(term) is Name:
             return self.name(term)
         if type(term) is Attribute:
@@ -101,11 +101,11 @@ class Frame:
         return symbols and union([members.read(self.lookup, symbol) for symbol in symbols])
 
     def slot(self, index: int) -> Values:
-        """The terms of an interface have no slots."""
+        """Returns the values of a shared term. Only a body has any: see `BodyFrame`."""
         return ()
 
     def instances(self, annotation: Term) -> Values:
-        return forms.instances(self.values(annotation))
+        return types.instances(self.values(annotation))
 
     def argument(self, call: Call, index: int) -> Values:
         return self.values(call.positional[index]) if index < len(call.positional) else ()
@@ -117,8 +117,9 @@ class Frame:
         return callees and union([calls.result(self, callee, call) for callee in callees])
 
     def step(self, action: Action, operands: Values, index: int = 0) -> Values:
+        """Returns the result of iterating, awaiting, entering or unpacking the operands."""
         if action == "instances":
-            return forms.instances(operands)
+            return types.instances(operands)
         if action == "documented":
             # Prose is no evidence for anything but a class of the project.
             return tuple([operand for operand in operands if type(operand) is Class])
@@ -131,23 +132,27 @@ class Frame:
             return containers.step(operand, action, index)
         if type(operand) is Class and action == "iterate" and members.is_enum(self.lookup, operand):
             return (Instance(operand),)
-        if not isinstance(operand, (Instance, Unsolved)):
+        if not isinstance(operand, (Instance, TypeVariable)):
             return ()
         if action == "enter":
-            return self._special((operand,), "__enter__")
+            return self._call_special((operand,), "__enter__")
         if action == "async_enter":
-            return self.step("await", self._special((operand,), "__aenter__"))
+            return self.step("await", self._call_special((operand,), "__aenter__"))
         if action == "async_iterate":
-            iterators = self._special((operand,), "__aiter__")
-            return self._special(iterators, "__next__") or self.step(
-                "await", self._special(iterators, "__anext__")
+            iterators = self._call_special((operand,), "__aiter__")
+            return self._call_special(iterators, "__next__") or self.step(
+                "await", self._call_special(iterators, "__anext__")
             )
-        return () if action == "await" else self._special(self._special((operand,), "__iter__"), "__next__")
+        return (
+            ()
+            if action == "await"
+            else self._call_special(self._call_special((operand,), "__iter__"), "__next__")
+        )
 
-    def _special(self, subjects: Values, method: str) -> Values:
-        """The result of a method that the language calls."""
+    def _call_special(self, subjects: Values, method: str) -> Values:
+        """Returns the result of a special method, such as `__iter__`."""
         return union(
-            [calls.plain_result(self.lookup, one) for one in self.read(self.attribute(subjects, method))]
+            [calls.implicit_result(self.lookup, one) for one in self.read(self.attribute(subjects, method))]
         )
 
     def _subscript(self, term: Subscript) -> Values:
@@ -155,19 +160,19 @@ class Frame:
         for owner in self.values(term.owner):
             if type(owner) is Container:
                 found.append(containers.index(owner, term.label))
-            elif isinstance(owner, (Instance, Unsolved)):
-                found.append(() if term.label == ":" else self._special((owner,), "__getitem__"))
+            elif isinstance(owner, (Instance, TypeVariable)):
+                found.append(() if term.label == ":" else self._call_special((owner,), "__getitem__"))
             elif type(owner) is Class and members.is_enum(self.lookup, owner):
                 found.append((Instance(owner),))
             elif term.indices and isinstance(owner, (Class, Alias, External)):
-                found.append(forms.apply(owner, [self.values(index) for index in term.indices]))
+                found.append(types.apply(owner, [self.values(index) for index in term.indices]))
         return union(found)
 
     def _declared(self, term: Declared) -> Values:
-        if term.is_narrowed and (assigned := self.values(term.value)) and not any(map(_is_vague, assigned)):
+        if term.is_narrowed and (assigned := self.values(term.value)) and not any(map(_is_unknown, assigned)):
             return assigned
         declared = self.instances(term.annotation)
-        if term.value is not None and all(forms.says_little(value) for value in declared):
+        if term.value is not None and all(types.is_vague(value) for value in declared):
             return union([declared, self.values(term.value)])
         return declared
 
@@ -176,7 +181,7 @@ class Frame:
             return (container(term.shape),)
         items = [self.values(item) for item in term.items]
         labels = [str(index) for index in range(len(items))] if term.shape == "tuple" else term.labels
-        merged = self._listed(union(items)) if term.shape in ("list", "tuple", "dict") else union(items)
+        merged = self._collected(union(items)) if term.shape in ("list", "tuple", "dict") else union(items)
         return (
             container(term.shape, merged, self.values(term.keys), tuple(zip(labels, items, strict=False))),
         )
@@ -186,13 +191,19 @@ class Frame:
         if not any(type(value) is Container for value in values) or not (items := self.values(term.item)):
             return values
         return tuple(
-            [containers.grow(one, self._listed(items)) if type(one) is Container else one for one in values]
+            [
+                containers.grow(one, self._collected(items)) if type(one) is Container else one
+                for one in values
+            ]
         )
 
-    def _listed(self, items: Values) -> Values:
+    def _collected(self, items: Values) -> Values:
+        """Marks the functions among a container's items as collected by this file."""
         if Function not in map(type, items):
             return items
-        return tuple([replace(one, listed_in=self.path) if type(one) is Function else one for one in items])
+        return tuple(
+            [replace(one, collected_in=self.path) if type(one) is Function else one for one in items]
+        )
 
     def _narrowed(self, term: Narrowed) -> Values:
         values, kinds = self.values(term.value), self.instances(term.classes)
@@ -215,26 +226,28 @@ class Frame:
             receiver = Instance(receiver)
         return (Super(own, receiver),) if term.is_super else (receiver,)
 
-    def passed(self, term: Argument) -> Values:
-        return (Passed(self.path, term.function, term.name),)
+    def parameter(self, term: Argument) -> Values:
+        return (Parameter(self.path, term.function, term.name),)
 
     def _fixture(self, term: Fixture) -> Values:
         function: Function | None = fixtures.find(self.lookup, self.path, term)
-        return calls.plain_result(self.lookup, function) if function else ()
+        return calls.implicit_result(self.lookup, function) if function else ()
 
 
-def _is_vague(value: Value) -> bool:
-    return isinstance(value, (Passed, External)) or forms.says_little(value)
+def _is_unknown(value: Value) -> bool:
+    return isinstance(value, (Parameter, External)) or types.is_vague(value)
 
 
 _EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     int: lambda frame, term: frame.slot(term),
     Call: lambda frame, term: frame.call(term),
-    Argument: lambda frame, term: frame.passed(term),
+    Argument: lambda frame, term: frame.parameter(term),
     Assigned: lambda frame, term: frame.values(term.value),
-    Either: lambda frame, term: namespaces.best(union([frame.values(option) for option in term.options])),
+    Either: lambda frame, term: namespaces.drop_missing(
+        union([frame.values(option) for option in term.options])
+    ),
     Step: lambda frame, term: frame.step(term.action, frame.values(term.operand), term.index),
-    TypeParameter: lambda frame, term: (Alias((Unsolved(term.name, frame.instances(term.bound)),)),),
+    TypeParameter: lambda frame, term: (Alias((TypeVariable(term.name, frame.instances(term.bound)),)),),
     Subscript: Frame._subscript,
     Declared: Frame._declared,
     Display: Frame._display,

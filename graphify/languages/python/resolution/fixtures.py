@@ -1,4 +1,4 @@
-"""Which function a pytest fixture's name means: the nearest of class, module, `conftest.py` and plugins."""
+"""Finds the function behind a pytest fixture: the nearest of class, module, `conftest.py` and plugins."""
 
 from collections.abc import Iterator
 
@@ -23,15 +23,16 @@ def _is_among_tests(path: str) -> bool:
 
 
 def _is_plain_function(lookup: Lookup, path: str, name: str) -> bool:
-    """Outside the tests, `test_connection` is a function like any other."""
+    """Tells whether a function is only named like a test, as `test_connection` is outside the tests."""
     is_fixture = lookup.entry(path, records.FIXTURE + name, entries.NAME) is not None
     return name.rpartition(".")[2].startswith("test") and not is_fixture
 
 
 def _candidates(lookup: Lookup, path: str, fixture: Fixture) -> Iterator[Function]:
+    """Yields the fixtures of that name that a test can see, the nearest first."""
     for name in fixture.classes:
         of = Class(path, name)
-        for ancestor in members.ancestry(lookup, of):
+        for ancestor in members.mro(lookup, of):
             if type(ancestor) is Instance:
                 key = f"{records.FIXTURE}{ancestor.of.name}.{fixture.name}"
                 if method := lookup.entry(ancestor.of.path, key, entries.NAME):
@@ -47,7 +48,7 @@ def _candidates(lookup: Lookup, path: str, fixture: Fixture) -> Iterator[Functio
 
 
 def _provided(lookup: Lookup, path: str, name: str) -> Function | None:
-    """The fixture that a file defines or imports."""
+    """Returns the fixture that a file defines or imports."""
     if function := lookup.entry(path, records.FIXTURE + name, entries.NAME):
         return Function(path, function, "function")
     for one in namespaces.bound(lookup, path, name) or ():
@@ -56,13 +57,14 @@ def _provided(lookup: Lookup, path: str, name: str) -> Function | None:
             and lookup.entry(one.path, records.FIXTURE + one.name, entries.NAME) == one.name
         ):
             return one
-    # One that `name=` renames is bound under the name of its function.
-    for file in _files(lookup, path, list(entries.openness(lookup, path).stars)):
+    # A fixture that `name=` renames is bound under the name of its function.
+    for file in _files(lookup, path, list(entries.module_info(lookup, path).stars)):
         if function := lookup.entry(file, records.FIXTURE + name, entries.NAME):
             return Function(file, function, "function")
     return None
 
 
 def _files(lookup: Lookup, path: str, names: list[str]) -> list[str]:
+    """Returns the files of the project's modules among these, the last first."""
     found = [modules.resolve(lookup, path, name) for name in reversed(names) if name]
     return [module.file for module in found if type(module) is Module and module.file]

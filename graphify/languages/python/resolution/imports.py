@@ -1,4 +1,4 @@
-"""The edges of a file's imports."""
+"""Makes the edges and faults of a file's imports."""
 
 from graphify.languages.python.records import ADDED_ATTRIBUTE, Body, Import
 from graphify.languages.python.resolution import modules, namespaces
@@ -20,33 +20,47 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
             if type_only:
                 links.type_only.add((end.id, line))
 
-    for note in body.imports:
-        module = modules.resolve(lookup, path, note.module)
-        add(module, "imports", note.statement_line, type_only=note.type_only)
+    for written in body.imports:
+        module = modules.resolve(lookup, path, written.module)
+        add(module, "imports", written.statement_line, type_only=written.type_only)
         named = (
-            [module] if note.name in ("", "*") else namespaces.imported(lookup, path, note.module, note.name)
+            [module]
+            if written.name in ("", "*")
+            else namespaces.imported(lookup, path, written.module, written.name)
         )
         for value in named:
             if value is not module:
                 is_module = type(value) is Module or (type(value) is Missing and not value.name)
-                add(value, "imports" if is_module else "imports_from", note.line, type_only=note.type_only)
-            if note.exported or (is_package and _is_handed_on(note, value)):
-                add(value, "re_exports", note.line)
-        if type(module) is Module and _fails(lookup, note, module, tuple(named)):
-            links.faults.append(Fault("missing_import", note.name, note.line))
+                add(
+                    value,
+                    "imports" if is_module else "imports_from",
+                    written.line,
+                    type_only=written.type_only,
+                )
+            if written.exported or (is_package and _is_reexport(written, value)):
+                add(value, "re_exports", written.line)
+        if type(module) is Module and _fails(lookup, written, module, tuple(named)):
+            links.faults.append(Fault("missing_import", written.name, written.line))
     for dynamic in body.dynamic_imports:
         module = modules.resolve(lookup, path, dynamic.module)
         add(module, "dynamic_import", dynamic.line, symbol_id(path, dynamic.source))
 
 
-def _fails(lookup: Lookup, note: Import, module: Module, named: Values) -> bool:
-    """A name that is lost further up a chain of re-exports is the fault of the import there."""
-    if note.guarded or named != (Missing(module.file, note.name),):
+def _fails(lookup: Lookup, written: Import, module: Module, named: Values) -> bool:
+    """Tells whether an import is sure to fail, for want of a name in the very module that it names.
+
+    A name that is lost further up a chain of re-exports is the fault of the import there.
+    """
+    if written.guarded or named != (Missing(module.file, written.name),):
         return False
-    is_planted = bool(lookup.declarers(ADDED_ATTRIBUTE + note.name))
-    return not is_planted and not modules.may_be_importable(lookup, module, note.name)
+    is_assigned_elsewhere = bool(lookup.declarers(ADDED_ATTRIBUTE + written.name))
+    return not is_assigned_elsewhere and not modules.may_be_importable(lookup, module, written.name)
 
 
-def _is_handed_on(note: Import, value: Value) -> bool:
-    """A package's `__init__` imports the project's public names for the sake of its users."""
-    return bool(note.name and note.binds) and not note.binds.startswith("_") and type(value) is not External
+def _is_reexport(written: Import, value: Value) -> bool:
+    """Tells whether an import in a package's `__init__` is a re-export: a public name of the project."""
+    return (
+        bool(written.name and written.binds)
+        and not written.binds.startswith("_")
+        and type(value) is not External
+    )

@@ -1,10 +1,11 @@
-"""The results of the standard functions that hand on a value of the project."""
+"""Works out the results of the standard library's functions that hand on a value of the project."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphify.languages.python.resolution import forms
+from graphify.languages.python.resolution import types
+from graphify.languages.python.resolution.combining import container, sequence, union
 from graphify.languages.python.resolution.values import (
     Alias,
     Class,
@@ -14,16 +15,14 @@ from graphify.languages.python.resolution.values import (
     Instance,
     Partial,
     Values,
-    container,
-    sequence,
-    union,
 )
 from graphify.languages.python.terms import Call, Role
 
 if TYPE_CHECKING:
     from graphify.languages.python.resolution.evaluation import Frame
 
-_SAME = (
+# These return their first argument, or something that behaves like it.
+_PASS_THROUGH = (
     "copy.copy",
     "copy.deepcopy",
     "dataclasses.replace",
@@ -44,8 +43,8 @@ _ROLES: dict[str, Role] = {
 
 
 def result(frame: Frame, callee: External, call: Call) -> Values:
-    name = forms.short_name(callee)
-    if name in _SAME:
+    name = types.short_name(callee)
+    if name in _PASS_THROUGH:
         return frame.argument(call, 0)
     if name in _ROLES:
         functions = [one for one in frame.argument(call, 0) if type(one) is Function]
@@ -54,21 +53,23 @@ def result(frame: Frame, callee: External, call: Call) -> Values:
         wrapped = frame.argument(call, 0)
         return tuple([one if type(one) is Partial else Partial(one) for one in wrapped])
     if name == "type" and len(call.positional) == 1:
-        return forms.classes(frame.argument(call, 0))
+        return types.classes(frame.argument(call, 0))
     if name == "builtins.object.__new__":
-        return forms.instances(frame.argument(call, 0))
+        return types.instances(frame.argument(call, 0))
     if name == "NewType":
-        return (Alias(forms.instances(frame.argument(call, 1))),)
+        return (Alias(types.instances(frame.argument(call, 1))),)
     if name in ("closing", "aclosing", "nullcontext"):
         return (container("context", frame.argument(call, 0)),)
     if name == "weakref.ref":
         return (container("callable", frame.argument(call, 0)),)
     if name == "asyncio.run":
         return frame.step("await", frame.argument(call, 0))
-    return _of_items(frame, name, call)
+    return _collection_result(frame, name, call)
 
 
-def _of_items(frame: Frame, name: str, call: Call) -> Values:
+def _collection_result(frame: Frame, name: str, call: Call) -> Values:
+    """Returns the result of a function that iterates over its arguments, or that makes a mapping."""
+
     def items(index: int) -> Values:
         return frame.step("iterate", frame.argument(call, index))
 

@@ -1,12 +1,13 @@
-"""The edges, call sites and faults of one Python file."""
+"""Makes the edges, call sites and faults of one Python file."""
 
 from msgspec.msgpack import Decoder
 
-from graphify.languages.python.records import Body, Heir, Site, Use
-from graphify.languages.python.resolution import fixtures, heirs, members
+from graphify.languages.python.records import Body, Site, Subclass, Use
+from graphify.languages.python.resolution import fixtures, inheritance, members
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.imports import link_imports
-from graphify.languages.python.resolution.references import Reference, References
+from graphify.languages.python.resolution.records import Reference
+from graphify.languages.python.resolution.references import References
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, External
 from graphify.languages.python.terms import Call, Subscript
@@ -30,6 +31,8 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
 
 
 class _Linker:
+    """Links a file's subclasses, calls, other uses of names, and requests for fixtures."""
+
     def __init__(self, frame: BodyFrame, body: Body, links: Links) -> None:
         self._frame = frame
         self._body = body
@@ -38,20 +41,21 @@ class _Linker:
         self._ids = SymbolIds(frame.path)
 
     def run(self) -> None:
-        for heir in self._body.heirs:
-            self._heir(heir)
+        for subclass in self._body.heirs:
+            self._subclass(subclass)
         for site in self._body.sites:
             self._call(site)
         for use in self._body.uses:
             reference = self._references.use(use.term, use.assigns)
             if reference.mentions:
-                self._note(reference, self._ids[use.source], use)
+                self._add_mentions(reference, self._ids[use.source], use)
         for request in self._body.requests:
             function = fixtures.find(self._frame.lookup, self._frame.path, request.fixture)
             if function and (end := target(function)):
                 self._links.add(self._ids[request.source], end, "references", request.line, inferred=True)
 
-    def _note(self, reference: Reference, source: str, place: Use | Site | Heir) -> None:
+    def _add_mentions(self, reference: Reference, source: str, place: Use | Site | Subclass) -> None:
+        """Adds the `references` edges of a reference, and the fault if its name is undefined."""
         for end, inferred in reference.mentions:
             if end.id != source:
                 self._links.add(source, end, "references", place.line, inferred)
@@ -63,7 +67,7 @@ class _Linker:
         assert type(call) is Call
         reference, source = self._references.call(call.callee), self._ids[site.source]
         if reference.mentions or reference.undefined:
-            self._note(reference, source, site)
+            self._add_mentions(reference, source, site)
         arguments = None if reference.is_partial else call.arguments
         self._links.call(
             source,
@@ -76,15 +80,15 @@ class _Linker:
             reference.bound,
         )
 
-    def _heir(self, heir: Heir) -> None:
-        own, source = Class(self._frame.path, heir.name), self._ids[heir.name]
-        opened = [self._body.slots[base] if type(base) is int else base for base in heir.bases]
+    def _subclass(self, subclass: Subclass) -> None:
+        own, source = Class(self._frame.path, subclass.name), self._ids[subclass.name]
+        opened = [self._body.slots[base] if type(base) is int else base for base in subclass.bases]
         for term in [inner for base in opened for inner in members.written_bases(base)]:
             reference, bases = self._references.base(term.owner if type(term) is Subscript else term)
-            self._note(reference, source, heir)
+            self._add_mentions(reference, source, subclass)
             for base in bases:
                 if (end := target(base)) and base not in (own, _OBJECT):
-                    self._links.add(source, end, "inherits", heir.line, reference.inferred)
-                    if heirs.implements(self._frame.lookup, own, base):
-                        self._links.add(source, end, "implements", heir.line, reference.inferred)
-        heirs.link_overrides(self._frame, heir, self._links)
+                    self._links.add(source, end, "inherits", subclass.line, reference.inferred)
+                    if inheritance.implements(self._frame.lookup, own, base):
+                        self._links.add(source, end, "implements", subclass.line, reference.inferred)
+        inheritance.link_overrides(self._frame, subclass, self._links)

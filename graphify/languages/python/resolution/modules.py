@@ -1,4 +1,4 @@
-"""Which file a module name means, seen from a given file."""
+"""Finds the file that a module name means, seen from a given file."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ _NOT_SOURCES = frozenset(
 
 
 class _Root(NamedTuple):
+    """A folder that absolute imports start from."""
+
     folder: str
     # Whether it comes before the standard library on `sys.path`.
     shadows_standard: bool
@@ -26,7 +28,7 @@ _NOWHERE: tuple[str, ...] = ()
 
 
 def resolve(lookup: Lookup, path: str, written: str) -> Value:
-    """The module that the file at `path` imports by that name. It may be outside, or missing."""
+    """Returns the module that the file at `path` imports by that name. It may be external or missing."""
     folder, _, file = path.rpartition("/")
     # A script that is named after the library it uses does not mean itself.
     own = path if file.partition(".")[0] == written.partition(".")[0] else ""
@@ -42,9 +44,9 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
         start = paths.join(folder, "../" * (level - 1) or ".")
         if paths.leaves_root(start):
             return Missing(paths.child(start, "/".join(names or ["__init__"]) + ".py"))
-        module = Module(_initialiser(lookup, start), (start,))
+        module = Module(_init_file(lookup, start), (start,))
     else:
-        module = lookup.memo(_top, folder, names.pop(0), own, fallback=None)
+        module = lookup.memo(_top_level, folder, names.pop(0), own, fallback=None)
         if module is None:
             return External(written)
     for index, part in enumerate(names):
@@ -68,9 +70,10 @@ def missing_submodule(module: Module, names: list[str]) -> Missing:
 
 
 def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
+    """Returns a module or package within a package. A namespace package may span several folders."""
     portions: list[str] = []
     for folder in module.folders:
-        if found := _regular(lookup, folder, name):
+        if found := _regular_module(lookup, folder, name):
             return found
         if lookup.holds(paths.child(folder, name), "python"):
             portions.append(paths.child(folder, name))
@@ -78,38 +81,40 @@ def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
 
 
 def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
-    """Whether a package holds an extension module of that name, or its source."""
+    """Tells whether a package holds an extension module of that name, or its source."""
     stems = [paths.child(folder, name) for folder in module.folders]
     return any(lookup.is_file(stem + suffix) for stem in stems for suffix in _COMPILED)
 
 
 def may_be_importable(lookup: Lookup, module: Module, name: str) -> bool:
-    """Whether a package holds a folder of data of that name, or a build such as `name.abi3.so`."""
+    """Tells whether a package holds a folder of data of that name, or a build such as `name.abi3.so`."""
     entries = [entry for folder in module.folders for entry in lookup.children(folder)]
     return any(one == name or (one.startswith(name + ".") and one.endswith(_COMPILED)) for one in entries)
 
 
-def _regular(lookup: Lookup, folder: str, name: str) -> Module | None:
+def _regular_module(lookup: Lookup, folder: str, name: str) -> Module | None:
+    """Returns the package with an `__init__.py`, or the plain module, of that name in the folder."""
     stem = paths.child(folder, name)
-    if file := _initialiser(lookup, stem):
+    if file := _init_file(lookup, stem):
         return Module(file, (stem,))
-    file = _source(lookup, stem)
+    file = _source_file(lookup, stem)
     return Module(file) if file else None
 
 
-def _initialiser(lookup: Lookup, folder: str) -> str:
-    return _source(lookup, paths.child(folder, "__init__"))
+def _init_file(lookup: Lookup, folder: str) -> str:
+    return _source_file(lookup, paths.child(folder, "__init__"))
 
 
-def _source(lookup: Lookup, stem: str) -> str:
+def _source_file(lookup: Lookup, stem: str) -> str:
     for suffix in (".py", ".pyi"):
         if lookup.is_file(stem + suffix):
             return stem + suffix
     return ""
 
 
-def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
-    places = lookup.memo(_places, name, fallback=_NOWHERE)
+def _top_level(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
+    """Returns the project's top-level module of that name, as seen from the folder. It is never `own`."""
+    places = lookup.memo(_folders_holding, name, fallback=_NOWHERE)
     if not places:
         return None
     is_standard = name in MODULES
@@ -119,7 +124,7 @@ def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
         if root.folder in places and (root.shadows_standard or not is_standard)
     ]
     for root in roots:
-        if (found := _regular(lookup, root, name)) and found.file != own:
+        if (found := _regular_module(lookup, root, name)) and found.file != own:
             return found
     if is_standard:
         return None
@@ -136,8 +141,8 @@ def _top(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
     return Module("", portions) if portions else None
 
 
-def _places(lookup: Lookup, name: str) -> tuple[str, ...]:
-    """The folders that hold something of that name. For most outside packages there are none."""
+def _folders_holding(lookup: Lookup, name: str) -> tuple[str, ...]:
+    """Returns the folders that hold something of that name. For most outside packages there are none."""
     found = (*lookup.named(name), *lookup.named(name + ".py"), *lookup.named(name + ".pyi"))
     return tuple(sorted({paths.parent(path) for path in found}))
 
@@ -147,9 +152,9 @@ def _source_roots(lookup: Lookup, places: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _roots(lookup: Lookup, folder: str) -> tuple[_Root, ...]:
-    """The folders that imports start from, for the files in `folder`."""
+    """Returns the folders that imports start from, for the files in `folder`."""
     upwards = [folder, *paths.ancestors(folder)]
-    packages = [one for one in upwards if _initialiser(lookup, one)]
+    packages = [one for one in upwards if _init_file(lookup, one)]
     # A folder with no `__init__.py` is a namespace package if it lies in a package or under `src`.
     nested = [one for one in upwards if one not in packages and _is_nested(one, packages)]
     roots = [_Root(paths.join("", one), True) for one in lookup.settings.python_roots]
@@ -174,24 +179,26 @@ def _is_project(lookup: Lookup, folder: str) -> bool:
 
 
 def _is_source_root(lookup: Lookup, folder: str) -> bool:
-    """Whether what lies in the folder is installed, and so can be imported from anywhere."""
+    """Tells whether what lies in the folder is installed, and so can be imported from anywhere."""
     if _is_project(lookup, folder):
         return True
     name, above = paths.name(folder), paths.parent(folder)
-    if name in _NOT_SOURCES or _initialiser(lookup, folder):
+    if name in _NOT_SOURCES or _init_file(lookup, folder):
         return False
     return name == "src" or not above or _is_project(lookup, above)
 
 
 def _installed(lookup: Lookup, root: str, name: str) -> Module | None:
-    """A lone module counts only under `src` or beside a project file: elsewhere it is a script."""
-    found = _regular(lookup, root, name)
+    """Returns the module of that name which installing the source root would make importable."""
+    found = _regular_module(lookup, root, name)
+    # A lone module counts only under `src` or beside a project file: elsewhere it is a script.
     if found and (found.folders or paths.name(root) == "src" or _is_project(lookup, root)):
         return found
     return None
 
 
 def _is_portion(lookup: Lookup, folder: str, roots: list[str]) -> bool:
+    """Tells whether a folder is part of a namespace package."""
     root = paths.parent(folder)
     if root not in roots and paths.name(root) != "src" and not _is_project(lookup, root):
         return False
@@ -199,7 +206,7 @@ def _is_portion(lookup: Lookup, folder: str, roots: list[str]) -> bool:
 
 
 def _nearest(folder: str, modules: list[Module]) -> Module | None:
-    """The one module that shares the most folders with the importer. A tie is no evidence for either."""
+    """Returns the module that shares the most folders with the importer, or None if there is a tie."""
     for above in (folder, *paths.ancestors(folder)):
         if inside := [module for module in modules if module.file.startswith(paths.child(above, ""))]:
             return inside[0] if len(inside) == 1 else None

@@ -1,18 +1,12 @@
-"""What a name in a module stands for, past any imports and re-exports."""
+"""Finds what a name in a module stands for, past any imports and re-exports."""
 
 from graphify.languages.python import records
 from graphify.languages.python.resolution import entries, modules, stars
-from graphify.languages.python.resolution.values import (
-    External,
-    Missing,
-    Module,
-    Value,
-    Values,
-    Variable,
-    union,
-)
+from graphify.languages.python.resolution.combining import union
+from graphify.languages.python.resolution.values import External, Missing, Module, Value, Values, Variable
 from graphify.languages.python.standard import BUILTINS, MODULE_ATTRIBUTES
 from graphify.languages.python.terms import Defined, Either, Imported, Starred, Term
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
 _MAX_EXTERNAL_NAME = 300
@@ -21,7 +15,7 @@ _ALL_STARS: tuple[str, ...] = ()
 
 
 def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Values:
-    """A bare name, as the code of the file sees it."""
+    """Returns what a bare name means to the code of the file. For `early`, see `terms.Name`."""
     found = None if early else _own(lookup, path, name)
     if found is None:
         found = _from_all_stars(lookup, path, name)
@@ -39,8 +33,11 @@ def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Va
 
 
 def _imported_submodule(lookup: Lookup, path: str, name: str) -> Values | None:
-    """Importing a submodule binds its name in the package, from where `*` hands it on."""
-    packages = [modules.resolve(lookup, path, written) for written in entries.openness(lookup, path).stars]
+    """Returns the submodule of that name, of this package or of one that the file star-imports.
+
+    Importing a submodule anywhere binds its name in the package, from where `*` hands it on.
+    """
+    packages = [modules.resolve(lookup, path, written) for written in entries.module_info(lookup, path).stars]
     packages.append(modules.module_at(path))
     for package in reversed(packages):
         if type(package) is Module and (inner := modules.submodule(lookup, package, name)):
@@ -49,11 +46,13 @@ def _imported_submodule(lookup: Lookup, path: str, name: str) -> Values | None:
 
 
 def attribute(lookup: Lookup, module: Value, name: str) -> Values:
-    """A name of a `Module`, of an `External` or of a `Missing` module."""
+    """Returns `module.name`, for a module of the project, an external one or a missing one."""
     if type(module) is Module:
         return lookup.memo(_attribute, module, name, fallback=())
-    if type(module) is External and len(module.name) < _MAX_EXTERNAL_NAME:
-        return (External(f"{module.name}.{name}"),)
+    if type(module) is External:
+        if len(module.name) < _MAX_EXTERNAL_NAME:
+            return (External(f"{module.name}.{name}"),)
+        note_cut("python: length of an external name")
     if type(module) is Missing and not module.name:
         return (Missing(module.path, name),)
     return ()
@@ -79,6 +78,7 @@ def _attribute(lookup: Lookup, module: Module, name: str) -> Values:
 
 
 def _may_have(lookup: Lookup, module: Module, name: str) -> bool:
+    """Tells whether a module may have a name that its source does not show."""
     return (
         entries.has_getattr(lookup, module.file)
         or stars.exports_are_open(lookup, module.file)
@@ -106,7 +106,7 @@ def _own(lookup: Lookup, path: str, name: str) -> Values | None:
 
 
 def symbols(lookup: Lookup, path: str, term: Term) -> Values:
-    """What the term of a binding stands for."""
+    """Returns what the term of a binding stands for."""
     if type(term) is Defined:
         return (entries.definition(lookup, path, term),)
     if type(term) is Imported:
@@ -114,18 +114,19 @@ def symbols(lookup: Lookup, path: str, term: Term) -> Values:
     if type(term) is Starred:
         return starred(lookup, path, term.modules, term.name) or symbols(lookup, path, term.otherwise)
     if type(term) is Either:
-        return best(union([symbols(lookup, path, option) for option in term.options]))
+        return drop_missing(union([symbols(lookup, path, option) for option in term.options]))
     return ()
 
 
-def best(options: Values) -> Values:
-    """Among the alternatives of a conditional import, a missing one is the one that is not taken."""
+def drop_missing(options: Values) -> Values:
+    """Drops the missing alternatives of a conditional import, if another one can be taken."""
     if Missing not in map(type, options) or all(isinstance(one, (Missing, Variable)) for one in options):
         return options
     return tuple([one for one in options if type(one) is not Missing])
 
 
 def imported(lookup: Lookup, path: str, written: str, name: str) -> Values:
+    """Returns what `from written import name` gives in the file, or with no name, the module itself."""
     module = modules.resolve(lookup, path, written)
     if not name:
         return (module,)
@@ -134,20 +135,20 @@ def imported(lookup: Lookup, path: str, written: str, name: str) -> Values:
         if inner := modules.submodule(lookup, module, name):
             return (inner,)
         if lookup.entry(path, name, entries.TERM) == Imported(written, name):
-            is_there = modules.is_compiled(lookup, module, name) or entries.openness(lookup, path).stars
+            is_there = modules.is_compiled(lookup, module, name) or entries.module_info(lookup, path).stars
             return () if is_there else (Missing(path, name),)
     return attribute(lookup, module, name)
 
 
 def _from_all_stars(lookup: Lookup, path: str, name: str) -> Values | None:
-    written = entries.openness(lookup, path).stars
+    written = entries.module_info(lookup, path).stars
     return starred(lookup, path, written, name) if written else None
 
 
 def starred(lookup: Lookup, path: str, written: tuple[str, ...], name: str) -> Values | None:
     """Returns what these star imports of the file bind a name to, or None if none of them has it."""
     supplier = stars.supplier(lookup, path, written, name)
-    is_all = written == entries.openness(lookup, path).stars
+    is_all = written == entries.module_info(lookup, path).stars
     return _supplied(lookup, path, _ALL_STARS if is_all else written, name, supplier)
 
 

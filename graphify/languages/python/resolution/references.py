@@ -1,11 +1,12 @@
-"""What one written name or attribute refers to, and what calling it reaches."""
+"""Works out what one written name or attribute refers to, and what calling it reaches."""
 
-from msgspec import Struct
 from msgspec.msgpack import Encoder
 
 from graphify.languages.python.records import Body
-from graphify.languages.python.resolution import calls, forms
+from graphify.languages.python.resolution import calls, types
 from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.combining import union
+from graphify.languages.python.resolution.records import Mention, Reference
 from graphify.languages.python.resolution.targets import is_builtin, target
 from graphify.languages.python.resolution.values import (
     Class,
@@ -17,7 +18,6 @@ from graphify.languages.python.resolution.values import (
     Value,
     Values,
     Variable,
-    union,
 )
 from graphify.languages.python.terms import (
     Assigned,
@@ -29,34 +29,19 @@ from graphify.languages.python.terms import (
     Starred,
     Term,
 )
-from graphify.model.ids import Target
 
-_NAMING = frozenset((Name, Defined, Assigned, Imported, Starred))
+_NAME_TERMS = frozenset((Name, Defined, Assigned, Imported, Starred))
 _NAMESPACES = frozenset((Module, Class, External, Missing))
 _KEY = Encoder().encode
 
 
-class Reference(Struct, gc=False):
-    # What is named on the way, such as `Engine` in `Engine.create()`, each with whether it is inferred.
-    mentions: list[tuple[Target, bool]] = []
-    # The first name, if nothing defines it.
-    undefined: str = ""
-    # It took more than scopes and imports to get this far.
-    inferred: bool = False
-    # Of a call.
-    targets: list[Target] = []
-    bound: bool = False
-    # The callee has arguments that the call does not show.
-    is_partial: bool = False
-
-
 class References:
-    """A file repeats most of its names, so each is resolved once."""
+    """Resolves the references of one file. It remembers each, since a file repeats most of its names."""
 
     def __init__(self, frame: BodyFrame, body: Body) -> None:
         self._frame = frame
         self._slots = body.slots
-        self._imported = {note.binds for note in body.imports}
+        self._imported = {each.binds for each in body.imports}
         self._uses: dict[bytes, Reference] = {}
         self._calls: dict[bytes, Reference] = {}
 
@@ -77,32 +62,34 @@ class References:
         if reference is None:
             reference = self._calls[key] = Reference()
             if symbols := self._walk(callee, reference):
-                self._reach(symbols, self._values(callee, symbols), reference)
+                self._add_targets(symbols, self._values(callee, symbols), reference)
         return reference
 
     def base(self, term: Term) -> tuple[Reference, list[Value]]:
+        """Returns what is mentioned in the term of a base class, and the classes that it may be."""
         reference = Reference()
         symbols = self._walk(term, reference)
         values = self._values(term, symbols)
         found: list[Value] = [one for one in values if isinstance(one, (Class, External, Missing))]
-        found += [one for one in forms.classes(forms.instances(values)) if one not in found]
+        found += [one for one in types.classes(types.instances(values)) if one not in found]
         reference.inferred |= bool(found) and values != symbols
         # As in `Base = declarative_base()`, a variable may be all that is known of the class.
         return reference, found or [symbol for symbol in symbols if type(symbol) is Variable]
 
     def _walk(self, term: Term, reference: Reference) -> Values:
+        """Returns what a term denotes, and notes in `reference` all that is named on the way."""
         frame = self._frame
         if type(term) is Attribute:
             owner = term.owner
             symbols = self._walk(owner, reference)
             if not symbols:
                 return ()
-            if type(owner) is Attribute or type(owner) in _NAMING:
+            if type(owner) is Attribute or type(owner) in _NAME_TERMS:
                 _mention(symbols, reference)
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
             return frame.attribute(symbols, term.name)
-        if type(term) not in _NAMING:
+        if type(term) not in _NAME_TERMS:
             reference.inferred = not (type(term) is int and _is_conditional(self._slots[term]))
             return frame.values(term)
         symbols = frame.symbols(term)
@@ -119,14 +106,17 @@ class References:
 
     def _values(self, term: Term, symbols: Values) -> Values:
         frame = self._frame
-        return frame.values(term) if type(term) is Assigned else frame.settle(term, frame.read(symbols))
+        return (
+            frame.values(term) if type(term) is Assigned else frame.fill_parameters(term, frame.read(symbols))
+        )
 
-    def _reach(self, symbols: Values, callees: Values, reference: Reference) -> None:
-        # The functions in another file's table have their references from that table.
+    def _add_targets(self, symbols: Values, callees: Values, reference: Reference) -> None:
+        """Fills in the targets of a call, whose callee denotes `symbols` and has the values `callees`."""
+        # A function that another file put into a container has its edge from that file, and none from here.
         here, groups = ("", self._frame.path), []
         for one in callees:
-            if type(one) is not Function or one.listed_in in here:
-                groups.append(calls.reached(self._frame.lookup, one))
+            if type(one) is not Function or one.collected_in in here:
+                groups.append(calls.definitions_run(self._frame.lookup, one))
             reference.is_partial |= type(one) is Partial
         reached = groups[0] if len(groups) == 1 else union(groups)
         for one in reached:
@@ -141,28 +131,31 @@ class References:
             # The code behind the variable is not known, so the call ends at the variable.
             reference.targets = variables
             return
-        if variables and any(_is_made(callee) for callee in callees):
+        if variables and any(_is_made_at_run_time(callee) for callee in callees):
             reference.targets += variables
         else:
             _mention(holders, reference)
         reference.inferred = True
 
 
-def _is_made(callee: Value) -> bool:
-    """A closure or a partial is made at run time, and people know it by the variable that holds it."""
+def _is_made_at_run_time(callee: Value) -> bool:
+    """Tells whether a callee is a closure or a partial, which people know by the variable that holds it."""
     return type(callee) is Partial or (
         type(callee) is Function and callee.role == "function" and "." in callee.name
     )
 
 
 def _mention(symbols: Values, reference: Reference) -> None:
-    """A module has its `imports` edge, and what is outside gets an edge only where it is called."""
+    """Notes the project's definitions among the symbols.
+
+    A module has its `imports` edge already, and an external name gets an edge only where it is called.
+    """
     for symbol in symbols:
         is_module = type(symbol) is Module or (type(symbol) is Missing and not symbol.name)
         if not is_module and type(symbol) is not External and (end := target(symbol)):
-            reference.mentions.append((end, reference.inferred))
+            reference.mentions.append(Mention(end, reference.inferred))
 
 
 def _is_conditional(term: Term) -> bool:
-    """Whether a name is imported or defined in several branches."""
+    """Tells whether a name is imported or defined in several branches."""
     return type(term) is Either and all(isinstance(option, (Defined, Imported)) for option in term.options)

@@ -8,10 +8,9 @@ for what a module gets from its own star imports, and `_handed_on` for what it g
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from graphify.languages.python import records
 from graphify.languages.python.resolution import entries, modules
+from graphify.languages.python.resolution.records import StarEntry
 from graphify.languages.python.resolution.values import Module
 from graphify.model.lookup import DerivedTable, Lookup, derived_table
 
@@ -21,11 +20,11 @@ _FEW_STARS = 8
 _LARGE = 100
 
 # The keys below hold a dot, which no name does.
-# The module whose table has the rest of the names.
+# This key names the module whose table has the rest of the names.
 _REST = ".rest"
-# Present if there may be names that no source shows. It has a file if `__getattr__` is the only cause.
+# This key is present if there may be names that no source shows. It has a file if `__getattr__` is the cause.
 _OPEN = ".open"
-# Before the path of each module that the table covers.
+# This prefix stands before the path of each module that the table covers.
 _COVERS = ".covers:"
 
 _MARKERS = (
@@ -34,24 +33,17 @@ _MARKERS = (
     records.DECORATORS,
     records.BASES,
     records.FIXTURE,
-    records.OPENNESS,
+    records.MODULE_INFO,
 )
-
-
-class _Entry(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """A `Module` in the compact form that tables store."""
-
-    file: str = ""
-    folders: tuple[str, ...] = ()
 
 
 class _Part(NamedTuple):
     """One table, with the file that it is about."""
 
-    table: DerivedTable[_Entry]
+    table: DerivedTable[StarEntry]
     file: str
 
-    def get(self, lookup: Lookup, key: str) -> _Entry | None:
+    def get(self, lookup: Lookup, key: str) -> StarEntry | None:
         return lookup.derived(self.table, (self.file,), key)
 
 
@@ -68,7 +60,7 @@ def exported_supplier(lookup: Lookup, path: str, name: str) -> Module | None:
     """
     found = _ask(lookup, _Part(_received, path), name)
     if found is not None and found.file == path:
-        return _search(lookup, path, entries.openness(lookup, path).stars, name)
+        return _search(lookup, path, entries.module_info(lookup, path).stars, name)
     return found
 
 
@@ -78,7 +70,7 @@ def supplier(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Mo
 
 
 def _supplier(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Module | None:
-    is_all = stars == entries.openness(lookup, path).stars
+    is_all = stars == entries.module_info(lookup, path).stars
     if len(stars) > _FEW_STARS:
         found = exported_supplier(lookup, path, name)
         return found if is_all or found is None else _search(lookup, path, stars, name)
@@ -107,7 +99,7 @@ def globals_are_open(lookup: Lookup, path: str) -> bool:
 
 
 def _globals_are_open(lookup: Lookup, path: str) -> bool:
-    stars = entries.openness(lookup, path).stars
+    stars = entries.module_info(lookup, path).stars
     if len(stars) > _FEW_STARS:
         return exports_are_open(lookup, path)
     return _hides_names(lookup, path) or any(
@@ -125,6 +117,7 @@ def _is_open(lookup: Lookup, first: _Part, path: str) -> bool:
 
 
 def _ask(lookup: Lookup, first: _Part, name: str) -> Module | None:
+    """Returns the supplier of a name. A private name can only be in the first table."""
     for part in _parts(lookup, first):
         if (found := part.get(lookup, name)) is not None:
             return Module(found.file, found.folders)
@@ -147,56 +140,57 @@ def _parts(lookup: Lookup, part: _Part) -> Iterator[_Part]:
             part = _Part(_handed_on, rest.file)
 
 
-@derived_table(_Entry)
-def _received(lookup: Lookup, path: str) -> dict[str, _Entry]:
+@derived_table(StarEntry)
+def _received(lookup: Lookup, path: str) -> dict[str, StarEntry]:
     """Maps each name that the star imports of a module bring in to the module that supplies it."""
-    imported = _star_modules(lookup, path, entries.openness(lookup, path).stars)
+    imported = _star_modules(lookup, path, entries.module_info(lookup, path).stars)
     table = _index(lookup, imported, path)
     if _hides_names(lookup, path):
-        table[_OPEN] = _Entry()
+        table[_OPEN] = StarEntry()
     return table
 
 
-@derived_table(_Entry)
-def _handed_on(lookup: Lookup, path: str) -> dict[str, _Entry]:
+@derived_table(StarEntry)
+def _handed_on(lookup: Lookup, path: str) -> dict[str, StarEntry]:
     """Maps each name that a star import of the module gives to the module that supplies it."""
     return _index(lookup, [modules.module_at(path)], "")
 
 
-def _index(lookup: Lookup, imported: list[Module], importer: str) -> dict[str, _Entry]:
-    table: dict[str, _Entry] = {}
+def _index(lookup: Lookup, imported: list[Module], importer: str) -> dict[str, StarEntry]:
+    """Returns the table of all that lies behind some star imports. `importer` may be empty."""
+    table: dict[str, StarEntry] = {}
     # A private name is handed on only by `__all__`, and only to a direct importer.
     for module in imported:
         if module.file != importer:
             private = [name for name in _public_names(lookup, module.file) if name.startswith("_")]
-            table |= dict.fromkeys(private, _Entry(module.file, module.folders))
+            table |= dict.fromkeys(private, StarEntry(module.file, module.folders))
     for module, is_last in _walk(lookup, imported, importer):
-        entry, openness = _Entry(module.file, module.folders), entries.openness(lookup, module.file)
+        entry, info = StarEntry(module.file, module.folders), entries.module_info(lookup, module.file)
         is_subject = not importer and module is imported[0]
         # Many modules star-import the same large one. They refer to its table, and do not copy it.
         if is_last and not is_subject and _is_large(lookup, module):
             table[_REST] = entry
             break
-        table[_COVERS + module.file] = _Entry()
+        table[_COVERS + module.file] = StarEntry()
         for name in _public_names(lookup, module.file):
             if not name.startswith("_"):
                 table.setdefault(name, entry)
-        if openness.exports != "listed" and _hides_names(lookup, module.file):
-            table[_OPEN] = _Entry()
+        if info.exports != "listed" and _hides_names(lookup, module.file):
+            table[_OPEN] = StarEntry()
         elif _exports_by_getattr(lookup, module.file):
-            table.setdefault(_OPEN, _Entry(module.file))
+            table.setdefault(_OPEN, StarEntry(module.file))
     return table
 
 
 def _is_large(lookup: Lookup, module: Module) -> bool:
-    size = len(lookup.keys(module.file)) + len(entries.openness(lookup, module.file).stars)
+    size = len(lookup.keys(module.file)) + len(entries.module_info(lookup, module.file).stars)
     # Its own table would give the wrong folders after `from .__init__ import *`.
     return size > _LARGE and module == modules.module_at(module.file)
 
 
 def _public_names(lookup: Lookup, path: str) -> list[str]:
     """Returns the names in a module's `__all__` and, unless that is all of them, its public bindings."""
-    is_listed = entries.openness(lookup, path).exports == "listed"
+    is_listed = entries.module_info(lookup, path).exports == "listed"
     names = []
     for key in lookup.keys(path):
         if key.startswith(records.LISTED):
@@ -208,14 +202,14 @@ def _public_names(lookup: Lookup, path: str) -> list[str]:
 
 def _hides_names(lookup: Lookup, path: str) -> bool:
     """Tells whether a module is unparsed, makes names as it runs, or star-imports from outside."""
-    openness = entries.openness(lookup, path)
-    if openness.is_dynamic or not lookup.is_parsed(path):
+    info = entries.module_info(lookup, path)
+    if info.is_dynamic or not lookup.is_parsed(path):
         return True
-    return any(type(modules.resolve(lookup, path, written)) is not Module for written in openness.stars)
+    return any(type(modules.resolve(lookup, path, written)) is not Module for written in info.stars)
 
 
 def _exports_by_getattr(lookup: Lookup, path: str) -> bool:
-    return entries.openness(lookup, path).exports == "computed" and entries.has_getattr(lookup, path)
+    return entries.module_info(lookup, path).exports == "computed" and entries.has_getattr(lookup, path)
 
 
 def _star_modules(lookup: Lookup, path: str, stars: tuple[str, ...]) -> list[Module]:
@@ -235,9 +229,9 @@ def _walk(lookup: Lookup, imported: list[Module], importer: str) -> Iterator[_Vi
         seen.add(module.file)
         waiting.remove(module.file)
         yield _Visit(module, is_last=not waiting)
-        openness = entries.openness(lookup, module.file)
-        if openness.exports != "listed":
-            inner = _star_modules(lookup, module.file, openness.stars)
+        info = entries.module_info(lookup, module.file)
+        if info.exports != "listed":
+            inner = _star_modules(lookup, module.file, info.stars)
             pending += inner
             waiting.update([one.file for one in inner if one.file not in seen])
 
@@ -251,7 +245,7 @@ def _search(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Mod
     for module, _ in _walk(lookup, imported, path):
         if entries.lists(lookup, module.file, name):
             return module
-        is_listed = entries.openness(lookup, module.file).exports == "listed"
+        is_listed = entries.module_info(lookup, module.file).exports == "listed"
         if not is_listed and lookup.entry(module.file, name, entries.TERM) is not None:
             return module
     return None
@@ -259,10 +253,10 @@ def _search(lookup: Lookup, path: str, stars: tuple[str, ...], name: str) -> Mod
 
 def _search_open(lookup: Lookup, path: str) -> bool:
     """Tells whether a module behind the star imports of `path` may have unseen names, by asking each."""
-    imported = _star_modules(lookup, path, entries.openness(lookup, path).stars)
+    imported = _star_modules(lookup, path, entries.module_info(lookup, path).stars)
     files = [module.file for module, _ in _walk(lookup, imported, path)]
     return any(
         _hides_names(lookup, file) or _exports_by_getattr(lookup, file)
         for file in files
-        if entries.openness(lookup, file).exports != "listed"
+        if entries.module_info(lookup, file).exports != "listed"
     )

@@ -1,4 +1,4 @@
-"""Where an edge to a value ends."""
+"""Finds the node at which an edge to a value ends."""
 
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from graphify.model.ids import Target, external, file_id, placeholder, symbol_id
 
 @lru_cache(maxsize=8192)
 def target(value: Value) -> Target | None:
-    """None for what has no node: an instance, a field, a namespace package."""
+    """Returns the node of a value, or None for an instance, a field or a namespace package."""
     if type(value) is Function or type(value) is Class or (type(value) is Variable and value.has_node):
         return Target(symbol_id(value.path, value.name))
     if type(value) is External:

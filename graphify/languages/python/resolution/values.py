@@ -1,16 +1,12 @@
-"""What a term turns out to be. Where several things are possible, they are a tuple in a fixed order."""
+"""The values that terms evaluate to. Where several are possible, they form a tuple in a fixed order."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import final
 
 from msgspec import Struct
 
 from graphify.languages.python.terms import Role, Shape
-
-_MAX_VALUES = 256
-_MAX_NESTING = 4
 
 
 class Value(Struct, frozen=True, gc=False, cache_hash=True):
@@ -23,7 +19,7 @@ Values = tuple[Value, ...]
 class Module(Value, frozen=True):
     # Empty for a namespace package.
     file: str
-    # Where its submodules are.
+    # The folders that hold its submodules.
     folders: tuple[str, ...] = ()
 
 
@@ -56,8 +52,8 @@ class Function(Value, frozen=True):
     role: Role
     # What fills the first parameter, once the function is bound.
     receiver: Value | None = None
-    # The file that put it into a container, if it is only one of the things that might come out.
-    listed_in: str = ""
+    # The file that put it into a container, if it is only one of the functions that might come out.
+    collected_in: str = ""
 
 
 class Variable(Value, frozen=True):
@@ -66,7 +62,7 @@ class Variable(Value, frozen=True):
     path: str
     name: str
     has_node: bool
-    # What it was reached through, if it belongs to a class.
+    # The class or instance that it was reached through, if it belongs to a class.
     receiver: Value | None = None
 
 
@@ -78,11 +74,11 @@ class Instance(Value, frozen=True):
     nesting: int = 0
 
 
-class Foreign(Value, frozen=True):
+class ExternalInstance(Value, frozen=True):
     """An instance of a class from outside the project."""
 
     name: str
-    # For `Generic[...]` and `Protocol[...]`.
+    # The type parameters of `Generic[...]` and `Protocol[...]`.
     parameters: tuple[str, ...] = ()
 
 
@@ -97,7 +93,7 @@ class Container(Value, frozen=True):
     nesting: int = 0
 
 
-class Operation(Value, frozen=True):
+class BuiltinMethod(Value, frozen=True):
     """A method of a container, or `__new__` as every class inherits it."""
 
     subject: Value
@@ -111,12 +107,12 @@ class Partial(Value, frozen=True):
 
 
 class Alias(Value, frozen=True):
-    """A type that is no plain class, such as `list[Job]`, told by its instances."""
+    """A type that is no plain class, such as `list[Job]`. It is represented by its instances."""
 
     instances: Values
 
 
-class Unsolved(Value, frozen=True):
+class TypeVariable(Value, frozen=True):
     """An instance of a type variable, or with `is_class` the class itself."""
 
     name: str
@@ -124,8 +120,8 @@ class Unsolved(Value, frozen=True):
     is_class: bool = False
 
 
-class Passed(Value, frozen=True):
-    """Whatever callers pass for a parameter."""
+class Parameter(Value, frozen=True):
+    """The value of a parameter, which stands in for it until a call supplies the argument."""
 
     path: str
     function: str
@@ -133,48 +129,7 @@ class Passed(Value, frozen=True):
 
 
 class Super(Value, frozen=True):
+    """The result of `super()` in a method of the class `after`."""
+
     after: Class
     receiver: Value
-
-
-def union(groups: Iterable[Values]) -> Values:
-    found: Values = ()
-    for group in groups:
-        if not found:
-            found = group
-        elif group and group != found:
-            found = tuple(dict.fromkeys(found + group))[:_MAX_VALUES]
-    return found
-
-
-def container(
-    shape: Shape, items: Values = (), keys: Values = (), parts: tuple[tuple[str, Values], ...] = ()
-) -> Container:
-    """A container, left empty where code such as `x = [x]` would nest it without end."""
-    nesting = _nesting(items + keys)
-    return Container(shape, items, keys, parts, nesting) if nesting <= _MAX_NESTING else Container(shape)
-
-
-def sequence(parts: Iterable[Values]) -> Container:
-    """A tuple whose positions are known."""
-    labelled = tuple([(str(index), values) for index, values in enumerate(parts)])
-    return container("tuple", union([values for _, values in labelled]), (), labelled)
-
-
-def instance(of: Class, arguments: tuple[Values, ...]) -> Instance:
-    nesting = _nesting(union(arguments))
-    return Instance(of, arguments, nesting) if nesting <= _MAX_NESTING and any(arguments) else Instance(of)
-
-
-def _nesting(values: Values) -> int:
-    deepest = 0
-    for value in values:
-        if type(value) is Container or type(value) is Instance:
-            deepest = max(deepest, value.nesting)
-        elif (type(value) is Function or type(value) is Variable) and value.receiver is not None:
-            deepest = max(deepest, _nesting((value.receiver,)))
-        elif type(value) is Alias:
-            deepest = max(deepest, _nesting(value.instances))
-        elif type(value) is Operation:
-            deepest = max(deepest, _nesting((value.subject,)))
-    return deepest + 1

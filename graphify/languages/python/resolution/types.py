@@ -1,22 +1,19 @@
-"""Types as values: what an annotation describes, and the solving of type variables."""
+"""Evaluates type annotations, and solves their type variables."""
 
 from collections.abc import Iterator, Mapping
 
+from graphify.languages.python.resolution.combining import container, instance, sequence, union
 from graphify.languages.python.resolution.values import (
     Alias,
     Class,
     Container,
     External,
-    Foreign,
+    ExternalInstance,
     Instance,
-    Passed,
-    Unsolved,
+    Parameter,
+    TypeVariable,
     Value,
     Values,
-    container,
-    instance,
-    sequence,
-    union,
 )
 from graphify.languages.python.terms import Shape
 
@@ -37,20 +34,20 @@ _SHAPES = {name: shape for shape, names in _SHAPED.items() for name in names.spl
 _HOLDERS = ("contextvars.ContextVar", "queue.Queue", "queue.SimpleQueue", "queue.LifoQueue")
 _TRANSPARENT = ("Optional", "Union", "ClassVar", "Final", "Required", "NotRequired", "dataclasses.InitVar")
 _MARKERS = ("Generic", "Protocol", "NamedTuple", "TypedDict")
-_ELLIPSIS = (Foreign("builtins.Ellipsis"),)
+_ELLIPSIS = (ExternalInstance("builtins.Ellipsis"),)
 SELF = "Self"
 
-Solutions = Mapping[str | Passed, Values]
+Solutions = Mapping[str | Parameter, Values]
 
 
 def short_name(external: External) -> str:
-    """The name without its module, if that is one of those that hold the forms of `typing`."""
+    """Returns the name without its module, if that is `typing`, `builtins` or one of their like."""
     module, _, name = external.name.rpartition(".")
     return name if module in _TYPING else external.name
 
 
 def instances(types: Values) -> Values:
-    """The values that have these types."""
+    """Returns the values that have these types."""
     return _instances(types[0]) if len(types) == 1 else union([_instances(one) for one in types])
 
 
@@ -61,38 +58,40 @@ def _instances(kind: Value) -> Values:
         return kind.instances
     if type(kind) is Container and kind.shape in ("tuple", "list"):
         return instances(kind.items)
-    if type(kind) is Unsolved and kind.is_class:
-        return (Unsolved(kind.name, kind.bound),)
+    if type(kind) is TypeVariable and kind.is_class:
+        return (TypeVariable(kind.name, kind.bound),)
     if type(kind) is not External:
         return ()
     name = short_name(kind)
     if name in _SHAPES:
         return (Container(_SHAPES[name]),)
     if name == SELF:
-        return (Unsolved(SELF),)
+        return (TypeVariable(SELF),)
     if name in _MARKERS:
-        return (Foreign("typing." + name),)
-    return () if kind.name.startswith("typing") or name in ("object", "type") else (Foreign(kind.name),)
+        return (ExternalInstance("typing." + name),)
+    return (
+        () if kind.name.startswith("typing") or name in ("object", "type") else (ExternalInstance(kind.name),)
+    )
 
 
 def classes(values: Values) -> Values:
-    """The types of these values, as far as they are the project's."""
+    """Returns the types of these values, as far as they are the project's classes or type variables."""
     found: list[Value] = []
     for value in values:
         if type(value) is Instance:
             found.append(value.of)
-        elif type(value) is Unsolved:
-            found.append(Unsolved(value.name, value.bound, is_class=True))
+        elif type(value) is TypeVariable:
+            found.append(TypeVariable(value.name, value.bound, is_class=True))
     return tuple(found)
 
 
 def apply(kind: Value, indices: list[Values]) -> Values:
-    """The type `kind[indices]`."""
+    """Returns the type `kind[indices]`."""
     arguments = [instances(index) for index in indices]
     if type(kind) is Class:
         return (Alias((instance(kind, tuple(arguments)),)),)
     if type(kind) is Alias:
-        solutions: Solutions = dict(zip(parameters(kind.instances), arguments, strict=False))
+        solutions: Solutions = dict(zip(type_variables(kind.instances), arguments, strict=False))
         return (Alias(substitute(kind.instances, solutions)),)
     if type(kind) is not External or not arguments:
         return ()
@@ -102,9 +101,9 @@ def apply(kind: Value, indices: list[Values]) -> Values:
     if name in ("type", "Type"):
         return (Alias(classes(arguments[0])),)
     if name in _MARKERS:
-        return (Alias((Foreign("typing." + name, parameters(union(arguments))),)),)
+        return (Alias((ExternalInstance("typing." + name, type_variables(union(arguments))),)),)
     if name in _HOLDERS:
-        return (Alias((Foreign(name), container("dict", arguments[0]))),)
+        return (Alias((ExternalInstance(name), container("dict", arguments[0]))),)
     return (Alias((_shaped(_SHAPES[name], arguments),)),) if name in _SHAPES else (kind,)
 
 
@@ -116,16 +115,17 @@ def _shaped(shape: Shape, arguments: list[Values]) -> Container:
     return container(shape, arguments[-1 if shape in ("awaitable", "callable") else 0])
 
 
-def says_little(value: Value) -> bool:
-    """Whether a declared type leaves open which code is reached through it."""
+def is_vague(value: Value) -> bool:
+    """Tells whether a declared type leaves open which code is reached through it, as `Callable` does."""
     if type(value) is Container:
-        return value.shape == "callable" or all(says_little(item) for item in value.items)
-    return type(value) is Unsolved and not value.bound and value.name != SELF
+        return value.shape == "callable" or all(is_vague(item) for item in value.items)
+    return type(value) is TypeVariable and not value.bound and value.name != SELF
 
 
-def unknowns(values: Values) -> Iterator[Unsolved | Passed]:
+def unknowns(values: Values) -> Iterator[TypeVariable | Parameter]:
+    """Yields the type variables and parameters in these values, at any depth."""
     for value in values:
-        if isinstance(value, (Unsolved, Passed)):
+        if isinstance(value, (TypeVariable, Parameter)):
             yield value
         elif type(value) is Container:
             yield from unknowns(value.keys + value.items)
@@ -134,9 +134,9 @@ def unknowns(values: Values) -> Iterator[Unsolved | Passed]:
                 yield from unknowns(argument)
 
 
-def parameters(values: Values) -> tuple[str, ...]:
-    """The type variables in these values, in order of appearance."""
-    return tuple(dict.fromkeys([one.name for one in unknowns(values) if type(one) is Unsolved]))
+def type_variables(values: Values) -> tuple[str, ...]:
+    """Returns the type variables in these values, in order of appearance."""
+    return tuple(dict.fromkeys([one.name for one in unknowns(values) if type(one) is TypeVariable]))
 
 
 def substitute(values: Values, solutions: Solutions) -> Values:
@@ -144,9 +144,9 @@ def substitute(values: Values, solutions: Solutions) -> Values:
 
 
 def _substitute(value: Value, solutions: Solutions) -> Values:
-    if type(value) is Passed:
+    if type(value) is Parameter:
         return solutions.get(value, (value,))
-    if type(value) is Unsolved and (solution := solutions.get(value.name)):
+    if type(value) is TypeVariable and (solution := solutions.get(value.name)):
         return classes(solution) if value.is_class else solution
     if type(value) is Instance and value.arguments:
         return (instance(value.of, tuple([substitute(argument, solutions) for argument in value.arguments])),)
@@ -160,10 +160,10 @@ def _substitute(value: Value, solutions: Solutions) -> Values:
     return (value,)
 
 
-def solve(declared: Values, given: Values, solutions: dict[str | Passed, Values]) -> None:
-    """Learn the type variables in a parameter's type from the argument that is `given` for it."""
+def solve(declared: Values, given: Values, solutions: dict[str | Parameter, Values]) -> None:
+    """Learns the type variables in a parameter's type from the argument that is `given` for it."""
     for pattern in declared:
-        if type(pattern) is Unsolved:
+        if type(pattern) is TypeVariable:
             found = instances(given) if pattern.is_class else given
             solutions[pattern.name] = union([solutions.get(pattern.name, ()), found])
             continue

@@ -1,0 +1,48 @@
+"""The records that the steps of linking pass to each other, apart from the values themselves."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from graphify.languages.python.records import Returns
+from graphify.languages.python.resolution.values import Values
+from graphify.model.ids import Target
+
+
+class Overload(Struct, frozen=True, gc=False):
+    """One signature of a function, with the values that it returns."""
+
+    values: Values
+    returns: Returns
+    # The file in whose scope the annotations are written.
+    path: str
+
+
+class Mention(NamedTuple):
+    """A definition that is named without being called, such as `Engine` in `Engine.create()`."""
+
+    target: Target
+    inferred: bool
+
+
+class Reference(Struct, gc=False):
+    """All that one written name, attribute or callee refers to."""
+
+    mentions: list[Mention] = []
+    # The first name, if nothing defines it.
+    undefined: str = ""
+    # It took more than scopes and imports to get this far.
+    inferred: bool = False
+    # The fields below are set for a call.
+    targets: list[Target] = []
+    # The callee's first parameter is filled by its receiver.
+    bound: bool = False
+    # The callee has arguments that the call does not show.
+    is_partial: bool = False
+
+
+class StarEntry(Struct, frozen=True, array_like=True, omit_defaults=True):
+    """A `Module` in the compact form that the tables of star imports store."""
+
+    file: str = ""
+    folders: tuple[str, ...] = ()
