@@ -30,7 +30,10 @@ def update(root: Location | None = None, changed: Iterable[Location] = (), *, fu
 
 
 def load(root: Location | None = None, *, refresh: bool = False) -> "networkx.MultiDiGraph[str]":
-    """The graph as of the last update, or with `refresh` as of now. Attributes are as in `graph.json`."""
+    """Returns the graph as of the last update, or with `refresh` as of now.
+
+    Its nodes and edges have the attributes that they have in `graph.json`.
+    """
     import msgspec
     import networkx
 
@@ -43,7 +46,7 @@ def load(root: Location | None = None, *, refresh: bool = False) -> "networkx.Mu
 
 
 def below_root(root: Root, locations: Iterable[Location], start: str) -> list[str]:
-    """Paths below the root, from ones that are absolute or relative to `start`."""
+    """Turns paths that are absolute, or relative to `start`, into paths below the root."""
     paths = []
     for location in locations:
         path = root.relative(os.path.join(start, location))

@@ -1,4 +1,4 @@
-"""Import cycles among the files of a graph."""
+"""Finds the import cycles among the files of a graph."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -14,14 +14,14 @@ from graphify.registry.conventions import conventions_of, fits, module_parts
 class Cycle(NamedTuple):
     """Files that can each reach all the others through imports."""
 
-    # Their ids, sorted.
+    # The ids of the files, sorted.
     files: tuple[str, ...]
     # The imports of a shortest way from the first file back to itself.
     shortest: tuple[Edge, ...]
 
 
 def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
-    """The largest first. A `dynamic_import` or an import in a function is how a cycle is broken."""
+    """Returns the cycles, the largest first. Dynamic imports and those in functions make none."""
     import networkx
 
     imports: dict[tuple[str, str], Edge] = {}
@@ -42,7 +42,7 @@ def import_cycles(edges: Iterable[Edge], nodes: Iterable[Node]) -> list[Cycle]:
 
 
 def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[Edge]:
-    """Each at the first of its sites that has to load the other file before its own can finish loading."""
+    """Yields the imports that run while their file loads, each at the first such site."""
     owned: dict[str, Node] = {}
     functions: dict[str, list[range]] = {}
     for node in nodes:
@@ -71,7 +71,7 @@ def _imports_at_load(edges: Iterable[Edge], nodes: Iterable[Node]) -> Iterator[E
 
 
 def _declares(module: Node, file: str) -> bool:
-    """Where a module has to declare those inside it, any use of it from there would be a cycle."""
+    """Tells whether the file lies inside a module that has to declare it, so that no cycle is meant."""
     if module.kind != "file" or not conventions_of(module.file, module.language).declares_inner_modules:
         return False
     outer = module_parts(module.id, module.language)
@@ -79,7 +79,10 @@ def _declares(module: Node, file: str) -> bool:
 
 
 def _only_names_own_package(edge: Edge, package: Node, line: int, imports: list[Edge]) -> bool:
-    """As `from . import submodule` does: the package is loading already, and nothing is taken from it."""
+    """Tells whether an import takes nothing from the importer's own package but other modules.
+
+    That package is loading already, so such an import cannot fail.
+    """
     folder = package.id.removesuffix(paths.name(package.id))
     if not fits(
         package.id, conventions_of(package.file, package.language).loaded_from_below

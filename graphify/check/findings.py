@@ -12,9 +12,11 @@ WARNINGS = ("placeholder", "import_cycle", "unused_callable", "partial_file", "s
 
 
 class Finding(NamedTuple):
+    """An error or a warning of `check`."""
+
     kind: str
     name: str
-    # As `source_file` has it. Empty, with line 0, for what has no place.
+    # The path as `ids.source_file` spells it. It is empty, with line 0, for what has no place.
     file: str
     line: int
     # The id of the definition or file that it is in.
@@ -25,12 +27,12 @@ class Finding(NamedTuple):
 
     @property
     def is_error(self) -> bool:
-        """A kind that a later release put in a snapshot is a fault too."""
+        """Tells whether it fails the check. So does an unknown kind, from a later release's snapshot."""
         return self.kind not in WARNINGS
 
     @property
     def identity(self) -> tuple[str, ...]:
-        """The same wherever its lines move."""
+        """Returns what tells the finding from others, wherever its lines move."""
         return (self.kind, *(self.files or (self.owner, self.name)))
 
     def __str__(self) -> str:
@@ -45,7 +47,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 def new_findings(
     base: WholeGraph, before: list[Finding], current: WholeGraph, now: list[Finding]
 ) -> list[Finding]:
-    """Those of `now` that are not among `before`, once moved lines, definitions and files are allowed for.
+    """Returns the findings of `now` that `before` lacks, allowing for code that has moved.
 
     A cycle is new if it holds two files that were not in one cycle: one that shrank is not.
     """
@@ -68,6 +70,7 @@ def new_findings(
 
 
 def _key(finding: Finding, follow: Callable[[str], str], kept: set[str]) -> tuple[str, ...]:
+    """Returns what two findings must share to be the same. `follow` maps an id to the current one."""
     owner = follow(finding.owner)
     if finding.kind in ("unused_callable", "partial_file", "skipped_file"):
         return finding.kind, owner

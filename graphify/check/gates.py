@@ -5,13 +5,15 @@ from typing import Literal, NamedTuple
 from graphify.check.findings import Finding, new_findings
 from graphify.check.soundness import examine
 from graphify.revisions.diff import Diff, diff_graphs
-from graphify.revisions.sides import Pair, Side
+from graphify.revisions.sides import Operand, Pair
 
 Counted = Literal["added", "removed", "changed"]
 Part = Literal["nodes", "edges"]
 
 
 class Limit(NamedTuple):
+    """The most nodes or edges that may be added, removed or changed."""
+
     counted: Counted
     # None for nodes and edges together.
     part: Part | None
@@ -24,7 +26,7 @@ class Limit(NamedTuple):
 
 class Gates(NamedTuple):
     min_score: int | None = None
-    # The rest need a baseline.
+    # The gates below need a baseline.
     limits: tuple[Limit, ...] = ()
     no_new_cycles: bool = False
     new_only: bool = False
@@ -32,15 +34,17 @@ class Gates(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """Whether one gate passed, and the figures behind that."""
+
     gate: str
     passed: bool
     detail: str
 
 
 class Verdict(NamedTuple):
-    # With `new_only`, only the new ones.
+    # The findings to show, which with `new_only` are just the new ones.
     findings: list[Finding]
-    # Of the whole graph, whatever is new.
+    # The score of the whole graph, whatever is new.
     score: int
     outcomes: list[Outcome]
     # With a baseline: the findings that it does not have, how many more there are, and the difference.
@@ -53,7 +57,7 @@ class Verdict(NamedTuple):
         return all(outcome.passed for outcome in self.outcomes)
 
 
-def check(side: Side, min_score: int | None = None) -> Verdict:
+def check(side: Operand, min_score: int | None = None) -> Verdict:
     findings, score = examine(side.graph())
     return Verdict(findings, score, _own_outcomes(findings, score, min_score))
 

@@ -1,4 +1,4 @@
-"""The findings of `check` for one graph, and its score."""
+"""Gathers the findings of `check` for one graph, and scores it."""
 
 import math
 from collections import Counter
@@ -39,6 +39,7 @@ def examine(graph: WholeGraph) -> Soundness:
 
 
 def _faults(graph: WholeGraph) -> Iterator[Finding]:
+    """Yields the references that are sure to fail, each with the innermost definition around it."""
     faults = graph.diagnostics.faults
     definitions: dict[str, list[Node]] = {fault.file: [] for fault in faults}
     for node in graph.nodes:
@@ -55,12 +56,12 @@ def _owner(fault: FileFault, definitions: list[Node]) -> str:
 
 
 def _placeholders(graph: WholeGraph, faults: list[Finding]) -> Iterator[Finding]:
-    """One for each file that refers to one, unless an error in that file already tells of it."""
+    """Yields a warning for each file that refers to a placeholder, unless an error there names it."""
     labels = {node.id: node.label for node in graph.nodes if node.kind == "placeholder"}
-    told = {(fault.file, fault.name.rpartition(".")[2]) for fault in faults}
+    reported = {(fault.file, fault.name.rpartition(".")[2]) for fault in faults}
     first: dict[tuple[str, str], int] = {}
     for edge in graph.edges:
-        if edge.target in labels and (edge.file, labels[edge.target]) not in told:
+        if edge.target in labels and (edge.file, labels[edge.target]) not in reported:
             key = file_of(edge.source), edge.target
             first[key] = min(first.get(key, edge.line), edge.line)
     for (file, target), line in first.items():

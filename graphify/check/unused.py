@@ -1,4 +1,4 @@
-"""Callables that nothing uses, as far as the graph can tell."""
+"""Finds the callables that nothing uses, as far as the graph can tell."""
 
 import re
 
@@ -9,10 +9,10 @@ from graphify.revisions.graph import WholeGraph
 
 
 def unused_callables(graph: WholeGraph) -> list[Node]:
-    """Those with no edge from outside themselves, less those that are likely to be called in unseen ways."""
+    """Returns the callables with no edge from outside themselves that are unlikely to run unseen."""
     used = _used(graph)
     parents = {edge.target: edge.source for edge in graph.edges if edge.relation == "contains"}
-    # Any other method is of an object that is handed on as a whole, or may be called by an ancestor.
+    # Only methods of these classes are judged. Others may be called by a base, or handed on in an object.
     closed = {node.id for node in graph.nodes if node.kind == "class"} - _with_unknown_bases(graph)
     possible = set(graph.diagnostics.unresolved_calls)
     return [
@@ -26,6 +26,7 @@ def unused_callables(graph: WholeGraph) -> list[Node]:
 
 
 def _is_called_unseen(node: Node) -> bool:
+    """Tells whether the language, the runtime or a test runner may call the node with no edge."""
     conventions = conventions_of(node.file, node.language)
     is_free = node.kind == "function" or "static" in node.signature.split()
     return (
@@ -37,6 +38,7 @@ def _is_called_unseen(node: Node) -> bool:
 
 
 def _used(graph: WholeGraph) -> set[str]:
+    """Returns the ids of the nodes that something refers to, decorates or marks as a test."""
     first_lines = {node.id: node.first_line for node in graph.nodes if node.kind in CALLABLES}
     marks = {
         node.file: conventions_of(node.file, node.language).test_marks
@@ -58,15 +60,15 @@ def _used(graph: WholeGraph) -> set[str]:
 
 
 def _with_unknown_bases(graph: WholeGraph) -> set[str]:
-    """The classes that have an ancestor outside the graph, which may call any of their methods."""
-    heirs: dict[str, list[str]] = {}
+    """Returns the classes with an ancestor outside the graph, which may call any of their methods."""
+    subclasses: dict[str, list[str]] = {}
     for edge in graph.edges:
         if edge.relation in SUBTYPING:
-            heirs.setdefault(edge.target, []).append(edge.source)
-    pending = [node.id for node in graph.nodes if not node.line and node.id in heirs]
+            subclasses.setdefault(edge.target, []).append(edge.source)
+    pending = [node.id for node in graph.nodes if not node.line and node.id in subclasses]
     found = set()
     while pending:
-        for heir in heirs.pop(pending.pop(), ()):
-            found.add(heir)
-            pending.append(heir)
+        for subclass in subclasses.pop(pending.pop(), ()):
+            found.add(subclass)
+            pending.append(subclass)
     return found

@@ -8,7 +8,7 @@ from graphify.cli import output
 from graphify.engine.pool import Pool
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import code_span
-from graphify.revisions.diff import Change, Changes, Diff, diff_graphs
+from graphify.revisions.diff import ChangedRecord, Diff, RecordChanges, diff_graphs
 from graphify.revisions.documents import diff_document
 from graphify.revisions.sides import Pair, Sides
 
@@ -105,16 +105,16 @@ def _no_differences(diff: Diff) -> str:
     return "No structural differences." if diff.structural else "No differences."
 
 
-def _parts(diff: Diff) -> list[tuple[str, Changes[Node] | Changes[Edge]]]:
+def _parts(diff: Diff) -> list[tuple[str, RecordChanges[Node] | RecordChanges[Edge]]]:
     return [("Nodes", diff.nodes), ("Edges", diff.edges)]
 
 
-def _counts(changes: Changes[Node] | Changes[Edge]) -> str:
+def _counts(changes: RecordChanges[Node] | RecordChanges[Edge]) -> str:
     counts = (f"{count:,} {how}" for how, count in changes.counts().items() if count)
     return ", ".join(counts).replace("shifted", "only moved lines")
 
 
-def _items(changes: Changes[Node] | Changes[Edge], how: str) -> list[_Item]:
+def _items(changes: RecordChanges[Node] | RecordChanges[Edge], how: str) -> list[_Item]:
     if how == "changed":
         return [_item(change.after.value)._replace(detail=_detail(change)) for change in changes.changed]
     return [_item(record.value) for record in getattr(changes, how)]
@@ -127,7 +127,7 @@ def _item(value: Node | Edge) -> _Item:
     return _Item(value.relation, f"{value.source} -> {value.target}", place)
 
 
-def _detail(change: Change[Node] | Change[Edge]) -> str:
+def _detail(change: ChangedRecord[Node] | ChangedRecord[Edge]) -> str:
     if change.only_moved_lines:
         return "only moved lines"
     before, after = change.before.attributes, change.after.attributes

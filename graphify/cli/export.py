@@ -8,9 +8,9 @@ from graphify.cli.options import positive
 from graphify.model.errors import GraphifyError
 from graphify.model.vocabulary import RELATIONS
 from graphify.query.names import resolve
+from graphify.views.attributes import graphml, neo4j_tables
 from graphify.views.diagrams import MERMAID_CHARACTERS, MERMAID_EDGES, dot, mermaid
 from graphify.views.excerpt import Excerpt, around, whole
-from graphify.views.records import graphml, neo4j_tables
 
 _FORMATS = {
     "graphml": (".graphml", ".xml"),

@@ -11,7 +11,7 @@ from graphify.revisions.ranges import resolve
 from graphify.revisions.stores import Stores
 from graphify.sources.root import find_root
 from graphify.views.html import page
-from graphify.views.scene import Base, scene_of
+from graphify.views.page_data import Base, page_data
 
 _NAME = "view.html"
 
@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> int:
         state = graph.store.state()
         with output.ProgressBar() as progress, Stores(root, Pool("command"), progress) as stores:
             base = Base(arguments.diff, stores.of(commit)) if commit else None
-            scene = scene_of(graph.store, arguments.title, base)
-    writing.write(target, [page(scene)])
+            content = page_data(graph.store, arguments.title, base)
+    writing.write(target, [page(content)])
     writing.confirm(arguments, [target], state.nodes, state.edges)
     if arguments.open:
         _show(target)

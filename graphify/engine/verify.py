@@ -15,7 +15,7 @@ from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
-from graphify.store.comparison import Change, differences, record_differences
+from graphify.store.comparison import Mismatch, differences, record_differences
 from graphify.store.database import DamagedStore, Store, damage_reported
 from graphify.store.export import graph_json
 from graphify.store.lock import WRITER_LOCK, Lock
@@ -25,14 +25,14 @@ class Difference(NamedTuple):
     # The stored file that differs from the fresh build.
     file: str
     # What is `missing` is in the fresh build only, and what is `extra` in the stored graph only.
-    change: Change
+    change: Mismatch
     # `node`, `edge`, `file`, or `row` for a table of the database.
     kind: str
     # For a row, the table and the file that the row belongs to, as in `mentions: app.py`.
     id: str
 
 
-class Verdict(NamedTuple):
+class Verification(NamedTuple):
     nodes: int
     edges: int
     differences: list[Difference]
@@ -50,7 +50,8 @@ def fresh_store(root: Root, settings: Settings, pool: Pool, progress: Progress =
     return store
 
 
-def verify(root: Root, pool: Pool, progress: Progress = no_progress) -> Verdict:
+def verify(root: Root, pool: Pool, progress: Progress = no_progress) -> Verification:
+    """Compares the stored graph with a fresh build, and changes nothing."""
     settings = load_settings(root.path)
     with ExitStack() as stack:
         folder.refuse_links(root.output)
@@ -63,7 +64,7 @@ def verify(root: Root, pool: Pool, progress: Progress = no_progress) -> Verdict:
         fresh = stack.enter_context(fresh_store(root, settings, pool, progress))
         published = folder.read(os.path.join(root.output, folder.GRAPH)) or b"" if settings.export else None
         state = fresh.state()
-        return Verdict(state.nodes, state.edges, _differences(stored, published, fresh))
+        return Verification(state.nodes, state.edges, _differences(stored, published, fresh))
 
 
 def _differences(stored: Store, published: bytes | None, fresh: Store) -> list[Difference]:

@@ -27,7 +27,7 @@ class Signature(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Definition(Struct, array_like=True, gc=False):
-    """Becomes one node, and the `contains` edge from its parent."""
+    """A named thing in a file. It becomes one node, and the `contains` edge from its parent."""
 
     # Qualified and unique in the file: `Engine.run`. For a section, its anchor.
     name: str
@@ -37,11 +37,11 @@ class Definition(Struct, array_like=True, gc=False):
     end_line: int
     # The name of the enclosing definition. Empty at the top of the file.
     parent: str = ""
-    # Covers the definition's own text: the definitions nested in it have their own.
+    # A hash of the definition's own text: the definitions nested in it have their own.
     fingerprint: str = ""
-    # On one line, for people.
+    # The signature on one line, for people to read.
     signature: str = ""
-    # One for each overload.
+    # One signature for each overload.
     signatures: tuple[Signature, ...] = ()
     # The first line of its documentation.
     doc: str = ""
@@ -53,6 +53,8 @@ def definition_id(path: str, definition: Definition) -> str:
 
 
 class Facts(Struct, array_like=True, gc=False):
+    """All that extraction gives for one file."""
+
     definitions: list[Definition] = []
     # All that other files may learn, as msgpack under keys of the language's choice. A change relinks
     # those who asked for that key, so entries are small and hold no lines or fingerprints.
@@ -62,7 +64,7 @@ class Facts(Struct, array_like=True, gc=False):
     # Keys under which `Lookup.declarers` lists this file, such as a namespace that it declares.
     declares: tuple[str, ...] = ()
     end_line: int = 1
-    # Of the code outside all definitions.
+    # A hash of the code outside all definitions.
     fingerprint: str = ""
     # Why the facts are partial, such as "syntax error at line 3". Empty when they are whole.
     diagnostic: str = ""

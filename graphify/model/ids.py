@@ -11,18 +11,19 @@ _ESCAPES = {**_NOT_UTF8, ord("%"): "%25", ord(":"): "%3A", ord("#"): "%23"}
 
 @lru_cache(maxsize=4096)
 def file_id(path: str) -> str:
+    """Returns the id of a file: its path, with the characters that have a meaning in ids escaped."""
     if path.isascii() and "%" not in path and ":" not in path and "#" not in path:
         return path or "."
     return path.translate(_ESCAPES)
 
 
 def symbol_id(path: str, name: str) -> str:
-    """The id of the definition with the qualified `name`, or of the file if the name is empty."""
+    """Returns the id of the definition with the qualified `name`, or of the file if the name is empty."""
     return f"{file_id(path)}::{name}" if name else file_id(path)
 
 
 class SymbolIds(dict[str, str]):
-    """The `symbol_id` of each name in one file, made and hashed once."""
+    """A cache of the `symbol_id` of each name in one file, so that each is made and hashed once."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -37,12 +38,12 @@ def section_id(path: str, anchor: str) -> str:
 
 
 def source_file(path: str) -> str:
-    """A path as JSON can hold it: only the bytes that are not UTF-8 are escaped."""
+    """Returns a path as JSON can hold it: only the bytes that are not UTF-8 are escaped."""
     return path if path.isascii() else path.translate(_NOT_UTF8)
 
 
 def path_of(node_id: str) -> str:
-    """The path in an id. Empty for an external, a table or a column."""
+    """Returns the path in an id, or an empty string for an external, a table or a column."""
     if node_id.startswith(("ext:", "table:")) and not node_id.startswith(("ext::", "table::")):
         return ""
     escaped = node_id.partition("::")[0].partition("#")[0]
@@ -75,16 +76,16 @@ class Target(NamedTuple):
 
 
 def placeholder(node_id: str) -> Target:
-    """Something inside the project that was asked for and is not there."""
+    """Returns a target inside the project that was asked for and is not there."""
     return Target(node_id, "placeholder")
 
 
 def external(ecosystem: str, name: str) -> Target:
-    """Something outside the project, such as `ext:python:requests.get`."""
+    """Returns a target outside the project, such as `ext:python:requests.get`."""
     return Target(f"ext:{ecosystem}:{source_file(name)}", "external")
 
 
 def table(name: str, column: str = "") -> Target:
-    """A table or view, such as `table:sales.orders`, or one of its columns."""
+    """Returns the target for a table or view, such as `table:sales.orders`, or for one of its columns."""
     own = f"table:{name.translate(_ESCAPES)}"
     return Target(f"{own}::{column.translate(_ESCAPES)}", "column") if column else Target(own, "table")

@@ -16,19 +16,21 @@ class Arguments(Struct, array_like=True, frozen=True, gc=False):
 
     positional: int = 0
     keywords: tuple[str, ...] = ()
-    # `*args` or `...args`.
+    # Whether it passes `*args` or `...args`.
     spreads: bool = False
-    # `**kwargs`.
+    # Whether it passes `**kwargs`.
     spreads_keywords: bool = False
     awaited: bool = False
 
 
 class CallSite(Struct, array_like=True, gc=False):
+    """One call in a file, resolved or not."""
+
     source: str
     # The called name as written: `run` in `engine.run()`. Line and column are those of this name.
     name: str
     line: int
-    # In UTF-8 bytes, from 0.
+    # The column counts UTF-8 bytes, from 0.
     column: int
     # None where the arguments cannot be told.
     arguments: Arguments | None
@@ -62,7 +64,9 @@ class Links:
     """Collects one file's sites. The engine adds the `contains` edges and merges sites into edges."""
 
     def __init__(self) -> None:
+        # The lines of each edge, by source, target and relation.
         self.sites: dict[tuple[str, str, Relation], list[int]] = {}
+        # The edges that have a site which is not inferred.
         self.extracted: set[tuple[str, str, Relation]] = set()
         self.shared: set[tuple[str, SharedKind]] = set()
         # For a `reads` edge, the columns or keys that its source expects.
@@ -73,7 +77,7 @@ class Links:
         self.faults: list[Fault] = []
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
-        """Note one site. It is `inferred` if it took more than scopes and imports to resolve."""
+        """Notes one site. It is `inferred` if it took more than scopes and imports to resolve."""
         end, shared = target
         edge = (source, end, relation)
         self.sites.setdefault(edge, []).append(line)
@@ -93,7 +97,7 @@ class Links:
         inferred: bool = False,
         bound: bool = False,
     ) -> None:
-        """Note a call site, with a `calls` edge to each target. With none it is kept as unresolved."""
+        """Notes a call site, with a `calls` edge to each target. A call with none is kept as unresolved."""
         ids: tuple[str, ...] = ()
         for target in targets:
             self.add(source, target, "calls", line, inferred)

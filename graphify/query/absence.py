@@ -1,4 +1,4 @@
-"""Why a file is not in the graph."""
+"""Explains why a file is not in the graph."""
 
 import os
 import stat
@@ -13,7 +13,7 @@ from graphify.sources.root import find_root
 
 
 def why_absent(graph: Graph, path: str) -> str | None:
-    """None if there is no such file."""
+    """Returns why a file on disk has no node, or None if there is no such file."""
     disk = Folder(graph.root)
     try:
         mode = os.lstat(disk.locate(path)).st_mode if graph.root else None
@@ -25,7 +25,7 @@ def why_absent(graph: Graph, path: str) -> str | None:
         if format_of(path):
             return "it is configuration, which is read only to resolve references"
         return "graphify parses no files of this kind, and no source refers to it"
-    if reason := _hidden(graph.root, disk, path, stat.S_ISDIR(mode)):
+    if reason := _why_not_scanned(graph.root, disk, path, stat.S_ISDIR(mode)):
         return reason
     if stat.S_ISDIR(mode):
         return "it is a folder, and only files have nodes"
@@ -36,7 +36,8 @@ def why_absent(graph: Graph, path: str) -> str | None:
     )
 
 
-def _hidden(root: str, disk: Folder, path: str, is_folder: bool) -> str | None:
+def _why_not_scanned(root: str, disk: Folder, path: str, is_folder: bool) -> str | None:
+    """Returns the rule that keeps a path out of the scan, if there is one."""
     for folder in reversed([*[path] * is_folder, *paths.ancestors(path)][:-1]):
         if paths.name(folder) in RESERVED:
             return f"{folder} is never scanned"

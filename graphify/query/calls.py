@@ -1,4 +1,4 @@
-"""Callers and callees."""
+"""Finds the callers and the callees of a node."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -14,6 +14,8 @@ from graphify.registry.conventions import conventions_of
 
 
 class Call(NamedTuple):
+    """An edge on the way to or from the node that was asked about."""
+
     source: str
     target: str
     relation: str
@@ -36,12 +38,14 @@ class PossibleCall(NamedTuple):
 
 
 class Calls(NamedTuple):
+    """The answer to `callers` or `callees`."""
+
     node: Node
     # Nearest first.
     calls: list[Call]
     # For callers, how many unresolved calls have the node's name. For callees, how many it makes.
     unresolved: int
-    # Those calls, if they were asked for.
+    # The unresolved calls themselves, if they were asked for.
     possible: list[PossibleCall]
     # For callers, the edges that use the node without calling it, such as passing it as a value.
     references: int = 0
@@ -54,7 +58,7 @@ def _call(edge: Edge, depth: int, through: str | None = None) -> Call:
 
 
 def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
-    """Of what cannot be called, such as a placeholder or a file, they are all that refers to it."""
+    """Returns the calls of a node. For what cannot be called, such as a file, it returns all references."""
     direct = [edge for edge in graph.incoming([node.id]) if edge.relation != "contains"]
     references = 0
     if node.kind in CALL_TARGETS:
@@ -74,23 +78,31 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
         else []
     )
     return Calls(
-        node, _spread(node, depth, step, lambda call: call.source), sum(files.values()), sites, references
+        node,
+        _breadth_first(node, depth, step, lambda call: call.source),
+        sum(files.values()),
+        sites,
+        references,
     )
 
 
 def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
+    """Returns the calls that a node makes, and with a greater `depth` those that its callees make."""
+
     def step(frontier: list[str], level: int) -> Iterator[Call]:
         edges = (edge for source in frontier for edge in graph.outgoing(source, CALLS))
         return (_call(edge, level) for edge in edges)
 
     sites = [site for site in unresolved_in(graph, ids.path_of(node.id)) if site.source == node.id]
-    return Calls(node, _spread(node, depth, step, lambda call: call.target), len(sites), sites * possible)
+    return Calls(
+        node, _breadth_first(node, depth, step, lambda call: call.target), len(sites), sites * possible
+    )
 
 
 def dispatched(
     graph: Graph, node_ids: Iterable[str], relations: Collection[str]
 ) -> Iterator[tuple[str, Edge]]:
-    """Each of the methods, with each edge to a method that it overrides."""
+    """Yields each of the methods with each edge that may reach it through a method that it overrides."""
     overriders: dict[str, list[str]] = {}
     for node_id in node_ids:
         bases = graph.ancestors(node_id, DISPATCH)
@@ -104,15 +116,16 @@ def dispatched(
 
 
 def is_dispatched(node: Node | None) -> bool:
-    """Whether a use of what the node overrides may reach it."""
+    """Tells whether a use of what the node overrides may reach the node instead."""
     if node is None or node.kind not in OVERRIDABLE:
         return False
     return node.label not in conventions_of(node.file, node.language).constructors
 
 
-def _spread(
+def _breadth_first(
     node: Node, depth: int, step: Callable[[list[str], int], Iterable[Call]], far_end: Callable[[Call], str]
 ) -> list[Call]:
+    """Collects calls level by level. `step` gives a level's calls, and `far_end` says where each leads."""
     found: list[Call] = []
     frontier, seen = [node.id], {node.id}
     for level in range(1, depth + 1):
@@ -126,6 +139,7 @@ def _spread(
 
 
 def unresolved_in(graph: Graph, path: str) -> list[PossibleCall]:
+    """Returns the unresolved calls in a file, by line."""
     calls = graph.store.call_sites(path) if graph.index.unresolved_in(path) else []
     shown = ids.source_file(path)
     sites = (PossibleCall(call.source, call.name, shown, call.line) for call in calls if not call.targets)
@@ -143,21 +157,21 @@ def callers_text(found: Calls, layout: Layout) -> Iterator[str]:
         )
 
     noun = "broken reference" if found.node.kind == "placeholder" else "caller"
-    yield from _sites(found, noun, describe, layout)
+    yield from _site_lines(found, noun, describe, layout)
     if found.references:
         yield f"{counted(found.references, 'other reference')}, not calls; explain lists them"
-    yield from _possible(found, " of this name", lambda site: short_name(site.source), layout)
+    yield from _unresolved_lines(found, " of this name", lambda site: short_name(site.source), layout)
 
 
 def callees_text(found: Calls, layout: Layout) -> Iterator[str]:
     def describe(call: Call) -> str:
         return f"{short_name(call.source)} calls " * (call.depth > 1) + call.target
 
-    yield from _sites(found, "callee", describe, layout)
-    yield from _possible(found, "", lambda site: site.name, layout)
+    yield from _site_lines(found, "callee", describe, layout)
+    yield from _unresolved_lines(found, "", lambda site: site.name, layout)
 
 
-def _sites(found: Calls, noun: str, describe: Callable[[Call], str], layout: Layout) -> Iterator[str]:
+def _site_lines(found: Calls, noun: str, describe: Callable[[Call], str], layout: Layout) -> Iterator[str]:
     sites = [(call, line) for call in found.calls for line in call.lines]
     sites.sort(key=lambda site: (site[0].depth, bool(site[0].through), site[0].file, site[1]))
     ends = {call.target if noun == "callee" else call.source for call in found.calls}
@@ -175,7 +189,7 @@ def _sites(found: Calls, noun: str, describe: Callable[[Call], str], layout: Lay
     yield from layout.cut(sites, row, "  ")
 
 
-def _possible(
+def _unresolved_lines(
     found: Calls, which: str, describe: Callable[[PossibleCall], str], layout: Layout
 ) -> Iterator[str]:
     if found.unresolved:

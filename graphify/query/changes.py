@@ -16,30 +16,34 @@ from graphify.sources.source import content_hash
 
 
 class Touched(NamedTuple):
+    """A node from which a question about impact starts."""
+
     id: str
-    # One that is `relinked` reads as it did, and its references end elsewhere.
+    # A `relinked` node has the same text as before, but its references end elsewhere.
     change: Literal["named", "added", "changed", "removed", "relinked"]
 
 
-class Changes(NamedTuple):
+class ChangeSet(NamedTuple):
     touched: list[Touched]
     # The files whose bytes changed, or that were named whole. They need not have nodes.
     files: list[str]
     # The edges that ended at what was removed, from nodes that are still there.
-    severed: list[Edge]
+    broken_edges: list[Edge]
 
 
-def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> Changes:
+def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> ChangeSet:
+    """Returns the named nodes and files, together with what changed since a revision."""
     if not (names := list(names)) and since is None:
         raise GraphifyError("give a name, or a revision to compare with")
     given = named(graph, names)
     if since is None:
         return given
     found = changed_since(graph, find_root(graph.root), since)
-    return Changes(given.touched + found.touched, sorted({*given.files, *found.files}), found.severed)
+    return ChangeSet(given.touched + found.touched, sorted({*given.files, *found.files}), found.broken_edges)
 
 
-def named(graph: Graph, names: Iterable[str]) -> Changes:
+def named(graph: Graph, names: Iterable[str]) -> ChangeSet:
+    """Returns the nodes with these names. A name with no node may still be that of a visible file."""
     touched, files = [], []
     for name in names:
         try:
@@ -48,11 +52,11 @@ def named(graph: Graph, names: Iterable[str]) -> Changes:
             if not (found := visible_paths(graph, name)):
                 raise
             files += found
-    return Changes(list(dict.fromkeys(touched)), files, [])
+    return ChangeSet(list(dict.fromkeys(touched)), files, [])
 
 
-def changed_since(graph: Graph, root: Root, revision: str) -> Changes:
-    """`main...` stands for the commit at which HEAD left `main`."""
+def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
+    """Compares the graph with that of a revision. `main...` is the commit at which HEAD left `main`."""
     from graphify.revisions import ranges
     from graphify.revisions.stores import Stores
 
@@ -64,20 +68,26 @@ def changed_since(graph: Graph, root: Root, revision: str) -> Changes:
         differing = base.index.differing_files(graph.index)
         touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]
         removed = [each.id for each in touched if each.change == "removed"]
-        severed = [e for e in base.incoming(removed) if e.relation != "contains" and graph.node(e.source)]
+        broken_edges = [
+            e for e in base.incoming(removed) if e.relation != "contains" and graph.node(e.source)
+        ]
         # With an override gone, calls to its base run other code.
-        uncovered = graph.nodes(edge.target for gone in removed for edge in base.outgoing(gone, DISPATCH))
-    explained = {edge.source for edge in severed}
+        overridden = graph.nodes(edge.target for gone in removed for edge in base.outgoing(gone, DISPATCH))
+    explained = {edge.source for edge in broken_edges}
     touched = [each for each in touched if not (each.change == "relinked" and each.id in explained)]
     known = {each.id for each in touched}
     touched += [
-        Touched(n.id, "relinked") for n in sorted(set(uncovered)) if n.kind == "method" and n.id not in known
+        Touched(n.id, "relinked") for n in sorted(set(overridden)) if n.kind == "method" and n.id not in known
     ]
-    return Changes(touched, sorted(files), severed)
+    return ChangeSet(touched, sorted(files), broken_edges)
 
 
 def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
-    """`git diff` would write the index. This command names files that were only touched too."""
+    """Returns the visible files whose bytes differ from those in the commit.
+
+    `git diff` would write the index. `diff-index` does not, but it also lists files that were only touched,
+    so their content is compared here.
+    """
     listed = git(root.path, "diff-index", "-z", "--raw", "--no-renames", "--relative", commit, "--")
     fields = paths.decode(listed).split("\0")
     disk, visible = Folder(root.path), set(graph.paths)
@@ -89,6 +99,7 @@ def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
 
 
 def _compare(base: Graph, current: Graph, path: str) -> Iterator[Touched]:
+    """Yields the nodes of one file that were removed, added, changed or relinked."""
     old, new = _fingerprints(base, path), _fingerprints(current, path)
     relinked = {source for source, *_ in _references(base, path) ^ _references(current, path)}
     yield from (Touched(node_id, "removed") for node_id in old if node_id not in new)
@@ -109,7 +120,7 @@ def _references(graph: Graph, path: str) -> set[tuple[str, str, str]]:
     return {(e.source, e.target, e.relation) for e in graph.edges_in(path) if e.relation != "contains"}
 
 
-def files_of(changes: Changes) -> list[str]:
-    """Those that changed, and those in which something was touched."""
+def files_of(changes: ChangeSet) -> list[str]:
+    """Returns the files that changed, and those that hold a touched node."""
     holders = [ids.path_of(each.id) for each in changes.touched]
     return sorted({*changes.files, *holders} - {""})

@@ -1,4 +1,4 @@
-"""All that the graph has on one node, or why a file is not in it."""
+"""Gathers all that the graph has on one node, or why a file is not in it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,11 +15,13 @@ from graphify.query.names import locate, resolve, visible_paths
 
 
 class Explanation(NamedTuple):
+    """The answer to `explain`."""
+
     # None for a file that is not in the graph.
     node: Node | None
     # The first line of its documentation.
     doc: str
-    # By relation.
+    # The edges, grouped by relation.
     incoming: dict[str, list[Edge]]
     outgoing: dict[str, list[Edge]]
     # Why the file is not in the graph, or not wholly.
@@ -47,6 +49,7 @@ def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
 
 
 def _note(graph: Graph, node: Node) -> str | None:
+    """Returns what the reader should know if the node's file is missing or not wholly parsed."""
     path = ids.path_of(node.id)
     if problem := next((each for each in graph.store.problems() if each.path == path), None):
         return f"{node.file} is {problem.status}: {problem.reason}"

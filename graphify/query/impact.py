@@ -1,4 +1,4 @@
-"""What depends on a change, nearest first."""
+"""Finds what depends on a change, nearest first."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from graphify.model.ids import is_file_id, short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLABLES, CALLS, DISPATCH, IMPORTS, SUBTYPING
 from graphify.query.calls import dispatched, unresolved_in
-from graphify.query.changes import Changes, Touched
+from graphify.query.changes import ChangeSet, Touched
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.registry.conventions import conventions_of, is_document
@@ -19,9 +19,11 @@ _TOUCHED_SHOWN = 10
 
 
 class Dependent(NamedTuple):
+    """A node that a change affects, with the way in which it does."""
+
     id: str
     distance: int
-    # Of the edge from it to the first of its chain, and where that edge's site is.
+    # The relation and the site of the edge from this node to the first one of its chain.
     relation: str
     file: str
     line: int
@@ -34,11 +36,11 @@ class Impact(NamedTuple):
     affected: list[Dependent]
 
 
-class Walk:
+class ImpactWalk:
     """Follows edges backwards from a change, symbol by symbol."""
 
-    def __init__(self, graph: Graph, changes: Changes, depth: int | None, whole_modules: bool) -> None:
-        """With `whole_modules`, the importers of a file that was named are followed to theirs."""
+    def __init__(self, graph: Graph, changes: ChangeSet, depth: int | None, whole_modules: bool) -> None:
+        """Runs the walk. With `whole_modules`, the importers of a named file lead on to their own."""
         self._graph = graph
         named = [each.id for each in changes.touched if each.change == "named"]
         members = [edge.target for node_id in named for edge in graph.members(node_id)]
@@ -47,21 +49,22 @@ class Walk:
             *members,
             *map(ids.file_id, _assets(graph, changes)),
         ]
-        # Those whose behaviour may differ. The ones that were touched are at distance 0.
-        self.running = {node_id: Dependent(node_id, 0, "", "", 0, ()) for node_id in starts}
-        # Files that only import one of those, and documents that name one. They lead no further.
+        # The nodes whose behaviour may differ. Those that were touched are at distance 0.
+        self.affected = {node_id: Dependent(node_id, 0, "", "", 0, ()) for node_id in starts}
+        # The files that only import such a node, and the documents that name one. The walk stops at them.
         self.mentioning: dict[str, Dependent] = {}
-        # Those that something is known to run.
+        # The affected nodes that something is known to run.
         self.used: set[str] = set()
         self._modules = set(filter(is_file_id, named)) if whole_modules else set()
-        frontier, severed, distance = list(self.running), changes.severed, 0
+        frontier, broken_edges, distance = list(self.affected), changes.broken_edges, 0
         while frontier and (depth is None or distance < depth):
-            frontier, severed, distance = self._advance(frontier, severed), [], distance + 1
+            frontier, broken_edges, distance = self._advance(frontier, broken_edges), [], distance + 1
 
-    def _advance(self, frontier: list[str], severed: list[Edge]) -> list[str]:
-        known = len(self.running)
+    def _advance(self, frontier: list[str], broken_edges: list[Edge]) -> list[str]:
+        """Takes one step back from the frontier, and returns the nodes that were newly reached."""
+        known = len(self.affected)
         edges = sorted(self._graph.incoming(frontier), key=lambda edge: edge.relation not in CALLS)
-        for edge in (*edges, *severed):
+        for edge in (*edges, *broken_edges):
             if edge.relation != "contains" and not self._only_overrides(edge):
                 self._reach(edge, edge.target)
         for method, edge in dispatched(self._graph, frontier, {*CALLS, "references"}):
@@ -69,16 +72,20 @@ class Walk:
         for node in self._graph.nodes(frontier):
             if holder := self._holder(node):
                 self._reach(Edge(holder, node.id, "contains", "", node.file, (node.line or 1,)), node.id)
-        return list(self.running)[known:]
+        return list(self.affected)[known:]
 
     def _only_overrides(self, edge: Edge) -> bool:
-        """An override must fit a base that was touched, but does not run what the base calls."""
-        return edge.relation in DISPATCH and self.running[edge.target].distance > 0
+        """Tells whether the edge leads from an override to a base that was not itself touched.
+
+        An override must fit a base that was touched, but it does not run what the base calls.
+        """
+        return edge.relation in DISPATCH and self.affected[edge.target].distance > 0
 
     def _reach(self, edge: Edge, cause: str) -> None:
-        behind = self.running[cause]
-        chain = (*dict.fromkeys((edge.target, cause)), *behind.chain)
-        found = Dependent(edge.source, behind.distance + 1, edge.relation, edge.file, edge.lines[0], chain)
+        """Records the source of an edge as depending on the affected node `cause`."""
+        previous = self.affected[cause]
+        chain = (*dict.fromkeys((edge.target, cause)), *previous.chain)
+        found = Dependent(edge.source, previous.distance + 1, edge.relation, edge.file, edge.lines[0], chain)
         imports = edge.relation in IMPORTS and is_file_id(edge.source)
         if imports and cause in self._modules:
             self._modules.add(edge.source)
@@ -87,10 +94,10 @@ class Walk:
             return
         if edge.source != cause and edge.relation not in DISPATCH:
             self.used.add(cause)
-        self.running.setdefault(edge.source, found)
+        self.affected.setdefault(edge.source, found)
 
     def _holder(self, node: Node) -> str | None:
-        """The function that a definition is local to, or the class whose use may run it with no edge."""
+        """Returns the function that a definition is local to, or the class whose use may run it."""
         around = enclosing(self._graph, node)
         if local_to := [each.id for each in around if each.kind in CALLABLES]:
             return local_to[0]
@@ -105,7 +112,10 @@ class Walk:
         return None if is_test or not self._is_called_from_outside(node, around[0]) else around[0].id
 
     def _is_called_from_outside(self, method: Node, owner: Node) -> bool:
-        """A base outside the project may call a method that extends its own, or that nothing else uses."""
+        """Tells whether a base class outside the project may call the method.
+
+        That is likely if the method extends the base's own, or if nothing else uses it.
+        """
         bases = self._graph.ancestors(owner.id, SUBTYPING)
         extended = {f"{base}.{method.label}" for base in bases if not ids.path_of(base)}
         if not extended or method.id not in self.used:
@@ -118,7 +128,7 @@ class Walk:
 
 
 def enclosing(graph: Graph, node: Node) -> list[Node]:
-    """The definitions around one, innermost first."""
+    """Returns the definitions around a node, innermost first."""
     found: list[Node] = []
     edge = graph.container(node.id) if node.line and "::" in node.id else None
     while edge and not is_file_id(edge.source):
@@ -127,15 +137,16 @@ def enclosing(graph: Graph, node: Node) -> list[Node]:
     return found
 
 
-def _assets(graph: Graph, changes: Changes) -> list[str]:
+def _assets(graph: Graph, changes: ChangeSet) -> list[str]:
+    """Returns the changed files that are in the graph only because something refers to them."""
     nodes = {path: graph.node(ids.file_id(path)) for path in changes.files}
     return [path for path, node in nodes.items() if node and node.line is None]
 
 
-def impact(graph: Graph, changes: Changes, depth: int | None = None) -> Impact:
-    walk = Walk(graph, changes, depth, whole_modules=True)
+def impact(graph: Graph, changes: ChangeSet, depth: int | None = None) -> Impact:
+    walk = ImpactWalk(graph, changes, depth, whole_modules=True)
     nearest: dict[str, Dependent] = {}
-    for each in sorted((*walk.running.values(), *walk.mentioning.values()), key=lambda each: each.distance):
+    for each in sorted((*walk.affected.values(), *walk.mentioning.values()), key=lambda each: each.distance):
         nearest.setdefault(each.id, each)
     found = [each for each in nearest.values() if each.distance]
     found.sort(key=lambda each: (each.distance, each.relation in IMPORTS, each.file, each.line, each.id))

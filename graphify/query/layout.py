@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class Layout(NamedTuple):
+    """The choices that shape the text of an answer."""
+
     # The most rows in one list.
     rows: int | None = None
     # The folder that paths are shown from.
@@ -32,14 +34,17 @@ class Layout(NamedTuple):
         return f"{self.path(file)}:{line}"
 
     def node(self, node: Node) -> str:
+        """Returns a node's place, kind and short name."""
         return self.identified(node, node.label if node.kind == "section" else short_name(node.id))
 
     def identified(self, node: Node, name: str = "") -> str:
+        """Returns a node's place, kind and id. A `name` takes the place of the id."""
         if node.line is None:
             return f"{node.kind} {node.id}"
         return f"{self.place(node.file, node.line)}: {node.kind} {name or node.id}"
 
     def cut(self, items: Sequence[T], row: Callable[[T], str], indent: str = "") -> list[str]:
+        """Returns a row for each item up to the limit, and then a line that counts the rest."""
         shown = [row(item) for item in items[: self.rows]]
         return [indent + line for line in shown + self.more(len(items) - len(shown))]
 
@@ -49,7 +54,7 @@ class Layout(NamedTuple):
 
 
 def as_json(answer: object) -> object:
-    """Records become objects, under the names of their fields."""
+    """Turns the records in an answer into dicts, under the names of their fields."""
     if isinstance(answer, tuple) and hasattr(answer, "_fields"):
         answer = dict(zip(answer._fields, answer, strict=True))
     if isinstance(answer, dict):

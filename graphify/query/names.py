@@ -17,7 +17,7 @@ _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
 
 
-class Named(Protocol):
+class NodeFinder(Protocol):
     """What names are looked up in: a `Graph`, or definitions that are not linked."""
 
     root: str
@@ -34,7 +34,7 @@ class Named(Protocol):
 
 
 def resolve(graph: Graph, name: str) -> Node:
-    """Raises `AmbiguousName` or `NoMatch`, each with its `candidates`, unless there is exactly one."""
+    """Returns the one node of that name, or raises `AmbiguousName` or `NoMatch` with candidates."""
     found = matches(graph, name)
     if len(found) == 1:
         return found[0]
@@ -47,25 +47,26 @@ def resolve(graph: Graph, name: str) -> Node:
 
     from graphify.query.search import near_matches
 
-    near = near_matches(graph, plain(name))
+    near = near_matches(graph, without_surrogates(name))
     hint = f"did you mean {', '.join(near[:_NAMED_IN_MESSAGE])}?" if near else "try `graphify find`"
     raise NoMatch(f"nothing is named {name!r}; {hint}", near)
 
 
-def matches(graph: Named, name: str) -> list[Node]:
-    """All that the likeliest reading of the name gives."""
+def matches(graph: NodeFinder, name: str) -> list[Node]:
+    """Returns the nodes that the likeliest interpretation of the name gives."""
     if not name.strip():
         return []
-    return next((sorted(set(found)) for found in _readings(graph, name) if found), [])
+    return next((sorted(set(found)) for found in _interpretations(graph, name) if found), [])
 
 
-def plain(text: str) -> str:
-    """With no surrogates, which nothing in the store has."""
+def without_surrogates(text: str) -> str:
+    """Returns the text without surrogates, which nothing in the store has."""
     return ids.source_file(text).encode(errors="replace").decode()
 
 
-def _readings(graph: Named, name: str) -> Iterator[list[Node]]:
-    text = plain(name)
+def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
+    """Yields the matches for each way to read the name, the likeliest first."""
+    text = without_surrogates(name)
     if not (graph.start and visible_paths(graph, name)):
         yield graph.nodes([text])
     if "." in name or "/" in name:
@@ -75,26 +76,30 @@ def _readings(graph: Named, name: str) -> Iterator[list[Node]]:
     for mark in ("::", "#"):
         file, _, rest = name.partition(mark)
         if rest:
-            yield [node for path in visible_paths(graph, file) for node in _within(graph, path, plain(rest))]
+            yield [
+                node
+                for path in visible_paths(graph, file)
+                for node in _within(graph, path, without_surrogates(rest))
+            ]
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
     if (dotted := _as_dotted(text.strip())) != text.strip():
         yield from _by_name(graph, dotted, _MOST_OWNERS)
 
 
 def _as_dotted(name: str) -> str:
-    """For Rust's `crate::Bag::put`, Go's `(*Bag).Put` and Javadoc's `Bag#put`."""
+    """Rewrites Rust's `crate::Bag::put`, Go's `(*Bag).Put` and Javadoc's `Bag#put` as plain names."""
     name = re.sub(r"\(\*(\w+)\)(?=\.)", r"\1", name.removeprefix("crate::"))
     return re.sub(r"(?<=\w)#(?=[^\W\d])", ".", name)
 
 
 def place_in(name: str) -> tuple[str, int] | None:
-    """The file and the line of `file:line`."""
+    """Returns the file and the line of `file:line`, or None for any other name."""
     place = ":" in name and re.fullmatch(r"(.+?):L?([0-9]{1,9})(?::[0-9]+)?:?", name, re.DOTALL)
     return (place[1], int(place[2])) if place else None
 
 
-def locate(graph: Named, name: str) -> list[str]:
-    """The paths below the root that a path as typed may mean, whether or not they exist."""
+def locate(graph: NodeFinder, name: str) -> list[str]:
+    """Returns the paths below the root that a typed path may mean, whether or not they exist."""
     text = name.replace(os.sep, "/")
     if os.path.isabs(name) and "\0" not in name:
         from graphify.sources.root import Root
@@ -105,8 +110,8 @@ def locate(graph: Named, name: str) -> list[str]:
     return [path for path in joined if not paths.leaves_root(path)]
 
 
-def visible_paths(graph: Named, name: str) -> list[str]:
-    """The file at this path, or else those whose paths end with it."""
+def visible_paths(graph: NodeFinder, name: str) -> list[str]:
+    """Returns the file at this path, or else the files whose paths end with it."""
     if re.search("[\0\ud800-\udc7f\udd00-\udfff]", name) or not name:
         return []
     located = locate(graph, name)
@@ -115,8 +120,8 @@ def visible_paths(graph: Named, name: str) -> list[str]:
     return exact[:1] or [path for path in listed if path.endswith(f"/{name}")]
 
 
-def _at(graph: Named, path: str, line: int) -> list[Node]:
-    """The innermost definition around a line, or else the file."""
+def _at(graph: NodeFinder, path: str, line: int) -> list[Node]:
+    """Returns the innermost definition around a line, or else the file."""
     nodes = graph.nodes_in(path)
     around = [n for n in nodes[1:] if n.line and n.line <= line <= (n.end_line or n.line)]
     if around:
@@ -124,29 +129,33 @@ def _at(graph: Named, path: str, line: int) -> list[Node]:
     return [own for own in nodes[:1] if 1 <= line <= (own.end_line or 1) + 1]
 
 
-def _within(graph: Named, path: str, name: str) -> list[Node]:
+def _within(graph: NodeFinder, path: str, name: str) -> list[Node]:
+    """Returns the definitions of that name in one file."""
     exact = graph.nodes([ids.symbol_id(path, name), ids.section_id(path, name)])
     # pytest puts a test's parameters in brackets.
     name = re.sub(r"(?<=\w)\[.*\]$", "", name)
-    found = [node for node in graph.nodes_in(path)[1:] if node.label == name or _is_named(node, name)]
+    found = [node for node in graph.nodes_in(path)[1:] if node.label == name or _fits_path(node, name)]
     whole = [node for node in found if name_parts(short_name(node.id)) == name_parts(name)]
     return exact or whole or found
 
 
-def _by_name(graph: Named, name: str, owners_left: int) -> Iterator[list[Node]]:
+def _by_name(graph: NodeFinder, name: str, owners_left: int) -> Iterator[list[Node]]:
+    """Yields the matches for a bare or dotted name: symbols, modules, members, then shared nodes."""
     parts = name_parts(name) or [name]
     labelled = graph.labelled(parts[-1])
     literal = labelled if name == parts[-1] else graph.labelled(name)
     shared = graph.shared_nodes(parts[-1])
     missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
-    symbols = [node for node in labelled + missing if "::" in node.id and _is_called(graph, node, name)]
+    symbols = [node for node in labelled + missing if "::" in node.id and _fits_name(graph, node, name)]
     yield _outermost(symbols + [node for node in literal if "::" in node.id])
     files = [path for path in graph.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
     modules = graph.nodes(map(ids.file_id, files))
     yield [node for node in modules if node.is_file]
     if len(parts) > 1 and owners_left:
         owners = next(filter(None, _by_name(graph, ".".join(parts[:-1]), owners_left - 1)), [])
-        offered = [node for node in labelled + missing if node.label == parts[-1] and _has_marks(node, name)]
+        offered = [
+            node for node in labelled + missing if node.label == parts[-1] and _has_qualifiers(node, name)
+        ]
         yield [node for owner in owners for node in _offered_by(graph, owner, offered)]
     yield [
         node
@@ -157,8 +166,8 @@ def _by_name(graph: Named, name: str, owners_left: int) -> Iterator[list[Node]]:
     yield [node for node in shared if _ends_with(name_parts(node.id), parts)]
 
 
-def _offered_by(graph: Named, owner: Node, named: list[Node]) -> list[Node]:
-    """Those of `named` that a module imports, or a class has or inherits."""
+def _offered_by(graph: NodeFinder, owner: Node, named: list[Node]) -> list[Node]:
+    """Returns the nodes among `named` that a module imports, or that a class has or inherits."""
     if owner.is_file:
         imported = {edge.target for edge in graph.outgoing(owner.id, IMPORTS)}
         by_name = [node for node in named if node.id in imported]
@@ -172,37 +181,38 @@ def _offered_by(graph: Named, owner: Node, named: list[Node]) -> list[Node]:
 
 
 def _outermost(nodes: list[Node]) -> list[Node]:
-    """A class wins over its constructors, where they share its name."""
+    """Drops the constructors that share the name of a class among the nodes."""
     classes = {node.id for node in nodes if node.kind == "class"}
     return [node for node in nodes if node.id.partition("(")[0].rpartition(".")[0] not in classes]
 
 
-def _is_called(graph: Named, node: Node, name: str) -> bool:
-    """By the folders that it lies in, or by the namespace that it is declared in."""
-    if _is_named(node, name):
+def _fits_name(graph: NodeFinder, node: Node, name: str) -> bool:
+    """Tells whether the name fits the node, qualified by either its folders or its namespace."""
+    if _fits_path(node, name):
         return True
     own, wanted = name_parts(re.sub(r"#[0-9]+", "", short_name(node.id))), name_parts(name)
     return (
         _ends_with(wanted, own)
-        and _has_marks(node, name)
+        and _has_qualifiers(node, name)
         and _ends_with([*name_parts(graph.namespace(node)), *own], wanted)
     )
 
 
-def _is_named(node: Node, name: str) -> bool:
+def _fits_path(node: Node, name: str) -> bool:
+    """Tells whether the name is the end of the node's module path and qualified name."""
     own, wanted = short_name(node.id), name_parts(name)
     spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
     module = module_parts(node.file, node.language)
     # A namespace often follows the folders, and a class is often named after its file.
     is_namesake = module[-1:] == name_parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
     starts = (module, module[:-1]) if is_namesake else (module,)
-    return _has_marks(node, name) and any(
+    return _has_qualifiers(node, name) and any(
         _ends_with([*start, *name_parts(spelling)], wanted) for start in starts for spelling in spellings
     )
 
 
-def _has_marks(node: Node, name: str) -> bool:
-    """Whether the parameter types, trait or number that a name carries are the node's."""
+def _has_qualifiers(node: Node, name: str) -> bool:
+    """Tells whether the parameter types, trait or number that a name carries are the node's."""
     if not any(mark in name for mark in "(#<"):
         return True
     own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
@@ -210,12 +220,12 @@ def _has_marks(node: Node, name: str) -> bool:
         wanted = wanted.removesuffix("()")
     if "<" not in own.partition("(")[0]:  # Most ids leave out the type parameters of `Bag<T>.Add`.
         wanted = re.sub(r"^([^(<]+)<[^(]*>", r"\1", wanted)
-    marks = re.findall(r"\(.*\)|#[0-9]+$|<.*>", wanted)
-    return all(mark in own for mark in marks)
+    qualifiers = re.findall(r"\(.*\)|#[0-9]+$|<.*>", wanted)
+    return all(each in own for each in qualifiers)
 
 
 def name_parts(name: str) -> list[str]:
-    """`Shop`, `add` for `Shop.add(int)#2`, for `Shop::add` and for `<Shop as Till>.add`."""
+    """Splits a name: `Shop.add(int)#2`, `Shop::add` and `<Shop as Till>.add` all give `Shop`, `add`."""
     if any(mark in name for mark in "(#<"):
         name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
         name = re.sub(r"(?<=\w)<.*>", "", name)

@@ -29,13 +29,13 @@ _CANDIDATES_SHOWN = 20
 
 
 def history_of(stores: Stores, name: str, revision: str | None = None) -> History:
-    """Up to `revision`, by default HEAD. Raises `AmbiguousName` or `NoMatch`."""
+    """Returns the history of a name up to `revision` or HEAD. Raises `AmbiguousName` or `NoMatch`."""
     if "\0" in name or not name_parts(name.strip()):
         raise NoMatch(f"{name!r} is not a name; give an id, a dotted name or file:line")
     commit = resolve(stores.root, "HEAD" if revision is None else revision)
     with Versions(stores) as versions:
         search = _Search(stores, versions, commit, lines_as_on_disk=revision is None)
-        for id in search.readings(name):
+        for id in search.candidate_ids(name):
             history = symbol_history(versions, id, commit)
             if history.events or history.cut_short_at:
                 return history
@@ -43,7 +43,7 @@ def history_of(stores: Stores, name: str, revision: str | None = None) -> Histor
 
 
 class _Unlinked:
-    """The definitions of some files, each parsed when a name calls for it."""
+    """A `NodeFinder` over the definitions of some files, each parsed when a name calls for it."""
 
     def __init__(
         self,
@@ -89,6 +89,8 @@ def _node(path: str, definition: Definition) -> Node:
 
 
 class _Search:
+    """Looks for a name at one commit, and then in the commits before it."""
+
     def __init__(self, stores: Stores, versions: Versions, commit: str, lines_as_on_disk: bool) -> None:
         self._stores, self._versions, self._commit = stores, versions, commit
         self._repository = versions.repository
@@ -101,21 +103,27 @@ class _Search:
         )
         self._searched = 0
 
-    def readings(self, name: str) -> Iterator[str]:
-        """Ids, the likeliest first. An id that some commit has wins over what it abbreviates today."""
+    def candidate_ids(self, name: str) -> Iterator[str]:
+        """Yields the ids that the name may mean, the likeliest first.
+
+        An id that some commit has wins over what the same text abbreviates today.
+        """
         if place_in(name) and self._lines_as_on_disk:
-            yield from _one(name, matches(_Unlinked(self._stores, self._visible, self._saved, _none), name))
+            yield from _at_most_one(
+                name, matches(_Unlinked(self._stores, self._visible, self._on_disk, _none), name)
+            )
             return
         found = matches(self._present, name)
         written = self._as_ids(name)
         if len(found) == 1 and (found[0].id in written or found[0].is_file):
             yield found[0].id
         yield from written
-        yield from _one(name, found or self._through_edges(name))
+        yield from _at_most_one(name, found or self._through_edges(name))
         if not written and not ("/" in name and self._versions.language(name)):
-            yield from _one(name, self._gone(name))
+            yield from _at_most_one(name, self._in_earlier_commits(name))
 
     def failure(self, name: str) -> NoMatch:
+        """Returns the error that best explains why the name has no history."""
         if place_in(name):
             return NoMatch(f"nothing that is committed is at {name}; check the path and the line")
         if written := self._as_ids(name):
@@ -133,7 +141,7 @@ class _Search:
         )
 
     def _as_ids(self, name: str) -> list[str]:
-        """The name as an id, in the files that some commit has."""
+        """Returns the name as an id in each file that it may start with and that some commit has."""
         rest = name[len(name.partition("::")[0].partition("#")[0]) :]
         return [
             ids.file_id(path) + rest
@@ -143,14 +151,15 @@ class _Search:
         ]
 
     def _through_edges(self, name: str) -> list[Node]:
-        """A name that is re-exported, inherited or given with its namespace takes the linked graph."""
+        """Looks up a re-exported, inherited or namespaced name, which takes the linked graph."""
         parts = name_parts(name)
         if len(parts) < 2 or not self._present.labelled(parts[-1]):
             return []
         graph = Graph(self._stores.of(self._commit), self._present.root, self._present.start)
         return [node for node in matches(graph, name) if node.line]
 
-    def _gone(self, name: str) -> list[Node]:
+    def _in_earlier_commits(self, name: str) -> list[Node]:
+        """Returns the matches in the last version of a file that still had the name."""
         if not name.isprintable():
             return []
         earlier = commit_log.ancestry(
@@ -161,12 +170,12 @@ class _Search:
             for change in commit_log.changes_of_text(
                 self._repository, earlier[start : start + _BATCH], label
             ):
-                alone = self._alone(change.path, change.before)
+                alone = self._one_file(change.path, change.before)
                 if found := matches(alone, name) or matches(alone, _below_folder(name, change.path)):
                     return found
         return []
 
-    def _alone(self, path: str, entry: Entry | None) -> _Unlinked:
+    def _one_file(self, path: str, entry: Entry | None) -> _Unlinked:
         return _Unlinked(self._stores, [path], lambda _: self._defined(path, entry), lambda _: [path])
 
     def _defined(self, path: str, entry: Entry | None) -> Iterable[Definition]:
@@ -176,7 +185,8 @@ class _Search:
     def _committed(self, path: str) -> Iterable[Definition]:
         return self._defined(path, self._versions.entry(self._commit, path))
 
-    def _saved(self, path: str) -> Iterable[Definition]:
+    def _on_disk(self, path: str) -> Iterable[Definition]:
+        """Returns the definitions of a file as it is on disk, the file itself first."""
         stores = self._stores
         if not (self._versions.language(path) and os.path.isfile(os.path.join(stores.root.path, path))):
             return self._committed(path)
@@ -196,7 +206,7 @@ class _Search:
 
 
 def _below_folder(name: str, path: str) -> str:
-    """`flash` for `flask.flash`, if the file is below `flask`: the package may have re-exported it."""
+    """Returns `flash` for `flask.flash` if the file is below `flask`, which may re-export it."""
     package, _, rest = name.partition(".")
     return rest if package in paths.parent(path).split("/") else ""
 
@@ -205,7 +215,8 @@ def _none(label: str) -> list[str]:
     return []
 
 
-def _one(name: str, found: list[Node]) -> list[str]:
+def _at_most_one(name: str, found: list[Node]) -> list[str]:
+    """Returns the id of the match, if there is one. Raises `AmbiguousName` if there are several."""
     candidates = [node.id for node in found]
     if len(candidates) > 1:
         more = len(candidates) - _CANDIDATES_SHOWN

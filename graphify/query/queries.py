@@ -33,47 +33,47 @@ class Queries:
     def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
         self._refresher = Refresher(find_root(root), "api")
         self._refresh = refresh
-        self._turn = threading.Lock()
+        self._refresh_lock = threading.Lock()
 
     def find(self, text: str, *, kind: str | None = None, limit: int | None = None) -> search.Found:
-        """The nodes whose names match, best first."""
+        """Returns the nodes whose names match, best first."""
         with self._graph(limit=limit) as graph:
             return search.find(graph, text, kind, limit)
 
     def explain(self, name: str) -> explanation.Explanation:
-        """A node with its edges by relation, or why a file is not in the graph."""
+        """Returns a node with its edges by relation, or why a file is not in the graph."""
         with self._graph() as graph:
             return explanation.explain(graph, name)
 
     def callers(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
-        """With `possible`, the unresolved calls of the same name are listed as well as counted."""
+        """Returns the calls of a node. `possible` also lists the unresolved calls of the same name."""
         with self._graph(depth=depth) as graph:
             return calls.callers(graph, resolve(graph, name), depth, possible)
 
     def callees(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
-        """With `possible`, the unresolved calls that it makes are listed as well as counted."""
+        """Returns the calls that a node makes. `possible` also lists the unresolved ones."""
         with self._graph(depth=depth) as graph:
             return calls.callees(graph, resolve(graph, name), depth, possible)
 
     def path(self, source: str, target: str) -> Route:
-        """The shortest chain of edges. Raises `NoMatch` if there is none either way."""
+        """Returns the shortest chain of edges. Raises `NoMatch` if there is none either way."""
         with self._graph() as graph:
             return route(graph, resolve(graph, source), resolve(graph, target))
 
     def affected(self, *names: str, since: str | None = None, depth: int | None = None) -> Impact:
-        """What depends on the names, or on what differs from the revision `since`."""
+        """Returns what depends on the names, or on what differs from the revision `since`."""
         with self._graph(depth=depth) as graph:
             return impact(graph, changes_of(graph, names, since), depth)
 
     def affected_tests(
         self, *names: str, since: str | None = None, depth: int | None = None, narrow: bool = False
     ) -> Selection:
-        """The test files that can reach the change, or with `narrow` the single tests that are seen to."""
+        """Returns the test files that can reach the change, or with `narrow` the single tests that do."""
         with self._graph(depth=depth) as graph:
             return select(graph, changes_of(graph, names, since), narrow, depth)
 
     def query(self, words: str, *, budget: int = DEFAULT_BUDGET) -> Context:
-        """The part of the graph that bears most on the words, within about `budget` tokens of text."""
+        """Returns the part of the graph most relevant to the words, in about `budget` tokens of text."""
         with self._graph(budget=budget) as graph:
             return context(graph, words, budget)
 
@@ -82,7 +82,7 @@ class Queries:
         for name, number in numbers.items():
             if number is not None and number < 1:
                 raise GraphifyError(f"{name} must be a whole number above 0, not {number!r}")
-        with self._turn:
+        with self._refresh_lock:
             if self._refresh and not self._refresher.is_certain():
                 self._refresher.refresh(_warn)
         with stored_graph(root := self._refresher.root) as graph:

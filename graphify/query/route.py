@@ -1,4 +1,4 @@
-"""The shortest chain of edges between two nodes."""
+"""Finds the shortest chain of edges between two nodes."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from graphify.query.layout import Layout
 
 
 class Route(NamedTuple):
+    """The answer to `path`."""
+
     source: Node
     target: Node
     # From a base method to its override, the relation is `dispatches`.
@@ -22,7 +24,7 @@ class Route(NamedTuple):
 
 
 def route(graph: Graph, source: Node, target: Node) -> Route:
-    """A file or a class stands for all that it holds. Raises `NoMatch` if nothing leads either way."""
+    """Returns the shortest chain, or raises `NoMatch`. A file or a class stands for all that it holds."""
     for backwards, (start, end) in enumerate([(source, target), (target, source)]):
         for descending in (False, True):
             if (hops := _search(graph, start.id, end.id, descending)) is not None:
@@ -31,11 +33,11 @@ def route(graph: Graph, source: Node, target: Node) -> Route:
 
 
 def _search(graph: Graph, start: str, end: str, descending: bool) -> list[Edge] | None:
-    """Only if `descending` does it pass from a file or class on the way into its members."""
+    """Searches breadth first. It enters the members of what it passes only if `descending`."""
     inside = graph.members(start)
     arrivals: dict[str, Edge | None] = {start: None, **{edge.target: edge for edge in inside}}
     if end in arrivals:
-        return _trail(arrivals, end)
+        return _chain_to(arrivals, end)
     goals = {end, *(edge.target for edge in graph.members(end))} - arrivals.keys()
     frontier = list(arrivals)
     while frontier:
@@ -45,12 +47,12 @@ def _search(graph: Graph, start: str, end: str, descending: bool) -> list[Edge] 
                 arrivals[edge.target] = edge
                 frontier.append(edge.target)
         if reached := [each for each in frontier if each in goals]:
-            return _trail(arrivals, end if end in reached else reached[0])
+            return _chain_to(arrivals, end if end in reached else reached[0])
     return None
 
 
 def _steps(graph: Graph, frontier: list[str]) -> Iterator[Edge]:
-    """Calls first, so that they win among chains of one length."""
+    """Yields the edges that lead on from the frontier. Calls come first, so that they win ties."""
     edges = [edge for node_id in frontier for edge in graph.outgoing(node_id)]
     yield from sorted(edges, key=lambda edge: edge.relation not in CALLS)
     for edge in graph.incoming(frontier, DISPATCH):
@@ -58,7 +60,7 @@ def _steps(graph: Graph, frontier: list[str]) -> Iterator[Edge]:
             yield edge._replace(source=edge.target, target=edge.source, relation="dispatches")
 
 
-def _trail(arrivals: dict[str, Edge | None], end: str) -> list[Edge]:
+def _chain_to(arrivals: dict[str, Edge | None], end: str) -> list[Edge]:
     hops = []
     while edge := arrivals[end]:
         hops.append(edge)

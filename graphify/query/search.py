@@ -1,4 +1,4 @@
-"""Ranked search of names, by their words."""
+"""Searches names by their words, and ranks the matches."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -11,14 +11,18 @@ from graphify.model.ids import short_name
 from graphify.model.vocabulary import UNREAD, kind_named
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.query.names import matches, plain
+from graphify.query.names import matches, without_surrogates
 from graphify.registry.conventions import is_test_code
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _NEAR_MATCHES = 8
+# These lie at the bottom of the range of `_score`, and above its top.
+_ABBREVIATION_SCORE, _RESOLVED_SCORE = 1, 10
 
 
 class Found(NamedTuple):
+    """The answer to `find`."""
+
     text: str
     # Best first.
     matches: list[Node]
@@ -27,7 +31,7 @@ class Found(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    """`parse`, `http`, `url` for `parseHTTP_url`."""
+    """Splits text into lower-case words: `parseHTTP_url` gives `parse`, `http`, `url`."""
     return [word.casefold() for word in _WORD.findall(text)]
 
 
@@ -40,10 +44,10 @@ def entries(graph: Graph, wanted: Callable[[str], bool]) -> Iterator[NodeSummary
 
 
 def find(graph: Graph, text: str, kind: str | None = None, limit: int | None = None) -> Found:
-    """Raises `NoMatch` if there is nothing."""
-    ranked = _ranked(graph, plain(text).strip(), kind)
+    """Returns the nodes whose names match, best first. Raises `NoMatch` if there are none."""
+    ranked = _ranked(graph, without_surrogates(text).strip(), kind)
     if not ranked:
-        near = near_matches(graph, plain(text))
+        near = near_matches(graph, without_surrogates(text))
         hint = f"; did you mean {', '.join(near[:3])}?" if near else ""
         raise NoMatch(f"no {kind or 'name'} matches {text!r}{hint}", near)
     return Found(text, graph.nodes(ranked[:limit]), len(ranked[limit:]) if limit else 0)
@@ -55,17 +59,21 @@ def _ranked(graph: Graph, text: str, kind: str | None) -> list[str]:
     scored = [(score, entry) for entry in found if (score := _score(entry, text, words))]
     if not scored and len(words) == 1 and len(text) > 1:
         scored = [
-            (1, entry) for entry in entries(graph, bool) if _abbreviates(words[0], words_of(entry.label))
+            (_ABBREVIATION_SCORE, entry)
+            for entry in entries(graph, bool)
+            if _abbreviates(words[0], words_of(entry.label))
         ]
     if not text.isidentifier():
-        scored += [(10, NodeSummary(node.id, node.label, node.kind)) for node in matches(graph, text)]
+        scored += [
+            (_RESOLVED_SCORE, NodeSummary(node.id, node.label, node.kind)) for node in matches(graph, text)
+        ]
     scored = [(score, entry) for score, entry in scored if kind in (None, entry.kind)]
-    scored.sort(key=lambda each: (-each[0], *_standing(each[1])))
+    scored.sort(key=lambda each: (-each[0], *_tie_break(each[1])))
     return list(dict.fromkeys(entry.id for _, entry in scored))
 
 
-def _standing(entry: NodeSummary) -> tuple[object, ...]:
-    """Among equal matches: code before its tests, and the outer and shorter name first."""
+def _tie_break(entry: NodeSummary) -> tuple[object, ...]:
+    """Orders equal matches: code before its tests, and the outer and shorter name first."""
     shared = entry.kind in UNREAD
     nesting = short_name(entry.id).count(".") if "::" in entry.id else 0
     in_test = is_test_code(ids.path_of(entry.id))
@@ -73,6 +81,7 @@ def _standing(entry: NodeSummary) -> tuple[object, ...]:
 
 
 def _score(entry: NodeSummary, text: str, words: list[str]) -> int:
+    """Returns how well the words fit a node's name, or 0. Earlier tests give higher scores."""
     own = words_of(entry.label)
     joined, wanted = "".join(own), "".join(words)
     tests = (
@@ -93,12 +102,12 @@ def _all_begin(starts: list[str], words: list[str]) -> bool:
 
 
 def _abbreviates(text: str, words: list[str]) -> bool:
-    """`gfm` and `flashedmessages` both stand for `get_flashed_messages`."""
+    """Tells whether the text is short for the words, as `gfm` is for `get_flashed_messages`."""
     return text in "".join(words) or text == "".join(word[0] for word in words)
 
 
 def near_matches(graph: Graph, name: str) -> list[str]:
-    """The ids of nodes whose names are spelt much like this one, nearest first."""
+    """Returns the ids of the nodes whose names are spelt much like this one, nearest first."""
     from difflib import SequenceMatcher, get_close_matches
 
     name = name.strip().casefold()[-200:]

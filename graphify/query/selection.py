@@ -1,4 +1,4 @@
-"""The tests to run for a change."""
+"""Selects the tests to run for a change."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -8,16 +8,16 @@ from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLABLES
-from graphify.query.changes import Changes, files_of
+from graphify.query.changes import ChangeSet, files_of
 from graphify.query.graph import Graph
-from graphify.query.impact import Dependent, Walk, enclosing
+from graphify.query.impact import Dependent, ImpactWalk, enclosing
 from graphify.query.layout import Layout
 from graphify.query.suite import Suite
 from graphify.registry.conventions import conventions_of
 
 
 class SelectedTest(NamedTuple):
-    # As the runner takes it, from the root: a file, or one test or class in it.
+    # The runner's argument, from the root: a file, or one test or class in it.
     test: str
     file: str
     distance: int
@@ -26,6 +26,8 @@ class SelectedTest(NamedTuple):
 
 
 class Selection(NamedTuple):
+    """The answer to `affected --tests`."""
+
     # Nearest first.
     tests: list[SelectedTest]
     # How many test files there are in all.
@@ -38,14 +40,14 @@ class Selection(NamedTuple):
 
 def select(
     graph: Graph,
-    changes: Changes,
+    changes: ChangeSet,
     narrow: bool = False,
     depth: int | None = None,
     globs: Collection[str] = (),
 ) -> Selection:
-    """`globs` say which files are tests, in place of each language's conventions."""
+    """Returns the tests that reach the change. `globs` name the test files in place of conventions."""
     suite = Suite(graph, globs)
-    found = _narrow(graph, changes, suite, depth) if narrow else _safe(graph, changes, suite, depth)
+    found = _by_symbol(graph, changes, suite, depth) if narrow else _by_file(graph, changes, suite, depth)
     nearest: dict[str, SelectedTest] = {}
     for each in sorted(found, key=lambda each: (each.distance, each.test)):
         nearest.setdefault(each.test, each)
@@ -60,16 +62,16 @@ def select(
     return Selection(tests, len(suite.files) - len(suite.elsewhere), unmapped, elsewhere)
 
 
-def _whole(path: str, distance: int, chain: tuple[str, ...]) -> SelectedTest:
+def _whole_file(path: str, distance: int, chain: tuple[str, ...]) -> SelectedTest:
     return SelectedTest(ids.source_file(path), ids.source_file(path), distance, chain)
 
 
-def _safe(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> Iterator[SelectedTest]:
-    """Every test file from which edges of any relation, taken file by file, lead to the change."""
+def _by_file(graph: Graph, changes: ChangeSet, suite: Suite, depth: int | None) -> Iterator[SelectedTest]:
+    """Yields every test file from which edges of any relation, taken file by file, lead to the change."""
     chains: dict[str, tuple[str, ...]] = dict.fromkeys(files_of(changes), ())
     # An external has no file, and what was removed is in none.
     shared = [node.id for node in graph.nodes(each.id for each in changes.touched) if node.line is None]
-    first = [*graph.incoming(shared), *changes.severed]
+    first = [*graph.incoming(shared), *changes.broken_edges]
     frontier = list(chains)
     steps = [(ids.path_of(edge.source), ids.path_of(edge.target) or edge.target) for edge in first]
     while frontier or steps:
@@ -87,11 +89,11 @@ def _safe(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> It
                 chains[path] = chain
                 frontier.append(path)
         steps = []
-    return (_whole(path, len(chain), chain) for path, chain in chains.items() if path in suite.files)
+    return (_whole_file(path, len(chain), chain) for path, chain in chains.items() if path in suite.files)
 
 
 def _ids_in(graph: Graph, path: str) -> list[str]:
-    """With the placeholders for names that the file lacks."""
+    """Returns the ids of a file's nodes, and of the placeholders for names that the file lacks."""
     own = ids.file_id(path)
     return [
         own,
@@ -101,16 +103,17 @@ def _ids_in(graph: Graph, path: str) -> list[str]:
     ]
 
 
-def _narrow(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> list[SelectedTest]:
-    walk = Walk(graph, changes, depth, whole_modules=False)
-    found = [test for reached in walk.running.values() for test in _tests_for(graph, suite, walk, reached)]
+def _by_symbol(graph: Graph, changes: ChangeSet, suite: Suite, depth: int | None) -> list[SelectedTest]:
+    """Returns the single tests that are seen to reach the change, and whole files where in doubt."""
+    walk = ImpactWalk(graph, changes, depth, whole_modules=False)
+    found = [test for reached in walk.affected.values() for test in _tests_for(graph, suite, walk, reached)]
     for path in changes.files:
         if path not in suite.sources:
-            found += [_whole(test, 1, (ids.source_file(path),)) for test in suite.set_up_by(path)]
+            found += [_whole_file(test, 1, (ids.source_file(path),)) for test in suite.set_up_by(path)]
     # A file that imports the change, and in which no test is seen to use it, is run whole.
     covered = {test.file for test in found}
     found += [
-        _whole(path, each.distance, each.chain)
+        _whole_file(path, each.distance, each.chain)
         for each in walk.mentioning.values()
         if (path := ids.path_of(each.id)) in suite.files and each.file not in covered
     ]
@@ -118,23 +121,24 @@ def _narrow(graph: Graph, changes: Changes, suite: Suite, depth: int | None) -> 
     return [test._replace(test=test.file) if test.file in whole else test for test in found]
 
 
-def _tests_for(graph: Graph, suite: Suite, walk: Walk, reached: Dependent) -> Iterator[SelectedTest]:
+def _tests_for(graph: Graph, suite: Suite, walk: ImpactWalk, reached: Dependent) -> Iterator[SelectedTest]:
+    """Yields the tests to run because one node is affected."""
     path = ids.path_of(reached.id)
     node = graph.node(reached.id)
     if node is None or node.line is None:
         return
-    tests = list(_runs_as(graph, suite, node))
+    tests = list(_runner_ids(graph, suite, node))
     yield from (SelectedTest(test, file, reached.distance, reached.chain) for test, file in tests)
-    # What nothing is seen to use, the runner may: a hook, a set-up function, a test with no name.
+    # The runner may call what nothing else uses: a hook, a set-up function, or a test with no name.
     if not tests and (node.is_file or node.id not in walk.used):
         if path in suite.files:
-            yield _whole(path, reached.distance, reached.chain)
+            yield _whole_file(path, reached.distance, reached.chain)
         chain = (node.id, *reached.chain)
-        yield from (_whole(test, reached.distance + 1, chain) for test in suite.set_up_by(path))
+        yield from (_whole_file(test, reached.distance + 1, chain) for test in suite.set_up_by(path))
 
 
-def _runs_as(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
-    """The runner's ids for a test or a class of tests, each with its file. Subclasses run its tests too."""
+def _runner_ids(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
+    """Yields the runner's id and the file of each test that a node is or holds, in subclasses too."""
     conventions = conventions_of(node.file, node.language)
     if not conventions.test_functions:
         return
@@ -168,6 +172,7 @@ def _is_test(graph: Graph, node: Node) -> bool:
 
 
 def _collects(graph: Graph, node: Node) -> bool:
+    """Tells whether the runner looks for tests in the class."""
     conventions = conventions_of(node.file, node.language)
     if node.kind != "class":
         return False
@@ -194,7 +199,7 @@ def _test_id(path: str, nodes: list[Node]) -> str:
 
 
 def selection_text(found: Selection, layout: Layout) -> list[str]:
-    """Nothing but the runner's arguments."""
+    """Returns the runner's arguments, and nothing else."""
 
     def row(each: SelectedTest) -> str:
         shown = (
@@ -214,10 +219,10 @@ def selection_notes(found: Selection) -> Iterator[str]:
     detail = f": {counted(singles, 'single test')}" + f" and {counted(wholes, 'whole file')}" * bool(wholes)
     yield f"selected {files:,} of {counted(found.test_files, 'test file')}" + detail * bool(singles)
     if found.elsewhere:
-        yield f"left out, since the runner's settings do not look there: {_some(found.elsewhere)}"
+        yield f"left out, since the runner's settings do not look there: {_first_few(found.elsewhere)}"
     if found.unmapped:
-        yield f"not in the graph, so no test is selected for: {_some(found.unmapped)}"
+        yield f"not in the graph, so no test is selected for: {_first_few(found.unmapped)}"
 
 
-def _some(files: list[str]) -> str:
+def _first_few(files: list[str]) -> str:
     return ", ".join(files[:3]) + f" and {len(files) - 3:,} more" * (len(files) > 3)

@@ -1,4 +1,4 @@
-"""Which files are tests, and which files bear on others with no edge between them."""
+"""Tells which files are tests, and which files depend on others with no edge between them."""
 
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
@@ -15,6 +15,8 @@ _SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventio
 
 
 class Suite:
+    """The test files of a project, as each language's conventions and its runner's settings define them."""
+
     def __init__(self, graph: Graph, globs: Collection[str]) -> None:
         self._graph = graph
         self._languages = {path: graph.language(path) for path in graph.index.sources()}
@@ -26,7 +28,7 @@ class Suite:
             if paths.name(path).rpartition(".")[0] in self._conventions[path].folder_modules
         }
         self.files: set[str] = set()
-        # Those of the files in which the runner would not look by itself, as they are shown.
+        # The test files in which the runner would not look by itself, as `ids.source_file` spells them.
         self.elsewhere: set[str] = set()
         for conventions in set(self._conventions.values()):
             found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
@@ -39,13 +41,14 @@ class Suite:
                 self.elsewhere.update(map(ids.source_file, tests - searched))
 
     def set_up_by(self, path: str) -> list[str]:
+        """Returns the test files that a set-up file, such as `conftest.py`, applies to."""
         if not fits(path, _SETUP):
             return []
         below = sorted(_below(paths.parent(path), self.files))
         return [test for test in below if fits(path, self._conventions[test].test_setup)]
 
     def loading(self, path: str) -> list[str]:
-        """The files that load this one with no import."""
+        """Returns the files that load this one with no import."""
         conventions, folder = self._conventions_of(path), paths.parent(path)
         if fits(path, conventions.loaded_from_below):
             near = _below(folder, self.sources)
@@ -60,7 +63,7 @@ class Suite:
         return [each for each in sorted(near) if self._conventions[each] == conventions]
 
     def aliases(self, path: str) -> list[str]:
-        """The externals that stand for this file, if a test puts its top package on the search path."""
+        """Returns the externals that stand for this file if its top package is on the search path."""
         if not (prefix := self._conventions_of(path).external_prefix):
             return []
         top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
@@ -68,7 +71,7 @@ class Suite:
         return [module, *self._graph.index.ids_starting(f"{module}.")]
 
     def _conventions_of(self, path: str) -> Conventions:
-        """Also of a file that is gone."""
+        """Returns the conventions of a file, which may be gone."""
         return self._conventions.get(path) or conventions_of(path)
 
     def _is_test(self, path: str, found: Discovery) -> bool:

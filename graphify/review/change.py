@@ -18,6 +18,8 @@ _NUMBER = re.compile(r"#\d+")
 
 
 class Change:
+    """The base and the head of a range. What differs is worked out when a gate first asks."""
+
     def __init__(
         self, stores: Stores, base: Side, head: Side, changed: Collection[str], strict_signatures: bool
     ) -> None:
@@ -45,27 +47,29 @@ class Change:
 
     @cached_property
     def added(self) -> dict[str, Node]:
+        """The files and definitions whose ids the base did not have."""
         return self._only_in(self.head, self.base)
 
     @cached_property
     def matching(self) -> Matching:
-        """What was renamed or moved."""
+        """The pairs of ids of what was renamed or moved."""
         if not (self.removed and self.added):
             return Matching({}, {})
         return match_commits(self._stores, self.base.commit, self.head.commit)
 
     def later(self, id: str) -> str:
-        """The id at HEAD of what had this one at the base."""
+        """Returns the id at HEAD of what had this one at the base."""
         return self.matching.pairs.get(id, id)
 
     def earlier(self, id: str) -> str:
+        """Returns the id at the base of what has this one at HEAD."""
         return self._earlier.get(id, id)
 
     def earlier_path(self, path: str) -> str:
         return ids.path_of(self.earlier(ids.file_id(path)))
 
     def is_renumbered(self, id: str) -> bool:
-        """Whether a definition at HEAD is one of several namesakes, and only got another of their numbers."""
+        """Tells whether a definition at HEAD only got another number among its namesakes."""
         node = self.head.owned(id)
         return node is not None and bool(
             self._namesakes.get((_NUMBER.sub("", id), node.fingerprint), set()) - {id}
@@ -94,7 +98,7 @@ class Change:
 
 @contextmanager
 def open_change(stores: Stores, base: str, head: str, strict_signatures: bool = False) -> Iterator[Change]:
-    """`base` and `head` are commit ids."""
+    """Opens the change between two commits, given by their ids."""
     repository = repository_of(stores.root)
     before, after, changed = stores.of_range(base, head)
     with closing(Objects(repository.top)) as objects:

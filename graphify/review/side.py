@@ -29,7 +29,6 @@ class Side:
         self._objects = objects
         self._prefix = prefix
         self._nodes: dict[str, dict[str, Node]] = {}
-        self._edges: dict[str, list[Edge]] = {}
         self._calls: dict[str, list[CallSite]] = {}
         self._named_calls: dict[str, dict[tuple[str, str], list[CallSite]]] = {}
         self._definitions: dict[str, dict[str, Definition]] = {}
@@ -37,7 +36,7 @@ class Side:
 
     @cached_property
     def files(self) -> dict[str, FileRecord]:
-        """Every visible path."""
+        """Every visible path, with what is known of its file."""
         return self.store.files()
 
     @cached_property
@@ -46,23 +45,21 @@ class Side:
         return {node.id: node for node in self.reader.shared_nodes()}
 
     def nodes(self, path: str) -> dict[str, Node]:
-        """Those that the file owns, itself among them."""
+        """Returns the nodes that the file owns, its own among them, by id."""
         if path not in self._nodes:
             self._nodes[path] = {node.id: node for node in self.reader.nodes_in(path)}
         return self._nodes[path]
 
     def owned(self, id: str) -> Node | None:
-        """None for a shared node, as for one that is not there."""
+        """Returns a file or a definition, or None if the node is shared or is not there."""
         return None if id in self.shared else self.nodes(ids.path_of(id)).get(id)
 
     def edges(self, path: str) -> list[Edge]:
-        """Those whose site is in the file."""
-        if path not in self._edges:
-            self._edges[path] = self.reader.edges_in(path)
-        return self._edges[path]
+        """Returns the edges whose sites are in the file."""
+        return self.reader.edges_in(path)
 
     def edges_to(self, targets: Collection[str]) -> list[Edge]:
-        """From any file, less the `contains` edges."""
+        """Returns the edges from any file to the targets, less the `contains` edges."""
         return [edge for edge in self.reader.incoming(targets) if edge.relation != "contains"]
 
     def calls(self, path: str) -> list[CallSite]:
@@ -78,7 +75,7 @@ class Side:
         return self._named_calls[path].get((source, name), [])
 
     def definitions(self, path: str) -> dict[str, Definition]:
-        """By id."""
+        """Returns the definitions of a file, by id."""
         if path not in self._definitions:
             facts = self.store.facts(path)
             listed = facts.definitions if facts else []
@@ -89,7 +86,7 @@ class Side:
         return self.definitions(ids.path_of(id)).get(id)
 
     def parent(self, id: str) -> str:
-        """The id of the definition or the file around a definition."""
+        """Returns the id of the definition or the file around a definition."""
         definition = self.definition(id)
         return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
 
@@ -100,7 +97,7 @@ class Side:
         return conventions_of(path, self.language(path))
 
     def has(self, path: str) -> bool:
-        """Whether the commit has the file, visible or not."""
+        """Tells whether the commit has the file, visible or not."""
         return self._objects.file(self.commit, paths.child(self._prefix, path)) is not None
 
     def read(self, path: str) -> bytes | None:
@@ -108,13 +105,13 @@ class Side:
         return self._objects.read(entry.id) if entry else None
 
     def lines(self, path: str) -> list[str]:
-        """Empty for a file that is absent or is not text."""
+        """Returns the lines of a file, and none if it is absent or is not text."""
         if path not in self._lines:
             self._lines[path] = read_lines(format_of(path), self.read(path) or b"")
         return self._lines[path]
 
     def text(self, id: str) -> dict[int, str]:
-        """The lines of a definition or a file, by number."""
+        """Returns the lines of a definition or a file, by number."""
         node = self.owned(id)
         if node is None:
             return {}

@@ -1,4 +1,4 @@
-"""The difference between two graphs, by stable id and over whole records."""
+"""Finds the difference between two graphs, by stable id and over whole records."""
 
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ _PLACE = frozenset({"source_location", "end_line", "lines", "type_only_lines"})
 _ABSENT = object()
 
 
-class Change(NamedTuple, Generic[T]):
+class ChangedRecord(NamedTuple, Generic[T]):
     before: Record[T]
     after: Record[T]
     # The attributes that differ, sorted.
@@ -21,7 +21,7 @@ class Change(NamedTuple, Generic[T]):
 
     @property
     def only_moved_lines(self) -> bool:
-        """An edge that gained or lost a site did more than move."""
+        """Tells whether only line numbers differ. An edge that gained or lost a site did more."""
         before, after = self.before.value, self.after.value
         same_sites = isinstance(before, Node) or (
             len(before.lines) == len(after.lines)
@@ -30,22 +30,22 @@ class Change(NamedTuple, Generic[T]):
         return same_sites and _PLACE.issuperset(self.fields)
 
 
-class Changes(NamedTuple, Generic[T]):
-    """Each list is sorted by id."""
+class RecordChanges(NamedTuple, Generic[T]):
+    """How the nodes, or the edges, of two graphs differ. Each list is sorted by id."""
 
     added: list[Record[T]]
     removed: list[Record[T]]
-    changed: list[Change[T]]
-    # In a structural diff, those that only moved lines. They are then not among the changed.
-    shifted: list[Change[T]]
+    changed: list[ChangedRecord[T]]
+    # A structural diff lists the records that only moved lines here, and not among the changed.
+    shifted: list[ChangedRecord[T]]
 
     def counts(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in self._fields}
 
 
 class Diff(NamedTuple):
-    nodes: Changes[Node]
-    edges: Changes[Edge]
+    nodes: RecordChanges[Node]
+    edges: RecordChanges[Edge]
     structural: bool
 
     @property
@@ -60,16 +60,16 @@ def diff_graphs(base: Store | Snapshot, current: Store | Snapshot, structural: b
     return Diff(_changes(nodes, structural), _changes(edges, structural), structural)
 
 
-def _changes(sides: list[list[Record[T]]], structural: bool) -> Changes[T]:
+def _changes(sides: list[list[Record[T]]], structural: bool) -> RecordChanges[T]:
     before, after = ({record.value.id: record for record in side} for side in sides)
-    found: Changes[T] = Changes([], [], [], [])
+    found: RecordChanges[T] = RecordChanges([], [], [], [])
     for key in sorted(before.keys() | after.keys()):
         if key not in before:
             found.added.append(after[key])
         elif key not in after:
             found.removed.append(before[key])
         elif fields := _fields_that_differ(before[key].attributes, after[key].attributes):
-            change = Change(before[key], after[key], fields)
+            change = ChangedRecord(before[key], after[key], fields)
             (found.shifted if structural and change.only_moved_lines else found.changed).append(change)
     return found
 

@@ -1,9 +1,9 @@
-"""Results as versioned JSON documents. The same input gives the same document."""
+"""Turns diffs and histories into versioned JSON documents. The same input gives the same document."""
 
 from typing import Any
 
 from graphify.model.graph import Edge, Node
-from graphify.revisions.diff import Change, Changes, Diff
+from graphify.revisions.diff import ChangedRecord, Diff, RecordChanges
 from graphify.revisions.events import Event
 from graphify.revisions.history import History
 from graphify.revisions.sides import Pair
@@ -63,7 +63,7 @@ def comparison_summary(pair: Pair, diff: Diff) -> JsonObject:
     }
 
 
-def _changes(changes: Changes[Node] | Changes[Edge]) -> JsonObject:
+def _changes(changes: RecordChanges[Node] | RecordChanges[Edge]) -> JsonObject:
     return {
         "added": [record.attributes for record in changes.added],
         "removed": [record.attributes for record in changes.removed],
@@ -72,7 +72,7 @@ def _changes(changes: Changes[Node] | Changes[Edge]) -> JsonObject:
     }
 
 
-def _change(change: Change[Node] | Change[Edge]) -> JsonObject:
+def _change(change: ChangedRecord[Node] | ChangedRecord[Edge]) -> JsonObject:
     value = change.after.value
     if isinstance(value, Node):
         identity = {"id": value.id}

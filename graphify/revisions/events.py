@@ -14,9 +14,9 @@ class Event(NamedTuple):
     commit: Logged
     # The symbol's id after the commit. For `removed`, before it.
     id: str
-    # Its id before, if this event changed it.
+    # The symbol's id before, if this event changed it.
     previous_id: str | None = None
-    # Before and after, for `signature_changed`.
+    # The signature before and after, for `signature_changed`.
     signatures: tuple[str, str] | None = None
     # Where `added` or `removed` may be a rename or a move, but the match is not one to one: the ids that fit.
     ambiguous: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class Symbol(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Qualified, less the parameter types or the number that tell it from its namesakes."""
+        """Returns the qualified name, less the parameter types or number that tell it from namesakes."""
         definition = self.version.definitions[self.id]
         return re.sub(r"(\(.*\))?(#\d+)?$", "", definition.name) or definition.label
 
@@ -47,6 +47,7 @@ class Symbol(NamedTuple):
 
 
 def changes(commit: Logged, before: Symbol, after: Symbol) -> list[Event]:
+    """Returns the events that lead from one version of a symbol to the next."""
     events = []
     if before.name != after.name:
         events.append(Event("renamed", commit, after.id, before.id))
@@ -59,13 +60,15 @@ def changes(commit: Logged, before: Symbol, after: Symbol) -> list[Event]:
         signatures = before.signature, after.signature
         events.append(Event("signature_changed", commit, after.id, previous, signatures))
     # A fingerprint may cover the name, so across a rename it is the text that tells.
-    elif before.label == after.label or before.version.traits(before.id) != after.version.traits(after.id):
+    elif before.label == after.label or before.version.features(before.id) != after.version.features(
+        after.id
+    ):
         events.append(Event("changed", commit, after.id))
     return events
 
 
 def changes_of_merge(commit: Logged, parents: list[Symbol], after: Symbol) -> list[Event]:
-    """Only what the merge itself did: what a parent brought has an event of its own."""
+    """Returns what a merge itself did to a symbol. What a parent brought has its own event."""
     brought = frozenset().union(*(parent.content() for parent in parents))
     found = [changes(commit, parent, after) for parent in parents]
     kinds = set.intersection(*({event.kind for event in events} for events in found))
@@ -75,10 +78,11 @@ def changes_of_merge(commit: Logged, parents: list[Symbol], after: Symbol) -> li
 
 
 def _is_file_beside(before: Symbol, after: Symbol) -> bool:
+    """Tells whether the symbol is a file that stayed in its folder."""
     return before.id == before.version.file and before.id.rpartition("/")[0] == after.id.rpartition("/")[0]
 
 
 def _shape(symbol: Symbol) -> tuple[object, ...]:
-    """Its signatures, less its name and layout."""
+    """Returns what identifies a symbol's signatures, whatever its name and layout."""
     tokens = re.findall(r"[\w$]+|[^\s,]", symbol.signature)
     return [each for each in tokens if each != symbol.label], symbol.version.definitions[symbol.id].signatures

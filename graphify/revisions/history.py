@@ -1,4 +1,4 @@
-"""A symbol's history, derived from git. It looks only at the commits that touched the symbol's file."""
+"""Derives a symbol's history from git, looking only at the commits that touched the symbol's file."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from graphify.sources import commit_log
 from graphify.sources.commit_log import FileChange, Logged
 from graphify.sources.commit_objects import Entry
 
-# Of a commit with more files than this, only those that mention a symbol are searched for its other end.
+# In a commit with more files than this, a moved symbol is sought only in those that mention it.
 _FEW_FILES = 60
 _PARSED_TOGETHER = 64
 # How many versions in a row may be too broken to show a symbol that is there.
@@ -25,24 +25,30 @@ class History(NamedTuple):
 
 
 class _Tracked(NamedTuple):
+    """A symbol that the walk is following back."""
+
     id: str
-    # We are before the commit that added it, and look only for an earlier removal of the same id.
+    # The walk has passed the commit that added it, and looks only for an earlier removal of the same id.
     not_yet_added: bool = False
 
 
 class _Counterpart(NamedTuple):
+    """What a symbol was before a commit, or became in it. With no single match, the ids that fit."""
+
     symbol: Symbol | None = None
-    rivals: tuple[str, ...] = ()
+    ambiguous_ids: tuple[str, ...] = ()
 
 
 def symbol_history(versions: Versions, id: str, commit: str) -> History:
-    """Up to `commit`. It is empty if no commit has that id."""
+    """Returns the history of an id up to `commit`. It is empty if no commit has that id."""
     walk = _Walk(versions)
     walk.run(commit, id)
     return History(id, walk.events, walk.cut_short_at)
 
 
 class _Walk:
+    """Follows a symbol back through the logs of the files that it has been in."""
+
     def __init__(self, versions: Versions) -> None:
         self._versions = versions
         self._repository = versions.repository
@@ -69,6 +75,7 @@ class _Walk:
             self.events.sort(key=lambda event: rank[event.commit.id])
 
     def _follow(self, commit: str, tracked: _Tracked) -> None:
+        """Notes that the symbol is to be followed back from the commit."""
         path = ids.path_of(tracked.id)
         if path == self._path:
             self._wanted.setdefault(self._blob(commit), set()).add(tracked)
@@ -95,6 +102,7 @@ class _Walk:
                     self._step(commit, tracked)
 
     def _prepare(self, log: list[Logged], index: int) -> None:
+        """Parses the coming versions of the file together, if the next step needs one that is not parsed."""
         needed = (log[index].id, *log[index].parents)
         if not all(self._versions.is_prepared(self._path, self._entry(each)) for each in needed):
             coming = log[index : index + _PARSED_TOGETHER]
@@ -110,18 +118,18 @@ class _Walk:
             self._step_present(commit, symbol)
 
     def _step_present(self, commit: Logged, symbol: Symbol) -> None:
-        earlier, rivals = [], set[str]()
+        earlier, ambiguous_ids = [], set[str]()
         for parent in commit.parents:
             same = self._symbol(parent, symbol.id)
             found = _Counterpart(same) if same else self._counterpart(commit, parent, symbol, backwards=True)
-            rivals.update(found.rivals)
+            ambiguous_ids.update(found.ambiguous_ids)
             if found.symbol:
                 earlier.append(found.symbol)
                 self._follow(parent, _Tracked(found.symbol.id))
-            elif not found.rivals:
+            elif not found.ambiguous_ids:
                 self._follow(parent, _Tracked(symbol.id, not_yet_added=True))
         if not earlier:
-            self.events.append(Event("added", commit, symbol.id, ambiguous=tuple(sorted(rivals))))
+            self.events.append(Event("added", commit, symbol.id, ambiguous=tuple(sorted(ambiguous_ids))))
         elif len(commit.parents) == 1:
             self.events += changes(commit, earlier[0], symbol)
         else:
@@ -130,17 +138,17 @@ class _Walk:
     def _step_absent(self, commit: Logged, tracked: _Tracked) -> None:
         earlier = [self._symbol(parent, tracked.id) for parent in commit.parents]
         if earlier and earlier[0] and all(earlier):
-            later, rivals = self._counterpart(commit, commit.parents[0], earlier[0], backwards=False)
+            later, ambiguous_ids = self._counterpart(commit, commit.parents[0], earlier[0], backwards=False)
             if later and tracked.not_yet_added:
                 return  # That symbol lives on elsewhere, and ours only took its name.
-            removal = Event("removed", commit, tracked.id, ambiguous=rivals)
+            removal = Event("removed", commit, tracked.id, ambiguous=ambiguous_ids)
             self.events += changes(commit, earlier[0], later) if later else [removal]
             tracked = _Tracked(tracked.id)
         for parent in commit.parents:
             self._follow(parent, tracked)
 
     def _symbol(self, commit: str, id: str) -> Symbol | None:
-        """Where a syntax error hides it, it counts as it was before that."""
+        """Returns the symbol at a commit. If a syntax error hides it, its last whole version counts."""
         version = self._versions.at(commit, self._path)
         if version and id in version.definitions:
             return Symbol(version, id)
@@ -154,7 +162,7 @@ class _Walk:
         return None
 
     def _counterpart(self, commit: Logged, parent: str, symbol: Symbol, backwards: bool) -> _Counterpart:
-        """What the symbol was in the parent, or else what it became in the commit."""
+        """Returns what the symbol was in the parent if `backwards`, or else what it became."""
         changed = commit_log.changed_files(self._repository, parent, commit.id)
         changed = [
             each
@@ -162,7 +170,7 @@ class _Walk:
             if self._versions.language(each.path) == self._versions.language(self._path)
         ]
         if len(changed) > _FEW_FILES or len(commit.parents) > 1:
-            changed = [each for each in changed if self._bears_on(each, symbol)]
+            changed = [each for each in changed if self._may_hold(each, symbol)]
         pairs, ambiguous = self._versions.match(changed)
         other = ({new: old for old, new in pairs.items()} if backwards else pairs).get(symbol.id)
         version = other and self._versions.at(parent if backwards else commit.id, ids.path_of(other))
@@ -170,7 +178,8 @@ class _Walk:
             Symbol(version, other) if other and version else None, ambiguous.get(symbol.id, ())
         )
 
-    def _bears_on(self, change: FileChange, symbol: Symbol) -> bool:
+    def _may_hold(self, change: FileChange, symbol: Symbol) -> bool:
+        """Tells whether a changed file may be where the symbol came from or went to."""
         if change.path == self._path:
             return True
         if symbol.id == symbol.version.file:
@@ -179,6 +188,7 @@ class _Walk:
 
 
 def _may_hide(version: Version | None, id: str) -> bool:
+    """Tells whether a version that did not parse wholly may still hold the symbol."""
     if version is None or version.is_whole or id in version.definitions:
         return False
     return version.mentions(id.rpartition("::")[2].partition("(")[0].rpartition(".")[2])

@@ -11,8 +11,8 @@ from graphify.revisions.graph import WholeGraph
 
 K = TypeVar("K", bound=Hashable)
 
-# Below this many traits, being alike in another place or under another name is likely to be chance.
-_TELLING = 20
+# Below this many features, being alike in another place or under another name is likely to be chance.
+_DISTINCTIVE = 20
 # Beyond this many comparisons in one group, only equal content is matched.
 _MOST_COMPARISONS = 250_000
 
@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
     parent: str
     fingerprint: str
     # Pieces of its content that do not depend on its own name.
-    traits: frozenset[Hashable]
+    features: frozenset[Hashable]
 
 
 class Matching(NamedTuple):
@@ -38,30 +38,33 @@ class Matching(NamedTuple):
 
 
 class _Rule(NamedTuple):
+    """One kind of evidence that a removed candidate and an added one are the same."""
+
     # What a pair must share.
     key: Callable[[Candidate], Hashable]
-    # The least share of their traits that they must have in common.
+    # The least share of their features that they must have in common.
     likeness: float = 0.0
-    least_traits: int = 0
+    least_features: int = 0
 
 
 # The strongest evidence first.
 _RULES = (
-    _Rule(lambda each: (each.label, each.fingerprint, each.traits)),
+    _Rule(lambda each: (each.label, each.fingerprint, each.features)),
     # Where an id holds the parameter types, a new signature is a new id.
     _Rule(lambda each: (each.parent, each.label)),
-    _Rule(lambda each: (each.parent, each.traits), least_traits=1),
+    _Rule(lambda each: (each.parent, each.features), least_features=1),
     _Rule(lambda each: (each.label, each.fingerprint), 0.5),
-    _Rule(lambda each: each.traits, least_traits=_TELLING // 4),
+    _Rule(lambda each: each.features, least_features=_DISTINCTIVE // 4),
     _Rule(lambda each: each.label, 0.8),
-    _Rule(lambda each: each.parent, 0.8, _TELLING),
+    _Rule(lambda each: each.parent, 0.8, _DISTINCTIVE),
     _Rule(lambda each: each.label, 0.5),
-    _Rule(lambda each: each.parent, 0.6, _TELLING),
-    _Rule(lambda each: None, 0.8, _TELLING),
+    _Rule(lambda each: each.parent, 0.6, _DISTINCTIVE),
+    _Rule(lambda each: None, 0.8, _DISTINCTIVE),
 )
 
 
 def match(removed: Iterable[Candidate], added: Iterable[Candidate]) -> Matching:
+    """Pairs the candidates, applying the strongest rules first."""
     matcher = _Matcher(removed, added)
     for rule in _RULES:
         matcher.apply(rule)
@@ -79,6 +82,7 @@ class _Matcher:
         self.ambiguous: dict[str, tuple[str, ...]] = {}
 
     def apply(self, rule: _Rule) -> None:
+        """Pairs the candidates that fit only each other by the rule, and notes the rest that fit."""
         fits: dict[str, list[str]] = {}
         for old, new in self._fitting(rule):
             fits.setdefault(old, []).append(new)
@@ -90,7 +94,7 @@ class _Matcher:
                 self._pair(one, other)
 
     def follow_members(self) -> None:
-        """A file or class is the one that took most of its members, if they are half of that one's too."""
+        """Pairs a file or class with the one that took most of its members, if they are half of its own."""
         new_parents = {each.id: each.parent for members in self._new_members.values() for each in members}
         for old, members in sorted(self._old_members.items(), reverse=True):
             went = Counter(new_parents[self.pairs[each.id]] for each in members if each.id in self.pairs)
@@ -105,8 +109,8 @@ class _Matcher:
     def _fitting(self, rule: _Rule) -> Iterator[tuple[str, str]]:
         def groups(side: dict[str, Candidate]) -> dict[Hashable, list[Candidate]]:
             undecided = (each for each in side.values() if each.id not in self.ambiguous)
-            telling = (each for each in undecided if len(each.traits) >= rule.least_traits)
-            return _grouped(telling, lambda each: (_family(each), rule.key(each)))
+            distinctive = (each for each in undecided if len(each.features) >= rule.least_features)
+            return _grouped(distinctive, lambda each: (_family(each), rule.key(each)))
 
         new_groups = groups(self._new)
         for key, olds in groups(self._old).items():
@@ -116,7 +120,7 @@ class _Matcher:
                     yield from ((old.id, new.id) for new in news if _are_alike(old, new, rule.likeness))
 
     def _pair(self, old: str, new: str) -> None:
-        """Members go with their file or class, which settles those that look like one another."""
+        """Pairs two candidates, and then their members by label, which settles look-alikes."""
         pending = [(old, new)]
         while pending:
             old, new = pending.pop()
@@ -140,33 +144,35 @@ def _grouped(candidates: Iterable[Candidate], key: Callable[[Candidate], K]) -> 
 
 
 def _family(candidate: Candidate) -> str:
+    """Returns the kind that both of a pair must have. A method may become a function."""
     return "function" if candidate.kind == "method" else candidate.kind
 
 
 def _are_alike(one: Candidate, other: Candidate, likeness: float) -> bool:
+    """Tells whether at least that share of all their features is common to both."""
     if not likeness:
         return True
-    fewer, more = sorted((len(one.traits), len(other.traits)))
+    fewer, more = sorted((len(one.features), len(other.features)))
     if not fewer or fewer < likeness * more:
         return False
-    common = len(one.traits & other.traits)
+    common = len(one.features & other.features)
     return common >= likeness * (fewer + more - common)
 
 
 def match_graphs(base: WholeGraph, current: WholeGraph) -> Matching:
-    """From fingerprints alone, which show what moved. A rename needs the text: see `match_commits`."""
+    """Matches by fingerprints, which show moves. Renames need the text: see `match_commits`."""
     old, new = ({node.id: node for node in graph.nodes if node.line} for graph in (base, current))
     return match(_graph_candidates(base, old, new), _graph_candidates(current, new, old))
 
 
 def _graph_candidates(graph: WholeGraph, own: dict[str, Node], other: dict[str, Node]) -> list[Candidate]:
-    traits = {id: {node.fingerprint} for id, node in own.items() if id not in other}
+    features = {id: {node.fingerprint} for id, node in own.items() if id not in other}
     parents = {}
     for edge in graph.edges:
-        if edge.relation == "contains" and edge.target in traits:
+        if edge.relation == "contains" and edge.target in features:
             parents[edge.target] = edge.source
-            for around in {edge.source, file_of(edge.target)} & traits.keys():
-                traits[around] |= {own[edge.target].label, own[edge.target].fingerprint}
+            for around in {edge.source, file_of(edge.target)} & features.keys():
+                features[around] |= {own[edge.target].label, own[edge.target].fingerprint}
     return [
         Candidate(
             id,
@@ -176,5 +182,5 @@ def _graph_candidates(graph: WholeGraph, own: dict[str, Node], other: dict[str, 
             own[id].fingerprint,
             frozenset(found),
         )
-        for id, found in traits.items()
+        for id, found in features.items()
     ]

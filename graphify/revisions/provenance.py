@@ -16,7 +16,7 @@ Policy = Literal["same-root", "git-worktree", "project-id", "explicit-root-equiv
 
 
 class Provenance(Struct, frozen=True):
-    """As it was at the time of the scan. Comparing never looks at the disk, where the root may be gone."""
+    """Where and how a graph was scanned. Comparing uses this and not the disk, where the root may be gone."""
 
     root: str
     # The root's path below the git top level.
@@ -36,7 +36,7 @@ class NotComparable(GraphifyError):
 
 
 def provenance_of(root: Root, settings: Settings, commit: str | None) -> Provenance:
-    """No commit stands for the working tree."""
+    """Returns the provenance of a commit's graph, or with no commit that of the working tree's."""
     repository = root.repository
     return Provenance(
         root=ids.source_file(root.path),
@@ -51,12 +51,12 @@ def provenance_of(root: Root, settings: Settings, commit: str | None) -> Provena
 
 
 def is_dirty(root: Root) -> bool:
-    """Whether a file below the root is changed, or is neither tracked nor ignored."""
+    """Tells whether a file below the root is changed, or is neither tracked nor ignored."""
     return bool(git(root.path, "status", "--porcelain", "--untracked-files=normal", "--", "."))
 
 
 def comparison_policy(base: Provenance, current: Provenance, allow_root_relocation: bool = False) -> Policy:
-    """Why the two may be compared. Raises `NotComparable` if they may not."""
+    """Returns why the two may be compared. Raises `NotComparable` if they may not."""
     if differences := _scope_differences(base.scope, current.scope):
         raise NotComparable(
             f"the two graphs have different scopes: {'; '.join(differences)}; "
@@ -72,12 +72,12 @@ def comparison_policy(base: Provenance, current: Provenance, allow_root_relocati
     if allow_root_relocation:
         return "explicit-root-equivalence"
     raise NotComparable(
-        f"the roots {base.root} and {current.root} {_unlike(base, current)}; "
+        f"the roots {base.root} and {current.root} {_why_unrelated(base, current)}; "
         "if they are the same project, pass --allow-root-relocation"
     )
 
 
-def _unlike(base: Provenance, current: Provenance) -> str:
+def _why_unrelated(base: Provenance, current: Provenance) -> str:
     if base.root_prefix != current.root_prefix:
         one, other = (repr(side.root_prefix or ".") for side in (base, current))
         return f"lie at different paths below their top levels, {one} and {other}"

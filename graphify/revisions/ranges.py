@@ -7,6 +7,7 @@ from graphify.sources.root import Root
 
 
 def find_commit(root: Root, revision: str) -> str | None:
+    """Returns the id of the commit that a revision names, or None."""
     if root.repository is None or not revision or "\0" in revision or revision.startswith("^"):
         return None
     try:
@@ -15,11 +16,12 @@ def find_commit(root: Root, revision: str) -> str | None:
             found = ask(root.path, "rev-parse", "--quiet", "--verify", revision)
             return found.decode().strip() if found else None
         return commit_id(root.path, revision)
-    except GitFailed:  # As for `@{upstream}` where there is none.
+    except GitFailed:  # Git fails on `@{upstream}` where there is none.
         return None
 
 
 def resolve(root: Root, revision: str) -> str:
+    """Returns the id of the commit that a revision names, or raises `GraphifyError`."""
     repository_of(root)
     if commit := find_commit(root, revision):
         return commit
@@ -27,7 +29,7 @@ def resolve(root: Root, revision: str) -> str:
 
 
 def why_missing(root: Root) -> str:
-    """The likeliest way out when a commit is not found."""
+    """Returns the likeliest way out when a commit is not found."""
     if root.head() is None:
         return "nothing is committed yet"
     if is_shallow(root):
@@ -45,7 +47,7 @@ def merge_base(root: Root, one: str, other: str) -> str | None:
 
 
 def resolve_range(root: Root, text: str) -> tuple[str, str]:
-    """The two commits that `git diff` compares for `A..B` or `A...B`. A side left out is HEAD."""
+    """Returns the two commits that `git diff` compares for `A..B` or `A...B`. An empty side is HEAD."""
     left, dots, right = text.partition("..." if "..." in text else "..")
     base, head = resolve(root, left or "HEAD"), resolve(root, right or "HEAD")
     if dots == "..":

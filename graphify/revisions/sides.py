@@ -19,20 +19,24 @@ from graphify.sources.root import Root, find_root
 from graphify.store.database import Store, damage_reported
 
 
-class Side(NamedTuple):
-    # For people: as the user named it.
+class Operand(NamedTuple):
+    """A graph that is checked, or is one side of a comparison."""
+
+    # The side as the user named it.
     name: str
     provenance: Provenance
     content: Store | Snapshot
 
     def graph(self) -> WholeGraph:
-        """All of it, decoded."""
+        """Returns the whole graph, decoded."""
         return read_graph(self.content) if isinstance(self.content, Store) else self.content.graph
 
 
 class Pair(NamedTuple):
-    base: Side
-    current: Side
+    """Two graphs that may be compared."""
+
+    base: Operand
+    current: Operand
     policy: Policy
     # Why differences may show that are not in the code, one line each.
     warnings: tuple[str, ...]
@@ -44,8 +48,8 @@ class _Scan(NamedTuple):
     commit: str | None
 
 
-class _Place(NamedTuple):
-    """A side that is known well enough to be refused, and that has cost no scan yet."""
+class _Unopened(NamedTuple):
+    """A side that is identified but not yet scanned, so that refusing it costs nothing."""
 
     name: str
     provenance: Provenance
@@ -53,7 +57,7 @@ class _Place(NamedTuple):
 
 
 class Sides:
-    """The stores of the sides last until the end of a `with`."""
+    """Opens sides, whose stores last until the end of a `with`."""
 
     def __init__(
         self, folder: str | None = None, pool: Pool | None = None, progress: Progress = no_progress
@@ -70,9 +74,9 @@ class Sides:
     def _root(self) -> Root:
         return find_root(self._folder)
 
-    def one(self, name: str | None) -> Side:
-        """None stands for the working tree."""
-        return _opened(self._place(name))
+    def one(self, name: str | None) -> Operand:
+        """Opens one side. None stands for the working tree."""
+        return _opened(self._identify(name))
 
     def pair(
         self,
@@ -81,20 +85,20 @@ class Sides:
         allow_root_relocation: bool = False,
         current_may_be_invalid: bool = False,
     ) -> Pair:
-        """Raises `GraphifyError` unless the two may be compared. `base` may be a range that names both."""
+        """Opens two sides, or raises if they may not be compared. `base` may be a range that names both."""
         if _is_range(base) and not find_commit(self._root, base):
             if current is not None:
                 raise GraphifyError(f"the range {base} names both sides; leave out {current}")
             old, new = (self._scan(id[:12], self._root, id) for id in resolve_range(self._root, base))
         else:
-            old, new = self._place(base), self._place(current)
-        for place in (old,) if current_may_be_invalid else (old, new):
-            _refuse_invalid(place)
+            old, new = self._identify(base), self._identify(current)
+        for side in (old,) if current_may_be_invalid else (old, new):
+            _refuse_invalid(side)
         policy = comparison_policy(old.provenance, new.provenance, allow_root_relocation)
         sides = _opened_together(old, new)
         return Pair(*sides, policy, _warnings(*sides))
 
-    def _place(self, name: str | None) -> _Place:
+    def _identify(self, name: str | None) -> _Unopened:
         if name is None:
             return self._scan("the working tree", self._root, None)
         exists = os.path.exists(name)
@@ -107,17 +111,17 @@ class Sides:
             return self._scan(name, find_root(name), None)
         if exists:
             snapshot = read_snapshot(name)
-            return _Place(name, snapshot.provenance, snapshot)
+            return _Unopened(name, snapshot.provenance, snapshot)
         if self._root.repository is None:
             raise GraphifyError(f"{name!r} is no file or folder, and outside git there are no revisions")
         way_out = "check the path" if name.endswith(".json") else why_missing(self._root)
         raise GraphifyError(f"{name!r} is no revision, snapshot file or folder; {way_out}")
 
-    def _scan(self, name: str, root: Root, commit: str | None) -> _Place:
+    def _scan(self, name: str, root: Root, commit: str | None) -> _Unopened:
         if root.path not in self._stores:
             self._stores[root.path] = self._open.enter_context(Stores(root, self._pool, self._progress))
         stores = self._stores[root.path]
-        return _Place(name, provenance_of(root, stores.settings, commit), _Scan(stores, commit))
+        return _Unopened(name, provenance_of(root, stores.settings, commit), _Scan(stores, commit))
 
     def __enter__(self) -> Self:
         return self
@@ -136,28 +140,31 @@ def _is_range(name: str) -> bool:
     return ".." in name and ".." not in name.replace(os.sep, "/").split("/") and not os.path.exists(name)
 
 
-def _refuse_invalid(place: _Place) -> None:
-    if isinstance(place.origin, Snapshot) and (defect := next(defects(place.origin.graph), None)):
+def _refuse_invalid(side: _Unopened) -> None:
+    if isinstance(side.origin, Snapshot) and (defect := next(defects(side.origin.graph), None)):
         what = defect.kind.replace("_", " ")
         raise GraphifyError(
-            f"{place.name} holds an invalid graph ({what}: {defect.name}); take the snapshot again"
+            f"{side.name} holds an invalid graph ({what}: {defect.name}); take the snapshot again"
         )
 
 
-def _opened(place: _Place) -> Side:
-    name, provenance, origin = place
-    return Side(name, provenance, origin.stores.of(origin.commit) if isinstance(origin, _Scan) else origin)
+def _opened(side: _Unopened) -> Operand:
+    name, provenance, origin = side
+    return Operand(name, provenance, origin.stores.of(origin.commit) if isinstance(origin, _Scan) else origin)
 
 
-def _opened_together(base: _Place, current: _Place) -> tuple[Side, Side]:
+def _opened_together(base: _Unopened, current: _Unopened) -> tuple[Operand, Operand]:
+    """Opens two sides. Under one root, the second costs only its difference from the first."""
     old, new = base.origin, current.origin
     if isinstance(old, _Scan) and isinstance(new, _Scan) and old.stores is new.stores:
         both = old.stores.of_range(old.commit, new.commit)
-        return Side(base.name, base.provenance, both.base), Side(current.name, current.provenance, both.head)
+        return Operand(base.name, base.provenance, both.base), Operand(
+            current.name, current.provenance, both.head
+        )
     return _opened(base), _opened(current)
 
 
-def _warnings(base: Side, current: Side) -> tuple[str, ...]:
+def _warnings(base: Operand, current: Operand) -> tuple[str, ...]:
     found = []
     if base.provenance.version != current.provenance.version:
         found.append(

@@ -35,7 +35,7 @@ class Snapshot(NamedTuple):
         return WholeGraph(self.document.nodes, self.document.edges, self.diagnostics)
 
 
-class Written(NamedTuple):
+class SnapshotSummary(NamedTuple):
     provenance: Provenance
     nodes: int
     edges: int
@@ -59,8 +59,8 @@ class _Content(Struct):
     provenance: _Recorded
 
 
-def write_snapshot(stores: Stores, commit: str | None, path: str) -> Written:
-    """Of the commit with this id. None stands for the working tree."""
+def write_snapshot(stores: Stores, commit: str | None, path: str) -> SnapshotSummary:
+    """Writes the graph of the commit with this id, or with None that of the working tree."""
     root = stores.root
     provenance = provenance_of(root, stores.settings, commit)
     if commit is None and root.repository:
@@ -69,7 +69,7 @@ def write_snapshot(stores: Stores, commit: str | None, path: str) -> Written:
     with damage_reported():
         diagnostics, state = read_diagnostics(store), store.state()
         write_file(path, graph_json(store, _provenance_json(provenance, diagnostics)))
-    return Written(provenance, state.nodes, state.edges, diagnostics)
+    return SnapshotSummary(provenance, state.nodes, state.edges, diagnostics)
 
 
 def _provenance_json(provenance: Provenance, diagnostics: Diagnostics) -> bytes:
@@ -80,7 +80,7 @@ def _provenance_json(provenance: Provenance, diagnostics: Diagnostics) -> bytes:
 
 
 def write_file(path: str, pieces: Iterable[bytes]) -> None:
-    """A file that the user named. Readers see the old content or the new."""
+    """Writes a file that the user named. Readers see the old content or the new."""
     target = os.path.realpath(path)
     place, name = os.path.split(target)
     if path == "-":
@@ -106,7 +106,7 @@ def write_file(path: str, pieces: Iterable[bytes]) -> None:
 
 
 def read_snapshot(path: str) -> Snapshot:
-    """The graph is as the file has it: dangling edges and duplicate ids are for `check` to find."""
+    """Reads a snapshot as it is. Dangling edges and duplicate ids are for `check` to find."""
     try:
         with open(path, "rb") as file:
             data = _as_utf8(file.read())
@@ -126,14 +126,14 @@ def read_snapshot(path: str) -> Snapshot:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """Editors and shells on Windows add a byte-order mark, or save as UTF-16."""
+    """Undoes what editors and shells on Windows do: add a byte-order mark, or save as UTF-16."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16").encode()
     return data.removeprefix(codecs.BOM_UTF8)
 
 
 def _check_formats(path: str, data: bytes) -> None:
-    """First, since the rest of a later format may have any shape."""
+    """Raises unless the formats are known. It runs first, since a later format may have any shape."""
     start = data[:1000].lstrip()[:1]
     if start != b"{":
         what = "is not a snapshot: it holds no JSON object" if start else "is empty"

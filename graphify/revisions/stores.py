@@ -1,4 +1,4 @@
-"""The graph of a commit or of the working tree, in a store of its own."""
+"""Builds the graph of a commit or of the working tree in a store of its own."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -31,7 +31,9 @@ class Range(NamedTuple):
     changed: tuple[str, ...]
 
 
-class _UnchangedCache(FactsCache):
+class _ReadOnlyCache(FactsCache):
+    """A cache that is read and never added to."""
+
     def put(self, entries: dict[str, bytes]) -> None:
         """Keeps nothing."""
 
@@ -41,26 +43,27 @@ class Stores:
 
     with Stores(root) as stores:
         base, head, changed = stores.of_range(resolve(root, "main"), None)
+
+    Without `fill_cache`, the cache is read and nothing is added to it.
     """
 
     def __init__(
         self, root: Root, pool: Pool | None = None, progress: Progress = no_progress, fill_cache: bool = True
     ) -> None:
-        """Without `fill_cache`, the cache is read and nothing is added to it."""
         self.root = root
         self.settings: Settings = load_settings(root.path)
         self._pool = pool or Pool()
         megabytes = self.settings.cache_megabytes
         # Outside git the cache lies in the output folder, which is not ours to make.
         self._fills_cache = bool(fill_cache and megabytes and root.repository)
-        cache = (FactsCache if self._fills_cache else _UnchangedCache)(root.cache, megabytes)
+        cache = (FactsCache if self._fills_cache else _ReadOnlyCache)(root.cache, megabytes)
         # Its `parsed` and `cached` count files, as `relinked` does, over all the stores made so far.
         self.extraction = Extraction(self._pool, cache if megabytes else None, self.settings.limits, progress)
         self.relinked = 0
         self._open = ExitStack()
 
     def of(self, commit: str | None) -> Store:
-        """The graph of the commit with this id. None stands for the working tree."""
+        """Returns the graph of the commit with this id. None stands for the working tree."""
         cached = bool(self.settings.cache_megabytes)
         with _scratch_space():
             seed, is_live = seeded_store(self.root, store_digest(self.settings), cached)
@@ -71,7 +74,7 @@ class Stores:
         return store
 
     def of_range(self, base: str | None, head: str | None) -> Range:
-        """The second store costs only its difference from the first."""
+        """Returns the graphs of two commits. The second costs only its difference from the first."""
         # The working tree is the nearer to the live graph, whose stamps spare it from reading files.
         first = self.of(base if base is None else head)
         with _scratch_space():
@@ -79,6 +82,7 @@ class Stores:
         return Range(first, second, done.changed) if base is None else Range(second, first, done.changed)
 
     def _reconciled(self, store: Store, commit: str | None) -> tuple[Store, Reconciled]:
+        """Brings a store to the commit, and starts from an empty one if that store is damaged."""
         self._open.enter_context(store)
         try:
             with damage_reported():

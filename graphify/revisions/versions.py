@@ -32,17 +32,16 @@ class Version:
         self._has_text = bool(extracted.facts)
         self._objects = objects
         facts = decode_facts(extracted.facts) if extracted.facts else Facts(fingerprint=blob)
-        self._path = path
         self.file = ids.file_id(path)
         own = Definition("", paths.name(path), "variable", 1, facts.end_line, fingerprint=facts.fingerprint)
         self.definitions = {self.file: own} | {definition_id(path, each): each for each in facts.definitions}
 
     def kind(self, id: str) -> str:
-        format = format_of(self._path)
+        format = format_of(self.path)
         return self.definitions[id].kind if id != self.file else format.kind if format else "file"
 
     def content(self, id: str) -> frozenset[tuple[str, str]]:
-        """The label and fingerprint of each definition in it, and its own fingerprint with no label."""
+        """Returns the label and fingerprint of each definition inside one, and its own with no label."""
         found = {("", self.definitions[id].fingerprint)}
         pending = [self.definitions[id].name]
         while pending:
@@ -51,8 +50,8 @@ class Version:
                 pending += filter(None, [member.name])
         return frozenset(found)
 
-    def traits(self, id: str) -> frozenset[tuple[str, str, str]]:
-        """Its text as runs of three tokens, blind to its own name, to layout and to most comments."""
+    def features(self, id: str) -> frozenset[tuple[str, str, str]]:
+        """Returns a definition's runs of three tokens, ignoring its name, layout and most comments."""
         definition = self.definitions[id]
         text = "\n".join(self._lines[definition.line - 1 : definition.end_line])
         tokens = ["\0" if each == definition.label else each for each in re.findall(_TOKEN, text) if each]
@@ -63,7 +62,9 @@ class Version:
         parent = (
             paths.parent(self.file) + "/" if id == self.file else self._ids.get(definition.parent, self.file)
         )
-        return Candidate(id, self.kind(id), definition.label, parent, definition.fingerprint, self.traits(id))
+        return Candidate(
+            id, self.kind(id), definition.label, parent, definition.fingerprint, self.features(id)
+        )
 
     def mentions(self, word: str) -> bool:
         return any(word in line for line in self._lines)
@@ -84,12 +85,13 @@ class Version:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return read_lines(format_of(self._path), self._objects.read(self.blob)) if self._has_text else []
+        return read_lines(format_of(self.path), self._objects.read(self.blob)) if self._has_text else []
 
 
 class Versions:
+    """The versions of files at any commit. It uses the cache and the parsers of `stores`, and no store."""
+
     def __init__(self, stores: Stores) -> None:
-        """It uses the settings, the cache and the parsers of `stores`, and makes no store."""
         self.repository = repository_of(stores.root)
         self._stores = stores
         self._extensions = stores.settings.extensions
@@ -144,7 +146,7 @@ class Versions:
         return entry is not None and paths.encode(word) in self._objects.read(entry.id)
 
     def match(self, changes: list[FileChange]) -> Matching:
-        """The renames and moves within these changes."""
+        """Returns the renames and moves within these changes."""
         self.prepare((path, entry) for path, *sides in changes for entry in sides)
         removed: list[Candidate] = []
         added: list[Candidate] = []
@@ -168,6 +170,6 @@ def _only_in(version: Version | None, other: Version | None) -> list[Candidate]:
 
 
 def match_commits(stores: Stores, base: str, head: str) -> Matching:
-    """The files and definitions that were renamed or moved between two commits."""
+    """Returns the files and definitions that were renamed or moved between two commits."""
     with Versions(stores) as versions:
         return versions.match(changed_files(versions.repository, base, head))

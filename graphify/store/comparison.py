@@ -10,7 +10,7 @@ from graphify.model.graph import edge_name
 from graphify.store import schema
 from graphify.store.database import Store
 
-Change = Literal["missing", "extra", "changed"]
+Mismatch = Literal["missing", "extra", "changed"]
 
 
 class TableDifference(NamedTuple):
@@ -18,14 +18,14 @@ class TableDifference(NamedTuple):
     # The path of the file that the rows belong to. Rows of no file go by their id or name.
     key: str
     # `missing` rows are only in the expected store, and `extra` ones only in the actual one.
-    change: Change
+    change: Mismatch
 
 
 class RecordDifference(NamedTuple):
     # `node` or `edge`.
     kind: str
     id: str
-    change: Change
+    change: Mismatch
 
 
 def _by_path(table: str, columns: str) -> str:
@@ -76,7 +76,7 @@ def _identities(lines: set[bytes]) -> Iterator[tuple[str, str]]:
                 yield "edge", edge_name(record["source"], record["key"], record["target"])
 
 
-def _change(is_found: bool, is_expected: bool) -> Change:
+def _change(is_found: bool, is_expected: bool) -> Mismatch:
     return "changed" if is_found and is_expected else "extra" if is_found else "missing"
 
 

@@ -7,11 +7,11 @@ from graphify.model.ids import file_of
 from graphify.model.printing import printable
 from graphify.views.excerpt import Excerpt
 
-# Mermaid refuses more, unless the page that draws it is set up otherwise.
+# Mermaid refuses larger diagrams, unless the page that draws it is set up otherwise.
 MERMAID_EDGES = 500
 MERMAID_CHARACTERS = 50_000
 
-# Also keeps a string well below the length at which Graphviz stops reading.
+# This also keeps a string well below the length at which Graphviz stops reading.
 _LONGEST_TEXT = 200
 
 _DOT_LOOKS = {
@@ -61,7 +61,7 @@ def _is_inferred(edge: Edge) -> bool:
 
 
 def _label(node: Node) -> list[str]:
-    """A definition has its name above its file."""
+    """Returns the lines of a node's label. A definition has its name above its file."""
     if not node.line or file_of(node.id) == node.id:
         return [node.file if node.line else node.label if node.kind == "external" else node.id]
     return [node.label if node.kind == "section" else node.id.partition("::")[2], node.file]
@@ -73,12 +73,12 @@ def _clipped(text: str) -> str:
 
 
 def _dot_text(text: str) -> str:
-    """Graphviz expands `\\N` and its like, and entities, even in a quoted string."""
+    """Escapes text for Graphviz, which expands backslashes and entities even in a quoted string."""
     return _clipped(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 
 
 def _mermaid_text(text: str) -> str:
-    """Mermaid finds HTML, Markdown, icons, formulas and directives in labels, so most signs are escaped."""
+    """Escapes most signs, since Mermaid finds HTML, Markdown, icons and directives in labels."""
     text = _clipped(text)
 
     def is_plain(at: int) -> bool:

@@ -10,7 +10,7 @@ from graphify.query.graph import Graph
 
 
 class Excerpt(NamedTuple):
-    """Both ends of every edge are among the nodes."""
+    """Part of a graph, in which both ends of every edge are among the nodes."""
 
     nodes: list[Node]
     edges: list[Edge]
@@ -19,7 +19,7 @@ class Excerpt(NamedTuple):
 
 
 def whole(graph: Graph, relations: Collection[str] | None = None) -> Excerpt:
-    """Given `relations`, only their edges and the nodes at the ends of those."""
+    """Returns the whole graph, or given `relations` only their edges and the nodes at their ends."""
     nodes, edges = graph.all_nodes(), graph.all_edges()
     if relations is None:
         return Excerpt(nodes, edges)
@@ -29,11 +29,11 @@ def whole(graph: Graph, relations: Collection[str] | None = None) -> Excerpt:
 
 
 def around(graph: Graph, centre: str, depth: int, relations: Collection[str] | None = None) -> Excerpt:
-    """A node with its members, what they use, and what uses them. Only the files of those are read."""
+    """Returns a node with its members, what they use, and what uses them."""
     wanted = set(relations or RELATIONS)
     followed = wanted - {"contains"}
     start = {centre, *(edge.target for edge in graph.members(centre))}
-    # Each way by itself: the other users of something that is used are no neighbours.
+    # Each direction is walked by itself, so the other users of something that is used are left out.
     used = _reach(start, depth, lambda near: (e.target for id in near for e in graph.outgoing(id, followed)))
     users = _reach(start, depth, lambda near: (edge.source for edge in graph.incoming(near, followed)))
     kept = used | users

@@ -1,4 +1,4 @@
-"""One HTML file that holds a scene and all that shows it."""
+"""Makes one HTML file that holds the graph and the scripts that show it."""
 
 from base64 import b64encode
 from hashlib import sha256
@@ -7,13 +7,13 @@ from string import Template
 
 from msgspec import json
 
-from graphify.views.scene import Scene
+from graphify.views.page_data import PageData
 
-# They are joined into one module, in this order.
+# The scripts are joined into one module, in this order.
 _SCRIPTS = ("graph", "level", "layout", "elements", "arrows", "picture", "panel", "search", "main")
 
 
-def page(scene: Scene) -> str:
+def page(content: PageData) -> str:
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     style = _asset("page.css")
     policy = (
@@ -21,7 +21,7 @@ def page(scene: Scene) -> str:
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
     # With no `<`, nothing in the data can end its element or start a comment.
-    data = json.encode(scene).decode().replace("<", "\\u003c")
+    data = json.encode(content).decode().replace("<", "\\u003c")
     return Template(_asset("page.html")).substitute(policy=policy, style=style, script=script, data=data)
 
 

@@ -1,4 +1,4 @@
-"""An overview as Markdown. Names stand in code spans and never in a table, where a bar would end one."""
+"""Writes an overview as Markdown. Names stand in code spans, and never in a table that a bar would end."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -15,7 +15,7 @@ _BROKEN_AS = {"undefined_name": "is not defined", "missing_import": "cannot be i
 
 
 def report(overview: Overview, rows: int | None = None) -> Iterator[str]:
-    """Its lines. A list is cut after `rows` entries."""
+    """Yields the lines of the report. A list is cut after `rows` entries."""
     layout = Layout(rows)
 
     def section(title: str, meaning: str, entries: Sequence[T], row: Callable[[T], str]) -> list[str]:

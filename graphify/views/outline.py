@@ -12,11 +12,13 @@ from graphify.model.ids import file_of
 # The id of a folder ends with a slash and that of a group starts with one, so that no node has the same.
 _ROOT = "/"
 _GROUP_LABELS = {"ext": "external", "table": "tables"}
-# `ext:python:os` and `table:orders` have one. `ext::f`, a definition in a file named `ext`, has none.
+# `ext:python:os` and `table:orders` have a scheme. `ext::f`, a definition in a file named `ext`, has none.
 _SCHEME = re.compile(r"([a-z]+):(?!:)")
 
 
 class Item(NamedTuple):
+    """An entry of the outline."""
+
     # A folder or a group is a node that the graph does not have.
     node: Node
     # A position in the outline. The root is its own parent.
@@ -24,7 +26,7 @@ class Item(NamedTuple):
 
 
 def outline(nodes: Iterable[Node], edges: Iterable[Edge], title: str) -> list[Item]:
-    """Depth first, from the root. A folder that holds only one folder is merged with it."""
+    """Returns the tree depth first, from the root. A folder that holds only one folder is merged with it."""
     containers = {edge.target: edge.source for edge in edges if edge.relation == "contains"}
     tree = _Tree({node.id: node for node in nodes}, containers)
     items: list[Item] = []
@@ -55,7 +57,7 @@ class _Tree:
             self._add(node, containers.get(node.id) or self._owner(node.id))
 
     def _owner(self, id: str) -> str | None:
-        """The node that a shared one lies in: a column's table, or the file that lacks a name."""
+        """Returns the node that a shared one lies in: a column's table, or the file that lacks a name."""
         outer = (id.rpartition("::")[0], "" if _SCHEME.match(id) else file_of(id))
         found = (self._nodes[each] for each in outer if each != id and each in self._nodes)
         return next((node.id for node in found if node.kind not in ("placeholder", "external")), None)
@@ -78,7 +80,7 @@ class _Tree:
 
 
 def _groups(node: Node) -> Iterator[Node]:
-    """The group of an id's scheme and, for an external, that of its package."""
+    """Yields the group of an id's scheme and, for an external, that of its package."""
     scheme, _, rest = node.id.partition(":")
     yield Node(f"/{scheme}", _GROUP_LABELS.get(scheme, scheme), "group")
     if node.kind == "external":

@@ -19,20 +19,22 @@ _BROKEN = ("undefined_name", "missing_import", "placeholder")
 class Community(NamedTuple):
     """Files that depend on each other more than on the rest."""
 
-    # Those that hold most of its files, the fullest first. Each ends with a slash.
+    # The folders that hold most of its files, the fullest first. Each ends with a slash.
     folders: list[str]
-    # The best connected first.
+    # The files, the best connected first.
     files: list[str]
     # The share of the edges between its files and any other that stay inside it.
     cohesion: float
 
 
 class Hub(NamedTuple):
+    """A file or definition that many other files use."""
+
     id: str
     kind: str
     file: str
     line: int
-    # The other files with an edge to it, without the test files and then those.
+    # How many other files have an edge to it: those that are not tests, and those that are.
     users: int
     tests: int
 
@@ -83,7 +85,7 @@ def _tally(names: Iterable[str]) -> dict[str, int]:
 
 
 def _hubs(owned: dict[str, Node], files: dict[str, Node], crossing: list[Edge]) -> list[Hub]:
-    """Code that the code in two files or more uses. To use a definition is to use its file."""
+    """Returns the code that two or more files use. To use a definition is also to use its file."""
     tests = {id for id, node in files.items() if is_test_code(node.file, node.language)}
     users: dict[str, set[str]] = {}
     for edge in crossing:
@@ -122,7 +124,7 @@ def _communities(files: dict[str, Node], crossing: list[Edge]) -> list[Community
 
 
 def _main_folders(files: list[str]) -> list[str]:
-    """The deepest folder with most of the files, or else the fullest few of those two levels down."""
+    """Returns the deepest folder with most of the files, or else the fullest few two levels down."""
     below = _tally(folder for file in files for folder in paths.ancestors(file) if folder)
     if most := [folder for folder, count in below.items() if count * 3 > len(files) * 2 and "/" in folder]:
         return [max(most, key=len) + "/"]

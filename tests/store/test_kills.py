@@ -105,9 +105,9 @@ def test_a_first_build_whose_folder_is_deleted_leaves_the_next_ones_draft_alone(
         output.mkdir()
         with WritableStore(str(output)) as second:
             with pytest.raises(FileNotFoundError):
-                first.show()
+                first.move_into_place()
             assert not (output / "graph.db").exists()
-            second.show()
+            second.move_into_place()
     assert [path.name for path in output.iterdir()] == ["graph.db"]
 
 

@@ -45,8 +45,8 @@ DAMAGE = {
             (f"UPDATE {table} SET data = zeroblob(length(data)) WHERE {OF_B}", "b.py"),
             (f"UPDATE {table} SET data = x'', checksum = 0 WHERE {OF_B}", "b.py"),
             (
-                f"UPDATE {table} SET (checksum, data) = (SELECT checksum, data FROM {table} WHERE NOT {OF_B}) "
-                f"WHERE {OF_B}",
+                f"UPDATE {table} SET (checksum, data) = "
+                f"(SELECT checksum, data FROM {table} WHERE NOT {OF_B}) WHERE {OF_B}",
                 "b.py",
             ),
         ]

@@ -8,8 +8,8 @@ import networkx
 import pytest
 
 from graphify.model.graph import Node
+from graphify.views.attributes import graphml
 from graphify.views.excerpt import Excerpt
-from graphify.views.records import graphml
 from tests.views.awkward import PATHS
 
 

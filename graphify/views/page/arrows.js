@@ -24,7 +24,7 @@ function assignPorts(links) {
   }
 }
 
-// Copies with ports of their own, and a route where they had none.
+// Returns copies of the links with ports of their own, and a route where they had none.
 function rerouted(links, boxes) {
   const rows = Map.groupBy(boxes, (box) => box.y);
   const copies = links.map((link) => ({ ...link, route: link.route ?? weave(link, rows) }));
@@ -32,7 +32,7 @@ function rerouted(links, boxes) {
   return copies;
 }
 
-// The path of a link, with where it meets its upper and its lower box, and which way a head there points.
+// Returns the path of a link, with where it meets its upper and its lower box, and which way a head there points.
 function course({ route, ports }) {
   const [top, bottom] = [route[0], route.at(-1)];
   const start = { x: ports[0], y: top.y + BOX_HEIGHT + 2, way: -1 };

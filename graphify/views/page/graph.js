@@ -15,7 +15,7 @@ const isFile = (item) => item !== ROOT && data.items.lines[item] > 0 && isFolder
 const ids = [];
 data.items.ids.forEach((id, item) => ids.push((id[0] === "+" ? ids[parents[item]] : "") + id.slice(1)));
 
-// The first item after those inside each.
+// For each item, the number of the first item that is not inside it.
 const ends = Int32Array.from(parents, (_, item) => item + 1);
 for (let item = parents.length - 1; item > ROOT; item--) {
   ends[parents[item]] = Math.max(ends[parents[item]], ends[item]);
@@ -75,7 +75,7 @@ function placeOf(item, line = data.items.lines[item]) {
   return line ? `${path}:${line}` : ids[item];
 }
 
-// `Engine.run` for a method, and the label for anything else.
+// Returns `Engine.run` for a method, and the label for anything else.
 function nameOf(item) {
   const nested = item !== ROOT && fileOf(item) !== item && fileOf(item) !== parents[item];
   return nested && kindOf(item) !== "section" ? `${labels[parents[item]]}.${labels[item]}` : labels[item];

@@ -9,7 +9,7 @@ const SWEEPS = 12;
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const rowWidth = (row) => sum(row.map((box) => box.width + GAP)) - GAP;
 
-// Users before what they use. Within a cycle, the box that uses most and is used least goes first.
+// Orders users before what they use. Within a cycle, the box that uses most and is used least goes first.
 function dependencyOrder(boxes) {
   const left = new Set(boxes);
   const [first, last] = [[], []];
@@ -108,7 +108,7 @@ function untangle(rows) {
   return best.rows;
 }
 
-// How far each centre in a row lies from the row's left end, when the row is packed tight.
+// Returns how far each centre in a row lies from the row's left end, when the row is packed tight.
 function offsets(row) {
   let at = 0;
   return row.map((box, index) => {
@@ -153,7 +153,7 @@ function spread(rows, width) {
   for (const box of linked) box.x += (width - left - right) / 2;
 }
 
-// A route for a link that the layout left out: as straight as it can be without passing under a box.
+// Routes a link that the layout left out, as straight as it can be without passing under a box.
 function weave(link, rows) {
   const [top, bottom] = [link.from, link.to].sort((one, other) => one.y - other.y);
   const stops = [...rows].filter(([y]) => top.y < y && y < bottom.y).map(([y, row]) => {

@@ -23,7 +23,7 @@ function standIns(scope) {
   return (item) => (holds(file, item) ? found[item] : fileOf(item));
 }
 
-// One link for each pair of boxes, from the one that depends more on the other.
+// Returns one link for each pair of boxes, from the one that depends more on the other.
 function linksAround(scope, filters) {
   const standIn = standIns(scope);
   const pairs = new Map();
@@ -76,7 +76,7 @@ function levelOf(scope, filters) {
 const heaviestFirst = (boxes) => boxes.toSorted((one, other) => other.weight - one.weight);
 const isInner = (link) => link.from.side === "inside" && link.to.side === "inside";
 
-// The links that are drawn while nothing is selected. All of them would make a hairball of a large level.
+// Picks the links that are drawn while nothing is selected. All of them would make a large level unreadable.
 function restingLinks(level, everything) {
   if (level.links.length <= FEW_LINKS) return level.links;
   const inner = level.links.filter(isInner);

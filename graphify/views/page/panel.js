@@ -50,7 +50,7 @@ function changedAndMissing(item) {
   for (let inner = item + 1; inner < ends[item]; inner++) {
     const change = CHANGES[data.items.changes[inner]];
     if (isMissing(inner) && change !== "removed") missing.push(inner);
-    // What came or went with its parent goes without saying.
+    // An item that came or went with its parent is not listed by itself.
     const withParent = parents[inner] !== item && change !== "changed" && CHANGES[data.items.changes[parents[inner]]] === change;
     if (change && !withParent && kindOf(inner) !== "external") changed.push(inner);
   }

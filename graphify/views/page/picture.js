@@ -38,7 +38,7 @@ function boxElement(box) {
       ...marksOf(item),
       click: (event) => activate(box, event.shiftKey),
       focus: (event) => event.target.matches(":focus-visible") && select(box),
-      // Not on entering: a new level that appears under a resting pointer is to be seen whole.
+      // This waits for a move, so that a level which appears under a resting pointer is seen whole.
       pointermove: (event) => (event.movementX || event.movementY) && light(box),
       pointerleave: () => light(selectedBox()),
     },
@@ -94,7 +94,7 @@ function light(box) {
   drawn.lighted.replaceChildren(...shown.map((link) => arrow(link, box)));
 }
 
-// The nearest box in a direction, preferring those straight ahead.
+// Returns the nearest box in a direction, preferring those straight ahead.
 function neighbour(box, dx, dy) {
   const ahead = (other) => (other.x - box.x) * dx + (other.y - box.y) * dy;
   const aside = (other) => Math.abs((other.x - box.x) * dy + (other.y - box.y) * dx);

@@ -3,7 +3,7 @@
 const MOST_RESULTS = 40;
 let searchable = null;
 
-// So that `get_item`, `getItem` and `get item` are alike.
+// Folds text so that `get_item`, `getItem` and `get item` are alike.
 const squeezed = (text) => text.replace(/[\s_-]+/g, "");
 
 function searchIndex() {

@@ -33,7 +33,7 @@ _FORMULA = ("=", "+", "-", "@")
 
 
 def graphml(excerpt: Excerpt) -> Iterator[str]:
-    """Written line by line: networkx would build the whole document first, and repeat edge ids."""
+    """Yields GraphML line by line. networkx would build the whole document first, and repeat edge ids."""
     names = {id: escape(name) for id, name in _exported_ids(excerpt.nodes, spreadsheet=False).items()}
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -58,7 +58,7 @@ def _data(prefix: str, record: Node | Edge, fields: _Fields) -> str:
 
 
 def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
-    """The nodes and the relationships, under those names."""
+    """Returns the CSV text of the nodes and of the relationships, under those names."""
     names = _exported_ids(excerpt.nodes, spreadsheet=True)
     fields = {name: read for name, read in _EDGE_FIELDS.items() if name != "relation"}
     nodes = (
@@ -87,14 +87,14 @@ def _cells(record: Node | Edge, fields: _Fields) -> list[str]:
 
 
 def _texts(record: Node | Edge, fields: _Fields) -> Iterator[str]:
-    """Every character that XML cannot hold, and every line end, is among those that are not printable."""
+    """Yields each attribute as printable text, which has no line end and nothing that XML cannot hold."""
     for read in fields.values():
         value = read(record)
         yield ";".join(map(str, value)) if isinstance(value, tuple) else printable(str(value or ""))
 
 
 def _exported_ids(nodes: list[Node], spreadsheet: bool) -> dict[str, str]:
-    """What a format cannot hold is percent-escaped, as in the path of any id. Distinct ids stay distinct."""
+    """Maps each id to a distinct one in which what the format cannot hold is percent-escaped."""
     names = {node.id: node.id for node in nodes}
     taken = set(names)
     for id in names:

@@ -1,4 +1,4 @@
-"""What the page in the browser is told of a graph, in columns: records would be three times the size."""
+"""The graph as the page in the browser gets it. It is in columns: records would be three times the size."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from graphify.views.outline import Item, outline
 
 
 class Mark(IntEnum):
+    """How a node or an edge differs from the base."""
+
     SAME = 0
     ADDED = 1
     REMOVED = 2
@@ -29,6 +31,8 @@ class Base(NamedTuple):
 
 
 class Items(Struct):
+    """The entries of the outline, one list for each attribute."""
+
     # After a `+`, what the id adds to the parent's. After a `=`, the whole id.
     ids: list[str]
     labels: list[str]
@@ -48,12 +52,12 @@ class Edges(Struct):
     changes: list[Mark]
 
 
-class Scene(Struct):
+class PageData(Struct):
     base: str | None
     # The names of the numbers in the columns of the same name.
     kinds: list[str]
     relations: list[str]
-    # Of the files whose path is not their id.
+    # The paths of the files whose id is not their path, by position.
     paths: dict[int, str]
     items: Items
     edges: Edges
@@ -65,14 +69,14 @@ class _Marked(NamedTuple):
     marks: dict[str | EdgeId, Mark]
 
 
-def scene_of(store: Store, title: str, base: Base | None = None) -> Scene:
+def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
     nodes, edges, marks = _marked(store, base)
     items = outline(nodes, edges, title)
     drawn = [edge for edge in edges if edge.relation != "contains"]
     kinds = sorted({item.node.kind for item in items})
     relations = sorted({edge.relation for edge in drawn})
     position = {item.node.id: at for at, item in enumerate(items)}
-    return Scene(
+    return PageData(
         printable(base.name) if base else None,
         kinds,
         relations,
@@ -89,7 +93,10 @@ def scene_of(store: Store, title: str, base: Base | None = None) -> Scene:
 
 
 def _marked(store: Store, base: Base | None) -> _Marked:
-    """What was removed comes first, so that of two containers the current one wins."""
+    """Returns the nodes and edges of both graphs, with marks for those that differ.
+
+    What was removed comes first, so that of two containers the current one wins.
+    """
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
     if base is None:
