@@ -38,9 +38,8 @@ def words_of(text: str) -> list[str]:
 def entries(graph: Graph, wanted: Callable[[str], bool]) -> Iterator[NodeSummary]:
     """Yields the nodes whose text, case folded, is `wanted`. The text of a shared node is its id."""
     yield from graph.summaries(wanted)
-    for node_id, kind, _ in graph.index.shared.values():
-        if wanted(node_id.casefold()):
-            yield NodeSummary(node_id, re.split("[:/#]", node_id)[-1], kind)
+    for shared in graph.shared_summaries(wanted):
+        yield shared._replace(label=re.split("[:/#]", shared.id)[-1])
 
 
 def find(graph: Graph, text: str, kind: str | None = None, limit: int | None = None) -> Found:

@@ -48,13 +48,6 @@ class State(NamedTuple):
     shared: int = 0
 
 
-class SharedRow(NamedTuple):
-    id: str
-    kind: str
-    # A line of `graph.json`.
-    record: bytes
-
-
 def is_damage(error: sqlite3.Error) -> bool:
     """Tells whether an error speaks against what is stored, rather than against the disk or a lock."""
     name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
@@ -189,18 +182,16 @@ class Store:
         if condition == schema.IS_LINKED and nodes_seen != (state := self.state()).nodes - state.shared:
             raise DamagedStore("is damaged (`files` does not add up to the recorded number of nodes)")
 
-    def blobs_by_path(self, table: str) -> dict[str, bytes]:
-        return dict(self.blobs(table))
-
-    def shared_rows(self) -> list[SharedRow]:
-        """Returns the shared nodes that are in the graph, checked and by id."""
-        rows = [
-            SharedRow(id, kind, checked(checksum, record, shared_key(id, kind), "shared"))
-            for id, kind, checksum, record in self.connection.execute(schema.SHARED_NODES)
-        ]
-        if len(rows) != self.state().shared:
-            raise DamagedStore("is damaged (`shared` does not have the recorded number of nodes)")
-        return rows
+    def shared_records(self) -> dict[str, bytes]:
+        """Returns the checked line of `graph.json` for each shared node that is in the graph, by id."""
+        records = {
+            node_id: record
+            for node_id, _, checksum, record in self.connection.execute(schema.SHARED_NODES)
+            if checksum_of(record, node_id.encode()) == checksum
+        }
+        if len(records) != self.state().shared:
+            raise DamagedStore("is damaged (a row of `shared` is missing or fails its checksum)")
+        return records
 
     def declarers(self, key: str) -> list[str]:
         """Returns the files that list the key in `Facts.declares`, by path."""
@@ -265,13 +256,9 @@ def checksum_of(data: bytes, owner: bytes = b"") -> int:
     return crc32(data, crc32(owner))
 
 
-def shared_key(node_id: str, kind: str) -> bytes:
-    return f"{kind} {node_id}".encode()
-
-
 def checked(checksum: object, data: object, owner: bytes = b"", table: str = "") -> bytes:
     """Returns the data of a row, or raises `DamagedStore` if it is lost or is not what was written."""
-    if not isinstance(data, bytes) or checksum_of(data, owner) != checksum:
+    if not isinstance(data, bytes) or crc32(data, crc32(owner)) != checksum:
         row = f"the row of {printable(paths.decode(owner))} in `{table}`" if table else "a row"
         raise DamagedStore(f"is damaged ({row} {'is missing' if data is None else 'fails its checksum'})")
     return data

@@ -25,7 +25,7 @@ def graph_json(store: Store, provenance: bytes = b"") -> Iterator[bytes]:
 def node_chunks(store: Store) -> Iterator[bytes]:
     """Yields each file's nodes in the order of the paths' bytes, and then the shared nodes by id."""
     yield from (chunk for _, chunk in store.blobs("node_chunks"))
-    yield from (shared.record for shared in store.shared_rows())
+    yield from store.shared_records().values()
 
 
 def edge_chunks(store: Store) -> Iterator[bytes]:

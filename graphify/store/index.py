@@ -14,7 +14,7 @@ from zlib import crc32
 
 from graphify.model import paths
 from graphify.store import schema
-from graphify.store.database import SharedRow, Store
+from graphify.store.database import Store
 
 # Each role starts its hashes from its own value, so that a label is not taken for a target.
 _TARGET, _LABEL, _UNRESOLVED = range(3)
@@ -83,15 +83,16 @@ class Index:
     def ids_starting(self, start: str) -> list[str]:
         """Returns the ids of the shared nodes that start with the text."""
         after = start[:-1] + chr(ord(start[-1]) + 1)
-        return self._shared_ids[bisect_left(self._shared_ids, start) : bisect_left(self._shared_ids, after)]
+        return self.shared_ids[bisect_left(self.shared_ids, start) : bisect_left(self.shared_ids, after)]
 
     @cached_property
-    def shared(self) -> dict[str, SharedRow]:
-        return {row.id: row for row in self._store.shared_rows()}
+    def shared_records(self) -> dict[str, bytes]:
+        return self._store.shared_records()
 
     @cached_property
-    def _shared_ids(self) -> list[str]:
-        return list(self.shared)
+    def shared_ids(self) -> list[str]:
+        """The ids of the shared nodes, sorted."""
+        return list(self.shared_records)
 
     @cached_property
     def _mentions(self) -> list[tuple[str, bytes]]:
@@ -101,4 +102,5 @@ class Index:
         if len(keys) > _FEW_KEYS:
             return [path for path, held in self._mentions if not keys.isdisjoint(array("I", held))]
         pieces = [array("I", [key]).tobytes() for key in keys]
-        return list(dict.fromkeys(path for path, held in self._mentions for piece in pieces if piece in held))
+        found = {path for piece in pieces for path, held in self._mentions if piece in held}
+        return sorted(found, key=paths.encode)

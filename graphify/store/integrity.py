@@ -13,7 +13,7 @@ from graphify.model import paths
 from graphify.model.records import HAS_FACTS
 from graphify.model.stamps import stamp_of
 from graphify.store import folder, schema
-from graphify.store.database import DamagedStore, Store, checked, connect, damage_reported, shared_key
+from graphify.store.database import DamagedStore, Store, checked, connect, damage_reported
 from graphify.store.derived import DerivedTables
 from graphify.store.reader import GraphReader
 
@@ -69,16 +69,14 @@ def _comparisons(store: Store) -> Iterator[tuple[str, bool]]:
     owned = {(node_id,) for path in reader.index.sources() for node_id in reader.docs_in(path)}
     yield "owned", rows("SELECT id FROM owned") == owned
 
-    for id, kind, checksum, record in store.connection.execute(
-        "SELECT id, kind, checksum, record FROM shared"
-    ):
-        checked(checksum, record, shared_key(id, kind), "shared")
+    for node_id, checksum, record in store.connection.execute("SELECT id, checksum, record FROM shared"):
+        checked(checksum, record, str(node_id).encode(), "shared")
     uses = Counter(tuple(key) for _, keys in store.blobs("shared_uses") for key in json.loads(keys))
     yield (
         "shared",
         rows("SELECT id, kind, uses FROM shared") == {(*key, count) for key, count in uses.items()},
     )
-    yield "meta", len(reader.index.shared) == store.state().shared
+    yield "meta", len(store.shared_records()) == store.state().shared
 
 
 def read_without_trace(output: str, read: Callable[[Store], T]) -> T:

@@ -5,7 +5,8 @@ from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
-from typing import Generic, TypeVar
+from itertools import compress
+from typing import Any, Generic, TypeVar
 
 from graphify.model import ids
 from graphify.model.graph import Edge, Node, NodeSummary
@@ -16,7 +17,6 @@ from graphify.store.index import Index, keys_of
 T = TypeVar("T", Node, Edge)
 
 _CONTAINS = ("contains",)
-_TEXTS_PER_SUMMARY = len(NodeSummary._fields)
 
 
 class _Column(IntEnum):
@@ -34,26 +34,21 @@ class _Chunk(Generic[T]):
         self._keys = array("I", keys or b"")
         self._to_record: Callable[..., T] = to_record
         self._decoded: dict[int, T] = {}
-        self._positions: dict[_Column, dict[int, list[int]]] = {}
 
     def all(self) -> list[T]:
         return self.at(range(len(self._lines)))
 
     def at(self, positions: Collection[int]) -> list[T]:
         if new := [at for at in positions if at not in self._decoded]:
-            records = json.loads((b"[%b]" % b",".join([self._lines[at] for at in new])).decode())
-            for at, attributes in zip(new, records, strict=True):
+            for at, attributes in zip(new, _decoded([self._lines[at] for at in new]), strict=True):
                 self._decoded[at] = self._to_record(**attributes)
         return [self._decoded[at] for at in positions]
 
     def find(self, column: _Column, keys: set[int]) -> list[int]:
         """Returns the positions of the lines whose attribute has one of the hashes, in order."""
-        if (positions := self._positions.get(column)) is None:
-            positions = self._positions[column] = {}
-            count = len(self._lines)
-            for at, key in enumerate(self._keys[column * count : (column + 1) * count]):
-                positions.setdefault(key, []).append(at)
-        return sorted([at for key in positions.keys() & keys for at in positions[key]])
+        count = len(self._lines)
+        hashes = self._keys[column * count : (column + 1) * count]
+        return list(compress(range(count), map(keys.__contains__, hashes)))
 
     def having(self, column: _Column, keys: set[int]) -> list[T]:
         """Returns the records whose attribute has one of the hashes. Callers rule out collisions."""
@@ -95,8 +90,8 @@ class GraphReader:
         if node_id not in self._nodes:
             candidates = self._nodes_of(ids.path_of(node_id)).having(_Column.ID, keys_of([node_id]))
             node = next((each for each in candidates if each.id == node_id), None)
-            if node is None and node_id in self.index.shared:
-                node = to_node(**json.loads(self.index.shared[node_id].record))
+            if node is None and node_id in self.index.shared_records:
+                node = to_node(**json.loads(self.index.shared_records[node_id].decode()))
             self._nodes[node_id] = node
         return self._nodes[node_id]
 
@@ -110,7 +105,7 @@ class GraphReader:
 
     def shared_nodes(self, text: str = "") -> list[Node]:
         """Returns the nodes that no file owns, and whose ids hold the text."""
-        return self.nodes([node_id for node_id in self.index.shared if text in node_id])
+        return self.nodes([node_id for node_id in self.index.shared_ids if text in node_id])
 
     def labelled(self, label: str) -> list[Node]:
         """Returns the files and definitions that have the label."""
@@ -123,19 +118,22 @@ class GraphReader:
         `wanted` is first given the text of a whole file's nodes, so it must also hold for any longer text.
         """
         for path, data in self.store.blobs("names"):
-            texts = json.loads(data)
+            texts = json.loads(data.decode())
             if wanted("\n".join(texts).casefold()):
                 own = ids.file_id(path)
-                for at in range(0, len(texts), _TEXTS_PER_SUMMARY):
-                    row = texts[at : at + _TEXTS_PER_SUMMARY]
+                for row in _summary_rows(texts):
                     if wanted("\n".join(row).casefold()):
                         yield NodeSummary(own + row[0], *row[1:])
+
+    def shared_summaries(self, wanted: Callable[[str], bool]) -> list[NodeSummary]:
+        """Returns the shared nodes whose id, case folded, is `wanted`."""
+        records = [record for id, record in self.index.shared_records.items() if wanted(id.casefold())]
+        return [NodeSummary(each["id"], each["label"], each["kind"]) for each in _decoded(records)]
 
     def docs_in(self, path: str) -> dict[str, str]:
         """Maps the id of every node that the file owns to the first line of its documentation."""
         texts, own = json.loads(self.store.blob("names", path) or b"[]"), ids.file_id(path)
-        starts = range(0, len(texts), _TEXTS_PER_SUMMARY)
-        return {own + texts[at]: texts[at + _TEXTS_PER_SUMMARY - 1] for at in starts}
+        return {own + id_ending: doc for id_ending, _, _, doc in _summary_rows(texts)}
 
     def doc(self, node_id: str) -> str:
         return self.docs_in(ids.path_of(node_id)).get(node_id, "")
@@ -204,3 +202,13 @@ class GraphReader:
             blob = self.store.blob
             self._edge_chunks[path] = _Chunk(blob("edge_chunks", path), blob("edge_keys", path), to_edge)
         return self._edge_chunks[path]
+
+
+def _decoded(lines: list[bytes]) -> list[dict[str, Any]]:
+    records: list[dict[str, Any]] = json.loads((b"[%b]" % b",".join(lines)).decode())
+    return records
+
+
+def _summary_rows(texts: list[str]) -> Iterator[tuple[str, ...]]:
+    """Groups a file's `names` into one row for each node."""
+    return zip(*[iter(texts)] * len(NodeSummary._fields), strict=True)

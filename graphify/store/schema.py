@@ -54,7 +54,7 @@ TABLES = {
     "owned": "(id TEXT PRIMARY KEY) WITHOUT ROWID",
     # A shared node lives while some file uses it. Its record is a line of `graph.json`.
     "shared": """(
-        id TEXT, kind TEXT, uses INTEGER, checksum INTEGER, record BLOB,
+        id TEXT, kind TEXT, uses INTEGER, checksum INTEGER, record BLOB NOT NULL,
         PRIMARY KEY (id, kind)) WITHOUT ROWID""",
 }
 
@@ -69,5 +69,6 @@ STATEMENTS = (
 
 # A node that a file owns wins over a shared one of the same id, and an asset over a placeholder.
 SHARED_NODES = (
-    "SELECT id, min(kind), checksum, record FROM shared WHERE id NOT IN owned GROUP BY id ORDER BY id"
+    "SELECT CAST(id AS TEXT), min(kind), checksum, CAST(record AS BLOB) FROM shared "
+    "WHERE id NOT IN owned GROUP BY id ORDER BY id"
 )

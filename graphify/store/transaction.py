@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphify.model import ids, paths
 from graphify.model.records import FileRecord
 from graphify.store import schema
-from graphify.store.database import State, Store, checksum_of, shared_key
+from graphify.store.database import State, Store, checksum_of
 
 _ASKERS_HELD_BACK = 5000
 _ROWS_PER_STATEMENT = 16
@@ -148,9 +148,9 @@ class Transaction:
         self._execute_many(
             "INSERT INTO shared VALUES (?, ?, 1, ?, ?) ON CONFLICT (id, kind) DO UPDATE SET uses = uses + 1",
             [
-                (*key, checksum_of(record, shared_key(*key)), record)
-                for key, record in after.items()
-                if key not in before
+                (node_id, kind, checksum_of(record, node_id.encode()), record)
+                for (node_id, kind), record in after.items()
+                if (node_id, kind) not in before
             ],
         )
 

@@ -39,7 +39,7 @@ def around(graph: Graph, centre: str, depth: int, relations: Collection[str] | N
     kept = used | users
     files = sorted(set(map(ids.path_of, kept)))
     nodes = [node for path in files for node in graph.nodes_in(path)]
-    nodes += graph.nodes(sorted(kept & graph.index.shared.keys()))
+    nodes += graph.nodes(sorted(kept.intersection(graph.index.shared_ids)))
     edges = [edge for path in files for edge in graph.edges_in(path)]
     return Excerpt(
         [node for node in nodes if node.id in kept],
