@@ -42,7 +42,7 @@ class Producer(NamedTuple):
 
 
 class Presence(NamedTuple):
-    """Whether a column is there, and its trail from the nearest producer to the one that first makes it."""
+    """A column's state, and its trail from the nearest producer to the one that first makes it."""
 
     state: State
     type: str = ""
