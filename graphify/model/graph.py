@@ -8,7 +8,6 @@ leaves them behind.
 from typing import NamedTuple
 
 from graphify.model import ids
-from graphify.model.formats import Conventions
 
 # The source, the target, the relation and the file.
 EdgeId = tuple[str, str, str, str]
@@ -45,16 +44,6 @@ class Node(_NodeFields):
         """Returns `line`, or 0 for a shared node."""
         return self.line or 0
 
-    @property
-    def source_file(self) -> str:
-        return self.file
-
-    @property
-    def conventions(self) -> "Conventions":
-        from graphify.registry.conventions import conventions_of
-
-        return conventions_of(self.file, self.language)
-
 
 class _EdgeFields(NamedTuple):
     source: str
@@ -83,10 +72,6 @@ class Edge(_EdgeFields):
     def line(self) -> int:
         """Returns the line of the first site. It is 0 only in a snapshot that gives none."""
         return self.lines[0] if self.lines else 0
-
-    @property
-    def source_file(self) -> str:
-        return self.file
 
 
 class NodeSummary(NamedTuple):

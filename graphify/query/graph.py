@@ -2,7 +2,6 @@
 
 from graphify.model import ids
 from graphify.model.graph import Node
-from graphify.model.vocabulary import IMPORTS as IMPORTS
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from graphify.model import ids
-from graphify.model.graph import Edge, EdgeId, edge_name
-from graphify.model.graph import Node as Node
-from graphify.model.ids import file_of as file_of
+from graphify.model.graph import Edge, EdgeId, Node, edge_name
 from graphify.registry.formats import format_of
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader

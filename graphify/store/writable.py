@@ -30,9 +30,6 @@ class WritableStore(Store):
             self._draft = os.path.join(output, f"{_DRAFT}{os.urandom(8).hex()}.db")
         super().__init__(_connect(self._draft, _UNLOGGED) if self._draft else _connect(self._path, _LOGGED))
 
-    def show(self) -> None:
-        self.move_into_place()
-
     def move_into_place(self) -> None:
         """Gives a draft its real name, so that readers see what was committed."""
         if self._draft:

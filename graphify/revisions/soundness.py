@@ -1,1 +1,0 @@
-from graphify.check.soundness import examine as examine
