@@ -1,1 +1,1 @@
-"""From the text of a script to its definitions, symbols and sites. Only this part needs a parser."""
+"""Turns a script into its definitions, symbols and call sites. Only this part needs a parser."""

@@ -3,16 +3,20 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction.walker import (
-    Handler,
-    Walker,
-    children,
-    first,
-    member_of,
+from graphify.languages.javascript.extraction.nodes import (
+    first_parts,
     string_value,
 )
+from graphify.languages.javascript.extraction.symbols import (
+    declare,
+    member_of,
+    open_scope,
+    reference,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import Named, Ref, Term, TypeVariable
 from graphify.model.links import Relation
+from graphify.toolkit.walker import children, first_child
 
 _PREDEFINED: dict[str, Term] = {
     "any": None,
@@ -25,26 +29,27 @@ _PREDEFINED: dict[str, Term] = {
 }
 
 
-def type_parameters(walker: Walker, declaration: Node) -> tuple[str, ...]:
-    """Declares the type parameters in the current scope, and gives their keys."""
+def type_parameters(walker: ScriptWalker, declaration: Node) -> tuple[str, ...]:
+    """Declares the type parameters in the current scope, and returns their keys."""
     listed = declaration.child_by_field_id(walker.fields.type_parameters)
     if listed is None:
         return ()
     keys = []
     for node in children(listed):
-        key = walker.declare(walker.text(node.child_by_field_id(walker.fields.name)), value=False, type=True)
-        constraint, default = walker.field(node, "constraint"), walker.field(node, "value")
+        key = declare(walker, walker.text(node.child_by_field_id(walker.fields.name)), value=False, type=True)
+        constraint, default = walker.visit_field(node, "constraint"), walker.visit_field(node, "value")
         walker.symbols[key].meaning = TypeVariable(constraint, default)
         keys.append(key)
     return tuple(keys)
 
 
-def type_arguments(walker: Walker, node: Node) -> tuple[Term, ...]:
+def type_arguments(walker: ScriptWalker, node: Node) -> tuple[Term, ...]:
     arguments = node.child_by_field_id(walker.fields.type_arguments)
     return () if arguments is None else tuple([walker.visit(child) for child in children(arguments)])
 
 
-def named_type(walker: Walker, node: Node, relation: Relation) -> Term:
+def named_type(walker: ScriptWalker, node: Node, relation: Relation) -> Term:
+    """Returns the term of a type's name with its arguments, and notes a use of the name."""
     name = (
         node.child_by_field_id(walker.fields.name) if walker.kinds[node.kind_id] == "generic_type" else node
     )
@@ -55,44 +60,44 @@ def named_type(walker: Walker, node: Node, relation: Relation) -> Term:
     return Named(term, () if name is node else type_arguments(walker, node))
 
 
-def qualified_name(walker: Walker, node: Node) -> Term:
-    """`a.b.C`, where `a` is a namespace or an import."""
+def qualified_name(walker: ScriptWalker, node: Node) -> Term:
+    """Returns the term of a type's name such as `a.b.C`, where `a` is a namespace or an import."""
     text = walker.text(node)
     if "." not in text:
-        return walker.reference(text.strip(), is_type=True)
+        return reference(walker, text.strip(), "type")
     head, *rest = [part.strip() for part in text.split(".")]
-    term: Term = walker.reference(head, is_type=True)
-    for part in rest[:20]:
+    term: Term = reference(walker, head, "type")
+    for part in first_parts(rest):
         term = terms.Member(term, part)
     return term
 
 
-def _named(walker: Walker, node: Node, expected: Term) -> Term:
+def _named(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return named_type(walker, node, "references")
 
 
-def _inner(walker: Walker, node: Node, expected: Term) -> Term:
-    inner = first(node)
+def _inner(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    inner = first_child(node)
     term = walker.visit(inner)
     # An expression where a type belongs is `import('./a').B`.
     return Named(term) if inner is not None and inner.type == "member_expression" else term
 
 
-def _typeof(walker: Walker, node: Node, expected: Term) -> Term:
-    return walker.visit(first(node))
+def _typeof(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    return walker.visit(first_child(node))
 
 
-def _predefined(walker: Walker, node: Node, expected: Term) -> Term:
+def _predefined(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return _PREDEFINED.get(walker.text(node), terms.PRIMITIVE)
 
 
-def _literal(walker: Walker, node: Node, expected: Term) -> Term:
-    text = string_value(walker, first(node))
+def _literal(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    text = string_value(walker, first_child(node))
     return _predefined(walker, node, None) if text is None else terms.Text(text)
 
 
 def operands(node: Node) -> list[Node]:
-    """The operands of a chain of `|` or of `&`, which the grammar nests to the left."""
+    """Returns the operands of a chain of `|` or of `&`, which the grammar nests to the left."""
     kind, found = node.type, []
     pending = [node]
     while pending:
@@ -104,19 +109,19 @@ def operands(node: Node) -> list[Node]:
     return found
 
 
-def _union(walker: Walker, node: Node, expected: Term) -> Term:
+def _union(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return terms.either([walker.visit(option) for option in operands(node)])
 
 
-def _intersection(walker: Walker, node: Node, expected: Term) -> Term:
+def _intersection(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return terms.Both(tuple([walker.visit(part) for part in operands(node)]))
 
 
-def _array(walker: Walker, node: Node, expected: Term) -> Term:
-    return terms.builtin("Array", walker.visit(first(node)))
+def _array(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    return terms.builtin("Array", walker.visit(first_child(node)))
 
 
-def _tuple(walker: Walker, node: Node, expected: Term) -> Term:
+def _tuple(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     items = []
     for item in children(node):
         term = walker.visit(item.child_by_field_name("type") if item.type.endswith("parameter") else item)
@@ -125,7 +130,7 @@ def _tuple(walker: Walker, node: Node, expected: Term) -> Term:
     return terms.Items(tuple(items))
 
 
-def _lookup(walker: Walker, node: Node, expected: Term) -> Term:
+def _indexed_access(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     parts = [walker.visit(child) for child in children(node)]
     if len(parts) != 2:
         return None
@@ -133,58 +138,60 @@ def _lookup(walker: Walker, node: Node, expected: Term) -> Term:
     return member_of(owner, index.text) if type(index) is terms.Text else terms.Index(owner, index)
 
 
-def _keyof(walker: Walker, node: Node, expected: Term) -> Term:
-    return terms.Derived("keys", walker.visit(first(node)))
+def _keyof(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    return terms.Derived("keys", walker.visit(first_child(node)))
 
 
-def _this(walker: Walker, node: Node, expected: Term) -> Term:
+def _this(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return walker.receiver.this
 
 
-def _conditional(walker: Walker, node: Node, expected: Term) -> Term:
-    subject = walker.field(node, "left")
-    outer, outer_inferred = walker.push(), walker.inferred
-    walker.inferred = []
-    pattern = walker.field(node, "right")
-    inferred, walker.inferred = tuple(walker.inferred), outer_inferred
-    then = walker.field(node, "consequence")
+def _conditional(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    subject = walker.visit_field(node, "left")
+    outer, outer_inferred = open_scope(walker), walker.notes.inferred
+    walker.notes.inferred = []
+    pattern = walker.visit_field(node, "right")
+    inferred, walker.notes.inferred = tuple(walker.notes.inferred), outer_inferred
+    then = walker.visit_field(node, "consequence")
     walker.scope = outer
-    return terms.Conditional(subject, pattern, inferred, then, walker.field(node, "alternative"))
+    return terms.Conditional(subject, pattern, inferred, then, walker.visit_field(node, "alternative"))
 
 
-def _infer(walker: Walker, node: Node, expected: Term) -> Term:
+def _infer(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     parts = children(node)
     if not parts:
         return None
     key = walker.new_key(walker.text(parts[0]))
-    # It belongs to the conditional type, however many function types lie in between.
+    # The variable belongs to the conditional type, however many function types lie in between.
     scope = walker.scope
     while scope.function is scope and scope.parent is not None:
         scope = scope.parent
     scope.types[walker.text(parts[0])] = key
     constraint = walker.visit(parts[1]) if len(parts) > 1 else None
     walker.symbols[key] = terms.Symbol(meaning=TypeVariable(constraint))
-    walker.inferred.append(key)
+    walker.notes.inferred.append(key)
     return Named(Ref(key))
 
 
-def mapped_type(walker: Walker, signature: Node, clause: Node) -> Term:
-    keys = walker.field(clause, "type")
-    outer = walker.push()
-    variable = walker.declare(walker.text(clause.child_by_field_name("name")), value=False, type=True)
+def mapped_type(walker: ScriptWalker, signature: Node, clause: Node) -> Term:
+    """Returns the term of `{ [K in Keys]: Value }`, or None if `as` renames its keys."""
+    keys = walker.visit_field(clause, "type")
+    outer = open_scope(walker)
+    variable = declare(walker, walker.text(clause.child_by_field_name("name")), value=False, type=True)
     walker.symbols[variable].meaning = TypeVariable()
-    walker.field(clause, "alias")
-    value = walker.field(signature, "type")
+    walker.visit_field(clause, "alias")
+    value = walker.visit_field(signature, "type")
     walker.scope = outer
     return None if clause.child_by_field_name("alias") else terms.Mapped(variable, keys, value)
 
 
-def _primitive(walker: Walker, node: Node, expected: Term) -> Term:
+def _primitive(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     for child in node.named_children:
         walker.visit(child)
     return terms.PRIMITIVE
 
 
+# The nodes that stand for the one type inside them.
 _TRANSPARENT = (
     "type_annotation",
     "opting_type_annotation",
@@ -211,7 +218,7 @@ HANDLERS: dict[str, Handler] = {
     "intersection_type": _intersection,
     "array_type": _array,
     "tuple_type": _tuple,
-    "lookup_type": _lookup,
+    "lookup_type": _indexed_access,
     "index_type_query": _keyof,
     "this_type": _this,
     "conditional_type": _conditional,

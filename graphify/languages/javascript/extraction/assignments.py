@@ -4,17 +4,26 @@ from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import functions, jsdoc, loaders, values
+from graphify.languages.javascript.extraction.definitions import define, define_member, inside
 from graphify.languages.javascript.extraction.members import unwrap
 from graphify.languages.javascript.extraction.patterns import destructure, imported_module
+from graphify.languages.javascript.extraction.state import Assignment, Receiver
+from graphify.languages.javascript.extraction.symbols import (
+    declare,
+    declare_member,
+    reference,
+)
 from graphify.languages.javascript.extraction.variables import declare_variable
-from graphify.languages.javascript.extraction.walker import Assignment, Handler, Receiver, Walker, first
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import ASSIGNED_EXPORT, Member, Ref, Shape, Symbol, Term
+from graphify.toolkit.walker import first_child
 
+# No target that declares something has more members than this.
 _MAX_PATH = 4
 
 
-def _dotted(walker: Walker, node: Node | None) -> list[str]:
-    """The parts of `a.b.c`. Empty for any other expression."""
+def _dotted(walker: ScriptWalker, node: Node | None) -> list[str]:
+    """Returns the parts of `a.b.c`, or an empty list for any other expression."""
     parts: list[str] = []
     while node is not None and walker.kinds[node.kind_id] == "member_expression" and len(parts) < _MAX_PATH:
         parts.append(walker.text(node.child_by_field_id(walker.fields.property)))
@@ -24,7 +33,7 @@ def _dotted(walker: Walker, node: Node | None) -> list[str]:
     return [walker.text(node), *reversed(parts)]
 
 
-def _assignment(walker: Walker, node: Node, expected: Term) -> Term:
+def _assignment(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     left, right = node.child_by_field_id(walker.fields.left), node.child_by_field_id(walker.fields.right)
     if left is None or right is None:
         return walker.visit(left or right)
@@ -48,35 +57,37 @@ def _assignment(walker: Walker, node: Node, expected: Term) -> Term:
     return _assign(walker, left, right)
 
 
-def _is_commonjs(walker: Walker, name: str) -> bool:
+def _is_commonjs(walker: ScriptWalker, name: str) -> bool:
+    """Tells whether `module` or `exports` is the module system's, and if so notes that the file uses it."""
     found = walker.scope.find(name) is None or (name == "exports" and name in walker.module.values)
     walker.file.assigns_exports |= found
     return found
 
 
-def _assign(walker: Walker, left: Node, right: Node) -> Term:
+def _assign(walker: ScriptWalker, left: Node, right: Node) -> Term:
+    """Walks an assignment that declares nothing."""
     if left.type in ("object_pattern", "array_pattern"):
         value = walker.shared(walker.visit(right), "=")
         for bound in destructure(walker, left, value):
-            name = walker.reference(walker.text(bound.name))
-            walker.assignments.append(Assignment(name, "", Symbol(bound.value)))
+            name = reference(walker, walker.text(bound.name))
+            walker.assignments.found.append(Assignment(name, "", Symbol(bound.value)))
         return value
     target = walker.visit(left)
-    owner = first(left) if left.type in ("member_expression", "subscript_expression") else None
+    owner = first_child(left) if left.type in ("member_expression", "subscript_expression") else None
     if right.type == "function_expression" and owner is not None and owner.type == "identifier":
         # In `a[name] = function () {}`, `this` is `a`.
         return functions.function_value(
-            walker, right, target, Symbol(), Receiver(walker.reference(walker.text(owner)))
+            walker, right, target, Symbol(), Receiver(reference(walker, walker.text(owner)))
         )
     value = walker.visit(right, target)
     if left.type == "identifier" and type(target) is Ref:
         value = walker.shared(value, "=") if value is not terms.NOTHING else value
-        walker.assignments.append(Assignment(target, "", Symbol(value)))
+        walker.assignments.found.append(Assignment(target, "", Symbol(value)))
     return value
 
 
-def _takes_members(walker: Walker, name: str) -> bool:
-    """Whether assigning to a member of the variable declares it, as the compiler has it."""
+def _takes_members(walker: ScriptWalker, name: str) -> bool:
+    """Tells whether assigning to a member of the variable declares it, by the compiler's rules."""
     symbol = walker.symbols.get(walker.scope.find(name) or "")
     if symbol is None or symbol.role in (terms.VARYING, terms.IMPORT):
         return False
@@ -86,69 +97,70 @@ def _takes_members(walker: Walker, name: str) -> bool:
     return not walker.is_typed and (is_object or bool(symbol.node))
 
 
-def _assign_member(walker: Walker, node: Node, holder: str, suffix: str, right: Node) -> Term:
-    symbol, owner = Symbol(), walker.reference(holder)
-    walker.assignments.append(Assignment(owner, suffix, symbol))
+def _assign_member(walker: ScriptWalker, node: Node, holder: str, suffix: str, right: Node) -> Term:
+    """Walks `holder.name = ...` or `holder.prototype.name = ...`, which declares that member."""
+    symbol, owner = Symbol(), reference(walker, holder)
+    walker.assignments.found.append(Assignment(owner, suffix, symbol))
     kind = values.kind_of(right, "method")
     if kind != "variable":
         known = walker.symbols.get(walker.scope.find(holder) or "")
         name = known.node if known is not None and known.node else walker.prefix + holder
-        walker.define_member(symbol, name, suffix[1:], kind, node)
+        define_member(walker, symbol, name, suffix[1:], kind, node)
     receiver = Receiver(terms.Named(owner) if suffix[0] == "." else owner)
-    with walker.inside(symbol):
+    with inside(walker, symbol):
         symbol.value = values.held_value(walker, symbol, right, None, receiver)
     symbol.role = values.role_of(symbol.value)
     return symbol.value
 
 
-def _assign_prototype(walker: Walker, holder: str, right: Node) -> Term:
-    with walker.inside(Symbol(), holder):
+def _assign_prototype(walker: ScriptWalker, holder: str, right: Node) -> Term:
+    with inside(walker, Symbol(), holder):
         value = walker.visit(right)
-    walker.assignments.append(Assignment(walker.reference(holder), ":prototype", Symbol(value)))
+    walker.assignments.found.append(Assignment(reference(walker, holder), ":prototype", Symbol(value)))
     return value
 
 
-def _assign_own(walker: Walker, node: Node, left: Node, name: str, right: Node) -> Term:
-    """`this.name = ...` gives its type to a field that has none, and in JavaScript it declares one."""
+def _assign_own(walker: ScriptWalker, node: Node, left: Node, name: str, right: Node) -> Term:
+    """Walks `this.name = ...`, which types an untyped field, and in JavaScript declares a new one."""
     this, owner = walker.receiver.this, walker.receiver.declares_on
     key = f"{owner or (this.key if type(this) is terms.This else '')}.{name}"
-    if owner and key not in walker.symbols and key not in walker.declared_members:
-        symbol = walker.member(owner, f".{name}")
+    if owner and key not in walker.symbols and key not in walker.assignments.declared_members:
+        symbol = declare_member(walker, owner, f".{name}")
         symbol.value = jsdoc.documented(walker, node).type
         if symbol.value is None:
-            walker.untyped.add(symbol)
+            walker.assignments.untyped.add(symbol)
         if values.kind_of(right, "method") == "method":
-            walker.define_member(symbol, walker.symbols[owner].node, name, "method", node)
-            with walker.inside(symbol):
+            define_member(walker, symbol, walker.symbols[owner].node, name, "method", node)
+            with inside(walker, symbol):
                 symbol.value = values.held_value(walker, symbol, right, None, walker.receiver)
             return symbol.value
     value = walker.visit(right, walker.visit(left))
     if value is not terms.NOTHING:
         value = walker.shared(value, "=")
-        walker.assignments.append(Assignment(Ref(key), "", Symbol(value)))
+        walker.assignments.found.append(Assignment(Ref(key), "", Symbol(value)))
     return value
 
 
-def export_value(walker: Walker, symbol: Symbol, node: Node, label: str, value: Node) -> Term:
-    """Exports an expression. A name stands for its declaration, and all else is a definition."""
+def export_value(walker: ScriptWalker, symbol: Symbol, node: Node, label: str, value: Node) -> Term:
+    """Exports an expression. A name stands for its declaration, and anything else becomes a definition."""
     inner = unwrap(value) or value
     kind = values.kind_of(value, "function")
     if inner.type in ("identifier", "member_expression", "assignment_expression"):
         uses = len(walker.uses)
         symbol.value = walker.visit(value)
         if inner.type == "identifier" and value is not inner:
-            symbol.value = walker.reference(walker.text(inner))
+            symbol.value = reference(walker, walker.text(inner))
         if inner.type == "identifier":
             del walker.uses[uses:]
         symbol.role = terms.IMPORT if isinstance(symbol.value, Ref | Member) else terms.PLAIN
-    elif inner.type == "call_expression" and loaders.is_require(walker, first(inner)):
+    elif inner.type == "call_expression" and loaders.is_require(walker, first_child(inner)):
         symbol.value = walker.visit(value)
         symbol.role = terms.IMPORT if imported_module(symbol.value) else terms.PLAIN
     else:
         if label == "default" and kind != "variable":
             label = walker.text(inner.child_by_field_name("name")) or label
-        walker.define(symbol, label, kind, node)
-        with walker.inside(symbol):
+        define(walker, symbol, label, kind, node)
+        with inside(walker, symbol):
             key = walker.new_key("new")
             walker.symbols[key] = Symbol(node=symbol.node)
             receiver = (
@@ -158,8 +170,9 @@ def export_value(walker: Walker, symbol: Symbol, node: Node, label: str, value: 
     return symbol.value
 
 
-def assign_module(walker: Walker, node: Node, value: Node) -> Term:
-    symbol = walker.member("", ASSIGNED_EXPORT)
+def assign_module(walker: ScriptWalker, node: Node, value: Node) -> Term:
+    """Walks `module.exports = value` or `export = value`."""
+    symbol = declare_member(walker, "", ASSIGNED_EXPORT)
     inner = unwrap(value)
     if inner is not None and inner.type == "object":
         # Its members are the exports, and are named as such.
@@ -170,27 +183,27 @@ def assign_module(walker: Walker, node: Node, value: Node) -> Term:
     return Ref(ASSIGNED_EXPORT)
 
 
-def _assign_export(walker: Walker, node: Node, name: str, value: Node) -> Term:
+def _assign_export(walker: ScriptWalker, node: Node, name: str, value: Node) -> Term:
     # Compiled code starts with `exports.a = exports.b = void 0`.
     if walker.source.endswith(b"void 0", 0, value.end_byte) or name == "__esModule":
         return walker.visit(value)
-    export_value(walker, walker.member("", f":{name}"), node, name, value)
+    export_value(walker, declare_member(walker, "", f":{name}"), node, name, value)
     return Ref(f":{name}")
 
 
-def declare_commonjs(walker: Walker) -> None:
+def declare_commonjs(walker: ScriptWalker) -> None:
     """Makes `exports` and `module.exports` mean this module where they are read."""
     if "exports" not in walker.module.values:
-        symbol = walker.symbols[walker.declare("exports")]
+        symbol = walker.symbols[declare(walker, "exports")]
         symbol.value, symbol.role = terms.Import(""), terms.VARYING
     if "module" not in walker.module.values:
-        key = walker.declare("module")
+        key = declare(walker, "module")
         walker.symbols[key].value = Shape(key)
-        walker.member(key, ".exports").value = terms.Import("")
+        declare_member(walker, key, ".exports").value = terms.Import("")
 
 
-def hands_out_exports(walker: Walker) -> bool:
-    """Whether the exports are used as a whole: `Object.assign(exports, ...)` adds names unseen."""
+def uses_exports_whole(walker: ScriptWalker) -> bool:
+    """Tells whether the exports are passed on whole: `Object.assign(exports, ...)` adds unseen names."""
     if b"exports" not in walker.source:
         return False
     callees = [walker.symbols[site.call].value for site in walker.sites]
@@ -208,7 +221,7 @@ def _is_exports(term: Term) -> bool:
     return type(term) is Ref and term.key in ("?exports", "exports")
 
 
-def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
+def _augmented(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     target = walker.visit(left)
     if walker.text(node.child_by_field_name("operator")) not in ("||=", "??=", "&&="):
@@ -216,15 +229,15 @@ def _augmented(walker: Walker, node: Node, expected: Term) -> Term:
         return terms.PRIMITIVE
     value = walker.shared(walker.visit(right, target), "=")
     if left is not None and left.type == "identifier" and type(target) is Ref:
-        walker.assignments.append(Assignment(target, "", Symbol(value)))
+        walker.assignments.found.append(Assignment(target, "", Symbol(value)))
     return terms.either([target, value])
 
 
-def apply_assignments(walker: Walker) -> None:
+def apply_assignments(walker: ScriptWalker) -> None:
     """Gives the assignments their effect, once every name has its key."""
     assigned: dict[Symbol, list[Term]] = {}
-    for name, suffix, symbol in walker.assignments:
-        key = walker.narrowed.get(name.key, name.key)
+    for name, suffix, symbol in walker.assignments.found:
+        key = walker.assignments.narrowed.get(name.key, name.key)
         holder = walker.symbols.get(key)
         if holder is None:
             continue
@@ -235,13 +248,13 @@ def apply_assignments(walker: Walker) -> None:
             # `var app = module.exports = {}`: a member of one is a member of the other.
             key, holder = ASSIGNED_EXPORT, walker.symbols[ASSIGNED_EXPORT]
         if key + suffix not in walker.symbols:
-            walker.member(key, suffix)
+            declare_member(walker, key, suffix)
             walker.symbols[key + suffix] = symbol
             holder.has_statics |= suffix[0] == ":"
     for holder, found in assigned.items():
-        if holder in walker.untyped:
+        if holder in walker.assignments.untyped:
             holder.value = terms.either(found if holder.value is None else [holder.value, *found])
-        if holder.role == terms.ALIAS or (holder in walker.untyped and len(found) > 1):
+        if holder.role == terms.ALIAS or (holder in walker.assignments.untyped and len(found) > 1):
             holder.role = terms.VARYING
 
 

@@ -5,14 +5,14 @@ from tree_sitter import Node
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction.annotations import type_arguments
 from graphify.languages.javascript.extraction.loaders import is_require
-from graphify.languages.javascript.extraction.walker import (
-    Handler,
-    Walker,
-    children,
-    first,
-    member_of,
+from graphify.languages.javascript.extraction.nodes import (
     string_value,
 )
+from graphify.languages.javascript.extraction.symbols import (
+    member_of,
+    reference,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import (
     PRIMITIVE,
     Call,
@@ -26,45 +26,52 @@ from graphify.languages.javascript.terms import (
 )
 from graphify.model.links import Arguments, Relation
 from graphify.toolkit.syntax import named_children
+from graphify.toolkit.walker import children, first_child, line
 
 _LITERALS = frozenset({"string", "number", "true", "false"})
 _PREFIXED = frozenset({"await_expression", "unary_expression"})
+# The arguments whose type does not depend on the type that the call expects of them.
 _NEEDS_NO_CONTEXT = frozenset({"identifier", "member_expression", "call_expression"})
 
 
-def _callee(walker: Walker, node: Node, kind: str) -> tuple[Term, Node | None, str]:
-    """What is called, the node of its name, and the name. Calling a name is not also a reference to it."""
+def _callee(walker: ScriptWalker, node: Node, kind: str) -> tuple[Term, Node | None, str]:
+    """Returns the callee's term, the node of its name, and the name. It notes no use of that name."""
     if kind == "identifier":
         name = walker.text(node)
-        return walker.reference(name), node, name
+        return reference(walker, name), node, name
     if kind == "member_expression":
         name_node = node.child_by_field_id(walker.fields.property)
         owner, name = walker.visit(node.child_by_field_id(walker.fields.object)), walker.text(name_node)
         return None if owner is None else Member(owner, name), name_node, name
-    if kind in ("non_null_expression", "parenthesized_expression") and (inner := first(node)) is not None:
+    if (
+        kind in ("non_null_expression", "parenthesized_expression")
+        and (inner := first_child(node)) is not None
+    ):
         return _callee(walker, inner, inner.type)
     if kind == "subscript_expression":
         index = node.child_by_field_name("index")
         if (literal := string_value(walker, index)) is not None:
-            return member_of(walker.field(node, "object"), literal), index, literal.strip("'\"`")
+            return member_of(walker.visit_field(node, "object"), literal), index, literal.strip("'\"`")
     term = walker.visit(node)
     return (term, node, kind) if kind == "super" else (term, None, "")
 
 
-def _open(walker: Walker, callee: Node, kind: str, call: Call) -> Site:
-    """Gives the call a key and a site. Its arguments are filled in afterwards: they refer to the key."""
+def _add_site(walker: ScriptWalker, callee: Node, kind: str, call: Call) -> Site:
+    """Gives the call a key and a site. Its arguments are filled in afterwards, as they refer to the key."""
     call.callee, name_node, name = _callee(walker, callee, kind)
     key = walker.new_key(name + "()")
     walker.symbols[key] = Symbol(call)
-    place = callee.end_point if name_node is None else name_node.start_point
-    site = Site(walker.owner, name, place[0] + 1, place[1], None, key)
+    row, column = callee.end_point if name_node is None else name_node.start_point
+    site = Site(walker.owner, name, row + 1, column, None, key)
     walker.sites.append(site)
     return site
 
 
-def _read_call(walker: Walker, node: Node, callee: Node, kind: str, constructs: bool, awaited: bool) -> Ref:
+def _read_call(
+    walker: ScriptWalker, node: Node, callee: Node, kind: str, constructs: bool, awaited: bool
+) -> Ref:
     call = Call(None, (), (), constructs)
-    site = _open(walker, callee, kind, call)
+    site = _add_site(walker, callee, kind, call)
     listed = node.child_by_field_id(walker.fields.arguments)
     if walker.is_typed and (listed is None or listed.start_byte != callee.end_byte):
         call.type_arguments = type_arguments(walker, node)
@@ -73,18 +80,18 @@ def _read_call(walker: Walker, node: Node, callee: Node, kind: str, constructs: 
     return Ref(site.call)
 
 
-def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
-    """Gives the number of arguments that are not spread."""
+def _read_arguments(walker: ScriptWalker, listed: Node, call: Call, key: str) -> int:
+    """Fills in the call's arguments, and returns the number of those that are not spread."""
     kinds, count = walker.kinds, listed.named_child_count
     found: list[Term] = []
     if kinds[listed.kind_id] == "template_string":
         found.append(None)
-        written = [part for part in listed.named_children if part.type == "template_substitution"]
+        given = [part for part in listed.named_children if part.type == "template_substitution"]
     elif count:
-        written = named_children(listed, count)
+        given = named_children(listed, count)
     else:
         return 0
-    for argument in written:
+    for argument in given:
         kind = kinds[argument.kind_id]
         if kind in _LITERALS and not call.spreads:
             found.append(PRIMITIVE)
@@ -101,28 +108,29 @@ def _read_arguments(walker: Walker, listed: Node, call: Call, key: str) -> int:
     return sum(part.type != "spread_element" for part in children(listed)) if call.spreads else len(found)
 
 
-def _call(walker: Walker, node: Node, expected: Term) -> Term:
+def _call(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     callee, notes, node_id = node.child_by_field_id(walker.fields.function), walker.notes, node.id
     awaited = notes.awaited == node_id
     misplaced = None
-    # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`, and so for `!`.
+    # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`, and likewise with `!`.
     while callee is not None and (kind := walker.kinds[callee.kind_id]) in _PREFIXED:
         misplaced = misplaced or kind
         awaited = kind == "await_expression"
-        callee = first(callee)
+        callee = first_child(callee)
     if callee is None:
         return None
     if kind == "import" or (walker.file.says_require and kind == "identifier" and is_require(walker, callee)):
-        return _load(walker, node, is_dynamic=kind == "import")
+        return _load_module(walker, node, is_dynamic=kind == "import")
     result = notes.tests[node_id] = _read_call(walker, node, callee, kind, kind == "super", awaited)
     if misplaced is None:
         return result
     return terms.Derived("awaited", result) if misplaced == "await_expression" else PRIMITIVE
 
 
-def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:
+def _load_module(walker: ScriptWalker, node: Node, is_dynamic: bool) -> Term:
+    """Walks `require(...)` or `import(...)`, and notes the dependency."""
     arguments = node.child_by_field_name("arguments")
-    specifier = string_value(walker, first(arguments))
+    specifier = string_value(walker, first_child(arguments))
     if not specifier:
         return walker.visit(arguments)
     module = Import(specifier, required=not is_dynamic)
@@ -130,39 +138,40 @@ def _load(walker: Walker, node: Node, is_dynamic: bool) -> Term:
     is_dynamic = is_dynamic and not is_type
     walker.file.requires |= module.required
     relation: Relation = "dynamic_import" if is_dynamic else "imports"
-    walker.dependencies.append(terms.Dependency(module, node.start_point[0] + 1, relation, []))
+    walker.dependencies.append(terms.Dependency(module, line(node), relation, []))
     return terms.builtin("Promise", module) if is_dynamic else module
 
 
 def _is_in_type(node: Node) -> bool:
+    """Tells whether an `import(...)` is a part of a type, and so loads nothing at run time."""
     parent = node.parent
     while parent is not None and parent.type == "member_expression":
         parent = parent.parent
     return parent is not None and "type" in parent.type.split("_") and parent.type != "type_assertion"
 
 
-def _new(walker: Walker, node: Node, expected: Term) -> Term:
+def _new(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     callee = node.child_by_field_name("constructor")
     if callee is None:
         return None
     return _read_call(walker, node, callee, callee.type, True, walker.notes.awaited == node.id)
 
 
-def _decorator(walker: Walker, node: Node, expected: Term) -> Term:
-    inner = first(node)
+def _decorator(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    inner = first_child(node)
     if inner is not None and inner.type in ("identifier", "member_expression"):
-        _open(walker, inner, inner.type, Call(None, spreads=True))
+        _add_site(walker, inner, inner.type, Call(None, spreads=True))
     else:
         walker.visit(inner)
     return None
 
 
-def _element(walker: Walker, node: Node, expected: Term) -> Term:
+def _jsx_element(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = node.child_by_field_name("name")
     props: Term = None
     if name is not None and _is_component(walker, name):
         call = Call(None, (None,), type_arguments(walker, node), spreads=True)
-        props = Expected(_open(walker, name, name.type, call).call, 0)
+        props = Expected(_add_site(walker, name, name.type, call).call, 0)
     for attribute in node.children_by_field_name("attribute"):
         parts = children(attribute)
         if attribute.type != "jsx_attribute":
@@ -172,14 +181,14 @@ def _element(walker: Walker, node: Node, expected: Term) -> Term:
     return terms.OBJECT
 
 
-def _is_component(walker: Walker, name: Node) -> bool:
-    """Any other name is a tag of the host, such as `div`."""
+def _is_component(walker: ScriptWalker, name: Node) -> bool:
+    """Tells whether a JSX element's name is a component, and not a tag of the host such as `div`."""
     text = walker.text(name)
     is_tag = text[:1].islower() or "-" in text
     return name.type == "member_expression" or (name.type == "identifier" and not is_tag)
 
 
-def _ignore(walker: Walker, node: Node, expected: Term) -> Term:
+def _ignore(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return None
 
 
@@ -187,7 +196,7 @@ HANDLERS: dict[str, Handler] = {
     "call_expression": _call,
     "new_expression": _new,
     "decorator": _decorator,
-    "jsx_opening_element": _element,
-    "jsx_self_closing_element": _element,
+    "jsx_opening_element": _jsx_element,
+    "jsx_self_closing_element": _jsx_element,
     "jsx_closing_element": _ignore,
 }

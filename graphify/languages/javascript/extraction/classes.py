@@ -5,22 +5,28 @@ from tree_sitter import Node
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import functions, jsdoc, members, values
 from graphify.languages.javascript.extraction.annotations import named_type, type_arguments, type_parameters
-from graphify.languages.javascript.extraction.walker import (
-    Handler,
-    Receiver,
-    Walker,
-    children,
-    first,
+from graphify.languages.javascript.extraction.definitions import define, inside, outermost
+from graphify.languages.javascript.extraction.nodes import (
     keywords,
-    member_of,
     property_name,
 )
+from graphify.languages.javascript.extraction.state import Receiver
+from graphify.languages.javascript.extraction.symbols import (
+    declare,
+    declare_member,
+    member_of,
+    open_scope,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import Member, Named, Overload, Ref, Shape, Symbol, Term, Use
 from graphify.model.facts import Definition
+from graphify.toolkit.walker import children, first_child, line
 
 
 class _ClassReader:
-    def __init__(self, walker: Walker, key: str) -> None:
+    """Walks the bases and the members of one class."""
+
+    def __init__(self, walker: ScriptWalker, key: str) -> None:
         self.walker = walker
         self.key = key
         self.base: Term = None
@@ -29,9 +35,9 @@ class _ClassReader:
 
     def read(self, node: Node) -> None:
         walker, symbol = self.walker, self.walker.symbols[self.key]
-        for decorator in walker.outermost(node).children_by_field_name("decorator"):
+        for decorator in outermost(walker, node).children_by_field_name("decorator"):
             walker.visit(decorator)
-        outer = walker.push()
+        outer = open_scope(walker)
         symbol.generics = type_parameters(walker, node)
         for child in node.named_children:
             if child.type == "class_heritage":
@@ -65,7 +71,7 @@ class _ClassReader:
         for node in nodes:
             name = node.child_by_field_name("name") or node.child_by_field_name("property")
             if name is not None and name.type.endswith("identifier") and not _is_static(node):
-                walker.declared_members.add(f"{self.key}.{walker.text(name)}")
+                walker.assignments.declared_members.add(f"{self.key}.{walker.text(name)}")
         for node in nodes:
             if node.type == "decorator":
                 decorators.append(node)
@@ -73,7 +79,7 @@ class _ClassReader:
                 self._member(node, decorators)
                 decorators = []
             elif node.type == "index_signature":
-                shape.index = walker.field(node, "type")
+                shape.index = walker.visit_field(node, "type")
             else:
                 outer, walker.receiver = walker.receiver, self._receiver(is_static=True)
                 walker.visit(node)
@@ -89,7 +95,7 @@ class _ClassReader:
         walker = self.walker
         name = property_name(walker, node.child_by_field_name("name") or node.child_by_field_name("property"))
         is_static = _is_static(node)
-        symbol = walker.member(self.key, f":{name}" if is_static else f".{name}")
+        symbol = declare_member(walker, self.key, f":{name}" if is_static else f".{name}")
         receiver = self._receiver(is_static)
         if decorators:
             walker.notes.leading[node.id] = decorators[0]
@@ -100,27 +106,28 @@ class _ClassReader:
         else:
             self._field(node, symbol, name, receiver)
         if decorators:
-            with walker.inside(symbol):
+            with inside(walker, symbol):
                 for decorator in decorators:
                     walker.visit(decorator)
         if name != "constructor" and not name.startswith("#"):
             self._overrides(symbol, name, node, is_static)
 
     def _overrides(self, symbol: Symbol, name: str, node: Node, is_static: bool) -> None:
-        line, uses = node.start_point[0] + 1, self.walker.uses
+        """Notes that a member may override or implement its namesake in each base and interface."""
+        at, uses = line(node), self.walker.uses
         if self.base is not None:
             base = self.base if is_static else self.base_instance
-            uses.append(Use(symbol.node, Member(base, name), line, "overrides", True))
+            uses.append(Use(symbol.node, Member(base, name), at, "overrides", True))
         if not is_static:
             uses += [
-                Use(symbol.node, member_of(each, name), line, "implements", True) for each in self.interfaces
+                Use(symbol.node, member_of(each, name), at, "implements", True) for each in self.interfaces
             ]
 
     def _field(self, node: Node, symbol: Symbol, name: str, receiver: Receiver) -> None:
         walker, value = self.walker, node.child_by_field_name("value")
-        walker.define(symbol, name, values.kind_of(value, "method"), node)
+        define(walker, symbol, name, values.kind_of(value, "method"), node)
         outer, walker.receiver = walker.receiver, receiver
-        with walker.inside(symbol):
+        with inside(walker, symbol):
             for decorator in node.children_by_field_name("decorator"):
                 walker.visit(decorator)
             annotation = node.child_by_field_name("type")
@@ -132,17 +139,18 @@ class _ClassReader:
         if annotation is not None or declared is not None:
             symbol.value = declared
         elif value is None or held is terms.NOTHING:
-            walker.untyped.add(symbol)
+            walker.assignments.untyped.add(symbol)
         else:
             symbol.value = held
 
     def _parameter_properties(self, node: Node, overload: Overload) -> None:
-        written = functions.written_parameters(self.walker, node)
-        for parameter, term in zip(written, overload.parameters, strict=False):
+        """Defines the fields that parameters declare, as in `constructor(private store: Store)`."""
+        parameters = functions.parameter_list(self.walker, node)
+        for parameter, term in zip(parameters, overload.parameters, strict=False):
             if parameter.is_property:
                 name = self.walker.text(parameter.pattern)
-                symbol = self.walker.member(self.key, f".{name}")
-                self.walker.define(symbol, name, "variable", parameter.node)
+                symbol = declare_member(self.walker, self.key, f".{name}")
+                define(self.walker, symbol, name, "variable", parameter.node)
                 symbol.value = term
 
 
@@ -150,8 +158,8 @@ def _is_static(node: Node) -> bool:
     return not keywords(node).isdisjoint(("static", "static get"))
 
 
-def _head(walker: Walker, definition: Definition, node: Node, body: Node | None) -> None:
-    """Takes the text before the body, less decorators, as the signature."""
+def _set_signature(walker: ScriptWalker, definition: Definition, node: Node, body: Node | None) -> None:
+    """Takes the text before the body, without decorators, as the signature."""
     if not definition.signature:
         start = next((child for child in node.children if child.type != "decorator"), node).start_byte
         end = node.end_byte if body is None else body.start_byte
@@ -159,50 +167,52 @@ def _head(walker: Walker, definition: Definition, node: Node, body: Node | None)
         definition.signature = functions.shorten(" ".join(text.split()))
 
 
-def _read_class(walker: Walker, node: Node, key: str) -> None:
+def _read_class(walker: ScriptWalker, node: Node, key: str) -> None:
     symbol = walker.symbols[key]
     if symbol.node:
-        _head(walker, walker.outline.definitions[symbol.node], node, node.child_by_field_name("body"))
-    with walker.inside(symbol):
+        _set_signature(
+            walker, walker.outline.definitions[symbol.node], node, node.child_by_field_name("body")
+        )
+    with inside(walker, symbol):
         _ClassReader(walker, key).read(node)
 
 
-def _class_declaration(walker: Walker, node: Node, expected: Term) -> Term:
+def _class_declaration(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name"))
-    key = walker.declare(name, type=True)
-    walker.define(walker.symbols[key], name, "class", node)
+    key = declare(walker, name, type=True)
+    define(walker, walker.symbols[key], name, "class", node)
     _read_class(walker, node, key)
     return Ref(key)
 
 
-def _class_expression(walker: Walker, node: Node, expected: Term) -> Term:
+def _class_expression(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name")) or "class"
-    outer = walker.push()
-    key = walker.declare(name, type=True)
+    outer = open_scope(walker)
+    key = declare(walker, name, type=True)
     if (holder := walker.notes.holders.get(node.id)) is not None:
         walker.symbols[key].node = holder.node
     else:
-        walker.define(walker.symbols[key], name, "class", node)
+        define(walker, walker.symbols[key], name, "class", node)
     _read_class(walker, node, key)
     walker.scope = outer
     return Ref(key)
 
 
-def _declare_type(walker: Walker, node: Node, is_value: bool = False) -> tuple[str, Symbol]:
+def _declare_type(walker: ScriptWalker, node: Node, is_value: bool = False) -> tuple[str, Symbol]:
     name = walker.text(node.child_by_field_name("name"))
-    key = walker.declare(name, value=is_value, type=True)
+    key = declare(walker, name, value=is_value, type=True)
     symbol = walker.symbols[key]
-    _head(walker, walker.define(symbol, name, "type", node), node, node.child_by_field_name("body"))
+    _set_signature(walker, define(walker, symbol, name, "type", node), node, node.child_by_field_name("body"))
     return key, symbol
 
 
-def _interface(walker: Walker, node: Node, expected: Term) -> Term:
+def _interface(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     key, symbol = _declare_type(walker, node)
     shape = symbol.meaning if type(symbol.meaning) is Shape else Shape(key)
     symbol.meaning = shape
-    outer = walker.push(), walker.receiver
+    outer = open_scope(walker), walker.receiver
     walker.receiver = Receiver(terms.This(key))
-    with walker.inside(symbol):
+    with inside(walker, symbol):
         generics = type_parameters(walker, node)
         # Merged declarations have the same type parameters, which must have the same keys.
         walker.scope.types.update(zip(list(walker.scope.types), symbol.generics, strict=False))
@@ -215,27 +225,27 @@ def _interface(walker: Walker, node: Node, expected: Term) -> Term:
     return Ref(key)
 
 
-def _alias(walker: Walker, node: Node, expected: Term) -> Term:
+def _type_alias(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     key, symbol = _declare_type(walker, node)
-    outer = walker.push()
-    with walker.inside(symbol):
+    outer = open_scope(walker)
+    with inside(walker, symbol):
         symbol.generics = type_parameters(walker, node)
-        # An alias of what cannot be told is still a type, and not the value of the same name.
+        # An alias of an unknown type must still count as a type, and not as the value of the same name.
         symbol.meaning = members.declared_type(walker, node.child_by_field_name("value")) or terms.Both(())
     walker.scope = outer
     return Ref(key)
 
 
-def _enum(walker: Walker, node: Node, expected: Term) -> Term:
+def _enum(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     key, symbol = _declare_type(walker, node, is_value=True)
     symbol.meaning, symbol.has_statics = terms.PRIMITIVE, True
-    with walker.inside(symbol):
+    with inside(walker, symbol):
         for entry in children(node.child_by_field_name("body")):
-            name = property_name(walker, first(entry) if entry.type == "enum_assignment" else entry)
-            member = walker.member(key, f":{name}")
+            name = property_name(walker, first_child(entry) if entry.type == "enum_assignment" else entry)
+            member = declare_member(walker, key, f":{name}")
             member.value = member.meaning = terms.PRIMITIVE
-            walker.define(member, name, "variable", entry)
-            walker.field(entry, "value")
+            define(walker, member, name, "variable", entry)
+            walker.visit_field(entry, "value")
     return Ref(key)
 
 
@@ -244,6 +254,6 @@ HANDLERS: dict[str, Handler] = {
     "abstract_class_declaration": _class_declaration,
     "class": _class_expression,
     "interface_declaration": _interface,
-    "type_alias_declaration": _alias,
+    "type_alias_declaration": _type_alias,
     "enum_declaration": _enum,
 }

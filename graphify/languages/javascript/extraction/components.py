@@ -1,6 +1,7 @@
 """The extractor for Vue and Svelte components, which reads their script blocks."""
 
 import re
+from typing import NamedTuple
 
 from graphify.languages.javascript.extraction import script
 from graphify.languages.javascript.extraction.grammar import Dialect
@@ -14,12 +15,20 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _DIALECTS: dict[bytes, Dialect] = {b"ts": "typescript", b"typescript": "typescript", b"tsx": "tsx"}
 
 
+class _ScriptBlock(NamedTuple):
+    attributes: bytes
+    # The offsets of its opening tag, and of the start and end of its code.
+    opening: int
+    start: int
+    end: int
+
+
 def component(source: bytes, limits: Limits) -> Facts:
-    # All else becomes blanks, so that the code keeps its lines and columns.
+    # Everything but the scripts becomes blanks, so that the code keeps its lines and columns.
     code = bytearray(source.translate(_BLANKS))
     markup, scripts, position = [], [], 0
     dialect: Dialect = "javascript"
-    for attributes, opening, start, end in _blocks(source):
+    for attributes, opening, start, end in _script_blocks(source):
         code[start:end] = source[start:end]
         if (external := _attribute(attributes, b"src")) and external.startswith(b"."):
             statement = b"import'%s';" % external
@@ -35,8 +44,7 @@ def component(source: bytes, limits: Limits) -> Facts:
     return facts
 
 
-def _blocks(source: bytes) -> list[tuple[bytes, int, int, int]]:
-    """The attributes of each script block, where its tag starts, and where its code starts and ends."""
+def _script_blocks(source: bytes) -> list[_ScriptBlock]:
     blocks = []
     search, position = re.compile(_OPENING).search, 0
     while (match := search(source, position)) is not None:
@@ -47,7 +55,7 @@ def _blocks(source: bytes) -> list[tuple[bytes, int, int, int]]:
             end = source.find(b"-->" if attributes is None else b"</script", match.end())
             position = len(source) if end < 0 else end
         if attributes is not None and b"json" not in _attribute(attributes, b"type"):
-            blocks.append((attributes, match.start(), match.end(), position))
+            blocks.append(_ScriptBlock(attributes, match.start(), match.end(), position))
     return blocks
 
 

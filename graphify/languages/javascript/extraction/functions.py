@@ -8,27 +8,30 @@ from tree_sitter import Node
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import jsdoc
 from graphify.languages.javascript.extraction.annotations import type_parameters
-from graphify.languages.javascript.extraction.patterns import bind_parameter
-from graphify.languages.javascript.extraction.walker import (
-    Handler,
-    Receiver,
-    Returns,
-    Walker,
-    children,
-    first,
+from graphify.languages.javascript.extraction.definitions import define, inside
+from graphify.languages.javascript.extraction.nodes import (
     keywords,
+    one_line,
 )
+from graphify.languages.javascript.extraction.patterns import bind_parameter
+from graphify.languages.javascript.extraction.state import Receiver, Returns
+from graphify.languages.javascript.extraction.symbols import (
+    declare,
+    open_scope,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import Derived, Function, Overload, Symbol, Term
 from graphify.model.facts import Definition, Parameter, Signature
+from graphify.toolkit.walker import children, first_child
 
 FUNCTION_VALUES = frozenset({"arrow_function", "function_expression", "generator_function"})
-_PROPERTY_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
+_PROPERTY_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
 _TYPED_PARAMETERS = frozenset({"required_parameter", "optional_parameter"})
 _CONSTRUCTORS = frozenset({"constructor_type", "construct_signature"})
 _MAX_SIGNATURE_TEXT = 300
 
 
-class Written(Struct):
+class ParameterSyntax(Struct):
     """One parameter, in the same form for both grammars."""
 
     node: Node
@@ -39,66 +42,73 @@ class Written(Struct):
 
     @property
     def is_property(self) -> bool:
-        return any(child.type in _PROPERTY_MARKS for child in self.node.children)
+        return any(child.type in _PROPERTY_MODIFIERS for child in self.node.children)
 
 
-def written_parameters(walker: Walker, node: Node) -> list[Written]:
+def parameter_list(walker: ScriptWalker, node: Node) -> list[ParameterSyntax]:
     fields = walker.fields
     listed = node.child_by_field_id(fields.parameters)
     if listed is None:
         lone = node.child_by_field_id(fields.parameter)
-        return [] if lone is None else [Written(lone, lone)]
+        return [] if lone is None else [ParameterSyntax(lone, lone)]
     found = []
     for child in children(listed):
         kind, field = walker.kinds[child.kind_id], child.child_by_field_id
         if kind == "assignment_pattern":
-            found.append(Written(child, field(fields.left) or child, None, field(fields.right), True))
+            found.append(ParameterSyntax(child, field(fields.left) or child, None, field(fields.right), True))
         elif kind not in _TYPED_PARAMETERS:
-            found.append(Written(child, child))
+            found.append(ParameterSyntax(child, child))
         else:
             default = field(fields.value)
             optional = kind == "optional_parameter" or default is not None
             found.append(
-                Written(child, field(fields.pattern) or child, field(fields.type), default, optional)
+                ParameterSyntax(child, field(fields.pattern) or child, field(fields.type), default, optional)
             )
     return found
 
 
-def read_function(walker: Walker, node: Node, expected: Term, receiver: Receiver | None = None) -> Overload:
+def read_function(
+    walker: ScriptWalker, node: Node, expected: Term, receiver: Receiver | None = None
+) -> Overload:
     """Walks a function or a signature. An arrow function keeps the `this` around it."""
-    outer = walker.push(True), walker.receiver, walker.returns
+    outer = open_scope(walker, True), walker.receiver, walker.returns
     if receiver is not None:
         walker.receiver = receiver
     fields, field = walker.fields, node.child_by_field_id
     overload = Overload(type_parameters(walker, node) if walker.is_typed else ())
-    written = written_parameters(walker, node)
-    if written and walker.kinds[written[0].pattern.kind_id] == "this":
-        walker.receiver = Receiver(walker.visit(written.pop(0).annotation))
+    syntax = parameter_list(walker, node)
+    if syntax and walker.kinds[syntax[0].pattern.kind_id] == "this":
+        walker.receiver = Receiver(walker.visit(syntax.pop(0).annotation))
     # The comment above a definition is also that of the function that it holds.
     documented = jsdoc.documented(walker, walker.notes.commented.get(node.id, node))
-    if written:
-        _read_parameters(walker, written, expected or documented.type, overload, documented.parameters)
+    if syntax:
+        _read_parameters(walker, syntax, expected or documented.type, overload, documented.parameters)
     overload.returns = documented.returns
     annotation = field(fields.type if walker.kinds[node.kind_id] in _CONSTRUCTORS else fields.return_type)
     if annotation is not None:
-        _read_result(walker, annotation, written, overload)
+        _read_result(walker, annotation, syntax, overload)
     if (body := field(fields.body)) is not None:
         wanted = overload.returns
         if annotation is None and wanted is None and expected is not None:
             wanted = Derived("returned", expected)
         evident = _read_body(walker, node, body, wanted)
         if annotation is None and overload.returns is None:
-            # Under a key of its own, so that only those who use the result depend on the body.
+            # The result gets its own key, so that only the files which use it depend on the body.
             overload.returns = walker.store(evident, "return")
     walker.scope, walker.receiver, walker.returns = outer
     return overload
 
 
 def _read_parameters(
-    walker: Walker, written: list[Written], expected: Term, overload: Overload, documented: dict[str, Term]
+    walker: ScriptWalker,
+    syntax: list[ParameterSyntax],
+    expected: Term,
+    overload: Overload,
+    documented: dict[str, Term],
 ) -> None:
+    """Declares the parameters in the current scope, and fills in their types in the overload."""
     declared = []
-    for position, parameter in enumerate(written):
+    for position, parameter in enumerate(syntax):
         is_typed = walker.kinds[parameter.node.kind_id] in _TYPED_PARAMETERS
         if is_typed and walker.source.startswith(b"@", parameter.node.start_byte):
             for decorator in parameter.node.children_by_field_name("decorator"):
@@ -124,28 +134,31 @@ def _read_parameters(
     overload.parameters = tuple(declared)
 
 
-def _read_result(walker: Walker, annotation: Node, written: list[Written], overload: Overload) -> None:
+def _read_result(
+    walker: ScriptWalker, annotation: Node, syntax: list[ParameterSyntax], overload: Overload
+) -> None:
+    """Fills in an overload's return type, and the parameter that a type predicate guards."""
     predicate: Node | None = annotation
     while predicate is not None and predicate.type in (
         "type_predicate_annotation",
         "asserts_annotation",
         "asserts",
     ):
-        predicate = first(predicate)
+        predicate = first_child(predicate)
     if predicate is annotation and annotation.type != "type_predicate":
         overload.returns = walker.visit(annotation)
         return
     overload.returns = terms.PRIMITIVE
     if predicate is not None and predicate.type == "type_predicate":
-        guarded = walker.field(predicate, "type")
-        names = [walker.text(parameter.pattern) for parameter in written]
+        guarded = walker.visit_field(predicate, "type")
+        names = [walker.text(parameter.pattern) for parameter in syntax]
         subject = walker.text(predicate.child_by_field_name("name"))
         if subject in names:
             overload.guards = (names.index(subject), guarded)
 
 
-def _marks(walker: Walker, function: Node) -> Container[str]:
-    """Its `async` and `*`. How most functions start tells that more cheaply than their tokens do."""
+def _modifiers(walker: ScriptWalker, function: Node) -> Container[str]:
+    """Returns a function's `async` and `*`. For most, the first bytes tell that faster than the tokens."""
     start = function.start_byte
     if walker.source.startswith((b"(", b"function(", b"function ("), start):
         return ()
@@ -154,10 +167,10 @@ def _marks(walker: Walker, function: Node) -> Container[str]:
     return keywords(function)
 
 
-def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
-    """Walks the body, and gives the type that it evidently returns."""
-    marks = _marks(walker, node)
-    if wanted is not None and "async" in marks:
+def _read_body(walker: ScriptWalker, node: Node, body: Node, wanted: Term) -> Term:
+    """Walks the body, and returns the type that its code shows it to return."""
+    modifiers = _modifiers(walker, node)
+    if wanted is not None and "async" in modifiers:
         wanted = Derived("awaited", wanted)
     walker.returns = returns = Returns(wanted, [], [])
     if walker.kinds[body.kind_id] == "statement_block":
@@ -165,35 +178,35 @@ def _read_body(walker: Walker, node: Node, body: Node, wanted: Term) -> Term:
             walker.visit(statement)
     else:
         returns.terms.append(walker.visit(body, wanted))
-    if "*" in marks:
+    if "*" in modifiers:
         return terms.builtin("Generator", terms.either(returns.yields))
-    # Nobody calls a member of these, so an edit from one to another need relink no other file.
-    told = returns.terms and [term for term in returns.terms if term is not terms.PRIMITIVE]
-    result = terms.either(told) if told else terms.NOTHING
-    return terms.builtin("Promise", Derived("awaited", result)) if "async" in marks else result
+    # A primitive has no members of the project's. Leaving it out means that more edits relink no other file.
+    significant = returns.terms and [term for term in returns.terms if term is not terms.PRIMITIVE]
+    result = terms.either(significant) if significant else terms.NOTHING
+    return terms.builtin("Promise", Derived("awaited", result)) if "async" in modifiers else result
 
 
-def _signature(walker: Walker, node: Node, written: list[Written]) -> Signature:
+def _signature(walker: ScriptWalker, node: Node, syntax: list[ParameterSyntax]) -> Signature:
     parameters = []
-    for parameter in written:
-        name = walker.one_line(parameter.pattern)
-        annotation = walker.one_line(first(parameter.annotation))
+    for parameter in syntax:
+        name = one_line(walker, parameter.pattern)
+        annotation = one_line(walker, first_child(parameter.annotation))
         if parameter.pattern.type == "rest_pattern":
             parameters.append(Parameter(name.removeprefix("..."), "variadic", True, annotation))
         elif name != "this":
             parameters.append(Parameter(name, "positional", parameter.optional, annotation))
-    returns = walker.one_line(node.child_by_field_name("return_type")).removeprefix(":").strip()
-    return Signature(tuple(parameters), returns, "async" in _marks(walker, node))
+    returns = one_line(walker, node.child_by_field_name("return_type")).removeprefix(":").strip()
+    return Signature(tuple(parameters), returns, "async" in _modifiers(walker, node))
 
 
-def describe(walker: Walker, definition: Definition, node: Node) -> None:
+def add_signature(walker: ScriptWalker, definition: Definition, node: Node) -> None:
     """Adds the function's signature to its definition."""
-    written = written_parameters(walker, node)
-    signature = _signature(walker, node, written)
+    syntax = parameter_list(walker, node)
+    signature = _signature(walker, node, syntax)
     definition.signatures += (signature,)
     if not definition.signature:
-        listed = ", ".join(walker.one_line(parameter.node) for parameter in written)
-        generics = walker.one_line(node.child_by_field_name("type_parameters"))
+        listed = ", ".join(one_line(walker, parameter.node) for parameter in syntax)
+        generics = one_line(walker, node.child_by_field_name("type_parameters"))
         text = f"{'async ' * signature.is_async}{definition.label}{generics}({listed})"
         definition.signature = shorten(f"{text}: {signature.returns}" if signature.returns else text)
 
@@ -202,7 +215,7 @@ def shorten(text: str) -> str:
     return text if len(text) <= _MAX_SIGNATURE_TEXT else f"{text[: _MAX_SIGNATURE_TEXT - 1]}…"
 
 
-def add_overload(walker: Walker, symbol: Symbol, node: Node, overload: Overload, key: str = "") -> None:
+def add_overload(walker: ScriptWalker, symbol: Symbol, node: Node, overload: Overload, key: str = "") -> None:
     """Adds a declaration to a function. Callers do not see the implementation of an overloaded one."""
     known = symbol.value
     if type(known) is not Function:
@@ -211,24 +224,24 @@ def add_overload(walker: Walker, symbol: Symbol, node: Node, overload: Overload,
         known.overloads += (overload,)
     else:
         return
-    describe(walker, walker.outline.definitions[symbol.node], node)
+    add_signature(walker, walker.outline.definitions[symbol.node], node)
 
 
-def own_receiver(walker: Walker, key: str) -> Receiver:
-    """In JavaScript, a function that sets members of `this` is a constructor."""
+def own_receiver(walker: ScriptWalker, key: str) -> Receiver:
+    """Returns the `this` of a plain function. In JavaScript, setting its members makes a constructor."""
     return Receiver() if walker.is_typed or not key else Receiver(terms.Shape(key), None, key)
 
 
 def function_value(
-    walker: Walker, node: Node, expected: Term, symbol: Symbol, receiver: Receiver, key: str = ""
+    walker: ScriptWalker, node: Node, expected: Term, symbol: Symbol, receiver: Receiver, key: str = ""
 ) -> Function:
-    """A function expression that is the value of the symbol."""
+    """Walks a function expression that is the value of the symbol, and returns its term."""
     function = Function((), symbol.node, key)
     outer = walker.scope
     name = node.child_by_field_name("name") if node.type in FUNCTION_VALUES else None
     if name is not None:
-        walker.push()
-        own = walker.symbols[walker.declare(walker.text(name))]
+        open_scope(walker)
+        own = walker.symbols[declare(walker, walker.text(name))]
         own.value, own.node = function, symbol.node
     own_this = None if node.type == "arrow_function" else receiver
     function.overloads = (read_function(walker, node, expected, own_this),)
@@ -236,7 +249,7 @@ def function_value(
     return function
 
 
-def _expression(walker: Walker, node: Node, expected: Term) -> Term:
+def _expression(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     is_arrow = walker.kinds[node.kind_id] == "arrow_function"
     name = None if is_arrow else node.child_by_field_name("name")
     if name is None:
@@ -246,53 +259,53 @@ def _expression(walker: Walker, node: Node, expected: Term) -> Term:
         walker.context = outer
         return Function((overload,))
     symbol = Symbol()
-    describe(walker, walker.define(symbol, walker.text(name), "function", node), node)
-    if not _is_called_on_the_spot(node):
-        # Nothing outside it can say its name, so handing it on is its use.
+    add_signature(walker, define(walker, symbol, walker.text(name), "function", node), node)
+    if not _is_called_at_once(node):
+        # No code outside the function can name it, so passing it on counts as its use.
         key = walker.new_key("function")
         walker.symbols[key] = symbol
         walker.use(terms.Ref(key), name)
-    with walker.inside(symbol):
+    with inside(walker, symbol):
         return function_value(walker, node, expected, symbol, Receiver())
 
 
-def _is_called_on_the_spot(function: Node) -> bool:
+def _is_called_at_once(function: Node) -> bool:
     user = function.parent
     while user is not None and user.type == "parenthesized_expression":
         user = user.parent
     return user is not None and user.type in ("call_expression", "new_expression")
 
 
-def _declaration(walker: Walker, node: Node, expected: Term) -> Term:
+def _declaration(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name"))
     # Outside strict code, a function that a block declares is seen in the whole of its function.
-    key = walker.declare(name, hoisted=not (walker.is_typed or walker.file.is_es))
+    key = declare(walker, name, hoisted=not (walker.is_typed or walker.file.is_es))
     symbol = walker.symbols[key]
-    walker.define(symbol, name, "function", node)
-    with walker.inside(symbol):
+    define(walker, symbol, name, "function", node)
+    with inside(walker, symbol):
         overload = read_function(walker, node, None, own_receiver(walker, key))
     add_overload(walker, symbol, node, overload, key)
     return terms.Ref(key)
 
 
-def _function_type(walker: Walker, node: Node, expected: Term) -> Term:
+def _function_type(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return Function((read_function(walker, node, None),))
 
 
-def _constructor_type(walker: Walker, node: Node, expected: Term) -> Term:
+def _constructor_type(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return terms.Shape(walker.new_key("new"), constructs=(read_function(walker, node, None),))
 
 
-def _return(walker: Walker, node: Node, expected: Term) -> Term:
-    if (value := first(node)) is not None:
+def _return(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    if (value := first_child(node)) is not None:
         returns, outer = walker.returns, walker.enter_context("<")
         returns.terms.append(walker.visit(value, returns.expected))
         walker.context = outer
     return None
 
 
-def _yield(walker: Walker, node: Node, expected: Term) -> Term:
-    returns, value = walker.returns, walker.visit(first(node))
+def _yield(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    returns, value = walker.returns, walker.visit(first_child(node))
     returns.yields.append(Derived("element", value) if "*" in keywords(node) else value)
     return None
 

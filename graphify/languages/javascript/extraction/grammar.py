@@ -42,7 +42,7 @@ def _grammar(dialect: Dialect) -> Grammar:
 
 
 def parse(source: bytes, dialect: Dialect, limits: Limits) -> tuple[Tree, Grammar]:
-    """The tree with the fewest errors, and its grammar. Every repair keeps each byte's line and column."""
+    """Returns the tree with the fewest errors, and its grammar. No repair moves a byte."""
     grammar = _grammar(dialect)
     tree = syntax.parse(grammar.parser, source, limits)
     if not tree.root_node.has_error:
@@ -61,14 +61,15 @@ def parse(source: bytes, dialect: Dialect, limits: Limits) -> tuple[Tree, Gramma
 
 
 def _is_better(attempt: Tree, tree: Tree) -> bool:
-    return _damage(attempt) < _damage(tree)
+    return _error_bytes(attempt) < _error_bytes(tree)
 
 
-def _damage(tree: Tree) -> int:
+def _error_bytes(tree: Tree) -> int:
     return sum(1 + node.end_byte - node.start_byte for node in _errors(tree))
 
 
 def _errors(tree: Tree) -> list[Node]:
+    """Returns the innermost nodes that have a syntax error."""
     found = []
     pending = [tree.root_node] if tree.root_node.has_error else []
     while pending:
@@ -81,6 +82,7 @@ def _errors(tree: Tree) -> list[Node]:
 
 
 def _blank(match: re.Match[bytes]) -> bytes:
+    """Keeps the first group of a match, and turns the second into spaces."""
     return match[1] + re.sub(rb"[^\n]", b" ", match[2])
 
 
@@ -103,7 +105,7 @@ def _separate_signatures(source: bytes, tree: Tree) -> bytes:
 
 
 def _drop_modifiers(source: bytes, tree: Tree) -> bytes:
-    """`export type *`, `import defer *`, the variance of type parameters, and attributes of re-exports."""
+    """Blanks `type` and `defer` before `*`, the variance of type parameters, and `with {...}` clauses."""
     source = re.sub(rb"(\b(?:export|import)\s+)((?:type|defer)(?=\s*\*))", _blank, source)
     source = re.sub(
         rb"((?:[<,\n]|\*/)[ \t]*)((?:in out|in|out)(?= [A-Z$_][\w$]*\s*(?:[,>=]|extends\b)))", _blank, source
@@ -112,7 +114,7 @@ def _drop_modifiers(source: bytes, tree: Tree) -> bytes:
 
 
 def _name_import_types(source: bytes, tree: Tree) -> bytes:
-    """`import('./a').B<T>` and `import('./a').B[]` do not parse, and become names that nothing declares."""
+    """Replaces the `import('./a')` in `import('./a').B<T>` or `.B[]` with a name that nothing declares."""
     return re.sub(
         rb"(?:typeof )?\bimport\(\s*['\"][^'\"\n]*['\"],?\s*\)(?=(?:\.(?!then\b)\w+)+[<\[]|>\()",
         lambda match: b"_" + re.sub(rb"[^\n]", b" ", match[0][1:]),
@@ -121,7 +123,7 @@ def _name_import_types(source: bytes, tree: Tree) -> bytes:
 
 
 def _respell(source: bytes, tree: Tree) -> bytes:
-    """Type arguments of a tagged template, `accessor`, `for (using`, and `abstract` or `using` as a name."""
+    """Rewrites a tagged template's type arguments, `accessor`, `for (using`, and some keywords as names."""
     source = re.sub(rb"([\w)])(<(?:=>|[^<>`]|<[^<>`]*+>)++>)(?=`)", _blank, source)
     source = re.sub(rb"(\bstatic )(accessor)(?= [\w#])", _blank, source)
     source = re.sub(rb"(?<=\()using(?= \w+ of )", b"const", source)
@@ -130,7 +132,7 @@ def _respell(source: bytes, tree: Tree) -> bytes:
 
 
 def _drop_ampersands(source: bytes, tree: Tree) -> bytes:
-    """In JSX, an `&` that starts no entity does not parse. Only lines with an error are touched."""
+    """Replaces each `&` that starts no entity, which JSX text cannot have, on the lines with an error."""
     lines = source.split(b"\n")
     broken = {row for node in _errors(tree) for row in range(node.start_point[0], node.end_point[0] + 1)}
     for row in broken.intersection(range(len(lines))):

@@ -6,7 +6,7 @@ from msgspec import msgpack
 from msgspec.structs import astuple
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction.walker import Walker
+from graphify.languages.javascript.extraction.walker import ScriptWalker
 from graphify.languages.javascript.terms import Record, Ref, Symbol, Use
 
 _MAX_LISTED_NAMES = 24
@@ -14,8 +14,8 @@ _COMPOUND = frozenset(Record.__subclasses__()) - {terms.Atom, terms.Text, terms.
 _KEYED = frozenset({terms.Shape, terms.Class, terms.This, terms.Function})
 
 
-def list_members(walker: Walker) -> None:
-    """Adds `key.` for each small shape: type arguments are inferred from the members of such."""
+def list_members(walker: ScriptWalker) -> None:
+    """Lists the names of each small shape under `key.`, for inferring type arguments from its members."""
     for owner, keys in walker.members.items():
         names = [key[len(owner) + 1 :] for key in keys if key[len(owner)] == "."]
         if 0 < len(names) <= _MAX_LISTED_NAMES:
@@ -23,7 +23,8 @@ def list_members(walker: Walker) -> None:
             keys.append(f"{owner}.")
 
 
-def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
+def publish(walker: ScriptWalker, info: terms.ModuleInfo) -> dict[str, bytes]:
+    """Returns the interface: the exports, the globals, and every symbol that they lead to."""
     encode = msgpack.Encoder().encode
     interface = {terms.MODULE_KEY: encode(info)}
     for public, key in walker.file.globals.items():
@@ -38,27 +39,29 @@ def publish(walker: Walker, info: terms.ModuleInfo) -> dict[str, bytes]:
         pending += walker.members.get(key, ())
         if (symbol := walker.symbols.get(key)) is not None:
             interface[key] = encode(symbol)
-            _mentioned((symbol.value, symbol.meaning), pending)
+            _collect_keys((symbol.value, symbol.meaning), pending)
     return interface
 
 
-def _mentioned(parts: tuple[Any, ...], keys: list[str]) -> None:
+def _collect_keys(parts: tuple[Any, ...], keys: list[str]) -> None:
+    """Adds to `keys` those of the symbols that the terms refer to."""
     for part in parts:
         kind = type(part)
         if kind is Ref:
             keys.append(part.key)
         elif kind is tuple:
             if part:
-                _mentioned(part, keys)
+                _collect_keys(part, keys)
         elif kind in _COMPOUND:
             if kind in _KEYED and part.key:
                 keys.append(part.key)
             elif kind is terms.Expected:
                 keys.append(part.call)
-            _mentioned(astuple(part), keys)
+            _collect_keys(astuple(part), keys)
 
 
-def useful(walker: Walker) -> list[Use]:
+def linkable_uses(walker: ScriptWalker) -> list[Use]:
+    """Returns the uses that may end at a node of the graph. A use of a local never does."""
     found = []
     for use in walker.uses:
         term = use.term

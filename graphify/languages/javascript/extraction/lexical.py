@@ -1,20 +1,22 @@
-"""Fingerprints and documentation: what definitions take from the text, not from the tree."""
+"""Finds the strings and comments of a script, and gives definitions their fingerprints and docs."""
 
 import re
 from bisect import bisect_right
 
 from tree_sitter import Node
 
-from graphify.languages.javascript.extraction.walker import Walker
-from graphify.toolkit.fingerprint import Fingerprints, Mark, Span
+from graphify.languages.javascript.extraction.walker import ScriptWalker
+from graphify.toolkit.fingerprint import Mark, Span
 
-# A string with no layout in it needs no mark, and most are such. The tree has the last word on the others.
+# This skips code, and strings with no white space, which need no mark. The tree decides on what is left.
 _PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""
 _STARTS = (b"'", b'"', b"`", b"//", b"/*")
+# The most white space, in bytes, between a doc comment and its declaration.
+_MAX_DOC_GAP = 200
 
 
 def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
-    """The marks for strings and comments, and where the comments are."""
+    """Returns the fingerprint marks for strings and comments, and the spans of the comments."""
     marks: list[Mark] = []
     comments: list[Span] = []
     skip, position = re.compile(_PLAIN).match, 0
@@ -38,27 +40,26 @@ def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
     return marks, comments
 
 
-def finish_definitions(walker: Walker, marks: list[Mark]) -> str:
-    """Fills in each definition's fingerprint and documentation, and gives the fingerprint of the rest."""
+def finish_definitions(walker: ScriptWalker, marks: list[Mark]) -> str:
+    """Fills in each definition's fingerprint and documentation, and returns the file's fingerprint."""
     source = walker.source
     # A formatter's choice of quotes and semicolons is layout.
     plain = source.replace(b'"', b"'").replace(b";\n", b" \n")
-    fingerprints = Fingerprints(plain, marks + walker.outline.marks)
-    holes = walker.outline.holes
-    for name, definition in walker.outline.definitions.items():
-        spans = sorted(walker.outline.spans[name])
-        definition.fingerprint = fingerprints.of(spans, sorted(holes.get(name, ())))
-        definition.doc = _summary(doc_comment(source, walker.comments, spans[0][0]))
-    return fingerprints.of([(0, len(source))], sorted(holes.get("", ())))
+    outline = walker.outline
+    outline.marks += marks
+    for name, definition in outline.definitions.items():
+        start, _ = outline.spans[name][0]
+        definition.doc = _summary(doc_comment(source, walker.comments, start))
+    return outline.take_fingerprints(plain)
 
 
 def doc_comment(source: bytes, comments: list[Span], position: int) -> str:
-    """The text of the `/** */` comment that ends just before the position."""
+    """Returns the text of the `/** */` comment that ends just before the position."""
     index = bisect_right(comments, (position, 0)) - 1
     if index < 0:
         return ""
     start, end = comments[index]
-    if not source.startswith(b"/**", start) or position - end > 200 or source[end:position].strip():
+    if not source.startswith(b"/**", start) or position - end > _MAX_DOC_GAP or source[end:position].strip():
         return ""
     return source[start + 3 : end - 2].decode("utf-8", "replace")
 

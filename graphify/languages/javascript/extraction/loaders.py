@@ -5,26 +5,28 @@ import re
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction.walker import Walker, children, first
+from graphify.languages.javascript.extraction.walker import ScriptWalker
+from graphify.toolkit.walker import children, first_child
 
 _WRAPPERS = ("define", "require", "requirejs", "ensure")
 
 
-def is_require(walker: Walker, callee: Node | None) -> bool:
+def is_require(walker: ScriptWalker, callee: Node | None) -> bool:
+    """Tells whether the callee is the module system's `require`."""
     if not walker.file.says_require or walker.text(callee) != "require":
         return False
     symbol = walker.symbols.get(walker.scope.find("require") or "")
     return symbol is None or not (symbol in walker.file.own_requires or type(symbol.value) is terms.Function)
 
 
-def note_variable(walker: Walker, symbol: terms.Symbol, value: Node | None) -> None:
-    """A variable named `require` loads modules if it is made by `createRequire`, or of another `require`."""
+def note_variable(walker: ScriptWalker, symbol: terms.Symbol, value: Node | None) -> None:
+    """Notes a variable named `require`, which loads modules only if `createRequire` or such made it."""
     if value is not None and "require" not in walker.text(value).lower():
         walker.file.own_requires.add(symbol)
 
 
-def note_parameter(walker: Walker, symbol: terms.Symbol, name: Node) -> None:
-    """A parameter named `require` loads modules if its function wraps a module."""
+def note_parameter(walker: ScriptWalker, symbol: terms.Symbol, name: Node) -> None:
+    """Notes a parameter named `require`, which loads modules only if its function wraps a module."""
     listed = name.parent
     if listed is not None and listed.type in ("required_parameter", "optional_parameter"):
         listed = listed.parent
@@ -33,8 +35,8 @@ def note_parameter(walker: Walker, symbol: terms.Symbol, name: Node) -> None:
         walker.file.own_requires.add(symbol)
 
 
-def _wraps_module(walker: Walker, function: Node) -> bool:
-    """Whether it is an AMD or UMD factory, or is called on the spot with `require`."""
+def _wraps_module(walker: ScriptWalker, function: Node) -> bool:
+    """Tells whether a function is an AMD or UMD factory, or is called at once with `require`."""
     user = function.parent
     while user is not None and user.type == "parenthesized_expression":
         user = user.parent
@@ -43,7 +45,7 @@ def _wraps_module(walker: Walker, function: Node) -> bool:
     if user.type == "call_expression":
         return "require" in walker.text(user.child_by_field_name("arguments")).lower()
     if user.type == "arguments":
-        callee = first(user.parent)
+        callee = first_child(user.parent)
         while callee is not None and callee.type in ("parenthesized_expression", "member_expression"):
             callee = children(callee)[-1]
         return walker.text(callee) in _WRAPPERS or (callee is not None and "function" in callee.type)

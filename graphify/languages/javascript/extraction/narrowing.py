@@ -3,35 +3,48 @@
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.extraction.walker import Handler, Scope, Walker, children, first
+from graphify.languages.javascript.extraction.state import Scope
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import Named, Narrowed, Ref, Symbol, Term
+from graphify.model.cuts import note_cut
+from graphify.toolkit.walker import children, first_child
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
 _MAX_NESTING = 8
+# How many of a call's first arguments a type predicate is taken to be about.
+_MAX_GUARDED_ARGUMENTS = 2
 
 
-def narrow(walker: Walker, condition: Node | None, holds: bool, room: int = _MAX_NESTING) -> None:
+def _narrow(
+    walker: ScriptWalker, condition: Node | None, holds: bool, depth_left: int = _MAX_NESTING
+) -> None:
     """Opens a scope for each variable that has a narrower type where the condition holds, or fails."""
-    if condition is None or not room:
+    if condition is None:
+        return
+    if not depth_left:
+        note_cut("javascript: depth of a condition that narrows types")
         return
     kind, field = walker.kinds[condition.kind_id], condition.child_by_field_name
     if kind == "parenthesized_expression":
-        narrow(walker, first(condition), holds, room - 1)
+        _narrow(walker, first_child(condition), holds, depth_left - 1)
     elif kind == "unary_expression" and walker.source[condition.start_byte] == ord("!"):
-        narrow(walker, field("argument"), not holds, room - 1)
+        _narrow(walker, field("argument"), not holds, depth_left - 1)
     elif kind == "binary_expression":
         operator = walker.text(condition.child_by_field_id(walker.fields.operator))
         if operator == ("&&" if holds else "||"):
-            narrow(walker, field("left"), holds, room - 1)
-            narrow(walker, field("right"), holds, room - 1)
+            _narrow(walker, field("left"), holds, depth_left - 1)
+            _narrow(walker, field("right"), holds, depth_left - 1)
         elif operator == "instanceof" and (test := walker.notes.tests.get(condition.id)) is not None:
-            _shadow(walker, field("left"), Named(test), None, holds)
+            _narrow_variable(walker, field("left"), Named(test), None, holds)
     elif kind == "call_expression" and (test := walker.notes.tests.get(condition.id)) is not None:
-        for position, argument in enumerate(children(field("arguments"))[:2]):
-            _shadow(walker, argument, test, position, holds)
+        for position, argument in enumerate(children(field("arguments"))[:_MAX_GUARDED_ARGUMENTS]):
+            _narrow_variable(walker, argument, test, position, holds)
 
 
-def _shadow(walker: Walker, subject: Node | None, test: Term, position: int | None, holds: bool) -> None:
+def _narrow_variable(
+    walker: ScriptWalker, subject: Node | None, test: Term, position: int | None, holds: bool
+) -> None:
+    """Opens a scope in which a variable has the type that is left when the test holds, or fails."""
     if subject is None or subject.type != "identifier":
         return
     name = walker.text(subject)
@@ -40,56 +53,60 @@ def _shadow(walker: Walker, subject: Node | None, test: Term, position: int | No
         return
     narrowed = walker.new_key(f"{name}!")
     walker.symbols[narrowed] = Symbol(Narrowed(Ref(key), test, position, holds), terms.VARYING)
-    walker.narrowed[narrowed] = walker.narrowed.get(key, key)
+    walker.assignments.narrowed[narrowed] = walker.assignments.narrowed.get(key, key)
     scope = Scope(walker.scope)
     scope.block = walker.scope.block
     scope.values[name] = narrowed
     walker.scope = scope
 
 
-def branch(walker: Walker, condition: Node | None, holds: bool, node: Node | None, expected: Term) -> Term:
+def _visit_branch(
+    walker: ScriptWalker, condition: Node | None, holds: bool, node: Node | None, expected: Term
+) -> Term:
+    """Visits code that runs only if the condition holds, or only if it fails."""
     if node is None:
         return None
     outer = walker.scope
-    narrow(walker, condition, holds)
+    _narrow(walker, condition, holds)
     term = walker.visit(node, expected)
     walker.scope = outer
     return term
 
 
-def _if(walker: Walker, node: Node, expected: Term) -> Term:
+def _if(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     condition, consequence = node.child_by_field_name("condition"), node.child_by_field_name("consequence")
     walker.visit(condition)
-    branch(walker, condition, True, consequence, None)
-    branch(walker, condition, False, node.child_by_field_name("alternative"), None)
+    _visit_branch(walker, condition, True, consequence, None)
+    _visit_branch(walker, condition, False, node.child_by_field_name("alternative"), None)
     if consequence is not None and _exits(consequence) and walker.scope.block.exports_to is None:
         # The scopes stay open until the end of the block.
-        narrow(walker, condition, False)
+        _narrow(walker, condition, False)
     return None
 
 
 def _exits(statement: Node) -> bool:
+    """Tells whether a statement or block ends with `return`, `throw`, `break` or `continue`."""
     last = children(statement)[-1:] if statement.type == "statement_block" else [statement]
     return bool(last) and last[0].type in _EXITS
 
 
-def _ternary(walker: Walker, node: Node, expected: Term) -> Term:
+def _ternary(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     field = node.child_by_field_name
     condition = field("condition")
     walker.visit(condition)
-    then = branch(walker, condition, True, field("consequence"), expected)
-    return terms.either([then, branch(walker, condition, False, field("alternative"), expected)])
+    then = _visit_branch(walker, condition, True, field("consequence"), expected)
+    return terms.either([then, _visit_branch(walker, condition, False, field("alternative"), expected)])
 
 
-def _binary(walker: Walker, node: Node, expected: Term) -> Term:
+def _binary(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     field, fields = node.child_by_field_id, walker.fields
     operator, left, right = walker.text(field(fields.operator)), field(fields.left), field(fields.right)
     if operator == "&&":
         walker.visit(left)
-        return branch(walker, left, True, right, expected)
+        return _visit_branch(walker, left, True, right, expected)
     if operator in ("||", "??"):
         value = walker.visit(left, expected)
-        fallback = branch(walker, left if operator == "||" else None, False, right, expected or value)
+        fallback = _visit_branch(walker, left if operator == "||" else None, False, right, expected or value)
         return terms.either([value, fallback])
     walker.visit(left)
     test = walker.visit(right)

@@ -7,18 +7,28 @@ from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import loaders
-from graphify.languages.javascript.extraction.walker import Walker, children, first, member_of, property_name
+from graphify.languages.javascript.extraction.nodes import (
+    property_name,
+)
+from graphify.languages.javascript.extraction.symbols import (
+    declare,
+    member_of,
+)
+from graphify.languages.javascript.extraction.walker import ScriptWalker
 from graphify.languages.javascript.terms import Derived, Import, Member, Term
+from graphify.toolkit.walker import children, first_child
 
 
 class Bound(Struct):
+    """One name in a pattern, with the value that it takes."""
+
     name: Node
     value: Term
     has_default: bool = False
 
 
-def destructure(walker: Walker, pattern: Node | None, value: Term) -> Iterator[Bound]:
-    """Each name of the pattern, with the part of the value that it takes."""
+def destructure(walker: ScriptWalker, pattern: Node | None, value: Term) -> Iterator[Bound]:
+    """Yields each name of the pattern, with the part of the value that it takes."""
     if pattern is None:
         return
     kind = pattern.type
@@ -29,9 +39,9 @@ def destructure(walker: Walker, pattern: Node | None, value: Term) -> Iterator[B
     elif kind == "array_pattern":
         yield from _positions(walker, pattern, walker.shared(value, "[]"))
     elif kind == "rest_pattern":
-        yield from destructure(walker, first(pattern), value)
+        yield from destructure(walker, first_child(pattern), value)
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
-        default = walker.field(pattern, "right", value)
+        default = walker.visit_field(pattern, "right", value)
         left = pattern.child_by_field_name("left")
         for bound in destructure(walker, left, default if value is None else value):
             yield Bound(bound.name, bound.value, value is None)
@@ -39,7 +49,7 @@ def destructure(walker: Walker, pattern: Node | None, value: Term) -> Iterator[B
         walker.visit(pattern)
 
 
-def _properties(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
+def _properties(walker: ScriptWalker, pattern: Node, value: Term) -> Iterator[Bound]:
     for part in children(pattern):
         if part.type == "rest_pattern":
             yield from destructure(walker, part, None if value is None else terms.Both((value,)))
@@ -51,7 +61,7 @@ def _properties(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
             yield from destructure(walker, part, member_of(value, name))
 
 
-def _positions(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
+def _positions(walker: ScriptWalker, pattern: Node, value: Term) -> Iterator[Bound]:
     position = 0
     for part in pattern.children:
         if part.type == ",":
@@ -63,17 +73,19 @@ def _positions(walker: Walker, pattern: Node, value: Term) -> Iterator[Bound]:
 
 
 def imported_module(term: Term) -> Import | None:
-    """The module, if the term is a loaded module or one of its exports."""
+    """Returns the module, if the term is a loaded module or one of its exports."""
     if type(term) is Member:
         term = term.owner
     return term if type(term) is Import else None
 
 
-def bind_parameter(walker: Walker, pattern: Node | None, value: Term, is_declared: bool = False) -> None:
+def bind_parameter(
+    walker: ScriptWalker, pattern: Node | None, value: Term, is_declared: bool = False
+) -> None:
     is_name = pattern is not None and walker.kinds[pattern.kind_id] == "identifier"
     for bound in [Bound(pattern, value)] if pattern and is_name else destructure(walker, pattern, value):
         name = walker.text(bound.name)
-        symbol = walker.symbols[walker.declare(name)]
+        symbol = walker.symbols[declare(walker, name)]
         if name == "require":
             loaders.note_parameter(walker, symbol, bound.name)
         symbol.value = bound.value

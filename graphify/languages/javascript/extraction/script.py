@@ -23,7 +23,13 @@ from graphify.languages.javascript.extraction import (
     values,
     variables,
 )
-from graphify.languages.javascript.extraction.walker import Handler, Walker
+from graphify.languages.javascript.extraction.symbols import (
+    declare_member,
+    free_scopes,
+    make_global,
+    resolve_references,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.model import text
 from graphify.model.errors import Skip
 from graphify.model.facts import Facts
@@ -46,25 +52,23 @@ _HANDLERS = {
 
 
 @cache
-def _handlers(parsed_by: grammar.Grammar) -> dict[int, Handler | None]:
-    return {kind_id: _HANDLERS.get(kind) for kind_id, kind in parsed_by.kinds.items()}
+def _handlers(parsed_by: grammar.Grammar) -> dict[int, Handler]:
+    return {kind_id: _HANDLERS[kind] for kind_id, kind in parsed_by.kinds.items() if kind in _HANDLERS}
 
 
 def javascript(source: bytes, limits: Limits) -> Facts:
-    return extract(readable(source, limits), "javascript", limits)
+    refuse_minified(source, limits)
+    return extract(source, "javascript", limits)
 
 
 def typescript(source: bytes, limits: Limits) -> Facts:
-    return extract(readable(source, limits), "typescript", limits)
+    refuse_minified(source, limits)
+    return extract(source, "typescript", limits)
 
 
 def tsx(source: bytes, limits: Limits) -> Facts:
-    return extract(readable(source, limits), "tsx", limits)
-
-
-def readable(source: bytes, limits: Limits) -> bytes:
     refuse_minified(source, limits)
-    return source
+    return extract(source, "tsx", limits)
 
 
 def refuse_minified(source: bytes, limits: Limits) -> None:
@@ -76,19 +80,19 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
     tree, parsed_by = grammar.parse(source, dialect, limits)
     root = tree.root_node
     marks, comments = lexical.scan(source, root)
-    walker = Walker(source, comments, parsed_by, _handlers(parsed_by), is_typed=dialect != "javascript")
+    walker = ScriptWalker(source, comments, parsed_by, _handlers(parsed_by), is_typed=dialect != "javascript")
     walker.file.is_component = is_component
     _walk(walker, root)
     if is_component:
         _export_component(walker)
     elif not (walker.file.is_es or walker.file.requires or walker.file.assigns_exports):
-        walker.make_global(walker.module)
+        make_global(walker, walker.module)
     info = _module_info(walker, is_whole=not (root.has_error or is_component))
     interface.list_members(walker)
     published = interface.publish(walker, info)
-    body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.useful(walker))
+    body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.linkable_uses(walker))
     fingerprint = lexical.finish_definitions(walker, marks)
-    walker.close()
+    free_scopes(walker)
     return Facts(
         definitions=list(walker.outline.definitions.values()),
         interface=published,
@@ -100,41 +104,42 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
     )
 
 
-def _walk(walker: Walker, root: Node) -> None:
+def _walk(walker: ScriptWalker, root: Node) -> None:
     statements = root.named_children
     names = [name for statement in statements for name in modules.declared_names(walker, statement)]
-    walker.outline.top_level_names.update(names)
+    walker.file.top_level_names.update(names)
     if not walker.is_typed:
         jsdoc.declare_types(walker)
     for statement in statements:
         walker.visit(statement)
     if walker.is_typed and not walker.file.lists_exports:
-        # Only in a declaration file, which is for the linker to tell: it has the path.
+        # These names are exports only in a declaration file. The linker decides that, as it has the path.
         for name in names:
             if f":{name}" not in walker.symbols and name in walker.symbols and walker.file.is_es:
-                symbol = walker.member("", terms.UNLISTED + name)
+                symbol = declare_member(walker, "", terms.UNLISTED + name)
                 symbol.value, symbol.role = terms.Ref(name), terms.IMPORT
     if walker.file.has_typedefs:
         jsdoc.export_types(walker)
     if walker.file.assigns_exports:
         assignments.declare_commonjs(walker)
-    walker.resolve()
+    resolve_references(walker)
     assignments.apply_assignments(walker)
 
 
-def _module_info(walker: Walker, is_whole: bool) -> terms.ModuleInfo:
-    hands_out = assignments.hands_out_exports(walker)
+def _module_info(walker: ScriptWalker, is_whole: bool) -> terms.ModuleInfo:
+    """Says how far the file's list of exports can be trusted. `is_whole` is false if code was unread."""
+    is_used_whole = assignments.uses_exports_whole(walker)
     closed = (
         is_whole
         and walker.file.is_es
-        and not (walker.file.assigns_exports or hands_out or walker.file.has_typedefs)
+        and not (walker.file.assigns_exports or is_used_whole or walker.file.has_typedefs)
     )
-    lists_names = is_whole and walker.file.assigns_exports and not hands_out
+    lists_names = is_whole and walker.file.assigns_exports and not is_used_whole
     return terms.ModuleInfo(tuple(walker.file.stars), closed, walker.file.is_es, lists_names)
 
 
-def _export_component(walker: Walker) -> None:
-    """A component is its file's default export, whatever the script says."""
-    symbol = walker.member("", ":default")
+def _export_component(walker: ScriptWalker) -> None:
+    """Makes a component its file's default export, unless the script has one of its own."""
+    symbol = declare_member(walker, "", ":default")
     if not symbol.node and symbol.value is None:
         symbol.node = terms.WHOLE_FILE

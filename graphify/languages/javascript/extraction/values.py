@@ -4,26 +4,29 @@ from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import functions, loaders
+from graphify.languages.javascript.extraction.definitions import define, inside
 from graphify.languages.javascript.extraction.members import read_method, unwrap
-from graphify.languages.javascript.extraction.walker import (
-    Handler,
-    Receiver,
-    Walker,
-    children,
-    first,
-    member_of,
+from graphify.languages.javascript.extraction.nodes import (
     property_name,
 )
+from graphify.languages.javascript.extraction.state import Receiver
+from graphify.languages.javascript.extraction.symbols import (
+    declare_member,
+    member_of,
+    reference,
+)
+from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
 from graphify.languages.javascript.terms import Member, Ref, Shape, Symbol, Term
 from graphify.model.facts import DefinitionKind
 from graphify.toolkit.syntax import named_children
+from graphify.toolkit.walker import children, first_child, line
 
 _NAMES = frozenset({Ref, Member, terms.Import})
 _LITERALS = frozenset({"string", "number", "true", "false", "null"})
 
 
 def kind_of(value: Node | None, callable_kind: DefinitionKind) -> DefinitionKind:
-    """The kind of a definition that holds the value."""
+    """Returns the kind of a definition that holds the value."""
     inner = unwrap(value)
     if inner is not None and inner.type in functions.FUNCTION_VALUES:
         return callable_kind
@@ -31,9 +34,14 @@ def kind_of(value: Node | None, callable_kind: DefinitionKind) -> DefinitionKind
 
 
 def held_value(
-    walker: Walker, symbol: Symbol, value: Node | None, expected: Term, receiver: Receiver, key: str = ""
+    walker: ScriptWalker,
+    symbol: Symbol,
+    value: Node | None,
+    expected: Term,
+    receiver: Receiver,
+    key: str = "",
 ) -> Term:
-    """Walks the value of a symbol, which lends its node to a function or a class."""
+    """Returns the term of a symbol's value. A function or a class shares the symbol's definition."""
     inner = unwrap(value)
     if inner is None or value is None:
         return None
@@ -41,7 +49,7 @@ def held_value(
         definition = walker.outline.definitions.get(symbol.node)
         asserted, expected = _assertions(walker, value, expected)
         if definition is not None and not definition.signature:
-            functions.describe(walker, definition, inner)
+            functions.add_signature(walker, definition, inner)
         if not walker.is_typed and (holder := value.parent) is not None:
             walker.notes.commented[inner.id] = holder
         function = functions.function_value(walker, inner, expected, symbol, receiver, key)
@@ -53,8 +61,8 @@ def held_value(
     return walker.visit(value, expected)
 
 
-def _assertions(walker: Walker, value: Node, expected: Term) -> tuple[Term, Term]:
-    """The type that the wrappers of a function give it, and the type that they expect of it."""
+def _assertions(walker: ScriptWalker, value: Node, expected: Term) -> tuple[Term, Term]:
+    """Returns the type that `as` gives a function, and the type that `as` or `satisfies` expects of it."""
     asserted = None
     node: Node | None = value
     while node is not None and node.type not in functions.FUNCTION_VALUES:
@@ -62,16 +70,16 @@ def _assertions(walker: Walker, value: Node, expected: Term) -> tuple[Term, Term
         if len(parts) > 1:
             expected = walker.visit(parts[1])
             asserted = asserted or (expected if node.type == "as_expression" else None)
-        node = first(node)
+        node = first_child(node)
     return asserted, expected
 
 
 def role_of(term: Term) -> int:
-    """The role of a constant that holds the term."""
+    """Returns the role of a constant that holds the term."""
     return terms.ALIAS if type(term) in _NAMES else terms.PLAIN
 
 
-def _object(walker: Walker, node: Node, expected: Term) -> Term:
+def _object(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     shape = Shape(walker.new_key("{}"))
     receiver = walker.notes.receivers.get(node.id) or _receiver(walker, node, shape, expected)
     is_held = node.id in walker.notes.holders
@@ -81,24 +89,27 @@ def _object(walker: Walker, node: Node, expected: Term) -> Term:
             _pair(walker, part, shape, expected, receiver, is_held)
         elif kind == "shorthand_property_identifier":
             name = walker.text(part)
-            symbol = walker.member(shape.key, f".{name}")
-            symbol.value, symbol.role = walker.reference(name), terms.ALIAS
+            symbol = declare_member(walker, shape.key, f".{name}")
+            symbol.value, symbol.role = reference(walker, name), terms.ALIAS
             walker.use(symbol.value, part)
         elif kind == "method_definition":
             name = property_name(walker, part.child_by_field_id(walker.fields.name))
-            symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
+            symbol, wanted = declare_member(walker, shape.key, f".{name}"), member_of(expected, name)
             read_method(walker, part, symbol, name, receiver, wanted)
-            _implements(walker, symbol, wanted, part)
+            _note_implements(walker, symbol, wanted, part)
         elif kind == "spread_element":
-            shape.bases = (walker.visit(first(part), expected), *shape.bases)
+            shape.bases = (walker.visit(first_child(part), expected), *shape.bases)
         else:
             walker.visit(part)
     return shape if shape.bases or shape.key in walker.members else terms.OBJECT
 
 
-def _receiver(walker: Walker, node: Node, shape: Shape, expected: Term) -> Receiver:
+def _receiver(walker: ScriptWalker, node: Node, shape: Shape, expected: Term) -> Receiver:
+    """Returns the `this` of the methods in an object literal."""
     if walker.file.is_component:
-        options = {walker.text(first(part)): part.child_by_field_name("value") for part in children(node)}
+        options = {
+            walker.text(first_child(part)): part.child_by_field_name("value") for part in children(node)
+        }
         if "methods" in options:
             # In the options of a Vue component, `this` has the members of `methods`.
             receiver = Receiver(Member(shape, "methods"))
@@ -109,13 +120,13 @@ def _receiver(walker: Walker, node: Node, shape: Shape, expected: Term) -> Recei
 
 
 def _pair(
-    walker: Walker, node: Node, shape: Shape, expected: Term, receiver: Receiver, is_held: bool
+    walker: ScriptWalker, node: Node, shape: Shape, expected: Term, receiver: Receiver, is_held: bool
 ) -> None:
     value = node.child_by_field_id(walker.fields.value)
     name = property_name(walker, node.child_by_field_id(walker.fields.key))
     if value is None or walker.kinds[value.kind_id] in _LITERALS:
         return
-    symbol, wanted = walker.member(shape.key, f".{name}"), member_of(expected, name)
+    symbol, wanted = declare_member(walker, shape.key, f".{name}"), member_of(expected, name)
     kind = kind_of(value, "method")
     is_required = walker.source.startswith(b"require(", value.start_byte) and (
         loaders.is_require(
@@ -126,19 +137,19 @@ def _pair(
     if kind != "variable" or (
         is_held and walker.kinds[value.kind_id] == "call_expression" and not is_required
     ):
-        walker.define(symbol, name, kind, node)
+        define(walker, symbol, name, kind, node)
     if kind == "method":
-        _implements(walker, symbol, wanted, node)
+        _note_implements(walker, symbol, wanted, node)
     if is_held and walker.kinds[value.kind_id] == "object":
         walker.notes.holders[value.id] = symbol
-    with walker.inside(symbol, name):
+    with inside(walker, symbol, name):
         symbol.value = held_value(walker, symbol, value, wanted, receiver)
     symbol.role = role_of(symbol.value)
 
 
-def _implements(walker: Walker, symbol: Symbol, wanted: Term, node: Node) -> None:
+def _note_implements(walker: ScriptWalker, symbol: Symbol, wanted: Term, node: Node) -> None:
     if wanted is not None:
-        walker.uses.append(terms.Use(symbol.node, wanted, node.start_point[0] + 1, "implements", True))
+        walker.uses.append(terms.Use(symbol.node, wanted, line(node), "implements", True))
 
 
 HANDLERS: dict[str, Handler] = {"object": _object}
