@@ -23,7 +23,7 @@ class Scope:
         # The scopes that `let` and `var` declare in. A scope that only narrows variables is not a block.
         self.block: Scope = self
         self.function: Scope = self if is_function or parent is None else parent.function
-        # The key of the namespace whose body this is. It is empty for the module, and otherwise None.
+        # The key of the namespace whose body this is. It is "" for the module, and None in a block.
         self.exports_to: str | None = None
 
     def find(self, name: str, is_type: bool = False) -> str | None:

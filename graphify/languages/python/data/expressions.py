@@ -50,7 +50,7 @@ def _attribute(walker: FlowWalker, node: Node) -> Value:
     if isinstance(owner, Text):
         return owner.then("/..") if name == "parent" else None
     if isinstance(owner, Series):
-        return series_attribute(walker, owner, name)
+        return series_attribute(owner, name)
     if not isinstance(owner, Data) or owner.kind in ("cursor", "json"):
         return None
     if owner.kind == "response" or name == "_mapping":
@@ -146,7 +146,7 @@ def _evaluate_arguments(walker: FlowWalker, node: Node, function: Node, named: N
 def _method_call(walker: FlowWalker, call: EvaluatedCall) -> Value:
     receiver = call.receiver
     if isinstance(receiver, Series):
-        return series_call(walker, receiver, call)
+        return series_call(receiver, call)
     if isinstance(receiver, (Items, Entries)) and call.name not in ("get", "keys", "values", "items"):
         # The method may change the list or dictionary in place.
         walker.variables[call.variable] = None

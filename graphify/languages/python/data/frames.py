@@ -79,7 +79,7 @@ def _column_expression(walker: FlowWalker, call: EvaluatedCall) -> Value:
     return found[0] if call.name == "col" else Series(Column(names[0].text, call.line))
 
 
-def series_call(walker: FlowWalker, series: Series, call: EvaluatedCall) -> Series:
+def series_call(series: Series, call: EvaluatedCall) -> Series:
     column, first = series.column, call.argument(0, "dtype")
     if call.name in ("alias", "rename"):
         return Series(structs.replace(column, name=literal(first) or "", line=call.line))
@@ -88,7 +88,7 @@ def series_call(walker: FlowWalker, series: Series, call: EvaluatedCall) -> Seri
     return series if call.name in _SAME_VALUES else Series(Column(column.name, call.line))
 
 
-def series_attribute(walker: FlowWalker, series: Series, name: str) -> Series:
+def series_attribute(series: Series, name: str) -> Series:
     return Series(Column(series.column.name if name in _NAMESPACES else "", series.column.line))
 
 
@@ -140,7 +140,7 @@ def _use_all(walker: FlowWalker, frame: Data, names: list[Text], certainty: Cert
 
 def _same_columns(walker: FlowWalker, frame: Data, call: EvaluatedCall) -> Data:
     for keyword in _KEEPING[call.name]:
-        # A sort may be by a level of the index, which is no column.
+        # A sort may be by a level of the index, which is not a column.
         given = call.argument(0, "") if keyword == _FIRST else call.keywords.get(keyword)
         _use_all(walker, frame, names_in(given) or [], "likely")
     kinds: dict[str, Kind] = {"to_pandas": "pandas", "itertuples": "rows", "to_dicts": "rows"}

@@ -105,9 +105,9 @@ def apply_lambda(walker: FlowWalker, value: Value, argument: Value) -> Value:
     outer, walker.variables = walker.variables, dict(walker.variables)
     if parameters := value.node.child_by_field_name("parameters"):
         walker.variables |= dict.fromkeys(map(walker.text, parts(parameters)), argument)
-    # A lambda that is kept in a variable cannot reach itwalker.
+    # A lambda that is kept in a variable cannot reach itself.
     walker.variables = {name: each for name, each in walker.variables.items() if each is not value}
-    result = walker.visit(value.node.child_by_field_name("body"))
+    result = walker.visit_field(value.node, "body")
     walker.variables = outer
     return result
 

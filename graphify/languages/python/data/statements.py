@@ -34,8 +34,8 @@ def _is_wanted(walker: FlowWalker, node: Node) -> bool:
 
 def _define(walker: FlowWalker, node: Node) -> str:
     """Unbinds the name of a function or class, and returns its qualified name."""
-    name = node.child_by_field_name("name")
-    walker.variables.pop(own := walker.text(name) if name else "", None)
+    own = walker.text(node.child_by_field_name("name"))
+    walker.variables.pop(own, None)
     return f"{walker.scope}.{own}" if walker.scope else own
 
 
