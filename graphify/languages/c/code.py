@@ -78,7 +78,7 @@ def visit_initializer(walker: CWalker, parsed: Declarator, declaration: Node) ->
     if parsed.function:
         # `Lock lock(mutex);` parses as a function whose parameters have types and no names.
         written = [each.node.child_by_field_name("type") for each in read_parameters(walker, parsed.function)]
-        arguments = [visit_name(walker, each) for each in written]
+        arguments = [_visit_argument(walker, each) for each in written]
     elif value is None or value.type in _LISTS:
         arguments = [walker.visit(each) for each in children(value)]
     else:
@@ -108,7 +108,7 @@ def _this(walker: CWalker, node: Node) -> int:
     return walker.emit("operator", "&", [walker.emit("self")])
 
 
-def visit_name(walker: CWalker, node: Node | None) -> int:
+def _visit_argument(walker: CWalker, node: Node | None) -> int:
     """Visits an argument that the parser may have taken for a type."""
     return walker.identifier(node) if node and node.type == "type_identifier" else walker.visit(node)
 
@@ -262,7 +262,7 @@ def _char_literal(walker: CWalker, node: Node) -> int:
     return _literal(walker, builtin_ref("char"))
 
 
-def _true(walker: CWalker, node: Node) -> int:
+def _boolean(walker: CWalker, node: Node) -> int:
     return _literal(walker, _BOOL)
 
 
@@ -303,7 +303,7 @@ HANDLERS: dict[str, Handler] = {
     "raw_string_literal": _string_literal,
     "concatenated_string": _string_literal,
     "char_literal": _char_literal,
-    "true": _true,
-    "false": _true,
+    "true": _boolean,
+    "false": _boolean,
     "null": _null,
 }

@@ -18,6 +18,7 @@ _WRAPPERS = ("dependent_name", "dependent_type")
 
 
 def read_name(walker: TypedWalker, node: Node) -> QualifiedName:
+    """Splits a name that may have qualifiers and template arguments."""
     parts: list[str] = []
     while node.type == "qualified_identifier" and (inner := node.child_by_field_name("name")):
         scope = node.child_by_field_name("scope")

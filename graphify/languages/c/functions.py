@@ -41,6 +41,13 @@ def _flags(walker: CWalker, node: Node, function: Node | None, name: str) -> lis
     return flags if walker.is_cpp else [*flags, "c"]
 
 
+def _qualified_name(walker: CWalker, name: QualifiedName) -> str:
+    """Returns the full name of a function or variable. Inside a function, it names one of the namespace."""
+    if walker.in_function:
+        return join(walker.scope.namespace, name.parts[-1])
+    return walker.qualify(join(*name.parts))
+
+
 def _scope_of(walker: CWalker, name: QualifiedName) -> Scope:
     if len(name.parts) == 1:
         return walker.scope
@@ -81,11 +88,10 @@ def _function_definition(walker: CWalker, node: Node) -> int:
 
 
 def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is_definition: bool) -> None:
+    """Publishes a function whose name is the node `at`. A definition also gets a node and is walked."""
     name, parameters = read_name(walker, at), read_parameters(walker, parsed.function)
     label, result = name.parts[-1], _result_type(walker, parsed)
-    qualified = (
-        join(walker.scope.namespace, label) if walker.in_function else walker.qualify(join(*name.parts))
-    )
+    qualified = _qualified_name(walker, name)
     if walker.is_cpp:
         qualified += f"({','.join(each.type_text for each in parameters)})"
     flags = _flags(walker, node, parsed.function, qualified)
@@ -107,6 +113,7 @@ def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is
     )
     _publish_named(walker, member, name)
     if label.startswith("operator ") and walker.scope.owner:
+        # This member marks a type that has some conversion operator.
         walker.publish(Member("operator", "", walker.scope))
     if is_definition and owner and not is_constructor:
         walker.body.methods.append((member, name.last.start_point[0] + 1))
@@ -153,6 +160,7 @@ def visit_declaration(walker: CWalker, node: Node) -> int:
         if parsed.name is None or parsed.name.is_missing:
             continue
         if parsed.function and not _is_construction(walker, parsed):
+            # A pure virtual function has no definition elsewhere, so its declaration is the node.
             is_pure = walker.text(node.child_by_field_name("default_value")) == "0"
             _read_function(walker, node, parsed, parsed.name, is_pure)
         elif walker.in_function and "extern" not in _flags(walker, node, None, ""):
@@ -174,9 +182,7 @@ def _read_variable(walker: CWalker, extent: Node, node: Node, parsed: Declarator
     """Reads a global or a field. `extent` is the code that its definition covers."""
     name = read_name(walker, at)
     label = name.parts[-1]
-    qualified = (
-        join(walker.scope.namespace, label) if walker.in_function else walker.qualify(join(*name.parts))
-    )
+    qualified = _qualified_name(walker, name)
     flags = _flags(walker, node, None, qualified)
     default = node.child_by_field_name("default_value")
     value = parsed.value or default

@@ -41,7 +41,7 @@ class Names:
 
     def unit(self, path: str) -> Unit:
         if path not in self._units:
-            self._units[path] = Unit(self.rules.lookup, path)
+            self._units[path] = Unit(self.rules.lookup, self.index, path)
         return self._units[path]
 
     # Scopes.
@@ -160,7 +160,7 @@ class Names:
         visible = {file for viewer in viewers for file in self.unit(viewer).visible(files)}
         seen = [type for type in types if type.path in visible]
         if not seen:
-            forward_declarers = self.unit(viewers[0]).visible(self.index.declarers(forward_key(key)))
+            forward_declarers = self.unit(viewers[0]).declarers(forward_key(key))
             if not forward_declarers:
                 return None
             seen = [type for type in types if self._may_define(type.path, forward_declarers)]
@@ -176,7 +176,7 @@ class Names:
 
     def visible_members(self, path: str, holder: str, name: str) -> list[Found]:
         """Returns the members of that name in all files that `path` sees, its own first."""
-        declarers = self.unit(path).visible(self.index.declarers(f"m {holder} {name}"))
+        declarers = self.unit(path).declarers(f"m {holder} {name}")
         others = [each for each in declarers if each != path]
         return [
             Found(member, file)

@@ -35,6 +35,8 @@ class CppRules(Rules):
         # An instance serves one link or one memo, so the look-ups behind these need recording only once.
         self._units: dict[str, Unit] = {}
         self._named: dict[tuple[Place, str], list[Sequence[Found]]] = {}
+        self._values: dict[tuple[Place, str], Value] = {}
+        self._macros: dict[tuple[str, str], list[Found]] = {}
         self._targets: dict[Found, Sequence[Target]] = {}
 
     @property
@@ -73,6 +75,11 @@ class CppRules(Rules):
 
     def macros(self, path: str, name: str) -> list[Found]:
         """Returns the nearest macros of that name that a file sees, one for each defining file."""
+        if (path, name) not in self._macros:
+            self._macros[path, name] = self._find_macros(path, name)
+        return self._macros[path, name]
+
+    def _find_macros(self, path: str, name: str) -> list[Found]:
         found = self.names.visible_members(path, MACROS, name)
         if not found and self.index.declarers(f"m {MACROS} {name}"):
             # An X-macro header calls a macro that each of its includers defines.
@@ -100,6 +107,11 @@ class CppRules(Rules):
         return self._named[place, name]
 
     def find_name(self, place: Place, name: str) -> Value:
+        if (place, name) not in self._values:
+            self._values[place, name] = self._value_of(place, name)
+        return self._values[place, name]
+
+    def _value_of(self, place: Place, name: str) -> Value:
         groups = self._meanings(place, name)
         members = groups[0] if groups else self.macros(place.path, name)
         if members:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from graphify.model.lookup import Lookup, derived_table
+from graphify.toolkit.typed.interface import Index
 from graphify.toolkit.typed.records import Import
 
 from .includes import compile_options, find_include
@@ -45,17 +46,27 @@ class _Reach(NamedTuple):
     umbrellas_have_namespaces: bool = False
 
 
+class _Declarers(NamedTuple):
+    """The many files that declare one key, such as the sources that each have a `static` function `init`."""
+
+    sources: frozenset[str] = frozenset()
+    headers: tuple[str, ...] = ()
+
+
 class Unit:
     """A file with all that it includes, as a compiler's translation unit."""
 
-    def __init__(self, lookup: Lookup, path: str) -> None:
+    def __init__(self, lookup: Lookup, index: Index, path: str) -> None:
         self._lookup = lookup
+        self._index = index
         self._reach = lookup.memo(_reach_of_file, path, fallback=_Reach())
-        # The file's own come first, and then those of the nearest includes.
+        # The file's own usings come first, and then those of the nearest includes.
         self.usings = self._reach.usings
 
     def has_file(self, path: str) -> bool:
-        return path in self._reach.files or (not path.endswith(_SOURCES) and self._in_tables(_HEADER + path))
+        if path in self._reach.files:
+            return True
+        return bool(self._reach.umbrellas) and not path.endswith(_SOURCES) and self._in_tables(_HEADER + path)
 
     def has_namespace(self, name: str) -> bool:
         if name in self._reach.namespaces:
@@ -73,8 +84,22 @@ class Unit:
                 return [each for each in paths if each in files or each in behind]
         return [each for each in paths if each in files]
 
+    def declarers(self, key: str) -> list[str]:
+        """Returns the files of the unit that declare a key, sorted."""
+        paths = self._index.declarers(key)
+        if len(paths) <= _MAX_HEADERS:
+            return self.visible(paths) if paths else []
+        many = self._lookup.memo(_split_declarers, key, fallback=_Declarers())
+        return sorted([*many.sources & self._reach.files, *self.visible(many.headers)])
+
     def _in_tables(self, key: str) -> bool:
         return any(self._lookup.derived(behind_umbrella, each, key) for each in self._reach.umbrellas)
+
+
+def _split_declarers(lookup: Lookup, key: str) -> _Declarers:
+    paths = Index(lookup, "c").declarers(key)
+    sources = frozenset(each for each in paths if each.endswith(_SOURCES))
+    return _Declarers(sources, tuple(each for each in paths if each not in sources))
 
 
 @derived_table(UmbrellaOverview)
@@ -114,7 +139,7 @@ def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
     namespaces: set[str] = set()
     usings = list(lookup.entry(path, LOCAL_USINGS, _USINGS) or ())
     overviews: dict[_Umbrella, UmbrellaOverview] = {}
-    # An umbrella stays in the queue as its groups of usings, which so come in the order of a full search.
+    # An umbrella's usings are queued one depth at a time, which keeps the order of a full search.
     pending: list[str | tuple[tuple[Import, ...], ...]] = [path]
     for step in pending:
         if isinstance(step, str):
