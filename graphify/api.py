@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, cast
 
-from graphify.engine.live import Request, update_graph
+from graphify.engine.live import Request, read_store, update_graph
 from graphify.model.errors import GraphifyError
 from graphify.model.records import Summary
 from graphify.sources.root import Root, find_root
-from graphify.store.database import Store, damage_reported
+from graphify.store.database import damage_reported
 from graphify.store.export import graph_json
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def load(root: Location | None = None, *, refresh: bool = False) -> "networkx.Mu
     found = find_root(root)
     if refresh:
         update_graph(found, Request("api"))
-    with damage_reported(), Store.read(found.output) as store:
+    with damage_reported(), read_store(found) as store:
         data = msgspec.json.decode(b"".join(graph_json(store)))
     return cast("networkx.MultiDiGraph[str]", networkx.node_link_graph(data, edges="links"))
 

@@ -46,12 +46,12 @@ def run(arguments: argparse.Namespace) -> int:
     root = find_root(arguments.root)
     # Paths are taken from the current folder, as git takes them, or from the root if we stand outside it.
     start = root.path if root.relative(os.curdir) is None else os.curdir
-    known = FileTable()
+    file_table = FileTable()
     with output.ProgressBar() as progress:
         request = Request(
             "cli",
             below_root(root, arguments.paths, start),
-            known=known,
+            file_table=file_table,
             full=not arguments.changed,
             use_cache=not arguments.no_cache,
             lock_timeout=arguments.lock_timeout,
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         summary = update_graph(root, request, Pool("command", arguments.workers))
     if summary.full:
         summary = summary._replace(
-            problems=tuple(sorted((*summary.problems, *special_file_problems(root, known.files))))
+            problems=tuple(sorted((*summary.problems, *special_file_problems(root, file_table.files))))
         )
     for notice in summary.notices:
         output.tell(notice)

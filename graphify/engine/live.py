@@ -22,7 +22,7 @@ from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
-from graphify.store.database import DamagedStore, Store, damage_reported, discard
+from graphify.store.database import DamagedStore, OtherRelease, Store, damage_reported, discard
 from graphify.store.lock import WRITER_LOCK, Lock
 from graphify.store.publish import publish, read_header
 from graphify.store.writable import WritableStore
@@ -33,14 +33,14 @@ LOCK_TIMEOUT_SECONDS = 120.0
 class Request(NamedTuple):
     """Says who asks for an update, and how it is to be done."""
 
-    # For the ledger: `cli`, `api`, `watch`, or the name of a hook.
+    # For the ledger: `cli`, `api`, `watch`, `query`, `serve`, `upgrade`, or the name of a hook.
     trigger: str
     # Paths below the root that are read again whatever their stamps say.
     paths: Collection[str] = ()
     # Believe that only `paths` changed, if they are all sources that the store has and that still exist.
     trust_paths: bool = False
     # A long-lived process passes the same one to each update, which spares a read of the store's files.
-    known: FileTable | None = None
+    file_table: FileTable | None = None
     full: bool = False
     use_cache: bool = True
     lock_timeout: float = LOCK_TIMEOUT_SECONDS
@@ -75,6 +75,15 @@ def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summ
         raise WriteError(f"cannot write to {root.output}: {cause}; put that right and run again") from error
     finally:
         pool.rest()
+
+
+def read_store(root: Root) -> Store:
+    """Opens the graph as of the last update. One that another release wrote is first built again."""
+    try:
+        return Store.read(root.output)
+    except OtherRelease:
+        update_graph(root, Request("upgrade"))
+        return Store.read(root.output)
 
 
 def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
@@ -135,7 +144,7 @@ def _reconcile(
         trusted=stamps if stamps.keys() == set(request.paths) else None,
         full=request.full,
         least_generation=last_generation,
-        file_table=request.known,
+        file_table=request.file_table,
     )
 
 

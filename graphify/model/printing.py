@@ -6,7 +6,7 @@ from graphify.model import ids
 
 
 def printable(text: str) -> str:
-    """With control characters, and bytes that are not UTF-8, as escapes."""
+    """Returns the text with control characters, and bytes that are not UTF-8, as escapes."""
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in ids.source_file(text))
@@ -17,7 +17,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def code_span(text: str) -> str:
-    """For Markdown. Inside it, Markdown, HTML and mentions are all plain text."""
+    """Returns a Markdown code span, inside which Markdown, HTML and mentions are all plain text."""
     text = printable(text)
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     padding = " " if "`" in text else ""

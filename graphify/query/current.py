@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from graphify.engine.freshness import find_staleness
-from graphify.engine.live import Request, update_graph
+from graphify.engine.live import Request, read_store, update_graph
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.records import FAILED
@@ -40,7 +40,7 @@ def refresh(root: Root, request: Request, pool: Pool | None, warn: Warn) -> bool
 @contextmanager
 def stored_graph(root: Root, start: str = "") -> Iterator[Graph]:
     """Opens the graph as of the last update. Relative paths in names start from the folder `start`."""
-    with damage_reported(), Store.read(root.output) as store:
+    with damage_reported(), read_store(root) as store:
         yield Graph(store, root.path, start)
 
 

@@ -28,7 +28,7 @@ class Refresher:
 
     def __init__(self, root: Root, trigger: str, pool: Pool | None = None) -> None:
         self.root = root
-        self._request = Request(trigger, known=FileTable())
+        self._request = Request(trigger, file_table=FileTable())
         self._pool = pool
         self._has_refreshed = False
         self._stamped: list[StampedPaths] = []

@@ -28,6 +28,11 @@ class DamagedStore(GraphifyError):
         self.cause = cause
 
 
+class OtherRelease(DamagedStore):
+    def __init__(self) -> None:
+        super().__init__("is from another release")
+
+
 class NoStore(GraphifyError):
     def __init__(self) -> None:
         super().__init__("there is no graph here yet; run `graphify rebuild`")
@@ -107,7 +112,7 @@ class Store:
             if not (version := store.version()):
                 raise NoStore
             if version != schema.VERSION:
-                raise DamagedStore("is from another release")
+                raise OtherRelease
         return store
 
     @contextmanager

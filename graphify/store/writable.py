@@ -4,7 +4,7 @@ import os
 import sqlite3
 
 from graphify.store import folder, schema
-from graphify.store.database import DamagedStore, Store, connect, discard
+from graphify.store.database import OtherRelease, Store, connect, discard
 
 _LOG_LIMIT_BYTES = 4 << 20
 _SETTINGS = ("page_size = 8192", "cache_size = -16000", "synchronous = NORMAL")
@@ -50,7 +50,7 @@ def _connect(path: str, journal: tuple[str, ...]) -> sqlite3.Connection:
     store = Store(connect(path))
     with store.closed_on_failure():
         if store.version() not in (0, schema.VERSION):
-            raise DamagedStore("is from another release")
+            raise OtherRelease
         for setting in (*_SETTINGS, *journal):
             store.connection.execute(f"PRAGMA {setting}")
     return store.connection

@@ -129,3 +129,13 @@ def test_a_query_takes_over_an_old_store(built):
 def test_a_comparison_needs_no_update_of_an_old_store(built):
     added = built.json("diff v2 v3")["nodes"]["added"]
     assert "prices.py::rebate" in [node["id"] for node in added]
+
+
+def test_reading_without_a_refresh_takes_over_an_old_store(built):
+    built.run("git reset -q --hard v3")
+    assert built.json("find rebate --no-refresh")["matches"][0]["id"] == "prices.py::rebate"
+
+
+def test_load_takes_over_an_old_store(built):
+    built.run("git reset -q --hard v3")
+    assert "prices.py::rebate" in graphify.load(built.root)

@@ -224,7 +224,7 @@ class Watcher:
         check_upgrade(self._code)
         self._keep_lock()
         timeout = self._options.lock_timeout
-        request = Request("watch", files, trust_paths=trust, known=self._table, lock_timeout=timeout)
+        request = Request("watch", files, trust_paths=trust, file_table=self._table, lock_timeout=timeout)
         summary = update_graph(self._root, request, self._pool)
         before, self._store = self._store, RememberedStore(self._root, self._table)
         if (self._store.state.generation, self._store.head) != (summary.generation, summary.git_head):
