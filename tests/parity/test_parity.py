@@ -18,7 +18,6 @@ from hypothesis.stateful import (
 )
 
 from graphify.engine.lookup import RecordingLookup
-from graphify.engine.questions import question
 from tests.scenario import Project, full_build
 
 LANGUAGES = {
@@ -181,8 +180,6 @@ def test_every_update_equals_a_full_build(name, request):
 def test_a_dropped_look_up_record_is_caught(monkeypatch):
     """The test above can fail: here the engine forgets that it was asked whether a file exists."""
     files = LANGUAGES["markdown"]
-    forgotten = {question("is_file", path) for path in files}
-    take = RecordingLookup.take_questions
-    monkeypatch.setattr(RecordingLookup, "take_questions", lambda lookup: take(lookup) - forgotten)
+    monkeypatch.setattr(RecordingLookup, "is_file", lambda lookup, path: lookup._tree.is_file(path))
     with pytest.raises(AssertionError):
         explore(files, 50, phases=[Phase.generate])
