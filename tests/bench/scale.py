@@ -68,12 +68,8 @@ def compare_copies(repository, count, scratch):
     builds = list(turns(3, cold_build))
     show("cold build, s", [[each.seconds for each in size] for size in builds])
     show("cold peak, MB", [[each.megabytes for each in size] for size in builds], max)
-    show("first update, s", turns(1, edit))
     show("one-file edit, s", turns(15, edit))
     show("watcher, s", turns(3, lambda project: watcher.visible_seconds(project, next(numbers) * 100)))
-    for project in projects:
-        project.put({"graphify.toml": "export = false\n"})
-    show("edit, export = false, s", turns(15, edit))
 
 
 def rename_most_imported(project):
