@@ -8,7 +8,7 @@ from graphify.model.errors import GraphifyError
 from graphify.query.changes import changes_of
 from graphify.query.impact import impact, impact_text
 from graphify.query.layout import Layout
-from graphify.query.selection import select, selection_notes, selection_text
+from graphify.query.selection.select import select, selection_notes, selection_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from graphify.query.impact import Impact, impact
 from graphify.query.names import resolve
 from graphify.query.refresher import Refresher
 from graphify.query.route import Route, route
-from graphify.query.selection import Selection, select
+from graphify.query.selection.select import Selection, select
 from graphify.sources.root import find_root
 
 

@@ -18,7 +18,7 @@ from graphify.query.impact import impact, impact_text
 from graphify.query.layout import Layout
 from graphify.query.names import resolve
 from graphify.query.route import route, route_text
-from graphify.query.selection import select, selection_notes, selection_text
+from graphify.query.selection.select import select, selection_notes, selection_text
 from graphify.server.answers import Answers
 from graphify.sources.root import Root
 

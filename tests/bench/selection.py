@@ -22,7 +22,7 @@ from graphify.engine.pool import Pool
 from graphify.engine.verify import fresh_store
 from graphify.query.changes import named
 from graphify.query.graph import Graph
-from graphify.query.selection import select
+from graphify.query.selection.select import select
 from graphify.registry.conventions import is_test_file
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings

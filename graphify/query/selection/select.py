@@ -12,7 +12,7 @@ from graphify.query.changes import ChangeSet, files_of
 from graphify.query.graph import Graph
 from graphify.query.impact import Dependent, ImpactWalk, enclosing
 from graphify.query.layout import Layout
-from graphify.query.suite import Suite
+from graphify.query.selection.suite import Suite
 from graphify.registry.conventions import conventions_of
 
 
