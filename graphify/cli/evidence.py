@@ -9,11 +9,12 @@ from graphify.cli.options import add_action, positive
 from graphify.cli.recording import SLOT_HELP, add_review_option, open_journal, read_json, show
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
+from graphify.query.layout import Layout
 from graphify.review.as_json import entry_document
 from graphify.review.evidence import GivenPointer, attach, log_outcome, missing_sources
 from graphify.review.journal import Journal
 from graphify.review.records import Outcome, Stance
-from graphify.review.text import entry_headline, more_line
+from graphify.review.text import entry_headline
 from graphify.sources.root import find_root
 
 _SHOWN = 5
@@ -84,5 +85,5 @@ def _list(journal: Journal, arguments: argparse.Namespace) -> int:
         searched = f"; last search: {entry.outcome}" if entry.outcome else ""
         lines += [entry_headline(entry), f"  {entry.reason.tier}, evidence: {entry.level}{searched}"]
         lines.append(f"  search {since[:10]} to {until[:10]} for: {' | '.join(hints)}")
-    lines += map(str.lstrip, more_line(len(found), most))
+    lines += Layout().more(len(found) - len(slots))
     return show(arguments, {"total": len(found), "slots": slots}, lines)

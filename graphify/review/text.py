@@ -1,8 +1,9 @@
 """Reviews, their log and their slots as lines for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from graphify.model.printing import counted
+from graphify.query.layout import Layout
 from graphify.review.journal import Entry, Journal
 from graphify.review.results import Finding, Review, Slot
 
@@ -12,30 +13,24 @@ def review_lines(result: Review, most: int | None) -> Iterator[str]:
     for gate in result.gates:
         status = "FAILED" if gate.status == "failed" else gate.status
         yield f"{status:<9}{gate.name}" + (f": {gate.detail}" if gate.detail else "")
-        yield from _findings([each for each in result.findings if each.gate == gate.name], most)
-    yield from _slots(result.slots, None if result.verdict == "waiting" else most)
+        findings = [each for each in result.findings if each.gate == gate.name]
+        for severity, layout in (("error", Layout()), ("warning", Layout(most))):
+            yield from layout.cut([each for each in findings if each.severity == severity], _finding, "  ")
+    if result.slots:
+        yield from ("", "What changed, most significant first:")
+        yield from Layout(None if result.verdict == "waiting" else most).cut(result.slots, _slot, "  ")
     yield from ("", _conclusion(result))
 
 
-def _findings(findings: Sequence[Finding], most: int | None) -> Iterator[str]:
-    warnings = [each for each in findings if each.severity == "warning"]
-    for each in (*(each for each in findings if each.severity == "error"), *warnings[:most]):
-        yield f"  {each.place + ': ' if each.file else ''}{each.severity}: {each.message}; {each.fix}"
-    yield from more_line(len(warnings), most)
+def _finding(finding: Finding) -> str:
+    return (
+        f"{finding.place + ': ' if finding.file else ''}{finding.severity}: {finding.message}; {finding.fix}"
+    )
 
 
-def _slots(slots: Sequence[Slot], most: int | None) -> Iterator[str]:
-    if slots:
-        yield from ("", "What changed, most significant first:")
-    for slot in slots[:most]:
-        users = f", used by {counted(slot.dependents, 'other file')}" if slot.dependents else ""
-        yield f"  {slot.key} ({slot.change.replace('_', ' ')}{users})"
-    yield from more_line(len(slots), most)
-
-
-def more_line(count: int, most: int | None) -> Iterator[str]:
-    if most is not None and count > most:
-        yield f"  and {count - most:,} more; --all lists them"
+def _slot(slot: Slot) -> str:
+    users = f", used by {counted(slot.dependents, 'other file')}" if slot.dependents else ""
+    return f"{slot.key} ({slot.change.replace('_', ' ')}{users})"
 
 
 def _conclusion(result: Review) -> str:
