@@ -30,11 +30,6 @@ class Finding(NamedTuple):
         """Tells whether it fails the check. So does an unknown kind, from a later release's snapshot."""
         return self.kind not in WARNINGS
 
-    @property
-    def identity(self) -> tuple[str, ...]:
-        """Returns what tells the finding from others, wherever its lines move."""
-        return (self.kind, *(self.files or (self.owner, self.name)))
-
     def __str__(self) -> str:
         return f"{self.name} @ {self.file}:{self.line}" if self.file else self.name
 
@@ -58,7 +53,7 @@ def new_findings(
         return moved.get(id) or moved.get(file_of(id), file_of(id)) + id[len(file_of(id)) :]
 
     known = {_key(each, follow, kept) for each in before}
-    cycles = {follow(file): each.identity for each in before for file in each.files}
+    cycles = {follow(file): each.files for each in before for file in each.files}
 
     def is_new(finding: Finding) -> bool:
         if finding.files:

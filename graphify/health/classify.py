@@ -44,7 +44,7 @@ def _between(root: Root, stored: Stored, built: str, head: str) -> Standing:
     if built == head:
         return Standing("dirty" if dirty else "fresh", dirty)
     stale = [
-        findings.stale_file(path, distance.changed[path], _has_node(stored, path))
+        findings.about_file("CODE_GRAPH_STALE_FILE", path, distance.changed[path], _has_node(stored, path))
         for path in sorted(stored.unseen, key=paths.encode)
         if distance.changed.get(path, "A") != "A" and path in stored.files
     ]
@@ -71,7 +71,9 @@ def _matches(change: Unseen, blob: str | None) -> bool:
 
 def _dirty_files(stored: Stored, committed: set[str]) -> list[Finding]:
     return [
-        findings.dirty_file(path, stored.unseen[path].letter, _has_node(stored, path))
+        findings.about_file(
+            "CODE_GRAPH_DIRTY_FILE", path, stored.unseen[path].letter, _has_node(stored, path)
+        )
         for path in sorted(stored.unseen.keys() - committed, key=paths.encode)
     ]
 

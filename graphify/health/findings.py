@@ -11,6 +11,10 @@ Code = Literal[
 
 _FIX = "Run `graphify rebuild --changed`."
 _VERBS = {"A": "added", "M": "modified", "D": "deleted", "T": "changed in type"}
+_WHEN = {
+    "CODE_GRAPH_STALE_FILE": "between the graph's commit and HEAD",
+    "CODE_GRAPH_DIRTY_FILE": "in the working tree since the update",
+}
 
 
 class Finding(NamedTuple):
@@ -39,19 +43,9 @@ def head_unresolved(built: str) -> Finding:
     return Finding("CODE_GRAPH_HEAD_UNRESOLVED", message)
 
 
-def stale_file(path: str, letter: str, has_node: bool) -> Finding:
-    return _about_file("CODE_GRAPH_STALE_FILE", path, letter, has_node, "between the graph's commit and HEAD")
-
-
-def dirty_file(path: str, letter: str, has_node: bool) -> Finding:
-    return _about_file(
-        "CODE_GRAPH_DIRTY_FILE", path, letter, has_node, "in the working tree since the update"
-    )
-
-
-def _about_file(code: Code, path: str, letter: str, has_node: bool, when: str) -> Finding:
+def about_file(code: Code, path: str, letter: str, has_node: bool) -> Finding:
     shown = ids.source_file(path)
-    message = f"{shown} was {_VERBS[letter]} ({letter}) {when}."
+    message = f"{shown} was {_VERBS[letter]} ({letter}) {_WHEN[code]}."
     return Finding(code, message, shown, ids.file_id(path) if has_node else None, letter)
 
 

@@ -1,6 +1,6 @@
 """The one answer to "can I trust the graph?". Text, JSON and other views only present it."""
 
-from collections import Counter
+from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
 from graphify.engine.special import special_file_problems
@@ -85,10 +85,6 @@ def _why_incomplete(root: Root, stored: Stored) -> list[str]:
 
 
 def _first_of_each(findings: list[Finding]) -> list[Finding]:
-    seen: Counter[str] = Counter()
-    kept = []
-    for finding in findings:
-        seen[finding.code] += 1
-        if seen[finding.code] <= FINDINGS_PER_CODE:
-            kept.append(finding)
-    return kept
+    """Returns the first few findings of each code. Those of one code stand together."""
+    groups = groupby(findings, lambda finding: finding.code)
+    return [finding for _, group in groups for finding in islice(group, FINDINGS_PER_CODE)]

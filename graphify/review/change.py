@@ -23,7 +23,6 @@ class Change:
     def __init__(
         self, stores: Stores, base: Side, head: Side, changed: Collection[str], strict_signatures: bool
     ) -> None:
-        self.root = stores.root
         self.settings = stores.settings
         self.base = base
         self.head = head

@@ -14,7 +14,7 @@ from graphify.review.journal import UNLINKED, Entry, Journal
 from graphify.review.reasons import checked_text
 from graphify.review.records import Evidence, Outcome, Pointer, Search, Stance
 
-# The discussion that missing_sources to a change mostly comes before its commits.
+# The discussion that leads to a change mostly comes before its commits.
 _BEFORE = timedelta(days=14)
 _AFTER = timedelta(days=1)
 _LONGEST_LABEL = 200

@@ -1,7 +1,6 @@
 """Chooses the commits to review, and says whether a pass may move the last reviewed commit."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
 
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
@@ -46,15 +45,15 @@ def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range
 
 def _implied_base(root: Root, head: str, reviewed: list[str]) -> tuple[str, str] | None:
     """Returns the commit at which the range starts without `--base`, and its `Range.source`."""
-    ancestors = (commit for commit in islice(reviewed, _SEARCHED) if _is_ancestor(root, commit, head))
     if reviewed and _is_ancestor(root, reviewed[0], head):
         return reviewed[0], "last_reviewed"
     forks = list(_merge_bases(root, head))
     # A merge base that is HEAD itself gives an empty range, so an earlier review is preferred to it.
     if behind := next((fork for fork in forks if fork[0] != head), None):
         return behind
-    if earlier := next(ancestors, None):
-        return earlier, "last_reviewed"
+    for earlier in reviewed[1:_SEARCHED]:
+        if _is_ancestor(root, earlier, head):
+            return earlier, "last_reviewed"
     return forks[0] if forks else None
 
 

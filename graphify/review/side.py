@@ -13,7 +13,7 @@ from graphify.model.records import FileRecord
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_lines
-from graphify.sources.commit_objects import Objects
+from graphify.sources.commit_objects import Entry, Objects
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
 
@@ -90,24 +90,24 @@ class Side:
         definition = self.definition(id)
         return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
 
+    def ancestors(self, class_id: str) -> list[str]:
+        return self.reader.ancestors(class_id, ("inherits",))
+
     def language(self, path: str) -> str:
         return self.nodes(path)[ids.file_id(path)].language
 
     def conventions(self, path: str) -> Conventions:
         return conventions_of(path, self.language(path))
 
-    def has(self, path: str) -> bool:
-        """Tells whether the commit has the file, visible or not."""
-        return self._objects.file(self.commit, paths.child(self._prefix, path)) is not None
-
-    def read(self, path: str) -> bytes | None:
-        entry = self._objects.file(self.commit, paths.child(self._prefix, path))
-        return self._objects.read(entry.id) if entry else None
+    def entry(self, path: str) -> Entry | None:
+        """Returns the file in the commit's tree, visible or not."""
+        return self._objects.file(self.commit, paths.child(self._prefix, path))
 
     def lines(self, path: str) -> list[str]:
         """Returns the lines of a file, and none if it is absent or is not text."""
         if path not in self._lines:
-            self._lines[path] = read_lines(format_of(path), self.read(path) or b"")
+            entry = self.entry(path)
+            self._lines[path] = read_lines(format_of(path), self._objects.read(entry.id) if entry else b"")
         return self._lines[path]
 
     def text(self, id: str) -> dict[int, str]:

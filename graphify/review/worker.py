@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 from msgspec import json
 
@@ -10,8 +11,7 @@ from graphify.model.errors import GraphifyError
 from graphify.review.change import open_change
 from graphify.review.changed_symbols import ranked, symbol_slots
 from graphify.review.gates.dirty_working_tree import judge_tree
-from graphify.review.gates.registry import judge_of
-from graphify.review.results import Analysis, AnalysisRequest
+from graphify.review.results import Analysis, AnalysisRequest, Judgement
 from graphify.revisions.stores import Stores
 from graphify.sources.root import Root, find_root
 
@@ -22,7 +22,9 @@ def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> A
         Stores(root, pool, fill_cache=request.fill_cache) as stores,
         open_change(stores, request.base, request.head, request.strict_signatures) as change,
     ):
-        judgements = {gate: judge_of(gate)(change) for gate in request.gates}
+        judgements: dict[str, Judgement] = {
+            gate: import_module(f"graphify.review.gates.{gate}").judge(change) for gate in request.gates
+        }
         slots = [*symbol_slots(change), *(slot for each in judgements.values() for slot in each.slots)]
     return Analysis({gate: each.findings for gate, each in judgements.items()}, ranked(slots))
 

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from graphify.model.facts import Definition
 from graphify.revisions.versions import Version
 from graphify.sources.commit_log import Logged
 
@@ -29,18 +30,13 @@ class Symbol(NamedTuple):
     id: str
 
     @property
+    def definition(self) -> Definition:
+        return self.version.definitions[self.id]
+
+    @property
     def name(self) -> str:
         """Returns the qualified name, less the parameter types or number that tell it from namesakes."""
-        definition = self.version.definitions[self.id]
-        return re.sub(r"(\(.*\))?(#\d+)?$", "", definition.name) or definition.label
-
-    @property
-    def label(self) -> str:
-        return self.version.definitions[self.id].label
-
-    @property
-    def signature(self) -> str:
-        return self.version.definitions[self.id].signature
+        return re.sub(r"(\(.*\))?(#\d+)?$", "", self.definition.name) or self.definition.label
 
     def content(self) -> frozenset[tuple[str, str]]:
         return self.version.content(self.id)
@@ -55,14 +51,12 @@ def changes(commit: Logged, before: Symbol, after: Symbol) -> list[Event]:
         events.append(Event("moved", commit, after.id, before.id))
     if before.content() == after.content():
         return events
-    if _shape(before) != _shape(after):
+    old, new = before.definition, after.definition
+    if _shape(old) != _shape(new):
         previous = before.id if before.id != after.id and not events else None
-        signatures = before.signature, after.signature
-        events.append(Event("signature_changed", commit, after.id, previous, signatures))
+        events.append(Event("signature_changed", commit, after.id, previous, (old.signature, new.signature)))
     # A fingerprint may cover the name, so across a rename it is the text that tells.
-    elif before.label == after.label or before.version.features(before.id) != after.version.features(
-        after.id
-    ):
+    elif old.label == new.label or before.version.features(before.id) != after.version.features(after.id):
         events.append(Event("changed", commit, after.id))
     return events
 
@@ -82,7 +76,7 @@ def _is_file_beside(before: Symbol, after: Symbol) -> bool:
     return before.id == before.version.file and before.id.rpartition("/")[0] == after.id.rpartition("/")[0]
 
 
-def _shape(symbol: Symbol) -> tuple[object, ...]:
-    """Returns what identifies a symbol's signatures, whatever its name and layout."""
-    tokens = re.findall(r"[\w$]+|[^\s,]", symbol.signature)
-    return [each for each in tokens if each != symbol.label], symbol.version.definitions[symbol.id].signatures
+def _shape(definition: Definition) -> tuple[object, ...]:
+    """Returns what identifies a definition's signatures, whatever its name and layout."""
+    tokens = re.findall(r"[\w$]+|[^\s,]", definition.signature)
+    return [each for each in tokens if each != definition.label], definition.signatures

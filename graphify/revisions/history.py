@@ -164,11 +164,8 @@ class _Walk:
     def _counterpart(self, commit: Logged, parent: str, symbol: Symbol, backwards: bool) -> _Counterpart:
         """Returns what the symbol was in the parent if `backwards`, or else what it became."""
         changed = commit_log.changed_files(self._repository, parent, commit.id)
-        changed = [
-            each
-            for each in changed
-            if self._versions.language(each.path) == self._versions.language(self._path)
-        ]
+        language = self._versions.language(self._path)
+        changed = [each for each in changed if self._versions.language(each.path) == language]
         if len(changed) > _FEW_FILES or len(commit.parents) > 1:
             changed = [each for each in changed if self._may_hold(each, symbol)]
         pairs, ambiguous = self._versions.match(changed)
@@ -184,7 +181,8 @@ class _Walk:
             return True
         if symbol.id == symbol.version.file:
             return not (change.before and change.after)
-        return any(self._versions.mentions(entry, symbol.label) for entry in (change.before, change.after))
+        label = symbol.definition.label
+        return any(self._versions.mentions(entry, label) for entry in (change.before, change.after))
 
 
 def _may_hide(version: Version | None, id: str) -> bool:

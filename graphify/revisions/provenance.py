@@ -31,10 +31,6 @@ class Provenance(Struct, frozen=True):
     project_id: str | None = None
 
 
-class NotComparable(GraphifyError):
-    pass
-
-
 def provenance_of(root: Root, settings: Settings, commit: str | None) -> Provenance:
     """Returns the provenance of a commit's graph, or with no commit that of the working tree's."""
     repository = root.repository
@@ -56,9 +52,9 @@ def is_dirty(root: Root) -> bool:
 
 
 def comparison_policy(base: Provenance, current: Provenance, allow_root_relocation: bool = False) -> Policy:
-    """Returns why the two may be compared. Raises `NotComparable` if they may not."""
+    """Returns why the two may be compared. Raises `GraphifyError` if they may not."""
     if differences := _scope_differences(base.scope, current.scope):
-        raise NotComparable(
+        raise GraphifyError(
             f"the two graphs have different scopes: {'; '.join(differences)}; "
             "scan both under the same settings"
         )
@@ -71,7 +67,7 @@ def comparison_policy(base: Provenance, current: Provenance, allow_root_relocati
             return "project-id"
     if allow_root_relocation:
         return "explicit-root-equivalence"
-    raise NotComparable(
+    raise GraphifyError(
         f"the roots {base.root} and {current.root} {_why_unrelated(base, current)}; "
         "if they are the same project, pass --allow-root-relocation"
     )

@@ -3,8 +3,7 @@
 import os
 from contextlib import ExitStack
 from functools import cached_property
-from types import TracebackType
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from graphify.engine.extraction import no_progress
 from graphify.engine.pool import Pool
@@ -56,19 +55,19 @@ class _Unopened(NamedTuple):
     origin: _Scan | Snapshot
 
 
-class Sides:
+class Sides(ExitStack):
     """Opens sides, whose stores last until the end of a `with`."""
 
     def __init__(
         self, folder: str | None = None, pool: Pool | None = None, progress: Progress = no_progress
     ) -> None:
         """`folder` is the root that revisions belong to, as `--root` gives it."""
+        super().__init__()
         self._folder = folder
         self._pool = pool or Pool()
         self._progress = progress
         self._stores: dict[str, Stores] = {}
-        self._open = ExitStack()
-        self._open.enter_context(damage_reported())
+        self.enter_context(damage_reported())
 
     @cached_property
     def _root(self) -> Root:
@@ -119,17 +118,9 @@ class Sides:
 
     def _scan(self, name: str, root: Root, commit: str | None) -> _Unopened:
         if root.path not in self._stores:
-            self._stores[root.path] = self._open.enter_context(Stores(root, self._pool, self._progress))
+            self._stores[root.path] = self.enter_context(Stores(root, self._pool, self._progress))
         stores = self._stores[root.path]
         return _Unopened(name, provenance_of(root, stores.settings, commit), _Scan(stores, commit))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self._open.__exit__(kind, error, trace)
 
 
 def _is_plainly_a_path(name: str) -> bool:
@@ -157,10 +148,8 @@ def _opened_together(base: _Unopened, current: _Unopened) -> tuple[Operand, Oper
     """Opens two sides. Under one root, the second costs only its difference from the first."""
     old, new = base.origin, current.origin
     if isinstance(old, _Scan) and isinstance(new, _Scan) and old.stores is new.stores:
-        both = old.stores.of_range(old.commit, new.commit)
-        return Operand(base.name, base.provenance, both.base), Operand(
-            current.name, current.provenance, both.head
-        )
+        before, after, _ = old.stores.of_range(old.commit, new.commit)
+        return Operand(base.name, base.provenance, before), Operand(current.name, current.provenance, after)
     return _opened(base), _opened(current)
 
 

@@ -71,9 +71,7 @@ class Version:
 
     @cached_property
     def _ids(self) -> dict[str, str]:
-        return {definition.name: id for id, definition in reversed(self.definitions.items())} | {
-            "": self.file
-        }
+        return {definition.name: id for id, definition in reversed(self.definitions.items())}
 
     @cached_property
     def _members(self) -> dict[str, list[Definition]]:

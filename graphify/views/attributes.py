@@ -2,31 +2,18 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
-from operator import attrgetter
-from typing import Any
 
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import printable
 from graphify.views.excerpt import Excerpt
 
 # Each attribute under its name in `graph.json`.
-_Fields = dict[str, Callable[[Any], object]]
-_PLACE: _Fields = {
-    "source_file": attrgetter("file"),
-    "source_location": lambda record: None if record.line is None else f"L{record.line}",
-}
-_NODE_FIELDS: _Fields = {
-    **{name: attrgetter(name) for name in ("label", "kind", "language", "file_type")},
-    **_PLACE,
-    **{name: attrgetter(name) for name in ("end_line", "signature", "fingerprint")},
-}
-_EDGE_FIELDS: _Fields = {
-    **{name: attrgetter(name) for name in ("relation", "confidence")},
-    **_PLACE,
-    **{name: attrgetter(name) for name in ("lines", "type_only_lines")},
-}
+_Fields = tuple[str, ...]
+_PLACE = ("source_file", "source_location")
+_NODE_FIELDS = ("label", "kind", "language", "file_type", *_PLACE, "end_line", "signature", "fingerprint")
+_EDGE_FIELDS = ("relation", "confidence", *_PLACE, "lines", "type_only_lines")
 _NEO4J_TYPES = {"end_line": ":int", "lines": ":int[]"}
 # A spreadsheet runs a cell that starts with one of these, even after spaces.
 _FORMULA = ("=", "+", "-", "@")
@@ -60,7 +47,7 @@ def _data(prefix: str, record: Node | Edge, fields: _Fields) -> str:
 def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
     """Returns the CSV text of the nodes and of the relationships, under those names."""
     names = _exported_ids(excerpt.nodes, spreadsheet=True)
-    fields = {name: read for name, read in _EDGE_FIELDS.items() if name != "relation"}
+    fields = tuple(name for name in _EDGE_FIELDS if name != "relation")
     nodes = (
         [names[node.id], f"Node;{node.kind.title()}", *_cells(node, _NODE_FIELDS)] for node in excerpt.nodes
     )
@@ -88,8 +75,9 @@ def _cells(record: Node | Edge, fields: _Fields) -> list[str]:
 
 def _texts(record: Node | Edge, fields: _Fields) -> Iterator[str]:
     """Yields each attribute as printable text, which has no line end and nothing that XML cannot hold."""
-    for read in fields.values():
-        value = read(record)
+    place = {"source_file": record.file, "source_location": "" if record.line is None else f"L{record.line}"}
+    for name in fields:
+        value = place[name] if name in place else getattr(record, name)
         yield ";".join(map(str, value)) if isinstance(value, tuple) else printable(str(value or ""))
 
 

@@ -64,14 +64,10 @@ def _community(community: Community) -> str:
 
 def _hub(hub: Hub) -> str:
     name = hub.id.partition("::")[2]
-    what = (
-        f"{hub.kind} {code_span(name)} at {code_span(f'{hub.file}:{hub.line}')}"
-        if name
-        else code_span(hub.file)
-    )
-    return f"{what}: {counted(hub.users, 'file')}" + f", and {counted(hub.tests, 'test file')}" * bool(
-        hub.tests
-    )
+    place = code_span(f"{hub.file}:{hub.line}")
+    what = f"{hub.kind} {code_span(name)} at {place}" if name else code_span(hub.file)
+    tests = f", and {counted(hub.tests, 'test file')}" if hub.tests else ""
+    return f"{what}: {counted(hub.users, 'file')}{tests}"
 
 
 def _cycle(cycle: Finding) -> str:

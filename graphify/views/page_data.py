@@ -63,12 +63,6 @@ class PageData(Struct):
     edges: Edges
 
 
-class _Marked(NamedTuple):
-    nodes: list[Node]
-    edges: list[Edge]
-    marks: dict[str | EdgeId, Mark]
-
-
 def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
     nodes, edges, marks = _marked(store, base)
     items = outline(nodes, edges, title)
@@ -92,7 +86,7 @@ def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
     )
 
 
-def _marked(store: Store, base: Base | None) -> _Marked:
+def _marked(store: Store, base: Base | None) -> tuple[list[Node], list[Edge], dict[str | EdgeId, Mark]]:
     """Returns the nodes and edges of both graphs, with marks for those that differ.
 
     What was removed comes first, so that of two containers the current one wins.
@@ -100,18 +94,16 @@ def _marked(store: Store, base: Base | None) -> _Marked:
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
     if base is None:
-        return _Marked(nodes, edges, {})
+        return nodes, edges, {}
     diff = diff_graphs(base.store, store, structural=True)
     marks: dict[str | EdgeId, Mark] = {}
     for changes in (diff.nodes, diff.edges):
         marks |= {record.value.id: Mark.ADDED for record in changes.added}
         marks |= {record.value.id: Mark.REMOVED for record in changes.removed}
         marks |= {change.after.value.id: Mark.CHANGED for change in changes.changed}
-    return _Marked(
-        [record.value for record in diff.nodes.removed] + nodes,
-        [record.value for record in diff.edges.removed] + edges,
-        marks,
-    )
+    nodes = [record.value for record in diff.nodes.removed] + nodes
+    edges = [record.value for record in diff.edges.removed] + edges
+    return nodes, edges, marks
 
 
 def _item_columns(

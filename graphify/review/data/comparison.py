@@ -1,8 +1,8 @@
 """Finds the producers whose columns a range changed, and the uses at HEAD that this breaks."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from graphify.languages.python.data.records import Function
 from graphify.model import ids
@@ -25,14 +25,10 @@ class DataChanges(NamedTuple):
 
 
 # Three gates ask about the same change, so its result is kept.
-_COMPARED: WeakKeyDictionary[Change, DataChanges] = WeakKeyDictionary()
-
-
+@lru_cache(maxsize=1)
 def compare_data(change: Change) -> DataChanges:
-    if change not in _COMPARED:
-        with room_to_recurse(change.settings.limits):
-            _COMPARED[change] = _Comparison(change).run()
-    return _COMPARED[change]
+    with room_to_recurse(change.settings.limits):
+        return _Comparison(change).run()
 
 
 class _Comparison:

@@ -1,14 +1,5 @@
 """The gates, in the order in which they are shown."""
 
-from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from graphify.review.results import Judgement
-
-if TYPE_CHECKING:
-    from graphify.review.change import Change
-
 # These compare the two commits. Each has a module of its name here, with `judge(change) -> Judgement`.
 DIFF_GATES = {
     "stale_references": "No reference is left to something that was removed or renamed.",
@@ -26,8 +17,3 @@ GATES = {
     "selfcheck": "`graphify check` finds no error that the base did not have.",
     "tests": "The test command succeeds.",
 }
-
-
-def judge_of(gate: str) -> "Callable[[Change], Judgement]":
-    judge: Callable[[Change], Judgement] = import_module(f"graphify.review.gates.{gate}").judge
-    return judge

@@ -47,22 +47,13 @@ def _is_likely_harmless(change: Change, stale: StaleReference, reported: set[str
     # If the class is gone and nothing names it, the receiver must now be an object of another class.
     if after is None or (before.kind == "class" and after.kind != "class"):
         return owner not in reported and file_of(owner) not in reported
-    lineage = _with_ancestors(change.head, after.id)
-    if any(change.head.owned(f"{id}.{lost.label}") for id in lineage[1:]):
+    ancestors = change.head.ancestors(after.id)
+    if any(change.head.owned(f"{id}.{lost.label}") for id in ancestors):
         return True
     # A field that only the constructor sets has no node.
     setting = re.compile(rf"\b(?:self|this)\.{re.escape(lost.label)}\s*(?::|=(?!=))")
-    texts = (text for id in lineage for text in change.head.text(id).values())
+    texts = (text for id in (after.id, *ancestors) for text in change.head.text(id).values())
     return lost.kind == "variable" and any(map(setting.search, texts))
-
-
-def _with_ancestors(side: Side, class_id: str) -> list[str]:
-    found = [class_id]
-    for id in found:
-        edges = side.edges(ids.path_of(id))
-        bases = [edge.target for edge in edges if edge.source == id and edge.relation == "inherits"]
-        found.extend(base for base in bases if base not in found)
-    return found
 
 
 def _was_override(change: Change, lost: Node) -> bool:
@@ -70,10 +61,12 @@ def _was_override(change: Change, lost: Node) -> bool:
     base, home = change.base, ids.path_of(lost.id)
     if any(edge.source == lost.id and edge.relation == "overrides" for edge in base.edges(home)):
         return True
+    owner = base.parent(lost.id)
+    ancestors = base.ancestors(owner)
     if lost.kind == "variable":
-        return any(id in base.shared for id in _with_ancestors(base, base.parent(lost.id)))
+        return any(id in base.shared for id in (owner, *ancestors))
     upwards = re.compile(rf"\b(?:super(?:\([^)]*\))?|base)\.{re.escape(lost.label)}\b")
-    named = {f"{id}.{lost.label}" for id in _with_ancestors(base, base.parent(lost.id))[1:]}
+    named = {f"{id}.{lost.label}" for id in ancestors}
     called = {target for call in base.calls_named(home, lost.id, lost.label) for target in call.targets}
     return bool(named & called) or any(map(upwards.search, base.text(lost.id).values()))
 
@@ -116,7 +109,7 @@ def _why_unsure(change: Change, stale: StaleReference) -> str:
     lost, home = stale.lost, ids.path_of(stale.lost.id)
     file = change.head.files.get(home)
     if file is None:
-        return "its file is there, and is now ignored" if change.head.has(home) else ""
+        return "its file is there, and is now ignored" if change.head.entry(home) else ""
     is_hidden = lost.id in change.removed and file.status != "parsed"
     if is_hidden and any(map(word(lost.label).search, change.head.lines(home))):
         return f"or is hidden: its file is {'only partly' if file.status in HAS_FACTS else 'not'} parsed"
