@@ -37,8 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         return asking.show(arguments, graph, found, selection_text)
     # Stdout is piped to a test runner, so the list is cut only on request and all notes go to stderr.
     lines = selection_text(found, Layout(start=graph.start))
-    for line in lines[: arguments.limit]:
-        output.show(line)
+    output.show_lines(lines[: arguments.limit])
     for note in (*selection_notes(found), *Layout().more(len(lines) - len(lines[: arguments.limit]))):
         output.tell(note)
     return 0

@@ -12,7 +12,7 @@ from graphify.engine.pool import Pool
 from graphify.model.errors import AmbiguousName, UnresolvedName
 from graphify.query.current import current_folder, refresh, stale_warning, stored_graph
 from graphify.query.graph import Graph
-from graphify.query.layout import Layout, as_json
+from graphify.query.layout import Layout
 from graphify.sources.root import find_root
 
 NAME_HELP = "an id, a dotted name, a bare name, a path or FILE:LINE"
@@ -67,10 +67,9 @@ def show(
     arguments: argparse.Namespace, graph: Graph, answer: T, text: Callable[[T, Layout], Iterable[str]]
 ) -> int:
     if arguments.json:
-        output.show_json(as_json(answer))
+        output.show_json(output.as_json(answer))
     else:
-        for line in text(answer, Layout(most_rows(arguments), graph.start)):
-            output.show(line)
+        output.show_lines(text(answer, Layout(most_rows(arguments), graph.start)))
     return 0
 
 

@@ -10,6 +10,7 @@ from graphify.check.document import check_document
 from graphify.check.gates import Counted, Gates, Limit, Part, Verdict, check, check_against
 from graphify.cli import output
 from graphify.cli.diff import add_comparison_options
+from graphify.cli.options import whole_number
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
@@ -20,18 +21,8 @@ from graphify.revisions.snapshot import write_file
 _WARNINGS_SHOWN = 10
 _LIMITS = [Limit(counted, part, 0) for part in (None, *get_args(Part)) for counted in get_args(Counted)]
 _NEED_BASELINE = ("allow_root_relocation", "structural", "no_new_cycles", "new_only", "diff_json")
-
-
-def _whole_number(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 0 or more")
-    return int(text)
-
-
-def _score(text: str) -> int:
-    if not text.isdecimal() or int(text) > 100:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 100")
-    return int(text)
+_count = whole_number("a whole number, 0 or more")
+_score = whole_number("a whole number from 0 to 100", most=100)
 
 
 def _option(name: str) -> str:
@@ -52,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-new-cycles", action="store_true", help="fail if an import cycle is new or grew")
     for limit in _LIMITS:
         purpose = f"fail if more {limit.part or 'nodes and edges'} were {limit.counted}"
-        parser.add_argument(_option(limit.name), type=_whole_number, metavar="N", help=purpose)
+        parser.add_argument(_option(limit.name), type=_count, metavar="N", help=purpose)
     parser.add_argument("--diff-json", metavar="FILE", help="write what `diff --json` would print")
     add_comparison_options(parser)
 

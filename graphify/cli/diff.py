@@ -56,8 +56,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json or arguments.format == "json":
         output.show_json(diff_document(pair, diff))
     else:
-        for line in _text(pair, diff) if arguments.format == "text" else _markdown(pair, diff, arguments.all):
-            output.show(line)
+        is_text = arguments.format == "text"
+        output.show_lines(_text(pair, diff) if is_text else _markdown(pair, diff, arguments.all))
     return int(arguments.exit_code and diff.differs)
 
 

@@ -60,7 +60,7 @@ def _install(root: Root, arguments: argparse.Namespace) -> int:
     install(root)
     health = hook_health(root)
     if arguments.json:
-        output.show_json(health_json(health))
+        output.show_json(output.as_json(health))
     else:
         if done := [place.hook for place in health.places if place.installed]:
             output.show(f"Installed {', '.join(done)}. They update the graph in the background.")
@@ -73,9 +73,7 @@ def _show_lines_to_add(health: "HookHealth") -> None:
     for runner, places in groupby(left, lambda place: place.runner):
         output.show(_ADVICE[runner])
         for file, same in groupby(places, lambda place: place.file):
-            output.show()
-            for line in (f"# {file}", *(line for place in same for line in place.lines)):
-                output.show(line)
+            output.show_lines(["", f"# {file}", *(line for place in same for line in place.lines)])
 
 
 def _uninstall(root: Root, arguments: argparse.Namespace) -> int:
@@ -97,7 +95,7 @@ def _status(root: Root, arguments: argparse.Namespace) -> int:
     require_repository(root)
     health = hook_health(root)
     if arguments.json:
-        output.show_json(health_json(health))
+        output.show_json(output.as_json(health))
     else:
         show_health(health)
         for place in health.places:
@@ -114,7 +112,3 @@ def show_health(health: "HookHealth") -> None:
         output.show(f"  {warning}")
     if health.last_failure:
         output.show(f"  last failure: {health.last_failure}")
-
-
-def health_json(health: "HookHealth") -> dict[str, object]:
-    return {**health._asdict(), "places": [place._asdict() for place in health.places]}

@@ -1,6 +1,8 @@
 """Options and argument types that several commands take."""
 
 import argparse
+import math
+from collections.abc import Callable
 
 
 def add_shared_options(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +24,15 @@ def add_action(
     return parser
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+def whole_number(expected: str, least: int = 0, most: float = math.inf) -> Callable[[str], int]:
+    """Returns an argument type. `expected` completes the message "... is not"."""
+
+    def number(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"{text!r} is not {expected}")
+        return int(text)
+
+    return number
+
+
+positive = whole_number("a whole number above 0", least=1)

@@ -3,12 +3,12 @@
 import json
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import TextIO
 
 from graphify.model import ids
-from graphify.model.printing import printable as printable
+from graphify.model.printing import counted, printable
 from graphify.model.records import Problem
 
 
@@ -20,6 +20,11 @@ def _write(stream: TextIO | None, line: str) -> None:
 
 def show(line: str = "") -> None:
     _write(sys.stdout, printable(line))
+
+
+def show_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        show(line)
 
 
 def show_json(result: object) -> None:
@@ -37,12 +42,23 @@ def flush() -> None:
         sys.stdout.flush()
 
 
+def as_json(answer: object) -> object:
+    """Turns the records in an answer into dicts, under the names of their fields."""
+    if isinstance(answer, tuple) and hasattr(answer, "_fields"):
+        answer = dict(zip(answer._fields, answer, strict=True))
+    if isinstance(answer, dict):
+        return {key: as_json(value) for key, value in answer.items()}
+    return [as_json(each) for each in answer] if isinstance(answer, list | tuple) else answer
+
+
 def problem_json(problem: Problem) -> dict[str, str]:
     return {"path": ids.source_file(problem.path), "status": problem.status, "reason": problem.reason}
 
 
 def show_problems(problems: Sequence[Problem], most: int | None, rest: str) -> None:
     """Prints the first `most` problems. `rest` tells the user how to see the others."""
+    if problems:
+        show(f"{counted(len(problems), 'file')} skipped or only partly parsed:")
     for problem in problems[:most]:
         show(f"  {problem.status}: {problem.path}: {problem.reason}")
     if most is not None and len(problems) > most:

@@ -96,6 +96,4 @@ def _show(summary: Summary) -> None:
         output.show(f"{verb} in {summary.seconds:.2f} s: {size} ({work_done(summary)}).")
     else:
         output.show(f"Up to date: {size}.")
-    if summary.problems:
-        output.show(f"{counted(len(summary.problems), 'file')} skipped or only partly parsed:")
-        output.show_problems(summary.problems, _PROBLEMS_SHOWN, "`graphify status --all` lists them")
+    output.show_problems(summary.problems, _PROBLEMS_SHOWN, "`graphify status --all` lists them")

@@ -54,6 +54,5 @@ def show(arguments: argparse.Namespace, document: object, lines: Iterable[str]) 
     if arguments.json:
         output.show_json(document)
     else:
-        for line in lines:
-            output.show(line)
+        output.show_lines(lines)
     return 0

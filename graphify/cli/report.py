@@ -3,9 +3,8 @@
 import argparse
 import json
 
-from graphify.cli import asking, writing
+from graphify.cli import asking, output, writing
 from graphify.cli.options import positive
-from graphify.query.layout import as_json
 from graphify.revisions.graph import read_graph
 from graphify.views.markdown import report
 from graphify.views.overview import overview
@@ -25,7 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     with asking.opened(arguments) as graph:
         found = overview(read_graph(graph.store))
     rows = None if arguments.all else arguments.limit
-    lines = [json.dumps(as_json(found))] if arguments.json else report(found, rows)
+    lines = [json.dumps(output.as_json(found))] if arguments.json else report(found, rows)
     writing.write(
         writing.STDOUT if arguments.output is None else arguments.output, (f"{line}\n" for line in lines)
     )

@@ -3,7 +3,7 @@
 import argparse
 
 from graphify.cli import output
-from graphify.cli.hook import health_json, show_health
+from graphify.cli.hook import show_health
 from graphify.health.findings import Finding
 from graphify.health.status import Status, graph_status
 from graphify.model.printing import counted
@@ -25,9 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _show_graph(status)
         _show_triggers(status)
-        if status.problems:
-            output.show(f"{counted(len(status.problems), 'file')} skipped or only partly parsed:")
-            output.show_problems(status.problems, None if arguments.all else _PROBLEMS_SHOWN, _REST)
+        output.show_problems(status.problems, None if arguments.all else _PROBLEMS_SHOWN, _REST)
         _show_findings(status)
     return int(arguments.exit_code and status.state != "fresh")
 
@@ -35,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
 def status_json(status: Status) -> dict[str, object]:
     return {
         **status._asdict(),
-        "hooks": health_json(status.hooks),
+        "hooks": output.as_json(status.hooks),
         "watcher": status.watcher._asdict(),
         "problems": [output.problem_json(problem) for problem in status.problems],
         "findings": [_finding_json(finding) for finding in status.findings],
@@ -72,5 +70,4 @@ def _show_findings(status: Status) -> None:
         output.show(f"{finding.severity} {finding.code}: {finding.message}{node}")
     if status.omitted:
         output.show(f"and {status.omitted:,} more; {_REST}")
-    for fix in dict.fromkeys(finding.suggested_fix for finding in status.findings):
-        output.show(fix)
+    output.show_lines(dict.fromkeys(finding.suggested_fix for finding in status.findings))

@@ -20,8 +20,7 @@ def run(arguments: argparse.Namespace) -> int:
         verdict = verify(find_root(arguments.root), Pool("command"), progress)
     found = verdict.differences
     if arguments.json:
-        differences = [difference._asdict() for difference in found]
-        output.show_json({"identical": not found, **verdict._asdict(), "differences": differences})
+        output.show_json({"identical": not found, **verdict._asdict(), "differences": output.as_json(found)})
     elif not found:
         size = f"{counted(verdict.nodes, 'node')}, {counted(verdict.edges, 'edge')}"
         output.show(f"The stored graph is identical to a fresh build ({size}).")

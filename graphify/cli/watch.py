@@ -7,7 +7,7 @@ import time
 from types import FrameType
 
 from graphify.cli import output
-from graphify.cli.options import positive
+from graphify.cli.options import positive, whole_number
 from graphify.cli.rebuild import summary_json, work_done
 from graphify.model.printing import counted
 from graphify.model.records import Summary
@@ -16,15 +16,7 @@ from graphify.triggers.watch.upgrade import Upgraded, restart
 from graphify.triggers.watch.watcher import Listener, Options, Watcher
 
 _PATHS_SHOWN = 3
-_LONGEST_DEBOUNCE = 60_000
-
-
-def _milliseconds(text: str) -> float:
-    if not text.isdecimal() or int(text) > _LONGEST_DEBOUNCE:
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not a whole number of milliseconds from 0 to {_LONGEST_DEBOUNCE}"
-        )
-    return int(text) / 1000
+_milliseconds = whole_number("a whole number of milliseconds from 0 to 60000", most=60_000)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,9 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--debounce",
         type=_milliseconds,
-        default=defaults.debounce,
+        default=defaults.debounce * 1000,
         metavar="MS",
-        help=f"how long changes must pause before an update (default: {defaults.debounce * 1000:g} ms)",
+        help="how long changes must pause before an update (default: %(default)g ms)",
     )
     parser.add_argument(
         "--lock-timeout",
@@ -48,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = Options(arguments.poll, arguments.debounce, arguments.lock_timeout)
+    options = Options(arguments.poll, arguments.debounce / 1000, arguments.lock_timeout)
     listener = Listener(_show_json if arguments.json else _show, output.tell)
     threading.excepthook = lambda failure: output.tell(f"a thread failed: {failure.exc_value!r}")
     signals = _StopSignals()

@@ -1,4 +1,4 @@
-"""What the text and the JSON of every answer have in common."""
+"""What the text of every answer has in common."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -51,12 +51,3 @@ class Layout(NamedTuple):
     def more(self, omitted: int) -> list[str]:
         way_out = "--all lists them" if self.command_line else "raise `limit` or ask more narrowly"
         return [f"and {omitted:,} more; {way_out}"] if omitted else []
-
-
-def as_json(answer: object) -> object:
-    """Turns the records in an answer into dicts, under the names of their fields."""
-    if isinstance(answer, tuple) and hasattr(answer, "_fields"):
-        answer = dict(zip(answer._fields, answer, strict=True))
-    if isinstance(answer, dict):
-        return {key: as_json(value) for key, value in answer.items()}
-    return [as_json(each) for each in answer] if isinstance(answer, list | tuple) else answer

@@ -8,9 +8,9 @@ import pytest
 
 import graphify
 from graphify import Queries
+from graphify.cli.output import as_json
 from graphify.engine.pool import Pool
 from graphify.engine.verify import verify
-from graphify.query.layout import as_json
 from graphify.sources.root import find_root
 from graphify.store import schema
 from graphify.store.database import DamagedStore, Store
