@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from mcp.server.mcpserver.exceptions import ToolError
 
@@ -16,6 +17,8 @@ from graphify.query.layout import Layout
 from graphify.query.refresher import Refresher
 from graphify.sources.process import run_process
 from graphify.sources.root import Root
+
+T = TypeVar("T")
 
 MOST_CHARACTERS = 40_000
 
@@ -33,15 +36,17 @@ class Answers:
         self._refresh_lock = threading.Lock()
         self._code = RunningCode()
 
-    def from_graph(self, limit: int | None, ask: Callable[[Graph, Layout], Iterable[str]]) -> str:
-        """Returns the lines that `ask` gives for the current graph, after any warnings."""
+    def from_graph(
+        self, ask: Callable[[Graph], T], text: Callable[[T, Layout], Iterable[str]], limit: int | None = None
+    ) -> str:
+        """Returns the text of what `ask` finds in the current graph, after any warnings."""
         layout = Layout(limit, command_line=False)
         try:
             with self._refresh_lock:
                 warnings = self._refresh()
             with stored_graph(self._refresher.root) as graph:
                 try:
-                    return bounded([*warnings, *ask(graph, layout)])
+                    return bounded([*warnings, *text(ask(graph), layout)])
                 except AmbiguousName as error:
                     rows = layout._replace(rows=_CANDIDATES)
                     listed = rows.cut(graph.nodes(error.candidates), layout.identified)

@@ -1,6 +1,5 @@
 """The MCP tools. An agent reads their docstrings and the descriptions of their parameters."""
 
-from collections.abc import Iterable
 from inspect import cleandoc
 from typing import Annotated
 
@@ -10,14 +9,14 @@ from pydantic import Field
 
 from graphify.engine.pool import Pool
 from graphify.model.version import VERSION
-from graphify.query import calls, explanation, search
+from graphify.query.calls import callees, callees_text, callers, callers_text
 from graphify.query.changes import changes_of
 from graphify.query.context import DEFAULT_BUDGET, context, context_text
-from graphify.query.graph import Graph
+from graphify.query.explanation import explain, explanation_text
 from graphify.query.impact import impact, impact_text
-from graphify.query.layout import Layout
 from graphify.query.names import resolve
 from graphify.query.route import route, route_text
+from graphify.query.search import find, found_text
 from graphify.query.selection.select import select, selection_notes, selection_text
 from graphify.server.answers import Answers
 from graphify.sources.root import Root
@@ -64,50 +63,38 @@ class Tools:
         limit: Limit = 20,
     ) -> str:
         """Search the names of definitions, files and document sections. Gives `file:line`, best first."""
-        return self._ask(
-            limit, lambda graph, to: search.found_text(search.find(graph, text, kind, limit), to)
-        )
+        return self._ask(lambda graph: find(graph, text, kind, limit), found_text, limit)
 
     def explain(self, name: Name, limit: Limit = 10) -> str:
         """Show one definition or file: its place, signature, first line of documentation, and edges in and
         out by relation, subclasses and overrides among them. For a file that is not in the graph, why not."""
-        return self._ask(
-            limit, lambda graph, to: explanation.explanation_text(explanation.explain(graph, name), to)
-        )
+        return self._ask(lambda graph: explain(graph, name), explanation_text, limit)
 
     def callers(self, name: Name, depth: Depth = 1, possible: Possible = False, limit: Limit = 50) -> str:
         """List the sites that call a function, method or class. Calls through a base method or an interface
         are included and marked. For a name that no longer exists, lists the broken references to it."""
-
-        def ask(graph: Graph, layout: Layout) -> Iterable[str]:
-            return calls.callers_text(calls.callers(graph, resolve(graph, name), depth, possible), layout)
-
-        return self._ask(limit, ask)
+        return self._ask(
+            lambda graph: callers(graph, resolve(graph, name), depth, possible), callers_text, limit
+        )
 
     def callees(self, name: Name, depth: Depth = 1, possible: Possible = False, limit: Limit = 50) -> str:
         """List what a function or method calls, with the site of each call."""
-
-        def ask(graph: Graph, layout: Layout) -> Iterable[str]:
-            return calls.callees_text(calls.callees(graph, resolve(graph, name), depth, possible), layout)
-
-        return self._ask(limit, ask)
+        return self._ask(
+            lambda graph: callees(graph, resolve(graph, name), depth, possible), callees_text, limit
+        )
 
     def path(self, source: Name, target: Name) -> str:
         """Show how one name depends on another: the shortest chain, with each hop's relation and place."""
-
-        def ask(graph: Graph, layout: Layout) -> Iterable[str]:
-            return route_text(route(graph, resolve(graph, source), resolve(graph, target)), layout)
-
-        return self._ask(None, ask)
+        return self._ask(
+            lambda graph: route(graph, resolve(graph, source), resolve(graph, target)), route_text
+        )
 
     def affected(self, names: Names = (), since: Since = None, depth: Reach = None, limit: Limit = 50) -> str:
         """List what may break if the names change, or through the changes since a revision: all that depends
         on them, nearest first, each with the chain that explains it. Give `names` or `since`."""
-
-        def ask(graph: Graph, layout: Layout) -> Iterable[str]:
-            return impact_text(impact(graph, changes_of(graph, names, since), depth), layout)
-
-        return self._ask(limit, ask)
+        return self._ask(
+            lambda graph: impact(graph, changes_of(graph, names, since), depth), impact_text, limit
+        )
 
     def affected_tests(
         self,
@@ -119,12 +106,11 @@ class Tools:
     ) -> str:
         """List the tests to run for a change, nearest first, as arguments for pytest, vitest or jest. By
         default, every test file that can reach the change through imports. Give `names` or `since`."""
-
-        def ask(graph: Graph, layout: Layout) -> Iterable[str]:
-            found = select(graph, changes_of(graph, names, since), narrow, depth)
-            return [*selection_notes(found), *selection_text(found, layout)]
-
-        return self._ask(limit, ask)
+        return self._ask(
+            lambda graph: select(graph, changes_of(graph, names, since), narrow, depth),
+            lambda found, layout: [*selection_notes(found), *selection_text(found, layout)],
+            limit,
+        )
 
     def query(
         self,
@@ -133,12 +119,12 @@ class Tools:
     ) -> str:
         """Get oriented in unfamiliar code: the definitions whose names and documentation best match the
         words, and their neighbours, with places, signatures and the edges between them."""
-        return self._ask(None, lambda graph, to: context_text(context(graph, words, budget), to))
+        return self._ask(lambda graph: context(graph, words, budget), context_text)
 
     def status(self) -> str:
         """Report the graph's size and commit, the files that were skipped or only partly parsed, and whether
         the git hooks and the watcher work."""
-        warnings = self._ask(None, lambda graph, to: ())
+        warnings = self._ask(lambda graph: None, lambda found, layout: ())
         return f"{warnings}\n{self._run('status')}".lstrip()
 
     def diff(
