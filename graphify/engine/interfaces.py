@@ -1,7 +1,6 @@
 """Where a look-up finds its answers: in the store, or in a copy that was sent to a worker."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 from msgspec import Struct
 
@@ -9,15 +8,6 @@ from graphify.model import paths
 from graphify.model.records import FileRecord
 from graphify.store.database import Store
 from graphify.store.derived import DerivedTables, StoredTable
-
-
-class Interfaces(Protocol):
-    def interface(self, path: str) -> bytes | None:
-        """Returns a visible file's interface: empty if the file has no facts, and None if it was not read."""
-
-    def declarers(self, key: str) -> tuple[str, ...]: ...
-
-    def table(self, table_id: int) -> StoredTable | None: ...
 
 
 class InterfacesCopy(Struct, array_like=True):
@@ -46,6 +36,7 @@ class StoredInterfaces:
         self.files = files
 
     def interface(self, path: str) -> bytes | None:
+        """Returns a visible file's interface: empty if the file has no facts, and None if it was not read."""
         if self.files[path].status == "listed":
             return None
         return self._store.interface(path) or b""
@@ -64,3 +55,6 @@ class StoredInterfaces:
             {key: list(map(paths.encode, found)) for key, found in self._store.all_declarers().items()},
             {table.id: table for table in DerivedTables(self._store).all()},
         )
+
+
+Interfaces = StoredInterfaces | InterfacesCopy

@@ -54,7 +54,6 @@ class Linker:
 
     def __init__(self, tree: Tree, interfaces: Interfaces, settings: Settings) -> None:
         self.lookup = FileLookup(tree, interfaces, settings)
-        self._interfaces = interfaces
         # The last file that had to wait: its language, the folder that probably waits too, and for what.
         self._waiting: tuple[str, str, str] | None = None
 
@@ -63,7 +62,7 @@ class Linker:
         if self._waiting:
             language, folder, needs = self._waiting
             is_alike = language == format.language and folder in paths.ancestors(path)
-            if is_alike and self._interfaces.interface(needs) is None:
+            if is_alike and self.lookup.interfaces.interface(needs) is None:
                 return Waiting(paths.encode(needs))
         try:
             with loading.room_to_recurse(self.lookup.settings.limits):

@@ -12,10 +12,9 @@ from graphify.engine.digest import code_digest
 from graphify.engine.extraction import Extraction, no_progress
 from graphify.engine.file_table import FileTable
 from graphify.engine.pool import Pool
-from graphify.engine.reconcile import Reconciled, reconcile
+from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
 from graphify.model.records import LISTED, Progress, Summary
-from graphify.model.settings import Settings
 from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
@@ -47,10 +46,6 @@ class Request(NamedTuple):
     progress: Progress = no_progress
     # Called if another process holds the lock.
     waiting: Callable[[], None] = lambda: None
-
-
-def open_cache(root: Root, settings: Settings) -> FactsCache | None:
-    return FactsCache(root.cache, settings.cache_megabytes) if settings.cache_megabytes else None
 
 
 def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summary:
@@ -93,13 +88,26 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         code_digest()
         # Before the files: a commit made during the run leaves the graph behind it, not falsely at it.
         head = read_head()
-    cache = open_cache(root, settings) if request.use_cache else None
+    uses_cache = request.use_cache and settings.cache_megabytes
+    cache = FactsCache(root.cache, settings.cache_megabytes) if uses_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
     last_generation = _last_generation(root)
     with damage_reported(), WritableStore(root.output) as store:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
-        done = _reconcile(root, request, lock, store, settings, extraction, last_generation)
+        source = WorkingTree(root, settings, lock.file_system_time)
+        stamps = source.stamps(request.paths) if request.trust_paths else {}
+        done = reconcile(
+            source,
+            store,
+            settings,
+            extraction,
+            suspect=frozenset(request.paths),
+            trusted=stamps if stamps.keys() == set(request.paths) else None,
+            full=request.full,
+            least_generation=last_generation,
+            file_table=request.file_table,
+        )
         pool.dismiss()
         store.move_into_place()
         state = store.state()
@@ -122,30 +130,6 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         with debug.phase("publish"):
             notices += publish(root.output, store, done.files, settings, summary, request.trigger)
     return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
-
-
-def _reconcile(
-    root: Root,
-    request: Request,
-    lock: Lock,
-    store: Store,
-    settings: Settings,
-    extraction: Extraction,
-    last_generation: int,
-) -> Reconciled:
-    source = WorkingTree(root, settings, lock.file_system_time)
-    stamps = source.stamps(request.paths) if request.trust_paths else {}
-    return reconcile(
-        source,
-        store,
-        settings,
-        extraction,
-        suspect=frozenset(request.paths),
-        trusted=stamps if stamps.keys() == set(request.paths) else None,
-        full=request.full,
-        least_generation=last_generation,
-        file_table=request.file_table,
-    )
 
 
 def _last_generation(root: Root) -> int:

@@ -4,11 +4,12 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 from graphify.sources.background import background
+from graphify.store import folder
 
 if TYPE_CHECKING:
     from graphify.engine.worker import Worker
@@ -60,8 +61,7 @@ class Pool:
                 pass
         yield
         if self.marker:
-            with suppress(FileNotFoundError):
-                os.unlink(self.marker)
+            folder.remove(self.marker)
 
     def run(
         self,

@@ -15,13 +15,13 @@ from graphify.sources.root import find_root
 def why_absent(graph: Graph, path: str) -> str | None:
     """Returns why a file on disk has no node, or None if there is no such file."""
     disk = Folder(graph.root)
-    try:
-        mode = os.lstat(disk.locate(path)).st_mode if graph.root else None
-    except (OSError, ValueError):
-        mode = None
-    if mode is None:
+    if not graph.root:
         return None
-    if path in graph.index.paths_holding(path):
+    try:
+        mode = os.lstat(disk.locate(path)).st_mode
+    except (OSError, ValueError):
+        return None
+    if path in graph.paths_holding(path):
         if format_of(path):
             return "it is configuration, which is read only to resolve references"
         return "graphify parses no files of this kind, and no source refers to it"
@@ -29,11 +29,8 @@ def why_absent(graph: Graph, path: str) -> str | None:
         return reason
     if stat.S_ISDIR(mode):
         return "it is a folder, and only files have nodes"
-    return (
-        "it is newer than the graph"
-        if stat.S_ISREG(mode) or stat.S_ISLNK(mode)
-        else "it is not a regular file"
-    )
+    is_file = stat.S_ISREG(mode) or stat.S_ISLNK(mode)
+    return "it is newer than the graph" if is_file else "it is not a regular file"
 
 
 def _why_not_scanned(root: str, disk: Folder, path: str, is_folder: bool) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from graphify.model import ids, paths
+from graphify.model import paths
 from graphify.model.errors import GraphifyError, NoMatch
 from graphify.model.graph import Edge
 from graphify.model.vocabulary import DISPATCH
@@ -118,9 +118,3 @@ def _fingerprints(graph: Graph, path: str) -> dict[str, tuple[str, str]]:
 
 def _references(graph: Graph, path: str) -> set[tuple[str, str, str]]:
     return {(e.source, e.target, e.relation) for e in graph.edges_in(path) if e.relation != "contains"}
-
-
-def files_of(changes: ChangeSet) -> list[str]:
-    """Returns the files that changed, and those that hold a touched node."""
-    holders = [ids.path_of(each.id) for each in changes.touched]
-    return sorted({*changes.files, *holders} - {""})

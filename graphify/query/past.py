@@ -109,9 +109,8 @@ class _Search:
         An id that some commit has wins over what the same text abbreviates today.
         """
         if place_in(name) and self._lines_as_on_disk:
-            yield from _at_most_one(
-                name, matches(_Unlinked(self._stores, self._visible, self._on_disk, _none), name)
-            )
+            on_disk = _Unlinked(self._stores, self._visible, self._on_disk, lambda _: ())
+            yield from _at_most_one(name, matches(on_disk, name))
             return
         found = matches(self._present, name)
         written = self._as_ids(name)
@@ -209,10 +208,6 @@ def _below_folder(name: str, path: str) -> str:
     """Returns `flash` for `flask.flash` if the file is below `flask`, which may re-export it."""
     package, _, rest = name.partition(".")
     return rest if package in paths.parent(path).split("/") else ""
-
-
-def _none(label: str) -> list[str]:
-    return []
 
 
 def _at_most_one(name: str, found: list[Node]) -> list[str]:

@@ -42,9 +42,7 @@ def between(repository: Repository, base: str, head: str) -> list[Logged]:
 
 def paths_touched(repository: Repository, commits: list[str]) -> dict[str, list[str]]:
     """Maps each commit to the paths below the scan root that it changed. A merge has none."""
-    feed = "".join(f"{commit}\n" for commit in commits).encode()
-    options = ("--stdin", "--root", "-r", "-z", "--raw", "--no-renames", "--", _pathspec(repository, ""))
-    fields = iter(paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")[:-1])
+    fields = iter(_diff_tree(repository, "--stdin", "--root", commits=commits))
     start = paths.child(repository.prefix, "")
     found: dict[str, list[str]] = {}
     touched: list[str] = []
@@ -75,8 +73,7 @@ def changed_files(repository: Repository, base: str, head: str) -> list[FileChan
 
 def changes_of_text(repository: Repository, commits: list[str], text: str) -> Iterator[FileChange]:
     """Yields the changes that altered how often the text occurs in a file, in the order of the commits."""
-    feed = "".join(f"{commit}\n" for commit in commits).encode()
-    return _changes(repository, "--stdin", "--no-commit-id", b"-S" + paths.encode(text), feed=feed)
+    return _changes(repository, "--stdin", "--no-commit-id", b"-S" + paths.encode(text), commits=commits)
 
 
 def files_mentioning(repository: Repository, commit: str, text: str) -> list[str]:
@@ -105,20 +102,19 @@ def _pathspec(repository: Repository, path: str) -> bytes:
     return b":(literal)" + paths.encode(paths.child(repository.prefix, path) or ".")
 
 
-def _changes(repository: Repository, *arguments: str | bytes, feed: bytes = b"") -> Iterator[FileChange]:
-    options = (
-        "-r",
-        "-z",
-        "--raw",
-        "--no-abbrev",
-        "--no-renames",
-        *arguments,
-        "--",
-        _pathspec(repository, ""),
-    )
-    fields = paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")
+def _diff_tree(repository: Repository, *arguments: str | bytes, commits: Iterable[str]) -> list[str]:
+    """Returns the fields of the raw diff below the scan root. `commits` are fed to `--stdin`."""
+    feed = "".join(f"{commit}\n" for commit in commits).encode()
+    options = ("-r", "-z", "--raw", "--no-renames", *arguments, "--", _pathspec(repository, ""))
+    return paths.decode(git(repository.top, "diff-tree", *options, feed=feed)).split("\0")[:-1]
+
+
+def _changes(
+    repository: Repository, *arguments: str | bytes, commits: Iterable[str] = ()
+) -> Iterator[FileChange]:
+    listed = _diff_tree(repository, "--no-abbrev", *arguments, commits=commits)
     start = paths.child(repository.prefix, "")
-    for about, path in zip(fields[:-1:2], fields[1::2], strict=True):
+    for about, path in zip(listed[::2], listed[1::2], strict=True):
         old_mode, new_mode, old, new, _ = about[1:].split()
         if path.startswith(start):
             yield FileChange(path[len(start) :], _entry(old_mode, old), _entry(new_mode, new))

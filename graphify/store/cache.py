@@ -4,9 +4,8 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from zlib import crc32
 
-from graphify.store.database import connect, discard, is_damage
+from graphify.store.database import checksum_of, connect, discard, is_damage
 
 _FILE = "facts-1.db"
 _SET_UP = (
@@ -39,7 +38,7 @@ class FactsCache:
                     row = connection.execute(
                         "SELECT checksum, data FROM facts WHERE key = ?", (key,)
                     ).fetchone()
-                    if row and isinstance(row[1], bytes) and row[0] == _checksum(key, row[1]):
+                    if row and isinstance(row[1], bytes) and row[0] == checksum_of(row[1], key.encode()):
                         found[key] = row[1]
         return found
 
@@ -50,7 +49,7 @@ class FactsCache:
             os.makedirs(os.path.dirname(self._path), exist_ok=True)
             with closing(self._open(*_SET_UP_TO_WRITE)) as connection:
                 connection.execute("BEGIN IMMEDIATE")
-                rows = ((key, _checksum(key, data), data) for key, data in entries.items())
+                rows = ((key, checksum_of(data, key.encode()), data) for key, data in entries.items())
                 connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
                 self._trim(connection)
                 connection.execute("COMMIT")
@@ -79,10 +78,6 @@ class FactsCache:
             except sqlite3.DatabaseError as error:
                 if is_damage(error):
                     discard(self._path)
-
-
-def _checksum(key: str, data: bytes) -> int:
-    return crc32(data, crc32(key.encode()))
 
 
 def _bytes_used(connection: sqlite3.Connection) -> int:

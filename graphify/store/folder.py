@@ -68,6 +68,18 @@ def replace(path: str, pieces: Iterable[bytes]) -> None:
         remove(temporary)
 
 
+def append(path: str, entry: bytes, most_bytes: int) -> None:
+    """Adds an entry to a log, on a line of its own. A log that would grow too large loses its older half."""
+    before = read(path) or b""
+    if before and not before.endswith(b"\n"):
+        entry = b"\n" + entry
+    if len(before) + len(entry) > most_bytes:
+        replace(path, [before[-most_bytes // 2 :].partition(b"\n")[2], entry])
+    else:
+        with open(path, "ab") as file:
+            file.write(entry)
+
+
 def rename(source: str, target: str) -> None:
     deadline = time.monotonic() + _RENAME_PATIENCE_SECONDS
     while True:

@@ -65,12 +65,6 @@ class Index:
         """Returns the files that have nodes."""
         return [path for path, _ in self._mentions]
 
-    def paths_holding(self, text: str) -> list[str]:
-        """Returns the visible files, parsed or not, whose paths hold the text."""
-        query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
-        rows = self._store.connection.execute(query, (paths.encode(text),))
-        return [paths.decode(path) for (path,) in rows]
-
     def differing_files(self, other: "Index") -> set[str]:
         """Returns the sources whose content or edges are not the same in another store."""
         query = (

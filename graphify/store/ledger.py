@@ -23,14 +23,5 @@ def entries(output: str) -> Iterator[dict[str, Any]]:
 
 
 def append(output: str, entry: dict[str, object]) -> None:
-    """Adds an entry. A ledger that would grow too large loses its older half."""
-    path = os.path.join(output, folder.LEDGER)
     line = json.dumps({"format": LEDGER_FORMAT, **entry}).encode() + b"\n"
-    before = folder.read(path) or b""
-    if before and not before.endswith(b"\n"):
-        line = b"\n" + line
-    if len(before) + len(line) > MAX_BYTES:
-        folder.replace(path, [before[-MAX_BYTES // 2 :].partition(b"\n")[2], line])
-    else:
-        with open(path, "ab") as file:
-            file.write(line)
+    folder.append(os.path.join(output, folder.LEDGER), line, MAX_BYTES)

@@ -28,20 +28,16 @@ if sys.platform == "win32":
 else:
     import fcntl
 
-    def _try_lock(descriptor: int) -> bool:
+    def _try_lock(descriptor: int, kind: int = fcntl.LOCK_EX) -> bool:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
         except BlockingIOError:
             return False
         return True
 
     def _is_held(descriptor: int) -> bool:
-        try:
-            # The lock is shared, so that two who ask at once do not take each other for the holder.
-            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        return False
+        # The lock is shared, so that two who ask at once do not take each other for the holder.
+        return not _try_lock(descriptor, fcntl.LOCK_SH)
 
 
 def is_locked(path: str) -> bool:
@@ -72,8 +68,12 @@ class Lock:
         """Tells whether the open file is still at the path: a lock on a deleted file keeps nobody out."""
         try:
             return os.path.samestat(os.fstat(descriptor), os.stat(self._path))
-        except FileNotFoundError:
+        except OSError:
             return False
+
+    def is_held(self) -> bool:
+        """Tells whether we still hold the lock. It is lost when its file is deleted."""
+        return self._descriptor is not None and self._is_current(self._descriptor)
 
     def acquire(self, timeout: float, waiting: Callable[[], None] = lambda: None) -> "Lock":
         """Waits for the lock, and calls `waiting` once if it is not free straight away."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import compress
 from typing import Any, Generic, TypeVar
 
-from graphify.model import ids
+from graphify.model import ids, paths
 from graphify.model.graph import Edge, Node, NodeSummary
 from graphify.store.database import Store
 from graphify.store.export import SEPARATOR, edge_chunks, node_chunks, to_edge, to_node
@@ -84,7 +84,9 @@ class GraphReader:
         return self.paths_holding("")
 
     def paths_holding(self, text: str) -> list[str]:
-        return self.index.paths_holding(text)
+        """Returns the visible files, parsed or not, whose paths hold the text."""
+        query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
+        return [paths.decode(path) for (path,) in self.store.connection.execute(query, (paths.encode(text),))]
 
     def node(self, node_id: str) -> Node | None:
         if node_id not in self._nodes:

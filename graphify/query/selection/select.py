@@ -8,7 +8,7 @@ from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLABLES
-from graphify.query.changes import ChangeSet, files_of
+from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
 from graphify.query.impact import Dependent, ImpactWalk, enclosing
 from graphify.query.layout import Layout
@@ -68,7 +68,8 @@ def _whole_file(path: str, distance: int, chain: tuple[str, ...]) -> SelectedTes
 
 def _by_file(graph: Graph, changes: ChangeSet, suite: Suite, depth: int | None) -> Iterator[SelectedTest]:
     """Yields every test file from which edges of any relation, taken file by file, lead to the change."""
-    chains: dict[str, tuple[str, ...]] = dict.fromkeys(files_of(changes), ())
+    changed = {*changes.files, *(ids.path_of(each.id) for each in changes.touched)} - {""}
+    chains: dict[str, tuple[str, ...]] = dict.fromkeys(sorted(changed), ())
     # An external has no file, and what was removed is in none.
     shared = [node.id for node in graph.nodes(each.id for each in changes.touched) if node.line is None]
     first = [*graph.incoming(shared), *changes.broken_edges]

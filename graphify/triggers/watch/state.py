@@ -31,30 +31,23 @@ class WatcherLock:
 
     def __init__(self, output: str) -> None:
         self._output = output
-        self._lock_file = os.path.join(output, WATCHER_LOCK)
         self._state_file = os.path.join(output, WATCHER_STATE)
-        self._lock = Lock(self._lock_file)
-        self._locked: os.stat_result | None = None
+        self._lock = Lock(os.path.join(output, WATCHER_LOCK))
         self._recorded: bytes | None = None
 
     def acquire(self) -> None:
         self._lock.release()
-        self._locked = self._recorded = None
+        self._recorded = None
         try:
             folder.prepare(self._output)
             self._lock.acquire(_LOCK_TIMEOUT_SECONDS)
-            self._locked = os.stat(self._lock_file)
         except WriteError:
             raise AlreadyWatched(os.path.dirname(self._output)) from None
         except OSError as error:
             raise WriteError(f"cannot write to {self._output}: {error.strerror}; put that right") from error
 
     def is_held(self) -> bool:
-        """Tells whether we still hold the lock. It is lost when the output folder is deleted."""
-        try:
-            return self._locked is not None and os.path.samestat(self._locked, os.stat(self._lock_file))
-        except OSError:
-            return False
+        return self._lock.is_held()
 
     def record(self, mode: str, failure: str | None) -> None:
         state = {"pid": os.getpid(), "mode": mode, "failure": failure and failure[:_FAILURE_CHARACTERS]}
@@ -72,7 +65,6 @@ class WatcherLock:
             with suppress(OSError):
                 os.unlink(self._state_file)
         self._lock.release()
-        self._locked = None
 
 
 class WatcherHealth(NamedTuple):

@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple, NoReturn
 
 from graphify.engine.file_table import FileTable
@@ -113,11 +114,9 @@ class Watcher:
         self._lock.release(as_asked=as_asked)
 
     def _check_root(self) -> None:
-        try:
+        with suppress(OSError):
             if os.path.samestat(self._root_status, os.stat(self._root.path)):
                 return
-        except OSError:
-            pass
         raise RootGone(self._root.path)
 
     def _needs_sweep(self) -> bool:
