@@ -25,15 +25,13 @@ def parse(job: ParseJob) -> Extracted:
     try:
         with loading.room_to_recurse(job.limits):
             facts = loading.extract_facts(FORMATS[job.format], job.data, job.limits)
-            definitions = _distinct(facts.definitions)
-            own = structs.replace(facts, definitions=definitions, interface={}, declares=(), strings=b"")
+            own = structs.replace(facts, definitions=_distinct(facts.definitions), interface={}, declares=())
             return Extracted(
                 "partial" if facts.diagnostic else "parsed",
                 facts.diagnostic,
                 msgpack.encode(own),
                 msgpack.encode(facts.interface),
                 facts.declares,
-                facts.strings,
             )
     except Skip as reason:
         return Extracted("skipped", str(reason))

@@ -112,7 +112,7 @@ class Update:
             if not record.is_same_but_for_stamp(self._files[path]):
                 records[path] = record
                 self._invalidate(path, extracted)
-                self._writer.put_facts(path, extracted)
+                self._writer.put_facts(path, extracted.facts, extracted.interface, extracted.declares)
 
         self._extraction.each(contents, self._extensions, put, crashed_before, import_linkers)
         self._put_files(records)
@@ -181,7 +181,7 @@ class Update:
             gone |= unasked(self._tables.remove(table_id))
         for path in [path for path, file in self._files.items() if file.status != "listed"] if gone else ():
             if questions.keeps(path) in gone:
-                self._writer.put_facts(path, _NO_FACTS)
+                self._writer.put_facts(path, b"", b"", ())
                 self._put_files({path: LISTED})
 
 

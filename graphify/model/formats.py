@@ -39,9 +39,6 @@ class Conventions(NamedTuple):
     implicit_members: str = ""
     # Functions that the runtime calls by itself.
     entry_points: tuple[str, ...] = ()
-    # The decorators, as written, and the ids of the outside bases that call nothing by themselves.
-    inert_decorators: str = ""
-    inert_bases: str = ""
     # Bare names that are sound although they end at no node, such as the globals of a host.
     ambient_names: str = ""
     # Of the languages that share these conventions: those in which a call with the wrong arguments still

@@ -10,11 +10,6 @@ _CONVENTIONS = Conventions(
     constructors=("__init__", "__new__"),
     implicit_members=r"__\w+__",
     entry_points=("__dir__", "__getattr__"),
-    inert_decorators=(
-        r"(\w+\.)*(abstract\w+|(async)?contextmanager|cache|cached_property|classmethod|dataclass|deleter|final"
-        r"|getter|lru_cache|overload|override|property|runtime_checkable|setter|staticmethod|total_ordering|wraps)"
-    ),
-    inert_bases=r"ext:python:(abc\.ABC|typing(_extensions)?\.(Generic|NamedTuple|Protocol|TypedDict))",
     # The linker gives every unbound name a placeholder, so any other is a local or a built-in.
     ambient_names=".*",
     fixed_arity=("python",),

@@ -1,1 +1,0 @@
-"""What the graph cannot see: unread files, names in strings, and callers outside the project."""
