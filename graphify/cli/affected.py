@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.tests = bool(arguments.tests or arguments.narrow or arguments.test_files)
     if not arguments.names and arguments.since is None:
         raise GraphifyError("give a NAME, or --since REV; see `graphify affected --help`")
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         changes = changes_of(graph, arguments.names, arguments.since)
         if not arguments.tests:
             return asking.show(arguments, graph, impact(graph, changes, arguments.depth), impact_text)

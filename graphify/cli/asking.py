@@ -36,7 +36,7 @@ def add_options(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
 
 
 @contextmanager
-def opened(arguments: argparse.Namespace) -> Iterator[Graph]:
+def open_graph(arguments: argparse.Namespace) -> Iterator[Graph]:
     """Opens the current graph. If a name is not resolved inside the `with`, its candidates are shown."""
     root = find_root(arguments.root)
     if not arguments.no_refresh:
@@ -84,5 +84,5 @@ def _show_candidates(arguments: argparse.Namespace, graph: Graph, error: Unresol
     answer = failure_json(error, nodes)
     # A list of tests is piped to a runner, which must not be handed candidates.
     if arguments.json or (ambiguous and not vars(arguments).get("tests")):
-        show(arguments, graph, answer, lambda _, layout: layout.cut(nodes, layout.identified))
+        show(arguments, graph, answer, lambda _, layout: layout.cut(nodes, layout.node_with_id))
         output.flush()

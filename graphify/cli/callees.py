@@ -11,6 +11,6 @@ __all__ = ["configure", "run"]
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = callees(graph, resolve(graph, arguments.name), arguments.depth, arguments.possible)
         return asking.show(arguments, graph, found, callees_text)

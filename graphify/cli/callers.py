@@ -16,6 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = callers(graph, resolve(graph, arguments.name), arguments.depth, arguments.possible)
         return asking.show(arguments, graph, found, callers_text)

@@ -12,5 +12,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         return asking.show(arguments, graph, explain(graph, arguments.name), explanation_text)

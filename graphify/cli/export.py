@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.depth and arguments.name is None:
         raise GraphifyError("--depth needs a NAME to start from")
     writing.refuse_mixed_stdout(arguments, target)
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         if arguments.name is None:
             excerpt = whole(graph, arguments.relation)
         else:

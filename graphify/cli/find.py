@@ -13,6 +13,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = find(graph, " ".join(arguments.text), arguments.kind, asking.most_rows(arguments))
         return asking.show(arguments, graph, found, found_text)

@@ -14,6 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = route(graph, resolve(graph, arguments.source), resolve(graph, arguments.target))
         return asking.show(arguments, graph, found, route_text)

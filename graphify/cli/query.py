@@ -17,6 +17,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = context(graph, " ".join(arguments.words), arguments.budget)
         return asking.show(arguments, graph, found, context_text)

@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         found = overview(read_graph(graph.store))
     rows = None if arguments.all else arguments.limit
     lines = [json.dumps(output.as_json(found))] if arguments.json else report(found, rows)

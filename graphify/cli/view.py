@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.open and target == writing.STDOUT:
         raise GraphifyError("--open needs a file; leave out `-o -`")
     commit = None if arguments.diff is None else resolve(root, arguments.diff)
-    with asking.opened(arguments) as graph:
+    with asking.open_graph(arguments) as graph:
         state = graph.store.state()
         with output.ProgressBar() as progress, Stores(root, Pool("command"), progress) as stores:
             base = Base(arguments.diff, stores.of(commit)) if commit else None

@@ -34,7 +34,7 @@ def phase(name: str) -> Iterator[None]:
     say(f"{name} took {(time.monotonic() - started) * 1000:.0f} ms")
 
 
-def show_cuts(step: str, path: str) -> None:
+def print_limits_reached(step: str, path: str) -> None:
     """Prints the limits that were reached since the last call. `step` is "parsing" or "linking"."""
     for limit, count in sorted(take_cuts().items()):
         say(f"{step} {path}: cut short {counted(count, 'time')} by the limit on {limit}")

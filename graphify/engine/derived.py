@@ -8,7 +8,7 @@ from msgspec import convert, to_builtins
 
 from graphify.engine.interfaces import Interfaces
 from graphify.engine.lookup import Answer, RecordingLookup
-from graphify.engine.questions import keeps, question
+from graphify.engine.questions import question, retention_id
 from graphify.engine.tree import Tree
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
@@ -57,7 +57,8 @@ class FileLookup(RecordingLookup):
         return self.ask("derived_keys", lambda name: tuple(opened.entries), opened.name)
 
     def work_out_again(self, name: str) -> StoredTable:
-        """Works out a stored table again. Only a language's tables are loaded: a clone can hold a store."""
+        """Works out a stored table again, by the function that its name gives."""
+        # A cloned repository can bring its own store, so a name from there must not import just any module.
         function, *arguments = json.loads(name)
         module, _, attribute = function.partition(":")
         table = getattr(import_module(module), attribute) if is_language_module(module) else None
@@ -71,7 +72,7 @@ class FileLookup(RecordingLookup):
     def _open(self, table: DerivedTable[Any], arguments: tuple[str, ...]) -> _OpenTable:
         if (table, arguments) not in self._tables:
             name = json.dumps([table.name, *arguments])
-            if (stored := self.interfaces.table(keeps(name))) is None:
+            if (stored := self.interfaces.table(retention_id(name))) is None:
                 stored = self._work_out(name, table, arguments)
                 self._new_tables.append(stored)
             self._tables[table, arguments] = _OpenTable(name, stored.id, json.loads(stored.entries))
@@ -86,4 +87,4 @@ class FileLookup(RecordingLookup):
             raise
         # Unlike msgspec, `json` can write the paths that are not UTF-8.
         text = json.dumps(entries, sort_keys=True, separators=(",", ":"))
-        return StoredTable(keeps(name), name, text.encode(), sorted(self._for_tables.take_questions()))
+        return StoredTable(retention_id(name), name, text.encode(), sorted(self._for_tables.take_questions()))

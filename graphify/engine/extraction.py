@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from graphify.engine.parser import ParseJob
     from graphify.model.extracted import Extracted
 
-# The cache is shared, so it is never kept locked while files are parsed.
+# New facts go to the cache in short transactions of this many files, since other worktrees wait for its lock.
 _FILES_PER_SAVE = 100
 # Less than this is parsed before another process has paid for its start.
 _BYTES_PER_WORKER = 150_000
@@ -40,12 +40,12 @@ class Extraction:
         self.parsed = 0
         self.cached = 0
 
-    def of(self, contents: dict[str, Content], extensions: Extensions) -> "dict[str, Extracted]":
+    def extract_all(self, contents: dict[str, Content], extensions: Extensions) -> "dict[str, Extracted]":
         found: dict[str, Extracted] = {}
-        self.each(contents, extensions, found.__setitem__)
+        self.extract_each(contents, extensions, found.__setitem__)
         return found
 
-    def each(
+    def extract_each(
         self,
         contents: dict[str, Content],
         extensions: Extensions,

@@ -15,8 +15,8 @@ class FileTable:
 
     def read(self, store: Store, state: State) -> None:
         """Reads the files again if another process has changed the store. A full build starts with none."""
-        if state != self.state or not state.edition:
-            self.files = store.files() if state.edition else {}
+        if state != self.state or state.is_empty:
+            self.files = {} if state.is_empty else store.files()
             self.paths_changed()
             self.state = state
 

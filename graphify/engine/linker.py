@@ -76,7 +76,7 @@ class Linker:
             self._waiting = format.language, folder, unread.path
             return Waiting(paths.encode(unread.path))
         finally:
-            debug.show_cuts("linking", ids.source_file(path))
+            debug.print_limits_reached("linking", ids.source_file(path))
 
     def _link(self, path: str, format: Format, facts: Facts | None) -> Linked:
         """Runs the language's linker. If it fails, the file keeps only its definitions."""

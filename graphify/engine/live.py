@@ -60,7 +60,7 @@ def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summ
             try:
                 return _run(root, request, pool, lock)
             except DamagedStore as damage:
-                pool.rest()
+                pool.close_extra_workers()
                 discard(os.path.join(root.output, folder.DATABASE))
                 summary = _run(root, request._replace(full=True), pool, lock)
                 notice = f"{folder.DATABASE} {damage.cause}; built it again"
@@ -69,7 +69,7 @@ def update_graph(root: Root, request: Request, pool: Pool | None = None) -> Summ
         cause = getattr(error, "strerror", None) or error
         raise WriteError(f"cannot write to {root.output}: {cause}; put that right and run again") from error
     finally:
-        pool.rest()
+        pool.close_extra_workers()
 
 
 def read_store(root: Root) -> Store:
@@ -83,10 +83,11 @@ def read_store(root: Root) -> Store:
 
 def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     started = time.monotonic()
+    # The commit is read before the files, so one made during the run leaves the graph behind it, and not
+    # falsely at it. While git answers, the settings are loaded and the digest is computed for later calls.
     with background(root.head) as read_head:
         settings = load_settings(root.path)
         code_digest()
-        # Before the files: a commit made during the run leaves the graph behind it, not falsely at it.
         head = read_head()
     uses_cache = request.use_cache and settings.cache_megabytes
     cache = FactsCache(root.cache, settings.cache_megabytes) if uses_cache else None
@@ -102,13 +103,13 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             store,
             settings,
             extraction,
-            suspect=frozenset(request.paths),
-            trusted=stamps if stamps.keys() == set(request.paths) else None,
+            force_read=frozenset(request.paths),
+            only_changed=stamps if stamps.keys() == set(request.paths) else None,
             full=request.full,
             least_generation=last_generation,
             file_table=request.file_table,
         )
-        pool.dismiss()
+        pool.kill_extra_workers()
         store.move_into_place()
         state = store.state()
         summary = Summary(

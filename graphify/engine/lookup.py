@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.engine.interfaces import Interfaces
-from graphify.engine.questions import Kind, keeps, question
+from graphify.engine.questions import Kind, question, retention_id
 from graphify.engine.tree import Tree, source_language
 from graphify.model import ids
 from graphify.model.cuts import note_cut
@@ -145,7 +145,7 @@ class RecordingLookup:
             if data is None:
                 raise NotRead(path)
             # A file that is read on demand is not read when it arrives, so that alone must relink the asker.
-            questions = (question("is_file", path), keeps(path)) if format and format.on_demand else ()
+            questions = (question("is_file", path), retention_id(path)) if format and format.on_demand else ()
             self._decoded_interfaces[path] = Answer(decode_interface(data) if data else None, questions)
         return self._decoded_interfaces[path]
 

@@ -41,7 +41,7 @@ def parse(job: ParseJob) -> Extracted:
             failure = f"its parser cannot be loaded ({error}); reinstall graphify"
         return Extracted("crashed", failure)
     finally:
-        debug.show_cuts("parsing", job.label)
+        debug.print_limits_reached("parsing", job.label)
 
 
 def _distinct(definitions: list[Definition]) -> list[Definition]:

@@ -137,13 +137,13 @@ class Pool:
         status = worker.close()
         return Died(f"signal {-status}" if status < 0 else f"exit status {status}")
 
-    def dismiss(self) -> None:
-        """Tells the workers that `rest` will end to go now, so that it need not wait for them."""
+    def kill_extra_workers(self) -> None:
+        """Starts to end the extra workers without waiting, so that `close_extra_workers` is quick later."""
         for worker in self._workers[self._staying() :]:
             worker.kill()
 
-    def rest(self) -> None:
-        """Ends the workers that are not kept between updates."""
+    def close_extra_workers(self) -> None:
+        """Ends the extra workers: all but those that are kept between updates."""
         self.close(self._staying())
 
     def close(self, keep: int = 0) -> None:

@@ -38,16 +38,17 @@ def _start(kind: Kind, subject: str) -> int:
     return crc32(f"{kind}\0{subject}".encode("utf-8", "surrogatepass")) >> 1 << 32
 
 
-def keeps(subject: str) -> int:
-    """Names the question whose askers keep a derived table, or a file read on demand, in the store.
+def retention_id(subject: str) -> int:
+    """Returns the id that every user of a derived table, or of a file read on demand, records as a question.
 
-    Only these questions are negative, and their hash is strong enough that no two share one.
+    The table or the file's facts stay in the store while that id has an asker. Only these ids are negative,
+    and their hash is strong enough that no two share one.
     """
     digest = sha1(subject.encode("utf-8", "surrogatepass"), usedforsecurity=False).digest()
     return -1 - (int.from_bytes(digest[:8]) >> 1)
 
 
-def is_keeps(question: int) -> bool:
+def is_retention_id(question: int) -> bool:
     return question < 0
 
 

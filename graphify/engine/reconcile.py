@@ -30,16 +30,16 @@ def reconcile(
     settings: Settings,
     extraction: Extraction,
     *,
-    suspect: Collection[str] = (),
-    trusted: dict[str, bytes] | None = None,
+    force_read: Collection[str] = (),
+    only_changed: dict[str, bytes] | None = None,
     full: bool = False,
     least_generation: int = 0,
     file_table: FileTable | None = None,
 ) -> Reconciled:
     """Scans the source, and applies what has changed to the store in one transaction.
 
-    `suspect` paths are read whatever their stamps say. `trusted` gives the stamps of the only files that can
-    have changed. It spares the sweep only if the store has read them all, since then no path came or went.
+    `force_read` paths are read whatever their stamps say. `only_changed` gives the stamps of the only files
+    that can have changed. It spares the sweep if the store has read them all: then no path came or went.
     """
     state, digest = store.state(), store_digest(settings)
     full = full or state.digest != digest
@@ -49,10 +49,12 @@ def reconcile(
     file_table.read(store, state)
     files = file_table.files
     with debug.phase("scan"):
-        if trusted and all(files.get(path, LISTED).status != "listed" for path in trusted):
-            changes = scan(source, trusted, {path: files[path] for path in trusted}, settings, suspect)
+        if only_changed and all(files.get(path, LISTED).status != "listed" for path in only_changed):
+            changes = scan(
+                source, only_changed, {path: files[path] for path in only_changed}, settings, force_read
+            )
         else:
-            changes = scan(source, source.listing(files), files, settings, suspect)
+            changes = scan(source, source.listing(files), files, settings, force_read)
     has_work = full or changes.added or changes.removed or changes.edited
     done = Reconciled(full, files)
     if has_work or changes.restamped:

@@ -25,15 +25,16 @@ def scan(
     listing: dict[str, bytes],
     stored: dict[str, FileRecord],
     settings: Settings,
-    suspect: Container[str] = (),
+    force_read: Container[str] = (),
 ) -> Changes:
     """Compares a listing with the stored files.
 
-    Stamps say which files to read, and hashes which have changed. A `suspect` file is read in any case.
+    Stamps say which files to read, and hashes which have changed. A `force_read` file is read in any case.
     """
     changes = Changes(listing, [], [], {}, {})
     for path, stamp in listing.items():
         known = stored.get(path)
+        # Most files are only listed, never read. This is the quick form of the test of `status` below.
         if known is LISTED:
             continue
         if known is None:
@@ -43,7 +44,7 @@ def scan(
             if format is None or format.on_demand:
                 continue
         elif known.status == "listed" or (
-            stamp and known.stamp == stamp and known.status not in FAILED and path not in suspect
+            stamp and known.stamp == stamp and known.status not in FAILED and path not in force_read
         ):
             continue
         content = source.examine(path, stamp)

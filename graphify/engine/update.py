@@ -9,8 +9,8 @@ from graphify.engine import debug, questions
 from graphify.engine.extraction import Extraction
 from graphify.engine.file_table import FileTable
 from graphify.engine.interfaces import StoredInterfaces
+from graphify.engine.link_batch import LinkBatch, link_workers
 from graphify.engine.linker import FATAL, Done, Linker, LinkJob
-from graphify.engine.linking import Linking, link_workers
 from graphify.engine.lookup import NotRead
 from graphify.engine.scan import Changes
 from graphify.engine.tree import Tree
@@ -75,11 +75,11 @@ class Update:
                 self._drop_unasked()
 
     def _add_and_remove(self, changes: Changes) -> None:
-        if moved := changes.added + changes.removed:
+        if added_or_removed := changes.added + changes.removed:
             if self._has_askers:
                 before = self._file_table.tree(self._extensions)
                 after = Tree(changes.listing, self._extensions)
-                self._stale = questions.changed_by_paths(before, after, moved)
+                self._stale = questions.changed_by_paths(before, after, added_or_removed)
             self._file_table.paths_changed()
         for path in changes.removed:
             if self._files.pop(path).status != "listed":
@@ -95,7 +95,7 @@ class Update:
             self._writer.put_files(records)
 
     def _extract(self, contents: dict[str, Content]) -> set[str]:
-        """Stores the files' facts. Returns those that changed, which a file that crashes again has not."""
+        """Stores the files' facts, and returns the paths that changed. A repeated crash is no change."""
         crashed_before = any(self._files[path].status == "crashed" for path in contents)
         records = {}
 
@@ -114,7 +114,7 @@ class Update:
                 self._invalidate(path, extracted)
                 self._writer.put_facts(path, extracted.facts, extracted.interface, extracted.declares)
 
-        self._extraction.each(contents, self._extensions, put, crashed_before, import_linkers)
+        self._extraction.extract_each(contents, self._extensions, put, crashed_before, import_linkers)
         self._put_files(records)
         return set(records)
 
@@ -165,22 +165,24 @@ class Update:
             self.relinked += 1
             self._extraction.progress("linking", self.relinked, total)
 
-        linking = Linking(self._extraction.pool, linker, interfaces, put)
-        while jobs := linking.run_round(jobs):
-            self._read_on_demand(sorted(linking.needed))
+        batch = LinkBatch(self._extraction.pool, linker, interfaces, put)
+        while jobs := batch.run_round(jobs):
+            self._read_on_demand(sorted(batch.needed))
 
     def _drop_unasked(self) -> None:
         """Drops the derived tables, and the facts of files read on demand, that nobody asks for any more."""
         self._writer.flush_askers()
 
         def unasked(dropped: set[int]) -> set[int]:
-            return {each for each in dropped if questions.is_keeps(each) and not self._store.is_asked(each)}
+            return {
+                each for each in dropped if questions.is_retention_id(each) and not self._store.is_asked(each)
+            }
 
         gone = unasked(self._writer.dropped_questions)
         for table_id in list(gone):
             gone |= unasked(self._tables.remove(table_id))
         for path in [path for path, file in self._files.items() if file.status != "listed"] if gone else ():
-            if questions.keeps(path) in gone:
+            if questions.retention_id(path) in gone:
                 self._writer.put_facts(path, b"", b"", ())
                 self._put_files({path: LISTED})
 

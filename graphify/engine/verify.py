@@ -46,7 +46,7 @@ def fresh_store(root: Root, settings: Settings, pool: Pool, progress: Progress =
             WorkingTree(root, settings), store, settings, Extraction(pool, None, settings.limits, progress)
         )
     finally:
-        pool.rest()
+        pool.close_extra_workers()
     return store
 
 

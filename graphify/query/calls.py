@@ -102,7 +102,10 @@ def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
 def dispatched(
     graph: Graph, node_ids: Iterable[str], relations: Collection[str]
 ) -> Iterator[tuple[str, Edge]]:
-    """Yields each of the methods with each edge that may reach it through a method that it overrides."""
+    """Finds the uses of the methods that these nodes override, since a run may reach the override instead.
+
+    Yields the override's id, and the edge that ends at the base method.
+    """
     overriders: dict[str, list[str]] = {}
     for node_id in node_ids:
         bases = graph.ancestors(node_id, DISPATCH)

@@ -61,7 +61,7 @@ def _note(graph: Graph, node: Node) -> str | None:
 
 def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
     if node := found.node:
-        yield layout.identified(node)
+        yield layout.node_with_id(node)
         yield from (f"  {line}" for line in (node.signature, found.doc) if line)
     if found.note:
         yield "  " * bool(node) + found.note

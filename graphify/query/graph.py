@@ -13,7 +13,7 @@ class Graph(GraphReader):
     """A reader that also knows where the question is asked from, and what languages say of their nodes."""
 
     def __init__(self, store: Store, root: str = "", start: str = "") -> None:
-        """Paths in names are tried from the folder `start`, and then from the root."""
+        """`start` is the user's folder, below the root. A typed path is tried from there first."""
         super().__init__(store)
         self.root = root
         self.start = start

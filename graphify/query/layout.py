@@ -35,9 +35,9 @@ class Layout(NamedTuple):
 
     def node(self, node: Node) -> str:
         """Returns a node's place, kind and short name."""
-        return self.identified(node, node.label if node.kind == "section" else short_name(node.id))
+        return self.node_with_id(node, node.label if node.kind == "section" else short_name(node.id))
 
-    def identified(self, node: Node, name: str = "") -> str:
+    def node_with_id(self, node: Node, name: str = "") -> str:
         """Returns a node's place, kind and id. A `name` takes the place of the id."""
         if node.line is None:
             return f"{node.kind} {node.id}"

@@ -67,12 +67,16 @@ def without_surrogates(text: str) -> str:
 def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
     """Yields the matches for each way to read the name, the likeliest first."""
     text = without_surrogates(name)
+    # An id, unless the name is also a path from the current folder.
     if not (graph.start and visible_paths(graph, name)):
         yield graph.nodes([text])
+    # A path.
     if "." in name or "/" in name:
         yield graph.nodes(map(ids.file_id, visible_paths(graph, name)))
+    # `file:line`.
     if place := place_in(name):
         yield [node for path in visible_paths(graph, place[0]) for node in _at(graph, path, place[1])]
+    # `file::name` or `file#heading`.
     for mark in ("::", "#"):
         file, _, rest = name.partition(mark)
         if rest:
@@ -81,6 +85,7 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
                 for path in visible_paths(graph, file)
                 for node in _within(graph, path, without_surrogates(rest))
             ]
+    # A bare or dotted name, as typed and then with a language's own punctuation made dots.
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
     if (dotted := _as_dotted(text.strip())) != text.strip():
         yield from _by_name(graph, dotted, _MOST_OWNERS)
@@ -147,16 +152,20 @@ def _by_name(graph: NodeFinder, name: str, owners_left: int) -> Iterator[list[No
     shared = graph.shared_nodes(parts[-1])
     missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
     symbols = [node for node in labelled + missing if "::" in node.id and _fits_name(graph, node, name)]
-    yield _outermost(symbols + [node for node in literal if "::" in node.id])
+    # Definitions, and placeholders for missing ones.
+    yield _without_constructors(symbols + [node for node in literal if "::" in node.id])
+    # Modules.
     files = [path for path in graph.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
     modules = graph.nodes(map(ids.file_id, files))
     yield [node for node in modules if node.is_file]
+    # What the module or class before the last dot imports or inherits.
     if len(parts) > 1 and owners_left:
         owners = next(filter(None, _by_name(graph, ".".join(parts[:-1]), owners_left - 1)), [])
         offered = [
             node for node in labelled + missing if node.label == parts[-1] and _has_qualifiers(node, name)
         ]
         yield [node for owner in owners for node in _offered_by(graph, owner, offered)]
+    # Shared nodes by their whole name, other nodes by their label, then shared nodes by their name's end.
     yield [
         node
         for node in shared
@@ -180,7 +189,7 @@ def _offered_by(graph: NodeFinder, owner: Node, named: list[Node]) -> list[Node]
     return []
 
 
-def _outermost(nodes: list[Node]) -> list[Node]:
+def _without_constructors(nodes: list[Node]) -> list[Node]:
     """Drops the constructors that share the name of a class among the nodes."""
     classes = {node.id for node in nodes if node.kind == "class"}
     return [node for node in nodes if node.id.partition("(")[0].rpartition(".")[0] not in classes]

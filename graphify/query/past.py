@@ -190,7 +190,9 @@ class _Search:
         if not (self._versions.language(path) and os.path.isfile(os.path.join(stores.root.path, path))):
             return self._committed(path)
         content = WorkingTree(stores.root, stores.settings).examine(path, b"")
-        if not (encoded := stores.extraction.of({path: content}, stores.settings.extensions)[path].facts):
+        if not (
+            encoded := stores.extraction.extract_all({path: content}, stores.settings.extensions)[path].facts
+        ):
             return ()
         facts = decode_facts(encoded)
         return [Definition("", paths.name(path), "variable", 1, facts.end_line), *facts.definitions]

@@ -105,7 +105,7 @@ class Stores:
         return self
 
     def __exit__(self, *failure: object) -> None:
-        self._pool.rest()
+        self._pool.close_extra_workers()
         self._open.close()
 
 

@@ -137,7 +137,7 @@ class Versions:
         if wanted:
             limit = self._stores.settings.limits.max_file_bytes
             contents = {name: blob_content(self._objects, entry, limit) for name, entry in wanted.values()}
-            extracted = self._stores.extraction.of(contents, self._extensions)
+            extracted = self._stores.extraction.extract_all(contents, self._extensions)
             self._extracted |= {key: extracted[name] for key, (name, _) in wanted.items()}
 
     def mentions(self, entry: Entry | None, word: str) -> bool:

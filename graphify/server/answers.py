@@ -49,7 +49,7 @@ class Answers:
                     return bounded([*warnings, *text(ask(graph), layout)])
                 except AmbiguousName as error:
                     rows = layout._replace(rows=_CANDIDATES)
-                    listed = rows.cut(graph.nodes(error.candidates), layout.identified)
+                    listed = rows.cut(graph.nodes(error.candidates), layout.node_with_id)
                     raise ToolError(
                         bounded(["The name is ambiguous. Ask again with an id:", *listed])
                     ) from None

@@ -52,6 +52,10 @@ class State(NamedTuple):
     # How many of the nodes are shared.
     shared: int = 0
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.edition
+
 
 def is_damage(error: sqlite3.Error) -> bool:
     """Tells whether an error speaks against what is stored, rather than against the disk or a lock."""

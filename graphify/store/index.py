@@ -28,7 +28,10 @@ def keys_of(texts: Iterable[str], role: int = _TARGET) -> set[int]:
 
 
 def line_keys(first: list[str], second: list[str]) -> bytes:
-    """Returns the hash of one attribute of each line of a chunk, and after those the hashes of another."""
+    """Hashes two values for each line of a chunk, such as each edge's source and target, list after list.
+
+    A reader searches these hashes, and decodes only the lines that match.
+    """
     return array("I", map(crc32, map(str.encode, chain(first, second)))).tobytes()
 
 

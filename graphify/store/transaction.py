@@ -43,7 +43,7 @@ class Transaction:
         self._execute = store.connection.execute
         self._execute_many = store.connection.executemany
         self._state = state
-        self._files_changed = self._graph_changed = not state.edition
+        self._files_changed = self._graph_changed = state.is_empty
         self._askers: list[tuple[int, int]] = []
         self._askers_written = 0
         # The questions that some file has stopped asking.
@@ -136,7 +136,8 @@ class Transaction:
         self._execute_many(f"INSERT INTO {table} VALUES {row}", rest)
 
     def _remove_owned(self, path: str) -> None:
-        # The ids of a file's nodes are its own, and those that go on with `#` or `::`.
+        # A file's nodes have its id, or its id followed by `#` or `::`. Each span ends at the first text
+        # after those: `$` follows `#` in ASCII, and `;` follows `:`.
         own = ids.file_id(path)
         spans = [(own, own + "\x01"), (own + "#", own + "$"), (own + "::", own + ":;")]
         self._execute_many("DELETE FROM owned WHERE id >= ? AND id < ?", spans)
@@ -189,10 +190,10 @@ class Transaction:
 
 @contextmanager
 def transaction(store: Store, state: State) -> Iterator[Transaction]:
-    """Stores all the changes of a `with`, or none. A `state` with no edition empties the store first."""
+    """Stores all the changes of a `with`, or none. An empty `state` empties the store first."""
     store.connection.execute("BEGIN IMMEDIATE")
     try:
-        if not state.edition:
+        if state.is_empty:
             for statement in schema.STATEMENTS:
                 store.connection.execute(statement)
         writer = Transaction(store, state)

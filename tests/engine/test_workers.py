@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import graphify
-from graphify.engine import linking
+from graphify.engine import link_batch
 from graphify.engine.extraction import _in_parsing_order
 from graphify.engine.linker import Linker
 from graphify.engine.live import Request, update_graph
@@ -130,7 +130,7 @@ def test_linking_workers_get_the_files_that_are_read_on_demand(project, host, mo
     project.put({**packages(130), os.fsdecode(b"\xff.ts" if sys.platform == "linux" else b"x.ts"): ""})
     pool = Pool(host, workers=2)
     with monkeypatch.context() as patch:
-        patch.setattr(linking, "_FILES_PER_WORKER", 1)
+        patch.setattr(link_batch, "_FILES_PER_WORKER", 1)
         if host != "command":
             patch.setattr(Linker, "link", lambda *_: pytest.fail("linked in the main process"))
         summary = update_graph(find_root(project.root), Request("api"), pool)

@@ -59,7 +59,7 @@ def _serve(repository: Repository, requests: UpdateRequests) -> None:
     if not _wait_for_rebase(repository):
         folder.remove(requests.taken)  # The end of the rebase will ask again.
         return
-    hook = requests.take()
+    hook = requests.take()  # This update also serves the requests that came during the wait.
     failures = [
         f"{prefix}: {failure}" if prefix else failure
         for prefix, path in _roots(repository).items()

@@ -20,18 +20,22 @@ def link_workers(pool: Pool, files: int) -> int:
     return min(pool.size, _MOST_WORKERS, files // _FILES_PER_WORKER)
 
 
-class Linking:
+class LinkBatch:
     """Links in rounds, so that a linker never calls a parser.
 
     A file that needs one that is not yet read waits. The caller reads those, and starts the next round.
     """
 
     def __init__(
-        self, pool: Pool, here: Linker, interfaces: StoredInterfaces, take: Callable[[str, Done], None]
+        self,
+        pool: Pool,
+        local_linker: Linker,
+        interfaces: StoredInterfaces,
+        take: Callable[[str, Done], None],
     ) -> None:
-        """`here` links in this process. `take` is handed each file's result, in any order."""
+        """`local_linker` links in this process. `take` is handed each file's result, in any order."""
         self._pool = pool
-        self._here = here
+        self._local_linker = local_linker
         self._interfaces = interfaces
         self._take = take
         self._set_up: list[SetUp] = []
@@ -47,7 +51,7 @@ class Linking:
 
         def take(index: int, result: Done | Waiting | Died) -> None:
             # A linker is pure Python, so what kills its worker is likely to be outside it, such as a kill.
-            result = self._here.link(jobs[index]) if isinstance(result, Died) else result
+            result = self._local_linker.link(jobs[index]) if isinstance(result, Died) else result
             if isinstance(result, Waiting):
                 self.needed.add(paths.decode(result.needs))
                 waiting.append(index)
@@ -59,7 +63,7 @@ class Linking:
             self._pool.run(linker.link_in_worker, jobs, sizes, workers, take, self._set_up)
         else:
             for index, job in enumerate(jobs):
-                take(index, self._here.link(job))
+                take(index, self._local_linker.link(job))
                 if (index + 1) % _FILES_PER_COLLECTION == 0:
                     gc.collect(0)
         return [jobs[index] for index in sorted(waiting)]
@@ -71,5 +75,5 @@ class Linking:
             self._set_up.append(SetUp(linker.add_in_worker, read))
         elif workers > 1:
             visible = list(map(paths.encode, self._interfaces.files))
-            project = Project(visible, self._interfaces.copy(), self._here.lookup.settings)
+            project = Project(visible, self._interfaces.copy(), self._local_linker.lookup.settings)
             self._set_up.append(SetUp(linker.start_in_worker, project))
