@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from graphify.model import ids
 from graphify.model.ids import file_of
 from graphify.revisions.graph import WholeGraph
 from graphify.revisions.matching import match_graphs
@@ -32,6 +33,11 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name} @ {self.file}:{self.line}" if self.file else self.name
+
+
+def shown_file(file: str) -> str:
+    """Returns the path to show for the id of a file."""
+    return ids.source_file(ids.path_of(file))
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -41,7 +41,7 @@ def _used(graph: WholeGraph) -> set[str]:
     """Returns the ids of the nodes that something refers to, decorates or marks as a test."""
     first_lines = {node.id: node.first_line for node in graph.nodes if node.kind in CALLABLES}
     marks = {
-        node.file: conventions_of(node.file, node.language).test_marks
+        node.file: conventions_of(node.file, node.language).tests.marks
         for node in graph.nodes
         if node.kind == "file"
     }

@@ -25,13 +25,15 @@ def parse(job: ParseJob) -> Extracted:
     try:
         with loading.room_to_recurse(job.limits):
             facts = loading.extract_facts(FORMATS[job.format], job.data, job.limits)
-            own = structs.replace(facts, definitions=_distinct(facts.definitions), interface={}, declares=())
+            definitions = _distinct(facts.definitions)
+            own = structs.replace(facts, definitions=definitions, interface={}, declares=(), strings=b"")
             return Extracted(
                 "partial" if facts.diagnostic else "parsed",
                 facts.diagnostic,
                 msgpack.encode(own),
                 msgpack.encode(facts.interface),
                 facts.declares,
+                facts.strings,
             )
     except Skip as reason:
         return Extracted("skipped", str(reason))

@@ -25,8 +25,6 @@ from graphify.store.database import Store
 from graphify.store.derived import DerivedTables, StoredTable
 from graphify.store.transaction import Transaction
 
-_NO_FACTS = Extracted("listed")
-
 
 class Update:
     """One update of a store, inside one transaction. It keeps `file_table` in step with the store."""
@@ -83,7 +81,7 @@ class Update:
             self._file_table.paths_changed()
         for path in changes.removed:
             if self._files.pop(path).status != "listed":
-                self._invalidate(path, _NO_FACTS)
+                self._invalidate(path, Extracted("listed"))
                 self.changed.add(path)
                 self.removed += 1
             self._writer.remove_file(path)
@@ -112,7 +110,7 @@ class Update:
             if not record.is_same_but_for_stamp(self._files[path]):
                 records[path] = record
                 self._invalidate(path, extracted)
-                self._writer.put_facts(path, extracted.facts, extracted.interface, extracted.declares)
+                self._writer.put_facts(path, extracted)
 
         self._extraction.extract_each(contents, self._extensions, put, crashed_before, import_linkers)
         self._put_files(records)
@@ -183,7 +181,7 @@ class Update:
             gone |= unasked(self._tables.remove(table_id))
         for path in [path for path, file in self._files.items() if file.status != "listed"] if gone else ():
             if questions.retention_id(path) in gone:
-                self._writer.put_facts(path, b"", b"", ())
+                self._writer.put_facts(path, None)
                 self._put_files({path: LISTED})
 
 

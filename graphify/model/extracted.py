@@ -9,10 +9,11 @@ from graphify.model.records import FileStatus
 class Extracted(Struct, array_like=True, gc=False):
     status: FileStatus
     reason: str = ""
-    # `Facts`, less the two fields that other files ask about.
+    # `Facts`, less the fields below, which are stored apart.
     facts: bytes = b""
     interface: bytes = b""
     declares: tuple[str, ...] = ()
+    strings: bytes = b""
 
 
 decode_extracted = msgpack.Decoder(Extracted).decode

@@ -45,6 +45,10 @@ class Definition(Struct, array_like=True, gc=False):
     signatures: tuple[Signature, ...] = ()
     # The first line of its documentation.
     doc: str = ""
+    # The names of its decorators, annotations or attributes, as written and without their arguments.
+    decorators: tuple[str, ...] = ()
+    # A member that subtypes must supply, or a type that need not supply such members itself.
+    is_abstract: bool = False
 
 
 def definition_id(path: str, definition: Definition) -> str:
@@ -68,3 +72,5 @@ class Facts(Struct, array_like=True, gc=False):
     fingerprint: str = ""
     # Why the facts are partial, such as "syntax error at line 3". Empty when they are whole.
     diagnostic: str = ""
+    # The source with all but its string literals and markup taken out, and its lines kept. No docstrings.
+    strings: bytes = b""

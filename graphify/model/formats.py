@@ -2,14 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-
-class Discovery(NamedTuple):
-    """Where a test runner's own settings tell it to look. What is empty is not set."""
-
-    # In place of `Conventions.test_files`.
-    files: tuple[str, ...] = ()
-    # Globs from the root: the files and folders that it searches.
-    places: tuple[str, ...] = ()
+from graphify.model.suites import SuiteConventions
 
 
 class Conventions(NamedTuple):
@@ -39,6 +32,9 @@ class Conventions(NamedTuple):
     implicit_members: str = ""
     # Functions that the runtime calls by itself.
     entry_points: tuple[str, ...] = ()
+    # The decorators, as written, and the ids of the outside bases that call nothing by themselves.
+    inert_decorators: str = ""
+    inert_bases: str = ""
     # Bare names that are sound although they end at no node, such as the globals of a host.
     ambient_names: str = ""
     # Of the languages that share these conventions: those in which a call with the wrong arguments still
@@ -49,24 +45,7 @@ class Conventions(NamedTuple):
     expects_error: str = ""
     # Whether any value may be awaited, and an async function awaits what it returns.
     lenient_await: bool = False
-    test_files: tuple[str, ...] = ()
-    # The ids of what makes a test file of any file that refers to it, as Rust's `#[test]` does.
-    test_marks: tuple[str, ...] = ()
-    # `(start: str, read: (path) -> bytes | None) -> Discovery`, for a run from the folder `start`.
-    test_discovery: str = ""
-    # Files, of any format, that bear on every test in or below their folder.
-    test_setup: tuple[str, ...] = ()
-    # The callables in a test file that can be run one by one. Where there are none, files are run whole.
-    test_functions: str = ""
-    # The classes whose test functions the runner collects: by their own label, or by the id of a base.
-    test_classes: str = ""
-    test_bases: str = ""
-    # The ids of what marks a callable as no test, whatever its name.
-    not_tests: str = ""
-    # How the runner names one test, from `{file}`, `{folder}`, `{label}` and `{names}`.
-    test_id: str = "{file}::{names}"
-    # Joins the labels of the classes around a test, and its own, into `{names}`.
-    test_separator: str = "::"
+    tests: SuiteConventions = SuiteConventions()
 
 
 class Format(NamedTuple):

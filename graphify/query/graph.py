@@ -1,12 +1,17 @@
 """The graph as queries see it."""
 
+from functools import cached_property
+
 from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
+from graphify.sources.listing import Folder
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
+from graphify.unseen.callers import HiddenCallers
+from graphify.unseen.text import UnlinkedText
 
 
 class Graph(GraphReader):
@@ -17,6 +22,15 @@ class Graph(GraphReader):
         super().__init__(store)
         self.root = root
         self.start = start
+
+    @cached_property
+    def unlinked(self) -> UnlinkedText:
+        """The strings and unread files. With no root there is no folder to read the latter from."""
+        return UnlinkedText(self.store, Folder(self.root).read if self.root else lambda path: None)
+
+    @cached_property
+    def hidden_callers(self) -> HiddenCallers:
+        return HiddenCallers(self)
 
     def language(self, path: str) -> str:
         """Returns the language of a source file. Its node is read only where the suffix does not say."""

@@ -108,7 +108,7 @@ class ImpactWalk:
             return None if node.id in self.used else around[0].id
         if re.fullmatch(conventions.implicit_members, node.label):
             return around[0].id
-        is_test = re.fullmatch(conventions.test_functions, node.label)
+        is_test = re.fullmatch(conventions.tests.functions, node.label)
         return None if is_test or not self._is_called_from_outside(node, around[0]) else around[0].id
 
     def _is_called_from_outside(self, method: Node, owner: Node) -> bool:

@@ -49,12 +49,12 @@ def fits(path: str, globs: Iterable[str]) -> bool:
 
 def is_test_file(path: str, language: str = "") -> bool:
     """Whether the language's runner collects it."""
-    return fits(usual_name(path, language), conventions_of(path, language).test_files)
+    return fits(usual_name(path, language), conventions_of(path, language).tests.files)
 
 
 def is_test_setup(path: str) -> bool:
     """Whether it is code that the runner loads by itself."""
-    return fits(path, conventions_of(path).test_setup)
+    return fits(path, conventions_of(path).tests.setup)
 
 
 def is_test_code(path: str, language: str = "") -> bool:

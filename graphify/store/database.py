@@ -225,7 +225,7 @@ class Store:
         return bool(self.connection.execute(query, (question,)).fetchone()[0])
 
     def facts(self, path: str) -> "Facts | None":
-        """Returns a file's facts, less its interface and what it declares, which are kept apart."""
+        """Returns a file's facts, less the interface, strings and keys that are kept apart."""
         from graphify.model.extracted import decode_facts
 
         data = self.blob("facts", path)
@@ -241,6 +241,10 @@ class Store:
 
     def all_interfaces(self) -> dict[str, bytes]:
         return dict(self.blobs("interfaces"))
+
+    def all_strings(self) -> dict[str, bytes]:
+        """Returns the `Facts.strings` of every file that has any."""
+        return {path: data for path, data in self.blobs("strings") if data}
 
     def sites(self, path: str) -> "Sites":
         from graphify.model.links import Sites, decode_sites

@@ -1,6 +1,6 @@
 """The tables of the store. They are private: a store of another version is rebuilt, never migrated."""
 
-VERSION = 6
+VERSION = 7
 
 # A blob table has one row, with a checksum, for each file that meets the table's condition. The row is there
 # even if its blob is empty, so that a lost row is never taken for an empty one.
@@ -12,6 +12,8 @@ FACT_TABLES = (
     "interfaces",
     # A JSON array of the file's keys in `declarers`.
     "declared",
+    # The file's string literals and markup, each on its own line.
+    "strings",
 )
 LINK_TABLES = (
     # Lines of `graph.json`.

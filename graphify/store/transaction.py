@@ -7,12 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, repeat
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.model import ids, paths
 from graphify.model.records import FileRecord
 from graphify.store import schema
 from graphify.store.database import State, Store, checksum_of
+
+if TYPE_CHECKING:
+    from graphify.model.extracted import Extracted
 
 _ASKERS_HELD_BACK = 5000
 _ROWS_PER_STATEMENT = 16
@@ -65,7 +68,7 @@ class Transaction:
 
     def remove_file(self, path: str) -> None:
         self._files_changed = True
-        self.put_facts(path, b"", b"", ())
+        self.put_facts(path, None)
         self.put_links(path, _UNLINKED)
         self._execute("DELETE FROM files WHERE path = ?", (paths.encode(path),))
 
@@ -77,17 +80,27 @@ class Transaction:
         query = "SELECT 1 FROM declarers JOIN files ON file = id WHERE key = ? AND path != ? LIMIT 1"
         return self._execute(query, (key, paths.encode(path))).fetchone() is not None
 
-    def put_facts(self, path: str, facts: bytes, interface: bytes, declares: Iterable[str]) -> None:
-        """Replaces what was extracted from a file. Empty `facts` stand for none."""
+    def put_facts(self, path: str, extracted: "Extracted | None") -> None:
+        """Replaces what was extracted from a file. None, or empty `facts`, leaves it with nothing."""
         query = "SELECT id, has_facts FROM files WHERE path = ?"
         file, had_facts = self._execute(query, (paths.encode(path),)).fetchone()
-        before, after = self.declared(path) if had_facts else set(), set(declares)
+        before, after = (
+            self.declared(path) if had_facts else set(),
+            set(extracted.declares if extracted else ()),
+        )
         if before != after:
             self._execute_many(f"DELETE FROM declarers WHERE key = ? AND file = {file}", zip(before - after))
             self._execute_many(f"INSERT INTO declarers VALUES (?, {file})", zip(after - before))
-        blobs = {"facts": facts, "interfaces": interface, "declared": json.dumps(sorted(after)).encode()}
-        self._put_blobs(schema.FACT_TABLES, file, path, blobs if facts else {})
-        self._execute("UPDATE files SET has_facts = ? WHERE id = ?", (bool(facts), file))
+        blobs = {}
+        if extracted and extracted.facts:
+            blobs = {
+                "facts": extracted.facts,
+                "interfaces": extracted.interface,
+                "declared": json.dumps(sorted(after)).encode(),
+                "strings": extracted.strings,
+            }
+        self._put_blobs(schema.FACT_TABLES, file, path, blobs)
+        self._execute("UPDATE files SET has_facts = ? WHERE id = ?", (bool(blobs), file))
 
     def put_links(self, path: str, linked: Linked) -> None:
         query = "SELECT id, nodes, edges FROM files WHERE path = ?"

@@ -25,7 +25,7 @@ def f():
 import os
 from a import f
 def g(x):
-    os.getcwd(f(), x.f())
+    os.getcwd(f(), x.f("now"))
 #- Shop.cs
 namespace Market;
 partial class Shop { void Open() { Close(); } }

@@ -1,14 +1,14 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.c.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.c"
-_TESTS = ("test_*", "test-*", "*_test", "*-test", "*_tests", "*_unittest", "*Test", "*Tests", "test", "tests")
 _CONVENTIONS = Conventions(
     entry_points=("main",),
     implicit_members=r"~\w+|operator\W.*|begin|end",
-    test_files=tuple(f"{stem}.{suffix}" for stem in _TESTS for suffix in ("c", "cc", "cpp", "cxx")),
-    test_setup=("CMakeLists.txt", "Makefile", "Makefile.am", "meson.build"),
+    fixed_arity=("c", "cpp"),
+    tests=SUITE,
 )
 
 

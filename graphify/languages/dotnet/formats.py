@@ -1,5 +1,6 @@
 """The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
+from graphify.languages.dotnet.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.dotnet"
@@ -11,8 +12,7 @@ _CSHARP = Conventions(
     entry_points=("Main",),
     implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
     r"|ToString|this|operator\W.*|static .*|~.*",
-    test_files=("*Test.cs", "*Tests.cs", "*TestCase.cs", "*Facts.cs", "*Fixture.cs", "*Spec.cs", "*Specs.cs"),
-    test_setup=("*.csproj", "Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"),
+    tests=SUITE,
 )
 
 FORMATS: tuple[Format, ...] = (

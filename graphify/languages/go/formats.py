@@ -1,5 +1,6 @@
 """The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
+from graphify.languages.go.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _CONVENTIONS = Conventions(
@@ -7,10 +8,7 @@ _CONVENTIONS = Conventions(
     implicit_members=r"Error|Format|GoString|String|Unwrap|ServeHTTP|(Unm|M)arshal\w+",
     entry_points=("init", "main"),
     fixed_arity=("go",),
-    test_files=("*_test.go",),
-    test_setup=("go.mod", "go.sum", "go.work"),
-    test_functions=r"(?!TestMain$)(Test|Fuzz|Example)([^a-z]\w*)?",
-    test_id="./{folder} -run ^{label}$",
+    tests=SUITE,
 )
 
 FORMATS: tuple[Format, ...] = (

@@ -1,5 +1,6 @@
 """Lists the files that this language reads. It is imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.javascript.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.javascript"
@@ -21,17 +22,7 @@ _CONVENTIONS = Conventions(
     unchecked_calls=("javascript",),
     expects_error="@ts-(expect-error|ignore)",
     lenient_await=True,
-    test_files=("*.test.*", "*.spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),
-    test_setup=(
-        "package.json",
-        "tsconfig.json",
-        "jest.config.*",
-        "jest.setup.*",
-        "vite.config.*",
-        "vitest.config.*",
-        "vitest.setup.*",
-        "setupTests.*",
-    ),
+    tests=SUITE,
 )
 
 

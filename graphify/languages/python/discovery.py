@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Callable
 
 from graphify.model import paths
-from graphify.model.formats import Discovery
+from graphify.model.suites import Discovery
 from graphify.model.text import decode
 
 # The settings files in pytest's order, each with the section that it must have to count, if any.

@@ -1,5 +1,6 @@
 """Lists the files that this language reads. It is imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.python.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _CONVENTIONS = Conventions(
@@ -10,17 +11,16 @@ _CONVENTIONS = Conventions(
     constructors=("__init__", "__new__"),
     implicit_members=r"__\w+__",
     entry_points=("__dir__", "__getattr__"),
+    inert_decorators=(
+        r"(\w+\.)*(abstract\w+|(async)?contextmanager|cache|cached_property|classmethod|dataclass|deleter|final"
+        r"|getter|lru_cache|overload|override|property|runtime_checkable|setter|staticmethod|total_ordering|wraps)"
+    ),
+    inert_bases=r"ext:python:(abc\.ABC|typing(_extensions)?\.(Generic|NamedTuple|Protocol|TypedDict))",
     # The linker gives every unbound name a placeholder, so any other is a local or a built-in.
     ambient_names=".*",
     fixed_arity=("python",),
     expects_error=r"[Rr]aises\w*\(\s*TypeError",
-    test_files=("test_*.py", "*_test.py", "tests.py"),
-    test_discovery="graphify.languages.python.discovery:discovery",
-    test_setup=("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
-    test_functions=r"test\w*",
-    test_classes=r"Test\w*",
-    test_bases=r"ext:python:.*TestCase",
-    not_tests=r"ext:python:pytest\w*\.fixture",
+    tests=SUITE,
 )
 
 FORMATS: tuple[Format, ...] = (

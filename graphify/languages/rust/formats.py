@@ -1,5 +1,6 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.rust.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _HERE = "graphify.languages.rust"
@@ -12,9 +13,8 @@ _CONVENTIONS = Conventions(
         "as_ref|clone|cmp|default|deref(_mut)?|drop|eq|fmt|from(_iter|_str)?|hash|index(_mut)?|into_iter"
         "|neg|next|not|partial_cmp|poll|try_from|(add|bitand|bitor|bitxor|div|mul|rem|shl|shr|sub)(_assign)?"
     ),
-    test_files=("tests/*.rs", "tests.rs"),
-    test_marks=("ext:rust:test",),
-    test_setup=("Cargo.toml", "Cargo.lock", "build.rs"),
+    fixed_arity=("rust",),
+    tests=SUITE,
 )
 
 FORMATS: tuple[Format, ...] = (

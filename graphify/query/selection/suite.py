@@ -4,14 +4,15 @@ from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 
 from graphify.model import ids, paths
-from graphify.model.formats import Conventions, Discovery
+from graphify.model.formats import Conventions
+from graphify.model.suites import Discovery
 from graphify.query.graph import Graph
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of, fits, is_test_file, module_parts
 from graphify.registry.formats import FORMATS
 from graphify.sources.listing import Folder
 
-_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.test_setup})
+_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.tests.setup})
 
 
 class Suite:
@@ -34,8 +35,8 @@ class Suite:
             found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
             own = (path for path in self.sources if self._conventions[path] == conventions)
             tests = {path for path in own if self._is_test(path, found)}
-            if conventions.test_marks and not globs:
-                tests.update(ids.path_of(edge.source) for edge in graph.incoming(conventions.test_marks))
+            if conventions.tests.marks and not globs:
+                tests.update(ids.path_of(edge.source) for edge in graph.incoming(conventions.tests.marks))
             self.files |= tests
             if searched := {path for path in tests if _is_within(path, found.places)}:
                 self.elsewhere.update(map(ids.source_file, tests - searched))
@@ -45,7 +46,7 @@ class Suite:
         if not fits(path, _SETUP):
             return []
         below = sorted(_below(paths.parent(path), self.files))
-        return [test for test in below if fits(path, self._conventions[test].test_setup)]
+        return [test for test in below if fits(path, self._conventions[test].tests.setup)]
 
     def loading(self, path: str) -> list[str]:
         """Returns the files that load this one with no import."""
@@ -79,9 +80,9 @@ class Suite:
 
 
 def _discovery(graph: Graph, conventions: Conventions) -> Discovery:
-    if not (conventions.test_discovery and graph.root):
+    if not (conventions.tests.discovery and graph.root):
         return Discovery()
-    found: Discovery = loading.function(conventions.test_discovery)(graph.start, Folder(graph.root).read)
+    found: Discovery = loading.function(conventions.tests.discovery)(graph.start, Folder(graph.root).read)
     return found
 
 

@@ -13,7 +13,7 @@ from graphify.model import text
 from graphify.model.facts import Definition, DefinitionKind, Facts, Signature
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
-from graphify.toolkit import syntax
+from graphify.toolkit import strings, syntax
 from graphify.toolkit.fingerprint import Mark, Span
 from graphify.toolkit.outline import FILE, Outline
 from graphify.toolkit.walker import Walker, children, end_line, handler_table, position, visit_children
@@ -91,6 +91,7 @@ class TypedWalker(Walker[int], ABC):
             text.line_count(self.source),
             fingerprint,
             syntax.diagnostic(root),
+            strings.only(self.source, [(start, end) for start, end, kept in self.outline.marks if kept]),
         )
 
     # Hooks.

@@ -1,6 +1,7 @@
 """The extractor for Vue and Svelte components, which reads their script blocks."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 from graphify.languages.javascript.extraction import script
@@ -28,7 +29,8 @@ def component(source: bytes, limits: Limits) -> Facts:
     code = bytearray(source.translate(_BLANKS))
     markup, scripts, position = [], [], 0
     dialect: Dialect = "javascript"
-    for attributes, opening, start, end in _script_blocks(source):
+    blocks = _script_blocks(source)
+    for attributes, opening, start, end in blocks:
         code[start:end] = source[start:end]
         if (external := _attribute(attributes, b"src")) and external.startswith(b"."):
             statement = b"import'%s';" % external
@@ -41,7 +43,17 @@ def component(source: bytes, limits: Limits) -> Facts:
     facts = script.extract(bytes(code), dialect, limits, is_component=True)
     outside = re.sub(rb"(?s)<!--.*?(?:-->|\Z)|\s+", b"", b"".join([*markup, source[position:]]))
     facts.fingerprint = digest(facts.fingerprint.encode() + outside)
+    facts.strings = _with_markup(facts.strings, source, blocks)
     return facts
+
+
+def _with_markup(literals: bytes, source: bytes, blocks: list[_ScriptBlock]) -> bytes:
+    """Adds the markup to the scripts' strings, line by line, since it names their handlers and values."""
+    markup = bytearray(source)
+    for block in blocks:
+        markup[block.opening : block.end] = source[block.opening : block.end].translate(_BLANKS)
+    lines = zip_longest(markup.split(b"\n"), literals.split(b"\n"), fillvalue=b"")
+    return b"\n".join(b"".join([own.strip(), literal]) for own, literal in lines)
 
 
 def _script_blocks(source: bytes) -> list[_ScriptBlock]:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -10,17 +11,25 @@ from graphify.toolkit.fingerprint import Mark, Span
 
 # This skips code, and strings with no white space, which need no mark. The tree decides on what is left.
 _PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""
+_PLAIN_STRING = re.compile(rb"""'[\w./@:*-]*'|"[\w./@:*-]*\"""")
 _STARTS = (b"'", b'"', b"`", b"//", b"/*")
 # The most white space, in bytes, between a doc comment and its declaration.
 _MAX_DOC_GAP = 200
 
 
-def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
-    """Returns the fingerprint marks for strings and comments, and the spans of the comments."""
-    marks: list[Mark] = []
-    comments: list[Span] = []
+class Lexemes(NamedTuple):
+    # What fingerprints need to know of the comments and strings.
+    marks: list[Mark]
+    comments: list[Span]
+    strings: list[Span]
+
+
+def scan(source: bytes, root: Node) -> Lexemes:
+    marks, comments, strings = found = Lexemes([], [], [])
     skip, position = re.compile(_PLAIN).match, 0
-    while (plain := skip(source, position)) and (start := plain.end()) < len(source):
+    while position < len(source) and (plain := skip(source, position)):
+        start = plain.end()
+        strings += [each.span() for each in _PLAIN_STRING.finditer(source, position, start)]
         if not source.startswith(_STARTS, start):
             position = start + 1
             continue
@@ -34,10 +43,11 @@ def scan(source: bytes, root: Node) -> tuple[list[Mark], list[Span]]:
             comments.append((start, end))
         elif kind in ("string", "template_string"):
             marks.append((start, end, b"'%s'" % source[start + 1 : end - 1]))
+            strings.append((start, end))
         else:
             continue
         position = max(position, end)
-    return marks, comments
+    return found
 
 
 def finish_definitions(walker: ScriptWalker, marks: list[Mark]) -> str:

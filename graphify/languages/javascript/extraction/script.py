@@ -34,7 +34,7 @@ from graphify.model import text
 from graphify.model.errors import Skip
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
-from graphify.toolkit import syntax
+from graphify.toolkit import strings, syntax
 
 _HANDLERS = {
     **annotations.HANDLERS,
@@ -79,7 +79,7 @@ def refuse_minified(source: bytes, limits: Limits) -> None:
 def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_component: bool = False) -> Facts:
     tree, parsed_by = grammar.parse(source, dialect, limits)
     root = tree.root_node
-    marks, comments = lexical.scan(source, root)
+    marks, comments, literals = lexical.scan(source, root)
     walker = ScriptWalker(source, comments, parsed_by, _handlers(parsed_by), is_typed=dialect != "javascript")
     walker.file.is_component = is_component
     _walk(walker, root)
@@ -101,6 +101,7 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
         end_line=text.line_count(source),
         fingerprint=fingerprint,
         diagnostic=syntax.diagnostic(root),
+        strings=strings.only(source, literals),
     )
 
 

@@ -65,6 +65,7 @@ def _definition(walker: PythonWalker, whole: Node) -> None:
             decorator, application = _decorator(walker, child)
             decorators.append(decorator)
             applications.append(application)
+            definition.decorators += (walker.text(parts(child)[0]).partition("(")[0].strip(),)
     if node.type == "class_definition":
         defined = _class(walker, node, definition, decorators, whole)
     else:

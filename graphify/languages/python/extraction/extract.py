@@ -24,7 +24,7 @@ from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Bo
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
-from graphify.toolkit import syntax
+from graphify.toolkit import strings, syntax
 from graphify.toolkit.walker import handler_table, visit_children
 
 # Few files need this pattern, so it is compiled on first use.
@@ -54,7 +54,9 @@ def extract(source: bytes, limits: Limits) -> Facts:
     listed = set(declarations.listed or ())
     for imported in body.imports:
         imported.exported |= imported.binds in listed
-    outline.marks += comment_and_string_marks(source, walker.docstring_ends)
+    marks = comment_and_string_marks(source, walker.docstring_ends)
+    literals = [(start, end) for start, end, kept in marks if kept and end not in walker.docstring_ends]
+    outline.marks += marks
     fingerprint = outline.take_fingerprints(source)
     body.data, tables = data_facts(source, root, outline.definitions, limits.sql_dialect)
     # Writing the interface adds slots that the body has no use for, so the body is packed first.
@@ -68,6 +70,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
         end_line=line_count(source),
         fingerprint=fingerprint,
         diagnostic=diagnostic,
+        strings=strings.only(source, literals),
     )
 
 

@@ -34,6 +34,7 @@ def add_definition(outline: Outline, definition: Definition, span: Span) -> None
         first.end_line = max(first.end_line, definition.end_line)
         first.signatures += tuple(one for one in definition.signatures if one not in first.signatures)
         first.doc = first.doc or definition.doc
+        first.decorators += tuple(one for one in definition.decorators if one not in first.decorators)
 
 
 def comment_and_string_marks(source: bytes, docstring_ends: set[int]) -> list[Mark]:

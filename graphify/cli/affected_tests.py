@@ -1,0 +1,33 @@
+"""`graphify affected --tests`."""
+
+import argparse
+
+from graphify.cli import asking, output
+from graphify.query.changes import ChangeSet
+from graphify.query.graph import Graph
+from graphify.query.layout import Layout
+from graphify.query.selection.select import select, selection_notes, selection_text
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--tests", action="store_true", help="print the test files that can reach the change")
+    narrow = "like --tests, but follow symbols and print single tests; may miss some"
+    parser.add_argument("--narrow", action="store_true", help=narrow)
+    globs = "which files are tests, in place of each language's convention; may be repeated"
+    parser.add_argument("--test-files", action="append", default=[], metavar="GLOB", help=globs)
+
+
+def is_asked_for(arguments: argparse.Namespace) -> bool:
+    return bool(arguments.tests or arguments.narrow or arguments.test_files)
+
+
+def show(arguments: argparse.Namespace, graph: Graph, changes: ChangeSet) -> int:
+    found = select(graph, changes, arguments.narrow, arguments.depth, arguments.test_files)
+    if arguments.json:
+        return asking.show(arguments, graph, found, selection_text)
+    # Stdout is piped to a test runner, so the list is cut only on request and all notes go to stderr.
+    lines = selection_text(found, Layout(start=graph.start))
+    output.show_lines(lines[: arguments.limit])
+    for note in (*selection_notes(found), *Layout().more(len(lines) - len(lines[: arguments.limit]))):
+        output.tell(note)
+    return 0

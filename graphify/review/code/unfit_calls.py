@@ -1,0 +1,195 @@
+"""Finds the calls that no longer fit the signature of what they call."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.model import ids
+from graphify.model.facts import Definition, Signature
+from graphify.model.links import CallSite
+from graphify.model.vocabulary import CALLS
+from graphify.registry.conventions import conventions_of
+from graphify.review.change import Change
+from graphify.review.code.arguments import (
+    Mismatch,
+    argument_problem,
+    calling_shape,
+    is_reordered,
+    only_widened,
+)
+from graphify.review.code.awaits import async_mismatch
+from graphify.review.results import Finding, Severity
+
+
+class _Callee(NamedTuple):
+    """The definition that a call reaches at HEAD, with the signatures that the call reached at the base."""
+
+    id: str
+    definition: Definition
+    old: tuple[Signature, ...]
+    # Some calls did not fit at the base either. Perhaps a decorator supplies arguments, so we cannot be sure.
+    is_doubtful: bool = False
+
+
+def unfit_calls(change: Change) -> list[Finding]:
+    changed = {callee.id: callee for callee in _changed(change)}
+    findings = [finding for callee in changed.values() for finding in _annotation_findings(change, callee)]
+    files = {*change.head.index.referring(changed), *change.relinked}
+    for path in sorted(files):
+        for call in change.head.calls(path):
+            for target in call.targets:
+                if callee := changed.get(target) or _redirected(change, path, call, target):
+                    findings += _judge_call(change, path, call, callee)
+    return findings
+
+
+def _changed(change: Change) -> Iterator[_Callee]:
+    for path in sorted(change.changed):
+        for id, definition in change.head.definitions(path).items():
+            earlier = change.earlier(id)
+            before = change.base.definition(earlier) if _has_checked_signature(change, id) else None
+            differs = before and before.signatures and before.signatures != definition.signatures
+            if before and differs and not change.is_renumbered(id):
+                yield _Callee(id, definition, before.signatures, _had_unfit_calls(change, earlier))
+
+
+def _has_checked_signature(change: Change, id: str) -> bool:
+    node, definition = change.head.owned(id), change.head.definition(id)
+    if not (node and definition and definition.signatures):
+        return False
+    return node.language in conventions_of(node.file, node.language).fixed_arity
+
+
+def _had_unfit_calls(change: Change, id: str) -> bool:
+    if (definition := change.base.definition(id)) is None:
+        return False
+    files = {ids.path_of(edge.source) for edge in change.base.edges_to([id]) if edge.relation in CALLS}
+    calls = [call for path in files for call in change.base.calls(path) if id in call.targets]
+    return any(
+        call.arguments and argument_problem(definition.signatures, call.arguments, call.bound)
+        for call in calls
+    )
+
+
+def _redirected(change: Change, path: str, call: CallSite, target: str) -> _Callee | None:
+    """Returns the callee if the call now reaches another definition, such as an inherited method."""
+    definition = change.head.definition(target)
+    if definition is None or not _has_checked_signature(change, target):
+        return None
+    earlier = _earlier_calls(change, path, call) or _replaced_calls(change, path, call, target)
+    reached = sorted({id for each in earlier for id in each.targets})
+    old = list(filter(None, map(change.base.definition, reached)))
+    if not old or change.earlier(target) in reached:
+        return None
+    signatures = tuple(each for one in old for each in one.signatures)
+    is_doubtful = any(_had_unfit_calls(change, id) for id in (*reached, change.earlier(target)))
+    return _Callee(target, definition, signatures, is_doubtful)
+
+
+def _earlier_calls(change: Change, path: str, call: CallSite) -> list[CallSite]:
+    return change.base.calls_named(change.earlier_path(path), change.earlier(call.source), call.name)
+
+
+def _replaced_calls(change: Change, path: str, call: CallSite, target: str) -> list[CallSite]:
+    """Returns the base's calls of removed definitions that have the same caller and arguments.
+
+    This finds a call whose target was renamed, and changed too much for the rename to be detected.
+    """
+    if target not in change.added or not change.removed:
+        return []
+    same = (change.earlier(call.source), call.arguments)
+    calls = change.base.calls(change.earlier_path(path))
+    return [
+        each
+        for each in calls
+        if (each.source, each.arguments) == same and change.removed.keys() & each.targets
+    ]
+
+
+def _judge_call(change: Change, path: str, call: CallSite, callee: _Callee) -> Iterator[Finding]:
+    is_untouched, new = _is_untouched(change, path, call), callee.definition.signatures
+    mismatches = [_argument_mismatch(call, callee, is_untouched)]
+    if callee.old:
+        mismatches.append(async_mismatch(change.head, path, call, callee.old[-1], new[-1], is_untouched))
+    for severity, problem, fix in filter(None, mismatches):
+        level = severity if _can_be_error(change, path, call) else "warning"
+        message = f"calls {callee.id}, but {problem}"
+        yield Finding(level, ids.source_file(path), call.line, callee.id, message, fix)
+
+
+def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> Mismatch | None:
+    old, new, arguments = callee.old, callee.definition.signatures, call.arguments
+    if list(map(calling_shape, new)) == list(map(calling_shape, old)):
+        return None
+    fix = f"make the call fit `{callee.definition.signature}`"
+    if arguments and (problem := argument_problem(new, arguments, call.bound)):
+        earlier = argument_problem(old, arguments, call.bound)
+        is_sure = not callee.is_doubtful or (is_untouched and not earlier)
+        severity: Severity = "error" if is_sure else "warning"
+        return None if problem == earlier else Mismatch(severity, problem, fix)
+    if only_widened(old, new):
+        return None
+    if arguments is None or arguments.spreads or arguments.spreads_keywords:
+        return Mismatch("warning", "its parameters changed, and these arguments cannot be counted", fix)
+    if is_untouched and is_reordered(old, new, arguments.positional + call.bound):
+        return Mismatch("warning", "the parameters that it fills are in another order", fix)
+    return None
+
+
+def _can_be_error(change: Change, path: str, call: CallSite) -> bool:
+    """Tells whether an unfit call fails here. JavaScript allows one, and a test may expect the error."""
+    conventions = change.head.conventions(path)
+    lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
+    marker = conventions.expects_error
+    is_silenced = marker and any(re.search(marker, line) for line in lines)
+    return not is_silenced and change.head.language(path) not in conventions.unchecked_calls
+
+
+def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
+    text, old_path = change.head.line(path, call.line).strip(), change.earlier_path(path)
+    return any(
+        change.base.line(old_path, each.line).strip() == text for each in _earlier_calls(change, path, call)
+    )
+
+
+def _annotation_findings(change: Change, callee: _Callee) -> Iterator[Finding]:
+    """Reports changed type annotations, which counting arguments cannot check."""
+    differences = list(_annotation_changes(callee.old, callee.definition.signatures))
+    dependents = change.head.edges_to([callee.id]) if differences else []
+    if not dependents:
+        return
+    what = "; ".join(differences)
+    outside = [edge for edge in dependents if ids.path_of(edge.source) not in change.changed]
+    if change.strict_signatures and outside:
+        for edge in outside:
+            message = f"uses {callee.id}, whose types changed, and lies outside the change: {what}"
+            fix = "check this use, and update it or pass --accept-signature"
+            yield Finding("error", edge.file, edge.line, callee.id, message, fix)
+    else:
+        file, line = ids.source_file(ids.path_of(callee.id)), callee.definition.line
+        fix = f"check its uses: `graphify callers {callee.id}`"
+        yield Finding("warning", file, line, callee.id, f"the types of {callee.id} changed: {what}", fix)
+
+
+def _annotation_changes(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> Iterator[str]:
+    if len(old) != len(new):
+        if not set(map(_types, old)) <= set(map(_types, new)):
+            yield "its overloads differ"
+        return
+    for before, after in zip(old, new, strict=True):
+        annotations = {each.name: each.annotation for each in before.parameters}
+        pairs = [(f"`{each.name}`", annotations.get(each.name), each.annotation) for each in after.parameters]
+        if before.is_async == after.is_async:
+            pairs.append(("the result", before.returns, after.returns))
+        for name, then, now in pairs:
+            if then is not None and _normalized(then) != _normalized(now):
+                yield f"{name} was {then or 'untyped'} and is {now or 'untyped'}"
+
+
+def _types(signature: Signature) -> tuple[str, ...]:
+    return (_normalized(signature.returns), *(_normalized(each.annotation) for each in signature.parameters))
+
+
+def _normalized(annotation: str) -> str:
+    """Strips from an annotation all that a formatter may change."""
+    return "".join(each for each in annotation if each not in " \t\"',;").removeprefix("|")

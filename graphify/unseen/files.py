@@ -1,0 +1,49 @@
+"""Sorts the files that graphify does not parse by what they can do to a program."""
+
+import re
+from typing import Literal
+
+from graphify.model import paths
+
+# `code` is in a language or a template syntax that we do not read. `data` is any other file that a
+# program may load, such as settings, and whatever we do not know. `prose` and `media` name no code.
+Purpose = Literal["code", "data", "prose", "media"]
+
+_LANGUAGES = """
+    asm astro bash bat bzl clj cljc cljs cmake cmd coffee cr cu cuh d dart el elm erl ex exs f f90 fish fs
+    fsi fsx gql gradle graphql groovy hrl hs ipynb jl kt kts lisp lua m ml mli mm nim nix pas php pl pm
+    prisma proto ps1 psm1 pxd pyx r rake rb rkt ru s scala scm sh sol swift tcl tf thrift v vb vim zig zsh
+"""
+_TEMPLATES = """
+    ascx aspx axaml cshtml eex ejs erb ftl gohtml haml handlebars hbs heex htm html j2 jbuilder jinja jinja2
+    jsp liquid mako mustache njk phtml pug razor slim tera tmpl tpl twig vm xaml xhtml xsl xslt
+"""
+_PROSE = "adoc asciidoc markdown md org pod rdoc rst tex textile"
+_MEDIA = """
+    7z a avif bin bmp bz2 class dll dylib eot exe flac gif gz icns ico jar jpeg jpg map mo mov mp3 mp4 o ogg
+    otf pdf png po pot psd pyc so svg tar tgz tif tiff ttf wasm wav webm webp whl woff woff2 xcf xz zip zst
+"""
+_BY_SUFFIX: dict[str, Purpose] = {
+    **dict.fromkeys((_LANGUAGES + _TEMPLATES).split(), "code"),
+    **dict.fromkeys(_PROSE.split(), "prose"),
+    **dict.fromkeys(_MEDIA.split(), "media"),
+}
+# A `.txt` file may be anything, such as `requirements.txt`. It is prose under these names, or among the docs.
+_PROSE_FILE = re.compile(
+    r"(^|/)(authors|changelog|changes|contributing|contributors|copying|copyright|history|licen[cs]e|news"
+    r"|notice|readme|thanks)([-_][\w-]+)?(\.txt)?$|(^|/)docs?/(?!.*requirements).*\.txt$",
+    re.IGNORECASE,
+)
+
+
+def kind_of(path: str) -> str:
+    """Returns the file's suffix in lower case, such as `.rb`, or its name if it has none."""
+    name = paths.name(path)
+    stem, _, suffix = name.rpartition(".")
+    return f".{suffix.lower()}" if stem else name
+
+
+def purpose_of(path: str) -> Purpose:
+    kind = kind_of(path)
+    known = _BY_SUFFIX.get(kind[1:]) if kind.startswith(".") else None
+    return known or ("prose" if _PROSE_FILE.search(path) else "data")

@@ -1,0 +1,78 @@
+"""Searches the text that may name code and has no edges: strings, markup and files that were not parsed."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from graphify.model import text
+from graphify.model.records import FileRecord
+from graphify.registry.formats import format_of
+from graphify.store.database import Store
+from graphify.unseen.files import purpose_of
+
+# Returns the bytes of a visible file, or None if it cannot be read.
+Reader = Callable[[str], bytes | None]
+# A `string` is a literal or markup in a parsed file. Any other text is a whole `unread` file.
+Place = Literal["string", "unread"]
+
+# Lists of dependencies name only other people's code.
+_LOCK_FILE = re.compile(r"(\.lock|-lock\.json|-lock\.yaml|\.lock\.json|(^|/)go\.sum)$")
+
+
+class Passage(NamedTuple):
+    """The unlinked text of one file, in UTF-8. Each line has the number that it has in the file."""
+
+    path: str
+    place: Place
+    text: bytes
+
+
+class Mention(NamedTuple):
+    """A line of unlinked text that holds a name."""
+
+    path: str
+    line: int
+    place: Place
+
+
+class UnlinkedText:
+    """The unlinked text of a project. Unread files are opened on the first search, and then kept."""
+
+    def __init__(self, store: Store, read: Reader) -> None:
+        self._store = store
+        self._read = read
+
+    @cached_property
+    def strings(self) -> list[Passage]:
+        return [Passage(path, "string", data) for path, data in self._store.all_strings().items()]
+
+    @cached_property
+    def unread(self) -> list[Passage]:
+        """The code and data that was not parsed, or only in part. Prose and media are left out."""
+        passages = []
+        for path, record in self._store.files().items():
+            if _may_name_code(path, record) and (data := self._read(path)):
+                source = text.to_source(data).text
+                if not text.is_binary(source):
+                    passages.append(Passage(path, "unread", source))
+        return passages
+
+    def mentions(self, name: str) -> Iterator[Mention]:
+        """Yields the lines that hold the name as a whole word, strings first."""
+        wanted = name.encode("utf-8", "replace")
+        pattern = re.compile(rb"%b(?<![\w$]%b)(?![\w$])" % ((re.escape(wanted),) * 2))
+        for passage in (*self.strings, *self.unread):
+            if wanted in passage.text:
+                lines = enumerate(passage.text.split(b"\n"), 1)
+                yield from (
+                    Mention(passage.path, at, passage.place) for at, line in lines if pattern.search(line)
+                )
+
+
+def _may_name_code(path: str, record: FileRecord) -> bool:
+    format = format_of(path)
+    # A file with no format of its own was parsed because the settings add its suffix.
+    if record.status == "parsed" and (format is None or format.linker):
+        return False
+    return purpose_of(path) in ("code", "data") and not _LOCK_FILE.search(path)

@@ -1,0 +1,29 @@
+"""What may call a definition with no edge to it."""
+
+from graphify.store.database import Store
+from graphify.store.reader import GraphReader
+from graphify.unseen.callers import HiddenCallers
+
+
+def hidden_callers(project, node_id):
+    with Store.read(project.output) as store:
+        graph = GraphReader(store)
+        return [f"{each.kind} {each.name}" for each in HiddenCallers(graph).of(graph.node(node_id))]
+
+
+def test_decorators_and_outside_bases_count_unless_they_are_known_to_call_nothing(project):
+    project.write("""
+        #- a.py
+        import abc, threading
+        @app.route("/")
+        def home(): ...
+        class Job(threading.Thread): ...
+        class Nightly(Job):
+            def run(self): ...
+        class Plain(abc.ABC):
+            @staticmethod
+            def make(): ...
+    """)
+    assert hidden_callers(project, "a.py::home") == ["decorator app.route"]
+    assert hidden_callers(project, "a.py::Nightly.run") == ["outside base ext:python:threading.Thread"]
+    assert hidden_callers(project, "a.py::Plain.make") == []
