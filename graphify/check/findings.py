@@ -9,7 +9,7 @@ from graphify.revisions.graph import WholeGraph
 from graphify.revisions.matching import match_graphs
 
 ERRORS = ("dangling_edge", "duplicate_id", "undefined_name", "missing_import")
-WARNINGS = ("placeholder", "import_cycle", "unused_callable", "partial_file", "skipped_file")
+WARNINGS = ("placeholder", "broken_link", "import_cycle", "unused_callable", "partial_file", "skipped_file")
 
 
 class Finding(NamedTuple):
@@ -77,4 +77,5 @@ def _key(finding: Finding, follow: Callable[[str], str], kept: set[str]) -> tupl
         return finding.kind, owner
     # Fingerprints do not show a rename, so the definitions that came or went in a file count as one.
     owner = owner if owner in kept else file_of(owner) + "::"
-    return finding.kind, owner, follow(finding.name) if finding.kind == "placeholder" else finding.name
+    names_a_node = finding.kind in ("placeholder", "broken_link")
+    return finding.kind, owner, follow(finding.name) if names_a_node else finding.name

@@ -17,6 +17,7 @@ _PER_ERROR = 5
 _MOST_FOR_ERRORS = 40
 # The points that are lost if every file, or every callable, has such a warning.
 _WEIGHTS = {"import_cycle": 20, "placeholder": 15, "unused_callable": 15, "partial_file": 10}
+_SCORED_AS = {"broken_link": "placeholder"}
 
 
 class Soundness(NamedTuple):
@@ -54,9 +55,10 @@ def _other_warnings(graph: WholeGraph) -> Iterator[Finding]:
 def _score(graph: WholeGraph, findings: list[Finding]) -> int:
     files = sum(bool(node.line) and file_of(node.id) == node.id for node in graph.nodes)
     totals = {"unused_callable": sum(node.kind in CALLABLES for node in graph.nodes)}
-    affected = Counter(
-        kind for kind, _ in {(each.kind, id) for each in findings for id in each.files or (each.owner,)}
-    )
+    marked = {
+        (_SCORED_AS.get(each.kind, each.kind), id) for each in findings for id in each.files or (each.owner,)
+    }
+    affected = Counter(kind for kind, _ in marked)
     lost = sum(
         weight * min(1, affected[kind] / max(1, totals.get(kind, files))) for kind, weight in _WEIGHTS.items()
     )
