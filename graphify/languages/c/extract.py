@@ -11,6 +11,7 @@ from graphify.toolkit.typed.walker import Grammar
 from graphify.toolkit.walker import visit_children
 
 from . import code, declarations, functions, macros
+from .attributes import Attributes
 from .declaration_macros import blank_macros
 from .directives import Preprocessed
 from .records import LOCAL_USINGS, SUMMARY, UMBRELLA, BodyExtra, FileSummary, Include, include_key
@@ -47,12 +48,14 @@ def _grammar(is_cpp: bool) -> Grammar:
 
 def _extract(source: bytes, file: Preprocessed, limits: Limits, is_cpp: bool) -> Facts:
     with_macros = bytes(file.code)
-    walker = CWalker(source, _grammar(is_cpp), is_cpp, blank_macros(file))
+    walker = CWalker(source, _grammar(is_cpp), is_cpp, blank_macros(file), Attributes(with_macros))
     root = syntax.parse(walker.parser, bytes(file.text), limits).root_node
     visit_children(walker, root)
     macros.read_macros(walker, file.macros, file.bare)
     macros.read_blanked_uses(walker, with_macros, bytes(file.code))
     functions.publish_members(walker)
+    for name in walker.declared_attributes.keys() & walker.definitions:
+        walker.decorate(name, walker.declared_attributes[name])
     _publish_includes(walker, file)
     return walker.facts(root)
 

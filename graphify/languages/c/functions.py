@@ -106,6 +106,12 @@ def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is
             qualified, label, kind, node, name.last, body.start_byte if body else None
         )
         walker.definitions[qualified].signatures += (_signature(walker, node, parameters),)
+        if walker.scope.owner and _is_pure(walker, node):
+            walker.definitions[walker.scope.owner].is_abstract = True
+            # The compiler supplies a subclass's destructor.
+            walker.definitions[qualified].is_abstract = not label.startswith("~")
+    elif attributes := walker.decorators(node):
+        walker.declared_attributes.setdefault(qualified, []).extend(attributes)
     formals = tuple([each.formal for each in parameters])
     flags += [] if is_definition else ["declared"]
     member = Member(
@@ -124,6 +130,12 @@ def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is
             if len(name.parts) > 1:
                 walker.mention(TypeRef("named", name.parts[:-1]), at)
             _visit_body(walker, node)
+
+
+def _is_pure(walker: CWalker, node: Node) -> bool:
+    """Tells whether a function ends in `= 0`, which the parser reads in two ways."""
+    has_clause = any(each.type == "pure_virtual_clause" for each in node.named_children)
+    return has_clause or walker.text(node.child_by_field_name("default_value")) == "0"
 
 
 def _result_type(walker: CWalker, parsed: Declarator) -> TypeRef:
@@ -161,8 +173,7 @@ def visit_declaration(walker: CWalker, node: Node) -> int:
             continue
         if parsed.function and not _is_construction(walker, parsed):
             # A pure virtual function has no definition elsewhere, so its declaration is the node.
-            is_pure = walker.text(node.child_by_field_name("default_value")) == "0"
-            _read_function(walker, node, parsed, parsed.name, is_pure)
+            _read_function(walker, node, parsed, parsed.name, _is_pure(walker, node))
         elif walker.in_function and "extern" not in _flags(walker, node, None, ""):
             walker.mention(base, written or node)
             bind_local(walker, parsed, node)

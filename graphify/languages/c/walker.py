@@ -11,6 +11,7 @@ from graphify.toolkit.typed.records import UNWRITTEN, Import, Member, TypeRef, b
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 from graphify.toolkit.walker import children, line
 
+from .attributes import Attributes
 from .declaration_macros import BlankedMacros
 from .declarators import compact, read_declarator, read_name
 from .directives import LEXEMES
@@ -23,9 +24,12 @@ class CWalker(TypedWalker):
     language = "c"
     lexemes = LEXEMES
 
-    def __init__(self, source: bytes, grammar: Grammar, is_cpp: bool, blanked: BlankedMacros) -> None:
+    def __init__(
+        self, source: bytes, grammar: Grammar, is_cpp: bool, blanked: BlankedMacros, attributes: Attributes
+    ) -> None:
         super().__init__(source, grammar)
         self.is_cpp = is_cpp
+        self.attributes = attributes
         self.macro_heads = blanked.heads
         self.open_bodies = blanked.open_bodies
         self.line_starts = [0, *(each.end() for each in re.finditer(b"\n", source))]
@@ -41,6 +45,8 @@ class CWalker(TypedWalker):
         self.tagged_types: dict[int, TypeRef] = {}
         # The definitions whose head is a macro, as in `TEST(a, b) {}`, by the macro's offset.
         self.macro_functions: dict[int, str] = {}
+        # The attributes on prototypes, by the name of the definition that they are for.
+        self.declared_attributes: dict[str, list[str]] = {}
 
         # The rest is published when the walk is over.
         self.pending_members: list[PendingMember] = []
@@ -52,6 +58,12 @@ class CWalker(TypedWalker):
         return bisect_right(self.line_starts, offset)
 
     # Definitions.
+
+    def decorators(self, node: Node) -> list[str]:
+        if node.type == "enumerator":
+            return Attributes(self.source[node.start_byte : node.end_byte]).around(0)
+        following = self.attributes.after(node.end_byte) if node.type in _TAGGED else []
+        return self.attributes.around(node.start_byte) + following
 
     def qualify(self, name: str) -> str:
         return join(self.current or self.scope.namespace, name)

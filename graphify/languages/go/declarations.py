@@ -1,5 +1,6 @@
 """Reads the declarations of a Go file, and publishes them."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
@@ -67,6 +68,9 @@ def _source_file(walker: GoWalker, node: Node) -> int:
     for method, receiver in walker.receivers.items():
         if receiver in walker.definitions and walker.definitions[receiver].kind in ("class", "type"):
             walker.definitions[method].parent = receiver
+    for name in map(bytes.decode, re.findall(rb"(?m)^//go:linkname[ \t]+(\w+)", walker.source)):
+        if name in walker.definitions:
+            walker.decorate(name, ["go:linkname"])
     return NOTHING
 
 
@@ -115,6 +119,7 @@ def _type_spec(walker: GoWalker, node: Node) -> int:
     name = walker.define(
         walker.qualify(label), label, "class" if has_members else "type", _whole_declaration(node), end
     )
+    walker.definitions[name].is_abstract = flag == "interface"
     if not is_top_level:
         declare_type(walker, label, TypeRef("local", (name,)))
     with walker.inside(name):
@@ -164,6 +169,7 @@ def _interface_members(walker: GoWalker, node: Node) -> list[TypeRef]:
     for element in children(node):
         if label := walker.text(element.child_by_field_name("name")):
             with walker.inside(_define_function(walker, element, walker.qualify(label), label)):
+                walker.definitions[walker.current].is_abstract = True
                 walker.interface.add_member(
                     owner, _function_member(walker, label, *read_signature(walker, element))
                 )

@@ -1,11 +1,16 @@
 """The state of a walk over one Go file."""
 
+import re
+
 from tree_sitter import Node
 
 from graphify.toolkit.typed.records import TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 
 from .types import read_type
+
+# `//go:build` and `//go:generate` are not about the declaration below, and `//go:linkname` names its own.
+_DIRECTIVE = re.compile(r"//(export(?= )|go:(?!build|generate|linkname)\w+)")
 
 
 class GoWalker(TypedWalker):
@@ -23,3 +28,11 @@ class GoWalker(TypedWalker):
 
     def type_of(self, node: Node | None) -> TypeRef:
         return read_type(self, node)
+
+    def decorators(self, node: Node) -> list[str]:
+        """Returns the directives in the comments above a declaration, such as `export` and `go:embed`."""
+        names, above = list[str](), node.prev_sibling
+        while above and above.type == "comment":
+            names[:0] = [found[1]] if (found := _DIRECTIVE.match(self.text(above))) else []
+            above = above.prev_sibling
+        return names

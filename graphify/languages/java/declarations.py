@@ -37,7 +37,7 @@ from graphify.toolkit.walker import children, visit_children
 from .code import parameter_parts, visit_arguments
 from .records import NUMBERED_TYPE
 from .types import count_dimensions, standard, with_dimensions
-from .walker import JavaWalker
+from .walker import JavaWalker, modifiers_of
 
 _FLAGS = ("static", "private", "protected", "public")
 _INTERFACES = ("interface_declaration", "annotation_type_declaration")
@@ -45,8 +45,8 @@ _INTERFACES = ("interface_declaration", "annotation_type_declaration")
 _MEMBER_LISTS = ("program", "class_body", "interface_body", "enum_body_declarations", "annotation_type_body")
 _FIELDS = ("field_declaration", "constant_declaration")
 _IMPLICIT_BASES = {"record_declaration": "Record", "annotation_type_declaration": "annotation.Annotation"}
-# An interface may redeclare these and still have a single abstract method.
-_OBJECT_METHODS = ("equals", "hashCode", "toString")
+# An interface may redeclare these and still have a single abstract method. Each has its number of parameters.
+_OBJECT_METHODS = {"equals": 1, "hashCode": 0, "toString": 0}
 _MAX_BOUND_DEPTH = 3
 
 
@@ -77,6 +77,7 @@ def _type_declaration(walker: JavaWalker, node: Node) -> int:
         return visit_children(walker, node)
     line = name.start_point[0] + 1
     definition = walker.define(walker.qualify(label), label, "class", node, body.start_byte, line=line)
+    walker.definitions[definition].is_abstract = _is_abstract_type(node, body)
     if walker.current != walker.scope.owner or (
         node.parent and node.parent.type not in (*_MEMBER_LISTS, "ERROR")
     ):
@@ -91,6 +92,19 @@ def _type_declaration(walker: JavaWalker, node: Node) -> int:
         _declare_type(walker, variables, _bases(walker, node), flags, body, key)
         _type_body(walker, node, body)
     return NOTHING
+
+
+def _is_abstract_type(node: Node, body: Node) -> bool:
+    """Tells whether a type may leave methods to its subtypes, as an enum may to its constants' bodies."""
+    if node.type == "enum_declaration":
+        constants = [each for each in children(body) if each.type == "enum_constant"]
+        return bool(constants) and all(each.child_by_field_name("body") for each in constants)
+    return node.type in _INTERFACES or _has_modifier(node, "abstract")
+
+
+def _has_modifier(node: Node, word: str) -> bool:
+    modifiers = modifiers_of(node)
+    return modifiers is not None and any(each.type == word for each in modifiers.children)
 
 
 def _object_creation_expression(walker: JavaWalker, node: Node) -> int:
@@ -223,7 +237,7 @@ def _bounds(walker: JavaWalker, nodes: Sequence[Node]) -> list[TypeRef]:
 
 def _modifiers(walker: JavaWalker, node: Node) -> tuple[str, ...]:
     """Returns the flags of a declaration, and visits its annotations."""
-    modifiers = next((part for part in node.named_children if part.type == "modifiers"), None)
+    modifiers = modifiers_of(node)
     words = [walker.text(child) for child in modifiers.children] if modifiers else []
     walker.visit(modifiers)
     flags = [flag for flag in _FLAGS if flag in words]
@@ -295,6 +309,11 @@ def _method_declaration(walker: JavaWalker, node: Node) -> int:
     definition = walker.define(
         full, label, "method", node, body.start_byte if body else None, signature, line
     )
+    if body is None and node.type == "method_declaration":
+        is_in_interface = node.parent is not None and node.parent.type == "interface_body"
+        is_from_object = _OBJECT_METHODS.get(label) == len(parameters)
+        is_abstract = not is_from_object if is_in_interface else _has_modifier(node, "abstract")
+        walker.definitions[definition].is_abstract = is_abstract
     with walker.inside(definition):
         member = _method_member(walker, node, label if result else CONSTRUCTOR, parameters)
         _publish(walker, member)

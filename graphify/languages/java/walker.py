@@ -4,8 +4,11 @@ from tree_sitter import Node
 
 from graphify.toolkit.typed.records import UNWRITTEN, Member, TypeDeclaration, TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
+from graphify.toolkit.walker import children
 
 from .types import read_type
+
+_ANNOTATIONS = ("annotation", "marker_annotation")
 
 
 class JavaWalker(TypedWalker):
@@ -30,3 +33,14 @@ class JavaWalker(TypedWalker):
 
     def type_of(self, node: Node | None) -> TypeRef:
         return read_type(self, node)
+
+    def decorators(self, node: Node) -> list[str]:
+        # An annotation that follows a method's type parameters is not among its modifiers.
+        written = [*children(modifiers_of(node)), *node.named_children]
+        names = [each.child_by_field_name("name") for each in written if each.type in _ANNOTATIONS]
+        return [".".join(map(self.text, self.dotted(name))) for name in names]
+
+
+def modifiers_of(node: Node) -> Node | None:
+    first = node.named_child(0) if node.named_child_count else None
+    return first if first and first.type == "modifiers" else None

@@ -94,6 +94,8 @@ def _define_item(
     receiver = owner.receiver if owner else None
     merge = walker.receivers.setdefault(outer + label, receiver) == receiver
     definition = walker.define(outer + label, label, kind, node, end, signature, merge=merge)
+    is_required = bool(owner and owner.holder) and body is None and node.type != "type_item"
+    walker.definitions[definition].is_abstract = is_required or node.type == "trait_item"
     if owner and owner.parent:
         walker.parents[definition] = owner.parent
     walker.prefix = f"{definition}."

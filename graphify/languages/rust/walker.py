@@ -1,5 +1,7 @@
 """The state of a walk over one Rust file, and the reading of types as they are written."""
 
+import re
+
 from tree_sitter import Node, Parser
 
 from graphify.model.settings import Limits
@@ -86,6 +88,17 @@ class RustWalker(TypedWalker):
         """Returns the text between the brackets of each attribute of an item."""
         return [self.text(first_child(each)) for each in self.attribute_nodes(node)]
 
+    def decorators(self, node: Node) -> list[str]:
+        """Returns the paths of an item's attributes, and of those of its `impl` block, which has no node."""
+        block = node.parent.parent if node.parent else None
+        names = self.decorators(block) if block and block.type == "impl_item" else []
+        own, above = list[str](), node.prev_sibling
+        while above and (above.type == "attribute_item" or above.is_extra):
+            if not above.is_extra:
+                own[:0] = _attribute_paths(re.sub(self.lexemes, b" ", self.text(first_child(above)).encode()))
+            above = above.prev_sibling
+        return names + own
+
     def doc(self, node: Node) -> str:
         first = (self.attribute_nodes(node) or [node])[0]
         lines, above = list[str](), first.prev_sibling
@@ -165,6 +178,26 @@ class RustWalker(TypedWalker):
         if is_module and prefix.type != "bracketed_type" and self.text(prefix) != "Self":
             return TypeRef("named", (*base.parts, name))
         return UNWRITTEN if base.form == "unknown" else builtin_ref(PROJECTION + name, base)
+
+
+def _attribute_paths(code: bytes) -> list[str]:
+    """Returns the path of an attribute, and those of the ones that `cfg_attr` or `unsafe` wraps."""
+    paths, last = [], ""
+    # The word before each open bracket, and whether an attribute may start here.
+    openers, expects = [""], True
+    for token in re.findall(r"\w+(?:::\w+)*|[(),]", code.decode()):
+        if token == "(":
+            openers.append(last)
+            expects = last == "unsafe"
+        elif token == ")":
+            openers, expects = openers[:-1] or openers, False
+        elif token == ",":
+            expects = openers[-1] == "cfg_attr"
+        else:
+            paths += [token] if expects and token != "unsafe" else []
+            expects = False
+        last = token
+    return paths
 
 
 def type_nodes(node: Node | None) -> list[Node]:

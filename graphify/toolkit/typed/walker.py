@@ -116,6 +116,10 @@ class TypedWalker(Walker[int], ABC):
         lines = (line.strip().removesuffix("*/").lstrip("/*!").strip() for line in comments.splitlines())
         return next(filter(None, lines), "")
 
+    def decorators(self, node: Node) -> Iterable[str]:
+        """Returns the names of the annotations or attributes of a declaration."""
+        return ()
+
     def qualify(self, name: str) -> str:
         """Returns the name of a definition inside the current one."""
         return f"{self.current}.{name}" if self.current else name
@@ -214,7 +218,13 @@ class TypedWalker(Walker[int], ABC):
             self.definitions[name] = Definition(
                 name, label, kind, *lines, self.current, "", header, signatures, self.doc(node)
             )
+        self.decorate(name, self.decorators(node))
         return name
+
+    def decorate(self, definition: str, names: Iterable[str]) -> None:
+        """Adds to the decorators of a definition, which has those of all its declarations."""
+        found = self.definitions[definition]
+        found.decorators = tuple(dict.fromkeys([*found.decorators, *names]))
 
     def add_span(self, definition: str, span: Span) -> None:
         """Counts a stretch of code towards a definition's fingerprint, and not towards the current one's."""

@@ -34,6 +34,8 @@ from .walker import CSharpWalker, Extension
 
 _FLAGS = ("static", "public", "protected", "internal", "private", "override", "partial", "file")
 _BODIES = ("block", "arrow_expression_clause", "accessor_list", "constructor_initializer", "=")
+# What an interface can require of its implementers, unless it says `static abstract`.
+_REQUIRABLE = ("method_declaration", "property_declaration", "indexer_declaration", "event_field_declaration")
 
 
 def _params_forms(member: Member) -> list[Member]:
@@ -353,7 +355,22 @@ def define_once(
     walker.defined[key] = walker.define(
         known or name, label, kind, node, header_end, signature, line, bool(known)
     )
+    walker.definitions[walker.defined[key]].is_abstract |= _is_abstract(walker, node)
     return walker.defined[key]
+
+
+def _is_abstract(walker: CSharpWalker, node: Node) -> bool:
+    """Tells whether a declaration is `abstract`, an interface, or an interface's member with no body."""
+    if node.type == "interface_declaration" or has_modifier(walker, node, "abstract"):
+        return True
+    owner = walker.types.get(walker.current)
+    if owner is None or "interface" not in owner.flags or node.type not in _REQUIRABLE:
+        return False
+    holders = [node, *children(node.child_by_field_name("accessors"))]
+    has_body = any(child(each, "block", "arrow_expression_clause") for each in holders)
+    return not has_body and not any(
+        has_modifier(walker, node, word) for word in ("static", "extern", "partial")
+    )
 
 
 HANDLERS: dict[str, Handler] = {

@@ -9,10 +9,11 @@ from tree_sitter import Node
 from graphify.toolkit.fingerprint import Mark, digest
 from graphify.toolkit.typed.records import NOTHING, TypeDeclaration, TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
+from graphify.toolkit.walker import children
 
 from ..records import LANGUAGE
 from . import directives
-from .types import read_type
+from .types import name_of, read_type
 
 
 class Extension(NamedTuple):
@@ -49,6 +50,13 @@ class CSharpWalker(TypedWalker):
 
     def type_of(self, node: Node | None) -> TypeRef:
         return read_type(self, node)
+
+    def decorators(self, node: Node) -> list[str]:
+        """Returns the attributes of a declaration, with those of its accessors."""
+        holders = [node, *children(node.child_by_field_name("accessors"))]
+        lists = [each for holder in holders for each in children(holder) if each.type == "attribute_list"]
+        names = [each.child_by_field_name("name") for listed in lists for each in children(listed)]
+        return [".".join(name_of(self, part) for part in self.dotted(name)) for name in names if name]
 
     def operator(self, name: str, *operands: int) -> int:
         """Adds the expression even if no operand is known, since a tuple, for one, still has a type."""
