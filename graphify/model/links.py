@@ -49,11 +49,21 @@ class Fault(Struct, array_like=True, frozen=True, gc=False):
     line: int
 
 
+class Omission(Struct, array_like=True, frozen=True, gc=False):
+    """A place that leaves out a member which its target requires, as a JSX element may leave out a prop."""
+
+    source: str
+    line: int
+    target: str
+    member: str
+
+
 class Sites(Struct, array_like=True):
     """What the store keeps of a file beside its edges."""
 
     calls: list[CallSite] = []
     faults: list[Fault] = []
+    omissions: list[Omission] = []
 
 
 def decode_sites(data: bytes) -> Sites:
@@ -75,6 +85,7 @@ class Links:
         self.type_only: set[tuple[str, int]] = set()
         self.calls: list[CallSite] = []
         self.faults: list[Fault] = []
+        self.omissions: list[Omission] = []
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
         """Notes one site. It is `inferred` if it took more than scopes and imports to resolve."""

@@ -70,10 +70,15 @@ class Index:
 
     def differing_files(self, other: "Index") -> set[str]:
         """Returns the sources whose content or edges are not the same in another store."""
-        query = (
-            "SELECT path, hash, checksum FROM files LEFT JOIN edge_chunks ON file = id WHERE "
-            + schema.IS_LINKED
-        )
+        return self._differing(other, "edge_chunks")
+
+    def differing_sites(self, other: "Index") -> set[str]:
+        """Returns the sources whose content or `Sites` are not the same in another store."""
+        return self._differing(other, "sites")
+
+    def _differing(self, other: "Index", table: str) -> set[str]:
+        rows = f"SELECT path, hash, checksum FROM files LEFT JOIN {table} ON file = id"
+        query = f"{rows} WHERE {schema.IS_LINKED}"
         ours, theirs = (set(index._store.connection.execute(query)) for index in (self, other))
         return {paths.decode(path) for path, _, _ in ours ^ theirs}
 

@@ -5,15 +5,16 @@ from typing import NamedTuple
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import targets, types
+from graphify.languages.javascript.checking import prelude, targets, types
 from graphify.languages.javascript.checking.checker import Checker
+from graphify.languages.javascript.checking.props import required_props
 from graphify.languages.javascript.resolution.exports import find_export
 from graphify.languages.javascript.resolution.modules import resolve
 from graphify.languages.javascript.resolution.records import Resolved
 from graphify.languages.javascript.resolution.workspaces import split_specifier
 from graphify.languages.javascript.terms import Member, Ref
 from graphify.model import ids
-from graphify.model.links import CallSite, Fault, Links, Relation
+from graphify.model.links import CallSite, Fault, Links, Omission, Relation
 from graphify.model.lookup import Lookup
 
 _BODY = Decoder(terms.Body)
@@ -41,6 +42,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     _link_sites(checker, facts, sources, links)
     _link_uses(checker, facts.uses, sources, links)
     checker.close()
+    _note_missing_props(lookup, path, facts, links)
 
 
 def _spelling(term: terms.Term) -> _Spelling | None:
@@ -74,6 +76,26 @@ def _link_sites(checker: Checker, facts: terms.Body, sources: ids.SymbolIds, lin
             links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
         else:
             links.calls.append(CallSite(source, site.name, site.line, site.column, site.arguments, ()))
+
+
+def _note_missing_props(lookup: Lookup, path: str, facts: terms.Body, links: Links) -> None:
+    """Notes the required props that the elements of the project's components leave out."""
+    elements = [
+        (site.props, facts.symbols[site.call].value, linked)
+        for site, linked in zip(facts.sites, links.calls, strict=True)
+        if site.props is not None and linked.targets and ids.path_of(linked.targets[0])
+    ]
+    if not elements:
+        return
+    checker = Checker(lookup, path, facts.symbols, prelude.symbols_for_props())
+    known: dict[_Spelling | None, set[str]] = {}
+    for given, call, linked in elements:
+        assert type(call) is terms.Call
+        if (spelling := _spelling(call.callee)) is None or spelling not in known:
+            known[spelling] = required_props(checker, call.callee)
+        for prop in sorted(known[spelling].difference(given)):
+            links.omissions.append(Omission(linked.source, linked.line, linked.targets[0], prop))
+    checker.close()
 
 
 def _callees(checker: Checker, call: terms.Call) -> _Callees:

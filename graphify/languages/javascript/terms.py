@@ -8,7 +8,7 @@ same terms stand for expressions and for type annotations. `None` is the term fo
 | `name` | declared at the top of the file |
 | `name@` | imported |
 | `owner~name`, `owner~name~2` | anything inside a definition: locals, type parameters, results of calls |
-| `key.name` | a member of the instances of `key`; `key.` lists their names |
+| `key.name` | a member of the instances of `key`; `key.` lists their names, and `key!` the required ones |
 | `key:name` | a static member, or a member of a namespace |
 | `:name`, `=` | an export; what `module.exports` or `export =` is set to |
 | `+name` | not exported, unless this is a declaration file |
@@ -29,6 +29,7 @@ EXPORTED: Final = ":"
 UNLISTED: Final = "+"
 GLOBAL_VALUE: Final = "?"
 GLOBAL_TYPE: Final = "!"
+REQUIRED: Final = "!"
 # A key holds this mark if its symbol is declared inside a definition.
 LOCAL: Final = "~"
 # The `node` of a symbol that is the file itself, as a component is.
@@ -235,7 +236,7 @@ class Narrowed(Record, tag=21):
 
 @final
 class Names(Record, tag=22):
-    """The names of the members of a small shape."""
+    """The names of some members of a shape."""
 
     names: tuple[str, ...]
 
@@ -314,6 +315,8 @@ class Site(Record):
     column: int
     arguments: Arguments | None
     call: str
+    # The props of a JSX element. None for any other site, and where a spread hides them.
+    props: tuple[str, ...] | None = None
 
 
 class Use(Record):

@@ -1,9 +1,10 @@
-"""Fails on a call that no longer fits the signature of what it calls."""
+"""Fails on a call, an element or an implementer that no longer gives what is required of it."""
 
 from graphify.review.change import Change
+from graphify.review.code.required_at_sites import new_omissions
 from graphify.review.code.unfit_calls import unfit_calls
 from graphify.review.results import Judgement, in_order
 
 
 def judge(change: Change) -> Judgement:
-    return Judgement(in_order(unfit_calls(change)))
+    return Judgement(in_order([*unfit_calls(change), *new_omissions(change)]))

@@ -32,12 +32,15 @@ _ATOMS = {atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJ
 class Checker:
     """The state of one file's link: its symbols, those that it has looked up, and its budget."""
 
-    def __init__(self, lookup: Lookup, path: str, symbols: dict[str, Symbol]) -> None:
+    def __init__(
+        self, lookup: Lookup, path: str, symbols: dict[str, Symbol], library: dict[str, Symbol] | None = None
+    ) -> None:
+        """`library` takes the place of the prelude's symbols."""
         self.lookup = lookup
         self.path = path
         self.budget = SiteBudget()
         self._symbols = symbols
-        self._prelude = prelude.symbols()
+        self._prelude = library or prelude.symbols()
         self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
         self._modules: dict[tuple[str, str, bool], Type] = {}

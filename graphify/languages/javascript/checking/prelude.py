@@ -188,3 +188,15 @@ def symbols() -> dict[str, Symbol]:
     }
     table |= {name: Symbol(meaning=term, generics=("T", "U")) for name, term in aliases.items()}
     return table | _frameworks()
+
+
+@cache
+def symbols_for_props() -> dict[str, Symbol]:
+    """Returns the prelude for telling which props are required.
+
+    `Partial<T>` and `Pick<T, K>` lead to the members of `T`, but do not require what `T` does. So here they
+    require nothing.
+    """
+    loose = Symbol(meaning=terms.OBJECT, generics=("T", "U"))
+    memo = Symbol(_function(_T, returns=_T, generics="T"))
+    return symbols() | {"Partial": loose, "Pick": loose, "ext:js:react.memo": memo}

@@ -168,11 +168,16 @@ def _decorator(walker: ScriptWalker, node: Node, expected: Term) -> Term:
 
 def _jsx_element(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = node.child_by_field_name("name")
+    attributes = node.children_by_field_name("attribute")
     props: Term = None
     if name is not None and _is_component(walker, name):
         call = Call(None, (None,), type_arguments(walker, node), spreads=True)
-        props = Expected(_add_site(walker, name, name.type, call).call, 0)
-    for attribute in node.children_by_field_name("attribute"):
+        site = _add_site(walker, name, name.type, call)
+        props = Expected(site.call, 0)
+        if all(attribute.type == "jsx_attribute" for attribute in attributes):
+            content = ("children",) if node.type == "jsx_opening_element" else ()
+            site.props = (*content, *[walker.text(first_child(attribute)) for attribute in attributes])
+    for attribute in attributes:
         parts = children(attribute)
         if attribute.type != "jsx_attribute":
             walker.visit(attribute)

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import functions, jsdoc, members, values
 from graphify.languages.javascript.extraction.annotations import named_type, type_arguments, type_parameters
-from graphify.languages.javascript.extraction.definitions import define, inside, outermost
+from graphify.languages.javascript.extraction.definitions import define, inside, note_decorators, outermost
 from graphify.languages.javascript.extraction.nodes import (
     keywords,
     property_name,
@@ -22,6 +22,8 @@ from graphify.languages.javascript.terms import Member, Named, Overload, Ref, Sh
 from graphify.model.facts import Definition
 from graphify.toolkit.walker import children, first_child, line
 
+_STATIC = ("static", "static get")
+
 
 class _ClassReader:
     """Walks the bases and the members of one class."""
@@ -35,7 +37,11 @@ class _ClassReader:
 
     def read(self, node: Node) -> None:
         walker, symbol = self.walker, self.walker.symbols[self.key]
-        for decorator in outermost(walker, node).children_by_field_name("decorator"):
+        # A decorator may stand before `export` or after it.
+        wholes = dict.fromkeys((outermost(walker, node), node))
+        decorators = [each for whole in wholes for each in whole.children_by_field_name("decorator")]
+        note_decorators(walker, symbol, decorators)
+        for decorator in decorators:
             walker.visit(decorator)
         outer = open_scope(walker)
         symbol.generics = type_parameters(walker, node)
@@ -94,7 +100,8 @@ class _ClassReader:
     def _member(self, node: Node, decorators: list[Node]) -> None:
         walker = self.walker
         name = property_name(walker, node.child_by_field_name("name") or node.child_by_field_name("property"))
-        is_static = _is_static(node)
+        modifiers = keywords(node)
+        is_static = not modifiers.isdisjoint(_STATIC)
         symbol = declare_member(walker, self.key, f":{name}" if is_static else f".{name}")
         receiver = self._receiver(is_static)
         if decorators:
@@ -105,6 +112,9 @@ class _ClassReader:
                 self._parameter_properties(node, overload)
         else:
             self._field(node, symbol, name, receiver)
+        note_decorators(walker, symbol, [*decorators, *node.children_by_field_name("decorator")])
+        if "abstract" in modifiers and "?" not in modifiers:
+            walker.outline.definitions[symbol.node].is_abstract = True
         if decorators:
             with inside(walker, symbol):
                 for decorator in decorators:
@@ -155,7 +165,7 @@ class _ClassReader:
 
 
 def _is_static(node: Node) -> bool:
-    return not keywords(node).isdisjoint(("static", "static get"))
+    return not keywords(node).isdisjoint(_STATIC)
 
 
 def _set_signature(walker: ScriptWalker, definition: Definition, node: Node, body: Node | None) -> None:
@@ -180,7 +190,8 @@ def _read_class(walker: ScriptWalker, node: Node, key: str) -> None:
 def _class_declaration(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = walker.text(node.child_by_field_name("name"))
     key = declare(walker, name, type=True)
-    define(walker, walker.symbols[key], name, "class", node)
+    definition = define(walker, walker.symbols[key], name, "class", node)
+    definition.is_abstract = node.type == "abstract_class_declaration"
     _read_class(walker, node, key)
     return Ref(key)
 
@@ -202,7 +213,9 @@ def _declare_type(walker: ScriptWalker, node: Node, is_value: bool = False) -> t
     name = walker.text(node.child_by_field_name("name"))
     key = declare(walker, name, value=is_value, type=True)
     symbol = walker.symbols[key]
-    _set_signature(walker, define(walker, symbol, name, "type", node), node, node.child_by_field_name("body"))
+    definition = define(walker, symbol, name, "type", node)
+    definition.is_abstract |= definition.kind == "type" and not is_value
+    _set_signature(walker, definition, node, node.child_by_field_name("body"))
     return key, symbol
 
 

@@ -46,6 +46,13 @@ def outermost(walker: ScriptWalker, node: Node) -> Node:
     return node
 
 
+def note_decorators(walker: ScriptWalker, symbol: Symbol, decorators: list[Node]) -> None:
+    """Adds the decorators' names to the symbol's definition."""
+    if decorators and (definition := walker.outline.definitions.get(symbol.node)):
+        names = (walker.text(each)[1:].partition("(")[0].strip() for each in decorators)
+        definition.decorators = tuple(dict.fromkeys((*definition.decorators, *names)))
+
+
 class _Restore(Struct):
     """Puts the walk back where it was, at the end of a `with`. It is much faster than `contextmanager`."""
 

@@ -15,12 +15,15 @@ _KEYED = frozenset({terms.Shape, terms.Class, terms.This, terms.Function})
 
 
 def list_members(walker: ScriptWalker) -> None:
-    """Lists the names of each small shape under `key.`, for inferring type arguments from its members."""
+    """Lists the names of each small shape, for inferring type arguments, and the required ones of any."""
     for owner, keys in walker.members.items():
         names = [key[len(owner) + 1 :] for key in keys if key[len(owner)] == "."]
         if 0 < len(names) <= _MAX_LISTED_NAMES:
             walker.symbols[f"{owner}."] = Symbol(terms.Names(tuple(names)))
             keys.append(f"{owner}.")
+        if required := walker.file.required.get(owner):
+            walker.symbols[owner + terms.REQUIRED] = Symbol(terms.Names(tuple(sorted(set(required)))))
+            keys.append(owner + terms.REQUIRED)
 
 
 def publish(walker: ScriptWalker, info: terms.ModuleInfo) -> dict[str, bytes]:

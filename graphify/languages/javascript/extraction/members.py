@@ -78,10 +78,12 @@ def read_shape(walker: ScriptWalker, body: Node | None, shape: Shape, is_declare
     for node in children(body):
         kind = node.type
         if kind == "property_signature":
-            _property(walker, node, shape, is_declared)
+            _note_if_required(walker, node, shape, *_property(walker, node, shape, is_declared))
         elif kind == "method_signature":
             name = property_name(walker, node.child_by_field_name("name"))
-            read_method(walker, node, declare_member(walker, shape.key, f".{name}"), name, walker.receiver)
+            symbol = declare_member(walker, shape.key, f".{name}")
+            read_method(walker, node, symbol, name, walker.receiver)
+            _note_if_required(walker, node, shape, name, symbol)
         elif kind == "call_signature":
             shape.calls += (functions.read_function(walker, node, None),)
         elif kind == "construct_signature":
@@ -96,7 +98,16 @@ def read_shape(walker: ScriptWalker, body: Node | None, shape: Shape, is_declare
     return shape
 
 
-def _property(walker: ScriptWalker, node: Node, shape: Shape, is_declared: bool) -> None:
+def _note_if_required(walker: ScriptWalker, node: Node, shape: Shape, name: str, symbol: Symbol) -> None:
+    """Notes a member that whatever has this type must supply: any that is not marked with `?`."""
+    if "?" in keywords(node) or name.startswith("["):
+        return
+    if definition := walker.outline.definitions.get(symbol.node):
+        definition.is_abstract = True
+    walker.file.required.setdefault(shape.key, []).append(name)
+
+
+def _property(walker: ScriptWalker, node: Node, shape: Shape, is_declared: bool) -> tuple[str, Symbol]:
     name = property_name(walker, node.child_by_field_id(walker.fields.name))
     symbol = declare_member(walker, shape.key, f".{name}")
     annotation = node.child_by_field_id(walker.fields.type)
@@ -111,6 +122,7 @@ def _property(walker: ScriptWalker, node: Node, shape: Shape, is_declared: bool)
         define(walker, symbol, name, "method" if is_callable else "variable", node)
     with inside(walker, symbol, name):
         symbol.value = read_annotation(walker, symbol, annotation)
+    return name, symbol
 
 
 def _object_type(walker: ScriptWalker, node: Node, expected: Term) -> Term:

@@ -97,6 +97,8 @@ class FileInfo(Struct):
     own_requires: set[Symbol] = set()
     # The names that its top-level statements declare, which no inner definition may take.
     top_level_names: set[str] = set()
+    # The names of the members that are not optional, by the key of their interface or object type.
+    required: dict[str, list[str]] = {}
 
 
 class NodeNotes(Struct):

@@ -1,5 +1,6 @@
 """The handlers of `def` and `class`. A function's body is walked once the scopes around it are complete."""
 
+import re
 from typing import Literal
 
 from tree_sitter import Node
@@ -30,6 +31,8 @@ from graphify.toolkit.walker import line
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
 _PROPERTIES = ("setter", "getter", "deleter", "reify", "lazy_attribute", "memoized_attribute")
 _ONE_ARGUMENT = Arguments(1)
+_ABSTRACT = re.compile(r"(\w+\.)?abstract(|class|static)method|(\w+\.)?abstractproperty")
+_ABSTRACT_BASE = re.compile(r"\b(ABC|ABCMeta|Protocol)\b")
 
 
 def walk_module(walker: PythonWalker, root: Node) -> None:
@@ -70,6 +73,7 @@ def _definition(walker: PythonWalker, whole: Node) -> None:
         defined = _class(walker, node, definition, decorators, whole)
     else:
         defined = _function(walker, node, definition, decorators, docstring)
+        definition.is_abstract = any(map(_ABSTRACT.fullmatch, definition.decorators))
         add_definition(walker.outline, definition, whole.byte_range)
     for application in applications:
         application.positional = (defined,)
@@ -129,11 +133,12 @@ def _class(
     walker.scope, first_method = scope, len(declarations.functions)
     walker.run(node.child_by_field_name("body"))
     walker.scope = outer
+    functions = [walker.outline.definitions[one.scope.name] for one in declarations.functions[first_method:]]
+    members = [function for function in functions if function.parent == name]
+    is_marked = _ABSTRACT_BASE.search(nodes.one_line(superclasses)) is not None
+    definition.is_abstract = is_marked or any(member.is_abstract for member in members)
     if bases.bases:
-        members = [
-            walker.outline.definitions[one.scope.name] for one in declarations.functions[first_method:]
-        ]
-        methods = {member.label: member.line for member in members if member.parent == name}
+        methods = {member.label: member.line for member in members}
         walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded))
     if name in declarations.bases:
         bases.bases = declarations.bases[name].bases + bases.bases
