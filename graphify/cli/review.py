@@ -42,6 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     base = "where the range starts (default: the last reviewed commit, else the merge base)"
     add("--base", metavar="REV", help=base)
     add("--dry-run", action="store_true", help="only compare the two commits, and write nothing")
+    purpose = "a dry run of the uncommitted edits, untracked files included, against HEAD or --base"
+    add("--working-tree", action="store_true", help=purpose)
     add("--tests", metavar="CMD", help="a shell command that must succeed")
     add("--strict-signatures", action="store_true", help="fail on changed types used outside the change")
     add("--accept-signature", metavar="REASON", help="override the signature gate, on the record")
@@ -74,14 +76,19 @@ def _run(arguments: argparse.Namespace) -> int:
         return show(arguments, log_document(journal), log_lines(journal))
     if arguments.json and arguments.format != "text":
         raise GraphifyError(f"--json and --format both say what to print; use --{arguments.format} FILE")
-    if arguments.dry_run and arguments.reasons != "unstated":
-        raise GraphifyError("a dry run records no reasons; leave out --reasons or --dry-run")
+    is_dry = arguments.dry_run or arguments.working_tree
+    if is_dry and arguments.reasons != "unstated":
+        flag = "--working-tree" if arguments.working_tree else "--dry-run"
+        raise GraphifyError(f"a dry run records no reasons; leave out --reasons or {flag}")
+    if arguments.working_tree and arguments.tests is not None:
+        raise GraphifyError("--working-tree is a dry run, and runs no tests; run them after it")
     # The tests run in their own process group. These signals must raise, so that we end it on the way out.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     options = _options(arguments)
-    result = (dry_run if arguments.dry_run else review)(open_journal(root), options)
+    journal = open_journal(root)
+    result = dry_run(journal, options, arguments.working_tree) if is_dry else review(journal, options)
     _report(root, result, arguments)
     return _STATUS[result.verdict]
 

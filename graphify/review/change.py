@@ -10,15 +10,19 @@ from graphify.model.graph import Node
 from graphify.review.side import Side
 from graphify.revisions.matching import Matching
 from graphify.revisions.stores import Stores
-from graphify.revisions.versions import match_commits
+from graphify.revisions.versions import Versions
 from graphify.sources.commit import repository_of
-from graphify.sources.commit_objects import Objects
+from graphify.sources.commit_log import FileChange
+from graphify.sources.uncommitted import WorkingObjects
 
 _NUMBER = re.compile(r"#\d+")
 
 
 class Change:
-    """The base and the head of a range. What differs is worked out when a gate first asks."""
+    """The base and the head of a range. What differs is worked out when a gate first asks.
+
+    In a review of uncommitted edits the head is the working tree, and "at HEAD" means on disk.
+    """
 
     def __init__(
         self, stores: Stores, base: Side, head: Side, changed: Collection[str], strict_signatures: bool
@@ -54,7 +58,10 @@ class Change:
         """The pairs of ids of what was renamed or moved."""
         if not (self.removed and self.added):
             return Matching({}, {})
-        return match_commits(self._stores, self.base.commit, self.head.commit)
+        files = [
+            FileChange(path, self.base.entry(path), self.head.entry(path)) for path in sorted(self.changed)
+        ]
+        return Versions(self._stores, self.head.objects).match(files)
 
     def later(self, id: str) -> str:
         """Returns the id at HEAD of what had this one at the base."""
@@ -96,10 +103,12 @@ class Change:
 
 
 @contextmanager
-def open_change(stores: Stores, base: str, head: str, strict_signatures: bool = False) -> Iterator[Change]:
-    """Opens the change between two commits, given by their ids."""
+def open_change(
+    stores: Stores, base: str, head: str | None, strict_signatures: bool = False
+) -> Iterator[Change]:
+    """Opens the change between two commits, given by their ids. A head of None is the working tree."""
     repository = repository_of(stores.root)
     before, after, changed = stores.of_range(base, head)
-    with closing(Objects(repository.top)) as objects:
+    with closing(WorkingObjects(repository.top, None if head else stores.root.head())) as objects:
         sides = Side(base, before, objects, repository.prefix), Side(head, after, objects, repository.prefix)
         yield Change(stores, *sides, changed, strict_signatures)

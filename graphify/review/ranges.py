@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
+from msgspec.structs import replace
+
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import FOLDER
@@ -11,6 +13,7 @@ from graphify.sources import commit_log
 from graphify.sources.commit import repository_of
 from graphify.sources.git import ask, git
 from graphify.sources.root import Root
+from graphify.sources.uncommitted import empty_tree
 
 _DEFAULT_BRANCHES = (
     *(f"refs/remotes/origin/{name}" for name in ("HEAD", "main", "master", "trunk")),
@@ -24,7 +27,7 @@ def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range
     """Returns the range that ends at HEAD. `reviewed` holds the commits that passed, the latest first."""
     repository_of(root)
     if (head := root.head()) is None:
-        raise GraphifyError("nothing is committed yet, so there is nothing to review")
+        raise GraphifyError("nothing is committed yet, so there is nothing to review but --working-tree")
     last = reviewed[0] if reviewed else None
     implied = _implied_base(root, head, reviewed) if reviewed or revision is None else None
     if revision is not None:
@@ -41,6 +44,17 @@ def choose_range(root: Root, revision: str | None, reviewed: list[str]) -> Range
     commits = int(git(root.path, "rev-list", "--count", f"{requested}..{head}", "--"))
     advances = not reviewed or implied is None or _is_ancestor(root, base, implied[0])
     return Range(base, head, requested, source, commits, last, advances)
+
+
+def working_tree_range(root: Root, revision: str | None) -> Range:
+    """Returns the range that ends at the files on disk. It starts at HEAD unless a revision is given."""
+    repository_of(root)
+    head = root.head()
+    # A hook that passes `--base HEAD` must work for the first commit too.
+    if revision in (None, "HEAD"):
+        base = head or empty_tree(root)
+        return Range(base, head or "", base, "option" if revision else "head", 0, working_tree=True)
+    return replace(choose_range(root, revision, []), advances=False, working_tree=True)
 
 
 def _implied_base(root: Root, head: str, reviewed: list[str]) -> tuple[str, str] | None:

@@ -9,6 +9,7 @@ from graphify.model.version import VERSION
 from graphify.review.as_json import Document
 from graphify.review.gates.registry import GATES
 from graphify.review.results import Finding, Review
+from graphify.review.text import left_out_note
 
 # A comment on a pull request holds 65,536 characters.
 _ROWS = 100
@@ -17,7 +18,8 @@ _HEADLINES = {"pass": "passed", "fail": "failed", "waiting": "is waiting for rea
 
 def markdown(review: Review) -> str:
     lines = [f"## graphify review {_HEADLINES[review.verdict]}{' (dry run)' * (review.id is None)}", ""]
-    lines.append(f"{_code(str(review.range))}, {counted(review.range.commits, 'commit')}")
+    edits = " and the uncommitted edits" * review.range.working_tree
+    lines.append(f"{_code(str(review.range))}, {counted(review.range.commits, 'commit')}{edits}")
     gates = [(_code(gate.name), gate.status, _code(gate.detail)) for gate in review.gates]
     lines += _table("", ("Gate", "Result", "Why"), gates)
     findings = [
@@ -27,6 +29,8 @@ def markdown(review: Review) -> str:
     lines += _table("Findings", ("Level", "Gate", "Where", "What", "What to do"), findings)
     slots = [(_code(slot.key), _code(slot.change), str(slot.dependents)) for slot in review.slots]
     lines += _table("What changed", ("Slot", "Change", "Files that use it"), slots)
+    if review.left_out:
+        lines += ["", code_span(left_out_note(review))]
     return "\n".join(lines)
 
 
@@ -61,11 +65,18 @@ def sarif(review: Review, prefix: str = "") -> Document:
         for gate in review.gates
         if gate.status == "skipped"
     ]
+    if review.left_out:
+        notes.append({"level": "note", "message": {"text": _plain(left_out_note(review))}})
     run = {
         "tool": {"driver": {"name": "graphify", "version": VERSION, "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
         "results": [_result(each, prefix, review.overrides.get(each.gate)) for each in placed],
-        "properties": {"verdict": review.verdict, "base": review.range.base, "head": review.range.head},
+        "properties": {
+            "verdict": review.verdict,
+            "base": review.range.base,
+            "head": review.range.head,
+            "working_tree": review.range.working_tree,
+        },
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 

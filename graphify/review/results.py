@@ -72,7 +72,8 @@ class AnalysisRequest(Struct, frozen=True):
     """The two commits to compare, and the gates that compare them."""
 
     base: str
-    head: str
+    # None for the working tree.
+    head: str | None
     gates: tuple[str, ...]
     strict_signatures: bool = False
     fill_cache: bool = False
@@ -108,15 +109,20 @@ class Range(Struct, frozen=True):
     base: str
     head: str
     requested: str
-    # `option`, `last_reviewed`, `upstream` or `default_branch`.
+    # `option`, `last_reviewed`, `upstream`, `default_branch` or, for the working tree, `head`.
     source: str
     commits: int
     # The last reviewed commit before this review.
     last_reviewed: str | None = None
     # Whether a pass makes `head` the last reviewed commit.
     advances: bool = False
+    # Whether it goes on past `head`, to the files on disk. Before the first commit, `head` is then empty
+    # and `base` is git's empty tree.
+    working_tree: bool = False
 
     def __str__(self) -> str:
+        if self.working_tree:
+            return f"the working tree against {self.base[:12] if self.head else 'an empty repository'}"
         return f"{self.base[:12]}..{self.head[:12]}"
 
 
@@ -137,6 +143,8 @@ class Review(Struct, frozen=True):
     retries: str | None = None
     plan: str | None = None
     step: str | None = None
+    # The paths with uncommitted edits that a dry run of commits did not look at.
+    left_out: tuple[str, ...] = ()
 
     @property
     def overrides(self) -> dict[str, str]:

@@ -7,6 +7,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from graphify.engine.launch import python_command
+from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import write_record
 from graphify.review.gates import graph_refresh
@@ -14,7 +15,7 @@ from graphify.review.gates.range_nonempty import judge_range
 from graphify.review.gates.registry import DIFF_GATES, GATES
 from graphify.review.gates.tests import run_tests
 from graphify.review.journal import Journal
-from graphify.review.ranges import choose_range, commits_of, holds_only_records
+from graphify.review.ranges import choose_range, commits_of, holds_only_records, working_tree_range
 from graphify.review.reasons import GivenReasons, reasons_from
 from graphify.review.records import Demands, Finished, Reason, Reasons, Started
 from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review
@@ -22,6 +23,7 @@ from graphify.revisions.ranges import resolve
 from graphify.sources.process import run_process
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
+from graphify.sources.uncommitted import uncommitted_paths
 
 TIMEOUT_SECONDS = 600.0
 
@@ -30,6 +32,7 @@ _SOURCES = {
     "last_reviewed": "the last reviewed commit",
     "upstream": "the merge base with the upstream branch",
     "default_branch": "the merge base with the default branch",
+    "head": "HEAD",
 }
 
 
@@ -45,13 +48,15 @@ class ReviewOptions(NamedTuple):
     tell: Callable[[str], None] = lambda line: None
 
 
-def dry_run(journal: Journal, options: ReviewOptions) -> Review:
-    """Evaluates the gates that compare the two commits, and writes nothing."""
-    range = _range(journal, options)
+def dry_run(journal: Journal, options: ReviewOptions, working_tree: bool = False) -> Review:
+    """Evaluates the gates that compare the two ends of the range, and writes nothing."""
+    range = _range(journal, options, working_tree)
     found = _analyze(journal.root, range, tuple(DIFF_GATES), options, fill_cache=False)
-    if dirty := found.findings.pop("dirty_working_tree", None):
-        options.tell(f"uncommitted changes, as in {dirty[0].file}, are no part of the range")
-    return _conclude(range, found, options.demands, is_dry=True)
+    found.findings.pop("dirty_working_tree", None)
+    edited = [] if working_tree else uncommitted_paths(journal.root, untracked=True)
+    if left_out := tuple(map(ids.source_file, edited)):
+        options.tell(f"uncommitted changes, as in {left_out[0]}, are no part of the range")
+    return replace(_conclude(range, found, options.demands, is_dry=True), left_out=left_out)
 
 
 def review(journal: Journal, options: ReviewOptions) -> Review:
@@ -76,10 +81,13 @@ def review(journal: Journal, options: ReviewOptions) -> Review:
     return _finish(root, result, reasons, options)
 
 
-def _range(journal: Journal, options: ReviewOptions) -> Range:
-    reviewed = journal.reviewed()
-    options.tell(f"last reviewed commit: {reviewed[0][:12] if reviewed else 'none'}")
-    range = choose_range(journal.root, options.base, reviewed)
+def _range(journal: Journal, options: ReviewOptions, working_tree: bool = False) -> Range:
+    if working_tree:
+        range = working_tree_range(journal.root, options.base)
+    else:
+        reviewed = journal.reviewed()
+        options.tell(f"last reviewed commit: {reviewed[0][:12] if reviewed else 'none'}")
+        range = choose_range(journal.root, options.base, reviewed)
     options.tell(f"reviewing {range}, from {_SOURCES[range.source]}")
     # Bad settings must raise here. In the worker they would be recorded as a failed review.
     load_settings(journal.root.path)
@@ -90,7 +98,8 @@ def _analyze(
     root: Root, range: Range, gates: tuple[str, ...], options: ReviewOptions, fill_cache: bool
 ) -> Analysis:
     """Runs the gates in the worker process. If that fails, the only finding is one of `graph_refresh`."""
-    request = AnalysisRequest(range.base, range.head, gates, options.demands.strict_signatures, fill_cache)
+    head = None if range.working_tree else range.head
+    request = AnalysisRequest(range.base, head, gates, options.demands.strict_signatures, fill_cache)
     command = python_command("graphify.review.worker:run", root.path, json.encode(request).decode())
     ended = run_process(command, options.timeout_graph)
     if ended.status == 0:

@@ -13,20 +13,22 @@ from graphify.model.records import FileRecord
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_lines
-from graphify.sources.commit_objects import Entry, Objects
+from graphify.sources.commit_objects import Entry
+from graphify.sources.uncommitted import WorkingObjects
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
 
 
 class Side:
-    """The graph and the files of one commit. Paths are below the scan root."""
+    """The graph and the files of one commit, or of the working tree. Paths are below the scan root."""
 
-    def __init__(self, commit: str, store: Store, objects: Objects, prefix: str) -> None:
+    def __init__(self, commit: str | None, store: Store, objects: WorkingObjects, prefix: str) -> None:
+        # None for the working tree.
         self.commit = commit
         self.store = store
         self.reader = GraphReader(store)
         self.index = self.reader.index
-        self._objects = objects
+        self.objects = objects
         self._prefix = prefix
         self._nodes: dict[str, dict[str, Node]] = {}
         self._calls: dict[str, list[CallSite]] = {}
@@ -100,14 +102,17 @@ class Side:
         return conventions_of(path, self.language(path))
 
     def entry(self, path: str) -> Entry | None:
-        """Returns the file in the commit's tree, visible or not."""
-        return self._objects.file(self.commit, paths.child(self._prefix, path))
+        """Returns the file in the commit's tree or on disk, visible or not."""
+        return self.objects.file(self.commit, paths.child(self._prefix, path))
+
+    def read(self, path: str) -> bytes | None:
+        entry = self.entry(path)
+        return self.objects.read(entry.id) if entry else None
 
     def lines(self, path: str) -> list[str]:
         """Returns the lines of a file, and none if it is absent or is not text."""
         if path not in self._lines:
-            entry = self.entry(path)
-            self._lines[path] = read_lines(format_of(path), self._objects.read(entry.id) if entry else b"")
+            self._lines[path] = read_lines(format_of(path), self.read(path) or b"")
         return self._lines[path]
 
     def text(self, id: str) -> dict[int, str]:

@@ -19,7 +19,7 @@ def review_lines(result: Review, most: int | None) -> Iterator[str]:
     if result.slots:
         yield from ("", "What changed, most significant first:")
         yield from Layout(None if result.verdict == "waiting" else most).cut(result.slots, _slot, "  ")
-    yield from ("", _conclusion(result))
+    yield from ("", " ".join(filter(None, (_conclusion(result), left_out_note(result)))))
 
 
 def _finding(finding: Finding) -> str:
@@ -33,10 +33,21 @@ def _slot(slot: Slot) -> str:
     return f"{slot.key} ({slot.change.replace('_', ' ')}{users})"
 
 
+def left_out_note(result: Review) -> str:
+    """Returns the sentence that says which edits a dry run did not see. It is empty if there are none."""
+    if not result.left_out:
+        return ""
+    first, *others = result.left_out
+    where = first + (f" and {counted(len(others), 'other path')}" if others else "")
+    return f"Uncommitted edits to {where} were left out; --working-tree reviews them."
+
+
 def _conclusion(result: Review) -> str:
     range = result.range
     what = "Dry run" if result.id is None else f"Review {result.id}"
-    what += f" of {range} ({counted(range.commits, 'commit')})"
+    what += f" of {range}"
+    if range.commits or not range.working_tree:
+        what += f" ({counted(range.commits, 'commit')})"
     if result.verdict == "fail":
         return f"{what} failed: {', '.join(gate.name for gate in result.gates if gate.status == 'failed')}."
     if result.verdict == "waiting":

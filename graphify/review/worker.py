@@ -19,7 +19,7 @@ from graphify.sources.root import Root, find_root
 def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> Analysis:
     """Runs the requested gates in this process. It writes only to the facts cache, and only if asked to."""
     with (
-        Stores(root, pool, fill_cache=request.fill_cache) as stores,
+        Stores(root, pool, fill_cache=request.fill_cache, complete_checkout=True) as stores,
         open_change(stores, request.base, request.head, request.strict_signatures) as change,
     ):
         judgements: dict[str, Judgement] = {

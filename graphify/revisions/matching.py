@@ -160,7 +160,7 @@ def _are_alike(one: Candidate, other: Candidate, likeness: float) -> bool:
 
 
 def match_graphs(base: WholeGraph, current: WholeGraph) -> Matching:
-    """Matches by fingerprints, which show moves. Renames need the text: see `match_commits`."""
+    """Matches by fingerprints, which show moves. Renames need the text: see `Versions.match`."""
     old, new = ({node.id: node for node in graph.nodes if node.line} for graph in (base, current))
     return match(_graph_candidates(base, old, new), _graph_candidates(current, new, old))
 

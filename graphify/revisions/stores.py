@@ -16,6 +16,8 @@ from graphify.revisions.seed import keep_seed, seeded_store
 from graphify.sources.commit import Commit
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
+from graphify.sources.source import Source
+from graphify.sources.uncommitted import CompletedTree, left_out_of_checkout
 from graphify.sources.worktree import WorkingTree
 from graphify.store.cache import FactsCache
 from graphify.store.database import DamagedStore, Store, damage_reported
@@ -44,13 +46,20 @@ class Stores:
     with Stores(root) as stores:
         base, head, changed = stores.of_range(resolve(root, "main"), None)
 
-    Without `fill_cache`, the cache is read and nothing is added to it.
+    Without `fill_cache`, the cache is read and nothing is added to it. With `complete_checkout`, the working
+    tree of a sparse checkout has the files of HEAD that are not on disk.
     """
 
     def __init__(
-        self, root: Root, pool: Pool | None = None, progress: Progress = no_progress, fill_cache: bool = True
+        self,
+        root: Root,
+        pool: Pool | None = None,
+        progress: Progress = no_progress,
+        fill_cache: bool = True,
+        complete_checkout: bool = False,
     ) -> None:
         self.root = root
+        self._completes_checkout = complete_checkout
         self.settings: Settings = load_settings(root.path)
         self._pool = pool or Pool()
         megabytes = self.settings.cache_megabytes
@@ -92,14 +101,24 @@ class Stores:
             return store, self._reconcile(store, commit)
 
     def _reconcile(self, store: Store, commit: str | None) -> Reconciled:
-        if commit is None:
-            done = reconcile(WorkingTree(self.root, self.settings), store, self.settings, self.extraction)
-        else:
-            known = store.files() if store.state().digest else {}
-            with Commit(self.root, commit, self.settings, known) as source:
-                done = reconcile(source, store, self.settings, self.extraction)
+        with self._source(store, commit) as source:
+            done = reconcile(source, store, self.settings, self.extraction)
         self.relinked += done.relinked
         return done
+
+    @contextmanager
+    def _source(self, store: Store, commit: str | None) -> Iterator[Source]:
+        root, settings = self.root, self.settings
+        if commit is not None:
+            with Commit(root, commit, settings, store.files() if store.state().digest else {}) as source:
+                yield source
+        elif (
+            self._completes_checkout and (absent := left_out_of_checkout(root.path)) and (head := root.head())
+        ):
+            with Commit(root, head, settings) as source:
+                yield CompletedTree(WorkingTree(root, settings), source, absent)
+        else:
+            yield WorkingTree(root, settings)
 
     def __enter__(self) -> Self:
         return self

@@ -14,7 +14,7 @@ from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match
 from graphify.revisions.stores import Stores
 from graphify.sources.commit import blob_content, repository_of
-from graphify.sources.commit_log import FileChange, changed_files
+from graphify.sources.commit_log import FileChange
 from graphify.sources.commit_objects import Entry, Objects
 
 _COMMENT = r"^[ \t]*//.*|(?<=\s)//\s\w+\s\w.*|(?<!\S)\#+(?:[ \t].*|$)|^[ \t]*(?:/\*|\*[ /]|\*$).*"
@@ -89,11 +89,11 @@ class Version:
 class Versions:
     """The versions of files at any commit. It uses the cache and the parsers of `stores`, and no store."""
 
-    def __init__(self, stores: Stores) -> None:
+    def __init__(self, stores: Stores, objects: Objects | None = None) -> None:
         self.repository = repository_of(stores.root)
         self._stores = stores
         self._extensions = stores.settings.extensions
-        self._objects = Objects(self.repository.top)
+        self._objects = objects or Objects(self.repository.top)
         self._entries: dict[tuple[str, str], Entry | None] = {}
         self._extracted: dict[tuple[str, object], Extracted] = {}
         self._versions: dict[tuple[str, str], Version] = {}
@@ -165,9 +165,3 @@ def _only_in(version: Version | None, other: Version | None) -> list[Candidate]:
     if version is None:
         return []
     return [version.candidate(id) for id in version.definitions if not (other and id in other.definitions)]
-
-
-def match_commits(stores: Stores, base: str, head: str) -> Matching:
-    """Returns the files and definitions that were renamed or moved between two commits."""
-    with Versions(stores) as versions:
-        return versions.match(changed_files(versions.repository, base, head))

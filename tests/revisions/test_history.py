@@ -6,7 +6,8 @@ import pytest
 
 from graphify.query.past import history_of
 from graphify.revisions.stores import Stores
-from graphify.revisions.versions import match_commits
+from graphify.revisions.versions import Versions
+from graphify.sources.commit_log import changed_files
 from graphify.sources.root import find_root
 from tests.scenario import Project
 
@@ -164,8 +165,8 @@ def test_members_go_with_their_class_and_file(repo):
         ("Rename", "changed"),
         earlier[2],
     ]
-    with Stores(find_root(repo.root)) as stores:
-        pairs = match_commits(stores, first, last).pairs
+    with Stores(find_root(repo.root)) as stores, Versions(stores) as versions:
+        pairs = versions.match(changed_files(versions.repository, first, last)).pairs
     assert (pairs["a.py"], pairs["a.py::Cart.__init__"]) == ("b.py", "b.py::Basket.__init__")
 
 
