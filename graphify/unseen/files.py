@@ -10,9 +10,10 @@ from graphify.model import paths
 Purpose = Literal["code", "data", "prose", "media"]
 
 _LANGUAGES = """
-    asm astro bash bat bzl clj cljc cljs cmake cmd coffee cr cu cuh d dart el elm erl ex exs f f90 fish fs
-    fsi fsx gql gradle graphql groovy hrl hs ipynb jl kt kts lisp lua m ml mli mm nim nix pas php pl pm
-    prisma proto ps1 psm1 pxd pyx r rake rb rkt ru s scala scm sh sol swift tcl tf thrift v vb vim zig zsh
+    adb ads asm astro awk bas bash bat bzl cbl clj cljc cljs cmake cmd cob coffee cr csx cu cuh d dart el elm
+    erl ex exs f f90 f95 fish fs fsi fsx gd gemspec gleam glsl gql gradle graphql groovy hlsl hrl hs hx ino
+    ipynb jl kt kts lisp lua m m4 mk ml mli mm nim nix pas php pl pm prisma proto ps1 psm1 purs pxd pyx qml r
+    rake rb rkt ru s scala scm sh sol sv swift tcl tf thrift v vala vb vbs vhd vhdl vim wgsl zig zsh
 """
 _TEMPLATES = """
     ascx aspx axaml cshtml eex ejs erb ftl gohtml haml handlebars hbs heex htm html j2 jbuilder jinja jinja2

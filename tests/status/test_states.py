@@ -44,6 +44,7 @@ def test_fresh_in_words(repo):
     repo.update()
     assert repo.run("status", "--exit-code").stdout.splitlines() == [
         f"Graph: fresh, at {head[:12]}, 2 nodes and 1 edge",
+        "No file of code was found.",
         "Hooks: not installed",
         "Watcher: not running",
     ]
