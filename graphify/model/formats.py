@@ -45,6 +45,8 @@ class Conventions(NamedTuple):
     expects_error: str = ""
     # Whether any value may be awaited, and an async function awaits what it returns.
     lenient_await: bool = False
+    # Whether a type has an interface by its methods alone, and so declares nothing that it could lack.
+    structural_interfaces: bool = False
     tests: SuiteConventions = SuiteConventions()
 
 

@@ -35,6 +35,10 @@ class Diagnostics(Struct, frozen=True):
     problems: list[FileProblem]
     # The names in calls that were not resolved: a callable of such a name may be in use.
     unresolved_calls: list[str]
+    # By the id of a file, the placeholders that it refers to and that are not known to be missing.
+    unsure: dict[str, list[str]] = {}
+    # The ids of the files that are vendored, generated or built.
+    foreign: list[str] = []
 
 
 class WholeGraph(NamedTuple):

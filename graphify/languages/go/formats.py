@@ -7,6 +7,7 @@ _CONVENTIONS = Conventions(
     loaded_from_beside=("*.go",),
     implicit_members=r"Error|Format|GoString|String|Unwrap|ServeHTTP|(Unm|M)arshal\w+",
     entry_points=("init", "main"),
+    structural_interfaces=True,
     fixed_arity=("go",),
     tests=SUITE,
 )
