@@ -1,0 +1,13 @@
+"""Says how this language's code can be run unseen. It is imported at every start."""
+
+from graphify.model.reach import Reach
+
+REACH = Reach(
+    manifests=("pom.xml", "build.gradle", "build.gradle.kts"),
+    locks=("gradle.lockfile", "gradle.properties", "settings.gradle*", "*.versions.toml"),
+    loads_by_name=True,
+    scans_classes=True,
+    standard_bases=r"ext:java:java\..*",
+    computed_loads=(r'Class\.forName\(\s*+(?!"[\w.$]+"\s*[,)])', r"loadClass\("),
+    starts_programs=("ProcessBuilder", r"getRuntime\(\)\.exec", "WebDriver", r"\.navigate\("),
+)

@@ -1,0 +1,23 @@
+"""Says how this language's code can be run unseen. It is imported at every start."""
+
+from graphify.model.reach import Reach
+
+# An argument that starts with a name or a folder is followed as a string.
+_COMPUTED = r"""\((\s|/\*.*?\*/|//.*)*+(?!["'`][^$"'`]|\))"""
+
+REACH = Reach(
+    manifests=("package.json",),
+    locks=("package-lock.json", "yarn.lock", "pnpm-*.yaml", "bun.lock*", ".npmrc", "tsconfig*.json"),
+    loads_by_path=True,
+    standard_bases=r"ext:\w+:(\w+[.:])?(\w*Error|Array|Event\w*|Map|Set)",
+    computed_loads=(rf"require(?<![\w.]require){_COMPUTED}", rf"import(?<![\w.]import){_COMPUTED}"),
+    starts_programs=(
+        "child_process",
+        "execa",
+        r"Bun\.spawn",
+        r"Deno\.Command",
+        r"\.goto\(",
+        r"\.visit\(",
+        "webdriver",
+    ),
+)

@@ -1,0 +1,31 @@
+"""How a language tells test selection in what ways its code can be run with no edge to it."""
+
+from typing import NamedTuple
+
+
+class Reach(NamedTuple):
+    """The ways into a language's code that the graph does not show. Globs are as in `Conventions`."""
+
+    # The files that make a project of their folder, and the others that pin what it is built with.
+    manifests: tuple[str, ...] = ()
+    locks: tuple[str, ...] = ()
+    # Whether a running program can load a file by a dotted name, or by its path.
+    loads_by_name: bool = False
+    loads_by_path: bool = False
+    # Whether a library can find a class that nothing refers to, by its annotations or its bases.
+    scans_classes: bool = False
+    # A pattern for the ids of outside bases that no library looks for.
+    standard_bases: str = ""
+    # Whether one file can add members to a type of another.
+    splits_types: bool = False
+    # Whether a function can be called with no reference to its file or its type.
+    global_functions: bool = False
+    # Whether tests stand in the file of the code that they test, or in a module which that code declares.
+    inline_tests: bool = False
+    # Patterns for source text. Each starts with a fixed word, which makes the search quick.
+    # These load code whose name is worked out at run time.
+    computed_loads: tuple[str, ...] = ()
+    # In a test, these start a program or drive a browser.
+    starts_programs: tuple[str, ...] = ()
+    # The group of these names files outside any string literal.
+    directives: tuple[str, ...] = ()
