@@ -29,6 +29,8 @@ class ChangeSet(NamedTuple):
     files: list[str]
     # The edges that ended at what was removed, from nodes that are still there.
     broken_edges: list[Edge]
+    # The commit that was compared with, if any.
+    base: str | None = None
 
 
 def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> ChangeSet:
@@ -39,7 +41,7 @@ def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> ChangeS
     if since is None:
         return given
     found = changed_since(graph, find_root(graph.root), since)
-    return ChangeSet(given.touched + found.touched, sorted({*given.files, *found.files}), found.broken_edges)
+    return found._replace(touched=given.touched + found.touched, files=sorted({*given.files, *found.files}))
 
 
 def named(graph: Graph, names: Iterable[str]) -> ChangeSet:
@@ -79,7 +81,7 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
     touched += [
         Touched(n.id, "relinked") for n in sorted(set(overridden)) if n.kind == "method" and n.id not in known
     ]
-    return ChangeSet(touched, sorted(files), broken_edges)
+    return ChangeSet(touched, sorted(files), broken_edges, commit)
 
 
 def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
