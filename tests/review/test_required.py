@@ -70,3 +70,127 @@ def test_a_component_need_not_require_all_that_its_props_do(outcome, component):
 def test_what_an_element_must_give(outcome, prop, element, suffix, severities):
     found = with_new_prop(outcome, COMPONENTS["function"], prop, element, suffix)
     assert [each[0] for each in found] == severities
+
+
+# A base with a place for one more member, an implementer in another file, and members to put there.
+LANGUAGES = {
+    "python": (
+        "base.py",
+        "import abc\nclass Shape(abc.ABC):\n    @abc.abstractmethod\n    def area(self): ...\nMORE",
+        {"square.py": "from base import Shape\nclass Square(Shape):\n    def area(self): ...\nMORE"},
+        "    @abc.abstractmethod\n    def sides(self): ...",
+        "    def sides(self): ...",
+        "    def sides(self): return 4",
+    ),
+    "typescript interface": (
+        "base.ts",
+        "export interface Shape { area(): number; MORE }",
+        {"square.ts": "import { Shape } from './base';\nclass Square implements Shape { area() {} MORE }"},
+        "sides: number",
+        "sides?: number",
+        "constructor(public sides: number) {}",
+    ),
+    "typescript class": (
+        "base.ts",
+        "export abstract class Shape { abstract area(): number; MORE }",
+        {"square.ts": "import { Shape } from './base';\nclass Square extends Shape { area() {} MORE }"},
+        "abstract sides(): number",
+        "sides() { return 0; }",
+        "sides = () => 4",
+    ),
+    "java": (
+        "Shape.java",
+        "interface Shape { int area(); MORE }",
+        {
+            "Square.java": "\nclass Square implements Shape, Cloneable { public int area() { return 1; } MORE }"
+        },
+        "int area(int scale);",
+        "default int area(int scale) { return 0; }",
+        "public int area(int scale) { return 4; }",
+    ),
+    "csharp": (
+        "IShape.cs",
+        "interface IShape { int Area(); MORE }",
+        {"Square.cs": "\nclass Square : IShape { public int Area() => 1; MORE }"},
+        "int Sides { get; }",
+        "int Sides => 0;",
+        "int IShape.Sides => 4;",
+    ),
+    "rust": (
+        "src/lib.rs",
+        "mod square;\npub trait Named { fn name(&self); }\npub trait Shape: Named { fn area(&self); MORE }",
+        {
+            "src/square.rs": "struct Square;\nimpl crate::Shape for Square { fn area(&self) {} MORE }\n"
+            "impl crate::Named for Square { fn name(&self) {} }",
+            "Cargo.toml": '[package]\nname = "shapes"',
+        },
+        "fn sides(&self);",
+        "fn sides(&self) {}",
+        "fn sides(&self) {}",
+    ),
+    "c++": (
+        "shape.hpp",
+        "struct Shape { virtual int area() = 0; MORE };\nstruct Flat : Shape {};",
+        {"square.cpp": '#include "shape.hpp"\nstruct Square : Flat { int area() override; MORE };'},
+        "virtual int sides() = 0;",
+        "virtual int sides() { return 0; }",
+        "int sides() override;",
+    ),
+}
+
+
+def files(language, in_base="", in_implementer=""):
+    path, base, others = LANGUAGES[language][:3]
+    filled = {name: text.replace("MORE", in_implementer) for name, text in others.items()}
+    return {path: base.replace("MORE", in_base), **filled}
+
+
+def as_text(contents):
+    return "".join(f"#- {path}\n{text}\n" for path, text in contents.items())
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_new_required_member_fails_where_an_implementer_lacks_it(outcome, language):
+    _, _, others, required, default, supplied = LANGUAGES[language]
+    [(severity, place, message)] = outcome(files(language), as_text(files(language, required)))
+    assert (severity, place) == ("error", f"{next(iter(others))}:2") and "Square" in message
+    assert outcome(files(language), as_text(files(language, default))) == []
+    assert outcome(files(language), as_text(files(language, required, supplied))) == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_required_member_may_lose_neither_its_default_nor_its_implementation(outcome, language):
+    *_, required, default, supplied = LANGUAGES[language]
+    broken = as_text(files(language, required))
+    assert [each[0] for each in outcome(files(language, default), broken)] == ["error"]
+    assert [each[0] for each in outcome(files(language, required, supplied), broken)] == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("implementer", "severities"),
+    [
+        ("abstract class A implements Named {}", []),
+        ("class B { public String getName() { return null; } }\nclass A extends B implements Named {}", []),
+        ("abstract class B implements Named {}\nclass A extends B {}", ["error"]),
+        ("class A { Named make() { return new Named() {}; } }", ["error"]),
+        ("class A extends Thread implements Named {}", ["warning"]),
+        ("@lombok.Getter class A implements Named { String name; }", ["warning"]),
+        ("@lombok.Getter class A implements Named { String other; }", ["error"]),
+    ],
+)
+def test_what_may_supply_a_member(outcome, implementer, severities):
+    before = {"Named.java": "interface Named {}", "A.java": implementer}
+    found = outcome(before, "#- Named.java\ninterface Named { String getName(); }")
+    assert [each[0] for each in found] == severities
+
+
+def test_another_part_of_a_class_may_supply_a_member(outcome):
+    before = {"I.cs": "interface I {}", "A.cs": "partial class A : I {}", "More.cs": "partial class A {}"}
+    after = "#- I.cs\ninterface I { void Run(); }\n#- More.cs\npartial class A { public void Run() {} }"
+    assert outcome(before, after) == []
+
+
+def test_a_go_struct_that_embeds_an_interface_lacks_nothing(outcome):
+    source = "package p\ntype Shape interface { Area(); MORE }\ntype W struct { Shape }\nfunc (W) Area() {}\n"
+    before = {"go.mod": "module p", "p.go": source.replace("MORE", "")}
+    assert outcome(before, "#- p.go\n" + source.replace("MORE", "Sides()")) == []
