@@ -21,7 +21,10 @@ def linked_file(
     _add_containment(path, facts, node_ids, links)
     docs = {node_ids[definition.name]: definition.doc for definition in facts.definitions}
     shared = [_shared_node(*key) for key in links.shared]
-    nodes, sites = _owned_nodes(path, format, facts), Sites(links.calls, links.faults, links.omissions)
+    nodes = _owned_nodes(path, format, facts)
+    sites = Sites(
+        links.calls, links.faults, links.omissions, sorted(links.unresolved_bases), sorted(links.unsure)
+    )
     return encode_file(nodes, docs, _edges(path, links), shared, sites, questions, failure)
 
 

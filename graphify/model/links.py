@@ -1,6 +1,6 @@
 """What linking one file gives: the edges whose site is in it, and its call sites."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct, msgpack
@@ -21,6 +21,19 @@ class Arguments(Struct, array_like=True, frozen=True, gc=False):
     # Whether it passes `**kwargs`.
     spreads_keywords: bool = False
     awaited: bool = False
+    # Whether the result is stored, returned or passed on, so that other code may await it.
+    handed_on: bool = False
+
+
+class Misfit(Struct, array_like=True, frozen=True, gc=False):
+    """Why a call fits none of the declarations that it sees."""
+
+    # The id of the one that comes closest.
+    target: str
+    # The fewest and the most arguments that each of them takes. None stands for any number.
+    counts: tuple[tuple[int, int | None], ...]
+    # How the call may be right after all. It is empty if the call is surely wrong.
+    doubt: str = ""
 
 
 class CallSite(Struct, array_like=True, gc=False):
@@ -38,6 +51,9 @@ class CallSite(Struct, array_like=True, gc=False):
     targets: tuple[str, ...]
     # The language fills in the first parameter, as Python does with `self`.
     bound: bool = False
+    # The linker has counted the arguments, as it must where prototypes and overloads decide what fits.
+    is_counted: bool = False
+    misfit: Misfit | None = None
 
 
 class Fault(Struct, array_like=True, frozen=True, gc=False):
@@ -64,6 +80,10 @@ class Sites(Struct, array_like=True):
     calls: list[CallSite] = []
     faults: list[Fault] = []
     omissions: list[Omission] = []
+    # The types that have a base which is not resolved, as in `class Page(db.Model)`.
+    unresolved_bases: list[str] = []
+    # The placeholders that may stand for something after all, as generated code does.
+    unsure: list[str] = []
 
 
 def decode_sites(data: bytes) -> Sites:
@@ -86,6 +106,8 @@ class Links:
         self.calls: list[CallSite] = []
         self.faults: list[Fault] = []
         self.omissions: list[Omission] = []
+        self.unresolved_bases: set[str] = set()
+        self.unsure: set[str] = set()
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
         """Notes one site. It is `inferred` if it took more than scopes and imports to resolve."""
@@ -114,3 +136,7 @@ class Links:
             self.add(source, target, "calls", line, inferred)
             ids += (target.id,)
         self.calls.append(CallSite(source, name, line, column, arguments, ids, bound))
+
+    def doubt(self, may_exist: Callable[[str], bool]) -> None:
+        """Marks as unsure each of the file's placeholders whose id passes the test. Call it last."""
+        self.unsure.update([id for id, kind in self.shared if kind == "placeholder" and may_exist(id)])

@@ -112,6 +112,8 @@ def _link_uses(checker: Checker, uses: list[terms.Use], sources: ids.SymbolIds, 
         if use.relation == "inherits":
             checker.budget.refill()
             found = targets.base_classes(checker, use.term)
+            if not found:
+                links.unresolved_bases.add(sources[use.source])
         elif (spelling := _spelling(use.term)) is not None and spelling in known:
             found = known[spelling]
         else:
