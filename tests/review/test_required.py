@@ -101,9 +101,7 @@ LANGUAGES = {
     "java": (
         "Shape.java",
         "interface Shape { int area(); MORE }",
-        {
-            "Square.java": "\nclass Square implements Shape, Cloneable { public int area() { return 1; } MORE }"
-        },
+        {"Square.java": "\nclass Square implements Shape, Cloneable { public int area() {} MORE }"},
         "int area(int scale);",
         "default int area(int scale) { return 0; }",
         "public int area(int scale) { return 4; }",
@@ -120,7 +118,7 @@ LANGUAGES = {
         "src/lib.rs",
         "mod square;\npub trait Named { fn name(&self); }\npub trait Shape: Named { fn area(&self); MORE }",
         {
-            "src/square.rs": "struct Square;\nimpl crate::Shape for Square { fn area(&self) {} MORE }\n"
+            "src/square.rs": "\nstruct Square; impl crate::Shape for Square { fn area(&self) {} MORE }\n"
             "impl crate::Named for Square { fn name(&self) {} }",
             "Cargo.toml": '[package]\nname = "shapes"',
         },
@@ -131,10 +129,13 @@ LANGUAGES = {
     "c++": (
         "shape.hpp",
         "struct Shape { virtual int area() = 0; MORE };\nstruct Flat : Shape {};",
-        {"square.cpp": '#include "shape.hpp"\nstruct Square : Flat { int area() override; MORE };'},
+        {
+            "square.hpp": '#include "shape.hpp"\nstruct Square : Flat { int area() override; MORE };',
+            "square.cpp": '#include "square.hpp"\nint Square::area() { return 1; }',
+        },
         "virtual int sides() = 0;",
         "virtual int sides() { return 0; }",
-        "int sides() override;",
+        "int sides() override { return 4; }",
     ),
 }
 

@@ -12,6 +12,8 @@ from graphify.review.results import Finding, Severity
 from graphify.review.side import Side
 
 _ACCESSOR = re.compile(r"(?:get|is|set)(\w+)")
+# The type in the name of a member: `Square` in `Square.area` and in `<Square as Shape>.area`.
+_OWNER = re.compile(r"([\w$]+)[^.]*\.[^.]+$")
 
 
 def unimplemented_members(change: Change) -> Iterator[Finding]:
@@ -96,12 +98,10 @@ def _bases(side: Side, id: str, definition: Definition) -> list[str]:
 
 
 def _members(side: Side, id: str) -> dict[str, Definition]:
-    definitions = side.definitions(ids.path_of(id)) if side.definition(id) else {}
-    return {
-        member_id: member
-        for member_id, member in definitions.items()
-        if member_id.startswith(f"{id}.") and member.parent in ("", definitions[id].name)
-    }
+    if (owner := side.definition(id)) is None:
+        return {}
+    definitions = side.definitions(ids.path_of(id))
+    return {member_id: member for member_id, member in definitions.items() if member.parent == owner.name}
 
 
 def _fits(candidate: Definition, required: Definition) -> bool:
@@ -121,14 +121,19 @@ def _supplied_elsewhere(side: Side, lineage: list[str], members: set[str]) -> se
         for edge in side.reader.incoming(members, DISPATCH)
         if (override := side.definition(edge.source))
         and not override.is_abstract
-        and labels.intersection(override.name.partition("(")[0].split(".")[-2:-1])
+        and (owner := _OWNER.search(override.name.partition("(")[0]))
+        and owner[1] in labels
     }
 
 
 def _why_unsure(side: Side, implementer: Node, member: str) -> str:
     """Returns why the type may have the member after all. It is empty if the type surely lacks it."""
     inert = side.conventions(ids.path_of(implementer.id)).inert_bases
-    if any(id in side.shared and not re.fullmatch(inert, id) for id in side.ancestors(implementer.id)):
+    bases = side.ancestors(implementer.id)
+    is_unresolved = any(
+        id in side.store.sites(ids.path_of(id)).unresolved_bases for id in (implementer.id, *bases)
+    )
+    if is_unresolved or any(id in side.shared and not re.fullmatch(inert, id) for id in bases):
         return "a base class may supply it"
     if "partial" in implementer.signature.split() or _may_be_generated(side, implementer.id, member):
         return "generated code may supply it"
