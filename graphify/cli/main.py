@@ -30,6 +30,7 @@ COMMANDS = {
     "callees": "list what a name calls",
     "path": "show the shortest chain of edges between two names",
     "affected": "list what depends on a name or a change, or the tests to run for it",
+    "coverage": "import which tests ran which functions, so that `affected --narrow` selects by a real run",
     "query": "show the part of the graph that bears most on some words",
     "snapshot": "write the graph of the working tree or of a commit to one file",
     "diff": "compare the graphs of two revisions, snapshots or checkouts",
