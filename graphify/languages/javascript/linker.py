@@ -129,7 +129,9 @@ def _is_on_this(term: terms.Term) -> bool:
 
 
 def _module_target(lookup: Lookup, resolved: Resolved) -> ids.Target:
-    if resolved.kind != "external":
+    if resolved.kind == "missing":
+        return ids.placeholder(ids.file_id(resolved.name))
+    if resolved.kind == "file":
         return lookup.file_target(resolved.name)
     is_url = "://" in resolved.name or resolved.name.startswith(("/", "@/", "~/", "#", "$"))
     return ids.external("js", resolved.name if is_url else split_specifier(resolved.name)[0])
@@ -140,6 +142,8 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
     resolved = resolve(lookup, checker.path, module.specifier, module.required)
     whole = _module_target(lookup, resolved)
     links.add(source, whole, dependency.relation, dependency.line)
+    if dependency.guarded and whole.shared == "placeholder":
+        links.unsure.add(whole.id)
     if dependency.type_only:
         links.type_only.add((whole.id, dependency.line))
     relation: Relation = "re_exports" if dependency.relation == "re_exports" else "imports_from"
@@ -152,7 +156,10 @@ def _link_dependency(checker: Checker, dependency: terms.Dependency, links: Link
             if each.target != whole:
                 links.add(source, each.target, relation, line, each.inferred)
         if dependency.static and is_script and find_export(lookup, resolved.name, name).state == "missing":
-            links.faults.append(Fault("missing_import", name, line))
+            if dependency.guarded:
+                links.unsure.add(ids.symbol_id(resolved.name, name))
+            else:
+                links.faults.append(Fault("missing_import", name, line))
 
 
 def _link_use(use: terms.Use, source: str, found: list[types.Found], links: Links) -> None:

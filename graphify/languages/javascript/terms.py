@@ -341,6 +341,8 @@ class Dependency(Record):
     static: bool = False
     # It is an `import type` or `export type`, which the compiler erases.
     type_only: bool = False
+    # Its author allows for it to fail: it stands in a `try` with a `catch`, or under `@ts-ignore`.
+    guarded: bool = False
 
 
 class Body(Record):

@@ -30,6 +30,7 @@ from graphify.toolkit.walker import children, first_child, line
 
 _LITERALS = frozenset({"string", "number", "true", "false"})
 _PREFIXED = frozenset({"await_expression", "unary_expression"})
+_FUNCTION_ENDINGS = ("function", "function_declaration", "function_expression", "method_definition")
 # The arguments whose type does not depend on the type that the call expects of them.
 _NEEDS_NO_CONTEXT = frozenset({"identifier", "member_expression", "call_expression"})
 
@@ -138,8 +139,17 @@ def _load_module(walker: ScriptWalker, node: Node, is_dynamic: bool) -> Term:
     is_dynamic = is_dynamic and not is_type
     walker.file.requires |= module.required
     relation: Relation = "dynamic_import" if is_dynamic else "imports"
-    walker.dependencies.append(terms.Dependency(module, line(node), relation, []))
+    walker.dependencies.append(terms.Dependency(module, line(node), relation, [], guarded=_is_tried(node)))
     return terms.builtin("Promise", module) if is_dynamic else module
+
+
+def _is_tried(node: Node) -> bool:
+    """Tells whether the node is in the body of a `try` that has a `catch`, in the same function."""
+    while (parent := node.parent) is not None and not parent.type.endswith(_FUNCTION_ENDINGS):
+        if parent.type == "try_statement" and node == parent.child_by_field_name("body"):
+            return parent.child_by_field_name("handler") is not None
+        node = parent
+    return False
 
 
 def _is_in_type(node: Node) -> bool:

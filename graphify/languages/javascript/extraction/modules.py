@@ -69,6 +69,7 @@ def _add_dependency(
     if not specifier:
         return None
     dependency = Dependency(Import(specifier, required), line(node), relation, [], True)
+    dependency.guarded = _is_silenced(walker, node)
     dependency.type_only = walker.is_typed and any(child.type == "type" for child in node.children)
     walker.dependencies.append(dependency)
     return dependency
@@ -76,6 +77,13 @@ def _add_dependency(
 
 def _bind(walker: ScriptWalker, name: Node | None, value: Term) -> None:
     declare_import(walker, walker.text(name), value)
+
+
+def _is_silenced(walker: ScriptWalker, node: Node) -> bool:
+    """Tells whether the line above a statement tells the compiler to accept an error in it."""
+    end = node.start_byte - node.start_point[1]
+    above = walker.source[walker.source.rfind(b"\n", 0, max(end - 1, 0)) + 1 : end]
+    return b"@ts-ignore" in above or b"@ts-expect-error" in above
 
 
 def _imported_name(dependency: Dependency, name: str, node: Node) -> Member:
