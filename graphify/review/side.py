@@ -35,6 +35,7 @@ class Side:
         self._named_calls: dict[str, dict[tuple[str, str], list[CallSite]]] = {}
         self._definitions: dict[str, dict[str, Definition]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._targets: dict[str, dict[int, set[str]]] = {}
 
     @cached_property
     def files(self) -> dict[str, FileRecord]:
@@ -91,6 +92,23 @@ class Side:
         """Returns the id of the definition or the file around a definition."""
         definition = self.definition(id)
         return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
+
+    def holder(self, path: str, line: int) -> str:
+        """Returns the id of the innermost definition around a line, or else of the file."""
+        around = [
+            node for node in self.nodes(path).values() if node.first_line <= line <= (node.end_line or 0)
+        ]
+        innermost = max(around, key=lambda node: (node.first_line, len(node.id)), default=None)
+        return innermost.id if innermost else ids.file_id(path)
+
+    def targets_on(self, path: str, line: int) -> set[str]:
+        """Returns the ids that the references on a line reach."""
+        if path not in self._targets:
+            self._targets[path] = {}
+            for edge in self.edges(path):
+                for at in edge.lines if edge.relation != "contains" else ():
+                    self._targets[path].setdefault(at, set()).add(edge.target)
+        return self._targets[path].get(line, set())
 
     def ancestors(self, class_id: str) -> list[str]:
         return self.reader.ancestors(class_id, ("inherits",))

@@ -20,6 +20,17 @@ def judged(repo):
 
 
 @pytest.fixture
+def stale(judged):
+    """The places of the errors; a warning's has a `?`."""
+
+    def stale(before, after):
+        found = judged(before, after, ("stale_references",)).findings["stale_references"]
+        return [each.place + "?" * (each.severity == "warning") for each in found]
+
+    return stale
+
+
+@pytest.fixture
 def shop(repo):
     """A repository whose last commit changes the body of `total`, which `cart.py` calls."""
     repo.commit(

@@ -2,18 +2,6 @@ import pytest
 
 from graphify.review.code.references import written_name
 
-
-@pytest.fixture
-def stale(judged):
-    """The places of the errors; a warning's has a `?`."""
-
-    def stale(before, after):
-        found = judged(before, after, ("stale_references",)).findings["stale_references"]
-        return [each.place + "?" * (each.severity == "warning") for each in found]
-
-    return stale
-
-
 PACKAGE = """
     #- pkg/__init__.py
     from .a import f
@@ -49,9 +37,9 @@ def test_a_rename_names_every_use_and_the_new_name(judged):
 @pytest.mark.parametrize(
     ("after", "expected"),
     [
-        pytest.param(F + BOX.replace("get", "take"), ["use.py:4"], id="a method, and not its namesake"),
+        pytest.param(F + BOX.replace("get", "take"), ["use.py:4", "use.py:5?"], id="a method"),
         pytest.param(F + BOX.replace("size", "area"), ["use.py:6"], id="a property"),
-        pytest.param(F, ["use.py:1", "use.py:2", "use.py:4", "use.py:6"], id="a class"),
+        pytest.param(F, ["use.py:1", "use.py:2", "use.py:4", "use.py:6", "use.py:5?"], id="a class"),
         pytest.param(f"from .b import f\n{BOX}#- pkg/b.py\n{F}", [], id="moved and re-exported"),
         pytest.param(f"from math import sqrt as f\n{BOX}", [], id="re-exported from a package"),
         pytest.param(F + BOX.replace("Box", "Base") + "class Box(Base): ...\n", [], id="moved to a base"),
@@ -62,7 +50,7 @@ def test_a_rename_names_every_use_and_the_new_name(judged):
         ),
         pytest.param(
             f"{F}{BOX.replace('get', 'take')}#- use.py\n{USE}    box.take()\n    table.get()\n",
-            [],
+            ["use.py:4?"],
             id="the caller follows",
         ),
         pytest.param(
@@ -81,7 +69,9 @@ def test_a_rename_names_every_use_and_the_new_name(judged):
             id="only a comment is left",
         ),
         pytest.param(
-            f"{F}#- use.py\ndef run(box, table):\n    box.get()\n", [], id="the receiver is now another thing"
+            f"{F}#- use.py\ndef run(box, table):\n    box.get()\n",
+            ["use.py:2?"],
+            id="the receiver is now another thing",
         ),
         pytest.param(
             f"{F}{BOX}#- pkg/__init__.py\n#- new.py\nfrom pkg.a import never\n", [], id="it never resolved"
@@ -135,7 +125,7 @@ def test_a_name_that_is_kept_as_an_alias_in_python(stale, definition):
         ("click.Group", "def main(self): super().main()", "main()", ["b.py:2?"]),
         ("click.Group", "def main(self): click.Group.main(self)", "main()", ["b.py:2?"]),
         ("click.Group", "def main(self): ...", "main()", ["b.py:2"]),
-        ("click.Group", "name = None", "name", ["b.py:2?"]),
+        ("click.Group", "name = None", "name", ["b.py:2"]),
         ("Base", "name = None", "name", []),
         ("Base", "title = None", "title", ["b.py:2"]),
     ],

@@ -49,8 +49,13 @@ def spellings(line: str, name: str) -> set[str]:
     """Returns each way in which the line's code writes the name, with its receiver: `self.run`."""
     if name not in line:
         return set()
-    code = _COMMENT.sub("", _STRING.sub('""', line))
+    code = code_of(line)
     return {_receiver(code[: found.start()]) + name for found in word(name).finditer(code)}
+
+
+def code_of(line: str) -> str:
+    """Returns the line without its comment, and with its plain strings emptied."""
+    return _COMMENT.sub("", _STRING.sub('""', line))
 
 
 def word(name: str) -> re.Pattern[str]:

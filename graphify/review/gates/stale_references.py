@@ -7,16 +7,40 @@ from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
 from graphify.review.change import Change
+from graphify.review.code.assets import new_place, stale_assets
+from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
+from graphify.review.code.possible_uses import possible_uses
 from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference
-from graphify.review.results import Finding, Judgement, Severity
+from graphify.review.code.supply import Supply
+from graphify.review.results import Finding, Judgement, Severity, in_order
 from graphify.review.side import Side
+from graphify.sources.ignore import IgnoreRules
 
 _VERBS = {"calls": "calls", "inherits": "inherits from", "implements": "implements", "references": "uses"}
+_RESTORE = "remove this use, or restore it"
 
 
 def judge(change: Change) -> Judgement:
+    fields = {field.id: field for field in lost_fields(change)}
+    findings = _stale_definitions(change, fields)
+    reported = {(each.file, each.line, each.symbol) for each in findings}
+    others = [
+        *(_field_finding(change, use) for field in fields.values() for use in field_uses(field)),
+        *(
+            _asset_finding(change, stale)
+            for stale in stale_assets(change)
+            if not _is_now_generated(change, stale)
+        ),
+    ]
+    findings += [each for each in in_order(others) if (each.file, each.line, each.symbol) not in reported]
+    findings.sort(key=lambda each: (each.file, each.line))
+    return Judgement(findings + possible_uses(change, fields, findings))
+
+
+def _stale_definitions(change: Change, fields: dict[str, LostField]) -> list[Finding]:
     found = [stale for path in change.relinked for stale in StaleFinder(change, path).find()]
+    found = [stale for stale in found if not _is_now_generated(change, stale)]
     reported = {stale.lost.id for stale in found}
     found.sort(
         key=lambda each: (each.path, each.reference.line, each.lost.id not in change.removed, each.lost.id)
@@ -28,9 +52,41 @@ def judge(change: Change) -> Judgement:
         is_explained = on_line.keys() & {lost, change.base.parent(lost), file_of(lost)} or (
             on_line.keys() & change.removed.keys() and lost not in change.removed
         )
-        if not is_explained and not _is_likely_harmless(change, stale, reported):
-            on_line[lost] = _finding(change, stale)
-    return Judgement([finding for on_line in findings.values() for finding in on_line.values()])
+        supply = fields[lost].supply if lost in fields else None
+        if not is_explained and not _is_likely_harmless(change, stale, reported, supply):
+            on_line[lost] = _finding(change, stale, supply)
+    return [finding for on_line in findings.values() for finding in on_line.values()]
+
+
+def _field_finding(change: Change, use: FieldUse) -> Finding:
+    id, declared = use.field.id, use.field.declared
+    successor = change.matching.pairs.get(id)
+    fate, fix = _what_happened(change, declared, successor) if declared else ("was removed", _RESTORE)
+    message = f"uses {id}, which {fate}" + (f" ({use.doubt})" if use.doubt else "")
+    severity: Severity = "warning" if use.doubt else "error"
+    return Finding(severity, ids.source_file(use.path), use.line, id, message, fix, successor)
+
+
+def _asset_finding(change: Change, stale: StaleReference) -> Finding:
+    path, reference, lost = stale
+    home = ids.path_of(lost.id)
+    is_ignored = home not in change.head.files and change.head.entry(home) is not None
+    moved = None if home in change.head.files else new_place(change, home)
+    if home in change.head.files:
+        fate, fix = "is no longer found this way", "correct the path"
+    elif is_ignored:
+        fate, fix = "is there, and is now ignored", "check that this is meant"
+    else:
+        fate, fix = ("was moved", f"use {ids.source_file(moved)}") if moved else ("was removed", _RESTORE)
+    is_document = _is_document(change, path)
+    message = f"{'links to' if is_document else 'imports'} {lost.id}, which {fate}"
+    severity: Severity = "warning" if is_document or is_ignored else "error"
+    successor = ids.file_id(moved) if moved else None
+    return Finding(severity, ids.source_file(path), reference.line, lost.id, message, fix, successor)
+
+
+def _is_document(change: Change, path: str) -> bool:
+    return change.head.nodes(path)[ids.file_id(path)].file_type == "document"
 
 
 def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
@@ -38,7 +94,17 @@ def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
     return any(change.head.shared[target].kind == "placeholder" for target in stale.reference.targets)
 
 
-def _is_likely_harmless(change: Change, stale: StaleReference, reported: set[str]) -> bool:
+def _is_now_generated(change: Change, stale: StaleReference) -> bool:
+    """Tells whether the lost file was taken out of git and ignored, as generated code is."""
+    head, home = change.head, ids.path_of(stale.lost.id)
+    if home in head.files or _ends_at_placeholder(change, stale):
+        return False
+    return IgnoreRules(".gitignore", head.read).ignores(home)
+
+
+def _is_likely_harmless(
+    change: Change, stale: StaleReference, reported: set[str], supply: Supply | None
+) -> bool:
     """Tells whether a member that is no longer found is probably not needed, or is still there."""
     lost, owner = stale.lost, change.base.parent(stale.lost.id)
     before, after = change.base.owned(owner), change.head.owned(change.later(owner))
@@ -47,13 +113,9 @@ def _is_likely_harmless(change: Change, stale: StaleReference, reported: set[str
     # If the class is gone and nothing names it, the receiver must now be an object of another class.
     if after is None or (before.kind == "class" and after.kind != "class"):
         return owner not in reported and file_of(owner) not in reported
-    ancestors = change.head.ancestors(after.id)
-    if any(change.head.owned(f"{id}.{lost.label}") for id in ancestors):
-        return True
-    # A field that only the constructor sets has no node.
-    setting = re.compile(rf"\b(?:self|this)\.{re.escape(lost.label)}\s*(?::|=(?!=))")
-    texts = (text for id in (after.id, *ancestors) for text in change.head.text(id).values())
-    return lost.kind == "variable" and any(map(setting.search, texts))
+    if supply is not None:
+        return supply.is_sure
+    return any(change.head.owned(f"{id}.{lost.label}") for id in change.head.ancestors(after.id))
 
 
 def _was_override(change: Change, lost: Node) -> bool:
@@ -63,20 +125,18 @@ def _was_override(change: Change, lost: Node) -> bool:
         return True
     owner = base.parent(lost.id)
     ancestors = base.ancestors(owner)
-    if lost.kind == "variable":
-        return any(id in base.shared for id in (owner, *ancestors))
     upwards = re.compile(rf"\b(?:super(?:\([^)]*\))?|base)\.{re.escape(lost.label)}\b")
     named = {f"{id}.{lost.label}" for id in ancestors}
     called = {target for call in base.calls_named(home, lost.id, lost.label) for target in call.targets}
     return bool(named & called) or any(map(upwards.search, base.text(lost.id).values()))
 
 
-def _finding(change: Change, stale: StaleReference) -> Finding:
+def _finding(change: Change, stale: StaleReference, supply: Supply | None) -> Finding:
     path, reference, lost = stale
     successor = _successor(change, lost)
     fate, fix = _what_happened(change, lost, successor)
-    is_document = change.head.nodes(path)[ids.file_id(path)].file_type == "document"
-    doubt = _why_unsure(change, stale)
+    is_document = _is_document(change, path)
+    doubt = _why_unsure(change, stale, supply)
     severity: Severity = "warning" if doubt or is_document else "error"
     verb = "links to" if is_document else _VERBS.get(reference.relation, "imports")
     message = f"{verb} {lost.id}, which {fate}" + (f" ({doubt})" if doubt else "")
@@ -89,7 +149,7 @@ def _what_happened(change: Change, lost: Node, successor: str | None) -> tuple[s
         return "is no longer found this way", f"get it from {lost.file}, or restore the way to it"
     if successor is None:
         candidates = " or ".join(change.matching.ambiguous.get(lost.id, ()))
-        return "was removed", f"perhaps use {candidates}" if candidates else "remove this use, or restore it"
+        return "was removed", f"perhaps use {candidates}" if candidates else _RESTORE
     if written_name(successor) != written_name(lost.id):
         return "was renamed", f"use {successor}"
     has_moved = successor.partition("(")[0] != lost.id.partition("(")[0]
@@ -104,7 +164,7 @@ def _successor(change: Change, lost: Node) -> str | None:
     return change.matching.pairs.get(lost.id) or (overloads[0] if len(overloads) == 1 else None)
 
 
-def _why_unsure(change: Change, stale: StaleReference) -> str:
+def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) -> str:
     """Returns why the reference may work after all. It is empty if the reference is surely broken."""
     lost, home = stale.lost, ids.path_of(stale.lost.id)
     file = change.head.files.get(home)
@@ -115,6 +175,8 @@ def _why_unsure(change: Change, stale: StaleReference) -> str:
         return f"or is hidden: its file is {'only partly' if file.status in HAS_FACTS else 'not'} parsed"
     if _ends_at_placeholder(change, stale):
         return ""
+    if supply is not None:
+        return supply.doubt
     if _was_override(change, lost):
         return "a base class may still supply it"
     return "it may still be supplied at run time" if _is_set_dynamically(change, lost) else ""

@@ -1,0 +1,209 @@
+"""Warns of what may still use a removed name, where the graph cannot tell: unresolved code, and text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from graphify.model import ids, paths
+from graphify.model.graph import Node
+from graphify.model.ids import file_of
+from graphify.model.printing import counted
+from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
+from graphify.registry.conventions import is_document
+from graphify.review.change import Change
+from graphify.review.code.fields import LostField
+from graphify.review.code.references import code_of, module_names, receiver, written_name
+from graphify.review.data.migrations import FileRoles
+from graphify.review.results import Finding
+from graphify.unseen.files import purpose_of
+from graphify.unseen.text import Mention, UnlinkedText
+
+# How many places are listed for one name, of each kind.
+_LISTED = 5
+# A name of several words, such as `last_ping` or `lastPing`, is seldom met by chance.
+_DISTINCTIVE = re.compile(r"[a-zA-Z0-9]_[a-zA-Z]|[a-z][A-Z]")
+
+
+class _Name(NamedTuple):
+    """A removed definition or field."""
+
+    id: str
+    label: str
+    kind: str
+    # The id at the base of its class, or else of its file.
+    parent: str
+
+
+class _Place(NamedTuple):
+    path: str
+    line: int
+
+
+def possible_uses(change: Change, fields: dict[str, LostField], reported: list[Finding]) -> list[Finding]:
+    search = _Search(change, {(each.file, each.line) for each in reported})
+    findings: list[Finding] = []
+    for name in _removed_names(change, fields):
+        what = f"`{name.label}`, and may mean {name.id}"
+        findings += search.listed(name.id, search.calls(name), f"has an unresolved call of {what}")
+        uses = search.member_uses(name) if name.id in fields or name.kind == "method" else ()
+        findings += search.listed(name.id, uses, f"has an unresolved use of {what}")
+        findings += search.listed(name.id, search.mentions(name), f"mentions {what}")
+    for path in sorted(change.base.files.keys() - change.head.files.keys()):
+        id = ids.file_id(path)
+        findings += search.listed(id, search.file_mentions(path), f"may name {id}")
+    return findings
+
+
+def _removed_names(change: Change, fields: dict[str, LostField]) -> Iterator[_Name]:
+    """Yields the names that other code could use, and that their class or module no longer has."""
+    base, head = change.base, change.head
+    for id, node in change.removed.items():
+        parent = base.owned(base.parent(id))
+        if id in fields or node.is_file or node.file_type == "document" or not parent:
+            continue
+        later = change.later(parent.id)
+        holders = (later, *head.ancestors(later)) if head.owned(later) else ()
+        members = (edge.target for each in holders for edge in head.reader.outgoing(each, ("contains",)))
+        is_kept = node.label in map(written_name, members) or (
+            change.later(id) != id and written_name(change.later(id)) == node.label
+        )
+        if (
+            not is_kept
+            and parent.kind not in CALLABLES
+            and not _is_called_by_the_language(change, node, parent)
+        ):
+            yield _Name(id, node.label, node.kind, parent.id)
+    for id, field in fields.items():
+        if not field.supply.is_sure:
+            yield _Name(id, field.name, "variable", change.earlier(field.owner.id))
+
+
+def _is_called_by_the_language(change: Change, node: Node, parent: Node) -> bool:
+    conventions = change.base.conventions(ids.path_of(node.id))
+    is_implicit = re.fullmatch(conventions.implicit_members, node.label) is not None
+    return is_implicit or node.label in (parent.label, *conventions.constructors)
+
+
+def _spelled_like(id: str) -> str:
+    """Returns a pattern for the name of a class or module, in any case: `check` may be a `Check`."""
+    return rf"\b(?i:{re.escape(written_name(id))})\b"
+
+
+class _Search:
+    """Looks through HEAD for removed names. No line is reported twice."""
+
+    def __init__(self, change: Change, reported: set[tuple[str, int]]) -> None:
+        self._change = change
+        self._base, self._head = change.base, change.head
+        self._reported = reported
+        self._users: dict[str, set[str]] = {}
+        self._roles = FileRoles(change.settings.extensions)
+        self._text = UnlinkedText(change.head.store, change.head.read)
+
+    def listed(self, id: str, places: Iterable[_Place], message: str) -> Iterator[Finding]:
+        """Yields a warning for each of the first few places. The last one counts the rest."""
+        new = [(ids.source_file(path), line) for path, line in dict.fromkeys(places)]
+        new = [each for each in new if each not in self._reported]
+        self._reported.update(new)
+        successor = self._change.matching.pairs.get(id) if new else None
+        fate = f"is now {successor}" if successor else "was removed"
+        for number, (file, line) in enumerate(new[:_LISTED], 1):
+            rest = len(new) - number if number == _LISTED else 0
+            fix = "check it" + f", and {counted(rest, 'more place')} like it" * bool(rest)
+            yield Finding("warning", file, line, id, f"{message}, which {fate}", fix, successor)
+
+    def _is_unique(self, name: _Name) -> bool:
+        """Tells whether nothing at HEAD is defined under the name."""
+        return all(node.file_type == "document" for node in self._head.reader.labelled(name.label))
+
+    def calls(self, name: _Name) -> Iterator[_Place]:
+        """Yields the unresolved calls, those in files that used the name's own file first."""
+        home = ids.path_of(name.id)
+        files = [
+            path for path in self._head.index.unresolved(name.label) if self._is_same_language(path, home)
+        ]
+        is_member = name.parent != file_of(name.id)
+        for path in sorted(files, key=lambda path: not self._used(path, home)):
+            # A bare name that reaches nothing is most often a local variable or a built-in.
+            is_ambient = re.fullmatch(self._head.conventions(path).ambient_names, name.label)
+            may_be_bare = not is_member and not is_ambient and _DISTINCTIVE.search(name.label)
+            for call in self._head.calls(path) if name.kind in CALL_TARGETS or is_member else ():
+                is_unresolved = call.name == name.label and not call.targets
+                if is_unresolved and (may_be_bare or receiver(self._head, path, call)):
+                    yield _Place(path, call.line)
+
+    def member_uses(self, name: _Name) -> Iterator[_Place]:
+        """Yields the lines with `x.name` and no edge, and the unresolved calls with it as a keyword.
+
+        For a common name, `x` must be spelled like the class.
+        """
+        home, is_unique = ids.path_of(name.id), self._is_unique(name)
+        ending = rf"(?:\.|->){re.escape(name.label)}(?![\w$(])"
+        for path in self._head.index.sources():
+            if not self._is_same_language(path, home) or self._roles.is_migration(path):
+                continue
+            is_telling = is_unique and (_DISTINCTIVE.search(name.label) or self._used(path, home))
+            start = r"(?<!\bself)(?<!\bthis)(?<!\.\.)" if is_telling else _spelled_like(name.parent)
+            lines = {at: text for at, text in enumerate(self._head.lines(path), 1) if name.label in text}
+            for at, text in lines.items():
+                reached = map(written_name, self._head.targets_on(path, at))
+                if re.search(start + ending, code_of(text)) and name.label not in reached:
+                    yield _Place(path, at)
+            for call in self._head.calls(path) if lines and name.kind == "variable" else ():
+                is_passed = not call.targets and call.arguments and name.label in call.arguments.keywords
+                if is_passed and (is_telling or re.match(start, receiver(self._head, path, call))):
+                    yield _Place(path, call.line)
+
+    def mentions(self, name: _Name) -> Iterator[_Place]:
+        """Yields the text that gives the name with its class or module, or alone if it is distinctive."""
+        is_telling = _DISTINCTIVE.search(name.label) and self._is_unique(name)
+        qualifier = "" if is_telling else _spelled_like(name.parent) + r"(?:\.|::?|#)"
+        pattern = re.compile(rf"{qualifier}{re.escape(name.label)}\b")
+        for mention in self._mentions(name.label):
+            if pattern.search(self._head.line(mention.path, mention.line)):
+                yield _Place(mention.path, mention.line)
+
+    def file_mentions(self, path: str) -> Iterator[_Place]:
+        """Yields the text that names a lost file by the end of its path, or a lost module by its name."""
+        name, language = paths.name(path), self._roles.language(path)
+        if purpose_of(path) == "prose" or self._head.entry(path):
+            return
+        kept = [f"/{each}" for each in self._files_named.get(name, ())]
+        for mention in self._mentions(name) if "." in name.strip(".") else ():
+            line = self._head.line(mention.path, mention.line)
+            for written in re.findall(rf"(?<![\w.-])(?:[\w.-]+/)*{re.escape(name)}(?![\w.-])", line):
+                tail = "/" + re.sub(r"^(?:\.\.?/)+", "", written)
+                if f"/{path}".endswith(tail) and not any(each.endswith(tail) for each in kept):
+                    yield _Place(mention.path, mention.line)
+        dotted = ".".join(module_names(ids.file_id(path))[-2:])
+        if language and "." in dotted and not self._is_module(dotted):
+            yield from (_Place(each.path, each.line) for each in self._mentions(dotted))
+
+    def _mentions(self, word: str) -> Iterator[Mention]:
+        """Yields the mentions that the base had too. A new one is meant, and a migration is history."""
+        for each in self._text.mentions(word):
+            if not self._roles.is_migration(each.path) and not is_document(each.path, ""):
+                old = self._base.lines(self._change.earlier_path(each.path))
+                if self._head.line(each.path, each.line) in old:
+                    yield each
+
+    def _is_module(self, dotted: str) -> bool:
+        ending = "/" + dotted.replace(".", "/")
+        return any(f"{ending}." in f"/{path}" or f"{ending}/" in f"/{path}" for path in self._head.files)
+
+    def _is_same_language(self, path: str, home: str) -> bool:
+        return self._head.conventions(path) == self._base.conventions(home)
+
+    def _used(self, path: str, home: str) -> bool:
+        """Tells whether the file is `home`, or had an edge into it at the base."""
+        if home not in self._users:
+            self._users[home] = {home, *self._base.index.referring(self._base.nodes(home))}
+        return self._change.earlier_path(path) in self._users[home]
+
+    @cached_property
+    def _files_named(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._head.files:
+            found.setdefault(paths.name(path), []).append(path)
+        return found
