@@ -17,6 +17,7 @@ def check_document(verdict: Verdict, pair: Pair | None = None) -> JsonObject:
         "gates": [outcome._asdict() for outcome in verdict.outcomes],
         "errors": [_finding(each, new) for each in verdict.findings if each.is_error],
         "warnings": [_finding(each, new) for each in verdict.findings if not each.is_error],
+        "silenced": [_finding(each, None) for each in verdict.silenced],
     }
     if pair and verdict.diff:
         document["baseline"] = {**comparison_summary(pair, verdict.diff), "known_findings": verdict.known}

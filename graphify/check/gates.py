@@ -47,6 +47,9 @@ class Verdict(NamedTuple):
     # The score of the whole graph, whatever is new.
     score: int
     outcomes: list[Outcome]
+    # As in `Soundness`.
+    silenced: list[Finding]
+    notices: list[str]
     # With a baseline: the findings that it does not have, how many more there are, and the difference.
     new: list[Finding] | None = None
     known: int = 0
@@ -58,13 +61,13 @@ class Verdict(NamedTuple):
 
 
 def check(side: Operand, min_score: int | None = None) -> Verdict:
-    findings, score = examine(side.graph())
-    return Verdict(findings, score, _own_outcomes(findings, score, min_score))
+    findings, score, silenced, notices = examine(side.graph())
+    return Verdict(findings, score, _own_outcomes(findings, score, min_score), silenced, notices)
 
 
 def check_against(pair: Pair, gates: Gates) -> Verdict:
     base, current = pair.base.graph(), pair.current.graph()
-    findings, score = examine(current)
+    findings, score, silenced, notices = examine(current)
     new = new_findings(base, examine(base).findings, current, findings)
     shown = new if gates.new_only else findings
     diff = diff_graphs(pair.base.content, pair.current.content, gates.structural)
@@ -73,7 +76,7 @@ def check_against(pair: Pair, gates: Gates) -> Verdict:
     if gates.no_new_cycles:
         cycles = [each.name for each in new if each.kind == "import_cycle"]
         outcomes.append(Outcome("no_new_cycles", not cycles, "; ".join(cycles) or "none is new"))
-    return Verdict(shown, score, outcomes, new, len(findings) - len(new), diff)
+    return Verdict(shown, score, outcomes, silenced, notices, new, len(findings) - len(new), diff)
 
 
 def _own_outcomes(findings: list[Finding], score: int, min_score: int | None) -> list[Outcome]:

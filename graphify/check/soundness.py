@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graphify.check.cycles import import_cycles
 from graphify.check.findings import Finding, in_order, shown_file
 from graphify.check.references import broken_references
+from graphify.check.silencing import silenced_findings, silencing_mistakes
 from graphify.check.unused import unused_callables
 from graphify.model.ids import file_of
 from graphify.model.vocabulary import CALLABLES
@@ -25,6 +26,10 @@ class Soundness(NamedTuple):
     findings: list[Finding]
     # From 0 to 100.
     score: int
+    # What the user has silenced. It is not among `findings`, and costs no points.
+    silenced: list[Finding]
+    # Mistakes in the comments and settings that silence, one line each.
+    notices: list[str]
 
 
 def examine(graph: WholeGraph) -> Soundness:
@@ -33,7 +38,11 @@ def examine(graph: WholeGraph) -> Soundness:
         *broken_references(graph),
         *_other_warnings(graph),
     ]
-    return Soundness(in_order(findings), _score(graph, findings))
+    silenced = silenced_findings(findings, graph.diagnostics)
+    left_out = set(silenced)
+    findings = [each for each in findings if each not in left_out]
+    notices = list(silencing_mistakes(silenced, graph.diagnostics))
+    return Soundness(in_order(findings), _score(graph, findings), in_order(silenced), notices)
 
 
 def _other_warnings(graph: WholeGraph) -> Iterator[Finding]:

@@ -33,7 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     side = "a snapshot file, a revision or another checkout"
     parser.add_argument("snapshot", metavar="SNAPSHOT", nargs="?", help=f"{side} (default: the working tree)")
     parser.add_argument(
-        "--all", action="store_true", help=f"list more than {_WARNINGS_SHOWN} warnings of a kind"
+        "--all",
+        action="store_true",
+        help=f"list more than {_WARNINGS_SHOWN} warnings of a kind, and what is silenced",
     )
     parser.add_argument("--min-score", type=_score, metavar="N", help="fail below this score")
     parser.add_argument("--baseline", metavar="BASE", help=f"{side} to compare with; the rest need it")
@@ -58,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
             allowed = arguments.allow_root_relocation
             pair = sides.pair(arguments.baseline, arguments.snapshot, allowed, current_may_be_invalid=True)
             verdict = check_against(pair, gates)
-    for warning in pair.warnings if pair else ():
+    for warning in (*(pair.warnings if pair else ()), *verdict.notices):
         output.tell(f"warning: {warning}")
     if pair and verdict.diff and arguments.diff_json is not None:
         write_file(arguments.diff_json, [json.dumps(diff_document(pair, verdict.diff)).encode(), b"\n"])
@@ -66,6 +68,8 @@ def run(arguments: argparse.Namespace) -> int:
         output.show_json(check_document(verdict, pair))
     else:
         _show_findings(verdict, None if arguments.all else _WARNINGS_SHOWN)
+        for finding in verdict.silenced if arguments.all else ():
+            output.show(f"silenced: {finding.kind.replace('_', ' ')}: {finding}")
         _show_verdict(verdict, gates.new_only)
     return 0 if verdict.passed else 1
 
@@ -109,6 +113,8 @@ def _show_verdict(verdict: Verdict, new_only: bool) -> None:
         counted(errors, new + "error"),
         counted(len(verdict.findings) - errors, new + "warning"),
     ]
+    if verdict.silenced:
+        counts.append(f"{len(verdict.silenced):,} silenced")
     if new_only:
         counts.append(f"{verdict.known:,} already in the baseline")
     output.show(

@@ -35,6 +35,8 @@ class Conventions(NamedTuple):
     # The decorators, as written, and the ids of the outside bases that call nothing by themselves.
     inert_decorators: str = ""
     inert_bases: str = ""
+    # The module whose `USAGE` holds the language's rules for unused code.
+    usage: str = ""
     # Bare names that are sound although they end at no node, such as the globals of a host.
     ambient_names: str = ""
     # Of the languages that share these conventions: those in which a call with the wrong arguments still

@@ -1,6 +1,6 @@
 """The user's settings, as the rest of the program sees them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # Further file name suffixes, each with the name of the format that reads it.
 Extensions = tuple[tuple[str, str], ...]
@@ -17,6 +17,21 @@ class Limits(NamedTuple):
     sql_dialect: str = ""
 
 
+# The kinds of finding of `check` that can be silenced: all but those of an invalid graph.
+SilencedKind = Literal[
+    "undefined_name", "missing_import", "placeholder", "broken_link", "import_cycle", "unused_callable",
+    "partial_file", "skipped_file",
+]  # fmt: skip
+
+
+class Silence(NamedTuple):
+    """The findings of `check` to leave out. In `file` and `name`, `*` stands for any text."""
+
+    kind: str
+    file: str = "*"
+    name: str = "*"
+
+
 class Settings(NamedTuple):
     """Every setting, with its default."""
 
@@ -31,6 +46,7 @@ class Settings(NamedTuple):
     cache_megabytes: int = 512
     hook_timeout_seconds: int = 600
     project_id: str | None = None
+    silence: tuple[Silence, ...] = ()
 
     def scope(self) -> dict[str, object]:
         """Returns the settings that the graph depends on."""

@@ -3,13 +3,20 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from graphify.model import ids
 from graphify.model.graph import Edge, EdgeId, Node, edge_name
+from graphify.model.settings import Silence
 from graphify.registry.formats import format_of
+from graphify.revisions.comments import SilencingComment, silencing_comments
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
+from graphify.unseen.code import SourceFiles
+from graphify.unseen.text import Reader
+from graphify.unseen.usage.deletable import deletable
+from graphify.unseen.usage.edges import Uses
+from graphify.unseen.usage.foreign import foreign_files
 
 
 class FileFault(Struct, frozen=True, gc=False):
@@ -39,6 +46,10 @@ class Diagnostics(Struct, frozen=True):
     unsure: dict[str, list[str]] = {}
     # The ids of the files that are vendored, generated or built.
     foreign: list[str] = []
+    # The ids of the callables with no sign of any use. None if the files were not searched for such signs.
+    unused: list[str] | None = None
+    silencing_comments: list[SilencingComment] = []
+    silence: tuple[Silence, ...] = ()
 
 
 class WholeGraph(NamedTuple):
@@ -76,12 +87,25 @@ def defects(graph: WholeGraph) -> Iterator[Defect]:
         edges.add(edge_id)
 
 
-def read_graph(store: Store) -> WholeGraph:
+def read_graph(store: Store, read: Reader | None = None, silence: tuple[Silence, ...] = ()) -> WholeGraph:
+    """Decodes a store. `read` gives the files that it was built from, and `silence` is the setting."""
     reader = GraphReader(store)
-    return WholeGraph(reader.all_nodes(), reader.all_edges(), read_diagnostics(store))
+    nodes, edges = reader.all_nodes(), reader.all_edges()
+    diagnostics = _stored_diagnostics(store)
+    if read:
+        sources = SourceFiles(nodes, read)
+        foreign = foreign_files(sources, store.files())
+        diagnostics = structs.replace(
+            diagnostics,
+            foreign=sorted(foreign),
+            unused=deletable(reader, Uses(nodes, edges), sources, foreign),
+            silencing_comments=silencing_comments(sources),
+            silence=silence,
+        )
+    return WholeGraph(nodes, edges, diagnostics)
 
 
-def read_diagnostics(store: Store) -> Diagnostics:
+def _stored_diagnostics(store: Store) -> Diagnostics:
     faults: list[FileFault] = []
     unresolved: set[str] = set()
     for path, file in store.files().items():

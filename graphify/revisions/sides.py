@@ -1,15 +1,17 @@
 """Opens what the user names as a side: a revision, a snapshot file or another checkout."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from graphify.engine.extraction import no_progress
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.records import FAILED, Progress
-from graphify.revisions.graph import WholeGraph, defects, read_graph, read_problems
+from graphify.revisions.files import read_graph_at
+from graphify.revisions.graph import WholeGraph, defects, read_problems
 from graphify.revisions.provenance import Policy, Provenance, comparison_policy, provenance_of
 from graphify.revisions.ranges import find_commit, resolve_range, why_missing
 from graphify.revisions.snapshot import Snapshot, read_snapshot
@@ -25,10 +27,8 @@ class Operand(NamedTuple):
     name: str
     provenance: Provenance
     content: Store | Snapshot
-
-    def graph(self) -> WholeGraph:
-        """Returns the whole graph, decoded."""
-        return read_graph(self.content) if isinstance(self.content, Store) else self.content.graph
+    # Returns the whole graph, decoded.
+    graph: Callable[[], WholeGraph]
 
 
 class Pair(NamedTuple):
@@ -139,9 +139,13 @@ def _refuse_invalid(side: _Unopened) -> None:
         )
 
 
-def _opened(side: _Unopened) -> Operand:
+def _opened(side: _Unopened, store: Store | None = None) -> Operand:
+    """Opens a side. `store` is its graph, if that is built already."""
     name, provenance, origin = side
-    return Operand(name, provenance, origin.stores.of(origin.commit) if isinstance(origin, _Scan) else origin)
+    if isinstance(origin, Snapshot):
+        return Operand(name, provenance, origin, lambda: origin.graph)
+    store = store or origin.stores.of(origin.commit)
+    return Operand(name, provenance, store, partial(read_graph_at, store, *origin))
 
 
 def _opened_together(base: _Unopened, current: _Unopened) -> tuple[Operand, Operand]:
@@ -149,7 +153,7 @@ def _opened_together(base: _Unopened, current: _Unopened) -> tuple[Operand, Oper
     old, new = base.origin, current.origin
     if isinstance(old, _Scan) and isinstance(new, _Scan) and old.stores is new.stores:
         before, after, _ = old.stores.of_range(old.commit, new.commit)
-        return Operand(base.name, base.provenance, before), Operand(current.name, current.provenance, after)
+        return _opened(base, before), _opened(current, after)
     return _opened(base), _opened(current)
 
 
@@ -160,7 +164,7 @@ def _warnings(base: Operand, current: Operand) -> tuple[str, ...]:
             f"the base was scanned by graphify {base.provenance.version} and the current side by "
             f"{current.provenance.version}; some differences may be due to that"
         )
-    for name, _, content in (base, current):
+    for name, _, content, _ in (base, current):
         problems = read_problems(content) if isinstance(content, Store) else content.diagnostics.problems
         found += [
             f"the graph of {name} is incomplete: {problem.file}: {problem.reason}"

@@ -11,7 +11,8 @@ from msgspec import Struct, json, structs
 
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.version import GRAPH_FORMAT
-from graphify.revisions.graph import Diagnostics, WholeGraph, read_diagnostics
+from graphify.revisions.files import read_graph_at
+from graphify.revisions.graph import Diagnostics, WholeGraph
 from graphify.revisions.provenance import Provenance, is_dirty, provenance_of
 from graphify.revisions.stores import Stores
 from graphify.store import folder
@@ -67,7 +68,7 @@ def write_snapshot(stores: Stores, commit: str | None, path: str) -> SnapshotSum
         provenance = structs.replace(provenance, dirty=is_dirty(root))
     store = stores.of(commit)
     with damage_reported():
-        diagnostics, state = read_diagnostics(store), store.state()
+        diagnostics, state = read_graph_at(store, stores, commit).diagnostics, store.state()
         write_file(path, graph_json(store, _provenance_json(provenance, diagnostics)))
     return SnapshotSummary(provenance, state.nodes, state.edges, diagnostics)
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from graphify.model import paths
 from graphify.model.errors import GraphifyError
-from graphify.model.settings import Limits, Settings
+from graphify.model.settings import Limits, Settings, Silence, SilencedKind
 
 _Dialect = Literal[
     "athena", "bigquery", "clickhouse", "databricks", "doris", "dremio", "drill", "druid", "duckdb", "dune",
@@ -43,6 +43,10 @@ class _Table(Struct):
     cache_megabytes: Annotated[int, _between(0, 1_000_000)] = _DEFAULT.cache_megabytes
     hook_timeout_seconds: Annotated[int, _between(1, 1_000_000)] = _DEFAULT.hook_timeout_seconds
     project_id: Annotated[str, Meta(pattern=r"\S", description="a string that is not empty")] = ""
+    silence: Annotated[
+        list[dict[str, Any]],
+        Meta(description='a list of tables such as { kind = "placeholder", file = "a.py" }'),
+    ] = []
 
     def __post_init__(self) -> None:
         self.python_roots = tuple(map(_folder_in_root, self.python_roots))
@@ -54,6 +58,27 @@ def _folder_in_root(written: str) -> str:
     if os.path.isabs(written) or paths.leaves_root(folder):
         raise ValueError(written)
     return folder
+
+
+def _silence(written: dict[str, Any], place: str) -> Silence:
+    """Converts one entry of `silence`. `place` starts the message about a mistake."""
+    keys = (*Silence._fields, "reason")
+    for key, value in written.items():
+        if key not in keys:
+            raise GraphifyError(f"{place} has the unknown key {key!r}; there are {', '.join(keys)}")
+        if not isinstance(value, str) or not value.strip():
+            raise GraphifyError(f"{place}: {key} must be a string that is not empty, not {value!r}")
+    # `check` prints a kind with spaces.
+    kind = written.get("kind", "").replace(" ", "_").replace("-", "_")
+    if kind not in get_args(SilencedKind):
+        found = f"the unknown kind {written['kind']!r}" if kind else "no kind"
+        raise GraphifyError(f"{place} has {found}; choose from {', '.join(get_args(SilencedKind))}")
+    try:
+        return Silence(kind, _folder_in_root(written.get("file", "*")) or "*", written.get("name", "*"))
+    except ValueError:
+        raise GraphifyError(
+            f"{place}: file must be a path inside the root, not {written['file']!r}"
+        ) from None
 
 
 def validate(written: dict[str, Any], file: str) -> Settings:
@@ -79,4 +104,7 @@ def validate(written: dict[str, Any], file: str) -> Settings:
         cache_megabytes=table.cache_megabytes,
         hook_timeout_seconds=table.hook_timeout_seconds,
         project_id=table.project_id or None,
+        silence=tuple(
+            _silence(each, f"{file}: entry {at} of silence") for at, each in enumerate(table.silence, 1)
+        ),
     )

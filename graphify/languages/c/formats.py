@@ -8,6 +8,9 @@ _CONVENTIONS = Conventions(
     entry_points=("main",),
     implicit_members=r"~\w+|operator\W.*|begin|end",
     fixed_arity=("c", "cpp"),
+    inert_decorators=r"(gnu::)?(always_inline|cold|const|deprecated|format|hot|malloc|nodiscard|noinline|nonnull|noreturn|pure)",
+    inert_bases=r"ext:\w+:std\W+enable_shared_from_this",
+    usage="graphify.languages.c.usage",
     tests=SUITE,
 )
 

@@ -12,6 +12,12 @@ _CSHARP = Conventions(
     entry_points=("Main",),
     implicit_members=r"Deconstruct|Dispose|DisposeAsync|Equals|Get(Async)?Enumerator|GetAwaiter|GetHashCode"
     r"|ToString|this|operator\W.*|static .*|~.*",
+    inert_decorators=(
+        r"(\w+\.)*(Conditional|Debugger\w+|DoesNotReturn|EditorBrowsable|ExcludeFromCodeCoverage|Flags"
+        r"|MemberNotNull(When)?|MethodImpl|Obsolete|Pure|SuppressMessage)(Attribute)?"
+    ),
+    inert_bases=r"ext:\w+:(System\.)?(\w*Exception|Attribute|EventArgs|IDisposable|IEquatable\W*\d*|Object)",
+    usage="graphify.languages.dotnet.usage",
     tests=SUITE,
 )
 

@@ -9,6 +9,9 @@ _CONVENTIONS = Conventions(
     entry_points=("init", "main"),
     structural_interfaces=True,
     fixed_arity=("go",),
+    inert_decorators=r"go:(noinline|nosplit|norace|noescape)",
+    inert_bases=r"ext:go:(sync\.\w+|time\.Time)",
+    usage="graphify.languages.go.usage",
     tests=SUITE,
 )
 

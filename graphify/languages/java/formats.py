@@ -7,6 +7,12 @@ _CONVENTIONS = Conventions(
     implicit_members="close|compareTo|equals|hashCode|iterator|toString",
     namespace_of="graphify.toolkit.typed.interface:namespace_of",
     entry_points=("main",),
+    inert_decorators=(
+        r"(\w+\.)*(CanIgnoreReturnValue|CheckReturnValue|Deprecated|FunctionalInterface|No[nt][Nn]ull|Nullable"
+        r"|Override|SafeVarargs|SuppressWarnings|VisibleForTesting)"
+    ),
+    inert_bases=r"ext:java:java\.(io\.Serializable|lang\.(Cloneable|Object))",
+    usage="graphify.languages.java.usage",
     tests=SUITE,
 )
 

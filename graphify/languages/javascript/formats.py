@@ -22,6 +22,8 @@ _CONVENTIONS = Conventions(
     unchecked_calls=("javascript",),
     expects_error="@ts-(expect-error|ignore)",
     lenient_await=True,
+    inert_bases=r"ext:\w+:(\w*Error|Map|Set|Array)",
+    usage="graphify.languages.javascript.usage",
     tests=SUITE,
 )
 

@@ -20,6 +20,7 @@ _CONVENTIONS = Conventions(
     ambient_names=".*",
     fixed_arity=("python",),
     expects_error=r"[Rr]aises\w*\(\s*TypeError",
+    usage="graphify.languages.python.usage",
     tests=SUITE,
 )
 

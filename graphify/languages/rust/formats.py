@@ -14,6 +14,8 @@ _CONVENTIONS = Conventions(
         "|neg|next|not|partial_cmp|poll|try_from|(add|bitand|bitor|bitxor|div|mul|rem|shl|shr|sub)(_assign)?"
     ),
     fixed_arity=("rust",),
+    inert_decorators=r"allow|cfg|cold|deny|deprecated|doc|expect|inline|must_use|non_exhaustive|repr|rustfmt\W+skip|track_caller|warn",
+    usage="graphify.languages.rust.usage",
     tests=SUITE,
 )
 

@@ -1,6 +1,6 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
 
 FORMATS: tuple[Format, ...] = (
     Format(
@@ -10,5 +10,6 @@ FORMATS: tuple[Format, ...] = (
         linker="graphify.languages.sql.link:link",
         suffixes=(".sql",),
         parsers=("sqlglot",),
+        conventions=Conventions(usage="graphify.languages.sql.usage"),
     ),
 )

@@ -1,0 +1,30 @@
+"""Reads the files that a side's graph was built from."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphify.revisions.graph import WholeGraph, read_graph
+from graphify.revisions.stores import Stores
+from graphify.sources.commit import Commit
+from graphify.sources.listing import Folder
+from graphify.store.database import Store
+from graphify.unseen.text import Reader
+
+
+def read_graph_at(store: Store, stores: Stores, commit: str | None) -> WholeGraph:
+    """Decodes the store of a commit, or with None that of the working tree, and searches its files."""
+    with _files(stores, commit) as read:
+        return read_graph(store, read, stores.settings.silence)
+
+
+@contextmanager
+def _files(stores: Stores, commit: str | None) -> Iterator[Reader]:
+    if commit is None:
+        yield Folder(stores.root.path).read
+        return
+    # A file that is too large to parse may still name code.
+    limits = stores.settings.limits._replace(max_file_bytes=sys.maxsize)
+    with Commit(stores.root, commit, stores.settings._replace(limits=limits)) as source:
+        stamps = source.listing()
+        yield lambda path: source.examine(path, stamps[path]).load() if path in stamps else None

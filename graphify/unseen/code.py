@@ -1,0 +1,89 @@
+"""Reads the text of source files, and tells their code from their comments and strings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from graphify.model import ids
+from graphify.model.errors import Skip
+from graphify.model.graph import Node
+from graphify.registry.formats import format_of
+from graphify.registry.loading import read_source
+from graphify.registry.usage import usage_of
+from graphify.unseen.text import Reader
+
+
+def blanked(text: str) -> str:
+    """Returns what stands in for a piece of text that is taken out, so that lines keep their numbers."""
+    return "\n" * text.count("\n") or " "
+
+
+class SourceFile:
+    """The text of one file."""
+
+    def __init__(self, node: Node, data: bytes) -> None:
+        self.node = node
+        self.usage = usage_of(node)
+        self.data = data
+        self._tokens = re.compile(f"(?P<comment>{self.usage.comment})|{self.usage.string}")
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode()
+
+    @cached_property
+    def code(self) -> str:
+        """The text without its comments."""
+        return self._tokens.sub(lambda found: blanked(found[0]) if found["comment"] else found[0], self.text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The lines of `code`."""
+        return self.code.split("\n")
+
+    def bare_code(self) -> str:
+        """Returns the text without comments, strings, and what only restates a name."""
+        # Where strings can hold code, only the extractor can tell where they end. So those stay.
+        bare = self._tokens.sub(
+            lambda found: found[0] if found[0][0] == "`" else blanked(found[0]), self.text
+        )
+        return re.sub(self.usage.restatement, lambda found: blanked(found[0]), bare, flags=re.MULTILINE)
+
+    def header(self) -> str:
+        """Returns the comments, and any docstring, that stand before the first code."""
+        end = 0
+        for found in self._tokens.finditer(self.text):
+            if self.text[end : found.start()].strip(" \t\n;"):
+                break
+            end = found.end()
+        return self.text[:end].lstrip()
+
+    def comments(self) -> Iterator[re.Match[str]]:
+        return (found for found in self._tokens.finditer(self.text) if found["comment"])
+
+
+class SourceFiles:
+    """The source files of a graph. Each is read when it is first asked for, and then kept."""
+
+    def __init__(self, nodes: Iterable[Node], read: Reader) -> None:
+        self.nodes = {ids.path_of(node.id): node for node in nodes if node.is_file}
+        self.read = read
+        self._files: dict[str, SourceFile] = {}
+
+    def __iter__(self) -> Iterator[SourceFile]:
+        return map(self.at, self.nodes)
+
+    def at(self, path: str) -> SourceFile:
+        if path not in self._files:
+            self._files[path] = SourceFile(self.nodes[path], self.data(path))
+        return self._files[path]
+
+    def around(self, node: Node) -> SourceFile:
+        return self.at(ids.path_of(node.id))
+
+    def data(self, path: str) -> bytes:
+        """Returns any visible file in UTF-8. One that is binary or cannot be read is empty."""
+        try:
+            return read_source(format_of(path), self.read(path) or b"").text
+        except Skip:
+            return b""

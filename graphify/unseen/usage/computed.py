@@ -1,0 +1,44 @@
+"""Finds the names that code puts together at run time, as in `getattr(self, "do_" + command)`."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from graphify.unseen.code import SourceFile
+
+_HOLE = r"\$?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
+_STRING = re.compile(
+    rf"""(?P<before>\+\s*|[Ee]nds_?[Ww]ith\(|(?P<test>[Ss]tarts_?[Ww]ith\())?(?P<quote>["'`])"""
+    rf"""(?P<text>(?:\w|{_HOLE})++)(?P=quote)(?P<after>\s*\+)?"""
+)
+# The preprocessor's `get_##name`. The parameter is not told from the fixed part, so either may be.
+_PASTED = re.compile(r"\b(\w+_)[ \t]*##|##[ \t]*(_\w+)")
+_FEWEST_LETTERS = 2
+# How far from a look-up by name its string is looked for, in lines.
+_NEAR = 12
+
+
+def computed_names(files: Iterable[SourceFile]) -> re.Pattern[str]:
+    """Returns a pattern for the whole of any name that the files may put together and look up."""
+    patterns = {pattern for file in files for text in _near_reflection(file) for pattern in _patterns(text)}
+    return re.compile("|".join(sorted(patterns)) or "(?!)")
+
+
+def _near_reflection(file: SourceFile) -> Iterator[str]:
+    reflection = re.compile(file.usage.reflection)
+    if reflection.search(file.text):
+        for at, line in enumerate(file.lines):
+            if reflection.search(line):
+                yield "\n".join(file.lines[max(0, at - _NEAR) : at + _NEAR])
+
+
+def _patterns(text: str) -> Iterator[str]:
+    for found in _STRING.finditer(text):
+        parts = re.split(_HOLE, found["text"])
+        if found["before"] and not found["test"]:
+            parts.insert(0, "")
+        if found["after"] or found["test"]:
+            parts.append("")
+        if len(parts) > 1 and len("".join(parts).replace("_", "")) >= _FEWEST_LETTERS:
+            yield r"\w+".join(filter(None, parts)).join((r"\w+" * (not parts[0]), r"\w+" * (not parts[-1])))
+    for start, end in _PASTED.findall(text):
+        yield rf"{start}\w+" if start else rf"\w+{end}"

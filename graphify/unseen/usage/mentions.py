@@ -1,0 +1,127 @@
+"""Finds the callables whose names occur in a way that the graph does not account for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from graphify.model import ids
+from graphify.model.graph import Node
+from graphify.model.records import HAS_FACTS
+from graphify.store.database import Store
+from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.text import UnlinkedText
+from graphify.unseen.usage.edges import Uses
+
+_WORD = re.compile(r"\w+")
+_ONLY_WORDS = bytes(byte if byte < 128 and _WORD.match(chr(byte)) else 32 for byte in range(256))
+
+
+def _word(label: str) -> str:
+    """Returns what to search for: the name without a sigil such as `#` or `$`."""
+    return max(_WORD.findall(label), key=len, default=label)
+
+
+class Mentions:
+    """Searches strings, unread files and code for the names of some definitions. Files are not sought in code."""
+
+    def __init__(self, wanted: Iterable[Node], local: set[str], uses: Uses) -> None:
+        """`local` holds the ids of those that only their own file can name."""
+        self._uses = uses
+        self._local = local
+        # The definitions that have not been found yet, by name.
+        self._pending: dict[str, list[Node]] = defaultdict(list)
+        for node in wanted:
+            self._pending[_word(node.label)].append(node)
+        self._ascii = {word.encode() for word in self._pending if word.isascii()}
+        self._other = [word for word in self._pending if not word.isascii()]
+        # By file and name: the lines on which the graph knows what the name means, and what it means there.
+        self._meanings: dict[tuple[str, str], dict[int, list[Node]]] = defaultdict(lambda: defaultdict(list))
+        # An external of that name tells nothing: it may be our own code, behind a path that we cannot follow.
+        named = {
+            id: word
+            for id, node in uses.nodes.items()
+            if node.line and (word := _word(node.label)) in self._pending
+        }
+        for id, word in named.items():
+            node = uses.nodes[id]
+            self._meanings[node.file, word][node.first_line].append(node)
+        for edge in uses.edges:
+            if edge.target in named:
+                for line in edge.lines:
+                    self._meanings[edge.file, named[edge.target]][line].append(uses.nodes[edge.target])
+
+    def unmentioned(self, store: Store, sources: SourceFiles) -> set[str]:
+        """Returns the ids of the definitions whose names were not found."""
+        files = store.files()
+        parsed = {path for path in sources.nodes if files[path].status in HAS_FACTS}
+        unlinked = UnlinkedText(store, sources.read)
+        for passage in (*unlinked.strings, *(each for each in unlinked.unread if each.path not in parsed)):
+            self._search_text(ids.source_file(passage.path), passage.text)
+        for file in map(sources.at, sorted(parsed)):
+            if file.node.file_type == "code" or file.node.file.endswith(file.usage.documents_with_code):
+                self._search_code(file, store)
+        return {node.id for nodes in self._pending.values() for node in nodes}
+
+    def _words_in(self, data: bytes) -> list[str]:
+        words = [word.decode() for word in self._ascii.intersection(data.translate(_ONLY_WORDS).split())]
+        words += [word for word in self._other if word.encode() in data]
+        return [word for word in words if self._pending[word]]
+
+    def _search_text(self, file: str, data: bytes) -> None:
+        for word in self._words_in(data):
+            is_own = any(node.file == file for node in self._pending[word])
+            lines = list(_lines_with(word, data.decode(errors="replace"))) if is_own else [0]
+            self._pending[word] = [
+                node
+                for node in self._pending[word]
+                if not any(self._can_name(node, file, at) for at in lines)
+            ]
+
+    def _search_code(self, file: SourceFile, store: Store) -> None:
+        words, name = self._words_in(file.data), file.node.file
+        if not words:
+            return
+        code = file.bare_code()
+        unresolved = {
+            (_word(call.name), call.line)
+            for call in store.call_sites(ids.path_of(file.node.id))
+            if not call.targets
+        }
+        for word in words:
+            meanings = self._meanings.get((name, word), {})
+            lines = {
+                at: [] if (word, at) in unresolved else meanings.get(at, []) for at in _lines_with(word, code)
+            }
+            self._pending[word] = [
+                node
+                for node in self._pending[word]
+                if node.is_file
+                or not any(
+                    self._can_name(node, name, at) and not self._is_another(node, meant, name, at)
+                    for at, meant in lines.items()
+                )
+            ]
+
+    def _can_name(self, node: Node, file: str, line: int) -> bool:
+        if file != node.file:
+            return node.id not in self._local
+        return not node.first_line <= line <= (node.end_line or 0)
+
+    def _is_another(self, node: Node, meant: list[Node], file: str, line: int) -> bool:
+        """Tells whether the name on a line is known to mean something other than the node."""
+        if node.kind != "method" or any((each.file, each.line) == (file, line) for each in meant):
+            return bool(meant)
+        # A call through an interface may reach any method that fits.
+        return bool(meant) and not any(self._is_interface_member(each) for each in meant)
+
+    def _is_interface_member(self, node: Node) -> bool:
+        parent = self._uses.parent(node)
+        return parent is not None and parent.kind == "type"
+
+
+def _lines_with(word: str, text: str) -> Iterator[int]:
+    line, position = 1, 0
+    for found in re.finditer(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)", text):
+        line += text.count("\n", position, found.start())
+        position = found.start()
+        yield line
