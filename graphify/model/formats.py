@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from graphify.model.reach import Reach
 from graphify.model.suites import SuiteConventions
 
 
@@ -50,6 +51,7 @@ class Conventions(NamedTuple):
     # Whether a type has an interface by its methods alone, and so declares nothing that it could lack.
     structural_interfaces: bool = False
     tests: SuiteConventions = SuiteConventions()
+    reach: Reach = Reach()
 
 
 class Format(NamedTuple):

@@ -35,7 +35,7 @@ class FileProblem(Struct, frozen=True, gc=False):
     reason: str
 
 
-class Diagnostics(Struct, frozen=True):
+class Diagnostics(Struct, frozen=True, omit_defaults=True):
     """What `check` needs beside the nodes and edges."""
 
     faults: list[FileFault]
@@ -108,13 +108,16 @@ def read_graph(store: Store, read: Reader | None = None, silence: tuple[Silence,
 def _stored_diagnostics(store: Store) -> Diagnostics:
     faults: list[FileFault] = []
     unresolved: set[str] = set()
+    unsure: dict[str, list[str]] = {}
     for path, file in store.files().items():
         if file.hash:
             sites = store.sites(path)
             found = sorted({(fault.line, fault.kind, fault.name) for fault in sites.faults})
             faults += [FileFault(kind, name, ids.file_id(path), line) for line, kind, name in found]
             unresolved.update([call.name for call in sites.calls if not call.targets])
-    return Diagnostics(faults, read_problems(store), sorted(unresolved))
+            if sites.unsure:
+                unsure[ids.file_id(path)] = sites.unsure
+    return Diagnostics(faults, read_problems(store), sorted(unresolved), unsure)
 
 
 def read_problems(store: Store) -> list[FileProblem]:

@@ -25,7 +25,7 @@ def test_a_snapshot_is_the_graph_and_its_provenance(repo, cli, tmp_path):
         "scope": Settings().scope(),
         "version": graphify.__version__,
         "project_id": "shop",
-        "diagnostics": {"faults": [], "problems": [], "unresolved_calls": []},
+        "diagnostics": {"faults": [], "problems": [], "unresolved_calls": [], "unused": []},
     }
     assert data == json.loads(full_build(repo.root / "docs"))
 

@@ -1,5 +1,6 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.c.reach import REACH
 from graphify.languages.c.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -12,6 +13,7 @@ _CONVENTIONS = Conventions(
     inert_bases=r"ext:\w+:std\W+enable_shared_from_this",
     usage="graphify.languages.c.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 

@@ -1,5 +1,6 @@
 """The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
+from graphify.languages.dotnet.reach import REACH
 from graphify.languages.dotnet.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -19,6 +20,7 @@ _CSHARP = Conventions(
     inert_bases=r"ext:\w+:(System\.)?(\w*Exception|Attribute|EventArgs|IDisposable|IEquatable\W*\d*|Object)",
     usage="graphify.languages.dotnet.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 FORMATS: tuple[Format, ...] = (

@@ -1,5 +1,6 @@
 """The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
+from graphify.languages.go.reach import REACH
 from graphify.languages.go.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -13,6 +14,7 @@ _CONVENTIONS = Conventions(
     inert_bases=r"ext:go:(sync\.\w+|time\.Time)",
     usage="graphify.languages.go.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 FORMATS: tuple[Format, ...] = (

@@ -1,5 +1,6 @@
 """The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
 
+from graphify.languages.java.reach import REACH
 from graphify.languages.java.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -14,6 +15,7 @@ _CONVENTIONS = Conventions(
     inert_bases=r"ext:java:java\.(io\.Serializable|lang\.(Cloneable|Object))",
     usage="graphify.languages.java.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 FORMATS: tuple[Format, ...] = (

@@ -1,5 +1,6 @@
 """Lists the files that this language reads. It is imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.javascript.reach import REACH
 from graphify.languages.javascript.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -25,6 +26,7 @@ _CONVENTIONS = Conventions(
     inert_bases=r"ext:\w+:(\w*Error|Map|Set|Array)",
     usage="graphify.languages.javascript.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 

@@ -1,5 +1,6 @@
 """Lists the files that this language reads. It is imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.python.reach import REACH
 from graphify.languages.python.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -22,6 +23,7 @@ _CONVENTIONS = Conventions(
     expects_error=r"[Rr]aises\w*\(\s*TypeError",
     usage="graphify.languages.python.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 FORMATS: tuple[Format, ...] = (

@@ -1,5 +1,6 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
+from graphify.languages.rust.reach import REACH
 from graphify.languages.rust.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
@@ -17,6 +18,7 @@ _CONVENTIONS = Conventions(
     inert_decorators=r"allow|cfg|cold|deny|deprecated|doc|expect|inline|must_use|non_exhaustive|repr|rustfmt\W+skip|track_caller|warn",
     usage="graphify.languages.rust.usage",
     tests=SUITE,
+    reach=REACH,
 )
 
 FORMATS: tuple[Format, ...] = (

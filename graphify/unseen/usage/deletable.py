@@ -47,12 +47,8 @@ class _Search:
         unmentioned = Mentions(wanted, local, self._uses).unmentioned(self._store, self._sources)
         # A file may be named only as the way to one of its functions, as in `app.cli:start`.
         explained = {ids.file_of(node.id) for node in found if node.id not in unmentioned}
-        handed_on = {
-            holder.id
-            for holder in holders.values()
-            if holder.id not in explained
-            and (holder.id in self._uses.used and not holder.is_file or holder.id not in unmentioned)
-        }
+        handed_on = {each.id for each in holders.values() if each.id not in unmentioned} - explained
+        handed_on |= {each.id for each in holders.values() if each.id in self._uses.used and not each.is_file}
         return [
             node.id
             for node in found

@@ -22,7 +22,7 @@ def _word(label: str) -> str:
 
 
 class Mentions:
-    """Searches strings, unread files and code for the names of some definitions. Files are not sought in code."""
+    """Searches strings, unread files and code for some names. The name of a file is not sought in code."""
 
     def __init__(self, wanted: Iterable[Node], local: set[str], uses: Uses) -> None:
         """`local` holds the ids of those that only their own file can name."""
