@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.msgpack import Decoder
 
+from graphify.engine import ignored
 from graphify.engine.interfaces import Interfaces
 from graphify.engine.questions import Kind, question, retention_id
 from graphify.engine.tree import Tree, source_language
@@ -119,9 +120,18 @@ class RecordingLookup:
         self.asked.update(interface.questions)
         return self.ask("keys", lambda path: tuple(sorted(interface.value or ())), path)
 
+    def is_ignored(self, path: str) -> bool:
+        return self.memo(ignored.is_ignored, path, fallback=False)
+
+    def is_ignored_by_name(self, path: str) -> bool:
+        return self.memo(ignored.is_ignored_by_name, path, fallback=False)
+
+    def ignored_names(self, folder: str, suffix: str) -> tuple[str, ...]:
+        return self.memo(ignored.ignored_names, folder, suffix, fallback=())
+
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
-            return ids.placeholder(ids.file_id(path))
+            return ids.Target(ids.file_id(path), "asset" if self.is_ignored(path) else "placeholder")
         is_source = source_language(path, self._tree.extensions)
         return ids.Target(ids.file_id(path), None if is_source else "asset")
 

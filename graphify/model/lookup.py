@@ -77,8 +77,28 @@ class Lookup(Protocol):
     def is_parsed(self, path: str) -> bool:
         """Whether the file has facts. Of a skipped or unreadable file, no name is known to be missing."""
 
+    def is_ignored(self, path: str) -> bool:
+        """Whether a visible `.gitignore` or `.graphifyignore` accounts for a file that is not visible.
+
+        Such a file may be generated or private, so it is not known to be missing. Nor is one in a submodule
+        or behind a symbolic link. A rule for all files of a kind does not count in a folder where some that
+        it matches are visible.
+        """
+
+    def is_ignored_by_name(self, path: str) -> bool:
+        """Whether a file is ignored for its own name, as by `config.h` or `*.gen.js`, and not by `*.js`.
+
+        Ask this of a path that is only one of several which a reference could mean.
+        """
+
+    def ignored_names(self, folder: str, suffix: str) -> tuple[str, ...]:
+        """The patterns, such as `*.pb.go`, of the files with the suffix that are ignored in the folder."""
+
     def file_target(self, path: str) -> Target:
-        """Where a reference to the path ends: at its file node, at an asset or at a placeholder."""
+        """Where a reference to the path ends: at its file node, at an asset or at a placeholder.
+
+        An ignored file is an asset, whether or not it is on disk.
+        """
 
     def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
         """`compute(self, *arguments)`, worked out once and with its questions replayed to each asker.

@@ -44,8 +44,11 @@ def _why_not_scanned(root: str, disk: Folder, path: str, is_folder: bool) -> str
             return f"{folder} is a repository of its own, scanned only with `submodules = true`"
     if not path:
         return None
-    if IgnoreRules(IGNORE_FILE, disk.read).ignores(path, is_folder):
+    own_rules = IgnoreRules(IGNORE_FILE, disk.read)
+    if own_rules.ignores(path, is_folder):
         return f"a {IGNORE_FILE} names it"
+    if own_rules.brings_in(path, is_folder):
+        return None
     if not find_root(root).repository:
         return (
             "a .gitignore names it" if IgnoreRules(".gitignore", disk.read).ignores(path, is_folder) else None

@@ -4,10 +4,12 @@ from functools import cache
 
 from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
+from graphify.languages.gitignore import formats as gitignore
 from graphify.languages.go.formats import FORMATS as GO
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
+from graphify.languages.python.config_formats import FORMATS as PYTHON_CONFIGS
 from graphify.languages.python.formats import FORMATS as PYTHON
 from graphify.languages.rust.formats import FORMATS as RUST
 from graphify.languages.sql.formats import FORMATS as SQL
@@ -16,8 +18,23 @@ from graphify.model.formats import Format
 from graphify.model.settings import Extensions
 
 FORMATS = {
-    format.name: format for format in (*PYTHON, *JAVASCRIPT, *JAVA, *GO, *C, *RUST, *DOTNET, *MARKDOWN, *SQL)
+    format.name: format
+    for formats in (
+        PYTHON,
+        PYTHON_CONFIGS,
+        JAVASCRIPT,
+        JAVA,
+        GO,
+        C,
+        RUST,
+        DOTNET,
+        MARKDOWN,
+        SQL,
+        gitignore.FORMATS,
+    )
+    for format in formats
 }
+IGNORE_FILES, IGNORE_RULES_KEY = gitignore.NAMES, gitignore.RULES_KEY
 
 _BY_NAME = {name: format for format in FORMATS.values() for name in format.names}
 _BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}

@@ -1,7 +1,8 @@
 """Which paths are never scanned, and ignore files in gitignore syntax."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphify.model import paths, text
@@ -19,6 +20,8 @@ class _Rule(NamedTuple):
     pattern: re.Pattern[str]
     ignores: bool
     folders_only: bool
+    # For a `!` rule with a path, the patterns of the folders on the way: `a` and `a/b` for `!a/b/c`.
+    above: tuple[re.Pattern[str], ...] = ()
 
 
 class IgnoreRules:
@@ -27,26 +30,49 @@ class IgnoreRules:
     def __init__(self, name: str, read: Reader) -> None:
         self._name = name
         self._read = read
-        self._rules: dict[str, list[_Rule]] = {}
+        self._rules: dict[str, tuple[_Rule, ...]] = {}
         self._folders = {"": False}
+        self._brought_folders = {"": False}
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
         if is_folder and path in self._folders:
             return self._folders[path]
-        ignored = self.ignores(paths.parent(path), True) or self._matches(path, is_folder)
+        ignored = self.ignores(paths.parent(path), True) or next(self._verdicts(path, is_folder), False)
         if is_folder:
             self._folders[path] = ignored
         return ignored
 
-    def _matches(self, path: str, is_folder: bool) -> bool:
+    def brings_in(self, path: str, is_folder: bool = False) -> bool:
+        """Tells whether a `!` rule names the path or a folder above it, and so overrides git.
+
+        One that is an exception to another rule of these files is only that. So `*`, `!*/` and `!*.py` mean
+        the project's Python files, and not those of a virtual environment too.
+        """
+        if is_folder and path in self._brought_folders:
+            return self._brought_folders[path]
+        brought = self.brings_in(paths.parent(path), True) or set(self._verdicts(path, is_folder)) == {False}
+        if is_folder:
+            self._brought_folders[path] = brought
+        return brought
+
+    def leads_in(self, folder: str) -> bool:
+        """Tells whether the folder is on the way to what a `!` rule names, as `a` is for `!a/b/`."""
+        return any(way.search(below) for rule, below in self._rules_above(folder) for way in rule.above)
+
+    def _verdicts(self, path: str, is_folder: bool) -> Iterator[bool]:
+        """Yields for each rule that matches the path whether it ignores it. The first decides."""
+        for rule, below in self._rules_above(path):
+            if (is_folder or not rule.folders_only) and rule.pattern.search(below):
+                yield rule.ignores
+
+    def _rules_above(self, path: str) -> Iterator[tuple[_Rule, str]]:
+        """Yields the rules that bear on a path, each with the part of the path that it is matched against."""
         for folder in paths.ancestors(path):
             if folder not in self._rules:
                 self._rules[folder] = _rules(self._read(paths.child(folder, self._name)))
-            below = path[len(folder) + 1 :] if folder else path
+            below = (path[len(folder) + 1 :] if folder else path) + "\0"
             for rule in self._rules[folder]:
-                if (is_folder or not rule.folders_only) and rule.pattern.search(below + "\0"):
-                    return rule.ignores
-        return False
+                yield rule, below
 
 
 def drop_ignored(listed: Iterable[str], read: Reader) -> list[str]:
@@ -61,16 +87,23 @@ def drop_ignored(listed: Iterable[str], read: Reader) -> list[str]:
     return [path for path in kept if not rules.ignores(path)]
 
 
-def _rules(data: bytes | None) -> list[_Rule]:
+def has_negation(listed: Iterable[str], read: Reader) -> bool:
+    """Tells whether the root's `.graphifyignore`, or one among the paths, has a `!` rule."""
+    ignore_files = {IGNORE_FILE, *(path for path in listed if path.endswith(IGNORE_FILE))}
+    return any(not rule.ignores for path in ignore_files for rule in _rules(read(path)))
+
+
+@lru_cache(maxsize=256)
+def _rules(data: bytes | None) -> tuple[_Rule, ...]:
     """Parses an ignore file into its rules, the last line first."""
     if not data:
-        return []
+        return ()
     try:
         # As in paths, bytes that are not UTF-8 become surrogates, so a rule can name such a file.
         content = text.decode(data, errors="surrogateescape")
     except UnicodeDecodeError:  # Broken UTF-16 cannot be escaped in that way.
         content = text.decode(data, errors="replace")
-    return [rule for line in reversed(re.split("[\r\n]", content)) if (rule := _rule(line))]
+    return tuple(filter(None, map(_rule, reversed(re.split("[\r\n]", content)))))
 
 
 def _rule(line: str) -> _Rule | None:
@@ -87,6 +120,16 @@ def _rule(line: str) -> _Rule | None:
         glob += "/*"
     try:
         source, ignores = GitIgnoreSpecPattern.pattern_to_regex(glob + "\0")
-        return _Rule(re.compile(source, re.DOTALL), bool(ignores), line.endswith("/")) if source else None
+        if not source:
+            return None
+        above = (
+            () if ignores else tuple(rule.pattern for rule in map(_rule, _folders_above(glob[1:])) if rule)
+        )
+        return _Rule(re.compile(source, re.DOTALL), bool(ignores), line.endswith("/"), above)
     except (ValueError, re.error):
         return None  # As in git, a malformed pattern matches nothing.
+
+
+def _folders_above(glob: str) -> list[str]:
+    """Returns a pattern for each folder that a glob spells out. A leading `**` spells out none."""
+    return ["/" + folder for folder in paths.ancestors(glob.lstrip("/")) if folder not in ("", "**")]

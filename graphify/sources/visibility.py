@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from graphify.model import paths
 from graphify.sources.git import GitFailed, check_ignore
@@ -42,6 +42,17 @@ class Visibility:
                 if path in in_use or not (path in ignored or self._is_unscanned_repository(path))
             ]
 
+    def brought_in(self, visible: Collection[str]) -> list[str]:
+        """Lists the files beyond `visible` that a `!` rule of a `.graphifyignore` brings in."""
+        rules = self._own_rules
+        return [
+            path
+            for folder in self.folders(visible)
+            for path, entry in self._disk.entries(folder)
+            if path not in visible and not entry.is_dir(follow_symlinks=False)
+            if paths.name(path) not in RESERVED and rules.brings_in(path) and not rules.ignores(path)
+        ]
+
     def ignored(self, new: dict[str, bool]) -> set[str]:
         """Returns the ignored ones among `new`, which maps a path to whether it is a folder."""
         try:
@@ -68,7 +79,11 @@ class Visibility:
 
     def _ignored(self, asked: dict[str, bool], *options: str) -> set[str]:
         rest = {path: folder for path, folder in asked.items() if not self._own_rules.ignores(path, folder)}
-        return (asked.keys() - rest.keys()) | self._ignored_by_git(rest, *options)
+        for_git = {path: folder for path, folder in rest.items() if not self._overrides_git(path, folder)}
+        return (asked.keys() - rest.keys()) | self._ignored_by_git(for_git, *options)
+
+    def _overrides_git(self, path: str, is_folder: bool) -> bool:
+        return self._own_rules.brings_in(path, is_folder) or (is_folder and self._own_rules.leads_in(path))
 
     def _ignored_by_git(self, asked: dict[str, bool], *options: str) -> set[str]:
         ignored = set()

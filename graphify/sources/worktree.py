@@ -8,10 +8,11 @@ from graphify.model.records import FileRecord
 from graphify.model.settings import Settings
 from graphify.model.stamps import changed_at, stamp_of
 from graphify.sources.background import background
-from graphify.sources.ignore import drop_ignored
+from graphify.sources.ignore import drop_ignored, has_negation
 from graphify.sources.listing import READ_FLAGS, Folder, candidates, repository_candidates
 from graphify.sources.root import Root
 from graphify.sources.source import Content, content_hash, symbolic_link, too_large
+from graphify.sources.visibility import Visibility
 
 
 class WorkingTree:
@@ -28,6 +29,19 @@ class WorkingTree:
 
     def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
         """Returns every visible path with its stamp. `stored` only makes that quicker."""
+        found = self._listed_by_git(stored)
+        return found | self._brought_in(found)
+
+    def brought_in(self) -> dict[str, bytes]:
+        """Returns the files that git ignores and a `.graphifyignore` brings in, with their stamps."""
+        return self._brought_in(self._listed_by_git(None))
+
+    def _brought_in(self, listed: Mapping[str, bytes]) -> dict[str, bytes]:
+        if not has_negation(listed, self._folder.read):
+            return {}
+        return self.stamps(Visibility(self._root, self._settings.submodules).brought_in(listed))
+
+    def _listed_by_git(self, stored: Mapping[str, FileRecord] | None) -> dict[str, bytes]:
         with background(lambda: candidates(self._root)) as wait_for_git:
             # Git's walk takes about as long as a `stat` of each file, so the two run side by side.
             stamped = self.stamps(stored or ())

@@ -128,3 +128,15 @@ def test_settings_change(repo, watch):
     assert "nested/docs/c.md#c" in watcher.catches_up()
     repo.put({"graphify.toml": "submodules = true\nmax_file_bytes = 10\nexport = false\n"})
     watcher.until(lambda: not (repo.output / "graph.json").exists())
+
+
+def test_ignored_source_that_is_brought_in_is_watched(repo, watch):
+    repo.put({".gitignore": "build/\n", "a.md": ""})
+    watcher = watch(repo)
+    repo.put({".graphifyignore": "!build/gen/\n"})
+    watcher.catches_up()
+    repo.put({"build/other/x.md": "# X"})
+    repo.put({"build/gen/a.md": "# A"})
+    assert "build/gen/a.md#a" in watcher.catches_up()
+    repo.put({"build/gen/a.md": "# B", "build/gen/new.md": "# N"})
+    assert {"build/gen/a.md#b", "build/gen/new.md#n"} <= watcher.catches_up()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from graphify.model import paths
+from graphify.model.ids import Target, external, file_id, placeholder
 from graphify.model.lookup import Lookup
 
 from .commands import ALL_FILES, Command
@@ -12,6 +13,8 @@ from .records import Include
 
 _COMMANDS = msgpack.Decoder(tuple[Command, ...])
 _DATABASE = "compile_commands.json"
+# Where headers are looked for, in the including file's folder and in each one above it.
+_CUSTOMARY = ("", "include", "inc", "src")
 
 
 class CompileOptions(NamedTuple):
@@ -39,6 +42,24 @@ def find_include(lookup: Lookup, path: str, include: Include, folders: tuple[str
     return lookup.memo(_find, paths.parent(path), include, folders, fallback=None)
 
 
+def absent_target(lookup: Lookup, path: str, include: Include) -> Target:
+    """Returns where an include that was not found ends: at a placeholder, or outside the project."""
+    wanted = paths.join(paths.parent(path), include.name)
+    if not include.quoted or include.name.startswith("/") or paths.leaves_root(wanted):
+        return external("c", include.name)
+    folders = (*compile_options(lookup, path).folders, *_customary_folders(paths.parent(path), _CUSTOMARY))
+    elsewhere = [] if include.name.startswith(".") else [paths.join(each, include.name) for each in folders]
+    if lookup.is_ignored(wanted) or any(map(lookup.is_ignored_by_name, elsewhere)):
+        return external("c", include.name)
+    return placeholder(file_id(wanted))
+
+
+def _customary_folders(own_folder: str, inside: tuple[str, ...]) -> list[str]:
+    return [
+        paths.join(above, each) for above in (own_folder, *paths.ancestors(own_folder)) for each in inside
+    ]
+
+
 def _find(lookup: Lookup, own_folder: str, include: Include, folders: tuple[str, ...]) -> Included | None:
     name = include.name
     # Asking by name saves a question for each folder, and rules out most system headers at once.
@@ -52,12 +73,11 @@ def _find(lookup: Lookup, own_folder: str, include: Include, folders: tuple[str,
 
     if found := first([own_folder, *folders] if include.quoted else [*folders]):
         return Included(found, False)
-    if name.startswith(".") or include.is_standard:
+    # A project may have a folder named like one of the system's, as in `"linux/Platform.h"`.
+    if name.startswith(".") or (include.is_standard and not (include.quoted and "/" in name)):
         return None
-    inside = ("", "include", "inc", "src") if include.quoted or "/" in name else ("include", "inc")
-    found = first(
-        [paths.join(above, each) for above in (own_folder, *paths.ancestors(own_folder)) for each in inside]
-    )
+    inside = _CUSTOMARY if include.quoted or "/" in name else ("include", "inc")
+    found = first(_customary_folders(own_folder, inside))
     public = [each for each in same_name if each.endswith(f"/include/{name}") and lookup.is_file(each)]
     found = found or (public[0] if len(public) == 1 else None)
     return Included(found, True) if found else None

@@ -49,7 +49,8 @@ def _importable(lookup: Lookup, folder: str) -> dict[str, str]:
 
 
 def _is_read(lookup: Lookup, folder: str) -> bool:
-    return all(map(lookup.is_parsed, package_files(lookup, folder)))
+    has_ignored = any(sees("", name) for name in lookup.ignored_names(folder, ".go"))
+    return not has_ignored and all(map(lookup.is_parsed, package_files(lookup, folder)))
 
 
 def importable(rules: Rules, folder: str) -> dict[str, str]:
@@ -143,7 +144,7 @@ def representative(rules: Rules, values: Sequence[Value]) -> Value:
 
 
 def is_read(rules: Rules, folder: str) -> bool:
-    """Tells whether all files of the package were parsed, so that what was not found is missing."""
+    """Tells whether all files of the package are visible and parsed, so that what is not found is missing."""
     return rules.lookup.memo(_is_read, folder, fallback=False)
 
 

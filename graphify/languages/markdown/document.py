@@ -15,8 +15,8 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re
 _METADATA = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:[^\n:=]++(?::\s|=)|\[[\w.\[\]]++\s|\{|\Z)")
 _MAY_LINK = re.compile(r"\]\((?!https?:)|(?:href|src|srcset|poster|id|name)\s*=", re.IGNORECASE)
 _MAY_BE_STYLED = re.compile(r"[\\`*_~\[<&\n]")
-# How site generators let a heading choose its anchor: `## Title {#name}`.
-_CHOSEN_ANCHOR = re.compile(r"\{:? *#([\w.:-]++) *\}$")
+# How site generators let a heading choose its anchor: `## Title {#name}`, or `{: #name .wide }`.
+_CHOSEN_ANCHOR = re.compile(r"\{:? *#([\w.:-]++)(?: [^{}]*+)?\}$")
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _TEXT = ("text", "text_special", "code_inline")
 

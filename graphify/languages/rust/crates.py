@@ -162,8 +162,24 @@ def _package_of(lookup: Lookup, path: str) -> EnclosingPackage | None:
     return lookup.memo(_package, root_of(lookup, path).path, fallback=None)
 
 
-def has_manifest(lookup: Lookup, path: str) -> bool:
-    return _package_of(lookup, path) is not None
+def dependencies(lookup: Lookup, path: str) -> list[str] | None:
+    """Returns the names of the dependencies of a file's package, or None if it has no manifest."""
+    found = _package_of(lookup, path)
+    if found is None:
+        return None
+    listed = lookup.keys(_manifest(found.folder))
+    return [key.removeprefix("dependency ") for key in listed if key.startswith("dependency ")]
+
+
+def may_be_crate(lookup: Lookup, path: str, name: str) -> bool:
+    """Tells whether a name that no manifest lists may still be a crate's.
+
+    A package may name its library otherwise than itself: `tiny-bip39` gives `bip39`, and `md-5` gives `md5`.
+    """
+    listed = dependencies(lookup, path)
+    return listed is None or any(
+        f"_{name}_" in f"_{each}_" or name == each.replace("_", "") for each in listed
+    )
 
 
 def is_2015(lookup: Lookup, path: str) -> bool:
@@ -208,4 +224,8 @@ def file_module(lookup: Lookup, path: str) -> Type:
     """Returns the module that a file holds, or a `missing` type if the file is absent."""
     if paths.leaves_root(path):
         return UNKNOWN
-    return Module(path).type if lookup.is_file(path) else Type("missing", file_id(path), (), path)
+    if lookup.is_file(path):
+        return Module(path).type
+    # Cargo's `target/` is ignored nearly everywhere, and says nothing of a `target.rs`.
+    in_folder = paths.name(path) != "target.rs" and lookup.is_ignored(path.removesuffix(".rs") + "/mod.rs")
+    return UNKNOWN if in_folder or lookup.is_ignored(path) else Type("missing", file_id(path), (), path)

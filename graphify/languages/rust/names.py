@@ -165,7 +165,9 @@ class Names:
         if space == "macro":
             is_standard = standard_library().members("macros", name)
             return _static(Type("outside", f"std.{name}")) if is_standard else Value()
-        if space == "type" and name.islower() and not crates.has_manifest(self.lookup, module.path):
+        if name == "Self":
+            return Value()
+        if space == "type" and name.islower() and crates.may_be_crate(self.lookup, module.path, name):
             return _static(Type("outside", name))
         return self._absent(list(scopes_around(module)), name)
 

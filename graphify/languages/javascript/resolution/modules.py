@@ -27,6 +27,21 @@ _SOURCES_OF = {
     ".cjs": (".cts", ".d.cts", ".cjs"),
 }
 _OUTPUT_SUFFIXES = (*_SOURCES_OF, "")
+# A build for one platform takes `./a` for `a.ios.ts`.
+_PLATFORMS = (".android", ".browser", ".desktop", ".electron", ".ios", ".native", ".node", ".web")
+# The sources in other languages that a bundler or compiler makes a script of.
+_COMPILED_SUFFIXES = (
+    ".astro",
+    ".coffee",
+    ".elm",
+    ".gjs",
+    ".gql",
+    ".graphql",
+    ".gts",
+    ".mdx",
+    ".res",
+    ".wasm",
+)
 
 
 class _Importer(NamedTuple):
@@ -76,7 +91,47 @@ def _relative(
         for package in workspaces.enclosing_packages(lookup, paths.parent(wanted))[:1]:
             if found := _source_of_output(lookup, importer, package, wanted):
                 return Resolved("file", found)
-    return Resolved("missing", wanted)
+    return _absent(lookup, importer, candidates)
+
+
+def _absent(lookup: Lookup, importer: _Importer, wanted: list[str]) -> Resolved:
+    """Returns what stands for a module that is at none of the paths: an external if a build may have it."""
+    for path in wanted:
+        if _is_ignored(lookup, importer, path) or _is_left_to_bundler(lookup, path):
+            return Resolved("external", f"/{path}")
+    return Resolved("missing", wanted[0])
+
+
+def _is_left_to_bundler(lookup: Lookup, path: str) -> bool:
+    """Tells whether the path is a native add-on, or has a variant that only a build's settings would pick."""
+    stem = path.removesuffix(".js")
+    if paths.leaves_root(path):
+        return False
+    variants = (
+        stem + platform + suffix for platform in _PLATFORMS for suffix in (".js", ".jsx", ".ts", ".tsx")
+    )
+    others = (stem + suffix for suffix in _COMPILED_SUFFIXES)
+    return path.endswith(".node") or any(map(lookup.is_file, (*variants, *others)))
+
+
+def _is_ignored(lookup: Lookup, importer: _Importer, path: str) -> bool:
+    """Tells whether the ignore files account for a module.
+
+    Any rule counts for a file in the importer's own language. For the other files that the path may mean, a
+    rule must name them: `*.js`, in a project that compiles in place, says nothing of a missing `.ts` file.
+    """
+    own_suffix = ".js" if importer.is_untyped else ".ts"
+    written = paths.suffix(path)
+    if not written:
+        likeliest = [path + own_suffix, paths.child(path, "index" + own_suffix)]
+    elif written in _SOURCES_OF and not importer.is_untyped:
+        likeliest = [path.removesuffix(written) + _SOURCES_OF[written][0]]
+    else:
+        likeliest = [path]
+    others = list(_file_candidates(importer, path))
+    if "*.d.ts" in lookup.ignored_names(paths.parent(path), ".ts"):
+        others = [each for each in others if not is_declaration(each)]
+    return any(map(lookup.is_ignored, likeliest)) or any(map(lookup.is_ignored_by_name, others))
 
 
 def _bare(lookup: Lookup, importer: _Importer, config: tsconfig.Config | None, specifier: str) -> Resolved:
@@ -98,15 +153,12 @@ def _bare(lookup: Lookup, importer: _Importer, config: tsconfig.Config | None, s
         return _package_entry(lookup, importer, package, subpath)
     if name == "$lib" and (library := _svelte_library(lookup, importer.folder)) is not None:
         wanted = paths.join(library, subpath)
-        return (
-            Resolved("file", found)
-            if (found := _probe(lookup, importer, wanted))
-            else Resolved("missing", wanted)
-        )
+        found = _probe(lookup, importer, wanted)
+        return Resolved("file", found) if found else _absent(lookup, importer, [wanted])
     # An alias names something of the project's, unless it is a catch-all or stands for a dependency.
     is_ours = aliased and pattern != "*" and "node_modules" not in aliased[0]
     if is_ours and workspaces.declared_dependency(lookup, importer.folder, name) is None:
-        return Resolved("missing", aliased[0])
+        return _absent(lookup, importer, aliased)
     return Resolved("external", specifier)
 
 
@@ -192,7 +244,7 @@ def _package_entry(lookup: Lookup, importer: _Importer, package: str, subpath: s
     is_open = entries is None or entries.exports is None
     if is_open and (found := _probe(lookup, importer, wanted[-1], names_folder=True)):
         return Resolved("file", found)
-    return Resolved("missing", wanted[0] if wanted else paths.join(package, subpath))
+    return _absent(lookup, importer, wanted or [paths.join(package, subpath)])
 
 
 def _targets(importer: _Importer, subpaths: Subpaths, subpath: str) -> list[str]:
@@ -220,5 +272,5 @@ def _package_import(lookup: Lookup, importer: _Importer, specifier: str) -> Reso
             if found := _probe_entry(lookup, importer, package, paths.join(package, target)):
                 return Resolved("file", found)
         if targets:
-            return Resolved("missing", paths.join(package, targets[0]))
+            return _absent(lookup, importer, [paths.join(package, target) for target in targets])
     return None

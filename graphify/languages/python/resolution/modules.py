@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from graphify.languages.python import configs
 from graphify.languages.python.resolution.values import Compiled, External, Missing, Module, Value
 from graphify.languages.python.standard import MODULES
 from graphify.model import paths
@@ -12,6 +13,10 @@ _COMPILED = (".pyx", ".c", ".cpp", ".cc", ".rs", ".so", ".pyd")
 # A package in one of these is not installed with the project beside it.
 _NOT_SOURCES = frozenset(
     ("test", "tests", "testing", "example", "examples", "doc", "docs", "fixtures", "scripts", "benchmarks")
+)
+# Most projects ignore folders of these names, for their tools' sake. That says nothing of a `build.py`.
+_TOOL_FOLDERS = frozenset(
+    "build cover dist downloads eggs env instance lib lib64 parts sdist target var venv wheels".split()  # noqa: SIM905
 )
 
 
@@ -52,9 +57,10 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
     for index, part in enumerate(names):
         inner = submodule(lookup, module, part)
         if inner is None:
-            return (
-                Compiled() if is_compiled(lookup, module, part) else missing_submodule(module, names[index:])
-            )
+            if is_compiled(lookup, module, part):
+                return Compiled()
+            rest = names[index:]
+            return ignored_submodule(lookup, module, rest) or missing_submodule(module, rest)
         module = inner
     return module
 
@@ -67,6 +73,23 @@ def module_at(path: str) -> Module:
 def missing_submodule(module: Module, names: list[str]) -> Missing:
     folder = module.folders[0] if module.folders else module.file.rpartition(".")[0]
     return Missing(paths.child(folder, "/".join(names) + ".py"))
+
+
+def ignored_submodule(lookup: Lookup, module: Module, names: list[str]) -> External | None:
+    """Returns an external for a module that is not visible, if an ignore file accounts for it."""
+    for folder in module.folders:
+        stem = paths.child(folder, "/".join(names))
+        packages = [paths.child(folder, "/".join(names[:end])) for end in range(1, len(names) + 1)]
+        if len(names) == 1 and names[0] in _TOOL_FOLDERS:
+            packages = []
+        if any(map(lookup.is_ignored, [f"{stem}.py", *(f"{package}/__init__.py" for package in packages)])):
+            return External(stem.replace("/", "."))
+    return None
+
+
+def has_ignored_init(lookup: Lookup, module: Module) -> bool:
+    """Tells whether what looks like a namespace package may have an `__init__.py` that is not visible."""
+    return any(lookup.is_ignored(paths.child(folder, "__init__.py")) for folder in module.folders)
 
 
 def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
@@ -128,6 +151,11 @@ def _top_level(lookup: Lookup, folder: str, name: str, own: str) -> Module | Non
             return found
     if is_standard:
         return None
+    for root in configs.test_roots(lookup, folder):
+        if root in places and root not in roots:
+            roots.append(root)
+            if (found := _regular_module(lookup, root, name)) and found.file != own:
+                return found
     elsewhere = [
         place for place in lookup.memo(_source_roots, places, fallback=_NOWHERE) if place not in roots
     ]
@@ -138,7 +166,8 @@ def _top_level(lookup: Lookup, folder: str, name: str, own: str) -> Module | Non
         return _nearest(folder, installed)
     folders = [paths.child(root, name) for root in (*roots, *elsewhere)]
     portions = tuple([portion for portion in folders if _is_portion(lookup, portion, roots)])
-    return Module("", portions) if portions else None
+    # An installed package wins over a folder with no `__init__.py`, such as that of its settings.
+    return Module("", portions) if portions and not configs.is_dependency(lookup, folder, name) else None
 
 
 def _folders_holding(lookup: Lookup, name: str) -> tuple[str, ...]:

@@ -71,10 +71,19 @@ def _attribute(lookup: Lookup, module: Module, name: str) -> Values:
     if found is not None:
         return found
     if not module.file:
-        return () if name.startswith("__") else (modules.missing_submodule(module, [name]),)
+        if name.startswith("__") or modules.has_ignored_init(lookup, module):
+            return ()
+        return (
+            modules.ignored_submodule(lookup, module, [name]) or modules.missing_submodule(module, [name]),
+        )
     if name in MODULE_ATTRIBUTES or _may_have(lookup, module, name):
         return ()
-    return (Missing(module.file, name),)
+    return (_absent(lookup, module, name),)
+
+
+def _absent(lookup: Lookup, module: Module, name: str) -> Value:
+    """Returns what stands for a name that a module does not bind, and that no visible submodule has."""
+    return modules.ignored_submodule(lookup, module, [name]) or Missing(module.file, name)
 
 
 def _may_have(lookup: Lookup, module: Module, name: str) -> bool:
@@ -136,7 +145,7 @@ def imported(lookup: Lookup, path: str, written: str, name: str) -> Values:
             return (inner,)
         if lookup.entry(path, name, entries.TERM) == Imported(written, name):
             is_there = modules.is_compiled(lookup, module, name) or entries.module_info(lookup, path).stars
-            return () if is_there else (Missing(path, name),)
+            return () if is_there else (_absent(lookup, module, name),)
     return attribute(lookup, module, name)
 
 

@@ -1,0 +1,1 @@
+"""Ignore files, which say what may be imported without being there."""
