@@ -1,21 +1,32 @@
 """Finds the references that end at nothing."""
 
+import re
 from collections.abc import Iterator
+from operator import attrgetter
 
 from graphify.check.findings import Finding, shown_file
-from graphify.model.graph import Node
+from graphify.model import paths
+from graphify.model.graph import Edge, Node
 from graphify.model.ids import file_of
 from graphify.revisions.graph import FileFault, WholeGraph
 
+# The inputs of tests and the skeletons of new projects, which need not work where they stand.
+_IS_SAMPLE = re.compile(
+    r"(^|/)(__)?(test_?)?(fixtures|test[-_]?data|skeleton|create-[^/]+/template[^/]*)(__)?/|\{\{"
+)
+
 
 def broken_references(graph: WholeGraph) -> list[Finding]:
-    faults = list(_faults(graph))
-    return [*faults, *_placeholders(graph, faults)]
+    """Returns the errors, placeholders and broken links of the files that the project answers for."""
+    files = {node.id for node in graph.nodes if node.kind == "file"}
+    excused = {*graph.diagnostics.foreign, *filter(_IS_SAMPLE.search, files)}
+    faults = list(_faults(graph, excused))
+    return [*faults, *_placeholders(graph, faults, excused)]
 
 
-def _faults(graph: WholeGraph) -> Iterator[Finding]:
+def _faults(graph: WholeGraph, excused: set[str]) -> Iterator[Finding]:
     """Yields the references that are sure to fail, each with the innermost definition around it."""
-    faults = graph.diagnostics.faults
+    faults = [fault for fault in graph.diagnostics.faults if fault.file not in excused]
     definitions: dict[str, list[Node]] = {fault.file: [] for fault in faults}
     for node in graph.nodes:
         if node.line and (file := file_of(node.id)) in definitions and file != node.id:
@@ -30,14 +41,42 @@ def _owner(fault: FileFault, definitions: list[Node]) -> str:
     return max(around, key=lambda node: (node.first_line, node.id)).id if around else fault.file
 
 
-def _placeholders(graph: WholeGraph, faults: list[Finding]) -> Iterator[Finding]:
-    """Yields a warning for each file that refers to a placeholder, unless an error there names it."""
+def _placeholders(graph: WholeGraph, faults: list[Finding], excused: set[str]) -> Iterator[Finding]:
+    """Yields a warning for each file that refers to something missing, unless an error there names it."""
     labels = {node.id: node.label for node in graph.nodes if node.kind == "placeholder"}
     reported = {(fault.file, fault.name.rpartition(".")[2]) for fault in faults}
-    first: dict[tuple[str, str], int] = {}
+    first: dict[tuple[str, str], Edge] = {}
     for edge in graph.edges:
-        if edge.target in labels and (edge.file, labels[edge.target]) not in reported:
+        # A data file is looked for at run time, from a folder that is not known.
+        if edge.target in labels and edge.relation not in ("reads", "writes"):
             key = file_of(edge.source), edge.target
-            first[key] = min(first.get(key, edge.line), edge.line)
-    for (file, target), line in first.items():
-        yield Finding("placeholder", target, shown_file(file), line, file)
+            first[key] = min(first.get(key, edge), edge, key=attrgetter("line"))
+    sure = _sure(graph, {(file, target) for file, target in first if file not in excused})
+    for (file, target), edge in first.items():
+        # A member of something that is not there is missing only where that is.
+        holders = [holder for holder in _holders(target) if holder in labels]
+        is_sure = all((file, each) in sure for each in (target, *holders[:1]))
+        if is_sure and (edge.file, labels[target]) not in reported:
+            kind = "placeholder"
+            yield Finding(kind, target, shown_file(file), edge.line, file)
+
+
+def _sure(graph: WholeGraph, references: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Keeps those pairs of a file and a placeholder in which the target is known to be missing."""
+    unsure = {(file, id) for file, listed in graph.diagnostics.unsure.items() for id in listed}
+    flawed = {problem.file for problem in graph.diagnostics.problems}
+    # A name may be defined in the part of a file that was not parsed. A package goes by its folder.
+    flawed_places = flawed | {paths.parent(file) or "." for file in flawed}
+    return {
+        (file, target)
+        for file, target in references - unsure
+        if not paths.leaves_root(target)
+        and not ("::" in target and (file in flawed or file_of(target) in flawed_places))
+    }
+
+
+def _holders(id: str) -> list[str]:
+    """Returns the ids of the file and of the definitions that a symbol lies in, outermost first."""
+    file, _, name = id.partition("::")
+    parts = name.split(".")
+    return [file, *(f"{file}::{'.'.join(parts[:end])}" for end in range(1, len(parts)))] if name else []

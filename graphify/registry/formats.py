@@ -4,7 +4,7 @@ from functools import cache
 
 from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
-from graphify.languages.gitignore import formats as gitignore
+from graphify.languages.gitignore import config_formats as gitignore
 from graphify.languages.go.formats import FORMATS as GO
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT

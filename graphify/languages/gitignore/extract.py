@@ -4,7 +4,7 @@ import re
 
 from msgspec import msgpack
 
-from graphify.languages.gitignore.formats import RULES_KEY
+from graphify.languages.gitignore.config_formats import RULES_KEY
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 

@@ -127,6 +127,9 @@ def absent_from(rules: Rules, user: str, type: Type, name: str) -> Target | None
         return external(rules.language, member) if unseen[0].form == "outside" else placeholder(member)
     if type.form != "declared" or not is_read(rules, paths.parent(type.path)):
         return None
+    # In the literal of a map or a slice, a key that looks like a field is a local variable.
+    if name[:1].islower() and underlying(rules, type).name in (MAP, ARRAY):
+        return None
     return placeholder(symbol_id(type.path, f"{type.definition}.{name}"))
 
 

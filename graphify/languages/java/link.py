@@ -1,11 +1,14 @@
 """Java's linker."""
 
+from functools import partial
+
 from graphify.model.ids import external
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import WILDCARD
 
+from .doubts import may_exist
 from .names import find_qualified, is_project_package
 from .rules import Java
 
@@ -23,3 +26,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         linker.import_files(used, line)
         if not used and not is_project_package(rules, package):
             linker.add_import(external("java", package), line)
+    links.doubt(partial(may_exist, lookup))

@@ -4,6 +4,7 @@ import re
 
 from msgspec.msgpack import Decoder
 
+from graphify.languages.markdown import doubts
 from graphify.languages.markdown.formats import SUFFIXES
 from graphify.languages.markdown.records import Reference, anchor_key
 from graphify.model import paths
@@ -29,6 +30,12 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         if not shown and not page and (not linked or lookup.is_folder(linked)):
             continue
         target = _target(shown or page or linked, reference.fragment, lookup)
+        if target.shared == "placeholder" and (
+            doubts.may_have_anchor(lookup, path, found, reference.fragment)
+            if (found := shown or page)
+            else doubts.may_have_page(lookup, path, reference, linked)
+        ):
+            links.unsure.add(target.id)
         for section, line in reference.sites:
             source = _node(path, section)
             if source != target.id:

@@ -1,11 +1,14 @@
 """C#'s linker."""
 
+from functools import partial
+
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import WILDCARD, Expression, Import
 from graphify.toolkit.typed.types import Callee
 
+from .doubts import may_exist
 from .evaluator import CSharpEvaluator
 from .names import using_target
 from .rules import CSharp
@@ -48,3 +51,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     linker = CSharpLinker(CSharp(lookup), path, body, links)
     linker.link()
     linker.link_namespaces()
+    links.doubt(partial(may_exist, lookup))

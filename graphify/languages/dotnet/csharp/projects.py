@@ -26,6 +26,7 @@ _IMPLICIT_BY_SDK = {
     "microsoft.net.sdk.web": ["System.Net.Http.Json", *_WEB, *_HOSTING],
     "microsoft.net.sdk.worker": _HOSTING,
 }
+_MARKUP_SWITCHES = ("usemaui", "usewindowsforms", "usewinui", "usewpf")
 
 
 class _Selection(NamedTuple):
@@ -46,6 +47,8 @@ class Project(NamedTuple):
     assembly: str = ""
     # The assemblies that may use what is internal to it.
     friends: tuple[str, ...] = ()
+    # Whether it makes no types of markup, as the SDKs for the web and for desktop and mobile screens do.
+    is_plain: bool = True
 
 
 class _WatchedProperties(dict[str, str]):
@@ -68,7 +71,7 @@ def project(lookup: Lookup, path: str) -> Project:
 
 
 def _project(lookup: Lookup, path: str) -> Project:
-    wanted = {"assemblyname", "implicitusings", SDK}
+    wanted = {"assemblyname", "implicitusings", SDK, *_MARKUP_SWITCHES}
     # Evaluation is repeated until it has every property that it asks for, and no other.
     while True:
         properties = _WatchedProperties()
@@ -82,7 +85,9 @@ def _project(lookup: Lookup, path: str) -> Project:
             name for item, scope in items if item.kind == "friend" for name in entries(item.include, scope)
         ]
         assembly = properties.get("assemblyname") or paths.name(path).rpartition(".")[0]
-        found = Project(references, _usings(items, properties), selections, assembly, (*friends,))
+        has_markup = any(properties.get(name).strip().lower() == "true" for name in _MARKUP_SWITCHES)
+        is_plain = properties.get(SDK).lower() == "microsoft.net.sdk" and not has_markup
+        found = Project(references, _usings(items, properties), selections, assembly, (*friends,), is_plain)
         if properties.asked <= wanted:
             return found
         wanted |= properties.asked
@@ -148,7 +153,7 @@ def _home(lookup: Lookup, path: str) -> str:
     return next((each for each in others if _is_selected(lookup, each, path)), "")
 
 
-def _closure(lookup: Lookup, start: str) -> tuple[str, ...]:
+def closure(lookup: Lookup, start: str) -> tuple[str, ...]:
     """Returns a project and all that it refers to, however indirectly, nearest first."""
     reached = [start]
     for each in reached:
@@ -172,5 +177,5 @@ def provider_for(lookup: Lookup, viewer: str, path: str) -> str | None:
 def _provider(lookup: Lookup, user: str, path: str) -> str | None:
     if not user:
         return None if home(lookup, path) else ""
-    closure: tuple[str, ...] = lookup.memo(_closure, user, fallback=())
-    return next((each for each in closure if _is_selected(lookup, each, path)), None)
+    reached: tuple[str, ...] = lookup.memo(closure, user, fallback=())
+    return next((each for each in reached if _is_selected(lookup, each, path)), None)

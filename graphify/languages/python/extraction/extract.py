@@ -15,12 +15,13 @@ from graphify.languages.python.extraction import (
     names,
     statements,
 )
+from graphify.languages.python.extraction.excuses import guard_excused
 from graphify.languages.python.extraction.interface import write_interface
 from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
 from graphify.languages.python.extraction.outline import comment_and_string_marks
 from graphify.languages.python.extraction.repairs import repair
 from graphify.languages.python.extraction.walker import PythonWalker
-from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, Body, Site, Use
+from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
@@ -50,7 +51,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
     body, outline, declarations = walker.body, walker.outline, walker.declarations
     diagnostic = syntax.diagnostic(root)
     declarations.is_dynamic |= bool(diagnostic) or any(idiom in source for idiom in _MAKES_NAMES)
-    _guard_noqa_lines(body, source)
+    guard_excused(body, source)
     listed = set(declarations.listed or ())
     for imported in body.imports:
         imported.exported |= imported.binds in listed
@@ -82,15 +83,6 @@ def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
         if repaired != source and not (second := syntax.parse(PARSER, repaired, limits).root_node).has_error:
             return repaired, second, stars
     return source, root, set()
-
-
-def _guard_noqa_lines(body: Body, source: bytes) -> None:
-    """Marks as guarded what is on a line with `noqa: F821`, whose names come from where no linter sees."""
-    if b"F821" in source:
-        lines = {number for number, line in enumerate(source.split(b"\n"), 1) if b"F821" in line}
-        references: list[Use | Site] = [*body.uses, *body.sites]
-        for reference in references:
-            reference.guarded |= reference.line in lines
 
 
 def _added_builtins(source: bytes) -> tuple[str, ...]:

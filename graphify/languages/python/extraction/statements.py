@@ -18,7 +18,9 @@ from graphify.toolkit.syntax import named_children
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
-_VERSION_TEST = re.compile(rb"version_info|hexversion|(?i:py_?[23]|python_?[23])")
+_VERSION_TEST = re.compile(
+    rb"version_info|hexversion|(?i:py_?[23]|python_?[23])|\bin (dir|globals|locals)\(\)"
+)
 # From this many names on, a flow is too costly to copy whole for each branch.
 _MANY_NAMES = 256
 _CATCHING_CONTEXTS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")

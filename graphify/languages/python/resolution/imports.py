@@ -1,7 +1,7 @@
 """Makes the edges and faults of a file's imports."""
 
-from graphify.languages.python.records import ADDED_ATTRIBUTE, Body, Import
-from graphify.languages.python.resolution import modules, namespaces
+from graphify.languages.python.records import Body, Import
+from graphify.languages.python.resolution import doubts, modules, namespaces
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import External, Missing, Module, Value, Values
 from graphify.model import paths
@@ -39,22 +39,24 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
                 )
             if written.exported or (is_package and _is_reexport(written, value)):
                 add(value, "re_exports", written.line)
-        if type(module) is Module and _fails(lookup, written, module, tuple(named)):
+        if written.guarded:
+            ends = filter(None, map(target, (module, *named)))
+            links.unsure.update([end.id for end in ends if end.shared == "placeholder"])
+        elif type(module) is Module and _fails(lookup, path, written, module, tuple(named)):
             links.faults.append(Fault("missing_import", written.name, written.line))
     for dynamic in body.dynamic_imports:
         module = modules.resolve(lookup, path, dynamic.module)
         add(module, "dynamic_import", dynamic.line, symbol_id(path, dynamic.source))
 
 
-def _fails(lookup: Lookup, written: Import, module: Module, named: Values) -> bool:
+def _fails(lookup: Lookup, path: str, written: Import, module: Module, named: Values) -> bool:
     """Tells whether an import is sure to fail, for want of a name in the very module that it names.
 
     A name that is lost further up a chain of re-exports is the fault of the import there.
     """
-    if written.guarded or named != (Missing(module.file, written.name),):
-        return False
-    is_assigned_elsewhere = bool(lookup.declarers(ADDED_ATTRIBUTE + written.name))
-    return not is_assigned_elsewhere and not modules.may_be_importable(lookup, module, written.name)
+    return named == (Missing(module.file, written.name),) and not doubts.may_have(
+        lookup, path, module, written.name
+    )
 
 
 def _is_reexport(written: Import, value: Value) -> bool:

@@ -1,9 +1,11 @@
 """Makes the edges, call sites and faults of one Python file."""
 
+from functools import partial
+
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python.records import Body, Site, Subclass, Use
-from graphify.languages.python.resolution import fixtures, inheritance, members
+from graphify.languages.python.resolution import doubts, fixtures, inheritance, members
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.imports import link_imports
 from graphify.languages.python.resolution.records import Reference
@@ -28,6 +30,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
 
         link_statements(path, decode_statements(decoded.data), lookup, links)
     links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))
+    links.doubt(partial(doubts.may_exist, lookup, path))
 
 
 class _Linker:
@@ -59,14 +62,19 @@ class _Linker:
         for end, inferred in reference.mentions:
             if end.id != source:
                 self._links.add(source, end, "references", place.line, inferred)
-        if reference.undefined and not place.guarded:
-            self._links.faults.append(Fault("undefined_name", reference.undefined, place.line))
+        if place.guarded:
+            ends = (*(end for end, _ in reference.mentions), *reference.targets)
+            self._links.unsure.update([end.id for end in ends if end.shared == "placeholder"])
+        elif (name := reference.undefined) and not doubts.is_supplied(
+            self._frame.lookup, self._frame.path, name
+        ):
+            self._links.faults.append(Fault("undefined_name", name, place.line))
 
     def _call(self, site: Site) -> None:
         call = self._body.slots[site.slot]
         assert type(call) is Call
         reference, source = self._references.call(call.callee), self._ids[site.source]
-        if reference.mentions or reference.undefined:
+        if reference.mentions or reference.undefined or site.guarded:
             self._add_mentions(reference, source, site)
         arguments = None if reference.is_partial else call.arguments
         self._links.call(
@@ -86,6 +94,8 @@ class _Linker:
         for term in [inner for base in opened for inner in members.written_bases(base)]:
             reference, bases = self._references.base(term.owner if type(term) is Subscript else term)
             self._add_mentions(reference, source, subclass)
+            if not bases:
+                self._links.unresolved_bases.add(source)
             for base in bases:
                 if (end := target(base)) and base not in (own, _OBJECT):
                     self._links.add(source, end, "inherits", subclass.line, reference.inferred)

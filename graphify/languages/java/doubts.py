@@ -1,0 +1,46 @@
+"""Tells which placeholders generated code, another language or a library may account for."""
+
+import re
+
+from graphify.model import ids, paths
+from graphify.model.lookup import Lookup
+
+# The folders of a source set from which no class is made, or only those that we read.
+_PLAIN_FOLDERS = ("java", "resources", "webapp", "docker", "frontend", "assets", "res")
+_OTHER_LANGUAGES = (".kt", ".scala", ".groovy")
+# How annotation processors name what they make of a class. The group is the name of that class.
+_DERIVED_NAMES = (
+    r"(?:Q|Dagger|Immutable|Modifiable|[A-Z][A-Za-z]*_)([A-Z]\w*)",
+    r"(\w+?)(?:_\w*|Impl|Builder|Assert|Fluent)",
+)
+_MADE_BY_BUILDS = r"R|BR|BuildConfig|\w+(Binding|Grpc|OuterClass|OrBuilder)"
+
+
+def may_exist(lookup: Lookup, placeholder: str) -> bool:
+    """Tells whether a type that no source declares may be there when the project is compiled."""
+    home = ids.path_of(placeholder)
+    if lookup.is_file(home):
+        return False
+    folder, name = paths.parent(home), paths.name(home).removesuffix(".java")
+    # A package with no source at all may be generated, or belong to a library of the same makers.
+    if not lookup.with_suffix(folder, ".java") or lookup.is_ignored(home) or _is_derived(lookup, name):
+        return True
+    if any(lookup.with_suffix(folder, suffix) for suffix in _OTHER_LANGUAGES):
+        return True
+    sources = [above for above in paths.ancestors(home) if paths.name(above) == "src"]
+    return any(lookup.memo(_has_other_sources, each, fallback=False) for each in sources[-1:])
+
+
+def _is_derived(lookup: Lookup, name: str) -> bool:
+    matches = filter(None, (re.fullmatch(pattern, name) for pattern in _DERIVED_NAMES))
+    return bool(re.fullmatch(_MADE_BY_BUILDS, name)) or any(lookup.named(f"{m[1]}.java") for m in matches)
+
+
+def _has_other_sources(lookup: Lookup, sources: str) -> bool:
+    """Tells whether `src` has a folder such as `main/proto` or `test/kotlin`, whose classes we do not see."""
+    source_sets = (paths.child(sources, name) for name in ("main", "test"))
+    return any(
+        name not in _PLAIN_FOLDERS and lookup.is_folder(paths.child(folder, name))
+        for folder in source_sets
+        for name in lookup.children(folder)
+    )
