@@ -7,6 +7,7 @@ from msgspec import msgpack
 
 from graphify.model.ids import Target, file_id, symbol_id
 from graphify.model.links import Arguments, Links, Relation
+from graphify.model.vocabulary import SUBTYPING
 
 from .evaluate import Evaluator
 from .records import CALLS, CONSTRUCTOR, NOTHING, Body, Expression, Member, Scope, TypeRef
@@ -63,6 +64,8 @@ class Linker:
         is_wanted = relation != "references" or self.rules.is_worth_mention(type)
         if target and is_wanted and target.id != self.sources[origin]:
             self.links.add(self.sources[origin], target, relation, line)
+        if target is None and relation in SUBTYPING and type.form != "builtin":
+            self.links.unresolved_bases.add(self.sources[origin])
 
     def link_overrides(self, method: Member, line: int) -> None:
         """Adds the `overrides` edges of one of `Body.methods`."""
