@@ -13,12 +13,12 @@ from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import (
     COMPARISONS,
     Handler,
-    TypedWalker,
 )
-from graphify.toolkit.walker import children, visit_children
+from graphify.toolkit.walker import children, first_child, visit_children
 
-from .records import KEY, QUALIFIER, SPREADS
+from .records import ASSERTED, ENTRY, KEY, PARAMETER, QUALIFIER, SPREADS
 from .types import DOTTED, INDEXED, NAMES, Slot, bracketed, function_type, read_signature, type_as_value
+from .walker import GoWalker
 
 _PARENTHESES = ("parenthesized_expression", "parenthesized_type")
 _TYPE_LIKE = (*NAMES, *DOTTED, *INDEXED, "unary_expression")
@@ -28,22 +28,52 @@ _MAY_SPREAD = ("call_expression", "type_conversion_expression")
 # Statements.
 
 
-def function_body(walker: TypedWalker, node: Node, slots: Sequence[Slot]) -> None:
+def function_body(walker: GoWalker, node: Node, parameters: Sequence[Slot], results: Sequence[Slot]) -> None:
     """Visits a body. The parameters are in the body's own block, so `:=` there assigns to them."""
-    for slot in slots:
+    for slot in (*parameters, *results):
         walker.bind(slot.name, walker.typed(builtin_ref(ARRAY, slot.type) if slot.is_variadic else slot.type))
+    outer, walker.results = walker.results, [walker.typed(slot.type) for slot in results]
     if body := node.child_by_field_name("body"):
         visit_children(walker, body)
+    walker.results = outer
 
 
-def value_for(walker: TypedWalker, position: int, count: int, values: Sequence[int]) -> int:
+def _use_all_as(
+    walker: GoWalker, written: Sequence[Node], values: Sequence[int], wanted: Sequence[int]
+) -> None:
+    """Records that the values on the right of an assignment or a `return` go to the types of `wanted`."""
+    for position, each in enumerate(wanted if written else ()):
+        at = written[min(position, len(written) - 1)]
+        walker.use_as(value_for(walker, position, len(wanted), values), each, at)
+
+
+def _return_statement(walker: GoWalker, node: Node) -> int:
+    written = children(first_child(node))
+    _use_all_as(walker, written, [walker.visit(each) for each in written], walker.results)
+    return NOTHING
+
+
+def _assignment_statement(walker: GoWalker, node: Node) -> int:
+    wanted = [walker.visit(each) for each in children(node.child_by_field_name("left"))]
+    written = children(node.child_by_field_name("right"))
+    _use_all_as(walker, written, [walker.visit(each) for each in written], wanted)
+    return NOTHING
+
+
+def _send_statement(walker: GoWalker, node: Node) -> int:
+    wanted = walker.operator("element", walker.visit_field(node, "channel"))
+    walker.use_as(walker.visit_field(node, "value"), wanted, node)
+    return NOTHING
+
+
+def value_for(walker: GoWalker, position: int, count: int, values: Sequence[int]) -> int:
     """Returns what one of `count` names gets from the right side of its declaration."""
     if len(values) == count:
         return values[position]
     return walker.operator(f"item {position}", values[0]) if len(values) == 1 else NOTHING
 
 
-def _short_var_declaration(walker: TypedWalker, node: Node) -> int:
+def _short_var_declaration(walker: GoWalker, node: Node) -> int:
     right = node.child_by_field_name("right")
     written = children(right) if right and right.type == "expression_list" else [right]
     values = [walker.visit(each) for each in written]
@@ -60,7 +90,7 @@ def _short_var_declaration(walker: TypedWalker, node: Node) -> int:
     return NOTHING
 
 
-def _type_switch_statement(walker: TypedWalker, node: Node) -> int:
+def _type_switch_statement(walker: GoWalker, node: Node) -> int:
     with walker.block():
         walker.visit_field(node, "initializer")
         value, alias = walker.visit_field(node, "value"), walker.text(node.child_by_field_name("alias"))
@@ -70,9 +100,11 @@ def _type_switch_statement(walker: TypedWalker, node: Node) -> int:
     return NOTHING
 
 
-def _type_case(walker: TypedWalker, case: Node, alias: str, value: int) -> None:
+def _type_case(walker: GoWalker, case: Node, alias: str, value: int) -> None:
     written = [each for each in case.children_by_field_name("type") if each.is_named]
     types = [walker.type_of(each) for each in written if walker.text(each) != "nil"]
+    for type in types:
+        walker.use_as(walker.typed(type), value, case, ASSERTED)
     with walker.block():
         walker.bind(alias, walker.typed(types[0]) if len(written) == len(types) == 1 else value)
         for part in children(case):
@@ -83,7 +115,7 @@ def _type_case(walker: TypedWalker, case: Node, alias: str, value: int) -> None:
 # Expressions.
 
 
-def _identifier(walker: TypedWalker, node: Node, count: int = 0) -> int:
+def _identifier(walker: GoWalker, node: Node, count: int = 0) -> int:
     name = walker.text(node)
     if name in ("", "_"):
         return NOTHING
@@ -95,26 +127,26 @@ def _identifier(walker: TypedWalker, node: Node, count: int = 0) -> int:
     return local
 
 
-def _split_selector(walker: TypedWalker, node: Node) -> tuple[int, Node]:
+def _split_selector(walker: GoWalker, node: Node) -> tuple[int, Node]:
     """Returns the expression before the dot, and the node of the name after it."""
     parts = children(node)
     is_name = parts[0].type in NAMES
     return _identifier(walker, parts[0], QUALIFIER) if is_name else walker.visit(parts[0]), parts[-1]
 
 
-def _selector_expression(walker: TypedWalker, node: Node) -> int:
+def _selector_expression(walker: GoWalker, node: Node) -> int:
     receiver, name = _split_selector(walker, node)
     if receiver == NOTHING or not walker.text(name):
         return NOTHING
     return walker.emit("member", walker.text(name), [receiver], at=name)
 
 
-def _unary_expression(walker: TypedWalker, node: Node) -> int:
+def _unary_expression(walker: GoWalker, node: Node) -> int:
     operand, sign = walker.visit_field(node, "operand"), walker.text(node.child_by_field_name("operator"))
     return walker.operator("element", operand) if sign == "<-" else operand
 
 
-def _binary_expression(walker: TypedWalker, node: Node) -> int:
+def _binary_expression(walker: GoWalker, node: Node) -> int:
     left, right = walker.visit_field(node, "left"), walker.visit_field(node, "right")
     sign = walker.text(node.child_by_field_name("operator"))
     if sign in COMPARISONS:
@@ -122,40 +154,42 @@ def _binary_expression(walker: TypedWalker, node: Node) -> int:
     return left if sign in ("<<", ">>") else walker.operator("either", left, right)
 
 
-def _index_expression(walker: TypedWalker, node: Node) -> int:
+def _index_expression(walker: GoWalker, node: Node) -> int:
     operand = walker.visit(children(node)[0])
     for index in bracketed(node):
         walker.visit(index)
     return walker.operator("element", operand)
 
 
-def _generic_type(walker: TypedWalker, node: Node) -> int:
+def _generic_type(walker: GoWalker, node: Node) -> int:
     if _is_local_value(walker, children(node)[0]):
         return _index_expression(walker, node)
     return type_as_value(walker, node)
 
 
-def _type_assertion_expression(walker: TypedWalker, node: Node) -> int:
-    walker.visit_field(node, "operand")
-    return walker.typed(walker.type_of(node.child_by_field_name("type")))
+def _type_assertion_expression(walker: GoWalker, node: Node) -> int:
+    operand = walker.visit_field(node, "operand")
+    asserted = walker.typed(walker.type_of(node.child_by_field_name("type")))
+    walker.use_as(asserted, operand, node, ASSERTED)
+    return asserted
 
 
-def _func_literal(walker: TypedWalker, node: Node) -> int:
+def _func_literal(walker: GoWalker, node: Node) -> int:
     parameters, results = read_signature(walker, node)
     with walker.block():
-        function_body(walker, node, parameters + results)
+        function_body(walker, node, parameters, results)
     return walker.typed(function_type(parameters, results))
 
 
-def _composite_literal(walker: TypedWalker, node: Node) -> int:
+def _composite_literal(walker: GoWalker, node: Node) -> int:
     literal = walker.typed(walker.type_of(node.child_by_field_name("type")))
     _literal_elements(walker, node.child_by_field_name("body"), literal)
     return literal
 
 
-def _literal_elements(walker: TypedWalker, body: Node | None, literal: int) -> None:
-    for element in children(body):
-        is_keyed = element.type == "keyed_element"
+def _literal_elements(walker: GoWalker, body: Node | None, literal: int) -> None:
+    for number, element in enumerate(children(body)):
+        is_keyed, entry = element.type == "keyed_element", str(number)
         for position, side in enumerate(children(element) if is_keyed else [element]):
             inner, is_key = (children(side) or [side])[0], is_keyed and position == 0
             if inner.type == "literal_value":
@@ -163,28 +197,27 @@ def _literal_elements(walker: TypedWalker, body: Node | None, literal: int) -> N
             elif is_key and inner.type == "identifier":
                 # A local hides its namesake in the package, so then only a field is left to find.
                 mark = KEY if walker.local(walker.text(inner)) is None else ""
-                walker.emit("member", mark + walker.text(inner), [literal], at=inner)
-            else:
-                walker.visit(inner)
+                entry = walker.text(inner)
+                walker.emit("member", mark + entry, [literal], at=inner)
+            elif (value := walker.visit(inner)) != NOTHING:
+                walker.use_as(value, walker.operator("key" if is_key else ENTRY + entry, literal), inner)
 
 
 # Calls.
 
 
-def _call_expression(walker: TypedWalker, node: Node) -> int:
+def _call_expression(walker: GoWalker, node: Node) -> int:
     types = [walker.type_of(each) for each in children(node.child_by_field_name("type_arguments"))]
     arguments = children(node.child_by_field_name("arguments"))
     return _call(walker, node.child_by_field_name("function"), types, arguments)
 
 
-def _type_conversion_expression(walker: TypedWalker, node: Node) -> int:
+def _type_conversion_expression(walker: GoWalker, node: Node) -> int:
     """Reads a conversion as a call, since the grammar takes `f[T](x)` and `table[key](x)` for one."""
     return _call(walker, node.child_by_field_name("type"), [], node.children_by_field_name("operand"))
 
 
-def _call(
-    walker: TypedWalker, function: Node | None, types: Sequence[TypeRef], written: Sequence[Node]
-) -> int:
+def _call(walker: GoWalker, function: Node | None, types: Sequence[TypeRef], written: Sequence[Node]) -> int:
     function = unwrapped(function)
     if function and function.type in INDEXED and _may_be_instance(walker, function):
         types = [_type_or_index(walker, each) for each in bracketed(function)]
@@ -203,12 +236,13 @@ def _call(
     return walker.emit("call", walker.text(name), [receiver, *arguments], tuple(types), name, count)
 
 
-def _call_of_value(walker: TypedWalker, value: int, arguments: Sequence[Node]) -> int:
+def _call_of_value(walker: GoWalker, value: int, arguments: Sequence[Node]) -> int:
     """Adds the call of something that has no name to look up, or a conversion to a local type."""
-    for argument in arguments:
-        walker.visit(argument)
+    given = [walker.visit(argument) for argument in arguments]
     if value == NOTHING:
         return NOTHING
+    for position, argument in enumerate(arguments):
+        walker.use_as(given[position], walker.operator(f"{PARAMETER}{position}", value), argument)
     meaning = walker.body.expressions[value]
     if meaning.operation == "type":
         return walker.typed(meaning.types[0])
@@ -225,7 +259,7 @@ def unwrapped(node: Node | None) -> Node | None:
     return node
 
 
-def _may_be_instance(walker: TypedWalker, indexed: Node) -> bool:
+def _may_be_instance(walker: GoWalker, indexed: Node) -> bool:
     """Tells whether `f[x]` may be a generic function or type, and not an element of a collection."""
     base, indices = children(indexed)[0], bracketed(indexed)
     first = children(base)[0] if base.type in DOTTED else base
@@ -235,7 +269,7 @@ def _may_be_instance(walker: TypedWalker, indexed: Node) -> bool:
     return all(is_type) and not any(map(partial(_is_local_value, walker), indices))
 
 
-def _is_local_value(walker: TypedWalker, node: Node) -> bool:
+def _is_local_value(walker: GoWalker, node: Node) -> bool:
     """Tells whether the expression starts with a local variable."""
     while node.type not in NAMES and node.type in _TYPE_LIKE and (parts := children(node)):
         node = parts[0]
@@ -243,7 +277,7 @@ def _is_local_value(walker: TypedWalker, node: Node) -> bool:
     return local is not None and (local == NOTHING or walker.body.expressions[local].operation != "type")
 
 
-def _type_or_index(walker: TypedWalker, node: Node) -> TypeRef:
+def _type_or_index(walker: GoWalker, node: Node) -> TypeRef:
     """Reads what may be a type argument or an index. Its names give edges as an expression's do."""
     known = len(walker.body.mentions)
     type = walker.type_of(node)
@@ -261,6 +295,9 @@ HANDLERS: dict[str, Handler] = {
     "default_case": visit_block,
     "communication_case": visit_block,
     "short_var_declaration": _short_var_declaration,
+    "assignment_statement": _assignment_statement,
+    "return_statement": _return_statement,
+    "send_statement": _send_statement,
     "range_clause": _short_var_declaration,
     "receive_statement": _short_var_declaration,
     "type_switch_statement": _type_switch_statement,

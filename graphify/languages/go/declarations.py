@@ -33,6 +33,7 @@ from .code import function_body, unwrapped, value_for
 from .records import (
     BUILD,
     EMBEDS,
+    FIELDS,
     METHODS,
     PACKAGE,
     POSITION,
@@ -148,12 +149,14 @@ def _embed(walker: GoWalker, type: TypeRef, node: Node) -> TypeRef:
 
 def _struct_members(walker: GoWalker, node: Node) -> Iterator[TypeRef]:
     """Publishes the fields of a struct, and yields the types that it embeds."""
-    owner = walker.current
+    owner, in_order = walker.current, list[str]()
     for field in (each for group in children(node) for each in children(group)):
         written, labels = field.child_by_field_name("type"), field.children_by_field_name("name")
+        in_order += map(walker.text, labels)
         if written and not labels:
             type = _embed(walker, walker.type_of(written), written)
             walker.interface.add_member(owner, Member(bare_name(type), "", walker.scope, type))
+            in_order.append(bare_name(type))
             yield type
         for label in filter(None, map(walker.text, labels)):
             name = owner
@@ -161,6 +164,7 @@ def _struct_members(walker: GoWalker, node: Node) -> Iterator[TypeRef]:
                 name = walker.define(walker.qualify(label), label, "variable", field)
             with walker.inside(name):
                 walker.interface.add_member(owner, Member(label, name, walker.scope, walker.type_of(written)))
+    walker.interface.add_entry(FIELDS + owner, in_order)
 
 
 def _interface_members(walker: GoWalker, node: Node) -> list[TypeRef]:
@@ -229,7 +233,7 @@ def _function_declaration(walker: GoWalker, node: Node) -> int:
         if label not in ("_", "init"):
             member = _function_member(walker, label, parameters, results, variables)
             walker.interface.add_member(walker.scope.namespace, member, everywhere=True)
-        function_body(walker, node, parameters + results)
+        function_body(walker, node, parameters, results)
     return NOTHING
 
 
@@ -253,7 +257,7 @@ def _method_declaration(walker: GoWalker, node: Node) -> int:
         walker.interface.add_member(holder, member, everywhere=True)
         _add_to_list(walker, METHODS + holder, label)
         walker.body.methods.append((replace(member, receiver=bound.arguments[0]), node.start_point[0] + 1))
-        function_body(walker, node, receivers + parameters + results)
+        function_body(walker, node, receivers + parameters, results)
     return NOTHING
 
 
@@ -289,6 +293,7 @@ def _read_spec(walker: GoWalker, spec: Node, repeated: Sequence[int]) -> list[in
             given += [walker.visit(each) for each in written[position : position + 1]]
             if type != UNWRITTEN:
                 values.append(walker.typed(type))
+                walker.use_as(given[-1] if len(written) == len(names) else NOTHING, values[-1], spec)
             elif len(written) == 1:
                 values.append(value_for(walker, position, len(names), given))
             else:

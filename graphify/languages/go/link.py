@@ -10,6 +10,7 @@ from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, Expression, Member
 from graphify.toolkit.typed.types import UNKNOWN, Callee, Place, Type, Value, declared
 
+from .conversions import omissions
 from .packages import (
     OUTSIDE,
     build_variants,
@@ -30,6 +31,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     linker.link()
     linker.link_imports()
     linker.link_interfaces()
+    links.omissions += omissions(linker)
 
 
 class GoLinker(Linker):

@@ -26,11 +26,19 @@ KEY = ":"
 QUALIFIER = 1
 # The `count` of a call whose arguments may stand for several values.
 SPREADS = 1
+# Operators that give no value. Operand 0 is used as the type of operand 1, or is asserted to be inside it.
+USED_AS = "used as"
+ASSERTED = "asserted"
+# Operators whose name goes on with a position: the type of a literal's entry, and of a function's parameter.
+ENTRY = "entry "
+PARAMETER = "parameter "
 
 # Interface entries, and the name that all imports with no alias are also kept under.
 PACKAGE = "package"
 BUILD = "build"
 UNNAMED = "?"
+# Starts the key of the names of a struct's fields, in their order.
+FIELDS = "fields "
 
 # These start the keys of lists of names, by which the interfaces that a type satisfies are found.
 # The methods of a type:

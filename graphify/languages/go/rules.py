@@ -10,6 +10,7 @@ from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value, builtin
 
 from . import selection, standard
+from .conversions import slot_type
 from .packages import (
     OUTSIDE,
     absent_in,
@@ -21,7 +22,7 @@ from .packages import (
     packages_in_scope,
     representative,
 )
-from .records import CHANNEL, KEY, MAP, POINTER, RECEIVER_BOUND, VARIADIC
+from .records import CHANNEL, ENTRY, KEY, MAP, PARAMETER, POINTER, RECEIVER_BOUND, VARIADIC
 from .selection import OWNERS_ARGUMENT, select, underlying
 
 
@@ -140,4 +141,6 @@ class Go(Rules):
         return None
 
     def operate(self, operator: str, operands: Sequence[Type]) -> Type:
+        if operator.startswith((ENTRY, PARAMETER)):
+            return slot_type(self, operator, operands[0])
         return selection.operate(self, operator, operands)

@@ -97,15 +97,22 @@ def _required_names(rules: Rules, type: Type) -> tuple[str, ...]:
 
 def _required(rules: Rules, interface: Type) -> tuple[Found, ...]:
     """Returns all methods of an interface, or none if it embeds an unknown type or is a constraint."""
-    parts = [under for level in embedding_levels(rules, interface.path, interface) for _, under in level]
-    if not all(rules.has_flag(each, "interface") for each in parts):
-        return ()
+    is_whole = all(rules.has_flag(each, "interface") for each in _parts(rules, interface))
+    return known_methods(rules, interface) if is_whole else ()
+
+
+def known_methods(rules: Rules, interface: Type) -> tuple[Found, ...]:
+    """Returns the methods of an interface, and of those that it embeds as far as they are known."""
     return tuple(
         found
-        for each in parts
+        for each in _parts(rules, interface)
         for name in _required_names(rules, each)
         for found in rules.own_members(each, name)
     )
+
+
+def _parts(rules: Rules, interface: Type) -> list[Type]:
+    return [under for level in embedding_levels(rules, interface.path, interface) for _, under in level]
 
 
 def _signature(rules: Rules, method: Found) -> list[Hashable]:

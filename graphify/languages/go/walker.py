@@ -4,9 +4,10 @@ import re
 
 from tree_sitter import Node
 
-from graphify.toolkit.typed.records import TypeRef
+from graphify.toolkit.typed.records import NOTHING, TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 
+from .records import USED_AS
 from .types import read_type
 
 # `//go:build` and `//go:generate` are not about the declaration below, and `//go:linkname` names its own.
@@ -25,6 +26,13 @@ class GoWalker(TypedWalker):
         self.receivers: dict[str, str] = {}
         # The types that may satisfy an interface, each with its line.
         self.concrete_types: list[tuple[str, int]] = []
+        # A value of each type that the function being read returns.
+        self.results: list[int] = []
+
+    def use_as(self, value: int, wanted: int, at: Node, operator: str = USED_AS) -> None:
+        """Records that a value must fit the type of the expression `wanted`."""
+        if NOTHING not in (value, wanted):
+            self.emit("operator", operator, [value, wanted], at=at)
 
     def type_of(self, node: Node | None) -> TypeRef:
         return read_type(self, node)

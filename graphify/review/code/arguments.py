@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.model.facts import Parameter, Signature
-from graphify.model.links import Arguments
+from graphify.model.links import Arguments, Misfit
 from graphify.review.results import Severity
 
 _BY_POSITION = ("positional_only", "positional")
@@ -22,6 +22,17 @@ def argument_problem(signatures: Sequence[Signature], arguments: Arguments, boun
     return "; ".join(problems[0]) if problems else ""
 
 
+def misfit_problem(misfit: Misfit, arguments: Arguments) -> str:
+    """Returns why a call that its linker counted fits none of its declarations."""
+    ranges = [
+        f"at least {fewest}" if most is None else str(most) if fewest == most else f"{fewest} to {most}"
+        for fewest, most in sorted(misfit.counts, key=lambda each: each[0])
+    ]
+    noun = "argument" if ranges in (["1"], ["at least 1"]) else "arguments"
+    doubt = f" ({misfit.doubt})" if misfit.doubt else ""
+    return f"it takes {' or '.join(ranges)} {noun}, and is given {arguments.positional}{doubt}"
+
+
 def calling_shape(signature: Signature) -> list[tuple[str, str, bool]]:
     """Returns the parts of a signature that decide which calls fit it."""
     return [(each.name, each.kind, each.optional) for each in signature.parameters]
@@ -37,7 +48,7 @@ def only_widened(old: tuple[Signature, ...], new: tuple[Signature, ...]) -> bool
             [(each.name, each.kind) for each in kept]
             == [(each.name, each.kind) for each in before.parameters]
             and all(now.optional >= then.optional for then, now in zip(before.parameters, kept, strict=True))
-            and all(each.optional for each in after.parameters if each.name not in names)
+            and all(_may_be_left_out(each) for each in after.parameters if each.name not in names)
             and not is_reordered((before,), (after,), sum(each.kind.startswith("pos") for each in kept))
         )
 
@@ -94,4 +105,12 @@ def _takes_void(parameter: Parameter) -> bool:
 def _required(parameters: Sequence[Parameter], arguments: Arguments) -> list[Parameter]:
     """Returns the parameters that no default or spread can supply. TypeScript may omit a `void` one."""
     spread = [*_BY_POSITION] * arguments.spreads + ["positional", "keyword_only"] * arguments.spreads_keywords
-    return [each for each in parameters if not (each.optional or each.kind in spread or _takes_void(each))]
+    return [
+        each
+        for each in parameters
+        if not (_may_be_left_out(each) or each.kind in spread or _takes_void(each))
+    ]
+
+
+def _may_be_left_out(parameter: Parameter) -> bool:
+    return parameter.optional or parameter.kind == "variadic"
