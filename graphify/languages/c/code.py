@@ -11,7 +11,7 @@ from graphify.toolkit.walker import children
 
 from .declarators import read_declarator, read_name, read_parameters
 from .parts import Declarator, QualifiedName, WrittenParameter
-from .records import POINTER
+from .records import POINTER, UNSURE_ARGUMENTS
 from .walker import CWalker
 
 _CASTS = ("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast")
@@ -85,16 +85,26 @@ def visit_initializer(walker: CWalker, parsed: Declarator, declaration: Node) ->
         return walker.visit(value)
     is_reference = parsed.name and parsed.name.parent and "reference" in parsed.name.parent.type
     if walker.is_cpp and parsed.type.form in ("named", "local") and not is_reference:
-        _emit_construction(walker, parsed.type, arguments, parsed.name, "chain")
+        _emit_construction(walker, parsed.type, arguments, parsed.name, parsed.function or value, "chain")
     return NOTHING
 
 
 def _emit_construction(
-    walker: CWalker, type: TypeRef, arguments: Sequence[int], at: Node | None, operation: Operation = "new"
+    walker: CWalker,
+    type: TypeRef,
+    arguments: Sequence[int],
+    at: Node | None,
+    listed: Node | None,
+    operation: Operation = "new",
 ) -> int:
     operands = [walker.emit("type", types=(type,)), *arguments]
     name = type.parts[-1].rpartition(".")[2] if type.parts else ""
-    return walker.emit(operation, name, operands, at=at)
+    return walker.emit(operation, name, operands, at=at, count=_sureness(walker, listed))
+
+
+def _sureness(walker: CWalker, listed: Node | None) -> int:
+    """Returns the `count` of a call with that list of arguments."""
+    return UNSURE_ARGUMENTS if walker.is_unsure(listed) else 0
 
 
 # Names.
@@ -143,8 +153,8 @@ def _type_descriptor(walker: CWalker, node: Node) -> int:
 
 
 def _call_expression(walker: CWalker, node: Node) -> int:
-    function = node.child_by_field_name("function")
-    arguments = [walker.visit(each) for each in children(node.child_by_field_name("arguments"))]
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    arguments = [walker.visit(each) for each in children(listed)]
     if function is None or function.type == "primitive_type":
         return walker.typed(walker.type_of(function))
     is_member = function.type == "field_expression"
@@ -163,8 +173,8 @@ def _call_expression(walker: CWalker, node: Node) -> int:
     elif (local := walker.local(label)) is not None:
         return walker.emit("invoke", operands=[local])
     elif (type := walker.named_type([label])).form != "named":
-        return _emit_construction(walker, type, arguments, name.last)
-    return walker.emit("call", label, [receiver, *arguments], types, name.last)
+        return _emit_construction(walker, type, arguments, name.last, listed)
+    return walker.emit("call", label, [receiver, *arguments], types, name.last, _sureness(walker, listed))
 
 
 def _new_expression(walker: CWalker, node: Node) -> int:
@@ -179,10 +189,11 @@ def _compound_literal_expression(walker: CWalker, node: Node) -> int:
 
 def _new_instance(walker: CWalker, node: Node, field: str) -> int:
     written, type = node.child_by_field_name("type"), walker.field_type(node)
-    arguments = [walker.visit(each) for each in children(node.child_by_field_name(field))]
+    listed = node.child_by_field_name(field)
+    arguments = [walker.visit(each) for each in children(listed)]
     if written is None or not walker.is_cpp or type.form not in ("named", "local"):
         return walker.typed(type)
-    return _emit_construction(walker, type, arguments, read_name(walker, written).last)
+    return _emit_construction(walker, type, arguments, read_name(walker, written).last, listed)
 
 
 def _field_initializer(walker: CWalker, node: Node) -> int:
@@ -196,7 +207,9 @@ def _field_initializer(walker: CWalker, node: Node) -> int:
     made = (
         walker.emit("name", name.parts[0], at=name.last) if len(name.parts) == 1 else walker.visit(parts[0])
     )
-    return walker.emit("chain", name.parts[-1], [made, *arguments], at=name.last)
+    return walker.emit(
+        "chain", name.parts[-1], [made, *arguments], at=name.last, count=_sureness(walker, parts[-1])
+    )
 
 
 # Operators and literals.

@@ -5,6 +5,7 @@ from tree_sitter import Node
 from graphify.model.cuts import note_cut
 from graphify.toolkit.typed.handlers import skip
 from graphify.toolkit.typed.records import (
+    CONSTRUCTOR,
     FUNCTION,
     NOTHING,
     UNWRITTEN,
@@ -21,7 +22,7 @@ from graphify.toolkit.walker import children, visit_children
 
 from .declarators import compact, read_declarator, read_name
 from .functions import visit_declaration
-from .records import QUALIFIER, forward_key, join
+from .records import QUALIFIER, forward_key, join, using_holder
 from .walker import CWalker
 
 _MAX_NAMESPACE = 500
@@ -55,7 +56,12 @@ def _add_using(walker: CWalker, name: str, written: Node) -> int:
 
 def _using_declaration(walker: CWalker, node: Node) -> int:
     parts = children(node)
-    if not parts or (walker.scope.owner and not walker.in_function):
+    if not parts:
+        return NOTHING
+    if walker.scope.owner and not walker.in_function:
+        *bases, name = read_name(walker, parts[-1]).parts
+        member = Member(CONSTRUCTOR if bases[-1:] == [name] else name, "", walker.scope)
+        walker.interface.add_member(using_holder(walker.scope.owner), member)
         return NOTHING
     is_directive = any(child.type == "namespace" for child in node.children)
     return _add_using(walker, WILDCARD if is_directive else "", parts[-1])

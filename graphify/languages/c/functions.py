@@ -1,5 +1,6 @@
 """Reads functions and variables. A declaration is published, but only a definition is a node."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -13,10 +14,12 @@ from graphify.toolkit.walker import children
 from .code import bind_local, bind_parameters, visit_initializer
 from .declarators import compact, comparable_type, read_declarator, read_name, read_parameters
 from .parts import Declarator, QualifiedName, WrittenParameter
-from .records import QUALIFIER, definition_holder, join
+from .records import DELETED, QUALIFIER, UNCOUNTABLE, UNPROTOTYPED, definition_holder, join
 from .walker import CWalker
 
 _MAX_RESULT_TEXT = 100
+# A macro that may stand for any number of parameters, as in `void f(COMMON_ARGS)`.
+_PARAMETER_MACRO = re.compile(r"[A-Z0-9]*_[A-Z0-9_]*(?:\(.*\))?|[A-Z]*(?:ARGS|PARAMS)")
 _SPECIFIERS = ("storage_class_specifier", "virtual", "virtual_specifier", "explicit_function_specifier")
 
 
@@ -113,6 +116,7 @@ def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is
     elif attributes := walker.decorators(node):
         walker.declared_attributes.setdefault(qualified, []).extend(attributes)
     formals = tuple([each.formal for each in parameters])
+    flags += _counting_flags(walker, node, parsed, parameters)
     flags += [] if is_definition else ["declared"]
     member = Member(
         key, qualified, _scope_of(walker, name), result, formals, walker.template_variables, (*flags,)
@@ -130,6 +134,20 @@ def _read_function(walker: CWalker, node: Node, parsed: Declarator, at: Node, is
             if len(name.parts) > 1:
                 walker.mention(TypeRef("named", name.parts[:-1]), at)
             _visit_body(walker, node)
+
+
+def _counting_flags(
+    walker: CWalker, node: Node, parsed: Declarator, parameters: Sequence[WrittenParameter]
+) -> list[str]:
+    """Returns the flags that say how far the parameters tell the number of arguments."""
+    listed = parsed.function.child_by_field_name("parameters") if parsed.function else None
+    has_macro = any(not each.name and _PARAMETER_MACRO.fullmatch(each.type_text) for each in parameters)
+    holds = {
+        UNCOUNTABLE: listed is None or has_macro or walker.is_unsure(listed),
+        UNPROTOTYPED: not walker.is_cpp and not children(listed),
+        DELETED: any(each.type == "delete_method_clause" for each in node.named_children),
+    }
+    return [flag for flag, is_set in holds.items() if is_set]
 
 
 def _is_pure(walker: CWalker, node: Node) -> bool:

@@ -6,13 +6,14 @@ from msgspec import msgpack
 
 from graphify.model import paths
 from graphify.model.ids import Target, external, file_id, placeholder
-from graphify.model.links import Links
+from graphify.model.links import Links, Misfit
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.evaluate import Evaluator
 from graphify.toolkit.typed.link import Linker, decode_body
 from graphify.toolkit.typed.records import NOTHING, Expression
-from graphify.toolkit.typed.types import Callee, Type
+from graphify.toolkit.typed.types import Callee, Found, Type
 
+from .arity import ArgumentCounter
 from .includes import compile_options, find_include
 from .operators import standard_result
 from .records import BodyExtra, Include
@@ -35,17 +36,32 @@ class _Evaluator(Evaluator):
 
     def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
         """Looks for a free function in the namespaces of its arguments' types too."""
-        rules, path = self.rules, self.places[call.origin].path
-        arguments = self.argument_types(call)
-        types = [each for argument in arguments for each in (argument, *argument.arguments)]
-        spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
-        known = [match.found for match in callee.matches]
-        for space in spaces:
-            known += [
-                each for group in rules.in_scope(path, Type("namespace", space), call.name) for each in group
-            ]
-        chosen = self.choose(call, [list(dict.fromkeys(known))], arguments)
+        known = [*(match.found for match in callee.matches), *self._beside_arguments(call)]
+        chosen = self.choose(call, [list(dict.fromkeys(known))], self.argument_types(call))
         return Callee(chosen) if chosen else callee
+
+    def _beside_arguments(self, call: Expression) -> list[Found]:
+        """Returns the functions of the call's name in the namespaces of its arguments' types."""
+        rules, path = self.rules, self.places[call.origin].path
+        types = [each for argument in self.argument_types(call) for each in (argument, *argument.arguments)]
+        spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
+        groups = (
+            group for each in spaces for group in rules.in_scope(path, Type("namespace", each), call.name)
+        )
+        return [found for group in groups for found in group]
+
+    def declarations(self, call: Expression) -> list[Found]:
+        """Returns all that the name in a call can mean, whatever the number of its arguments."""
+        rules, is_bare = self.rules, call.operands[0] == NOTHING
+        if not is_bare and self.value(call.operands[0]).type.form == "unknown":
+            return []
+        found = [each for group in self.candidates(call) for each in group]
+        if not is_bare or any(each.owner.form != "unknown" for each in found):
+            return found
+        if rules.overloading:
+            return found + self._beside_arguments(call)
+        # The candidates have one declaration of a C function, and each branch of an `#if` may have its own.
+        return rules.names.in_namespace(rules.path, "", call.name) or found
 
     def result_type(self, index: int) -> Type:
         call, callee = self.expressions[index], self.callee(index)
@@ -62,6 +78,7 @@ class _Evaluator(Evaluator):
 
 class _Linker(Linker):
     evaluator_type = _Evaluator
+    evaluator: _Evaluator
 
     def link_call(self, call: Expression, callee: Callee) -> None:
         made = callee.made
@@ -73,6 +90,19 @@ class _Linker(Linker):
         # What a pointer to a function holds is not known.
         self.refer(call, self.rules.targets_of(pointers))
         super().link_call(call, Callee() if pointers else callee)
+        site = self.links.calls[-1]
+        site.is_counted, site.misfit = True, self._misfit(call, callee)
+
+    def _misfit(self, call: Expression, callee: Callee) -> Misfit | None:
+        rules = self.evaluator.rules
+        counter = ArgumentCounter(rules, self.evaluator)
+        if callee.made:
+            return counter.of_constructor(call, callee.made)
+        if call.name in _MAKERS and call.types and callee.absent and callee.absent.shared == "external":
+            return counter.of_constructor(call, rules.resolve(self.places[call.origin], call.types[0]))
+        return (
+            counter.of_function(call, self.evaluator.declarations(call)) if call.operation == "call" else None
+        )
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
         if all("macro" in match.found.member.flags for match in callee.matches):

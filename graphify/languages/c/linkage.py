@@ -12,14 +12,19 @@ from .names import Names, nearest
 from .records import definition_holder, overload_key
 
 
-def targets(names: Names, user: str, found: Found) -> Sequence[Target]:
-    """Returns where a use of a function or variable in the file `user` ends."""
+def definitions(names: Names, user: str, found: Found) -> Sequence[Found]:
+    """Returns the definitions that a use of a function or variable in the file `user` may reach."""
     if "declared" not in found.member.flags:
-        return [_target(found)] if found.member.definition else []
-    definitions = [*_matching(names, found, _defined_in(names, user, found))]
-    if not definitions:
-        definitions = _narrow(names, user, found, names.rules.memo(_definitions, found, fallback=()))
-    return [*dict.fromkeys(map(_target, definitions))] or [placeholder(_target(found).id)]
+        return [found]
+    own = _matching(names, found, _defined_in(names, user, found))
+    return own or _narrow(names, user, found, names.rules.memo(_definitions, found, fallback=()))
+
+
+def targets(found: Found, defined: Sequence[Found]) -> Sequence[Target]:
+    """Returns where a use of a function or variable ends, given its definitions."""
+    if not found.member.definition:
+        return []
+    return [*dict.fromkeys(map(_target, defined))] or [placeholder(_target(found).id)]
 
 
 def _target(found: Found) -> Target:
@@ -75,9 +80,9 @@ def _same_parameters(names: Names, one: Found, other: Found) -> bool:
     return names.rules.parameter_types(one) == names.rules.parameter_types(other)
 
 
-def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found]) -> list[Found]:
+def _narrow(names: Names, user: str, found: Found, defined: Sequence[Found]) -> list[Found]:
     """Keeps those of the definitions for several platforms or programs that `user` may be linked with."""
-    files = list(dict.fromkeys(each.path for each in definitions))
+    files = list(dict.fromkeys(each.path for each in defined))
     if len(files) > 1:
         files = names.unit(user).visible(files) or files
         folders = {paths.parent(each) for each in files if names.unit(each).has_file(found.path)}
@@ -85,4 +90,4 @@ def _narrow(names: Names, user: str, found: Found, definitions: Sequence[Found])
         if compile_options(names.rules.lookup, user).is_listed:
             files = [each for each in files if compile_options(names.rules.lookup, each).is_listed] or files
         files = nearest(user, files)
-    return [each for each in definitions if each.path in files]
+    return [each for each in defined if each.path in files]

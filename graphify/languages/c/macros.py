@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from graphify.model.facts import Definition, Parameter, Signature
-from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, Formal, Member, Scope
+from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, Expression, Formal, Member, Scope
 
 from .directives import Macro
-from .records import MACROS
+from .records import EXPANDS_TO_LIST, MACRO_PARAMETERS, MACROS, UNSURE_ARGUMENTS
 from .walker import CWalker
 
 # Group 2 is a name before a bracket. Group 1 is what shows it to be a member, a paste or a declaration.
@@ -27,6 +27,7 @@ def read_macros(walker: CWalker, macros: Sequence[Macro], bare: bytes) -> None:
         if macro.parameters is not None or bare[macro.body_start : macro.end].strip():
             with walker.inside(_define_macro(walker, macro)):
                 _read_calls(walker, macro, bare)
+            _publish_parameters(walker, macro, bare[macro.body_start : macro.end])
 
 
 def _define_macro(walker: CWalker, macro: Macro) -> str:
@@ -49,12 +50,28 @@ def _define_macro(walker: CWalker, macro: Macro) -> str:
     return name
 
 
+def _publish_parameters(walker: CWalker, macro: Macro, body: bytes) -> None:
+    """Publishes what the counting of arguments needs to know of a macro."""
+    names, formals = macro.parameters, None
+    if names is not None:
+        # `M()` passes one empty argument.
+        is_alone = sum("." not in each for each in names) == 1
+        formals = tuple([Formal(UNWRITTEN, is_alone, "." in each) for each in names])
+    is_list = _argument_count(b"(%b)" % body) > 1 or b"__VA_ARGS__" in body
+    flags = ("macro", EXPANDS_TO_LIST) if is_list else ("macro",)
+    member = Member(macro.name, macro.name, Scope(), parameters=formals, flags=flags)
+    walker.interface.add_member(MACRO_PARAMETERS, member)
+
+
 def _read_calls(walker: CWalker, macro: Macro, bare: bytes) -> None:
     for call in re.compile(_CALL).finditer(bare, macro.body_start, macro.end):
         before, name = call[1].rstrip(), call[2].decode()
         is_free = not before or bare.endswith((b"return", b"else", b"do"), 0, call.start() + len(before))
         if is_free and name not in (*_KEYWORDS, *(macro.parameters or ())) and not name.startswith("__"):
-            _emit_call(walker, name, call.start(2), bare[call.end() : macro.end])
+            emitted = _emit_call(walker, name, call.start(2), bare[call.end() : macro.end])
+            # In C++ the name is looked up where the macro is used, and a comma may be a template's.
+            if walker.is_cpp or any("." in each for each in macro.parameters or ()):
+                emitted.count = UNSURE_ARGUMENTS
 
 
 def read_blanked_uses(walker: CWalker, before: bytes, after: bytes) -> None:
@@ -67,10 +84,12 @@ def read_blanked_uses(walker: CWalker, before: bytes, after: bytes) -> None:
                 )
 
 
-def _emit_call(walker: CWalker, name: str, offset: int, arguments: bytes) -> None:
+def _emit_call(walker: CWalker, name: str, offset: int, arguments: bytes) -> Expression:
     call = walker.body.expressions[walker.emit("call", name, [NOTHING] * (_argument_count(arguments) + 1))]
     call.line = walker.line_at(offset)
     call.column = offset - walker.line_starts[call.line - 1]
+    call.count = UNSURE_ARGUMENTS if arguments.count(b"(") > arguments.count(b")") else 0
+    return call
 
 
 def _argument_count(code: bytes) -> int:

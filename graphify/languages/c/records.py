@@ -12,6 +12,20 @@ POINTER = "*"
 QUALIFIER = ":"
 # The holder of all macros, since they belong to no scope.
 MACROS = "#"
+# Under `MACROS` a macro takes anything, so that its calls resolve. Under this holder it has its parameters.
+MACRO_PARAMETERS = "#()"
+
+# The flags of members that only the counting of arguments reads.
+# A macro or an `#if` stands among its parameters:
+UNCOUNTABLE = "uncountable"
+# It is written `f()` in C, which says nothing about its parameters:
+UNPROTOTYPED = "unprototyped"
+# It ends in `= delete`:
+DELETED = "deleted"
+# It is a macro that stands for several arguments:
+EXPANDS_TO_LIST = "list"
+# The `count` of a call that may have more or fewer arguments than it has operands.
+UNSURE_ARGUMENTS = 1
 
 # The keys of a file's own interface entries. The first holds its `FileSummary`.
 SUMMARY = "summary"
@@ -98,6 +112,11 @@ def namespace_holder(namespace: str) -> str:
 def definition_holder(qualified_owner: str) -> str:
     """Returns the holder of definitions: the owner's bare name, as only linking can tell its namespace."""
     return "=" + qualified_owner.rpartition(".")[2]
+
+
+def using_holder(type_definition: str) -> str:
+    """Returns the holder of the names that a class takes from its bases with `using`."""
+    return f"using {type_definition}"
 
 
 def overload_key(member: Member) -> str:

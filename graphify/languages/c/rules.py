@@ -11,7 +11,7 @@ from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Va
 
 from . import linkage, operators
 from .names import Names, nearest
-from .records import MACROS, include_key, join, overload_key
+from .records import MACRO_PARAMETERS, MACROS, include_key, join, overload_key
 from .units import Unit
 
 _VIRTUAL = frozenset(("virtual", "override", "final"))
@@ -37,7 +37,7 @@ class CppRules(Rules):
         self._named: dict[tuple[Place, str], list[Sequence[Found]]] = {}
         self._values: dict[tuple[Place, str], Value] = {}
         self._macros: dict[tuple[str, str], list[Found]] = {}
-        self._targets: dict[Found, Sequence[Target]] = {}
+        self._definitions: dict[Found, Sequence[Found]] = {}
 
     @property
     def names(self) -> Names:
@@ -90,6 +90,15 @@ class CppRules(Rules):
             ]
         near = nearest(path, [each.path for each in found])
         return list({each.path: each for each in found if each.path in near}.values())
+
+    def macro_parameters(self, name: str) -> list[Found]:
+        """Returns each macro of that name that this file sees, with its true parameters."""
+        declarers = self.names.unit(self.path).declarers(f"m {MACROS} {name}")
+        return [
+            Found(each, path)
+            for path in declarers
+            for each in self.index.members(path, MACRO_PARAMETERS, name)
+        ]
 
     def _includers(self, path: str) -> list[str]:
         candidates = self.index.declarers(include_key(path))
@@ -148,10 +157,14 @@ class CppRules(Rules):
         """Yields nothing: includes are linked separately, and `using` imports no file."""
         yield from ()
 
+    def definitions(self, found: Found) -> Sequence[Found]:
+        """Returns the definitions of a declaration that this file may be linked with."""
+        if found not in self._definitions:
+            self._definitions[found] = linkage.definitions(self.names, self.path, found)
+        return self._definitions[found]
+
     def member_targets(self, found: Found) -> Sequence[Target]:
-        if found not in self._targets:
-            self._targets[found] = linkage.targets(self.names, self.path, found)
-        return self._targets[found]
+        return linkage.targets(found, self.definitions(found))
 
     def overridden(self, method: Found) -> Sequence[Found]:
         if method.owner.form != "declared":

@@ -18,6 +18,7 @@ from .directives import LEXEMES
 from .records import PendingMember, forward_key, join, namespace_holder
 
 _TAGGED = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
+_CONDITIONAL = re.compile(rb"\n[ \t]*#")
 
 
 class CWalker(TypedWalker):
@@ -56,6 +57,15 @@ class CWalker(TypedWalker):
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
+
+    def is_unsure(self, listed: Node | None) -> bool:
+        """Tells whether a list of parameters or arguments may have other entries than the parser found."""
+        if listed is None:
+            return False
+        has_pack = any(each.type == "parameter_pack_expansion" for each in listed.named_children)
+        return (
+            has_pack or _has_unread_text(listed) or bool(_CONDITIONAL.search(self.source, *listed.byte_range))
+        )
 
     # Definitions.
 
@@ -115,3 +125,8 @@ class CWalker(TypedWalker):
         if name and not self.in_function and not self.scope.namespace:
             self.interface.declare(forward_key(self.text(name)))
         return self.type_of(name)
+
+
+def _has_unread_text(node: Node) -> bool:
+    """Tells whether the parser skipped something. A token that it misses, as in `= {}`, hides nothing."""
+    return node.is_error or (node.has_error and any(map(_has_unread_text, node.children)))

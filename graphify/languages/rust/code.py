@@ -1,5 +1,6 @@
 """Reads statements, patterns and expressions."""
 
+import re
 from functools import partial
 
 from tree_sitter import Node
@@ -16,11 +17,12 @@ from graphify.toolkit.typed.walker import (
 )
 from graphify.toolkit.walker import children, first_child, visit_children
 
-from .records import TUPLE
+from .records import AWAITED, HANDED_ON, TUPLE, UNCOUNTABLE
 from .types import mention_field, mention_type
 from .walker import SCOPED, RustWalker, type_nodes
 
 _WRAPPING_PATTERNS = ("ref_pattern", "mut_pattern", "reference_pattern", "captured_pattern", "or_pattern")
+_ENDING = re.compile(rb"\s*([;?])")
 
 
 def _expression_statement(walker: RustWalker, node: Node) -> int:
@@ -204,7 +206,22 @@ def _call_expression(walker: RustWalker, node: Node) -> int:
         called = walker.body.expressions[receiver] if receiver != NOTHING else None
         is_closure = called and called.operation == "lambda"
         return called.operands[0] if called and is_closure else walker.emit("invoke", operands=[receiver])
-    return _emit_call(walker, receiver, name, arguments, types)
+    count = _use_of_result(walker, node) | (
+        UNCOUNTABLE if len(arguments) < len(listed) or node.has_error else 0
+    )
+    return _emit_call(walker, receiver, name, arguments, count, types)
+
+
+def _use_of_result(walker: RustWalker, call: Node) -> int:
+    """Returns HANDED_ON, unless the text around a call shows that it is a statement or is followed by `?`."""
+    ending = _ENDING.match(walker.source, call.end_byte)
+    if ending and ending[1] == b";":
+        return (
+            0
+            if call.parent and call.parent.type == "expression_statement" and not walker.macro_depth
+            else HANDED_ON
+        )
+    return 0 if ending else HANDED_ON
 
 
 def _callee(walker: RustWalker, function: Node | None) -> tuple[int, Node | None]:
@@ -219,17 +236,24 @@ def _callee(walker: RustWalker, function: Node | None) -> tuple[int, Node | None
 
 
 def _emit_call(
-    walker: RustWalker, receiver: int, name: Node, arguments: list[int], types: tuple[TypeRef, ...] = ()
+    walker: RustWalker,
+    receiver: int,
+    name: Node,
+    arguments: list[int],
+    count: int,
+    types: tuple[TypeRef, ...] = (),
 ) -> int:
     if walker.text(name) == "Self":
-        return walker.emit("new", "Self", [walker.typed(walker.type_of(name)), *arguments], at=name)
-    return walker.emit("call", walker.name(name), [receiver, *arguments], types, at=name)
+        return walker.emit(
+            "new", "Self", [walker.typed(walker.type_of(name)), *arguments], at=name, count=count
+        )
+    return walker.emit("call", walker.name(name), [receiver, *arguments], types, name, count)
 
 
 def _struct_expression(walker: RustWalker, node: Node) -> int:
     path = node.child_by_field_name("name")
     walker.visit_field(node, "body")
-    return _emit_call(walker, *split_path(walker, path), []) if path else NOTHING
+    return _emit_call(walker, *split_path(walker, path), [], UNCOUNTABLE) if path else NOTHING
 
 
 # Operators.
@@ -240,7 +264,12 @@ def _try_expression(walker: RustWalker, node: Node) -> int:
 
 
 def _await_expression(walker: RustWalker, node: Node) -> int:
-    return walker.operator("await", last_value(walker, node))
+    value, operand = last_value(walker, node), first_child(node)
+    if value != NOTHING and operand and operand.type == "call_expression":
+        call = walker.body.expressions[value]
+        if call.operation == "call":
+            call.count = call.count & ~HANDED_ON | AWAITED
+    return walker.operator("await", value)
 
 
 def _unary_expression(walker: RustWalker, node: Node) -> int:

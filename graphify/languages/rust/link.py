@@ -4,14 +4,14 @@ from msgspec import msgpack
 
 from graphify.model import paths
 from graphify.model.ids import symbol_id
-from graphify.model.links import Links
+from graphify.model.links import Arguments, Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, Expression, Member
 from graphify.toolkit.typed.types import Callee, Found, Value
 
 from . import crates, impls
-from .records import Mod
+from .records import AWAITED, HANDED_ON, UNCOUNTABLE, Mod
 from .rules import RustRules
 
 _MODS = msgpack.Decoder(list[tuple[Mod, int]])
@@ -32,7 +32,12 @@ class RustLinker(Linker):
         is_path = call.operands[0] == NOTHING or receiver.static or receiver.type.name == "as"
         site.bound = not is_path and call.operation == "call"
         if call.name.endswith("!"):
-            site.name, site.arguments = call.name[:-1], None
+            site.name = call.name[:-1]
+        if call.name.endswith("!") or call.count & UNCOUNTABLE:
+            site.arguments = None
+        else:
+            awaited, handed_on = bool(call.count & AWAITED), bool(call.count & HANDED_ON)
+            site.arguments = Arguments(len(call.operands) - 1, awaited=awaited, handed_on=handed_on)
 
     def _narrowed(self, call: Expression, receiver: Value, callee: Callee) -> Callee:
         """Picks by the arguments the `impl` that `Trait::f(x)` means, or one of several `From<T>`."""

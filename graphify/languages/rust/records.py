@@ -26,6 +26,12 @@ PROJECTION = "::"
 BINDING = "="
 # The name of the type variable that stands for `impl Trait` or `dyn Trait`.
 OPAQUE = "impl"
+# The bits of a call's `count`. Its arguments cannot be counted, as in `Point { x, y }` or under a `cfg`:
+UNCOUNTABLE = 1
+# It is followed by `.await`:
+AWAITED = 2
+# Its result goes on to other code, which may await it:
+HANDED_ON = 4
 PRIMITIVES = (
     *("bool", "char", "str", "f32", "f64", "isize", "usize"),
     *("i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"),

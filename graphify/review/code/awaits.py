@@ -4,11 +4,14 @@ import re
 
 from graphify.model.facts import Signature
 from graphify.model.links import CallSite
+from graphify.review.change import Change
 from graphify.review.code.arguments import Mismatch
 from graphify.review.code.references import text_before
 from graphify.review.side import Side
 
-_AWAITABLE = re.compile(r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|Future|Task|Async[A-Z]\w+)\b")
+_AWAITABLE = re.compile(
+    r"\b(?:Promise|PromiseLike|Awaitable|Coroutine|\w*Future|JoinHandle|Task|Async[A-Z]\w+)\b"
+)
 # These take an awaitable for an argument, or are methods of a promise.
 _AWAITING = frozenset(
     """run run_until_complete run_coroutine_threadsafe gather create_task ensure_future wait wait_for shield
@@ -17,16 +20,20 @@ _AWAITING = frozenset(
 _CHAINED = re.compile(r"\s*\??\.(?:then|catch|finally)\b|\s*\)\s*\.(?:resolves|rejects)\b")
 _PASSED_ON = re.compile(r"(?:\breturn|=>|\bvoid)\s*[\w$.]*$")
 _LINES_AROUND = 30
+_NOT_AWAITED = "it is now async, and is not awaited"
 
 
 def async_mismatch(
-    side: Side, path: str, call: CallSite, old: Signature, new: Signature, is_untouched: bool
+    change: Change, path: str, call: CallSite, old: Signature, new: Signature, is_untouched: bool
 ) -> Mismatch | None:
     """Returns what is wrong with how the call is awaited. `is_untouched` says that its line is unchanged."""
+    side = change.head
     if old.is_async == new.is_async or call.arguments is None:
         return None
     if _AWAITABLE.search((old if new.is_async else new).returns):
         return None
+    if call.arguments.handed_on:
+        return _handed_on(change, call) if new.is_async else None
     before, after = text_before(side, path, call), _text_after(side, path, call)
     if not new.is_async:
         return _no_longer_async(side, path, call, bool(_CHAINED.match(after)), bool(new.returns))
@@ -38,9 +45,14 @@ def async_mismatch(
     may_be_awaited = (side.conventions(path).lenient_await and _PASSED_ON.search(before)) or (
         not is_untouched and _is_awaited_later(side, path, call, before)
     )
-    return Mismatch(
-        "warning" if may_be_awaited else "error", "it is now async, and is not awaited", "await it"
-    )
+    return Mismatch("warning" if may_be_awaited else "error", _NOT_AWAITED, "await it")
+
+
+def _handed_on(change: Change, call: CallSite) -> Mismatch:
+    """Judges a call that now gives a future to other code, which can only await it if it was rewritten."""
+    now, then = change.head.owned(call.source), change.base.owned(change.earlier(call.source))
+    is_untouched = now and then and now.fingerprint == then.fingerprint
+    return Mismatch("error" if is_untouched else "warning", _NOT_AWAITED, "await it")
 
 
 def _no_longer_async(

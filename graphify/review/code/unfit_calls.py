@@ -15,6 +15,7 @@ from graphify.review.code.arguments import (
     argument_problem,
     calling_shape,
     is_reordered,
+    misfit_problem,
     only_widened,
 )
 from graphify.review.code.awaits import async_mismatch
@@ -40,7 +41,7 @@ def unfit_calls(change: Change) -> list[Finding]:
             for target in call.targets:
                 if callee := changed.get(target) or _redirected(change, path, call, target):
                     findings += _judge_call(change, path, call, callee)
-    return findings
+    return [*findings, *_misfit_findings(change)]
 
 
 def _changed(change: Change) -> Iterator[_Callee]:
@@ -110,7 +111,7 @@ def _judge_call(change: Change, path: str, call: CallSite, callee: _Callee) -> I
     is_untouched, new = _is_untouched(change, path, call), callee.definition.signatures
     mismatches = [_argument_mismatch(call, callee, is_untouched)]
     if callee.old:
-        mismatches.append(async_mismatch(change.head, path, call, callee.old[-1], new[-1], is_untouched))
+        mismatches.append(async_mismatch(change, path, call, callee.old[-1], new[-1], is_untouched))
     for severity, problem, fix in filter(None, mismatches):
         level = severity if _can_be_error(change, path, call) else "warning"
         message = f"calls {callee.id}, but {problem}"
@@ -122,7 +123,9 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
     if list(map(calling_shape, new)) == list(map(calling_shape, old)):
         return None
     fix = f"make the call fit `{callee.definition.signature}`"
-    if arguments and (problem := argument_problem(new, arguments, call.bound)):
+    if call.misfit:
+        return None
+    if arguments and not call.is_counted and (problem := argument_problem(new, arguments, call.bound)):
         earlier = argument_problem(old, arguments, call.bound)
         is_sure = not callee.is_doubtful or (is_untouched and not earlier)
         severity: Severity = "error" if is_sure else "warning"
@@ -150,6 +153,44 @@ def _is_untouched(change: Change, path: str, call: CallSite) -> bool:
     return any(
         change.base.line(old_path, each.line).strip() == text for each in _earlier_calls(change, path, call)
     )
+
+
+def _misfit_findings(change: Change) -> Iterator[Finding]:
+    """Reports the calls that their linker found unfit. A change to a prototype shows only in this way."""
+    for path in sorted(change.head.index.differing_sites(change.base.index)):
+        for call in change.head.calls(path):
+            if call.misfit and call.arguments and is_new_misfit(change, path, call):
+                target, definition = call.misfit.target, change.head.definition(call.misfit.target)
+                message = f"calls {target}, but {misfit_problem(call.misfit, call.arguments)}"
+                fix = "make the call fit " + (
+                    f"`{definition.signature}`" if definition else "its declaration"
+                )
+                severity: Severity = "warning" if call.misfit.doubt else "error"
+                yield Finding(severity, ids.source_file(path), call.line, target, message, fix)
+
+
+def is_new_misfit(change: Change, path: str, call: CallSite) -> bool:
+    """Tells whether a call is unfit because its declarations changed. One that never fitted is misread."""
+    if call.misfit is None:
+        return False
+    namesakes = [each for each in change.base.calls(change.earlier_path(path)) if each.name == call.name]
+    alike = [each for each in namesakes if each.arguments == call.arguments]
+    if any(each.misfit and each.misfit.counts == call.misfit.counts for each in alike):
+        return False
+    if any(each.source == change.earlier(call.source) and not each.misfit for each in alike):
+        return True
+    # The call is new or rewritten.
+    was_misread = any(each.misfit and not each.misfit.doubt for each in namesakes)
+    return not was_misread and _has_other_parameters(change, call.misfit.target)
+
+
+def _has_other_parameters(change: Change, id: str) -> bool:
+    """Tells whether a definition's parameters changed. Where ids carry them, it then has another id."""
+    before, after = change.base.definition(change.earlier(id)), change.head.definition(id)
+    if before and after and before.signatures != after.signatures:
+        return True
+    stem = id.partition("(")[0] + "("
+    return any(each.startswith(stem) for each in change.removed)
 
 
 def _annotation_findings(change: Change, callee: _Callee) -> Iterator[Finding]:
