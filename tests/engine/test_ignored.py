@@ -98,7 +98,7 @@ def test_a_broad_rule_does_not_hide_what_is_missing(repo):
         from .build import run
     """)
     repo.write({".gitignore": "*.js\n*.d.ts\nlib/\nbuild/\n*.so\n"})
-    assert placeholders(repo) >= {"src/gone", "pkg/build.py"}
+    assert placeholders(repo) >= {"src/gone", "src/lost.js", "src/lib/absent", "pkg/build.py"}
 
 
 def test_a_tracked_init_does_not_overrule_an_ignored_folder(repo):

@@ -34,6 +34,8 @@ PLUGINS = "!"
 ADDED_BUILTIN = "python-builtin:"
 # The second says that the file assigns it on something that it imported, which may be a module.
 ADDED_ATTRIBUTE = "python-attribute:"
+# This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
+EXECUTED = "python-executed:"
 
 
 class _Record(Struct, array_like=True, gc=False):

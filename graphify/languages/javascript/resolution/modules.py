@@ -103,7 +103,7 @@ def _absent(lookup: Lookup, importer: _Importer, wanted: list[str]) -> Resolved:
 
 
 def _is_left_to_bundler(lookup: Lookup, path: str) -> bool:
-    """Tells whether the path is a native add-on, or has a variant that only a build's settings would pick."""
+    """Tells whether the path is one that only a build has, or has a variant that only a build would pick."""
     stem = path.removesuffix(".js")
     if paths.leaves_root(path):
         return False
@@ -111,7 +111,7 @@ def _is_left_to_bundler(lookup: Lookup, path: str) -> bool:
         stem + platform + suffix for platform in _PLATFORMS for suffix in (".js", ".jsx", ".ts", ".tsx")
     )
     others = (stem + suffix for suffix in _COMPILED_SUFFIXES)
-    return path.endswith(".node") or any(map(lookup.is_file, (*variants, *others)))
+    return stem.endswith((".node", "/$types")) or any(map(lookup.is_file, (*variants, *others)))
 
 
 def _is_ignored(lookup: Lookup, importer: _Importer, path: str) -> bool:

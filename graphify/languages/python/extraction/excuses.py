@@ -1,8 +1,8 @@
-"""Honours the comments that tell a linter or a type checker that a name comes from where it cannot see."""
+"""Finds the signs that a name comes from where no source shows: comments for linters, and executed files."""
 
 import re
 
-from graphify.languages.python.records import Body, Import, Site, Use
+from graphify.languages.python.records import EXECUTED, Body, Import, Site, Use
 
 _NAME = rb"F821|undefined-variable|E0602|name-defined|reportUndefinedVariable"
 _FOR_NAMES = re.compile(rb"#[^#\n]*?(?:%b|noqa(?!\s*:)|type: ?ignore(?!\[))" % _NAME)
@@ -14,6 +14,15 @@ _FOR_FILE = re.compile(
     rb"(?m)^# *(?:(?:flake8|ruff): *noqa *$|(?:flake8|ruff|pylint|mypy|pyright):.*(?:%b)|Databricks notebook)"
     % _NAME
 )
+_EXECUTES = (b"exec(", b"execfile(", b"include(", b"run_path(")
+_SCRIPT_NAME = re.compile(rb"""([\w.-]{1,100}\.py)["']""")
+
+
+def executed_files(source: bytes) -> list[str]:
+    """Returns the keys for the scripts that a file names, if it runs any as `exec` does."""
+    if not any(call in source for call in _EXECUTES):
+        return []
+    return sorted({EXECUTED + name.decode() for name in _SCRIPT_NAME.findall(source)})
 
 
 def guard_excused(body: Body, source: bytes) -> None:

@@ -15,7 +15,7 @@ from graphify.languages.python.extraction import (
     names,
     statements,
 )
-from graphify.languages.python.extraction.excuses import guard_excused
+from graphify.languages.python.extraction.excuses import executed_files, guard_excused
 from graphify.languages.python.extraction.interface import write_interface
 from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
 from graphify.languages.python.extraction.outline import comment_and_string_marks
@@ -67,7 +67,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
         definitions=list(outline.definitions.values()),
         interface=write_interface(walker),
         body=packed,
-        declares=(*_added_builtins(source), *tables, *added_attributes),
+        declares=(*_added_builtins(source), *tables, *added_attributes, *executed_files(source)),
         end_line=line_count(source),
         fingerprint=fingerprint,
         diagnostic=diagnostic,

@@ -1,8 +1,8 @@
 """Tells which missing names and modules may be there at run time, or may be absent without harm."""
 
 from graphify.languages.python import configs
-from graphify.languages.python.records import ADDED_ATTRIBUTE
-from graphify.languages.python.resolution import modules
+from graphify.languages.python.records import ADDED_ATTRIBUTE, EXECUTED
+from graphify.languages.python.resolution import entries, modules
 from graphify.languages.python.resolution.values import Module
 from graphify.model import ids, paths
 from graphify.model.lookup import Lookup
@@ -20,12 +20,15 @@ def is_supplied(lookup: Lookup, path: str, name: str) -> bool:
     # Sphinx gives its `conf.py` the name `tags`.
     if name in _HOSTED_NAMES or (name, paths.name(path)) == ("tags", "conf.py"):
         return True
-    return configs.is_declared_builtin(lookup, paths.parent(path), name)
+    is_executed = any(other != path for other in lookup.declarers(EXECUTED + paths.name(path)))
+    return is_executed or configs.is_declared_builtin(lookup, paths.parent(path), name)
 
 
 def may_have(lookup: Lookup, path: str, module: Module, name: str) -> bool:
     """Tells whether a module that the file at `path` imports may have a name that its source lacks."""
     if lookup.declarers(ADDED_ATTRIBUTE + name) or modules.may_be_importable(lookup, module, name):
+        return True
+    if _has_unseen_submodules(lookup, module.file):
         return True
     if module.folders:
         return name.startswith("_") and _has_native_build(lookup, module.file)
@@ -39,10 +42,23 @@ def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
     """Tells whether what the file at `path` refers to may be there when it runs."""
     home, name = ids.path_of(placeholder), placeholder.partition("::")[2]
     if not name:
+        holders = (
+            f"{folder}{ending}" for folder in paths.ancestors(home) for ending in (".py", "/__init__.py")
+        )
+        if any(_has_unseen_submodules(lookup, holder) for holder in filter(lookup.is_file, holders)):
+            return True
         return paths.name(home).startswith("_") and _has_native_build(lookup, home)
     if home == path:
         return is_supplied(lookup, path, name)
     return lookup.is_file(home) and may_have(lookup, path, modules.module_at(home), name)
+
+
+def _has_unseen_submodules(lookup: Lookup, path: str) -> bool:
+    """Tells whether a module extends its search path, or makes names as it runs."""
+    return (
+        lookup.entry(path, "__path__", entries.TERM) is not None
+        or entries.module_info(lookup, path).is_dynamic
+    )
 
 
 def _has_native_build(lookup: Lookup, path: str) -> bool:
