@@ -138,3 +138,13 @@ def test_half_typed_code_is_partial(project):
     source = LIBRARY + METHODS + "func f() { " + "\n".join(CASES) + "}"
     project.write({f"p{cut}/a.go": source[:cut] for cut in range(0, len(source), 37)})
     assert all("syntax error" in reason for reason in project.problems.values())
+
+
+def test_a_local_index_before_a_call_is_no_type(project):
+    project.write("""
+        #- a.go
+        package p
+        var steps = []func(a, b int) error{}
+        func run(at int) { steps[at](at); _ = steps[at](1, 2); if err := steps[at](at); err != nil {} }
+    """)
+    assert project.targets("a.go::run") == {"a.go::steps"}

@@ -1,11 +1,11 @@
 """Turns one file of C or C++ into edges."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec import msgpack
 
-from graphify.model import paths
-from graphify.model.ids import Target, external, file_id, placeholder
+from graphify.model.ids import Target
 from graphify.model.links import Links, Misfit
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.evaluate import Evaluator
@@ -14,9 +14,10 @@ from graphify.toolkit.typed.records import NOTHING, Expression
 from graphify.toolkit.typed.types import Callee, Found, Type
 
 from .arity import ArgumentCounter
-from .includes import compile_options, find_include
+from .doubts import may_exist
+from .includes import absent_target, compile_options, find_include
 from .operators import standard_result
-from .records import BodyExtra, Include
+from .records import BodyExtra
 from .rules import CppRules, CRules
 
 _EXTRA = msgpack.Decoder(BodyExtra)
@@ -110,18 +111,12 @@ class _Linker(Linker):
         return super().chosen_targets(callee)
 
 
-def _absent(path: str, include: Include) -> Target:
-    """Returns where an include that was not found ends: at a placeholder, or outside the project."""
-    wanted = paths.join(paths.parent(path), include.name)
-    is_inside = include.quoted and not include.name.startswith("/") and not paths.leaves_root(wanted)
-    return placeholder(file_id(wanted)) if is_inside else external("c", include.name)
-
-
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     extra = _EXTRA.decode(decode_body(body).extra)
     linker = _Linker((CppRules if extra.is_cpp else CRules)(lookup, path), path, body, links)
     for include, line in extra.includes:
         found = find_include(lookup, path, include, compile_options(lookup, path).folders)
-        target = lookup.file_target(found.path) if found else _absent(path, include)
+        target = lookup.file_target(found.path) if found else absent_target(lookup, path, include)
         linker.add_import(target, line, inferred=bool(found and found.inferred))
     linker.link()
+    links.doubt(partial(may_exist, lookup, path))

@@ -207,9 +207,17 @@ def _literal_elements(walker: GoWalker, body: Node | None, literal: int) -> None
 
 
 def _call_expression(walker: GoWalker, node: Node) -> int:
-    types = [walker.type_of(each) for each in children(node.child_by_field_name("type_arguments"))]
-    arguments = children(node.child_by_field_name("arguments"))
-    return _call(walker, node.child_by_field_name("function"), types, arguments)
+    function, arguments = (
+        node.child_by_field_name("function"),
+        children(node.child_by_field_name("arguments")),
+    )
+    listed = children(node.child_by_field_name("type_arguments"))
+    # The grammar takes the index in `table[key](x)` for a type argument.
+    if any(_is_local_value(walker, first_child(each) or each) for each in listed):
+        for each in listed:
+            walker.visit(each)
+        return _call_of_value(walker, walker.operator("element", walker.visit(function)), arguments)
+    return _call(walker, function, [walker.type_of(each) for each in listed], arguments)
 
 
 def _type_conversion_expression(walker: GoWalker, node: Node) -> int:

@@ -1,5 +1,7 @@
 """Rust's linker."""
 
+from functools import partial
+
 from msgspec import msgpack
 
 from graphify.model import paths
@@ -11,6 +13,7 @@ from graphify.toolkit.typed.records import NOTHING, Expression, Member
 from graphify.toolkit.typed.types import Callee, Found, Value
 
 from . import crates, impls
+from .doubts import may_exist
 from .records import AWAITED, HANDED_ON, UNCOUNTABLE, Mod
 from .rules import RustRules
 
@@ -65,3 +68,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         loaded = crates.file_of(lookup, path, mod)
         if not paths.leaves_root(loaded):
             linker.import_files([loaded], line)
+    links.doubt(partial(may_exist, lookup, path))
