@@ -162,7 +162,7 @@ def _index_expression(walker: GoWalker, node: Node) -> int:
 
 
 def _generic_type(walker: GoWalker, node: Node) -> int:
-    if _is_local_value(walker, children(node)[0]):
+    if any(_is_local_value(walker, each) for each in (children(node)[0], *bracketed(node))):
         return _index_expression(walker, node)
     return type_as_value(walker, node)
 
