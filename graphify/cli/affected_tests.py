@@ -6,7 +6,9 @@ from graphify.cli import asking, output
 from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.query.selection.select import select, selection_notes, selection_text
+from graphify.query.selection.commands import RUNNERS, command_notes, commands_for, script
+from graphify.query.selection.select import Selection, select, selection_notes, selection_text
+from graphify.query.selection.suite import Suite
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -15,19 +17,40 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--narrow", action="store_true", help=narrow)
     globs = "which files are tests, in place of each language's convention; may be repeated"
     parser.add_argument("--test-files", action="append", default=[], metavar="GLOB", help=globs)
+    runner = f"print shell commands that run the tests with one of {', '.join(RUNNERS)}"
+    parser.add_argument("--runner", choices=RUNNERS, metavar="NAME", help=runner)
 
 
 def is_asked_for(arguments: argparse.Namespace) -> bool:
-    return bool(arguments.tests or arguments.narrow or arguments.test_files)
+    return bool(arguments.tests or arguments.narrow or arguments.test_files or arguments.runner)
 
 
 def show(arguments: argparse.Namespace, graph: Graph, changes: ChangeSet) -> int:
     found = select(graph, changes, arguments.narrow, arguments.depth, arguments.test_files)
+    if arguments.runner:
+        return _show_commands(arguments, graph, found)
     if arguments.json:
         return asking.show(arguments, graph, found, selection_text)
     # Stdout is piped to a test runner, so the list is cut only on request and all notes go to stderr.
     lines = selection_text(found, Layout(start=graph.start))
     output.show_lines(lines[: arguments.limit])
     for note in (*selection_notes(found), *Layout().more(len(lines) - len(lines[: arguments.limit]))):
+        output.tell(note)
+    return 0
+
+
+def _show_commands(arguments: argparse.Namespace, graph: Graph, found: Selection) -> int:
+    tests = found.tests[: arguments.limit]
+    commands = commands_for(arguments.runner, tests, Suite(graph, arguments.test_files))
+    if arguments.json:
+        output.show_json(output.as_json(found._asdict() | commands._asdict()))
+        return 0
+    output.show_lines(script(commands))
+    omitted = Layout().more(len(found.tests) - len(tests))
+    for note in (
+        *selection_notes(found),
+        *command_notes(commands, Layout(asking.most_rows(arguments))),
+        *omitted,
+    ):
         output.tell(note)
     return 0

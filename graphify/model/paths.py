@@ -4,7 +4,8 @@ They are UTF-8 whatever the locale, with other bytes carried as surrogates.
 """
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 
 
 def encode(path: str) -> bytes:
@@ -48,3 +49,11 @@ def join(folder: str, relative: str) -> str:
 
 def leaves_root(path: str) -> bool:
     return path == ".." or path.startswith("../")
+
+
+def fits(path: str, globs: Iterable[str]) -> bool:
+    """A glob with a slash is tried on the end of the path, and one without on the file's name."""
+    return any(
+        fnmatchcase(f"/{path}", f"*/{glob}") if "/" in glob else fnmatchcase(name(path), glob)
+        for glob in globs
+    )

@@ -4,11 +4,10 @@ Where a file's `language` is known, give it: the settings may have added the fil
 """
 
 import re
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
 from graphify.model import paths
 from graphify.model.formats import Conventions
+from graphify.model.paths import fits as fits
 from graphify.registry.formats import FORMATS, format_of
 
 _NONE = Conventions()
@@ -18,7 +17,10 @@ _USUAL_SUFFIXES = {
     if format.linker and format.suffixes
 }
 # What projects in any language call their tests and benchmarks, whether or not a runner collects them.
-_NAMED_AS_TEST = r"(^|/)(tests?|__tests__)/|(^|/)test_[^/]*$|[._](test|spec|bench)\.\w+$"
+_NAMED_AS_TEST = (
+    r"(^|/)(tests?|__tests__|__mocks__|e2e|src/\w+Test|src/testFixtures|[^/]+\.\w*Tests?)/"
+    r"|(^|/)test_[^/]*$|[._](test|spec|bench|cy)\.\w+$"
+)
 
 
 def usual_name(path: str, language: str) -> str:
@@ -37,14 +39,6 @@ def conventions_of(path: str, language: str = "") -> Conventions:
 def is_document(path: str, language: str) -> bool:
     format = format_of(usual_name(path, language))
     return format is not None and format.file_type == "document"
-
-
-def fits(path: str, globs: Iterable[str]) -> bool:
-    """A glob with a slash is tried on the end of the path, and one without on the file's name."""
-    name = paths.name(path)
-    return any(
-        fnmatchcase(f"/{path}", f"*/{glob}") if "/" in glob else fnmatchcase(name, glob) for glob in globs
-    )
 
 
 def is_test_file(path: str, language: str = "") -> bool:

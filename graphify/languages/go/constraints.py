@@ -19,6 +19,7 @@ _MACHINES = [
 ]
 _IMPLIED = {"android": "linux", "illumos": "solaris", "ios": "darwin"}
 _OPERATORS = ("(", ")", "!", "&&", "||")
+_TOKEN = r"&&|\|\||[()!]|[\w.]+"
 # A constraint that is larger than this is taken to hold.
 _MAX_FREE_TAGS = 6
 _MAX_TOKENS = 200
@@ -39,6 +40,16 @@ def build_together(lookup: Lookup, one: str, other: str) -> bool:
     return lookup.memo(_is_satisfiable, "&&".join(f"({term})" for term in terms), fallback=True)
 
 
+def needs_tags(constraint: str) -> bool:
+    """Tells whether a file with this constraint is built, on any system, only if `-tags` is given."""
+    tokens = re.findall(_TOKEN, constraint)
+    given = {token for token in tokens if re.fullmatch(r"cgo|gc|unix|go1\.\d+", token)}
+    if not tokens or len(tokens) > _MAX_TOKENS:
+        return False
+    builds = product(_SYSTEMS, _MACHINES, (given, set()))
+    return not any(_holds(tokens[::-1], {system, machine, *more}) for system, machine, more in builds)
+
+
 def _terms(lookup: Lookup, path: str) -> list[str]:
     """Returns the constraints on a file: those in its name, as in `a_linux_arm.go`, and its written one."""
     words = paths.name(path).partition(".")[0].removesuffix("_test").split("_")[1:]
@@ -48,7 +59,7 @@ def _terms(lookup: Lookup, path: str) -> list[str]:
 
 
 def _is_satisfiable(lookup: Lookup, constraint: str) -> bool:
-    tokens = re.findall(r"&&|\|\||[()!]|[\w.]+", constraint)
+    tokens = re.findall(_TOKEN, constraint)
     free = sorted(set(tokens).difference(_OPERATORS, _SYSTEMS, _MACHINES, ["unix"]))
     if not tokens:
         return True

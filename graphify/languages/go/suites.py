@@ -2,8 +2,12 @@
 
 from graphify.model.suites import SuiteConventions
 
+_HERE = "graphify.languages.go"
+
 SUITE = SuiteConventions(
     files=("*_test.go",),
+    discovery=f"{_HERE}.discovery:discover",
+    runners=(("go", f"{_HERE}.runners:go"),),
     setup=("go.mod", "go.sum", "go.work"),
     functions=r"(?!TestMain$)(Test|Fuzz|Example)([^a-z]\w*)?",
     id="./{folder} -run ^{label}$",

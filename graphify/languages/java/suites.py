@@ -2,7 +2,18 @@
 
 from graphify.model.suites import SuiteConventions
 
+_HERE = "graphify.languages.java"
+
 SUITE = SuiteConventions(
-    files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java"),
-    setup=("pom.xml", "build.gradle", "build.gradle.kts"),
+    files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java", "*IT.java", "*ITCase.java"),
+    attributes=(
+        "Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property|ArchTest|Suite|RunWith"
+    ),
+    attribute_types=r"@interface\b",
+    discovery=f"{_HERE}.discovery:discover",
+    runners=(
+        ("maven", f"{_HERE}.runners:maven"),
+        ("gradle", f"{_HERE}.runners:gradle"),
+    ),
+    setup=("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
 )

@@ -2,9 +2,19 @@
 
 from graphify.model.suites import SuiteConventions
 
+_HERE = "graphify.languages.javascript.testing"
+
 SUITE = SuiteConventions(
-    files=("*.test.*", "*.spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),
+    files=("*.test.*", "*.spec.*", "*.e2e-spec.*", "*.test-d.ts", "test.*", "spec.*", "__tests__/*"),
+    discovery=f"{_HERE}.discovery:discover",
+    runners=(
+        ("jest", f"{_HERE}.runners:jest"),
+        ("vitest", f"{_HERE}.runners:vitest"),
+        ("mocha", f"{_HERE}.runners:mocha"),
+        ("node", f"{_HERE}.runners:node"),
+    ),
     setup=(
+        ".mocharc.*",
         "package.json",
         "tsconfig.json",
         "jest.config.*",
@@ -12,6 +22,7 @@ SUITE = SuiteConventions(
         "vite.config.*",
         "vitest.config.*",
         "vitest.setup.*",
+        "vitest.workspace.*",
         "setupTests.*",
     ),
 )

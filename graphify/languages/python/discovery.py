@@ -1,60 +1,168 @@
-"""Reads pytest's settings, to learn where it looks for tests."""
+"""Finds the tests that pytest and Django's runner collect, in each project of a repository."""
 
-import configparser
-import tomllib
-from collections.abc import Callable
+import glob
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Set
+from fnmatch import fnmatchcase, translate
 
+from graphify.languages.python import pytest_settings
+from graphify.languages.python.pytest_settings import Options, values_of
 from graphify.model import paths
-from graphify.model.suites import Discovery
-from graphify.model.text import decode
+from graphify.model.runners import Codebase, Discovery, RunnerSetup, is_below, nearest_folder, relative
 
-# The settings files in pytest's order, each with the section that it must have to count, if any.
-_FILES = {
-    "pytest.toml": None,
-    ".pytest.toml": None,
-    "pytest.ini": None,
-    ".pytest.ini": None,
-    "pyproject.toml": "tool.pytest",
-    "tox.ini": "pytest",
-    "setup.cfg": "tool:pytest",
-}
+_NO_RECURSION = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
+# A project in such a folder is not one of the repository's own, unless the settings above it look there.
+_SAMPLES = re.compile(r"(^|/)(examples?|samples?|demos?|docs?|fixtures|templates?|testdata|vendor)/")
+_SWITCH = re.compile(
+    r"(?P<indent>\s*)((?P<name>[\w.]+)\.)?__test__\s*(:\s*bool\s*)?=\s*(?P<value>True|False)\b"
+)
 
 
-def discovery(start: str, read: Callable[[str], bytes | None]) -> Discovery:
-    """Returns the file patterns and test folders that pytest would use when run from the folder `start`."""
-    for folder in paths.ancestors(paths.child(start, "-")):
-        for name, section in _FILES.items():
-            data = read(paths.child(folder, name))
-            options = None if data is None else _options(name, data, section or "pytest")
-            if options is not None or (data is not None and section is None):
-                options = options or {}
-                # As in pytest, `testpaths` holds only for a run from the folder of the settings.
-                places = _words(options.get("testpaths")) if folder == start else ()
-                return Discovery(
-                    _words(options.get("python_files")), tuple(paths.join(folder, p) for p in places)
-                )
-    return Discovery()
+class _Project:
+    """A folder with settings for pytest."""
+
+    def __init__(self, codebase: Codebase, folder: str, options: Options) -> None:
+        self._codebase = codebase
+        self.folder = folder
+        self.options = options
+        self.import_roots = [paths.join(folder, each) for each in options.get("pythonpath", [])]
+        # As in pytest, `testpaths` does not hold for a run from a folder inside the project.
+        is_inside = codebase.start != folder and is_below(codebase.start, folder)
+        self.places = [] if is_inside else self._globs(options.get("testpaths", []))
+        ignored = [*map(glob.escape, values_of(options, "--ignore")), *values_of(options, "--ignore-glob")]
+        self._ignored = self._globs(ignored)
+
+    def tests_among(self, sources: Iterable[str], named: Set[str]) -> set[str]:
+        patterns = self.options.get("python_files")
+        return {path for path in sources if (paths.fits(path, patterns) if patterns else path in named)}
+
+    def doc_tests_among(self, sources: Iterable[str]) -> set[str]:
+        if "--doctest-modules" not in self.options.get("addopts", []):
+            return set()
+        return {path for path in sources if self.searches(path) and ">>>" in self._codebase.text(path)}
+
+    def searches(self, path: str) -> bool:
+        """Tells whether pytest comes to the file when it is given no path."""
+        for step in (path, *paths.ancestors(path)):
+            if _matches(step, self.places):
+                return True
+            if step == self.folder:
+                break
+            skipped = self.options.get("norecursedirs", _NO_RECURSION)
+            if _matches(step, self._ignored) or (step != path and paths.fits(step, skipped)):
+                return False
+        return not self.places
+
+    def plugins(self) -> set[str]:
+        """Returns the files that `-p` in `addopts` may name."""
+        roots = (self.folder, paths.child(self.folder, "src"), *self.import_roots)
+        stems = [
+            paths.join(root, p.replace(".", "/")) for root in roots for p in values_of(self.options, "-p")
+        ]
+        return {stem + ending for stem in stems for ending in (".py", "/__init__.py")}
+
+    def name_pattern(self, setting: str) -> str:
+        """Returns a regular expression for a setting whose entries are prefixes or globs."""
+        entries = self.options.get(setting, [])
+        return "|".join(f"{re.escape(entry)}.*|{translate(entry)}" for entry in entries)
+
+    def _globs(self, entries: Iterable[str]) -> list[str]:
+        globs = [paths.join(glob.escape(self.folder), entry) for entry in entries]
+        # `**/` may stand for no folder at all.
+        return [*globs, *(each.replace("**/", "") for each in globs)]
 
 
-def _options(name: str, data: bytes, section: str) -> dict[str, object] | None:
-    """Returns pytest's section of a TOML or INI file, or None if there is none that can be read."""
-    try:
-        text = decode(data)
-        if not name.endswith(".toml"):
-            parser = configparser.ConfigParser(interpolation=None, strict=False)
-            parser.read_string(text)
-            return dict(parser[section]) if section in parser else None
-        table: object = tomllib.loads(text)
-    except (ValueError, RecursionError, configparser.Error):
-        return None
-    for key in section.split("."):
-        table = table.get(key) if isinstance(table, dict) else None
-    if isinstance(table, dict):
-        table = table.get("ini_options", table)
-    return table if isinstance(table, dict) else None
+def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discovery:
+    folders = {paths.parent(path) for path in codebase.files if paths.name(path) in pytest_settings.FILES}
+    projects = {
+        folder: _Project(codebase, folder, options)
+        for folder in folders
+        if (options := pytest_settings.options_in(codebase, folder)) is not None
+    }
+    owned: dict[str | None, set[str]] = defaultdict(set)
+    for path in sources:
+        owned[next((each for each in paths.ancestors(path) if each in projects), None)].add(path)
+    setups = list(_without_settings(codebase, owned[None], named))
+    elsewhere: set[str] = set()
+    doc_tests: set[str] = set()
+    for folder, project in sorted(projects.items()):
+        tests = project.tests_among(owned[folder], named)
+        if not any(
+            _matches(each, project.places) for path in tests for each in (path, *paths.ancestors(path))
+        ):
+            project.places = []
+        documented = project.doc_tests_among(owned[folder])
+        doc_tests |= documented
+        outer = next((projects[each] for each in paths.ancestors(folder) if each in projects), None)
+        judge = outer if outer and _SAMPLES.search(relative(folder, outer.folder) + "/") else project
+        elsewhere |= {path for path in tests if not (project.searches(path) and judge.searches(path))}
+        functions, classes = map(project.name_pattern, ("python_functions", "python_classes"))
+        setups.append(
+            RunnerSetup(
+                "pytest", folder, tests | documented, project.plugins(), functions=functions, classes=classes
+            )
+        )
+    by_pytest = {path for setup in setups if setup.runner == "pytest" for path in setup.tests}
+    return Discovery(
+        {path for setup in setups for path in setup.tests},
+        elsewhere | _opted_out(codebase, sources, by_pytest),
+        setups,
+        [root for project in projects.values() for root in project.import_roots],
+        {path: path for path in doc_tests},
+    )
 
 
-def _words(value: object) -> tuple[str, ...]:
-    if isinstance(value, list):
-        return tuple(word for word in value if isinstance(word, str))
-    return tuple(value.split()) if isinstance(value, str) else ()
+def switches(codebase: Codebase, path: str, setup: RunnerSetup | None = None) -> dict[str, bool]:
+    """Returns the `__test__` of each definition that sets it, and the module's under the empty name."""
+    source = codebase.text(path)
+    if "__test__" not in source or (setup and setup.runner != "pytest"):
+        return {}
+    holders = {each.line: each.parent for each in codebase.definitions(path) if each.label == "__test__"}
+    found = {}
+    for number, line in enumerate(source.split("\n"), 1):
+        if (match := _SWITCH.match(line)) and (holders.get(number) or not match["indent"]):
+            found[match["name"] or holders.get(number, "")] = match["value"] == "True"
+    return found
+
+
+def _without_settings(codebase: Codebase, sources: Set[str], named: Set[str]) -> Iterator[RunnerSetup]:
+    """Yields the projects that have no settings for pytest. One with a `manage.py` is Django's."""
+    tests: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for path in sources:
+        if path in named or "test" in path:
+            site = nearest_folder(codebase, path, "manage.py")
+            if site is not None and (path in named or _django_collects(codebase, path)):
+                tests["django", site].add(path)
+            elif path in named:
+                tests["pytest", nearest_folder(codebase, path, "pyproject.toml", "setup.py") or ""].add(path)
+    for (runner, folder), files in sorted(tests.items()):
+        yield RunnerSetup(
+            runner, folder, files, {paths.child(folder, "manage.py")} if runner == "django" else set()
+        )
+
+
+def _django_collects(codebase: Codebase, path: str) -> bool:
+    """Tells whether unittest's search for `test*.py`, which also loads each package, may find a test here."""
+    if paths.name(path) == "__init__.py":
+        return any(
+            each.kind == "method" and each.label.startswith("test") for each in codebase.definitions(path)
+        )
+    return paths.fits(path, ["test*.py"]) and any(each.kind == "class" for each in codebase.definitions(path))
+
+
+def _opted_out(codebase: Codebase, sources: Set[str], tests: Set[str]) -> set[str]:
+    """Returns the tests that a `conftest.py` tells pytest to ignore, or that say `__test__ = False`."""
+    found = {path for path in tests if switches(codebase, path).get("") is False}
+    for conftest in (path for path in sources if paths.name(path) == "conftest.py"):
+        if globs := list(pytest_settings.ignored_by(codebase, conftest)):
+            folder = paths.parent(conftest)
+            steps = ((path, step) for path in tests for step in (path, *paths.ancestors(path)))
+            found |= {
+                path for path, step in steps if step and is_below(step, folder) and _matches(step, globs)
+            }
+    return found
+
+
+def _matches(path: str, globs: Iterable[str]) -> bool:
+    return any(fnmatchcase(path, each) for each in globs)

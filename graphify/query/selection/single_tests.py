@@ -14,46 +14,66 @@ from graphify.registry.conventions import conventions_of
 
 def runner_ids(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, str]]:
     """Yields the runner's id and the file of each test that a node is or holds, in subclasses too."""
-    conventions = conventions_of(node.file, node.language)
-    if not conventions.tests.functions:
+    own = ids.path_of(node.id)
+    # Tests in documentation have no nodes, so any node of the code that they may run stands for them.
+    if documented := suite.doc_tests_of(own):
+        yield from ((file, file) for file in map(ids.source_file, sorted({own, documented} & suite.files)))
+    if not conventions_of(node.file, node.language).tests.functions:
         return
     if node.kind == "class":
         places = [[node]]
-        tests = _tests_of_class(graph, node) if ids.path_of(node.id) in suite.files else []
-    elif _is_test(graph, node):
+        tests = _members(graph, node) if own in suite.files else []
+    elif node.kind in CALLABLES:
         around = enclosing(graph, node)[:1]
-        places = [[each] for each in (*around, *_subclasses(graph, around))] or [[]]
+        may_be_test = suite.may_name_test(node.label, own)
+        places = ([[each] for each in (*around, *_subclasses(graph, around))] or [[]]) if may_be_test else []
         tests = [node]
     else:
         return
     for place in places:
         holders = [*enclosing(graph, place[0])[::-1], *place] if place else []
         path = ids.path_of((place or [node])[0].id)
-        if path in suite.files and all(_collects(graph, holder) for holder in holders):
-            yield from ((_test_id(path, [*holders, test]), ids.source_file(path)) for test in tests)
+        if path in suite.files and all(_collects(graph, suite, path, holder) for holder in holders):
+            yield from (
+                (_test_id(path, [*holders, test]), ids.source_file(path))
+                for test in tests
+                if _is_test(graph, suite, path, place, test)
+            )
 
 
-def _tests_of_class(graph: Graph, node: Node) -> list[Node]:
+def _members(graph: Graph, node: Node) -> list[Node]:
     classes = (node.id, *graph.ancestors(node.id, ("inherits",)))
-    members = graph.nodes(edge.target for each in classes for edge in graph.outgoing(each, ("contains",)))
-    return [member for member in members if _is_test(graph, member)]
+    return graph.nodes(edge.target for each in classes for edge in graph.outgoing(each, ("contains",)))
 
 
-def _is_test(graph: Graph, node: Node) -> bool:
-    conventions = conventions_of(node.file, node.language)
-    if node.kind not in CALLABLES or not re.fullmatch(conventions.tests.functions, node.label):
+def _is_test(graph: Graph, suite: Suite, path: str, place: list[Node], node: Node) -> bool:
+    """Tells whether a callable is a test, in the class of `place` if there is one, in the file `path`."""
+    conventions, setup = conventions_of(node.file, node.language).tests, suite.setup_of(path)
+    if node.kind not in CALLABLES:
         return False
-    return not any(re.fullmatch(conventions.tests.not_tests, edge.target) for edge in graph.outgoing(node.id))
+    # A base class such as `TestCase` finds its own tests, whatever the runner's settings are.
+    by_settings = setup.functions if setup and not any(_has_test_base(graph, each) for each in place) else ""
+    if not re.fullmatch(by_settings or conventions.functions, node.label):
+        return False
+    return not any(re.fullmatch(conventions.not_tests, edge.target) for edge in graph.outgoing(node.id))
 
 
-def _collects(graph: Graph, node: Node) -> bool:
+def _collects(graph: Graph, suite: Suite, path: str, node: Node) -> bool:
     """Tells whether the runner looks for tests in the class."""
-    conventions = conventions_of(node.file, node.language)
     if node.kind != "class":
         return False
-    bases = graph.ancestors(node.id, ("inherits",))
-    by_base = any(re.fullmatch(conventions.tests.bases, base) for base in bases)
-    return by_base or bool(re.fullmatch(conventions.tests.classes, node.label))
+    lineage = (node.id, *graph.ancestors(node.id, ("inherits",)))
+    switches = (suite.switches(ids.path_of(each)).get(ids.short_name(each)) for each in lineage)
+    if (switch := next((each for each in switches if each is not None), None)) is not None:
+        return switch
+    setup = suite.setup_of(path)
+    pattern = (setup.classes if setup else "") or conventions_of(node.file, node.language).tests.classes
+    return _has_test_base(graph, node) or bool(re.fullmatch(pattern, node.label))
+
+
+def _has_test_base(graph: Graph, node: Node) -> bool:
+    pattern = conventions_of(node.file, node.language).tests.bases
+    return any(re.fullmatch(pattern, base) for base in graph.ancestors(node.id, ("inherits",)))
 
 
 def _subclasses(graph: Graph, classes: list[Node]) -> list[Node]:

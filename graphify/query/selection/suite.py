@@ -1,18 +1,22 @@
 """Tells which files are tests, and which files depend on others with no edge between them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
-from fnmatch import fnmatchcase
 
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions
-from graphify.model.suites import Discovery
+from graphify.model.runners import Discovery, RunnerSetup, is_below
+from graphify.model.suites import SuiteConventions
 from graphify.query.graph import Graph
+from graphify.query.selection.codebase import WorkingTree
+from graphify.query.selection.marked import marked_files
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of, fits, is_test_file, module_parts
 from graphify.registry.formats import FORMATS
-from graphify.sources.listing import Folder
 
 _SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.tests.setup})
+_NO_TESTS = Discovery(frozenset())
 
 
 class Suite:
@@ -28,25 +32,47 @@ class Suite:
             for path in self.sources
             if paths.name(path).rpartition(".")[0] in self._conventions[path].folder_modules
         }
-        self.files: set[str] = set()
+        self.codebase = WorkingTree(graph)
+        by_language: dict[SuiteConventions, set[str]] = defaultdict(set)
+        for path, conventions in self._conventions.items():
+            by_language[conventions.tests].add(path)
+        self.discoveries = {each: self._discover(each, own, globs) for each, own in by_language.items()}
+        found = self.discoveries.values()
+        self.files = {path for each in found for path in each.tests}
         # The test files in which the runner would not look by itself, as `ids.source_file` spells them.
-        self.elsewhere: set[str] = set()
-        for conventions in set(self._conventions.values()):
-            found = Discovery(tuple(globs)) if globs else _discovery(graph, conventions)
-            own = (path for path in self.sources if self._conventions[path] == conventions)
-            tests = {path for path in own if self._is_test(path, found)}
-            if conventions.tests.marks and not globs:
-                tests.update(ids.path_of(edge.source) for edge in graph.incoming(conventions.tests.marks))
-            self.files |= tests
-            if searched := {path for path in tests if _is_within(path, found.places)}:
-                self.elsewhere.update(map(ids.source_file, tests - searched))
+        self.elsewhere = {ids.source_file(path) for each in found for path in each.elsewhere}
+        self._setups = [setup for each in found for setup in each.setups]
+        self._switches: dict[str, dict[str, bool]] = {}
+        self._loaded_for: dict[str, set[str]] = defaultdict(set)
+        for setup in self._setups:
+            for path in setup.loads:
+                self._loaded_for[path].update(self.files.intersection(setup.tests))
 
     def set_up_by(self, path: str) -> list[str]:
-        """Returns the test files that a set-up file, such as `conftest.py`, applies to."""
-        if not fits(path, _SETUP):
-            return []
-        below = sorted(_below(paths.parent(path), self.files))
-        return [test for test in below if fits(path, self._conventions[test].tests.setup)]
+        """Returns the test files that a set-up file applies to: `conftest.py`, or one that settings name."""
+        below = _below(paths.parent(path), self.files) if fits(path, _SETUP) else []
+        by_name = [test for test in below if fits(path, self._conventions[test].tests.setup)]
+        return sorted({*by_name, *self._loaded_for.get(path, ())})
+
+    def setup_of(self, test: str) -> RunnerSetup | None:
+        """Returns the runner's settings that a test file falls under."""
+        return next((setup for setup in self._setups if test in setup.tests), None)
+
+    def may_name_test(self, label: str, path: str) -> bool:
+        """Tells whether a callable's label is that of a test, by convention or in some project's settings."""
+        patterns = {self._conventions_of(path).tests.functions, *(each.functions for each in self._setups)}
+        return any(re.fullmatch(pattern, label) for pattern in patterns)
+
+    def switches(self, path: str) -> dict[str, bool]:
+        """Maps the definitions of which a file says outright whether they are tests to what it says."""
+        if path not in self._switches:
+            reader, setup = self._conventions_of(path).tests.switches, self.setup_of(path)
+            self._switches[path] = loading.function(reader)(self.codebase, path, setup) if reader else {}
+        return self._switches[path]
+
+    def doc_tests_of(self, path: str) -> str | None:
+        """Returns the test file that stands for the tests in documentation which may run this file."""
+        return self._discovery_of(path).doc_tests.get(path)
 
     def loading(self, path: str) -> list[str]:
         """Returns the files that load this one with no import."""
@@ -64,33 +90,41 @@ class Suite:
         return [each for each in sorted(near) if self._conventions[each] == conventions]
 
     def aliases(self, path: str) -> list[str]:
-        """Returns the externals that stand for this file if its top package is on the search path."""
+        """Returns the externals that stand for this file, were a folder above it on the search path.
+
+        That is the folder of its top package, and each that a runner's settings put there.
+        """
         if not (prefix := self._conventions_of(path).external_prefix):
             return []
         top = next((folder for folder in paths.ancestors(path) if folder not in self._packages), "")
-        module = prefix + ".".join(module_parts(ids.source_file(path[len(top) :].lstrip("/"))))
-        return [module, *self._graph.index.ids_starting(f"{module}.")]
+        roots = {top, *(root for root in self._discovery_of(path).import_roots if is_below(path, root))}
+        names = (module_parts(ids.source_file(path[len(root) :].lstrip("/"))) for root in sorted(roots))
+        modules = [prefix + ".".join(parts) for parts in names]
+        return [
+            each for module in modules for each in (module, *self._graph.index.ids_starting(f"{module}."))
+        ]
 
     def _conventions_of(self, path: str) -> Conventions:
         """Returns the conventions of a file, which may be gone."""
         return self._conventions.get(path) or conventions_of(path)
 
-    def _is_test(self, path: str, found: Discovery) -> bool:
-        return fits(path, found.files) if found.files else is_test_file(path, self._languages[path])
+    def _discovery_of(self, path: str) -> Discovery:
+        return self.discoveries.get(self._conventions_of(path).tests, _NO_TESTS)
 
-
-def _discovery(graph: Graph, conventions: Conventions) -> Discovery:
-    if not (conventions.tests.discovery and graph.root):
-        return Discovery()
-    found: Discovery = loading.function(conventions.tests.discovery)(graph.start, Folder(graph.root).read)
-    return found
-
-
-def _is_within(path: str, places: Iterable[str]) -> bool:
-    # `**/` may stand for no folder at all.
-    globs = [glob for place in places for glob in (place, place.replace("**/", ""))]
-    return any(fnmatchcase(each, glob) for each in (path, *paths.ancestors(path)) for glob in globs)
+    def _discover(
+        self, conventions: SuiteConventions, sources: set[str], globs: Collection[str]
+    ) -> Discovery:
+        """Finds the tests among the sources of one language. `globs` overrule all else on which they are."""
+        tests = {path for path in sources if is_test_file(path, self._languages[path])}
+        tests |= marked_files(self._graph, self.codebase, sources, conventions)
+        found = Discovery(tests)
+        if conventions.discovery:
+            found = loading.function(conventions.discovery)(self.codebase, sources, tests)
+        if not globs:
+            return found
+        chosen = {path for path in sources if fits(path, globs)}
+        return found._replace(tests=chosen, elsewhere=frozenset())
 
 
 def _below(folder: str, files: Iterable[str]) -> list[str]:
-    return [path for path in files if not folder or path.startswith(f"{folder}/")]
+    return [path for path in files if is_below(path, folder)]

@@ -1,0 +1,10 @@
+"""Leaves out the classes that look like tests and are part of the product."""
+
+from collections.abc import Set
+
+from graphify.model.runners import Codebase, Discovery
+
+
+def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discovery:
+    """Neither Maven nor Gradle looks for tests among the main sources."""
+    return Discovery(named, {path for path in named if "/src/main/java/" in f"/{path}"})
