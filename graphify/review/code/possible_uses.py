@@ -10,7 +10,7 @@ from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
-from graphify.registry.conventions import is_document
+from graphify.registry.conventions import is_document, is_test_file
 from graphify.review.change import Change
 from graphify.review.code.fields import LostField
 from graphify.review.code.references import code_of, module_names, receiver, written_name
@@ -21,6 +21,8 @@ from graphify.unseen.text import Mention, UnlinkedText
 
 # How many places are listed for one name, of each kind.
 _LISTED = 5
+# A longer line was written by a minifier.
+_LONGEST_LINE = 1000
 # A name of several words, such as `last_ping` or `lastPing`, is seldom met by chance.
 _DISTINCTIVE = re.compile(r"[a-zA-Z0-9]_[a-zA-Z]|[a-z][A-Z]")
 
@@ -41,13 +43,13 @@ class _Place(NamedTuple):
 
 
 def possible_uses(change: Change, fields: dict[str, LostField], reported: list[Finding]) -> list[Finding]:
-    search = _Search(change, {(each.file, each.line) for each in reported})
+    names = [name for name in _removed_names(change, fields) if not _is_local(change, name.parent)]
+    search = _Search(change, {name.label for name in names}, {(each.file, each.line) for each in reported})
     findings: list[Finding] = []
-    for name in _removed_names(change, fields):
+    for name in names:
         what = f"`{name.label}`, and may mean {name.id}"
         findings += search.listed(name.id, search.calls(name), f"has an unresolved call of {what}")
-        uses = search.member_uses(name) if name.id in fields or name.kind == "method" else ()
-        findings += search.listed(name.id, uses, f"has an unresolved use of {what}")
+        findings += search.listed(name.id, search.member_uses(name), f"has an unresolved use of {what}")
         findings += search.listed(name.id, search.mentions(name), f"mentions {what}")
     for path in sorted(change.base.files.keys() - change.head.files.keys()):
         id = ids.file_id(path)
@@ -68,15 +70,19 @@ def _removed_names(change: Change, fields: dict[str, LostField]) -> Iterator[_Na
         is_kept = node.label in map(written_name, members) or (
             change.later(id) != id and written_name(change.later(id)) == node.label
         )
-        if (
-            not is_kept
-            and parent.kind not in CALLABLES
-            and not _is_called_by_the_language(change, node, parent)
-        ):
+        if not is_kept and not _is_called_by_the_language(change, node, parent):
             yield _Name(id, node.label, node.kind, parent.id)
     for id, field in fields.items():
         if not field.supply.is_sure:
             yield _Name(id, field.name, "variable", change.earlier(field.owner.id))
+
+
+def _is_local(change: Change, id: str) -> bool:
+    """Tells whether a definition of the base is a function, or lies in one."""
+    node = change.base.owned(id)
+    if node is None or node.is_file:
+        return False
+    return node.kind in CALLABLES or _is_local(change, change.base.parent(id))
 
 
 def _is_called_by_the_language(change: Change, node: Node, parent: Node) -> bool:
@@ -93,9 +99,10 @@ def _spelled_like(id: str) -> str:
 class _Search:
     """Looks through HEAD for removed names. No line is reported twice."""
 
-    def __init__(self, change: Change, reported: set[tuple[str, int]]) -> None:
+    def __init__(self, change: Change, labels: set[str], reported: set[tuple[str, int]]) -> None:
         self._change = change
         self._base, self._head = change.base, change.head
+        self._labels = labels
         self._reported = reported
         self._users: dict[str, set[str]] = {}
         self._roles = FileRoles(change.settings.extensions)
@@ -120,9 +127,7 @@ class _Search:
     def calls(self, name: _Name) -> Iterator[_Place]:
         """Yields the unresolved calls, those in files that used the name's own file first."""
         home = ids.path_of(name.id)
-        files = [
-            path for path in self._head.index.unresolved(name.label) if self._is_same_language(path, home)
-        ]
+        files = [path for path in self._head.index.unresolved(name.label) if self._can_reach(path, home)]
         is_member = name.parent != file_of(name.id)
         for path in sorted(files, key=lambda path: not self._used(path, home)):
             # A bare name that reaches nothing is most often a local variable or a built-in.
@@ -136,12 +141,12 @@ class _Search:
     def member_uses(self, name: _Name) -> Iterator[_Place]:
         """Yields the lines with `x.name` and no edge, and the unresolved calls with it as a keyword.
 
-        For a common name, `x` must be spelled like the class.
+        For a common name, `x` must be spelled like its class or module.
         """
         home, is_unique = ids.path_of(name.id), self._is_unique(name)
         ending = rf"(?:\.|->){re.escape(name.label)}(?![\w$(])"
-        for path in self._head.index.sources():
-            if not self._is_same_language(path, home) or self._roles.is_migration(path):
+        for path in self._holding.get(name.label, ()):
+            if not self._can_reach(path, home) or self._roles.is_migration(path):
                 continue
             is_telling = is_unique and (_DISTINCTIVE.search(name.label) or self._used(path, home))
             start = r"(?<!\bself)(?<!\bthis)(?<!\.\.)" if is_telling else _spelled_like(name.parent)
@@ -185,21 +190,34 @@ class _Search:
         for each in self._text.mentions(word):
             if not self._roles.is_migration(each.path) and not is_document(each.path, ""):
                 old = self._base.lines(self._change.earlier_path(each.path))
-                if self._head.line(each.path, each.line) in old:
+                line = self._head.line(each.path, each.line)
+                if len(line) <= _LONGEST_LINE and line in old:
                     yield each
 
     def _is_module(self, dotted: str) -> bool:
         ending = "/" + dotted.replace(".", "/")
         return any(f"{ending}." in f"/{path}" or f"{ending}/" in f"/{path}" for path in self._head.files)
 
-    def _is_same_language(self, path: str, home: str) -> bool:
-        return self._head.conventions(path) == self._base.conventions(home)
+    def _can_reach(self, path: str, home: str) -> bool:
+        """Tells whether code in the file could use `home`: it is in its language, and no test is used."""
+        is_hidden = is_test_file(home) and not is_test_file(path)
+        return not is_hidden and self._head.conventions(path) == self._base.conventions(home)
 
     def _used(self, path: str, home: str) -> bool:
         """Tells whether the file is `home`, or had an edge into it at the base."""
         if home not in self._users:
             self._users[home] = {home, *self._base.index.referring(self._base.nodes(home))}
         return self._change.earlier_path(path) in self._users[home]
+
+    @cached_property
+    def _holding(self) -> dict[str, list[str]]:
+        """Maps each removed name to the sources that have it as a word."""
+        found: dict[str, list[str]] = {}
+        for path in self._head.index.sources():
+            words = re.findall(r"[\w$]+", "\n".join(self._head.lines(path)))
+            for label in self._labels.intersection(words):
+                found.setdefault(label, []).append(path)
+        return found
 
     @cached_property
     def _files_named(self) -> dict[str, list[str]]:

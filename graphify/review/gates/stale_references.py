@@ -61,7 +61,9 @@ def _stale_definitions(change: Change, fields: dict[str, LostField]) -> list[Fin
 def _field_finding(change: Change, use: FieldUse) -> Finding:
     id, declared = use.field.id, use.field.declared
     successor = change.matching.pairs.get(id)
-    fate, fix = _what_happened(change, declared, successor) if declared else ("was removed", _RESTORE)
+    fate, fix = (
+        _what_happened(change, declared, successor) if declared else ("was removed or renamed", _RESTORE)
+    )
     message = f"uses {id}, which {fate}" + (f" ({use.doubt})" if use.doubt else "")
     severity: Severity = "warning" if use.doubt else "error"
     return Finding(severity, ids.source_file(use.path), use.line, id, message, fix, successor)
