@@ -13,6 +13,7 @@ from graphify.model.errors import WriteError
 from graphify.model.records import Progress
 from graphify.model.settings import Settings
 from graphify.revisions.seed import keep_seed, seeded_store
+from graphify.sources.brought_in import WithBroughtIn
 from graphify.sources.commit import Commit
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
@@ -71,12 +72,15 @@ class Stores:
         self.relinked = 0
         self._open = ExitStack()
 
-    def of(self, commit: str | None) -> Store:
-        """Returns the graph of the commit with this id. None stands for the working tree."""
+    def of(self, commit: str | None, beside_working_tree: bool = False) -> Store:
+        """Returns the graph of the commit with this id. None stands for the working tree.
+
+        A commit that is to be compared with the working tree borrows the ignored files that are brought in.
+        """
         cached = bool(self.settings.cache_megabytes)
         with _scratch_space():
             seed, is_live = seeded_store(self.root, store_digest(self.settings), cached)
-            store, done = self._reconciled(seed, commit)
+            store, done = self._reconciled(seed, commit, beside_working_tree)
         # Where there is no live graph to start from, the next run starts from this one.
         if self._fills_cache and (done.full or (not is_live and done.relinked > _RELINKS_WORTH_KEEPING)):
             keep_seed(self.root, store, self.settings.cache_megabytes)
@@ -87,31 +91,32 @@ class Stores:
         # The working tree is the nearer to the live graph, whose stamps spare it from reading files.
         first = self.of(base if base is None else head)
         with _scratch_space():
-            second, done = self._reconciled(scratch_store(first), head if base is None else base)
+            other = head if base is None else base
+            second, done = self._reconciled(scratch_store(first), other, None in (base, head))
         return Range(first, second, done.changed) if base is None else Range(second, first, done.changed)
 
-    def _reconciled(self, store: Store, commit: str | None) -> tuple[Store, Reconciled]:
+    def _reconciled(self, store: Store, commit: str | None, borrows: bool) -> tuple[Store, Reconciled]:
         """Brings a store to the commit, and starts from an empty one if that store is damaged."""
         self._open.enter_context(store)
         try:
             with damage_reported():
-                return store, self._reconcile(store, commit)
+                return store, self._reconcile(store, commit, borrows)
         except DamagedStore:
             store = self._open.enter_context(scratch_store())
-            return store, self._reconcile(store, commit)
+            return store, self._reconcile(store, commit, borrows)
 
-    def _reconcile(self, store: Store, commit: str | None) -> Reconciled:
-        with self._source(store, commit) as source:
+    def _reconcile(self, store: Store, commit: str | None, borrows: bool) -> Reconciled:
+        with self._source(store, commit, borrows) as source:
             done = reconcile(source, store, self.settings, self.extraction)
         self.relinked += done.relinked
         return done
 
     @contextmanager
-    def _source(self, store: Store, commit: str | None) -> Iterator[Source]:
+    def _source(self, store: Store, commit: str | None, borrows: bool) -> Iterator[Source]:
         root, settings = self.root, self.settings
         if commit is not None:
             with Commit(root, commit, settings, store.files() if store.state().digest else {}) as source:
-                yield source
+                yield WithBroughtIn(source, WorkingTree(root, settings)) if borrows else source
         elif (
             self._completes_checkout and (absent := left_out_of_checkout(root.path)) and (head := root.head())
         ):

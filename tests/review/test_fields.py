@@ -12,7 +12,7 @@ SAMPLES = {
             size = 1
             def area(self): return self.size * 2 #!
         class Big(Box):
-            def twice(self): return self.size #!
+            def twice(self): return dict(size=self.size) #!
         #- b.py
         from a import Box
         print(Box.size) #!

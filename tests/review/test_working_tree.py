@@ -113,3 +113,8 @@ def test_a_dry_run_of_commits_ends_with_what_it_left_out(shop):
 @pytest.mark.parametrize("options", [("--reasons", "ask"), ("--tests", "exit 1")])
 def test_what_a_dry_run_cannot_do_is_refused(shop, options):
     assert "--working-tree" in shop.run("review", "--working-tree", *options, status=2).stderr
+
+
+def test_ignored_code_that_is_brought_in_is_no_change(repo):
+    repo.commit({".gitignore": "gen/\n", ".graphifyignore": "!gen/\n", "gen/api.py": "def call(): ...\n"})
+    assert review(repo)["slots"] == []

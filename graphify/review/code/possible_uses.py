@@ -134,7 +134,7 @@ class _Search:
             is_ambient = re.fullmatch(self._head.conventions(path).ambient_names, name.label)
             may_be_bare = not is_member and not is_ambient and _DISTINCTIVE.search(name.label)
             for call in self._head.calls(path) if name.kind in CALL_TARGETS or is_member else ():
-                is_unresolved = call.name == name.label and not call.targets
+                is_unresolved = call.name == name.label and not (call.targets or call.misfit)
                 if is_unresolved and (may_be_bare or receiver(self._head, path, call)):
                     yield _Place(path, call.line)
 

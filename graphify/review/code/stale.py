@@ -19,6 +19,7 @@ from graphify.review.code.references import (
     spellings,
     written_name,
 )
+from graphify.review.code.unfit_calls import is_new_misfit
 
 
 class StaleReference(NamedTuple):
@@ -60,6 +61,8 @@ class StaleFinder:
 
     def find(self) -> Iterator[StaleReference]:
         for reference in filter(self._is_unresolved, self._after):
+            if reference.call and is_new_misfit(self._change, self._path, reference.call):
+                continue  # The `signature` gate reports it.
             if lost := self._lost_by(reference):
                 yield StaleReference(self._path, reference, lost)
         for reference in self._before:
@@ -185,6 +188,9 @@ class StaleFinder:
         if is_file or source not in self._head.nodes(self._path) or self._is_now_imported(lost):
             return
         written = spellings(self._base.line(self._old_path, reference.line), name)
+        # In `size=self.size` or `this.size = size`, the bare name is not the member.
+        if self._base.parent(lost.id) != file_of(lost.id):
+            written = written - {name} or written
         is_bare = name in written and reference.relation not in IMPORTS
         if not written or (is_bare and self._is_edited and self._is_local_or_builtin(name, source)):
             return

@@ -20,7 +20,8 @@ _FIXES = {
 def judge(change: Change) -> Judgement:
     if not change.relinked and not change.changed:
         return Judgement([])
-    base, head = read_graph(change.base.store), read_graph(change.head.store)
+    silence = change.settings.silence
+    base, head = (read_graph(side.store, side.read, silence) for side in (change.base, change.head))
     new = findings.new_findings(base, examine(base).findings, head, examine(head).findings)
     return Judgement(list(map(_finding, new)))
 
