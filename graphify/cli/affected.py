@@ -14,6 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     since = "start from what differs from this revision; `main...` is where HEAD left main"
     parser.add_argument("--since", metavar="REV", help=since)
     parser.add_argument("--depth", type=positive, metavar="N", help="how far to look (default: all the way)")
+    asking.add_possible_option(parser)
     affected_tests.add_options(parser)
     asking.add_options(parser)
 
@@ -22,8 +23,11 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.tests = affected_tests.is_asked_for(arguments)
     if not arguments.names and arguments.since is None:
         raise GraphifyError("give a NAME, or --since REV; see `graphify affected --help`")
+    if arguments.tests and arguments.possible:
+        raise GraphifyError("--possible does not go with a list of tests; leave out one of them")
     with asking.open_graph(arguments) as graph:
         changes = changes_of(graph, arguments.names, arguments.since)
         if arguments.tests:
             return affected_tests.show(arguments, graph, changes)
-        return asking.show(arguments, graph, impact(graph, changes, arguments.depth), impact_text)
+        found = impact(graph, changes, arguments.depth, arguments.possible)
+        return asking.show(arguments, graph, found, impact_text)

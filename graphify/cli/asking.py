@@ -28,6 +28,11 @@ def add_refresh_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_possible_option(parser: argparse.ArgumentParser) -> None:
+    listed = "also list what the graph cannot follow, such as unresolved calls, strings and templates"
+    parser.add_argument("--possible", action="store_true", help=listed)
+
+
 def add_options(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
     add_refresh_option(parser)
     parser.add_argument("--limit", type=positive, metavar="N", help=f"most rows in a list (default: {rows})")

@@ -11,7 +11,7 @@ from graphify.query.names import resolve
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help=asking.NAME_HELP)
     parser.add_argument("--depth", type=positive, default=1, metavar="N", help="how many calls away to look")
-    parser.add_argument("--possible", action="store_true", help="list the unresolved calls too")
+    asking.add_possible_option(parser)
     asking.add_options(parser)
 
 

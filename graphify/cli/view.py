@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         state = graph.store.state()
         with output.ProgressBar() as progress, Stores(root, Pool("command"), progress) as stores:
             base = Base(arguments.diff, stores.of(commit)) if commit else None
-            content = page_data(graph.store, arguments.title, base)
+            content = page_data(graph, arguments.title, base)
     writing.write(target, [page(content)])
     writing.confirm(arguments, [target], state.nodes, state.edges)
     if arguments.open:

@@ -7,7 +7,8 @@ from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import short_name
 from graphify.model.printing import counted
-from graphify.model.vocabulary import CALL_TARGETS, CALLS, DISPATCH, OVERRIDABLE
+from graphify.model.vocabulary import CALL_TARGETS, CALLS, DISPATCH, OVERRIDABLE, SUBTYPING
+from graphify.query.blind_spots import BlindSpots, blind_spots_text, if_unused, what_is_missing
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.registry.conventions import conventions_of
@@ -48,7 +49,12 @@ class Calls(NamedTuple):
     # The unresolved calls themselves, if they were asked for.
     possible: list[PossibleCall]
     # For callers, the edges that use the node without calling it, such as passing it as a value.
+    # For callees, where there are none, the edges by which it uses something without calling it.
     references: int = 0
+    # For callers. None if they were not searched for, since a caller shows that the node is in use.
+    blind_spots: BlindSpots | None = None
+    # Why the list may say less than was meant, one line each.
+    notes: tuple[str, ...] = ()
 
 
 def _call(edge: Edge, depth: int, through: str | None = None) -> Call:
@@ -77,13 +83,23 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
         if possible
         else []
     )
-    return Calls(
-        node,
-        _breadth_first(node, depth, step, lambda call: call.source),
-        sum(files.values()),
-        sites,
-        references,
-    )
+    calls = _breadth_first(node, depth, step, lambda call: call.source)
+    uses = (Edge(*call[:6]) for call in calls if call.depth == 1)
+    spots = if_unused(graph, node, uses, possible)
+    notes = () if calls else tuple(_uses_of_members(graph, node))
+    return Calls(node, calls, sum(files.values()), sites, references, spots, notes)
+
+
+def _uses_of_members(graph: Graph, node: Node) -> Iterator[str]:
+    """Says so if what has no caller itself, such as a file or a base class, is in use all the same."""
+    inside = {node.id, *(edge.target for edge in graph.members(node.id))}
+    uses = [
+        edge for edge in graph.incoming(inside) if edge.source not in inside and edge.relation != "contains"
+    ]
+    if count := sum(edge.target != node.id for edge in uses):
+        yield f"{counted(count, 'reference')} to what it holds; affected lists them"
+    if count := sum(edge.target == node.id and edge.relation in SUBTYPING for edge in uses):
+        yield f"{counted(count, 'subtype')}; explain lists them"
 
 
 def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) -> Calls:
@@ -94,9 +110,26 @@ def callees(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
         return (_call(edge, level) for edge in edges)
 
     sites = [site for site in unresolved_in(graph, ids.path_of(node.id)) if site.source == node.id]
-    return Calls(
-        node, _breadth_first(node, depth, step, lambda call: call.target), len(sites), sites * possible
-    )
+    calls = _breadth_first(node, depth, step, lambda call: call.target)
+    references = 0 if calls else len(graph.outgoing(node.id, ("references",)))
+    notes = tuple(_calls_left_out(graph, node, bool(calls)))
+    return Calls(node, calls, len(sites), sites * possible, references, notes=notes)
+
+
+def _calls_left_out(graph: Graph, node: Node, has_calls: bool) -> Iterator[str]:
+    """Says so if the node's code was not all read or, where it has no calls, if those are elsewhere."""
+    if node.kind == "external":
+        yield "its code is outside the project, and was not read"
+    elif missing := what_is_missing(graph, node):
+        yield missing
+    if has_calls:
+        return
+    inside = {edge.target for edge in graph.members(node.id)}
+    sites = graph.store.call_sites(ids.path_of(node.id)) if inside else []
+    if count := sum(site.source in inside for site in sites):
+        yield f"{counted(count, 'call')} in what it holds; ask about those definitions"
+    if is_dispatched(node) and (count := len(graph.incoming([node.id], DISPATCH))):
+        yield f"a call of it may run {counted(count, 'override')}; explain lists them"
 
 
 def dispatched(
@@ -161,9 +194,10 @@ def callers_text(found: Calls, layout: Layout) -> Iterator[str]:
 
     noun = "broken reference" if found.node.kind == "placeholder" else "caller"
     yield from _site_lines(found, noun, describe, layout)
-    if found.references:
-        yield f"{counted(found.references, 'other reference')}, not calls; explain lists them"
-    yield from _unresolved_lines(found, " of this name", lambda site: short_name(site.source), layout)
+    if found.blind_spots and found.blind_spots.counts:
+        yield from blind_spots_text(found.blind_spots, layout)
+    else:
+        yield from _unresolved_lines(found, " of this name", lambda site: short_name(site.source), layout)
 
 
 def callees_text(found: Calls, layout: Layout) -> Iterator[str]:
@@ -190,6 +224,9 @@ def _site_lines(found: Calls, noun: str, describe: Callable[[Call], str], layout
         + f" at {counted(len(sites), 'site')}" * bool(sites)
     )
     yield from layout.cut(sites, row, "  ")
+    if found.references:
+        yield f"{counted(found.references, 'other reference')}, not calls; explain lists them"
+    yield from found.notes
 
 
 def _unresolved_lines(

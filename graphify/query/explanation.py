@@ -9,6 +9,14 @@ from graphify.model.graph import Edge, Node
 from graphify.model.ids import short_name
 from graphify.model.vocabulary import RELATIONS
 from graphify.query.absence import why_absent
+from graphify.query.blind_spots import (
+    BlindSpots,
+    blind_spots,
+    blind_spots_text,
+    if_unused,
+    stand_in,
+    what_is_missing,
+)
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import locate, resolve, visible_paths
@@ -26,19 +34,24 @@ class Explanation(NamedTuple):
     outgoing: dict[str, list[Edge]]
     # Why the file is not in the graph, or not wholly.
     note: str | None
+    # None if they were not searched for, since edges show that the node is in use.
+    blind_spots: BlindSpots | None = None
 
 
-def explain(graph: Graph, name: str) -> Explanation:
+def explain(graph: Graph, name: str, possible: bool = False) -> Explanation:
     try:
         node = resolve(graph, name)
     except NoMatch:
         for path in visible_paths(graph, name) or locate(graph, name):
             if reason := why_absent(graph, path):
-                return Explanation(None, "", {}, {}, f"{ids.source_file(path)} is not in the graph: {reason}")
+                note = f"{ids.source_file(path)} is not in the graph: {reason}"
+                unseen = blind_spots(graph, [stand_in(ids.file_id(path))], possible)
+                return Explanation(None, "", {}, {}, note, unseen)
         raise
     edges = graph.incoming([node.id]), graph.outgoing(node.id)
     incoming, outgoing = map(_by_relation, edges)
-    return Explanation(node, graph.doc(node.id), incoming, outgoing, _note(graph, node))
+    spots = if_unused(graph, node, edges[0], possible)
+    return Explanation(node, graph.doc(node.id), incoming, outgoing, what_is_missing(graph, node), spots)
 
 
 def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
@@ -46,17 +59,6 @@ def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
     for edge in sorted(edges, key=lambda edge: (edge.relation, edge.file, edge.lines)):
         grouped.setdefault(edge.relation, []).append(edge)
     return grouped
-
-
-def _note(graph: Graph, node: Node) -> str | None:
-    """Returns what the reader should know if the node's file is missing or not wholly parsed."""
-    path = ids.path_of(node.id)
-    if problem := next((each for each in graph.store.problems() if each.path == path), None):
-        return f"{node.file} is {problem.status}: {problem.reason}"
-    if node.kind == "placeholder":
-        reason = node.id == ids.file_id(path) and why_absent(graph, path)
-        return f"it is not in the graph: {reason}" if reason else "it is referred to, and does not exist"
-    return "it is referred to, and not parsed" if node.kind == "asset" else None
 
 
 def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
@@ -71,6 +73,7 @@ def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
     for relation, edges in found.outgoing.items():
         yield f"{relation} ({len(edges):,}):"
         yield from layout.cut(edges, lambda edge: _row(edge, _target(edge), layout), "  ")
+    yield from blind_spots_text(found.blind_spots, layout)
 
 
 def _row(edge: Edge, other_end: str, layout: Layout) -> str:

@@ -9,11 +9,13 @@ from graphify.model.graph import Edge, Node
 from graphify.model.ids import is_file_id, short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLABLES, CALLS, DISPATCH, IMPORTS, SUBTYPING
+from graphify.query.blind_spots import BlindSpots, blind_spots, blind_spots_text, stand_in
 from graphify.query.calls import dispatched, unresolved_in
 from graphify.query.changes import ChangeSet, Touched
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.registry.conventions import conventions_of, is_document
+from graphify.registry.conventions import conventions_of, is_document, is_test_code
+from graphify.unseen.files import purpose_of
 
 _TOUCHED_SHOWN = 10
 
@@ -34,6 +36,10 @@ class Dependent(NamedTuple):
 class Impact(NamedTuple):
     touched: list[Touched]
     affected: list[Dependent]
+    # What may use the touched nodes and files, or anything that they affect. Nearest first.
+    blind_spots: BlindSpots
+    # The changed or named files that were not read whole, so that what changed in them is not known.
+    unread: list[str]
 
 
 class ImpactWalk:
@@ -143,14 +149,37 @@ def _assets(graph: Graph, changes: ChangeSet) -> list[str]:
     return [path for path, node in nodes.items() if node and node.line is None]
 
 
-def impact(graph: Graph, changes: ChangeSet, depth: int | None = None) -> Impact:
+def impact(graph: Graph, changes: ChangeSet, depth: int | None = None, possible: bool = False) -> Impact:
     walk = ImpactWalk(graph, changes, depth, whole_modules=True)
     nearest: dict[str, Dependent] = {}
     for each in sorted((*walk.affected.values(), *walk.mentioning.values()), key=lambda each: each.distance):
         nearest.setdefault(each.id, each)
     found = [each for each in nearest.values() if each.distance]
     found.sort(key=lambda each: (each.distance, each.relation in IMPORTS, each.file, each.line, each.id))
-    return Impact(changes.touched, found)
+    unread = _unread(graph, changes)
+    searched = dict.fromkeys((*_leading_on(graph, walk, depth), *map(ids.file_id, unread)))
+    spots = blind_spots(graph, [graph.node(each) or stand_in(each) for each in searched], possible)
+    return Impact(changes.touched, found, spots, [ids.source_file(path) for path in unread])
+
+
+def _leading_on(graph: Graph, walk: ImpactWalk, depth: int | None) -> Iterator[str]:
+    """Yields the nodes whose users the walk has looked for. Tests that it reached are meant to have none."""
+    for each in walk.affected.values():
+        if not each.distance or (
+            each.distance != depth and not is_test_code(each.file, graph.language(each.file))
+        ):
+            yield each.id
+
+
+def _unread(graph: Graph, changes: ChangeSet) -> list[str]:
+    """Returns the changed files, other than prose, whose nodes do not say all that changed in them."""
+    whole = set(graph.index.sources()) - {problem.path for problem in graph.store.problems()}
+    # A deleted source has told of itself through the nodes that went with it.
+    whole |= {ids.path_of(each.id) for each in changes.touched if each.change == "removed"}
+    named = [
+        ids.path_of(each.id) for each in changes.touched if each.change == "named" and is_file_id(each.id)
+    ]
+    return [path for path in sorted({*changes.files, *named} - whole) if purpose_of(path) != "prose"]
 
 
 def impact_text(found: Impact, layout: Layout) -> Iterator[str]:
@@ -160,9 +189,15 @@ def impact_text(found: Impact, layout: Layout) -> Iterator[str]:
 
     touched = layout._replace(rows=layout.rows and min(layout.rows, _TOUCHED_SHOWN))
     yield from touched.cut(found.touched, lambda each: f"{each.change}: {each.id}")
+    yield from touched.cut(found.unread, lambda path: f"not read, or not wholly: {layout.path(path)}")
     files = counted(len({each.file for each in found.affected}), "file")
     if found.affected:
         yield f"{len(found.affected):,} affected in {files}, nearest first:"
+    elif found.blind_spots.counts or found.unread:
+        yield "Nothing in the graph depends on this."
     else:
         yield "Nothing depends on this." if found.touched else "No symbol has changed."
     yield from layout.cut(found.affected, row, "  ")
+    yield from blind_spots_text(
+        found.blind_spots, layout, "This or what it affects" if found.affected else "It"
+    )

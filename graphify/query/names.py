@@ -9,9 +9,11 @@ from graphify.model import ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import short_name
+from graphify.model.printing import counted
 from graphify.model.vocabulary import IMPORTS, SUBTYPING
 from graphify.query.graph import Graph
 from graphify.registry.conventions import module_parts
+from graphify.unseen.files import purpose_of
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
@@ -49,7 +51,20 @@ def resolve(graph: Graph, name: str) -> Node:
 
     near = near_matches(graph, without_surrogates(name))
     hint = f"did you mean {', '.join(near[:_NAMED_IN_MESSAGE])}?" if near else "try `graphify find`"
+    if unread := _unread_code_holding(graph, name):
+        raise NoMatch(f"nothing in the graph is named {name!r}, but {unread}; {hint}", near)
     raise NoMatch(f"nothing is named {name!r}; {hint}", near)
+
+
+def _unread_code_holding(graph: Graph, name: str) -> str | None:
+    """Says where code that was not read, and may define it, holds the last word of a name."""
+    word = "".join(name_parts(name)[-1:])
+    mentions = graph.unlinked.mentions(word) if word.isidentifier() and "/" not in name else ()
+    found = [each for each in mentions if each.place == "unread" and purpose_of(each.path) == "code"]
+    if not found:
+        return None
+    files = counted(len({each.path for each in found}), "unread file")
+    return f"{word} is in {files} of code, first at {ids.source_file(found[0].path)}:{found[0].line}"
 
 
 def matches(graph: NodeFinder, name: str) -> list[Node]:

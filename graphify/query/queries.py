@@ -28,6 +28,7 @@ class Queries:
     `NoMatch`; both have the ids that may have been meant as `candidates`.
 
     An answer has the fields of its command's `--json`. Read them by name: later releases may add some.
+    Its `blind_spots` count what may use a node with no edge to it, and with `possible` they list the places.
     """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
@@ -40,13 +41,13 @@ class Queries:
         with self._graph(limit=limit) as graph:
             return search.find(graph, text, kind, limit)
 
-    def explain(self, name: str) -> explanation.Explanation:
+    def explain(self, name: str, *, possible: bool = False) -> explanation.Explanation:
         """Returns a node with its edges by relation, or why a file is not in the graph."""
         with self._graph() as graph:
-            return explanation.explain(graph, name)
+            return explanation.explain(graph, name, possible)
 
     def callers(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
-        """Returns the calls of a node. `possible` also lists the unresolved calls of the same name."""
+        """Returns the calls of a node. `possible` also lists the places that may call it with no edge."""
         with self._graph(depth=depth) as graph:
             return calls.callers(graph, resolve(graph, name), depth, possible)
 
@@ -60,10 +61,12 @@ class Queries:
         with self._graph() as graph:
             return route(graph, resolve(graph, source), resolve(graph, target))
 
-    def affected(self, *names: str, since: str | None = None, depth: int | None = None) -> Impact:
+    def affected(
+        self, *names: str, since: str | None = None, depth: int | None = None, possible: bool = False
+    ) -> Impact:
         """Returns what depends on the names, or on what differs from the revision `since`."""
         with self._graph(depth=depth) as graph:
-            return impact(graph, changes_of(graph, names, since), depth)
+            return impact(graph, changes_of(graph, names, since), depth, possible)
 
     def affected_tests(
         self, *names: str, since: str | None = None, depth: int | None = None, narrow: bool = False

@@ -7,8 +7,11 @@ from graphify.model.errors import NoMatch
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLS, DISPATCH
+from graphify.query.blind_spots import BlindSpots, summary
 from graphify.query.calls import is_dispatched
+from graphify.query.changes import ChangeSet, Touched
 from graphify.query.graph import Graph
+from graphify.query.impact import impact
 from graphify.query.layout import Layout
 
 
@@ -21,6 +24,8 @@ class Route(NamedTuple):
     hops: list[Edge]
     # Nothing leads from the source to the target, and the hops lead the other way.
     reversed: bool
+    # If reversed, what may lead to the target with no edge.
+    blind_spots: BlindSpots | None = None
 
 
 def route(graph: Graph, source: Node, target: Node) -> Route:
@@ -28,8 +33,19 @@ def route(graph: Graph, source: Node, target: Node) -> Route:
     for backwards, (start, end) in enumerate([(source, target), (target, source)]):
         for descending in (False, True):
             if (hops := _search(graph, start.id, end.id, descending)) is not None:
-                return Route(source, target, hops, bool(backwards))
-    raise NoMatch(f"no chain of edges leads from {source.id} to {target.id}, or back")
+                unseen = _unseen_ways_to(graph, target) if backwards else None
+                return Route(source, target, hops, bool(backwards), unseen)
+    doubts = (line for end in (target, source) for line in _doubt(end, _unseen_ways_to(graph, end)))
+    raise NoMatch("; ".join((f"no chain of edges leads from {source.id} to {target.id}, or back", *doubts)))
+
+
+def _unseen_ways_to(graph: Graph, node: Node) -> BlindSpots:
+    return impact(graph, ChangeSet([Touched(node.id, "named")], [], [])).blind_spots
+
+
+def _doubt(end: Node, found: BlindSpots | None) -> Iterator[str]:
+    if found and found.counts:
+        yield f"{end.id} may be reached unseen, through {summary(found)} (affected can list them)"
 
 
 def _search(graph: Graph, start: str, end: str, descending: bool) -> list[Edge] | None:
@@ -70,8 +86,9 @@ def _chain_to(arrivals: dict[str, Edge | None], end: str) -> list[Edge]:
 
 def route_text(found: Route, layout: Layout) -> Iterator[str]:
     if found.reversed:
-        yield f"Nothing leads from {found.source.id} to {found.target.id}. The other way:"
+        yield f"No chain of edges leads from {found.source.id} to {found.target.id}. The other way:"
     start = found.target if found.reversed else found.source
     yield f"{layout.node(start)}, in {counted(len(found.hops), 'hop')}"
     for hop in found.hops:
         yield f"  {layout.place(hop.file, hop.lines[0])}: {hop.relation} {hop.target}"
+    yield from _doubt(found.target, found.blind_spots)

@@ -37,7 +37,10 @@ Depth = Annotated[int, Field(ge=1, description="How many calls away to look.")]
 Reach = Annotated[
     int | None, Field(ge=1, description="How many edges away to look. By default, all the way.")
 ]
-Possible = Annotated[bool, Field(description="List the unresolved calls, which are otherwise only counted.")]
+Possible = Annotated[
+    bool,
+    Field(description="List what the graph cannot follow, such as unresolved calls, strings and templates."),
+]
 Kind = Annotated[str | None, Field(description="Only this kind: class, function, method, file...")]
 Narrow = Annotated[bool, Field(description="Follow symbols and give single tests. May miss some.")]
 ReviewBase = Annotated[
@@ -70,10 +73,10 @@ class Tools:
         """Search the names of definitions, files and document sections. Gives `file:line`, best first."""
         return self._ask(lambda graph: find(graph, text, kind, limit), found_text, limit)
 
-    def explain(self, name: Name, limit: Limit = 10) -> str:
+    def explain(self, name: Name, limit: Limit = 10, possible: Possible = False) -> str:
         """Show one definition or file: its place, signature, first line of documentation, and edges in and
         out by relation, subclasses and overrides among them. For a file that is not in the graph, why not."""
-        return self._ask(lambda graph: explain(graph, name), explanation_text, limit)
+        return self._ask(lambda graph: explain(graph, name, possible), explanation_text, limit)
 
     def callers(self, name: Name, depth: Depth = 1, possible: Possible = False, limit: Limit = 50) -> str:
         """List the sites that call a function, method or class. Calls through a base method or an interface
@@ -94,11 +97,18 @@ class Tools:
             lambda graph: route(graph, resolve(graph, source), resolve(graph, target)), route_text
         )
 
-    def affected(self, names: Names = (), since: Since = None, depth: Reach = None, limit: Limit = 50) -> str:
+    def affected(
+        self,
+        names: Names = (),
+        since: Since = None,
+        depth: Reach = None,
+        limit: Limit = 50,
+        possible: Possible = False,
+    ) -> str:
         """List what may break if the names change, or through the changes since a revision: all that depends
         on them, nearest first, each with the chain that explains it. Give `names` or `since`."""
         return self._ask(
-            lambda graph: impact(graph, changes_of(graph, names, since), depth), impact_text, limit
+            lambda graph: impact(graph, changes_of(graph, names, since), depth, possible), impact_text, limit
         )
 
     def affected_tests(

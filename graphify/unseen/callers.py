@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphify.model import ids
 from graphify.model.graph import Node
-from graphify.model.vocabulary import OVERRIDABLE, SUBTYPING
+from graphify.model.vocabulary import DISPATCH, OVERRIDABLE, SUBTYPING
 from graphify.registry.conventions import conventions_of
 from graphify.store.reader import GraphReader
 
@@ -17,7 +17,7 @@ class HiddenCaller(NamedTuple):
     """Something that is handed a definition, and may run it."""
 
     kind: Literal["decorator", "outside base"]
-    # As it is written, or the id of its node.
+    # As it is written, or the id of its node. For a base that is not resolved, the signature of its class.
     name: str
     file: str
     line: int
@@ -29,6 +29,8 @@ class HiddenCallers:
     def __init__(self, graph: GraphReader) -> None:
         self._graph = graph
         self._definitions: dict[str, dict[str, Definition]] = {}
+        self._bases: dict[str, list[HiddenCaller]] = {}
+        self._unresolved: dict[str, list[str]] = {}
 
     def of(self, node: Node) -> list[HiddenCaller]:
         """Returns the node's decorators, and the outside bases of its class or of the class that it is."""
@@ -60,13 +62,49 @@ class HiddenCallers:
         ]
 
     def _outside_bases(self, node: Node) -> list[HiddenCaller]:
-        container = self._graph.container(node.id) if node.kind in OVERRIDABLE else None
-        holder = self._graph.node(container.source) if container else node
-        if holder is None:
-            return []
-        inert = conventions_of(node.file, node.language).inert_bases
-        return [
-            HiddenCaller("outside base", base.id, holder.file, holder.first_line)
-            for base in self._graph.nodes(self._graph.ancestors(holder.id, SUBTYPING))
-            if base.line is None and not re.fullmatch(inert, base.id)
-        ]
+        if node.kind not in OVERRIDABLE:
+            return self._bases_of(node)
+        graph = self._graph
+        overridden = graph.nodes(graph.ancestors(node.id, DISPATCH))
+        if found := [_base(each.id, node) for each in overridden if each.kind == "external"]:
+            return found
+        container = graph.container(node.id)
+        holder = graph.node(container.source) if container else None
+        return self._bases_of(holder) if holder and not holder.is_file else []
+
+    def _bases_of(self, owner: Node) -> list[HiddenCaller]:
+        """Returns the outside bases of a type. A mixin has none, and gets those of its subclasses."""
+        if owner.id not in self._bases:
+            found = self._inherited_bases(owner)
+            for subclass in () if found or owner.kind != "class" else self._subclasses(owner):
+                found += self._inherited_bases(subclass)
+            self._bases[owner.id] = list({each.name: each for each in found}.values())
+        return self._bases[owner.id]
+
+    def _inherited_bases(self, owner: Node) -> list[HiddenCaller]:
+        inert = conventions_of(owner.file, owner.language).inert_bases
+        found = []
+        for each in (owner, *self._graph.nodes(self._graph.ancestors(owner.id, SUBTYPING))):
+            # As in `Base = declarative_base()`, a variable holds a class that was made elsewhere.
+            if each is not owner and (each.line is None or each.kind == "variable"):
+                found += [] if re.fullmatch(inert, each.id) else [_base(each.id, owner)]
+            elif each.id in self._with_unresolved_bases(ids.path_of(each.id)):
+                found.append(_base(each.signature or each.label, each))
+        return found
+
+    def _with_unresolved_bases(self, path: str) -> list[str]:
+        if path not in self._unresolved:
+            self._unresolved[path] = self._graph.store.sites(path).unresolved_bases
+        return self._unresolved[path]
+
+    def _subclasses(self, owner: Node) -> list[Node]:
+        found, frontier = {owner.id: None}, [owner.id]
+        while frontier:
+            edges = self._graph.incoming(frontier, ("inherits",))
+            frontier = [edge.source for edge in edges if edge.source not in found]
+            found |= dict.fromkeys(frontier)
+        return self._graph.nodes(found)[1:]
+
+
+def _base(name: str, place: Node) -> HiddenCaller:
+    return HiddenCaller("outside base", name, place.file, place.first_line)

@@ -1,7 +1,7 @@
 """Measures how much of a project's code is in the graph, and names the kinds of file that are not."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from graphify.model import ids
@@ -58,7 +58,9 @@ def _commonest_first(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0])))
 
 
-def coverage_text(coverage: Coverage, most_kinds: int | None = KINDS_SHOWN) -> Iterator[str]:
+def coverage_text(
+    coverage: Coverage, most_kinds: int | None = KINDS_SHOWN, quote: Callable[[str], str] = str
+) -> Iterator[str]:
     """Yields the share that was read, and then a line for unread code and one for other unread files."""
     total, read, partly_read, unread, other_unread = coverage
     if not total:
@@ -69,12 +71,14 @@ def coverage_text(coverage: Coverage, most_kinds: int | None = KINDS_SHOWN) -> I
         partly = f", and {partly_read:,} in part" * bool(partly_read)
         yield f"Read {read:,} of {counted(total, 'code file')} ({share}%){partly}."
     if unread:
-        yield f"Code not read: {_kinds(unread, most_kinds)}"
+        yield f"Code not read: {_kinds(unread, most_kinds, quote)}"
     if other_unread:
-        yield f"Other files not read: {_kinds(other_unread, most_kinds)}"
+        yield f"Other files not read: {_kinds(other_unread, most_kinds, quote)}"
 
 
-def _kinds(counts: dict[str, int], most: int | None) -> str:
+def _kinds(counts: dict[str, int], most: int | None, quote: Callable[[str], str]) -> str:
     shown = list(counts.items())[:most]
     rest = sum(counts.values()) - sum(count for _, count in shown)
-    return ", ".join(f"{count:,} {kind}" for kind, count in shown) + f", and {rest:,} more" * bool(rest)
+    return ", ".join(f"{count:,} {quote(kind)}" for kind, count in shown) + f", and {rest:,} more" * bool(
+        rest
+    )

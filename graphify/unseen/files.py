@@ -37,6 +37,11 @@ _PROSE_FILE = re.compile(
 )
 
 
+def is_style_sheet(path: str) -> bool:
+    """Tells whether a file holds styles, which can name other files and no definition."""
+    return kind_of(path) in (".css", ".less", ".sass", ".scss", ".styl")
+
+
 def kind_of(path: str) -> str:
     """Returns the file's suffix in lower case, such as `.rb`, or its name if it has none."""
     name = paths.name(path)

@@ -1,7 +1,7 @@
 """Searches the text that may name code and has no edges: strings, markup and files that were not parsed."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,14 @@ Place = Literal["string", "unread"]
 
 # Lists of dependencies name only other people's code.
 _LOCK_FILE = re.compile(r"(\.lock|-lock\.json|-lock\.yaml|\.lock\.json|(^|/)go\.sum)$")
+# A snapshot, page or export that was saved in the project names everything, and uses nothing.
+_OWN_OUTPUT = re.compile(
+    rb'\A\{\s*"directed": ?true,\s*"multigraph"|<title>graphify</title>|\Adigraph graphify|\Aflowchart LR'
+    rb'|<key id="n\.label"|\Aid:ID,:LABEL|\A:START_ID,'
+)
+_WORD = re.compile(r"[\w$]+", re.ASCII)
+# Turns all but words and line ends into spaces.
+_ONLY_WORDS = bytes(byte if byte == 10 or _WORD.match(chr(byte)) else 32 for byte in range(256))
 
 
 class Passage(NamedTuple):
@@ -34,6 +42,8 @@ class Mention(NamedTuple):
     path: str
     line: int
     place: Place
+    # The whole line.
+    text: bytes = b""
 
 
 class UnlinkedText:
@@ -41,7 +51,7 @@ class UnlinkedText:
 
     def __init__(self, store: Store, read: Reader) -> None:
         self._store = store
-        self._read = read
+        self.read = read
 
     @cached_property
     def strings(self) -> list[Passage]:
@@ -52,9 +62,9 @@ class UnlinkedText:
         """The code and data that was not parsed, or only in part. Prose and media are left out."""
         passages = []
         for path, record in self._store.files().items():
-            if _may_name_code(path, record) and (data := self._read(path)):
+            if _may_name_code(path, record) and (data := self.read(path)):
                 source = text.to_source(data).text
-                if not text.is_binary(source):
+                if not (text.is_binary(source) or _OWN_OUTPUT.search(source, 0, 1000)):
                     passages.append(Passage(path, "unread", source))
         return passages
 
@@ -66,8 +76,28 @@ class UnlinkedText:
             if wanted in passage.text:
                 lines = enumerate(passage.text.split(b"\n"), 1)
                 yield from (
-                    Mention(passage.path, at, passage.place) for at, line in lines if pattern.search(line)
+                    Mention(passage.path, at, passage.place, line)
+                    for at, line in lines
+                    if pattern.search(line)
                 )
+
+    def mentions_of(self, names: Collection[str]) -> dict[str, list[Mention]]:
+        """Returns the `mentions` of each name. Plain words, however many, take one pass over the text."""
+        found = {name: [] if _WORD.fullmatch(name) else list(self.mentions(name)) for name in names}
+        words = {name.encode() for name in names if _WORD.fullmatch(name)}
+        for passage in (*self.strings, *self.unread) if words else ():
+            for at, line, name in _lines_with(words, passage.text):
+                found[name].append(Mention(passage.path, at, passage.place, line))
+        return found
+
+
+def _lines_with(words: set[bytes], source: bytes) -> Iterator[tuple[int, bytes, str]]:
+    """Yields the number and the text of each line that holds one of the words, with that word."""
+    spaced = source.translate(_ONLY_WORDS)
+    if not words.isdisjoint(spaced.split()):
+        for at, (line, own) in enumerate(zip(source.split(b"\n"), spaced.split(b"\n"), strict=True), 1):
+            for word in sorted(words.intersection(own.split())):
+                yield at, line, word.decode()
 
 
 def _may_name_code(path: str, record: FileRecord) -> bool:

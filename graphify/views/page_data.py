@@ -8,10 +8,12 @@ from msgspec import Struct
 from graphify.model.graph import Edge, EdgeId, Node
 from graphify.model.ids import file_of
 from graphify.model.printing import printable
+from graphify.query.graph import Graph
+from graphify.query.loaded import LoadedGraph
 from graphify.revisions.diff import diff_graphs
 from graphify.store.database import Store
-from graphify.store.reader import GraphReader
 from graphify.views.outline import Item, outline
+from graphify.views.page_unseen import Unseen, unseen
 
 
 class Mark(IntEnum):
@@ -61,10 +63,12 @@ class PageData(Struct):
     paths: dict[int, str]
     items: Items
     edges: Edges
+    unseen: Unseen
 
 
-def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
-    nodes, edges, marks = _marked(store, base)
+def page_data(graph: Graph, title: str, base: Base | None = None) -> PageData:
+    loaded = LoadedGraph(graph)
+    nodes, edges, marks = _marked(loaded, base)
     items = outline(nodes, edges, title)
     drawn = [edge for edge in edges if edge.relation != "contains"]
     kinds = sorted({item.node.kind for item in items})
@@ -75,7 +79,7 @@ def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
         kinds,
         relations,
         {at: printable(item.node.file) for at, item in enumerate(items) if _is_escaped(item.node)},
-        _item_columns(items, kinds, {each.id: each.doc for each in GraphReader(store).summaries()}, marks),
+        _item_columns(items, kinds, {each.id: each.doc for each in graph.summaries()}, marks),
         Edges(
             [position[edge.source] for edge in drawn],
             [position[edge.target] for edge in drawn],
@@ -83,19 +87,19 @@ def page_data(store: Store, title: str, base: Base | None = None) -> PageData:
             [edge.line for edge in drawn],
             [marks.get(edge.id, Mark.SAME) for edge in drawn],
         ),
+        unseen(loaded, position),
     )
 
 
-def _marked(store: Store, base: Base | None) -> tuple[list[Node], list[Edge], dict[str | EdgeId, Mark]]:
+def _marked(graph: LoadedGraph, base: Base | None) -> tuple[list[Node], list[Edge], dict[str | EdgeId, Mark]]:
     """Returns the nodes and edges of both graphs, with marks for those that differ.
 
     What was removed comes first, so that of two containers the current one wins.
     """
-    reader = GraphReader(store)
-    nodes, edges = reader.all_nodes(), reader.all_edges()
+    nodes, edges = graph.loaded_nodes, graph.loaded_edges
     if base is None:
         return nodes, edges, {}
-    diff = diff_graphs(base.store, store, structural=True)
+    diff = diff_graphs(base.store, graph.store, structural=True)
     marks: dict[str | EdgeId, Mark] = {}
     for changes in (diff.nodes, diff.edges):
         marks |= {record.value.id: Mark.ADDED for record in changes.added}

@@ -27,3 +27,23 @@ def test_decorators_and_outside_bases_count_unless_they_are_known_to_call_nothin
     assert hidden_callers(project, "a.py::home") == ["decorator app.route"]
     assert hidden_callers(project, "a.py::Nightly.run") == ["outside base ext:python:threading.Thread"]
     assert hidden_callers(project, "a.py::Plain.make") == []
+
+
+def test_a_base_that_is_made_at_run_time_or_comes_through_a_subclass(project):
+    project.write("""
+        #- a.py
+        import orm, web
+        Base = orm.declarative_base()
+        class User(Base):
+            def save(self): ...
+        class Mixin:
+            def get(self): ...
+        class Page(Mixin, web.View): ...
+        #- b.js
+        class Tile extends HTMLElement { connectedCallback() {} }
+    """)
+    assert hidden_callers(project, "a.py::User.save") == ["outside base a.py::Base"]
+    assert hidden_callers(project, "a.py::Mixin.get") == ["outside base ext:python:web.View"]
+    assert hidden_callers(project, "b.js::Tile.connectedCallback") == [
+        "outside base class Tile extends HTMLElement"
+    ]

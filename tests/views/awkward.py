@@ -14,5 +14,5 @@ PATHS = [
 FILES = {
     "lib.py": f"def shared(text={MARKUP!r}):\n    {MARKUP!r}\n",
     "notes.md": '# =cmd `</script><img src=x>`\n\n[gone](<-gone "it".md>)\n',
-    **dict.fromkeys(PATHS, "from lib import shared\ndef lonely(): shared()\n"),
+    **dict.fromkeys(PATHS, "from lib import shared\ndef _lonely(): shared()\n"),
 }

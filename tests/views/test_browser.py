@@ -176,3 +176,27 @@ def test_a_dense_level_is_thinned_and_no_boxes_overlap(show, project):
 
 def test_an_empty_graph(show, project):
     assert show(project).inner_text("#status").strip() == "Nothing to show here."
+
+
+def test_details_say_what_the_graph_cannot_see(show, project):
+    project.write("""
+        #- a.py
+        @app.filter
+        def money(x):
+            x.round()
+        def forgotten(): ...
+        #- <b>.html
+        {{ 1|money }} {{ "hunter2.money" }}
+    """)
+    page = show(project)
+    assert "Read 1 of 2 code files (50%)." in page.inner_text("#panel")
+    box(page, "a.py").click()
+    box(page, "a.py::money").click()
+    assert page.locator("#panel .unseen").all_text_contents() == [
+        "Through 1 decorator and 1 line in unread files.",
+        "Makes 2 unresolved calls.",
+    ]
+    assert page.locator("#panel .place .note").all_text_contents() == ["a.py:2", "<b>.html:1"]
+    assert "hunter2" not in page.content()
+    box(page, "a.py::forgotten").click()
+    assert page.locator("#panel .unseen").count() == 0

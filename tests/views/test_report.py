@@ -9,6 +9,7 @@ def test_findings(shop):
     assert "discount` cannot be imported\n" in text
     assert "- `shop/core/prices.py:6`: `forgotten`\n" in text
     assert "`rounded`" not in text
+    assert "- Read 6 of 6 code files (100%).\n" in text
     assert "## Import cycles\n\nNone.\n" in text
 
 

@@ -70,6 +70,33 @@ function mostUsed(item) {
   return rows.length ? [html("h2", {}, "Most used"), ...rows] : [];
 }
 
+const unseenLine = (text) => html("p", { class: "unseen" }, text);
+
+// What may use the item with no edge to it.
+function unseenUsers(item) {
+  const { texts, users } = data.unseen;
+  if (!users[item]) return [];
+  const [summary, count, places] = users[item];
+  const placeRow = ([kind, name, file, line]) => {
+    const parts = [span("name", texts[name]), span("aside", spoken(texts[kind])), span("note", `${texts[file]}:${line}`)];
+    return html("div", { class: "row place", title: `${texts[name]}\n${texts[file]}:${line}` }, ...parts);
+  };
+  const left = count - places.length;
+  return [
+    html("h2", {}, `May be used unseen · ${number(count)}`),
+    unseenLine(`Through ${texts[summary]}.`),
+    ...places.map(placeRow),
+    left > 0 && html("p", { class: "quiet" }, `${number(left)} more; graphify explain --possible lists them.`),
+  ];
+}
+
+// A folder or a file counts those of all that it holds, as its list of uses does.
+function unresolvedCalls(item) {
+  let count = 0;
+  for (let inner = item; inner < ends[item]; inner++) count += data.unseen.unresolved[inner] ?? 0;
+  return count > 0 && unseenLine(`Makes ${counted(count, "unresolved call")}.`);
+}
+
 function fillPanel(parts) {
   byId("panel").replaceChildren(...parts.filter(Boolean));
   byId("panel").scrollTop = 0;
@@ -87,9 +114,12 @@ function showItem(item) {
     signature && html("pre", {}, signature),
     doc && html("p", {}, doc),
     item === ROOT && data.base !== null && !changeOf(ROOT) && html("p", {}, `No node changed since ${data.base}.`),
+    ...(data.unseen.remarks[item] ?? []).map(unseenLine),
     ...changed,
     ...edgeSection("Used by", item, targets, sources),
+    ...unseenUsers(item),
     ...edgeSection("Uses", item, sources, targets),
+    unresolvedCalls(item),
     ...(isFolder(item) ? mostUsed(item) : []),
     ...missing,
   ]);

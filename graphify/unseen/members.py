@@ -1,0 +1,32 @@
+"""Finds where sources use a member without calling it, as in `order.total`.
+
+With a receiver of unknown type such a use has no edge, and unlike a call it is not kept as unresolved.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.model import text
+from graphify.unseen.text import Reader
+
+# Not after `...`, which spreads a variable, and not before `(`.
+_MEMBER = re.compile(rb"(?:\.(?<!\.\.)|->)([\w$]++)(?![ \t]*\()")
+
+
+class MemberUse(NamedTuple):
+    name: str
+    path: str
+    line: int
+
+
+def member_uses(names: Collection[str], sources: Iterable[str], read: Reader) -> Iterator[MemberUse]:
+    """Yields the lines of the sources that have one of the names after `.` or `->`, linked or not."""
+    wanted = {name.encode("utf-8", "replace") for name in names}
+    for path in sources if wanted else ():
+        source = text.to_source(read(path) or b"").text
+        line, counted_to = 1, 0
+        for found in _MEMBER.finditer(source):
+            if found[1] in wanted:
+                line, counted_to = line + source.count(b"\n", counted_to, found.start()), found.start()
+                yield MemberUse(found[1].decode(), path, line)

@@ -1,0 +1,236 @@
+"""Gathers the places that may use some nodes, and have no edge to them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from graphify.model import ids
+from graphify.model.formats import Conventions
+from graphify.model.graph import Node
+from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
+from graphify.registry.conventions import conventions_of, is_test_file
+from graphify.store.reader import GraphReader
+from graphify.unseen.callers import HiddenCallers
+from graphify.unseen.file_names import FileMention, file_mentions
+from graphify.unseen.files import is_style_sheet
+from graphify.unseen.members import member_uses
+from graphify.unseen.text import Mention, UnlinkedText
+
+SpotKind = Literal[
+    "decorator",
+    "outside_base",
+    "language",
+    "test_runner",
+    "unresolved_call",
+    "unresolved_use",
+    "string",
+    "unread_file",
+    "module_name",
+]
+
+_LAST_NAME = re.compile(r"([\w$]+)(?:\(.*)?(?:#\d+)?$")
+_DOTTED_NAME_OR_PATH = re.compile(rb"[\w$./#-]+")
+# How far before and after a name its dotted name or path is shown.
+_CONTEXT = 60
+
+
+class Spot(NamedTuple):
+    """A place that may use a node, and has no edge to it."""
+
+    kind: SpotKind
+    # The id of the node.
+    target: str
+    # What stands there: the decorator, the base, the caller, or the dotted name or path in the text.
+    name: str
+    file: str
+    line: int
+
+
+def last_name(node_id: str) -> str:
+    """Returns the word by which code refers to a node, which need not be in the graph any more."""
+    found = None if ids.is_file_id(node_id) else _LAST_NAME.search(ids.short_name(node_id))
+    return found[1] if found else ""
+
+
+class SpotFinder:
+    """Searches one graph. Each search reads all the unlinked text, so ask for many nodes at once."""
+
+    def __init__(self, graph: GraphReader, unlinked: UnlinkedText, hidden: HiddenCallers) -> None:
+        self._graph = graph
+        self._unlinked = unlinked
+        self._hidden = hidden
+        self._holders: dict[str, dict[str, str]] = {}
+        self._languages: dict[str, Conventions | None] = {}
+        self._linked: dict[str, set[tuple[int, str]]] = {}
+
+    def find(self, nodes: Sequence[Node]) -> dict[str, list[Spot]]:
+        """Returns the spots of each node, by its id. A line of text counts once, and not if it is linked."""
+        found: dict[str, list[Spot]] = {node.id: [] for node in nodes}
+        nodes = [node for node in nodes if _is_file_or_definition(node.id)]
+        by_name: dict[str, list[Node]] = {}
+        for node in nodes:
+            found[node.id] += self._hidden_callers(node)
+            for name in self._names(node):
+                by_name.setdefault(name, []).append(node)
+        lines: dict[tuple[str, str, int], Spot] = {}
+        for spot in self._unresolved_calls(by_name):
+            found[spot.target].append(spot)
+        for spot in (*self._in_text(by_name), *self._member_uses(by_name), *self._naming_files(nodes)):
+            if lines.setdefault((spot.target, spot.file, spot.line), spot) is spot:
+                found[spot.target].append(spot)
+        return found
+
+    def _holder(self, node: Node) -> Node | None:
+        """Returns the file or definition that a node is written in."""
+        path = ids.path_of(node.id)
+        if path not in self._holders:
+            edges = self._graph.edges_in(path)
+            self._holders[path] = {edge.target: edge.source for edge in edges if edge.relation == "contains"}
+        holder = self._holders[path].get(node.id)
+        return self._graph.node(holder) if holder else None
+
+    def _around(self, node: Node) -> list[Node]:
+        """Returns the types and objects that a node is a member of, innermost first."""
+        holder = self._holder(node)
+        if holder is None or holder.is_file or holder.kind in CALLABLES:
+            return []
+        return [holder, *self._around(holder)]
+
+    def _names(self, node: Node) -> set[str]:
+        """Returns the names by which a node may be used. A constructor also goes by its class's."""
+        if ids.is_file_id(node.id):
+            return set()
+        is_constructor = node.label in conventions_of(node.file, node.language).constructors
+        return {node.label, *(each.label for each in self._around(node)[:is_constructor])} - {""}
+
+    def _hidden_callers(self, node: Node) -> Iterator[Spot]:
+        if node.line is None:
+            return
+        around = self._around(node)
+        # What is handed a class may use its members, and the classes inside it.
+        hidden = {found[:2]: found for each in (node, *around)[::-1] for found in self._hidden.of(each)}
+        for _, each in sorted(hidden.items()):
+            kind: SpotKind = "decorator" if each.kind == "decorator" else "outside_base"
+            yield Spot(kind, node.id, each.name, each.file, each.line)
+        conventions = conventions_of(node.file, node.language)
+        outermost = around[-1] if around and around[-1].kind == "variable" else node
+        is_implicit = node.kind == "method" and re.fullmatch(conventions.implicit_members, node.label)
+        is_constructor = node.label in conventions.constructors
+        if (is_implicit and not is_constructor) or outermost.label in conventions.entry_points:
+            yield Spot("language", node.id, node.label, node.file, node.line)
+        if is_test_file(node.file, node.language):
+            yield Spot("test_runner", node.id, node.label, node.file, node.line)
+
+    def _unresolved_calls(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
+        index = self._graph.index
+        for path in index.sources() if by_name else ():
+            if not index.unresolved_in(path).keys().isdisjoint(by_name):
+                for call in sorted(self._graph.store.call_sites(path), key=lambda call: call.line):
+                    for node in () if call.targets else by_name.get(call.name, ()):
+                        caller = ids.short_name(call.source)
+                        yield Spot("unresolved_call", node.id, caller, ids.source_file(path), call.line)
+
+    def _in_text(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
+        for name, mentions in self._unlinked.mentions_of(by_name).items():
+            for mention in mentions:
+                if is_style_sheet(mention.path) or self._is_linked(mention.path, mention.line, name):
+                    continue
+                written = _written(name, mention.text)
+                # A relative path names a file, as in an import that spans several lines.
+                if mention.place == "string" and written.startswith(("./", "../")):
+                    continue
+                # A source that was skipped, such as a bundle, can only use code in its own language.
+                language = self._language(mention.path) if mention.place == "unread" else None
+                for node in by_name[name]:
+                    if (language is None or language is self._language(node.file)) and not _is_inside(
+                        mention, node
+                    ):
+                        yield _text_spot(node, mention, written)
+
+    def _member_uses(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
+        members: dict[Conventions | None, dict[str, list[Node]]] = {}
+        for name, nodes in by_name.items():
+            for node in nodes:
+                if node.label == name and self._is_member(node):
+                    members.setdefault(self._language(node.file), {}).setdefault(name, []).append(node)
+        for language, named in members.items():
+            sources = (path for path in self._graph.index.sources() if self._language(path) is language)
+            for name, path, line in member_uses(named, sources, self._unlinked.read):
+                for node in () if self._is_linked(path, line, name) else named[name]:
+                    yield Spot("unresolved_use", node.id, name, ids.source_file(path), line)
+
+    def _language(self, path: str) -> Conventions | None:
+        """Returns a source's conventions, which languages share if they can use each other."""
+        if path not in self._languages:
+            node = self._graph.node(ids.file_id(path))
+            conventions = conventions_of(path, node.language if node else "")
+            self._languages[path] = None if conventions is conventions_of("") else conventions
+        return self._languages[path]
+
+    def _is_member(self, node: Node) -> bool:
+        # Of a node that is gone, only the id is left.
+        is_gone = node.line is None and "." in ids.short_name(node.id)
+        return is_gone or (node.kind in OVERRIDABLE and bool(self._around(node)))
+
+    def _naming_files(self, nodes: Iterable[Node]) -> Iterator[Spot]:
+        """Yields what names a node that is a file, or loads by name the file that a node is at the top of."""
+        by_file: dict[str, list[Node]] = {}
+        for node in nodes:
+            if ids.is_file_id((self._holder(node) or node).id):
+                by_file.setdefault(ids.path_of(node.id), []).append(node)
+        for each in file_mentions(self._unlinked, by_file):
+            for node in by_file[each.file] if self._is_new(each) else ():
+                if ids.is_file_id(node.id):
+                    yield _text_spot(node, each.mention, each.written)
+                elif each.is_whole:
+                    yield _text_spot(node, each.mention, each.written)._replace(kind="module_name")
+        for edge in self._graph.incoming(list(map(ids.file_id, by_file)), ("dynamic_import",)):
+            for node in by_file[ids.path_of(edge.target)]:
+                if node.id != edge.target:
+                    yield Spot("module_name", node.id, edge.target, edge.file, edge.line)
+
+    def _is_new(self, found: FileMention) -> bool:
+        """Tells whether the graph lacks the mention. An import's own string is none, on whatever line."""
+        path, line = found.mention[:2]
+        file = ids.file_id(found.file)
+        return not any(
+            (edge.target == file and (found.is_whole or line in edge.lines))
+            or (edge.relation in IMPORTS and line in edge.lines)
+            for edge in self._graph.edges_in(path)
+        )
+
+    def _is_linked(self, path: str, line: int, name: str) -> bool:
+        """Tells whether the line is an import, or defines or has an edge to something of that name."""
+        if path not in self._linked:
+            self._linked[path] = {
+                (at, "" if edge.relation in IMPORTS else last_name(edge.target) or "?")
+                for edge in self._graph.edges_in(path)
+                if edge.relation != "dynamic_import"
+                for at in edge.lines
+            }
+        return not self._linked[path].isdisjoint(((line, name), (line, "")))
+
+
+def _is_file_or_definition(node_id: str) -> bool:
+    return bool(ids.path_of(node_id)) and (ids.is_file_id(node_id) or "::" in node_id)
+
+
+def _is_inside(mention: Mention, node: Node) -> bool:
+    """Tells whether a function mentions itself, as in a message."""
+    is_own_file = mention.path == node.file and node.kind in CALLABLES
+    return is_own_file and node.first_line <= mention.line <= (node.end_line or 0)
+
+
+def _written(name: str, line: bytes) -> str:
+    """Returns the dotted name or path that holds the name. The rest of the line may be long, or secret."""
+    word = name.encode("utf-8", "replace")
+    start = max(line.find(word) - _CONTEXT, 0)
+    for each in _DOTTED_NAME_OR_PATH.findall(line, start, start + 2 * _CONTEXT + len(word)):
+        if word in re.split(rb"[./#-]", each):
+            return str(each.decode().rstrip("."))
+    return name
+
+
+def _text_spot(node: Node, mention: Mention, written: str) -> Spot:
+    kind: SpotKind = "string" if mention.place == "string" else "unread_file"
+    return Spot(kind, node.id, written, ids.source_file(mention.path), mention.line)
