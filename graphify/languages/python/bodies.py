@@ -23,6 +23,7 @@ _SHARED_HOOK = re.compile(r"(setUp|tearDown)[A-Z]\w*|(setup|teardown)_(class|mod
 _SHARED_FIXTURE = re.compile(r"""fixture\b.*\bscope\s*=(?!\s*["']function["'])""", re.DOTALL)
 _AUTOMATIC_FIXTURE = re.compile(r"\bautouse\s*=(?!\s*False)")
 _CACHING_DECORATOR = re.compile(r"cache|memo|lazy|once", re.IGNORECASE)
+_OVERLOAD = re.compile(r"@(\w+\.)?overload\b")
 _WORD = re.compile(r"\w+")
 # A `global` statement, or an assignment to a part of something, which is named in the group.
 _STORE = re.compile(r"^\s*(?:global\s|(?:\w+ = )?(\w+)(?:\.\w+|\[.*\])+ = )", re.MULTILINE)
@@ -51,7 +52,11 @@ def _statements(block: Node) -> list[Node]:
 def _functions(holder: Node, prefix: str) -> Iterator[tuple[str, Node]]:
     """Yields the functions below a node with their qualified names, outermost first."""
     for child in holder.named_children:
-        if child.type == "decorated_definition" or _HOLDER.fullmatch(child.type):
+        if child.type == "decorated_definition":
+            # An overload is never called.
+            if not _OVERLOAD.match(nodes.text(child)):
+                yield from _functions(child, prefix)
+        elif _HOLDER.fullmatch(child.type):
             yield from _functions(child, prefix)
         elif child.type in _DEFINITIONS:
             name = prefix + nodes.one_line(child.child_by_field_id(nodes.NAME))

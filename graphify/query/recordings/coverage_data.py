@@ -52,6 +52,9 @@ def _read_database(name: str) -> Measured:
                     f"{name} has coverage.py's schema {schema}, and graphify reads schema {_SCHEMA}; "
                     "import the report of `coverage json --show-contexts` instead"
                 )
+            # A file that was watched is listed even if nothing in it ran.
+            for (path,) in database.execute("SELECT path FROM file"):
+                measured[str(path)][""] = 0
             for path, context, bits in database.execute(_ROWS.format("numbits FROM line_bits")):
                 measured[str(path)][str(context)] |= int.from_bytes(bits, "little")
             for path, context, *ends in database.execute(_ROWS.format("fromno, tono FROM arc")):
@@ -67,6 +70,7 @@ def _read_report(name: str, data: bytes) -> Measured:
         for path, file in msgspec.json.decode(decode(data), type=_Report).files.items():
             if file.contexts is None:
                 raise GraphifyError(f"{name} has no contexts; write it with `coverage json --show-contexts`")
+            measured[path][""] = 0
             for line, contexts in file.contexts.items():
                 for context in contexts:
                     measured[path][context] |= _bit(line)

@@ -33,7 +33,7 @@ class Learned(NamedTuple):
 def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
     """Reads the data file `name`. `globs` name the test files in place of conventions."""
     measured, files, disk = read_coverage(name), traced_files(graph), Folder(root.path)
-    if not measured:
+    if not any(lines for file in measured.values() for lines in file.values()):
         raise GraphifyError(f"{name} holds no measurements; {_HOW}")
     if not (located := locate(measured, files)):
         raise GraphifyError(f"{name} is of another project: it names no file here, but {min(measured)}")
@@ -68,7 +68,8 @@ def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
     left_out = set(map(ids.file_id, saved_later))
     hashes = {file: value for file, value in file_hashes(graph).items() if file not in left_out}
     ran = {ids.file_id(path) for each, path in located.items() if any(measured[each].values())}
-    recording = Recording(FORMAT, root.head(), int(run_time), trace.tests, symbols, hashes, ran)
+    idle = set(map(ids.file_id, located.values())) - ran
+    recording = Recording(FORMAT, root.head(), int(run_time), trace.tests, symbols, hashes, ran, idle)
     warnings = [f"{path} was saved after the run, so it is left out" for path in sorted(saved_later)]
     if not any(ids.path_of(file) in suite.files for file in ran):
         warnings.append(

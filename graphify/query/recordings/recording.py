@@ -41,10 +41,12 @@ class Recording(Struct):
     tests: list[str]
     # Every node of the traced language, whether or not it was measured.
     symbols: dict[str, Symbol]
-    # The content hash of each file of that language, and of each unread file that may name code, by id.
+    # The content hash of each file of that language, and of each file of unread code, by id.
     hashes: dict[str, str]
     # The ids of the files in which something ran.
     measured: set[str]
+    # The ids of those that were watched, and in which nothing ran.
+    idle: set[str]
 
     def tests_of(self, symbol_id: str) -> list[str]:
         symbol = self.symbols.get(symbol_id)

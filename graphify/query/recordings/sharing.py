@@ -17,6 +17,7 @@ from graphify.query.selection.by_symbol import by_symbol
 from graphify.query.selection.suite import Suite
 
 _USES = {*CALLS, "references"}
+_TEST_FOLDERS = {"test", "tests"}
 
 
 class Sharing:
@@ -36,7 +37,7 @@ class Sharing:
                 self.doubts[function] = "a trace cannot tell its call from its definition"
             if body.is_shared_set_up:
                 self._share_set_up(function, body)
-        self._doubt_late_imports()
+        self._share_late_imports()
         self._doubt_early_imports()
         self._doubt_unexplained_set_up()
         cached = [function for function, body in functions if body.is_cached and function in trace.ran]
@@ -69,15 +70,26 @@ class Sharing:
         users = {test for test in self._trace.tests if not chosen or {test, test.partition("::")[0]} & chosen}
         return self._trace.set_of(users)
 
-    def _doubt_late_imports(self) -> None:
-        """Doubts what a module may have called when some test was the first to import it."""
+    def _share_late_imports(self) -> None:
+        """Deals with what a module may have called when some test was the first to import it.
+
+        A module among the tests, such as a sample application, serves the test files that use it. Any other
+        may serve any test.
+        """
         doubt = "it may have run on import, during the first test that needed its module"
         importing = 0
         for path, tests in self._trace.loaded.items():
-            importing |= tests
-            for function in self._run_on_import(path) if tests else ():
-                if self._trace.ran.get(function, 0) & tests:
-                    self.doubts.setdefault(function, doubt)
+            called = (
+                [f for f in self._run_on_import(path) if self._trace.ran.get(f, 0) & tests] if tests else []
+            )
+            if not (path in self._suite.files or _TEST_FOLDERS.intersection(path.split("/"))):
+                importing |= tests
+                self.doubts = dict.fromkeys(called, doubt) | self.doubts
+            elif called:
+                files = {test.partition("::")[0] for test in self._trace.names(tests)}
+                files.update(edge.file for edge in self._graph.incoming([ids.file_id(path)]))
+                for function in called:
+                    self.tests[function] |= self._tests_in(files)
         for function, tests in self._trace.ran.items():
             if tests and not tests & ~importing and not self._is_explained(function, tests):
                 self.doubts.setdefault(function, doubt)
@@ -111,7 +123,7 @@ class Sharing:
         callers = {edge.source for edge in self._graph.incoming(called_as, _USES)}
         users = self.tests[cached]
         for caller in callers:
-            users |= self.tests.get(caller, 0) if self._is_measured(caller) else self._tests_using(caller)
+            users |= self._tests_running(caller)
         is_known = callers and self.doubts.keys().isdisjoint({cached, *callers})
         for function in self._reached([cached]):
             if self._trace.ran.get(function, 0) & self._trace.ran[cached]:
@@ -119,13 +131,15 @@ class Sharing:
                 if not is_known:
                     self.doubts.setdefault(function, f"{ids.short_name(cached)} keeps its result")
 
-    def _is_measured(self, function: str) -> bool:
-        return function in self._trace.ran or ids.path_of(function) not in self._suite.files
+    def _tests_running(self, function: str) -> int:
+        """Returns the tests of a function, or of its file if that is a test file which was not measured."""
+        path = ids.path_of(function)
+        if path in self._suite.files and path not in self._trace.loaded:
+            return self._tests_in({ids.source_file(path)})
+        return self.tests.get(function, 0)
 
-    def _tests_using(self, function: str) -> int:
-        """Returns the tests of the file that an unmeasured test or its helper stands in."""
-        file = ids.source_file(ids.path_of(function))
-        return self._trace.set_of({test for test in self._trace.tests if test.partition("::")[0] == file})
+    def _tests_in(self, files: set[str]) -> int:
+        return self._trace.set_of({test for test in self._trace.tests if test.partition("::")[0] in files})
 
     def _is_explained(self, function: str, tests: int) -> bool:
         """Tells whether edges lead to the function from each of the tests."""

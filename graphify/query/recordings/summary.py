@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     commits_old: int | None
     tests: int
     measured_files: int
-    # How many traced or unread files were added or edited since.
+    # How many files of code were added or edited since.
     changed_files: int
 
 
