@@ -57,6 +57,7 @@ IMPORTS = {
         fn open() -> Handle { bindings::open() }
         """,
     ),
+    "c": ("/config.h\n", '#- linux/main.c\n#include "config.h"\n'),
     "dotnet": (
         "Local/\n",
         '#- A.csproj\n<Project><ItemGroup><ProjectReference Include="Local/B.csproj"/></ItemGroup></Project>',
@@ -135,3 +136,11 @@ def test_deleting_a_module_still_fails_the_review(repo, rules, path, user):
     repo.git("rm", "-q", path)
     repo.commit()
     assert f"{path}, which was removed" in repo.run("review", "--dry-run", "--base", "HEAD~", status=1).stdout
+
+
+def test_taking_a_generated_file_out_of_git_passes_the_review(repo):
+    user = "from .a_pb2 import Parcel\nfrom . import a_pb2\nParcel()\n"
+    repo.commit({"w/__init__.py": "", "w/a_pb2.py": "class Parcel: ...\n", "w/post.py": user})
+    repo.git("rm", "-q", "--cached", "w/a_pb2.py")
+    repo.commit({".gitignore": "*_pb2.py\n"})
+    assert "which was removed" not in repo.run("review", "--dry-run", "--base", "HEAD~").stdout

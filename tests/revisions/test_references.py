@@ -152,3 +152,51 @@ def test_links_that_may_work_elsewhere(project):
         """,
     ) == {"LICENSE", "gone.md", "README.md#nowhere", "docs/guide.md#lost", "docs/old.md", "docs/logo.png"}
     assert reported(project, {"mkdocs.yml": ""}) == {"LICENSE", "gone.md", "README.md#nowhere", "docs/old.md"}
+
+
+def test_rust_s_macros_and_renamed_libraries(project):
+    files = """
+        #- Cargo.toml
+        package = { name = "a", edition = "2021" }
+        dependencies = { tiny-bip39 = "2", typed-builder = "1" }
+        #- src/lib.rs
+        mod absent;
+        mod made;
+        mod plain;
+        use bip39::Mnemonic;
+        use made::JobBuilder;
+        use plain::Gone;
+        fn f() { made::lost(); plain::Plain.blanket(); }
+        #- src/made.rs
+        #[derive(typed_builder::TypedBuilder)]
+        pub struct Job;
+        #- src/plain.rs
+        #[derive(Clone)]
+        pub struct Plain;
+    """
+    assert reported(project, files) == {"src/absent.rs", "src/made.rs::lost", "src/plain.rs::Gone"}
+
+
+def test_what_a_c_build_may_supply(project):
+    files = """
+        #- main.c
+        #include "sdk.h"
+        #include "lost.h"
+        #include "own.h"
+        #include "Platform.h"
+        #include "linux/Cpu.h"
+        extern int from_library(void);
+        int main(void) { return from_library() + undefined(); }
+        #- own.h
+        int undefined(void);
+        #- own.c
+        #- lost.c
+        #- linux/Platform.h
+        #- linux/Cpu.h
+        #- linux/Cpu.c
+        #include "linux/Cpu.h"
+    """
+    sure = {"lost.h", "own.h::undefined"}
+    assert reported(project, files) == {*sure, "sdk.h", "main.c::from_library"}
+    assert project.targets("linux/Cpu.c") == {"linux/Cpu.h"}
+    assert reported(project, {"Makefile": ""}) == sure

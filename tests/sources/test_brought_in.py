@@ -71,3 +71,9 @@ def test_without_such_a_rule_no_ignored_folder_is_walked(repo, monkeypatch):
     monkeypatch.setattr(worktree, "Visibility", None)
     repo.write({".gitignore": "gen/\n!kept\n", ".graphifyignore": "docs/\n", "gen/api.py": "", "a.py": ""})
     assert set(repo.nodes) == {"a.py"}
+
+
+def test_they_are_no_change_against_a_revision(generated):
+    generated.run("check", "--baseline", "HEAD", "--new-only", "--max-added", 0, "--max-changed", 0)
+    generated.put({"pkg/other.py": "VALUE = 1\n"})
+    assert "api.py" not in generated.run("review", "--working-tree").stdout

@@ -34,8 +34,9 @@ def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
         return False
     stem = home.removesuffix(paths.suffix(home))
     if name:
-        # In C++ a generator may define a declared member, and a macro may declare any.
-        return not (home.endswith(".h") and name.isidentifier() and lookup.is_file(stem + ".c"))
+        # In C++ a generator may define a declared member. A name in capitals is likely a macro's work.
+        is_plain = name.isidentifier() and not name.isupper()
+        return not (is_plain and home.endswith(".h") and lookup.is_file(stem + ".c"))
     has_source = any(lookup.is_file(stem + suffix) for suffix in _SOURCE_SUFFIXES)
     has_template = any(lookup.named(paths.name(home) + suffix) for suffix in (".in", ".cmake", ".cmake.in"))
     return has_template or not has_source or paths.suffix(home) not in (".h", ".hh", ".hpp", ".hxx")
