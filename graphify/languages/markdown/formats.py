@@ -1,6 +1,6 @@
 """The files that this language reads. Imported at every start, so it imports nothing heavy."""
 
-from graphify.model.formats import Format
+from graphify.model.formats import Conventions, Format
 
 SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx")
 
@@ -13,5 +13,6 @@ FORMATS: tuple[Format, ...] = (
         suffixes=SUFFIXES,
         file_type="document",
         parsers=("markdown_it",),
+        conventions=Conventions(usage="graphify.languages.markdown.usage"),
     ),
 )
