@@ -8,8 +8,10 @@ from msgspec import Struct
 from graphify.unseen.code import SourceFile, SourceFiles
 
 _DIRECTIVE = re.compile(r"(?<![\w`])graphify:\s*ignore\b(?:\s*\[([^\]\n]*)\]?)?")
-# What may stand between a comment and the line that it is about: decorators, annotations and attributes.
-_IN_BETWEEN = re.compile(r"\s*(@[\w.]+(\(.*\))?|#?\[[^\]]*\])?\s*")
+# What may stand between a comment and the line that it is about: a decorator, an attribute or a return type.
+_IN_BETWEEN = re.compile(
+    r"\s*(@[\w.]+(\(.*\))?|#?\[[^\]]*\]|(static|inline|template|void|int)\b[^;(){}=]*)?\s*"
+)
 
 
 class SilencingComment(Struct, frozen=True):

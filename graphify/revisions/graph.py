@@ -14,9 +14,9 @@ from graphify.store.database import Store
 from graphify.store.reader import GraphReader
 from graphify.unseen.code import SourceFiles
 from graphify.unseen.text import Reader
-from graphify.unseen.usage.deletable import deletable
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.foreign import foreign_files
+from graphify.unseen.usage.signs import signs_of_use
 
 
 class FileFault(Struct, frozen=True, gc=False):
@@ -95,10 +95,11 @@ def read_graph(store: Store, read: Reader | None = None, silence: tuple[Silence,
     if read:
         sources = SourceFiles(nodes, read)
         foreign = foreign_files(sources, store.files())
+        signs = signs_of_use(reader, Uses(nodes, edges), sources, foreign)
         diagnostics = structs.replace(
             diagnostics,
             foreign=sorted(foreign),
-            unused=deletable(reader, Uses(nodes, edges), sources, foreign),
+            unused=[id for id, sign in signs.items() if not sign],
             silencing_comments=silencing_comments(sources),
             silence=silence,
         )

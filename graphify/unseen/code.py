@@ -25,6 +25,7 @@ class SourceFile:
         self.node = node
         self.usage = usage_of(node)
         self.data = data
+        self._matches: dict[str, bool] = {}
         self._tokens = re.compile(f"(?P<comment>{self.usage.comment})|{self.usage.string}")
 
     @cached_property
@@ -40,6 +41,12 @@ class SourceFile:
     def lines(self) -> list[str]:
         """The lines of `code`."""
         return self.code.split("\n")
+
+    def has(self, pattern: str) -> bool:
+        """Tells whether the pattern matches anywhere outside the comments."""
+        if pattern not in self._matches:
+            self._matches[pattern] = bool(re.search(pattern, self.code))
+        return self._matches[pattern]
 
     def bare_code(self) -> str:
         """Returns the text without comments, strings, and what only restates a name."""

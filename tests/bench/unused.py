@@ -1,5 +1,9 @@
 """Seeds dead functions in a copy of a repository, and counts those that `check` reports as unused.
 
+A seed in a package's public API, in a module that is loaded whole, or in a class with an outside base is not
+meant to be reported. So the count is given for the first seeds wherever they fell, and again for the first
+seeds that fell elsewhere.
+
 It also prints a sample of the repository's own unused and placeholder findings, for labelling.
 
 python -m tests.bench.unused REPOSITORY
@@ -18,6 +22,11 @@ from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
 from graphify.registry.conventions import is_test_code
 from graphify.revisions.sides import Sides
+from graphify.sources.listing import Folder
+from graphify.store.reader import GraphReader
+from graphify.unseen.code import SourceFiles
+from graphify.unseen.usage.edges import Uses
+from graphify.unseen.usage.signs import signs_of_use
 from tests.bench.false_alarms import clone_of
 
 _SCRIPT = {
@@ -32,7 +41,11 @@ _MEMBERS = {
     "method": "public int NAME() { return 1; }",
 }
 SEEDS = {
-    "python": {"plain": "def NAME(): return 1", "exported": "def NAME(): return 1", "method": "def NAME(self): return 1"},
+    "python": {
+        "plain": "def NAME(): return 1",
+        "exported": "def NAME(): return 1",
+        "method": "def NAME(self): return 1",
+    },
     "javascript": _SCRIPT,
     "typescript": _SCRIPT,
     "java": _MEMBERS,
@@ -42,12 +55,17 @@ SEEDS = {
         "exported": "func NAME() int { return 1 }",
         "method": "func (RECEIVER) NAME() int { return 1 }",
     },
-    "rust": {"plain": "fn NAME() -> i32 { 1 }", "exported": "pub fn NAME() -> i32 { 1 }", "method": "pub fn NAME(&self) -> i32 { 1 }"},
+    "rust": {
+        "plain": "fn NAME() -> i32 { 1 }",
+        "exported": "pub fn NAME() -> i32 { 1 }",
+        "method": "pub fn NAME(&self) -> i32 { 1 }",
+    },
     "c": _C,
     "cpp": _C,
-}  # fmt: skip
+}
 # One in this many of the seeds that are no methods takes the name of a live function elsewhere.
 _NAMESAKE_EVERY = 4
+_LEFT_OUT_ON_PURPOSE = ("public API", "loaded module", "outside base")
 
 
 class Seed(NamedTuple):
@@ -67,10 +85,15 @@ class Seed(NamedTuple):
         return re.match(r"\s*", lines[self.anchor.first_line - 1])[0] + code.replace("RECEIVER", receiver)
 
 
-def examined(folder):
-    with Sides(str(folder)) as sides:
-        graph = sides.one(None).graph()
-    return graph, examine(graph).findings
+def examined(root):
+    """Returns the graph, its findings, and the sign of use for each callable with no edge."""
+    with Sides(str(root)) as sides:
+        side = sides.one(None)
+        graph = side.graph()
+        sources = SourceFiles(graph.nodes, Folder(str(root)).read)
+        uses, foreign = Uses(graph.nodes, graph.edges), set(graph.diagnostics.foreign)
+        signs = signs_of_use(GraphReader(side.content), uses, sources, foreign)
+    return graph, examine(graph).findings, signs
 
 
 def anchors_by_shape(graph):
@@ -153,6 +176,13 @@ def show_sample(findings, kind, size, root, chance):
         print(f"  {finding}\n      {''.join(lines[finding.line - 1 : finding.line]).strip()[:150]}")
 
 
+def show_count(title, seeds, outcomes):
+    counts = Counter(outcomes[seed] for seed in seeds)
+    reported = counts.pop("reported", 0)
+    shapes = dict(Counter(seed.shape for seed in seeds))
+    print(f"{title}: {reported} of {len(seeds)} reported; seeds {shapes}; left out {dict(counts)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("repository", type=Path)
@@ -161,25 +191,27 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     with clone_of(arguments.repository) as root:
-        graph, findings = examined(root)
+        graph, findings, _ = examined(root)
         errors = [each for each in findings if each.is_error]
         print(f"errors: {len(errors)}", *(f"  {each.kind}: {each}" for each in errors), sep="\n")
         for kind in ("unused_callable", "placeholder"):
             show_sample(findings, kind, arguments.sample, root, random.Random(arguments.seed))
-        seeds = choose_seeds(graph, root, arguments.functions, random.Random(arguments.seed))
+        seeds = choose_seeds(graph, root, 3 * arguments.functions, random.Random(arguments.seed))
         plant(seeds, root)
-        graph, findings = examined(root)
+        graph, findings, signs = examined(root)
     unused = {each.owner for each in findings if each.kind == "unused_callable"}
-    reported = {(node.file, node.label) for node in graph.nodes if node.id in unused}
-    missed = [seed for seed in seeds if (seed.anchor.file, seed.name) not in reported]
-    print(f"seeded: {len(seeds) - len(missed)} of {len(seeds)} reported")
-    lost = Counter(seed.shape for seed in missed)
-    for shape, count in sorted(Counter(seed.shape for seed in seeds).items()):
-        print(f"  {shape}: {count - lost[shape]} of {count}")
-    for seed in missed:
-        print(
-            f"  missed {seed.shape} {seed.name}{' (a namesake)' * seed.is_namesake}, after {seed.anchor.id}"
-        )
+    ids = {(node.file, node.label): node.id for node in graph.nodes}
+    outcomes = {}
+    for seed in seeds:
+        id = ids.get((seed.anchor.file, seed.name))
+        outcomes[seed] = "reported" if id in unused else signs.get(id) or "not a candidate"
+    elsewhere = [seed for seed in seeds if outcomes[seed] not in _LEFT_OUT_ON_PURPOSE][: arguments.functions]
+    show_count("seeded anywhere", seeds[: arguments.functions], outcomes)
+    show_count("seeded where findings are meant", elsewhere, outcomes)
+    for seed in elsewhere:
+        if outcomes[seed] != "reported":
+            name = seed.name + " (a namesake)" * seed.is_namesake
+            print(f"  {outcomes[seed]}: {seed.shape} {name}, after {seed.anchor.id}")
 
 
 if __name__ == "__main__":

@@ -73,11 +73,16 @@ def test_dangling_edges_and_duplicate_ids(repo, cli, tmp_path):
 
 def test_warnings_never_block_and_lower_the_score(repo, cli):
     repo.put(
-        {**CYCLE, "c.py": "def idle(): ...\n", "d.md": "[x](gone.md)\n\n[x](gone.md)", "e.py": "x = (\n"}
+        {
+            **CYCLE,
+            "c.py": "def idle(): ...\n",
+            "d.js": "import './gone.js'\n\nimport './gone.js'",
+            "e.py": "x = (\n",
+        }
     )
     found = cli(repo, "check", "--json").json
     assert [(each["kind"], each["text"]) for each in found["warnings"]] == [
-        ("placeholder", "gone.md @ d.md:1"),
+        ("placeholder", "gone.js @ d.js:1"),
         ("import_cycle", "x.py -> y.py -> z.py -> x.py @ x.py:1"),
         ("unused_callable", "idle @ c.py:1"),
         ("partial_file", "e.py @ e.py:1"),

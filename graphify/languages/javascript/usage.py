@@ -11,7 +11,7 @@ from graphify.model import paths
 from graphify.model.settings import Limits
 from graphify.model.usage import DOUBLE_QUOTED, SINGLE_QUOTED, SLASH_COMMENT, Declaration, Packaging, Usage
 
-_MODULE = re.compile(r"^\s*(import|export)\b|\brequire\(|\bmodule\.exports\b|\bexports\.\w", re.MULTILINE)
+_MODULE = r"(?m:^[ \t]*(import|export)\b)|\brequire\(|\bmodule\.exports\b|\bexports\.\w"
 # What the language and its hosts call on any object that they are handed.
 _PROTOCOLS = re.compile(r"handleEvent|next|return|throw|pull|start|transform|flush|cancel|abort|write|close")
 
@@ -24,7 +24,7 @@ def _is_public(declaration: Declaration) -> bool:
     code, name = "\n".join(declaration.lines), re.escape(node.label)
     listed = rf"\bexport\s*(\{{[^}}]*|default\s+|=\s*)(?<![\w$]){name}(?![\w$])"
     # The functions of a classic script are global.
-    return "export" in before or bool(re.search(listed, code)) or not _MODULE.search(code)
+    return "export" in before or bool(re.search(listed, code)) or not re.search(_MODULE, code)
 
 
 def _is_needed(declaration: Declaration) -> bool:
@@ -72,6 +72,7 @@ USAGE = Usage(
     has_object_methods=True,
     loads_files=True,
     main_export=r"\bexport\s+default\b|\bas\s+default\b",
+    script=rf"\A(?!(?s:.*?)(?:{_MODULE}))",
     module_alias=r"\*\s*as\s+([\w$]+)|([\w$]+)\s*=\s*require\([^)]*\)(?!\.)|require\([^)]*\)\s*[,)(]",
     reflection=r"""[\w$)]\[[^\]\n]*["'`+]|\]\(|\bgetOwnPropertyNames\(""",
     computed_call=r"\b(this|window|globalThis|exports)\[[\w$.]+\](\(|\.(call|apply)\()",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from graphify.model.usage import NEVER
 from graphify.unseen.code import SourceFile
 
 _HOLE = r"\$?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
@@ -19,16 +20,18 @@ _NEAR = 12
 
 def computed_names(files: Iterable[SourceFile]) -> re.Pattern[str]:
     """Returns a pattern for the whole of any name that the files may put together and look up."""
-    patterns = {pattern for file in files for text in _near_reflection(file) for pattern in _patterns(text)}
-    return re.compile("|".join(sorted(patterns)) or "(?!)")
+    patterns = {pattern for file in files for _, pattern in computed_at(file)}
+    return re.compile("|".join(sorted(patterns)) or NEVER)
 
 
-def _near_reflection(file: SourceFile) -> Iterator[str]:
+def computed_at(file: SourceFile) -> Iterator[tuple[int, str]]:
+    """Yields the line of each look-up by name, with a pattern for each name that is put together near it."""
     reflection = re.compile(file.usage.reflection)
     if reflection.search(file.text):
         for at, line in enumerate(file.lines):
             if reflection.search(line):
-                yield "\n".join(file.lines[max(0, at - _NEAR) : at + _NEAR])
+                near = "\n".join(file.lines[max(0, at - _NEAR) : at + _NEAR])
+                yield from ((at + 1, pattern) for pattern in _patterns(near))
 
 
 def _patterns(text: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from graphify.model.graph import Edge, Node
-from graphify.model.vocabulary import CALLABLES, SUBTYPING
+from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.registry.conventions import conventions_of, is_test_code
 
 
@@ -17,24 +17,29 @@ class Uses:
         self.nodes = {node.id: node for node in nodes}
         self.edges = [edge for edge in edges if edge.relation != "contains"]
         self._parents = {edge.target: edge.source for edge in edges if edge.relation == "contains"}
+        self._overriding = {edge.source for edge in self.edges if edge.relation == "overrides"}
         # What something outside itself refers to, and what overrides.
         self.used = {
             edge.target
             for edge in self.edges
             if edge.source != edge.target and not edge.source.startswith(edge.target + ".")
-        } | {edge.source for edge in self.edges if edge.relation == "overrides"}
+        } | self._overriding
 
     def parent(self, node: Node) -> Node | None:
         return self.nodes.get(self._parents.get(node.id, ""))
 
     @cached_property
     def used_elsewhere(self) -> set[str]:
-        """What something outside its own class, or for a top-level definition its own file, refers to."""
+        """What something other than its siblings and its parent refers to, and what overrides."""
         return {
             edge.target
             for edge in self.edges
-            if not edge.source.startswith(self._parents.get(edge.target, edge.source))
-        }
+            if self._parents.get(edge.target) not in (edge.source, self._parents.get(edge.source))
+        } | self._overriding
+
+    @cached_property
+    def called(self) -> set[str]:
+        return {edge.target for edge in self.edges if edge.relation in CALLS}
 
     @cached_property
     def members(self) -> dict[str, list[Node]]:

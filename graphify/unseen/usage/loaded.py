@@ -79,7 +79,7 @@ class LoadedModules:
         )
 
     def _is_loaded_by_place(self, file: SourceFile) -> bool:
-        if re.search(file.usage.main_export, file.code):
+        if file.has(file.usage.main_export):
             return True
         if self.has_known_purpose(file):
             return False
@@ -97,7 +97,7 @@ class LoadedModules:
 
     def has_known_purpose(self, file: SourceFile) -> bool:
         """Tells whether a file is a script, or is loaded for what it registers."""
-        return bool(re.search(file.usage.script, file.code)) or (
+        return file.has(file.usage.script) or (
             file.usage.loaded_for_classes
             and any(
                 node.kind == "class" or node.id in self._uses.used_elsewhere or self._is_decorated(node)

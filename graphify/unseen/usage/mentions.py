@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from graphify.model import ids
+from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.records import HAS_FACTS
 from graphify.store.database import Store
@@ -40,7 +41,7 @@ class Mentions:
         named = {
             id: word
             for id, node in uses.nodes.items()
-            if node.line and (word := _word(node.label)) in self._pending
+            if node.line and not node.is_file and (word := _word(node.label)) in self._pending
         }
         for id, word in named.items():
             node = uses.nodes[id]
@@ -50,8 +51,9 @@ class Mentions:
                 for line in edge.lines:
                     self._meanings[edge.file, named[edge.target]][line].append(uses.nodes[edge.target])
 
-    def unmentioned(self, store: Store, sources: SourceFiles) -> set[str]:
-        """Returns the ids of the definitions whose names were not found."""
+    def found(self, store: Store, sources: SourceFiles) -> set[str]:
+        """Returns the ids of the nodes whose names occur."""
+        wanted = self._pending_ids()
         files = store.files()
         parsed = {path for path in sources.nodes if files[path].status in HAS_FACTS}
         unlinked = UnlinkedText(store, sources.read)
@@ -60,6 +62,9 @@ class Mentions:
         for file in map(sources.at, sorted(parsed)):
             if file.node.file_type == "code" or file.node.file.endswith(file.usage.documents_with_code):
                 self._search_code(file, store)
+        return wanted - self._pending_ids()
+
+    def _pending_ids(self) -> set[str]:
         return {node.id for nodes in self._pending.values() for node in nodes}
 
     def _words_in(self, data: bytes) -> list[str]:
@@ -69,43 +74,58 @@ class Mentions:
 
     def _search_text(self, file: str, data: bytes) -> None:
         for word in self._words_in(data):
-            is_own = any(node.file == file for node in self._pending[word])
-            lines = list(_lines_with(word, data.decode(errors="replace"))) if is_own else [0]
-            self._pending[word] = [
-                node
-                for node in self._pending[word]
-                if not any(self._can_name(node, file, at) for at in lines)
-            ]
+            meanings = self._meanings.get((file, word), {})
+            # Only a definition's own file, and one that refers to a namesake, needs a closer look.
+            lines = _lines_with(word, data.decode(errors="replace")) if meanings else [0]
+            self._rule_out(word, file, {at: meanings.get(at, []) for at in lines}, self._pending[word])
 
     def _search_code(self, file: SourceFile, store: Store) -> None:
         words, name = self._words_in(file.data), file.node.file
         if not words:
             return
         code = file.bare_code()
-        unresolved = {
-            (_word(call.name), call.line)
-            for call in store.call_sites(ids.path_of(file.node.id))
-            if not call.targets
-        }
+        calls = store.call_sites(ids.path_of(file.node.id))
+        unresolved = {(_word(call.name), call.line) for call in calls if not call.targets}
         for word in words:
             meanings = self._meanings.get((name, word), {})
             lines = {
                 at: [] if (word, at) in unresolved else meanings.get(at, []) for at in _lines_with(word, code)
             }
-            self._pending[word] = [
+            # A file that has a function of this name, and no tie to ours, means its own throughout.
+            has_own = any(each.kind == "function" for meant in meanings.values() for each in meant)
+            possible = [
                 node
                 for node in self._pending[word]
-                if node.is_file
-                or not any(
-                    self._can_name(node, name, at) and not self._is_another(node, meant, name, at)
-                    for at, meant in lines.items()
-                )
+                if not node.is_file
+                and not (has_own and node.kind == "function" and self._is_apart(name, node))
             ]
+            self._rule_out(word, name, lines, possible)
+
+    def _is_apart(self, file: str, node: Node) -> bool:
+        return (
+            paths.parent(file) != paths.parent(node.file) and (file, ids.file_of(node.id)) not in self._ties
+        )
+
+    @cached_property
+    def _ties(self) -> set[tuple[str, str]]:
+        return {(edge.file, ids.file_of(edge.target)) for edge in self._uses.edges}
+
+    def _rule_out(self, word: str, file: str, lines: dict[int, list[Node]], possible: list[Node]) -> None:
+        """Stops looking for those that one of the lines may name. Each line comes with its known meanings."""
+        named = {
+            node.id
+            for node in possible
+            if any(
+                self._can_name(node, file, at) and not self._is_another(node, meant, file, at)
+                for at, meant in lines.items()
+            )
+        }
+        self._pending[word] = [node for node in self._pending[word] if node.id not in named]
 
     def _can_name(self, node: Node, file: str, line: int) -> bool:
         if file != node.file:
             return node.id not in self._local
-        return not node.first_line <= line <= (node.end_line or 0)
+        return not node.is_file and not node.first_line <= line <= (node.end_line or 0)
 
     def _is_another(self, node: Node, meant: list[Node], file: str, line: int) -> bool:
         """Tells whether the name on a line is known to mean something other than the node."""

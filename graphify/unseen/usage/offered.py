@@ -85,7 +85,8 @@ def _starts_a_program(node: Node) -> bool:
 
 
 def _is_aside(path: str) -> bool:
-    return bool(_SIDE_PROGRAMS.search(path)) or is_test_code(path)
+    # The folders below `src` are named after the code in them, as in `src/com/example/`.
+    return bool(_SIDE_PROGRAMS.search(re.sub(r"(^|/)src/.*", r"\1", path))) or is_test_code(path)
 
 
 class Offered(NamedTuple):

@@ -1,0 +1,186 @@
+"""Looks for a sign of use for each callable that no edge reaches. One with no such sign can be deleted."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from graphify.model import ids, paths
+from graphify.model.graph import Node
+from graphify.model.usage import Declaration, Usage
+from graphify.model.vocabulary import CALLABLES
+from graphify.registry.conventions import conventions_of
+from graphify.registry.usage import usage_of
+from graphify.store.reader import GraphReader
+from graphify.unseen.callers import HiddenCallers
+from graphify.unseen.code import SourceFiles
+from graphify.unseen.usage.computed import computed_names
+from graphify.unseen.usage.edges import Uses
+from graphify.unseen.usage.loaded import LoadedModules, module_name
+from graphify.unseen.usage.mentions import Mentions
+from graphify.unseen.usage.namesakes import Namesakes, qualified_name
+from graphify.unseen.usage.offered import offered
+
+Sign = Literal[
+    "not our code", "decorated", "needed by the language", "alternative in use", "public API", "outside base",
+    "loaded module", "convention", "handed on", "named", "computed name",
+]  # fmt: skip
+
+
+def signs_of_use(
+    reader: GraphReader, uses: Uses, sources: SourceFiles, foreign: set[str]
+) -> dict[str, Sign | None]:
+    """Maps the id of each callable that no edge reaches to the first sign of its use, or to None.
+
+    `foreign` holds the ids of the vendored, generated and built files.
+    """
+    return _Search(reader, uses, sources, foreign).run()
+
+
+class _Search:
+    def __init__(self, reader: GraphReader, uses: Uses, sources: SourceFiles, foreign: set[str]) -> None:
+        self._store = reader.store
+        self._uses = uses
+        self._sources = sources
+        self._foreign = foreign
+        self._hidden_callers = HiddenCallers(reader)
+        self._unreached = uses.unreached()
+        self._namesakes = Namesakes(uses, self._unreached)
+        self._offered = offered(uses, sources, self._store.files())
+        self._loaded = LoadedModules(uses, sources, self._is_decorated)
+        self._computed_names: dict[Usage, re.Pattern[str]] = {}
+
+    def run(self) -> dict[str, Sign | None]:
+        signs = {node.id: self._sign_in_place(node) for node in self._unreached}
+        # Only those that are left are worth a search of every file.
+        if left := [node for node in self._unreached if not signs[node.id]]:
+            signs.update(self._signs_in_text(left))
+        return signs
+
+    def _sign_in_place(self, node: Node) -> Sign | None:
+        """Returns a sign that its file, its declaration or its type gives."""
+        file, parent = self._sources.around(node), self._uses.parent(node)
+        stubs = conventions_of(node.file, node.language).stub_suffixes
+        if file.node.id in self._foreign or node.file.endswith(stubs):
+            return "not our code"
+        if self._is_decorated(node):
+            return "decorated"
+        if file.usage.is_needed(self._declaration(node)):
+            return "needed by the language"
+        if node.kind == "method" and file.usage.has_object_methods and (not parent or parent.kind != "class"):
+            return "handed on"
+        is_public = self._is_public(node)
+        if self._namesakes.has_used_alternative(node, is_public):
+            return "alternative in use"
+        if not is_public:
+            return None
+        if ids.path_of(node.id) in self._offered.files or (parent and parent.id in self._offered.types):
+            return "public API"
+        if file.has(file.usage.computed_call):
+            return "computed name"
+        return self._sign_for_method(node) if node.kind == "method" else self._sign_for_function(node)
+
+    def _sign_for_function(self, node: Node) -> Sign | None:
+        file = self._sources.around(node)
+        if file in self._loaded:
+            return "loaded module"
+        is_unimported = file.usage.loads_files and not self._loaded.is_imported(file.node)
+        return "convention" if is_unimported and self._namesakes.follows_a_convention(node) else None
+
+    def _sign_for_method(self, node: Node) -> Sign | None:
+        parent = self._uses.parent(node)
+        if not usage_of(node).may_override(self._declaration(node)):
+            return None
+        if (parent and parent.id in self._uses.open_types) or _type_of(
+            node
+        ) in self._with_implicit_interfaces:
+            return "outside base"
+        return "convention" if self._namesakes.follows_a_convention(node) else None
+
+    def _signs_in_text(self, nodes: list[Node]) -> Iterator[tuple[str, Sign]]:
+        local = {node.id for node in nodes if self._is_local(node)}
+        holders = {node.id: holder for node in nodes if (holder := self._unexplained_holder(node))}
+        named = Mentions({*nodes, *holders.values()}, local, self._uses).found(self._store, self._sources)
+        # A name such as `app.cli:start` says what the file is there for, as a call does for a new object.
+        explained = {
+            holder.id
+            for id, holder in holders.items()
+            if id in named and (holder.is_file or holder.id in self._uses.called)
+        }
+        referred_to = {
+            each.id for each in holders.values() if each.id in self._uses.used and not each.is_file
+        }
+        handed_on = (named | referred_to) - explained
+        for node in nodes:
+            if node.id in named:
+                yield node.id, "named"
+            elif self._is_computed(node):
+                yield node.id, "computed name"
+            elif node.id in holders and holders[node.id].id in handed_on:
+                yield node.id, "handed on"
+
+    def _unexplained_holder(self, node: Node) -> Node | None:
+        """Returns the class or file around a public callable, if the project uses nothing in it.
+
+        If the project still names such a class or file, it does so to hand it to other code.
+        """
+        parent, file = self._uses.parent(node), self._sources.around(node)
+        if parent is None or not self._is_public(node):
+            return None
+        if parent.is_file:
+            is_explained = self._loaded.is_imported(parent) or self._loaded.has_known_purpose(file)
+            is_module = file.usage.loads_files and not is_explained
+            return parent._replace(label=module_name(parent)) if is_module else None
+        constructors = (parent.label, *conventions_of(node.file, node.language).constructors)
+        is_explained = any(
+            member.id in self._uses.used_elsewhere or self._is_decorated(member)
+            for member in self._uses.members[parent.id]
+            if member.label not in constructors
+        )
+        return parent if file.usage.may_override(self._declaration(node)) and not is_explained else None
+
+    def _declaration(self, node: Node) -> Declaration:
+        return Declaration(node, self._sources.around(node).lines)
+
+    def _is_decorated(self, node: Node) -> bool:
+        definition = self._hidden_callers.definition(node.id)
+        inert = conventions_of(node.file, node.language).inert_decorators
+        return definition is not None and not all(re.fullmatch(inert, name) for name in definition.decorators)
+
+    def _is_nested(self, node: Node) -> bool:
+        parent = self._uses.parent(node)
+        return node.kind == "function" and parent is not None and parent.kind in CALLABLES
+
+    def _is_public(self, node: Node) -> bool:
+        return not self._is_nested(node) and usage_of(node).is_public(self._declaration(node))
+
+    def _is_local(self, node: Node) -> bool:
+        """Tells whether only its own file can name it."""
+        if node.kind == "function" and usage_of(node).private_to_file:
+            return not self._is_public(node)
+        return self._is_nested(node)
+
+    def _is_computed(self, node: Node) -> bool:
+        usage = usage_of(node)
+        if usage not in self._computed_names:
+            own = (
+                file for file in self._sources if file.usage is usage and file.node.id not in self._foreign
+            )
+            self._computed_names[usage] = computed_names(own)
+        return bool(self._computed_names[usage].fullmatch(node.label))
+
+    @cached_property
+    def _with_implicit_interfaces(self) -> set[tuple[str, str]]:
+        """The types with an uncalled method that uses a package whose interface it may be there for."""
+        methods = {node.id: node for node in self._unreached if node.kind == "method"}
+        return {
+            _type_of(method)
+            for edge in self._uses.edges
+            if (method := methods.get(edge.source))
+            and re.match(usage_of(method).implicit_interfaces, edge.target)
+        }
+
+
+def _type_of(method: Node) -> tuple[str, str]:
+    """Returns the folder and the name of a method's type, which another file may declare."""
+    return paths.parent(method.file), qualified_name(method).rpartition(".")[0]
