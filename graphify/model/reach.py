@@ -27,5 +27,7 @@ class Reach(NamedTuple):
     computed_loads: tuple[str, ...] = ()
     # In a test, these start a program or drive a browser.
     starts_programs: tuple[str, ...] = ()
+    # In a test file, these set up the tests of the files beside it too.
+    shared_set_up: tuple[str, ...] = ()
     # The group of these names files outside any string literal.
     directives: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from graphify.model import paths
+from graphify.model import ids, paths
 from graphify.model.errors import GraphifyError, NoMatch
 from graphify.model.graph import Edge
 from graphify.model.vocabulary import DISPATCH
@@ -31,6 +31,11 @@ class ChangeSet(NamedTuple):
     broken_edges: list[Edge]
     # The commit that was compared with, if any.
     base: str | None = None
+
+    @property
+    def paths(self) -> list[str]:
+        """Returns the changed files, and those in which a node is touched."""
+        return sorted({*self.files, *(ids.path_of(each.id) for each in self.touched)} - {""})
 
 
 def changes_of(graph: Graph, names: Iterable[str], since: str | None) -> ChangeSet:

@@ -1,6 +1,7 @@
 """Reads the nodes and edges of a store as typed records."""
 
 import json
+import re
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import IntEnum
@@ -17,6 +18,7 @@ from graphify.store.index import Index, keys_of
 T = TypeVar("T", Node, Edge)
 
 _CONTAINS = ("contains",)
+_TARGET = re.compile(rb',"target":("[^"\\]*(?:\\.[^"\\]*)*")')
 
 
 class _Column(IntEnum):
@@ -161,16 +163,11 @@ class GraphReader:
             if edge.target in targets and (relations is None or edge.relation in relations)
         ]
 
-    def first_incoming(self, node_ids: Collection[str], skipped_files: Collection[str]) -> Iterator[Edge]:
-        """Yields one edge from each file that refers to another file's node among the ids."""
-        keys = keys_of(node_ids)
-        for path in self.index.referring(node_ids):
-            if path not in skipped_files:
-                chunk = self._edges_of(path)
-                for at in chunk.find(_Column.TARGET, keys):
-                    if (edge := chunk.at([at])[0]).target in node_ids:
-                        yield edge
-                        break
+    def targets_in(self, path: str) -> list[str]:
+        """Returns the ids at which the file's edges end, in no order, and decodes nothing else of them."""
+        found = set(_TARGET.findall(self.store.blob("edge_chunks", path) or b""))
+        targets: list[str] = json.loads((b"[%b]" % b",".join(found)).decode())
+        return targets
 
     def container(self, node_id: str) -> Edge | None:
         """Returns the `contains` edge that ends at a definition."""

@@ -132,7 +132,7 @@ def test_files_outside_the_graph_are_owned_up_to(repo):
     repo.commit(LIBRARY)
     repo.put({"data.txt": "two"})
     found = Queries(repo.root).affected_tests(since="HEAD")
-    assert (found.tests, found.unmapped, found.test_files) == ([], ["data.txt"], 3)
+    assert (len(found.tests), found.unmapped, found.test_files) == (3, ["data.txt"], 3)
     repo.put({"pytest.ini": "[pytest]"})
     assert len(selected(repo, since="HEAD")) == len(selected(repo, since="HEAD", narrow=True)) == 3
 

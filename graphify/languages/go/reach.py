@@ -7,5 +7,6 @@ REACH = Reach(
     locks=("go.sum", "go.work", "go.work.sum"),
     computed_loads=(r"plugin\.Open\(",),
     starts_programs=(r"exec\.Command", r"os\.StartProcess", r"testscript\."),
+    shared_set_up=(r"func (init|TestMain)\(", r"var _ = "),
     directives=(r"//go:embed (.*)",),
 )

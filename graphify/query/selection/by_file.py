@@ -1,47 +1,118 @@
 """Follows a change file by file, to every test file that can reach it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
+from graphify.query.selection.dependencies import Dependencies
+from graphify.query.selection.file_roles import Files
 from graphify.query.selection.selected import SelectedTest, whole_file
 from graphify.query.selection.suite import Suite
+from graphify.query.selection.widening import Doubts, Widening
+
+# Maps each file that a change affects to the files by which it does, nearest first.
+Chains = dict[str, tuple[str, ...]]
 
 
-def by_file(graph: Graph, changes: ChangeSet, suite: Suite, depth: int | None) -> Iterator[SelectedTest]:
-    """Yields every test file from which edges of any relation, taken file by file, lead to the change."""
-    changed = {*changes.files, *(ids.path_of(each.id) for each in changes.touched)} - {""}
-    chains: dict[str, tuple[str, ...]] = dict.fromkeys(sorted(changed), ())
-    # An external has no file, and what was removed is in none.
-    shared = [node.id for node in graph.nodes(each.id for each in changes.touched) if node.line is None]
-    first = [*graph.incoming(shared), *changes.broken_edges]
-    frontier = list(chains)
-    steps = [(ids.path_of(edge.source), ids.path_of(edge.target) or edge.target) for edge in first]
-    while frontier or steps:
-        owners = {
-            node_id: path for path in frontier for node_id in (*_ids_in(graph, path), *suite.aliases(path))
-        }
-        steps += [(ids.path_of(e.source), owners[e.target]) for e in graph.first_incoming(owners, chains)]
-        steps += [
-            (each, path) for path in frontier for each in (*suite.loading(path), *suite.set_up_by(path))
+class Reached(NamedTuple):
+    """The test files that can reach a change."""
+
+    tests: list[SelectedTest]
+    widenings: list[Widening]
+    # The changed files that no test can depend on.
+    harmless: list[str]
+    # The other changed files that no test is known to be able to reach, such as those of a project with none.
+    untested: list[str]
+    # The tests in the affected projects that cannot be selected, since their language is not read.
+    unread_tests: list[str]
+
+
+class FileWalk:
+    """Answers for any change to one graph. `files` must know of the files that the change deletes."""
+
+    def __init__(self, graph: Graph, suite: Suite, files: Files) -> None:
+        self._graph = graph
+        self._suite = suite
+        self._files = files
+        self._dependencies = Dependencies(graph, suite, files)
+        self._doubts = Doubts(graph, files, self._dependencies)
+        self._projects = self._dependencies.projects
+        runs = (path for path in suite.files if ids.source_file(path) not in suite.elsewhere)
+        self._tested_projects = set(map(self._projects.of, runs))
+        self._unread_tests = list(filter(files.is_unread_test, graph.paths))
+
+    def from_change(self, changes: ChangeSet, depth: int | None) -> Reached:
+        """Returns the tests with a chain of links to the change, and all that may have an unseen one."""
+        harmless = list(filter(self._doubts.is_harmless, changes.paths))
+        changed = sorted(set(changes.paths).difference(harmless))
+        chains = self._chains(changed, changes, depth)
+        tests = [whole_file(path, len(by), by) for path, by in chains.items() if path in self._suite.files]
+        # These come last, since the tests that are seen to reach the change are the likeliest to fail.
+        distance = max((each.distance for each in tests), default=0) + 1
+        left, widenings = self._suite.files - chains.keys(), []
+        for projects, reason, by in self._widenings(changed, chains):
+            if depth is None or len(by) <= depth:
+                added = {path for path in left if self._projects.of(path) in projects}
+                tests += [whole_file(path, distance, by) for path in added]
+                left -= added
+                if added:
+                    folders = sorted({ids.source_file(self._projects.of(path)) or "." for path in added})
+                    widenings.append(Widening(folders, reason, by))
+        affected = {path: self._reaching([path]) for path in changed if path not in self._files.tests}
+        unseen = (path for path in affected if not self.is_tested(path))
+        untested = [path for path in unseen if affected[path].isdisjoint(self._tested_projects)]
+        projects = set[str]().union(*affected.values())
+        unread = [
+            path for path in self._unread_tests if path in changed or self._projects.of(path) in projects
         ]
-        frontier = []
-        for path, cause in steps:
-            chain = (ids.source_file(cause), *chains.get(cause, ()))
-            if path not in chains and (depth is None or len(chain) <= depth):
-                chains[path] = chain
-                frontier.append(path)
-        steps = []
-    return (whole_file(path, len(chain), chain) for path, chain in chains.items() if path in suite.files)
+        return Reached(tests, widenings, harmless, untested, unread)
 
+    def is_tested(self, path: str) -> bool:
+        """Tells whether some test is seen to import or name a file, however indirectly."""
+        return path in self._dependencies.tested
 
-def _ids_in(graph: Graph, path: str) -> list[str]:
-    """Returns the ids of a file's nodes, and of the placeholders for names that the file lacks."""
-    own = ids.file_id(path)
-    return [
-        own,
-        *graph.docs_in(path),
-        *graph.index.ids_starting(f"{own}::"),
-        *graph.index.ids_starting(f"{own}#"),
-    ]
+    def _chains(self, changed: list[str], changes: ChangeSet, depth: int | None) -> Chains:
+        chains: Chains = dict.fromkeys(changed, ())
+        users, loaders = self._dependencies.users, self._dependencies.loaders
+        # An external has no file, and what was removed is in none.
+        shared = [
+            node.id for node in self._graph.nodes(each.id for each in changes.touched) if node.line is None
+        ]
+        edges = (*self._graph.incoming(shared), *changes.broken_edges)
+        steps = [(ids.path_of(edge.source), ids.path_of(edge.target) or edge.target) for edge in edges]
+        frontier = changed
+        while frontier or steps:
+            steps += [
+                (user, path)
+                for path in frontier
+                for user in sorted(users.get(path, set()).difference(chains))
+            ]
+            steps += [(user, path) for path in frontier for user in loaders.of(path) if user not in chains]
+            frontier = []
+            for path, cause in steps:
+                by = (ids.source_file(cause), *chains.get(cause, ()))
+                if path not in chains and (depth is None or len(by) <= depth):
+                    chains[path] = by
+                    frontier.append(path)
+            steps = []
+        return chains
+
+    def _widenings(
+        self, changed: list[str], chains: Chains
+    ) -> Iterator[tuple[set[str], str, tuple[str, ...]]]:
+        """Yields the projects whose tests may reach the change unseen, with a reason and its chain."""
+        doubts = chain(
+            ((path, doubt) for path in changed for doubt in self._doubts.about_change(path)),
+            ((path, doubt) for path in chains for doubt in self._doubts.about_use(path)),
+        )
+        for path, doubt in doubts:
+            by = (*dict.fromkeys(map(ids.source_file, (doubt.path, path))), *chains[path])
+            yield self._reaching([doubt.path]), f"{by[0]} {doubt.reason}", by
+
+    def _reaching(self, files: Iterable[str]) -> set[str]:
+        """Returns the projects that the files are part of, and those that depend on them."""
+        owners = {project for path in files for project in self._projects.bearing(path)}
+        return {project for owner in owners for project in self._projects.reaching(owner)}

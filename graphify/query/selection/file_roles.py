@@ -1,0 +1,119 @@
+"""Tells what each file is to test selection: a test, code, settings, or something that no program runs."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from graphify.model import paths, text
+from graphify.model.reach import Reach
+from graphify.query.graph import Graph
+from graphify.query.selection.suite import Suite
+from graphify.registry.conventions import conventions_of, fits, is_folder_module, is_test_code, is_test_file
+from graphify.registry.formats import FORMATS, format_of
+from graphify.sources.listing import Folder
+from graphify.unseen.files import purpose_of
+
+REACHES = {format.conventions.reach for format in FORMATS.values() if format.conventions.reach.manifests}
+_MANIFESTS = [glob for reach in REACHES for glob in reach.manifests]
+# Read by git, editors and code hosts alone.
+_HOUSEKEEPING = re.compile(
+    r"(^|/)(\.(editorconfig|git-blame-ignore-revs|gitignore|gitkeep|mailmap)|CODEOWNERS|CITATION\.cff)$"
+    r"|(^|/)\.(idea|vscode|github/ISSUE_TEMPLATE)/"
+)
+_UNREAD_TEST = re.compile(
+    r"(_test|_spec|Tests?|Spec|Suite)\.(clj|dart|erl|exs|fs|groovy|kt|lua|php|rb|scala|swift|vb)$|\.bats$"
+)
+_ABOUT_PROJECT = re.compile(r"(^|/)(README|CHANGE|LICEN[CS]E|CONTRIBUTING|AGENTS)[^/]*$", re.IGNORECASE)
+_TEMPLATES = re.compile(r"(^|/)(templates|views|resources)/")
+_TOOL = re.compile(
+    r"(^|/)(\.(?!env)|[^/]*(Dockerfile|compose[^/]*\.ya?ml$))"
+    r"|(\.(sh|bash|bat|cmd|ps1|mk|cmake|nix|tf|in|service|bench\.\w+)|[Mm]akefile|[Jj]ustfile|Procfile)$"
+)
+_FOLDER_APART = re.compile(r"docs?|examples?|samples?|bench\w*|scripts?|tools")
+_DOCS = re.compile(r"(^|/)(docs?|\.github)/")
+
+
+class Files:
+    """The visible files of a repository, and those that a change has deleted."""
+
+    def __init__(self, graph: Graph, suite: Suite, gone: Collection[str]) -> None:
+        self._graph = graph
+        self._suite = suite
+        self.gone = set(gone)
+        self.all = [*graph.paths, *sorted(gone)]
+        deleted = {path for path in gone if (format := format_of(path)) and format.linker}
+        languages = {path: graph.language(path) for path in suite.sources | deleted}
+        # The files in a programming language that is read.
+        self.code = {
+            path for path, language in languages.items() if conventions_of(path, language).reach != Reach()
+        }
+        self._reaches = {path: conventions_of(path, languages[path]).reach for path in self.code}
+        # The test files that hold nothing but tests.
+        self.tests = {
+            path
+            for path in suite.files | set(filter(is_test_file, gone))
+            if not self.reach(path).inline_tests or is_test_code(path)
+        }
+        self.packages = {
+            paths.parent(path)
+            for path in self.code
+            if self.reach(path).loads_by_name and is_folder_module(path)
+        }
+        self.manifests = list(filter(is_manifest, self.all))
+        self._tops = {"", *map(paths.parent, self.manifests)}
+        self.text = cache(self._text)
+        self.is_for_people = cache(self._is_for_people)
+
+    def reach(self, path: str) -> Reach:
+        return self._reaches.get(path) or Reach()
+
+    def is_for_tests(self, path: str) -> bool:
+        """Tells whether a file is a test, or is there only for tests."""
+        return path in self.tests or is_test_code(path)
+
+    def is_unread_test(self, path: str) -> bool:
+        return bool(_UNREAD_TEST.search(path)) and path not in self.code
+
+    def is_settings(self, path: str) -> bool:
+        """Tells whether a file configures a project or its test runner."""
+        may_configure = path not in self.code or "config" in paths.name(path)
+        return is_manifest(path) or (may_configure and bool(self._suite.set_up_by(path)))
+
+    def is_apart(self, path: str) -> bool:
+        """Tells whether a file starts, builds or shows the code, and is no part of a test run."""
+        # Such a folder counts directly below a project's own, and not if it is a package of the project.
+        for folder in paths.ancestors(path):
+            if folder in self._tops:
+                break
+            if (
+                paths.parent(folder) in self._tops
+                and folder not in self.packages
+                and _FOLDER_APART.fullmatch(paths.name(folder))
+            ):
+                return True
+        return bool(_TOOL.search(path))
+
+    def is_about_project(self, path: str) -> bool:
+        """Tells whether a file is one that lies in all kinds of folder, and is no part of what they hold."""
+        return bool(_ABOUT_PROJECT.search(path) or _HOUSEKEEPING.search(path))
+
+    def holds(self, path: str, patterns: Collection[str]) -> bool:
+        return any(re.search(pattern, self.text(path)) for pattern in patterns)
+
+    def _is_for_people(self, path: str) -> bool:
+        """Tells whether a file is of a kind that no program reads unless its code says so, such as prose."""
+        if path in self.code or self.is_for_tests(path):
+            return False
+        if _TEMPLATES.search(path) and not self.is_about_project(path):
+            return False
+        purpose = purpose_of(path)
+        is_picture = purpose == "media" and bool(_DOCS.search(path))
+        return purpose == "prose" or is_picture or bool(_HOUSEKEEPING.search(path))
+
+    def _text(self, path: str) -> str:
+        data = Folder(self._graph.root).read(path) if self._graph.root else None
+        return text.to_source(data or b"").text.decode()
+
+
+def is_manifest(path: str) -> bool:
+    return fits(path, _MANIFESTS)

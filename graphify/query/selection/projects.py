@@ -1,0 +1,100 @@
+"""Divides a repository into projects, and tells which of them can run another's code."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from graphify.model import paths
+from graphify.model.reach import Reach
+from graphify.query.selection.closure import closure
+from graphify.query.selection.file_roles import REACHES, Files, is_manifest
+from graphify.registry.conventions import fits
+
+_OWN_NAME = re.compile(r"""^\s*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
+_PARENT = re.compile(r"<parent>.*?</parent>", re.DOTALL)
+_DEPENDENCY = re.compile(r"""(?:^\s*|["'>:])([\w@][\w@/-]*(?:\.(?!workspace)[\w-]+)*)""", re.MULTILINE)
+_NAMED_FOR_TESTS = re.compile(r"\b(e2e|tests?|acceptance|integration)$", re.IGNORECASE)
+
+
+class Projects:
+    """The projects of a repository. Each is a folder with a manifest, or the root, and goes by that path."""
+
+    def __init__(self, files: Files, uses: Mapping[str, set[str]]) -> None:
+        """`uses` maps each file to those at which its edges end."""
+        self._files = files
+        self._manifests: dict[str, dict[Reach, str]] = defaultdict(dict)
+        for path in files.manifests:
+            for language in REACHES:
+                if fits(path, language.manifests):
+                    self._manifests[paths.parent(path)].setdefault(language, path)
+        self._all = {"", *self._manifests}
+        self.of = cache(self._project_of)
+        # Settings that several projects share do not make them depend on the project around them.
+        parts = files.code.union(files.manifests)
+        pairs = {
+            (self.of(user), self.of(used)) for user in parts & uses.keys() for used in uses[user] & parts
+        }
+        pairs.update(self._declared(), self._enclosed())
+        self._users: dict[str, set[str]] = defaultdict(set)
+        for user, used in (*pairs, *self._tested_from_outside(pairs)):
+            self._users[used].add(user)
+        self.reaching = cache(self._reaching)
+
+    def bearing(self, path: str) -> set[str]:
+        """Returns the projects that a file is a part of.
+
+        What is not code, such as a lock file, may also serve the projects in the folders below its own.
+        """
+        own = self.of(path)
+        if path in self._files.code and not is_manifest(path):
+            return {own}
+        languages = {each for each in REACHES if fits(path, (*each.manifests, *each.locks))}
+        top = paths.parent(path) if languages else own
+        below = (each for each in self._all if top in paths.ancestors(each))
+        return {own, *(each for each in below if not languages or languages & self._manifests[each].keys())}
+
+    def may_name(self, user: str, used: str) -> bool:
+        """Tells whether a name in one file can mean the other, which a namesake in a project apart cannot."""
+        ours, theirs = self.of(user), self.of(used)
+        is_shared = used not in self._files.code and theirs in paths.ancestors(ours)
+        return is_shared or ours in self.reaching(theirs)
+
+    def _project_of(self, path: str) -> str:
+        """Returns the nearest folder with a manifest of the file's language, or else with any."""
+        above = [folder for folder in paths.ancestors(path) if folder in self._all] or [""]
+        language = self._files.reach(path)
+        return next((folder for folder in above if language in self._manifests[folder]), above[0])
+
+    def _reaching(self, project: str) -> set[str]:
+        """Returns a project, and those that depend on it however indirectly."""
+        return closure([project], self._users)
+
+    def _declared(self) -> Iterator[tuple[str, str]]:
+        """Yields each project with those that its manifest names, apart from a workspace's own members."""
+        texts = {
+            (folder, language): self._files.text(path)
+            for folder, manifests in self._manifests.items()
+            for language, path in manifests.items()
+        }
+        named: dict[tuple[str, Reach], list[str]] = defaultdict(list)
+        for (folder, language), text in texts.items():
+            for name in _OWN_NAME.findall(_PARENT.sub("", text))[:1] or [paths.name(folder)]:
+                named[name, language].append(folder)
+        for (folder, language), text in texts.items():
+            for name in set(_DEPENDENCY.findall(_OWN_NAME.sub("", _PARENT.sub("", text), count=1))):
+                others = named.get((name, language), ())
+                yield from ((folder, each) for each in others if folder not in paths.ancestors(each))
+
+    def _enclosed(self) -> Iterator[tuple[str, str]]:
+        """Yields each project with those of another language inside it, such as its front end."""
+        for inner, manifests in list(self._manifests.items()):
+            for outer in self._all.intersection(paths.ancestors(inner)):
+                if not manifests.keys() & self._manifests[outer].keys():
+                    yield outer, inner
+
+    def _tested_from_outside(self, pairs: set[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """Pairs a project such as `e2e/`, which does not say what it tests, with all the others."""
+        for project in self._all - {user for user, used in pairs if user != used}:
+            if _NAMED_FOR_TESTS.search(project):
+                yield from ((project, other) for other in self._all)
