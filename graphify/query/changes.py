@@ -70,7 +70,7 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
     forked = revision.endswith(("...", "...HEAD"))
     commit = ranges.resolve_range(root, revision)[0] if forked else ranges.resolve(root, revision)
     with Stores(root) as stores:
-        base = Graph(stores.of(commit))
+        base = Graph(stores.of(commit, beside_working_tree=True))
         files = _edited_files(graph, root, commit) | (set(base.paths) ^ set(graph.paths))
         differing = base.index.differing_files(graph.index)
         touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from graphify.model import ids, paths
-from graphify.model.vocabulary import CALLABLES, SUBTYPING
+from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.query.graph import Graph
 from graphify.query.selection.closure import closure
 from graphify.query.selection.file_roles import Files
@@ -62,7 +62,6 @@ class Dependencies:
             for alias in self._suite.aliases(path):
                 for user in self.users.get(alias, ()):
                     self._add(user, path)
-                    self._uses[user].discard(alias)
 
     def _add_loading(self) -> None:
         files, suite = self._files, self._suite
@@ -77,13 +76,12 @@ class Dependencies:
         files = self._files
         tested = {path for path in files.code if not files.is_for_tests(path)}
         beside = {user for path in tested if not is_folder_module(path) for user in self._suite.loading(path)}
-        others = files.tests - files.gone - closure(tested, self.users) - beside
-        calling = (
-            path
-            for path in files.code - tested
-            if not all(map(ids.path_of, self._uses[path])) or self._graph.index.unresolved_in(path)
-        )
-        return others & closure(calling, self.users)
+        others = files.code - closure(tested, self.users) - beside
+        return others & files.tests & closure(filter(self._calls_outside, others), self.users)
+
+    def _calls_outside(self, path: str) -> bool:
+        called = (edge.target for edge in self._graph.edges_in(path) if edge.relation in CALLS)
+        return not all(map(ids.path_of, called)) or bool(self._graph.index.unresolved_in(path))
 
     def _add_names(self) -> None:
         for user, used, how in NamedFiles(self._graph, self._files, self.projects).all():

@@ -52,7 +52,7 @@ class Files:
         self.tests = {
             path
             for path in suite.files | set(filter(is_test_file, gone))
-            if not self.reach(path).inline_tests or is_test_code(path)
+            if is_test_code(path) or not (self.reach(path).inline_tests or suite.doc_tests_of(path))
         }
         self.packages = {
             paths.parent(path)
