@@ -54,6 +54,7 @@ class Files:
             for path in suite.files | set(filter(is_test_file, gone))
             if is_test_code(path) or not (self.reach(path).inline_tests or suite.doc_tests_of(path))
         }
+        self.tests |= suite.files - self.code
         self.packages = {
             paths.parent(path)
             for path in self.code

@@ -34,7 +34,8 @@ class Loaders:
         self._projects = projects
         self._imported = imported
         unparsed = {each.path for each in graph.store.problems() if each.status in ("skipped", *FAILED)}
-        self._all: list[_Loader] = []
+        # Examples in a document are tests with no edges.
+        self._all = [_Loader(path, ("",)) for path in sorted(files.tests - files.code - files.gone)]
         for path in sorted(files.code - files.gone):
             reach = files.reach(path)
             if path in black_boxes or (files.is_for_tests(path) and files.holds(path, reach.starts_programs)):
