@@ -59,6 +59,7 @@ RUST = """
         load()«|.await»;
         «load()|spawn(load())»; // warns: now async
         save().await; // fails: no longer async
+        run(async { save()«.await|»; });
         wrapped().await;
         None
     }
@@ -192,7 +193,7 @@ CPP = """
 @pytest.mark.parametrize("sample", [RUST, C, CPP], ids=["rust", "c", "c++"])
 def test_each_unfit_call_fails_once(judged, sample):
     before, after = (re.sub(r"«(.*?)\|(.*?)»", side, sample, flags=re.DOTALL) for side in (r"\1", r"\2"))
-    found = judged(before, after, ("signature",)).findings
+    found = judged(before, after, ("signature", "stale_references")).findings
     findings = [each for gate in found.values() for each in gate]
     expected = {
         f"{path}:{number}": mark.groups()
@@ -209,3 +210,18 @@ def test_each_unfit_call_fails_once(judged, sample):
 def test_a_call_that_never_fitted_is_not_blamed_on_the_change(judged):
     code = "#- a.c\nint f(int a, int b) { return %s; }\nint g(void) { return f(FROM_OUTSIDE); }\n"
     assert judged(code % "a", code % "b", ("signature",)).findings["signature"] == []
+
+
+def test_an_update_counts_again_when_only_a_header_changes(project):
+    """After each edit the fixture compares the stored call sites with those of a full build."""
+    project.write("""
+        #- a.h
+        #define M(a) a
+        void f(int a, int b = 0);
+        #- a.cpp
+        #include "a.h"
+        void g() { f(1); M(1); }
+    """)
+    project.edit("a.h", " = 0", "")
+    project.edit("a.h", "M(a)", "M(a, b)")
+    assert [call.misfit.counts for call in project.calls("a.cpp")] == [((2, 2),), ((2, 2),)]

@@ -36,7 +36,7 @@ def async_mismatch(
         return _handed_on(change, call) if new.is_async else None
     before, after = text_before(side, path, call), _text_after(side, path, call)
     if not new.is_async:
-        return _no_longer_async(side, path, call, bool(_CHAINED.match(after)), bool(new.returns))
+        return _no_longer_async(side, path, call, after, bool(new.returns))
     if call.arguments.awaited or _is_awaited_argument(side, path, call) or _CHAINED.match(after):
         return None
     if re.search(r"\basync\s+(?:for|with)\b|\bfor\s+await\b", before):
@@ -55,11 +55,12 @@ def _handed_on(change: Change, call: CallSite) -> Mismatch:
     return Mismatch("error" if is_untouched else "warning", _NOT_AWAITED, "await it")
 
 
-def _no_longer_async(
-    side: Side, path: str, call: CallSite, is_chained: bool, is_declared: bool
-) -> Mismatch | None:
+def _no_longer_async(side: Side, path: str, call: CallSite, after: str, is_declared: bool) -> Mismatch | None:
     assert call.arguments
-    if not (call.arguments.awaited or is_chained or _is_awaited_argument(side, path, call)):
+    is_chained = bool(_CHAINED.match(after))
+    # A statement in a closure is inside the brackets of a call, and is not its argument.
+    is_argument = not after.lstrip().startswith((";", "?")) and _is_awaited_argument(side, path, call)
+    if not (call.arguments.awaited or is_chained or is_argument):
         return None
     # JavaScript may await any value, and a function with no declared type may still return a promise.
     fails = not side.conventions(path).lenient_await or (is_chained and is_declared)
