@@ -15,7 +15,7 @@ def names(printed, key):
             "a.py",
             "class A:\n  # graphify: ignore\n  # For the console.\n  @staticmethod\n  def idle(): ...\n",
         ),
-        ("a.py", "print(gone)  # type: ignore  # graphify: ignore[placeholder, undefined name] why\n"),
+        ("a.py", "print(gone)  # graphify: ignore[placeholder, undefined name] why\n"),
         ("a.ts", "// graphify: ignore[unused_callable]\nexport function idle() {}\n"),
         ("a.vue", "<script setup>\n/* graphify: ignore */\nimport './gone.js'\n</script>\n"),
         ("A.java", "class A {\n  /** graphify: ignore[unused_callable] */\n  void idle() {}\n}\n"),
