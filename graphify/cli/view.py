@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     with asking.open_graph(arguments) as graph:
         state = graph.store.state()
         with output.ProgressBar() as progress, Stores(root, Pool("command"), progress) as stores:
-            base = Base(arguments.diff, stores.of(commit)) if commit else None
+            base = Base(arguments.diff, stores.of(commit, beside_working_tree=True)) if commit else None
             content = page_data(graph, arguments.title, base)
     writing.write(target, [page(content)])
     writing.confirm(arguments, [target], state.nodes, state.edges)

@@ -21,9 +21,12 @@ _WORDS: dict[SpotKind, tuple[str, str]] = {
     "test_runner": ("a test runner may run", "a test runner"),
     "unresolved_call": ("unresolved call in", "{} unresolved call{}"),
     "unresolved_use": ("unresolved use of", "{} unresolved use{}"),
+    "computed_name": ("looks up", "{} computed name{}"),
     "string": ("string", "{} string{}"),
     "unread_file": ("unread file names", "{} line{} in unread files"),
     "module_name": ("names the module", "{} mention{} of the module"),
+    "class_use": ("uses the class", "{} use{} of the class"),
+    "object": ("a plain object holds", "an object that may be handed on"),
 }
 
 

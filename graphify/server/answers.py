@@ -37,7 +37,11 @@ class Answers:
         self._code = RunningCode()
 
     def from_graph(
-        self, ask: Callable[[Graph], T], text: Callable[[T, Layout], Iterable[str]], limit: int | None = None
+        self,
+        ask: Callable[[Graph], T],
+        text: Callable[[T, Layout], Iterable[str]],
+        limit: int | None = None,
+        whole_lines: bool = False,
     ) -> str:
         """Returns the text of what `ask` finds in the current graph, after any warnings."""
         layout = Layout(limit, command_line=False)
@@ -46,7 +50,7 @@ class Answers:
                 warnings = self._refresh()
             with stored_graph(self._refresher.root) as graph:
                 try:
-                    return bounded([*warnings, *text(ask(graph), layout)])
+                    return bounded([*warnings, *text(ask(graph), layout)], whole_lines)
                 except AmbiguousName as error:
                     rows = layout._replace(rows=_CANDIDATES)
                     listed = rows.cut(graph.nodes(error.candidates), layout.node_with_id)
@@ -86,12 +90,15 @@ class Answers:
         return text
 
 
-def bounded(lines: list[str]) -> str:
-    """Joins lines into an answer, and cuts what would not fit in `MOST_CHARACTERS`."""
+def bounded(lines: list[str], whole_lines: bool = False) -> str:
+    """Joins lines into an answer, and cuts what would not fit in `MOST_CHARACTERS`.
+
+    A long line is shortened, unless it must be whole, as a command must.
+    """
     kept: list[str] = []
     room = MOST_CHARACTERS - _LONGEST_LINE - 100
     for line in map(printable, lines):
-        shown = line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."
+        shown = line if whole_lines or len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."
         if (room := room - len(shown) - 1) < 0:
             kept.append(f"and {len(lines) - len(kept):,} more lines; ask more narrowly")
             break

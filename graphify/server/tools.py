@@ -8,16 +8,21 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from graphify.engine.pool import Pool
+from graphify.model.errors import GraphifyError
 from graphify.model.version import VERSION
 from graphify.query.calls import callees, callees_text, callers, callers_text
 from graphify.query.changes import changes_of
 from graphify.query.context import DEFAULT_BUDGET, context, context_text
 from graphify.query.explanation import explain, explanation_text
+from graphify.query.graph import Graph
 from graphify.query.impact import impact, impact_text
+from graphify.query.layout import Layout
 from graphify.query.names import resolve
 from graphify.query.route import route, route_text
 from graphify.query.search import find, found_text
+from graphify.query.selection.commands import RUNNERS, command_notes, commands_for, script
 from graphify.query.selection.select import select, selection_notes, selection_text
+from graphify.query.selection.suite import Suite
 from graphify.server.answers import Answers
 from graphify.sources.root import Root
 
@@ -43,6 +48,7 @@ Possible = Annotated[
 ]
 Kind = Annotated[str | None, Field(description="Only this kind: class, function, method, file...")]
 Narrow = Annotated[bool, Field(description="Follow symbols and give single tests. May miss some.")]
+Runner = Annotated[str | None, Field(description=f"Give shell commands for one of: {', '.join(RUNNERS)}.")]
 ReviewBase = Annotated[
     str | None,
     Field(
@@ -118,14 +124,22 @@ class Tools:
         narrow: Narrow = False,
         depth: Reach = None,
         limit: Limit = 200,
+        runner: Runner = None,
     ) -> str:
-        """List the tests to run for a change, nearest first, as arguments for pytest, vitest or jest. By
-        default, every test file that can reach the change through imports. Give `names` or `since`."""
-        return self._ask(
-            lambda graph: select(graph, changes_of(graph, names, since), narrow, depth),
-            lambda found, layout: [*selection_notes(found), *selection_text(found, layout)],
-            limit,
-        )
+        """List the tests to run for a change, nearest first, and say why. By default, every test file that
+        may reach the change. Give `names` or `since`, and `runner` for commands that run the tests."""
+
+        def answer(graph: Graph) -> list[str]:
+            if runner is not None and runner not in RUNNERS:
+                raise GraphifyError(f"runner must be one of {', '.join(RUNNERS)}, not {runner!r}")
+            found = select(graph, changes_of(graph, names, since), narrow, depth)
+            layout = Layout(limit, command_line=False)
+            if runner is None:
+                return [*selection_notes(found), *selection_text(found, layout)]
+            commands = commands_for(runner, found.tests, Suite(graph, ()))
+            return [*selection_notes(found), *command_notes(commands, layout), *script(commands)]
+
+        return self._ask(answer, lambda lines, layout: lines, whole_lines=True)
 
     def query(
         self,

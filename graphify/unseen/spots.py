@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from graphify.model import ids
@@ -9,10 +10,14 @@ from graphify.model.formats import Conventions
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
 from graphify.registry.conventions import conventions_of, is_test_file
+from graphify.registry.formats import format_of
+from graphify.registry.usage import usage_of
 from graphify.store.reader import GraphReader
 from graphify.unseen.callers import HiddenCallers
 from graphify.unseen.file_names import FileMention, file_mentions
 from graphify.unseen.files import is_style_sheet
+from graphify.unseen.holders import Holders
+from graphify.unseen.lookups import computed_lookups
 from graphify.unseen.members import member_uses
 from graphify.unseen.text import Mention, UnlinkedText
 
@@ -23,9 +28,12 @@ SpotKind = Literal[
     "test_runner",
     "unresolved_call",
     "unresolved_use",
+    "computed_name",
     "string",
     "unread_file",
     "module_name",
+    "class_use",
+    "object",
 ]
 
 _LAST_NAME = re.compile(r"([\w$]+)(?:\(.*)?(?:#\d+)?$")
@@ -59,7 +67,7 @@ class SpotFinder:
         self._graph = graph
         self._unlinked = unlinked
         self._hidden = hidden
-        self._holders: dict[str, dict[str, str]] = {}
+        self._holders = Holders(graph)
         self._languages: dict[str, Conventions | None] = {}
         self._linked: dict[str, set[tuple[int, str]]] = {}
 
@@ -72,51 +80,50 @@ class SpotFinder:
             found[node.id] += self._hidden_callers(node)
             for name in self._names(node):
                 by_name.setdefault(name, []).append(node)
-        lines: dict[tuple[str, str, int], Spot] = {}
         for spot in self._unresolved_calls(by_name):
             found[spot.target].append(spot)
-        for spot in (*self._in_text(by_name), *self._member_uses(by_name), *self._naming_files(nodes)):
-            if lines.setdefault((spot.target, spot.file, spot.line), spot) is spot:
+        lines: set[tuple[str, str, int]] = set()
+        for spot in chain(
+            self._computed_names(by_name),
+            self._in_text(by_name),
+            self._member_uses(by_name),
+            self._naming_files(nodes),
+            *map(self._through_holder, nodes),
+        ):
+            if (line := (spot.target, spot.file, spot.line)) not in lines:
+                lines.add(line)
                 found[spot.target].append(spot)
         return found
 
-    def _holder(self, node: Node) -> Node | None:
-        """Returns the file or definition that a node is written in."""
-        path = ids.path_of(node.id)
-        if path not in self._holders:
-            edges = self._graph.edges_in(path)
-            self._holders[path] = {edge.target: edge.source for edge in edges if edge.relation == "contains"}
-        holder = self._holders[path].get(node.id)
-        return self._graph.node(holder) if holder else None
-
-    def _around(self, node: Node) -> list[Node]:
-        """Returns the types and objects that a node is a member of, innermost first."""
-        holder = self._holder(node)
-        if holder is None or holder.is_file or holder.kind in CALLABLES:
-            return []
-        return [holder, *self._around(holder)]
-
     def _names(self, node: Node) -> set[str]:
-        """Returns the names by which a node may be used. A constructor also goes by its class's."""
+        """Returns the names by which a node may be used: its own, and maybe its class's."""
         if ids.is_file_id(node.id):
             return set()
-        is_constructor = node.label in conventions_of(node.file, node.language).constructors
-        return {node.label, *(each.label for each in self._around(node)[:is_constructor])} - {""}
+        return {node.label, (self._holders.reached_through(node) or node).label} - {""}
+
+    def _through_holder(self, node: Node) -> Iterator[Spot]:
+        """Yields where a method's class is handed on, or the plain object that a method belongs to."""
+        holder = self._holders.of(node)
+        is_loose = node.kind == "method" and holder and holder.kind not in ("class", "type")
+        if owner := self._holders.reached_through(node):
+            for edge, line in self._holders.handed_on(node, owner):
+                yield Spot("class_use", node.id, owner.label, edge.file, line)
+        elif is_loose and usage_of(node).has_object_methods:
+            yield Spot("object", node.id, ids.short_name(node.id), node.file, node.first_line)
 
     def _hidden_callers(self, node: Node) -> Iterator[Spot]:
         if node.line is None:
             return
-        around = self._around(node)
+        around = self._holders.around(node)
         # What is handed a class may use its members, and the classes inside it.
         hidden = {found[:2]: found for each in (node, *around)[::-1] for found in self._hidden.of(each)}
         for _, each in sorted(hidden.items()):
             kind: SpotKind = "decorator" if each.kind == "decorator" else "outside_base"
             yield Spot(kind, node.id, each.name, each.file, each.line)
         conventions = conventions_of(node.file, node.language)
-        outermost = around[-1] if around and around[-1].kind == "variable" else node
         is_implicit = node.kind == "method" and re.fullmatch(conventions.implicit_members, node.label)
         is_constructor = node.label in conventions.constructors
-        if (is_implicit and not is_constructor) or outermost.label in conventions.entry_points:
+        if (is_implicit and not is_constructor) or node.label in conventions.entry_points:
             yield Spot("language", node.id, node.label, node.file, node.line)
         if is_test_file(node.file, node.language):
             yield Spot("test_runner", node.id, node.label, node.file, node.line)
@@ -159,10 +166,16 @@ class SpotFinder:
                 for node in () if self._is_linked(path, line, name) else named[name]:
                     yield Spot("unresolved_use", node.id, name, ids.source_file(path), line)
 
+    def _computed_names(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
+        for name, shape, path, line in computed_lookups(self._graph, self._unlinked, by_name):
+            for node in by_name[name]:
+                if node.kind in CALLABLES and self._language(node.file) is self._language(path):
+                    yield Spot("computed_name", node.id, shape, ids.source_file(path), line)
+
     def _language(self, path: str) -> Conventions | None:
         """Returns a source's conventions, which languages share if they can use each other."""
         if path not in self._languages:
-            node = self._graph.node(ids.file_id(path))
+            node = None if format_of(path) else self._graph.node(ids.file_id(path))
             conventions = conventions_of(path, node.language if node else "")
             self._languages[path] = None if conventions is conventions_of("") else conventions
         return self._languages[path]
@@ -170,13 +183,13 @@ class SpotFinder:
     def _is_member(self, node: Node) -> bool:
         # Of a node that is gone, only the id is left.
         is_gone = node.line is None and "." in ids.short_name(node.id)
-        return is_gone or (node.kind in OVERRIDABLE and bool(self._around(node)))
+        return is_gone or (node.kind in OVERRIDABLE and bool(self._holders.around(node)))
 
     def _naming_files(self, nodes: Iterable[Node]) -> Iterator[Spot]:
         """Yields what names a node that is a file, or loads by name the file that a node is at the top of."""
         by_file: dict[str, list[Node]] = {}
         for node in nodes:
-            if ids.is_file_id((self._holder(node) or node).id):
+            if ids.is_file_id((self._holders.of(node) or node).id):
                 by_file.setdefault(ids.path_of(node.id), []).append(node)
         for each in file_mentions(self._unlinked, by_file):
             for node in by_file[each.file] if self._is_new(each) else ():

@@ -28,7 +28,7 @@ SITE = """
         raise ValueError("forgotten failed")
     #- store/prices.py
     def net(amount): ...
-    def linked() -> "Order": ...
+    def linked(order: "Order"): order.pay()
 
     class Order:
         def __len__(self): ...
@@ -39,6 +39,7 @@ SITE = """
         def known(self): ...
         def spare(self):
             return self.known
+        def pay(self): ...
     #- store/test_views.py
     from store.views import as_money
     def test_money(): as_money()
@@ -198,6 +199,45 @@ def test_a_member_shares_what_is_handed_its_class(project):
     shared = ["decorator orm.register a.py:3", "outside_base ext:python:orm.Model a.py:3"]
     assert places(ask.callers("ordering", possible=True)) == shared
     assert places(ask.callers("__init__", possible=True)) == [*shared, "unread_file Page settings.yml:1"]
+
+
+def test_a_class_or_object_that_is_handed_on(project):
+    project.write("""
+        #- a.py
+        import web
+        class Converter:
+            def to_url(self): ...
+        class Tool:
+            def used(self): ...
+            def spare(self): ...
+        web.register(Converter)
+        Tool().used()
+        #- Shop.cs
+        class Sender { public Sender(int n) {} }
+        class Setup { void Run(Services all) { all.Add<Sender>(); } }
+        #- b.js
+        connect({ afterCreate() {} })
+    """)
+    ask = Queries(project.root)
+    assert places(ask.callers("to_url", possible=True)) == ["class_use Converter a.py:7"]
+    assert places(ask.callers("spare", possible=True)) == []
+    assert places(ask.callers("Shop.cs::Sender.Sender(int)", possible=True)) == ["class_use Sender Shop.cs:2"]
+    assert ask.callers("afterCreate").blind_spots.counts == {"object": 1}
+
+
+def test_a_name_that_is_put_together(project):
+    project.write("""
+        #- a.py
+        def on_start(): ...
+        def stop_hook(): ...
+        def other(): ...
+        def fire(module, event):
+            getattr(module, f"on_{event}", "%s_hook" % event)()
+    """)
+    ask = Queries(project.root)
+    assert places(ask.callers("on_start", possible=True)) == ["computed_name on_* a.py:5"]
+    assert places(ask.callers("stop_hook", possible=True)) == ["computed_name *_hook a.py:5"]
+    assert places(ask.callers("other", possible=True)) == []
 
 
 def test_our_own_output_uses_nothing(project):

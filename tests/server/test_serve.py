@@ -144,3 +144,16 @@ def test_answers_say_what_they_cannot_see(repo):
         assert "user.py" in await call("review", working_tree=True)
 
     session(repo, talk)
+
+
+def test_test_selection_has_the_notes_and_commands_of_the_command_line(repo):
+    names = [f"test_{'long' * 20}{n}.py" for n in range(20)]
+    repo.commit({"lib.py": "", "test_other.py": "", **dict.fromkeys(names, "import lib\ndef test(): ...")})
+    printed = repo.run("affected", "lib.py", "--runner", "pytest")
+    expected = printed.stderr.replace("graphify: ", "") + printed.stdout
+
+    async def talk(client, call):
+        assert await call("affected_tests", names=["lib.py"], runner="pytest") == expected.rstrip()
+        assert "must be one of" in await call("affected_tests", True, names=["lib.py"], runner="nose")
+
+    session(repo, talk)

@@ -47,3 +47,20 @@ def test_a_base_that_is_made_at_run_time_or_comes_through_a_subclass(project):
     assert hidden_callers(project, "b.js::Tile.connectedCallback") == [
         "outside base class Tile extends HTMLElement"
     ]
+
+
+def test_a_base_that_is_not_resolved(project):
+    project.write("""
+        #- a.py
+        import orm
+        db = orm.Database()
+        class Page(db.Model): ...
+        class Post(Page):
+            def save(self): ...
+        #- B.java
+        import org.one.*;
+        import org.two.*;
+        class B extends Handler { public void handle() {} }
+    """)
+    assert hidden_callers(project, "a.py::Post.save") == ["outside base class Page(db.Model)"]
+    assert hidden_callers(project, "B.java::B.handle()") == ["outside base class B extends Handler"]
