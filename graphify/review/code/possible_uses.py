@@ -129,6 +129,10 @@ class _Search:
         home = ids.path_of(name.id)
         files = [path for path in self._head.index.unresolved(name.label) if self._can_reach(path, home)]
         is_member = name.parent != file_of(name.id)
+        # Nothing gets hold of a script that nothing imported, and a plain word is then chance.
+        is_script = home not in self._head.files and self._users_of(home) == {home}
+        if is_script and not _DISTINCTIVE.search(name.label):
+            return
         for path in sorted(files, key=lambda path: not self._used(path, home)):
             # A bare name that reaches nothing is most often a local variable or a built-in.
             is_ambient = re.fullmatch(self._head.conventions(path).ambient_names, name.label)
@@ -205,9 +209,12 @@ class _Search:
 
     def _used(self, path: str, home: str) -> bool:
         """Tells whether the file is `home`, or had an edge into it at the base."""
+        return self._change.earlier_path(path) in self._users_of(home)
+
+    def _users_of(self, home: str) -> set[str]:
         if home not in self._users:
             self._users[home] = {home, *self._base.index.referring(self._base.nodes(home))}
-        return self._change.earlier_path(path) in self._users[home]
+        return self._users[home]
 
     @cached_property
     def _holding(self) -> dict[str, list[str]]:
