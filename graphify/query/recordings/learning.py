@@ -69,7 +69,10 @@ def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
     hashes = {file: value for file, value in file_hashes(graph).items() if file not in left_out}
     ran = {ids.file_id(path) for each, path in located.items() if any(measured[each].values())}
     idle = set(map(ids.file_id, located.values())) - ran
-    recording = Recording(FORMAT, root.head(), int(run_time), trace.tests, symbols, hashes, ran, idle)
+    skipped = set(trace.tests).difference(*(each.tests for each in contexts.values() if not each.is_set_up))
+    recording = Recording(
+        FORMAT, root.head(), int(run_time), trace.tests, skipped, symbols, hashes, ran, idle
+    )
     warnings = [f"{path} was saved after the run, so it is left out" for path in sorted(saved_later)]
     if not any(ids.path_of(file) in suite.files for file in ran):
         warnings.append(

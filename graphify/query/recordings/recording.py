@@ -4,9 +4,10 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterator
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
@@ -36,9 +37,11 @@ class Recording(Struct):
     format: int
     # The commit that was checked out, and the time of the run in seconds since 1970.
     commit: str | None
-    time: int
+    time: Annotated[int, Meta(ge=0, lt=2**34)]
     # As the runner names them, without parameters. A file stands for tests in it that have no definition.
     tests: list[str]
+    # Those that got no further than their set-up.
+    skipped: set[str]
     # Every node of the traced language, whether or not it was measured.
     symbols: dict[str, Symbol]
     # The content hash of each file of that language, and of each file of unread code, by id.

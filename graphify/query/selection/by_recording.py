@@ -34,6 +34,8 @@ class RecordingUse(NamedTuple):
     doubts: list[Doubt]
     # How many tests or files were taken because they are new, edited or not in the recording.
     unrecorded: int
+    # The changed functions that no test ran in the recording.
+    never_run: list[str]
 
 
 class Recorded(NamedTuple):
@@ -50,7 +52,9 @@ def by_recording(
     try:
         recording = load(graph.root) if graph.root else None
     except UnusableRecording as error:
-        return Recorded(list(cautious(changes)), ChangeSet([], [], []), RecordingUse(None, str(error), [], 0))
+        return Recorded(
+            list(cautious(changes)), ChangeSet([], [], []), RecordingUse(None, str(error), [], 0, [])
+        )
     if recording is None:
         return None
     traced, rest = _split(graph, suite, changes)
@@ -72,7 +76,10 @@ def by_recording(
     added -= {each.test for each in tests}
     found = [each._replace(test=each.file) if each.file in whole else each for each in (*tests, *unrecorded)]
     summary = summarize(find_root(graph.root), recording, len(drift.files))
-    return Recorded(found, rest, RecordingUse(summary, None, verdict.doubts, len(added)))
+    never_run = [
+        each for each in verdict.functions if each in recording.symbols and not recording.tests_of(each)
+    ]
+    return Recorded(found, rest, RecordingUse(summary, None, verdict.doubts, len(added), never_run))
 
 
 def seen_files(graph: Graph, changes: ChangeSet, suite: Suite) -> list[SelectedTest]:
@@ -91,6 +98,9 @@ def recording_notes(use: RecordingUse | None) -> Iterator[str]:
         yield f"used the recording ({age_text(use.summary)}); --no-recording ignores it"
         if use.unrecorded:
             yield f"{counted(use.unrecorded, 'test')} taken for being new, edited or not in the recording"
+        if use.never_run:
+            more = f" and {len(use.never_run) - 1:,} more" * (len(use.never_run) > 1)
+            yield f"warning: no test in the recording ran {use.never_run[0]}{more}"
         for doubt in use.doubts[:_DOUBTS_SHOWN]:
             yield f"took the default selection for {doubt.id}: {doubt.reason}"
         if len(use.doubts) > _DOUBTS_SHOWN:
@@ -142,7 +152,7 @@ def _unrecorded(
     """Returns the tests in the files of which the recording cannot say what they run now."""
     reaching = {each.file: each for each in files}
     paths = [path for path in sorted(suite.files) if ids.source_file(path) in reaching]
-    traced, known = traced_files(graph), set(recording.tests)
+    traced, known = traced_files(graph), set(recording.tests) - recording.skipped
     nodes = (node for path in sorted(drift.files & suite.files & traced) for node in graph.nodes_in(path))
     edited = _changes(node.id for node in nodes if not node.is_file and drift.is_edited(node))
     stale = {each.test for each in by_symbol(graph, edited, suite, None)}
