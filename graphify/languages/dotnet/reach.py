@@ -11,7 +11,7 @@ REACH = Reach(
     splits_types=True,
     global_functions=True,
     computed_loads=(
-        r"Get(Exported)?Types\(",
+        r"ssembl[^;]*\.Get(Exported)?Types\(",
         r"Type\.GetType\(",
         r"Assembly\.Load",
         r"FromAssembl(y|ies)\w*[(<]",

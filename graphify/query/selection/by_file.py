@@ -110,7 +110,7 @@ class FileWalk:
         )
         for path, doubt in doubts:
             by = (*dict.fromkeys(map(ids.source_file, (doubt.path, path))), *chains[path])
-            yield self._reaching([doubt.path]), f"{by[0]} {doubt.reason}", by
+            yield self._reaching([doubt.path]) & self._reaching([path]), f"{by[0]} {doubt.reason}", by
 
     def _reaching(self, files: Iterable[str]) -> set[str]:
         """Returns the projects that the files are part of, and those that depend on them."""

@@ -85,6 +85,15 @@ class Dependencies:
 
     def _add_names(self) -> None:
         for user, used, how in NamedFiles(self._graph, self._files, self.projects).all():
+            # Settings name the code under test too, to give it an alias or to measure its coverage.
+            is_under_test = used in self.imported and not self._files.is_for_tests(used)
+            if (
+                how is Naming.PATH
+                and is_under_test
+                and used in self._files.code
+                and self._files.is_settings(user)
+            ):
+                continue
             self.users[used].add(user)
             if how in (Naming.MODULE, Naming.PATH):
                 self._uses[user].add(used)

@@ -15,6 +15,7 @@ from graphify.unseen.files import purpose_of
 
 REACHES = {format.conventions.reach for format in FORMATS.values() if format.conventions.reach.manifests}
 _MANIFESTS = [glob for reach in REACHES for glob in reach.manifests]
+_LOCKS = [glob for reach in REACHES for glob in reach.locks]
 # Read by git, editors and code hosts alone.
 _HOUSEKEEPING = re.compile(
     r"(^|/)(\.(editorconfig|git-blame-ignore-revs|gitignore|gitkeep|mailmap)|CODEOWNERS|CITATION\.cff)$"
@@ -29,7 +30,7 @@ _TOOL = re.compile(
     r"(^|/)(\.(?!env)|[^/]*(Dockerfile|compose[^/]*\.ya?ml$))"
     r"|(\.(sh|bash|bat|cmd|ps1|mk|cmake|nix|tf|in|service|bench\.\w+)|[Mm]akefile|[Jj]ustfile|Procfile)$"
 )
-_FOLDER_APART = re.compile(r"docs?|examples?|samples?|bench\w*|scripts?|tools")
+_FOLDER_APART = re.compile(r"docs?|examples?|samples?|bench\w*|build|scripts?|tools")
 _DOCS = re.compile(r"(^|/)(docs?|\.github)/")
 
 
@@ -64,23 +65,26 @@ class Files:
         self._tops = {"", *map(paths.parent, self.manifests)}
         self.text = cache(self._text)
         self.is_for_people = cache(self._is_for_people)
+        self.is_for_tests = cache(self._is_for_tests)
+        self.is_settings = cache(self._is_settings)
+        self.is_apart = cache(self._is_apart)
 
     def reach(self, path: str) -> Reach:
         return self._reaches.get(path) or Reach()
 
-    def is_for_tests(self, path: str) -> bool:
+    def _is_for_tests(self, path: str) -> bool:
         """Tells whether a file is a test, or is there only for tests."""
         return path in self.tests or is_test_code(path)
 
     def is_unread_test(self, path: str) -> bool:
         return bool(_UNREAD_TEST.search(path)) and path not in self.code
 
-    def is_settings(self, path: str) -> bool:
+    def _is_settings(self, path: str) -> bool:
         """Tells whether a file configures a project or its test runner."""
         may_configure = path not in self.code or "config" in paths.name(path)
         return is_manifest(path) or (may_configure and bool(self._suite.set_up_by(path)))
 
-    def is_apart(self, path: str) -> bool:
+    def _is_apart(self, path: str) -> bool:
         """Tells whether a file starts, builds or shows the code, and is no part of a test run."""
         # Such a folder counts directly below a project's own, and not if it is a package of the project.
         for folder in paths.ancestors(path):
@@ -118,3 +122,8 @@ class Files:
 
 def is_manifest(path: str) -> bool:
     return fits(path, _MANIFESTS)
+
+
+def is_lock(path: str) -> bool:
+    """Tells whether a file, beside the manifest, says what a project is built with."""
+    return fits(path, _LOCKS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from graphify.model import ids, paths
 from graphify.model.records import FAILED
 from graphify.query.graph import Graph
-from graphify.query.selection.file_roles import Files
+from graphify.query.selection.file_roles import Files, is_lock
 from graphify.query.selection.projects import Projects
 from graphify.registry.conventions import is_folder_module
 
@@ -38,10 +38,11 @@ class Loaders:
         self._all = [_Loader(path, ("",)) for path in sorted(files.tests - files.code - files.gone)]
         for path in sorted(files.code - files.gone):
             reach = files.reach(path)
-            if path in black_boxes or (files.is_for_tests(path) and files.holds(path, reach.starts_programs)):
+            is_test = path in imported and files.is_for_tests(path) and not is_lock(path)
+            if path in black_boxes or (is_test and files.holds(path, reach.starts_programs)):
                 self._all.append(_Loader(path, ("",)))
             elif path in unparsed or files.holds(path, reach.computed_loads):
-                is_anywhere = reach.scans_classes or files.is_for_tests(path)
+                is_anywhere = reach.scans_classes or is_test
                 self._all.append(_Loader(path, ("",) if is_anywhere else self._folders_of(path)))
         self._within_reach = cache(self._reaching)
 

@@ -30,7 +30,7 @@ class ModuleIndex:
         return self._packages.get(name, [])
 
     def defining(self, name: str) -> list[str]:
-        """Returns the files of the longest start of the name that is a module, or else of a class in it."""
+        """Returns the files of the longest start of the name that is a module, or else of a class."""
         module, member = name, ""
         while module and module not in self._modules:
             module, _, member = module.rpartition(".")
@@ -39,8 +39,11 @@ class ModuleIndex:
             # One word may be the start of anything, such as a host's name.
             found = [each for each in found if member in self._words(each)]
         # A namespace need not follow the folders.
-        classes = (each for part in name.split(".") for each in self._modules.get(part, ()))
-        return found or [each for each in classes if self._files.reach(each).scans_classes]
+        namespace, _, last = name.rpartition(".")
+        declaration = rf"(namespace|package)\s+{re.escape(namespace)}\b"
+        return found or [
+            each for each in self._modules.get(last, ()) if self._files.holds(each, [declaration])
+        ]
 
     def _add(self, path: str) -> None:
         packages = self._files.packages

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from graphify.model import paths
 from graphify.query.graph import Graph
-from graphify.query.selection.file_roles import Files, is_manifest
+from graphify.query.selection.file_roles import Files, is_lock, is_manifest
 from graphify.query.selection.module_index import ModuleIndex
 from graphify.query.selection.path_index import PathIndex, endings
 from graphify.query.selection.projects import Projects
@@ -21,6 +21,16 @@ _ENTRY_POINT = re.compile(r"\b(\w+):[A-Za-z_]")
 _SETTING_VALUE = re.compile(r"(?:=|-p)\s*(\w+)")
 _LOADED_WORDS = re.compile(r"\b(?:load|import|from|require|use)((?: +\w+)+)")
 _CLASS_NAME = re.compile(r"\b[A-Z]\w+")
+_EXCLUDED = re.compile(r"(exclude|ignore)\w*\W{1,4}\[([^][]|\[[^][]*\])*", re.IGNORECASE)
+# What stands just before a word that is meant as a folder: `join(here, `, `here / ` or `DIR = `.
+_PATH_BUILDING = re.compile(
+    r"((combine|context|dir|files|glob|join|load|path|read|resolve|resource|walk)\w*\(([^()]|\([^()]*\))*"
+    r"|(dir|file|folder|path|root)\w*\W{1,8}| / )$",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 120
+_RELATIVE = re.compile(r"\.\.?(/|$)")
+_LEAD = re.compile(r"^(\.*/|@/?)+")
 _SECTION = re.compile(r"^(?=\[)", re.MULTILINE)
 _SECTION_THAT_LOADS = re.compile(r"\[.*(test|entry.points|plugin)")
 
@@ -55,11 +65,13 @@ class NamedFiles:
         files = self._files
         for user, text in self._texts().items():
             if files.is_settings(user):
-                found = self._in_settings(user, text)
+                found = self._in_settings(user)
             elif user in files.code:
                 found = self._in_code(user, text)
+            elif files.is_apart(user) or is_lock(user):
+                continue
             else:
-                found = self._in_unread(user, text) if not files.is_apart(user) else iter(())
+                found = self._in_unread(user, text)
             yield from ((user, used, how) for used, how in set(found) if self._can_load(user, used, how))
 
     def _texts(self) -> dict[str, str]:
@@ -108,9 +120,9 @@ class NamedFiles:
         for name in names.union(words):
             yield from self._at_module(user, name)
 
-    def _in_settings(self, user: str, text: str) -> Named:
+    def _in_settings(self, user: str) -> Named:
         """Yields what settings load. They name much else: what to build, to publish, to lint or to cover."""
-        words = []
+        words, text = [], _EXCLUDED.sub("", self._files.text(user))
         if paths.suffix(user) in (".toml", ".ini", ".cfg"):
             text = "".join(filter(_SECTION_THAT_LOADS.match, _SECTION.split(text)))
             words = [*_WHOLE_STRING.findall(text), *_SETTING_VALUE.findall(text)]
@@ -142,15 +154,15 @@ class NamedFiles:
         is_path = "/" in name
         beside = index.at(paths.join(paths.parent(user), name)) if is_path and name[-1] != "/" else []
         yield from ((each, Naming.PATH) for each in beside)
-        if beside and name[0] == ".":
+        if beside and _RELATIVE.match(name):
             return
-        ending = name.lstrip("./@") if is_path else name
+        ending = _LEAD.sub("", name)
         yield from self._meant(user, index.ending_in(ending), Naming.PATH)
         # One word with no suffix may name a template or a fixture. For code or prose it is too little.
         stems = (
             each
             for each in index.with_stem(ending)
-            if is_path or not (each in files.code or files.is_for_people(each))
+            if "/" in ending or not (each in files.code or files.is_for_people(each))
         )
         yield from self._meant(user, stems, Naming.LOOSE)
         yield from self._in_folder(user, name)
@@ -167,17 +179,28 @@ class NamedFiles:
         def is_read(path: str) -> bool:
             return path not in files.code or (loads_code and files.reach(path).loads_by_path)
 
-        if name.startswith(".") and (inside := self._paths.below(paths.join(paths.parent(user), name))):
+        if _RELATIVE.match(name) and (inside := self._paths.below(paths.join(paths.parent(user), name))):
             yield from ((each, Naming.LOOSE) for each in inside if is_read(each))
             return
-        ending = name.strip("./")
+        ending = _LEAD.sub("", name).rstrip("/")
         for folder in self._paths.folders_ending_in(ending):
             inside = self._paths.below(folder)
             if folder.removesuffix(ending).rstrip("/") in paths.ancestors(user):
-                yield from self._meant(user, filter(is_read, inside), Naming.LOOSE)
+                if "/" in ending or self._is_in_path(user, ending):
+                    yield from self._meant(user, filter(is_read, inside), Naming.LOOSE)
             elif files.is_for_tests(user):
                 data = (each for each in inside if each not in files.code and files.is_for_tests(each))
                 yield from self._meant(user, data, Naming.LOOSE)
+
+    def _is_in_path(self, user: str, word: str) -> bool:
+        """Tells whether a file makes a path of a word, which may else be any name, key or title."""
+        text = self._files.text(user)
+        places = re.finditer(rf"""["'`}}]/?{re.escape(word)}["'`/]""", text)
+        return any(
+            each[0].endswith("/")
+            or _PATH_BUILDING.search(text, max(each.start() - _LOOK_BACK, 0), each.start())
+            for each in places
+        )
 
     def _meant(self, user: str, found: Iterable[str], how: Naming) -> Named:
         return ((each, how) for each in found if self._projects.may_name(user, each))

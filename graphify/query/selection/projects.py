@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from graphify.model import paths
@@ -32,13 +32,14 @@ class Projects:
         self.of = cache(self._project_of)
         # Settings that several projects share do not make them depend on the project around them.
         parts = files.code.union(files.manifests)
-        pairs = {
-            (self.of(user), self.of(used)) for user in parts & uses.keys() for used in uses[user] & parts
-        }
-        pairs.update(self._declared(), self._enclosed())
-        self._users: dict[str, set[str]] = defaultdict(set)
-        for user, used in (*pairs, *self._tested_from_outside(pairs)):
-            self._users[used].add(user)
+        links = {(self.of(user), used) for user in parts & uses.keys() for used in uses[user] & parts}
+        declared = set(self._declared())
+        pairs = declared.union((user, self.of(used)) for user, used in links)
+        self._users = _by_second([*pairs, *self._tested_from_outside(pairs)])
+        self._enclosing = _by_second(self._enclosed())
+        # Code with no manifest of its language falls to a project that it is no true part of.
+        own = (each for each in links if files.reach(each[1]) in self._manifests[self.of(each[1])])
+        self._true_users = _by_second(declared.union((user, self.of(used)) for user, used in own))
         self.reaching = cache(self._reaching)
 
     def bearing(self, path: str) -> set[str]:
@@ -68,7 +69,9 @@ class Projects:
 
     def _reaching(self, project: str) -> set[str]:
         """Returns a project, and those that depend on it however indirectly."""
-        return closure([project], self._users)
+        found = closure([project], self._users)
+        around = (outer for inner in found for outer in self._enclosing.get(inner, ()))
+        return found | closure(around, self._true_users)
 
     def _declared(self) -> Iterator[tuple[str, str]]:
         """Yields each project with those that its manifest names, apart from a workspace's own members."""
@@ -98,3 +101,10 @@ class Projects:
         for project in self._all - {user for user, used in pairs if user != used}:
             if _NAMED_FOR_TESTS.search(project):
                 yield from ((project, other) for other in self._all)
+
+
+def _by_second(pairs: Iterable[tuple[str, str]]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for first, second in pairs:
+        found.setdefault(second, set()).add(first)
+    return found

@@ -7,11 +7,8 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.query.graph import Graph
 from graphify.query.selection.dependencies import Dependencies
-from graphify.query.selection.file_roles import REACHES, Files
-from graphify.registry.conventions import fits
+from graphify.query.selection.file_roles import Files, is_lock, is_manifest
 from graphify.unseen.files import kind_of, purpose_of
-
-_PROJECT_FILES = [glob for reach in REACHES for glob in (*reach.manifests, *reach.locks)]
 
 
 class Widening(NamedTuple):
@@ -38,6 +35,8 @@ class Doubts:
         self._graph = graph
         self._files = files
         self._dependencies = dependencies
+        # The languages that have tests.
+        self._tested = set(map(files.reach, files.tests))
 
     def is_harmless(self, path: str) -> bool:
         """Tells whether a file is for people alone, and no code names it."""
@@ -49,7 +48,7 @@ class Doubts:
         files, dependencies = self._files, self._dependencies
         if path in files.tests or files.is_for_people(path):
             return
-        if fits(path, _PROJECT_FILES):
+        if is_manifest(path) or is_lock(path):
             yield Doubt(path, "says how the project is built")
         elif path not in files.code and purpose_of(path) == "code":
             yield Doubt(path, f"is of a kind that is not read ({kind_of(path)})")
@@ -69,7 +68,11 @@ class Doubts:
         if path not in files.code or files.is_apart(path):
             return
         is_imported = path in dependencies.imported
-        if files.is_for_tests(path) and not dependencies.users.get(path):
+        if (
+            files.is_for_tests(path)
+            and not dependencies.users.get(path)
+            and files.reach(path) in self._tested
+        ):
             yield Doubt(path, "lies among the tests, and may be loaded by their runner")
         elif files.reach(path).scans_classes or (files.reach(path).loads_by_path and not is_imported):
             yield from self._registrations(path)
