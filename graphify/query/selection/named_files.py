@@ -195,7 +195,7 @@ class NamedFiles:
     def _is_in_path(self, user: str, word: str) -> bool:
         """Tells whether a file makes a path of a word, which may else be any name, key or title."""
         text = self._files.text(user)
-        places = re.finditer(rf"""["'`}}]/?{re.escape(word)}["'`/]""", text)
+        places = re.finditer(rf"""["'`}}]/?{re.escape(word)}(["'`]|/(?!\w))""", text)
         return any(
             each[0].endswith("/")
             or _PATH_BUILDING.search(text, max(each.start() - _LOOK_BACK, 0), each.start())

@@ -33,7 +33,10 @@ class Projects:
         # Settings that several projects share do not make them depend on the project around them.
         parts = files.code.union(files.manifests)
         links = {(self.of(user), used) for user in parts & uses.keys() for used in uses[user] & parts}
-        declared = set(self._declared())
+        # A manifest with edges of its own has said by those what it depends on.
+        declared = {
+            each for each in self._declared() if uses.keys().isdisjoint(self._manifests[each[0]].values())
+        }
         pairs = declared.union((user, self.of(used)) for user, used in links)
         self._users = _by_second([*pairs, *self._tested_from_outside(pairs)])
         self._enclosing = _by_second(self._enclosed())
