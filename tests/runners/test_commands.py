@@ -263,12 +263,10 @@ JAVA = {
 MAVEN_CACHE = Path.home() / ".m2/repository"
 
 
-def cached(artifact, start=""):
-    """Returns the last version of an artifact that Maven has without the network."""
-    jars = sorted((MAVEN_CACHE / artifact).glob(f"{start}*/*.jar"))
-    if not jars:
-        pytest.skip(f"Maven has not downloaded {artifact}")
-    return jars[-1].parent.name
+def needs_download(artifact, version):
+    """Maven is run offline, so it must have fetched the artifact before."""
+    if not any((MAVEN_CACHE / artifact / version).glob("*.jar")):
+        pytest.skip(f"Maven has not downloaded {artifact} {version}")
 
 
 def pom(name, body):
@@ -285,17 +283,15 @@ def dependency(group, name, version):
 @pytest.mark.long
 def test_maven(repo):
     needs("mvn")
-    versions = {
-        name: cached(f"org/apache/maven/plugins/maven-{name}-plugin", "3")
-        for name in ("compiler", "resources", "surefire")
-    }
+    versions = {"compiler": "3.13.0", "resources": "3.3.1", "surefire": "3.5.2"}
+    for name, version in versions.items():
+        needs_download(f"org/apache/maven/plugins/maven-{name}-plugin", version)
+    needs_download("org/junit/jupiter/junit-jupiter-engine", "5.11.4")
     plugins = "".join(
         f"<plugin><artifactId>maven-{n}-plugin</artifactId><version>{v}</version></plugin>"
         for n, v in versions.items()
     )
-    junit = dependency(
-        "org.junit.jupiter", "junit-jupiter-api", cached("org/junit/jupiter/junit-jupiter-engine", "5")
-    )
+    junit = dependency("org.junit.jupiter", "junit-jupiter-api", "5.11.4")
     top = f"<packaging>pom</packaging><modules><module>one</module><module>two</module></modules>{junit}"
     top += "<properties><maven.compiler.release>11</maven.compiler.release></properties>"
     top += f"<build><plugins>{plugins}</plugins></build>"

@@ -38,8 +38,7 @@ def read(collector: Collector) -> RunnerSetup:
     if options := {name: values for name in _AS_OPTIONS if (values := start.values(f"--{name}"))}:
         settings = _overridden(settings, options)
     _collect(collector, paths.parent(config) if config else start.folder, settings, is_project=False)
-    kept = start.option_words("|".join(("-c", "--config", "--env", *(f"--{name}" for name in _AS_OPTIONS))))
-    return collector.setup(*NPX, *(start.program or ["jest"]), *kept, "--runTestsByPath")
+    return collector.setup(*NPX, *(start.program or ["jest"]), *start.option_words(), "--runTestsByPath")
 
 
 def _settings(collector: Collector, path: str) -> object:

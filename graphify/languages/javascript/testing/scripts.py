@@ -30,6 +30,11 @@ _WITH_VALUE = re.compile(
 )
 # With these, a run does not end by itself, or leaves tests out.
 _UNWANTED = re.compile(r"-w|--(watch|inspect|test-only|test-shard).*")
+# Jest and Vitest have many options for reports. Only these bear on which tests there are and how they run.
+_KEPT = {
+    "jest": "-c|--(config|env|rootDir|roots|setupFiles|setupFilesAfterEnv|testMatch|testRegex)",
+    "vitest": "-[cr]|--(config|dir|environment|globals|mode|root|typecheck)",
+}
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=[^$`]*")
 
 
@@ -98,4 +103,6 @@ def _start(words: list[str], folder: str) -> Start | None:
             equals, value = "=", after.pop(0)
         if not (_UNWANTED.fullmatch(flag) or "$" in value or flag == "--"):
             options.append((flag, value if equals else None))
+    if kept := _KEPT.get(_PROGRAMS[name]):
+        options, given = [each for each in options if re.fullmatch(kept, each[0])], []
     return Start(_PROGRAMS[name], folder, program, tuple(environment), tuple(options), tuple(given))

@@ -46,8 +46,7 @@ def read(collector: Collector) -> RunnerSetup:
     else:
         for folder, each in _projects(collector, root, settings, items(projects)):
             _collect(collector, folder, each)
-    kept = start.option_words("-[cr]|--(config|root|dir|environment|globals|mode|typecheck)")
-    return collector.setup(*NPX, "vitest", "run", *kept)
+    return collector.setup(*NPX, "vitest", "run", *start.option_words())
 
 
 def _projects(
