@@ -17,6 +17,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--narrow", action="store_true", help=narrow)
     globs = "which files are tests, in place of each language's convention; may be repeated"
     parser.add_argument("--test-files", action="append", default=[], metavar="GLOB", help=globs)
+    unrecorded = "ignore what `graphify coverage import` recorded"
+    parser.add_argument("--no-recording", action="store_true", help=unrecorded)
     runner = f"print shell commands that run the tests with one of {', '.join(RUNNERS)}"
     parser.add_argument("--runner", choices=RUNNERS, metavar="NAME", help=runner)
 
@@ -26,7 +28,9 @@ def is_asked_for(arguments: argparse.Namespace) -> bool:
 
 
 def show(arguments: argparse.Namespace, graph: Graph, changes: ChangeSet) -> int:
-    found = select(graph, changes, arguments.narrow, arguments.depth, arguments.test_files)
+    found = select(
+        graph, changes, arguments.narrow, arguments.depth, arguments.test_files, not arguments.no_recording
+    )
     if arguments.runner:
         return _show_commands(arguments, graph, found)
     if arguments.json:
@@ -47,10 +51,7 @@ def _show_commands(arguments: argparse.Namespace, graph: Graph, found: Selection
         return 0
     output.show_lines(script(commands))
     omitted = Layout().more(len(found.tests) - len(tests))
-    for note in (
-        *selection_notes(found),
-        *command_notes(commands, Layout(asking.most_rows(arguments))),
-        *omitted,
-    ):
+    not_run = command_notes(commands, Layout(asking.most_rows(arguments)))
+    for note in (*selection_notes(found), *not_run, *omitted):
         output.tell(note)
     return 0

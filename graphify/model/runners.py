@@ -18,6 +18,9 @@ class Codebase(Protocol):
     # The visible files, parsed or not.
     files: Set[str]
 
+    def below(self, folder: str) -> Sequence[str]:
+        """Returns the visible files in a folder, at any depth, in order."""
+
     def text(self, path: str) -> str:
         """Returns the text of a visible file, or an empty string."""
 

@@ -51,7 +51,9 @@ def python_test(name, module="lib"):
 def test_pytest_in_two_projects_from_any_folder(repo):
     files = {"a/pytest.ini": "", "a/lib.py": "", "a/tests/test_a.py": python_test("a")}
     files |= {"b/pyproject.toml": "", "b/own.py": "", "b/test_b.py": "import own\ndef test_b(): print('b')"}
-    repo.commit(files | {"a/tests/test_apart.py": "def test_it(): raise Exception('ran' + ':apart')"})
+    repo.commit(
+        files | {"a/tests/test_apart.py": python_test("apart", "other"), "a/other.py": "def core(): ..."}
+    )
     assert repo.run("affected", "--since", "HEAD", "--runner", "pytest").stdout == ""
     repo.put({"a/lib.py": "def core(): ...", "b/own.py": "x = 1"})
     # The last command passes, and the script still fails.
@@ -60,15 +62,15 @@ def test_pytest_in_two_projects_from_any_folder(repo):
         "(cd ./a && python -m pytest tests/test_a.py)",
         "(cd ./b && python -m pytest test_b.py)",
     ]
-    repo.put({"a/tests/test_a.py": "def test_it(): ..."})
+    repo.put({"a/tests/test_a.py": "import lib\ndef test_it(): lib.core()"})
     assert shell(repo, repo.run("affected", "--since", "HEAD", "--runner", "pytest").stdout).returncode == 0
 
 
 def test_pytest_with_hostile_names_and_single_tests(project):
-    apart = "def test_apart(): raise Exception('ran' + ':apart')\n"
+    apart = "import other\ndef test_apart(): raise Exception('ran' + ':apart')\n"
     files = {f"{name}/test_{at}.py": python_test(at) for at, name in enumerate(HOSTILE)}
     files |= {"[id]/test_apart.py": apart, "test_some.py": python_test("some") + apart}
-    project.write({"lib.py": "def core(): ...", **files})
+    project.write({"lib.py": "def core(): ...", "other.py": "", **files})
     assert ran(project, "pytest", "core", "--narrow") == {"some", *map(str, range(len(HOSTILE)))}
     assert not (project.root / "x").exists()
 
@@ -99,6 +101,7 @@ DJANGO = """
     settings.configure()
     execute_from_command_line(sys.argv)
     #- site/shop/__init__.py
+    #- site/shop/other.py
     #- site/shop/lib.py
     def core(): ...
     #- site/shop/testcart.py
@@ -109,6 +112,7 @@ DJANGO = """
         def test_b(self): self.fail('ran' + ':b')
     #- site/shop/tests.py
     import unittest
+    from shop import other
     class Apart(unittest.TestCase):
         def test_it(self): self.fail('ran' + ':apart')
     #- site/shop/test_for_pytest.py
@@ -160,8 +164,16 @@ def test_script_runners(project, runner, script, settings):
         return f"{start}{imported}\nit('t', () => {{ {failure} }})"
 
     files = {f"{name}/a.test.js": test(at, "require('../lib.js')") for at, name in enumerate(HOSTILE)}
-    files |= {"a.test.js": test("top", "require('./lib.js')"), "data.test.js": test("apart"), "lib.js": ""}
-    files |= {"[id]/data.test.js": test("apart"), "before.cjs": "globalThis.ready = process.env.READY && ''"}
+    files |= {
+        "a.test.js": test("top", "require('./lib.js')"),
+        "data.test.js": test("apart", "require('./other.js')"),
+        "other.js": "",
+        "lib.js": "",
+    }
+    files |= {
+        "[id]/data.test.js": test("apart", "require('../other.js')"),
+        "before.cjs": "globalThis.ready = process.env.READY && ''",
+    }
     files |= {"package.json": json.dumps({"scripts": {"test": script}}), **settings}
     project.write({".gitignore": "node_modules", **{f"web/{path}": text for path, text in files.items()}})
     if runner != "node":
@@ -206,7 +218,8 @@ def test_go(repo):
             "x/a/a_test.go": go_test("a", "A"),
             "x/a/more_test.go": go_test("a", "AMore", "", ""),
             "x/a/tagged_test.go": "//go:build slow\n\n" + go_test("a", "Tagged"),
-            "x/apart/a_test.go": go_test("apart", "Apart", "", ""),
+            "x/apart/a_test.go": go_test("apart", "Apart", "Own()", ""),
+            "x/apart/own.go": "package apart\nfunc Own() {}",
             "y/go.mod": "module y\ngo 1.18\nrequire x v0.0.0\nreplace x => ../x",
             "y/b/b_test.go": go_test("b", "B"),
         }
@@ -228,13 +241,13 @@ def test_cargo(repo):
             ".gitignore": "target\nCargo.lock",
             "Cargo.toml": '[workspace]\nmembers = ["one", "two"]\nresolver = "2"',
             "one/Cargo.toml": manifest.format("one"),
-            "one/src/lib.rs": 'pub mod a; mod data;\n#[path = "odd.rs"] mod b;',
+            "one/src/lib.rs": 'pub mod a; pub mod data;\n#[path = "odd.rs"] mod b;',
             "one/src/a.rs": '/// ```\n/// panic!("ran:{}", "doc")\n/// ```\npub fn core() {}\n'
             + rust_test("a"),
             "one/src/odd.rs": rust_test("b", "crate::a::core()"),
-            "one/src/data.rs": rust_test("apart"),
+            "one/src/data.rs": "pub fn other() {}\n" + rust_test("apart"),
             "one/tests/whole/main.rs": rust_test("whole", "one::a::core()"),
-            "one/tests/apart.rs": rust_test("apart"),
+            "one/tests/apart.rs": rust_test("apart", "one::data::other()"),
             "two/Cargo.toml": manifest.format("two") + '[dependencies]\none = { path = "../one" }',
             "two/src/main.rs": "fn main() {}\n" + rust_test("two", "one::a::core()"),
         }
@@ -253,7 +266,8 @@ JAVA = {
     ".gitignore": "target\nbuild\n.gradle",
     "one/src/main/java/shop/Lib.java": "package shop; public class Lib { public void core() {} }",
     "one/src/test/java/shop/LibTest.java": java_test("LibTest"),
-    "one/src/test/java/shop/OtherLibTest.java": java_test("OtherLibTest", ""),
+    "one/src/test/java/shop/OtherLibTest.java": java_test("OtherLibTest", "new Other()"),
+    "one/src/main/java/shop/Other.java": "package shop; public class Other {}",
     "two/src/test/java/shop/CartShould.java": java_test("CartShould"),
     "two/src/test/java/shop/OrderIT.java": java_test("OrderIT"),
     "two/src/test/java/shop/Outer.java": java_test(
@@ -287,8 +301,11 @@ def test_maven(repo):
     for name, version in versions.items():
         needs_download(f"org/apache/maven/plugins/maven-{name}-plugin", version)
     needs_download("org/junit/jupiter/junit-jupiter-engine", "5.11.4")
+    # Maven 3.8 would add an old version of this to each plug-in.
+    needs_download("org/codehaus/plexus/plexus-utils", "3.5.1")
+    utilities = dependency("org.codehaus.plexus", "plexus-utils", "3.5.1")
     plugins = "".join(
-        f"<plugin><artifactId>maven-{n}-plugin</artifactId><version>{v}</version></plugin>"
+        f"<plugin><artifactId>maven-{n}-plugin</artifactId><version>{v}</version>{utilities}</plugin>"
         for n, v in versions.items()
     )
     junit = dependency("org.junit.jupiter", "junit-jupiter-api", "5.11.4")
@@ -361,7 +378,9 @@ DOTNET = """
     #- Lib/Lib.csproj
     <Project Sdk="Microsoft.NET.Sdk" />
     #- Lib/Purse.cs
-    namespace Shop; public class Purse {} public class Till {}
+    namespace Shop; public class Purse {}
+    #- Lib/Till.cs
+    namespace Shop; public class Till {}
     #- Lib/PurseSpec.cs
     namespace Shop; class PurseSpec : Purse {}
     #- T/T.csproj
@@ -372,7 +391,7 @@ DOTNET = """
     #- T/Opens.cs
     namespace Shop.T; class Opens { [TestMethod] public void A() => new Purse(); }
     #- T/OpensNot.cs
-    namespace Shop.T; class OpensNot { [TestMethod] public void A() {} }
+    namespace Shop.T; class OpensNot { [TestMethod] public void A() => new Till(); }
 """
 
 

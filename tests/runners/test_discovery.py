@@ -212,6 +212,24 @@ def test_django_collects_more_names(project):
     )
 
 
+def test_django_runs_what_the_settings_of_pytest_do_not_look_at(project):
+    settings = {"pytest.ini": "[pytest]\ntestpaths = tests", "site/manage.py": ""}
+    check(project, settings, "tests/test_a.py site/app/tests.py", "other/test_a.py")
+
+
+def test_a_deleted_set_up_file(repo):
+    repo.commit(
+        {
+            "p/.mocharc.json": '{"require": "../before"}',
+            "before.js": "",
+            "p/test/a.js": "",
+            "p/package.json": "{}",
+        }
+    )
+    repo.delete("before.js")
+    assert selected(repo, since="HEAD") == {"p/test/a.js"}
+
+
 def test_pytest_s_search_path_plugins_and_doc_tests(project):
     suite = suite_of(
         project,
@@ -219,7 +237,10 @@ def test_pytest_s_search_path_plugins_and_doc_tests(project):
         #- pytest.ini
         [pytest]
         pythonpath = deep/lib
-        addopts = -p space.plugin --doctest-modules
+        addopts = -p space.plugin --doctest-modules --doctest-glob=*.rst
+        #- guide.rst
+        >>> 1
+        #- notes.rst
         #- deep/lib/space/plugin.py
         #- shown.py
         ">>> 1"
@@ -228,7 +249,8 @@ def test_pytest_s_search_path_plugins_and_doc_tests(project):
         #- deep/lib/space/code.py
         """,
     )
-    assert suite.set_up_by("deep/lib/space/plugin.py") == ["shown.py", "tests/test_a.py"]
+    assert suite.set_up_by("deep/lib/space/plugin.py") == ["guide.rst", "shown.py", "tests/test_a.py"]
+    assert selected(project, "guide.rst") == {"guide.rst"}
     assert "tests/test_a.py" in selected(project, "deep/lib/space/code.py")
 
 

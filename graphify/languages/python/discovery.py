@@ -37,10 +37,21 @@ class _Project:
         patterns = self.options.get("python_files")
         return {path for path in sources if (paths.fits(path, patterns) if patterns else path in named)}
 
-    def doc_tests_among(self, sources: Iterable[str]) -> set[str]:
-        if "--doctest-modules" not in self.options.get("addopts", []):
-            return set()
-        return {path for path in sources if self.searches(path) and ">>>" in self._codebase.text(path)}
+    def doc_tests_among(self, files: Iterable[str]) -> set[str]:
+        """Returns the modules and text files whose examples pytest runs."""
+        patterns = values_of(self.options, "--doctest-glob") or ["test*.txt"]
+        if "--doctest-modules" in self.options.get("addopts", []):
+            patterns.append("*.py")
+        fitting = (path for path in files if paths.fits(path, patterns) and self.searches(path))
+        return {path for path in fitting if ">>>" in self._codebase.text(path)}
+
+    def leaves_to_django(self, path: str) -> bool:
+        """Tells whether a file that pytest does not collect may be run by a `manage.py` all the same."""
+        site = nearest_folder(self._codebase, path, "manage.py")
+        runs_django = "django_settings_module" in map(str.lower, self.options) or values_of(
+            self.options, "--ds"
+        )
+        return site is not None and not runs_django and not _SAMPLES.search(f"{site}/")
 
     def searches(self, path: str) -> bool:
         """Tells whether pytest comes to the file when it is given no path."""
@@ -54,7 +65,18 @@ class _Project:
                 return False
         return not self.places
 
-    def plugins(self) -> set[str]:
+    def drop_places_without(self, tests: Iterable[str]) -> None:
+        """Forgets `testpaths` if no test is there, as pytest does when they name nothing."""
+        if not any(_matches(each, self.places) for path in tests for each in (path, *paths.ancestors(path))):
+            self.places = []
+
+    def setup(self, tests: Set[str]) -> RunnerSetup:
+        functions, classes = map(self._name_pattern, ("python_functions", "python_classes"))
+        return RunnerSetup(
+            "pytest", self.folder, tests, self._plugins(), functions=functions, classes=classes
+        )
+
+    def _plugins(self) -> set[str]:
         """Returns the files that `-p` in `addopts` may name."""
         roots = (self.folder, paths.child(self.folder, "src"), *self.import_roots)
         stems = [
@@ -62,7 +84,7 @@ class _Project:
         ]
         return {stem + ending for stem in stems for ending in (".py", "/__init__.py")}
 
-    def name_pattern(self, setting: str) -> str:
+    def _name_pattern(self, setting: str) -> str:
         """Returns a regular expression for a setting whose entries are prefixes or globs."""
         entries = self.options.get(setting, [])
         return "|".join(f"{re.escape(entry)}.*|{translate(entry)}" for entry in entries)
@@ -81,35 +103,32 @@ def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discover
         if (options := pytest_settings.options_in(codebase, folder)) is not None
     }
     owned: dict[str | None, set[str]] = defaultdict(set)
-    for path in sources:
+    for path in codebase.files:
         owned[next((each for each in paths.ancestors(path) if each in projects), None)].add(path)
-    setups = list(_without_settings(codebase, owned[None], named))
+    setups: list[RunnerSetup] = []
     elsewhere: set[str] = set()
     doc_tests: set[str] = set()
     for folder, project in sorted(projects.items()):
-        tests = project.tests_among(owned[folder], named)
-        if not any(
-            _matches(each, project.places) for path in tests for each in (path, *paths.ancestors(path))
-        ):
-            project.places = []
+        own = owned[folder] & sources
+        tests = project.tests_among(own, named)
+        project.drop_places_without(tests)
         documented = project.doc_tests_among(owned[folder])
         doc_tests |= documented
         outer = next((projects[each] for each in paths.ancestors(folder) if each in projects), None)
         judge = outer if outer and _SAMPLES.search(relative(folder, outer.folder) + "/") else project
-        elsewhere |= {path for path in tests if not (project.searches(path) and judge.searches(path))}
-        functions, classes = map(project.name_pattern, ("python_functions", "python_classes"))
-        setups.append(
-            RunnerSetup(
-                "pytest", folder, tests | documented, project.plugins(), functions=functions, classes=classes
-            )
-        )
+        searched = {path for path in tests if project.searches(path) and judge.searches(path)}
+        for_django = {path for path in own - searched if "test" in path and project.leaves_to_django(path)}
+        owned[None] |= for_django
+        elsewhere |= tests - searched - for_django
+        setups.append(project.setup((tests - for_django) | documented))
+    setups += _without_settings(codebase, owned[None] & sources, named)
     by_pytest = {path for setup in setups if setup.runner == "pytest" for path in setup.tests}
     return Discovery(
         {path for setup in setups for path in setup.tests},
         elsewhere | _opted_out(codebase, sources, by_pytest),
         setups,
         [root for project in projects.values() for root in project.import_roots],
-        {path: path for path in doc_tests},
+        {path: path for path in doc_tests & sources},
     )
 
 
@@ -144,11 +163,12 @@ def _without_settings(codebase: Codebase, sources: Set[str], named: Set[str]) ->
 
 def _django_collects(codebase: Codebase, path: str) -> bool:
     """Tells whether unittest's search for `test*.py`, which also loads each package, may find a test here."""
-    if paths.name(path) == "__init__.py":
-        return any(
-            each.kind == "method" and each.label.startswith("test") for each in codebase.definitions(path)
-        )
-    return paths.fits(path, ["test*.py"]) and any(each.kind == "class" for each in codebase.definitions(path))
+    if not paths.fits(path, ("test*.py", "__init__.py")):
+        return False
+    definitions = codebase.definitions(path)
+    has_test = any(each.kind == "method" and each.label.startswith("test") for each in definitions)
+    may_inherit_one = any(each.kind == "class" and "(" in each.signature for each in definitions)
+    return has_test or (may_inherit_one and paths.name(path) != "__init__.py")
 
 
 def _opted_out(codebase: Codebase, sources: Set[str], tests: Set[str]) -> set[str]:

@@ -13,6 +13,7 @@ TEST_ATTRIBUTE = r"(\w+::)*((\w+_)?test|rstest|test_case|test_matrix|quickcheck|
 # The text is searched, since tests are often written inside macros or made by them.
 _TESTS = re.compile(rf"^\s*#\[({TEST_ATTRIBUTE}[\](]|cfg\(test\)\]\s*mod \w*tests? \{{)", re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
+_INDENTED = re.compile(r"//[/!]\n[ \t]*//[/!] {5,}\S")
 _INCLUDED = re.compile(r'\bdoc\s*=\s*include_str!\(\s*"([^"]+)"|doctest!\(\s*"([^"]+)"')
 _RUST_TAG = re.compile(r"rust|no_run|should_panic|compile_fail|test_harness|standalone_crate|edition\d+|E\d+")
 
@@ -33,13 +34,17 @@ def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discover
 
 
 def files_with_doc_tests(codebase: Codebase, target: Target) -> list[str]:
-    if target.kind != "lib" or target.settings.get("doctest") is False:
+    # Cargo cannot link an example to a library that is built only for other languages.
+    is_linkable = re.search("'(r?lib|proc-macro)'", str(target.settings.get("crate-type", ["lib"])))
+    if target.kind != "lib" or not is_linkable or target.settings.get("doctest") is False:
         return []
     return [path for path in modules_of(codebase, target) if _has_doc_test(codebase, path)]
 
 
 def _has_doc_test(codebase: Codebase, path: str) -> bool:
     text = codebase.text(path)
+    if _INDENTED.search(text):
+        return True
     included = (paths.join(paths.parent(path), "".join(names)) for names in _INCLUDED.findall(text))
     # Every other fence opens a block, and says what is in it.
     openings = [tags for each in (text, *map(codebase.text, included)) for tags in _FENCE.findall(each)[::2]]

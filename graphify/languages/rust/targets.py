@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from graphify.languages.rust import keys
 from graphify.languages.rust.crates import MODS, _candidate_files
 from graphify.model import paths
-from graphify.model.runners import Codebase, is_below, relative
+from graphify.model.runners import Codebase, relative
 
 # The folder in which Cargo finds the targets of each kind by itself.
 _FOLDERS = {"bin": "src/bin", "test": "tests", "example": "examples", "bench": "benches"}
@@ -34,7 +34,7 @@ def targets_of(codebase: Codebase, folder: str) -> list[Target]:
     for package in _tables(manifest.get("package")):
         library = next(iter(_tables(manifest.get("lib"))), {})
         found.append(Target("lib", "", paths.join(folder, str(library.get("path", "src/lib.rs"))), library))
-        inside = sorted(path for path in codebase.files if is_below(path, folder) and path.endswith(".rs"))
+        inside = [path for path in codebase.below(folder) if path.endswith(".rs")]
         for kind, place in _FOLDERS.items():
             matches = (
                 re.fullmatch(rf"{place}/([^/]+)(/main)?\.rs", relative(path, folder)) for path in inside

@@ -1,6 +1,7 @@
 """Gives the code that knows test runners its view of the repository."""
 
-from collections.abc import Set
+from bisect import bisect_left
+from collections.abc import Sequence, Set
 
 from graphify.model import text
 from graphify.model.extracted import decode_interface
@@ -17,6 +18,13 @@ class WorkingTree:
         self._definitions: dict[str, list[Definition]] = {}
         self.start = graph.start
         self.files: Set[str] = frozenset(graph.paths)
+        self._sorted = sorted(self.files)
+
+    def below(self, folder: str) -> Sequence[str]:
+        if not folder:
+            return self._sorted
+        # `0` is the character after the slash.
+        return self._sorted[bisect_left(self._sorted, f"{folder}/") : bisect_left(self._sorted, f"{folder}0")]
 
     def text(self, path: str) -> str:
         data = Folder(self._graph.root).read(path) if self._graph.root and path in self.files else None

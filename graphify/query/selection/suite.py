@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from graphify.model import ids, paths
 from graphify.model.formats import Conventions
@@ -12,10 +12,8 @@ from graphify.query.graph import Graph
 from graphify.query.selection.codebase import WorkingTree
 from graphify.query.selection.marked import marked_files
 from graphify.registry import loading
-from graphify.registry.conventions import conventions_of, fits, is_test_file, module_parts
-from graphify.registry.formats import FORMATS
+from graphify.registry.conventions import conventions_of, is_test_file, module_parts
 
-_SETUP = tuple({glob for format in FORMATS.values() for glob in format.conventions.tests.setup})
 _NO_TESTS = Discovery(frozenset())
 
 
@@ -27,6 +25,9 @@ class Suite:
         self._languages = {path: graph.language(path) for path in graph.index.sources()}
         self._conventions = {path: conventions_of(path, each) for path, each in self._languages.items()}
         self.sources = set(self._languages)
+        self._in_folder: dict[str, list[str]] = defaultdict(list)
+        for path in self.sources:
+            self._in_folder[paths.parent(path)].append(path)
         self._packages = {
             paths.parent(path)
             for path in self.sources
@@ -50,8 +51,8 @@ class Suite:
 
     def set_up_by(self, path: str) -> list[str]:
         """Returns the test files that a set-up file applies to: `conftest.py`, or one that settings name."""
-        below = _below(paths.parent(path), self.files) if fits(path, _SETUP) else []
-        by_name = [test for test in below if fits(path, self._conventions[test].tests.setup)]
+        languages = [found for each, found in self.discoveries.items() if paths.fits(path, each.setup)]
+        by_name = [test for each in languages for test in self._below(paths.parent(path), each.tests)]
         return sorted({*by_name, *self._loaded_for.get(path, ())})
 
     def setup_of(self, test: str) -> RunnerSetup | None:
@@ -77,12 +78,11 @@ class Suite:
     def loading(self, path: str) -> list[str]:
         """Returns the files that load this one with no import."""
         conventions, folder = self._conventions_of(path), paths.parent(path)
-        if fits(path, conventions.loaded_from_below):
-            near = _below(folder, self.sources)
-        elif fits(path, conventions.loaded_from_beside):
+        if paths.fits(path, conventions.loaded_from_below):
+            near = self._below(folder, self.sources)
+        elif paths.fits(path, conventions.loaded_from_beside):
             # A test file is loaded only when its folder is tested.
-            loaders = self.files if path in self.files else self.sources
-            near = [each for each in loaders if paths.parent(each) == folder]
+            near = [each for each in self._in_folder[folder] if path not in self.files or each in self.files]
         else:
             near = []
         stubs = (path.rpartition(".")[0] + suffix for suffix in conventions.stub_suffixes)
@@ -104,6 +104,9 @@ class Suite:
             each for module in modules for each in (module, *self._graph.index.ids_starting(f"{module}."))
         ]
 
+    def _below(self, folder: str, files: Collection[str]) -> list[str]:
+        return [path for path in self.codebase.below(folder) if path in files]
+
     def _conventions_of(self, path: str) -> Conventions:
         """Returns the conventions of a file, which may be gone."""
         return self._conventions.get(path) or conventions_of(path)
@@ -122,9 +125,5 @@ class Suite:
             found = loading.function(conventions.discovery)(self.codebase, sources, tests)
         if not globs:
             return found
-        chosen = {path for path in sources if fits(path, globs)}
+        chosen = {path for path in sources if paths.fits(path, globs)}
         return found._replace(tests=chosen, elsewhere=frozenset())
-
-
-def _below(folder: str, files: Iterable[str]) -> list[str]:
-    return [path for path in files if is_below(path, folder)]

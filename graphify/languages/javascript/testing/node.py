@@ -15,7 +15,7 @@ def read(collector: Collector) -> RunnerSetup:
         collector.tests |= collector.matching(folder, DEFAULT_TESTS)
     if not is_sure:
         collector.tests |= collector.declaring_tests(collector.below(folder))
-    by_default = collector.matching("", DEFAULT_TESTS)
+    by_default = collector.matching(folder, DEFAULT_TESTS)
     for place in start.places:
         collector.tests |= collector.matching(folder, [place])
         # Up to version 20, Node searches a folder that it is given.

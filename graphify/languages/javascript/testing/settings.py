@@ -1,13 +1,20 @@
 """What the readers of each runner's settings have in common."""
 
 import re
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 
 from graphify.languages.javascript.testing import globs
 from graphify.languages.javascript.testing.scripts import Start
-from graphify.languages.javascript.testing.values import SettingsReader, is_known, locate, module_at, strings
+from graphify.languages.javascript.testing.values import (
+    SettingsReader,
+    is_known,
+    locate,
+    module_at,
+    module_candidates,
+    strings,
+)
 from graphify.model import paths
-from graphify.model.runners import Codebase, RunnerSetup, is_below
+from graphify.model.runners import Codebase, RunnerSetup
 
 # This never downloads a runner that the project lacks.
 NPX = ("npx", "--no-install")
@@ -33,10 +40,12 @@ class Collector:
         return next((path for name in names if (path := locate(folder, name)) in self.codebase.files), None)
 
     def below(self, *folders: str) -> list[str]:
-        return [path for path in self._sources if any(is_below(path, folder) for folder in folders)]
+        return [path for folder in folders for path in self.codebase.below(folder) if path in self._sources]
 
-    def matching(self, folder: str, patterns: Iterable[str]) -> set[str]:
-        return globs.matching([globs.from_folder(folder, each) for each in patterns], self._sources)
+    def matching(self, folder: str, patterns: Sequence[str]) -> set[str]:
+        leaves_folder = any(".." in each or each.startswith("/") for each in patterns)
+        candidates = self.below("" if leaves_folder else folder)
+        return globs.matching([globs.from_folder(folder, each) for each in patterns], candidates)
 
     def declaring_tests(self, candidates: Iterable[str]) -> set[str]:
         """Returns the files that call `describe` or the like. They stand in for a pattern that is unknown."""
@@ -44,7 +53,11 @@ class Collector:
 
     def load(self, folder: str, setting: object) -> None:
         """Notes the set-up files that a setting names."""
-        self._loads |= self._modules(folder, strings(setting))
+        for path in (locate(folder, name) for name in strings(setting)):
+            # The change may be that the file is gone.
+            self._loads.update(
+                [found] if (found := module_at(self.codebase, path)) else module_candidates(path)
+            )
         if not is_known(setting):
             # Any file that the settings quote may be meant.
             for path in (each for each in self.reader.read_files if paths.name(each) != "package.json"):

@@ -42,7 +42,7 @@ _PASSING_ON = ("defineConfig", "defineProject", "defineWorkspace", "freeze", "fi
 _DEFAULT_EXCLUSIONS = ("configDefaults.exclude", "defaultExclude")
 _CONTROL_ESCAPES = {"n": "\n", "t": "\t", "b": "\b"}
 _MAX_DEPTH = 60
-_MAX_STEPS = 20_000
+_MAX_STEPS = 100_000
 _MAX_ITEMS = 10_000
 
 
@@ -71,10 +71,13 @@ def locate(folder: str, written: str) -> str:
     return paths.join("" if written.startswith("/") else folder, written or ".")
 
 
+def module_candidates(path: str) -> list[str]:
+    """Returns the files that Node may load for a path, which may lack its suffix."""
+    return [stem + ending for stem in (path, re.sub(r"\.[cm]?js$", "", path)) for ending in _ENDINGS]
+
+
 def module_at(codebase: Codebase, path: str) -> str | None:
-    """Returns the file that Node loads for a path, which may lack its suffix."""
-    stems = (path, re.sub(r"\.[cm]?js$", "", path))
-    return next((stem + end for stem in stems for end in _ENDINGS if stem + end in codebase.files), None)
+    return next((each for each in module_candidates(path) if each in codebase.files), None)
 
 
 def merged(first: object, second: object) -> object:
