@@ -45,6 +45,7 @@ def _placeholders(graph: WholeGraph, faults: list[Finding], excused: set[str]) -
     """Yields a warning for each file that refers to something missing, unless an error there names it."""
     labels = {node.id: node.label for node in graph.nodes if node.kind == "placeholder"}
     reported = {(fault.file, fault.name.rpartition(".")[2]) for fault in faults}
+    documents = {node.id for node in graph.nodes if node.kind == "file" and node.file_type == "document"}
     first: dict[tuple[str, str], Edge] = {}
     for edge in graph.edges:
         # A data file is looked for at run time, from a folder that is not known.
@@ -57,7 +58,7 @@ def _placeholders(graph: WholeGraph, faults: list[Finding], excused: set[str]) -
         holders = [holder for holder in _holders(target) if holder in labels]
         is_sure = all((file, each) in sure for each in (target, *holders[:1]))
         if is_sure and (edge.file, labels[target]) not in reported:
-            kind = "placeholder"
+            kind = "broken_link" if file in documents else "placeholder"
             yield Finding(kind, target, shown_file(file), edge.line, file)
 
 

@@ -52,6 +52,11 @@ def test_names_that_are_supplied_at_run_time(project, excuse):
     assert reported(project, excuse) == set()
 
 
+def test_an_extension_module_that_is_built_for_one_platform(project):
+    assert reported(project, {"pkg/__init__.py": "import pkg._fast\n"}) == {"pkg/_fast.py"}
+    assert reported(project, {"pkg/_fast.cpython-311-x86_64-linux-gnu.so": ""}) == set()
+
+
 def test_a_package_that_extends_its_path(project):
     files = {"pkg/__init__.py": "", "a.py": "import pkg.plugin\nfrom pkg import other\n"}
     assert reported(project, files) == {"pkg/plugin.py", "other"}
@@ -134,6 +139,12 @@ def test_csharp_s_generated_types_and_members(project):
     package = '<ItemGroup><PackageReference Include="Grpc.Tools"/></ItemGroup>'
     project.edit("A.csproj", "</Project>", package + "</Project>")
     assert reported(project, {}) == {"A.cs::Plain.Gone"}
+
+
+def test_a_broken_link_is_a_finding_of_its_own_kind(project):
+    project.put({"a.md": "[x](gone.md)\n", "a.js": "import './gone.js'\n"})
+    found = [(each["kind"], each["name"]) for each in project.json("check")["warnings"]]
+    assert found == [("placeholder", "gone.js"), ("broken_link", "gone.md")]
 
 
 def test_links_that_may_work_elsewhere(project):

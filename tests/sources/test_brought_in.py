@@ -75,5 +75,6 @@ def test_without_such_a_rule_no_ignored_folder_is_walked(repo, monkeypatch):
 
 def test_they_are_no_change_against_a_revision(generated):
     generated.run("check", "--baseline", "HEAD", "--new-only", "--max-added", 0, "--max-changed", 0)
+    assert "pkg/" not in generated.run("affected", "--since", "HEAD").stdout
     generated.put({"pkg/other.py": "VALUE = 1\n"})
     assert "api.py" not in generated.run("review", "--working-tree").stdout

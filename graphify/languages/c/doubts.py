@@ -7,6 +7,16 @@ _BUILD_FILES = frozenset(
     {"BUILD", "BUILD.bazel", "BUILD.gn", "CMakeLists.txt", "Cargo.toml", "GNUmakefile", "Kbuild", "Makefile"}
     | {"Makefile.am", "Makefile.in", "SConstruct", "binding.gyp", "build.zig", "configure", "configure.ac"}
     | {"go.mod", "makefile", "meson.build", "platformio.ini", "premake5.lua", "setup.py", "xmake.lua"}
+    | {
+        "BUCK",
+        "build.bat",
+        "build.ninja",
+        "build.sh",
+        "justfile",
+        "package.json",
+        "pyproject.toml",
+        "wscript",
+    }
 )
 _BUILD_SUFFIXES = (
     ".gradle",

@@ -28,7 +28,7 @@ def may_have(lookup: Lookup, path: str, module: Module, name: str) -> bool:
     """Tells whether a module that the file at `path` imports may have a name that its source lacks."""
     if lookup.declarers(ADDED_ATTRIBUTE + name) or modules.may_be_importable(lookup, module, name):
         return True
-    if _has_unseen_submodules(lookup, module.file):
+    if _extends_path(lookup, module.file):
         return True
     if module.folders:
         return name.startswith("_") and _has_native_build(lookup, module.file)
@@ -54,11 +54,11 @@ def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
 
 
 def _has_unseen_submodules(lookup: Lookup, path: str) -> bool:
-    """Tells whether a module extends its search path, or makes names as it runs."""
-    return (
-        lookup.entry(path, "__path__", entries.TERM) is not None
-        or entries.module_info(lookup, path).is_dynamic
-    )
+    return _extends_path(lookup, path) or entries.module_info(lookup, path).is_dynamic
+
+
+def _extends_path(lookup: Lookup, path: str) -> bool:
+    return lookup.entry(path, "__path__", entries.TERM) is not None
 
 
 def _has_native_build(lookup: Lookup, path: str) -> bool:

@@ -57,7 +57,7 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
     for index, part in enumerate(names):
         inner = submodule(lookup, module, part)
         if inner is None:
-            if is_compiled(lookup, module, part):
+            if is_compiled(lookup, module, part) or _has_build(lookup, module, part):
                 return Compiled()
             rest = names[index:]
             return ignored_submodule(lookup, module, rest) or missing_submodule(module, rest)
@@ -111,8 +111,13 @@ def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
 
 def may_be_importable(lookup: Lookup, module: Module, name: str) -> bool:
     """Tells whether a package holds a folder of data of that name, or a build such as `name.abi3.so`."""
+    is_folder = any(name in lookup.children(folder) for folder in module.folders)
+    return is_folder or _has_build(lookup, module, name)
+
+
+def _has_build(lookup: Lookup, module: Module, name: str) -> bool:
     entries = [entry for folder in module.folders for entry in lookup.children(folder)]
-    return any(one == name or (one.startswith(name + ".") and one.endswith(_COMPILED)) for one in entries)
+    return any(one.startswith(name + ".") and one.endswith(_COMPILED) for one in entries)
 
 
 def _regular_module(lookup: Lookup, folder: str, name: str) -> Module | None:
