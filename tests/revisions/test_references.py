@@ -4,13 +4,15 @@ import pytest
 
 from graphify.check.references import broken_references
 from graphify.revisions.graph import read_graph
+from graphify.sources.listing import Folder
 from graphify.store.database import Store
 
 
 def reported(project, files):
     project.write(files)
     with Store.read(project.output) as store:
-        return {finding.name for finding in broken_references(read_graph(store))}
+        graph = read_graph(store, Folder(str(project.root)).read)
+    return {finding.name for finding in broken_references(graph)}
 
 
 def test_python_s_optional_imports(project):
