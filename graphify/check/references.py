@@ -54,10 +54,9 @@ def _placeholders(graph: WholeGraph, faults: list[Finding], excused: set[str]) -
             first[key] = min(first.get(key, edge), edge, key=attrgetter("line"))
     sure = _sure(graph, {(file, target) for file, target in first if file not in excused})
     for (file, target), edge in first.items():
-        # A member of something that is not there is missing only where that is.
-        holders = [holder for holder in _holders(target) if holder in labels]
-        is_sure = all((file, each) in sure for each in (target, *holders[:1]))
-        if is_sure and (edge.file, labels[target]) not in reported:
+        # A missing module or type stands for all its members.
+        is_member = any(holder in labels for holder in _holders(target))
+        if (file, target) in sure and not is_member and (edge.file, labels[target]) not in reported:
             kind = "broken_link" if file in documents else "placeholder"
             yield Finding(kind, target, shown_file(file), edge.line, file)
 
@@ -77,7 +76,7 @@ def _sure(graph: WholeGraph, references: set[tuple[str, str]]) -> set[tuple[str,
 
 
 def _holders(id: str) -> list[str]:
-    """Returns the ids of the file and of the definitions that a symbol lies in, outermost first."""
+    """Returns the ids of the file and of the definitions that a symbol lies in."""
     file, _, name = id.partition("::")
     parts = name.split(".")
     return [file, *(f"{file}::{'.'.join(parts[:end])}" for end in range(1, len(parts)))] if name else []

@@ -33,7 +33,7 @@ def test_python_s_optional_imports(project):
         from .compat import run
         run()
         """,
-    ) == {"pkg/gone.py", "pkg/gone.py::lost"}
+    ) == {"pkg/gone.py"}
 
 
 @pytest.mark.parametrize(
@@ -136,8 +136,9 @@ def test_csharp_s_generated_types_and_members(project):
         #- A.cs
         partial class View { Made made; void F() { InitializeComponent(); made.Run(); } }
         class Plain { void F() { Gone(); } }
+        static class More { extension(string text) { void Own() { Own(text); } } }
         """,
-    ) == {"A.csproj::Made", "A.csproj::Made.Run", "A.cs::Plain.Gone"}
+    ) == {"A.csproj::Made", "A.cs::Plain.Gone"}
     package = '<ItemGroup><PackageReference Include="Grpc.Tools"/></ItemGroup>'
     project.edit("A.csproj", "</Project>", package + "</Project>")
     assert reported(project, {}) == {"A.cs::Plain.Gone"}
@@ -171,7 +172,13 @@ def test_rust_s_macros_and_renamed_libraries(project):
     files = """
         #- Cargo.toml
         package = { name = "a", edition = "2021" }
-        dependencies = { tiny-bip39 = "2", typed-builder = "1" }
+        dependencies = { tiny-bip39 = "2", typed-builder = "1", macros = { path = "macros" } }
+        #- macros/Cargo.toml
+        package = { name = "macros", edition = "2021" }
+        lib = { proc-macro = true }
+        #- macros/src/lib.rs
+        #[proc_macro_derive(Named)]
+        pub fn derive_named() {}
         #- src/lib.rs
         mod absent;
         mod made;
@@ -179,6 +186,7 @@ def test_rust_s_macros_and_renamed_libraries(project):
         use bip39::Mnemonic;
         use made::JobBuilder;
         use plain::Gone;
+        use macros::Named;
         fn f() { made::lost(); plain::Plain.blanket(); }
         #- src/made.rs
         #[derive(typed_builder::TypedBuilder)]

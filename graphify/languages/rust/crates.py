@@ -171,6 +171,12 @@ def dependencies(lookup: Lookup, path: str) -> list[str] | None:
     return [key.removeprefix("dependency ") for key in listed if key.startswith("dependency ")]
 
 
+def is_macro_crate(lookup: Lookup, path: str) -> bool:
+    """Tells whether a file's package is a library of procedural macros."""
+    found = _package_of(lookup, path)
+    return found is not None and has_entry(lookup, _manifest(found.folder), "proc-macro")
+
+
 def may_be_crate(lookup: Lookup, path: str, name: str) -> bool:
     """Tells whether a name that no manifest lists may still be a crate's.
 

@@ -14,6 +14,9 @@ def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
     home, name = ids.path_of(placeholder), placeholder.partition("::")[2]
     if not name or not lookup.is_file(home):
         return False
+    # A derive macro has the name that its attribute gives it, and not that of its function.
+    if crates.is_macro_crate(lookup, home):
+        return True
     if not (crates.dependencies(lookup, path) or crates.dependencies(lookup, home)):
         return False
     holder, _, last = name.rpartition(".")

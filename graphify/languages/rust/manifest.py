@@ -35,6 +35,8 @@ def extract(source: bytes, limits: Limits) -> Facts:
 def _entries(manifest: _Table) -> Iterator[tuple[str, object]]:
     if package := _table(manifest.get("package")):
         yield "package", _package(package, _table(manifest.get("lib")))
+    if any(_table(manifest.get("lib")).get(key) is True for key in ("proc-macro", "proc_macro")):
+        yield "proc-macro", ""
     if "workspace" in manifest:
         workspace = _table(manifest["workspace"])
         yield "workspace", _string(_table(workspace.get("package")), "edition")

@@ -6,7 +6,7 @@ from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.interface import Index
 
 from . import projects
-from .records import LANGUAGE
+from .records import EXTENSIONS, LANGUAGE
 
 
 def may_exist(lookup: Lookup, placeholder: str) -> bool:
@@ -16,8 +16,12 @@ def may_exist(lookup: Lookup, placeholder: str) -> bool:
         return False
     if paths.suffix(home) == ".csproj":
         return lookup.memo(_may_gain_types, home, fallback=True)
+    index, (holder, _, member) = Index(lookup, LANGUAGE), name.partition("(")[0].rpartition(".")
+    # A member of an `extension` block can be called as a static method of the class around it too.
+    if index.members(home, EXTENSIONS, member):
+        return True
     # A generator can add members only to a partial type.
-    owner = Index(lookup, LANGUAGE).type(home, name.partition("(")[0].rpartition(".")[0])
+    owner = index.type(home, holder)
     return owner is None or "partial" in owner.flags
 
 
