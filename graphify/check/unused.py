@@ -22,11 +22,12 @@ def _by_edges_alone(graph: WholeGraph) -> list[Node]:
     decorated = {edge.source for edge in uses.edges if edge.line < first_lines.get(edge.source, 0)}
     possible = set(graph.diagnostics.unresolved_calls)
 
+    def has_outside_base(holder: Node) -> bool:
+        return any(id in uses.nodes and not uses.nodes[id].line for id in uses.with_ancestors([holder.id]))
+
     def may_be_called(method: Node) -> bool:
         parent = uses.parent(method)
-        return (
-            method.label in possible or not parent or parent.kind != "class" or parent.id in uses.open_types
-        )
+        return method.label in possible or not parent or parent.kind != "class" or has_outside_base(parent)
 
     return [
         node

@@ -73,7 +73,7 @@ class Usage(NamedTuple):
     # Whether a method can belong to a plain object, which may be handed to anyone.
     has_object_methods: bool = False
     # The ids of the externals whose interfaces a type may satisfy without saying so.
-    implicit_interfaces: str = NEVER
+    implicit_interfaces: str = ""
     # Whether a file is a module that a tool can load by its place, and call into.
     loads_files: bool = False
     # What shows that a file is there to be loaded, such as a default export.

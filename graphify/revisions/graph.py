@@ -46,7 +46,7 @@ class Diagnostics(Struct, frozen=True, omit_defaults=True):
     unsure: dict[str, list[str]] = {}
     # The ids of the files that are vendored, generated or built.
     foreign: list[str] = []
-    # The ids of the callables with no sign of any use. None if the files were not searched for such signs.
+    # The ids of the callables with no sign of any use. None in a snapshot from before that search.
     unused: list[str] | None = None
     silencing_comments: list[SilencingComment] = []
     silence: tuple[Silence, ...] = ()
@@ -87,22 +87,20 @@ def defects(graph: WholeGraph) -> Iterator[Defect]:
         edges.add(edge_id)
 
 
-def read_graph(store: Store, read: Reader | None = None, silence: tuple[Silence, ...] = ()) -> WholeGraph:
-    """Decodes a store. `read` gives the files that it was built from, and `silence` is the setting."""
+def read_graph(store: Store, read: Reader, silence: tuple[Silence, ...] = ()) -> WholeGraph:
+    """Decodes a store, and searches the files that it was built from, which `read` gives."""
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
-    diagnostics = _stored_diagnostics(store)
-    if read:
-        sources = SourceFiles(nodes, read)
-        foreign = foreign_files(sources, store.files())
-        signs = signs_of_use(reader, Uses(nodes, edges), sources, foreign)
-        diagnostics = structs.replace(
-            diagnostics,
-            foreign=sorted(foreign),
-            unused=[id for id, sign in signs.items() if not sign],
-            silencing_comments=silencing_comments(sources),
-            silence=silence,
-        )
+    sources = SourceFiles(nodes, read)
+    foreign = foreign_files(sources, store.files())
+    signs = signs_of_use(reader, Uses(nodes, edges), sources, foreign)
+    diagnostics = structs.replace(
+        _stored_diagnostics(store),
+        foreign=sorted(foreign),
+        unused=[id for id, sign in signs.items() if not sign],
+        silencing_comments=silencing_comments(sources),
+        silence=silence,
+    )
     return WholeGraph(nodes, edges, diagnostics)
 
 

@@ -18,6 +18,11 @@ def blanked(text: str) -> str:
     return "\n" * text.count("\n") or " "
 
 
+def _is_prose(token: re.Match[str]) -> bool:
+    """Tells whether it is a comment, or a long string with no code in it. The store has the real strings."""
+    return bool(token["comment"]) or (token[0].startswith(('"""', "'''")) and "{" not in token[0])
+
+
 class SourceFile:
     """The text of one file."""
 
@@ -49,11 +54,8 @@ class SourceFile:
         return self._matches[pattern]
 
     def bare_code(self) -> str:
-        """Returns the text without comments, strings, and what only restates a name."""
-        # Where strings can hold code, only the extractor can tell where they end. So those stay.
-        bare = self._tokens.sub(
-            lambda found: found[0] if found[0][0] == "`" else blanked(found[0]), self.text
-        )
+        """Returns the text without comments, docstrings, and what only restates a name."""
+        bare = self._tokens.sub(lambda found: blanked(found[0]) if _is_prose(found) else found[0], self.text)
         return re.sub(self.usage.restatement, lambda found: blanked(found[0]), bare, flags=re.MULTILINE)
 
     def header(self) -> str:

@@ -110,6 +110,9 @@ def anchors_by_shape(graph):
         # A new member would change an interface, or not compile in a trait's `impl` or an anonymous class.
         if re.search(r" as |\$|::tests\.", node.id) or re.search(r"\b(interface|trait)\b", parent.signature):
             continue
+        # A primary constructor ends before the body of its class begins.
+        if node.label == parent.label:
+            continue
         if node.kind == "method" and parent.kind == "class":
             shapes = (
                 _MEMBERS if SEEDS[node.language] is _MEMBERS else {"method"} & SEEDS[node.language].keys()

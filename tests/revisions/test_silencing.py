@@ -89,3 +89,11 @@ def test_a_setting_silences_findings_on_every_side(repo, cli, tmp_path):
 def test_a_bad_setting_is_refused(project, cli, setting, message):
     project.put({"graphify.toml": f"silence = {setting}"})
     assert message in cli(project, "check", status=2).err
+
+
+@pytest.mark.parametrize(("path", "table"), [("graphify.toml", ""), ("pyproject.toml", "tool.graphify.")])
+def test_a_name_in_the_setting_is_silenced_and_not_taken_for_a_use(project, cli, path, table):
+    project.put(
+        {"a.py": "def idle(): ...\n", path: f'[[{table}silence]]\nkind = "unused_callable"\nname = "idle"\n'}
+    )
+    assert names(cli(project, "check", "--json"), "silenced") == ["idle"]

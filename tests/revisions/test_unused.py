@@ -184,6 +184,63 @@ CASES = {
             pub fn idle(&self) {} // DEAD
         }
     """,
+    "bases that have no edge, and classes that a decorator takes": """
+        #- a.py
+        from app import db, register
+        class User(db.Model):
+            def before_save(self): ...
+            class Config:
+                def schema_extra(self): ...
+        @register
+        class Job:
+            def perform(self): ...
+        #- app.py
+        db, register = globals()["make"]()
+        #- a.ts
+        import { Service, mixin } from "web";
+        export class Badge extends HTMLElement { connectedCallback() {} }
+        export class Guard extends mixin("jwt") { validate() {} }
+        @Service()
+        export class Mail {
+          send() {}
+          onModuleInit() {}
+          resend() {} // DEAD
+        }
+        export const mail = new Mail().send();
+    """,
+    "code inside strings": """
+        #- a.py
+        class A:
+            def total(self): ...
+            def width(self): ...
+        def show(x):  # DEAD
+            return f"{x.total()}" + f'''{x.width}'''
+        #- A.cs
+        class B {
+          int Sum() => 1;
+          string Show(dynamic x) => $"{x.Sum()}"; // DEAD
+        }
+    """,
+    "C++ methods that are defined apart from their class": """
+        #- a.h
+        #include <lib/widget.h>
+        class Window : public lib::Widget { public: Window(); void paint() override; void resized(); };
+        class Cart {
+         public:
+          Cart();
+          void add();
+          void clear();
+        };
+        #- a.cpp
+        #include "a.h"
+        Window::Window() {}
+        void Window::paint() {}
+        void Window::resized() {}
+        Cart::Cart() {}
+        void Cart::add() {}
+        void Cart::clear() {} // DEAD
+        int main() { Cart cart; cart.add(); }
+    """,
     "C: prototypes, dropped branches and other platforms": """
         #- a.h
         int declared(void);
@@ -351,3 +408,10 @@ def test_every_kind_of_side_gives_the_same_findings(repo, cli, tmp_path):
     for side in ("HEAD", tmp_path / "s.json", tmp_path / "other"):
         assert unused(cli(repo, "check", side, "--json")) == marked(files)
     assert unused(cli(repo, "check", "--baseline", "HEAD", "--new-only", "--json")) == {("a.py", 4)}
+
+
+def test_saved_output_is_no_sign_of_use(project, cli):
+    project.put({"a.py": "def idle(): ...\n"})
+    project.put({"verdict.json": cli(project, "check", "--json")})
+    cli(project, "snapshot", "-o", "saved.json")
+    assert unused(cli(project, "check", "--json")) == {("a.py", 1)}

@@ -10,9 +10,10 @@ _BY_NAME = re.compile(
     r"|\w+_(IRQ)?Handler|swap|lock|unlock|try_lock|push_back|(de)?allocate|c?r?(begin|end)|what|await_\w+"
 )
 _EXPORTED = re.compile(r'extern "C"|__attribute__|__declspec|\b\w*(API|EXPORT|EXTERN)\w*\b|\boverride\b')
-# A type and a name before a parenthesis. Further in, `a * f(` is more likely to be a product.
+# A type and a name before a parenthesis, unless it says that the method is called through a base.
+# On an indented line, `a * f(` is more likely to be a product.
 _PROTOTYPE = (
-    r"^(?![ \t]*(?:return|else|case|do|new|throw|emit|co_\w+)\b)"
+    r"^(?![ \t]*(?:return|else|case|do|new|throw|emit|co_\w+)\b|.*\b(?:virtual|override|final)\b)"
     r"(?:(?:[\w:<>]+[ \t*&]+)+|[ \t]+(?:[\w<>]+(?:::[\w<>]+)*(?:[ \t]+[*&]*|[*&]+[ \t]*))+)\w+(?=[ \t]*\()"
 )
 

@@ -16,7 +16,8 @@ _ATTACHED = re.compile(r"\bstatic\b.* [GS]et\w+\((\w+Object|\w+Element|\w*View) 
 
 def _is_public(declaration: Declaration) -> bool:
     modifiers = declaration.modifiers
-    return "public" in modifiers or "protected" in modifiers
+    is_in_interface = declaration.line.rstrip().endswith(";") and "=>" not in declaration.line
+    return "public" in modifiers or "protected" in modifiers or is_in_interface
 
 
 def _is_needed(declaration: Declaration) -> bool:

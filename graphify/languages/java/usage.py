@@ -10,7 +10,7 @@ _BY_REFLECTION = re.compile(
     r"|valueOf|fromString"
 )
 # A bean's properties are read and written by whatever maps, stores or renders it.
-_ACCESSOR = re.compile(r"\bpublic\b.* ((get|is)[A-Z]\w*\(\)|set[A-Z]\w*\([^,<]*(<.*>)?[^,]+\))")
+_ACCESSOR = re.compile(r"\b(public|protected)\b.* ((get|is)[A-Z]\w*\(\)|set[A-Z]\w*\([^,<]*(<.*>)?[^,]+\))")
 
 
 def _is_public(declaration: Declaration) -> bool:
@@ -23,6 +23,12 @@ def _is_needed(declaration: Declaration) -> bool:
     node = declaration.node
     return bool(
         _BY_REFLECTION.fullmatch(node.label)
+        # An annotation's members are read by whatever it is meant for.
+        or (
+            declaration.line.rstrip().endswith(";")
+            and any("@interface" in line for line in declaration.lines)
+        )
+        or node.file.endswith(("MBean.java", "MXBean.java"))
         or _ACCESSOR.search(node.signature)
         or re.search(r'@Override\b|\bnative\b|"unused"', node.signature)
     )

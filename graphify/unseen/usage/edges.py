@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.registry.conventions import conventions_of, is_test_code
@@ -17,6 +18,7 @@ class Uses:
         self.nodes = {node.id: node for node in nodes}
         self.edges = [edge for edge in edges if edge.relation != "contains"]
         self._parents = {edge.target: edge.source for edge in edges if edge.relation == "contains"}
+        self._adopt_methods()
         self._overriding = {edge.source for edge in self.edges if edge.relation == "overrides"}
         # What something outside itself refers to, and what overrides.
         self.used = {
@@ -25,16 +27,27 @@ class Uses:
             if edge.source != edge.target and not edge.source.startswith(edge.target + ".")
         } | self._overriding
 
+    def _adopt_methods(self) -> None:
+        """Makes a type the parent of the methods that are defined apart from it, as `void Cart::add()` is."""
+        for edge in self.edges:
+            if edge.relation == "references" and self._parents.get(edge.source) == edge.file:
+                method, named = self.nodes.get(edge.source), self.nodes.get(edge.target)
+                qualifier = qualified_name(edge.source).split(".")[-2:-1]
+                if method and method.kind == "method" and named and named.line and qualifier == [named.label]:
+                    self._parents[edge.source] = edge.target
+
     def parent(self, node: Node) -> Node | None:
         return self.nodes.get(self._parents.get(node.id, ""))
 
     @cached_property
     def used_elsewhere(self) -> set[str]:
-        """What something other than its siblings and its parent refers to, and what overrides."""
+        """What code other than its siblings, its parent and tests refers to, and what overrides."""
+        tests = {file for file in {edge.file for edge in self.edges} if is_test_code(file)}
         return {
             edge.target
             for edge in self.edges
             if self._parents.get(edge.target) not in (edge.source, self._parents.get(edge.source))
+            and edge.file not in tests
         } | self._overriding
 
     @cached_property
@@ -61,20 +74,6 @@ class Uses:
     def with_ancestors(self, types: Iterable[str]) -> set[str]:
         return reachable(types, self.bases)
 
-    @cached_property
-    def open_types(self) -> set[str]:
-        """The types with an ancestor outside the project that may call their methods, and their mixins."""
-        subtypes = defaultdict(list)
-        with_outside_base = []
-        for subtype, bases in self.bases.items():
-            node = self.nodes.get(subtype)
-            inert = conventions_of(node.file, node.language).inert_bases if node else ""
-            for base in bases:
-                subtypes[base].append(subtype)
-                if base in self.nodes and not self.nodes[base].line and not re.fullmatch(inert, base):
-                    with_outside_base.append(subtype)
-        return self.with_ancestors(reachable(with_outside_base, subtypes))
-
     def unreached(self) -> list[Node]:
         """Returns the callables with no edge to them, less tests and what the language calls by name."""
         return [
@@ -84,16 +83,21 @@ class Uses:
         ]
 
     def _is_called_implicitly(self, node: Node) -> bool:
-        conventions, parent = conventions_of(node.file, node.language), self.parent(node)
+        conventions = conventions_of(node.file, node.language)
         if is_entry_point(node) or is_test_code(node.file, node.language):
             return True
         return node.label in conventions.constructors or (
             node.kind == "method"
             and (
                 bool(re.fullmatch(conventions.implicit_members, node.label))
-                or (parent is not None and parent.label == node.label)
+                or qualified_name(node.id).split(".")[-2:] == [node.label] * 2
             )
         )
+
+
+def qualified_name(id: str) -> str:
+    """Returns the name in an id, without what tells overloads apart."""
+    return re.sub(r"\(.*?\)|#\d+|`\d+", "", ids.short_name(id))
 
 
 def is_entry_point(node: Node) -> bool:

@@ -22,6 +22,7 @@ _LOADED_PLACE = re.compile(
     r"|(^|[/._-])(conf|config|entry|extension|handler|hooks?|instrumentation|lambda|middleware|plugin|proxy|route"
     r"|server|setup|stories|worker)[._-][^/]*$"
 )
+_PAGE = re.compile(r"(^|/)(pages|routes)/|(^|/)(page|layout|root)\.\w+$")
 _SOURCE_FOLDERS = ("", "src", "lib")
 
 
@@ -70,6 +71,9 @@ class LoadedModules:
         return exported_from(taken, self._uses)
 
     def _is_taken_whole(self, file: SourceFile) -> bool:
+        # A page or a route is still loaded by its place when another one imports from it.
+        if file.has(file.usage.main_export) and _PAGE.search(file.node.file):
+            return True
         if not self.is_imported(file.node) and self._is_loaded_by_place(file):
             return True
         return any(

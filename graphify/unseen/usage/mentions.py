@@ -8,13 +8,25 @@ from functools import cached_property
 from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.records import HAS_FACTS
+from graphify.sources.settings import FILES as SETTINGS_FILES
 from graphify.store.database import Store
 from graphify.unseen.code import SourceFile, SourceFiles
-from graphify.unseen.text import UnlinkedText
+from graphify.unseen.text import Passage, UnlinkedText
 from graphify.unseen.usage.edges import Uses
 
 _WORD = re.compile(r"\w+")
 _ONLY_WORDS = bytes(byte if byte < 128 and _WORD.match(chr(byte)) else 32 for byte in range(256))
+
+_OUR_TABLE = re.compile(rb"^\[\[?tool\.graphify\b.*\n(?:(?!\[).*\n)*", re.MULTILINE)
+_OUR_VERDICT = re.compile(rb'\{\s*"format": ?\d+,\s*"passed"')
+
+
+def _without_our_own(passage: Passage) -> bytes:
+    """Leaves out the settings that silence a finding, and a saved verdict. They name what is not in use."""
+    own_settings, shared_settings = SETTINGS_FILES
+    if passage.path == own_settings or _OUR_VERDICT.match(passage.text):
+        return b""
+    return _OUR_TABLE.sub(b"", passage.text) if passage.path == shared_settings else passage.text
 
 
 def _word(label: str) -> str:
@@ -58,7 +70,7 @@ class Mentions:
         parsed = {path for path in sources.nodes if files[path].status in HAS_FACTS}
         unlinked = UnlinkedText(store, sources.read)
         for passage in (*unlinked.strings, *(each for each in unlinked.unread if each.path not in parsed)):
-            self._search_text(ids.source_file(passage.path), passage.text)
+            self._search_text(ids.source_file(passage.path), _without_our_own(passage))
         for file in map(sources.at, sorted(parsed)):
             if file.node.file_type == "code" or file.node.file.endswith(file.usage.documents_with_code):
                 self._search_code(file, store)

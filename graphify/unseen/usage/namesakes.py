@@ -1,18 +1,12 @@
 """Tells what the other definitions of a callable's name say about it."""
 
-import re
 from collections import Counter, defaultdict
 
-from graphify.model import ids, paths
+from graphify.model import paths
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
 from graphify.registry.usage import usage_of
-from graphify.unseen.usage.edges import Uses
-
-
-def qualified_name(node: Node) -> str:
-    """Returns the qualified name, without what tells overloads apart."""
-    return re.sub(r"\(.*?\)|#\d+|`\d+", "", ids.short_name(node.id))
+from graphify.unseen.usage.edges import Uses, qualified_name
 
 
 class Namesakes:
@@ -25,7 +19,7 @@ class Namesakes:
             if node.label in labels and node.kind in CALLABLES and node.id in uses.used:
                 self._used[node.label].append(node)
         places = {
-            (node.language, node.kind, node.label, node.file, qualified_name(node)) for node in unreached
+            (node.language, node.kind, node.label, node.file, qualified_name(node.id)) for node in unreached
         }
         self._unreached = Counter((language, kind, label) for language, kind, label, _, _ in places)
 
@@ -36,7 +30,7 @@ class Namesakes:
         scope = "file" if is_confined else usage.alternatives
         return any(
             usage_of(other) is usage
-            and qualified_name(other) == qualified_name(node)
+            and qualified_name(other.id) == qualified_name(node.id)
             and _place(other, scope) == _place(node, scope)
             for other in self._used.get(node.label, ())
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
-from graphify.model import ids, paths
+from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.usage import Declaration, Usage
 from graphify.model.vocabulary import CALLABLES
@@ -16,15 +16,19 @@ from graphify.unseen.callers import HiddenCallers
 from graphify.unseen.code import SourceFiles
 from graphify.unseen.usage.computed import computed_names
 from graphify.unseen.usage.edges import Uses
+from graphify.unseen.usage.interfaces import implementing_unseen
 from graphify.unseen.usage.loaded import LoadedModules, module_name
 from graphify.unseen.usage.mentions import Mentions
-from graphify.unseen.usage.namesakes import Namesakes, qualified_name
+from graphify.unseen.usage.namesakes import Namesakes
 from graphify.unseen.usage.offered import offered
 
 Sign = Literal[
     "not our code", "decorated", "needed by the language", "alternative in use", "public API", "outside base",
     "loaded module", "convention", "handed on", "named", "computed name",
 ]  # fmt: skip
+
+# How the methods are named that a class's decorator has called at some point of an object's life.
+_HOOK = re.compile(r"(ng|_)?([Oo]n|[Bb]efore|[Aa]fter|[Pp]re|[Pp]ost|[Dd]o)[A-Z_]")
 
 
 def signs_of_use(
@@ -73,7 +77,8 @@ class _Search:
         if self._namesakes.has_used_alternative(node, is_public):
             return "alternative in use"
         if not is_public:
-            return None
+            is_hook = node.kind == "method" and self._namesakes.follows_a_convention(node)
+            return "convention" if is_hook and parent and self._has_outside_base(parent) else None
         if ids.path_of(node.id) in self._offered.files or (parent and parent.id in self._offered.types):
             return "public API"
         if file.has(file.usage.computed_call):
@@ -81,21 +86,39 @@ class _Search:
         return self._sign_for_method(node) if node.kind == "method" else self._sign_for_function(node)
 
     def _sign_for_function(self, node: Node) -> Sign | None:
-        file = self._sources.around(node)
-        if file in self._loaded:
+        if (file := self._sources.around(node)) in self._loaded:
             return "loaded module"
-        is_unimported = file.usage.loads_files and not self._loaded.is_imported(file.node)
-        return "convention" if is_unimported and self._namesakes.follows_a_convention(node) else None
+        return "convention" if file.usage.loads_files and self._namesakes.follows_a_convention(node) else None
 
     def _sign_for_method(self, node: Node) -> Sign | None:
-        parent = self._uses.parent(node)
+        holder = self._uses.parent(node)
         if not usage_of(node).may_override(self._declaration(node)):
             return None
-        if (parent and parent.id in self._uses.open_types) or _type_of(
-            node
-        ) in self._with_implicit_interfaces:
+        if (
+            holder is None
+            or holder.is_file
+            or self._has_outside_base(holder)
+            or node.id in self._implementing
+        ):
             return "outside base"
+        if self._is_decorated(holder):
+            definition = self._hidden_callers.definition(holder.id)
+            # What completes an abstract type may call any of its methods.
+            if _HOOK.match(node.label) or (definition and definition.is_abstract):
+                return "decorated"
         return "convention" if self._namesakes.follows_a_convention(node) else None
+
+    def _has_outside_base(self, holder: Node) -> bool:
+        """Tells it of a type, or of the class around one that only holds that class's options."""
+        outer = self._uses.parent(holder)
+        if (
+            outer
+            and outer.kind == "class"
+            and holder.id not in self._uses.used
+            and self._has_outside_base(outer)
+        ):
+            return True
+        return any(caller.kind == "outside base" for caller in self._hidden_callers.of(holder))
 
     def _signs_in_text(self, nodes: list[Node]) -> Iterator[tuple[str, Sign]]:
         local = {node.id for node in nodes if self._is_local(node)}
@@ -107,10 +130,9 @@ class _Search:
             for id, holder in holders.items()
             if id in named and (holder.is_file or holder.id in self._uses.called)
         }
-        referred_to = {
-            each.id for each in holders.values() if each.id in self._uses.used and not each.is_file
-        }
-        handed_on = (named | referred_to) - explained
+        types = (each for each in holders.values() if not each.is_file)
+        taken = {each.id for each in types if each.id in self._uses.used or self._is_decorated(each)}
+        handed_on = (named | taken) - explained
         for node in nodes:
             if node.id in named:
                 yield node.id, "named"
@@ -122,7 +144,7 @@ class _Search:
     def _unexplained_holder(self, node: Node) -> Node | None:
         """Returns the class or file around a public callable, if the project uses nothing in it.
 
-        If the project still names such a class or file, it does so to hand it to other code.
+        If the project still names or decorates such a class or file, it does so to hand it to other code.
         """
         parent, file = self._uses.parent(node), self._sources.around(node)
         if parent is None or not self._is_public(node):
@@ -170,17 +192,5 @@ class _Search:
         return bool(self._computed_names[usage].fullmatch(node.label))
 
     @cached_property
-    def _with_implicit_interfaces(self) -> set[tuple[str, str]]:
-        """The types with an uncalled method that uses a package whose interface it may be there for."""
-        methods = {node.id: node for node in self._unreached if node.kind == "method"}
-        return {
-            _type_of(method)
-            for edge in self._uses.edges
-            if (method := methods.get(edge.source))
-            and re.match(usage_of(method).implicit_interfaces, edge.target)
-        }
-
-
-def _type_of(method: Node) -> tuple[str, str]:
-    """Returns the folder and the name of a method's type, which another file may declare."""
-    return paths.parent(method.file), qualified_name(method).rpartition(".")[0]
+    def _implementing(self) -> set[str]:
+        return implementing_unseen(self._unreached, self._uses)
