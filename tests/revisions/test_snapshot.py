@@ -66,7 +66,7 @@ def test_format_1_still_opens(cli, tmp_path):
         "gone @ shop/price.py:2",
     ]
     kinds = {each["kind"] for each in found["warnings"]}
-    assert kinds == {"placeholder", "import_cycle", "unused_callable", "partial_file"}
+    assert kinds == {"broken_link", "import_cycle", "unused_callable", "partial_file"}
     assert "No differences." in cli(tmp_path, "diff", FORMAT_1, FORMAT_1, "--exit-code")
 
 

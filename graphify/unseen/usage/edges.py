@@ -10,6 +10,9 @@ from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.registry.conventions import conventions_of, is_test_code
 
+# A runner finds benchmarks by their names, as it does tests.
+_BENCHMARK = re.compile(r"(^|/)bench(es|marks?)?/|Benchmarks?\.\w+$")
+
 
 class Uses:
     """The nodes and edges of a whole graph, arranged to tell what is in use."""
@@ -84,7 +87,7 @@ class Uses:
 
     def _is_called_implicitly(self, node: Node) -> bool:
         conventions = conventions_of(node.file, node.language)
-        if is_entry_point(node) or is_test_code(node.file, node.language):
+        if is_entry_point(node) or is_test_code(node.file, node.language) or _BENCHMARK.search(node.file):
             return True
         return node.label in conventions.constructors or (
             node.kind == "method"
