@@ -377,3 +377,12 @@ def test_frameworks_carry_types(check):
         </script>
     """
     )
+
+
+def test_the_properties_of_a_readonly_object_type_are_definitions(project):
+    project.write("""
+        #- a.ts
+        type Shape = Readonly<{ isDeleted: boolean }>;
+        function shown(shape: Shape) { return !shape.isDeleted; }
+    """)
+    assert "a.ts::Shape.isDeleted" in project.targets("a.ts::shown", "references")

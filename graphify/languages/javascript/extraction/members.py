@@ -70,6 +70,8 @@ def declared_type(walker: ScriptWalker, node: Node | None) -> Term:
         return read_shape(walker, node, Shape(walker.new_key("{}")), is_declared=True)
     if node.type == "intersection_type":
         return terms.Both(tuple([declared_type(walker, part) for part in operands(node)]))
+    if node.type == "generic_type" and walker.text(node.child_by_field_name("name")) == "Readonly":
+        return declared_type(walker, first_child(node.child_by_field_name("type_arguments")))
     return walker.visit(node)
 
 
