@@ -14,6 +14,7 @@ from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_lines
 from graphify.sources.commit_objects import Entry
+from graphify.sources.ignore import IgnoreRules
 from graphify.sources.uncommitted import WorkingObjects
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
@@ -122,6 +123,14 @@ class Side:
     def entry(self, path: str) -> Entry | None:
         """Returns the file in the commit's tree or on disk, visible or not."""
         return self.objects.file(self.commit, paths.child(self._prefix, path))
+
+    def is_ignored(self, path: str) -> bool:
+        """Tells whether a `.gitignore` names the path, as it does a generated file."""
+        return self._ignore_rules.ignores(path)
+
+    @cached_property
+    def _ignore_rules(self) -> IgnoreRules:
+        return IgnoreRules(".gitignore", self.read)
 
     def read(self, path: str) -> bytes | None:
         entry = self.entry(path)

@@ -63,3 +63,22 @@ def test_what_the_graph_does_not_follow_only_warns(stale):
         import logo from '~/img/logo.png'
     """
     assert stale(before, "#- static/img/logo.png\n(gone)\n") == ["README.md:1?", "app.ts:1?", "page.html:1?"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ('@use "../base/colors" as c;', ["ui/a.scss:1"]),
+        ("@import url('../base/_colors.scss');", ["ui/a.scss:1"]),
+        ('/* Once:\n@use "../base/colors";\n*/', []),
+        ('@use "colors";', []),
+    ],
+)
+@pytest.mark.parametrize(("start", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_an_import_in_a_style_sheet(stale, line, expected, start, ending):
+    before = {"base/_colors.scss": "", "ui/a.scss": start + line.replace("\n", ending) + ending}
+    assert stale(before, "#- base/_colors.scss\n(gone)\n") == expected
+
+
+def test_an_asset_that_is_now_generated(stale):
+    assert stale("#- a.css\n#- a.ts\nimport './a.css'\n", "#- a.css\n(gone)\n#- .gitignore\n/a.css\n") == []

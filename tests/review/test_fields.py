@@ -340,6 +340,7 @@ SETS = "    def load(self): self.size = 2\n"
         pytest.param("orm.Model", "size = 1", f"    def __init__(self): self.load()\n{SETS}", None),
         pytest.param("orm.Model", "size = 1", "    def __init__(self): print(end=self.size)\n", ""),
         pytest.param("orm.Model", "size = orm.Field()", SETS, ""),
+        pytest.param("orm.connect().Model", "size = orm.Field()", SETS, ""),
         pytest.param("orm.Model", "size = None", SETS, "?"),
         pytest.param("object", "size: int", SETS, None),
         pytest.param("object", "size: int", "", "?"),

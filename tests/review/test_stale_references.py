@@ -247,6 +247,13 @@ def test_a_dependent_that_moved_away_from_its_import(stale):
     assert stale(before, f"#- use.ts\n(gone)\n#- deep/use.ts\n{use}") == ["deep/use.ts:1", "deep/use.ts:2"]
 
 
+@pytest.mark.parametrize(("include", "mark"), [("#include <check.h>", "?"), ("", "")])
+def test_a_new_header_may_supply_a_name(stale, include, mark):
+    use = "void f(void) { expect(1); }\n"
+    before = f'#- own.h\n#define expect(x) x\n#- a.c\n#include "own.h"\n{use}'
+    assert stale(before, f"#- own.h\n(gone)\n#- a.c\n// Tests.\n{include}\n{use}") == [f"a.c:3{mark}"]
+
+
 def test_a_project(stale):
     before = """
         #- App/App.csproj

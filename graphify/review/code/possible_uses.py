@@ -129,10 +129,11 @@ class _Search:
         home = ids.path_of(name.id)
         files = [path for path in self._head.index.unresolved(name.label) if self._can_reach(path, home)]
         is_member = name.parent != file_of(name.id)
-        # Nothing gets hold of a script that nothing imported, and a plain word is then chance.
-        is_script = home not in self._head.files and self._users_of(home) == {home}
-        if is_script and not _DISTINCTIVE.search(name.label):
-            return
+        # A plain word is chance where its file was a test or is gone, and no file that used it is left.
+        is_apart = is_test_file(home) or home not in self._head.files
+        if is_apart and not _DISTINCTIVE.search(name.label):
+            is_used = any(path in self._head.files for path in self._users_of(home) - {home})
+            files = [path for path in files if is_used or path == home]
         for path in sorted(files, key=lambda path: not self._used(path, home)):
             # A bare name that reaches nothing is most often a local variable or a built-in.
             is_ambient = re.fullmatch(self._head.conventions(path).ambient_names, name.label)
@@ -176,7 +177,7 @@ class _Search:
     def file_mentions(self, path: str) -> Iterator[_Place]:
         """Yields the text that names a lost file by the end of its path, or a lost module by its name."""
         name, language = paths.name(path), self._roles.language(path)
-        if purpose_of(path) == "prose" or self._head.entry(path):
+        if purpose_of(path) == "prose" or self._head.entry(path) or self._head.is_ignored(path):
             return
         kept = [f"/{each}" for each in self._files_named.get(name, ())]
         for mention in self._mentions(name) if "." in name.strip(".") else ():

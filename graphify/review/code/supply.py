@@ -9,6 +9,7 @@ from graphify.review.change import Change
 from graphify.review.code import classes
 from graphify.review.code.references import code_of, spellings
 from graphify.review.side import Side
+from graphify.unseen.callers import HiddenCallers
 
 _MAKES_FIELDS = re.compile(
     r"\bdef __getattr(?:ibute)?__\b|\bsetattr\(\s*(?:self|cls)\b|\b(?:self\.__dict__|vars\(self\))\.update\("
@@ -61,7 +62,7 @@ def _supply_at_run_time(change: Change, owner: Node, name: str, declared: Node |
         return Supply(doubt="its subclasses supply it")
     written = classes.code_in(change.base, declared.id) if declared else "="
     # A decorator or an outside base may make more of a declaration than an attribute, such as a column.
-    is_read_by_others = _has_outside_base(head, owner.id) or _is_decorated(head, owner.id)
+    is_read_by_others = _has_outside_base(head, owner) or _is_decorated(head, owner.id)
     is_renamed = declared is not None and change.later(declared.id) != declared.id
     if is_renamed or (is_read_by_others and re.search(r"=\s*[\w.]+\(", written)):
         return Supply()
@@ -71,9 +72,10 @@ def _supply_at_run_time(change: Change, owner: Node, name: str, declared: Node |
     return Supply(doubt="it was only an annotation" * (is_only_a_type and not is_read_by_others))
 
 
-def _has_outside_base(side: Side, class_id: str) -> bool:
-    bases = (side.owned(id) for id in side.ancestors(class_id))
-    return any(base is None or base.kind != "class" for base in bases)
+def _has_outside_base(side: Side, owner: Node) -> bool:
+    """Tells whether a base is from a package, or is not resolved, as `db.Model` may be."""
+    is_known = any(id in side.shared for id in side.ancestors(owner.id))
+    return is_known or any(each.kind == "outside base" for each in HiddenCallers(side.reader).of(owner))
 
 
 def _is_decorated(side: Side, id: str) -> bool:

@@ -1,21 +1,23 @@
 """Fails on a reference that resolved at the base, is still there, and no longer resolves."""
 
 import re
+from collections.abc import Iterator
 
 from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
+from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
 from graphify.review.code.assets import new_place, stale_assets
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
 from graphify.review.code.possible_uses import possible_uses
 from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference
+from graphify.review.code.style_sheets import lost_style_imports
 from graphify.review.code.supply import Supply
 from graphify.review.results import Finding, Judgement, Severity, in_order
 from graphify.review.side import Side
-from graphify.sources.ignore import IgnoreRules
 
 _VERBS = {"calls": "calls", "inherits": "inherits from", "implements": "implements", "references": "uses"}
 _RESTORE = "remove this use, or restore it"
@@ -27,11 +29,7 @@ def judge(change: Change) -> Judgement:
     reported = {(each.file, each.line, each.symbol) for each in findings}
     others = [
         *(_field_finding(change, use) for field in fields.values() for use in field_uses(field)),
-        *(
-            _asset_finding(change, stale)
-            for stale in stale_assets(change)
-            if not _is_now_generated(change, stale)
-        ),
+        *(_asset_finding(change, *each) for each in _lost_assets(change)),
     ]
     findings += [each for each in in_order(others) if (each.file, each.line, each.symbol) not in reported]
     findings.sort(key=lambda each: (each.file, each.line))
@@ -69,9 +67,16 @@ def _field_finding(change: Change, use: FieldUse) -> Finding:
     return Finding(severity, ids.source_file(use.path), use.line, id, message, fix, successor)
 
 
-def _asset_finding(change: Change, stale: StaleReference) -> Finding:
-    path, reference, lost = stale
-    home = ids.path_of(lost.id)
+def _lost_assets(change: Change) -> Iterator[tuple[str, int, str]]:
+    """Yields the file and line of each import that lost its asset, and the asset's path."""
+    for stale in stale_assets(change):
+        if not _is_now_generated(change, stale):
+            yield stale.path, stale.reference.line, ids.path_of(stale.lost.id)
+    yield from (each for each in lost_style_imports(change) if not change.head.is_ignored(each[2]))
+
+
+def _asset_finding(change: Change, path: str, line: int, home: str) -> Finding:
+    id = ids.file_id(home)
     is_ignored = home not in change.head.files and change.head.entry(home) is not None
     moved = None if home in change.head.files else new_place(change, home)
     if home in change.head.files:
@@ -81,14 +86,15 @@ def _asset_finding(change: Change, stale: StaleReference) -> Finding:
     else:
         fate, fix = ("was moved", f"use {ids.source_file(moved)}") if moved else ("was removed", _RESTORE)
     is_document = _is_document(change, path)
-    message = f"{'links to' if is_document else 'imports'} {lost.id}, which {fate}"
+    message = f"{'links to' if is_document else 'imports'} {id}, which {fate}"
     severity: Severity = "warning" if is_document or is_ignored else "error"
     successor = ids.file_id(moved) if moved else None
-    return Finding(severity, ids.source_file(path), reference.line, lost.id, message, fix, successor)
+    return Finding(severity, ids.source_file(path), line, id, message, fix, successor)
 
 
 def _is_document(change: Change, path: str) -> bool:
-    return change.head.nodes(path)[ids.file_id(path)].file_type == "document"
+    node = change.head.nodes(path).get(ids.file_id(path))
+    return node is not None and node.file_type == "document"
 
 
 def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
@@ -99,9 +105,7 @@ def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
 def _is_now_generated(change: Change, stale: StaleReference) -> bool:
     """Tells whether the lost file was taken out of git and ignored, as generated code is."""
     head, home = change.head, ids.path_of(stale.lost.id)
-    if home in head.files or _ends_at_placeholder(change, stale):
-        return False
-    return IgnoreRules(".gitignore", head.read).ignores(home)
+    return home not in head.files and not _ends_at_placeholder(change, stale) and head.is_ignored(home)
 
 
 def _is_likely_harmless(
@@ -169,6 +173,8 @@ def _successor(change: Change, lost: Node) -> str | None:
 def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) -> str:
     """Returns why the reference may work after all. It is empty if the reference is surely broken."""
     lost, home = stale.lost, ids.path_of(stale.lost.id)
+    if _may_be_included(change, stale):
+        return "a header that is newly included may supply it"
     file = change.head.files.get(home)
     if file is None:
         return "its file is there, and is now ignored" if change.head.entry(home) else ""
@@ -182,6 +188,21 @@ def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) ->
     if _was_override(change, lost):
         return "a base class may still supply it"
     return "it may still be supplied at run time" if _is_set_dynamically(change, lost) else ""
+
+
+def _may_be_included(change: Change, stale: StaleReference) -> bool:
+    """Tells whether the name now ends outside, in a file that gained an `#include` of an unread header."""
+    head, path = change.head, stale.path
+    if (
+        stale.reference.relation in IMPORTS
+        or not stale.reference.targets
+        or _ends_at_placeholder(change, stale)
+    ):
+        return False
+    unread = (edge for edge in head.edges(path) if edge.relation in IMPORTS and edge.target in head.shared)
+    new = {head.line(path, at) for edge in unread for at in edge.lines}
+    new -= set(change.base.lines(change.earlier_path(path)))
+    return any(re.match(r"\s*#\s*include\b", line) for line in new)
 
 
 def _is_set_dynamically(change: Change, lost: Node) -> bool:
