@@ -152,7 +152,11 @@ def test_django(repo):
             {"vite.config.mjs": "export default { test: { setupFiles: './before.cjs' } }"},
         ),
         ("mocha", "READY=1 mocha -r ./before.cjs --watch '**/*.test.js'", {}),
-        ("mocha", "READY=1 mocha", {".mocharc.yml": "spec: ./**/*.test.js\nfile: before.cjs"}),
+        (
+            "mocha",
+            "READY=1 mocha",
+            {".mocharc.yml": "spec: ./**/*.test.js\nfile: before.cjs\nparallel: true"},
+        ),
     ],
 )
 def test_script_runners(project, runner, script, settings):

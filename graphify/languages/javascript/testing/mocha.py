@@ -47,4 +47,6 @@ def read(collector: Collector) -> RunnerSetup:
     # Mocha adds the files that it is given to the `spec` of its settings. So all of those are ignored, and
     # the tests are given with `--file`, which cannot be ignored. Set-up files still have to come first.
     first = [f"--file={name}" for each in stored for name in strings(field(each, "file"))]
+    # Mocha refuses `--file` in a parallel run.
+    words += ["--no-parallel"] if setting("parallel", "p") else []
     return collector.setup(*words, "--ignore=!-", *first, file_option="--file")
