@@ -18,6 +18,7 @@ from graphify.sources.ignore import IgnoreRules
 from graphify.sources.uncommitted import WorkingObjects
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
+from graphify.unseen.code import SourceFile
 
 
 class Side:
@@ -36,6 +37,7 @@ class Side:
         self._named_calls: dict[str, dict[tuple[str, str], list[CallSite]]] = {}
         self._definitions: dict[str, dict[str, Definition]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._code: dict[str, list[str]] = {}
         self._targets: dict[str, dict[int, set[str]]] = {}
 
     @cached_property
@@ -141,6 +143,13 @@ class Side:
         if path not in self._lines:
             self._lines[path] = read_lines(format_of(path), self.read(path) or b"")
         return self._lines[path]
+
+    def code(self, path: str) -> list[str]:
+        """Returns the lines of a source file, with its comments and docstrings taken out."""
+        if path not in self._code:
+            source = SourceFile(self.nodes(path)[ids.file_id(path)], "\n".join(self.lines(path)).encode())
+            self._code[path] = source.bare_code().split("\n")
+        return self._code[path]
 
     def text(self, id: str) -> dict[int, str]:
         """Returns the lines of a definition or a file, by number."""

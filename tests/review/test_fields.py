@@ -75,6 +75,9 @@ SAMPLES = {
                 self.size = 1
                 self.name = ""
             def area(self):
+                '''Once it was
+                self.size squared.
+                '''
                 return self.size * 2 #!
         #- b.py
         from a import Box

@@ -37,7 +37,7 @@ def methods(side: Side, class_id: str) -> list[Node]:
 
 def set_by(side: Side, functions: list[Node]) -> set[str]:
     """Returns the fields that the methods assign to."""
-    lines = (line for each in functions for line in side.text(each.id).values())
+    lines = (line for each in functions for line in code_in(side, each.id).split("\n"))
     return {name for line in lines if _OWN_MEMBER.search(line) for name in assigned_in(line)}
 
 
@@ -58,7 +58,10 @@ def keys_in(side: Side, id: str) -> set[str]:
 
 
 def code_in(side: Side, id: str) -> str:
-    return "\n".join(map(code_of, side.text(id).values()))
+    """Returns the text of a definition without its comments, docstrings and plain strings."""
+    node = side.owned(id)
+    lines = side.code(ids.path_of(id))[node.first_line - 1 : node.end_line] if node else []
+    return "\n".join(map(code_of, lines))
 
 
 def lineage(side: Side, class_id: str) -> list[str]:

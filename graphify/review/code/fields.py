@@ -164,7 +164,7 @@ class _Search:
         # In Rust, `x.size()` is a method, which may share the field's name.
         ending = r"(?!\s*(?:\(|::))" * (self._field.owner.language == "rust")
         access = re.compile(rf"\.{re.escape(self._name)}(?![\w$]){ending}")
-        for number, line in enumerate(self._head.lines(path), 1):
+        for number, line in enumerate(self._head.code(path), 1):
             if access.search(line) and not self._is_resolved(path, number):
                 written = (
                     each.removesuffix(self._name).rstrip("?!.") for each in spellings(line, self._name)
@@ -220,7 +220,7 @@ class _Search:
     def _keys(self, path: str) -> Iterator[int]:
         """Yields the lines that name the field in a literal of the class, or in a pattern for one."""
         head, owner = self._head, self._field.owner
-        lines = head.lines(path)
+        lines = head.code(path)
         code = "\n".join(map(code_of, lines)) + "\n" if any(self._name in line for line in lines) else ""
         for line, named, at in keys_named(self._name, code, head.language(path)):
             is_type = named == owner.label and owner.id in head.targets_on(path, at)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from graphify.model import ids, paths
+from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.printing import counted
@@ -13,9 +13,10 @@ from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
 from graphify.registry.conventions import is_document, is_test_file
 from graphify.review.change import Change
 from graphify.review.code.fields import LostField
-from graphify.review.code.references import code_of, module_names, receiver, written_name
+from graphify.review.code.references import code_of, receiver, written_name
 from graphify.review.data.migrations import FileRoles
 from graphify.review.results import Finding
+from graphify.unseen.file_names import file_mentions
 from graphify.unseen.files import purpose_of
 from graphify.unseen.text import Mention, UnlinkedText
 
@@ -51,9 +52,9 @@ def possible_uses(change: Change, fields: dict[str, LostField], reported: list[F
         findings += search.listed(name.id, search.calls(name), f"has an unresolved call of {what}")
         findings += search.listed(name.id, search.member_uses(name), f"has an unresolved use of {what}")
         findings += search.listed(name.id, search.mentions(name), f"mentions {what}")
-    for path in sorted(change.base.files.keys() - change.head.files.keys()):
+    for path, places in sorted(search.file_mentions().items()):
         id = ids.file_id(path)
-        findings += search.listed(id, search.file_mentions(path), f"may name {id}")
+        findings += search.listed(id, places, f"may name {id}")
     return findings
 
 
@@ -155,7 +156,7 @@ class _Search:
                 continue
             is_telling = is_unique and (_DISTINCTIVE.search(name.label) or self._used(path, home))
             start = r"(?<!\bself)(?<!\bthis)(?<!\.\.)" if is_telling else _spelled_like(name.parent)
-            lines = {at: text for at, text in enumerate(self._head.lines(path), 1) if name.label in text}
+            lines = {at: text for at, text in enumerate(self._head.code(path), 1) if name.label in text}
             for at, text in lines.items():
                 reached = map(written_name, self._head.targets_on(path, at))
                 if re.search(start + ending, code_of(text)) and name.label not in reached:
@@ -170,38 +171,31 @@ class _Search:
         is_telling = _DISTINCTIVE.search(name.label) and self._is_unique(name)
         qualifier = "" if is_telling else _spelled_like(name.parent) + r"(?:\.|::?|#)"
         pattern = re.compile(rf"{qualifier}{re.escape(name.label)}\b")
-        for mention in self._mentions(name.label):
-            if pattern.search(self._head.line(mention.path, mention.line)):
+        for mention in filter(self._is_left_over, self._mentions[name.label]):
+            if pattern.search(mention.text.decode(errors="replace")):
                 yield _Place(mention.path, mention.line)
 
-    def file_mentions(self, path: str) -> Iterator[_Place]:
-        """Yields the text that names a lost file by the end of its path, or a lost module by its name."""
-        name, language = paths.name(path), self._roles.language(path)
-        if purpose_of(path) == "prose" or self._head.entry(path) or self._head.is_ignored(path):
-            return
-        kept = [f"/{each}" for each in self._files_named.get(name, ())]
-        for mention in self._mentions(name) if "." in name.strip(".") else ():
-            line = self._head.line(mention.path, mention.line)
-            for written in re.findall(rf"(?<![\w.-])(?:[\w.-]+/)*{re.escape(name)}(?![\w.-])", line):
-                tail = "/" + re.sub(r"^(?:\.\.?/)+", "", written)
-                if f"/{path}".endswith(tail) and not any(each.endswith(tail) for each in kept):
-                    yield _Place(mention.path, mention.line)
-        dotted = ".".join(module_names(ids.file_id(path))[-2:])
-        if language and "." in dotted and not self._is_module(dotted):
-            yield from (_Place(each.path, each.line) for each in self._mentions(dotted))
+    def file_mentions(self) -> dict[str, list[_Place]]:
+        """Maps each lost file to the text that names it, and fits no file that is left."""
+        head = self._head
+        gone = (path for path in self._base.files if path not in head.files and purpose_of(path) != "prose")
+        lost = {path for path in gone if not (head.entry(path) or head.is_ignored(path))}
+        stems = {written_name(ids.file_id(path)) for path in lost}
+        kept = {path for path in head.files if stems and written_name(ids.file_id(path)) in stems}
+        found = list(file_mentions(self._text, sorted(lost | kept))) if lost else []
+        sound = {(each.mention, each.written) for each in found if each.file in kept}
+        places: dict[str, list[_Place]] = {}
+        for file, mention, written, _ in found:
+            if (mention, written) not in sound and self._is_left_over(mention):
+                places.setdefault(file, []).append(_Place(mention.path, mention.line))
+        return places
 
-    def _mentions(self, word: str) -> Iterator[Mention]:
-        """Yields the mentions that the base had too. A new one is meant, and a migration is history."""
-        for each in self._text.mentions(word):
-            if not self._roles.is_migration(each.path) and not is_document(each.path, ""):
-                old = self._base.lines(self._change.earlier_path(each.path))
-                line = self._head.line(each.path, each.line)
-                if len(line) <= _LONGEST_LINE and line in old:
-                    yield each
-
-    def _is_module(self, dotted: str) -> bool:
-        ending = "/" + dotted.replace(".", "/")
-        return any(f"{ending}." in f"/{path}" or f"{ending}/" in f"/{path}" for path in self._head.files)
+    def _is_left_over(self, mention: Mention) -> bool:
+        """Tells whether the base had the line too. A new mention is meant, and a migration is history."""
+        path, line = mention.path, self._head.line(mention.path, mention.line)
+        if self._roles.is_migration(path) or is_document(path, "") or len(line) > _LONGEST_LINE:
+            return False
+        return line in self._base.lines(self._change.earlier_path(path))
 
     def _can_reach(self, path: str, home: str) -> bool:
         """Tells whether code in the file could use `home`: it is in its language, and no test is used."""
@@ -228,8 +222,5 @@ class _Search:
         return found
 
     @cached_property
-    def _files_named(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self._head.files:
-            found.setdefault(paths.name(path), []).append(path)
-        return found
+    def _mentions(self) -> dict[str, list[Mention]]:
+        return self._text.mentions_of(self._labels)
