@@ -116,3 +116,7 @@ def test_a_method_with_other_parameters_does_not_count(failures):
 def test_a_new_variadic_parameter_needs_no_argument(judged):
     code = "#- go.mod\nmodule a\n#- a.go\npackage a\nfunc f(a int%s) {}\nfunc g() { f(1) }\n"
     assert judged(code % "", code % ", rest ...int", ("signature",)).findings["signature"] == []
+
+
+def test_an_argument_fails_on_its_own_line(failures):
+    assert [line for line, _ in failures(["shapes.DrawAll(1,", "shape,", "new(Square))"])] == [2]

@@ -20,6 +20,7 @@ from .satisfaction import known_methods
 from .selection import absent_from, select, underlying
 
 _NAMES = msgpack.Decoder(tuple[str, ...])
+_NONE: tuple[str, ...] = ()
 
 
 def omissions(linker: Linker) -> Iterator[Omission]:
@@ -34,14 +35,11 @@ def omissions(linker: Linker) -> Iterator[Omission]:
             if expression.name == ASSERTED and _is_interface(rules, value.type):
                 continue
             if not value.type.is_same(interface) and _is_interface(rules, interface):
-                source, target = (
-                    linker.sources[expression.origin],
-                    symbol_id(interface.path, interface.definition),
-                )
-                for member in rules.memo(
-                    _lacking, linker.path, value.type, interface, fallback=tuple[str, ...]()
-                ):
-                    yield Omission(source, expression.line, target, member)
+                target = symbol_id(interface.path, interface.definition)
+                # An argument may stand on a later line than its call.
+                line = max(expression.line, linker.body.expressions[operand].line)
+                for member in rules.memo(_lacking, linker.path, value.type, interface, fallback=_NONE):
+                    yield Omission(linker.sources[expression.origin], line, target, member)
 
 
 def slot_type(rules: Rules, operator: str, type: Type) -> Type:
