@@ -1,6 +1,6 @@
 """A whole graph in memory, with what `check` needs beside it, from a store or from a snapshot."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -87,13 +87,18 @@ def defects(graph: WholeGraph) -> Iterator[Defect]:
         edges.add(edge_id)
 
 
-def read_graph(store: Store, read: Reader, silence: tuple[Silence, ...] = ()) -> WholeGraph:
-    """Decodes a store, and searches the files that it was built from, which `read` gives."""
+def read_graph(
+    store: Store, read: Reader, silence: tuple[Silence, ...] = (), names: Container[str] | None = None
+) -> WholeGraph:
+    """Decodes a store, and searches the files that it was built from, which `read` gives.
+
+    With `names`, only the callables that have one of them are examined for use, which costs far less.
+    """
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
     sources = SourceFiles(nodes, read)
     foreign = foreign_files(sources, store.files())
-    signs = signs_of_use(reader, Uses(nodes, edges), sources, foreign)
+    signs = signs_of_use(store, Uses(nodes, edges), sources, foreign, names)
     diagnostics = structs.replace(
         _stored_diagnostics(store),
         foreign=sorted(foreign),

@@ -47,6 +47,11 @@ class SourceFile:
         """The lines of `code`."""
         return self.code.split("\n")
 
+    @cached_property
+    def written_lines(self) -> list[str]:
+        """The lines with their comments, which cost less."""
+        return self.text.split("\n")
+
     def has(self, pattern: str) -> bool:
         """Tells whether the pattern matches anywhere outside the comments."""
         if pattern not in self._matches:

@@ -23,7 +23,6 @@ from graphify.model.vocabulary import CALLABLES
 from graphify.registry.conventions import is_test_code
 from graphify.revisions.sides import Sides
 from graphify.sources.listing import Folder
-from graphify.store.reader import GraphReader
 from graphify.unseen.code import SourceFiles
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.signs import signs_of_use
@@ -92,7 +91,7 @@ def examined(root):
         graph = side.graph()
         sources = SourceFiles(graph.nodes, Folder(str(root)).read)
         uses, foreign = Uses(graph.nodes, graph.edges), set(graph.diagnostics.foreign)
-        signs = signs_of_use(GraphReader(side.content), uses, sources, foreign)
+        signs = signs_of_use(side.content, uses, sources, foreign)
     return graph, examine(graph).findings, signs
 
 

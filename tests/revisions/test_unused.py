@@ -2,6 +2,9 @@
 
 import pytest
 
+from graphify.revisions.graph import read_graph
+from graphify.sources.listing import Folder
+from graphify.store.database import Store
 from tests.scenario import split_files
 
 CASES = {
@@ -415,3 +418,10 @@ def test_saved_output_is_no_sign_of_use(project, cli):
     project.put({"verdict.json": cli(project, "check", "--json")})
     cli(project, "snapshot", "-o", "saved.json")
     assert unused(cli(project, "check", "--json")) == {("a.py", 1)}
+
+
+def test_the_search_can_be_limited_to_some_names(project):
+    project.write({"a.py": "def one(): ...\ndef two(): ...\n"})
+    with Store.read(project.output) as store:
+        graph = read_graph(store, Folder(str(project.root)).read, names={"two"})
+    assert graph.diagnostics.unused == ["a.py::two"]

@@ -49,7 +49,7 @@ USAGE = Usage(
     script=r"__name__\s*==\s*.__main__",
     loaded_for_classes=True,
     module_alias=r"(?:\bimport\b.*|^\s*)\b(?:STEM\s+as\s+(\w+)|(STEM)\b(?!\s+as|\s+import|\.))",
-    reflection=r"\b(getattr|getmembers|globals|locals|methodcaller|dir|vars)\(|__dict__",
+    reflection=r"getattr\(|getmembers\(|globals\(|locals\(|methodcaller\(| dir\(| vars\(|__dict__",
     computed_call=r"\bgetattr\((self|cls), *[\w.\[\]]+\)\("
     r"|\b(globals|locals)\(\)(\[|\.get\()[\w.\[\]]+[\])]\(",
     packaging=Packaging(

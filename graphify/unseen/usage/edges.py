@@ -10,7 +10,6 @@ from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.registry.conventions import conventions_of, is_test_code
 
-# A runner finds benchmarks by their names, as it does tests.
 _BENCHMARK = re.compile(r"(^|/)bench(es|marks?)?/|Benchmarks?\.\w+$")
 
 
@@ -45,12 +44,11 @@ class Uses:
     @cached_property
     def used_elsewhere(self) -> set[str]:
         """What code other than its siblings, its parent and tests refers to, and what overrides."""
-        tests = {file for file in {edge.file for edge in self.edges} if is_test_code(file)}
         return {
             edge.target
             for edge in self.edges
             if self._parents.get(edge.target) not in (edge.source, self._parents.get(edge.source))
-            and edge.file not in tests
+            and edge.file not in self.test_files
         } | self._overriding
 
     @cached_property
@@ -82,12 +80,25 @@ class Uses:
         return [
             node
             for node in self.nodes.values()
-            if node.kind in CALLABLES and node.id not in self.used and not self._is_called_implicitly(node)
+            if node.kind in CALLABLES
+            and node.id not in self.used
+            and node.file not in self.test_files
+            and not self._is_called_implicitly(node)
         ]
+
+    @cached_property
+    def test_files(self) -> set[str]:
+        """The files of tests, and of benchmarks, which a runner also finds by their names."""
+        files = (node for node in self.nodes.values() if node.is_file)
+        return {
+            node.file
+            for node in files
+            if is_test_code(node.file, node.language) or _BENCHMARK.search(node.file)
+        }
 
     def _is_called_implicitly(self, node: Node) -> bool:
         conventions = conventions_of(node.file, node.language)
-        if is_entry_point(node) or is_test_code(node.file, node.language) or _BENCHMARK.search(node.file):
+        if is_entry_point(node):
             return True
         return node.label in conventions.constructors or (
             node.kind == "method"

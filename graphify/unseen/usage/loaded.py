@@ -8,7 +8,7 @@ from functools import cached_property
 from graphify.model import ids, paths
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import IMPORTS
-from graphify.registry.conventions import is_folder_module, is_test_code
+from graphify.registry.conventions import is_folder_module
 from graphify.registry.usage import usage_of
 from graphify.unseen.code import SourceFile, SourceFiles
 from graphify.unseen.usage.edges import Uses
@@ -57,7 +57,7 @@ class LoadedModules:
         """Tells whether any code but a test imports the file."""
         if is_folder_module(file.file, file.language) and paths.parent(file.id) in self._imported_folders:
             return True
-        return any(not is_test_code(edge.file) for edge in self._imports.get(file.id, ()))
+        return any(edge.file not in self._uses.test_files for edge in self._imports.get(file.id, ()))
 
     @cached_property
     def _imported_folders(self) -> set[str]:
@@ -72,14 +72,14 @@ class LoadedModules:
 
     def _is_taken_whole(self, file: SourceFile) -> bool:
         # A page or a route is still loaded by its place when another one imports from it.
-        if file.has(file.usage.main_export) and _PAGE.search(file.node.file):
+        if _PAGE.search(file.node.file) and file.has(file.usage.main_export):
             return True
         if not self.is_imported(file.node) and self._is_loaded_by_place(file):
             return True
         return any(
             edge.relation == "dynamic_import" or self._hands_on(edge, file.node)
             for edge in self._imports.get(file.node.id, ())
-            if edge.target == file.node.id and not is_test_code(edge.file)
+            if edge.target == file.node.id and edge.file not in self._uses.test_files
         )
 
     def _is_loaded_by_place(self, file: SourceFile) -> bool:
@@ -113,7 +113,7 @@ class LoadedModules:
         """Tells whether the importer uses the module itself as a value, as in `register(handlers)`."""
         importer = self._sources.at(ids.path_of(edge.source))
         pattern = importer.usage.module_alias.replace("STEM", re.escape(module_name(module)))
-        imports = "\n".join(line for at in edge.lines for line in importer.lines[at - 1 : at])
+        imports = "\n".join(line for at in edge.lines for line in importer.written_lines[at - 1 : at])
         for found in re.finditer(pattern, imports, re.MULTILINE):
             # With no name, the module is used where it is loaded.
             if not found.lastindex:
@@ -122,7 +122,11 @@ class LoadedModules:
             value = re.compile(rf"([(,=:\[{{]|\.\.\.|^)\s*{name}\s*([,)\]}};]|$)|(?<![\w.]){name}\[")
             lines = enumerate(importer.lines, 1)
             if any(
-                at not in edge.lines and value.search(line) and "import " not in line for at, line in lines
+                found[found.lastindex] in line
+                and at not in edge.lines
+                and value.search(line)
+                and "import " not in line
+                for at, line in lines
             ):
                 return True
         return False

@@ -92,26 +92,32 @@ class Mentions:
             self._rule_out(word, file, {at: meanings.get(at, []) for at in lines}, self._pending[word])
 
     def _search_code(self, file: SourceFile, store: Store) -> None:
-        words, name = self._words_in(file.data), file.node.file
-        if not words:
+        name = file.node.file
+        possible = {
+            word: nodes for word in self._words_in(file.data) if (nodes := self._nameable(word, name))
+        }
+        if not possible:
             return
         code = file.bare_code()
         calls = store.call_sites(ids.path_of(file.node.id))
         unresolved = {(_word(call.name), call.line) for call in calls if not call.targets}
-        for word in words:
+        for word, nodes in possible.items():
             meanings = self._meanings.get((name, word), {})
             lines = {
                 at: [] if (word, at) in unresolved else meanings.get(at, []) for at in _lines_with(word, code)
             }
-            # A file that has a function of this name, and no tie to ours, means its own throughout.
-            has_own = any(each.kind == "function" for meant in meanings.values() for each in meant)
-            possible = [
-                node
-                for node in self._pending[word]
-                if not node.is_file
-                and not (has_own and node.kind == "function" and self._is_apart(name, node))
-            ]
-            self._rule_out(word, name, lines, possible)
+            self._rule_out(word, name, lines, nodes)
+
+    def _nameable(self, word: str, file: str) -> list[Node]:
+        """Returns the pending definitions that the word can mean in a file's code."""
+        # A file that has a function of this name, and no tie to ours, means its own throughout.
+        meanings = self._meanings.get((file, word), {}).values()
+        has_own = any(each.kind == "function" for meant in meanings for each in meant)
+        return [
+            node
+            for node in self._pending[word]
+            if not node.is_file and not (has_own and node.kind == "function" and self._is_apart(file, node))
+        ]
 
     def _is_apart(self, file: str, node: Node) -> bool:
         return (

@@ -71,7 +71,7 @@ class Packages:
             return programs
         needs = defaultdict(list)
         for user, used in {(edge.file, ids.file_of(edge.target)) for edge in uses.edges}:
-            if user in self._of_file and used in self._of_file and not is_test_code(user):
+            if user in self._of_file and used in self._of_file and user not in uses.test_files:
                 needs[self._of_file[user]].append(self._of_file[used])
         return reachable(programs, needs)
 

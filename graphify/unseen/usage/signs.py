@@ -1,7 +1,7 @@
 """Looks for a sign of use for each callable that no edge reaches. One with no such sign can be deleted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -11,10 +11,11 @@ from graphify.model.usage import Declaration, Usage
 from graphify.model.vocabulary import CALLABLES
 from graphify.registry.conventions import conventions_of
 from graphify.registry.usage import usage_of
-from graphify.store.reader import GraphReader
+from graphify.store.database import Store
 from graphify.unseen.callers import HiddenCallers
 from graphify.unseen.code import SourceFiles
 from graphify.unseen.usage.computed import computed_names
+from graphify.unseen.usage.decoded import DecodedGraph
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.interfaces import implementing_unseen
 from graphify.unseen.usage.loaded import LoadedModules, module_name
@@ -32,32 +33,36 @@ _HOOK = re.compile(r"(ng|_)?([Oo]n|[Bb]efore|[Aa]fter|[Pp]re|[Pp]ost|[Dd]o)[A-Z_
 
 
 def signs_of_use(
-    reader: GraphReader, uses: Uses, sources: SourceFiles, foreign: set[str]
+    store: Store, uses: Uses, sources: SourceFiles, foreign: set[str], names: Container[str] | None = None
 ) -> dict[str, Sign | None]:
     """Maps the id of each callable that no edge reaches to the first sign of its use, or to None.
 
-    `foreign` holds the ids of the vendored, generated and built files.
+    `foreign` holds the ids of the vendored, generated and built files. `names` limits the search.
     """
-    return _Search(reader, uses, sources, foreign).run()
+    unreached = uses.unreached()
+    wanted = [node for node in unreached if names is None or node.label in names]
+    return _Search(store, uses, sources, foreign, unreached).run(wanted) if wanted else {}
 
 
 class _Search:
-    def __init__(self, reader: GraphReader, uses: Uses, sources: SourceFiles, foreign: set[str]) -> None:
-        self._store = reader.store
+    def __init__(
+        self, store: Store, uses: Uses, sources: SourceFiles, foreign: set[str], unreached: list[Node]
+    ) -> None:
+        self._store = store
         self._uses = uses
         self._sources = sources
         self._foreign = foreign
-        self._hidden_callers = HiddenCallers(reader)
-        self._unreached = uses.unreached()
+        self._hidden_callers = HiddenCallers(DecodedGraph(store, uses))
+        self._unreached = unreached
         self._namesakes = Namesakes(uses, self._unreached)
         self._offered = offered(uses, sources, self._store.files())
         self._loaded = LoadedModules(uses, sources, self._is_decorated)
         self._computed_names: dict[Usage, re.Pattern[str]] = {}
 
-    def run(self) -> dict[str, Sign | None]:
-        signs = {node.id: self._sign_in_place(node) for node in self._unreached}
+    def run(self, wanted: list[Node]) -> dict[str, Sign | None]:
+        signs = {node.id: self._sign_in_place(node) for node in wanted}
         # Only those that are left are worth a search of every file.
-        if left := [node for node in self._unreached if not signs[node.id]]:
+        if left := [node for node in wanted if not signs[node.id]]:
             signs.update(self._signs_in_text(left))
         return signs
 
