@@ -80,10 +80,11 @@ def failures(arguments, tests):
     else:
         command = ["-m", "pytest", "-p", "no:cacheprovider", *arguments.runner_arguments, *sorted(tests)]
     search_path = os.pathsep.join(map(str, (repository / "src", repository)))
+    variables = {"PYTHONPATH": search_path, "PYTHONPYCACHEPREFIX": str(repository / ".git" / "pycache")}
     done = subprocess.run(
         [arguments.environment.absolute() / "bin" / "python", *command],
         cwd=repository,
-        env=os.environ | {"PYTHONPATH": search_path, "PYTHONDONTWRITEBYTECODE": "1"},
+        env=os.environ | variables,
         capture_output=True,
         text=True,
     )
