@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
@@ -36,7 +37,7 @@ SpotKind = Literal[
     "object",
 ]
 
-_LAST_NAME = re.compile(r"([\w$]+)(?:\(.*)?(?:#\d+)?$")
+_LAST_NAME = re.compile(r"(?<![\w$])([\w$]++)(?:\(.*)?(?:#\d+)?$")
 _DOTTED_NAME_OR_PATH = re.compile(rb"[\w$./#-]+")
 # How far before and after a name its dotted name or path is shown.
 _CONTEXT = 60
@@ -54,6 +55,7 @@ class Spot(NamedTuple):
     line: int
 
 
+@lru_cache(maxsize=1 << 16)
 def last_name(node_id: str) -> str:
     """Returns the word by which code refers to a node, which need not be in the graph any more."""
     found = None if ids.is_file_id(node_id) else _LAST_NAME.search(ids.short_name(node_id))
