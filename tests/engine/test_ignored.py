@@ -74,7 +74,7 @@ def test_an_ignored_import_is_missing_only_without_the_rule(project, language):
     project.write({".gitignore": rules})
     assert placeholders(project) == set()
     assert [path for path in project.nodes if path.endswith(".py") and project.faults(path)] == []
-    project.write({".gitignore": "other\n"})
+    project.write({".gitignore": "other\n*.cgo1.go\n_testmain.go\n"})
     assert placeholders(project)
 
 

@@ -123,7 +123,9 @@ def test_java_s_generated_classes(project):
     user = """package app.core;
         import app.core.made.Api;
         class User { QUser q; Api a; Gone g; void f() { a.run(); } }"""
-    assert reported(project, {source + "User.java": user}) == {source + "Gone.java::Gone"}
+    assert reported(project, {source + "User.java": user, "src/main/scss/a.scss": ""}) == {
+        source + "Gone.java::Gone"
+    }
     assert reported(project, {"src/main/proto/gone.proto": ""}) == set()
 
 

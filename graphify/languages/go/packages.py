@@ -49,7 +49,8 @@ def _importable(lookup: Lookup, folder: str) -> dict[str, str]:
 
 
 def _is_read(lookup: Lookup, folder: str) -> bool:
-    has_ignored = any(sees("", name) for name in lookup.ignored_names(folder, ".go"))
+    # Many projects ignore cgo's intermediate files, which are no part of a package.
+    has_ignored = any(sees("", name) and ".cgo" not in name for name in lookup.ignored_names(folder, ".go"))
     return not has_ignored and all(map(lookup.is_parsed, package_files(lookup, folder)))
 
 

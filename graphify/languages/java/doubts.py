@@ -5,8 +5,11 @@ import re
 from graphify.model import ids, paths
 from graphify.model.lookup import Lookup
 
-# The folders of a source set from which no class is made, or only those that we read.
-_PLAIN_FOLDERS = ("java", "resources", "webapp", "docker", "frontend", "assets", "res")
+# The folders of a source set from which a build makes classes that we do not read.
+_OTHER_SOURCES = re.compile(
+    r"aidl|antlr\d?|aspect|avro|clojure|codegen|gen.*|graphql|groovy|idl|java[-\w]+|jflex|jjtree|kotlin|openapi"
+    r"|proto(buf)?|scala|schemas?|swagger|templates|thrift|wsdl|xjb|xsd"
+)
 _OTHER_LANGUAGES = (".kt", ".scala", ".groovy")
 # How annotation processors name what they make of a class. The group is the name of that class.
 _DERIVED_NAMES = (
@@ -39,8 +42,4 @@ def _is_derived(lookup: Lookup, name: str) -> bool:
 def _has_other_sources(lookup: Lookup, sources: str) -> bool:
     """Tells whether `src` has a folder such as `main/proto` or `test/kotlin`, whose classes we do not see."""
     source_sets = (paths.child(sources, name) for name in ("main", "test"))
-    return any(
-        name not in _PLAIN_FOLDERS and lookup.is_folder(paths.child(folder, name))
-        for folder in source_sets
-        for name in lookup.children(folder)
-    )
+    return any(_OTHER_SOURCES.fullmatch(name) for folder in source_sets for name in lookup.children(folder))
