@@ -72,6 +72,8 @@ class Usage(NamedTuple):
     alternatives: Literal["file", "folder", "project"] = "file"
     # Whether a method can belong to a plain object, which may be handed to anyone.
     has_object_methods: bool = False
+    # Whether an object can stand in for one of an unrelated class that has the same methods.
+    duck_typing: bool = False
     # The ids of the externals whose interfaces a type may satisfy without saying so.
     implicit_interfaces: str = ""
     # Whether a file is a module that a tool can load by its place, and call into.

@@ -211,6 +211,20 @@ CASES = {
         }
         export const mail = new Mail().send();
     """,
+    "a class that stands in for another": """
+        #- a.py
+        from typing import Protocol
+        class Reader(Protocol):
+            def first(self): ...
+            def rest(self): ...
+        class Lines:
+            def first(self): ...
+            def rest(self): ...
+            def last(self): ...  # DEAD
+        def show(reader: Reader):
+            return reader.first(), reader.rest()
+        print(show, Lines().first())
+    """,
     "code inside strings": """
         #- a.py
         class A:

@@ -70,6 +70,7 @@ USAGE = Usage(
     is_needed=_is_needed,
     private_to_file=True,
     has_object_methods=True,
+    duck_typing=True,
     loads_files=True,
     main_export=r"\bexport\s+default\b|\bas\s+default\b",
     script=rf"\A(?!(?s:.*?)(?:{_MODULE}))",

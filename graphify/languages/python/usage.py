@@ -45,6 +45,7 @@ USAGE = Usage(
     string=f"{_TRIPLE_QUOTED}|{DOUBLE_QUOTED}|{SINGLE_QUOTED}",
     is_public=_is_public,
     is_needed=_is_needed,
+    duck_typing=True,
     loads_files=True,
     script=r"__name__\s*==\s*.__main__",
     loaded_for_classes=True,

@@ -83,7 +83,7 @@ class Uses:
             if node.kind in CALLABLES
             and node.id not in self.used
             and node.file not in self.test_files
-            and not self._is_called_implicitly(node)
+            and not is_called_implicitly(node)
         ]
 
     @cached_property
@@ -96,17 +96,15 @@ class Uses:
             if is_test_code(node.file, node.language) or _BENCHMARK.search(node.file)
         }
 
-    def _is_called_implicitly(self, node: Node) -> bool:
-        conventions = conventions_of(node.file, node.language)
-        if is_entry_point(node):
-            return True
-        return node.label in conventions.constructors or (
-            node.kind == "method"
-            and (
-                bool(re.fullmatch(conventions.implicit_members, node.label))
-                or qualified_name(node.id).split(".")[-2:] == [node.label] * 2
-            )
-        )
+
+def is_called_implicitly(node: Node) -> bool:
+    """Tells whether it is an entry point, a constructor, or a member that the language calls."""
+    conventions = conventions_of(node.file, node.language)
+    if is_entry_point(node) or node.label in conventions.constructors:
+        return True
+    is_named_as_its_class = qualified_name(node.id).split(".")[-2:] == [node.label] * 2
+    is_implicit = bool(re.fullmatch(conventions.implicit_members, node.label))
+    return node.kind == "method" and (is_named_as_its_class or is_implicit)
 
 
 def qualified_name(id: str) -> str:

@@ -8,11 +8,12 @@ from functools import cached_property
 from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.records import HAS_FACTS
+from graphify.registry.usage import usage_of
 from graphify.sources.settings import FILES as SETTINGS_FILES
 from graphify.store.database import Store
 from graphify.unseen.code import SourceFile, SourceFiles
 from graphify.unseen.text import Passage, UnlinkedText
-from graphify.unseen.usage.edges import Uses
+from graphify.unseen.usage.edges import Uses, is_called_implicitly
 
 _WORD = re.compile(r"\w+")
 _ONLY_WORDS = bytes(byte if byte < 128 and _WORD.match(chr(byte)) else 32 for byte in range(256))
@@ -149,12 +150,20 @@ class Mentions:
         """Tells whether the name on a line is known to mean something other than the node."""
         if node.kind != "method" or any((each.file, each.line) == (file, line) for each in meant):
             return bool(meant)
-        # A call through an interface may reach any method that fits.
-        return bool(meant) and not any(self._is_interface_member(each) for each in meant)
+        return bool(meant) and not any(self._may_stand_in(node, each) for each in meant)
 
-    def _is_interface_member(self, node: Node) -> bool:
-        parent = self._uses.parent(node)
-        return parent is not None and parent.kind == "type"
+    def _may_stand_in(self, method: Node, other: Node) -> bool:
+        """Tells whether a call of another member may reach the method, since its class fits as well."""
+        own, theirs = self._uses.parent(method), self._uses.parent(other)
+        if own is None or theirs is None or theirs.is_file:
+            return False
+        if theirs.kind == "type" or not usage_of(method).duck_typing:
+            return theirs.kind == "type"
+        return len(self._method_names(own) & self._method_names(theirs)) > 1
+
+    def _method_names(self, holder: Node) -> set[str]:
+        members = self._uses.members[holder.id]
+        return {each.label for each in members if each.kind == "method" and not is_called_implicitly(each)}
 
 
 def _lines_with(word: str, text: str) -> Iterator[int]:
