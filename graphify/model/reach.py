@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Reach(NamedTuple):
-    """The ways into a language's code that the graph does not show. Globs are as in `Conventions`."""
+    """The ways into a language's code that the graph does not show. Globs are for a file's name."""
 
     # The files that make a project of their folder, and the others that pin what it is built with.
     manifests: tuple[str, ...] = ()

@@ -1,7 +1,6 @@
 """Follows a change file by file, to every test file that can reach it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from graphify.model import ids
@@ -52,15 +51,10 @@ class FileWalk:
         tests = [whole_file(path, len(by), by) for path, by in chains.items() if path in self._suite.files]
         # These come last, since the tests that are seen to reach the change are the likeliest to fail.
         distance = max((each.distance for each in tests), default=0) + 1
-        left, widenings = self._suite.files - chains.keys(), []
-        for projects, reason, by in self._widenings(changed, chains):
-            if depth is None or len(by) <= depth:
-                added = {path for path in left if self._projects.of(path) in projects}
-                tests += [whole_file(path, distance, by) for path in added]
-                left -= added
-                if added:
-                    folders = sorted({ids.source_file(self._projects.of(path)) or "." for path in added})
-                    widenings.append(Widening(folders, reason, by))
+        widenings = []
+        for added, widening in self._widenings(changed, chains, depth):
+            tests += [whole_file(path, distance, widening.chain) for path in added]
+            widenings.append(widening)
         affected = {path: self._reaching([path]) for path in changed if path not in self._files.tests}
         unseen = (path for path in affected if not self.is_tested(path))
         untested = [path for path in unseen if affected[path].isdisjoint(self._tested_projects)]
@@ -101,16 +95,23 @@ class FileWalk:
         return chains
 
     def _widenings(
-        self, changed: list[str], chains: Chains
-    ) -> Iterator[tuple[set[str], str, tuple[str, ...]]]:
-        """Yields the projects whose tests may reach the change unseen, with a reason and its chain."""
-        doubts = chain(
-            ((path, doubt) for path in changed for doubt in self._doubts.about_change(path)),
-            ((path, doubt) for path in chains for doubt in self._doubts.about_use(path)),
-        )
-        for path, doubt in doubts:
-            by = (*dict.fromkeys(map(ids.source_file, (doubt.path, path))), *chains[path])
-            yield self._reaching([doubt.path]) & self._reaching([path]), f"{by[0]} {doubt.reason}", by
+        self, changed: list[str], chains: Chains, depth: int | None
+    ) -> Iterator[tuple[list[str], Widening]]:
+        """Yields each reason to take more tests than those with a chain, and the tests that it adds."""
+        left: dict[str, list[str]] = {}
+        for test in sorted(self._suite.files - chains.keys()):
+            left.setdefault(self._projects.of(test), []).append(test)
+        for files, doubts_about in ((changed, self._doubts.about_change), (chains, self._doubts.about_use)):
+            for path in files:
+                # Doubts are dear to find, and worth it only while there are tests to add.
+                within_reach = self._reaching([path]) & left.keys() if left else set()
+                for doubt in doubts_about(path) if within_reach else ():
+                    by = (*dict.fromkeys(map(ids.source_file, (doubt.path, path))), *chains[path])
+                    projects = sorted(within_reach & self._reaching([doubt.path]) & left.keys())
+                    if projects and (depth is None or len(by) <= depth):
+                        added = [test for each in projects for test in left.pop(each)]
+                        folders = [ids.source_file(each) or "." for each in projects]
+                        yield added, Widening(folders, f"{by[0]} {doubt.reason}", by)
 
     def _reaching(self, files: Iterable[str]) -> set[str]:
         """Returns the projects that the files are part of, and those that depend on them."""

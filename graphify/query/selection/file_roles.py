@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Collection
+from fnmatch import translate
 from functools import cache
 
 from graphify.model import paths, text
 from graphify.model.reach import Reach
 from graphify.query.graph import Graph
 from graphify.query.selection.suite import Suite
-from graphify.registry.conventions import conventions_of, fits, is_folder_module, is_test_code, is_test_file
+from graphify.registry.conventions import conventions_of, is_folder_module, is_test_code, is_test_file
 from graphify.registry.formats import FORMATS, format_of
 from graphify.sources.listing import Folder
 from graphify.unseen.files import purpose_of
 
 REACHES = {format.conventions.reach for format in FORMATS.values() if format.conventions.reach.manifests}
-_MANIFESTS = [glob for reach in REACHES for glob in reach.manifests]
-_LOCKS = [glob for reach in REACHES for glob in reach.locks]
+_MANIFEST = re.compile("|".join(translate(glob) for reach in REACHES for glob in reach.manifests))
+_LOCK = re.compile("|".join(translate(glob) for reach in REACHES for glob in reach.locks))
 # Read by git, editors and code hosts alone.
 _HOUSEKEEPING = re.compile(
     r"(^|/)(\.(editorconfig|git-blame-ignore-revs|gitignore|gitkeep|mailmap)|CODEOWNERS|CITATION\.cff)$"
@@ -121,9 +122,9 @@ class Files:
 
 
 def is_manifest(path: str) -> bool:
-    return fits(path, _MANIFESTS)
+    return bool(_MANIFEST.match(paths.name(path)))
 
 
 def is_lock(path: str) -> bool:
     """Tells whether a file, beside the manifest, says what a project is built with."""
-    return fits(path, _LOCKS)
+    return bool(_LOCK.match(paths.name(path)))

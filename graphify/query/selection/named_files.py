@@ -24,7 +24,7 @@ _CLASS_NAME = re.compile(r"\b[A-Z]\w+")
 _EXCLUDED = re.compile(r"(exclude|ignore)\w*\W{1,4}\[([^][]|\[[^][]*\])*", re.IGNORECASE)
 # What stands just before a word that is meant as a folder: `join(here, `, `here / ` or `DIR = `.
 _PATH_BUILDING = re.compile(
-    r"((combine|context|dir|files|glob|join|load|path|read|resolve|resource|walk)\w*\(([^()]|\([^()]*\))*"
+    r"((combine|context|dir|files|glob|join|load|path|read|resolve|resource|walk)\w*\(([^(){]|\([^()]*\))*"
     r"|(dir|file|folder|path|root)\w*\W{1,8}| / )$",
     re.IGNORECASE,
 )
@@ -158,11 +158,11 @@ class NamedFiles:
             return
         ending = _LEAD.sub("", name)
         yield from self._meant(user, index.ending_in(ending), Naming.PATH)
-        # One word with no suffix may name a template or a fixture. For code or prose it is too little.
+        # One word with no suffix may name a fixture. For code, a template or prose it is too little.
         stems = (
             each
             for each in index.with_stem(ending)
-            if "/" in ending or not (each in files.code or files.is_for_people(each))
+            if "/" in ending or (each not in files.code and purpose_of(each) == "data")
         )
         yield from self._meant(user, stems, Naming.LOOSE)
         yield from self._in_folder(user, name)

@@ -8,7 +8,7 @@ from functools import cache
 from graphify.model import paths
 from graphify.model.reach import Reach
 from graphify.query.selection.closure import closure
-from graphify.query.selection.file_roles import REACHES, Files, is_manifest
+from graphify.query.selection.file_roles import REACHES, Files, is_lock, is_manifest
 from graphify.registry.conventions import fits
 
 _OWN_NAME = re.compile(r"""^\s*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
@@ -53,7 +53,8 @@ class Projects:
         own = self.of(path)
         if path in self._files.code and not is_manifest(path):
             return {own}
-        languages = {each for each in REACHES if fits(path, (*each.manifests, *each.locks))}
+        builds = is_manifest(path) or is_lock(path)
+        languages = {each for each in REACHES if builds and fits(path, (*each.manifests, *each.locks))}
         top = paths.parent(path) if languages else own
         below = (each for each in self._all if top in paths.ancestors(each))
         return {own, *(each for each in below if not languages or languages & self._manifests[each].keys())}
