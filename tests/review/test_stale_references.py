@@ -146,6 +146,17 @@ def test_a_dependent_that_moved_to_another_file_with_what_it_uses(stale):
     assert stale(f"#- a.py\nX = 1\n{moved}", f"#- a.py\nX = 1\n#- b.py\n{moved}") == []
 
 
+def test_a_moved_variable_and_a_parameter_of_its_name(stale):
+    code = "const tag = 1\nif (!tag) {\n}\nfunction check(tag) {\n  if (!tag) {\n  }\n}\n"
+    assert stale(f"#- a.mjs\n{code}", f"#- a.mjs\n(gone)\n#- tools/a.mjs\n{code}") == []
+
+
+def test_a_method_may_outlive_the_one_that_it_implemented(stale):
+    use = "#- b.ts\nimport { Shape } from './a'\nclass Box implements Shape {\n  area() { return 1 }\n}\n"
+    before = f"#- a.ts\nexport interface Shape {{ area(): number }}\n{use}"
+    assert stale(before, "#- a.ts\nexport interface Shape {}\n") == []
+
+
 def test_a_re_export_is_dropped(stale):
     before = PACKAGE + "    #- top.py\n    from pkg import f\n    f(1)\n"
     assert stale(before, "#- pkg/__init__.py\n") == ["top.py:1", "top.py:2"]

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model import ids, paths
+from graphify.model.graph import Edge
 from graphify.model.links import CallSite
+from graphify.model.vocabulary import OVERRIDABLE
 from graphify.registry.conventions import is_folder_module
 from graphify.review.side import Side
 
@@ -29,10 +31,16 @@ class Reference(NamedTuple):
 
 def references(side: Side, path: str) -> Iterator[Reference]:
     for edge in side.edges(path):
-        if edge.relation not in _NOT_BY_NAME:
+        if edge.relation not in _NOT_BY_NAME and not _is_like_an_override(side, edge):
             yield from (Reference(edge.source, edge.relation, line, (edge.target,)) for line in edge.lines)
     for call in side.calls(path):
         yield Reference(call.source, "calls", call.line, call.targets, call)
+
+
+def _is_like_an_override(side: Side, edge: Edge) -> bool:
+    """Tells whether a member implements another, which it may outlive."""
+    source = side.owned(edge.source) if edge.relation == "implements" else None
+    return source is not None and source.kind in OVERRIDABLE
 
 
 def receiver(side: Side, path: str, call: CallSite) -> str:

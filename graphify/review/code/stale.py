@@ -195,9 +195,17 @@ class StaleFinder:
         if not written or (is_bare and self._is_edited and self._is_local_or_builtin(name, source)):
             return
         is_exact = reference.relation in IMPORTS or not self._is_edited
-        for line in self._still_written(reference, name, written) if self._is_edited else [reference.line]:
-            if not self._resolves_on(line, lost, is_exact):
-                yield Reference(source, reference.relation, line, ())
+        lines = self._still_written(reference, name, written) if self._is_edited else [reference.line]
+        unresolved = [line for line in lines if not self._resolves_on(line, lost, is_exact)]
+        if unresolved and (not self._is_edited or len(unresolved) > self._lookalikes(reference, lost)):
+            yield from (Reference(source, reference.relation, line, ()) for line in unresolved)
+
+    def _lookalikes(self, reference: Reference, lost: Node) -> int:
+        """Counts the base's lines that equal the reference's and mean another thing, such as a local."""
+        base, path = self._base, self._old_path
+        own = base.line(path, reference.line).strip()
+        alike = (at for at, text in base.text(reference.source).items() if text.strip() == own)
+        return sum(lost.label not in map(written_name, base.targets_on(path, at)) for at in alike)
 
     def _resolves_on(self, line: int, lost: Node, is_exact: bool) -> bool:
         """Tells whether the line still resolves. If it is unchanged, a new target comes from an alias."""
