@@ -1,5 +1,7 @@
 """Fails on an error of `graphify check` that the base did not have."""
 
+import re
+
 from graphify.check import findings
 from graphify.check.soundness import examine
 from graphify.review.change import Change
@@ -20,8 +22,11 @@ _FIXES = {
 def judge(change: Change) -> Judgement:
     if not change.relinked and not change.changed:
         return Judgement([])
-    silence = change.settings.silence
-    base, head = (read_graph(side.store, side.read, silence) for side in (change.base, change.head))
+    sides, silence = (change.base, change.head), change.settings.silence
+    # A callable can lose its last use, or be new, only where a changed file spells its name.
+    lines = (line for side in sides for path in change.changed for line in side.lines(path))
+    names = set(re.findall(r"[\w$#]+", "\n".join(lines)))
+    base, head = (read_graph(side.store, side.read, silence, names) for side in sides)
     new = findings.new_findings(base, examine(base).findings, head, examine(head).findings)
     return Judgement(list(map(_finding, new)))
 
