@@ -225,3 +225,15 @@ def test_an_update_counts_again_when_only_a_header_changes(project):
     project.edit("a.h", " = 0", "")
     project.edit("a.h", "M(a)", "M(a, b)")
     assert [call.misfit.counts for call in project.calls("a.cpp")] == [((2, 2),), ((2, 2),)]
+
+
+@pytest.mark.parametrize(
+    ("defined", "advice"), [("", "its declaration"), (", int b", "`int f(int a, int b)`")]
+)
+def test_the_advice_names_what_changed(judged, defined, advice):
+    code = "#- a.h\nint f(int a%s);\n#- a.c\nint f(int a%s) { return a; }\n"
+    user = '#- b.c\n#include "a.h"\nint g(void) { return f(1); }\n'
+    (found,) = judged(code % ("", "") + user, code % (", int b", defined), ("signature",)).findings[
+        "signature"
+    ]
+    assert found.fix == f"make the call fit {advice}"

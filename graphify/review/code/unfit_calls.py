@@ -162,9 +162,10 @@ def _misfit_findings(change: Change) -> Iterator[Finding]:
             if call.misfit and call.arguments and is_new_misfit(change, path, call):
                 target, definition = call.misfit.target, change.head.definition(call.misfit.target)
                 message = f"calls {target}, but {misfit_problem(call.misfit, call.arguments)}"
-                fix = "make the call fit " + (
-                    f"`{definition.signature}`" if definition else "its declaration"
-                )
+                # If only a prototype changed, the call still fits the definition.
+                fix = "make the call fit its declaration"
+                if definition and argument_problem(definition.signatures, call.arguments, False):
+                    fix = f"make the call fit `{definition.signature}`"
                 severity: Severity = "warning" if call.misfit.doubt else "error"
                 yield Finding(severity, ids.source_file(path), call.line, target, message, fix)
 
