@@ -8,7 +8,7 @@ there, and check out the new one. The other arguments are those of `tests.bench.
 The functions are drawn from those that a fresh trace shows some test to run, and each is made to raise. A
 miss is a test that was not selected, fails with the mutation, and passes without it. To find them, the
 unselected tests that the trace shows to run the function are run. If it also ran on import, or for the first
-test of a file or a class, as shared set-up does, so is one unselected test of every file and of that class.
+test of a file or a class, as shared set-up does, so are two more: one from there, one from elsewhere.
 """
 
 import argparse
@@ -102,7 +102,7 @@ def score(arguments, place, running, trace, firsts):
         suspects = running.intersection(left)
         if running & firsts or any("" in contexts.get(str(line), ()) for line in body):
             near = set(map(holder_of, running & firsts))
-            suspects |= {*{holder_of(t) if holder_of(t) in near else file_of(t): t for t in left}.values()}
+            suspects.update({holder_of(t) in near and holder_of(t): t for t in left}.values())
         failing = failures(arguments, suspects)
     failing_anyway = failures(arguments, suspects) if failing else set()
     if "the whole run" in failing_anyway:

@@ -432,6 +432,12 @@ def test_bad_data_is_refused_and_the_recording_is_kept(shop, statement, message)
     assert (shop.repo.root / FILE).read_bytes() == before
 
 
+def test_one_file_with_other_lines_is_left_out(unlearned):
+    unlearned.commit_edit("shop/money.py", "import functools", "# Money.\nimport functools")
+    assert "there is no code on that line, so the file is left out" in unlearned.learn().err
+    assert unlearned.narrow("rounded") == {PAGES, MONEY}
+
+
 def test_files_that_are_not_coverage_data_are_refused(unlearned):
     data = (unlearned.repo.root / ".coverage").read_bytes()
     unlearned.repo.put(

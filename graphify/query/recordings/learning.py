@@ -23,6 +23,9 @@ from graphify.sources.root import Root
 _HOW = (
     "run pytest with `--cov=. --cov-context=test`, or set `dynamic_context = test_function` for coverage.py"
 )
+_AGAIN = "run the tests again, or import it in a checkout of the commit that they ran on"
+# The share of files that may have lines which are not theirs. Greenlets make the tracer mix up a few.
+_MOST_STRAY = 0.1
 
 
 class Learned(NamedTuple):
@@ -49,11 +52,16 @@ def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
 
     bodies = {path: found for path in sorted(files) if (found := bodies_of(path, disk.read(path)))}
     run_time = os.stat(name).st_mtime
+    located = {each: path for each, path in located.items() if path in bodies}
+    left_out = _stray_lines(measured, located, bodies)
+    if len(left_out) > max(1, len(located) * _MOST_STRAY):
+        raise GraphifyError(f"{name} was measured on other source: {left_out[min(left_out)]}; {_AGAIN}")
     # Times mean something only for the very files that were measured, and not for a copy of them.
-    is_local = any(os.path.isabs(each) and root.relative(each) == path for each, path in located.items())
-    saved_later = {path for path in bodies if is_local and os.stat(disk.locate(path)).st_mtime > run_time}
-    located = {each: path for each, path in located.items() if path in bodies and path not in saved_later}
-    _refuse_other_source(name, measured, located, bodies)
+    if any(os.path.isabs(each) and root.relative(each) == path for each, path in located.items()):
+        saved_later = (path for path in bodies if os.stat(disk.locate(path)).st_mtime > run_time)
+        left_out |= {path: f"{path} was saved after the run" for path in saved_later}
+    if not (located := {each: path for each, path in located.items() if path not in left_out}):
+        raise GraphifyError(f"none of the files in {name} is as it was in the run; {_AGAIN}")
     for each, path in located.items():
         trace.add(path, bodies[path], measured[each])
     if trace.credits_lines_once():
@@ -63,17 +71,16 @@ def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
         )
 
     sharing = Sharing(graph, suite, trace, bodies)
-    kept = sorted(bodies.keys() - saved_later)
+    kept = sorted(bodies.keys() - left_out.keys())
     symbols = {node: symbol for path in kept for node, symbol in _symbols(graph, path, bodies[path], sharing)}
-    left_out = set(map(ids.file_id, saved_later))
-    hashes = {file: value for file, value in file_hashes(graph).items() if file not in left_out}
+    hashes = {file: value for file, value in file_hashes(graph).items() if ids.path_of(file) not in left_out}
     ran = {ids.file_id(path) for each, path in located.items() if any(measured[each].values())}
     idle = set(map(ids.file_id, located.values())) - ran
     skipped = set(trace.tests).difference(*(each.tests for each in contexts.values() if not each.is_set_up))
     recording = Recording(
         FORMAT, root.head(), int(run_time), trace.tests, skipped, symbols, hashes, ran, idle
     )
-    warnings = [f"{path} was saved after the run, so it is left out" for path in sorted(saved_later)]
+    warnings = [f"{left_out[path]}, so the file is left out" for path in sorted(left_out)]
     if not any(ids.path_of(file) in suite.files for file in ran):
         warnings.append(
             "the test files were not measured; with them, as in `--cov=.`, fewer tests are selected"
@@ -86,22 +93,15 @@ def learn(graph: Graph, root: Root, name: str, globs: list[str]) -> Learned:
     return Learned(recording, warnings)
 
 
-def _refuse_other_source(
-    name: str, measured: Measured, located: dict[str, str], bodies: dict[str, Bodies]
-) -> None:
-    """Raises if a line ran that holds no code now. The data has no hash of the source to tell by."""
-    way_out = "run the tests again, or import it in a checkout of the commit that they ran on"
-    if not located:
-        raise GraphifyError(f"all the files in {name} were saved after the run; {way_out}")
-    for each, path in sorted(located.items()):
-        code = bodies[path].code_lines
+def _stray_lines(measured: Measured, located: dict[str, str], bodies: dict[str, Bodies]) -> dict[str, str]:
+    """Finds the files in which a line ran that holds no code now. The data has no hash to tell an edit by."""
+    found = {}
+    for each, path in located.items():
         # Python gives an empty module a line 0 or 1.
         lines = (line for line in set_bits(reduce(or_, measured[each].values())) if line > 1)
-        if stray := next((line for line in lines if line not in code), None):
-            raise GraphifyError(
-                f"{name} was measured on other source: it says that {path}:{stray} ran, "
-                f"and there is no code on that line; {way_out}"
-            )
+        if stray := next((line for line in lines if line not in bodies[path].code_lines), None):
+            found[path] = f"{path}:{stray} is said to have run, and there is no code on that line"
+    return found
 
 
 def _symbols(graph: Graph, path: str, bodies: Bodies, sharing: Sharing) -> list[tuple[str, Symbol]]:
