@@ -20,7 +20,6 @@ from graphify.check.soundness import examine
 from graphify.model import paths
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
-from graphify.registry.conventions import is_test_code
 from graphify.revisions.sides import Sides
 from graphify.sources.listing import Folder
 from graphify.unseen.code import SourceFiles
@@ -99,12 +98,13 @@ def anchors_by_shape(graph):
     """Returns the definitions that a seed can follow: those in the project's own code, outside its tests."""
     nodes = {node.id: node for node in graph.nodes}
     foreign = set(graph.diagnostics.foreign)
+    tests = Uses(graph.nodes, graph.edges).test_files
     found = defaultdict(list)
     for edge in graph.edges:
         node, parent = nodes[edge.target], nodes[edge.source]
         if edge.relation != "contains" or node.kind not in CALLABLES or node.language not in SEEDS:
             continue
-        if node.file in foreign or is_test_code(node.file, node.language) or ".d.ts" in node.file:
+        if node.file in foreign or node.file in tests or ".d.ts" in node.file:
             continue
         # A new member would change an interface, or not compile in a trait's `impl` or an anonymous class.
         if re.search(r" as |\$|::tests\.", node.id) or re.search(r"\b(interface|trait)\b", parent.signature):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from graphify.model import ids
+from graphify.model.closure import closure
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.registry.conventions import conventions_of, is_test_code
@@ -73,7 +74,7 @@ class Uses:
         return found
 
     def with_ancestors(self, types: Iterable[str]) -> set[str]:
-        return reachable(types, self.bases)
+        return closure(types, self.bases)
 
     def unreached(self) -> list[Node]:
         """Returns the callables with no edge to them, less tests and what the language calls by name."""
@@ -116,14 +117,3 @@ def is_entry_point(node: Node) -> bool:
     """Tells whether the runtime calls it by itself, as it does `main`."""
     is_free = node.kind == "function" or (node.kind == "method" and "static" in node.signature.split())
     return is_free and node.label in conventions_of(node.file, node.language).entry_points
-
-
-def reachable(starts: Iterable[str], successors: dict[str, list[str]]) -> set[str]:
-    """Returns the starts, and all that they lead to."""
-    found = set(starts)
-    pending = list(found)
-    while pending:
-        new = set(successors.get(pending.pop(), ())) - found
-        found |= new
-        pending += new
-    return found

@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from graphify.model import ids, paths
+from graphify.model.closure import closure
 from graphify.model.graph import Node
 from graphify.model.usage import Packaging
 from graphify.registry.conventions import fits, is_test_code
 from graphify.registry.usage import usage_of
 from graphify.unseen.code import SourceFiles
-from graphify.unseen.usage.edges import Uses, is_entry_point, reachable
+from graphify.unseen.usage.edges import Uses, is_entry_point
 
 # A program in one of these does not make an application of the library beside it.
 _SIDE_PROGRAMS = re.compile(
@@ -73,7 +74,7 @@ class Packages:
         for user, used in {(edge.file, ids.file_of(edge.target)) for edge in uses.edges}:
             if user in self._of_file and used in self._of_file and user not in uses.test_files:
                 needs[self._of_file[user]].append(self._of_file[used])
-        return reachable(programs, needs)
+        return closure(programs, needs)
 
     def _is_published_from_the_top(self) -> bool:
         """Tells whether a manifest at the root, with no code of its own, publishes the packages below it."""
@@ -130,4 +131,4 @@ def exported_from(files: Iterable[str], uses: Uses) -> set[str]:
     for edge in uses.edges:
         if edge.relation == "re_exports" and (edge.source, edge.target) not in by_name:
             passed_on[edge.source].append(edge.target)
-    return reachable(files, passed_on)
+    return closure(files, passed_on)
