@@ -72,7 +72,8 @@ def by_recording(
     if verdict.functions:
         unrecorded = _unrecorded(graph, suite, recording, drift, cautious(_changes(verdict.functions)))
     whole = {each.file for each in (*tests, *unrecorded) if each.test == each.file}
-    added = {each.test for each in unrecorded if each.test == each.file or each.file not in whole}
+    printed = (each for each in unrecorded if each.file not in suite.elsewhere)
+    added = {each.test for each in printed if each.test == each.file or each.file not in whole}
     added -= {each.test for each in tests}
     found = [each._replace(test=each.file) if each.file in whole else each for each in (*tests, *unrecorded)]
     summary = summarize(find_root(graph.root), recording, len(drift.files))
