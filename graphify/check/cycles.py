@@ -7,8 +7,9 @@ from typing import NamedTuple
 from graphify.model import paths
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import file_of
+from graphify.model.paths import fits
 from graphify.model.vocabulary import CALLABLES
-from graphify.registry.conventions import conventions_of, fits, module_parts
+from graphify.registry.conventions import conventions_of, module_parts
 
 
 class Cycle(NamedTuple):

@@ -15,7 +15,7 @@ from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
 from graphify.model.records import Summary
 from graphify.sources.root import find_root
-from graphify.unseen.coverage import Coverage, coverage_of, coverage_text
+from graphify.unseen.share_read import ShareRead, share_read_of, share_read_text
 
 _PROBLEMS_SHOWN = 10
 
@@ -66,11 +66,11 @@ def run(arguments: argparse.Namespace) -> int:
         )
     for notice in summary.notices:
         output.tell(notice)
-    coverage = coverage_of(file_table.files, summary.problems)
+    share_read = share_read_of(file_table.files, summary.problems)
     if arguments.json:
-        output.show_json({**summary_json(summary), "coverage": coverage._asdict()})
+        output.show_json({**summary_json(summary), "share_read": share_read._asdict()})
     else:
-        _show(summary, coverage)
+        _show(summary, share_read)
     return 0
 
 
@@ -90,7 +90,7 @@ def work_done(summary: Summary) -> str:
     return ", ".join([f"parsed {summary.parsed:,}", *rest])
 
 
-def _show(summary: Summary, coverage: Coverage) -> None:
+def _show(summary: Summary, share_read: ShareRead) -> None:
     size = f"{counted(summary.nodes, 'node')} and {counted(summary.edges, 'edge')}"
     size += f" from {counted(summary.files, 'file')}"
     if summary.full or summary.changed or summary.relinked:
@@ -98,5 +98,5 @@ def _show(summary: Summary, coverage: Coverage) -> None:
         output.show(f"{verb} in {summary.seconds:.2f} s: {size} ({work_done(summary)}).")
     else:
         output.show(f"Up to date: {size}.")
-    output.show_lines(coverage_text(coverage))
+    output.show_lines(share_read_text(share_read))
     output.show_problems(summary.problems, _PROBLEMS_SHOWN, "`graphify status --all` lists them")

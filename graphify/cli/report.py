@@ -7,7 +7,7 @@ from graphify.cli import asking, output, writing
 from graphify.cli.options import positive
 from graphify.revisions.graph import read_graph
 from graphify.sources.settings import load_settings
-from graphify.unseen.coverage import coverage_of
+from graphify.unseen.share_read import share_read_of
 from graphify.views.markdown import report
 from graphify.views.overview import overview
 
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with asking.open_graph(arguments) as graph:
         whole = read_graph(graph.store, graph.unlinked.read, load_settings(graph.root).silence)
-        found = overview(whole, coverage_of(graph.store.files(), graph.store.problems()))
+        found = overview(whole, share_read_of(graph.store.files(), graph.store.problems()))
     rows = None if arguments.all else arguments.limit
     lines = [json.dumps(output.as_json(found))] if arguments.json else report(found, rows)
     writing.write(

@@ -8,7 +8,7 @@ from graphify.health.findings import Finding
 from graphify.health.status import Status, graph_status
 from graphify.model.printing import counted
 from graphify.sources.root import find_root
-from graphify.unseen.coverage import KINDS_SHOWN, coverage_text
+from graphify.unseen.share_read import KINDS_SHOWN, share_read_text
 
 _PROBLEMS_SHOWN = 20
 _REST = "--all lists them"
@@ -25,8 +25,8 @@ def run(arguments: argparse.Namespace) -> int:
         output.show_json(status_json(status))
     else:
         _show_graph(status)
-        if status.coverage:
-            output.show_lines(coverage_text(status.coverage, None if arguments.all else KINDS_SHOWN))
+        if status.share_read:
+            output.show_lines(share_read_text(status.share_read, None if arguments.all else KINDS_SHOWN))
         _show_triggers(status)
         output.show_problems(status.problems, None if arguments.all else _PROBLEMS_SHOWN, _REST)
         _show_findings(status)
@@ -38,7 +38,7 @@ def status_json(status: Status) -> dict[str, object]:
         **status._asdict(),
         "hooks": output.as_json(status.hooks),
         "watcher": status.watcher._asdict(),
-        "coverage": output.as_json(status.coverage),
+        "share_read": output.as_json(status.share_read),
         "problems": [output.problem_json(problem) for problem in status.problems],
         "findings": [_finding_json(finding) for finding in status.findings],
     }

@@ -16,7 +16,7 @@ from graphify.store.database import DamagedStore, NoStore
 from graphify.store.publish import read_header
 from graphify.triggers.hooks.health import HookHealth, hook_health
 from graphify.triggers.watch.state import WatcherHealth, watcher_health
-from graphify.unseen.coverage import Coverage, coverage_of
+from graphify.unseen.share_read import ShareRead, share_read_of
 
 GraphState = Literal["fresh", "behind", "ahead", "diverged", "dirty", "incomplete", "missing"]
 
@@ -39,7 +39,7 @@ class Status(NamedTuple):
     # How many findings were left out.
     omitted: int = 0
     # None if there is no graph that can be read.
-    coverage: Coverage | None = None
+    share_read: ShareRead | None = None
 
 
 def graph_status(root: Root, all_findings: bool = False) -> Status:
@@ -67,7 +67,7 @@ def graph_status(root: Root, all_findings: bool = False) -> Status:
         problems=tuple(sorted((*stored.problems, *special_file_problems(root, stored.files)))),
         findings=tuple(shown),
         omitted=len(standing.findings) - len(shown),
-        coverage=coverage_of(stored.files, stored.problems),
+        share_read=share_read_of(stored.files, stored.problems),
     )
 
 

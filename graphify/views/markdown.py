@@ -6,7 +6,7 @@ from typing import TypeVar
 from graphify.check.findings import Finding
 from graphify.model.printing import code_span, counted
 from graphify.query.layout import Layout
-from graphify.unseen.coverage import coverage_text
+from graphify.unseen.share_read import share_read_text
 from graphify.views.overview import Community, Hub, Overview
 
 T = TypeVar("T")
@@ -54,7 +54,7 @@ def _summary(overview: Overview) -> Iterator[str]:
     ):
         shares = ", ".join(f"{name} {count:,}" for name, count in parts.items())
         yield f"- **{counted(total, noun)}**" + f": {shares}" * bool(shares)
-    yield from (f"- {line}" for line in coverage_text(overview.coverage, quote=code_span))
+    yield from (f"- {line}" for line in share_read_text(overview.share_read, quote=code_span))
 
 
 def _community(community: Community) -> str:

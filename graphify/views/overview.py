@@ -11,7 +11,7 @@ from graphify.model.graph import Edge, Node
 from graphify.model.ids import file_of
 from graphify.registry.conventions import is_test_code
 from graphify.revisions.graph import WholeGraph
-from graphify.unseen.coverage import Coverage
+from graphify.unseen.share_read import ShareRead
 
 _SEED = 1
 _BROKEN = ("undefined_name", "missing_import", "placeholder")
@@ -56,10 +56,10 @@ class Overview(NamedTuple):
     unused: list[Finding]
     # The files that are not wholly in the graph.
     incomplete: list[Finding]
-    coverage: Coverage
+    share_read: ShareRead
 
 
-def overview(graph: WholeGraph, coverage: Coverage) -> Overview:
+def overview(graph: WholeGraph, share_read: ShareRead) -> Overview:
     owned = {node.id: node for node in graph.nodes if node.line}
     files = {id: node for id, node in owned.items() if file_of(id) == id}
     crossing = [edge for edge in graph.edges if edge.target in owned and owned[edge.target].file != edge.file]
@@ -79,7 +79,7 @@ def overview(graph: WholeGraph, coverage: Coverage) -> Overview:
         [each for each in findings if each.kind in _BROKEN],
         [each for each in findings if each.kind == "unused_callable"],
         [each for each in findings if each.kind in ("partial_file", "skipped_file")],
-        coverage,
+        share_read,
     )
 
 

@@ -9,7 +9,7 @@ from graphify.model import ids
 from graphify.model.printing import printable
 from graphify.query.blind_spots import BlindSpots, gathered, shows_use, spots_by_node, standing_for, summary
 from graphify.query.loaded import LoadedGraph
-from graphify.unseen.coverage import coverage_of, coverage_text
+from graphify.unseen.share_read import share_read_of, share_read_text
 from graphify.unseen.spots import Spot, last_name
 
 _PLACES_SHOWN = 6
@@ -76,7 +76,7 @@ def _name(spot: Spot) -> str:
 
 def _remarks(graph: LoadedGraph, position: dict[str, int]) -> dict[int, list[str]]:
     problems = graph.store.problems()
-    remarks = {_ROOT: list(coverage_text(coverage_of(graph.store.files(), problems)))}
+    remarks = {_ROOT: list(share_read_text(share_read_of(graph.store.files(), problems)))}
     for problem in problems:
         if at := position.get(ids.file_id(problem.path)):
             remarks[at] = [f"This file is {problem.status}: {problem.reason}"]

@@ -69,7 +69,7 @@ def _is_crate_root(lookup: Lookup, path: str) -> bool:
     )
 
 
-def _candidate_files(path: str, mod: Mod, owns_folder: bool) -> list[str]:
+def candidate_files(path: str, mod: Mod, owns_folder: bool) -> list[str]:
     """Returns the files that a `mod` in `path` can load.
 
     A file that `owns_folder`, such as `mod.rs`, has its modules beside it and not in a folder of its name.
@@ -86,7 +86,7 @@ def file_of(lookup: Lookup, path: str, mod: Mod) -> str:
     if not owns_folder:
         loader = lookup.memo(_loader, path, fallback=None)
         owns_folder = bool(loader.mod.path) if loader else _is_crate_root(lookup, path)
-    choices = _candidate_files(path, mod, owns_folder)
+    choices = candidate_files(path, mod, owns_folder)
     return next(
         (each for each in choices if not paths.leaves_root(each) and lookup.is_file(each)), choices[0]
     )
@@ -101,7 +101,7 @@ def _loader(lookup: Lookup, path: str) -> Loader | None:
         for other in lookup.declarers(f"rust {key}")
         for mod in lookup.entry(other, key, MODS) or ()
         if other != path
-        and path in (*_candidate_files(other, mod, True), *_candidate_files(other, mod, False))
+        and path in (*candidate_files(other, mod, True), *candidate_files(other, mod, False))
         and file_of(lookup, other, mod) == path
     ]
     return min(loaders, key=lambda each: paths.name(each.path) != "lib.rs", default=None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from graphify.languages.rust import keys
-from graphify.languages.rust.crates import MODS, _candidate_files
+from graphify.languages.rust.crates import MODS, candidate_files
 from graphify.model import paths
 from graphify.model.runners import Codebase, relative
 
@@ -64,7 +64,7 @@ def modules_of(codebase: Codebase, target: Target) -> dict[str, str]:
         path, owns_folder = pending.pop()
         for key, entry in codebase.interface(path).items():
             for mod in MODS.decode(entry) if key.startswith(keys.mod_by_stem("")) else ():
-                for file in _candidate_files(path, mod, owns_folder):
+                for file in candidate_files(path, mod, owns_folder):
                     if file in codebase.files and file not in found:
                         steps = filter(None, (*mod.namespace.split("/"), mod.name))
                         found[file] = found[path] + "".join(f"{step}::" for step in steps)

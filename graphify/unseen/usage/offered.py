@@ -8,8 +8,9 @@ from typing import NamedTuple
 from graphify.model import ids, paths
 from graphify.model.closure import closure
 from graphify.model.graph import Node
+from graphify.model.paths import fits
 from graphify.model.usage import Packaging
-from graphify.registry.conventions import fits, is_test_code
+from graphify.registry.conventions import is_test_code
 from graphify.registry.usage import usage_of
 from graphify.unseen.code import SourceFiles
 from graphify.unseen.usage.edges import Uses, is_entry_point

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.unseen.coverage import Coverage, coverage_text
+from graphify.unseen.share_read import ShareRead, share_read_text
 
 MIXED = {
     "app.py": "def f(): ...",
@@ -20,10 +20,10 @@ LINES = [
 
 def test_every_build_and_status_say_what_was_not_read(repo):
     repo.put(MIXED)
-    assert repo.json("status")["coverage"] is None
+    assert repo.json("status")["share_read"] is None
     for command in ("rebuild", "update", "status"):
         assert repo.run(command).stdout.splitlines()[1:4] == LINES
-        assert repo.json(command)["coverage"] == {
+        assert repo.json(command)["share_read"] == {
             "code_files": 6,
             "read": 1,
             "partly_read": 1,
@@ -41,9 +41,9 @@ def test_a_suffix_that_the_settings_add_is_read(project):
     ("read", "total", "share"), [(999, 1000, "(99%)"), (1, 1000, "(under 1%)"), (0, 5, "(0%)"), (0, 0, "No")]
 )
 def test_a_share_is_never_rounded_to_all_or_nothing(read, total, share):
-    assert share in next(coverage_text(Coverage(total, read, 0, {}, {})))
+    assert share in next(share_read_text(ShareRead(total, read, 0, {}, {})))
 
 
 def test_rare_kinds_are_summed():
-    found = Coverage(9, 0, 0, {".rb": 5, ".sh": 3, ".kt": 1}, {})
-    assert list(coverage_text(found, 1))[1] == "Code not read: 5 .rb, and 4 more"
+    found = ShareRead(9, 0, 0, {".rb": 5, ".sh": 3, ".kt": 1}, {})
+    assert list(share_read_text(found, 1))[1] == "Code not read: 5 .rb, and 4 more"

@@ -13,7 +13,7 @@ from graphify.unseen.files import kind_of, purpose_of
 KINDS_SHOWN = 6
 
 
-class Coverage(NamedTuple):
+class ShareRead(NamedTuple):
     """How many of the visible files of code were read. Templates are code; documents and data are not."""
 
     code_files: int
@@ -26,7 +26,7 @@ class Coverage(NamedTuple):
     other_unread: dict[str, int]
 
 
-def coverage_of(files: Mapping[str, FileRecord], problems: Iterable[Problem]) -> Coverage:
+def share_read_of(files: Mapping[str, FileRecord], problems: Iterable[Problem]) -> ShareRead:
     """Counts the files of a store. Opens none of them."""
     flawed = {problem.path for problem in problems}
     read = partly_read = 0
@@ -39,7 +39,7 @@ def coverage_of(files: Mapping[str, FileRecord], problems: Iterable[Problem]) ->
         elif role:
             unread["data" if role == "data" else "code"][ids.source_file(kind_of(path))] += 1
     total = read + partly_read + unread["code"].total()
-    return Coverage(total, read, partly_read, *map(_commonest_first, unread.values()))
+    return ShareRead(total, read, partly_read, *map(_commonest_first, unread.values()))
 
 
 def _role(path: str, record: FileRecord) -> Literal["source", "code", "data"] | None:
@@ -58,11 +58,11 @@ def _commonest_first(counts: Counter[str]) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda each: (-each[1], each[0])))
 
 
-def coverage_text(
-    coverage: Coverage, most_kinds: int | None = KINDS_SHOWN, quote: Callable[[str], str] = str
+def share_read_text(
+    share_read: ShareRead, most_kinds: int | None = KINDS_SHOWN, quote: Callable[[str], str] = str
 ) -> Iterator[str]:
     """Yields the share that was read, and then a line for unread code and one for other unread files."""
-    total, read, partly_read, unread, other_unread = coverage
+    total, read, partly_read, unread, other_unread = share_read
     if not total:
         yield "No file of code was found."
     else:
@@ -79,6 +79,5 @@ def coverage_text(
 def _kinds(counts: dict[str, int], most: int | None, quote: Callable[[str], str]) -> str:
     shown = list(counts.items())[:most]
     rest = sum(counts.values()) - sum(count for _, count in shown)
-    return ", ".join(f"{count:,} {quote(kind)}" for kind, count in shown) + f", and {rest:,} more" * bool(
-        rest
-    )
+    listed = ", ".join(f"{count:,} {quote(kind)}" for kind, count in shown)
+    return f"{listed}, and {rest:,} more" if rest else listed
