@@ -174,6 +174,7 @@ def test_only_what_no_code_reads_selects_nothing(project):
     for path in ("./README.md", "docs/guide.rst", "docs/shot.png", "prompts/README.md"):
         found = selection(project, path)
         assert (found.tests, found.harmless) == ([], (path.removeprefix("./"),))
+    assert reasons(project, "pyproject.toml") == ["pyproject.toml says how the project is built"]
     assert selected(project, "greet.md") == ["tests/test_ask.py"]
     assert len(selected(project, "unused.py")) == len(selected(project, "pyproject.toml")) == 2
 

@@ -99,6 +99,9 @@ class FileWalk:
     ) -> Iterator[tuple[list[str], Widening]]:
         """Yields each reason to take more tests than those with a chain, and the tests that it adds."""
         left: dict[str, list[str]] = {}
+        # For a file that is not code, the reason is given even if all the tests have a chain.
+        if not self._files.code.issuperset(changed):
+            left = {project: [] for project in self._tested_projects}
         for test in sorted(self._suite.files - chains.keys()):
             left.setdefault(self._projects.of(test), []).append(test)
         for files, doubts_about in ((changed, self._doubts.about_change), (chains, self._doubts.about_use)):

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from graphify.model import ids, paths
+from graphify.model.closure import closure
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.query.graph import Graph
-from graphify.query.selection.closure import closure
 from graphify.query.selection.file_roles import Files
 from graphify.query.selection.loaders import Loaders
 from graphify.query.selection.named_files import NamedFiles, Naming

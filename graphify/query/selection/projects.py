@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from graphify.model import paths
+from graphify.model.closure import closure
 from graphify.model.reach import Reach
-from graphify.query.selection.closure import closure
 from graphify.query.selection.file_roles import REACHES, Files, is_lock, is_manifest
 from graphify.registry.conventions import fits
 
