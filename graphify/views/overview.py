@@ -14,7 +14,7 @@ from graphify.revisions.graph import WholeGraph
 from graphify.unseen.share_read import ShareRead
 
 _SEED = 1
-_BROKEN = ("undefined_name", "missing_import", "placeholder")
+_BROKEN = ("undefined_name", "missing_import", "placeholder", "broken_link")
 
 
 class Community(NamedTuple):

@@ -148,3 +148,8 @@ def test_a_local_index_before_a_call_is_no_type(project):
         func run(at int) { steps[at](at); _ = steps[at](1, 2); if err := steps[at](at); err != nil {} }
     """)
     assert project.targets("a.go::run") == {"a.go::steps"}
+
+
+def test_a_constant_given_to_new_is_no_type(project):
+    project.write({"go.mod": "module p\n", "p.go": "package p\nfunc f() *bool { return new(true) }\n"})
+    assert project.targets("p.go::f", "references") == set()

@@ -28,6 +28,14 @@ class Field(NamedTuple):
         return self.holds.isalpha() and self.holds not in ("true", "false")
 
 
+# Wrong results of the release, each with the value that is required in its place. The shop's one missing
+# thing is the target of a link in a document, which is a broken link and no fault of its code.
+_CORRECTED = {
+    Field(owner, "kind", '"placeholder"'): Field(owner, "kind", '"broken_link"')
+    for owner in (".warnings[]", ".broken_references[]")
+}
+
+
 class Step(NamedTuple):
     command: str
     status: int
@@ -83,6 +91,7 @@ def json_fields(text):
 
 def lost_fields(released, found):
     """Lists the released keys and values that are gone, and the released keys that have another type."""
+    released = {_CORRECTED.get(field, field) for field in released}
     types = defaultdict(set)
     for field in found:
         if field.is_type:

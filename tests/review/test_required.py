@@ -195,3 +195,25 @@ def test_a_go_struct_that_embeds_an_interface_lacks_nothing(outcome):
     source = "package p\ntype Shape interface { Area(); MORE }\ntype W struct { Shape }\nfunc (W) Area() {}\n"
     before = {"go.mod": "module p", "p.go": source.replace("MORE", "")}
     assert outcome(before, "#- p.go\n" + source.replace("MORE", "Sides()")) == []
+
+
+def test_an_overload_stands_for_one_member_only(outcome):
+    before = {
+        "I.java": "interface I { void run(int n); }",
+        "A.java": "class A implements I { public void run(int n) {} }",
+    }
+    found = outcome(before, "#- I.java\ninterface I { void run(int n); void run(String s); }")
+    assert [each[2] for each in found] == ["A lacks I.java::I.run(String), which is required"]
+
+
+def test_an_enum_has_a_name_of_its_own(outcome):
+    before = {"I.java": "interface I {}", "E.java": "enum E implements I { A }"}
+    assert [each[0] for each in outcome(before, "#- I.java\ninterface I { String name(); }")] == ["warning"]
+
+
+def test_a_merged_interface_supplies_its_class(outcome):
+    source = "interface I { MORE }\ninterface Q { run(): void }\nclass Q implements I {}\n"
+    assert (
+        outcome({"a.ts": source.replace("MORE", "")}, "#- a.ts\n" + source.replace("MORE", "run(): void"))
+        == []
+    )

@@ -236,12 +236,17 @@ def _call(walker: GoWalker, function: Node | None, types: Sequence[TypeRef], wri
         receiver = walker.as_receiver(receiver)
     elif function is None or function.type not in NAMES or walker.local(walker.text(function)) is not None:
         return _call_of_value(walker, walker.visit(function), written)
-    arguments = [walker.visit(each) for each in written]
+    arguments = [NOTHING if _is_misread_constant(walker, each) else walker.visit(each) for each in written]
     last = written[-1].type if written else ""
     count = SPREADS if last == "variadic_argument" or (len(written) == 1 and last in _MAY_SPREAD) else 0
     if not walker.text(name):
         return NOTHING
     return walker.emit("call", walker.text(name), [receiver, *arguments], tuple(types), name, count)
+
+
+def _is_misread_constant(walker: GoWalker, node: Node) -> bool:
+    """Tells whether the grammar took a value for a type, as it does in `new(true)`."""
+    return node.type == "type_identifier" and walker.text(node) in ("true", "false", "iota")
 
 
 def _call_of_value(walker: GoWalker, value: int, arguments: Sequence[Node]) -> int:

@@ -7,12 +7,15 @@ from graphify.languages.markdown.records import Reference
 from graphify.model import paths
 from graphify.model.lookup import Lookup
 
-# The settings of site generators, by the part of the name before the first dot.
-_SITE_SETTINGS = frozenset(
-    {"_config", "_quarto", "_sidebar", "antora", "astro", "book", "docfx", "docusaurus", "eleventy"}
-    | {"gatsby-config", "hugo", "mint", "mkdocs", "theme", "zensical"}
+# The files and folders by which site generators are set up.
+_SCRIPTS = ("astro.config", "docusaurus.config", "eleventy.config", "gatsby-config", "theme.config")
+_SITE_FILES = (
+    *(f"{stem}.{suffix}" for stem in _SCRIPTS for suffix in ("js", "cjs", "mjs", "ts", "jsx", "tsx")),
+    *(f"{stem}.{suffix}" for stem in ("_config", "_quarto", "hugo", "mkdocs") for suffix in ("yml", "yaml")),
+    *("book.json", "book.toml", "docfx.json", "hugo.json", "hugo.toml", "mint.json", "theme.toml"),
+    *(".eleventy.js", "_index.md", "_sidebar.md", "antora.yml", "conf.py", "zensical.toml"),
 )
-_SITE_FILES = (".vitepress", ".vuepress", ".eleventy.js", "conf.py", "_index.md")
+_SITE_FOLDERS = (".vitepress", ".vuepress")
 # What GitHub serves beside a repository's files.
 _GITHUB_PAGES = re.compile(
     r"(actions|blob|branches|commits?|compare|discussions|graphs|issues|labels|milestones?|projects|pulls?|raw"
@@ -66,7 +69,6 @@ def _is_on_site(lookup: Lookup, document: str) -> bool:
 
 
 def _has_site_settings(lookup: Lookup, folder: str) -> bool:
-    names = lookup.children(folder)
-    return any(
-        name in _SITE_FILES or ("." in name and name.partition(".")[0] in _SITE_SETTINGS) for name in names
-    )
+    """Asks for each name, and not for the folder's listing, so that other new files relink no document."""
+    has_file = any(lookup.is_file(paths.child(folder, name)) for name in _SITE_FILES)
+    return has_file or any(lookup.is_folder(paths.child(folder, name)) for name in _SITE_FOLDERS)

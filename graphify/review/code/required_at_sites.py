@@ -27,5 +27,5 @@ def _finding(change: Change, path: str, omission: Omission) -> Finding:
     is_checked = change.head.language(path) not in conventions.unchecked_calls
     severity: Severity = "error" if is_checked and not is_expected else "warning"
     message = f"uses {target} without `{member}`, which it requires"
-    fix = f"supply `{member}`, or make it optional"
+    fix = f"supply `{member}`, or stop requiring it"
     return Finding(severity, ids.source_file(path), line, target, message, fix)

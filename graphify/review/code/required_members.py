@@ -11,6 +11,7 @@ from graphify.review.change import Change
 from graphify.review.results import Finding, Severity
 from graphify.review.side import Side
 
+_OF_ENUMS = (".name()", ".ordinal()")
 _ACCESSOR = re.compile(r"(?:get|is|set)(\w+)")
 # The type in the name of a member: `Square` in `Square.area` and in `<Square as Shape>.area`.
 _OWNER = re.compile(r"([\w$]+)[^.]*\.[^.]+$")
@@ -85,8 +86,18 @@ def _lacking(side: Side, id: str) -> set[str]:
     if not required:
         return set()
     lineage = [id, *bases]
-    concrete = [each for owner in lineage for each in _members(side, owner).values() if not each.is_abstract]
-    unmatched = {key for key, member in required.items() if not any(_fits(each, member) for each in concrete)}
+    concrete = {
+        key: each
+        for owner in lineage
+        for key, each in _members(side, owner).items()
+        # The members of an interface that is merged with a class are the class's own.
+        if not each.is_abstract or owner == id
+    }
+    unmatched = {
+        key
+        for key, member in required.items()
+        if not any(_fits(each, member) and not _is_taken(side, own, key) for own, each in concrete.items())
+    }
     return unmatched - _supplied_elsewhere(side, lineage, unmatched)
 
 
@@ -113,6 +124,15 @@ def _fits(candidate: Definition, required: Definition) -> bool:
     return len(candidate.signatures[0].parameters) == len(required.signatures[0].parameters)
 
 
+def _is_taken(side: Side, candidate: str, required: str) -> bool:
+    """Tells whether the candidate overrides another overload of the required member, and not that one."""
+    stem, has_parameters, _ = required.rpartition("(")
+    overridden = (
+        {edge.target for edge in side.reader.outgoing(candidate, DISPATCH)} if has_parameters else set()
+    )
+    return required not in overridden and any(each.rpartition("(")[0] == stem for each in overridden)
+
+
 def _supplied_elsewhere(side: Side, lineage: list[str], members: set[str]) -> set[str]:
     """Returns the members that are overridden outside the type's own text, as in a partial class."""
     labels = {node.label for node in side.reader.nodes(lineage)}
@@ -133,7 +153,9 @@ def _why_unsure(side: Side, implementer: Node, member: str) -> str:
     is_unresolved = any(
         id in side.store.sites(ids.path_of(id)).unresolved_bases for id in (implementer.id, *bases)
     )
-    if is_unresolved or any(id in side.shared and not re.fullmatch(inert, id) for id in bases):
+    # An enum has the members of the language's own base.
+    is_enum = "enum" in implementer.signature.split() and ids.short_name(member).endswith(_OF_ENUMS)
+    if is_enum or is_unresolved or any(id in side.shared and not re.fullmatch(inert, id) for id in bases):
         return "a base class may supply it"
     if "partial" in implementer.signature.split() or _may_be_generated(side, implementer.id, member):
         return "generated code may supply it"
