@@ -377,6 +377,11 @@ CASES = {
         package store
         func Load() {}
         func Open() {} // DEAD
+        #- go/sdk/go.mod
+        module sdk
+        #- go/sdk/sdk.go
+        package sdk
+        func Offered() {}
         #- java/pom.xml
         <project/>
         #- java/A.java

@@ -41,8 +41,12 @@ class Packages:
                     self.entries.update(rules.entry_files(path, text, files))
         self._of_file = {path: folder for path in files if (folder := self._package(path)) is not None}
 
+    def _top(self, path: str) -> str | None:
+        """Returns the folder of the nearest manifest above a file."""
+        return next((folder for folder in paths.ancestors(path) if folder in self._manifests), None)
+
     def _package(self, path: str) -> str | None:
-        top = next((folder for folder in paths.ancestors(path) if folder in self._manifests), None)
+        top = self._top(path)
         return paths.parent(path) if top is not None and self._rules.by_folder else top
 
     def _says(self, pattern: str, package: str) -> bool:
@@ -67,15 +71,17 @@ class Packages:
             for folder in self._manifests
             if self._says(self._rules.program, folder) and not _is_aside(folder + "/")
         }
-        # A module with code to import at its top is a library, even if it comes with a program.
-        tops = self._manifests.keys() & self._of_file.values() if self._rules.by_folder else set()
-        if tops - programs or self._is_published_from_the_top():
+        if self._is_published_from_the_top():
             return programs
         needs = defaultdict(list)
         for user, used in {(edge.file, ids.file_of(edge.target)) for edge in uses.edges}:
             if user in self._of_file and used in self._of_file and user not in uses.test_files:
                 needs[self._of_file[user]].append(self._of_file[used])
-        return closure(programs, needs)
+        # A module with code to import at its top is a library, even if it comes with a program.
+        tops = self._manifests.keys() & self._of_file.values() if self._rules.by_folder else set()
+        libraries = tops - programs
+        needed = closure(programs, needs)
+        return programs | {each for each in needed if self._top(paths.child(each, "_")) not in libraries}
 
     def _is_published_from_the_top(self) -> bool:
         """Tells whether a manifest at the root, with no code of its own, publishes the packages below it."""
