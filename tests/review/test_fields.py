@@ -389,3 +389,24 @@ def test_rust_literals_and_patterns(stale):
     """
     found = stale(code, code.replace("Bag { size: i32, ", "Bag { "))
     assert [place for place in found if "?" not in place] == ["src/lib.rs:5", "src/lib.rs:11"]
+
+
+CARGO = '#- Cargo.toml\n[package]\nname = "shop"\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "fails"),
+    [
+        pytest.param("let bag = Bag { name: 1 };\nbag.size;", True, id="made as the struct"),
+        pytest.param("Outer { bag: Bag {\nname: bag.size,\n} };", False, id="a key of a literal"),
+        pytest.param("let bag = Bag {\nname: bag.size,\n};", False, id="shadowed after the use"),
+        pytest.param("let bag = Bag { name: 1 };\nall.map(|bag| bag.size);", False, id="a closure"),
+        pytest.param(
+            "let bag = Bag { name: 1 };\nif let Some(bag) = all { bag.size; }", False, id="a pattern"
+        ),
+    ],
+)
+def test_which_rust_variable_is_of_the_struct(stale, body, fails):
+    rest = f"name: i32 }}\nfn f(bag: wire::Message, all: wire::All) {{\n{body}\n}}\n{CARGO}"
+    found = stale(f"#- src/lib.rs\nstruct Bag {{ size: i32, {rest}", f"#- src/lib.rs\nstruct Bag {{ {rest}")
+    assert [place for place in found if "?" not in place] == ["src/lib.rs:4"] * fails

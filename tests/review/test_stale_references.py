@@ -265,6 +265,25 @@ def test_a_new_header_may_supply_a_name(stale, include, mark):
     assert stale(before, f"#- own.h\n(gone)\n#- a.c\n// Tests.\n{include}\n{use}") == [f"a.c:3{mark}"]
 
 
+def test_a_generated_type_shares_the_name_of_a_member(stale):
+    start = """#- Cargo.toml
+[package]
+name = "shop"
+#- src/order.rs
+#[derive(derive::Kinds)]
+pub enum Order { Open }
+impl Order { pub fn parse() {} }
+#- src/main.rs
+mod order;
+use crate::order::{Order, OrderKind};
+fn main() {
+    Order::parse();
+    let a = Order::Open;
+"""
+    before = start.replace("{Order, OrderKind}", "Order") + "}\n"
+    assert stale(before, start + "    OrderKind::parse();\n    let b = OrderKind::Open;\n}\n") == []
+
+
 def test_a_project(stale):
     before = """
         #- App/App.csproj

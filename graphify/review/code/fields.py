@@ -103,6 +103,22 @@ def field_uses(field: LostField) -> list[FieldUse]:
     return [FieldUse(path, line, field, doubt) for path, line in places]
 
 
+def _last_binding(lines: dict[int, str], use: int, variable: str) -> int:
+    """Returns the line that last bound a local variable before the line of a use, or else 0."""
+    name = rf"(?<![\w$.]){re.escape(variable)}"
+    # A declaration, an assignment or a loop; or a pattern, as in `Some(x) =>` and `|x|`.
+    binding = re.compile(rf"{name}(?:\s*:(?!:)|\)*\s*=(?!=)|\s+in\s|\|(?!\|))")
+    # In `let x = Box { size: x.size };`, the value still sees the earlier `x`.
+    unfinished = re.compile(rf"\blet\s+(?:mut\s+)?{name}[^;=]*=\s*\w+\s*\{{[^;]*;?\s*\Z")
+    since = ""
+    for at in sorted((at for at in lines if at <= use), reverse=True):
+        code = code_of(lines[at])
+        since = f"{code}\n{since}"
+        if binding.search(code) and not unfinished.search(since):
+            return at
+    return 0
+
+
 class _Search:
     """Looks for one lost field in the files that use its class."""
 
@@ -187,10 +203,7 @@ class _Search:
             return True
         if self._field.owner.kind == "variable":
             return False
-        # In a local variable, the last binding above the line counts.
-        texts = head.text(holder).items()
-        binding = re.compile(rf"(?<![\w$.]){re.escape(written)}\s*(?::(?!:)|=(?![=>])|\sin\s)")
-        bound = max((at for at, text in texts if at <= line and binding.search(code_of(text))), default=0)
+        bound = _last_binding(head.text(holder), line, written)
         if bound and head.holder(path, bound) == holder and self._binds(path, bound, written):
             return True
         calls = (call for call in head.calls(path) if call.source == holder and bound < call.line)
@@ -204,7 +217,8 @@ class _Search:
     def _binds(self, path: str, line: int, variable: str) -> bool:
         """Tells whether the line has `variable: Box` or `variable = Box(...)`."""
         names = "|".join(map(re.escape, map(written_name, self._family & self._head.targets_on(path, line))))
-        typed = rf":\s*(?:&(?:'\w+\s+)?(?:mut\s+)?)?(?:{names})\b(?![.\[])"
+        # In `key: Box { .. }` and `key: Box::new()`, the name is a key of a literal.
+        typed = rf":\s*(?:&(?:'\w+\s+)?(?:mut\s+)?)?(?:{names})\b(?![.\[(]|::|\s*\{{)"
         made = rf"=\s*(?:new\s+)?(?:{names})\s*(?:\(|\{{|::new\()(?!.*[)}}][.?])"
         binding = rf"(?<![\w$.]){re.escape(variable)}\s*(?:{typed}|{made})"
         return bool(names and re.search(binding, code_of(self._head.line(path, line))))

@@ -20,6 +20,7 @@ from graphify.review.code.references import (
     written_name,
 )
 from graphify.review.code.unfit_calls import is_new_misfit
+from graphify.review.side import Side
 
 
 class StaleReference(NamedTuple):
@@ -42,6 +43,13 @@ class _Site(NamedTuple):
     # These are set in an edited file. `source` is the definition around the reference.
     source: str = ""
     receiver: str = ""
+
+
+def _spelled(side: Side, path: str, reference: Reference, name: str) -> set[str]:
+    """Returns the ways in which a reference may be written, each with its receiver."""
+    if reference.call:
+        return {receiver(side, path, reference.call) + reference.call.name}
+    return spellings(side.line(path, reference.line), name)
 
 
 class StaleFinder:
@@ -95,9 +103,21 @@ class StaleFinder:
 
         here = alike(self._same_site(reference))
         reached = {id for each in self._by_line[reference.line] for id in each.targets}
-        named = [node for node in here + alike(self._before) if written_name(node.id) == written_name(target)]
+        name = written_name(target)
+        elsewhere = alike(each for each in self._before if self._may_have_become(each, reference, name))
+        named = [node for node in here + elsewhere if written_name(node.id) == name]
         unreached = [node for node in here if self._change.later(node.id) not in reached]
         return next(iter(named + unreached), None)
+
+    def _may_have_become(self, old: Reference, new: Reference, name: str) -> bool:
+        """Tells whether `new` may be `old`, rewritten. Many classes have members of the same name."""
+        named = [node.id for node in self._resolved([old]) if written_name(node.id) == name]
+        if any(id in self._change.removed or self._base.parent(id) == file_of(id) for id in named):
+            return True
+        return bool(
+            named
+            and _spelled(self._base, self._old_path, old, name) & _spelled(self._head, self._path, new, name)
+        )
 
     def _lost_to_external(self, reference: Reference) -> Node | None:
         """Returns the removed node that an external replaced, unless the change meant that to happen."""
