@@ -284,6 +284,13 @@ fn main() {
     assert stale(before, start + "    OrderKind::parse();\n    let b = OrderKind::Open;\n}\n") == []
 
 
+def test_a_local_variable_gives_way_to_a_member_of_its_name(stale):
+    start = "#- a.ts\nexport const f = async (options: { keys?: any }) => {\n"
+    local = "  let keys = typeof options.keys === 'function' ? await options.keys() : options.keys\n"
+    before = f"{start}{local}  keys = options.keys\n  return keys.length\n}}\n"
+    assert stale(before, f"{start}  return options.keys.length\n}}\n") == []
+
+
 def test_a_project(stale):
     before = """
         #- App/App.csproj
