@@ -347,6 +347,13 @@ SETS = "    def load(self): self.size = 2\n"
         pytest.param("orm.Model", "size = None", SETS, "?"),
         pytest.param("object", "size: int", SETS, None),
         pytest.param("object", "size: int", "", "?"),
+        pytest.param("object", "size = 1", "Box.size = 1\n", "?"),
+        pytest.param("object", "size = 1", "setattr(Box, 'size', 1)\n", "?"),
+        pytest.param("object", "size = 1", "Box.sizes = Box.size == 1\n", ""),
+        pytest.param("object", "size = 1", "    __slots__ = (\n        'size',\n    )\n", "?"),
+        pytest.param("object", "size = 1", "    __slots__ = ('other',)\n    label = 'size'\n", ""),
+        pytest.param("orm.namedtuple('B', 'a size')", "size = 1", "", "?"),
+        pytest.param("orm.namedtuple('B', 'a b')", "size = 1", "    label = 'size'\n", ""),
         pytest.param("object", "size = 1", "    def __getattr__(self, name): ...\n", "?"),
         pytest.param("object", "size = 1", "class Big(Box):\n    size = 2\n", "?"),
         pytest.param("orm.Model", "size = 1", "class Bag(orm.Model):\n    def f(self): self.size\n", "?"),
@@ -410,3 +417,10 @@ def test_which_rust_variable_is_of_the_struct(stale, body, fails):
     rest = f"name: i32 }}\nfn f(bag: wire::Message, all: wire::All) {{\n{body}\n}}\n{CARGO}"
     found = stale(f"#- src/lib.rs\nstruct Bag {{ size: i32, {rest}", f"#- src/lib.rs\nstruct Bag {{ {rest}")
     assert [place for place in found if "?" not in place] == ["src/lib.rs:4"] * fails
+
+
+@pytest.mark.parametrize("label", ["case A:", "case A ->", "case B, A ->"])
+def test_a_java_case_label(stale, label):
+    use = f"#- U.java\nclass U {{ void f(E e) {{ switch (e) {{\n{label} {{}}\n}} }} }}\n"
+    other = "#- V.java\nclass V { enum F { A }\nvoid f(F f) { switch (f) { case A: {} } } }\n"
+    assert stale(f"#- E.java\nenum E {{ A, B }}\n{use}{other}", "#- E.java\nenum E { B }\n") == ["U.java:2?"]

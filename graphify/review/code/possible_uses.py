@@ -13,7 +13,7 @@ from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
 from graphify.registry.conventions import is_document, is_test_file
 from graphify.review.change import Change
 from graphify.review.code.fields import LostField
-from graphify.review.code.references import code_of, receiver, written_name
+from graphify.review.code.references import code_of, receiver, word, written_name
 from graphify.review.data.migrations import FileRoles
 from graphify.review.results import Finding
 from graphify.unseen.file_names import file_mentions
@@ -51,6 +51,7 @@ def possible_uses(change: Change, fields: dict[str, LostField], reported: list[F
         what = f"`{name.label}`, and may mean {name.id}"
         findings += search.listed(name.id, search.calls(name), f"has an unresolved call of {what}")
         findings += search.listed(name.id, search.member_uses(name), f"has an unresolved use of {what}")
+        findings += search.listed(name.id, search.case_labels(name), f"has the case label {what}")
         findings += search.listed(name.id, search.mentions(name), f"mentions {what}")
     for path, places in sorted(search.file_mentions().items()):
         id = ids.file_id(path)
@@ -165,6 +166,18 @@ class _Search:
                 is_passed = not call.targets and call.arguments and name.label in call.arguments.keywords
                 if is_passed and (is_telling or re.match(start, receiver(self._head, path, call))):
                     yield _Place(path, call.line)
+
+    def case_labels(self, name: _Name) -> Iterator[_Place]:
+        """Yields the lines with Java's `case NAME`, which names a member of an enum without its type."""
+        home, owner = ids.path_of(name.id), self._base.owned(name.parent)
+        if not owner or owner.language != "java" or not word("enum").search(owner.signature):
+            return
+        label = re.compile(rf"\bcase\s+(?:\w+\s*,\s*)*{re.escape(name.label)}\s*(?:[:,]|->)")
+        for path in self._holding.get(name.label, ()):
+            if self._can_reach(path, home) and (self._is_unique(name) or self._used(path, home)):
+                code = "\n".join(map(code_of, self._head.code(path)))
+                for found in label.finditer(code):
+                    yield _Place(path, code.count("\n", 0, found.end()) + 1)
 
     def mentions(self, name: _Name) -> Iterator[_Place]:
         """Yields the text that gives the name with its class or module, or alone if it is distinctive."""

@@ -7,13 +7,17 @@ from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.review.change import Change
 from graphify.review.code import classes
-from graphify.review.code.references import code_of, spellings
+from graphify.review.code.references import code_of, spellings, word
 from graphify.review.side import Side
 from graphify.unseen.callers import HiddenCallers
 
 _MAKES_FIELDS = re.compile(
     r"\bdef __getattr(?:ibute)?__\b|\bsetattr\(\s*(?:self|cls)\b|\b(?:self\.__dict__|vars\(self\))\.update\("
     r"|\bObject\.(?:assign|definePropert\w+)\(\s*this\b"
+)
+_LISTS_FIELDS = re.compile(
+    r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
+    r"|(?s:\A\s*(?:@[^\n]*\s*)*class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
 )
 _REDECLARES = re.compile(r"\b(?:override|declare|new)\s")
 
@@ -57,6 +61,10 @@ def _supply_at_run_time(change: Change, owner: Node, name: str, declared: Node |
     head = change.head
     if any(_MAKES_FIELDS.search(classes.code_in(head, id)) for id in classes.lineage(head, owner.id)):
         return Supply(doubt="it may still be supplied at run time")
+    if _is_set_on_the_class(head, owner, name):
+        return Supply(doubt="other code sets it on the class, perhaps too late")
+    if _is_listed_by_name(head, owner, name):
+        return Supply(doubt="`__slots__` or a generated base class still names it")
     below = classes.subclasses(head, owner.id)
     if below and all(has_field(head, id, name) or _is_set_by_a_method(head, id, name) for id in below):
         return Supply(doubt="its subclasses supply it")
@@ -70,6 +78,27 @@ def _supply_at_run_time(change: Change, owner: Node, name: str, declared: Node |
     if _is_set_by_a_method(head, owner.id, name):
         return Supply(is_only_a_type and not is_read_by_others, "a method still sets it, perhaps too late")
     return Supply(doubt="it was only an annotation" * (is_only_a_type and not is_read_by_others))
+
+
+def _is_set_on_the_class(side: Side, owner: Node, name: str) -> bool:
+    """Tells whether the module of the class, or of an ancestor, has `Box.size = 1` or the like."""
+    field = re.escape(name)
+    for id in classes.lineage(side, owner.id):
+        label = re.escape(ids.short_name(id))
+        assigned = rf"(?<![\w$.]){label}(?:\.prototype)?\.{field}\s*=(?![=>])"
+        by_name = rf"""\b(?:setattr|defineProperty)\(\s*{label}(?:\.prototype)?\s*,\s*["']{field}["']"""
+        if re.search(f"{assigned}|{by_name}", "\n".join(side.code(ids.path_of(id)))):
+            return True
+    return False
+
+
+def _is_listed_by_name(side: Side, owner: Node, name: str) -> bool:
+    """Tells whether the name is in `__slots__`, or in the call that makes a base, such as `namedtuple`."""
+    for node in side.reader.nodes(classes.lineage(side, owner.id)):
+        code = "\n".join(side.code(ids.path_of(node.id))[node.first_line - 1 : node.end_line])
+        if any(word(name).search(found[0]) for found in _LISTS_FIELDS.finditer(code)):
+            return True
+    return False
 
 
 def _has_outside_base(side: Side, owner: Node) -> bool:
