@@ -118,3 +118,21 @@ def test_what_a_dry_run_cannot_do_is_refused(shop, options):
 def test_ignored_code_that_is_brought_in_is_no_change(repo):
     repo.commit({".gitignore": "gen/\n", ".graphifyignore": "!gen/\n", "gen/api.py": "def call(): ...\n"})
     assert review(repo)["slots"] == []
+
+
+@pytest.mark.parametrize(
+    ("added", "cause"),
+    [
+        ("def broken(:\n", "syntax error"),
+        ("<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> b\n", "conflict markers"),
+    ],
+)
+def test_a_file_that_no_longer_parses_gets_one_warning(shop, added, cause):
+    broken = (shop.root / "cart.py").read_text() + added
+    shop.put({"cart.py": broken})
+    [found] = review(shop)["findings"]
+    assert (found["severity"], found["file"]) == ("warning", "cart.py")
+    assert "only partly parsed" in found["message"] and cause in found["message"]
+    shop.commit()
+    shop.put({"cart.py": f"# A cart.\n{broken}"})
+    assert review(shop)["findings"] == []

@@ -1,0 +1,33 @@
+"""Warns of the changed files that the gates cannot see whole, as with a syntax error."""
+
+from collections.abc import Iterator
+
+from graphify.model import ids
+from graphify.model.records import FAILED, HAS_FACTS
+from graphify.review.change import Change
+from graphify.review.results import Finding
+from graphify.review.side import Side
+
+
+def newly_unparsed(change: Change) -> Iterator[Finding]:
+    """Yields a warning for each changed file that is parsed less well than at the base."""
+    for path in sorted(change.changed & change.head.files.keys()):
+        file, old_path = change.head.files[path], change.earlier_path(path)
+        earlier = change.base.files.get(old_path)
+        was_read = earlier is not None and earlier.status in HAS_FACTS
+        if file.status not in ("partial", *FAILED) and not (file.status == "skipped" and was_read):
+            continue
+        markers = _conflict_markers(change.head, path)
+        has_new_conflict = len(markers) > len(_conflict_markers(change.base, old_path))
+        if earlier and earlier.status == file.status and not has_new_conflict:
+            continue
+        cause = "it has conflict markers" if has_new_conflict else file.reason
+        extent = "only partly parsed, so some of" if file.status == "partial" else "not parsed, so"
+        message = f"is {extent} its uses were not checked ({cause})"
+        fix = "correct its syntax" if file.status == "partial" else "see `graphify status`"
+        line = markers[0] if has_new_conflict else 1
+        yield Finding("warning", ids.source_file(path), line, ids.file_id(path), message, fix)
+
+
+def _conflict_markers(side: Side, path: str) -> list[int]:
+    return [number for number, line in enumerate(side.lines(path), 1) if line.startswith("<<<<<<< ")]
