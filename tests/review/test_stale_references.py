@@ -284,11 +284,20 @@ fn main() {
     assert stale(before, start + "    OrderKind::parse();\n    let b = OrderKind::Open;\n}\n") == []
 
 
-def test_a_local_variable_gives_way_to_a_member_of_its_name(stale):
-    start = "#- a.ts\nexport const f = async (options: { keys?: any }) => {\n"
-    local = "  let keys = typeof options.keys === 'function' ? await options.keys() : options.keys\n"
-    before = f"{start}{local}  keys = options.keys\n  return keys.length\n}}\n"
-    assert stale(before, f"{start}  return options.keys.length\n}}\n") == []
+@pytest.mark.parametrize(
+    ("member", "use", "fails"),
+    [
+        ("keys?: string[]", "keys", False),
+        ("other?: string[]", "keys", True),
+        ("keys?: string[]", "keys()", True),
+    ],
+)
+def test_a_member_of_an_inline_type_is_no_longer_a_function(stale, member, use, fails):
+    code = f"#- a.ts\nexport function f(options: {{ MEMBER }}) {{\n  return options.{use}\n}}\n"
+    found = stale(
+        code.replace("MEMBER", "keys?: string[] | (() => string[])"), code.replace("MEMBER", member)
+    )
+    assert [place.rstrip("?") for place in found] == ["a.ts:2"] * fails
 
 
 def test_a_project(stale):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.ids import file_of
-from graphify.model.vocabulary import CALLABLES, IMPORTS
+from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
 from graphify.review.code.references import (
     Reference,
@@ -209,10 +209,8 @@ class StaleFinder:
             return
         written = spellings(self._base.line(self._old_path, reference.line), name)
         # In `size=self.size` or `this.size = size`, the bare name is not the member.
-        # With a function's local variable, it is the reverse: `let size = box.size`.
-        parent = self._base.owned(self._base.parent(lost.id))
-        if parent and not parent.is_file:
-            written = (written & {name} if parent.kind in CALLABLES else written - {name}) or written
+        if self._base.parent(lost.id) != file_of(lost.id):
+            written = written - {name} or written
         is_bare = name in written and reference.relation not in IMPORTS
         if not written or (is_bare and self._is_edited and self._is_local_or_builtin(name, source)):
             return

@@ -122,7 +122,14 @@ def _is_likely_harmless(
         return owner not in reported and file_of(owner) not in reported
     if supply is not None:
         return supply.is_sure
+    if stale.reference.call is None and _has_inline_member(after, lost.label):
+        return True
     return any(change.head.owned(f"{id}.{lost.label}") for id in change.head.ancestors(after.id))
+
+
+def _has_inline_member(owner: Node, name: str) -> bool:
+    """Tells whether a signature has `{ name: T }`. Such a member has a node only while it can be called."""
+    return re.search(rf"\{{.*(?<![\w$]){re.escape(name)}\??:", owner.signature) is not None
 
 
 def _was_override(change: Change, lost: Node) -> bool:
