@@ -1,4 +1,4 @@
-"""How a language tells `check` in which ways its code can be in use with no edge to it."""
+"""How a language tells `check` and the queries in which ways its code can be in use with no edge to it."""
 
 from collections.abc import Callable, Collection, Iterable
 from typing import Literal, NamedTuple
@@ -90,4 +90,9 @@ class Usage(NamedTuple):
     reflection: str = NEVER
     # What shows that a file calls its own callables by a name that is wholly computed.
     computed_call: str = NEVER
+    # Captures the name of a class in which a member is looked up by such a name.
+    computed_member: str = NEVER
+    # Given an external's id, a source's path and the text of the manifests: whether the external may
+    # really lie in that source, behind an alias or a search path that we cannot follow.
+    may_be_own: Callable[[str, str, str], bool] = lambda external, path, manifests: False
     packaging: Packaging = Packaging()

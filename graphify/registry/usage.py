@@ -1,4 +1,4 @@
-"""Loads a language's rules for unused code, which only `check` needs."""
+"""Loads a language's rules for unused code, which a build does not need."""
 
 from importlib import import_module
 

@@ -31,6 +31,7 @@ class SourceFile:
         self.usage = usage_of(node)
         self.data = data
         self._matches: dict[str, bool] = {}
+        self._found: dict[str, list[tuple[int, re.Match[str]]]] = {}
         self._tokens = re.compile(f"(?P<comment>{self.usage.comment})|{self.usage.string}")
 
     @cached_property
@@ -57,6 +58,13 @@ class SourceFile:
         if pattern not in self._matches:
             self._matches[pattern] = bool(re.search(pattern, self.code))
         return self._matches[pattern]
+
+    def matches(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
+        """Returns the pattern's matches outside the comments, each after the number of its line."""
+        if pattern not in self._found:
+            found = re.finditer(pattern, self.code) if re.search(pattern, self.text) else ()
+            self._found[pattern] = [(self.code.count("\n", 0, each.start()) + 1, each) for each in found]
+        return self._found[pattern]
 
     def bare_code(self) -> str:
         """Returns the text without comments, docstrings, and what only restates a name."""

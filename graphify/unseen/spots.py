@@ -10,7 +10,7 @@ from graphify.model import ids
 from graphify.model.formats import Conventions
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
-from graphify.registry.conventions import conventions_of, is_test_file
+from graphify.registry.conventions import conventions_of, is_test_file, is_test_setup
 from graphify.registry.formats import format_of
 from graphify.registry.usage import usage_of
 from graphify.store.reader import GraphReader
@@ -20,6 +20,8 @@ from graphify.unseen.files import is_style_sheet
 from graphify.unseen.holders import Holders
 from graphify.unseen.lookups import computed_lookups
 from graphify.unseen.members import member_uses
+from graphify.unseen.rules import UsageRules
+from graphify.unseen.strays import stray_references
 from graphify.unseen.text import Mention, UnlinkedText
 
 SpotKind = Literal[
@@ -35,6 +37,9 @@ SpotKind = Literal[
     "module_name",
     "class_use",
     "object",
+    "convention",
+    "module_use",
+    "namesake",
 ]
 
 _LAST_NAME = re.compile(r"(?<![\w$])([\w$]++)(?:\(.*)?(?:#\d+)?$")
@@ -70,6 +75,7 @@ class SpotFinder:
         self._unlinked = unlinked
         self._hidden = hidden
         self._holders = Holders(graph)
+        self._rules = UsageRules(graph, unlinked.read)
         self._languages: dict[str, Conventions | None] = {}
         self._linked: dict[str, set[tuple[int, str]]] = {}
 
@@ -79,18 +85,20 @@ class SpotFinder:
         nodes = [node for node in nodes if _is_file_or_definition(node.id)]
         by_name: dict[str, list[Node]] = {}
         for node in nodes:
-            found[node.id] += self._hidden_callers(node)
+            found[node.id] += list(self._hidden_callers(node)) or self._convention(node)
             for name in self._names(node):
                 by_name.setdefault(name, []).append(node)
         for spot in self._unresolved_calls(by_name):
             found[spot.target].append(spot)
         lines: set[tuple[str, str, int]] = set()
         for spot in chain(
+            self._namesakes(by_name),
             self._computed_names(by_name),
             self._in_text(by_name),
             self._member_uses(by_name),
             self._naming_files(nodes),
             *map(self._through_holder, nodes),
+            *map(self._with_all_in_holder, nodes),
         ):
             if (line := (spot.target, spot.file, spot.line)) not in lines:
                 lines.add(line)
@@ -113,6 +121,23 @@ class SpotFinder:
         elif is_loose and usage_of(node).has_object_methods:
             yield Spot("object", node.id, ids.short_name(node.id), node.file, node.first_line)
 
+    def _with_all_in_holder(self, node: Node) -> Iterator[Spot]:
+        """Yields what may call any callable of the node's class or module."""
+        if node.kind in CALLABLES and (holder := self._holders.of(node)):
+            for line in self._rules.dispatching_to(node, holder):
+                yield Spot("computed_name", node.id, "*", *line)
+            for line in self._rules.handing_on(node, holder) if holder.is_file else ():
+                yield Spot("module_use", node.id, holder.label, *line)
+
+    def _convention(self, node: Node) -> list[Spot]:
+        is_needed = node.kind in CALLABLES and node.line and self._rules.is_needed(node)
+        return [Spot("convention", node.id, node.label, node.file, node.first_line)] if is_needed else []
+
+    def _namesakes(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
+        for node, edge in stray_references(self._graph, self._unlinked.read, by_name):
+            if self._language(edge.file) is self._language(node.file):
+                yield from (Spot("namesake", node.id, edge.target, edge.file, at) for at in edge.lines)
+
     def _hidden_callers(self, node: Node) -> Iterator[Spot]:
         if node.line is None:
             return
@@ -127,7 +152,7 @@ class SpotFinder:
         is_constructor = node.label in conventions.constructors
         if (is_implicit and not is_constructor) or node.label in conventions.entry_points:
             yield Spot("language", node.id, node.label, node.file, node.line)
-        if is_test_file(node.file, node.language):
+        if is_test_file(node.file, node.language) or is_test_setup(node.file):
             yield Spot("test_runner", node.id, node.label, node.file, node.line)
 
     def _unresolved_calls(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:

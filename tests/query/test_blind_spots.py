@@ -240,6 +240,92 @@ def test_a_name_that_is_put_together(project):
     assert places(ask.callers("other", possible=True)) == []
 
 
+def test_a_reference_that_ends_at_a_namesake(project):
+    project.write("""
+        #- package.json
+        {"workspaces": ["packages/*"], "dependencies": {"chart.js": "4"}}
+        #- packages/a/package.json
+        {"name": "@x/a", "main": "dist/index.js"}
+        #- packages/a/src/index.ts
+        export const unbuilt = () => 1
+        #- .gitignore
+        dist
+        #- src/u.js
+        export function aliased() {}
+        export function moved() {}
+        export function join() {}
+        export function draw() {}
+        #- src/Cart.js
+        export default function Cart() {}
+        #- src/main.js
+        import { aliased } from "@/u"; aliased()
+        import { unbuilt } from "@x/a"; unbuilt()
+        import { moved } from "./gone"; moved()
+        import Cart from "@/Cart"; Cart()
+        import { join } from "path"; join()
+        import { draw } from "chart.js"; draw()
+        #- tools/lib/money.py
+        def rounded(): ...
+        def get(): ...
+        #- tools/lib/json.py
+        def loads(): ...
+        #- run.py
+        import json, money, requests
+        money.rounded(), requests.get(), json.loads()
+    """)
+    ask = Queries(project.root)
+
+    def lines(name):
+        found = ask.callers(name, possible=True).blind_spots.places
+        return [f"{spot.file}:{spot.line}" for spot in found if spot.kind == "namesake"]
+
+    for at, name in enumerate(("u.js::aliased", "index.ts::unbuilt", "u.js::moved", "Cart.js::Cart"), 1):
+        assert lines(name) == [f"src/main.js:{at}"]
+    assert lines("money.py::rounded") == ["run.py:2"]
+    for name in ("u.js::join", "u.js::draw", "money.py::get", "json.py::loads"):
+        assert lines(name) == []
+    assert "1 reference that could not be followed" in project.run("affected", "u.js::aliased").stdout
+
+
+def test_the_signs_of_use_that_check_knows(project):
+    project.write("""
+        #- commands.py
+        def deploy(): ...
+        def _spare(): ...
+        #- main.py
+        import commands
+        getattr(commands, input())()
+        #- tee.py
+        class Tee:
+            def isatty(self): ...
+        #- conftest.py
+        def pytest_addoption(parser): ...
+        #- a.ts
+        class Clicks {
+          handleEvent() {}
+          private heading(item) { this[item.type](item) }
+        }
+        #- Bag.cs
+        class Bag { public Bag Select(int f) => this; }
+        #- State.java
+        enum State { OPEN, PAID, LOST }
+        #- Till.java
+        class Till { void ring(State state) { switch (state) { case OPEN, PAID -> {} } } }
+    """)
+    ask = Queries(project.root)
+    for name, expected in {
+        "deploy": ["module_use commands.py main.py:2"],
+        "_spare": [],
+        "isatty": ["convention isatty tee.py:2"],
+        "pytest_addoption": ["test_runner pytest_addoption conftest.py:1"],
+        "handleEvent": ["convention handleEvent a.ts:2", "computed_name * a.ts:3"],
+        "Select": ["convention Select Bag.cs:1"],
+        "PAID": ["unresolved_use PAID Till.java:1"],
+        "LOST": [],
+    }.items():
+        assert places(ask.callers(name, possible=True)) == expected, name
+
+
 def test_our_own_output_uses_nothing(project):
     project.write({"a.py": "def lonely(): ..."})
     project.run("view", "-o", "page.html")

@@ -14,6 +14,15 @@ from graphify.model.usage import DOUBLE_QUOTED, SINGLE_QUOTED, SLASH_COMMENT, De
 _MODULE = r"(?m:^[ \t]*(import|export)\b)|\brequire\(|\bmodule\.exports\b|\bexports\.\w"
 # What the language and its hosts call on any object that they are handed.
 _PROTOCOLS = re.compile(r"handleEvent|next|return|throw|pull|start|transform|flush|cancel|abort|write|close")
+_NODE_MODULES = re.compile(
+    r"(node|bun|npm|jsr|https?):.*|assert|buffer|child_process|cluster|console|crypto|dgram|dns|events|fs"
+    r"|http[2s]?|module|net|os|path|perf_hooks|process|querystring|readline|stream|timers|tls|tty|url|util|v8"
+    r"|vm|worker_threads|zlib"
+)
+# `[item.type]`, after a name that may have a cast. A literal or an empty pair is no computed key.
+_COMPUTED_KEY = r"(?: as [^()\n]+\))?(?:\?\.)?\[[A-Za-z_$](?:[^\[\]\n]|\[[^\[\]\n]*\])*+\]"
+_OWN_MEMBER = rf"\b(?:this(?:\.constructor)?|window|globalThis|exports){_COMPUTED_KEY}"
+_CALLED = r"(?: as [^\n]+?\))?!?(?:(?:\?\.)?\(|\??\.(?:call|apply|bind)\()"
 
 
 def _is_public(declaration: Declaration) -> bool:
@@ -60,6 +69,17 @@ def _entry_files(manifest: str, text: str, files: Collection[str]) -> Iterator[s
         yield from filter(source.fullmatch, files)
 
 
+def _may_be_own(external: str, path: str, manifests: str) -> bool:
+    """Tells whether it comes from neither the runtime nor a package that the project depends on."""
+    name = external.removeprefix("ext:js:")
+    steps = name.split("/")[: 1 + name.startswith("@")]
+    # A package's name may have dots, as in `chart.js`, so any of them may be where it ends.
+    parts = "/".join(steps).split(".")
+    packages = (".".join(parts[:end]) for end in range(1, len(parts) + 1))
+    is_declared = any(each and f'"{each}":' in manifests for each in packages)
+    return not (is_declared or _NODE_MODULES.fullmatch(parts[0]))
+
+
 USAGE = Usage(
     # After a colon or a backslash, two slashes are part of a URL in markup or of a regular expression.
     comment=rf"(?<![:\\])(?:{SLASH_COMMENT})|<!--(?s:.*?)-->",
@@ -76,7 +96,11 @@ USAGE = Usage(
     script=rf"\A(?!(?s:.*?)(?:{_MODULE}))",
     module_alias=r"\*\s*as\s+([\w$]+)|([\w$]+)\s*=\s*require\([^)]*\)(?!\.)|require\([^)]*\)\s*[,)(]",
     reflection=r"""[\w$)]\[[^\]\n]*["'`+]|\]\(|\bgetOwnPropertyNames\(""",
-    computed_call=r"\b(this|window|globalThis|exports)\[[\w$.]+\](\(|\.(call|apply)\()",
+    # The member is called at once, or is kept in a variable that is soon called.
+    computed_call=rf"{_OWN_MEMBER}{_CALLED}"
+    rf"|\b(?:const|let|var) ([\w$]+)[^=\n]*= \(?{_OWN_MEMBER}(?=(?s:.{{0,400}}?)\b\1{_CALLED})",
+    computed_member=rf"(?<![\w$])([A-Z][\w$]*+){_COMPUTED_KEY}",
+    may_be_own=_may_be_own,
     packaging=Packaging(
         manifests=("package.json",),
         private=r'"private"\s*:\s*"?true',

@@ -1,6 +1,7 @@
 """The ways in which Python code is in use with no edge to it."""
 
 import re
+import sys
 from collections.abc import Collection
 
 from graphify.model import paths
@@ -40,6 +41,16 @@ def _entry_files(manifest: str, text: str, files: Collection[str]) -> list[str]:
     ]
 
 
+def _may_be_own(external: str, path: str, manifests: str) -> bool:
+    """Tells whether the external starts with a folder or the stem of the path, and goes on along it."""
+    top, *rest = external.removeprefix("ext:python:").split(".")
+    steps = path.rpartition(".")[0].removesuffix("/__init__").split("/")
+    if top in sys.stdlib_module_names or top not in steps:
+        return False
+    below = steps[len(steps) - steps[::-1].index(top) :]
+    return rest[: len(below)] == below
+
+
 USAGE = Usage(
     comment=r"#[^\n]*",
     string=f"{_TRIPLE_QUOTED}|{DOUBLE_QUOTED}|{SINGLE_QUOTED}",
@@ -53,6 +64,8 @@ USAGE = Usage(
     reflection=r"getattr\(|getmembers\(|globals\(|locals\(|methodcaller\(| dir\(| vars\(|__dict__",
     computed_call=r"\bgetattr\((self|cls), *[\w.\[\]]+\)\("
     r"|\b(globals|locals)\(\)(\[|\.get\()[\w.\[\]]+[\])]\(",
+    computed_member=r"getattr\((\w+), *[\w.\[\]]+[,)]",
+    may_be_own=_may_be_own,
     packaging=Packaging(
         manifests=("pyproject.toml", "setup.cfg", "setup.py"),
         published=r"Intended Audience :: Developers|Software Development :: Libraries",

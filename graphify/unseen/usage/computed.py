@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from graphify.model.graph import Node
 from graphify.model.usage import NEVER
 from graphify.unseen.code import SourceFile
 
@@ -32,6 +33,25 @@ def computed_at(file: SourceFile) -> Iterator[tuple[int, str]]:
             if reflection.search(line):
                 near = "\n".join(file.lines[max(0, at - _NEAR) : at + _NEAR])
                 yield from ((at + 1, pattern) for pattern in _patterns(near))
+
+
+def dispatching_to(
+    holder: Node, family: Iterable[SourceFile], users: Iterable[SourceFile]
+) -> Iterator[tuple[SourceFile, int]]:
+    """Yields the lines that may call anything in a class or file, as `this[item.type](item)` does.
+
+    `family` holds the holder's own file and those of its bases, and `users` the files that refer to it.
+    """
+    for file in family:
+        yield from ((file, at) for at, _ in file.matches(file.usage.computed_call))
+    for file in users if holder.kind == "class" else ():
+        lookups = file.matches(file.usage.computed_member)
+        yield from ((file, at) for at, found in lookups if found[1] == holder.label)
+
+
+def is_open_to_lookup(node: Node, is_public: bool) -> bool:
+    """Tells whether a computed name can reach it. `private` binds only the compiler, unlike `#`."""
+    return is_public or (node.kind == "method" and not node.label.startswith("#"))
 
 
 def _patterns(text: str) -> Iterator[str]:

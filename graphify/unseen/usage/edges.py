@@ -73,6 +73,14 @@ class Uses:
                 found[edge.source].append(edge.target)
         return found
 
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        """The sources of the edges to each node."""
+        found = defaultdict(list)
+        for edge in self.edges:
+            found[edge.target].append(edge.source)
+        return found
+
     def with_ancestors(self, types: Iterable[str]) -> set[str]:
         return closure(types, self.bases)
 

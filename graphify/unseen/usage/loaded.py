@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from graphify.model import ids, paths
@@ -110,23 +110,21 @@ class LoadedModules:
         )
 
     def _hands_on(self, edge: Edge, module: Node) -> bool:
-        """Tells whether the importer uses the module itself as a value, as in `register(handlers)`."""
-        importer = self._sources.at(ids.path_of(edge.source))
-        pattern = importer.usage.module_alias.replace("STEM", re.escape(module_name(module)))
-        imports = "\n".join(line for at in edge.lines for line in importer.written_lines[at - 1 : at])
-        for found in re.finditer(pattern, imports, re.MULTILINE):
-            # With no name, the module is used where it is loaded.
-            if not found.lastindex:
-                return True
-            name = re.escape(found[found.lastindex])
-            value = re.compile(rf"([(,=:\[{{]|\.\.\.|^)\s*{name}\s*([,)\]}};]|$)|(?<![\w.]){name}\[")
-            lines = enumerate(importer.lines, 1)
-            if any(
-                found[found.lastindex] in line
-                and at not in edge.lines
-                and value.search(line)
-                and "import " not in line
-                for at, line in lines
-            ):
-                return True
-        return False
+        return any(lines_handing_on(self._sources.at(ids.path_of(edge.source)), edge, module))
+
+
+def lines_handing_on(importer: SourceFile, edge: Edge, module: Node) -> Iterator[int]:
+    """Yields the lines on which an importer uses the module itself as a value, as in `register(handlers)`."""
+    pattern = importer.usage.module_alias.replace("STEM", re.escape(module_name(module)))
+    imports = "\n".join(line for at in edge.lines for line in importer.written_lines[at - 1 : at])
+    for found in re.finditer(pattern, imports, re.MULTILINE):
+        # With no name, the module is used where it is loaded.
+        if not found.lastindex:
+            yield edge.line
+            continue
+        alias = found[found.lastindex]
+        name = re.escape(alias)
+        value = re.compile(rf"([(,=:\[{{]|\.\.\.|^)\s*{name}\s*([,)\]}};]|$)|(?<![\w.]){name}\[")
+        for at, line in enumerate(importer.lines, 1):
+            if alias in line and at not in edge.lines and value.search(line) and "import " not in line:
+                yield at

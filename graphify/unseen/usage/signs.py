@@ -1,7 +1,7 @@
 """Looks for a sign of use for each callable that no edge reaches. One with no such sign can be deleted."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -13,8 +13,8 @@ from graphify.registry.conventions import conventions_of
 from graphify.registry.usage import usage_of
 from graphify.store.database import Store
 from graphify.unseen.callers import HiddenCallers
-from graphify.unseen.code import SourceFiles
-from graphify.unseen.usage.computed import computed_names
+from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.usage.computed import computed_names, dispatching_to, is_open_to_lookup
 from graphify.unseen.usage.decoded import DecodedGraph
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.interfaces import implementing_unseen
@@ -81,14 +81,24 @@ class _Search:
         is_public = self._is_public(node)
         if self._namesakes.has_used_alternative(node, is_public):
             return "alternative in use"
+        if is_public and (
+            ids.path_of(node.id) in self._offered.files or (parent and parent.id in self._offered.types)
+        ):
+            return "public API"
+        if is_open_to_lookup(node, is_public) and self._is_dispatched_to(parent or file.node):
+            return "computed name"
         if not is_public:
             is_hook = node.kind == "method" and self._namesakes.follows_a_convention(node)
             return "convention" if is_hook and parent and self._has_outside_base(parent) else None
-        if ids.path_of(node.id) in self._offered.files or (parent and parent.id in self._offered.types):
-            return "public API"
-        if file.has(file.usage.computed_call):
-            return "computed name"
         return self._sign_for_method(node) if node.kind == "method" else self._sign_for_function(node)
+
+    def _is_dispatched_to(self, holder: Node) -> bool:
+        family = self._files_of(self._uses.with_ancestors([holder.id]) | {holder.id})
+        users = self._files_of([holder.id, *self._uses.users.get(holder.id, ())])
+        return any(dispatching_to(holder, family, users))
+
+    def _files_of(self, node_ids: Iterable[str]) -> Iterator[SourceFile]:
+        return map(self._sources.at, self._sources.nodes.keys() & map(ids.path_of, node_ids))
 
     def _sign_for_function(self, node: Node) -> Sign | None:
         if (file := self._sources.around(node)) in self._loaded:
