@@ -261,6 +261,22 @@ def test_cargo(repo):
     assert ran(repo, "cargo", "core", "--narrow") == expected
 
 
+def test_cargo_turns_on_the_features_that_gate_a_test(repo):
+    needs("cargo")
+    repo.write(
+        {
+            ".gitignore": "target\nCargo.lock",
+            "Cargo.toml": '[package]\nname = "x"\nversion = "0.1.0"\nedition = "2021"\n'
+            "[features]\nouter = []\ninner = []\nown = []\noff = []",
+            "src/lib.rs": 'pub mod a;\n#[cfg(all(feature = "outer", not(feature = "off")))]\npub mod b;',
+            "src/a.rs": "pub fn core() {}\n" + rust_test("a"),
+            "src/b.rs": '#[cfg(any(feature = "inner", feature = "off"))]\n/// More.\nmod c;',
+            "src/b/c.rs": '#![cfg(feature = "own")]\n' + rust_test("c", "crate::a::core()"),
+        }
+    )
+    assert ran(repo, "cargo", "core") == {"a", "c"}
+
+
 def java_test(name, body="new Lib().core()", around="{}"):
     method = f'@org.junit.jupiter.api.Test void it() {{ {body}; throw new Error("ran" + ":{name}"); }}'
     return f"package shop; class {name} {{ {around.format(method)} }}"

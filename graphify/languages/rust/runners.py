@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 
 from graphify.languages.rust.discovery import TEST_ATTRIBUTE, files_with_doc_tests
+from graphify.languages.rust.features import features_for
 from graphify.languages.rust.targets import Target, modules_of, targets_of
 from graphify.model.runners import Codebase, Command, Discovery, WantedTest, nearest_folder
 
@@ -25,26 +26,26 @@ def cargo(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) ->
             yield Command(folder, (*_CARGO, "--no-fail-fast"), tests)
             continue
         for target, modules in crates:
-            if own := [test for test in tests if test.path in modules]:
+            by_features: dict[tuple[str, ...], list[WantedTest]] = defaultdict(list)
+            for test in (each for each in tests if each.path in modules):
+                by_features[features_for(codebase, test.path, modules)].append(test)
+            prefixes = {path: modules[path] for path in modules if path in found.tests}
+            for features, own in by_features.items():
                 chosen = {test.path for test in own}
-                filters = _filters(
-                    codebase, {path: modules[path] for path in modules if path in found.tests}, chosen
-                )
                 has_harness = target.settings.get("harness") is not False
-                yield Command(folder, (*_CARGO, *_options(target), *(filters if has_harness else ())), own)
-                if (documented := files_with_doc_tests(codebase, target)) and chosen & {
-                    target.root,
-                    *documented,
-                }:
-                    yield Command(folder, (*_CARGO, "--doc"), own)
+                filters = _filters(codebase, prefixes, chosen) if has_harness else []
+                option = "--lib" if target.kind == "lib" else f"--{target.kind}={target.name}"
+                switches = _feature_options(target, features)
+                yield Command(folder, (*_CARGO, option, *switches, *filters), own)
+                documented = files_with_doc_tests(codebase, target)
+                if documented and chosen & {target.root, *documented}:
+                    yield Command(folder, (*_CARGO, "--doc", *switches), own)
 
 
-def _options(target: Target) -> list[str]:
+def _feature_options(target: Target, gates: Sequence[str]) -> list[str]:
     required = target.settings.get("required-features")
-    features = (
-        [f"--features={','.join(map(str, required))}"] if isinstance(required, list) and required else []
-    )
-    return ["--lib" if target.kind == "lib" else f"--{target.kind}={target.name}", *features]
+    features = dict.fromkeys([*map(str, required if isinstance(required, list) else ()), *gates])
+    return [f"--features={','.join(features)}"] if features else []
 
 
 def _filters(codebase: Codebase, prefixes: dict[str, str], chosen: Set[str]) -> list[str]:
