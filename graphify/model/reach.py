@@ -31,3 +31,11 @@ class Reach(NamedTuple):
     shared_set_up: tuple[str, ...] = ()
     # The group of these names files outside any string literal.
     directives: tuple[str, ...] = ()
+    # These match the comments that a compiler or a test runner acts on.
+    live_comments: tuple[str, ...] = ()
+    # Where a bundler may give an import any meaning, the one group of this is an import as it is written.
+    specifiers: str = ""
+    # Whether a build tool can add the import of a name that a file only calls.
+    auto_imports: bool = False
+    # The folder whose files a test runner puts in the place of the modules of the same name.
+    mock_folder: str = ""

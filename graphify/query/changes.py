@@ -10,6 +10,7 @@ from graphify.model.vocabulary import DISPATCH
 from graphify.query.graph import Graph
 from graphify.query.names import resolve, visible_paths
 from graphify.sources.git import git
+from graphify.sources.ignore import IGNORE_FILE, IgnoreRules
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
 from graphify.sources.source import content_hash
@@ -31,6 +32,8 @@ class ChangeSet(NamedTuple):
     broken_edges: list[Edge]
     # The commit that was compared with, if any.
     base: str | None = None
+    # The tracked files whose bytes changed, and that a `.graphifyignore` leaves out.
+    ignored: tuple[str, ...] = ()
 
     @property
     def paths(self) -> list[str]:
@@ -71,7 +74,8 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
     commit = ranges.resolve_range(root, revision)[0] if forked else ranges.resolve(root, revision)
     with Stores(root) as stores:
         base = Graph(stores.of(commit, beside_working_tree=True))
-        files = _edited_files(graph, root, commit) | (set(base.paths) ^ set(graph.paths))
+        edited = _edited_files(graph, root, commit)
+        files = edited.intersection(graph.paths) | (set(base.paths) ^ set(graph.paths))
         differing = base.index.differing_files(graph.index)
         touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]
         removed = [each.id for each in touched if each.change == "removed"]
@@ -86,11 +90,11 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
     touched += [
         Touched(n.id, "relinked") for n in sorted(set(overridden)) if n.kind == "method" and n.id not in known
     ]
-    return ChangeSet(touched, sorted(files), broken_edges, commit)
+    return ChangeSet(touched, sorted(files), broken_edges, commit, tuple(sorted(edited - files)))
 
 
 def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
-    """Returns the visible files whose bytes differ from those in the commit.
+    """Returns the files, visible or named by a `.graphifyignore`, that differ from those in the commit.
 
     `git diff` would write the index. `diff-index` does not, but it also lists files that were only touched,
     so their content is compared here.
@@ -98,10 +102,12 @@ def _edited_files(graph: Graph, root: Root, commit: str) -> set[str]:
     listed = git(root.path, "diff-index", "-z", "--raw", "--no-renames", "--relative", commit, "--")
     fields = paths.decode(listed).split("\0")
     disk, visible = Folder(root.path), set(graph.paths)
+    rules = IgnoreRules(IGNORE_FILE, disk.read)
     return {
         path
         for status, path in zip(fields[:-1:2], fields[1::2], strict=True)
-        if path in visible and content_hash(disk.read(path) or b"") != status.split()[2]
+        if (path in visible or rules.ignores(path))
+        and content_hash(disk.read(path) or b"") != status.split()[2]
     }
 
 

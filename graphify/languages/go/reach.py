@@ -9,4 +9,10 @@ REACH = Reach(
     starts_programs=(r"exec\.Command", r"os\.StartProcess", r"testscript\."),
     shared_set_up=(r"func (init|TestMain)\(", r"var _ = "),
     directives=(r"//go:embed (.*)",),
+    live_comments=(
+        r"//(?:go:|export | \+build ).*",
+        r"(?i)//\s*(?:unordered )?output:.*(?:\n\s*//.*)*",
+        r"(?is)/\*\s*(?:unordered )?output:.*?\*/",
+        r'(?s)\A.*import "C"',
+    ),
 )

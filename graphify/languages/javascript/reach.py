@@ -4,6 +4,11 @@ from graphify.model.reach import Reach
 
 # An argument that starts with a name or a folder is followed as a string.
 _COMPUTED = r"""\((\s|/\*.*?\*/|//.*)*+(?!["'`][^$"'`]|\))"""
+_BUILT_IN = (
+    "assert|async_hooks|buffer|child_process|cluster|console|constants|crypto|dgram|dns|events|fs|http|http2"
+    "|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|tls|tty"
+    "|url|util|v8|vm|worker_threads|zlib"
+)
 
 REACH = Reach(
     manifests=("package.json",),
@@ -20,4 +25,10 @@ REACH = Reach(
         r"\.visit\(",
         "webdriver",
     ),
+    specifiers=(
+        rf"""(?:from|import|require)[\s(]*["'](?!(?:{_BUILT_IN})(?:/promises|/strict)?["'])"""
+        r"""([^"'./:][^"':\n]*)["']"""
+    ),
+    auto_imports=True,
+    mock_folder="__mocks__",
 )

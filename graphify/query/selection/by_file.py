@@ -11,6 +11,7 @@ from graphify.query.selection.file_roles import Files
 from graphify.query.selection.selected import SelectedTest, whole_file
 from graphify.query.selection.suite import Suite
 from graphify.query.selection.widening import Doubts, Widening
+from graphify.registry.conventions import is_test_file
 
 # Maps each file that a change affects to the files by which it does, nearest first.
 Chains = dict[str, tuple[str, ...]]
@@ -58,6 +59,8 @@ class FileWalk:
         affected = {path: self._reaching([path]) for path in changed if path not in self._files.tests}
         unseen = (path for path in affected if not self.is_tested(path))
         untested = [path for path in unseen if affected[path].isdisjoint(self._tested_projects)]
+        # A test that is left out of the graph cannot be selected.
+        untested += [path for path in changes.ignored if is_test_file(path) and path not in untested]
         projects = set[str]().union(*affected.values())
         unread = [
             path for path in self._unread_tests if path in changed or self._projects.of(path) in projects

@@ -9,10 +9,13 @@ from graphify.model.closure import closure
 from graphify.model.vocabulary import CALLABLES, CALLS, SUBTYPING
 from graphify.query.graph import Graph
 from graphify.query.selection.file_roles import Files
+from graphify.query.selection.implied import auto_imports, stand_ins
 from graphify.query.selection.loaders import Loaders
 from graphify.query.selection.named_files import NamedFiles, Naming
+from graphify.query.selection.path_index import PathIndex
 from graphify.query.selection.projects import Projects
 from graphify.query.selection.suite import Suite
+from graphify.query.selection.unfollowed import UnfollowedImports
 from graphify.registry.conventions import is_document, is_folder_module
 
 # The type in the name of a member, or of Rust's `<Type as Trait>`.
@@ -26,7 +29,7 @@ class Dependencies:
         self._graph = graph
         self._suite = suite
         self._files = files
-        # By file, or by the id of a shared node that has none.
+        # By file, by the id of a shared node that has none, or by `folder/` for all the code of a project.
         self.users: dict[str, set[str]] = defaultdict(set)
         # The files that name each file by a dotted name, and so have something load it.
         self.namers: dict[str, set[str]] = defaultdict(set)
@@ -38,9 +41,17 @@ class Dependencies:
         self._add_loading()
         # The files that some test is seen to import, and those that it imports or names.
         self.imported = closure(suite.files, self._uses)
-        self._add_names()
+        index = PathIndex(files)
+        self._add_names(index)
         self.tested = closure(suite.files, self._uses)
-        for user, used in (*self._implementations(), *self._parts(), *self._unresolved_calls()):
+        for user, used in (
+            *self._implementations(),
+            *self._parts(),
+            *self._unresolved_calls(),
+            *UnfollowedImports(graph, files, self.projects, index).all(),
+            *auto_imports(graph, files, self.projects),
+            *stand_ins(files, self.projects, index),
+        ):
             self.users[used].add(user)
         self.loaders = Loaders(graph, files, self.projects, black_boxes, self.imported)
 
@@ -83,8 +94,8 @@ class Dependencies:
         called = (edge.target for edge in self._graph.edges_in(path) if edge.relation in CALLS)
         return not all(map(ids.path_of, called)) or bool(self._graph.index.unresolved_in(path))
 
-    def _add_names(self) -> None:
-        for user, used, how in NamedFiles(self._graph, self._files, self.projects).all():
+    def _add_names(self, index: PathIndex) -> None:
+        for user, used, how in NamedFiles(self._graph, self._files, self.projects, index).all():
             # Settings name the code under test too, to give it an alias or to measure its coverage.
             is_under_test = used in self.imported and not self._files.is_for_tests(used)
             if (

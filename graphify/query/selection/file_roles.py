@@ -1,9 +1,10 @@
 """Tells what each file is to test selection: a test, code, settings, or something that no program runs."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from fnmatch import translate
 from functools import cache
+from itertools import takewhile
 
 from graphify.model import paths, text
 from graphify.model.reach import Reach
@@ -11,6 +12,7 @@ from graphify.query.graph import Graph
 from graphify.query.selection.suite import Suite
 from graphify.registry.conventions import conventions_of, is_folder_module, is_test_code, is_test_file
 from graphify.registry.formats import FORMATS, format_of
+from graphify.sources.git import ask, git
 from graphify.sources.listing import Folder
 from graphify.unseen.files import purpose_of
 
@@ -25,7 +27,9 @@ _HOUSEKEEPING = re.compile(
 _UNREAD_TEST = re.compile(
     r"(_test|_spec|Tests?|Spec|Suite)\.(clj|dart|erl|exs|fs|groovy|kt|lua|php|rb|scala|swift|vb)$|\.bats$"
 )
-_ABOUT_PROJECT = re.compile(r"(^|/)(README|CHANGE|LICEN[CS]E|CONTRIBUTING|AGENTS)[^/]*$", re.IGNORECASE)
+_ABOUT_PROJECT = re.compile(
+    r"(^|/)(README|CHANGE|LICEN[CS]E|CONTRIBUTING|AGENTS|CLAUDE)[^/]*$", re.IGNORECASE
+)
 _TEMPLATES = re.compile(r"(^|/)(templates|views|resources)/")
 _TOOL = re.compile(
     r"(^|/)(\.(?!env)|[^/]*(Dockerfile|compose[^/]*\.ya?ml$))"
@@ -43,6 +47,7 @@ class Files:
         self._suite = suite
         self.gone = set(gone)
         self.all = [*graph.paths, *sorted(gone)]
+        self.known = set(self.all)
         deleted = {path for path in gone if (format := format_of(path)) and format.linker}
         languages = {path: graph.language(path) for path in suite.sources | deleted}
         # The files in a programming language that is read.
@@ -64,6 +69,7 @@ class Files:
         }
         self.manifests = list(filter(is_manifest, self.all))
         self._tops = {"", *map(paths.parent, self.manifests)}
+        self._code_folders = {folder for path in self.code for folder in self._folders_in_project(path)}
         self.text = cache(self._text)
         self.is_for_people = cache(self._is_for_people)
         self.is_for_tests = cache(self._is_for_tests)
@@ -106,6 +112,15 @@ class Files:
     def holds(self, path: str, patterns: Collection[str]) -> bool:
         return any(re.search(pattern, self.text(path)) for pattern in patterns)
 
+    def comments_differ(self, path: str, commit: str) -> bool:
+        """Tells whether the comments that act as code, such as `//go:embed`, are not those in the commit."""
+        if not (patterns := self.reach(path).live_comments):
+            return False
+        root = self._graph.root
+        blob = ask(root, "rev-parse", "--quiet", "--verify", f"{commit}:./{path}")
+        old = text.to_source(git(root, "cat-file", "blob", blob.strip()) if blob else b"").text.decode()
+        return any(re.findall(each, old) != re.findall(each, self.text(path)) for each in patterns)
+
     def _is_for_people(self, path: str) -> bool:
         """Tells whether a file is of a kind that no program reads unless its code says so, such as prose."""
         if path in self.code or self.is_for_tests(path):
@@ -113,8 +128,21 @@ class Files:
         if _TEMPLATES.search(path) and not self.is_about_project(path):
             return False
         purpose = purpose_of(path)
+        if purpose == "prose" and self._is_among_code(path):
+            return False
         is_picture = purpose == "media" and bool(_DOCS.search(path))
         return purpose == "prose" or is_picture or bool(_HOUSEKEEPING.search(path))
+
+    def _is_among_code(self, path: str) -> bool:
+        """Tells whether prose lies where a program would keep its prompts, help pages or mails."""
+        # With these suffixes, a file is prose only by a name such as `NOTICE`.
+        if paths.suffix(path) in ("", ".txt") or self.is_about_project(path) or _DOCS.search(path):
+            return False
+        return not (self.is_apart(path) or self._code_folders.isdisjoint(self._folders_in_project(path)))
+
+    def _folders_in_project(self, path: str) -> Iterator[str]:
+        """Yields the folders above a file, short of the nearest one with a manifest."""
+        return takewhile(lambda folder: folder not in self._tops, paths.ancestors(path))
 
     def _text(self, path: str) -> str:
         data = Folder(self._graph.root).read(path) if self._graph.root else None

@@ -53,11 +53,11 @@ Named = Iterator[tuple[str, Naming]]
 class NamedFiles:
     """Reads all the unlinked text of a repository once, and looks each name up."""
 
-    def __init__(self, graph: Graph, files: Files, projects: Projects) -> None:
+    def __init__(self, graph: Graph, files: Files, projects: Projects, index: PathIndex) -> None:
         self._graph = graph
         self._files = files
         self._projects = projects
-        self._paths = PathIndex(files)
+        self._paths = index
         self._modules = ModuleIndex(files)
 
     def all(self) -> Iterator[tuple[str, str, Naming]]:

@@ -4,17 +4,26 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from graphify.model import paths
 from graphify.model.closure import closure
+from graphify.model.paths import fits
 from graphify.model.reach import Reach
 from graphify.query.selection.file_roles import REACHES, Files, is_lock, is_manifest
-from graphify.registry.conventions import fits
 
 _OWN_NAME = re.compile(r"""^\s*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
 _PARENT = re.compile(r"<parent>.*?</parent>", re.DOTALL)
 _DEPENDENCY = re.compile(r"""(?:^\s*|["'>:])([\w@][\w@/-]*(?:\.(?!workspace)[\w-]+)*)""", re.MULTILINE)
 _NAMED_FOR_TESTS = re.compile(r"\b(e2e|tests?|acceptance|integration)$", re.IGNORECASE)
+
+
+class Named(NamedTuple):
+    """A project, as another's manifest names it."""
+
+    folder: str
+    name: str
+    manifest: str
 
 
 class Projects:
@@ -30,12 +39,18 @@ class Projects:
                     self._manifests[paths.parent(path)].setdefault(language, path)
         self._all = {"", *self._manifests}
         self.of = cache(self._project_of)
+        self._named: dict[str, list[Named]] = {}
+        for folder, other in self._declared():
+            self._named.setdefault(folder, []).append(other)
         # Settings that several projects share do not make them depend on the project around them.
         parts = files.code.union(files.manifests)
         links = {(self.of(user), used) for user in parts & uses.keys() for used in uses[user] & parts}
         # A manifest with edges of its own has said by those what it depends on.
         declared = {
-            each for each in self._declared() if uses.keys().isdisjoint(self._manifests[each[0]].values())
+            (user, other.folder)
+            for user, others in self._named.items()
+            if uses.keys().isdisjoint(self._manifests[user].values())
+            for other in others
         }
         pairs = declared.union((user, self.of(used)) for user, used in links)
         self._users = _by_second([*pairs, *self._tested_from_outside(pairs)])
@@ -59,6 +74,9 @@ class Projects:
         below = (each for each in self._all if top in paths.ancestors(each))
         return {own, *(each for each in below if not languages or languages & self._manifests[each].keys())}
 
+    def named_by(self, project: str) -> list[Named]:
+        return self._named.get(project, [])
+
     def may_name(self, user: str, used: str) -> bool:
         """Tells whether a name in one file can mean the other, which a namesake in a project apart cannot."""
         ours, theirs = self.of(user), self.of(used)
@@ -77,21 +95,21 @@ class Projects:
         around = (outer for inner in found for outer in self._enclosing.get(inner, ()))
         return found | closure(around, self._true_users)
 
-    def _declared(self) -> Iterator[tuple[str, str]]:
+    def _declared(self) -> Iterator[tuple[str, Named]]:
         """Yields each project with those that its manifest names, apart from a workspace's own members."""
         texts = {
             (folder, language): self._files.text(path)
             for folder, manifests in self._manifests.items()
             for language, path in manifests.items()
         }
-        named: dict[tuple[str, Reach], list[str]] = defaultdict(list)
+        named: dict[tuple[str, Reach], list[Named]] = defaultdict(list)
         for (folder, language), text in texts.items():
             for name in _OWN_NAME.findall(_PARENT.sub("", text))[:1] or [paths.name(folder)]:
-                named[name, language].append(folder)
+                named[name, language].append(Named(folder, name, self._manifests[folder][language]))
         for (folder, language), text in texts.items():
             for name in set(_DEPENDENCY.findall(_OWN_NAME.sub("", _PARENT.sub("", text), count=1))):
                 others = named.get((name, language), ())
-                yield from ((folder, each) for each in others if folder not in paths.ancestors(each))
+                yield from ((folder, each) for each in others if folder not in paths.ancestors(each.folder))
 
     def _enclosed(self) -> Iterator[tuple[str, str]]:
         """Yields each project with those of another language inside it, such as its front end."""

@@ -84,6 +84,7 @@ class Selector:
 
     def select(self, changes: ChangeSet, narrow: bool = False, depth: int | None = None) -> Selection:
         suite = self._suite
+        changes = changes._replace(files=sorted({*changes.files, *changes.ignored}))
         default = self._walk.from_change(changes, depth)
         # A test that a real run showed to reach the change is taken, whatever the graph says.
         seen = seen_files(self._graph, changes, suite) if self._use_recording else []
@@ -116,7 +117,7 @@ class Selector:
             by_recording(self._graph, changes, self._suite, depth, cautious) if self._use_recording else None
         )
         tests, rest, use = recorded or Recorded([], changes, None)
-        others = self._part_without_symbols(rest)
+        others = self._part_without_symbols(rest, changes.base)._replace(ignored=changes.ignored)
         unread = self._walk.from_change(others, depth)
         tests = [each for each in (*tests, *unread.tests) if each.file in allowed]
         tests += self._by_symbol(rest, depth, allowed)
@@ -127,9 +128,12 @@ class Selector:
     def _by_symbol(self, changes: ChangeSet, depth: int | None, allowed: set[str]) -> list[SelectedTest]:
         return [each for each in by_symbol(self._graph, changes, self._suite, depth) if each.file in allowed]
 
-    def _part_without_symbols(self, changes: ChangeSet) -> ChangeSet:
-        """Returns the changed files that are not code, less the pictures that no test is seen to use."""
-        others = (path for path in changes.paths if path not in self._files.code)
+    def _part_without_symbols(self, changes: ChangeSet, base: str | None) -> ChangeSet:
+        """Returns the files whose change is in no symbol, less the pictures that no test is seen to use."""
+        files = self._files
+        others = (
+            p for p in changes.paths if p not in files.code or (base and files.comments_differ(p, base))
+        )
         return ChangeSet([], [p for p in others if purpose_of(p) != "media" or self._walk.is_tested(p)], [])
 
     def _untested(

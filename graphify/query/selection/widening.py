@@ -8,6 +8,7 @@ from graphify.model import ids
 from graphify.query.graph import Graph
 from graphify.query.selection.dependencies import Dependencies
 from graphify.query.selection.file_roles import Files, is_lock, is_manifest
+from graphify.sources.ignore import IGNORE_FILE
 from graphify.unseen.files import kind_of, purpose_of
 
 
@@ -48,7 +49,9 @@ class Doubts:
         files, dependencies = self._files, self._dependencies
         if path in files.tests or files.is_for_people(path):
             return
-        if is_manifest(path) or is_lock(path):
+        if path not in files.known:
+            yield Doubt(path, f"is left out by {IGNORE_FILE}")
+        elif is_manifest(path) or is_lock(path):
             yield Doubt(path, "says how the project is built")
         elif path not in files.code and purpose_of(path) == "code":
             yield Doubt(path, f"is of a kind that is not read ({kind_of(path)})")
