@@ -1,6 +1,6 @@
 """`check` calls no method unused that a computed member may reach."""
 
-from tests.revisions.test_unused import marked, unused
+from tests.revisions.test_unused import marked
 
 FILES = """
     #- own.ts
@@ -41,6 +41,7 @@ FILES = """
 """
 
 
-def test_classes_that_dispatch_by_a_computed_member(project, cli):
+def test_classes_that_dispatch_by_a_computed_member(project):
     project.put(FILES)
-    assert unused(cli(project, "check", "--json")) == marked(FILES)
+    unused = [each for each in project.json("check")["warnings"] if each["kind"] == "unused_callable"]
+    assert {(each["file"], each["line"]) for each in unused} == marked(FILES)
