@@ -300,6 +300,15 @@ def test_a_member_of_an_inline_type_is_no_longer_a_function(stale, member, use, 
     assert [place.rstrip("?") for place in found] == ["a.ts:2"] * fails
 
 
+@pytest.mark.parametrize(
+    ("attribute", "mark"), [("#[dispatch(Tool)]", "?"), ("#[non_exhaustive]", ""), ("", "")]
+)
+def test_a_new_attribute_may_generate_a_method(stale, attribute, mark):
+    start = '#- Cargo.toml\n[package]\nname = "shop"\n#- src/lib.rs\nfn f(call: Call) { call.run(); }\n'
+    before = f"{start}enum Call {{ A }}\nimpl Call {{ fn run(&self) {{}} }}\n"
+    assert stale(before, f"{start}{attribute}\nenum Call {{ A }}\n") == [f"src/lib.rs:1{mark}"]
+
+
 def test_a_project(stale):
     before = """
         #- App/App.csproj

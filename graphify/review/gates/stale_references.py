@@ -10,6 +10,7 @@ from graphify.model.records import HAS_FACTS
 from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
 from graphify.review.code.assets import new_place, stale_assets
+from graphify.review.code.classes import OPEN_LANGUAGES
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
 from graphify.review.code.possible_uses import possible_uses
 from graphify.review.code.references import word, written_name
@@ -189,6 +190,8 @@ def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) ->
     is_hidden = lost.id in change.removed and file.status != "parsed"
     if is_hidden and any(map(word(lost.label).search, change.head.lines(home))):
         return f"or is hidden: its file is {'only partly' if file.status in HAS_FACTS else 'not'} parsed"
+    if gained := _gained_annotation(change, lost):
+        return f"its type gained `{gained}`, which may generate it"
     if _ends_at_placeholder(change, stale):
         return ""
     if supply is not None:
@@ -196,6 +199,19 @@ def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) ->
     if _was_override(change, lost):
         return "a base class may still supply it"
     return "it may still be supplied at run time" if _is_set_dynamically(change, lost) else ""
+
+
+def _gained_annotation(change: Change, lost: Node) -> str:
+    """Returns a new attribute or annotation of a removed method's type that may write code, if any."""
+    if lost.kind != "method" or lost.language in OPEN_LANGUAGES or lost.id not in change.removed:
+        return ""
+    owner = change.base.parent(lost.id)
+    before, after = change.base.definition(owner), change.head.definition(change.later(owner))
+    if not before or not after or _successor(change, lost):
+        return ""
+    inert = change.base.conventions(ids.path_of(owner)).inert_decorators
+    gained = (name for name in after.decorators if name not in before.decorators)
+    return next((name for name in gained if not re.fullmatch(inert, name)), "")
 
 
 def _may_be_included(change: Change, stale: StaleReference) -> bool:
