@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from graphify.model import ids, paths
@@ -10,7 +11,8 @@ from graphify.model.vocabulary import DISPATCH, IMPORTS
 from graphify.query.absence import why_absent
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.registry.conventions import is_document, is_test_code
+from graphify.registry.conventions import is_document
+from graphify.unseen.files import is_for_tests
 from graphify.unseen.spots import Spot, SpotFinder, SpotKind, last_name
 
 # For each kind, in the order in which they are shown: what one spot is called, and how several are counted.
@@ -70,7 +72,7 @@ def gathered(spots: Iterable[Spot], listed: bool) -> BlindSpots:
     distinct: dict[tuple[str, int, str], Spot] = {}
     for spot in spots:
         distinct.setdefault((spot.file, spot.line, spot.name), spot)
-    counts = Counter(spot.kind for spot in distinct.values())
+    counts = Counter(map(attrgetter("kind"), distinct.values()))
     places = list(distinct.values()) if listed else []
     return BlindSpots({kind: counts[kind] for kind in _WORDS if kind in counts}, places)
 
@@ -91,7 +93,7 @@ def shows_use(edge: Edge, node: Node) -> bool:
         or edge.source == node.id
         or (edge.relation in IMPORTS and not ids.is_file_id(node.id))
         or is_document(edge.file, "")
-        or (is_test_code(edge.file) and not is_test_code(node.file))
+        or (is_for_tests(edge.file) and not is_for_tests(node.file))
     )
 
 

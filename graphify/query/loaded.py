@@ -21,6 +21,7 @@ class LoadedGraph(Graph):
             self._outgoing[edge.source].append(edge)
             self._incoming.setdefault(edge.target, []).append(edge)
             self._by_file.setdefault(edge.file, []).append(edge)
+        self._containers = {e.target: e for e in reversed(self.loaded_edges) if e.relation == "contains"}
 
     def edges_in(self, path: str) -> list[Edge]:
         return self._by_file.get(ids.source_file(path), [])
@@ -30,4 +31,4 @@ class LoadedGraph(Graph):
         return [edge for edge in edges if relations is None or edge.relation in relations]
 
     def container(self, node_id: str) -> Edge | None:
-        return next(iter(self.incoming([node_id], ("contains",))), None)
+        return self._containers.get(node_id)

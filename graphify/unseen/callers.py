@@ -29,6 +29,7 @@ class HiddenCallers:
     def __init__(self, graph: GraphReader) -> None:
         self._graph = graph
         self._definitions: dict[str, dict[str, Definition]] = {}
+        self._found: dict[str, list[HiddenCaller]] = {}
         self._bases: dict[str, list[HiddenCaller]] = {}
         self._unresolved: dict[str, list[str]] = {}
 
@@ -36,7 +37,9 @@ class HiddenCallers:
         """Returns the node's decorators, and the outside bases of its class or of the class that it is."""
         if node.line is None or node.is_file:
             return []
-        return [*self._decorators(node), *self._outside_bases(node)]
+        if node.id not in self._found:
+            self._found[node.id] = [*self._decorators(node), *self._outside_bases(node)]
+        return self._found[node.id]
 
     def definition(self, node_id: str) -> "Definition | None":
         """Returns what extraction learned of a definition."""
@@ -50,15 +53,12 @@ class HiddenCallers:
         return self._definitions[path].get(node_id)
 
     def _decorators(self, node: Node) -> list[HiddenCaller]:
-        definition, inert = (
-            self.definition(node.id),
-            conventions_of(node.file, node.language).inert_decorators,
-        )
+        definition = self.definition(node.id)
         names = definition.decorators if definition else ()
         return [
             HiddenCaller("decorator", name, node.file, node.first_line)
             for name in names
-            if not re.fullmatch(inert, name)
+            if not re.fullmatch(conventions_of(node.file, node.language).inert_decorators, name)
         ]
 
     def _outside_bases(self, node: Node) -> list[HiddenCaller]:

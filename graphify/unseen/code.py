@@ -18,6 +18,14 @@ def blanked(text: str) -> str:
     return "\n" * text.count("\n") or " "
 
 
+def numbered_matches(pattern: str, text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    """Yields each match after the number of the line on which it starts."""
+    line, counted_to = 1, 0
+    for found in re.finditer(pattern, text):
+        line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
+        yield line, found
+
+
 def _is_prose(token: re.Match[str]) -> bool:
     """Tells whether it is a comment, or a long string with no code in it. The store has the real strings."""
     return bool(token["comment"]) or (token[0].startswith(('"""', "'''")) and "{" not in token[0])
@@ -62,8 +70,8 @@ class SourceFile:
     def matches(self, pattern: str) -> list[tuple[int, re.Match[str]]]:
         """Returns the pattern's matches outside the comments, each after the number of its line."""
         if pattern not in self._found:
-            found = re.finditer(pattern, self.code) if re.search(pattern, self.text) else ()
-            self._found[pattern] = [(self.code.count("\n", 0, each.start()) + 1, each) for each in found]
+            is_likely = re.search(pattern, self.text)
+            self._found[pattern] = list(numbered_matches(pattern, self.code)) if is_likely else []
         return self._found[pattern]
 
     def bare_code(self) -> str:

@@ -1,9 +1,11 @@
-"""Sorts the files that graphify does not parse by what they can do to a program."""
+"""Sorts files by what they can do to a program. A search asks of each many times, so answers are kept."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from graphify.model import paths
+from graphify.registry.conventions import is_test_code, is_test_file, is_test_setup
 
 # `code` is in a language or a template syntax that we do not read. `data` is any other file that a
 # program may load, such as settings, and whatever we do not know. `prose` and `media` name no code.
@@ -37,6 +39,18 @@ _PROSE_FILE = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 14)
+def is_for_tests(path: str) -> bool:
+    return is_test_code(path)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_run_by_tests(path: str, language: str) -> bool:
+    """Tells whether a test runner collects or loads the file."""
+    return is_test_file(path, language) or is_test_setup(path)
+
+
+@lru_cache(maxsize=1 << 14)
 def is_style_sheet(path: str) -> bool:
     """Tells whether a file holds styles, which can name other files and no definition."""
     return kind_of(path) in (".css", ".less", ".sass", ".scss", ".styl")

@@ -3,8 +3,9 @@
 from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS
-from graphify.registry.conventions import conventions_of, is_test_code
+from graphify.registry.conventions import conventions_of
 from graphify.store.reader import GraphReader
+from graphify.unseen.files import is_for_tests
 
 _USES = (*CALLS, "references")
 
@@ -16,6 +17,7 @@ class Holders:
         self._graph = graph
         self._by_file: dict[str, dict[str, str]] = {}
         self._uses: dict[str, list[Edge]] = {}
+        self._has_called_method: dict[str, bool] = {}
 
     def of(self, node: Node) -> Node | None:
         """Returns the file or definition that a node is written in."""
@@ -44,8 +46,12 @@ class Holders:
             return None
         if _is_constructor(member, owner):
             return owner
-        called = self._graph.nodes({edge.target for edge in self._uses_of(owner)})
-        return None if any(n.kind in CALLABLES and not _is_constructor(n, owner) for n in called) else owner
+        if owner.id not in self._has_called_method:
+            used = self._graph.nodes({edge.target for edge in self._uses_of(owner)})
+            self._has_called_method[owner.id] = any(
+                each.kind in CALLABLES and not _is_constructor(each, owner) for each in used
+            )
+        return None if self._has_called_method[owner.id] else owner
 
     def handed_on(self, member: Node, owner: Node) -> list[tuple[Edge, int]]:
         """Returns the sites that use the class. For a constructor, those that name no member of it."""
@@ -60,8 +66,8 @@ class Holders:
             inside = {owner.id, *(edge.target for edge in self._graph.members(owner.id))}
             self._uses[owner.id] = [
                 edge
-                for edge in self._graph.incoming(inside, _USES)
-                if edge.source not in inside and is_test_code(edge.file) <= is_test_code(owner.file)
+                for edge in self._graph.incoming(sorted(inside), _USES)
+                if edge.source not in inside and is_for_tests(edge.file) <= is_for_tests(owner.file)
             ]
         return self._uses[owner.id]
 

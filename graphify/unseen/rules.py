@@ -7,9 +7,9 @@ from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.usage import Declaration
 from graphify.model.vocabulary import DISPATCH, IMPORTS, SUBTYPING
-from graphify.registry.conventions import is_test_code
 from graphify.store.reader import GraphReader
 from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.files import is_for_tests
 from graphify.unseen.text import Reader
 from graphify.unseen.usage.computed import dispatching_to, is_open_to_lookup
 from graphify.unseen.usage.loaded import lines_handing_on
@@ -55,7 +55,7 @@ class UsageRules:
             self._handing_on[module.id] = [
                 Line(edge.file, at)
                 for edge in self._graph.incoming([module.id], IMPORTS)
-                if not is_test_code(edge.file) and (importer := self._file(edge.source))
+                if not is_for_tests(edge.file) and (importer := self._file(edge.source))
                 for at in lines_handing_on(importer, edge, module)
             ]
         lines = self._handing_on[module.id]

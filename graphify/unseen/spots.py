@@ -10,13 +10,13 @@ from graphify.model import ids
 from graphify.model.formats import Conventions
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
-from graphify.registry.conventions import conventions_of, is_test_file, is_test_setup
+from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
 from graphify.registry.usage import usage_of
 from graphify.store.reader import GraphReader
 from graphify.unseen.callers import HiddenCallers
 from graphify.unseen.file_names import FileMention, file_mentions
-from graphify.unseen.files import is_style_sheet
+from graphify.unseen.files import is_run_by_tests, is_style_sheet
 from graphify.unseen.holders import Holders
 from graphify.unseen.lookups import computed_lookups
 from graphify.unseen.members import member_uses
@@ -44,6 +44,7 @@ SpotKind = Literal[
 
 _LAST_NAME = re.compile(r"(?<![\w$])([\w$]++)(?:\(.*)?(?:#\d+)?$")
 _DOTTED_NAME_OR_PATH = re.compile(rb"[\w$./#-]+")
+_SEPARATOR = re.compile(rb"[./#-]")
 # How far before and after a name its dotted name or path is shown.
 _CONTEXT = 60
 
@@ -90,7 +91,7 @@ class SpotFinder:
                 by_name.setdefault(name, []).append(node)
         for spot in self._unresolved_calls(by_name):
             found[spot.target].append(spot)
-        lines: set[tuple[str, str, int]] = set()
+        by_line: dict[str, dict[tuple[str, int], Spot]] = {node.id: {} for node in nodes}
         for spot in chain(
             self._namesakes(by_name),
             self._computed_names(by_name),
@@ -100,16 +101,16 @@ class SpotFinder:
             *map(self._through_holder, nodes),
             *map(self._with_all_in_holder, nodes),
         ):
-            if (line := (spot.target, spot.file, spot.line)) not in lines:
-                lines.add(line)
-                found[spot.target].append(spot)
+            by_line[spot.target].setdefault((spot.file, spot.line), spot)
+        for node_id, spots in by_line.items():
+            found[node_id] += spots.values()
         return found
 
-    def _names(self, node: Node) -> set[str]:
+    def _names(self, node: Node) -> list[str]:
         """Returns the names by which a node may be used: its own, and maybe its class's."""
         if ids.is_file_id(node.id):
-            return set()
-        return {node.label, (self._holders.reached_through(node) or node).label} - {""}
+            return []
+        return sorted({node.label, (self._holders.reached_through(node) or node).label} - {""})
 
     def _through_holder(self, node: Node) -> Iterator[Spot]:
         """Yields where a method's class is handed on, or the plain object that a method belongs to."""
@@ -152,17 +153,17 @@ class SpotFinder:
         is_constructor = node.label in conventions.constructors
         if (is_implicit and not is_constructor) or node.label in conventions.entry_points:
             yield Spot("language", node.id, node.label, node.file, node.line)
-        if is_test_file(node.file, node.language) or is_test_setup(node.file):
+        if is_run_by_tests(node.file, node.language):
             yield Spot("test_runner", node.id, node.label, node.file, node.line)
 
     def _unresolved_calls(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         index = self._graph.index
         for path in index.sources() if by_name else ():
-            if not index.unresolved_in(path).keys().isdisjoint(by_name):
+            if not by_name.keys().isdisjoint(index.unresolved_in(path)):
                 for call in sorted(self._graph.store.call_sites(path), key=lambda call: call.line):
-                    for node in () if call.targets else by_name.get(call.name, ()):
-                        caller = ids.short_name(call.source)
-                        yield Spot("unresolved_call", node.id, caller, ids.source_file(path), call.line)
+                    if not call.targets and call.name in by_name:
+                        place = ids.short_name(call.source), ids.source_file(path), call.line
+                        yield from (Spot("unresolved_call", node.id, *place) for node in by_name[call.name])
 
     def _in_text(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         for name, mentions in self._unlinked.mentions_of(by_name).items():
@@ -175,11 +176,11 @@ class SpotFinder:
                     continue
                 # A source that was skipped, such as a bundle, can only use code in its own language.
                 language = self._language(mention.path) if mention.place == "unread" else None
+                kind, file = _kind_of(mention), ids.source_file(mention.path)
                 for node in by_name[name]:
-                    if (language is None or language is self._language(node.file)) and not _is_inside(
-                        mention, node
-                    ):
-                        yield _text_spot(node, mention, written)
+                    is_reachable = language is None or language is self._language(node.file)
+                    if is_reachable and not (mention.path == node.file and _is_inside(mention, node)):
+                        yield Spot(kind, node.id, written, file, mention.line)
 
     def _member_uses(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         members: dict[Conventions | None, dict[str, list[Node]]] = {}
@@ -256,9 +257,8 @@ def _is_file_or_definition(node_id: str) -> bool:
 
 
 def _is_inside(mention: Mention, node: Node) -> bool:
-    """Tells whether a function mentions itself, as in a message."""
-    is_own_file = mention.path == node.file and node.kind in CALLABLES
-    return is_own_file and node.first_line <= mention.line <= (node.end_line or 0)
+    """Tells whether a mention in a function's file is its own, as in a message."""
+    return node.kind in CALLABLES and node.first_line <= mention.line <= (node.end_line or 0)
 
 
 def _written(name: str, line: bytes) -> str:
@@ -266,11 +266,14 @@ def _written(name: str, line: bytes) -> str:
     word = name.encode("utf-8", "replace")
     start = max(line.find(word) - _CONTEXT, 0)
     for each in _DOTTED_NAME_OR_PATH.findall(line, start, start + 2 * _CONTEXT + len(word)):
-        if word in re.split(rb"[./#-]", each):
+        if word in each and word in _SEPARATOR.split(each):
             return str(each.decode().rstrip("."))
     return name
 
 
+def _kind_of(mention: Mention) -> SpotKind:
+    return "string" if mention.place == "string" else "unread_file"
+
+
 def _text_spot(node: Node, mention: Mention, written: str) -> Spot:
-    kind: SpotKind = "string" if mention.place == "string" else "unread_file"
-    return Spot(kind, node.id, written, ids.source_file(mention.path), mention.line)
+    return Spot(_kind_of(mention), node.id, written, ids.source_file(mention.path), mention.line)

@@ -94,10 +94,12 @@ class UnlinkedText:
 def _lines_with(words: set[bytes], source: bytes) -> Iterator[tuple[int, bytes, str]]:
     """Yields the number and the text of each line that holds one of the words, with that word."""
     spaced = source.translate(_ONLY_WORDS)
-    if not words.isdisjoint(spaced.split()):
-        for at, (line, own) in enumerate(zip(source.split(b"\n"), spaced.split(b"\n"), strict=True), 1):
-            for word in sorted(words.intersection(own.split())):
-                yield at, line, word.decode()
+    if present := words.intersection(spaced.split()):
+        lines = source.split(b"\n")
+        for at, own in enumerate(spaced.split(b"\n")):
+            if own and (found := present.intersection(own.split())):
+                for word in sorted(found):
+                    yield at + 1, lines[at], word.decode()
 
 
 def _may_name_code(path: str, record: FileRecord) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -63,7 +64,7 @@ def _blind_spots_of_unused(graph: LoadedGraph) -> Iterator[tuple[str, BlindSpots
     }
     spots = spots_by_node(graph, dict.fromkeys(node for group in groups.values() for node in group))
     for id, group in groups.items():
-        found = gathered((spot for node in group for spot in spots[node.id]), listed=True)
+        found = gathered(chain.from_iterable(spots[node.id] for node in group), listed=True)
         if found.places:
             yield id, found
 

@@ -62,8 +62,8 @@ USAGE = Usage(
     loaded_for_classes=True,
     module_alias=r"(?:\bimport\b.*|^\s*)\b(?:STEM\s+as\s+(\w+)|(STEM)\b(?!\s+as|\s+import|\.))",
     reflection=r"getattr\(|getmembers\(|globals\(|locals\(|methodcaller\(| dir\(| vars\(|__dict__",
-    computed_call=r"\bgetattr\((self|cls), *[\w.\[\]]+\)\("
-    r"|\b(globals|locals)\(\)(\[|\.get\()[\w.\[\]]+[\])]\(",
+    computed_call=r"getattr\((self|cls), *[\w.\[\]]+\)\("
+    r"|(globals|locals)\(\)(\[|\.get\()[\w.\[\]]+[\])]\(",
     computed_member=r"getattr\((\w+), *[\w.\[\]]+[,)]",
     may_be_own=_may_be_own,
     packaging=Packaging(

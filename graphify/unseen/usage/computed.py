@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from graphify.model.graph import Node
 from graphify.model.usage import NEVER
-from graphify.unseen.code import SourceFile
+from graphify.unseen.code import SourceFile, numbered_matches
 
 _HOLE = r"\$?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
 _STRING = re.compile(
@@ -28,11 +28,11 @@ def computed_names(files: Iterable[SourceFile]) -> re.Pattern[str]:
 def computed_at(file: SourceFile) -> Iterator[tuple[int, str]]:
     """Yields the line of each look-up by name, with a pattern for each name that is put together near it."""
     reflection = re.compile(file.usage.reflection)
-    if reflection.search(file.text):
-        for at, line in enumerate(file.lines):
-            if reflection.search(line):
-                near = "\n".join(file.lines[max(0, at - _NEAR) : at + _NEAR])
-                yield from ((at + 1, pattern) for pattern in _patterns(near))
+    for at in dict.fromkeys(at for at, _ in numbered_matches(file.usage.reflection, file.text)):
+        near = slice(max(0, at - 1 - _NEAR), at - 1 + _NEAR)
+        # Taking the comments out costs the most, and few files get that far.
+        if any(_patterns("\n".join(file.written_lines[near]))) and reflection.search(file.lines[at - 1]):
+            yield from ((at, pattern) for pattern in _patterns("\n".join(file.lines[near])))
 
 
 def dispatching_to(

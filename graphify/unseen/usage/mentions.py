@@ -11,7 +11,7 @@ from graphify.model.records import HAS_FACTS
 from graphify.registry.usage import usage_of
 from graphify.sources.settings import FILES as SETTINGS_FILES
 from graphify.store.database import Store
-from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.code import SourceFile, SourceFiles, numbered_matches
 from graphify.unseen.text import Passage, UnlinkedText
 from graphify.unseen.usage.edges import Uses, is_called_implicitly
 
@@ -167,8 +167,5 @@ class Mentions:
 
 
 def _lines_with(word: str, text: str) -> Iterator[int]:
-    line, position = 1, 0
-    for found in re.finditer(rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)", text):
-        line += text.count("\n", position, found.start())
-        position = found.start()
-        yield line
+    whole_word = rf"{re.escape(word)}(?<!\w{re.escape(word)})(?!\w)"
+    return (line for line, _ in numbered_matches(whole_word, text))
