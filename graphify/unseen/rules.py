@@ -12,6 +12,7 @@ from graphify.unseen.code import SourceFile, SourceFiles
 from graphify.unseen.files import is_for_tests
 from graphify.unseen.text import Reader
 from graphify.unseen.usage.computed import dispatching_to, is_open_to_lookup
+from graphify.unseen.usage.edges import is_called_implicitly
 from graphify.unseen.usage.loaded import lines_handing_on
 
 
@@ -33,7 +34,7 @@ class UsageRules:
     def is_needed(self, node: Node) -> bool:
         """Tells whether a compiler or a library may ask for it, going by how it is declared."""
         file = self._file(node.id)
-        if file is None or self._graph.outgoing(node.id, DISPATCH):
+        if file is None or is_called_implicitly(node) or self._graph.outgoing(node.id, DISPATCH):
             return False
         return file.usage.is_needed(Declaration(node, file.written_lines))
 

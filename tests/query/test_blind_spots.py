@@ -298,6 +298,7 @@ def test_the_signs_of_use_that_check_knows(project):
         #- tee.py
         class Tee:
             def isatty(self): ...
+            def __init__(self): ...
         #- conftest.py
         def pytest_addoption(parser): ...
         #- a.ts
@@ -316,6 +317,7 @@ def test_the_signs_of_use_that_check_knows(project):
     for name, expected in {
         "deploy": ["module_use commands.py main.py:2"],
         "_spare": [],
+        "Tee.__init__": [],
         "isatty": ["convention isatty tee.py:2"],
         "pytest_addoption": ["test_runner pytest_addoption conftest.py:1"],
         "handleEvent": ["convention handleEvent a.ts:2", "computed_name * a.ts:3"],
