@@ -8,12 +8,8 @@ Every function outside the tests that some test executes is taken in turn for th
 """
 
 import argparse
-import json
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +24,7 @@ from graphify.query.graph import Graph
 from graphify.query.selection.select import Selector
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings
+from tests.bench.environments import recorded
 
 # Set-up and teardown count as part of a test. What runs while tests are collected belongs to none.
 TRACER = """
@@ -90,17 +87,7 @@ class Case(NamedTuple):
 
 
 def per_test_coverage(repository, environment, script, arguments, kept):
-    with tempfile.TemporaryDirectory() as scratch:
-        result = (kept or Path(scratch, "coverage.json")).absolute()
-        if not result.exists():
-            variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "1", "COVERAGE_CORE": "ctrace"}
-            variables.pop("PYTHONPATH", None)
-            command = [environment.absolute() / "bin" / "python", "-c", TRACER, result, script, *arguments]
-            done = subprocess.run(command, cwd=repository, env=variables, capture_output=True, text=True)
-            if not result.exists():
-                sys.exit(f"no test ran:\n{done.stdout}{done.stderr}")
-            print(*(done.stderr if script else done.stdout).splitlines()[-5:], sep="\n")
-        return json.loads(result.read_text())
+    return recorded(repository, environment, ["-c", TRACER], [script, *arguments], kept)
 
 
 def functions_in(node):
