@@ -46,6 +46,8 @@ class Conventions(NamedTuple):
     unchecked_calls: tuple[str, ...] = ()
     # What marks a line, or the one below it, as meant to be wrong.
     expects_error: str = ""
+    # Code that asks whether a member is there, with `NAME` for its name.
+    probes_for_member: str = ""
     # Whether any value may be awaited, and an async function awaits what it returns.
     lenient_await: bool = False
     # Whether a type has an interface by its methods alone, and so declares nothing that it could lack.

@@ -68,7 +68,10 @@ def callers(graph: Graph, node: Node, depth: int = 1, possible: bool = False) ->
     direct = [edge for edge in graph.incoming([node.id]) if edge.relation != "contains"]
     references = 0
     if node.kind in CALL_TARGETS:
-        references = sum(edge.relation == "references" for edge in direct)
+        # A property, or a function that `map` is given, is named and called on the same line.
+        called = {(edge.source, line) for edge in direct if edge.relation in CALLS for line in edge.lines}
+        named = (edge for edge in direct if edge.relation == "references")
+        references = sum(any((edge.source, line) not in called for line in edge.lines) for edge in named)
         direct = [edge for edge in direct if edge.relation in CALLS]
 
     def step(frontier: list[str], level: int) -> Iterator[Call]:

@@ -66,7 +66,7 @@ def test_beyond_the_file_they_are_references(check):
             return engine.speed + lib.LIMIT
     """)
     assert project.targets("m.py::TABLE", "references") == {"m.py::handler"}
-    assert project.targets("m.py::main", "calls") == {"lib.py::apply"}
+    assert project.targets("m.py::main", "calls") == {"lib.py::apply", "lib.py::Engine.speed"}
     assert project.targets("m.py::main", "references") == {
         "m.py::handler",
         "lib.py::Engine",

@@ -21,6 +21,7 @@ _CONVENTIONS = Conventions(
     ambient_names=".*",
     fixed_arity=("python",),
     expects_error=r"[Rr]aises\w*\(\s*TypeError",
+    probes_for_member=r"""hasattr\([^,]+,\s*["']NAME["']|getattr\([^,]+,\s*["']NAME["']\s*,\s*[^\s)]""",
     usage="graphify.languages.python.usage",
     tests=SUITE,
     reach=REACH,

@@ -7,6 +7,7 @@
 | `(run` | `Returns` of each overload of a function. |
 | `@run` | The decorators of a function, outermost first. |
 | `^Engine` | `Bases` of a class. |
+| `~Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
 | `+run` | Present if `__all__` lists the name. |
 | `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
 | `*` | The module's `ModuleInfo`. |
@@ -26,6 +27,7 @@ VALUE = "="
 RETURNS = "("
 DECORATORS = "@"
 BASES = "^"
+HOOKS = "~"
 LISTED = "+"
 FIXTURE = "!"
 MODULE_INFO = "*"
@@ -36,6 +38,9 @@ ADDED_BUILTIN = "python-builtin:"
 ADDED_ATTRIBUTE = "python-attribute:"
 # This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
 EXECUTED = "python-executed:"
+
+# What is done to an attribute.
+Access = Literal["get", "set", "delete"]
 
 
 class _Record(Struct, array_like=True, gc=False):
@@ -120,8 +125,21 @@ class Use(_Record):
     term: Term
     line: int
     guarded: bool = False
-    # The target of an assignment, which need not be there before.
-    assigns: bool = False
+    access: Access = "get"
+    # It need not be there: it is assigned, or named in a string as in `hasattr(a, "name")`.
+    is_optional: bool = False
+
+
+class Operation(_Record):
+    """Something for which Python calls a special method, such as `a + b` or `for x in a`."""
+
+    source: str
+    # The method's name without its underscores, such as `add`. `call` is for a function that `map` is given.
+    method: str
+    line: int
+    operand: Term
+    # The right operand of an operator.
+    right: Term = None
 
 
 class Subclass(_Record):
@@ -154,6 +172,7 @@ class Body(_Record):
     # The slots of calls that are not written out, such as the call of the result of `@factory(...)`.
     implied_calls: list[int] = []
     uses: list[Use] = []
+    operations: list[Operation] = []
     heirs: list[Subclass] = []
     requests: list[FixtureRequest] = []
     # The names of the parameters that take positional arguments, by function.

@@ -16,7 +16,16 @@ from graphify.model.links import Arguments
 Role = Literal["class", "function", "method", "static", "classmethod", "property", "variable", "field"]
 Shape = Literal["list", "tuple", "dict", "awaitable", "context", "callable"]
 Action = Literal[
-    "iterate", "async_iterate", "await", "enter", "async_enter", "unpack", "rest", "instances", "documented"
+    "iterate",
+    "async_iterate",
+    "await",
+    "enter",
+    "async_enter",
+    "unpack",
+    "rest",
+    "instances",
+    "documented",
+    "present",
 ]
 
 

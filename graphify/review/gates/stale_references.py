@@ -194,11 +194,20 @@ def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) ->
         return f"its type gained `{gained}`, which may generate it"
     if _ends_at_placeholder(change, stale):
         return ""
+    if _is_probed_for(change, stale):
+        return "the code asks first whether it is there"
     if supply is not None:
         return supply.doubt
     if _was_override(change, lost):
         return "a base class may still supply it"
     return "it may still be supplied at run time" if _is_set_dynamically(change, lost) else ""
+
+
+def _is_probed_for(change: Change, stale: StaleReference) -> bool:
+    """Tells whether the definition around the reference tests for the name, as Python's `hasattr` does."""
+    probe = change.head.conventions(stale.path).probes_for_member
+    text = " ".join(change.head.text(stale.reference.source).values()) if probe else ""
+    return bool(probe and re.search(probe.replace("NAME", re.escape(stale.lost.label)), text))
 
 
 def _gained_annotation(change: Change, lost: Node) -> str:

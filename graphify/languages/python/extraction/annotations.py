@@ -97,9 +97,10 @@ def type_from_text(walker: PythonWalker, text: str, at_line: int) -> Term:
         return None
     body = walker.body
     sites, uses, imports = len(body.sites), len(body.uses), len(body.dynamic_imports)
+    operations = len(body.operations)
     with walker.other_source(source):
         term = annotation(walker, root.children[0].children[0])
-    del body.sites[sites:], body.dynamic_imports[imports:]
+    del body.sites[sites:], body.dynamic_imports[imports:], body.operations[operations:]
     for use in body.uses[uses:]:
         # Python never runs this text, so a missing name in it is not sure to fail.
         use.line, use.guarded = at_line, True

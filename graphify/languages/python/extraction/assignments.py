@@ -2,11 +2,11 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import imports, nodes
+from graphify.languages.python.extraction import imports, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation, type_from_text, type_parameters
 from graphify.languages.python.extraction.calls import note_item
 from graphify.languages.python.extraction.comment_types import type_comment
-from graphify.languages.python.extraction.expressions import unpack
+from graphify.languages.python.extraction.expressions import subscript, unpack
 from graphify.languages.python.extraction.names import chain, last_name, origin
 from graphify.languages.python.extraction.nodes import KINDS, RIGHT, TYPE, parts
 from graphify.languages.python.extraction.outline import add_definition
@@ -103,10 +103,11 @@ def assign(walker: PythonWalker, target: Node, term: Term, statement: Node | Non
     elif kind in _PATTERNS:
         for part, share in unpack(walker, target, term):
             assign(walker, part, share, statement)
+    elif kind == "subscript":
+        subscript(walker, target, ("setitem",))
+        note_item(walker, target.children[0], term)
     else:
         walker.visit(target)
-        if kind == "subscript":
-            note_item(walker, target.children[0], term)
 
 
 def _assign_name(walker: PythonWalker, target: Node, term: Term, statement: Node | None) -> None:
@@ -140,19 +141,36 @@ def _assign_attribute(walker: PythonWalker, target: Node, term: Term) -> None:
     elif origin(walker, owner):
         walker.declarations.added_attributes.add(name)
     if owner is not None:
-        walker.use(Attribute(owner, name), target, assigns=True)
+        walker.use(Attribute(owner, name), target, "set", is_optional=True)
     if walker.narrows_attributes:
         walker.scope.flow.pop(walker.text(target), None)
 
 
 def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
     target, right = node.children[0], node.children[-1]
-    walker.visit(target)
+    is_item = target.type == "subscript"
+    old = subscript(walker, target, ("getitem", "setitem")) if is_item else walker.visit(target)
+    if type(old) is Attribute:
+        walker.use(old, target, "set", is_optional=True)
     term = walker.visit(right)
+    if method := operations.BINARY.get(node.children[1].type[:-1]):
+        operations.note(walker, "i" + method, target, old, term)
     if walker.text(target) == "__all__":
         imports.add_to_all(walker, right)
     elif type(term) is int and node.children[1].type == "+=":
         note_item(walker, target, walker.slots.step("iterate", term))
+
+
+def _delete(walker: PythonWalker, node: Node) -> None:
+    for target in parts(node):
+        if target.type in (*_PATTERNS, *_WRAPPERS):
+            _delete(walker, target)
+        elif target.type == "subscript":
+            subscript(walker, target, ("delitem",))
+        elif target.type == "attribute":
+            walker.use(chain(walker, target), target, "delete")
+        else:
+            walker.visit(target)
 
 
 def _type_alias(walker: PythonWalker, node: Node) -> None:
@@ -176,6 +194,7 @@ def _type_alias(walker: PythonWalker, node: Node) -> None:
 
 STATEMENTS: dict[str, StatementHandler] = {
     "expression_statement": _expression_statement,
+    "delete_statement": _delete,
     "type_alias_statement": _type_alias,
     # These two stand alone only in broken code.
     "assignment": _assignment,

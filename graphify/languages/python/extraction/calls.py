@@ -2,20 +2,22 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import fixtures, nodes
+from graphify.languages.python.extraction import fixtures, library_calls, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation
 from graphify.languages.python.extraction.names import chain, identifier, member, origin
 from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
-from graphify.languages.python.records import DynamicImport, Site
+from graphify.languages.python.records import Access, DynamicImport, Site
 from graphify.languages.python.terms import (
     Attribute,
     Call,
     Declared,
+    Either,
     Grown,
     Imported,
     Name,
     Receiver,
+    Step,
     Term,
     TypeParameter,
 )
@@ -25,7 +27,9 @@ from graphify.toolkit.walker import line
 
 # The methods that put an item into a container, each with the position of the item among its arguments.
 _ITEM_POSITIONS = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
-_SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue", "getattr"}
+_SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue"}
+# The functions that take an attribute's name for their second argument.
+_BY_NAME: dict[str, Access] = {"getattr": "get", "hasattr": "get", "setattr": "set", "delattr": "delete"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
 # The position of `level` among the arguments of `__import__`.
 _LEVEL_POSITION = 4
@@ -51,6 +55,10 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
         special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])
     call = _with_arguments(walker, callee, arguments, awaited)
     slot = note_call(walker, call, name, named)
+    if name in library_calls.NAMES and (call.positional or call.keywords):
+        library_calls.note_calls(walker, call, function, name)
+    elif name in _BY_NAME and call.positional and origin(walker, callee) == name:
+        special = _attribute_by_name(walker, name, call, [one for one in arguments if not one.is_extra])
     if name in _ITEM_POSITIONS and kind == "attribute" and len(call.positional) > _ITEM_POSITIONS[name]:
         note_item(walker, function.children[0], call.positional[_ITEM_POSITIONS[name]])
     return special if special is not None else slot if callee is not None else None
@@ -59,7 +67,25 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
 def _await(walker: PythonWalker, node: Node) -> Term:
     operand = node.children[-1]
     term = _call(walker, operand, awaited=True) if operand.type == "call" else walker.visit(operand)
+    operations.note(walker, "await", node, term)
     return walker.slots.step("await", term)
+
+
+def _attribute_by_name(walker: PythonWalker, function: str, call: Call, arguments: list[Node]) -> Term:
+    """Notes the attribute that `getattr` or its like names with a literal, and returns its value."""
+    name = nodes.string_value(arguments[1]) if len(arguments) > 1 else None
+    owner, third = call.positional[0], call.positional[2] if len(call.positional) > 2 else None
+    if owner is None or not name or not name.isidentifier():
+        return None
+    attribute = Attribute(owner, name)
+    walker.use(attribute, arguments[1], _BY_NAME[function], is_optional=True)
+    if function == "setattr" and type(owner) is Receiver:
+        walker.classes[owner.owner].assigned_later.setdefault(name, []).append(walker.slots.keep_local(third))
+    if function != "getattr":
+        return None
+    return walker.slots.keep(
+        attribute if len(arguments) == 2 else Either((Step("present", attribute), third))
+    )
 
 
 def note_call(walker: PythonWalker, call: Call, name: str, node: Node) -> int:
@@ -114,10 +140,6 @@ def _special_result(walker: PythonWalker, name: str, callee: Term, arguments: li
         return _dynamic_import(walker, full_name, first, arguments)
     elif name == "getfixturevalue" and first:
         return fixtures.request(walker, first, arguments[0])
-    elif full_name == "getattr" and len(arguments) > 1 and arguments[0].type == "identifier":
-        attribute = nodes.string_value(arguments[1])
-        owner = walker.look_up(walker.text(arguments[0]))
-        return walker.slots.keep(Attribute(owner, attribute)) if attribute and len(arguments) == 2 else None
     elif name == "cast" and full_name.startswith("typing") and arguments:
         return walker.slots.keep(Declared(revisit(walker, arguments[0], annotation)))
     elif name == "TypeVar" and first:

@@ -137,7 +137,7 @@ def _class(
     members = [function for function in functions if function.parent == name]
     is_marked = _ABSTRACT_BASE.search(nodes.one_line(superclasses)) is not None
     definition.is_abstract = is_marked or any(member.is_abstract for member in members)
-    if bases.bases:
+    if bases.bases or bases.metaclass is not None:
         methods = {member.label: member.line for member in members}
         walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded))
     if name in declarations.bases:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import nodes
+from graphify.languages.python.extraction import nodes, operations
 from graphify.languages.python.extraction.annotations import generic, is_generic
 from graphify.languages.python.extraction.narrowing import assume, visit_assuming
 from graphify.languages.python.extraction.nodes import parts
@@ -37,9 +37,12 @@ def _inner(walker: PythonWalker, node: Node) -> Term:
     return terms[-1] if terms else None
 
 
-def _subscript(walker: PythonWalker, node: Node) -> Term:
+def subscript(walker: PythonWalker, node: Node, methods: tuple[str, ...] = ("getitem",)) -> Term:
+    """Visits `owner[index]`. `methods` says whether the item is read, set or deleted."""
     value, *indices = parts(node)
     owner = walker.visit(value)
+    for method in methods if owner is not None else ():
+        operations.note(walker, method, node, owner)
     if type(owner) is not int and owner is not None and is_generic(walker, owner, indices):
         return generic(walker, owner, indices)
     for index in indices:
@@ -57,6 +60,22 @@ def _string(walker: PythonWalker, node: Node) -> None:
         count == _PLAIN_STRING_CHILDREN and node.children[1].type == "interpolation"
     ):
         visit_children(walker, node)
+
+
+def _interpolation(walker: PythonWalker, node: Node) -> None:
+    """Visits a field of an f-string, such as `{value!r:>{width}}`."""
+    terms = [walker.visit(child) for child in parts(node)]
+    if terms and terms[0] is not None:
+        conversion = walker.text(node.child_by_field_name("type_conversion"))
+        # `{value=}` shows the value as `repr` does.
+        plain = "repr" if node.child_count == 4 and node.children[2].type == "=" else "format"
+        operations.note(walker, operations.CONVERSIONS.get(conversion, plain), node, terms[0])
+
+
+def _list_splat(walker: PythonWalker, node: Node) -> Term:
+    term = _inner(walker, node)
+    operations.note(walker, "iter", node, term)
+    return term
 
 
 def _sequence(walker: PythonWalker, node: Node) -> Term:
@@ -110,7 +129,7 @@ def _comprehension(walker: PythonWalker, node: Node) -> Term:
             iterable = walker.slots.either([walker.visit(source) for source in sources])
             _shadow(walker, target, loop_item(walker, clause, iterable))
         elif clause.type == "if_clause":
-            walker.visit(clause)
+            operations.visit_test(walker, clause.children[-1])
             assume(walker, clause.children[-1], True)
     if element.type == "pair":
         keys = walker.visit(element.children[0])
@@ -126,7 +145,9 @@ def _comprehension(walker: PythonWalker, node: Node) -> Term:
 
 def loop_item(walker: PythonWalker, loop: Node, iterable: Term) -> Term:
     """Returns the term of the items that a `for` or an `async for` takes from the iterable."""
-    return walker.slots.step("async_iterate" if loop.children[0].type == "async" else "iterate", iterable)
+    is_async = loop.children[0].type == "async"
+    operations.note(walker, "async_iter" if is_async else "iter", loop, iterable)
+    return walker.slots.step("async_iterate" if is_async else "iterate", iterable)
 
 
 def _shadow(walker: PythonWalker, target: Node, term: Term) -> None:
@@ -143,6 +164,7 @@ def unpack(walker: PythonWalker, target: Node, term: Term) -> list[tuple[Node, T
     children = parts(target)
     if len(children) == 1 and target.type != "list_pattern" and "," not in walker.text(target):
         return [(children[0], term)]
+    operations.note(walker, "iter", target, term)
     shares: list[tuple[Node, Term]] = []
     offset = 0
     for index, child in enumerate(children):
@@ -172,22 +194,42 @@ def _conditional(walker: PythonWalker, node: Node) -> Term:
     if len(children) != 3:
         return _inner(walker, node)
     chosen, condition, other = children
-    walker.visit(condition)
+    operations.visit_test(walker, condition)
     first = visit_assuming(walker, condition, True, chosen)
     return walker.slots.either([first, visit_assuming(walker, condition, False, other)])
 
 
 def _boolean(walker: PythonWalker, node: Node) -> Term:
     left, right = nodes.ends(node)
-    first = walker.visit(left)
+    first = operations.visit_test(walker, left)
     is_and = nodes.operator(node) == "and"
     second = visit_assuming(walker, left, is_and, right)
     return second if is_and else walker.slots.either([first, second])
 
 
+def _not(walker: PythonWalker, node: Node) -> None:
+    operations.visit_test(walker, nodes.ends(node)[1])
+
+
+def _unary(walker: PythonWalker, node: Node) -> Term:
+    sign, operand = nodes.ends(node)
+    term = walker.visit(operand)
+    if term is None or (method := operations.UNARY.get(sign.type)) is None:
+        return None
+    operations.note(walker, method, node, term)
+    return walker.slots.keep(Call(Attribute(walker.slots.keep(term), f"__{method}__")))
+
+
 def _binary(walker: PythonWalker, node: Node) -> Term:
-    left, right = walker.visit(node.children[0]), walker.visit(node.children[-1])
+    first, last = nodes.ends(node)
+    left, right = walker.visit(first), walker.visit(last)
+    if left is None and right is None:
+        return None
     operator, slots = nodes.operator(node), walker.slots
+    if operator == "%" and first.type in ("string", "concatenated_string"):
+        operations.note_percent_format(walker, first, right)
+    elif operator in operations.BINARY:
+        operations.note(walker, operations.BINARY[operator], last, left, right)
     if operator == "|":
         return slots.either([left, right])
     if left is None or operator not in _OPERATORS:
@@ -204,6 +246,8 @@ def _walrus(walker: PythonWalker, node: Node) -> Term:
 def _yield(walker: PythonWalker, node: Node) -> None:
     term = _inner(walker, node)
     is_from = node.child_count > 1 and node.children[1].type == "from"
+    if is_from:
+        operations.note(walker, "iter", node, term)
     walker.scope.yielded.append(walker.slots.step("iterate", term) if is_from else term)
 
 
@@ -214,8 +258,13 @@ EXPRESSIONS: dict[str, ExpressionHandler] = {
     **dict.fromkeys(_LEAVES.split(), _nothing),
     **dict.fromkeys(_COMPREHENSIONS.split(), _comprehension),
     **dict.fromkeys(("list", "set", "tuple", "expression_list", "pattern_list"), _sequence),
-    **dict.fromkeys(("parenthesized_expression", "list_splat", "dictionary_splat", "type"), _inner),
-    "subscript": _subscript,
+    **dict.fromkeys(("parenthesized_expression", "dictionary_splat", "type"), _inner),
+    "subscript": subscript,
+    "interpolation": _interpolation,
+    "list_splat": _list_splat,
+    "not_operator": _not,
+    "unary_operator": _unary,
+    "comparison_operator": operations.visit_comparison,
     "string": _string,
     "dictionary": _dictionary,
     "lambda": _lambda,

@@ -25,6 +25,7 @@ from graphify.model.cuts import note_cut
 _ENCODE = Encoder().encode
 # With these return types, what a function's body returns says more than its annotation.
 _VAGUE_TYPES = ("Any", "object")
+_NOT_HOOKS = ("__init__", "__new__", "__slots__", "__tablename__")
 
 
 def write_interface(walker: PythonWalker) -> dict[str, bytes]:
@@ -33,6 +34,7 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
         writer.add_names(scope)
     writer.add_functions()
     writer.add_classes()
+    writer.add_hooks()
     writer.add_module()
     return {key: _ENCODE(entry) for key, entry in writer.entries.items()}
 
@@ -151,6 +153,18 @@ class _InterfaceWriter:
         return (
             Display("awaitable", (result,)) if function.signature.is_async and not scope.yielded else result
         )
+
+    def add_hooks(self) -> None:
+        found = {
+            name: [member for member in scope.bindings if member[:2] == "__" and member not in _NOT_HOOKS]
+            for name, scope in self._walker.classes.items()
+        }
+        for function in self._declarations.functions:
+            for decorator in function.decorators:
+                owner, _, label = function.scope.name.rpartition(".")
+                if decorator.name in ("setter", "deleter") and owner in found:
+                    found[owner].append(f"{label}.{decorator.name}")
+        self.entries |= {records.HOOKS + name: sorted(hooks) for name, hooks in found.items() if hooks}
 
     def add_classes(self) -> None:
         for name, bases in self._declarations.bases.items():

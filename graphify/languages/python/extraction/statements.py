@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from graphify.languages.python.extraction import operations
 from graphify.languages.python.extraction.assignments import assign
 from graphify.languages.python.extraction.expressions import loop_item
 from graphify.languages.python.extraction.narrowing import assume, narrow
@@ -13,7 +14,7 @@ from graphify.languages.python.extraction.outline import BLOCK_END
 from graphify.languages.python.extraction.patterns import bind_pattern
 from graphify.languages.python.extraction.scopes import Flow
 from graphify.languages.python.extraction.walker import PythonWalker, StatementHandler
-from graphify.languages.python.terms import Term
+from graphify.languages.python.terms import Call, Term
 from graphify.toolkit.syntax import named_children
 
 _ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
@@ -68,7 +69,11 @@ def _return(walker: PythonWalker, node: Node) -> bool:
 
 
 def _raise(walker: PythonWalker, node: Node) -> bool:
-    walker.visit(node)
+    for child in parts(node):
+        term = walker.visit(child)
+        # Raising a class calls it.
+        if type(walker.slots.open(term)) is not Call:
+            operations.note(walker, "raise", child, term)
     return False
 
 
@@ -78,9 +83,11 @@ def _break_or_continue(walker: PythonWalker, node: Node) -> bool:
 
 
 def _assert(walker: PythonWalker, node: Node) -> None:
-    walker.visit(node)
-    if node.named_child_count:
-        assume(walker, node.named_children[0], True)
+    if children := parts(node):
+        operations.visit_test(walker, children[0])
+        for message in children[1:]:
+            walker.visit(message)
+        assume(walker, children[0], True)
 
 
 def _global_or_nonlocal(walker: PythonWalker, node: Node) -> None:
@@ -122,7 +129,7 @@ def _if(walker: PythonWalker, node: Node) -> bool:
             has_else = True
         else:
             walker.guarded |= bool(_VERSION_TEST.search(walker.source, *condition.byte_range))
-            walker.visit(condition)
+            operations.visit_test(walker, condition)
             otherwise = scope.flow
             scope.flow = otherwise.copy()
             assume(walker, condition, True)
@@ -145,7 +152,7 @@ def _loop(walker: PythonWalker, node: Node) -> None:
     if target := node.child_by_field_name("left"):
         assign(walker, target, item)
     if condition := node.child_by_field_name("condition"):
-        walker.visit(condition)
+        operations.visit_test(walker, condition)
         assume(walker, condition, True)
     _join(walker, [*walker.jumps, scope.flow] if _run_clause(walker, node) else walker.jumps)
     walker.jumps = outer
@@ -225,6 +232,7 @@ def _with_item(walker: PythonWalker, item: Node, is_async: bool) -> bool:
     if item.type in ("with_item", "parenthesized_expression", "tuple"):
         return sum(_with_item(walker, inner, is_async) for inner in parts(item)) > 0
     term = walker.visit(item)
+    operations.note(walker, "aenter" if is_async else "enter", item, term)
     if alias := _alias(item):
         assign(walker, alias, walker.slots.step("async_enter" if is_async else "enter", term))
     context = item.children[0] if item.type == "as_pattern" else item
@@ -254,7 +262,7 @@ def _match(walker: PythonWalker, node: Node) -> bool:
                 if classes is not None and len(subjects) == 1:
                     narrow(walker, subjects[0], classes, True)
             elif child.type == "if_clause":
-                walker.visit(child)
+                operations.visit_test(walker, child.children[-1])
         if _run_clause(walker, case):
             ends.append(scope.flow)
     return _join(walker, ends)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction.declarations import Declarations, Function
 from graphify.languages.python.extraction.scopes import Flow, Scope, Slots
-from graphify.languages.python.records import Body, Use
+from graphify.languages.python.records import Access, Body, Use
 from graphify.languages.python.terms import Assigned, Attribute, Defined, Imported, Name, Starred, Term
 from graphify.toolkit.outline import FILE, Outline
 from graphify.toolkit.walker import Walker
@@ -83,10 +83,11 @@ class PythonWalker(Walker[Term]):
         """Binds a name without making it a definition, as `:=` and a `case` pattern do."""
         self.scope.bind(self.text(name), self.slots.keep_local(term))
 
-    def use(self, term: Term, node: Node, assigns: bool = False) -> None:
+    def use(self, term: Term, node: Node, access: Access = "get", is_optional: bool = False) -> None:
         """Notes a use of a name or an attribute. A local is left out, since its value was noted before."""
         if type(term) in _REFERRING:
-            self.body.uses.append(Use(self.holder, term, node.start_point[0] + 1, self.guarded, assigns))
+            line = node.start_point[0] + 1
+            self.body.uses.append(Use(self.holder, term, line, self.guarded, access, is_optional))
 
 
 def revisit(
@@ -94,9 +95,9 @@ def revisit(
 ) -> Term:
     """Returns the term of a node that is also visited elsewhere, without noting its calls and uses twice."""
     body = walker.body
-    sites, uses = len(body.sites), len(body.uses)
+    sites, uses, operations = len(body.sites), len(body.uses), len(body.operations)
     term = visit(walker, node)
-    del body.sites[sites:]
+    del body.sites[sites:], body.operations[operations:]
     # The other visit takes a string for a value, so only this one sees the type that is written in it.
     if node is None or node.type != "string":
         del body.uses[uses:]

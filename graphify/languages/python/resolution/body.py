@@ -7,7 +7,7 @@ from graphify.languages.python.resolution import calls
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Function, Parameter, Values
-from graphify.languages.python.terms import Argument, Attribute, Call, Name, Receiver, Term
+from graphify.languages.python.terms import Argument, Attribute, Call, Defined, Name, Receiver, Term
 from graphify.model.lookup import Lookup
 from graphify.toolkit.budget import Budget
 
@@ -137,10 +137,17 @@ class BodyFrame(Frame):
             names += sorted(subclasses, key=self._subclasses.__getitem__)
         return [caller for name in names for caller in by_name.get(name, ())]
 
+    def _callee_name(self, slot: int) -> str:
+        call = self._body.slots[slot]
+        named = call.callee if type(call) is Call else None
+        return named.name.rpartition(".")[2] if isinstance(named, (Name, Attribute, Defined)) else _UNNAMED
+
     def _index_calls(self, name: str) -> None:
         """Indexes the calls of that name, once, by the functions of this file that they reach."""
         if self._unindexed_slots is None:
-            self._unindexed_slots = {_UNNAMED: list(self._body.implied_calls)}
+            self._unindexed_slots = {}
+            for slot in self._body.implied_calls:
+                self._unindexed_slots.setdefault(self._callee_name(slot), []).append(slot)
             for site in self._body.sites:
                 self._unindexed_slots.setdefault(site.name, []).append(site.slot)
         for slot in self._unindexed_slots.pop(name, ()):

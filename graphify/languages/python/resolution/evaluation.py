@@ -22,6 +22,7 @@ from graphify.languages.python.resolution.values import (
     External,
     Function,
     Instance,
+    Missing,
     Parameter,
     Super,
     TypeVariable,
@@ -123,6 +124,9 @@ class Frame:
         if action == "documented":
             # Prose is no evidence for anything but a class of the project.
             return tuple([operand for operand in operands if type(operand) is Class])
+        if action == "present":
+            # With a default, `getattr` may well ask for what is not there.
+            return tuple([operand for operand in operands if type(operand) is not Missing])
         if action == "rest":
             return (container("list", self.step("iterate", operands)),)
         return operands and union([self._step(action, operand, index) for operand in operands])
@@ -135,21 +139,21 @@ class Frame:
         if not isinstance(operand, (Instance, TypeVariable)):
             return ()
         if action == "enter":
-            return self._call_special((operand,), "__enter__")
+            return self.call_special((operand,), "__enter__")
         if action == "async_enter":
-            return self.step("await", self._call_special((operand,), "__aenter__"))
+            return self.step("await", self.call_special((operand,), "__aenter__"))
         if action == "async_iterate":
-            iterators = self._call_special((operand,), "__aiter__")
-            return self._call_special(iterators, "__next__") or self.step(
-                "await", self._call_special(iterators, "__anext__")
+            iterators = self.call_special((operand,), "__aiter__")
+            return self.call_special(iterators, "__next__") or self.step(
+                "await", self.call_special(iterators, "__anext__")
             )
         return (
             ()
             if action == "await"
-            else self._call_special(self._call_special((operand,), "__iter__"), "__next__")
+            else self.call_special(self.call_special((operand,), "__iter__"), "__next__")
         )
 
-    def _call_special(self, subjects: Values, method: str) -> Values:
+    def call_special(self, subjects: Values, method: str) -> Values:
         """Returns the result of a special method, such as `__iter__`."""
         return union(
             [calls.implicit_result(self.lookup, one) for one in self.read(self.attribute(subjects, method))]
@@ -161,7 +165,7 @@ class Frame:
             if type(owner) is Container:
                 found.append(containers.index(owner, term.label))
             elif isinstance(owner, (Instance, TypeVariable)):
-                found.append(() if term.label == ":" else self._call_special((owner,), "__getitem__"))
+                found.append(() if term.label == ":" else self.call_special((owner,), "__getitem__"))
             elif type(owner) is Class and members.is_enum(self.lookup, owner):
                 found.append((Instance(owner),))
             elif term.indices and isinstance(owner, (Class, Alias, External)):

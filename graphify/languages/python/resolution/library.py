@@ -73,6 +73,10 @@ def _collection_result(frame: Frame, name: str, call: Call) -> Values:
     def items(index: int) -> Values:
         return frame.step("iterate", frame.argument(call, index))
 
+    if name == "iter" and (iterators := frame.call_special(frame.argument(call, 0), "__iter__")):
+        return iterators
+    if name == "next" and (produced := frame.call_special(frame.argument(call, 0), "__next__")):
+        return union([produced, frame.argument(call, 1)])
     if name in _COLLECTING:
         return (container("list", items(0)),)
     if name in ("next", "random.choice") or (name in ("min", "max") and len(call.positional) == 1):

@@ -5,9 +5,10 @@ from functools import partial
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python.records import Body, Site, Subclass, Use
-from graphify.languages.python.resolution import doubts, fixtures, inheritance, members
+from graphify.languages.python.resolution import doubts, fixtures, inheritance, members, special_methods
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.imports import link_imports
+from graphify.languages.python.resolution.operations import add_unseen_calls, link_operations
 from graphify.languages.python.resolution.records import Reference
 from graphify.languages.python.resolution.references import References
 from graphify.languages.python.resolution.targets import target
@@ -49,16 +50,19 @@ class _Linker:
         for site in self._body.sites:
             self._call(site)
         for use in self._body.uses:
-            reference = self._references.use(use.term, use.assigns)
-            if reference.mentions:
+            reference = self._references.use(use)
+            if reference.mentions or reference.unseen:
                 self._add_mentions(reference, self._ids[use.source], use)
+        link_operations(self._frame, self._body, self._links)
         for request in self._body.requests:
             function = fixtures.find(self._frame.lookup, self._frame.path, request.fixture)
             if function and (end := target(function)):
                 self._links.add(self._ids[request.source], end, "references", request.line, inferred=True)
 
     def _add_mentions(self, reference: Reference, source: str, place: Use | Site | Subclass) -> None:
-        """Adds the `references` edges of a reference, and the fault if its name is undefined."""
+        """Adds the edges to what a reference names or runs on the way, and the fault if it is undefined."""
+        if reference.unseen:
+            add_unseen_calls(self._links, source, reference.unseen, place.line)
         for end, inferred in reference.mentions:
             if end.id != source:
                 self._links.add(source, end, "references", place.line, inferred)
@@ -74,7 +78,7 @@ class _Linker:
         call = self._body.slots[site.slot]
         assert type(call) is Call
         reference, source = self._references.call(call.callee), self._ids[site.source]
-        if reference.mentions or reference.undefined or site.guarded:
+        if reference.mentions or reference.unseen or reference.undefined or site.guarded:
             self._add_mentions(reference, source, site)
         arguments = None if reference.is_partial else call.arguments
         self._links.call(
@@ -101,4 +105,6 @@ class _Linker:
                     self._links.add(source, end, "inherits", subclass.line, reference.inferred)
                     if inheritance.implements(self._frame.lookup, own, base):
                         self._links.add(source, end, "implements", subclass.line, reference.inferred)
+        hooks = special_methods.run_by_definition(self._frame.lookup, own)
+        add_unseen_calls(self._links, source, hooks, subclass.line)
         inheritance.link_overrides(self._frame, subclass, self._links)

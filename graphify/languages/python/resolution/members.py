@@ -27,7 +27,7 @@ _ONLY_OBJECT = (External("builtins.object"),)
 _EMPTY_LIST = container("list")
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 # These external bases add no constructor.
-_EMPTY_BASES = ("typing.Generic", "typing.Protocol", "abc.ABC")
+EMPTY_BASES = ("typing.Generic", "typing.Protocol", "abc.ABC")
 _CONSTRUCTORS = ("__init__", "__new__")
 
 
@@ -121,7 +121,7 @@ def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values
                 return found
         elif type(ancestor) is Container and name in containers.METHODS:
             return (BuiltinMethod(ancestor, name),)
-        elif name in _CONSTRUCTORS and getattr(ancestor, "name", "") not in _EMPTY_BASES:
+        elif name in _CONSTRUCTORS and getattr(ancestor, "name", "") not in EMPTY_BASES:
             break
     return ()
 

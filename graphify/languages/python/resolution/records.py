@@ -33,6 +33,8 @@ class Reference(Struct, gc=False):
     undefined: str = ""
     # It took more than scopes and imports to get this far.
     inferred: bool = False
+    # What runs on the way with no call written, such as a property.
+    unseen: Values = ()
     # The fields below are set for a call.
     targets: list[Target] = []
     # The callee's first parameter is filled by its receiver.

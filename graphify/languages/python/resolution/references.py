@@ -2,8 +2,8 @@
 
 from msgspec.msgpack import Encoder
 
-from graphify.languages.python.records import Body
-from graphify.languages.python.resolution import calls, types
+from graphify.languages.python.records import Access, Body, Use
+from graphify.languages.python.resolution import accessors, calls, special_methods, types
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.records import Mention, Reference
@@ -45,15 +45,15 @@ class References:
         self._uses: dict[bytes, Reference] = {}
         self._calls: dict[bytes, Reference] = {}
 
-    def use(self, term: Term, assigns: bool) -> Reference:
-        key = _KEY((term, assigns))
+    def use(self, use: Use) -> Reference:
+        key = _KEY((use.term, use.access, use.is_optional))
         reference = self._uses.get(key)
         if reference is None:
             reference = self._uses[key] = Reference()
-            symbols = self._walk(term, reference)
-            _mention(
-                tuple([one for one in symbols if type(one) is not Missing]) if assigns else symbols, reference
-            )
+            symbols = self._walk(use.term, reference, use.access)
+            if use.is_optional:
+                symbols = tuple([one for one in symbols if type(one) is not Missing])
+            _mention(symbols, reference)
         return reference
 
     def call(self, callee: Term) -> Reference:
@@ -76,7 +76,7 @@ class References:
         # As in `Base = declarative_base()`, a variable may be all that is known of the class.
         return reference, found or [symbol for symbol in symbols if type(symbol) is Variable]
 
-    def _walk(self, term: Term, reference: Reference) -> Values:
+    def _walk(self, term: Term, reference: Reference, access: Access = "get") -> Values:
         """Returns what a term denotes, and notes in `reference` all that is named on the way."""
         frame = self._frame
         if type(term) is Attribute:
@@ -88,7 +88,10 @@ class References:
                 _mention(symbols, reference)
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
-            return frame.attribute(symbols, term.name)
+            found = frame.attribute(symbols, term.name)
+            if symbols:
+                reference.unseen += accessors.run_by_access(frame.lookup, symbols, term.name, found, access)
+            return found
         if type(term) not in _NAME_TERMS:
             reference.inferred = not (type(term) is int and _is_conditional(self._slots[term]))
             return frame.values(term)
@@ -117,6 +120,8 @@ class References:
         for one in callees:
             if type(one) is not Function or one.collected_in in here:
                 groups.append(calls.definitions_run(self._frame.lookup, one))
+            if type(one) is Class:
+                reference.unseen += special_methods.run_by_construction(self._frame.lookup, one)
             reference.is_partial |= type(one) is Partial
         reached = groups[0] if len(groups) == 1 else union(groups)
         for one in reached:

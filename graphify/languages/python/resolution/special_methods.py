@@ -1,0 +1,143 @@
+"""Finds the special methods that Python calls for an operation on a value, such as `__add__` for `+`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from graphify.languages.python import records
+from graphify.languages.python.resolution import calls, entries, members
+from graphify.languages.python.resolution.combining import union
+from graphify.languages.python.resolution.values import (
+    Class,
+    Function,
+    Instance,
+    TypeVariable,
+    Value,
+    Values,
+)
+from graphify.model.lookup import Lookup
+
+_ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split()  # noqa: SIM905
+# The methods that Python tries in turn. An operation that is not listed has just the method of its name.
+_TRIED = {
+    "bool": ("bool", "len"),
+    "iter": ("iter", "getitem"),
+    "iter_only": ("iter",),
+    "contains": ("contains", "iter", "getitem"),
+    "str": ("str", "repr"),
+    "format": ("format", "str", "repr"),
+    "ne": ("ne", "eq"),
+    "int": ("int", "index"),
+    "float": ("float", "index"),
+    **{f"i{name}": (f"i{name}", name) for name in _ARITHMETIC},
+}
+# The operation that the right operand is asked for, if the left one has no method.
+REFLECTED = {
+    **{prefix + name: f"r{name}" for name in _ARITHMETIC for prefix in ("", "i")},
+    "eq": "eq",
+    "ne": "ne",
+    "lt": "gt",
+    "gt": "lt",
+    "le": "ge",
+    "ge": "le",
+}
+# What is called afterwards on the same value, and on the iterator that a method returns.
+_THEN = {"enter": "exit", "aenter": "aexit"}
+_THEN_ON_RESULT = {"iter": "next", "async_iter": "anext"}
+_TRIED["async_iter"] = ("aiter",)
+# An outside base seldom has one of these, so the next choice is taken even where there is such a base.
+_SELDOM_INHERITED = ("bool", "format")
+
+
+class Hooks(NamedTuple):
+    """The special methods that a class has or inherits, and its settable properties: see `records.HOOKS`."""
+
+    names: frozenset[str] = frozenset()
+    # A base from outside the project may have others.
+    is_open: bool = False
+
+
+_NO_HOOKS = Hooks()
+
+
+def hooks(lookup: Lookup, of: Class) -> Hooks:
+    return lookup.memo(_hooks, of, fallback=_NO_HOOKS)
+
+
+def _hooks(lookup: Lookup, of: Class) -> Hooks:
+    names = frozenset(lookup.entry(of.path, records.HOOKS + of.name, entries.NAMES) or ())
+    is_open = False
+    for base in members.direct_bases(lookup, of):
+        if type(base) is Instance:
+            inherited = hooks(lookup, base.of)
+            names, is_open = names | inherited.names, is_open or inherited.is_open
+        else:
+            is_open = is_open or getattr(base, "name", "") not in members.EMPTY_BASES
+    return Hooks(names, is_open)
+
+
+def run_by(lookup: Lookup, operation: str, operand: Value) -> Values:
+    """Returns the project's methods that an operation runs, given its only or its left operand."""
+    if type(operand) is TypeVariable and not operand.is_class:
+        return union([run_by(lookup, operation, one) for one in operand.bound])
+    if type(operand) is Instance:
+        has_any = hooks(lookup, operand.of).names
+        return lookup.memo(_on_instance, operation, operand, fallback=()) if has_any else ()
+    return lookup.memo(_on_class, operation, operand, fallback=()) if type(operand) is Class else ()
+
+
+def _on_instance(lookup: Lookup, operation: str, operand: Instance) -> Values:
+    names, is_open = hooks(lookup, operand.of)
+    for name in _TRIED.get(operation, (operation,)):
+        if f"__{name}__" in names:
+            found = methods(lookup, operand, f"__{name}__")
+            if name in _THEN:
+                return found + methods(lookup, operand, f"__{_THEN[name]}__")
+            if operation in _THEN_ON_RESULT and name != "getitem":
+                iterators = union([calls.implicit_result(lookup, method) for method in found])
+                return union([found, *(run_by(lookup, _THEN_ON_RESULT[operation], one) for one in iterators)])
+            return found
+        if is_open and name not in _SELDOM_INHERITED:
+            break
+    # An outside base may supply `__enter__` alone, as `AbstractContextManager` does.
+    return run_by(lookup, _THEN[operation], operand) if operation in _THEN else ()
+
+
+def _on_class(lookup: Lookup, operation: str, operand: Class) -> Values:
+    if operation == "raise":
+        return calls.definitions_run(lookup, operand)
+    metaclasses: Values = lookup.memo(members.metaclass, operand, fallback=())
+    found = union([run_by(lookup, operation, one) for one in metaclasses])
+    if not found and operation == "getitem":
+        return methods(lookup, operand, "__class_getitem__")
+    return found
+
+
+def methods(lookup: Lookup, owner: Value, name: str) -> Values:
+    """Returns the project's functions behind `owner.name`, which may be an alias: `__radd__ = __add__`."""
+    values = union([members.read(lookup, symbol) for symbol in members.attribute(lookup, owner, name)])
+    return tuple([one for one in values if type(one) is Function])
+
+
+def run_by_construction(lookup: Lookup, of: Class) -> Values:
+    """Returns what calling a class runs, apart from its `__init__` and `__new__`."""
+    return lookup.memo(_construction, of, fallback=())
+
+
+def _construction(lookup: Lookup, of: Class) -> Values:
+    found = _on_class(lookup, "call", of)
+    if "__post_init__" in hooks(lookup, of).names and not members.member(lookup, of, "__init__"):
+        found += methods(lookup, Instance(of), "__post_init__")
+    return found
+
+
+def run_by_definition(lookup: Lookup, of: Class) -> Values:
+    """Returns what a class statement runs: its metaclass's constructors, and a base's `__init_subclass__`."""
+    metaclasses: Values = lookup.memo(members.metaclass, of, fallback=())
+    names = ("__prepare__", "__new__", "__init__")
+    found = union(
+        [methods(lookup, one, name) for one in metaclasses if type(one) is Instance for name in names]
+    )
+    if "__init_subclass__" in hooks(lookup, of).names:
+        found += members.member(lookup, of, "__init_subclass__", of)
+    return found
