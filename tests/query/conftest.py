@@ -48,7 +48,7 @@ SHOP = '''
         Till().ring(Payment())
         anything.charge(3)
         gone()
-        return map(parseHTTPPrice, [])
+        return [parseHTTPPrice]
 
     def swipe():
         Card().charge(4)
