@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec import convert, to_builtins
 
+from graphify.engine.frameworks import switched_on
 from graphify.engine.interfaces import Interfaces
 from graphify.engine.lookup import Answer, RecordingLookup
 from graphify.engine.questions import question, retention_id
@@ -61,7 +62,8 @@ class FileLookup(RecordingLookup):
         # A cloned repository can bring its own store, so a name from there must not import just any module.
         function, *arguments = json.loads(name)
         module, _, attribute = function.partition(":")
-        table = getattr(import_module(module), attribute) if is_language_module(module) else None
+        is_ours = is_language_module(module) or function == switched_on.name
+        table = getattr(import_module(module), attribute) if is_ours else None
         if not isinstance(table, DerivedTable):
             raise ValueError(f"{function} is no derived table")
         try:

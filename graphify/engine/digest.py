@@ -9,10 +9,11 @@ from hashlib import sha1
 
 from graphify.model.settings import Limits, Settings
 from graphify.registry.formats import FORMATS
+from graphify.registry.frameworks import interests_of
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # The folders whose code decides what the store holds.
-_LAYERS = ("engine", "languages", "model", "registry", "sources", "store", "toolkit")
+_LAYERS = ("engine", "frameworks", "languages", "model", "registry", "sources", "store", "toolkit")
 # The code that decides a file's facts, beside the folder of its language.
 _FACTS_CODE = ("engine/parser.py", "model/", "registry/loading.py", "toolkit/")
 
@@ -37,9 +38,10 @@ def code_locations() -> set[str]:
 @cache
 def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
-    language_folder = "/".join(FORMATS[format_name].extractor.split(".")[1:3])
-    parts = _running_parts()
-    return _hash((parts["facts"], parts[language_folder], limits))
+    format, parts = FORMATS[format_name], _running_parts()
+    language_folder = "/".join(format.extractor.split(".")[1:3])
+    packages, literals, shared = interests_of(format.language)
+    return _hash((parts["facts"], parts[language_folder], limits, packages, sorted(literals), sorted(shared)))
 
 
 def store_digest(settings: Settings) -> str:

@@ -3,6 +3,8 @@
 from functools import lru_cache
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from graphify.model import ids, paths
 from graphify.model.facts import Facts, definition_id
 from graphify.model.formats import Format
@@ -17,13 +19,22 @@ def linked_file(
     path: str, format: Format, facts: Facts, links: Links, questions: set[int], failure: str
 ) -> Linked:
     """Returns a file's part of the graph, ready to be stored. It adds the `contains` edges to `links`."""
+    if links.definitions:
+        own = {definition.name: definition for definition in facts.definitions}
+        facts = replace(facts, definitions=list((links.definitions | own).values()))
     node_ids = {definition.name: definition_id(path, definition) for definition in facts.definitions}
     _add_containment(path, facts, node_ids, links)
     docs = {node_ids[definition.name]: definition.doc for definition in facts.definitions}
     shared = [_shared_node(*key) for key in links.shared]
     nodes = _owned_nodes(path, format, facts)
     sites = Sites(
-        links.calls, links.faults, links.omissions, sorted(links.unresolved_bases), sorted(links.unsure)
+        links.calls,
+        links.faults,
+        links.omissions,
+        sorted(links.unresolved_bases),
+        sorted(links.unsure),
+        list(dict.fromkeys(links.uses)),
+        list(dict.fromkeys(links.entry_points)),
     )
     return encode_file(nodes, docs, _edges(path, links), shared, sites, questions, failure)
 
@@ -62,6 +73,8 @@ def _edges(path: str, links: Links) -> list[Edge]:
         edge = Edge(source, target, relation, confidence, shown, lines, assumed)
         if links.type_only and relation == "imports":
             edge.type_only_lines = tuple([line for line in lines if (target, line) in links.type_only])
+        if key in links.via:
+            edge.via = links.via[key]
         found.append(edge)
     return found
 

@@ -7,15 +7,19 @@ from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.engine import ignored
+from graphify.engine.frameworks import EVERY_LANGUAGE, switched_on
 from graphify.engine.interfaces import Interfaces
 from graphify.engine.questions import Kind, question, retention_id
 from graphify.engine.tree import Tree, source_language
 from graphify.model import ids
+from graphify.model.code import Code
 from graphify.model.cuts import note_cut
 from graphify.model.extracted import decode_interface
+from graphify.model.frameworks import Framework, load
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
-from graphify.registry.formats import format_of
+from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.frameworks import all_frameworks, types_of
 
 T = TypeVar("T")
 
@@ -134,6 +138,19 @@ class RecordingLookup:
             return ids.Target(ids.file_id(path), "asset" if self.is_ignored(path) else "placeholder")
         is_source = source_language(path, self._tree.extensions)
         return ids.Target(ids.file_id(path), None if is_source else "asset")
+
+    def frameworks(self, language: str = EVERY_LANGUAGE) -> tuple[Framework, ...]:
+        names = self.derived(switched_on, (), language)
+        return tuple([one for one in all_frameworks() if one.name in names]) if names else ()
+
+    def types(self, language: str, package: str) -> tuple[Any, ...]:
+        return types_of(language, package)
+
+    def code(self, language: str) -> Code:
+        code: Code = load(
+            next(one.code for one in FORMATS.values() if one.language == language and one.code)
+        )(self)
+        return code
 
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
         known = self._entries.get((path, key, decoder))

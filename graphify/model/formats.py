@@ -62,10 +62,11 @@ class Format(NamedTuple):
     name: str
     # The `language` of its nodes.
     language: str
-    # `(source: bytes, limits: Limits) -> Facts`, where `source` is a `text.Source.text`.
+    # `(source: bytes, limits: Limits) -> Facts`, where `source` is a `text.Source.text`. A format that has
+    # `code` is also passed the `Interests` of its language's frameworks.
     extractor: str
-    # `(path: str, body: bytes, lookup: Lookup, links: Links) -> None`. A format without one is
-    # configuration: it answers look-ups, and is in the graph only as an asset.
+    # `(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None`. What it returns is handed
+    # to frameworks. A format without one is configuration: it answers look-ups, and is only an asset.
     linker: str | None = None
     # Lower case, with the dot.
     suffixes: tuple[str, ...] = ()
@@ -81,4 +82,6 @@ class Format(NamedTuple):
     parsers: tuple[str, ...] = ()
     # Words found in the files that may embed another language, whose parser is slow to load.
     embeds: tuple[bytes, ...] = ()
+    # The language's subclass of `model.code.Code`, through which frameworks read it.
+    code: str = ""
     conventions: Conventions = Conventions()

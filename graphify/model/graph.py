@@ -63,6 +63,8 @@ class Edge(_EdgeFields):
 
     # The sites of an import that only a type checker follows.
     type_only_lines: tuple[int, ...] = ()
+    # The framework whose rule made it. Empty if the language alone gives it.
+    via: str = ""
 
     @property
     def id(self) -> EdgeId:

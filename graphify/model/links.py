@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct, msgpack
 
+from graphify.model.facts import Definition
 from graphify.model.ids import SharedKind, Target
 
 # The name of one of `vocabulary.RELATIONS`.
@@ -74,6 +75,28 @@ class Omission(Struct, array_like=True, frozen=True, gc=False):
     member: str
 
 
+class NameUse(Struct, array_like=True, frozen=True, gc=False):
+    """A use of something by a name that only a framework resolves, such as a template's or a URL."""
+
+    source: str
+    # What sort of thing it names, in words for a message: `route`, `URL name`, `template`, `model field`.
+    kind: str
+    name: str
+    line: int
+    # Empty if nothing in the project has that name.
+    targets: tuple[str, ...]
+    # Why the use may be sound even with no target. Empty if there is no such reason.
+    doubt: str = ""
+
+
+class EntryPoint(Struct, array_like=True, frozen=True, gc=False):
+    """A definition of this file that a framework calls, with no edge to show it."""
+
+    id: str
+    # Completes "It is ...", as in "a Django management command".
+    role: str
+
+
 class Sites(Struct, array_like=True):
     """What the store keeps of a file beside its edges."""
 
@@ -84,6 +107,8 @@ class Sites(Struct, array_like=True):
     unresolved_bases: list[str] = []
     # The placeholders that may stand for something after all, as generated code does.
     unsure: list[str] = []
+    uses: list[NameUse] = []
+    entry_points: list[EntryPoint] = []
 
 
 def decode_sites(data: bytes) -> Sites:
@@ -108,6 +133,12 @@ class Links:
         self.omissions: list[Omission] = []
         self.unresolved_bases: set[str] = set()
         self.unsure: set[str] = set()
+        self.uses: list[NameUse] = []
+        self.entry_points: list[EntryPoint] = []
+        # The nodes that linking adds to the file, such as routes, by name.
+        self.definitions: dict[str, Definition] = {}
+        # The framework that made each edge.
+        self.via: dict[tuple[str, str, Relation], str] = {}
 
     def add(self, source: str, target: Target, relation: Relation, line: int, inferred: bool = False) -> None:
         """Notes one site. It is `inferred` if it took more than scopes and imports to resolve."""
@@ -136,6 +167,45 @@ class Links:
             self.add(source, target, "calls", line, inferred)
             ids += (target.id,)
         self.calls.append(CallSite(source, name, line, column, arguments, ids, bound))
+
+    def use(
+        self,
+        source: str,
+        kind: str,
+        name: str,
+        line: int,
+        targets: Sequence[Target],
+        relation: Relation = "references",
+        inferred: bool = False,
+        doubt: str = "",
+    ) -> None:
+        """Notes a `NameUse`, with an edge to each target. `review` fails when one loses its targets."""
+        for target in targets:
+            self.add(source, target, relation, line, inferred)
+        self.uses.append(NameUse(source, kind, name, line, tuple([one.id for one in targets]), doubt))
+
+    def entry_point(self, node_id: str, role: str) -> None:
+        self.entry_points.append(EntryPoint(node_id, role))
+
+    def define(self, definition: Definition) -> None:
+        """Adds a node that extraction could not know of. Of two with one name, the first stays."""
+        self.definitions.setdefault(definition.name, definition)
+
+    def absorb(self, added: "Links", framework: str) -> None:
+        """Takes over what a framework has added. Its name goes on the edges that are new."""
+        for edge, lines in added.sites.items():
+            if edge not in self.sites:
+                self.via[edge] = framework
+            self.sites.setdefault(edge, []).extend(lines)
+        for edge, columns in added.assumed.items():
+            self.assumed.setdefault(edge, set()).update(columns)
+        self.extracted |= added.extracted
+        self.shared |= added.shared
+        self.unsure |= added.unsure
+        self.calls += added.calls
+        self.uses += added.uses
+        self.entry_points += added.entry_points
+        self.definitions = added.definitions | self.definitions
 
     def doubt(self, may_exist: Callable[[str], bool]) -> None:
         """Marks as unsure each of the file's placeholders whose id passes the test. Call it last."""

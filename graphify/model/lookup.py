@@ -1,10 +1,12 @@
 """The one window that a linker has on the rest of the project."""
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.msgpack import Decoder
 
+from graphify.model.code import Code
+from graphify.model.frameworks import Framework
 from graphify.model.ids import Target
 from graphify.model.settings import Settings
 
@@ -99,6 +101,15 @@ class Lookup(Protocol):
 
         An ignored file is an asset, whether or not it is on disk.
         """
+
+    def frameworks(self, language: str = "") -> tuple[Framework, ...]:
+        """Returns the frameworks that the project uses: those of a language, or else all."""
+
+    def types(self, language: str, package: str) -> tuple[Any, ...]:
+        """Returns what `Framework.types` names, for each framework of an outside package."""
+
+    def code(self, language: str) -> Code:
+        """Returns the project's code in a language, as frameworks read it."""
 
     def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
         """`compute(self, *arguments)`, worked out once and with its questions replayed to each asker.

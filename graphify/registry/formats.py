@@ -59,5 +59,5 @@ def _suffixes_with(extensions: Extensions) -> dict[str, Format]:
 
 
 def is_language_module(module: str) -> bool:
-    """Tells whether a module's name lies among those that languages are made of."""
-    return module.startswith(("graphify.languages.", "graphify.toolkit."))
+    """Tells whether a module's name lies among those that languages and frameworks are made of."""
+    return module.startswith(("graphify.languages.", "graphify.toolkit.", "graphify.frameworks."))

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from graphify.model import text
 from graphify.model.errors import Skip
 from graphify.model.formats import Format
+from graphify.model.frameworks import load
 from graphify.model.settings import Limits
+from graphify.registry.frameworks import interests_of
 
 if TYPE_CHECKING:
     from graphify.model.facts import Facts
@@ -19,11 +19,9 @@ _FRAMES_PER_LEVEL = 8
 _FRAMES_BESIDES = 8000
 
 
-@cache
 def function(name: str) -> Callable[..., Any]:
     """Returns the function that `module:function` names."""
-    module, _, attribute = name.partition(":")
-    found: Callable[..., Any] = getattr(import_module(module), attribute)
+    found: Callable[..., Any] = load(name)
     return found
 
 
@@ -46,7 +44,8 @@ def read_lines(format: Format | None, data: bytes) -> list[str]:
 def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     """Decodes a file, and runs its format's extractor on it."""
     source = read_source(format, data)
-    facts: Facts = function(format.extractor)(source.text, limits)
+    interests = (interests_of(format.language),) if format.code else ()
+    facts: Facts = function(format.extractor)(source.text, limits, *interests)
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
     return facts
 

@@ -51,6 +51,7 @@ class EdgeRecord(Struct, gc=False):
     lines: tuple[int, ...] = ()
     assumed_schema: tuple[str, ...] | UnsetType = UNSET
     type_only_lines: tuple[int, ...] | UnsetType = UNSET
+    via: str | UnsetType = UNSET
 
     def edge(self) -> Edge:
         return to_edge(*astuple(self))
@@ -111,5 +112,5 @@ def _node_record(node: Node) -> NodeRecord:
 
 def _edge_record(edge: Edge) -> EdgeRecord:
     source, target, relation, confidence, file, lines, assumed_schema = edge
-    optional = assumed_schema or UNSET, edge.type_only_lines or UNSET
+    optional = assumed_schema or UNSET, edge.type_only_lines or UNSET, edge.via or UNSET
     return EdgeRecord(source, target, relation, relation, confidence, file, f"L{lines[0]}", lines, *optional)

@@ -69,6 +69,7 @@ def to_edge(
     lines: Sequence[int],
     assumed_schema: Sequence[str] = (),
     type_only_lines: Sequence[int] = (),
+    via: str = "",
 ) -> Edge:
     """Returns the edge that has these attributes in `graph.json`."""
     if not lines and (line := _line(source_location)):
@@ -76,6 +77,8 @@ def to_edge(
     edge = Edge(source, target, relation, confidence, source_file, tuple(lines), tuple(assumed_schema or ()))
     if type_only_lines:
         edge.type_only_lines = tuple(type_only_lines)
+    if via:
+        edge.via = via
     return edge
 
 

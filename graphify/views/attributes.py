@@ -13,7 +13,7 @@ from graphify.views.excerpt import Excerpt
 _Fields = tuple[str, ...]
 _PLACE = ("source_file", "source_location")
 _NODE_FIELDS = ("label", "kind", "language", "file_type", *_PLACE, "end_line", "signature", "fingerprint")
-_EDGE_FIELDS = ("relation", "confidence", *_PLACE, "lines", "type_only_lines")
+_EDGE_FIELDS = ("relation", "confidence", *_PLACE, "lines", "type_only_lines", "via")
 _NEO4J_TYPES = {"end_line": ":int", "lines": ":int[]"}
 # A spreadsheet runs a cell that starts with one of these, even after spaces.
 _FORMULA = ("=", "+", "-", "@")

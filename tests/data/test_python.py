@@ -126,7 +126,9 @@ def test_text_that_is_not_run_imports_no_sql_parser():
 import sys
 from graphify.languages.python.extraction.extract import extract
 from graphify.model.settings import Limits
-extract(b'A = "SELECT a FROM t"\\ndef f(c): c.execute("SELECT 1"); c.execute(c.sql)', Limits())
+from graphify.registry.frameworks import interests_of
+source = b'A = "SELECT a FROM t"\\ndef f(c): c.execute("SELECT 1"); c.execute(c.sql)'
+extract(source, Limits(), interests_of('python'))
 assert "sqlglot" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -4,17 +4,21 @@ import pytest
 
 from graphify.languages.javascript.extraction.script import javascript, typescript
 from graphify.languages.markdown.extract import extract as markdown
-from graphify.languages.python.extraction.extract import extract as python
 from graphify.languages.sql.extract import extract as sql
 from graphify.model.cuts import take_cuts
 from graphify.model.settings import Limits
+from tests.scenario import facts_of
+
+
+def python(source, limits):
+    return facts_of("a.py", source, limits)
 
 
 @pytest.mark.parametrize(
     ("extract", "write", "most", "limit"),
     [
-        (python, lambda n: f"f([{'a, ' * n}])", 256, "python: items of a list or tuple"),
-        (python, lambda n: f"f({{{'1: a, ' * n}}})", 256, "python: items of a dictionary"),
+        (python, lambda n: f"f([{'a, ' * n}])", 2000, "python: items of a list or tuple"),
+        (python, lambda n: f"f({{{'1: a, ' * n}}})", 2000, "python: items of a dictionary"),
         (python, lambda n: f"x: '{'a' * n}'", 500, "python: length of a type in a string or comment"),
         (python, lambda n: f"x = a{'.b' * n}", 13, "python: size of a value in an interface"),
         (typescript, lambda n: f"let x: a{'.b' * n}", 20, "javascript: parts of a dotted name"),

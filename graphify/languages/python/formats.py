@@ -37,6 +37,7 @@ FORMATS: tuple[Format, ...] = (
         encoding="graphify.languages.python.encoding:declared_encoding",
         parsers=("tree_sitter", "tree_sitter_python"),
         embeds=(b"execute",),
+        code="graphify.languages.python.reading.code:PythonCode",
         conventions=_CONVENTIONS,
     ),
 )

@@ -10,6 +10,10 @@
 | `~Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
 | `+run` | Present if `__all__` lists the name. |
 | `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
+| `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
+| `~!include_router`, `~!@get` | The calls, or decorators, of that name that frameworks look for. |
+| `~,run` | The positional parameters of a function that holds one of those calls. |
+| `&Engine` | The names that the body of a class binds, in order. |
 | `*` | The module's `ModuleInfo`. |
 | `!` | The modules in `pytest_plugins`. |
 
@@ -29,6 +33,10 @@ DECORATORS = "@"
 BASES = "^"
 HOOKS = "~"
 LISTED = "+"
+LITERAL = "~"
+INVOKED = "~!"
+PARAMETERS = "~,"
+MEMBERS = "&"
 FIXTURE = "!"
 MODULE_INFO = "*"
 PLUGINS = "!"
@@ -36,6 +44,8 @@ PLUGINS = "!"
 ADDED_BUILTIN = "python-builtin:"
 # The second says that the file assigns it on something that it imported, which may be a module.
 ADDED_ATTRIBUTE = "python-attribute:"
+# This one says that the file has an `INVOKED` entry for the name.
+INVOKES = "python-invokes:"
 # This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
 EXECUTED = "python-executed:"
 

@@ -77,12 +77,28 @@ class Attribute(_Term, tag=5):
     name: str
 
 
+class Place(_Term):
+    """Where a call stands, in words that stay the same as lines move."""
+
+    holder: str
+    name: str
+    # How many calls of that name come before it in the holder.
+    ordinal: int
+    is_decorator: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.holder} {self.name} {self.ordinal}"
+
+
 class Call(_Term, tag=6):
     callee: Term
     # The arguments before the first `*args`. Unknown ones at the end, and unknown keywords, are left out.
     positional: tuple[Term, ...] = ()
     keywords: tuple[tuple[str, Term], ...] = ()
     arguments: Arguments | None = None
+    # Only a call whose literals are kept has one.
+    place: Place | None = None
 
 
 class Subscript(_Term, tag=7):
@@ -170,6 +186,20 @@ class TypeParameter(_Term, tag=17):
     bound: Term = None
 
 
+class Text(_Term, tag=30):
+    """A string. It has no value for the evaluator, and is kept for frameworks."""
+
+    # With a `HOLE` for each of the values.
+    text: str
+    values: tuple[Term, ...] = ()
+
+
+class Constant(_Term, tag=31):
+    """Any other literal that is kept."""
+
+    value: bool | int | None
+
+
 Term: TypeAlias = (
     int
     | Name
@@ -190,5 +220,7 @@ Term: TypeAlias = (
     | Argument
     | Fixture
     | TypeParameter
+    | Text
+    | Constant
     | None
 )

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction import fixtures, library_calls, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation
+from graphify.languages.python.extraction.literals import note_invocation
 from graphify.languages.python.extraction.names import chain, identifier, member, origin
 from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
@@ -53,7 +54,12 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
     special = None
     if name in _SPECIAL or name in _MAKING_NAMES:
         special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])
+    known_as, outer = walker.renamed.get(name, name), walker.keeps_literals
+    walker.keeps_literals = is_kept = outer or known_as in walker.interests.literals
     call = _with_arguments(walker, callee, arguments, awaited)
+    walker.keeps_literals = outer
+    if is_kept or walker.holder in walker.literal_holders:
+        note_invocation(walker, call, known_as, is_kept)
     slot = note_call(walker, call, name, named)
     if name in library_calls.NAMES and (call.positional or call.keywords):
         library_calls.note_calls(walker, call, function, name)

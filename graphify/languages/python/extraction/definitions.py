@@ -5,7 +5,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import constructors, fixtures, nodes, signatures
+from graphify.languages.python.extraction import constructors, fixtures, literals, nodes, signatures
 from graphify.languages.python.extraction.annotations import (
     annotation,
     documented_type,
@@ -39,6 +39,7 @@ def walk_module(walker: PythonWalker, root: Node) -> None:
     """Walks the code of a module, and then the bodies of its functions from the outermost inwards."""
     _document(walker, signatures.docstring(root))
     walker.run(root)
+    walker.keeps_literals = False
     while walker.pending:
         function, body = walker.pending.popleft()
         walker.scope, walker.holder, walker.guarded = function.scope, function.scope.name, function.guarded
@@ -63,6 +64,7 @@ def _definition(walker: PythonWalker, whole: Node) -> None:
     definition.doc = _document(walker, docstring)
     decorators: list[Decorator] = []
     applications: list[Call] = []
+    kept_literals, walker.keeps_literals = walker.keeps_literals, True
     for child in whole.named_children if is_decorated else ():
         if child.type == "decorator":
             decorator, application = _decorator(walker, child)
@@ -77,7 +79,7 @@ def _definition(walker: PythonWalker, whole: Node) -> None:
         add_definition(walker.outline, definition, whole.byte_range)
     for application in applications:
         application.positional = (defined,)
-    walker.holder = holder
+    walker.holder, walker.keeps_literals = holder, kept_literals
     walker.scope.bind(label, defined)
 
 
@@ -97,10 +99,15 @@ def _decorator(walker: PythonWalker, node: Node) -> tuple[Decorator, Call]:
     if expression.type in ("identifier", "attribute"):
         named = expression.children[-1] if expression.child_count else expression
         note_call(walker, application, walker.text(named), named)
+        literals.note_invocation(walker, application, walker.text(named), is_kept=True)
+        literals.note_decorator(walker, application)
         return Decorator(last_name(walker, term) or walker.text(named), term, []), application
     walker.body.implied_calls.append(walker.slots.keep(application))
     factory = walker.slots.open(term)
-    name = last_name(walker, factory.callee) if type(factory) is Call else ""
+    name = ""
+    if type(factory) is Call:
+        name = last_name(walker, factory.callee)
+        literals.note_decorator(walker, factory)
     arguments = parts(expression.children[-1]) if expression.type == "call" else []
     return Decorator(name, term, arguments), application
 

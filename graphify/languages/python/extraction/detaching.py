@@ -6,6 +6,7 @@ from graphify.languages.python.terms import (
     Assigned,
     Attribute,
     Call,
+    Constant,
     Declared,
     Defined,
     Display,
@@ -19,40 +20,48 @@ from graphify.languages.python.terms import (
     Step,
     Subscript,
     Term,
+    Text,
     TypeParameter,
 )
 from graphify.model.cuts import note_cut
 
 MAX_DEPTH = 14
-# Arguments seldom decide a result, so they get little room.
-_MAX_ARGUMENT_DEPTH = 4
-_MAX_TERMS = 400
 _LEAVES = frozenset((Argument, Defined, Imported, Receiver))
 
 
 class Detacher:
     """Detaches the terms of one file. What lies beyond a bound on depth and size becomes unknown."""
 
+    _max_depth, _max_terms = MAX_DEPTH, 400
+    # Arguments seldom decide a result, so they get little room.
+    _max_argument_depth = 4
+
     def __init__(self, slots: Slots) -> None:
         self._slots = slots
+        # Whether the last term lost a literal or a call's place, or may have.
+        self.lost_literals = False
         self._room = 0
         self._is_cut = False
         # The slots that are being written out.
         self._open: set[int] = set()
 
     def detach(self, term: Term) -> Term:
+        self.lost_literals = False
         if term is None:
             return None
-        self._room, self._is_cut = _MAX_TERMS, False
-        detached = self._detach(term, MAX_DEPTH)
+        self._room, self._is_cut = self._max_terms, False
+        detached = self._detach(term, self._max_depth)
         if self._is_cut:
+            self.lost_literals = True
             note_cut("python: size of a value in an interface")
         return detached
 
     def _detach(self, term: Term, depth: int) -> Term:
-        self._room -= 1
         if term is None:
             return None
+        if type(term) is Text or type(term) is Constant:
+            return self._literal(term, depth)
+        self._room -= 1
         if depth == 0 or self._room < 0:
             self._is_cut = True
             return None
@@ -76,13 +85,16 @@ class Detacher:
             return self._call(term, depth - 1)
         return self._compound(term, depth - 1)
 
+    def _literal(self, literal: Text | Constant, depth: int) -> Term:
+        self.lost_literals = True
+        return None
+
     def _compound(self, term: Term, depth: int) -> Term:
         detach = self._detach
         if type(term) is Either:
             return flat_either([detach(option, depth) for option in term.options])
         if type(term) is Display:
-            items = tuple([detach(item, depth) for item in term.items])
-            return Display(term.shape, items, term.labels, detach(term.keys, depth))
+            return _display(term, [detach(item, depth) for item in term.items], detach(term.keys, depth))
         if type(term) is Step:
             return (operand := detach(term.operand, depth)) and Step(term.action, operand, term.index)
         if type(term) is Subscript:
@@ -103,17 +115,44 @@ class Detacher:
 
     def _call(self, call: Call, depth: int) -> Term:
         callee = self._detach(call.callee, depth)
+        self.lost_literals |= call.place is not None
         if callee is None:
             return None
         if not call.positional and not call.keywords:
             return Call(callee)
-        inner = min(depth, _MAX_ARGUMENT_DEPTH)
+        inner = min(depth, self._max_argument_depth)
         positional = [self._detach(argument, inner) for argument in call.positional]
         while positional and positional[-1] is None:
             positional.pop()
         keywords = [(name, self._detach(argument, inner)) for name, argument in call.keywords]
         known = tuple([(name, term) for name, term in keywords if term is not None])
         return Call(callee, tuple(positional), known)
+
+
+class LiteralDetacher(Detacher):
+    """Detaches terms for frameworks, which read literals, long lists and arguments within arguments."""
+
+    _max_depth, _max_terms, _max_argument_depth = 24, 20_000, 24
+
+    def _literal(self, literal: Text | Constant, depth: int) -> Term:
+        self._room -= 1
+        if isinstance(literal, Constant) or not literal.values:
+            return literal
+        return Text(literal.text, tuple([self._detach(value, max(depth - 1, 0)) for value in literal.values]))
+
+    def _call(self, call: Call, depth: int) -> Term:
+        detached = super()._call(call, depth)
+        if type(detached) is Call:
+            detached.arguments, detached.place = call.arguments, call.place
+        return detached
+
+
+def _display(display: Display, items: list[Term], keys: Term) -> Display:
+    """Returns a display with these items. Where positions do not count, the unknown ones are dropped."""
+    if display.shape not in ("list", "tuple", "dict") or (display.shape == "tuple" and any(items)):
+        return Display(display.shape, tuple(items), display.labels, keys)
+    labels = tuple([label for label, item in zip(display.labels, items, strict=False) if item])
+    return Display("dict" if display.shape == "dict" else "list", tuple(filter(None, items)), labels, keys)
 
 
 def flat_either(options: list[Term]) -> Term:

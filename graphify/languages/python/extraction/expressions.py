@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import nodes, operations
+from graphify.languages.python.extraction import literals, nodes, operations
 from graphify.languages.python.extraction.annotations import generic, is_generic
 from graphify.languages.python.extraction.narrowing import assume, visit_assuming
 from graphify.languages.python.extraction.nodes import parts
@@ -10,12 +10,8 @@ from graphify.languages.python.extraction.signatures import read_parameters
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker
 from graphify.languages.python.terms import Attribute, Call, Display, Shape, Subscript, Term
 from graphify.model.cuts import note_cut
-from graphify.toolkit.walker import visit_children
 
-_MAX_ITEMS = 256
-# A string with no interpolation has three children: its two quotes and its content.
-_PLAIN_STRING_CHILDREN = 3
-_PLAIN_STRING_NODES = _PLAIN_STRING_CHILDREN + 1
+_MAX_ITEMS = 2000
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "&": "__and__"}
 
 
@@ -52,17 +48,7 @@ def subscript(walker: PythonWalker, node: Node, methods: tuple[str, ...] = ("get
     return walker.slots.keep(Subscript(owner, (), nodes.label(indices[0]) if len(indices) == 1 else ""))
 
 
-def _string(walker: PythonWalker, node: Node) -> None:
-    if node.descendant_count <= _PLAIN_STRING_NODES:
-        return
-    count = node.child_count
-    if count > _PLAIN_STRING_CHILDREN or (
-        count == _PLAIN_STRING_CHILDREN and node.children[1].type == "interpolation"
-    ):
-        visit_children(walker, node)
-
-
-def _interpolation(walker: PythonWalker, node: Node) -> None:
+def _interpolation(walker: PythonWalker, node: Node) -> Term:
     """Visits a field of an f-string, such as `{value!r:>{width}}`."""
     terms = [walker.visit(child) for child in parts(node)]
     if terms and terms[0] is not None:
@@ -70,6 +56,7 @@ def _interpolation(walker: PythonWalker, node: Node) -> None:
         # `{value=}` shows the value as `repr` does.
         plain = "repr" if node.child_count == 4 and node.children[2].type == "=" else "format"
         operations.note(walker, operations.CONVERSIONS.get(conversion, plain), node, terms[0])
+    return terms[0] if len(terms) == 1 else None
 
 
 def _list_splat(walker: PythonWalker, node: Node) -> Term:
@@ -232,6 +219,8 @@ def _binary(walker: PythonWalker, node: Node) -> Term:
         operations.note(walker, operations.BINARY[operator], last, left, right)
     if operator == "|":
         return slots.either([left, right])
+    if (text := literals.combined(walker, operator, left, right)) is not None:
+        return text
     if left is None or operator not in _OPERATORS:
         return None
     return slots.keep(Call(Attribute(slots.keep(left), _OPERATORS[operator]), (right,)))
@@ -251,7 +240,7 @@ def _yield(walker: PythonWalker, node: Node) -> None:
     walker.scope.yielded.append(walker.slots.step("iterate", term) if is_from else term)
 
 
-_LEAVES = "integer float true false none ellipsis comment string_start string_content string_end"
+_LEAVES = "float ellipsis comment string_start string_content string_end"
 _COMPREHENSIONS = "list_comprehension set_comprehension dictionary_comprehension generator_expression"
 
 EXPRESSIONS: dict[str, ExpressionHandler] = {
@@ -265,7 +254,6 @@ EXPRESSIONS: dict[str, ExpressionHandler] = {
     "not_operator": _not,
     "unary_operator": _unary,
     "comparison_operator": operations.visit_comparison,
-    "string": _string,
     "dictionary": _dictionary,
     "lambda": _lambda,
     "conditional_expression": _conditional,

@@ -12,6 +12,7 @@ from graphify.languages.python.extraction import (
     definitions,
     expressions,
     imports,
+    literals,
     names,
     statements,
 )
@@ -21,8 +22,9 @@ from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
 from graphify.languages.python.extraction.outline import comment_and_string_marks
 from graphify.languages.python.extraction.repairs import repair
 from graphify.languages.python.extraction.walker import PythonWalker
-from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN
+from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, INVOKES
 from graphify.model.facts import Facts
+from graphify.model.frameworks import USES, Interests
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
 from graphify.toolkit import strings, syntax
@@ -35,7 +37,9 @@ _ADDS_BUILTIN = (
 _MAKES_NAMES = (b"sys.modules[__name__]", b"global_enum", b"sys.meta_path")
 
 _EXPRESSIONS = handler_table(
-    LANGUAGE, names.EXPRESSIONS | calls.EXPRESSIONS | expressions.EXPRESSIONS, visit_children
+    LANGUAGE,
+    names.EXPRESSIONS | calls.EXPRESSIONS | expressions.EXPRESSIONS | literals.EXPRESSIONS,
+    visit_children,
 )
 _STATEMENTS = handler_table(
     LANGUAGE,
@@ -44,9 +48,9 @@ _STATEMENTS = handler_table(
 )
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
+def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     source, root, replaced_stars = _parse(source, limits)
-    walker = PythonWalker(source, replaced_stars, _EXPRESSIONS, _STATEMENTS)
+    walker = PythonWalker(source, replaced_stars, _EXPRESSIONS, _STATEMENTS, interests)
     definitions.walk_module(walker, root)
     body, outline, declarations = walker.body, walker.outline, walker.declarations
     diagnostic = syntax.diagnostic(root)
@@ -56,7 +60,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
     for imported in body.imports:
         imported.exported |= imported.binds in listed
     marks = comment_and_string_marks(source, walker.docstring_ends)
-    literals = [(start, end) for start, end, kept in marks if kept and end not in walker.docstring_ends]
+    spans = [(start, end) for start, end, kept in marks if kept and end not in walker.docstring_ends]
     outline.marks += marks
     fingerprint = outline.take_fingerprints(source)
     body.data, tables = data_facts(source, root, outline.definitions, limits.sql_dialect)
@@ -67,12 +71,25 @@ def extract(source: bytes, limits: Limits) -> Facts:
         definitions=list(outline.definitions.values()),
         interface=write_interface(walker),
         body=packed,
-        declares=(*_added_builtins(source), *tables, *added_attributes, *executed_files(source)),
+        declares=(
+            *_added_builtins(source),
+            *tables,
+            *added_attributes,
+            *executed_files(source),
+            *_framework_keys(walker),
+        ),
         end_line=line_count(source),
         fingerprint=fingerprint,
         diagnostic=diagnostic,
-        strings=strings.only(source, literals),
+        strings=strings.only(source, spans),
     )
+
+
+def _framework_keys(walker: PythonWalker) -> list[str]:
+    """Returns the keys for the frameworks that the file imports, and for the calls that it shares."""
+    packages = {imported.module.partition(".")[0] for imported in walker.body.imports}
+    used = {name for package in packages for name in walker.interests.packages.get(package, ())}
+    return [*(USES + name for name in sorted(used)), *(INVOKES + name for name in walker.shared_calls)]
 
 
 def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:

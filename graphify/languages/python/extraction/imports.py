@@ -30,6 +30,8 @@ def _import_from(walker: PythonWalker, node: Node) -> None:
             continue
         _note_import(walker, module, name, alias or name, alias == name, child, node)
         walker.scope.bind(alias or name, Imported(module, name))
+        if alias and name in walker.interests.literals:
+            walker.renamed[alias] = name
         if (alias or name) == "__all__":
             declarations = walker.declarations
             declarations.listed, declarations.listed_is_computed = declarations.listed or [], True

@@ -4,7 +4,7 @@ from msgspec.msgpack import Encoder
 
 from graphify.languages.python import records
 from graphify.languages.python.extraction.declarations import Function
-from graphify.languages.python.extraction.detaching import MAX_DEPTH, Detacher, flat_either
+from graphify.languages.python.extraction.detaching import MAX_DEPTH, Detacher, LiteralDetacher, flat_either
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Bases, Openness, Returns
@@ -35,6 +35,7 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
     writer.add_functions()
     writer.add_classes()
     writer.add_hooks()
+    writer.add_shared_calls()
     writer.add_module()
     return {key: _ENCODE(entry) for key, entry in writer.entries.items()}
 
@@ -47,7 +48,9 @@ class _InterfaceWriter:
         self._walker = walker
         self._declarations = walker.declarations
         self._slots = walker.slots
-        self._detach = Detacher(walker.slots).detach
+        self._detacher = Detacher(walker.slots)
+        self._detach = self._detacher.detach
+        self._with_literals = LiteralDetacher(walker.slots).detach
 
     def add_names(self, scope: Scope) -> None:
         for name in {**scope.bindings, **scope.assigned_later}:
@@ -71,8 +74,10 @@ class _InterfaceWriter:
                 values += later
             self.entries[qualified] = flat_either(symbols) or self._variable(qualified)
             value = self._value(values, scope.added.get(name, []))
-            if value is not None:
-                self.entries[records.VALUE + qualified] = value
+            if (detached := self._detach(value)) is not None:
+                self.entries[records.VALUE + qualified] = detached
+            if self._detacher.lost_literals:
+                self.entries[records.LITERAL + qualified] = self._with_literals(value)
 
     def _variable(self, name: str) -> Defined:
         return Defined(name, "variable" if name in self._walker.outline.definitions else "field")
@@ -100,7 +105,7 @@ class _InterfaceWriter:
         value = self._slots.either([one.value if type(one) is Declared else one for one in opened])
         if added:
             value = Grown(value, self._slots.either(added))
-        return self._detach(value if declared is None else Declared(declared.annotation, value))
+        return value if declared is None else Declared(declared.annotation, value)
 
     def add_functions(self) -> None:
         variants: dict[str, list[Function]] = {}
@@ -113,8 +118,16 @@ class _InterfaceWriter:
             returns = [self._returns(function, bool(overloads)) for function in overloads or functions]
             if any(one.value is not None or one.annotations for one in returns):
                 self.entries[records.RETURNS + name] = returns
+            if name in self._walker.literal_holders and (returned := functions[-1].scope.returned):
+                self._add_literal_result(name, self._slots.either(returned))
             if decorators := [self._detach(decorator.term) for decorator in functions[-1].decorators]:
                 self.entries[records.DECORATORS + name] = decorators
+
+    def _add_literal_result(self, name: str, result: Term) -> None:
+        self._detach(result)
+        if self._detacher.lost_literals:
+            returns = Returns(self._with_literals(result), self._walker.body.parameters[name])
+            self.entries[records.LITERAL + records.RETURNS + name] = returns
 
     def _returns(self, function: Function, is_overload: bool) -> Returns:
         parameters = function.signature.parameters
@@ -168,11 +181,21 @@ class _InterfaceWriter:
 
     def add_classes(self) -> None:
         for name, bases in self._declarations.bases.items():
+            if members := list(self._walker.classes[name].bindings):
+                self.entries[records.MEMBERS + name] = members
             if bases.bases or bases.metaclass is not None or bases.parameters:
                 detached = tuple([self._detach(base) for base in bases.bases])
                 self.entries[records.BASES + name] = Bases(
                     detached, self._detach(bases.metaclass), bases.parameters
                 )
+
+    def add_shared_calls(self) -> None:
+        parameters = self._walker.body.parameters
+        for name, calls in self._walker.shared_calls.items():
+            self.entries[records.INVOKED + name] = [self._with_literals(call) for call in calls]
+            for holder in [call.place.holder for call in calls if call.place]:
+                if parameters.get(holder):
+                    self.entries[records.PARAMETERS + holder] = parameters[holder]
 
     def add_module(self) -> None:
         declarations = self._declarations

@@ -8,7 +8,8 @@ from tree_sitter import Node
 from graphify.languages.python.extraction.declarations import Declarations, Function
 from graphify.languages.python.extraction.scopes import Flow, Scope, Slots
 from graphify.languages.python.records import Access, Body, Use
-from graphify.languages.python.terms import Assigned, Attribute, Defined, Imported, Name, Starred, Term
+from graphify.languages.python.terms import Assigned, Attribute, Call, Defined, Imported, Name, Starred, Term
+from graphify.model.frameworks import Interests
 from graphify.toolkit.outline import FILE, Outline
 from graphify.toolkit.walker import Walker
 
@@ -29,6 +30,7 @@ class PythonWalker(Walker[Term]):
         replaced_stars: set[int],
         expressions: Mapping[int, ExpressionHandler],
         statements: Mapping[int, StatementHandler],
+        interests: Interests,
     ) -> None:
         super().__init__(source, expressions, None)
         self._statements = statements
@@ -46,6 +48,17 @@ class PythonWalker(Walker[Term]):
         # The functions whose bodies are still to be walked. A node keeps alive every node below it that
         # was visited, so each body is dropped from here when its turn comes.
         self.pending: deque[tuple[Function, Node | None]] = deque()
+
+        self.interests = interests
+        # Whether all literals are kept here: see `literals`.
+        self.keeps_literals = True
+        # The definitions in which a literal or a call's place was kept.
+        self.literal_holders: set[str] = set()
+        # The last ordinal of each holder and called name, and the calls that other files may look for.
+        self.ordinals: dict[tuple[str, str], int] = {}
+        self.shared_calls: dict[str, list[Call]] = {}
+        # What `import ... as` has made of the names in `interests`.
+        self.renamed: dict[str, str] = {}
 
         # The definition that the edges found now start from.
         self.holder = FILE

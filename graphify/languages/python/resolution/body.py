@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from graphify.languages.python.records import Body
-from graphify.languages.python.resolution import calls
+from graphify.languages.python.records import Body, Site
+from graphify.languages.python.resolution import calls, outside
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Function, Parameter, Values
@@ -32,7 +32,7 @@ class BodyFrame(Frame):
 
     def __init__(self, lookup: Lookup, path: str, body: Body) -> None:
         super().__init__(lookup, path)
-        self._body = body
+        self.body = body
         self._slots: dict[int, Values] = {}
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
@@ -44,6 +44,8 @@ class BodyFrame(Frame):
         self._unindexed_slots: dict[str, list[int]] | None = None
         # Calls are indexed by the function that they reach, then by the name that they call.
         self._calls: dict[str, dict[str, list[_Caller]]] = {}
+        self._sites: dict[int, Site] | None = None
+        self._has_frameworks = bool(lookup.frameworks("python"))
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
 
     def slot(self, index: int) -> Values:
@@ -53,7 +55,7 @@ class BodyFrame(Frame):
                 return ()
             # A loop makes a slot depend on itself.
             self._slots[index] = ()
-            values = self._slots[index] = self.values(self._body.slots[index])
+            values = self._slots[index] = self.values(self.body.slots[index])
             self._budget.leave()
         return values
 
@@ -102,7 +104,13 @@ class BodyFrame(Frame):
         )
 
     def parameter(self, term: Argument) -> Values:
-        return self._arguments_for(Parameter(self.path, term.function, term.name))
+        passed = self._arguments_for(Parameter(self.path, term.function, term.name))
+        return (self._has_frameworks and outside.parameter(self, term)) or passed
+
+    def site_of(self, call: Call) -> Site | None:
+        if self._sites is None:
+            self._sites = {id(self.body.slots[site.slot]): site for site in self.body.sites}
+        return self._sites.get(id(call))
 
     def _arguments_for(self, parameter: Parameter) -> Values:
         """Returns the values that this file's calls pass for a parameter of one of its functions."""
@@ -110,14 +118,14 @@ class BodyFrame(Frame):
             return ()
         if parameter not in self._passed:
             self._passed[parameter] = ()
-            positional = self._body.parameters.get(parameter.function, ())
-            given = [
-                calls.argument(caller.function, positional, caller.call, parameter.name)
-                for caller in self._callers(parameter.function)
-            ]
+            given = self.passed_terms(parameter.function, parameter.name)
             self._passed[parameter] = union([self.values(term) for term in given])
         self._budget.leave()
         return self._passed[parameter]
+
+    def passed_terms(self, function: str, name: str) -> list[Term]:
+        positional = self.body.parameters.get(function, ())
+        return [calls.argument(one.function, positional, one.call, name) for one in self._callers(function)]
 
     def _callers(self, function: str) -> list[_Caller]:
         """Returns this file's calls that reach a function and pass it something."""
@@ -138,7 +146,7 @@ class BodyFrame(Frame):
         return [caller for name in names for caller in by_name.get(name, ())]
 
     def _callee_name(self, slot: int) -> str:
-        call = self._body.slots[slot]
+        call = self.body.slots[slot]
         named = call.callee if type(call) is Call else None
         return named.name.rpartition(".")[2] if isinstance(named, (Name, Attribute, Defined)) else _UNNAMED
 
@@ -146,12 +154,12 @@ class BodyFrame(Frame):
         """Indexes the calls of that name, once, by the functions of this file that they reach."""
         if self._unindexed_slots is None:
             self._unindexed_slots = {}
-            for slot in self._body.implied_calls:
+            for slot in self.body.implied_calls:
                 self._unindexed_slots.setdefault(self._callee_name(slot), []).append(slot)
-            for site in self._body.sites:
+            for site in self.body.sites:
                 self._unindexed_slots.setdefault(site.name, []).append(site.slot)
         for slot in self._unindexed_slots.pop(name, ()):
-            call = self._body.slots[slot]
+            call = self.body.slots[slot]
             if type(call) is Call and (call.positional or call.keywords):
                 for one in union(
                     [calls.definitions_run(self.lookup, callee) for callee in self.values(call.callee)]

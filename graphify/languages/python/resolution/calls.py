@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from graphify.languages.python import records
 from graphify.languages.python.records import Returns
-from graphify.languages.python.resolution import containers, entries, evaluation, library, members, types
+from graphify.languages.python.resolution import (
+    containers,
+    entries,
+    evaluation,
+    library,
+    members,
+    outside,
+    types,
+)
 from graphify.languages.python.resolution.combining import instance, union
 from graphify.languages.python.resolution.records import Overload
 from graphify.languages.python.resolution.values import (
@@ -66,7 +74,7 @@ def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
     if type(callee) is Class:
         return (_constructed(frame, callee, call),)
     if type(callee) is External:
-        return library.result(frame, callee, call)
+        return outside.result(frame, callee, call) or library.result(frame, callee, call)
     if type(callee) is Instance:
         return union([result(frame, method, call) for method in definitions_run(frame.lookup, callee)])
     if type(callee) is Container:

@@ -12,6 +12,7 @@ from graphify.languages.python.resolution import (
     fixtures,
     members,
     namespaces,
+    outside,
     types,
 )
 from graphify.languages.python.resolution.combining import container, union
@@ -20,6 +21,7 @@ from graphify.languages.python.resolution.values import (
     Class,
     Container,
     External,
+    ExternalInstance,
     Function,
     Instance,
     Missing,
@@ -36,6 +38,7 @@ from graphify.languages.python.terms import (
     Assigned,
     Attribute,
     Call,
+    Constant,
     Declared,
     Defined,
     Display,
@@ -50,6 +53,7 @@ from graphify.languages.python.terms import (
     Step,
     Subscript,
     Term,
+    Text,
     TypeParameter,
 )
 from graphify.model.lookup import Lookup
@@ -136,6 +140,8 @@ class Frame:
             return containers.step(operand, action, index)
         if type(operand) is Class and action == "iterate" and members.is_enum(self.lookup, operand):
             return (Instance(operand),)
+        if type(operand) is ExternalInstance:
+            return outside.step(self.lookup, operand, action)
         if not isinstance(operand, (Instance, TypeVariable)):
             return ()
         if action == "enter":
@@ -168,6 +174,11 @@ class Frame:
                 found.append(() if term.label == ":" else self.call_special((owner,), "__getitem__"))
             elif type(owner) is Class and members.is_enum(self.lookup, owner):
                 found.append((Instance(owner),))
+            elif type(owner) is ExternalInstance:
+                found.append(outside.index(self.lookup, owner, term.label == ":"))
+            elif term.indices and type(owner) is External and outside.types_of(self.lookup, owner.name):
+                arguments = tuple([self.instances(index) for index in term.indices])
+                found.append((Alias((ExternalInstance(owner.name, arguments=arguments),)),))
             elif term.indices and isinstance(owner, (Class, Alias, External)):
                 found.append(types.apply(owner, [self.values(index) for index in term.indices]))
         return union(found)
@@ -252,6 +263,8 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     ),
     Step: lambda frame, term: frame.step(term.action, frame.values(term.operand), term.index),
     TypeParameter: lambda frame, term: (Alias((TypeVariable(term.name, frame.instances(term.bound)),)),),
+    Text: lambda frame, term: (),
+    Constant: lambda frame, term: (),
     Subscript: Frame._subscript,
     Declared: Frame._declared,
     Display: Frame._display,

@@ -14,6 +14,7 @@ from graphify.languages.python.resolution.references import References
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, External
 from graphify.languages.python.terms import Call, Subscript
+from graphify.model.code import SourceFile
 from graphify.model.ids import SymbolIds
 from graphify.model.links import Fault, Links
 from graphify.model.lookup import Lookup
@@ -22,16 +23,22 @@ _BODY = Decoder(Body)
 _OBJECT = External("builtins.object")
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     decoded = _BODY.decode(body)
     link_imports(path, decoded, lookup, links)
-    _Linker(BodyFrame(lookup, path, decoded), decoded, links).run()
+    frame = BodyFrame(lookup, path, decoded)
+    _Linker(frame, decoded, links).run()
     if decoded.data:
         from graphify.toolkit.sql.link import decode_statements, link_statements
 
         link_statements(path, decode_statements(decoded.data), lookup, links)
     links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))
     links.doubt(partial(doubts.may_exist, lookup, path))
+    if not lookup.frameworks("python"):
+        return None
+    from graphify.languages.python.reading.code import PythonFile
+
+    return PythonFile(frame)
 
 
 class _Linker:

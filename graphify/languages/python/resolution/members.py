@@ -1,7 +1,15 @@
 """Works out the method resolution order of classes, and the attributes of values."""
 
 from graphify.languages.python import records
-from graphify.languages.python.resolution import calls, containers, entries, evaluation, namespaces, types
+from graphify.languages.python.resolution import (
+    calls,
+    containers,
+    entries,
+    evaluation,
+    namespaces,
+    outside,
+    types,
+)
 from graphify.languages.python.resolution.combining import container, union
 from graphify.languages.python.resolution.values import (
     Alias,
@@ -144,7 +152,7 @@ def attribute(lookup: Lookup, owner: Value, name: str) -> Values:
         found = member(lookup, _class_of(receiver) or owner.after, name, owner.after)
         return _bind_all(found, receiver) or ((BuiltinMethod(receiver, name),) if name == "__new__" else ())
     if type(owner) is ExternalInstance:
-        return () if owner.name.startswith("typing.") else (External(f"{owner.name}.{name}"),)
+        return () if owner.name.startswith("typing.") else outside.attribute(lookup, owner, name)
     if type(owner) is Container:
         return (BuiltinMethod(owner, name),) if name in containers.METHODS else ()
     if type(owner) is Function:
@@ -165,6 +173,8 @@ def _class_attribute(lookup: Lookup, owner: Instance | Class, name: str) -> Valu
         return (of,) if of is not owner else ()
     if name == "__new__":
         return (BuiltinMethod(owner, name),)
+    if found := outside.inherited(lookup, owner, mro(lookup, of), name):
+        return found
     if of is owner:
         metaclasses: Values = lookup.memo(metaclass, of, fallback=())
         return union([_class_attribute(lookup, one, name) for one in metaclasses if type(one) is Instance])
@@ -228,7 +238,7 @@ def _variable_value(lookup: Lookup, variable: Variable) -> Values:
         lookup, evaluation.Frame(lookup, path, owner, receiver).values(term), declarer, receiver
     )
     if variable.has_node:
-        values = union([_apply_descriptor(lookup, value, receiver) for value in values])
+        values = union([_apply_descriptor(lookup, value, variable, receiver) for value in values])
     if all(type(value) is Parameter or value == _EMPTY_LIST for value in values):
         # A base may declare what this class only assigns.
         further = _bind_all(member(lookup, of, name, declarer), receiver)
@@ -237,10 +247,12 @@ def _variable_value(lookup: Lookup, variable: Variable) -> Values:
     return values
 
 
-def _apply_descriptor(lookup: Lookup, value: Value, receiver: Value) -> Values:
+def _apply_descriptor(lookup: Lookup, value: Value, variable: Variable, receiver: Value) -> Values:
     """Returns what reading a class variable gives: a function is bound, and a descriptor is asked."""
     if type(value) is Function:
         return read(lookup, _bind(value, receiver))
+    if type(value) is ExternalInstance:
+        return outside.described(lookup, value, variable)
     if type(value) is Instance and (getters := _bind_all(member(lookup, value.of, "__get__"), value)):
         results = union([calls.implicit_result(lookup, getter) for getter in getters])
         # A descriptor gives itself when it is reached through the class.

@@ -28,6 +28,8 @@ _OPEN = ".open"
 _COVERS = ".covers:"
 
 _MARKERS = (
+    records.LITERAL,
+    records.MEMBERS,
     records.VALUE,
     records.RETURNS,
     records.DECORATORS,

@@ -27,6 +27,8 @@ class External(Value, frozen=True):
     """Something outside the project, by its dotted name. Builtins start with `builtins.`."""
 
     name: str
+    # The instance that it is a member of, if some framework describes that.
+    receiver: Value | None = None
 
 
 class Compiled(Value, frozen=True):
@@ -80,6 +82,8 @@ class ExternalInstance(Value, frozen=True):
     name: str
     # The type parameters of `Generic[...]` and `Protocol[...]`.
     parameters: tuple[str, ...] = ()
+    # What a framework's generic class holds, such as the model of a query.
+    arguments: tuple[Values, ...] = ()
 
 
 class Container(Value, frozen=True):

@@ -1,0 +1,122 @@
+"""The literals and invocations that are kept for frameworks.
+
+Outside functions, in decorators, and in the arguments of the calls that some framework asks for, all short
+literals are kept. Anywhere else, a string is kept only if it looks like a path or a file's name.
+"""
+
+import re
+
+from tree_sitter import Node
+
+from graphify.languages.python.extraction.nodes import parts
+from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker
+from graphify.languages.python.terms import Call, Constant, Display, Place, Term, Text
+from graphify.model.code import HOLE
+from graphify.toolkit.walker import visit_children
+
+_MAX_BYTES = 300
+# A string with no interpolation has four nodes: itself, its two quotes and its content.
+_PLAIN_STRING_NODES = 4
+_PATH_LIKE = re.compile(rb"""[fFrRuU]{0,2}["'](?:[^\s"'/]*+/|[\w{}%-]++\.[a-z]\w{1,5}["'])""")
+_PLAIN = re.compile(rb"""(?:"([^"\\]*+)"|'([^'\\]*+)')\Z""")
+_PERCENT = re.compile(r"%(?:\(\w+\))?[-#0 +]*[\d.]*[a-z]")
+_WORDS = {"true": Constant(True), "false": Constant(False), "none": Constant(None)}
+
+
+def _string(walker: PythonWalker, node: Node) -> Term:
+    start, end = node.byte_range
+    if (walker.keeps_literals or _PATH_LIKE.match(walker.source, start, end)) and end - start <= _MAX_BYTES:
+        walker.literal_holders.add(walker.holder)
+        if plain := _PLAIN.match(walker.source, start, end):
+            return Text((plain[1] or plain[2] or b"").decode("utf-8", "replace"))
+        if end not in walker.docstring_ends:
+            return _pieced(walker, node)
+    if node.descendant_count > _PLAIN_STRING_NODES:
+        visit_children(walker, node)
+    return None
+
+
+def _pieced(walker: PythonWalker, node: Node) -> Term:
+    """Returns the term of a string that has a prefix, escapes or interpolations."""
+    text, values = "", []
+    prefix = walker.text(node.children[0]).lower()
+    for child in node.children[1:-1]:
+        if child.type == "string_content":
+            content = walker.text(child) if "r" in prefix else walker.text(child).replace("\\\\", "\\")
+            text += content.replace("{{", "{").replace("}}", "}") if "f" in prefix else content
+        else:
+            text += HOLE
+            values.append(walker.visit(child))
+    if "b" in prefix:
+        return None
+    return walker.slots.keep(Text(text, tuple(values))) if values else Text(text)
+
+
+def _concatenated(walker: PythonWalker, node: Node) -> Term:
+    terms = [walker.visit(child) for child in parts(node)]
+    if all(term is None for term in terms):
+        return None
+    return walker.slots.keep(Text(HOLE * len(terms), tuple(terms)))
+
+
+def _word(walker: PythonWalker, node: Node) -> Term:
+    return _WORDS[node.type] if walker.keeps_literals else None
+
+
+def _integer(walker: PythonWalker, node: Node) -> Term:
+    if walker.keeps_literals and (digits := walker.text(node)).isdecimal() and len(digits) < 10:
+        return Constant(int(digits))
+    return None
+
+
+def combined(walker: PythonWalker, operator: str, left: Term, right: Term) -> Term:
+    """Returns the text that `+` or `%` makes of a string that was kept, or None for any other operands."""
+    first, second = walker.slots.open(left), walker.slots.open(right)
+    if operator == "+" and (type(first) is Text or (first is None and type(second) is Text)):
+        return walker.slots.keep(Text(HOLE * 2, (left, right)))
+    if operator == "%" and type(first) is Text and not first.values:
+        text, count = _PERCENT.subn(HOLE, first.text)
+        given = second.items if type(second) is Display else (right,)
+        return walker.slots.keep(Text(text, given if len(given) == count else (None,) * count))
+    return None
+
+
+def note_invocation(walker: PythonWalker, call: Call, name: str, is_kept: bool) -> None:
+    """Gives a call its place if its literals were kept, and shares it if other files may look for it."""
+    is_shared = name in walker.interests.shared or _passes_path(walker, call)
+    if is_kept or is_shared:
+        place = (walker.holder, name)
+        ordinal = walker.ordinals[place] = walker.ordinals.get(place, -1) + 1
+        call.place = Place(walker.holder, name, ordinal)
+        walker.literal_holders.add(walker.holder)
+    if is_shared:
+        walker.shared_calls.setdefault(name, []).append(call)
+
+
+def note_decorator(walker: PythonWalker, call: Call) -> None:
+    """Marks the call that a decorator is written as."""
+    if call.place:
+        call.place.is_decorator = True
+        if (name := "@" + call.place.name) in walker.interests.shared:
+            walker.shared_calls.setdefault(name, []).append(call)
+
+
+def _passes_path(walker: PythonWalker, call: Call) -> bool:
+    """Tells whether an argument is a string that starts with a slash, or a list that starts with one."""
+    if walker.holder not in walker.literal_holders:
+        return False
+    for argument in (*call.positional, *[term for _, term in call.keywords]):
+        term = walker.slots.open(argument)
+        if type(term) is Display and term.items:
+            term = term.items[0]
+        if type(term) is Text and term.text.startswith("/"):
+            return True
+    return False
+
+
+EXPRESSIONS: dict[str, ExpressionHandler] = {
+    **dict.fromkeys(_WORDS, _word),
+    "integer": _integer,
+    "string": _string,
+    "concatenated_string": _concatenated,
+}

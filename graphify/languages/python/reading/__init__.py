@@ -1,0 +1,1 @@
+"""Python code as frameworks read it: the implementation of `model.code`."""

@@ -1,0 +1,93 @@
+"""A project's Python code, and the file that is being linked."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from graphify.languages.python import records
+from graphify.languages.python.reading.expressions import (
+    PythonInvocation,
+    classes_of,
+    expression_of,
+    symbols_of,
+)
+from graphify.languages.python.reading.origins import Written
+from graphify.languages.python.records import Site
+from graphify.languages.python.resolution import entries, members, modules
+from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.evaluation import Frame
+from graphify.languages.python.resolution.values import Class, Values
+from graphify.languages.python.terms import Attribute, Call, Defined, Name
+from graphify.model.code import UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
+
+
+class PythonCode(Code):
+    def invocations(self, name: str, path: str = "") -> list[Invocation]:
+        return [
+            PythonInvocation(Written(call, Frame(self.lookup, file), {}))
+            for file in ((path,) if path else self.lookup.declarers(records.INVOKES + name))
+            for call in self.lookup.entry(file, records.INVOKED + name, entries.TERMS) or ()
+            if call
+        ]
+
+    def find(self, name: str, path: str) -> list[Symbol]:
+        first, *rest = parts = name.split(".")
+        if not all(part.isidentifier() or part[:1].isdigit() for part in parts):
+            return []
+        frame = Frame(self.lookup, path)
+        found: Values = (modules.resolve(self.lookup, path, first),)
+        for part in rest:
+            found = frame.attribute(frame.read(found), part)
+        return symbols_of(found)
+
+    def member(self, owner: Symbol, name: str) -> Expression:
+        frame = Frame(self.lookup, owner.path)
+        if owner.kind == "module":
+            return expression_of(frame, Name(name))
+        is_class = owner.kind == "class"
+        return expression_of(frame, Attribute(Defined(owner.name, "class"), name)) if is_class else UNKNOWN
+
+    def member_names(self, owner: Symbol) -> Sequence[str]:
+        return self.lookup.entry(owner.path, records.MEMBERS + owner.name, entries.NAMES) or ()
+
+    def ancestors(self, of: Symbol) -> list[Symbol]:
+        return classes_of(members.mro(self.lookup, Class(of.path, of.name))[1:]) if of.kind == "class" else []
+
+
+class PythonFile(SourceFile):
+    def __init__(self, frame: BodyFrame) -> None:
+        self.frame = frame
+        self.path = frame.path
+        self.code = PythonCode(frame.lookup)
+
+    @cached_property
+    def _sites(self) -> dict[str, list[Site]]:
+        body = self.frame.body
+        renamed = {one.binds: one.name for one in body.imports if one.name and one.binds}
+        found: dict[str, list[Site]] = {}
+        for site in body.sites:
+            call = body.slots[site.slot]
+            is_bare = type(call) is Call and type(call.callee) is not Attribute
+            found.setdefault(renamed.get(site.name, site.name) if is_bare else site.name, []).append(site)
+        return found
+
+    def invocations(self, *names: str) -> list[Invocation]:
+        slots, found = self.frame.body.slots, list[Invocation]()
+        for name in names:
+            for site in self._sites.get(name, ()):
+                found.append(PythonInvocation(Written(slots[site.slot], self.frame, {})))
+                found[-1].name = name
+        return found
+
+    def subclasses(self) -> list[Symbol]:
+        return [
+            Symbol("class", self.path, name)
+            for name in dict.fromkeys([one.name for one in self.frame.body.heirs])
+        ]
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        calls = [(self.frame.body.slots[site.slot], site.line) for site in self.frame.body.sites]
+        return {call.place.key: line for call, line in calls if type(call) is Call and call.place}
+
+    def line_of(self, key: str) -> int:
+        return self._lines.get(key, 0)

@@ -1,0 +1,160 @@
+"""Python's expressions and invocations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from graphify.languages.python import records
+from graphify.languages.python.reading.origins import Search, Written, given_by
+from graphify.languages.python.reading.texts import texts
+from graphify.languages.python.resolution import entries, members, values
+from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.evaluation import Frame
+from graphify.languages.python.resolution.values import (
+    Class,
+    ExternalInstance,
+    Function,
+    Instance,
+    Value,
+    Values,
+)
+from graphify.languages.python.terms import Attribute, Call, Constant, Name, Place, Subscript, Term
+from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
+from graphify.model.lookup import Lookup
+
+
+def symbols_of(found: Iterable[Value]) -> list[Symbol]:
+    """Returns the symbols of those values that are definitions, modules or outside names."""
+    return list(dict.fromkeys(filter(None, map(_symbol, found))))
+
+
+def _symbol(value: Value) -> Symbol | None:
+    if type(value) is Function or type(value) is Class:
+        return Symbol("class" if type(value) is Class else "function", value.path, value.name)
+    if type(value) is values.Variable:
+        return Symbol("variable" if value.has_node else "field", value.path, value.name)
+    if type(value) is values.External:
+        return Symbol("outside", "", value.name)
+    if type(value) is values.Missing:
+        return Symbol("missing", value.path, value.name)
+    if type(value) is values.Partial:
+        return _symbol(value.callee)
+    return Symbol("module", value.file) if type(value) is values.Module and value.file else None
+
+
+def classes_of(instances: Iterable[Value]) -> list[Symbol]:
+    """Returns the classes of those values that are instances."""
+    found: list[Value] = []
+    for one in instances:
+        if type(one) is Instance:
+            found.append(one.of)
+        elif type(one) is ExternalInstance and one.name:
+            found.append(values.External(one.name))
+    return symbols_of(found)
+
+
+def expression_of(frame: Frame, term: Term) -> PythonExpression:
+    """Returns the expression for a term, as the hooks of `Types` are given one."""
+    return PythonExpression(Written(term, frame, {}))
+
+
+def values_of(expression: Expression) -> Values:
+    """Returns all that Python's evaluator knows of an expression, such as the type arguments of its class."""
+    return Search().values(expression.written) if isinstance(expression, PythonExpression) else ()
+
+
+class PythonExpression(Expression):
+    def __init__(self, written: Written) -> None:
+        self.written = written
+
+    def _origins(self) -> list[Written]:
+        return Search().origins(self.written)
+
+    def texts(self) -> list[str]:
+        return texts(Search(), self.written)
+
+    def constants(self) -> list[bool | int | None]:
+        return [origin.term.value for origin in self._origins() if type(origin.term) is Constant]
+
+    def items(self) -> list[Expression]:
+        return list(map(PythonExpression, Search().items(self.written)))
+
+    def entries(self) -> list[tuple[str, Expression]]:
+        return [(key, PythonExpression(item)) for key, item in Search().entries(self.written)]
+
+    def invocations(self) -> list[Invocation]:
+        return [PythonInvocation(origin) for origin in self._origins() if type(origin.term) is Call]
+
+    def selections(self) -> list[tuple[Expression, str]]:
+        found: list[tuple[Expression, str]] = []
+        for origin in self._origins():
+            term = origin.term
+            if type(term) is Attribute:
+                found.append((PythonExpression(origin.at(term.owner)), term.name))
+            elif type(term) is Subscript and term.label.startswith("'"):
+                found.append((PythonExpression(origin.at(term.owner)), term.label[1:]))
+        return found
+
+    def symbols(self) -> list[Symbol]:
+        return symbols_of((*Search().symbols(self.written), *values_of(self)))
+
+    def types(self) -> list[Symbol]:
+        return classes_of(values_of(self))
+
+
+class PythonInvocation(Invocation):
+    def __init__(self, written: Written) -> None:
+        call, frame = written.term, written.frame
+        assert type(call) is Call
+        self.written, self._call, self.path = written, call, frame.path
+        site = frame.site_of(call) if type(frame) is BodyFrame else None
+        name = call.callee.name if isinstance(call.callee, (Name, Attribute)) else ""
+        place = call.place or (Place(site.source, site.name, 0) if site else Place("", name, 0))
+        self.name, self.holder, self.is_decorator = place.name, place.holder, place.is_decorator
+        self.key = place.key if call.place else ""
+        self.line = site.line if site else 0
+        self.count = call.arguments.positional if call.arguments else len(call.positional)
+        self.keywords = call.arguments.keywords if call.arguments else tuple(dict(call.keywords))
+
+    def callees(self) -> list[Symbol]:
+        callee, lookup = self._call.callee, self.written.frame.lookup
+        found = Search().values(self.written.at(callee))
+        if found or type(callee) is not Attribute:
+            return symbols_of(found) + _outside_bases(lookup, [one for one in found if type(one) is Class])
+        owners = [one.of if type(one) is Instance else one for one in values_of(self.receiver())]
+        bases = _outside_bases(lookup, [one for one in owners if type(one) is Class])
+        return [Symbol("outside", "", f"{base.name}.{callee.name}") for base in bases]
+
+    def receiver(self) -> Expression:
+        callee = self._call.callee
+        return PythonExpression(self.written.at(callee.owner)) if type(callee) is Attribute else UNKNOWN
+
+    def argument(self, position: int | None, keyword: str = "") -> Expression:
+        call = self._call
+        is_positional = position is not None and position < len(call.positional)
+        term = call.positional[position or 0] if is_positional else dict(call.keywords).get(keyword)
+        return UNKNOWN if term is None else PythonExpression(self.written.at(term))
+
+    def called_from(self, caller: Invocation) -> Invocation:
+        if not isinstance(caller, PythonInvocation):
+            return self
+        given = dict(self.written.given)
+        for callee in Search().values(caller.written.at(caller._call.callee)):
+            if type(callee) is Function and callee.path == self.path:
+                key = records.PARAMETERS + callee.name
+                positional = self.written.frame.lookup.entry(self.path, key, entries.NAMES) or ()
+                given |= given_by(caller.written, callee, tuple(positional))
+        called = PythonInvocation(self.written._replace(given=given))
+        called.path, called.holder, called.key, called.line = (
+            caller.path,
+            caller.holder,
+            caller.key,
+            caller.line,
+        )
+        return called
+
+
+def _outside_bases(lookup: Lookup, classes: list[Class]) -> list[Symbol]:
+    return classes_of(
+        [one for of in classes for one in members.mro(lookup, of) if type(one) is ExternalInstance]
+    )

@@ -1,0 +1,57 @@
+"""Works out the strings that a term may be."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice, product
+
+from graphify.languages.python.reading.origins import Search, Written, summands
+from graphify.languages.python.terms import Attribute, Call, Text
+from graphify.model.code import HOLE
+
+_MAX_TEXTS = 256
+_MAX_LENGTH = 1000
+_FIELD = re.compile(r"\{(\w*)[^{}]*\}")
+_STRIPS = {"strip": str.strip, "lstrip": str.lstrip, "rstrip": str.rstrip}
+
+
+def texts(search: Search, written: Written) -> list[str]:
+    found: list[str] = []
+    for origin in search.origins(written):
+        if search.enter(origin):
+            found += _texts_of(search, origin)
+            search.leave()
+    return [text for text in dict.fromkeys(found) if len(text) <= _MAX_LENGTH][:_MAX_TEXTS]
+
+
+def _texts_of(search: Search, origin: Written) -> list[str]:
+    term = origin.term
+    if type(term) is Text:
+        return _filled(term.text, [texts(search, origin.at(value)) for value in term.values])
+    if sides := summands(origin):
+        parts = [texts(search, side) for side in sides]
+        return _filled(HOLE * 2, parts) if any(parts) else []
+    if type(term) is not Call or type(term.callee) is not Attribute:
+        return []
+    method, subject = term.callee.name, origin.at(term.callee.owner)
+    if method == "format":
+        return [text for one in texts(search, subject) for text in _formatted(search, one, origin, term)]
+    if method in _STRIPS and term.positional:
+        ends = texts(search, origin.at(term.positional[0]))
+        return [_STRIPS[method](one, ends[0]) for one in texts(search, subject)] if len(ends) == 1 else []
+    return []
+
+
+def _formatted(search: Search, template: str, origin: Written, call: Call) -> list[str]:
+    if HOLE in template:
+        return [_FIELD.sub(HOLE, template)]
+    arguments = {str(at): term for at, term in enumerate(call.positional)} | dict(call.keywords)
+    names = [name or str(at) for at, name in enumerate(_FIELD.findall(template))]
+    parts = [texts(search, origin.at(arguments.get(name))) for name in names]
+    return _filled(_FIELD.sub(HOLE, template), parts)
+
+
+def _filled(text: str, parts: Sequence[Sequence[str]]) -> list[str]:
+    """Puts each choice of parts into the holes. A part that is unknown stays a hole."""
+    first, *pieces = text.split(HOLE, len(parts))
+    choices = islice(product(*[part or (HOLE,) for part in parts]), _MAX_TEXTS)
+    return [first + "".join(map(str.__add__, choice, pieces)) for choice in choices]

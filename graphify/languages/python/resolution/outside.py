@@ -1,0 +1,127 @@
+"""The types of outside libraries, as far as frameworks describe them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+from graphify.languages.python.resolution.values import (
+    Class,
+    External,
+    ExternalInstance,
+    Instance,
+    Values,
+    Variable,
+)
+from graphify.languages.python.terms import Action, Argument, Call
+from graphify.model.frameworks import load
+from graphify.model.lookup import Lookup
+
+if TYPE_CHECKING:
+    from graphify.languages.python.resolution.evaluation import Frame
+
+
+class Types:
+    """What a framework's packages return. `Framework.types` names an instance of a subclass.
+
+    A hook is called only for names in those packages, and gives nothing where it has nothing to say.
+    Calling one of their capitalised names makes an instance of it, with no need of an entry.
+    """
+
+    # The class that a call returns, by the name without its modules: `sessionmaker`, `Flask.test_client`.
+    returns: ClassVar[Mapping[str, str]] = {}
+    # The class of an attribute, also where a project's class inherits it: `TestCase.client`.
+    attributes: ClassVar[Mapping[str, str]] = {}
+
+    def result(self, frame: Frame, callee: External, call: Call) -> Values:
+        """Returns what a call gives. A method's instance is `callee.receiver`."""
+        return ()
+
+    def attribute(self, lookup: Lookup, owner: ExternalInstance, name: str) -> Values:
+        return ()
+
+    def inherited(self, lookup: Lookup, owner: Class | Instance, base: ExternalInstance, name: str) -> Values:
+        """Returns a member that no class of the project declares, and that an outside base may supply."""
+        return ()
+
+    def described(self, lookup: Lookup, value: ExternalInstance, variable: Variable) -> Values:
+        """Returns what reading a class variable gives, if its value is a descriptor such as a foreign key."""
+        return ()
+
+    def step(self, lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
+        """Returns the result of iterating, awaiting or entering an instance."""
+        return ()
+
+    def index(self, lookup: Lookup, operand: ExternalInstance, is_slice: bool) -> Values:
+        return ()
+
+    def parameter(self, frame: Frame, parameter: Argument) -> Values:
+        """Returns what the framework passes to a function of the file that is being linked.
+
+        This one is called whenever the framework is switched on.
+        """
+        return ()
+
+
+def types_of(lookup: Lookup, name: str) -> tuple[Types, ...]:
+    """Returns the descriptions of the package that an outside name lies in."""
+    return lookup.types("python", name.partition(".")[0])
+
+
+def _listed(table: Mapping[str, str], name: str) -> Values:
+    above, _, label = name.rpartition(".")
+    owner = above.rpartition(".")[2]
+    found = table.get(f"{owner}.{label}" if owner[:1].isupper() else label)
+    return (ExternalInstance(found),) if found else ()
+
+
+def result(frame: Frame, callee: External, call: Call) -> Values:
+    described = types_of(frame.lookup, callee.name)
+    for types in described:
+        if found := types.result(frame, callee, call) or _listed(types.returns, callee.name):
+            return found
+    return (
+        (ExternalInstance(callee.name),) if described and callee.name.rpartition(".")[2][:1].isupper() else ()
+    )
+
+
+def attribute(lookup: Lookup, owner: ExternalInstance, name: str) -> Values:
+    described, whole = types_of(lookup, owner.name), f"{owner.name}.{name}"
+    for types in described:
+        if found := types.attribute(lookup, owner, name) or _listed(types.attributes, whole):
+            return found
+    return (External(whole, owner if described else None),)
+
+
+def inherited(lookup: Lookup, owner: Class | Instance, ancestors: Values, name: str) -> Values:
+    for base in ancestors:
+        if type(base) is ExternalInstance:
+            for types in types_of(lookup, base.name):
+                found = types.inherited(lookup, owner, base, name)
+                if found := found or _listed(types.attributes, f"{base.name}.{name}"):
+                    return found
+    return ()
+
+
+def described(lookup: Lookup, value: ExternalInstance, variable: Variable) -> Values:
+    answers = (types.described(lookup, value, variable) for types in types_of(lookup, value.name))
+    return next(filter(None, answers), (value,))
+
+
+def step(lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
+    answers = (types.step(lookup, operand, action) for types in types_of(lookup, operand.name))
+    return next(filter(None, answers), ())
+
+
+def index(lookup: Lookup, operand: ExternalInstance, is_slice: bool) -> Values:
+    answers = (types.index(lookup, operand, is_slice) for types in types_of(lookup, operand.name))
+    return next(filter(None, answers), ())
+
+
+def parameter(frame: Frame, term: Argument) -> Values:
+    for framework in frame.lookup.frameworks("python"):
+        for name in framework.types:
+            types: Types = load(name)
+            if found := types.parameter(frame, term):
+                return found
+    return ()

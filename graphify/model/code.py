@@ -1,0 +1,204 @@
+"""How a framework reads code, in any language. Each language implements these classes.
+
+Nothing is worked out until it is asked for, and every answer goes through `Lookup`. So a framework rests on
+only what it asked. Expressions and invocations serve one link: keep none in a memo or a table.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+
+from graphify.model import ids
+
+if TYPE_CHECKING:
+    from graphify.model.lookup import Lookup
+
+# Stands in a text for a part that is only known at run time.
+HOLE = "\0"
+
+
+class Symbol(Struct, frozen=True, array_like=True):
+    """A definition, a module, or something outside the project. It may be kept in a memo or a table."""
+
+    # A `field` is a variable with no node. `missing` is what a project's module is asked for, and lacks.
+    kind: Literal["module", "class", "function", "variable", "field", "outside", "missing"]
+    # Empty for what is outside.
+    path: str
+    # The qualified name in the file, or the dotted name of what is outside, such as `flask.Flask.route`.
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def targets(self) -> tuple[ids.Target, ...]:
+        """Returns its node, if the project has one for it."""
+        has_node = self.path and self.kind not in ("field", "outside", "missing")
+        return (ids.Target(ids.symbol_id(self.path, self.name)),) if has_node else ()
+
+    def is_of(self, package: str, *names: str) -> bool:
+        """Tells whether it is one of these names of an outside package, through whichever of its modules.
+
+        `is_of("flask", "Flask.route")` holds for `flask.app.Flask.route` too. With no names, any will do.
+        """
+        return (
+            self.kind == "outside"
+            and f"{self.name}.".startswith(f"{package}.")
+            and (not names or self.name.endswith(tuple([f".{name}" for name in names])))
+        )
+
+
+class Expression:
+    """An expression, followed through variables, imports, branches and the results of functions.
+
+    Each method gives all that the expression may be. This base class is the expression that is unknown.
+    """
+
+    def texts(self) -> Sequence[str]:
+        """Returns the strings that it may be. They may hold `HOLE`."""
+        return ()
+
+    def constants(self) -> Sequence[bool | int | None]:
+        """Returns the truth values, whole numbers and nulls that it may be."""
+        return ()
+
+    def items(self) -> Sequence[Expression]:
+        """Returns the items of a list. A part that is spliced in, and is not written out, is one item."""
+        return ()
+
+    def entries(self) -> Sequence[tuple[str, Expression]]:
+        """Returns the entries of a map that have a literal key."""
+        return ()
+
+    def invocations(self) -> Sequence[Invocation]:
+        """Returns the calls that it is the result of."""
+        return ()
+
+    def selections(self) -> Sequence[tuple[Expression, str]]:
+        """Returns `(a, "b")` for `a.b` or `a["b"]`, where the project's code does not say what that holds."""
+        return ()
+
+    def symbols(self) -> Sequence[Symbol]:
+        """Returns what it names. A variable is followed by the functions, classes or modules in it."""
+        return ()
+
+    def types(self) -> Sequence[Symbol]:
+        """Returns the classes that it is an instance of."""
+        return ()
+
+    def text(self) -> str | None:
+        """Returns its string, if it is one string that is wholly known."""
+        texts = self.texts()
+        return texts[0] if len(texts) == 1 and HOLE not in texts[0] else None
+
+
+UNKNOWN = Expression()
+
+
+class Invocation(ABC):
+    """A call, a decorator or an annotation."""
+
+    # The called name: `route` in `app.route("/")`.
+    name: str
+    path: str
+    # The qualified name of the definition that it stands in, or decorates. Empty at the top of a file.
+    holder: str
+    is_decorator: bool
+    # Tells it from the file's other invocations, and stays the same as lines move. Empty if its literals
+    # were not kept.
+    key: str
+    # 0 unless it was read from the file that is being linked.
+    line: int
+    # How many positional arguments it has, and the names of the others.
+    count: int
+    keywords: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        """Returns the id of its holder."""
+        return ids.symbol_id(self.path, self.holder)
+
+    @abstractmethod
+    def callees(self) -> Sequence[Symbol]:
+        """Returns what it calls. A class is followed by its outside bases, which may supply a member too."""
+
+    @abstractmethod
+    def receiver(self) -> Expression:
+        """Returns `app` in `app.route("/")`."""
+
+    @abstractmethod
+    def argument(self, position: int | None, keyword: str = "") -> Expression:
+        """Returns the argument that is passed at a position, or else by a keyword."""
+
+    def called_from(self, caller: Invocation) -> Invocation:
+        """Returns this invocation as it runs for one call of its holder, and placed at that call."""
+        return self
+
+    def arguments(self) -> list[Expression]:
+        return [self.argument(position) for position in range(self.count)]
+
+    def is_of(self, package: str, *names: str) -> bool:
+        """Tells whether it calls one of these names of an outside package. See `Symbol.is_of`."""
+        return any(callee.is_of(package, *names) for callee in self.callees())
+
+
+class Code(ABC):
+    """All the project's code in one language."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+
+    @abstractmethod
+    def invocations(self, name: str, path: str = "") -> Sequence[Invocation]:
+        """Returns the invocations of a name in `Framework.shared`, in one file or else in all.
+
+        Any name will do for the calls that pass a string which starts with a slash.
+        """
+
+    @abstractmethod
+    def find(self, name: str, path: str) -> Sequence[Symbol]:
+        """Returns what a full dotted name means to the file at `path`."""
+
+    @abstractmethod
+    def member(self, owner: Symbol, name: str) -> Expression:
+        """Returns a member of a module or a class, which may be inherited."""
+
+    @abstractmethod
+    def member_names(self, owner: Symbol) -> Sequence[str]:
+        """Returns the names that a class itself declares, in order."""
+
+    @abstractmethod
+    def ancestors(self, of: Symbol) -> Sequence[Symbol]:
+        """Returns a class's bases and theirs, in the order that members are looked for."""
+
+    def extends(self, of: Symbol, package: str, *names: str) -> bool:
+        """Tells whether a class is, or derives from, one of these classes of an outside package."""
+        return any(one.is_of(package, *names) for one in (of, *self.ancestors(of)))
+
+
+class SourceFile(ABC):
+    """The file that is being linked."""
+
+    path: str
+    code: Code
+
+    @property
+    def lookup(self) -> Lookup:
+        return self.code.lookup
+
+    @abstractmethod
+    def invocations(self, *names: str) -> Sequence[Invocation]:
+        """Returns its invocations of these names, also where an import has renamed them."""
+
+    @abstractmethod
+    def subclasses(self) -> Sequence[Symbol]:
+        """Returns its classes that have a base."""
+
+    @abstractmethod
+    def line_of(self, key: str) -> int:
+        """Returns the line of the invocation with that `Invocation.key`, or 0 if there is none."""

@@ -1,0 +1,46 @@
+"""How a framework describes itself. Its code is named as `module:name`, and imported only when needed."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+# Before a framework's name, this makes the key in `Facts.declares` of a file that switches it on.
+USES = "uses:"
+
+
+class Framework(NamedTuple):
+    """What one library means, beyond what its language says."""
+
+    # The `via` of its edges.
+    name: str
+    # The languages of the files that it links.
+    languages: tuple[str, ...]
+    # An import of one of these, in any file, switches it on.
+    packages: tuple[str, ...]
+    # The called names whose literal arguments it reads. Those of decorators, of code outside functions, and
+    # strings that look like paths are kept in any case.
+    literals: tuple[str, ...] = ()
+    # The called names that it looks for in other files, with `Code.invocations`. `@get` is a decorator.
+    shared: tuple[str, ...] = ()
+    # What the library's API returns, in the form that the language asks for.
+    types: tuple[str, ...] = ()
+    # Each is `(file: SourceFile, links: Links) -> None`.
+    linkers: tuple[str, ...] = ()
+    # `(code: Code) -> Iterable[Route]`: all the routes that the project declares with it.
+    routes: str = ""
+
+
+class Interests(NamedTuple):
+    """What all the frameworks of one language ask its extractor to keep."""
+
+    # The frameworks that each package switches on.
+    packages: dict[str, tuple[str, ...]]
+    literals: frozenset[str]
+    shared: frozenset[str]
+
+
+@cache
+def load(name: str) -> Any:
+    """Returns what `module:name` names."""
+    module, _, attribute = name.partition(":")
+    return getattr(import_module(module), attribute)

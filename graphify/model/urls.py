@@ -1,0 +1,56 @@
+"""The paths of routes, and which of them a URL fits.
+
+A *pattern* is a whole path with a mark for each parameter: `{}` for text without a slash, `{int}` for digits,
+and `{*}` for text that may hold slashes. A route's label shows each of them as `{}`.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from graphify.model.code import HOLE
+
+ANY = "ANY"
+PARAMETER, NUMBER, REST = "{}", "{int}", "{*}"
+_MARKS = re.compile(r"(\{(?:int|\*)?\})")
+_EXPRESSIONS = {PARAMETER: "[^/]+", NUMBER: f"[0-9{HOLE}]+", REST: ".*"}
+# A longer path is no route's, and could make a pattern with many parameters slow to try.
+_MAX_PATH = 300
+
+
+def label(method: str, pattern: str) -> str:
+    """Returns a label such as `GET /api/items/{}`."""
+    return f"{method} {_MARKS.sub(PARAMETER, pattern).replace(HOLE, PARAMETER)}"
+
+
+def path_of(url: str) -> str | None:
+    """Returns the path of a URL, or None if it has none that starts at the root.
+
+    A hole at the start is taken for the scheme and the host.
+    """
+    path = re.sub(f"^(https?://[^/?#]*|{HOLE}+(?=/))", "", re.split("[?#]", url)[0])
+    return path if path.startswith("/") and len(path) <= _MAX_PATH else None
+
+
+@lru_cache(maxsize=4096)
+def _expression(pattern: str) -> re.Pattern[str]:
+    return re.compile("".join([_EXPRESSIONS.get(part) or re.escape(part) for part in _MARKS.split(pattern)]))
+
+
+def best_fits(patterns: Iterable[str], path: str) -> list[str]:
+    """Returns the patterns that a path fits best, which are those that spell out most of it.
+
+    A hole in the path fits only a parameter.
+    """
+    fitting = [pattern for pattern in dict.fromkeys(patterns) if _expression(pattern).fullmatch(path)]
+    best = max(map(_precision, fitting), default=None)
+    return [pattern for pattern in fitting if _precision(pattern) == best]
+
+
+def _precision(pattern: str) -> tuple[int, int]:
+    return len(_MARKS.sub("", pattern)), -pattern.count(REST)
+
+
+def allows(declared: str, requested: str) -> bool:
+    """Tells whether a route for one method answers a request with another."""
+    return ANY in (declared, requested) or declared == requested or (declared, requested) == ("GET", "HEAD")

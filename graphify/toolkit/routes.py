@@ -1,0 +1,125 @@
+"""Routes, whichever framework declares them: their nodes, and the requests and names that lead to them.
+
+Each framework lists its routes once, for a derived table. A file then asks for the routes that it declares,
+for a name, or for a path, one segment at a time. So a new route relinks only the files that it concerns.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from graphify.model import ids, urls
+from graphify.model.code import HOLE, SourceFile, Symbol
+from graphify.model.facts import Definition
+from graphify.model.frameworks import load
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup, derived_table
+
+
+class Route(NamedTuple):
+    """One method and path that an application answers."""
+
+    # The file that declares it, and the `Invocation.key` of the declaration.
+    path: str
+    key: str
+    # In upper case, or `urls.ANY`.
+    method: str
+    # With every prefix: see `model.urls`.
+    pattern: str
+    handlers: Sequence[Symbol] = ()
+    # What code calls it by, with any namespace, such as `shop:detail`.
+    name: str = ""
+
+
+class _Entry(Struct, array_like=True, frozen=True):
+    path: str
+    method: str
+    pattern: str
+    # Only the file that declares the route is told these.
+    key: str = ""
+    name: str = ""
+    handlers: tuple[Symbol, ...] = ()
+
+    @property
+    def target(self) -> ids.Target:
+        return ids.Target(ids.symbol_id(self.path, urls.label(self.method, self.pattern)))
+
+
+@derived_table(list[_Entry])
+def _routes(lookup: Lookup, framework_name: str) -> dict[str, list[_Entry]]:
+    """Lists a framework's routes by `file:PATH`, by `name:NAME`, and by the steps of their patterns."""
+    table: dict[str, dict[_Entry, None]] = {}
+    for framework in [one for one in lookup.frameworks() if one.name == framework_name]:
+        routes: Iterable[Route] = load(framework.routes)(lookup.code(framework.languages[0]))
+        for path, key, method, written, handlers, name in routes:
+            pattern = written.replace(HOLE, urls.REST)
+            brief, steps = _Entry(path, method, pattern), _steps(pattern)
+            whole = _Entry(path, method, pattern, key, name, tuple(handlers))
+            table.setdefault(f"file:{path}", {})[whole] = None
+            if name:
+                table.setdefault(f"name:{name}", {})[brief] = None
+            for step in steps:
+                table.setdefault(step, {})
+            table[steps[-1]][brief] = None
+    return {key: list(entries) for key, entries in table.items()}
+
+
+def _steps(pattern: str) -> list[str]:
+    """Returns the keys that lead to a pattern: `/api`, `/api/items` and `/api/items/{}`."""
+    steps = [""]
+    for segment in pattern.removeprefix("/").split("/"):
+        if urls.REST in segment:
+            return [*steps[1:], f"{steps[-1]}/{urls.REST}"]
+        steps.append(f"{steps[-1]}/{urls.PARAMETER if '{' in segment else segment}")
+    return steps[1:]
+
+
+def link_declared(file: SourceFile, framework: str, links: Links) -> None:
+    """Adds the nodes of the routes that a file declares, and their edges to the handlers."""
+    for route in file.lookup.derived(_routes, (framework,), f"file:{file.path}") or ():
+        label, line = urls.label(route.method, route.pattern), file.line_of(route.key) or 1
+        links.define(Definition(label, label, "route", line, line, signature=route.name))
+        for handler in route.handlers:
+            for target in handler.targets:
+                links.add(route.target.id, target, "calls", line)
+
+
+def named(lookup: Lookup, framework: str, name: str) -> list[ids.Target]:
+    """Returns the routes that go by a name."""
+    return [route.target for route in lookup.derived(_routes, (framework,), f"name:{name}") or ()]
+
+
+def requested(lookup: Lookup, method: str, path: str) -> list[ids.Target]:
+    """Returns the routes, of any framework and language, that answer a request for a `urls.path_of`."""
+    near = [
+        route
+        for framework in lookup.frameworks()
+        if framework.routes
+        for route in _along(lookup, framework.name, path)
+        if urls.allows(route.method, method)
+    ]
+    best = urls.best_fits([route.pattern for route in near], path)
+    return list(dict.fromkeys([route.target for route in near if route.pattern in best]))
+
+
+def _along(lookup: Lookup, framework: str, path: str) -> list[_Entry]:
+    """Returns the routes whose steps the path can take."""
+    found: list[_Entry] = []
+    reached: dict[str, list[_Entry]] = {"": []}
+    for segment in path.removeprefix("/").split("/"):
+        options = (urls.PARAMETER,) if HOLE in segment else (segment, urls.PARAMETER)
+        for step in reached:
+            found += lookup.derived(_routes, (framework,), f"{step}/{urls.REST}") or ()
+        following = [f"{step}/{option}" for step in reached for option in options]
+        asked = {step: lookup.derived(_routes, (framework,), step) for step in following}
+        reached = {step: routes for step, routes in asked.items() if routes is not None}
+    return found + [route for routes in reached.values() for route in routes]
+
+
+def link_request(lookup: Lookup, source: str, method: str, url: str, line: int, links: Links) -> None:
+    """Adds the `requests` edges of one request to this project. If it fits no route, it is kept as such."""
+    path = urls.path_of(url)
+    targets = requested(lookup, method, path) if path else []
+    name = urls.label(method, path or url)
+    links.use(source, "route", name, line, targets, "requests", inferred=len(targets) > 1)
