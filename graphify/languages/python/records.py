@@ -7,7 +7,7 @@
 | `(run` | `Returns` of each overload of a function. |
 | `@run` | The decorators of a function, outermost first. |
 | `^Engine` | `Bases` of a class. |
-| `~Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
+| `%Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
 | `+run` | Present if `__all__` lists the name. |
 | `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
 | `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
@@ -31,7 +31,7 @@ VALUE = "="
 RETURNS = "("
 DECORATORS = "@"
 BASES = "^"
-HOOKS = "~"
+HOOKS = "%"
 LISTED = "+"
 LITERAL = "~"
 INVOKED = "~!"
