@@ -28,6 +28,7 @@ _OPEN = ".open"
 _COVERS = ".covers:"
 
 _MARKERS = (
+    records.HOOKS,
     records.LITERAL,
     records.MEMBERS,
     records.VALUE,
