@@ -35,6 +35,8 @@ def linked_file(
         sorted(links.unsure),
         list(dict.fromkeys(links.uses)),
         list(dict.fromkeys(links.entry_points)),
+        list(dict.fromkeys(links.tables)),
+        links.migration,
     )
     return encode_file(nodes, docs, _edges(path, links), shared, sites, questions, failure)
 

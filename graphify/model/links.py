@@ -7,6 +7,7 @@ from msgspec import Struct, msgpack
 
 from graphify.model.facts import Definition
 from graphify.model.ids import SharedKind, Target
+from graphify.model.tables import Migration, TableUse
 
 # The name of one of `vocabulary.RELATIONS`.
 Relation = str
@@ -109,6 +110,8 @@ class Sites(Struct, array_like=True):
     unsure: list[str] = []
     uses: list[NameUse] = []
     entry_points: list[EntryPoint] = []
+    tables: list[TableUse] = []
+    migration: Migration | None = None
 
 
 def decode_sites(data: bytes) -> Sites:
@@ -135,6 +138,8 @@ class Links:
         self.unsure: set[str] = set()
         self.uses: list[NameUse] = []
         self.entry_points: list[EntryPoint] = []
+        self.tables: list[TableUse] = []
+        self.migration: Migration | None = None
         # The nodes that linking adds to the file, such as routes, by name.
         self.definitions: dict[str, Definition] = {}
         # The framework that made each edge.
@@ -205,6 +210,8 @@ class Links:
         self.calls += added.calls
         self.uses += added.uses
         self.entry_points += added.entry_points
+        self.tables += added.tables
+        self.migration = self.migration or added.migration
         self.definitions = added.definitions | self.definitions
 
     def doubt(self, may_exist: Callable[[str], bool]) -> None:
