@@ -15,6 +15,7 @@
 | `~,run` | The positional parameters of a function that holds one of those calls. |
 | `&Engine` | The names that the body of a class binds, in order. |
 | `*` | The module's `ModuleInfo`. |
+| `/` | The module's `SearchPath`. |
 | `!` | The modules in `pytest_plugins`. |
 
 A name and its value have separate keys, so that only the files that use the value
@@ -40,6 +41,7 @@ MEMBERS = "&"
 FIXTURE = "!"
 MODULE_INFO = "*"
 PLUGINS = "!"
+SEARCH_PATH = "/"
 # These two are prefixes of names in `Facts.declares`. The first says that the file adds it to `builtins`.
 ADDED_BUILTIN = "python-builtin:"
 # The second says that the file assigns it on something that it imported, which may be a module.
@@ -49,6 +51,8 @@ INVOKES = "python-invokes:"
 # This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
 EXECUTED = "python-executed:"
 
+# This key says that the file adds a folder to `sys.path`.
+CHANGES_PATH = "python-sys-path"
 # What is done to an attribute.
 Access = Literal["get", "set", "delete"]
 
@@ -88,6 +92,26 @@ class ModuleInfo(_Record):
     is_dynamic: bool = False
     # `public` means that there is no `__all__`, and `listed` that it is a literal.
     exports: Literal["public", "listed", "computed"] = "public"
+
+
+class Folder(_Record):
+    """A path that is written in a file."""
+
+    path: str
+    # It starts from `__file__`, so that `..` is the file's folder. Any other starts from the working folder.
+    is_anchored: bool = False
+
+
+class SearchPath(_Record):
+    """What a file changes about where modules are found."""
+
+    # The folders that it puts at the start and at the end of `sys.path`.
+    first: list[Folder] = []
+    last: list[Folder] = []
+    # The folders that it adds to `__path__`.
+    package: list[Folder] = []
+    # With `extend_path` or `declare_namespace`, it takes in the folders of its name in all source roots.
+    is_spread: bool = False
 
 
 class Import(_Record):

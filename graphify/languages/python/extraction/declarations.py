@@ -4,7 +4,7 @@ from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.python.extraction.scopes import Scope
-from graphify.languages.python.records import Bases
+from graphify.languages.python.records import Bases, SearchPath
 from graphify.languages.python.terms import Term
 from graphify.model.facts import Signature
 
@@ -48,6 +48,7 @@ class Declarations(Struct):
     is_dynamic: bool = False
     # The `name` of each `imported.name = ...`.
     added_attributes: set[str] = set()
+    search_path: SearchPath | None = None
     # The function behind each pytest fixture, by the `name` or `Class.name` that tests ask for.
     fixtures: dict[str, str] = {}
     # The modules in `pytest_plugins`.

@@ -17,12 +17,13 @@ from graphify.languages.python.extraction import (
     statements,
 )
 from graphify.languages.python.extraction.excuses import executed_files, guard_excused
-from graphify.languages.python.extraction.interface import write_interface
+from graphify.languages.python.extraction.interface import declared_keys, write_interface
 from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
 from graphify.languages.python.extraction.outline import comment_and_string_marks
 from graphify.languages.python.extraction.repairs import repair
+from graphify.languages.python.extraction.search_path import read_search_path
 from graphify.languages.python.extraction.walker import PythonWalker
-from graphify.languages.python.records import ADDED_ATTRIBUTE, ADDED_BUILTIN, INVOKES
+from graphify.languages.python.records import ADDED_BUILTIN, INVOKES
 from graphify.model.facts import Facts
 from graphify.model.frameworks import USES, Interests
 from graphify.model.settings import Limits
@@ -56,6 +57,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     diagnostic = syntax.diagnostic(root)
     declarations.is_dynamic |= bool(diagnostic) or any(idiom in source for idiom in _MAKES_NAMES)
     guard_excused(body, source)
+    declarations.search_path = read_search_path(source, root)
     listed = set(declarations.listed or ())
     for imported in body.imports:
         imported.exported |= imported.binds in listed
@@ -66,7 +68,6 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     body.data, tables = data_facts(source, root, outline.definitions, limits.sql_dialect)
     # Writing the interface adds slots that the body has no use for, so the body is packed first.
     packed = msgpack.encode(body)
-    added_attributes = [ADDED_ATTRIBUTE + name for name in sorted(declarations.added_attributes)]
     return Facts(
         definitions=list(outline.definitions.values()),
         interface=write_interface(walker),
@@ -74,7 +75,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
         declares=(
             *_added_builtins(source),
             *tables,
-            *added_attributes,
+            *declared_keys(walker),
             *executed_files(source),
             *_framework_keys(walker),
         ),

@@ -40,6 +40,15 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
     return {key: _ENCODE(entry) for key, entry in writer.entries.items()}
 
 
+def declared_keys(walker: PythonWalker) -> list[str]:
+    """Returns the keys by which other files find this one without importing it."""
+    declarations = walker.declarations
+    keys = [records.ADDED_ATTRIBUTE + name for name in sorted(declarations.added_attributes)]
+    if declarations.search_path and (declarations.search_path.first or declarations.search_path.last):
+        keys.append(records.CHANGES_PATH)
+    return keys
+
+
 class _InterfaceWriter:
     """Collects the entries of an interface from a finished walk."""
 
@@ -206,5 +215,7 @@ class _InterfaceWriter:
         if openness != Openness():
             self.entries[records.OPENNESS] = openness
         self.entries |= {records.FIXTURE + name: function for name, function in declarations.fixtures.items()}
+        if declarations.search_path:
+            self.entries[records.SEARCH_PATH] = declarations.search_path
         if declarations.plugins:
             self.entries[records.PLUGINS] = declarations.plugins

@@ -13,6 +13,7 @@ BODY, CONDITION, NAME, RIGHT, TYPE = (
     syntax.field(LANGUAGE, name) for name in ("body", "condition", "name", "right", "type")
 )
 _MAX_LABEL = 80
+_MAX_STATEMENTS_BACK = 200
 
 
 def ends(node: Node) -> tuple[Node, Node]:
@@ -113,6 +114,20 @@ def keyword(arguments: list[Node], name: str) -> Node | None:
     for argument in arguments:
         if argument.type == "keyword_argument" and text(argument.children[0]) == name:
             return argument.child_by_field_name("value")
+    return None
+
+
+def assigned_before(name: Node) -> Node | None:
+    """Returns the value of the last plain assignment to a name, in the blocks around the place of its use."""
+    node: Node | None = name
+    for _ in range(_MAX_STATEMENTS_BACK):
+        node = node and (node.prev_named_sibling or node.parent)
+        if node is None:
+            return None
+        if node.type == "expression_statement" and node.end_byte <= name.start_byte:
+            assignment = node.children[0]
+            if assignment.type.endswith("assignment") and assignment.children[0].text == name.text:
+                return assignment.child_by_field_id(RIGHT) if assignment.type == "assignment" else None
     return None
 
 

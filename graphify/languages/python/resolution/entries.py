@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python import records
-from graphify.languages.python.records import Bases, ModuleInfo, Returns
+from graphify.languages.python.records import Bases, ModuleInfo, Returns, SearchPath
 from graphify.languages.python.resolution.values import Class, Function, Value, Variable
 from graphify.languages.python.terms import Defined, Term
 from graphify.model.lookup import Lookup
@@ -16,6 +16,7 @@ TERM: Decoder[Term] = Decoder(Term)
 TERMS = Decoder(list[Term])
 RETURNS = Decoder(list[Returns])
 BASES = Decoder(Bases)
+SEARCH_PATH = Decoder(SearchPath)
 _FLAG = Decoder(bool)
 NAME = Decoder(str)
 NAMES = Decoder(list[str])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from graphify.languages.python import configs
+from graphify.languages.python.resolution import search_path
 from graphify.languages.python.resolution.values import Compiled, External, Missing, Module, Value
 from graphify.languages.python.standard import MODULES
 from graphify.model import paths
@@ -28,8 +29,9 @@ class _Root(NamedTuple):
     shadows_standard: bool
 
 
+_Folders = tuple[str, ...]
 _NO_ROOTS: tuple[_Root, ...] = ()
-_NOWHERE: tuple[str, ...] = ()
+_NOWHERE: _Folders = ()
 
 
 def resolve(lookup: Lookup, path: str, written: str) -> Value:
@@ -37,11 +39,14 @@ def resolve(lookup: Lookup, path: str, written: str) -> Value:
     folder, _, file = path.rpartition("/")
     # A script that is named after the library it uses does not mean itself.
     own = path if file.partition(".")[0] == written.partition(".")[0] else ""
+    changes = search_path.of_file(lookup, path)
+    first = search_path.folders(path, changes.first) if changes.first else ()
+    last = search_path.folders(path, changes.last) if changes.last else ()
     outside: Value = External(written)
-    return lookup.memo(_resolve, folder, written, own, fallback=outside)
+    return lookup.memo(_resolve, folder, written, own, first, last, fallback=outside)
 
 
-def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
+def _resolve(lookup: Lookup, folder: str, written: str, own: str, first: _Folders, last: _Folders) -> Value:
     name = written.lstrip(".")
     names = name.split(".") if name else []
     module: Module | None
@@ -49,9 +54,12 @@ def _resolve(lookup: Lookup, folder: str, written: str, own: str) -> Value:
         start = paths.join(folder, "../" * (level - 1) or ".")
         if paths.leaves_root(start):
             return Missing(paths.child(start, "/".join(names or ["__init__"]) + ".py"))
-        module = Module(_init_file(lookup, start), (start,))
+        file = _init_file(lookup, start)
+        module = Module(
+            file, (start,) if file else (start, *lookup.memo(_portions, start, fallback=_NOWHERE))
+        )
     else:
-        module = lookup.memo(_top_level, folder, names.pop(0), own, fallback=None)
+        module = lookup.memo(_top_level, folder, names.pop(0), own, first, last, fallback=None)
         if module is None:
             return External(written)
     for index, part in enumerate(names):
@@ -100,7 +108,36 @@ def submodule(lookup: Lookup, module: Module, name: str) -> Module | None:
             return found
         if lookup.holds(paths.child(folder, name), "python"):
             portions.append(paths.child(folder, name))
+    if further := further_folders(lookup, module):
+        found = submodule(lookup, Module("", further), name)
+        if found and found.file:
+            return found
+        portions += found.folders if found else ()
     return Module("", tuple(portions)) if portions else None
+
+
+def further_folders(lookup: Lookup, module: Module) -> _Folders:
+    """Returns the other folders that a package takes its submodules from, since it changes `__path__`."""
+    if not (module.file and module.folders):
+        return ()
+    changes = search_path.of_file(lookup, module.file)
+    spread = lookup.memo(_portions, module.folders[0], fallback=_NOWHERE) if changes.is_spread else ()
+    return search_path.folders(module.file, changes.package) + spread if changes.package else spread
+
+
+def _portions(lookup: Lookup, folder: str) -> _Folders:
+    """Returns the folders that have the same dotted name as a package's, in the other source roots."""
+    if not folder or _is_top(lookup, folder):
+        return ()
+    root = next((one for one in paths.ancestors(folder) if _is_top(lookup, one)), "")
+    ending = "/" + folder.removeprefix(paths.child(root, ""))
+    alike = [one for one in lookup.named(paths.name(folder)) if one != folder and f"/{one}".endswith(ending)]
+    return tuple([one for one in alike if _is_top(lookup, f"/{one}".removesuffix(ending)[1:])])
+
+
+def _is_top(lookup: Lookup, folder: str) -> bool:
+    """Tells whether the dotted names of the packages below a folder start there."""
+    return not folder or paths.name(folder) == "src" or _is_project(lookup, folder)
 
 
 def is_compiled(lookup: Lookup, module: Module, name: str) -> bool:
@@ -140,23 +177,29 @@ def _source_file(lookup: Lookup, stem: str) -> str:
     return ""
 
 
-def _top_level(lookup: Lookup, folder: str, name: str, own: str) -> Module | None:
-    """Returns the project's top-level module of that name, as seen from the folder. It is never `own`."""
+def _top_level(
+    lookup: Lookup, folder: str, name: str, own: str, first: _Folders, last: _Folders
+) -> Module | None:
+    """Returns the project's top-level module of that name, as seen from the folder. It is never `own`.
+
+    `first` and `last` are the folders that the importer adds to `sys.path`.
+    """
     places = lookup.memo(_folders_holding, name, fallback=_NOWHERE)
     if not places:
         return None
     is_standard = name in MODULES
-    roots = [
+    roots = [root for root in first if root in places and not is_standard]
+    roots += [
         root.folder
         for root in lookup.memo(_roots, folder, fallback=_NO_ROOTS)
-        if root.folder in places and (root.shadows_standard or not is_standard)
+        if root.folder in places and root.folder not in roots and (root.shadows_standard or not is_standard)
     ]
     for root in roots:
         if (found := _regular_module(lookup, root, name)) and found.file != own:
             return found
     if is_standard:
         return None
-    for root in configs.test_roots(lookup, folder):
+    for root in (*configs.test_roots(lookup, folder), *last):
         if root in places and root not in roots:
             roots.append(root)
             if (found := _regular_module(lookup, root, name)) and found.file != own:
@@ -168,11 +211,19 @@ def _top_level(lookup: Lookup, folder: str, name: str, own: str) -> Module | Non
         found for place in elsewhere if (found := _installed(lookup, place, name)) and found.file != own
     ]
     if installed:
-        return _nearest(folder, installed)
-    folders = [paths.child(root, name) for root in (*roots, *elsewhere)]
+        is_spread = all(search_path.of_file(lookup, module.file).is_spread for module in installed)
+        return _nearest(folder, installed) or (installed[0] if is_spread else None)
+    if configs.is_dependency(lookup, folder, name):
+        # An installed package wins over a folder with no `__init__.py`, such as that of its settings.
+        return None
+    for root in lookup.memo(search_path.added_around, folder, fallback=_NOWHERE):
+        if root in places and root not in roots:
+            roots.append(root)
+            if (found := _regular_module(lookup, root, name)) and found.file != own:
+                return found
+    folders = [paths.child(root, name) for root in dict.fromkeys((*roots, *elsewhere))]
     portions = tuple([portion for portion in folders if _is_portion(lookup, portion, roots)])
-    # An installed package wins over a folder with no `__init__.py`, such as that of its settings.
-    return Module("", portions) if portions and not configs.is_dependency(lookup, folder, name) else None
+    return Module("", portions) if portions else None
 
 
 def _folders_holding(lookup: Lookup, name: str) -> tuple[str, ...]:

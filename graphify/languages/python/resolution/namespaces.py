@@ -6,6 +6,7 @@ from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.values import External, Missing, Module, Value, Values, Variable
 from graphify.languages.python.standard import BUILTINS, MODULE_ATTRIBUTES
 from graphify.languages.python.terms import Defined, Either, Imported, Starred, Term
+from graphify.model import paths
 from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
 
@@ -70,6 +71,10 @@ def _attribute(lookup: Lookup, module: Module, name: str) -> Values:
         return (inner,)
     if found is not None:
         return found
+    # Of a package that is spread over several roots, any one `__init__.py` may be the one that runs.
+    for folder in modules.further_folders(lookup, module):
+        if found := _exported(lookup, paths.child(folder, "__init__.py"), name):
+            return found
     if not module.file:
         if name.startswith("__") or modules.has_ignored_init(lookup, module):
             return ()
