@@ -27,18 +27,6 @@ _OPEN = ".open"
 # This prefix stands before the path of each module that the table covers.
 _COVERS = ".covers:"
 
-_MARKERS = (
-    records.HOOKS,
-    records.LITERAL,
-    records.MEMBERS,
-    records.VALUE,
-    records.RETURNS,
-    records.DECORATORS,
-    records.BASES,
-    records.FIXTURE,
-    records.MODULE_INFO,
-)
-
 
 class _Part(NamedTuple):
     """One table, with the file that it is about."""
@@ -198,7 +186,7 @@ def _public_names(lookup: Lookup, path: str) -> list[str]:
     for key in lookup.keys(path):
         if key.startswith(records.LISTED):
             names.append(key.removeprefix(records.LISTED))
-        elif not is_listed and not key.startswith(("_", *_MARKERS)):
+        elif not is_listed and key.isidentifier() and not key.startswith("_"):
             names.append(key)
     return [name for name in names if "." not in name]
 
