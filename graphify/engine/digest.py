@@ -40,8 +40,18 @@ def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
     format, parts = FORMATS[format_name], _running_parts()
     language_folder = "/".join(format.extractor.split(".")[1:3])
-    packages, literals, shared = interests_of(format.language)
-    return _hash((parts["facts"], parts[language_folder], limits, packages, sorted(literals), sorted(shared)))
+    packages, literals, shared, variables = interests_of(format.language)
+    return _hash(
+        (
+            parts["facts"],
+            parts[language_folder],
+            limits,
+            packages,
+            sorted(literals),
+            sorted(shared),
+            sorted(variables),
+        )
+    )
 
 
 def store_digest(settings: Settings) -> str:

@@ -160,6 +160,18 @@ class Code(ABC):
         Any name will do for the calls that pass a string which starts with a slash.
         """
 
+    def modules_with(self, variable: str) -> Sequence[Symbol]:
+        """Returns the modules that bind a name in `Framework.variables`."""
+        return ()
+
+    def star_imports(self, module: Symbol) -> Sequence[Symbol]:
+        """Returns the modules that a module imports all the names of."""
+        return ()
+
+    def folder_of(self, name: str, path: str) -> str | None:
+        """Returns the folder of the project's package that a dotted name means to the file at `path`."""
+        return None
+
     @abstractmethod
     def find(self, name: str, path: str) -> Sequence[Symbol]:
         """Returns what a full dotted name means to the file at `path`."""
@@ -170,7 +182,7 @@ class Code(ABC):
 
     @abstractmethod
     def member_names(self, owner: Symbol) -> Sequence[str]:
-        """Returns the names that a class itself declares, in order."""
+        """Returns the names that a class itself declares, in order. A module's are sorted."""
 
     @abstractmethod
     def ancestors(self, of: Symbol) -> Sequence[Symbol]:

@@ -28,6 +28,8 @@ class Framework(NamedTuple):
     linkers: tuple[str, ...] = ()
     # `(code: Code) -> Iterable[Route]`: all the routes that the project declares with it.
     routes: str = ""
+    # The variables of modules that it looks for, with `Code.modules_with`.
+    variables: tuple[str, ...] = ()
 
 
 class Interests(NamedTuple):
@@ -37,6 +39,7 @@ class Interests(NamedTuple):
     packages: dict[str, tuple[str, ...]]
     literals: frozenset[str]
     shared: frozenset[str]
+    variables: frozenset[str] = frozenset()
 
 
 @cache

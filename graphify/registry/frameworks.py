@@ -24,7 +24,9 @@ def interests_of(language: str) -> Interests:
         for package in framework.packages:
             packages[package] = (*packages.get(package, ()), framework.name)
     shared = frozenset([name for framework in frameworks for name in framework.shared])
-    return Interests(packages, shared.union(*[framework.literals for framework in frameworks]), shared)
+    literals = shared.union(*[framework.literals for framework in frameworks])
+    variables = frozenset([name for framework in frameworks for name in framework.variables])
+    return Interests(packages, literals, shared, variables)
 
 
 @cache

@@ -48,6 +48,8 @@ ADDED_BUILTIN = "python-builtin:"
 ADDED_ATTRIBUTE = "python-attribute:"
 # This one says that the file has an `INVOKED` entry for the name.
 INVOKES = "python-invokes:"
+# This one says that the file binds a variable which some framework looks for.
+BINDS = "python-binds:"
 # This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
 EXECUTED = "python-executed:"
 

@@ -67,6 +67,8 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
         special = _attribute_by_name(walker, name, call, [one for one in arguments if not one.is_extra])
     if name in _ITEM_POSITIONS and kind == "attribute" and len(call.positional) > _ITEM_POSITIONS[name]:
         note_item(walker, function.children[0], call.positional[_ITEM_POSITIONS[name]])
+    elif name == "extend" and kind == "attribute" and call.positional:
+        note_item(walker, function.children[0], walker.slots.step("iterate", call.positional[0]))
     return special if special is not None else slot if callee is not None else None
 
 

@@ -23,7 +23,7 @@ from graphify.languages.python.extraction.outline import comment_and_string_mark
 from graphify.languages.python.extraction.repairs import repair
 from graphify.languages.python.extraction.search_path import read_search_path
 from graphify.languages.python.extraction.walker import PythonWalker
-from graphify.languages.python.records import ADDED_BUILTIN, INVOKES
+from graphify.languages.python.records import ADDED_BUILTIN, BINDS, INVOKES
 from graphify.model.facts import Facts
 from graphify.model.frameworks import USES, Interests
 from graphify.model.settings import Limits
@@ -87,10 +87,14 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
 
 
 def _framework_keys(walker: PythonWalker) -> list[str]:
-    """Returns the keys for the frameworks that the file imports, and for the calls that it shares."""
+    """Returns the keys for the frameworks that the file imports, and for what they look for in it."""
     packages = {imported.module.partition(".")[0] for imported in walker.body.imports}
     used = {name for package in packages for name in walker.interests.packages.get(package, ())}
-    return [*(USES + name for name in sorted(used)), *(INVOKES + name for name in walker.shared_calls)]
+    return [
+        *(USES + name for name in sorted(used)),
+        *(INVOKES + name for name in walker.shared_calls),
+        *(BINDS + name for name in sorted(walker.interests.variables) if name in walker.module.bindings),
+    ]
 
 
 def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:

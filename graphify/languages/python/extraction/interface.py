@@ -16,6 +16,7 @@ from graphify.languages.python.terms import (
     Either,
     Grown,
     Imported,
+    Name,
     Starred,
     Step,
     Term,
@@ -32,6 +33,7 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
     writer = _InterfaceWriter(walker)
     for scope in (walker.module, *walker.classes.values()):
         writer.add_names(scope)
+    writer.add_growth()
     writer.add_functions()
     writer.add_classes()
     writer.add_hooks()
@@ -87,6 +89,13 @@ class _InterfaceWriter:
                 self.entries[records.VALUE + qualified] = detached
             if self._detacher.lost_literals:
                 self.entries[records.LITERAL + qualified] = self._with_literals(value)
+
+    def add_growth(self) -> None:
+        """Writes what the module puts into lists that it has from star imports, as settings do."""
+        module = self._walker.module
+        for name, added in module.added.items() if module.stars else ():
+            if name not in self.entries:
+                self.entries[records.LITERAL + name] = self._with_literals(self._value([Name(name)], added))
 
     def _variable(self, name: str) -> Defined:
         return Defined(name, "variable" if name in self._walker.outline.definitions else "field")

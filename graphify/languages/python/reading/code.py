@@ -15,7 +15,7 @@ from graphify.languages.python.records import Site
 from graphify.languages.python.resolution import entries, members, modules
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
-from graphify.languages.python.resolution.values import Class, Values
+from graphify.languages.python.resolution.values import Class, Module, Values
 from graphify.languages.python.terms import Attribute, Call, Defined, Name
 from graphify.model.code import UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
 
@@ -28,6 +28,19 @@ class PythonCode(Code):
             for call in self.lookup.entry(file, records.INVOKED + name, entries.TERMS) or ()
             if call
         ]
+
+    def modules_with(self, variable: str) -> list[Symbol]:
+        return [Symbol("module", path) for path in self.lookup.declarers(records.BINDS + variable)]
+
+    def star_imports(self, module: Symbol) -> list[Symbol]:
+        stars = entries.module_info(self.lookup, module.path).stars
+        found = symbols_of([modules.resolve(self.lookup, module.path, star) for star in stars])
+        return [one for one in found if one.kind == "module"]
+
+    def folder_of(self, name: str, path: str) -> str | None:
+        is_name = all(part.isidentifier() for part in name.split("."))
+        found = modules.resolve(self.lookup, path, name) if is_name else None
+        return found.folders[0] if type(found) is Module and found.folders else None
 
     def find(self, name: str, path: str) -> list[Symbol]:
         first, *rest = parts = name.split(".")
@@ -42,11 +55,15 @@ class PythonCode(Code):
     def member(self, owner: Symbol, name: str) -> Expression:
         frame = Frame(self.lookup, owner.path)
         if owner.kind == "module":
-            return expression_of(frame, Name(name))
+            is_bound = self.lookup.entry(owner.path, name, entries.TERM) is not None
+            grown = None if is_bound else self.lookup.entry(owner.path, records.LITERAL + name, entries.TERM)
+            return expression_of(frame, grown or Name(name))
         is_class = owner.kind == "class"
         return expression_of(frame, Attribute(Defined(owner.name, "class"), name)) if is_class else UNKNOWN
 
     def member_names(self, owner: Symbol) -> Sequence[str]:
+        if owner.kind == "module":
+            return [key for key in self.lookup.keys(owner.path) if key.isidentifier()]
         return self.lookup.entry(owner.path, records.MEMBERS + owner.name, entries.NAMES) or ()
 
     def ancestors(self, of: Symbol) -> list[Symbol]:
