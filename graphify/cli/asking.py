@@ -15,7 +15,7 @@ from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.sources.root import find_root
 
-NAME_HELP = "an id, a dotted name, a bare name, a path or FILE:LINE"
+NAME_HELP = "an id, a dotted name, a bare name, a path, FILE:LINE, or a route such as 'POST /api/items'"
 
 _ROWS = 50
 

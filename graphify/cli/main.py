@@ -26,6 +26,7 @@ COMMANDS = {
     "hook": "install, uninstall or check the git hooks",
     "find": "search the names in the graph",
     "explain": "show one name with its edges, or why a file is not in the graph",
+    "routes": "list the routes of a web application: method, path, handler and place",
     "callers": "list what calls a name",
     "callees": "list what a name calls",
     "path": "show the shortest chain of edges between two names",

@@ -4,7 +4,7 @@ import argparse
 
 from graphify.cli import asking
 from graphify.query.names import resolve
-from graphify.query.route import route, route_text
+from graphify.query.shortest_path import path_text, shortest_path
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,5 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with asking.open_graph(arguments) as graph:
-        found = route(graph, resolve(graph, arguments.source), resolve(graph, arguments.target))
-        return asking.show(arguments, graph, found, route_text)
+        found = shortest_path(graph, resolve(graph, arguments.source), resolve(graph, arguments.target))
+        return asking.show(arguments, graph, found, path_text)

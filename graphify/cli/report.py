@@ -5,6 +5,7 @@ import json
 
 from graphify.cli import asking, output, writing
 from graphify.cli.options import positive
+from graphify.query.routes import listed_routes
 from graphify.revisions.graph import read_graph
 from graphify.sources.settings import load_settings
 from graphify.unseen.share_read import share_read_of
@@ -25,7 +26,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with asking.open_graph(arguments) as graph:
         whole = read_graph(graph.store, graph.unlinked.read, load_settings(graph.root).silence)
-        found = overview(whole, share_read_of(graph.store.files(), graph.store.problems()))
+        found = overview(
+            whole,
+            share_read_of(graph.store.files(), graph.store.problems()),
+            listed_routes(graph, [node for node in whole.nodes if node.kind == "route"]),
+        )
     rows = None if arguments.all else arguments.limit
     lines = [json.dumps(output.as_json(found))] if arguments.json else report(found, rows)
     writing.write(

@@ -13,12 +13,10 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from graphify.model import ids
+from graphify.model.frameworks import HOLE as HOLE
 
 if TYPE_CHECKING:
     from graphify.model.lookup import Lookup
-
-# Stands in a text for a part that is only known at run time.
-HOLE = "\0"
 
 
 class Symbol(Struct, frozen=True, array_like=True):

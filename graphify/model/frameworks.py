@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 # Before a framework's name, this makes the key in `Facts.declares` of a file that switches it on.
 USES = "uses:"
+# Stands in a text for a part that is only known at run time.
+HOLE = "\0"
 
 
 class Framework(NamedTuple):

@@ -8,10 +8,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from graphify.model.code import HOLE
+from graphify.model.frameworks import HOLE as HOLE
 
 ANY = "ANY"
 PARAMETER, NUMBER, REST = "{}", "{int}", "{*}"
+_NAMED = " named "
 _MARKS = re.compile(r"(\{(?:int|\*)?\})")
 _EXPRESSIONS = {PARAMETER: "[^/]+", NUMBER: f"[0-9{HOLE}]+", REST: ".*"}
 # A longer path is no route's, and could make a pattern with many parameters slow to try.
@@ -21,6 +22,17 @@ _MAX_PATH = 300
 def label(method: str, pattern: str) -> str:
     """Returns a label such as `GET /api/items/{}`."""
     return f"{method} {_MARKS.sub(PARAMETER, pattern).replace(HOLE, PARAMETER)}"
+
+
+def signature(pattern: str, name: str) -> str:
+    """Returns the signature of a route's node, such as `/items/{int} named shop:detail`."""
+    return f"{pattern}{_NAMED}{name}" if name else pattern
+
+
+def in_signature(signature: str) -> tuple[str, str]:
+    """Returns the pattern and the name in a route's signature."""
+    pattern, _, name = signature.partition(_NAMED)
+    return pattern, name
 
 
 def path_of(url: str) -> str | None:
@@ -37,18 +49,19 @@ def _expression(pattern: str) -> re.Pattern[str]:
     return re.compile("".join([_EXPRESSIONS.get(part) or re.escape(part) for part in _MARKS.split(pattern)]))
 
 
-def best_fits(patterns: Iterable[str], path: str) -> list[str]:
+def best_fits(patterns: Iterable[str], path: str, otherwise: str = "") -> list[str]:
     """Returns the patterns that a path fits best, which are those that spell out most of it.
 
-    A hole in the path fits only a parameter.
+    A hole in the path fits only a parameter. The path `otherwise` counts if the first fits only a catch-all.
     """
-    fitting = [pattern for pattern in dict.fromkeys(patterns) if _expression(pattern).fullmatch(path)]
-    best = max(map(_precision, fitting), default=None)
-    return [pattern for pattern in fitting if _precision(pattern) == best]
-
-
-def _precision(pattern: str) -> tuple[int, int]:
-    return len(_MARKS.sub("", pattern)), -pattern.count(REST)
+    ranks = {
+        pattern: (REST not in pattern, tried == path, len(_MARKS.sub("", pattern)), pattern.count(NUMBER))
+        for pattern in patterns
+        for tried in (otherwise, path)
+        if tried and _expression(pattern).fullmatch(tried)
+    }
+    best = max(ranks.values(), default=None)
+    return [pattern for pattern, rank in ranks.items() if rank == best]
 
 
 def allows(declared: str, requested: str) -> bool:

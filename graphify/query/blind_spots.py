@@ -17,6 +17,8 @@ from graphify.unseen.spots import Spot, SpotFinder, SpotKind, last_name
 
 # For each kind, in the order in which they are shown: what one spot is called, and how several are counted.
 _WORDS: dict[SpotKind, tuple[str, str]] = {
+    "client": ("any client may request", "requests from outside the graph"),
+    "framework": ("a framework runs it as", "a framework"),
     "decorator": ("decorator", "{} decorator{}"),
     "outside_base": ("outside base", "{} outside base{}"),
     "language": ("the language runs", "the language itself"),

@@ -39,6 +39,12 @@ class Graph(GraphReader):
         node = self.node(ids.file_id(path))
         return node.language if node else ""
 
+    def routes(self, text: str) -> list[Node]:
+        """Returns the routes that a URL or a route's name stands for."""
+        from graphify.query.routes import routes_meant
+
+        return routes_meant(self, text)
+
     def namespace(self, node: Node) -> str:
         """Returns the namespace of a definition, in the languages whose ids leave it out."""
         reader = conventions_of(node.file, node.language).namespace_of

@@ -1,4 +1,4 @@
-"""Finds the node that a name stands for: an id, a path, `file:line`, a dotted name or a bare one."""
+"""Finds the node that a name stands for: an id, a path, `file:line`, a URL, a dotted name or a bare one."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from graphify.unseen.files import purpose_of
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
+_URL = re.compile(r"\s*(\w+\s+)?(/|https?://)")
 
 
 class NodeFinder(Protocol):
@@ -30,6 +31,7 @@ class NodeFinder(Protocol):
     def nodes_in(self, path: str) -> list[Node]: ...
     def labelled(self, label: str) -> list[Node]: ...
     def shared_nodes(self, text: str) -> list[Node]: ...
+    def routes(self, text: str) -> list[Node]: ...
     def namespace(self, node: Node) -> str: ...
     def outgoing(self, node_id: str, relations: Collection[str] | None = None) -> list[Edge]: ...
     def ancestors(self, node_id: str, relations: Collection[str]) -> list[str]: ...
@@ -46,6 +48,9 @@ def resolve(graph: Graph, name: str) -> Node:
         raise AmbiguousName(f"{name!r} has {len(found)} matches; give one id: {examples}", candidates)
     if visible := visible_paths(graph, name):
         raise NoMatch(f"{visible[0]} is not in the graph; `graphify explain` on it says why")
+
+    if _URL.match(name):
+        raise NoMatch(f"no route answers {name!r}, and no file has that path; `graphify routes` lists them")
 
     from graphify.query.search import near_matches
 
@@ -100,10 +105,15 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
                 for path in visible_paths(graph, file)
                 for node in _within(graph, path, without_surrogates(rest))
             ]
+    # A route. A URL is tried before any name, and a route's name after them all.
+    if is_url := bool(_URL.match(name)):
+        yield graph.routes(text.strip())
     # A bare or dotted name, as typed and then with a language's own punctuation made dots.
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
     if (dotted := _as_dotted(text.strip())) != text.strip():
         yield from _by_name(graph, dotted, _MOST_OWNERS)
+    if not is_url:
+        yield graph.routes(text.strip())
 
 
 def _as_dotted(name: str) -> str:

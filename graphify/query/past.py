@@ -72,6 +72,9 @@ class _Unlinked:
     def shared_nodes(self, text: str) -> list[Node]:
         return []
 
+    def routes(self, text: str) -> list[Node]:
+        return []
+
     def namespace(self, node: Node) -> str:
         return ""
 

@@ -15,8 +15,9 @@ from graphify.query.graph import Graph
 from graphify.query.impact import Impact, impact
 from graphify.query.names import resolve
 from graphify.query.refresher import Refresher
-from graphify.query.route import Route, route
+from graphify.query.routes import Routes, routes
 from graphify.query.selection.select import Selection, select
+from graphify.query.shortest_path import Route, shortest_path
 from graphify.sources.root import find_root
 
 
@@ -46,6 +47,11 @@ class Queries:
         with self._graph() as graph:
             return explanation.explain(graph, name, possible)
 
+    def routes(self, text: str = "") -> Routes:
+        """Returns all routes, or those that a URL fits or whose path, name or handler has the text."""
+        with self._graph() as graph:
+            return routes(graph, text)
+
     def callers(self, name: str, *, depth: int = 1, possible: bool = False) -> calls.Calls:
         """Returns the calls of a node. `possible` also lists the places that may call it with no edge."""
         with self._graph(depth=depth) as graph:
@@ -59,7 +65,7 @@ class Queries:
     def path(self, source: str, target: str) -> Route:
         """Returns the shortest chain of edges. Raises `NoMatch` if there is none either way."""
         with self._graph() as graph:
-            return route(graph, resolve(graph, source), resolve(graph, target))
+            return shortest_path(graph, resolve(graph, source), resolve(graph, target))
 
     def affected(
         self, *names: str, since: str | None = None, depth: int | None = None, possible: bool = False

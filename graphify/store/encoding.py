@@ -81,6 +81,7 @@ def encode_file(
     node_ids, labels = [node.id for node in nodes], [node.label for node in nodes]
     targets = [edge.target for edge in edges]
     unresolved = Counter([call.name for call in sites.calls if not call.targets])
+    unmatched = {use.kind for use in sites.uses if not use.targets}
     shared_records = {(node.id, node.kind): _ENCODER.encode(_node_record(node)) for node in shared}
     own = len(node_ids[0])
     names = [text for node in nodes for text in (node.id[own:], node.label, node.kind, docs.get(node.id, ""))]
@@ -89,7 +90,7 @@ def encode_file(
         "edge_chunks": _lines(map(_edge_record, edges)),
         "node_keys": index.line_keys(node_ids, labels),
         "edge_keys": index.line_keys([edge.source for edge in edges], targets),
-        "mentions": index.mentions(labels, set(targets).difference(node_ids), unresolved),
+        "mentions": index.mentions(labels, set(targets).difference(node_ids), unresolved, unmatched),
         "names": _ENCODER.encode(names),
         "unresolved": _ENCODER.encode(unresolved),
         "sites": msgpack.encode(sites),

@@ -17,7 +17,7 @@ from graphify.store import schema
 from graphify.store.database import Store
 
 # Each role starts its hashes from its own value, so that a label is not taken for a target.
-_TARGET, _LABEL, _UNRESOLVED = range(3)
+_TARGET, _LABEL, _UNRESOLVED, _UNMATCHED = range(4)
 # Up to this many keys, a search for each beats one pass over all the keys in the store.
 _FEW_KEYS = 4
 
@@ -35,8 +35,11 @@ def line_keys(first: list[str], second: list[str]) -> bytes:
     return array("I", map(crc32, map(str.encode, chain(first, second)))).tobytes()
 
 
-def mentions(labels: Iterable[str], targets: Iterable[str], unresolved: Iterable[str]) -> bytes:
+def mentions(
+    labels: Iterable[str], targets: Iterable[str], unresolved: Iterable[str], unmatched: Iterable[str]
+) -> bytes:
     keys = keys_of(labels, _LABEL) | keys_of(targets) | keys_of(unresolved, _UNRESOLVED)
+    keys |= keys_of(unmatched, _UNMATCHED)
     return array("I", sorted(keys)).tobytes()
 
 
@@ -63,6 +66,10 @@ class Index:
         """Returns how many unresolved calls of each name the file has."""
         counts: dict[str, int] = json.loads(self._store.blob("unresolved", path) or b"{}")
         return counts
+
+    def with_unmatched(self, kind: str) -> list[str]:
+        """Returns the files that may have a `NameUse` of the kind with no target."""
+        return self._mentioning(keys_of([kind], _UNMATCHED))
 
     def sources(self) -> list[str]:
         """Returns the files that have nodes."""

@@ -79,7 +79,9 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
     """Adds the nodes of the routes that a file declares, and their edges to the handlers."""
     for route in file.lookup.derived(_routes, (framework,), f"file:{file.path}") or ():
         label, line = urls.label(route.method, route.pattern), file.line_of(route.key) or 1
-        links.define(Definition(label, label, "route", line, line, signature=route.name))
+        links.define(
+            Definition(label, label, "route", line, line, signature=urls.signature(route.pattern, route.name))
+        )
         for handler in route.handlers:
             for target in handler.targets:
                 links.add(route.target.id, target, "calls", line)

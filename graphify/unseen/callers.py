@@ -1,4 +1,4 @@
-"""Tells what may call a definition with no edge to it: a decorator, or a base outside the project."""
+"""Tells what may call a definition with no edge to it: a framework, a decorator, or an outside base."""
 
 import re
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -11,13 +11,15 @@ from graphify.store.reader import GraphReader
 
 if TYPE_CHECKING:
     from graphify.model.facts import Definition
+    from graphify.model.links import Sites
 
 
 class HiddenCaller(NamedTuple):
     """Something that is handed a definition, and may run it."""
 
-    kind: Literal["decorator", "outside base"]
+    kind: Literal["framework", "decorator", "outside base"]
     # As it is written, or the id of its node. For a base that is not resolved, the signature of its class.
+    # For a framework, what it takes the definition for.
     name: str
     file: str
     line: int
@@ -31,15 +33,28 @@ class HiddenCallers:
         self._definitions: dict[str, dict[str, Definition]] = {}
         self._found: dict[str, list[HiddenCaller]] = {}
         self._bases: dict[str, list[HiddenCaller]] = {}
-        self._unresolved: dict[str, list[str]] = {}
+        self._sites: dict[str, Sites] = {}
 
     def of(self, node: Node) -> list[HiddenCaller]:
         """Returns the node's decorators, and the outside bases of its class or of the class that it is."""
         if node.line is None or node.is_file:
             return []
         if node.id not in self._found:
-            self._found[node.id] = [*self._decorators(node), *self._outside_bases(node)]
+            self._found[node.id] = [
+                *self.frameworks(node),
+                *self._decorators(node),
+                *self._outside_bases(node),
+            ]
         return self._found[node.id]
+
+    def frameworks(self, node: Node) -> list[HiddenCaller]:
+        """Returns the roles in which frameworks call the node."""
+        entries = self._sites_of(ids.path_of(node.id)).entry_points
+        return [
+            HiddenCaller("framework", one.role, node.file, node.first_line)
+            for one in entries
+            if one.id == node.id
+        ]
 
     def definition(self, node_id: str) -> "Definition | None":
         """Returns what extraction learned of a definition."""
@@ -88,14 +103,14 @@ class HiddenCallers:
             # As in `Base = declarative_base()`, a variable holds a class that was made elsewhere.
             if each is not owner and (each.line is None or each.kind == "variable"):
                 found += [] if re.fullmatch(inert, each.id) else [_base(each.id, owner)]
-            elif each.id in self._with_unresolved_bases(ids.path_of(each.id)):
+            elif each.id in self._sites_of(ids.path_of(each.id)).unresolved_bases:
                 found.append(_base(each.signature or each.label, each))
         return found
 
-    def _with_unresolved_bases(self, path: str) -> list[str]:
-        if path not in self._unresolved:
-            self._unresolved[path] = self._graph.store.sites(path).unresolved_bases
-        return self._unresolved[path]
+    def _sites_of(self, path: str) -> "Sites":
+        if path not in self._sites:
+            self._sites[path] = self._graph.store.sites(path)
+        return self._sites[path]
 
     def _subclasses(self, owner: Node) -> list[Node]:
         found, frontier = {owner.id: None}, [owner.id]

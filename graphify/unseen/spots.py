@@ -25,6 +25,8 @@ from graphify.unseen.strays import stray_references
 from graphify.unseen.text import Mention, UnlinkedText
 
 SpotKind = Literal[
+    "client",
+    "framework",
     "decorator",
     "outside_base",
     "language",
@@ -83,7 +85,10 @@ class SpotFinder:
     def find(self, nodes: Sequence[Node]) -> dict[str, list[Spot]]:
         """Returns the spots of each node, by its id. A line of text counts once, and not if it is linked."""
         found: dict[str, list[Spot]] = {node.id: [] for node in nodes}
-        nodes = [node for node in nodes if _is_file_or_definition(node.id)]
+        for node in nodes:
+            if node.kind == "route":
+                found[node.id].append(Spot("client", node.id, node.label, node.file, node.first_line))
+        nodes = [node for node in nodes if node.kind != "route" and _is_file_or_definition(node.id)]
         by_name: dict[str, list[Node]] = {}
         for node in nodes:
             found[node.id] += list(self._hidden_callers(node)) or self._convention(node)
@@ -146,7 +151,7 @@ class SpotFinder:
         # What is handed a class may use its members, and the classes inside it.
         hidden = {found[:2]: found for each in (node, *around)[::-1] for found in self._hidden.of(each)}
         for _, each in sorted(hidden.items()):
-            kind: SpotKind = "decorator" if each.kind == "decorator" else "outside_base"
+            kind: SpotKind = "outside_base" if each.kind == "outside base" else each.kind
             yield Spot(kind, node.id, each.name, each.file, each.line)
         conventions = conventions_of(node.file, node.language)
         is_implicit = node.kind == "method" and re.fullmatch(conventions.implicit_members, node.label)

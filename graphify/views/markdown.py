@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from graphify.check.findings import Finding
+from graphify.model.ids import short_name
 from graphify.model.printing import code_span, counted
 from graphify.query.layout import Layout
+from graphify.query.routes import ListedRoute
 from graphify.unseen.share_read import share_read_text
 from graphify.views.overview import Community, Hub, Overview
 
@@ -24,6 +26,8 @@ def report(overview: Overview, rows: int | None = None) -> Iterator[str]:
         return ["", f"## {title}" + f" ({len(entries):,})" * bool(entries), "", *body]
 
     yield from _summary(overview)
+    if overview.routes:
+        yield from section("Routes", "What the application answers, by path.", overview.routes, _route)
     meaning = "Files that depend on each other more than on the rest, each group with its best connected."
     yield from section("Communities", meaning, overview.communities, _community)
     meaning = "By how many other files use them. Tests are counted apart."
@@ -55,6 +59,12 @@ def _summary(overview: Overview) -> Iterator[str]:
         shares = ", ".join(f"{name} {count:,}" for name, count in parts.items())
         yield f"- **{counted(total, noun)}**" + f": {shares}" * bool(shares)
     yield from (f"- {line}" for line in share_read_text(overview.share_read, quote=code_span))
+
+
+def _route(route: ListedRoute) -> str:
+    handlers = "".join([f"{code_span(short_name(handler))}, " for handler in route.handlers])
+    place = code_span(f"{route.file}:{route.line}")
+    return f"{code_span(f'{route.method} {route.path}')}: {handlers}at {place}"
 
 
 def _community(community: Community) -> str:

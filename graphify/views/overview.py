@@ -9,6 +9,7 @@ from graphify.check.soundness import examine
 from graphify.model import paths
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import file_of
+from graphify.query.routes import ListedRoute
 from graphify.registry.conventions import is_test_code
 from graphify.revisions.graph import WholeGraph
 from graphify.unseen.share_read import ShareRead
@@ -57,9 +58,10 @@ class Overview(NamedTuple):
     # The files that are not wholly in the graph.
     incomplete: list[Finding]
     share_read: ShareRead
+    routes: list[ListedRoute]
 
 
-def overview(graph: WholeGraph, share_read: ShareRead) -> Overview:
+def overview(graph: WholeGraph, share_read: ShareRead, routes: list[ListedRoute]) -> Overview:
     owned = {node.id: node for node in graph.nodes if node.line}
     files = {id: node for id, node in owned.items() if file_of(id) == id}
     crossing = [edge for edge in graph.edges if edge.target in owned and owned[edge.target].file != edge.file]
@@ -80,6 +82,7 @@ def overview(graph: WholeGraph, share_read: ShareRead) -> Overview:
         [each for each in findings if each.kind == "unused_callable"],
         [each for each in findings if each.kind in ("partial_file", "skipped_file")],
         share_read,
+        routes,
     )
 
 

@@ -30,9 +30,12 @@ class Reference(NamedTuple):
 
 
 def references(side: Side, path: str) -> Iterator[Reference]:
+    """Yields a file's references, but for the names that frameworks resolve: see `lost_names`."""
+    named = {(use.line, target) for use in side.store.sites(path).uses for target in use.targets}
     for edge in side.edges(path):
         if edge.relation not in _NOT_BY_NAME and not _is_like_an_override(side, edge):
-            yield from (Reference(edge.source, edge.relation, line, (edge.target,)) for line in edge.lines)
+            lines = [line for line in edge.lines if (line, edge.target) not in named]
+            yield from (Reference(edge.source, edge.relation, line, (edge.target,)) for line in lines)
     for call in side.calls(path):
         yield Reference(call.source, "calls", call.line, call.targets, call)
 

@@ -12,6 +12,7 @@ from graphify.review.change import Change
 from graphify.review.code.assets import new_place, stale_assets
 from graphify.review.code.classes import OPEN_LANGUAGES
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
+from graphify.review.code.lost_names import lost_names
 from graphify.review.code.possible_uses import possible_uses
 from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference
@@ -28,6 +29,7 @@ _RESTORE = "remove this use, or restore it"
 def judge(change: Change) -> Judgement:
     fields = {field.id: field for field in lost_fields(change)}
     findings = _stale_definitions(change, fields)
+    findings += in_order(lost_names(change))
     reported = {(each.file, each.line, each.symbol) for each in findings}
     others = [
         *(_field_finding(change, use) for field in fields.values() for use in field_uses(field)),

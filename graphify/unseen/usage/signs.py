@@ -25,7 +25,7 @@ from graphify.unseen.usage.offered import offered
 
 Sign = Literal[
     "not our code", "decorated", "needed by the language", "alternative in use", "public API", "outside base",
-    "loaded module", "convention", "handed on", "named", "computed name",
+    "loaded module", "convention", "handed on", "named", "computed name", "entry point",
 ]  # fmt: skip
 
 # How the methods are named that a class's decorator has called at some point of an object's life.
@@ -74,6 +74,8 @@ class _Search:
             return "not our code"
         if self._is_decorated(node):
             return "decorated"
+        if self._hidden_callers.frameworks(node):
+            return "entry point"
         if file.usage.is_needed(self._declaration(node)):
             return "needed by the language"
         if node.kind == "method" and file.usage.has_object_methods and (not parent or parent.kind != "class"):

@@ -70,6 +70,14 @@ function mostUsed(item) {
   return rows.length ? [html("h2", {}, "Most used"), ...rows] : [];
 }
 
+function routesIn(item) {
+  const routes = [];
+  for (let inner = item + 1; inner < ends[item]; inner++) if (kindOf(inner) === "route") routes.push(inner);
+  const pathOf = (route) => labels[route].slice(labels[route].indexOf(" "));
+  routes.sort((one, other) => pathOf(one).localeCompare(pathOf(other)));
+  return section("Routes", routes, (route) => row("button", route, { note: placeOf(route) }));
+}
+
 const unseenLine = (text) => html("p", { class: "unseen" }, text);
 
 // What may use the item with no edge to it.
@@ -116,6 +124,7 @@ function showItem(item) {
     item === ROOT && data.base !== null && !changeOf(ROOT) && html("p", {}, `No node changed since ${data.base}.`),
     ...(data.unseen.remarks[item] ?? []).map(unseenLine),
     ...changed,
+    ...routesIn(item),
     ...edgeSection("Used by", item, targets, sources),
     ...unseenUsers(item),
     ...edgeSection("Uses", item, sources, targets),

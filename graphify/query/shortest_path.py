@@ -28,7 +28,7 @@ class Route(NamedTuple):
     blind_spots: BlindSpots | None = None
 
 
-def route(graph: Graph, source: Node, target: Node) -> Route:
+def shortest_path(graph: Graph, source: Node, target: Node) -> Route:
     """Returns the shortest chain, or raises `NoMatch`. A file or a class stands for all that it holds."""
     for backwards, (start, end) in enumerate([(source, target), (target, source)]):
         for descending in (False, True):
@@ -84,7 +84,7 @@ def _chain_to(arrivals: dict[str, Edge | None], end: str) -> list[Edge]:
     return hops[::-1]
 
 
-def route_text(found: Route, layout: Layout) -> Iterator[str]:
+def path_text(found: Route, layout: Layout) -> Iterator[str]:
     if found.reversed:
         yield f"No chain of edges leads from {found.source.id} to {found.target.id}. The other way:"
     start = found.target if found.reversed else found.source

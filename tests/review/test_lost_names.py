@@ -1,0 +1,68 @@
+"""A name in a string that loses what it stood for fails the review."""
+
+import pytest
+
+API = """
+from fastapi import APIRouter, FastAPI
+from config import PREFIX
+router = APIRouter(prefix=PREFIX)
+@router.get("/items/new")
+def form(): ...
+@router.post("/items")
+def create(): ...
+@router.get("/items/{id}")
+def read(id): ...
+app = FastAPI()
+app.include_router(router)
+"""
+TEST = """from fastapi.testclient import TestClient
+from api import app
+client = TestClient(app)
+def test_create():
+    client.post("/api/items")
+def test_form():
+    client.get("/api/items/new")
+def test_elsewhere():
+    client.get("/docs")
+"""
+SHOP = {"api.py": API, "config.py": 'PREFIX = "/api"\n', "test_api.py": TEST}
+MOVED = "#- api.py\n" + API.replace('post("/items")', 'post("/things")')
+
+
+def test_a_renamed_route_is_named_with_its_new_path(judged):
+    (found,) = judged(SHOP, MOVED, ("stale_references",)).findings["stale_references"]
+    assert (found.place, found.message, found.fix) == (
+        "test_api.py:5",
+        "requests POST /api/items, which was renamed",
+        "use POST /api/things",
+    )
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        pytest.param('#- config.py\nPREFIX = "/v2"\n', ["test_api.py:5", "test_api.py:7"], id="a prefix"),
+        pytest.param("#- api.py\n" + API.replace(".post", ".put"), ["test_api.py:5"], id="a method"),
+        pytest.param("#- api.py\n" + API.replace("create", "add"), [], id="only the handler"),
+        pytest.param(
+            "#- api.py\n" + API.replace("/new", "/blank"), ["test_api.py:7?"], id="another takes over"
+        ),
+        pytest.param(
+            MOVED + "#- test_api.py\n" + TEST.replace('post("/api/items', 'post("/api/things'),
+            [],
+            id="followed",
+        ),
+        pytest.param(
+            MOVED + "#- test_api.py\n" + TEST.replace('items")', 'items").status_code == 404'),
+            ["test_api.py:5?"],
+            id="expected",
+        ),
+        pytest.param(
+            MOVED + "#- test_api.py\n(gone)\n#- test_new.py\n" + TEST.replace("test_", "test_the_"),
+            ["test_new.py:5"],
+            id="the request moves to a new file",
+        ),
+    ],
+)
+def test_a_request_that_loses_its_route(stale, after, expected):
+    assert stale(SHOP, after) == expected
