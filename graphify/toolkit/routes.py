@@ -30,6 +30,8 @@ class Route(NamedTuple):
     handlers: Sequence[Symbol] = ()
     # What code calls it by, with any namespace, such as `shop:detail`.
     name: str = ""
+    # What else the framework may run for a request, such as middleware.
+    runs: Sequence[Symbol] = ()
 
 
 class _Entry(Struct, array_like=True, frozen=True):
@@ -40,6 +42,7 @@ class _Entry(Struct, array_like=True, frozen=True):
     key: str = ""
     name: str = ""
     handlers: tuple[Symbol, ...] = ()
+    runs: tuple[Symbol, ...] = ()
 
     @property
     def target(self) -> ids.Target:
@@ -52,10 +55,10 @@ def _routes(lookup: Lookup, framework_name: str) -> dict[str, list[_Entry]]:
     table: dict[str, dict[_Entry, None]] = {}
     for framework in [one for one in lookup.frameworks() if one.name == framework_name]:
         routes: Iterable[Route] = load(framework.routes)(lookup.code(framework.languages[0]))
-        for path, key, method, written, handlers, name in routes:
+        for path, key, method, written, handlers, name, runs in routes:
             pattern = written.replace(HOLE, urls.REST)
             brief, steps = _Entry(path, method, pattern), _steps(pattern)
-            whole = _Entry(path, method, pattern, key, name, tuple(handlers))
+            whole = _Entry(path, method, pattern, key, name, tuple(handlers), tuple(dict.fromkeys(runs)))
             table.setdefault(f"file:{path}", {})[whole] = None
             if name:
                 table.setdefault(f"name:{name}", {})[brief] = None
@@ -85,6 +88,8 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
         for handler in route.handlers:
             for target in handler.targets:
                 links.add(route.target.id, target, "calls", line)
+        for target in [target for symbol in route.runs for target in symbol.targets]:
+            links.add(route.target.id, target, "calls", line, inferred=True)
 
 
 def named(lookup: Lookup, framework: str, name: str) -> list[ids.Target]:
