@@ -106,7 +106,9 @@ OTHER_IDS = [
 
 def test_ids_with_parameter_types_traits_and_numbers(project, monkeypatch):
     facts = Facts([Definition(name, label, kind, 1, 1) for name, label, kind in OTHER_IDS])
-    monkeypatch.setattr(loading, "function", lambda name: lambda *_: facts)
+    monkeypatch.setattr(
+        loading, "function", lambda name: lambda *_: facts if name.endswith("extract") else None
+    )
     project.put({"com/acme/Shop.md": "."})
     ask = Queries(project.root)
 
