@@ -14,7 +14,7 @@ from graphify.registry.frameworks import interests_of
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # The folders whose code decides what the store holds.
 _LAYERS = ("engine", "frameworks", "languages", "model", "registry", "sources", "store", "toolkit")
-# The code that decides a file's facts, beside the folder of its language.
+# The code that decides a file's facts, beside the folders of its language and of frameworks' own passes.
 _FACTS_CODE = ("engine/parser.py", "model/", "registry/loading.py", "toolkit/")
 
 
@@ -39,19 +39,11 @@ def code_locations() -> set[str]:
 def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
     format, parts = FORMATS[format_name], _running_parts()
-    language_folder = "/".join(format.extractor.split(".")[1:3])
-    packages, literals, shared, variables = interests_of(format.language)
-    return _hash(
-        (
-            parts["facts"],
-            parts[language_folder],
-            limits,
-            packages,
-            sorted(literals),
-            sorted(shared),
-            sorted(variables),
-        )
-    )
+    interests = interests_of(format.language)
+    folders = ["/".join(name.split(".")[1:3]) for name in (format.extractor, *interests.extractors.values())]
+    code = [parts[folder] for folder in ("facts", *folders)]
+    asked = [sorted(part) if isinstance(part, frozenset) else part for part in interests]
+    return _hash((code, limits, asked))
 
 
 def store_digest(settings: Settings) -> str:
@@ -69,12 +61,12 @@ def _running_parts() -> dict[str, str]:
 
 
 def _installed_parts() -> dict[str, str]:
-    """Hashes each language's folder, the code that all facts depend on, and the rest."""
+    """Hashes each language's and each framework's folder, the code that all facts depend on, and the rest."""
     hashes = defaultdict(lambda: sha1(usedforsecurity=False))  # type: ignore[var-annotated]
     # Python's version decides the Unicode tables and the codecs.
     hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions())).encode())
     for name in _code_files():
-        part = "/".join(name.split("/")[:2]) if name.startswith("languages/") else "rest"
+        part = "/".join(name.split("/")[:2]) if name.startswith(("languages/", "frameworks/")) else "rest"
         with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
             content = os.fsencode(name) + b"\0" + file.read() + b"\0"
         hashes["facts" if name.startswith(_FACTS_CODE) else part].update(content)

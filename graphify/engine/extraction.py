@@ -10,6 +10,7 @@ from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
 from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.frameworks import embedding_words
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
 
@@ -137,7 +138,7 @@ def _in_parsing_order(jobs: "dict[str, ParseJob]") -> list[str]:
     Workers start at both ends. The largest files stand there, so that none is left for the finish.
     """
     kinds = {
-        key: (not any(word in job.data for word in FORMATS[job.format].embeds), job.format)
+        key: (not any(word in job.data for word in embedding_words(FORMATS[job.format].language)), job.format)
         for key, job in jobs.items()
     }
     weight: Counter[tuple[bool, str]] = Counter()

@@ -21,6 +21,15 @@ def switched_on(lookup: Lookup) -> dict[str, list[str]]:
     return table
 
 
+def link_own_passes(path: str, bodies: dict[str, bytes], lookup: Lookup, links: Links) -> None:
+    """Links what the frameworks' own passes found in a file."""
+    for framework in all_frameworks() if bodies else ():
+        if framework.own_pass and framework.name in bodies:
+            added = Links()
+            load(framework.own_pass.linker)(path, bodies[framework.name], lookup, added)
+            links.absorb(added, framework.name)
+
+
 def link_frameworks(file: SourceFile, language: str, links: Links) -> None:
     for framework in file.lookup.frameworks(language):
         added = Links()

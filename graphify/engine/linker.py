@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from graphify.engine import debug
 from graphify.engine.derived import FileLookup
-from graphify.engine.frameworks import link_frameworks
+from graphify.engine.frameworks import link_frameworks, link_own_passes
 from graphify.engine.graph_records import linked_file
 from graphify.engine.interfaces import Interfaces, InterfacesCopy
 from graphify.engine.lookup import NotRead
@@ -85,7 +85,9 @@ class Linker:
         if facts and format.linker:
             try:
                 links = Links()
-                if file := loading.function(format.linker)(path, facts.body, self.lookup, links):
+                file = loading.function(format.linker)(path, facts.body, self.lookup, links)
+                link_own_passes(path, facts.framework_bodies, self.lookup, links)
+                if file:
                     link_frameworks(file, format.language, links)
                 # The questions are taken last: a failure to encode the links must not lose them.
                 linked = linked_file(path, format, facts, links, self.lookup.asked, "")

@@ -74,3 +74,5 @@ class Facts(Struct, array_like=True, gc=False):
     diagnostic: str = ""
     # The source with all but its string literals and markup taken out, and its lines kept. No docstrings.
     strings: bytes = b""
+    # The `body` that each framework's own pass gave, by the framework's name.
+    framework_bodies: dict[str, bytes] = {}

@@ -80,8 +80,6 @@ class Format(NamedTuple):
     on_demand: bool = False
     # Import names of the third-party parsers, whose upgrade makes the facts stale.
     parsers: tuple[str, ...] = ()
-    # Words found in the files that may embed another language, whose parser is slow to load.
-    embeds: tuple[bytes, ...] = ()
     # The language's subclass of `model.code.Code`, through which frameworks read it.
     code: str = ""
     conventions: Conventions = Conventions()

@@ -10,6 +10,21 @@ USES = "uses:"
 HOLE = "\0"
 
 
+class Pass(NamedTuple):
+    """A framework's own walk of each file's syntax tree, for what invocations do not show.
+
+    It runs whether or not the framework is switched on, so it should first search the bytes for a word.
+    """
+
+    # `(file: ParsedFile) -> Facts | None`. The `interface` and `declares` are added to the language's own.
+    # The code in the framework's folder is then part of the cache key.
+    extractor: str
+    # `(path: str, body: bytes, lookup: Lookup, links: Links) -> None`, for each file that it gave a `body`.
+    linker: str
+    # Words found in the files that may embed another language, whose parser is slow to load.
+    embeds: tuple[bytes, ...] = ()
+
+
 class Framework(NamedTuple):
     """What one library means, beyond what its language says."""
 
@@ -32,6 +47,9 @@ class Framework(NamedTuple):
     routes: str = ""
     # The variables of modules that it looks for, with `Code.modules_with`.
     variables: tuple[str, ...] = ()
+    own_pass: Pass | None = None
+    # `(source: bytes, dialect: str) -> toolkit.sql.flow.Flow`: how columns move through a file, for `review`.
+    data_flow: str = ""
 
 
 class Interests(NamedTuple):
@@ -41,7 +59,9 @@ class Interests(NamedTuple):
     packages: dict[str, tuple[str, ...]]
     literals: frozenset[str]
     shared: frozenset[str]
-    variables: frozenset[str] = frozenset()
+    variables: frozenset[str]
+    # `Pass.extractor`, by the name of its framework.
+    extractors: dict[str, str]
 
 
 @cache

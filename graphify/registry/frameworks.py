@@ -26,7 +26,21 @@ def interests_of(language: str) -> Interests:
     shared = frozenset([name for framework in frameworks for name in framework.shared])
     literals = shared.union(*[framework.literals for framework in frameworks])
     variables = frozenset([name for framework in frameworks for name in framework.variables])
-    return Interests(packages, literals, shared, variables)
+    extractors = {one.name: one.own_pass.extractor for one in frameworks if one.own_pass}
+    return Interests(packages, literals, shared, variables, extractors)
+
+
+@cache
+def embedding_words(language: str) -> tuple[bytes, ...]:
+    """Returns the words that make a framework's own pass load a second parser."""
+    passes = [one.own_pass for one in all_frameworks() if language in one.languages and one.own_pass]
+    return tuple([word for own_pass in passes for word in own_pass.embeds])
+
+
+def data_flow_reader(language: str) -> Any:
+    """Loads the `Framework.data_flow` for a language, or returns None if it has none."""
+    readers = (one.data_flow for one in all_frameworks() if language in one.languages and one.data_flow)
+    return next(map(load, readers), None)
 
 
 @cache

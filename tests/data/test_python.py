@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from graphify.languages.python.data.sources import endpoint
+from graphify.frameworks.python_data.sources import endpoint
 
 
 def assumed(project, source):

@@ -245,6 +245,8 @@ def upgrade(tmp_path, monkeypatch):
         ("store/schema.py", 0),
         ("engine/update.py", 0),
         ("languages/go/formats.py", 0),
+        ("frameworks/fastapi/routes.py", 0),
+        ("frameworks/python_data/frames.py", len(PACKAGE)),
         ("languages/markdown/formats.py", 1),
         ("languages/python/formats.py", len(PACKAGE)),
         ("toolkit/syntax.py", len(PACKAGE) + 1),

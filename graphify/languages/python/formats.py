@@ -36,7 +36,6 @@ FORMATS: tuple[Format, ...] = (
         suffixes=(".py", ".pyi", ".pyw"),
         encoding="graphify.languages.python.encoding:declared_encoding",
         parsers=("tree_sitter", "tree_sitter_python"),
-        embeds=(b"execute",),
         code="graphify.languages.python.reading.code:PythonCode",
         conventions=_CONVENTIONS,
     ),

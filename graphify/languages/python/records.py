@@ -213,8 +213,6 @@ class Body(_Record):
     requests: list[FixtureRequest] = []
     # The names of the parameters that take positional arguments, by function.
     parameters: dict[str, tuple[str, ...]] = {}
-    # The SQL that the file runs and the columns that it reads, encoded for `toolkit.sql.link`. Mostly empty.
-    data: bytes = b""
 
 
 # Extraction uses these names.

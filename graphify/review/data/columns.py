@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from graphify.languages.python.data.records import parameter_name
 from graphify.model import ids
 from graphify.review.data.reader import DataReader, PythonFunction
 from graphify.review.data.records import Presence, Producer, ProducerKind, State
+from graphify.toolkit.sql.flow import parameter_name
 from graphify.toolkit.sql.link import loaded_file
 from graphify.toolkit.sql.records import OPEN, Origin, Shape, result_of
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from graphify.languages.python.data.records import Function
 from graphify.model import ids
 from graphify.registry.loading import room_to_recurse
 from graphify.review.change import Change
@@ -13,6 +12,7 @@ from graphify.review.data.column_types import type_change
 from graphify.review.data.columns import ANY_OTHER, ColumnResolver, Context, Resolved
 from graphify.review.data.reader import DataReader, PythonFunction
 from graphify.review.data.records import BrokenUse, ChangeKind, ColumnChange, Damage, Presence, Producer
+from graphify.toolkit.sql.flow import Function
 from graphify.toolkit.sql.records import Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4

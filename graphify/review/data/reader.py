@@ -3,13 +3,14 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from graphify.languages.python.data.records import Call, Flow, Function
 from graphify.model import ids, paths
 from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
+from graphify.registry.frameworks import data_flow_reader
 from graphify.review.data.migrations import FileRoles
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
+from graphify.toolkit.sql.flow import Call, Flow, Function
 from graphify.toolkit.sql.link import decode_statements, model_name
 from graphify.toolkit.sql.records import DEFINES_SCHEMA, Alteration, Statement, result_of
 
@@ -68,16 +69,13 @@ class DataReader:
         return self._statements[path]
 
     def flow(self, path: str) -> Flow:
-        """Returns the data flow of a Python file. The graph keeps only a part of it, so this parses again."""
+        """Returns the data flow of a source file. The graph keeps only a part of it, so this parses again."""
         if path not in self._flows:
             self._flows[path] = Flow([], [])
             record = self.side.files.get(path)
-            if self._roles.language(path) == "python" and record and record.status in HAS_FACTS:
-                from graphify.languages.python.data.flow import read_flow
-                from graphify.languages.python.extraction.nodes import PARSER
-
-                tree = PARSER.parse("\n".join([*self.side.lines(path), ""]).encode())
-                self._flows[path] = read_flow(tree.root_node, self._dialect)
+            read = data_flow_reader(self._roles.language(path))
+            if read and record and record.status in HAS_FACTS:
+                self._flows[path] = read("\n".join([*self.side.lines(path), ""]).encode(), self._dialect)
         return self._flows[path]
 
     def function(self, id: str) -> PythonFunction | None:

@@ -5,7 +5,6 @@ import re
 from msgspec import msgpack
 from tree_sitter import Node
 
-from graphify.languages.python.data.facts import data_facts
 from graphify.languages.python.extraction import (
     assignments,
     calls,
@@ -29,6 +28,7 @@ from graphify.model.frameworks import USES, Interests
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
 from graphify.toolkit import strings, syntax
+from graphify.toolkit.passes import run_passes
 from graphify.toolkit.walker import handler_table, visit_children
 
 # Few files need this pattern, so it is compiled on first use.
@@ -65,16 +65,14 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     spans = [(start, end) for start, end, kept in marks if kept and end not in walker.docstring_ends]
     outline.marks += marks
     fingerprint = outline.take_fingerprints(source)
-    body.data, tables = data_facts(source, root, outline.definitions, limits.sql_dialect)
     # Writing the interface adds slots that the body has no use for, so the body is packed first.
     packed = msgpack.encode(body)
-    return Facts(
+    facts = Facts(
         definitions=list(outline.definitions.values()),
         interface=write_interface(walker),
         body=packed,
         declares=(
             *_added_builtins(source),
-            *tables,
             *declared_keys(walker),
             *executed_files(source),
             *_framework_keys(walker),
@@ -84,6 +82,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
         diagnostic=diagnostic,
         strings=strings.only(source, spans),
     )
+    return run_passes(facts, source, root, limits, interests)
 
 
 def _framework_keys(walker: PythonWalker) -> list[str]:

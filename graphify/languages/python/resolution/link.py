@@ -28,10 +28,6 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
     link_imports(path, decoded, lookup, links)
     frame = BodyFrame(lookup, path, decoded)
     _Linker(frame, decoded, links).run()
-    if decoded.data:
-        from graphify.toolkit.sql.link import decode_statements, link_statements
-
-        link_statements(path, decode_statements(decoded.data), lookup, links)
     links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))
     links.doubt(partial(doubts.may_exist, lookup, path))
     if not lookup.frameworks("python"):

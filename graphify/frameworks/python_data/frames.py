@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from graphify.languages.python.data.dtypes import dtype_named, dtype_of
-from graphify.languages.python.data.literals import apply_lambda
-from graphify.languages.python.data.values import (
+from graphify.frameworks.python_data.dtypes import dtype_named, dtype_of
+from graphify.frameworks.python_data.literals import apply_lambda
+from graphify.frameworks.python_data.values import (
     FRAMES,
     Data,
     Entries,
@@ -21,7 +21,7 @@ from graphify.languages.python.data.values import (
     literal,
     names_in,
 )
-from graphify.languages.python.data.walker import FlowWalker
+from graphify.frameworks.python_data.walker import FlowWalker
 from graphify.toolkit.sql.records import HOLE, OPEN, Certainty, Column, Shape
 
 # Stands for the first positional argument among keywords.

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from graphify.languages.python.data.values import (
+from graphify.frameworks.python_data.values import (
     Entries,
     Items,
     Lambda,
@@ -17,7 +17,7 @@ from graphify.languages.python.data.values import (
     literal,
     text_at,
 )
-from graphify.languages.python.data.walker import FlowWalker, Handler
+from graphify.frameworks.python_data.walker import FlowWalker, Handler
 from graphify.languages.python.extraction.nodes import operator, parts
 from graphify.model.cuts import note_cut
 from graphify.toolkit.sql.records import HERE, HOLE, Column

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphify.languages.python.data.records import Call, Function
-from graphify.languages.python.data.values import Data, Kind, Series, Text, Value
+from graphify.frameworks.python_data.values import Data, Kind, Series, Text, Value
+from graphify.toolkit.sql.flow import Call, Function
 from graphify.toolkit.sql.records import UNKNOWN, Certainty, Use
 from graphify.toolkit.sql.scripts import ScriptReader
 from graphify.toolkit.walker import Walker

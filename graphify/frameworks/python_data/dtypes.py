@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.languages.python.data.values import Items, Named, Series, Text, Value, literal
+from graphify.frameworks.python_data.values import Items, Named, Series, Text, Value, literal
 
 _SYNONYMS = {
     "int": "int64",

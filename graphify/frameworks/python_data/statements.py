@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from tree_sitter import Node
 
-from graphify.languages.python.data.expressions import element
-from graphify.languages.python.data.frames import set_column
-from graphify.languages.python.data.literals import binary_operator
-from graphify.languages.python.data.values import (
+from graphify.frameworks.python_data.expressions import element
+from graphify.frameworks.python_data.frames import set_column
+from graphify.frameworks.python_data.literals import binary_operator
+from graphify.frameworks.python_data.values import (
     FRAMES,
     Data,
     Items,
@@ -18,7 +18,7 @@ from graphify.languages.python.data.values import (
     either,
     names_in,
 )
-from graphify.languages.python.data.walker import FlowWalker, Handler, PendingFunction, Variables
+from graphify.frameworks.python_data.walker import FlowWalker, Handler, PendingFunction, Variables
 from graphify.languages.python.extraction.nodes import dotted, parts
 from graphify.toolkit.sql.records import OPEN, Column, Shape
 

@@ -1,10 +1,13 @@
 """The data part of a Python file's facts. Most files have none, which a search of their bytes shows."""
 
 import re
-from collections.abc import Container
 
 from msgspec import msgpack
-from tree_sitter import Node
+
+from graphify.model.facts import Facts
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+from graphify.toolkit.passes import ParsedFile
 
 # Each pattern is tried only in a file that has the word beside it. It also starts with a literal, which
 # `re` finds many times faster than a choice of literals.
@@ -23,22 +26,27 @@ _HTTP_LIBRARIES = (b"requests", b"httpx", b"aiohttp", b"urlopen")
 _READS_JSON = ((b"json", rb"json(?:\(\)|\.loads?\()"),)
 
 
-def data_facts(
-    source: bytes, root: Node, definitions: Container[str], dialect: str
-) -> tuple[bytes, tuple[str, ...]]:
-    """Returns the file's SQL statements and uses of columns, packed, and their keys for `Facts.declares`."""
-    if not (offsets := _source_offsets(source)):
-        return b"", ()
-    from graphify.languages.python.data.flow import read_flow
+def extract(file: ParsedFile) -> Facts | None:
+    """Returns the file's SQL statements and uses of columns, and declares the tables that it defines."""
+    if not (offsets := _source_offsets(file.source)):
+        return None
+    from graphify.frameworks.python_data.flow import read_flow
     from graphify.toolkit.sql.scripts import schema_keys
 
-    flow = read_flow(root, dialect, offsets)
+    flow = read_flow(file.root, file.limits.sql_dialect, offsets)
+    definitions = {definition.name for definition in file.definitions}
     statements = [statement for function in flow.functions for statement in function.all_statements()]
     for statement in statements:
         statement.result = None
         while statement.holder and statement.holder not in definitions:
             statement.holder = statement.holder.rpartition(".")[0]
-    return msgpack.encode(statements) if statements else b"", schema_keys(statements)
+    return Facts(body=msgpack.encode(statements), declares=schema_keys(statements)) if statements else None
+
+
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+    from graphify.toolkit.sql.link import decode_statements, link_statements
+
+    link_statements(path, decode_statements(body), lookup, links)
 
 
 def _source_offsets(source: bytes) -> list[int]:

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphify.languages.python.data import expressions, literals, statements
-from graphify.languages.python.data.records import Flow, Function, parameter_name
-from graphify.languages.python.data.values import FRAMES, Client, Data, Named, Text
-from graphify.languages.python.data.walker import FlowWalker
-from graphify.languages.python.extraction.nodes import LANGUAGE, parts
+from graphify.frameworks.python_data import expressions, literals, statements
+from graphify.frameworks.python_data.values import FRAMES, Client, Data, Named, Text
+from graphify.frameworks.python_data.walker import FlowWalker
+from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER, parts
+from graphify.toolkit.sql.flow import Flow, Function, parameter_name
 from graphify.toolkit.sql.records import Origin, all_of
 from graphify.toolkit.walker import handler_table, visit_children
 
 _HANDLERS = handler_table(
     LANGUAGE, literals.HANDLERS | expressions.HANDLERS | statements.HANDLERS, visit_children
 )
+
+
+def flow_of_source(source: bytes, dialect: str) -> Flow:
+    """Parses a module, and returns the whole flow of data through it."""
+    return read_flow(PARSER.parse(source).root_node, dialect)
 
 
 def read_flow(root: Node, dialect: str, offsets: Sequence[int] | None = None) -> Flow:

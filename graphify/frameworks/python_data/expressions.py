@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.data.frames import (
+from graphify.frameworks.python_data.frames import (
     frame_call,
     is_true,
     library_call,
@@ -10,10 +10,9 @@ from graphify.languages.python.data.frames import (
     series_attribute,
     series_call,
 )
-from graphify.languages.python.data.literals import apply_lambda
-from graphify.languages.python.data.records import Call
-from graphify.languages.python.data.sources import source_call
-from graphify.languages.python.data.values import (
+from graphify.frameworks.python_data.literals import apply_lambda
+from graphify.frameworks.python_data.sources import source_call
+from graphify.frameworks.python_data.values import (
     FRAMES,
     Data,
     Entries,
@@ -27,8 +26,9 @@ from graphify.languages.python.data.values import (
     literal,
     text_at,
 )
-from graphify.languages.python.data.walker import FlowWalker, Handler
+from graphify.frameworks.python_data.walker import FlowWalker, Handler
 from graphify.languages.python.extraction.nodes import parts
+from graphify.toolkit.sql.flow import Call
 from graphify.toolkit.sql.records import HOLE, OPEN, Certainty, Origin, all_of
 from graphify.toolkit.walker import line
 

@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.languages.python.data.values import (
+from graphify.frameworks.python_data.values import (
     Client,
     Data,
     EvaluatedCall,
@@ -15,7 +15,7 @@ from graphify.languages.python.data.values import (
     names_in,
     text_at,
 )
-from graphify.languages.python.data.walker import FlowWalker
+from graphify.frameworks.python_data.walker import FlowWalker
 from graphify.toolkit.sql.records import HOLE, OPEN, Origin, Shape, Use, all_of
 from graphify.toolkit.sql.scripts import STATEMENT
 

@@ -1,1 +1,0 @@
-"""Follows SQL, data frames and JSON responses through the functions of one file."""
