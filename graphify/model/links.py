@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from graphify.model.facts import Definition
 from graphify.model.ids import SharedKind, Target
@@ -116,6 +116,13 @@ class Sites(Struct, array_like=True):
 
 def decode_sites(data: bytes) -> Sites:
     return msgpack.decode(data, type=Sites)
+
+
+def decode_tables(data: bytes) -> tuple[list[TableUse], Migration | None]:
+    """Returns the `tables` and the `migration` of encoded `Sites`, without the cost of the rest."""
+    fields = dict(zip(Sites.__struct_fields__, msgpack.decode(data, type=list[Raw]), strict=True))
+    tables = msgpack.decode(fields["tables"], type=list[TableUse])
+    return tables, msgpack.decode(fields["migration"], type=Migration | None)
 
 
 class Links:

@@ -12,7 +12,7 @@ StepAction = Literal[
     "drop_column",
     "rename_column",
     "retype_column",
-    # The step may add columns whose names are not known.
+    # The step adds or drops columns whose names are not known.
     "unknown",
 ]
 

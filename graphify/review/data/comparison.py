@@ -13,7 +13,7 @@ from graphify.review.data.columns import ANY_OTHER, ColumnResolver, Context, Res
 from graphify.review.data.reader import DataReader, PythonFunction
 from graphify.review.data.records import BrokenUse, ChangeKind, ColumnChange, Damage, Presence, Producer
 from graphify.toolkit.sql.flow import Function
-from graphify.toolkit.sql.records import Statement, Use
+from graphify.toolkit.sql.records import Origin, Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4
 _FRAME_LIBRARIES = ("ext:python:pandas", "ext:python:polars")
@@ -37,9 +37,10 @@ class _Comparison:
     def __init__(self, change: Change) -> None:
         dialect = change.settings.limits.sql_dialect
         self._change = change
-        self._roles = migrations.FileRoles(change.settings.extensions)
-        self._base = ColumnResolver(DataReader(change.base, dialect, self._roles), change.earlier)
-        self._head = ColumnResolver(DataReader(change.head, dialect, self._roles), change.later)
+        roles = migrations.FileRoles(change.settings.extensions)
+        self._base = ColumnResolver(DataReader(change.base, dialect, roles), change.earlier)
+        self._head = ColumnResolver(DataReader(change.head, dialect, roles), change.later)
+        self._roles = self._head.reader.roles
         self._columns: list[ColumnChange] = []
         self._broken_uses: list[BrokenUse] = []
 
@@ -61,7 +62,8 @@ class _Comparison:
         """Yields the ids of the tables, views and query files that differ."""
         base, head = self._base.reader, self._head.reader
         schema_files = base.schema_files | head.schema_files
-        if not any(self._roles.is_sql(path) or path in schema_files for path in self._change.changed):
+        is_edited = any(self._roles.is_sql(path) or path in schema_files for path in self._change.changed)
+        if not is_edited and list(base.orm.models()) == list(head.orm.models()):
             return
         for name in sorted(base.schema.tables.keys() | head.schema.tables.keys()):
             for table in (head.schema.tables.get(name) or base.schema.tables[name]).values():
@@ -111,6 +113,10 @@ class _Comparison:
             for use in statement.uses:
                 if not self._is_superseded(path, statement, use):
                     self._judge(use, context)
+        for mapped in head.reader.orm.uses.get(path, ()):
+            self._judge(
+                Use((Origin("table", mapped.table),), mapped.column, mapped.line), context, minds_type=False
+            )
         for function in head.reader.flow(path).functions:
             self._judge_function(function, context)
             if function.returns is not None:
@@ -139,12 +145,12 @@ class _Comparison:
         if statement.undoes or self._roles.undoes(path, statement.holder):
             return True
         keys = [(origin.name, column) for origin in use.origins for column in (use.column, "")]
-        here = (migrations.order(path), statement.line)
+        here = (self._roles.order(path), statement.line)
         later = [
             step.alteration
             for step in filter(None, map(schema.last.get, keys))
             if (step.file == path or self._roles.is_migration(path))
-            and (migrations.order(step.file), step.alteration.line) >= here
+            and (self._roles.order(step.file), step.alteration.line) >= here
         ]
         views = [each for each in statement.alterations if each.action == "create_view"]
         if not views:
@@ -155,13 +161,14 @@ class _Comparison:
         # The database rewrites a view when what it reads is renamed.
         return any(each.action.startswith("rename") for each in later)
 
-    def _judge(self, use: Use, context: Context) -> None:
+    def _judge(self, use: Use, context: Context, minds_type: bool = True) -> None:
+        """Judges one use. An ORM does not mind a new type, as its model changes along with the column."""
         place = (ids.source_file(context.path), use.line)
         if not use.column:
             self._judge_whole(use, context, place)
             return
         old, new = (side.ask(use.origins, use.column, context) for side in (self._base, self._head))
-        damage = _damage(old, new, use)
+        damage = _damage(old, new, use) if minds_type or new.state != "present" else None
         now = {each.id: each for each in new.trail}
         blamed: dict[str, BrokenUse] = {}
         for then in old.trail:
@@ -205,7 +212,8 @@ class _Comparison:
         file = before.context.path
         record = self._change.head.files.get(file)
         is_unread = record is not None and (record.status != "parsed" or not self._roles.is_sql(file))
-        is_unsure = is_unread and not is_dropped and not in_lost_dataset
+        was_model = (table := then.find(origin.name, context.path)) is not None and table.is_model
+        is_unsure = (is_unread or was_model) and not is_dropped and not in_lost_dataset
         damage: Damage = "unknown" if is_unsure else "removed"
         self._broken_uses.append(BrokenUse(damage, before.kind, before.id, "", *place))
 

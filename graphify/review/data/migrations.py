@@ -1,6 +1,7 @@
 """Tells from a file's path what part it plays in the schema: a migration, its undoing or a test."""
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from graphify.model import paths
@@ -35,9 +36,18 @@ def is_test(path: str) -> bool:
 
 
 class FileRoles(NamedTuple):
-    """The questions about a path that depend on the `extensions` setting."""
+    """The questions about a path that depend on the `extensions` setting, or on a framework."""
 
     extensions: Extensions
+    # The place of each migration that a framework knows.
+    places: Mapping[str, Order] = {}
+
+    def with_migrations(self, in_order: Sequence[str]) -> "FileRoles":
+        """Returns the roles with these files as migrations. They swap places so as to run in this order."""
+        return self._replace(places=dict(zip(in_order, sorted(map(order, in_order)), strict=True)))
+
+    def order(self, path: str) -> Order:
+        return self.places.get(path) or order(path)
 
     def language(self, path: str) -> str:
         format = format_of(path, self.extensions)
@@ -50,7 +60,7 @@ class FileRoles(NamedTuple):
         """Tells whether the file is run once, at its place in a sequence."""
         *folders, name = path.split("/")
         is_numbered = self.is_sql(path) and re.fullmatch(_NUMBERED, name) is not None
-        return is_numbered or any(re.fullmatch(_FOLDER, folder) for folder in folders)
+        return is_numbered or path in self.places or any(re.fullmatch(_FOLDER, folder) for folder in folders)
 
     def undoes(self, path: str, function: str = "") -> bool:
         """Tells whether the file or function is run only to roll a migration back."""

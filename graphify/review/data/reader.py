@@ -1,6 +1,8 @@
 """Reads the SQL and the Python of one side of a range, as they are needed."""
 
 from functools import cached_property
+from heapq import merge
+from operator import attrgetter
 from typing import NamedTuple
 
 from graphify.model import ids, paths
@@ -8,11 +10,13 @@ from graphify.model.links import CallSite
 from graphify.model.records import HAS_FACTS
 from graphify.registry.frameworks import data_flow_reader
 from graphify.review.data.migrations import FileRoles
+from graphify.review.data.orm import read_records, running_order
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
 from graphify.toolkit.sql.flow import Call, Flow, Function
 from graphify.toolkit.sql.link import decode_statements, model_name
 from graphify.toolkit.sql.records import DEFINES_SCHEMA, Alteration, Statement, result_of
+from graphify.toolkit.tables import alteration_of
 
 
 class PythonFunction(NamedTuple):
@@ -26,7 +30,8 @@ class PythonFunction(NamedTuple):
 
 class DataReader:
     def __init__(self, side: Side, dialect: str, roles: FileRoles) -> None:
-        self._roles = roles
+        self.orm = read_records(side)
+        self.roles = roles.with_migrations(running_order(self.orm.migrations))
         self.side = side
         self._dialect = dialect
         self._statements: dict[str, list[Statement]] = {}
@@ -41,17 +46,18 @@ class DataReader:
 
     @cached_property
     def sql_files(self) -> list[str]:
-        return [path for path in self.side.files if self._roles.is_sql(path)]
+        return [path for path in self.side.files if self.roles.is_sql(path)]
 
     @cached_property
     def schema_files(self) -> set[str]:
-        return set(self.side.store.declarers(DEFINES_SCHEMA))
+        return {*self.side.store.declarers(DEFINES_SCHEMA), *self.orm.migrations}
 
     @cached_property
     def schema(self) -> Schema:
         return Schema(
             [(path, self.statements(path)) for path in sorted({*self.sql_files, *self.schema_files})],
-            self._roles,
+            self.orm.models(),
+            self.roles,
         )
 
     def model(self, path: str) -> str:
@@ -59,8 +65,12 @@ class DataReader:
 
     def statements(self, path: str) -> list[Statement]:
         """Returns the file's SQL statements. A dbt model gets one more, which creates its view."""
-        if not self._roles.is_sql(path):
-            return [statement for function in self.flow(path).functions for statement in function.statements]
+        if not self.roles.is_sql(path):
+            written = [one for function in self.flow(path).functions for one in function.statements]
+            if path not in self.orm.migrations:
+                return written
+            steps = [Statement(one.line, [], [alteration_of(one)]) for one in self.orm.migrations[path].steps]
+            return list(merge(steps, written, key=attrgetter("line")))
         if path not in self._statements:
             facts = self.side.store.facts(path)
             statements = self._statements[path] = decode_statements(facts.body) if facts else []
@@ -73,7 +83,7 @@ class DataReader:
         if path not in self._flows:
             self._flows[path] = Flow([], [])
             record = self.side.files.get(path)
-            read = data_flow_reader(self._roles.language(path))
+            read = data_flow_reader(self.roles.language(path))
             if read and record and record.status in HAS_FACTS:
                 self._flows[path] = read("\n".join([*self.side.lines(path), ""]).encode(), self._dialect)
         return self._flows[path]

@@ -22,6 +22,8 @@ class Table(NamedTuple):
     is_view: bool = False
     # The pairs of table and column that a view reads.
     needs: frozenset[tuple[str, str]] = frozenset()
+    # Whether only an ORM's model says that it is there.
+    is_model: bool = False
 
 
 class Step(NamedTuple):

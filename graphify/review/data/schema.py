@@ -1,4 +1,4 @@
-"""Works out the tables and views of one commit, by applying its schema files in path order."""
+"""Works out the tables and views of one commit, by applying its schema files in order."""
 
 from collections.abc import Iterable
 
@@ -13,16 +13,24 @@ from graphify.toolkit.sql.records import OPEN, Alteration, Column, Shape, Statem
 class Schema:
     """The tables of one commit. Several folders may each define a name, and a reader gets the nearest."""
 
-    def __init__(self, scripts: Iterable[tuple[str, list[Statement]]], roles: migrations.FileRoles) -> None:
+    def __init__(
+        self,
+        scripts: Iterable[tuple[str, list[Statement]]],
+        models: Iterable[Table],
+        roles: migrations.FileRoles,
+    ) -> None:
         self._roles = roles
         # Each name maps to its definition in each series of schema files.
         self.tables: dict[str, dict[str, Table]] = {}
         self.datasets: set[str] = set()
         # The last step for each table and column. An empty column stands for the table itself.
         self.last: dict[tuple[str, str], Step] = {}
-        for path, statements in sorted(scripts, key=lambda each: migrations.order(each[0])):
+        for path, statements in sorted(scripts, key=lambda each: roles.order(each[0])):
             forward = [each for each in statements if not (each.undoes or roles.undoes(path, each.holder))]
             self._apply_script(path, forward)
+        # Where nothing else defines a table, its model stands in. A test makes the tables of its own models.
+        for model in [one for one in models if one.name not in self.tables or migrations.is_test(one.file)]:
+            self._keep(model)
 
     def find(self, name: str, reader: str) -> Table | None:
         """Returns the definition of a table that the file `reader` means."""
@@ -31,7 +39,7 @@ class Schema:
             file = table.file
             shared = len(set(paths.ancestors(file)).intersection(paths.ancestors(reader)))
             is_sql = self._roles.is_sql(file)
-            return file == reader, shared, not migrations.is_test(file), is_sql, migrations.order(file)
+            return file == reader, shared, not migrations.is_test(file), is_sql, self._roles.order(file)
 
         defined = list(self.tables.get(name, {}).values())
         if len(defined) > 1 or (defined and not self._roles.is_sql(defined[0].file)):
