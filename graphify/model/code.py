@@ -7,7 +7,7 @@ only what it asked. Expressions and invocations serve one link: keep none in a m
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -186,6 +186,10 @@ class Code(ABC):
     def ancestors(self, of: Symbol) -> Sequence[Symbol]:
         """Returns a class's bases and theirs, in the order that members are looked for."""
 
+    def class_keyword(self, of: Symbol, name: str) -> Expression:
+        """Returns a keyword in a class's own header, as in `class Hero(SQLModel, table=True)`."""
+        return UNKNOWN
+
     def extends(self, of: Symbol, package: str, *names: str) -> bool:
         """Tells whether a class is, or derives from, one of these classes of an outside package."""
         return any(one.is_of(package, *names) for one in (of, *self.ancestors(of)))
@@ -208,6 +212,10 @@ class SourceFile(ABC):
     @abstractmethod
     def subclasses(self) -> Sequence[Symbol]:
         """Returns its classes that have a base."""
+
+    def lines_of(self, subclass: Symbol) -> Mapping[str, int]:
+        """Returns the line of each variable and method of one of `subclasses`, and its own under ""."""
+        return {}
 
     @abstractmethod
     def line_of(self, key: str) -> int:

@@ -25,6 +25,17 @@ class Pass(NamedTuple):
     embeds: tuple[bytes, ...] = ()
 
 
+class MethodCalls(NamedTuple):
+    """The calls in methods that a framework reads from other files, to see what a generic method does.
+
+    A method's calls of its own class's methods are kept along with them.
+    """
+
+    names: tuple[str, ...]
+    # Only a file that holds one of these is looked at, since the names may be as common as `add`.
+    words: tuple[bytes, ...]
+
+
 class Framework(NamedTuple):
     """What one library means, beyond what its language says."""
 
@@ -47,6 +58,9 @@ class Framework(NamedTuple):
     routes: str = ""
     # The variables of modules that it looks for, with `Code.modules_with`.
     variables: tuple[str, ...] = ()
+    # The functions whose literal results it reads, such as a method that gives a table's name.
+    results: tuple[str, ...] = ()
+    method_calls: MethodCalls | None = None
     own_pass: Pass | None = None
     # `(source: bytes, dialect: str) -> toolkit.sql.flow.Flow`: how columns move through a file, for `review`.
     data_flow: str = ""
@@ -62,6 +76,8 @@ class Interests(NamedTuple):
     variables: frozenset[str]
     # `Pass.extractor`, by the name of its framework.
     extractors: dict[str, str]
+    results: frozenset[str]
+    method_calls: tuple[MethodCalls, ...]
 
 
 @cache

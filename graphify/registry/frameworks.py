@@ -27,7 +27,9 @@ def interests_of(language: str) -> Interests:
     literals = shared.union(*[framework.literals for framework in frameworks])
     variables = frozenset([name for framework in frameworks for name in framework.variables])
     extractors = {one.name: one.own_pass.extractor for one in frameworks if one.own_pass}
-    return Interests(packages, literals, shared, variables, extractors)
+    results = frozenset([name for framework in frameworks for name in framework.results])
+    method_calls = tuple([one.method_calls for one in frameworks if one.method_calls])
+    return Interests(packages, literals, shared, variables, extractors, results, method_calls)
 
 
 @cache

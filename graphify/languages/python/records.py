@@ -13,6 +13,7 @@
 | `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
 | `~!include_router`, `~!@get` | The calls, or decorators, of that name that frameworks look for. |
 | `~,run` | The positional parameters of a function that holds one of those calls. |
+| `~.Engine.run` | The calls in a method that `Framework.method_calls` asks for. |
 | `&Engine` | The names that the body of a class binds, in order. |
 | `*` | The module's `ModuleInfo`. |
 | `/` | The module's `SearchPath`. |
@@ -37,6 +38,7 @@ LISTED = "+"
 LITERAL = "~"
 INVOKED = "~!"
 PARAMETERS = "~,"
+METHOD_CALLS = "~."
 MEMBERS = "&"
 FIXTURE = "!"
 MODULE_INFO = "*"
@@ -84,6 +86,8 @@ class Bases(_Record):
     metaclass: Term = None
     # The type parameters, as in `class Box[T]`.
     parameters: tuple[str, ...] = ()
+    # The other keywords, as in `class Hero(SQLModel, table=True)`, with their literals.
+    keywords: tuple[tuple[str, Term], ...] = ()
 
 
 class ModuleInfo(_Record):
@@ -187,6 +191,8 @@ class Subclass(_Record):
     # Each method's name and line.
     methods: dict[str, int]
     guarded: bool = False
+    # Each variable's name and line.
+    variables: dict[str, int] = {}
 
 
 class FixtureRequest(_Record):

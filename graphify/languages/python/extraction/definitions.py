@@ -29,7 +29,15 @@ from graphify.model.links import Arguments
 from graphify.toolkit.walker import line
 
 _IMPLICIT_CLASS_METHODS = ("__init_subclass__", "__class_getitem__")
-_PROPERTIES = ("setter", "getter", "deleter", "reify", "lazy_attribute", "memoized_attribute")
+_PROPERTIES = (
+    "setter",
+    "getter",
+    "deleter",
+    "reify",
+    "lazy_attribute",
+    "memoized_attribute",
+    "declared_attr",
+)
 _ONE_ARGUMENT = Arguments(1)
 _ABSTRACT = re.compile(r"(\w+\.)?abstract(|class|static)method|(\w+\.)?abstractproperty")
 _ABSTRACT_BASE = re.compile(r"\b(ABC|ABCMeta|Protocol)\b")
@@ -39,11 +47,11 @@ def walk_module(walker: PythonWalker, root: Node) -> None:
     """Walks the code of a module, and then the bodies of its functions from the outermost inwards."""
     _document(walker, signatures.docstring(root))
     walker.run(root)
-    walker.keeps_literals = False
     while walker.pending:
         function, body = walker.pending.popleft()
         walker.scope, walker.holder, walker.guarded = function.scope, function.scope.name, function.guarded
         walker.narrows_attributes = False
+        walker.keeps_literals = walker.holder.rpartition(".")[2] in walker.interests.results
         walker.run(body)
         function.scope.close(walker.slots)
 
@@ -146,7 +154,9 @@ def _class(
     definition.is_abstract = is_marked or any(member.is_abstract for member in members)
     if bases.bases or bases.metaclass is not None:
         methods = {member.label: member.line for member in members}
-        walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded))
+        declared = [walker.outline.definitions.get(scope.qualify(label)) for label in scope.bindings]
+        variables = {one.label: one.line for one in declared if one and one.kind == "variable"}
+        walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded, variables))
     if name in declarations.bases:
         bases.bases = declarations.bases[name].bases + bases.bases
     declarations.bases[name] = bases
@@ -175,8 +185,10 @@ def _bases(walker: PythonWalker, superclasses: Node | None, scope: Scope) -> Bas
         kind = child.type
         if kind == "keyword_argument":
             term = walker.visit(child)
-            if walker.text(child.children[0]) == "metaclass":
+            if (keyword := walker.text(child.children[0])) == "metaclass":
                 found.metaclass = term
+            else:
+                found.keywords += ((keyword, term),)
         elif kind == "subscript":
             value, *indices = parts(child)
             found.bases += (generic(walker, chain(walker, value), indices),)

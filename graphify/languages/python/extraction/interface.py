@@ -10,6 +10,8 @@ from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Bases, Openness, Returns
 from graphify.languages.python.terms import (
     Assigned,
+    Attribute,
+    Call,
     Declared,
     Defined,
     Display,
@@ -17,6 +19,7 @@ from graphify.languages.python.terms import (
     Grown,
     Imported,
     Name,
+    Receiver,
     Starred,
     Step,
     Term,
@@ -38,6 +41,7 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
     writer.add_classes()
     writer.add_hooks()
     writer.add_shared_calls()
+    writer.add_method_calls()
     writer.add_module()
     return {key: _ENCODE(entry) for key, entry in writer.entries.items()}
 
@@ -203,8 +207,9 @@ class _InterfaceWriter:
                 self.entries[records.MEMBERS + name] = members
             if bases.bases or bases.metaclass is not None or bases.parameters:
                 detached = tuple([self._detach(base) for base in bases.bases])
+                keywords = tuple([(keyword, self._with_literals(term)) for keyword, term in bases.keywords])
                 self.entries[records.BASES + name] = Bases(
-                    detached, self._detach(bases.metaclass), bases.parameters
+                    detached, self._detach(bases.metaclass), bases.parameters, keywords
                 )
 
     def add_shared_calls(self) -> None:
@@ -214,6 +219,24 @@ class _InterfaceWriter:
             for holder in [call.place.holder for call in calls if call.place]:
                 if parameters.get(holder):
                     self.entries[records.PARAMETERS + holder] = parameters[holder]
+
+    def add_method_calls(self) -> None:
+        walker = self._walker
+        asked = [
+            one for one in walker.interests.method_calls if any(map(walker.source.__contains__, one.words))
+        ]
+        names = {name for one in asked for name in one.names}
+        found: dict[str, list[Term]] = {}
+        for site in walker.body.sites if names else ():
+            call = self._slots.open(site.slot)
+            callee = call.callee if type(call) is Call else None
+            is_own = type(callee) is Attribute and type(callee.owner) is Receiver
+            is_in_method = (
+                site.source in walker.body.parameters and site.source.rpartition(".")[0] in walker.classes
+            )
+            if is_in_method and (is_own or walker.renamed.get(site.name, site.name) in names):
+                found.setdefault(records.METHOD_CALLS + site.source, []).append(self._detach(call))
+        self.entries |= found
 
     def add_module(self) -> None:
         declarations = self._declarations

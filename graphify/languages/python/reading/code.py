@@ -66,6 +66,12 @@ class PythonCode(Code):
             return [key for key in self.lookup.keys(owner.path) if key.isidentifier()]
         return self.lookup.entry(owner.path, records.MEMBERS + owner.name, entries.NAMES) or ()
 
+    def class_keyword(self, of: Symbol, name: str) -> Expression:
+        header = self.lookup.entry(of.path, records.BASES + of.name, entries.BASES)
+        return (
+            expression_of(Frame(self.lookup, of.path), dict(header.keywords).get(name)) if header else UNKNOWN
+        )
+
     def ancestors(self, of: Symbol) -> list[Symbol]:
         return classes_of(members.mro(self.lookup, Class(of.path, of.name))[1:]) if of.kind == "class" else []
 
@@ -100,6 +106,13 @@ class PythonFile(SourceFile):
             Symbol("class", self.path, name)
             for name in dict.fromkeys([one.name for one in self.frame.body.heirs])
         ]
+
+    def lines_of(self, subclass: Symbol) -> dict[str, int]:
+        found: dict[str, int] = {}
+        for one in reversed(self.frame.body.heirs):
+            if one.name == subclass.name:
+                found |= {"": one.line, **one.methods, **one.variables}
+        return found
 
     @cached_property
     def _lines(self) -> dict[str, int]:

@@ -7,6 +7,7 @@ from graphify.languages.python.resolution.values import (
     BuiltinMethod,
     Class,
     Container,
+    ExternalInstance,
     Function,
     Instance,
     Values,
@@ -59,6 +60,14 @@ def instance(of: Class, arguments: tuple[Values, ...]) -> Instance:
     return Instance(of, arguments, nesting) if any(arguments) else Instance(of)
 
 
+def outside_instance(name: str, *arguments: Values) -> ExternalInstance:
+    """Returns an instance of an outside class with these type arguments, unless they nest too deeply."""
+    if _nesting(union(arguments)) > _MAX_NESTING:
+        note_cut("python: nested type arguments")
+        return ExternalInstance(name)
+    return ExternalInstance(name, arguments=arguments)
+
+
 def _nesting(values: Values) -> int:
     """Returns the depth of a container that holds these values."""
     deepest = 0
@@ -67,6 +76,8 @@ def _nesting(values: Values) -> int:
             deepest = max(deepest, value.nesting)
         elif (type(value) is Function or type(value) is Variable) and value.receiver is not None:
             deepest = max(deepest, _nesting((value.receiver,)))
+        elif type(value) is ExternalInstance and value.arguments:
+            deepest = max(deepest, _nesting(union(value.arguments)))
         elif type(value) is Alias:
             deepest = max(deepest, _nesting(value.instances))
         elif type(value) is BuiltinMethod:

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from graphify.languages.python.resolution.combining import container, instance, sequence, union
+from graphify.languages.python.resolution.combining import (
+    container,
+    instance,
+    outside_instance,
+    sequence,
+    union,
+)
 from graphify.languages.python.resolution.values import (
     Alias,
     Class,
@@ -129,7 +135,7 @@ def unknowns(values: Values) -> Iterator[TypeVariable | Parameter]:
             yield value
         elif type(value) is Container:
             yield from unknowns(value.keys + value.items)
-        elif type(value) is Instance:
+        elif type(value) is Instance or type(value) is ExternalInstance:
             for argument in value.arguments:
                 yield from unknowns(argument)
 
@@ -150,6 +156,8 @@ def _substitute(value: Value, solutions: Solutions) -> Values:
         return classes(solution) if value.is_class else solution
     if type(value) is Instance and value.arguments:
         return (instance(value.of, tuple([substitute(argument, solutions) for argument in value.arguments])),)
+    if type(value) is ExternalInstance and value.arguments:
+        return (outside_instance(value.name, *[substitute(one, solutions) for one in value.arguments]),)
     if type(value) is Container:
         parts = tuple([(label, substitute(part, solutions)) for label, part in value.parts])
         return (
