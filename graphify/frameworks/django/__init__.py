@@ -1,5 +1,6 @@
 """Django and its REST framework: routes, settings, models, templates, commands, signals and test clients."""
 
+from graphify.frameworks.django import orm
 from graphify.model.frameworks import Framework
 
 FRAMEWORK = Framework(
@@ -8,13 +9,14 @@ FRAMEWORK = Framework(
     packages=(
         "django",
         "rest_framework",
+        *orm.PACKAGES,
     ),
-    literals=(),
-    shared=("setdefault",),
+    literals=(*orm.LITERALS,),
+    shared=("setdefault", *orm.SHARED),
     variables=(
         "INSTALLED_APPS",
         "ROOT_URLCONF",
     ),
-    types=(),
-    linkers=(),
+    types=(*orm.TYPES,),
+    linkers=(*orm.LINKERS,),
 )

@@ -171,7 +171,10 @@ class Frame:
             if type(owner) is Container:
                 found.append(containers.index(owner, term.label))
             elif isinstance(owner, (Instance, TypeVariable)):
-                found.append(() if term.label == ":" else self.call_special((owner,), "__getitem__"))
+                # A slice seldom gives what `__getitem__` is said to return, so Python 2's method is asked.
+                found.append(
+                    self.call_special((owner,), "__getslice__" if term.label == ":" else "__getitem__")
+                )
             elif type(owner) is Class and members.is_enum(self.lookup, owner):
                 found.append((Instance(owner),))
             elif type(owner) is ExternalInstance:

@@ -150,6 +150,8 @@ def attribute(lookup: Lookup, owner: Value, name: str) -> Values:
     if type(owner) is Super:
         receiver = owner.receiver
         found = member(lookup, _class_of(receiver) or owner.after, name, owner.after)
+        if not found and name != "__new__" and isinstance(receiver, (Class, Instance)):
+            return outside.inherited(lookup, receiver, mro(lookup, _class_of(receiver) or owner.after), name)
         return _bind_all(found, receiver) or ((BuiltinMethod(receiver, name),) if name == "__new__" else ())
     if type(owner) is ExternalInstance:
         return () if owner.name.startswith("typing.") else outside.attribute(lookup, owner, name)
@@ -257,6 +259,8 @@ def _apply_descriptor(lookup: Lookup, value: Value, variable: Variable, receiver
         results = union([calls.implicit_result(lookup, getter) for getter in getters])
         # A descriptor gives itself when it is reached through the class.
         return results if type(receiver) is Class else tuple([one for one in results if one != value])
+    if type(value) is Instance:
+        return outside.described_subclass(lookup, value, mro(lookup, value.of), variable)
     return (value,)
 
 

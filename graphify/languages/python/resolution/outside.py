@@ -20,6 +20,9 @@ from graphify.model.lookup import Lookup
 if TYPE_CHECKING:
     from graphify.languages.python.resolution.evaluation import Frame
 
+# What `Types.described` returns for a descriptor that gives a value of no known type.
+UNKNOWN_VALUE: Values = (ExternalInstance("typing.Any"),)
+
 
 class Types:
     """What a framework's packages return. `Framework.types` names an instance of a subclass.
@@ -46,6 +49,10 @@ class Types:
 
     def described(self, lookup: Lookup, value: ExternalInstance, variable: Variable) -> Values:
         """Returns what reading a class variable gives, if its value is a descriptor such as a foreign key."""
+        return ()
+
+    def described_subclass(self, lookup: Lookup, value: Instance, variable: Variable) -> Values:
+        """Is like `described`, for an instance of a project's class that derives from an outside one."""
         return ()
 
     def step(self, lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
@@ -105,7 +112,16 @@ def inherited(lookup: Lookup, owner: Class | Instance, ancestors: Values, name: 
 
 def described(lookup: Lookup, value: ExternalInstance, variable: Variable) -> Values:
     answers = (types.described(lookup, value, variable) for types in types_of(lookup, value.name))
-    return next(filter(None, answers), (value,))
+    found = next(filter(None, answers), (value,))
+    return () if found is UNKNOWN_VALUE else found
+
+
+def described_subclass(lookup: Lookup, value: Instance, ancestors: Values, variable: Variable) -> Values:
+    for base in ancestors:
+        for types in types_of(lookup, base.name) if type(base) is ExternalInstance else ():
+            if found := types.described_subclass(lookup, value, variable):
+                return () if found is UNKNOWN_VALUE else found
+    return (value,)
 
 
 def step(lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
