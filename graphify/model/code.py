@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -73,6 +73,10 @@ class Expression:
         """Returns the entries of a map that have a literal key."""
         return ()
 
+    def values(self) -> Sequence[Expression]:
+        """Returns the values of a map, whatever their keys."""
+        return ()
+
     def invocations(self) -> Sequence[Invocation]:
         """Returns the calls that it is the result of."""
         return ()
@@ -96,6 +100,15 @@ class Expression:
 
 
 UNKNOWN = Expression()
+
+
+class Parameter(NamedTuple):
+    # The qualified name of its function.
+    function: str
+    name: str
+    line: int
+    annotation: Expression
+    default: Expression
 
 
 class Invocation(ABC):
@@ -127,7 +140,7 @@ class Invocation(ABC):
 
     @abstractmethod
     def receiver(self) -> Expression:
-        """Returns `app` in `app.route("/")`."""
+        """Returns `app` in `app.route("/")`, and `route("/")` in `route("/")(view)`."""
 
     @abstractmethod
     def argument(self, position: int | None, keyword: str = "") -> Expression:
@@ -136,6 +149,10 @@ class Invocation(ABC):
     def called_from(self, caller: Invocation) -> Invocation:
         """Returns this invocation as it runs for one call of its holder, and placed at that call."""
         return self
+
+    def rounds(self) -> Sequence[Invocation]:
+        """Returns one of `Code.invocations` as it runs for each item, if it loops over a written list."""
+        return (self,)
 
     def arguments(self) -> list[Expression]:
         return [self.argument(position) for position in range(self.count)]
@@ -212,6 +229,10 @@ class SourceFile(ABC):
     @abstractmethod
     def subclasses(self) -> Sequence[Symbol]:
         """Returns its classes that have a base."""
+
+    def parameters(self) -> Sequence[Parameter]:
+        """Returns the parameters of its functions whose annotation or default names something."""
+        return ()
 
     def lines_of(self, subclass: Symbol) -> Mapping[str, int]:
         """Returns the line of each variable and method of one of `subclasses`, and its own under ""."""

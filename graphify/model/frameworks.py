@@ -48,7 +48,8 @@ class Framework(NamedTuple):
     # The called names whose literal arguments it reads. Those of decorators, of code outside functions, and
     # strings that look like paths are kept in any case.
     literals: tuple[str, ...] = ()
-    # The called names that it looks for in other files, with `Code.invocations`. `@get` is a decorator.
+    # The called names that it looks for in other files, with `Code.invocations`. `@get` is a decorator,
+    # and `get()` a call of what `get` returns.
     shared: tuple[str, ...] = ()
     # What the library's API returns, in the form that the language asks for.
     types: tuple[str, ...] = ()

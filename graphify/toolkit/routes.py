@@ -92,6 +92,12 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
             links.add(route.target.id, target, "calls", line, inferred=True)
 
 
+def names_declared(file: SourceFile, framework: str) -> list[tuple[Symbol, str]]:
+    """Returns each handler of the routes that a file declares, with the route's name."""
+    declared = file.lookup.derived(_routes, (framework,), f"file:{file.path}") or ()
+    return [(handler, route.name) for route in declared for handler in route.handlers]
+
+
 def named(lookup: Lookup, framework: str, name: str) -> list[ids.Target]:
     """Returns the routes that go by a name."""
     return [route.target for route in lookup.derived(_routes, (framework,), f"name:{name}") or ()]

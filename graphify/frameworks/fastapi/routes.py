@@ -1,54 +1,110 @@
 """Lists a project's routes, each under all the prefixes at which its router is included."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
-from graphify.frameworks.fastapi import METHODS
+from graphify.frameworks.fastapi import METHODS, ROUTE_ADDERS, ROUTE_CLASSES, ROUTE_DECORATORS, ROUTERS
+from graphify.frameworks.fastapi.dependencies import listed_in, of_controller
+from graphify.frameworks.fastapi.handlers import Middleware
+from graphify.frameworks.fastapi.library import calls_library, methods_of
 from graphify.model import urls
-from graphify.model.code import Code, Expression, Invocation, Symbol
+from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
+from graphify.toolkit.clients import methods_in
+from graphify.toolkit.routers import Router, Routers, Step, as_run, decorations, is_given, texts_given
 from graphify.toolkit.routes import Route
 
-# A router goes by the call that makes it.
-_RouterId = tuple[str, str]
+WEBSOCKET = "WEBSOCKET"
+_MARKS = {"path": urls.REST, "int": urls.NUMBER}
 
 
 def routes(code: Code) -> Iterator[Route]:
-    inclusions: dict[_RouterId, list[Invocation]] = {}
-    for inclusion in code.invocations("include_router"):
-        for router in _routers(inclusion.argument(0, "router")):
-            inclusions.setdefault((router.path, router.key), []).append(inclusion)
-
-    def prefixes(router: Invocation, seen: tuple[_RouterId, ...]) -> list[str]:
-        own = (router.path, router.key)
-        outer = [
-            above + prefix
-            for inclusion in (inclusions.get(own, ()) if own not in seen else ())
-            for parent in _routers(inclusion.receiver())
-            for above in prefixes(parent, (*seen, own))
-            for prefix in _prefix(inclusion)
-        ]
-        return [above + prefix for above in outer or [""] for prefix in _prefix(router)]
-
-    for method in METHODS:
-        for decorator in code.invocations(f"@{method}"):
-            handlers = [Symbol("function", decorator.path, decorator.holder)]
-            for router in _routers(decorator.receiver()):
-                for prefix in prefixes(router, ()):
-                    for path in decorator.argument(0, "path").texts():
-                        yield Route(
-                            decorator.path, decorator.key, method.upper(), _pattern(prefix + path), handlers
-                        )
+    routers = _mounted_routers(code)
+    middleware = Middleware(code, routers)
+    for call, handler, owners in _declarations(code, routers):
+        handlers = [one for one in handler.symbols() if one.kind in ("function", "class")]
+        paths = call.argument(0, "path").texts() or [HOLE] * bool(handlers)
+        own_name = call.argument(None, "name").text() or next((one.label for one in handlers), "")
+        own_runs = listed_in(code, call) + [one for each in handlers for one in of_controller(code, each)]
+        answers = list(_answers(code, call, handlers))
+        for way in [way for owner in owners for way in routers.ways_to(owner)] or [()]:
+            name, runs = ":".join([*_namespaces(way), own_name]), middleware.along(way) + own_runs
+            for parts in product(*[texts for step in way for texts in _prefixes(step)], paths):
+                for method, called in answers:
+                    yield Route(call.path, call.key, method, _pattern("".join(parts)), called, name, runs)
 
 
-def _routers(expression: Expression) -> list[Invocation]:
-    return [call for call in expression.invocations() if call.is_of("fastapi", "APIRouter", "FastAPI")]
+def _mounted_routers(code: Code) -> Routers:
+    routers = Routers(lambda call: calls_library(call, *ROUTERS, *ROUTE_CLASSES))
+    for name, position, keyword in (("include_router", 0, "router"), ("mount", 1, "app")):
+        for written in code.invocations(name):
+            is_known = bool(routers.of(written.argument(position, keyword)))
+            for call in as_run(code, written, is_known):
+                routers.mount(routers.of(call.argument(position, keyword)), routers.of(call.receiver()), call)
+    for call in [call for name in ROUTERS for call in code.invocations(name) if calls_library(call, name)]:
+        inside = [*call.argument(0 if call.name == "Router" else None, "routes").items()]
+        inside += [call.argument(1, "app")] * (call.name in ("Mount", "Host"))
+        routers.mount([router for one in inside for router in routers.of(one)], [Router(call)], None)
+    return routers
 
 
-def _prefix(call: Invocation) -> list[str]:
-    return list(call.argument(None, "prefix").texts()) or [""]
+def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Expression, list[Router]]]:
+    """Yields each call that declares a route, with its handler and the routers that it is declared on."""
+    for name in ROUTE_DECORATORS:
+        for written, handler in decorations(code, name):
+            for call in written.rounds():
+                if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
+                    yield call, handler, owners
+    for written in [call for name in ROUTE_ADDERS for call in code.invocations(name)]:
+        for call in as_run(code, written, bool(written.argument(0, "path").text())):
+            if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
+                keyword = "endpoint" if "_api_" in call.name else "route"
+                yield call, call.argument(1, keyword), owners
+    for call in [call for name in ROUTE_CLASSES for call in code.invocations(name)]:
+        if calls_library(call, call.name):
+            yield call, call.argument(1, "endpoint"), [Router(call)]
+
+
+def _is_on_unknown_router(call: Invocation) -> bool:
+    """Tells whether only an annotation, or a name that no other library has, shows the call to be ours."""
+    return calls_library(call, call.name) or ("api_" in call.name and not call.callees())
+
+
+def _answers(code: Code, call: Invocation, handlers: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
+    """Yields each method of a route, with the handlers of that method."""
+    classes = [one for one in handlers if one.kind == "class"]
+    position = 2 if call.name == "add_route" else 1 if call.name == "route" else None
+    if "websocket" in call.name.lower():
+        events = ("on_connect", "on_receive", "on_disconnect")
+        yield WEBSOCKET, handlers + [one for of in classes for one in methods_of(code, of, *events)]
+        return
+    if call.name in METHODS:
+        methods = [call.name.upper()]
+    elif is_given(call, position, "methods"):
+        methods = methods_in(call.argument(position, "methods").items())
+    elif classes:
+        methods = [name.upper() for name in METHODS if methods_of(code, classes[0], name)] or [urls.ANY]
+    else:
+        methods = ["GET"]
+    for method in methods:
+        names = (method.lower(), "__call__")
+        yield method, handlers + [one for of in classes for one in methods_of(code, of, *names)]
+
+
+def _prefixes(step: Step) -> Iterator[Sequence[str]]:
+    """Yields the choices for each part of the path that a mount and its router add."""
+    for call in filter(None, (step.mount, step.router.call)):
+        if call.name in ("mount", "Mount"):
+            yield [path.rstrip("/") for path in texts_given(call, 0, "path")] or [""]
+        else:
+            yield texts_given(call, None, "prefix") or [""]
+
+
+def _namespaces(way: Sequence[Step]) -> list[str]:
+    calls = [call for step in way for call in (step.mount, step.router.call) if call]
+    names = [call.argument(None, "name").text() for call in calls if call.name in ("mount", "Mount", "Host")]
+    return list(filter(None, names))
 
 
 def _pattern(path: str) -> str:
-    return re.sub(
-        r"\{[^{}]*\}", lambda found: urls.REST if found[0].endswith(":path}") else urls.PARAMETER, path
-    )
+    return re.sub(r"\{[^{}:]*:?([^{}]*)\}", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)

@@ -1,7 +1,8 @@
 """The literals and invocations that are kept for frameworks.
 
 Outside functions, in decorators, and in the arguments of the calls that some framework asks for, all short
-literals are kept. Anywhere else, a string is kept only if it looks like a path or a file's name.
+literals are kept. Anywhere else, a string is kept only if it looks like a path, a file's name or an
+HTTP method.
 """
 
 import re
@@ -17,7 +18,9 @@ from graphify.toolkit.walker import visit_children
 _MAX_BYTES = 300
 # A string with no interpolation has four nodes: itself, its two quotes and its content.
 _PLAIN_STRING_NODES = 4
-_PATH_LIKE = re.compile(rb"""[fFrRuU]{0,2}["'](?:[^\s"'/]*+/|[\w{}%-]++\.[a-z]\w{1,5}["'])""")
+_PATH_LIKE = re.compile(
+    rb"""[fFrRuU]{0,2}["'](?:[^\s"'/]*+/|(?:[\w{}%-]++\.[a-z]\w{1,5}|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
+)
 _PLAIN = re.compile(rb"""(?:"([^"\\]*+)"|'([^'\\]*+)')\Z""")
 _PERCENT = re.compile(r"%(?:\(\w+\))?[-#0 +]*[\d.]*[a-z]")
 _WORDS = {"true": Constant(True), "false": Constant(False), "none": Constant(None)}
@@ -83,6 +86,8 @@ def combined(walker: PythonWalker, operator: str, left: Term, right: Term) -> Te
 
 def note_invocation(walker: PythonWalker, call: Call, name: str, is_kept: bool) -> None:
     """Gives a call its place if its literals were kept, and shares it if other files may look for it."""
+    if not name and type(inner := walker.slots.open(call.callee)) is Call and inner.place:
+        name = inner.place.name + "()"
     is_shared = name in walker.interests.shared or _passes_path(walker, call)
     if is_kept or is_shared:
         place = (walker.holder, name)

@@ -11,13 +11,14 @@ from graphify.languages.python.reading.expressions import (
     symbols_of,
 )
 from graphify.languages.python.reading.origins import Written
+from graphify.languages.python.reading.parameters import parameters
 from graphify.languages.python.records import Site
 from graphify.languages.python.resolution import entries, members, modules
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Class, Module, Values
 from graphify.languages.python.terms import Attribute, Call, Defined, Name
-from graphify.model.code import UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
+from graphify.model.code import UNKNOWN, Code, Expression, Invocation, Parameter, SourceFile, Symbol
 
 
 class PythonCode(Code):
@@ -106,6 +107,9 @@ class PythonFile(SourceFile):
             Symbol("class", self.path, name)
             for name in dict.fromkeys([one.name for one in self.frame.body.heirs])
         ]
+
+    def parameters(self) -> list[Parameter]:
+        return parameters(self.frame)
 
     def lines_of(self, subclass: Symbol) -> dict[str, int]:
         found: dict[str, int] = {}

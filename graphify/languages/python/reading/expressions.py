@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 
 from graphify.languages.python import records
+from graphify.languages.python.reading.loops import rounds
 from graphify.languages.python.reading.origins import Search, Written, given_by
 from graphify.languages.python.reading.texts import texts
 from graphify.languages.python.resolution import entries, members, values
@@ -18,7 +20,7 @@ from graphify.languages.python.resolution.values import (
     Value,
     Values,
 )
-from graphify.languages.python.terms import Attribute, Call, Constant, Name, Place, Subscript, Term
+from graphify.languages.python.terms import Attribute, Call, Constant, Display, Name, Place, Subscript, Term
 from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup
 
@@ -82,6 +84,14 @@ class PythonExpression(Expression):
     def entries(self) -> list[tuple[str, Expression]]:
         return [(key, PythonExpression(item)) for key, item in Search().entries(self.written)]
 
+    def values(self) -> list[Expression]:
+        return [
+            PythonExpression(origin.at(item))
+            for origin in self._origins()
+            if type(origin.term) is Display and origin.term.shape == "dict"
+            for item in origin.term.items
+        ]
+
     def invocations(self) -> list[Invocation]:
         return [PythonInvocation(origin) for origin in self._origins() if type(origin.term) is Call]
 
@@ -113,6 +123,8 @@ class PythonInvocation(Invocation):
         self.name, self.holder, self.is_decorator = place.name, place.holder, place.is_decorator
         self.key = place.key if call.place else ""
         self.line = site.line if site else 0
+        # The call whose keywords this one hands on as `**kwargs`.
+        self._forwards: Invocation | None = None
         self.count = call.arguments.positional if call.arguments else len(call.positional)
         self.keywords = call.arguments.keywords if call.arguments else tuple(dict(call.keywords))
 
@@ -127,13 +139,26 @@ class PythonInvocation(Invocation):
 
     def receiver(self) -> Expression:
         callee = self._call.callee
-        return PythonExpression(self.written.at(callee.owner)) if type(callee) is Attribute else UNKNOWN
+        if type(callee) is Attribute:
+            return PythonExpression(self.written.at(callee.owner))
+        is_result = type(self.written.at(callee).opened()) is Call
+        return PythonExpression(self.written.at(callee)) if is_result else UNKNOWN
 
     def argument(self, position: int | None, keyword: str = "") -> Expression:
         call = self._call
         is_positional = position is not None and position < len(call.positional)
         term = call.positional[position or 0] if is_positional else dict(call.keywords).get(keyword)
-        return UNKNOWN if term is None else PythonExpression(self.written.at(term))
+        if term is None:
+            return self._forwards.argument(None, keyword) if self._forwards else UNKNOWN
+        return PythonExpression(self.written.at(term))
+
+    def rounds(self) -> list[Invocation]:
+        found: list[Invocation] = []
+        for written in rounds(self.written):
+            assert type(written.term) is Call
+            found.append(one := copy(self))
+            one.written, one._call = written, written.term
+        return found
 
     def called_from(self, caller: Invocation) -> Invocation:
         if not isinstance(caller, PythonInvocation):
@@ -151,6 +176,8 @@ class PythonInvocation(Invocation):
             caller.key,
             caller.line,
         )
+        if self._call.arguments and self._call.arguments.spreads_keywords:
+            called._forwards, called.keywords = caller, self.keywords + caller.keywords
         return called
 
 

@@ -1,0 +1,91 @@
+"""`Depends` and `Security`: whatever declares a dependency calls it."""
+
+from collections.abc import Iterator, Sequence
+
+from graphify.frameworks.fastapi import MARKERS
+from graphify.frameworks.fastapi.library import calls_library, methods_of, run_by_calling
+from graphify.model import ids
+from graphify.model.code import Code, Expression, Invocation, Parameter, SourceFile, Symbol
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+
+
+def link(file: SourceFile, links: Links) -> None:
+    code = file.code
+    markers = [call for call in file.invocations(*MARKERS) if calls_library(call, *MARKERS)]
+    for marker in markers:
+        _add_calls(links, marker.source, marker.line, _dependency(code, marker))
+    for parameter in file.parameters():
+        defaults = _markers(parameter.default)
+        inferred = list(_by_annotation(code, parameter, defaults, markers))
+        # A default may be a variable that holds the marker.
+        inferred += [one for marker in defaults if not marker.line for one in _dependency(code, marker)]
+        _add_calls(links, ids.symbol_id(file.path, parameter.function), parameter.line, inferred)
+
+
+def _add_calls(links: Links, source: str, line: int, called: Sequence[Symbol]) -> None:
+    for target in [target for symbol in called for target in symbol.targets]:
+        links.add(source, target, "calls", line, inferred=True)
+
+
+def _markers(expression: Expression) -> list[Invocation]:
+    calls = expression.invocations()
+    return [call for call in calls if call.name in MARKERS and calls_library(call, *MARKERS)]
+
+
+def _markers_in(code: Code, holder: Symbol) -> list[Invocation]:
+    """Returns the markers that stand in a definition of any file."""
+    calls = [call for name in MARKERS for call in code.invocations(name, holder.path)]
+    return [call for call in calls if call.holder == holder.name and calls_library(call, *MARKERS)]
+
+
+def _is_bare(marker: Invocation) -> bool:
+    """Tells whether a marker names no dependency, and so means the annotated class."""
+    return not marker.count and "dependency" not in marker.keywords
+
+
+def _dependency(code: Code, marker: Invocation) -> list[Symbol]:
+    return run_by_calling(code, marker.argument(0, "dependency"))
+
+
+def _by_annotation(
+    code: Code, parameter: Parameter, defaults: list[Invocation], in_file: list[Invocation]
+) -> Iterator[Symbol]:
+    """Yields what a parameter depends on through its annotation: an `Annotated` alias, or a class."""
+    symbols = parameter.annotation.symbols()
+    aliased = [marker for one in symbols if one.kind == "variable" for marker in _markers_in(code, one)]
+    for marker in aliased:
+        yield from _dependency(code, marker)
+    beside = [one for one in in_file if (one.holder, one.line) == (parameter.function, parameter.line)]
+    if any(map(_is_bare, aliased or defaults or beside)):
+        yield from run_by_calling(code, parameter.annotation)
+
+
+def listed_in(code: Code, call: Invocation) -> list[Symbol]:
+    """Returns the `dependencies` of a route, router or inclusion, with those that a subclass passes on."""
+    markers = [marker for item in call.argument(None, "dependencies").items() for marker in _markers(item)]
+    for of in [callee for callee in call.callees() if callee.kind == "class"]:
+        for ancestor in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
+            markers += _markers_in(code, Symbol("function", ancestor.path, f"{ancestor.name}.__init__"))
+    return [one for marker in markers for one in _dependency(code, marker)]
+
+
+def of_controller(code: Code, handler: Symbol) -> list[Symbol]:
+    """Returns what runs to make the instance for a handler that is a method, as class-based views do."""
+    of = Symbol("class", handler.path, handler.name.rpartition(".")[0])
+    return code.lookup.memo(_of_class, of, fallback=[]) if of.name else []
+
+
+def _of_class(lookup: Lookup, of: Symbol) -> list[Symbol]:
+    code, found, seen = lookup.code("python"), list[Symbol](), set[str]()
+    for owner in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
+        for name in [name for name in code.member_names(owner) if name not in seen]:
+            seen.add(name)
+            member = code.member(owner, name)
+            for field in [one for one in member.symbols() if one.kind == "variable"]:
+                for marker in _markers_in(code, field):
+                    classes = member.types() if _is_bare(marker) else ()
+                    found += [one for each in classes for one in (each, *methods_of(code, each, "__init__"))]
+                    found += _dependency(code, marker)
+    constructors = methods_of(code, of, "__init__")
+    return found + [one for one in constructors if found or _markers_in(code, one)]

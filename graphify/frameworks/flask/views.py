@@ -1,0 +1,58 @@
+"""Reads the view that a rule is given: a function, or a class through `as_view`."""
+
+from typing import NamedTuple
+
+from graphify.model import urls
+from graphify.model.code import Code, Expression, Symbol
+from graphify.toolkit.clients import METHODS, methods_in
+
+_MAX_WRAPPERS = 4
+
+
+class View(NamedTuple):
+    # Its endpoint, unless the rule gives another.
+    name: str
+    # The functions that it may be, or its class.
+    symbols: list[Symbol]
+    # The methods that a class answers.
+    methods: list[str]
+    # Its wrappers, and what a class runs for every method.
+    runs: list[Symbol]
+
+    def handlers(self, code: Code, method: str) -> list[Symbol]:
+        """Returns the function, or else the class and its code for that method."""
+        names = METHODS if method == urls.ANY else (method.lower(),)
+        found = list(self.symbols)
+        for of in self.symbols:
+            found += _functions(code, of, *names) or _functions(code, of, "dispatch_request")
+        return found
+
+
+def view_of(code: Code, expression: Expression, depth: int = 0) -> View:
+    for call in expression.invocations()[:1] if depth < _MAX_WRAPPERS else ():
+        if call.name == "as_view":
+            classes = [one for one in call.receiver().symbols() if one.kind == "class"]
+            methods = [method for of in classes for method in _methods(code, of)]
+            runs = [one for of in classes for one in _run_for_all(code, of)]
+            return View(call.argument(0, "name").text() or "", classes, methods, runs)
+        # A decorator may be written as a call: `login_required(view)`.
+        if (inner := view_of(code, call.argument(0), depth + 1)).symbols:
+            return inner._replace(runs=[*inner.runs, *call.callees()])
+    functions = [one for one in expression.symbols() if one.kind == "function"]
+    return View(functions[0].label if functions else "", functions, [], [])
+
+
+def _functions(code: Code, of: Symbol, *names: str) -> list[Symbol]:
+    return [one for name in names for one in code.member(of, name).symbols() if one.kind == "function"]
+
+
+def _methods(code: Code, of: Symbol) -> list[str]:
+    if listed := code.member(of, "methods").items():
+        return methods_in(listed)
+    has_methods = code.extends(of, "flask", "MethodView") or not code.extends(of, "flask", "View")
+    return [name.upper() for name in METHODS if has_methods and _functions(code, of, name)]
+
+
+def _run_for_all(code: Code, of: Symbol) -> list[Symbol]:
+    decorators = [one for one in code.member(of, "decorators").symbols() if one.kind == "variable"]
+    return _functions(code, of, "__init__", "dispatch_request") + decorators

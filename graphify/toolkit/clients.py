@@ -1,0 +1,97 @@
+"""Links the calls of HTTP clients, such as `client.get("/items")`, to the routes that they request."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from graphify.model import ids, urls
+from graphify.model.code import HOLE, Expression, Invocation, SourceFile
+from graphify.model.links import Links
+from graphify.toolkit import routes
+
+METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+UNKNOWN_CLIENT = "the call may not be that of a test client"
+_TEST_CODE = re.compile(r"(^|[/_])(conf)?test", re.IGNORECASE)
+
+
+class Request(NamedTuple):
+    """A call that sends a request, if its receiver is a client."""
+
+    call: Invocation
+    methods: Sequence[str]
+    url: Expression
+
+
+def requests_in(file: SourceFile, *generic: str) -> Iterator[Request]:
+    """Yields the calls that are named after a method, and those such as `request("GET", url)`."""
+    for call in file.invocations(*METHODS, *generic):
+        if not call.is_decorator and (call.count or "url" in call.keywords):
+            if call.name in METHODS:
+                yield Request(call, [call.name.upper()], call.argument(0, "url"))
+            else:
+                yield Request(call, methods_in([call.argument(0, "method")]), call.argument(1, "url"))
+
+
+def methods_in(expressions: Sequence[Expression]) -> list[str]:
+    """Returns the methods that some expressions name, or `urls.ANY` if one of them is unknown."""
+    texts = [text for expression in expressions for text in expression.texts() or (HOLE,)]
+    is_known = texts and all(text.isalpha() for text in texts)
+    return list(dict.fromkeys([text.upper() for text in texts])) if is_known else [urls.ANY]
+
+
+def is_test_code(path: str) -> bool:
+    return _TEST_CODE.search(path) is not None
+
+
+def may_be_test_client(file: SourceFile, request: Request) -> bool:
+    """Tells whether a test asks something of unknown type for a URL, as through an installed fixture."""
+    return (
+        is_test_code(file.path)
+        and not request.call.callees()
+        and not request.call.receiver().types()
+        and any(url.startswith("/") for url in request.url.texts())
+    )
+
+
+def link_test_request(
+    file: SourceFile,
+    request: Request,
+    links: Links,
+    by_name: Callable[[Invocation], Sequence[ids.Target] | None],
+    bases: Sequence[str] = ("",),
+    doubt: str = "",
+) -> None:
+    """Links a request that goes to this project, whatever host it names.
+
+    `by_name` gives the routes of a call that builds a URL from a name, and None for any other call.
+    """
+    call, built = request.call, [by_name(one) for one in request.url.invocations()]
+    for method in request.methods:
+        for target in [target for targets in built for target in targets or ()]:
+            if urls.allows(ids.short_name(target.id).partition(" ")[0], method):
+                links.add(call.source, target, "requests", call.line)
+        if all(targets is None for targets in built):
+            for url in [joined(base, url) for base in bases for url in request.url.texts() or (HOLE,)]:
+                link_url(file, call, method, url, links, doubt)
+
+
+def joined(base: str, url: str) -> str:
+    """Returns the URL that a client with a base asks for. The base's own path stays in front."""
+    return url if re.match(f"[a-z]+://|{HOLE}", url) else f"{base.rstrip('/')}/{url.lstrip('/')}"
+
+
+def answering(file: SourceFile, method: str, url: str) -> list[ids.Target]:
+    """Returns the routes that answer a URL, if need be after a redirect that adds or drops a last slash."""
+    if (path := urls.path_of(url)) is None:
+        return []
+    other = path.removesuffix("/") if path.endswith("/") else path + "/"
+    found = routes.requested(file.lookup, method, path) or routes.requested(file.lookup, method, other)
+    # A file of tests that makes an application of its own means that one.
+    return [target for target in found if ids.path_of(target.id) == file.path] or found
+
+
+def link_url(file: SourceFile, call: Invocation, method: str, url: str, links: Links, doubt: str) -> None:
+    targets = answering(file, method, url)
+    name = urls.label(method, urls.path_of(url) or url)
+    inferred = len(targets) > 1 or bool(doubt)
+    links.use(call.source, "route", name, call.line, targets, "requests", inferred, doubt)
