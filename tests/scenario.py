@@ -134,9 +134,25 @@ class Project:
         with Store.read(self.output) as store:
             return store.call_sites(path)
 
-    def faults(self, path):
+    def sites(self, path):
         with Store.read(self.output) as store:
-            return store.sites(path).faults
+            return store.sites(path)
+
+    def faults(self, path):
+        return self.sites(path).faults
+
+    def uses(self, path):
+        """Returns the targets of each name in a string that a framework resolves."""
+        return {use.name: set(use.targets) for use in self.sites(path).uses}
+
+    def routes(self):
+        """Returns the names of each route's handlers, by its label."""
+        found = {node["label"]: set() for node in self.nodes.values() if node["kind"] == "route"}
+        for edge in self.links:
+            source = self.nodes[edge["source"]]
+            if (source["kind"], edge["relation"], edge["confidence"]) == ("route", "calls", "EXTRACTED"):
+                found[source["label"]].add(edge["target"].partition("::")[2])
+        return found
 
     def git(self, *arguments, **options):
         done = subprocess.run(["git", *arguments], cwd=self.root, capture_output=True, text=True, **options)

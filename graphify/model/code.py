@@ -93,6 +93,10 @@ class Expression:
         """Returns the classes that it is an instance of."""
         return ()
 
+    def is_unknown(self) -> bool:
+        """Tells whether nothing is known of what kind of value it is."""
+        return True
+
     def text(self) -> str | None:
         """Returns its string, if it is one string that is wholly known."""
         texts = self.texts()

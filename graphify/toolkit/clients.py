@@ -48,7 +48,7 @@ def may_be_test_client(file: SourceFile, request: Request) -> bool:
     return (
         is_test_code(file.path)
         and not request.call.callees()
-        and not request.call.receiver().types()
+        and request.call.receiver().is_unknown()
         and any(url.startswith("/") for url in request.url.texts())
     )
 

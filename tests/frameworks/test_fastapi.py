@@ -106,7 +106,11 @@ def test_routes_are_added_by_calls_and_on_routers_that_classes_keep(project):
         @cache.get("/not/a/route")
         def cached(): ...
     """)
-    assert project.routes() == {"POST /v1/shop/buy": {"Shop.buy"}, "GET /page": {"page"}, "WEBSOCKET /live": {"live"}}
+    assert project.routes() == {
+        "POST /v1/shop/buy": {"Shop.buy"},
+        "GET /page": {"page"},
+        "WEBSOCKET /live": {"live"},
+    }
 
 
 def test_starlette_lists_its_routes(project):

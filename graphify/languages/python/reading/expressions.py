@@ -111,6 +111,9 @@ class PythonExpression(Expression):
     def types(self) -> list[Symbol]:
         return classes_of(values_of(self))
 
+    def is_unknown(self) -> bool:
+        return not values_of(self)
+
 
 class PythonInvocation(Invocation):
     def __init__(self, written: Written) -> None:
