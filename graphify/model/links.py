@@ -56,6 +56,8 @@ class CallSite(Struct, array_like=True, gc=False):
     # The linker has counted the arguments, as it must where prototypes and overloads decide what fits.
     is_counted: bool = False
     misfit: Misfit | None = None
+    # It calls the method of some object, and is known to be no call of a base's method, as `super` makes.
+    is_virtual: bool = False
 
 
 class Fault(Struct, array_like=True, frozen=True, gc=False):

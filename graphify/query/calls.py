@@ -149,9 +149,18 @@ def dispatched(
             for base in bases:
                 overriders.setdefault(base, []).append(node_id)
     for edge in graph.incoming(overriders, relations) if overriders else ():
-        # An override that calls its base does so through `super`, which is no dispatch.
+        # An override that calls its base mostly does so through `super`, which is no dispatch.
         if edge.target not in graph.ancestors(edge.source, DISPATCH):
             yield from ((method, edge) for method in overriders[edge.target])
+        elif lines := _virtual_lines(graph, edge):
+            yield from ((method, edge._replace(lines=lines)) for method in overriders[edge.target])
+
+
+def _virtual_lines(graph: Graph, edge: Edge) -> tuple[int, ...]:
+    """Returns the lines of an edge that call another object's method, as a tree's node does a child's."""
+    sites = (site for site in graph.store.call_sites(ids.path_of(edge.source)) if site.is_virtual)
+    virtual = {site.line for site in sites if site.source == edge.source and edge.target in site.targets}
+    return tuple(line for line in edge.lines if line in virtual)
 
 
 def is_dispatched(node: Node | None) -> bool:

@@ -52,6 +52,16 @@ _DEFINITIONS = _statements(
     "def make(): return make().part",
     "shared = %n()",
     "shared = make()",
+    "class %n:\n    def __enter__(self): return make()\n    def __len__(self): ...",
+    "class %n:\n    def __getattr__(self, name): ...",
+    "class %n:\n    @property\n    def part(self): ...\n    @part.setter\n    def part(self, value): ...",
+    "class %n:\n    part = A()\n    def __get__(self, *given): ...\n    def __init_subclass__(cls): ...",
+    "class B(metaclass=A):\n    def __add__(self, other): ...",
+    "class %n:\n    def mixed(self): self.run(), getattr(self, f'r{how}')()",
+    "def make(given): given.run(), given()",
+    "def make(given): A(given)\nclass A:\n    def __init__(self, given): given.run()",
+    "shared = []\ndef make(given): shared.append(given), shared[0]()",
+    "shared = {'a': make}",
     "A = B",
     "__all__ = ['%n', 'make']",
     "def __getattr__(name): ...",
@@ -66,6 +76,13 @@ _USES = _statements(
     "def use(): [x.run() for x in make()]",
     "def use(): pkg.a.make(), b.%n().run(), ns.e.make(), lib.make()",
     "def use(): return %n, make, shared",
+    "def use(x: %n):\n    with x as y: len(y), x + 1, x.absent, not shared\n    x.part = len(%n)",
+    "def use(): make(%n()), make(use), shared[key](), sorted([], key=make)",
+    "def relay(given): make(given)",
+    "from %m import relay\nrelay(%n())",
+    "@make\ndef decorated(): ...",
+    "import sys, deep\nsys.path.append('vendor/far')\ndeep.make()",
+    "import deep, pkg.spread\ndeep.make(), pkg.spread.make(), pkg.make()",
     "def apply(f): f().run()\napply(make)",
     "import importlib\nimportlib.import_module('%m').make()",
 )
@@ -91,6 +108,7 @@ def _file(*groups, ending=""):
 
 
 _MODULE = _file(_IMPORTS, _DEFINITIONS, _USES)
+_SPREAD = "__path__ = extend_path(__path__, __name__)\n"
 _CONFTEST = _file(_IMPORTS, _FIXTURES, ending="import pytest\n")
 
 # Barrels nest, form cycles and shadow each other's names, and some of their members are missing or unparsed.
@@ -105,7 +123,8 @@ _BARREL = _file(_STARS, _STARS | _MEMBERS | _WIDE | _LARGE, _STARS | _USES)
 _MEMBER = _file(_MEMBERS, _MEMBERS | _STARS | _LARGE) | st.sampled_from(["def make(:", "\0"])
 
 FILES = {
-    "pkg/__init__.py": _file(_IMPORTS) | st.just(""),
+    "pkg/__init__.py": _file(_IMPORTS)
+    | st.sampled_from(["", _SPREAD, "__path__.append(__file__ + '/../../src/pkg')"]),
     "pkg/a.py": _MODULE,
     "pkg/a.pyi": _file(_IMPORTS, _STUBS),
     "pkg/b.py": _MODULE,
@@ -124,7 +143,9 @@ FILES = {
     "json.py": _file(_DEFINITIONS),
     "ns/e.py": _MODULE,
     "src/ns/e.py": _file(_DEFINITIONS),
-    "src/pkg/__init__.py": _file(_DEFINITIONS),
+    "src/pkg/__init__.py": _file(_DEFINITIONS) | st.just(_SPREAD),
+    "src/pkg/spread.py": _file(_DEFINITIONS),
+    "vendor/far/deep.py": _file(_DEFINITIONS),
     "tools/one/lib/__init__.py": _MODULE,
     "tools/one/pyproject.toml": st.just(""),
     "conftest.py": _CONFTEST,

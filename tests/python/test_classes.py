@@ -162,3 +162,35 @@ def test_decorators_and_descriptors(check):
         App().main.invoke()  #> tools.py::Command.invoke
     """)
     assert project.targets("m.py::plain", "calls") == {"tools.py::traced"}
+
+
+def test_a_mixin_calls_the_methods_of_the_classes_that_use_it(check):
+    project = check("""
+        #- lib.py
+        import outside
+        class Mixin:
+            def render(self):
+                self.items()  #> m.py::Base.items m.py::Late.items
+                super().render()  #> m.py::Base.render
+        class Open(outside.Base):
+            def render(self):
+                self.items()  #>
+        #- m.py
+        from lib import Mixin, Open
+        class Base:
+            def items(self): ...
+            def render(self): ...
+        class Page(Mixin, Base): ...
+        class Late(Page, Open):
+            def items(self): ...
+        #- namesake.py
+        class Mixin: ...
+        class Other(Mixin):
+            def items(self): ...
+        #- tests/fakes.py
+        import lib
+        class Fake(lib.Mixin):
+            def items(self): ...
+    """)
+    project.delete("m.py")
+    assert project.targets("lib.py::Mixin.render", "calls") == set()

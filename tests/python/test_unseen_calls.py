@@ -148,6 +148,7 @@ def test_properties_and_descriptors(check):
         class Turbo(Engine):
             def boost(self):
                 self.speed = 2  #> Engine.speed
+                return self.speed  #> Engine.speed
         def main(engine: Engine):
             engine.speed.real  #> Engine.speed
             engine.speed = 1  #> Engine.speed
@@ -209,6 +210,7 @@ def test_functions_that_the_library_calls(check):
         class Job:
             def run(self): ...
             def stop(self): ...
+            def __repr__(self): ...
         #- m.py
         import functools, re
         from lib import Job, weigh
@@ -221,6 +223,7 @@ def test_functions_that_the_library_calls(check):
             jobs.sort(key=weigh)  #> weigh
             re.sub("a", weigh, "")  #> weigh
             map(Job, [])  #> Job
+            map(repr, jobs)  #> Job.__repr__
             functools.partial(end, 1, jobs[0])  #>
     """)
     assert project.targets("m.py::start", "calls") == {"lib.py::Job.run"}
@@ -250,6 +253,81 @@ def test_attributes_named_by_a_literal(check):
     assert "lib.py::absent" not in project.nodes
 
 
+def test_a_name_with_a_known_part_picks_among_the_members(check):
+    project = check("""
+        #- lib.py
+        class Visitor:
+            def visit(self, node):
+                name = "visit_" + node.kind
+                getattr(self, name, None)(node)  #> Visitor.visit_leaf Printer.visit_tree
+                getattr(self, f"{node.kind}_done")()  #> Visitor.all_done
+                getattr(self, f"_{node.kind}")(), getattr(self, node.kind)()  #>
+            def visit_leaf(self, node): ...
+            def all_done(self): ...
+            def _other(self): ...
+        def run_fast(): ...
+        #- m.py
+        import lib
+        class Printer(lib.Visitor):
+            def visit_tree(self, node): ...
+        def main(mode):
+            getattr(lib, "run_%s" % mode)()  #> run_fast
+    """)
+    project.edit("m.py", "visit_tree", "tree")
+    assert "m.py::Printer.tree" not in project.targets("lib.py::Visitor.visit")
+
+
+def test_functions_that_other_files_list_or_pass(check):
+    project = check("""
+        #- lib.py
+        HANDLERS = {}
+        def a(): ...
+        TABLE = {"a": a}
+        def apply(function):
+            function()  #> passed relayed
+        def register(name):
+            def add(function):
+                HANDLERS[name] = function
+                return function
+            return add
+        def logged(function):
+            def wrapper():
+                function()  #>
+            return wrapper
+        def dispatch(name):
+            HANDLERS.get(name)()  #> registered
+        class Bus:
+            def on(self, listener): self.listener = listener
+            def emit(self):
+                self.listener()  #> Panel.redraw
+        #- relay.py
+        import lib
+        def relay(job): lib.apply(function=job)
+        #- m.py
+        from lib import TABLE, Bus, apply, logged, register
+        from relay import relay
+        def passed(): ...
+        def relayed(): ...
+        @register("x")
+        @logged
+        def registered(): ...
+        class Panel:
+            def __init__(self, bus: Bus): bus.on(self.redraw)
+            def redraw(self): ...
+        def main(key):
+            apply(passed), relay(relayed)
+            TABLE[key]()  #> a
+        #- tests/support.py
+        from lib import apply
+        def fake(): ...
+        apply(fake)
+    """)
+    # Yet other functions may come, so the call still counts as unresolved.
+    assert [site.targets for site in project.calls("lib.py") if site.source == "lib.py::apply"] == [()]
+    project.edit("m.py", "apply(passed), ", "")
+    assert project.targets("lib.py::apply", "calls") == {"m.py::relayed"}
+
+
 _BAG = """
     #- lib.py
     class Bag:
@@ -275,6 +353,13 @@ def test_they_show_in_callers_and_leave_no_call_site(project):
         answer = project.json("callers", f"Bag.{name}")
         assert [call["source"] for call in answer["calls"]] == ["m.py::main"]
         assert (answer["unresolved"], answer["references"]) == (0, 0)
+
+
+def test_review_lets_a_passed_function_go(repo):
+    main = "from lib import apply\ndef job(): ...\napply(job)\n"
+    base = repo.commit({"lib.py": "def apply(function): function()\n", "m.py": main})
+    repo.commit({"m.py": "from lib import apply\napply(print)\n"})
+    repo.run("review", "--base", base)
 
 
 def test_review_lets_special_methods_and_optional_attributes_go(repo):

@@ -47,7 +47,7 @@ def test_a_wrapper_calls_what_it_decorates(check):
     """)
 
 
-def test_beyond_the_file_they_are_references(check):
+def test_a_function_that_is_passed_or_listed_is_referred_to(check):
     project = check("""
         #- lib.py
         LIMIT = 1
@@ -112,7 +112,7 @@ def test_an_assignment_refers_to_a_setter_and_mints_no_placeholder(project):
     assert project.targets("m.py::main", "references") == {"lib.py::Engine", "lib.py::Engine.speed"}
 
 
-def test_a_table_in_another_file_is_followed_only_by_a_literal_key(check):
+def test_a_table_in_another_file_resolves_a_call_only_by_a_literal_key(check):
     check("""
         #- lib.py
         def a(): ...
@@ -124,4 +124,53 @@ def test_a_table_in_another_file_is_followed_only_by_a_literal_key(check):
             TABLE[key]()  #>
             TABLE["a"]()  #> lib.py::a
             [a, b][key]()  #> lib.py::a lib.py::b
+    """)
+
+
+def test_instances_that_other_files_pass(check):
+    check("""
+        #- lib.py
+        def send(order):
+            order.total()  #> m.py::Order.total
+        class Mailer:
+            def __init__(self, order): self.order = order
+            def run(self):
+                self.order.total()  #> m.py::Order.total
+        #- other.py
+        def send(order):
+            order.total()  #>
+        #- m.py
+        import lib
+        class Order:
+            def total(self): ...
+            def ship(self): lib.send(self)
+        def main(orders: list[Order]):
+            for order in orders:
+                lib.Mailer(order=order)
+    """)
+
+
+def test_arguments_reach_a_function_that_is_called_as_a_value(check):
+    check("""
+        class Job:
+            def run(self): ...
+        def start(job):
+            job.run()  #> Job.run
+        def each(action): action(Job())
+        each(start)
+    """)
+
+
+def test_a_field_has_the_type_of_what_its_factory_makes(check):
+    check("""
+        import attr, dataclasses
+        class Form:
+            def save(self): ...
+        def make(): return Form()
+        class View:
+            form = attr.ib(factory=make)
+            other: object = dataclasses.field(default_factory=Form)
+            def post(self):
+                self.form.save()  #> Form.save
+                self.other.save()  #> Form.save
     """)

@@ -23,6 +23,22 @@ def test_a_base_is_not_called_through_its_override(ask):
     assert sources(ask.callers("Payment.charge")) == [("Cash.charge", 1), ("Till.ring", 1)]
 
 
+def test_an_override_that_calls_another_object_is_dispatched(project):
+    project.write("""
+        #- a.py
+        class Node:
+            def draw(self): ...
+        class Leaf(Node):
+            def draw(self): ...
+        class Group(Node):
+            def draw(self, child: Node):
+                super().draw()
+                child.draw()
+    """)
+    (call,) = Queries(project.root).callers("Leaf.draw").calls
+    assert (call.source, call.lines) == ("a.py::Group.draw", (8,))
+
+
 def test_a_constructor_is_not_dispatched(ask):
     assert sources(ask.callers("Card.__init__")) == [("swipe", 1)]
 

@@ -8,6 +8,8 @@
 | `@run` | The decorators of a function, outermost first. |
 | `^Engine` | `Bases` of a class. |
 | `%Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
+| `<Engine` | The classes that have a base of that name. |
+| `>run`, `>@run` | The calls of that name, or its uses as a decorator, that may pass it an object. |
 | `+run` | Present if `__all__` lists the name. |
 | `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
 | `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
@@ -34,6 +36,8 @@ RETURNS = "("
 DECORATORS = "@"
 BASES = "^"
 HOOKS = "%"
+SUBCLASSES = "<"
+PASSED = ">"
 LISTED = "+"
 LITERAL = "~"
 INVOKED = "~!"
@@ -52,6 +56,9 @@ ADDED_ATTRIBUTE = "python-attribute:"
 INVOKES = "python-invokes:"
 # This one says that the file binds a variable which some framework looks for.
 BINDS = "python-binds:"
+# These say that it has a `SUBCLASSES` entry, and a `PASSED` entry.
+EXTENDS = "python-extends:"
+PASSES = "python-passes:"
 # This prefix stands before the name of a script that the file may run in its own scope, as `exec` does.
 EXECUTED = "python-executed:"
 

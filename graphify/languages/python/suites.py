@@ -1,5 +1,6 @@
 """Says what this language's tests are. It is imported at every start, so it imports nothing heavy."""
 
+from graphify.model import paths
 from graphify.model.suites import SuiteConventions
 
 _HERE = "graphify.languages.python"
@@ -27,3 +28,10 @@ SUITE = SuiteConventions(
     switches=f"{_HERE}.discovery:switches",
     not_tests=r"ext:python:pytest\w*\.fixture",
 )
+
+
+def is_test_code(path: str) -> bool:
+    """Tells whether a file holds tests or serves them, by its name and its folders."""
+    if "test" not in path:
+        return False
+    return not {"test", "tests", "conftest.py"}.isdisjoint(path.split("/")) or paths.fits(path, SUITE.files)

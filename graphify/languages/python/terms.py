@@ -186,6 +186,13 @@ class TypeParameter(_Term, tag=17):
     bound: Term = None
 
 
+class Matching(_Term, tag=20):
+    """One of the functions of `owner` whose names fit a pattern, as in `getattr(self, f"visit_{kind}")`."""
+
+    owner: Term
+    pattern: str
+
+
 class Text(_Term, tag=30):
     """A string. It has no value for the evaluator, and is kept for frameworks."""
 
@@ -220,6 +227,7 @@ Term: TypeAlias = (
     | Argument
     | Fixture
     | TypeParameter
+    | Matching
     | Text
     | Constant
     | None

@@ -4,21 +4,19 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction import fixtures, library_calls, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation
+from graphify.languages.python.extraction.attributes_by_name import ACCESSES, attribute_by_name
 from graphify.languages.python.extraction.literals import note_invocation
 from graphify.languages.python.extraction.names import chain, identifier, member, origin
 from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
-from graphify.languages.python.records import Access, DynamicImport, Site
+from graphify.languages.python.records import DynamicImport, Site
 from graphify.languages.python.terms import (
-    Attribute,
     Call,
     Declared,
-    Either,
     Grown,
     Imported,
     Name,
     Receiver,
-    Step,
     Term,
     TypeParameter,
 )
@@ -29,8 +27,6 @@ from graphify.toolkit.walker import line
 # The methods that put an item into a container, each with the position of the item among its arguments.
 _ITEM_POSITIONS = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
 _SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue"}
-# The functions that take an attribute's name for their second argument.
-_BY_NAME: dict[str, Access] = {"getattr": "get", "hasattr": "get", "setattr": "set", "delattr": "delete"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
 # The position of `level` among the arguments of `__import__`.
 _LEVEL_POSITION = 4
@@ -63,8 +59,8 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
     slot = note_call(walker, call, name, named)
     if name in library_calls.NAMES and (call.positional or call.keywords):
         library_calls.note_calls(walker, call, function, name)
-    elif name in _BY_NAME and call.positional and origin(walker, callee) == name:
-        special = _attribute_by_name(walker, name, call, [one for one in arguments if not one.is_extra])
+    elif name in ACCESSES and call.positional and origin(walker, callee) == name:
+        special = attribute_by_name(walker, name, call, [one for one in arguments if not one.is_extra])
     if name in _ITEM_POSITIONS and kind == "attribute" and len(call.positional) > _ITEM_POSITIONS[name]:
         note_item(walker, function.children[0], call.positional[_ITEM_POSITIONS[name]])
     elif name == "extend" and kind == "attribute" and call.positional:
@@ -77,23 +73,6 @@ def _await(walker: PythonWalker, node: Node) -> Term:
     term = _call(walker, operand, awaited=True) if operand.type == "call" else walker.visit(operand)
     operations.note(walker, "await", node, term)
     return walker.slots.step("await", term)
-
-
-def _attribute_by_name(walker: PythonWalker, function: str, call: Call, arguments: list[Node]) -> Term:
-    """Notes the attribute that `getattr` or its like names with a literal, and returns its value."""
-    name = nodes.string_value(arguments[1]) if len(arguments) > 1 else None
-    owner, third = call.positional[0], call.positional[2] if len(call.positional) > 2 else None
-    if owner is None or not name or not name.isidentifier():
-        return None
-    attribute = Attribute(owner, name)
-    walker.use(attribute, arguments[1], _BY_NAME[function], is_optional=True)
-    if function == "setattr" and type(owner) is Receiver:
-        walker.classes[owner.owner].assigned_later.setdefault(name, []).append(walker.slots.keep_local(third))
-    if function != "getattr":
-        return None
-    return walker.slots.keep(
-        attribute if len(arguments) == 2 else Either((Step("present", attribute), third))
-    )
 
 
 def note_call(walker: PythonWalker, call: Call, name: str, node: Node) -> int:

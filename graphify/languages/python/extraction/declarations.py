@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.records import Bases, SearchPath
-from graphify.languages.python.terms import Term
+from graphify.languages.python.terms import Call, Term
 from graphify.model.facts import Signature
 
 
@@ -48,6 +48,10 @@ class Declarations(Struct):
     is_dynamic: bool = False
     # The `name` of each `imported.name = ...`.
     added_attributes: set[str] = set()
+    # The classes that have a base, by the last part of the base's name.
+    subclasses: dict[str, list[str]] = {}
+    # The calls that may pass an object to another file, by name.
+    passing: dict[str, list[Call]] = {}
     search_path: SearchPath | None = None
     # The function behind each pytest fixture, by the `name` or `Class.name` that tests ask for.
     fixtures: dict[str, str] = {}

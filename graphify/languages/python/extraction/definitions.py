@@ -23,7 +23,18 @@ from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.signatures import ParameterSyntax
 from graphify.languages.python.extraction.walker import PythonWalker, StatementHandler
 from graphify.languages.python.records import Bases, Heir
-from graphify.languages.python.terms import Argument, Call, Declared, Defined, Display, Receiver, Role, Term
+from graphify.languages.python.standard import BUILTINS
+from graphify.languages.python.terms import (
+    Argument,
+    Call,
+    Declared,
+    Defined,
+    Display,
+    Receiver,
+    Role,
+    Subscript,
+    Term,
+)
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import Arguments
 from graphify.toolkit.walker import line
@@ -157,6 +168,11 @@ def _class(
         declared = [walker.outline.definitions.get(scope.qualify(label)) for label in scope.bindings]
         variables = {one.label: one.line for one in declared if one and one.kind == "variable"}
         walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded, variables))
+    for base in bases.bases:
+        opened = walker.slots.open(base)
+        label = last_name(walker, opened.owner if type(opened) is Subscript else opened)
+        if label and label not in BUILTINS:
+            declarations.subclasses.setdefault(label, []).append(name)
     if name in declarations.bases:
         bases.bases = declarations.bases[name].bases + bases.bases
     declarations.bases[name] = bases

@@ -13,6 +13,7 @@ from graphify.languages.python.terms import (
     Either,
     Grown,
     Imported,
+    Matching,
     Name,
     Narrowed,
     Receiver,
@@ -107,6 +108,8 @@ class Detacher:
             return (container and item and Grown(container, item)) or container
         if type(term) is Narrowed:
             return Narrowed(detach(term.value, depth), detach(term.classes, depth), term.holds)
+        if type(term) is Matching:
+            return (owner := detach(term.owner, depth)) and Matching(owner, term.pattern)
         if type(term) is Starred:
             return Starred(term.modules, term.name, detach(term.otherwise, depth))
         if type(term) is TypeParameter:
@@ -127,6 +130,12 @@ class Detacher:
         keywords = [(name, self._detach(argument, inner)) for name, argument in call.keywords]
         known = tuple([(name, term) for name, term in keywords if term is not None])
         return Call(callee, tuple(positional), known)
+
+
+class ArgumentDetacher(Detacher):
+    """Detaches calls whose arguments are what counts."""
+
+    _max_terms, _max_argument_depth = 100, 8
 
 
 class LiteralDetacher(Detacher):

@@ -19,6 +19,7 @@ from graphify.languages.python.extraction.excuses import executed_files, guard_e
 from graphify.languages.python.extraction.interface import declared_keys, write_interface
 from graphify.languages.python.extraction.nodes import LANGUAGE, PARSER
 from graphify.languages.python.extraction.outline import comment_and_string_marks
+from graphify.languages.python.extraction.passing import passing_calls
 from graphify.languages.python.extraction.repairs import repair
 from graphify.languages.python.extraction.search_path import read_search_path
 from graphify.languages.python.extraction.walker import PythonWalker
@@ -58,6 +59,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     declarations.is_dynamic |= bool(diagnostic) or any(idiom in source for idiom in _MAKES_NAMES)
     guard_excused(body, source)
     declarations.search_path = read_search_path(source, root)
+    declarations.passing = passing_calls(walker)
     listed = set(declarations.listed or ())
     for imported in body.imports:
         imported.exported |= imported.binds in listed

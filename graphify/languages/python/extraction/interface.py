@@ -4,7 +4,14 @@ from msgspec.msgpack import Encoder
 
 from graphify.languages.python import records
 from graphify.languages.python.extraction.declarations import Function
-from graphify.languages.python.extraction.detaching import MAX_DEPTH, Detacher, LiteralDetacher, flat_either
+from graphify.languages.python.extraction.detaching import (
+    MAX_DEPTH,
+    ArgumentDetacher,
+    Detacher,
+    LiteralDetacher,
+    flat_either,
+)
+from graphify.languages.python.extraction.passing import passed_on
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Bases, Openness, Returns
@@ -42,6 +49,7 @@ def write_interface(walker: PythonWalker) -> dict[str, bytes]:
     writer.add_hooks()
     writer.add_shared_calls()
     writer.add_method_calls()
+    writer.add_passing_calls()
     writer.add_module()
     return {key: _ENCODE(entry) for key, entry in writer.entries.items()}
 
@@ -50,6 +58,8 @@ def declared_keys(walker: PythonWalker) -> list[str]:
     """Returns the keys by which other files find this one without importing it."""
     declarations = walker.declarations
     keys = [records.ADDED_ATTRIBUTE + name for name in sorted(declarations.added_attributes)]
+    keys += [records.EXTENDS + name for name in declarations.subclasses]
+    keys += [records.PASSES + name for name in declarations.passing]
     if declarations.search_path and (declarations.search_path.first or declarations.search_path.last):
         keys.append(records.CHANGES_PATH)
     return keys
@@ -191,7 +201,11 @@ class _InterfaceWriter:
 
     def add_hooks(self) -> None:
         found = {
-            name: [member for member in scope.bindings if member[:2] == "__" and member not in _NOT_HOOKS]
+            name: [
+                member
+                for member in scope.bindings
+                if member[:2] == "__" == member[-2:] and member not in _NOT_HOOKS
+            ]
             for name, scope in self._walker.classes.items()
         }
         for function in self._declarations.functions:
@@ -202,6 +216,8 @@ class _InterfaceWriter:
         self.entries |= {records.HOOKS + name: sorted(hooks) for name, hooks in found.items() if hooks}
 
     def add_classes(self) -> None:
+        for label, names in self._declarations.subclasses.items():
+            self.entries[records.SUBCLASSES + label] = names
         for name, bases in self._declarations.bases.items():
             if members := list(self._walker.classes[name].bindings):
                 self.entries[records.MEMBERS + name] = members
@@ -237,6 +253,16 @@ class _InterfaceWriter:
             if is_in_method and (is_own or walker.renamed.get(site.name, site.name) in names):
                 found.setdefault(records.METHOD_CALLS + site.source, []).append(self._detach(call))
         self.entries |= found
+
+    def add_passing_calls(self) -> None:
+        parameters = self._walker.body.parameters
+        detach = ArgumentDetacher(self._slots).detach
+        for name, calls in self._declarations.passing.items():
+            # A file often repeats a call, and its place is not kept.
+            detached = list({_ENCODE(one): one for one in map(detach, calls)}.values())
+            self.entries[records.PASSED + name] = detached
+            for function in [one.function for call in detached for one in passed_on(call)]:
+                self.entries[records.PARAMETERS + function] = parameters[function]
 
     def add_module(self) -> None:
         declarations = self._declarations

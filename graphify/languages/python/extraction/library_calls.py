@@ -58,12 +58,11 @@ NAMES = frozenset(
 def note_calls(walker: PythonWalker, call: Call, function: Node, name: str) -> None:
     """Notes what a call of one of `NAMES` calls in turn. `function` is the node of its callee."""
     first = call.positional[0] if call.positional else None
-    if call.callee is None:
-        if function.type == "attribute" and function.children[0].type in ("string", "concatenated_string"):
-            if name == "format":
-                _note_format(walker, call, function.children[0])
-            elif name == "join":
-                operations.note(walker, "iter", function, first)
+    if function.type == "attribute" and function.children[0].type in ("string", "concatenated_string"):
+        if name == "format":
+            _note_format(walker, call, function.children[0])
+        elif name == "join":
+            operations.note(walker, "iter", function, first)
         return
     full_name = origin(walker, call.callee)
     if full_name in _ON_FIRST and not (full_name in _ORDERING and len(call.positional) > 1):
@@ -93,8 +92,10 @@ def _note_callback(walker: PythonWalker, call: Call, callback: _Callback, node: 
     function, iterable = _argument(call, callback.function), _argument(call, callback.iterable)
     if callback.iterable:
         operations.note(walker, "iter", node, iterable)
+    if (method := _ON_FIRST.get(origin(walker, function))) and iterable is not None:
+        operations.note(walker, method, node, walker.slots.step("iterate", iterable))
     # The calls in a lambda are those of the function around it already.
-    if function is not None and type(walker.slots.open(function)) is not Display:
+    elif function is not None and type(walker.slots.open(function)) is not Display:
         walker.body.operations.append(Operation(walker.holder, "call", node.start_point[0] + 1, function))
         _note_arguments(walker, Call(function, (walker.slots.step("iterate", iterable),)))
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Operation
 from graphify.languages.python.standard import BUILTINS
-from graphify.languages.python.terms import Call, Display, Name, Term
+from graphify.languages.python.terms import Call, Constant, Display, Name, Term, Text
 
 # The special method of each operator, without its underscores.
 BINARY = {
@@ -54,7 +54,7 @@ def _may_be_instance(walker: PythonWalker, term: Term) -> bool:
         if type(callee) is Name:
             return callee.name not in _OPAQUE_BUILTINS or callee.name in walker.module.bindings
         return callee is not None
-    return type(term) is not Display
+    return type(term) not in (Display, Text, Constant)
 
 
 def visit_test(walker: PythonWalker, condition: Node) -> Term:

@@ -5,7 +5,8 @@ from graphify.languages.python.records import Access
 from graphify.languages.python.resolution import calls, entries, members, namespaces
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
-from graphify.languages.python.resolution.special_methods import hooks, methods, run_by
+from graphify.languages.python.resolution.members import hooks
+from graphify.languages.python.resolution.special_methods import methods, run_by
 from graphify.languages.python.resolution.values import (
     Class,
     External,
@@ -89,11 +90,7 @@ def _run_by_change(
     """Returns the `__setattr__` and the property's setter that an assignment runs, or the same for `del`."""
     found = methods(lookup, owner, _INTERCEPTORS[access]) if _INTERCEPTORS[access] in names else ()
     if f"{name}.{_DECORATORS[access]}" in names:
-        # The assignment gives a subclass a field of that name, which must not hide the property of a base.
-        for ancestor in members.mro(lookup, owner.of):
-            own = members.own_member(lookup, ancestor.of, name) if type(ancestor) is Instance else None
-            if own and not all(type(one) is Variable and not one.has_node for one in own):
-                return found + tuple([one for one in own if type(one) is Function])
+        return found + tuple([one for one in members.attribute(lookup, owner, name) if type(one) is Function])
     return found
 
 

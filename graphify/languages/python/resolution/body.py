@@ -3,11 +3,21 @@
 from typing import NamedTuple
 
 from graphify.languages.python.records import Body, Site
-from graphify.languages.python.resolution import calls, outside
+from graphify.languages.python.resolution import calls, containers, outside, passing
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Function, Parameter, Values
-from graphify.languages.python.terms import Argument, Attribute, Call, Defined, Name, Receiver, Term
+from graphify.languages.python.terms import (
+    Argument,
+    Attribute,
+    Call,
+    Defined,
+    Name,
+    Receiver,
+    Step,
+    Subscript,
+    Term,
+)
 from graphify.model.lookup import Lookup
 from graphify.toolkit.budget import Budget
 
@@ -15,6 +25,8 @@ _MAX_DEPTH = 80
 _CONSTRUCTORS = ("__init__", "__new__")
 # The name of a call whose callee has none, as in `factory()(...)`.
 _UNNAMED = ""
+# Stands for the name of any call of a local variable or a parameter.
+_AS_VALUE = "?"
 
 
 class _Caller(NamedTuple):
@@ -25,7 +37,7 @@ class _Caller(NamedTuple):
 
 
 class BodyFrame(Frame):
-    """A frame that also evaluates local variables, and parameters by the calls in the same file.
+    """A frame that also evaluates local variables, and parameters by the calls of their functions.
 
     Its caches are safe because they serve one file, for which each question is recorded when first asked.
     """
@@ -44,6 +56,7 @@ class BodyFrame(Frame):
         self._unindexed_slots: dict[str, list[int]] | None = None
         # Calls are indexed by the function that they reach, then by the name that they call.
         self._calls: dict[str, dict[str, list[_Caller]]] = {}
+        self._outside_callers: dict[tuple[str, str], list[tuple[str, Function, Call]]] = {}
         self._sites: dict[int, Site] | None = None
         self._has_frameworks = bool(lookup.frameworks("python"))
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
@@ -87,7 +100,7 @@ class BodyFrame(Frame):
         return values and self.fill_parameters(term, values)
 
     def fill_parameters(self, term: Term, values: Values) -> Values:
-        """Replaces each parameter among the values of a term by what this file's calls pass for it."""
+        """Replaces each parameter among the values of a term by what calls pass for it."""
         for value in values:
             if type(value) is Parameter:
                 break
@@ -95,10 +108,13 @@ class BodyFrame(Frame):
             return values
         # In `other.field`, one particular call made `other`, so the arguments of all calls say nothing.
         subject = term.callee if type(term) is Call else term
-        follow = type(subject) is not Attribute or type(subject.owner) is Receiver
+        is_item = type(term) in (Subscript, Step) or (
+            subject is not term and type(subject) is Attribute and subject.name in containers.METHODS
+        )
+        follow = is_item or type(subject) is not Attribute or type(subject.owner) is Receiver
         return union(
             [
-                (self._arguments_for(one) if follow else ()) if type(one) is Parameter else (one,)
+                (self._arguments_for(one, is_item) if follow else ()) if type(one) is Parameter else (one,)
                 for one in values
             ]
         )
@@ -112,16 +128,49 @@ class BodyFrame(Frame):
             self._sites = {id(self.body.slots[site.slot]): site for site in self.body.sites}
         return self._sites.get(id(call))
 
-    def _arguments_for(self, parameter: Parameter) -> Values:
-        """Returns the values that this file's calls pass for a parameter of one of its functions."""
+    def _arguments_for(self, parameter: Parameter, is_item: bool = False) -> Values:
+        """Returns the values that are passed for a parameter of one of this file's functions.
+
+        What it decorates in other files counts only if the value `is_item` of a container, as in a registry.
+        A wrapper would get an edge to each of them, and all their callers would depend on each other.
+        """
         if parameter.path != self.path or not self._budget.enter():
             return ()
         if parameter not in self._passed:
             self._passed[parameter] = ()
             given = self.passed_terms(parameter.function, parameter.name)
-            self._passed[parameter] = union([self.values(term) for term in given])
+            self._passed[parameter] = union([*map(self.values, given), self._from_other_files(parameter, "")])
         self._budget.leave()
+        if is_item:
+            return union([self._passed[parameter], self._from_other_files(parameter, "@")])
         return self._passed[parameter]
+
+    def _from_other_files(self, parameter: Parameter, prefix: str) -> Values:
+        function = parameter.function
+        given = self._outside_callers.get((function, prefix))
+        if given is None:
+            given = self._outside_callers[function, prefix] = passing.callers(
+                self.lookup, self.path, function, prefix
+            )
+        positional = self.body.parameters.get(function, ())
+        return passing.arguments(self.lookup, given, positional, parameter.name) if given else ()
+
+    def follow_function_values(self) -> None:
+        """Lets the arguments of a call such as `handler(event)` reach the functions that `handler` may be."""
+        found: list[_Caller] = []
+        for site in self.body.sites:
+            call = self.body.slots[site.slot]
+            if type(call) is Call and type(call.callee) is int and (call.positional or call.keywords):
+                callees = self.values(call.callee)
+                found += [
+                    _Caller(one, call) for one in callees if type(one) is Function and one.path == self.path
+                ]
+        for caller in found:
+            self._calls.setdefault(caller.function.name, {}).setdefault(_AS_VALUE, []).append(caller)
+        # Finding those callees may have taken the very parameters that now have more values.
+        if not {caller.function.name for caller in found}.isdisjoint([one.function for one in self._passed]):
+            self._slots.clear()
+            self._passed.clear()
 
     def passed_terms(self, function: str, name: str) -> list[Term]:
         positional = self.body.parameters.get(function, ())
@@ -143,7 +192,7 @@ class BodyFrame(Frame):
         if is_constructor:
             subclasses = [name for name in by_name if name in self._subclasses and name not in names]
             names += sorted(subclasses, key=self._subclasses.__getitem__)
-        return [caller for name in names for caller in by_name.get(name, ())]
+        return [caller for name in (*names, _AS_VALUE) for caller in by_name.get(name, ())]
 
     def _callee_name(self, slot: int) -> str:
         call = self.body.slots[slot]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from graphify.languages.python.resolution.values import (
     Alias,
     BuiltinMethod,
@@ -32,6 +34,18 @@ def union(groups: Iterable[Values]) -> Values:
                 note_cut("python: values of one expression")
                 found = found[:_MAX_VALUES]
     return found
+
+
+def collected(values: Values, path: str) -> Values:
+    """Marks the functions among the values as gathered by a file: see `Function.collected_in`."""
+    if Function not in map(type, values):
+        return values
+    return tuple(
+        [
+            replace(one, collected_in=path) if type(one) is Function and not one.collected_in else one
+            for one in values
+        ]
+    )
 
 
 def container(

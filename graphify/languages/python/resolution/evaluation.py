@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from msgspec.structs import replace
-
 from graphify.languages.python.resolution import (
     calls,
     containers,
@@ -13,9 +11,10 @@ from graphify.languages.python.resolution import (
     members,
     namespaces,
     outside,
+    subclasses,
     types,
 )
-from graphify.languages.python.resolution.combining import container, union
+from graphify.languages.python.resolution.combining import collected, container, union
 from graphify.languages.python.resolution.values import (
     Alias,
     Class,
@@ -46,6 +45,7 @@ from graphify.languages.python.terms import (
     Fixture,
     Grown,
     Imported,
+    Matching,
     Name,
     Narrowed,
     Receiver,
@@ -80,7 +80,7 @@ class Frame:
         if type(term) is Name:
             return self.name(term)
         if type(term) is Attribute:
-            return self.attribute(self.values(term.owner), term.name)
+            return self.member(term, self.values(term.owner))
         if type(term) is Defined:
             return (entries.definition(self.lookup, self.path, term),)
         if type(term) is Imported:
@@ -99,6 +99,13 @@ class Frame:
         if len(owners) == 1:
             return members.attribute(self.lookup, owners[0], name)
         return union([members.attribute(self.lookup, owner, name) for owner in owners])
+
+    def member(self, term: Attribute, owners: Values) -> Values:
+        """Returns what an attribute denotes, given the values of its owner."""
+        found = self.attribute(owners, term.name)
+        if not found and type(term.owner) is Receiver and owners:
+            return subclasses.methods(self.lookup, owners[0], term.name)
+        return found
 
     def read(self, symbols: Values) -> Values:
         if len(symbols) == 1:
@@ -186,6 +193,10 @@ class Frame:
                 found.append(types.apply(owner, [self.values(index) for index in term.indices]))
         return union(found)
 
+    def _matching(self, term: Matching) -> Values:
+        owners, is_self = self.values(term.owner), type(term.owner) is Receiver
+        return union([subclasses.matching(self.lookup, owner, term.pattern, is_self) for owner in owners])
+
     def _declared(self, term: Declared) -> Values:
         if term.is_narrowed and (assigned := self.values(term.value)) and not any(map(_is_unknown, assigned)):
             return assigned
@@ -199,7 +210,9 @@ class Frame:
             return (container(term.shape),)
         items = [self.values(item) for item in term.items]
         labels = [str(index) for index in range(len(items))] if term.shape == "tuple" else term.labels
-        merged = self._collected(union(items)) if term.shape in ("list", "tuple", "dict") else union(items)
+        merged = (
+            collected(union(items), self.path) if term.shape in ("list", "tuple", "dict") else union(items)
+        )
         return (
             container(term.shape, merged, self.values(term.keys), tuple(zip(labels, items, strict=False))),
         )
@@ -210,17 +223,9 @@ class Frame:
             return values
         return tuple(
             [
-                containers.grow(one, self._collected(items)) if type(one) is Container else one
+                containers.grow(one, collected(items, self.path)) if type(one) is Container else one
                 for one in values
             ]
-        )
-
-    def _collected(self, items: Values) -> Values:
-        """Marks the functions among a container's items as collected by this file."""
-        if Function not in map(type, items):
-            return items
-        return tuple(
-            [replace(one, collected_in=self.path) if type(one) is Function else one for one in items]
         )
 
     def _narrowed(self, term: Narrowed) -> Values:
@@ -269,6 +274,7 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     Text: lambda frame, term: (),
     Constant: lambda frame, term: (),
     Subscript: Frame._subscript,
+    Matching: Frame._matching,
     Declared: Frame._declared,
     Display: Frame._display,
     Grown: Frame._grown,

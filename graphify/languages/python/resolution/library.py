@@ -34,6 +34,8 @@ _PASS_THROUGH = (
     "asyncio.shield",
 )
 _COLLECTING = ("list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque", "itertools.islice")
+# These declare a field of a data class, with its default or a function that makes one.
+_FIELDS = ("dataclasses.field", "attr.ib", "attr.attrib", "attr.field", "attrs.field")
 _ROLES: dict[str, Role] = {
     "property": "property",
     "functools.cached_property": "property",
@@ -62,6 +64,10 @@ def result(frame: Frame, callee: External, call: Call) -> Values:
         return (container("context", frame.argument(call, 0)),)
     if name == "weakref.ref":
         return (container("callable", frame.argument(call, 0)),)
+    if name in _FIELDS:
+        given = dict(call.keywords)
+        factory = given.get("default_factory") or given.get("factory")
+        return union([frame.values(given.get("default")), frame.values(Call(factory))])
     if name == "asyncio.run":
         return frame.step("await", frame.argument(call, 0))
     return _collection_result(frame, name, call)
@@ -81,6 +87,8 @@ def _collection_result(frame: Frame, name: str, call: Call) -> Values:
         return (container("list", items(0)),)
     if name in ("next", "random.choice") or (name in ("min", "max") and len(call.positional) == 1):
         return union([items(0), frame.argument(call, 1)])
+    if name == "map" and call.positional:
+        return (container("list", frame.values(Call(call.positional[0]))),)
     if name == "filter":
         return (container("list", items(1)),)
     if name == "enumerate":

@@ -13,7 +13,7 @@ from graphify.languages.python.resolution.records import Reference
 from graphify.languages.python.resolution.references import References
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, External
-from graphify.languages.python.terms import Call, Subscript
+from graphify.languages.python.terms import Attribute, Call, Receiver, Subscript
 from graphify.model.code import SourceFile
 from graphify.model.ids import SymbolIds
 from graphify.model.links import Fault, Links
@@ -48,6 +48,7 @@ class _Linker:
         self._ids = SymbolIds(frame.path)
 
     def run(self) -> None:
+        self._frame.follow_function_values()
         for subclass in self._body.heirs:
             self._subclass(subclass)
         for site in self._body.sites:
@@ -94,6 +95,10 @@ class _Linker:
             reference.inferred,
             reference.bound,
         )
+        # Only in a method of the same name could it be taken for a call through `super`.
+        if reference.bound and site.source.endswith(site.name) and type(call.callee) is Attribute:
+            owner = call.callee.owner
+            self._links.calls[-1].is_virtual = not (type(owner) is Receiver and owner.is_super)
 
     def _subclass(self, subclass: Subclass) -> None:
         own, source = Class(self._frame.path, subclass.name), self._ids[subclass.name]

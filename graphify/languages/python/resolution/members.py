@@ -11,6 +11,7 @@ from graphify.languages.python.resolution import (
     types,
 )
 from graphify.languages.python.resolution.combining import container, union
+from graphify.languages.python.resolution.records import Hooks
 from graphify.languages.python.resolution.values import (
     Alias,
     BuiltinMethod,
@@ -32,10 +33,11 @@ from graphify.model.lookup import Lookup
 
 _UNKNOWN_BASE = ExternalInstance("")
 _ONLY_OBJECT = (External("builtins.object"),)
+_NO_HOOKS = Hooks()
 _EMPTY_LIST = container("list")
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
 # These external bases add no constructor.
-EMPTY_BASES = ("typing.Generic", "typing.Protocol", "abc.ABC")
+_EMPTY_BASES = ("typing.Generic", "typing.Protocol", "abc.ABC")
 _CONSTRUCTORS = ("__init__", "__new__")
 
 
@@ -118,6 +120,15 @@ def member(lookup: Lookup, of: Class, name: str, after: Class | None = None) -> 
 
 
 def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
+    found = _first_member(lookup, of, name, after)
+    field = found[0] if len(found) == 1 else None
+    if type(field) is Variable and not field.has_node and f"{name}.setter" in hooks(lookup, of).names:
+        # What looks like the assignment of a field sets a property of a base.
+        return member(lookup, of, name, Class(field.path, field.name.rpartition(".")[0])) or found
+    return found
+
+
+def _first_member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
     if after is None and (found := own_member(lookup, of, name)) is not None:
         return found
     order = list(map(_bare_class, mro(lookup, of)))
@@ -129,9 +140,25 @@ def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values
                 return found
         elif type(ancestor) is Container and name in containers.METHODS:
             return (BuiltinMethod(ancestor, name),)
-        elif name in _CONSTRUCTORS and getattr(ancestor, "name", "") not in EMPTY_BASES:
+        elif name in _CONSTRUCTORS and getattr(ancestor, "name", "") not in _EMPTY_BASES:
             break
     return ()
+
+
+def hooks(lookup: Lookup, of: Class) -> Hooks:
+    return lookup.memo(_hooks, of, fallback=_NO_HOOKS)
+
+
+def _hooks(lookup: Lookup, of: Class) -> Hooks:
+    names = frozenset(lookup.entry(of.path, records.HOOKS + of.name, entries.NAMES) or ())
+    is_open = False
+    for base in direct_bases(lookup, of):
+        if type(base) is Instance:
+            inherited = hooks(lookup, base.of)
+            names, is_open = names | inherited.names, is_open or inherited.is_open
+        else:
+            is_open = is_open or getattr(base, "name", "") not in _EMPTY_BASES
+    return Hooks(names, is_open)
 
 
 def own_member(lookup: Lookup, of: Class, name: str) -> Values | None:

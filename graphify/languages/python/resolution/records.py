@@ -18,6 +18,14 @@ class Overload(Struct, frozen=True, gc=False):
     path: str
 
 
+class Hooks(NamedTuple):
+    """The special methods that a class has or inherits, and its settable properties: see `records.HOOKS`."""
+
+    names: frozenset[str] = frozenset()
+    # A base from outside the project may have others.
+    is_open: bool = False
+
+
 class Mention(NamedTuple):
     """A definition that is named without being called, such as `Engine` in `Engine.create()`."""
 

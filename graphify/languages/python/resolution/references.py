@@ -88,7 +88,7 @@ class References:
                 _mention(symbols, reference)
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
-            found = frame.attribute(symbols, term.name)
+            found = frame.member(term, symbols)
             if symbols:
                 reference.unseen += accessors.run_by_access(frame.lookup, symbols, term.name, found, access)
             return found
@@ -115,11 +115,13 @@ class References:
 
     def _add_targets(self, symbols: Values, callees: Values, reference: Reference) -> None:
         """Fills in the targets of a call, whose callee denotes `symbols` and has the values `callees`."""
-        # A function that another file put into a container has its edge from that file, and none from here.
         here, groups = ("", self._frame.path), []
         for one in callees:
             if type(one) is not Function or one.collected_in in here:
                 groups.append(calls.definitions_run(self._frame.lookup, one))
+            else:
+                # Yet other files may supply other functions, so the call stays unresolved beside this edge.
+                reference.unseen += (one,)
             if type(one) is Class:
                 reference.unseen += special_methods.run_by_construction(self._frame.lookup, one)
             reference.is_partial |= type(one) is Partial

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from graphify.languages.python import records
-from graphify.languages.python.resolution import calls, entries, members
+from graphify.languages.python.resolution import calls, members
 from graphify.languages.python.resolution.combining import union
+from graphify.languages.python.resolution.members import hooks
 from graphify.languages.python.resolution.values import (
     Class,
     Function,
@@ -47,33 +45,6 @@ _THEN_ON_RESULT = {"iter": "next", "async_iter": "anext"}
 _TRIED["async_iter"] = ("aiter",)
 # An outside base seldom has one of these, so the next choice is taken even where there is such a base.
 _SELDOM_INHERITED = ("bool", "format")
-
-
-class Hooks(NamedTuple):
-    """The special methods that a class has or inherits, and its settable properties: see `records.HOOKS`."""
-
-    names: frozenset[str] = frozenset()
-    # A base from outside the project may have others.
-    is_open: bool = False
-
-
-_NO_HOOKS = Hooks()
-
-
-def hooks(lookup: Lookup, of: Class) -> Hooks:
-    return lookup.memo(_hooks, of, fallback=_NO_HOOKS)
-
-
-def _hooks(lookup: Lookup, of: Class) -> Hooks:
-    names = frozenset(lookup.entry(of.path, records.HOOKS + of.name, entries.NAMES) or ())
-    is_open = False
-    for base in members.direct_bases(lookup, of):
-        if type(base) is Instance:
-            inherited = hooks(lookup, base.of)
-            names, is_open = names | inherited.names, is_open or inherited.is_open
-        else:
-            is_open = is_open or getattr(base, "name", "") not in members.EMPTY_BASES
-    return Hooks(names, is_open)
 
 
 def run_by(lookup: Lookup, operation: str, operand: Value) -> Values:

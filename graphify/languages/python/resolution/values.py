@@ -54,7 +54,7 @@ class Function(Value, frozen=True):
     role: Role
     # What fills the first parameter, once the function is bound.
     receiver: Value | None = None
-    # The file that put it into a container, if it is only one of the functions that might come out.
+    # The file that put it into a container or passed it, if it is only one of the functions that may come.
     collected_in: str = ""
 
 
