@@ -4,6 +4,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from graphify.model.suites import SuiteConventions
+
 # Before a framework's name, this makes the key in `Facts.declares` of a file that switches it on.
 USES = "uses:"
 # Stands in a text for a part that is only known at run time.
@@ -65,6 +67,8 @@ class Framework(NamedTuple):
     own_pass: Pass | None = None
     # `(source: bytes, dialect: str) -> toolkit.sql.flow.Flow`: how columns move through a file, for `review`.
     data_flow: str = ""
+    # What it adds to the tests of its languages, whether or not it is switched on.
+    tests: SuiteConventions | None = None
 
 
 class Interests(NamedTuple):

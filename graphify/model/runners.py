@@ -1,4 +1,4 @@
-"""What passes between test selection and the code in each language that knows its test runners.
+"""What passes between test selection and the code in languages and frameworks that knows test runners.
 
 That code runs for a query, and opens no file itself: it learns all through a `Codebase`.
 """
@@ -6,7 +6,7 @@ That code runs for a query, and opens no file itself: it learns all through a `C
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import NamedTuple, Protocol
 
-from graphify.model import paths
+from graphify.model import ids, paths
 from graphify.model.facts import Definition
 
 
@@ -68,6 +68,11 @@ class WantedTest(NamedTuple):
     path: str
     # As `SuiteConventions.id` spells it. Empty for the whole file.
     id: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        """Returns the classes around a single test and its own name, where ids have the usual form."""
+        return self.id[len(ids.source_file(self.path)) :].split("::")[1:]
 
 
 class Command(NamedTuple):

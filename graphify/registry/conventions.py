@@ -4,11 +4,13 @@ Where a file's `language` is known, give it: the settings may have added the fil
 """
 
 import re
+from functools import cache
 
 from graphify.model import paths
 from graphify.model.formats import Conventions
 from graphify.model.paths import fits as fits
 from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.frameworks import all_frameworks
 
 _NONE = Conventions()
 _USUAL_SUFFIXES = {
@@ -33,7 +35,24 @@ def usual_name(path: str, language: str) -> str:
 
 def conventions_of(path: str, language: str = "") -> Conventions:
     format = format_of(usual_name(path, language) if language else path)
-    return format.conventions if format else _NONE
+    return _with_frameworks(format.name) if format else _NONE
+
+
+def all_conventions() -> list[Conventions]:
+    return list(map(_with_frameworks, FORMATS))
+
+
+@cache
+def _with_frameworks(format_name: str) -> Conventions:
+    """Returns a format's conventions, with what the frameworks of its language say of tests."""
+    format = FORMATS[format_name]
+    tests = format.conventions.tests
+    for framework in all_frameworks():
+        if framework.tests and format.language in framework.languages:
+            tests = tests.joined(framework.tests)
+    return (
+        format.conventions if tests is format.conventions.tests else format.conventions._replace(tests=tests)
+    )
 
 
 def is_document(path: str, language: str) -> bool:

@@ -2,6 +2,7 @@
 
 from graphify.frameworks.django import orm
 from graphify.model.frameworks import Framework
+from graphify.model.suites import Launcher, SuiteConventions
 
 FRAMEWORK = Framework(
     "django",
@@ -19,4 +20,8 @@ FRAMEWORK = Framework(
     ),
     types=(*orm.TYPES,),
     linkers=(*orm.LINKERS,),
+    tests=SuiteConventions(
+        runners=(("django", f"{__name__}.runner:commands"),),
+        launchers=(Launcher("django", "manage.py", f"{__name__}.runner:collects"),),
+    ),
 )

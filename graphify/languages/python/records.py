@@ -11,7 +11,6 @@
 | `<Engine` | The classes that have a base of that name. |
 | `>run`, `>@run` | The calls of that name, or its uses as a decorator, that may pass it an object. |
 | `+run` | Present if `__all__` lists the name. |
-| `!client`, `!TestApp.client` | The function that is the pytest fixture of that name. |
 | `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
 | `~!include_router`, `~!@get` | The calls, or decorators, of that name that frameworks look for. |
 | `~,run` | The positional parameters of a function that holds one of those calls. |
@@ -19,7 +18,6 @@
 | `&Engine` | The names that the body of a class binds, in order. |
 | `*` | The module's `ModuleInfo`. |
 | `/` | The module's `SearchPath`. |
-| `!` | The modules in `pytest_plugins`. |
 
 A name and its value have separate keys, so that only the files that use the value
 are relinked when it changes.
@@ -29,7 +27,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from graphify.languages.python.terms import Fixture, Term
+from graphify.languages.python.terms import Term
 
 VALUE = "="
 RETURNS = "("
@@ -44,9 +42,7 @@ INVOKED = "~!"
 PARAMETERS = "~,"
 METHOD_CALLS = "~."
 MEMBERS = "&"
-FIXTURE = "!"
 MODULE_INFO = "*"
-PLUGINS = "!"
 SEARCH_PATH = "/"
 # These two are prefixes of names in `Facts.declares`. The first says that the file adds it to `builtins`.
 ADDED_BUILTIN = "python-builtin:"
@@ -202,14 +198,6 @@ class Subclass(_Record):
     variables: dict[str, int] = {}
 
 
-class FixtureRequest(_Record):
-    """A pytest fixture that `source` asks for."""
-
-    source: str
-    fixture: Fixture
-    line: int
-
-
 class Body(_Record):
     """All that only the file's own linker reads."""
 
@@ -223,13 +211,11 @@ class Body(_Record):
     uses: list[Use] = []
     operations: list[Operation] = []
     heirs: list[Subclass] = []
-    requests: list[FixtureRequest] = []
     # The names of the parameters that take positional arguments, by function.
     parameters: dict[str, tuple[str, ...]] = {}
 
 
 # Extraction uses these names.
 Heir = Subclass
-Request = FixtureRequest
 Openness = ModuleInfo
 OPENNESS = MODULE_INFO

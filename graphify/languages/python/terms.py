@@ -172,15 +172,6 @@ class Argument(_Term, tag=15):
     name: str
 
 
-class Fixture(_Term, tag=16):
-    """The value that pytest passes to `function` when it asks for `name`."""
-
-    function: str
-    name: str
-    # The enclosing classes, innermost first.
-    classes: tuple[str, ...] = ()
-
-
 class TypeParameter(_Term, tag=17):
     name: str
     bound: Term = None
@@ -225,7 +216,6 @@ Term: TypeAlias = (
     | Narrowed
     | Receiver
     | Argument
-    | Fixture
     | TypeParameter
     | Matching
     | Text

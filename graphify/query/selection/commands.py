@@ -11,14 +11,10 @@ from graphify.query.layout import Layout
 from graphify.query.selection.selected import SelectedTest
 from graphify.query.selection.suite import Suite
 from graphify.registry import loading
-from graphify.registry.formats import FORMATS
+from graphify.registry.conventions import all_conventions
 
 # Maps each runner's name to the conventions of its language.
-RUNNERS = {
-    name: format.conventions.tests
-    for format in FORMATS.values()
-    for name, _ in format.conventions.tests.runners
-}
+RUNNERS = {name: each.tests for each in all_conventions() for name, _ in each.tests.runners}
 
 # Windows allows a command 32,767 characters, and every other system allows more.
 _MAX_LENGTH = 30_000

@@ -122,7 +122,9 @@ class Suite:
         tests |= marked_files(self._graph, self.codebase, sources, conventions)
         found = Discovery(tests)
         if conventions.discovery:
-            found = loading.function(conventions.discovery)(self.codebase, sources, tests)
+            found = loading.function(conventions.discovery)(
+                self.codebase, sources, tests, *conventions.launchers
+            )
         if not globs:
             return found
         chosen = {path for path in sources if paths.fits(path, globs)}

@@ -85,8 +85,6 @@ def _define_variable(walker: PythonWalker, target: Node, statement: Node, kind: 
 def _special_variable(walker: PythonWalker, name: str, value: Node) -> None:
     if name == "__all__" and walker.scope is walker.module:
         imports.add_to_all(walker, value)
-    elif name == "pytest_plugins":
-        walker.declarations.plugins += nodes.strings_in(value) or ()
 
 
 def assign(walker: PythonWalker, target: Node, term: Term, statement: Node | None = None) -> None:

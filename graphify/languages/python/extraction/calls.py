@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import fixtures, library_calls, nodes, operations
+from graphify.languages.python.extraction import library_calls, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation
 from graphify.languages.python.extraction.attributes_by_name import ACCESSES, attribute_by_name
 from graphify.languages.python.extraction.literals import note_invocation
@@ -26,7 +26,7 @@ from graphify.toolkit.walker import line
 
 # The methods that put an item into a container, each with the position of the item among its arguments.
 _ITEM_POSITIONS = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
-_SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__", "getfixturevalue"}
+_SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
 # The position of `level` among the arguments of `__import__`.
 _LEVEL_POSITION = 4
@@ -125,8 +125,6 @@ def _special_result(walker: PythonWalker, name: str, callee: Term, arguments: li
         return _super(walker, arguments)
     elif full_name in ("importlib.import_module", "__import__", "importlib.__import__") and first:
         return _dynamic_import(walker, full_name, first, arguments)
-    elif name == "getfixturevalue" and first:
-        return fixtures.request(walker, first, arguments[0])
     elif name == "cast" and full_name.startswith("typing") and arguments:
         return walker.slots.keep(Declared(revisit(walker, arguments[0], annotation)))
     elif name == "TypeVar" and first:

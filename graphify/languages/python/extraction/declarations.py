@@ -15,10 +15,6 @@ class Decorator(Struct, gc=False):
     term: Term
     arguments: list[Node]
 
-    @property
-    def is_fixture(self) -> bool:
-        return self.name in ("fixture", "yield_fixture")
-
 
 class Function(Struct, gc=False):
     """One `def`. Overloads and other functions of the same name each have their own."""
@@ -53,9 +49,3 @@ class Declarations(Struct):
     # The calls that may pass an object to another file, by name.
     passing: dict[str, list[Call]] = {}
     search_path: SearchPath | None = None
-    # The function behind each pytest fixture, by the `name` or `Class.name` that tests ask for.
-    fixtures: dict[str, str] = {}
-    # The modules in `pytest_plugins`.
-    plugins: list[str] = []
-    # For each test class, the parameters that its `parametrize` decorators fill in.
-    parametrized: dict[str, set[str]] = {}

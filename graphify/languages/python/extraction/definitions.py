@@ -5,7 +5,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import constructors, fixtures, literals, nodes, signatures
+from graphify.languages.python.extraction import constructors, literals, nodes, signatures
 from graphify.languages.python.extraction.annotations import (
     annotation,
     documented_type,
@@ -150,7 +150,6 @@ def _class(
         # Classes of the same name are one node, so they pool their members.
         scope.bindings, scope.assigned_later = earlier.bindings, earlier.assigned_later
     walker.classes[name] = scope
-    declarations.parametrized[name] = fixtures.read_marks(walker, decorators)
     superclasses = node.child_by_field_name("superclasses")
     bases = _bases(walker, superclasses, scope)
     definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
@@ -235,7 +234,7 @@ def _function(
     returns = annotations.pop(RESULT, None)
     described = docstring_types(walker.text(docstring)) if docstring else {}
     documented = {name: documented_type(walker, text) for name, text in described.items()}
-    given = fixtures.passed_by_pytest(walker, definition, decorators, parameters)
+    given = dict[str, Receiver]()
     has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
     if has_receiver and parameters and parameters[0].is_positional:
         given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
@@ -276,19 +275,19 @@ def _bind_parameter(
     scope: Scope,
     parameter: ParameterSyntax,
     declared: Term,
-    given: Term,
+    given: Receiver | None,
     documented: Term,
 ) -> None:
-    """Binds a parameter in its function's scope. `given` is what Python or pytest is known to pass."""
+    """Binds a parameter in its function's scope. `given` is what Python itself passes."""
     slots, default = walker.slots, walker.visit(parameter.default)
     term: Term
-    if type(given) is Receiver:
+    if given is not None:
         term = given
     elif parameter.kind in ("variadic", "keywords"):
         items = () if declared is None else (slots.keep(Declared(declared)),)
         term = Display("list" if parameter.kind == "variadic" else "dict", items)
     else:
-        term = given if given is not None else Argument(scope.name, parameter.name)
+        term = Argument(scope.name, parameter.name)
         if default is not None or documented is not None:
             term = slots.either([term, default, None if documented is None else Declared(documented)])
         if declared is not None:

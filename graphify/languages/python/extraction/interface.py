@@ -150,8 +150,8 @@ class _InterfaceWriter:
             returns = [self._returns(function, bool(overloads)) for function in overloads or functions]
             if any(one.value is not None or one.annotations for one in returns):
                 self.entries[records.RETURNS + name] = returns
-            if name in self._walker.literal_holders and (returned := functions[-1].scope.returned):
-                self._add_literal_result(name, self._slots.either(returned))
+            if name in self._walker.literal_holders:
+                self._add_literal_result(name, self._given_back(functions[-1].scope))
             if decorators := [self._detach(decorator.term) for decorator in functions[-1].decorators]:
                 self.entries[records.DECORATORS + name] = decorators
 
@@ -177,12 +177,16 @@ class _InterfaceWriter:
                 returns.keywords = tuple([one.name for one in parameters])
         return returns
 
+    def _given_back(self, scope: Scope) -> Term:
+        """Returns what the body of a function returns, or the list of what it yields."""
+        if scope.yielded:
+            return Display("list", (self._slots.either(scope.yielded),))
+        return self._slots.either(scope.returned)
+
     def _result(self, function: Function) -> Term:
         """Returns what a call of the function gives, by its annotation, its docstring or its body."""
         scope, annotated = function.scope, function.signature.returns
-        result = self._slots.either(scope.returned)
-        if scope.yielded:
-            result = Display("list", (self._slots.either(scope.yielded),))
+        result = self._given_back(scope)
         if annotated or function.returns is not None:
             is_vague = "Callable" in annotated or annotated.rpartition(".")[2] in _VAGUE_TYPES
             evident = result if is_vague else None
@@ -191,8 +195,6 @@ class _InterfaceWriter:
             result = Declared(function.documented, result, is_narrowed=True)
         if result is None:
             return None
-        if any(decorator.is_fixture for decorator in function.decorators):
-            return Step("iterate", result) if scope.yielded else result
         if any(decorator.name.endswith("contextmanager") for decorator in function.decorators):
             return Display("context", (Step("iterate", result),))
         return (
@@ -272,8 +274,5 @@ class _InterfaceWriter:
             self.entries |= dict.fromkeys([records.LISTED + name for name in declarations.listed], True)
         if openness != Openness():
             self.entries[records.OPENNESS] = openness
-        self.entries |= {records.FIXTURE + name: function for name, function in declarations.fixtures.items()}
         if declarations.search_path:
             self.entries[records.SEARCH_PATH] = declarations.search_path
-        if declarations.plugins:
-            self.entries[records.PLUGINS] = declarations.plugins

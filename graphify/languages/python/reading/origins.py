@@ -9,7 +9,7 @@ from msgspec.msgpack import Decoder
 
 from graphify.languages.python import records, terms
 from graphify.languages.python.records import Returns
-from graphify.languages.python.resolution import calls, entries
+from graphify.languages.python.resolution import calls, entries, outside
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
@@ -193,6 +193,8 @@ class Search:
     def _passed(self, written: Written, parameter: terms.Argument) -> list[Written] | None:
         if (given := written.given.get((parameter.function, parameter.name))) is not None:
             return [given]
+        if provider := outside.provider(written.frame, parameter):
+            return _provided(written, provider)
         if type(written.frame) is BodyFrame:
             return (
                 list(map(written.at, written.frame.passed_terms(parameter.function, parameter.name))) or None
@@ -240,6 +242,18 @@ def _held(written: Written, symbol: object) -> list[Written]:
     term = lookup.entry(path, records.LITERAL + name, entries.TERM)
     term = term or lookup.entry(path, records.VALUE + name, entries.TERM)
     return [Written(term, Frame(lookup, path, name.rpartition(".")[0], symbol.receiver), {})] if term else []
+
+
+def _provided(written: Written, provider: outside.Provider) -> list[Written] | None:
+    """Returns what a function gives to a framework, which passes it on."""
+    function, lookup = provider.function, written.frame.lookup
+    results = _returned(written.at(Call(None)), function)
+    if not results:
+        # It has no literal of its own, but may hand on what it was given.
+        frame = Frame(lookup, function.path, function.name.rpartition(".")[0], function.receiver)
+        overloads = lookup.entry(function.path, records.RETURNS + function.name, entries.RETURNS) or ()
+        results = [Written(one.value, frame, {}) for one in overloads if provider.action != "await"]
+    return [one.at(Step(provider.action, one.term)) if provider.action else one for one in results] or None
 
 
 def _returned(call: Written, function: Function) -> list[Written]:

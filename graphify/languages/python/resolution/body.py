@@ -120,6 +120,8 @@ class BodyFrame(Frame):
         )
 
     def parameter(self, term: Argument) -> Values:
+        if self._has_frameworks and (provider := outside.provider(self, term)):
+            return self.provided(provider)
         passed = self._arguments_for(Parameter(self.path, term.function, term.name))
         return (self._has_frameworks and outside.parameter(self, term)) or passed
 

@@ -1,5 +1,7 @@
 """Works out what terms stand for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +9,6 @@ from graphify.languages.python.resolution import (
     calls,
     containers,
     entries,
-    fixtures,
     members,
     namespaces,
     outside,
@@ -21,7 +22,6 @@ from graphify.languages.python.resolution.values import (
     Container,
     External,
     ExternalInstance,
-    Function,
     Instance,
     Missing,
     Parameter,
@@ -42,7 +42,6 @@ from graphify.languages.python.terms import (
     Defined,
     Display,
     Either,
-    Fixture,
     Grown,
     Imported,
     Matching,
@@ -250,11 +249,13 @@ class Frame:
         return (Super(own, receiver),) if term.is_super else (receiver,)
 
     def parameter(self, term: Argument) -> Values:
-        return (Parameter(self.path, term.function, term.name),)
+        provider = outside.provider(self, term)
+        return self.provided(provider) if provider else (Parameter(self.path, term.function, term.name),)
 
-    def _fixture(self, term: Fixture) -> Values:
-        function: Function | None = fixtures.find(self.lookup, self.path, term)
-        return calls.implicit_result(self.lookup, function) if function else ()
+    def provided(self, provider: outside.Provider) -> Values:
+        """Returns what a framework makes of the result of one of the project's functions."""
+        values = calls.implicit_result(self.lookup, provider.function)
+        return self.step(provider.action, values) if provider.action else values
 
 
 def _is_unknown(value: Value) -> bool:
@@ -280,5 +281,4 @@ _EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     Grown: Frame._grown,
     Narrowed: Frame._narrowed,
     Receiver: Frame._self,
-    Fixture: Frame._fixture,
 }

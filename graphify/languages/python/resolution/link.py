@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python.records import Body, Site, Subclass, Use
-from graphify.languages.python.resolution import doubts, fixtures, inheritance, members, special_methods
+from graphify.languages.python.resolution import doubts, inheritance, members, special_methods
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.imports import link_imports
 from graphify.languages.python.resolution.operations import add_unseen_calls, link_operations
@@ -38,7 +38,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
 
 
 class _Linker:
-    """Links a file's subclasses, calls, other uses of names, and requests for fixtures."""
+    """Links a file's subclasses, calls and other uses of names."""
 
     def __init__(self, frame: BodyFrame, body: Body, links: Links) -> None:
         self._frame = frame
@@ -58,10 +58,6 @@ class _Linker:
             if reference.mentions or reference.unseen:
                 self._add_mentions(reference, self._ids[use.source], use)
         link_operations(self._frame, self._body, self._links)
-        for request in self._body.requests:
-            function = fixtures.find(self._frame.lookup, self._frame.path, request.fixture)
-            if function and (end := target(function)):
-                self._links.add(self._ids[request.source], end, "references", request.line, inferred=True)
 
     def _add_mentions(self, reference: Reference, source: str, place: Use | Site | Subclass) -> None:
         """Adds the edges to what a reference names or runs on the way, and the fault if it is undefined."""

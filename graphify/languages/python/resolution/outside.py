@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from graphify.languages.python.resolution.values import (
     Class,
     External,
     ExternalInstance,
+    Function,
     Instance,
     Values,
     Variable,
@@ -22,6 +23,14 @@ if TYPE_CHECKING:
 
 # What `Types.described` returns for a descriptor that gives a value of no known type.
 UNKNOWN_VALUE: Values = (ExternalInstance("typing.Any"),)
+
+
+class Provider(NamedTuple):
+    """A function of the project that a framework calls, to pass the result to another."""
+
+    function: Function
+    # What the framework first does to the result: `iterate` for a generator, `await` for a coroutine.
+    action: Action | None = None
 
 
 class Types:
@@ -68,6 +77,13 @@ class Types:
         This one is called whenever the framework is switched on.
         """
         return ()
+
+    def provider(self, frame: Frame, parameter: Argument) -> Provider | None:
+        """Returns the project's function that gives a parameter its value, in any file.
+
+        It too is called whenever the framework is switched on. Its answer overrules every `parameter`.
+        """
+        return None
 
 
 def types_of(lookup: Lookup, name: str) -> tuple[Types, ...]:
@@ -135,9 +151,22 @@ def index(lookup: Lookup, operand: ExternalInstance, is_slice: bool) -> Values:
 
 
 def parameter(frame: Frame, term: Argument) -> Values:
-    for framework in frame.lookup.frameworks("python"):
-        for name in framework.types:
-            types: Types = load(name)
-            if found := types.parameter(frame, term):
-                return found
+    for types in _in_use(frame.lookup):
+        if found := types.parameter(frame, term):
+            return found
     return ()
+
+
+def provider(frame: Frame, term: Argument) -> Provider | None:
+    for types in _in_use(frame.lookup):
+        if found := types.provider(frame, term):
+            return found
+    return None
+
+
+def _in_use(lookup: Lookup) -> tuple[Types, ...]:
+    return lookup.memo(_switched_on, fallback=())
+
+
+def _switched_on(lookup: Lookup) -> tuple[Types, ...]:
+    return tuple([load(name) for framework in lookup.frameworks("python") for name in framework.types])

@@ -1,15 +1,17 @@
-"""Finds the tests that pytest and Django's runner collect, in each project of a repository."""
+"""Finds the tests that pytest collects in each project of a repository, and those left to other runners."""
 
 import glob
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from fnmatch import fnmatchcase, translate
 
-from graphify.languages.python import pytest_settings
-from graphify.languages.python.pytest_settings import Options, values_of
+from graphify.frameworks.pytest import SETTINGS_FILES, settings
+from graphify.frameworks.pytest.settings import Options, values_of
 from graphify.model import paths
+from graphify.model.frameworks import load
 from graphify.model.runners import Codebase, Discovery, RunnerSetup, is_below, nearest_folder, relative
+from graphify.model.suites import Launcher
 
 _NO_RECURSION = ("*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv", "{arch}")
 # A project in such a folder is not one of the repository's own, unless the settings above it look there.
@@ -45,13 +47,13 @@ class _Project:
         fitting = (path for path in files if paths.fits(path, patterns) and self.searches(path))
         return {path for path in fitting if ">>>" in self._codebase.text(path)}
 
-    def leaves_to_django(self, path: str) -> bool:
-        """Tells whether a file that pytest does not collect may be run by a `manage.py` all the same."""
-        site = nearest_folder(self._codebase, path, "manage.py")
-        runs_django = "django_settings_module" in map(str.lower, self.options) or values_of(
-            self.options, "--ds"
-        )
-        return site is not None and not runs_django and not _SAMPLES.search(f"{site}/")
+    def leaves(self, path: str, launchers: Sequence[Launcher]) -> bool:
+        """Tells whether a file that pytest does not collect may be run by a launcher all the same."""
+        # With these options, the plugin pytest-django takes over the tests of the project's own runner.
+        if "django_settings_module" in map(str.lower, self.options) or values_of(self.options, "--ds"):
+            return False
+        site = nearest_folder(self._codebase, path, *[one.script for one in launchers])
+        return site is not None and not _SAMPLES.search(f"{site}/")
 
     def searches(self, path: str) -> bool:
         """Tells whether pytest comes to the file when it is given no path."""
@@ -95,12 +97,12 @@ class _Project:
         return [*globs, *(each.replace("**/", "") for each in globs)]
 
 
-def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discovery:
-    folders = {paths.parent(path) for path in codebase.files if paths.name(path) in pytest_settings.FILES}
+def discover(codebase: Codebase, sources: Set[str], named: Set[str], *launchers: Launcher) -> Discovery:
+    folders = {paths.parent(path) for path in codebase.files if paths.name(path) in SETTINGS_FILES}
     projects = {
         folder: _Project(codebase, folder, options)
         for folder in folders
-        if (options := pytest_settings.options_in(codebase, folder)) is not None
+        if (options := settings.options_in(codebase, folder)) is not None
     }
     owned: dict[str | None, set[str]] = defaultdict(set)
     for path in codebase.files:
@@ -117,11 +119,11 @@ def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discover
         outer = next((projects[each] for each in paths.ancestors(folder) if each in projects), None)
         judge = outer if outer and _SAMPLES.search(relative(folder, outer.folder) + "/") else project
         searched = {path for path in tests if project.searches(path) and judge.searches(path)}
-        for_django = {path for path in own - searched if "test" in path and project.leaves_to_django(path)}
-        owned[None] |= for_django
-        elsewhere |= tests - searched - for_django
-        setups.append(project.setup((tests - for_django) | documented))
-    setups += _without_settings(codebase, owned[None] & sources, named)
+        left = {path for path in own - searched if "test" in path and project.leaves(path, launchers)}
+        owned[None] |= left
+        elsewhere |= tests - searched - left
+        setups.append(project.setup((tests - left) | documented))
+    setups += _without_settings(codebase, owned[None] & sources, named, launchers)
     by_pytest = {path for setup in setups if setup.runner == "pytest" for path in setup.tests}
     return Discovery(
         {path for setup in setups for path in setup.tests},
@@ -145,37 +147,30 @@ def switches(codebase: Codebase, path: str, setup: RunnerSetup | None = None) ->
     return found
 
 
-def _without_settings(codebase: Codebase, sources: Set[str], named: Set[str]) -> Iterator[RunnerSetup]:
-    """Yields the projects that have no settings for pytest. One with a `manage.py` is Django's."""
-    tests: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for path in sources:
-        if path in named or "test" in path:
-            site = nearest_folder(codebase, path, "manage.py")
-            if site is not None and (path in named or _django_collects(codebase, path)):
-                tests["django", site].add(path)
-            elif path in named:
-                tests["pytest", nearest_folder(codebase, path, "pyproject.toml", "setup.py") or ""].add(path)
-    for (runner, folder), files in sorted(tests.items()):
-        yield RunnerSetup(
-            runner, folder, files, {paths.child(folder, "manage.py")} if runner == "django" else set()
-        )
-
-
-def _django_collects(codebase: Codebase, path: str) -> bool:
-    """Tells whether unittest's search for `test*.py`, which also loads each package, may find a test here."""
-    if not paths.fits(path, ("test*.py", "__init__.py")):
-        return False
-    definitions = codebase.definitions(path)
-    has_test = any(each.kind == "method" and each.label.startswith("test") for each in definitions)
-    may_inherit_one = any(each.kind == "class" and "(" in each.signature for each in definitions)
-    return has_test or (may_inherit_one and paths.name(path) != "__init__.py")
+def _without_settings(
+    codebase: Codebase, sources: Set[str], named: Set[str], launchers: Sequence[Launcher]
+) -> Iterator[RunnerSetup]:
+    """Yields the projects that have no settings for pytest. One with a launcher is left to that runner."""
+    tests: dict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for path in (path for path in sources if path in named or "test" in path):
+        for runner, script, collects in launchers:
+            site = nearest_folder(codebase, path, script)
+            if site is not None and (path in named or load(collects)(codebase, path)):
+                tests[runner, site, script].add(path)
+                break
+        else:
+            if path in named:
+                folder = nearest_folder(codebase, path, "pyproject.toml", "setup.py")
+                tests["pytest", folder or "", ""].add(path)
+    for (runner, folder, script), files in sorted(tests.items()):
+        yield RunnerSetup(runner, folder, files, {paths.child(folder, script)} if script else set())
 
 
 def _opted_out(codebase: Codebase, sources: Set[str], tests: Set[str]) -> set[str]:
     """Returns the tests that a `conftest.py` tells pytest to ignore, or that say `__test__ = False`."""
     found = {path for path in tests if switches(codebase, path).get("") is False}
     for conftest in (path for path in sources if paths.name(path) == "conftest.py"):
-        if globs := list(pytest_settings.ignored_by(codebase, conftest)):
+        if globs := list(settings.ignored_by(codebase, conftest)):
             folder = paths.parent(conftest)
             steps = ((path, step) for path in tests for step in (path, *paths.ancestors(path)))
             found |= {

@@ -8,27 +8,17 @@ import tomllib
 import warnings
 from collections.abc import Iterator
 
+from graphify.frameworks.pytest import SETTINGS_FILES
 from graphify.model import paths
 from graphify.model.runners import Codebase
 
 # Each setting as a list of words.
 Options = dict[str, list[str]]
 
-# The settings files in pytest's order, each with the section that it must have to count, if any.
-FILES = {
-    "pytest.toml": None,
-    ".pytest.toml": None,
-    "pytest.ini": None,
-    ".pytest.ini": None,
-    "pyproject.toml": "tool.pytest",
-    "tox.ini": "pytest",
-    "setup.cfg": "tool:pytest",
-}
-
 
 def options_in(codebase: Codebase, folder: str) -> Options | None:
     """Returns the settings in a folder, or None if it has none. Those that cannot be read are empty."""
-    for name, section in FILES.items():
+    for name, section in SETTINGS_FILES.items():
         if (path := paths.child(folder, name)) in codebase.files:
             table = _section(name, codebase.text(path), section or "pytest")
             if table is not None or section is None:

@@ -1,0 +1,47 @@
+"""What pytest's pass keeps of a file. These keys join those of Python's interface.
+
+| Key | Entry |
+|---|---|
+| `pytest:offers client`, `pytest:offers TestApp.client` | The `Fixture` that tests ask for by that name. |
+| `pytest:asks test_it` | The `Asker` that the definition is. |
+| `pytest:asks` | Present if the file has any `Asker`, which spares a look-up for each function. |
+| `pytest:plugins` | The modules in `pytest_plugins`. |
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+OFFERS = "pytest:offers "
+ASKS = "pytest:asks "
+HAS_ASKERS = "pytest:asks"
+PLUGINS = "pytest:plugins"
+
+
+# What pytest does to a function's result to get the fixture's value.
+Unwrapping = Literal["iterate", "await"] | None
+
+
+class Fixture(Struct, array_like=True, frozen=True, gc=False):
+    function: str
+    action: Unwrapping
+
+
+class Asker(Struct, array_like=True, gc=False):
+    """A definition that asks for fixtures."""
+
+    name: str
+    # The enclosing classes, innermost first.
+    classes: tuple[str, ...]
+    # It is named like a test and is no fixture, so it asks for nothing unless its file is among the tests.
+    is_test: bool = False
+    # Those of its parameters that pytest fills with fixtures.
+    parameters: tuple[str, ...] = ()
+    # Whether it asks for one as it runs, with `getfixturevalue`.
+    asks_late: bool = False
+
+
+class Request(Struct, array_like=True, gc=False):
+    asker: Asker
+    fixture: str
+    line: int
