@@ -1,4 +1,4 @@
-"""Exports that keep every attribute: GraphML, and CSV for Neo4j's importer."""
+"""Exports that keep the attributes: GraphML, and CSV for Neo4j's importer."""
 
 import csv
 import io
@@ -47,7 +47,8 @@ def _data(prefix: str, record: Node | Edge, fields: _Fields) -> str:
 def neo4j_tables(excerpt: Excerpt) -> dict[str, str]:
     """Returns the CSV text of the nodes and of the relationships, under those names."""
     names = _exported_ids(excerpt.nodes, spreadsheet=True)
-    fields = tuple(name for name in _EDGE_FIELDS if name != "relation")
+    # Import scripts rely on these columns, so `via` is not among them.
+    fields = tuple(name for name in _EDGE_FIELDS if name not in ("relation", "via"))
     nodes = (
         [names[node.id], f"Node;{node.kind.title()}", *_cells(node, _NODE_FIELDS)] for node in excerpt.nodes
     )
