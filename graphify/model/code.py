@@ -85,6 +85,14 @@ class Expression:
         """Returns `(a, "b")` for `a.b` or `a["b"]`, where the project's code does not say what that holds."""
         return ()
 
+    def owner(self) -> Expression:
+        """Returns `a` for what is written as `a.b` or `a.b()`, whatever that holds."""
+        return UNKNOWN
+
+    def starts(self) -> Sequence[Expression]:
+        """Returns the first parts of a string that is put together: `a` for `a + b` and `f"{a}?b"`."""
+        return ()
+
     def symbols(self) -> Sequence[Symbol]:
         """Returns what it names. A variable is followed by the functions, classes or modules in it."""
         return ()
@@ -113,6 +121,14 @@ class Parameter(NamedTuple):
     line: int
     annotation: Expression
     default: Expression
+
+
+class NameInString(Struct, array_like=True, frozen=True, gc=False):
+    """A string that looks like a name."""
+
+    holder: str
+    text: str
+    line: int
 
 
 class Invocation(ABC):
@@ -149,6 +165,10 @@ class Invocation(ABC):
     @abstractmethod
     def argument(self, position: int | None, keyword: str = "") -> Expression:
         """Returns the argument that is passed at a position, or else by a keyword."""
+
+    def spread(self) -> Expression:
+        """Returns a list of the positional arguments from the first that is spliced in, as in `f(*a, b)`."""
+        return UNKNOWN
 
     def called_from(self, caller: Invocation) -> Invocation:
         """Returns this invocation as it runs for one call of its holder, and placed at that call."""
@@ -199,6 +219,10 @@ class Code(ABC):
     def member(self, owner: Symbol, name: str) -> Expression:
         """Returns a member of a module or a class, which may be inherited."""
 
+    def result_of(self, function: Symbol) -> Expression:
+        """Returns what a call of a function that is no method gives."""
+        return UNKNOWN
+
     @abstractmethod
     def member_names(self, owner: Symbol) -> Sequence[str]:
         """Returns the names that a class itself declares, in order. A module's are sorted."""
@@ -236,6 +260,13 @@ class SourceFile(ABC):
 
     def parameters(self) -> Sequence[Parameter]:
         """Returns the parameters of its functions whose annotation or default names something."""
+        return ()
+
+    def names_in_strings(self) -> Sequence[NameInString]:
+        """Returns its kept strings that are dotted names, apart from the keys of maps.
+
+        A name needs no dot at the top of the file, or in one of `Framework.variables`.
+        """
         return ()
 
     def lines_of(self, subclass: Symbol) -> Mapping[str, int]:

@@ -30,7 +30,7 @@ class Route(NamedTuple):
     handlers: Sequence[Symbol] = ()
     # What code calls it by, with any namespace, such as `shop:detail`.
     name: str = ""
-    # What else the framework may run for a request, such as middleware.
+    # What else the framework may run for a request, such as middleware. A variable is only referred to.
     runs: Sequence[Symbol] = ()
 
 
@@ -88,8 +88,10 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
         for handler in route.handlers:
             for target in handler.targets:
                 links.add(route.target.id, target, "calls", line)
-        for target in [target for symbol in route.runs for target in symbol.targets]:
-            links.add(route.target.id, target, "calls", line, inferred=True)
+        for symbol in route.runs:
+            relation = "references" if symbol.kind == "variable" else "calls"
+            for target in symbol.targets:
+                links.add(route.target.id, target, relation, line, inferred=True)
 
 
 def names_declared(file: SourceFile, framework: str) -> list[tuple[Symbol, str]]:

@@ -32,7 +32,11 @@ class App(Struct, array_like=True, frozen=True):
 
 def modules(lookup: Lookup, path: str) -> list[str]:
     """Returns the paths of the settings modules."""
-    return lookup.derived(_projects, (), _project_of(lookup, path)) or []
+    return modules_of(lookup, project_of(lookup, path))
+
+
+def modules_of(lookup: Lookup, project: str) -> list[str]:
+    return lookup.derived(_projects, (), project) or []
 
 
 def is_module(lookup: Lookup, path: str) -> bool:
@@ -48,29 +52,41 @@ def values(lookup: Lookup, path: str, name: str) -> list[Expression]:
 
 def strings(lookup: Lookup, path: str, name: str) -> list[str]:
     """Returns the strings that a setting may be, or that it lists."""
-    return lookup.derived(_strings, (_project_of(lookup, path), name), name) or []
+    return lookup.derived(_strings, (project_of(lookup, path), name), name) or []
+
+
+def variables(lookup: Lookup, path: str, name: str) -> list[Symbol]:
+    """Returns the variables that give a setting its value."""
+    return lookup.derived(_variables, (project_of(lookup, path),), name) or []
 
 
 def installed_apps(lookup: Lookup, path: str) -> list[App]:
     """Returns all installed apps, in order. Any new app changes this: prefer `app_of` or `app_labelled`."""
-    return lookup.derived(_apps, (_project_of(lookup, path),), "all") or []
+    return lookup.derived(_apps, (project_of(lookup, path),), "all") or []
 
 
 def app_labelled(lookup: Lookup, path: str, label: str) -> App | None:
     """Returns the installed app with that label, as `shop` in `"shop.Item"`."""
-    found = lookup.derived(_apps, (_project_of(lookup, path),), f"label:{label}")
+    found = lookup.derived(_apps, (project_of(lookup, path),), f"label:{label}")
     return found[0] if found else None
 
 
 def app_of(lookup: Lookup, path: str) -> App | None:
     """Returns the innermost installed app that holds a file."""
-    project = _project_of(lookup, path)
+    project = project_of(lookup, path)
     found = (lookup.derived(_apps, (project,), f"folder:{folder}") for folder in paths.ancestors(path))
     return next((apps[0] for apps in found if apps), None)
 
 
-def _project_of(lookup: Lookup, path: str) -> str:
-    """Returns the key in `_projects` of the nearest project around a file."""
+def nearest(lookup: Lookup, path: str, files: list[str]) -> list[str]:
+    """Returns those files that are in the same project as the one that asks, or else all."""
+    if len(set(files)) < 2:
+        return files
+    return [file for file in files if project_of(lookup, file) == project_of(lookup, path)] or files
+
+
+def project_of(lookup: Lookup, path: str) -> str:
+    """Returns the folder of the nearest project around a file, or a key that stands for all projects."""
     return next((one for one in paths.ancestors(path) if lookup.derived(_folders, (), one)), _ALL)
 
 
@@ -133,7 +149,7 @@ def _with_bases(code: Code, module: Symbol) -> list[str]:
 def _read_strings(lookup: Lookup, project: str, name: str) -> dict[str, str]:
     """Returns the strings of a setting, each with the first settings module that has it."""
     code, found = lookup.code("python"), dict[str, str]()
-    for module in lookup.derived(_projects, (), project) or ():
+    for module in modules_of(lookup, project):
         value = code.member(Symbol("module", module), name)
         for text in [text for one in (value, *value.items()) for text in one.texts() if HOLE not in text]:
             found.setdefault(text, module)
@@ -143,6 +159,17 @@ def _read_strings(lookup: Lookup, project: str, name: str) -> dict[str, str]:
 @derived_table(list[str])
 def _strings(lookup: Lookup, project: str, name: str) -> dict[str, list[str]]:
     return {name: list(_read_strings(lookup, project, name))}
+
+
+@derived_table(list[Symbol])
+def _variables(lookup: Lookup, project: str) -> dict[str, list[Symbol]]:
+    code, table = lookup.code("python"), dict[str, list[Symbol]]()
+    for module in [Symbol("module", path) for path in modules_of(lookup, project)]:
+        for name in filter(str.isupper, code.member_names(module)):
+            for one in code.member(module, name).symbols()[:1]:
+                if one.kind in ("variable", "field") and one not in table.setdefault(name, []):
+                    table[name].append(one)
+    return table
 
 
 @derived_table(list[App])

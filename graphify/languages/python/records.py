@@ -28,6 +28,7 @@ from typing import Literal
 from msgspec import Struct
 
 from graphify.languages.python.terms import Term
+from graphify.model.code import NameInString
 
 VALUE = "="
 RETURNS = "("
@@ -211,6 +212,7 @@ class Body(_Record):
     uses: list[Use] = []
     operations: list[Operation] = []
     heirs: list[Subclass] = []
+    names: list[NameInString] = []
     # The names of the parameters that take positional arguments, by function.
     parameters: dict[str, tuple[str, ...]] = {}
 

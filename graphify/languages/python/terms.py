@@ -91,6 +91,10 @@ class Place(_Term):
         return f"{self.holder} {self.name} {self.ordinal}"
 
 
+# In a call whose literals are kept, this keyword has the list of the arguments from the first `*args` on.
+SPREAD = "*"
+
+
 class Call(_Term, tag=6):
     callee: Term
     # The arguments before the first `*args`. Unknown ones at the end, and unknown keywords, are left out.

@@ -1,5 +1,7 @@
 """Calls: their sites, the shape of their arguments, and the few that mean more than a call."""
 
+import re
+
 from tree_sitter import Node
 
 from graphify.languages.python.extraction import library_calls, nodes, operations
@@ -11,8 +13,10 @@ from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
 from graphify.languages.python.records import DynamicImport, Site
 from graphify.languages.python.terms import (
+    SPREAD,
     Call,
     Declared,
+    Display,
     Grown,
     Imported,
     Name,
@@ -26,6 +30,8 @@ from graphify.toolkit.walker import line
 
 # The methods that put an item into a container, each with the position of the item among its arguments.
 _ITEM_POSITIONS = {"append": 0, "add": 0, "appendleft": 0, "insert": 1, "setdefault": 1}
+_GROWING = ("append", "extend", "insert")
+_CONSTANT = re.compile(rb"[A-Z][A-Z_\d]+[.[]")
 _SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
 # The position of `level` among the arguments of `__import__`.
@@ -52,6 +58,9 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
         special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])
     known_as, outer = walker.renamed.get(name, name), walker.keeps_literals
     walker.keeps_literals = is_kept = outer or known_as in walker.interests.literals
+    if name in _GROWING and _CONSTANT.match(walker.source, function.start_byte):
+        # What a function adds to a constant, such as a setting, is part of that constant.
+        walker.keeps_literals = True
     call = _with_arguments(walker, callee, arguments, awaited)
     walker.keeps_literals = outer
     if is_kept or walker.holder in walker.literal_holders:
@@ -89,6 +98,7 @@ def _with_arguments(walker: PythonWalker, callee: Term, arguments: list[Node], a
         return Call(callee, (), (), _NO_ARGUMENTS)
     positional: list[Term] = []
     keywords: list[tuple[str, Term]] = []
+    spread: list[Term] = []
     count, spreads, spreads_keywords = 0, False, False
     for argument in arguments:
         kind = KINDS[argument.kind_id]
@@ -99,17 +109,23 @@ def _with_arguments(walker: PythonWalker, callee: Term, arguments: list[Node], a
         term = identifier(walker, argument) if kind == "identifier" else walker.visit(argument)
         if kind == "list_splat":
             spreads = True
+            if walker.keeps_literals:
+                spread.append(walker.slots.step("iterate", term))
         elif kind == "dictionary_splat":
             spreads_keywords = True
         elif not argument.is_extra:
             count += 1
             if not spreads:
                 positional.append(term)
+            elif spread:
+                spread.append(term)
     while positional and positional[-1] is None:
         positional.pop()
-    if not keywords:
+    if not keywords and not spread:
         return Call(callee, tuple(positional), (), Arguments(count, (), spreads, spreads_keywords, awaited))
     shape = Arguments(count, tuple([name for name, _ in keywords]), spreads, spreads_keywords, awaited)
+    if any(term is not None for term in spread):
+        keywords.append((SPREAD, walker.slots.keep(Display("list", tuple(spread)))))
     known = tuple([(name, term) for name, term in keywords if term is not None])
     return Call(callee, tuple(positional), known, shape)
 

@@ -12,16 +12,18 @@ from tree_sitter import Node
 from graphify.languages.python.extraction.nodes import parts
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker
 from graphify.languages.python.terms import Call, Constant, Display, Place, Term, Text
-from graphify.model.code import HOLE
+from graphify.model.code import HOLE, NameInString
 from graphify.toolkit.walker import visit_children
 
 _MAX_BYTES = 300
 # A string with no interpolation has four nodes: itself, its two quotes and its content.
 _PLAIN_STRING_NODES = 4
 _PATH_LIKE = re.compile(
-    rb"""[fFrRuU]{0,2}["'](?:[^\s"'/]*+/|(?:[\w{}%-]++\.[a-z]\w{1,5}|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
+    rb"""[fFrRuU]{0,2}["'](?:[^\s"'/?]*+(?:/|\?[\w{%])"""
+    rb"""|(?:[\w{}%-]++\.[a-z]\w{1,5}|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
 )
 _PLAIN = re.compile(rb"""(?:"([^"\\]*+)"|'([^'\\]*+)')\Z""")
+_NAME = re.compile(r"[^\W\d][\w.:-]*")
 _PERCENT = re.compile(r"%(?:\(\w+\))?[-#0 +]*[\d.]*[a-z]")
 _WORDS = {"true": Constant(True), "false": Constant(False), "none": Constant(None)}
 
@@ -31,12 +33,22 @@ def _string(walker: PythonWalker, node: Node) -> Term:
     if (walker.keeps_literals or _PATH_LIKE.match(walker.source, start, end)) and end - start <= _MAX_BYTES:
         walker.literal_holders.add(walker.holder)
         if plain := _PLAIN.match(walker.source, start, end):
-            return Text((plain[1] or plain[2] or b"").decode("utf-8", "replace"))
+            text = (plain[1] or plain[2] or b"").decode("utf-8", "replace")
+            if walker.keeps_literals:
+                _note_name(walker, node, text)
+            return Text(text)
         if end not in walker.docstring_ends:
             return _pieced(walker, node)
     if node.descendant_count > _PLAIN_STRING_NODES:
         visit_children(walker, node)
     return None
+
+
+def _note_name(walker: PythonWalker, node: Node, text: str) -> None:
+    """Notes a string for `SourceFile.names_in_strings`."""
+    may_be_name = "." in text or not walker.holder or walker.holder in walker.interests.variables
+    if may_be_name and _NAME.fullmatch(text) and not walker.source.startswith(b":", node.end_byte):
+        walker.body.names.append(NameInString(walker.holder, text, node.start_point[0] + 1))
 
 
 def _pieced(walker: PythonWalker, node: Node) -> Term:

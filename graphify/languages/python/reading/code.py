@@ -18,7 +18,16 @@ from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Class, Module, Values
 from graphify.languages.python.terms import Attribute, Call, Defined, Name
-from graphify.model.code import UNKNOWN, Code, Expression, Invocation, Parameter, SourceFile, Symbol
+from graphify.model.code import (
+    UNKNOWN,
+    Code,
+    Expression,
+    Invocation,
+    NameInString,
+    Parameter,
+    SourceFile,
+    Symbol,
+)
 
 
 class PythonCode(Code):
@@ -61,6 +70,9 @@ class PythonCode(Code):
             return expression_of(frame, grown or Name(name))
         is_class = owner.kind == "class"
         return expression_of(frame, Attribute(Defined(owner.name, "class"), name)) if is_class else UNKNOWN
+
+    def result_of(self, function: Symbol) -> Expression:
+        return expression_of(Frame(self.lookup, function.path), Call(Defined(function.name, "function")))
 
     def member_names(self, owner: Symbol) -> Sequence[str]:
         if owner.kind == "module":
@@ -110,6 +122,9 @@ class PythonFile(SourceFile):
 
     def parameters(self) -> list[Parameter]:
         return parameters(self.frame)
+
+    def names_in_strings(self) -> list[NameInString]:
+        return self.frame.body.names
 
     def lines_of(self, subclass: Symbol) -> dict[str, int]:
         found: dict[str, int] = {}

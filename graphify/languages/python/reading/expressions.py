@@ -8,7 +8,7 @@ from copy import copy
 from graphify.languages.python import records
 from graphify.languages.python.reading.loops import rounds
 from graphify.languages.python.reading.origins import Search, Written, given_by
-from graphify.languages.python.reading.texts import texts
+from graphify.languages.python.reading.texts import first_parts, texts
 from graphify.languages.python.resolution import entries, members, values
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
@@ -20,7 +20,17 @@ from graphify.languages.python.resolution.values import (
     Value,
     Values,
 )
-from graphify.languages.python.terms import Attribute, Call, Constant, Display, Name, Place, Subscript, Term
+from graphify.languages.python.terms import (
+    SPREAD,
+    Attribute,
+    Call,
+    Constant,
+    Display,
+    Name,
+    Place,
+    Subscript,
+    Term,
+)
 from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup
 
@@ -105,6 +115,14 @@ class PythonExpression(Expression):
                 found.append((PythonExpression(origin.at(term.owner)), term.label[1:]))
         return found
 
+    def owner(self) -> Expression:
+        term = self.written.opened()
+        access = term.callee if type(term) is Call else term
+        return PythonExpression(self.written.at(access.owner)) if type(access) is Attribute else UNKNOWN
+
+    def starts(self) -> list[Expression]:
+        return [PythonExpression(first) for origin in self._origins() for first in first_parts(origin)]
+
     def symbols(self) -> list[Symbol]:
         return symbols_of((*Search().symbols(self.written), *values_of(self)))
 
@@ -162,6 +180,9 @@ class PythonInvocation(Invocation):
             found.append(one := copy(self))
             one.written, one._call = written, written.term
         return found
+
+    def spread(self) -> Expression:
+        return self.argument(None, SPREAD)
 
     def called_from(self, caller: Invocation) -> Invocation:
         if not isinstance(caller, PythonInvocation):

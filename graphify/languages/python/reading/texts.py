@@ -23,6 +23,17 @@ def texts(search: Search, written: Written) -> list[str]:
     return [text for text in dict.fromkeys(found) if len(text) <= _MAX_LENGTH][:_MAX_TEXTS]
 
 
+def first_parts(origin: Written) -> list[Written]:
+    """Returns the term that a string starts with, if it is put together and does not start with text."""
+    term = origin.term
+    if type(term) is Text:
+        return [origin.at(term.values[0])] if term.values and term.text.startswith(HOLE) else []
+    if type(term) is Call and type(term.callee) is Attribute and term.callee.name == "format":
+        starts_open = any(map(_FIELD.match, texts(Search(), origin.at(term.callee.owner))))
+        return [origin.at(one) for one in term.positional[:starts_open]]
+    return list(summands(origin)[:1])
+
+
 def _texts_of(search: Search, origin: Written) -> list[str]:
     term = origin.term
     if type(term) is Text:

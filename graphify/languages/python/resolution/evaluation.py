@@ -96,6 +96,8 @@ class Frame:
 
     def attribute(self, owners: Values, name: str) -> Values:
         if len(owners) == 1:
+            if type(owners[0]) is External and (found := outside.member(self, owners[0], name)):
+                return found
             return members.attribute(self.lookup, owners[0], name)
         return union([members.attribute(self.lookup, owner, name) for owner in owners])
 

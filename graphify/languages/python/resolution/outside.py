@@ -49,6 +49,10 @@ class Types:
         """Returns what a call gives. A method's instance is `callee.receiver`."""
         return ()
 
+    def member(self, frame: Frame, owner: External, name: str) -> Values:
+        """Returns what a member of a module or an object of the package means to the frame's file."""
+        return ()
+
     def attribute(self, lookup: Lookup, owner: ExternalInstance, name: str) -> Values:
         return ()
 
@@ -106,6 +110,11 @@ def result(frame: Frame, callee: External, call: Call) -> Values:
     return (
         (ExternalInstance(callee.name),) if described and callee.name.rpartition(".")[2][:1].isupper() else ()
     )
+
+
+def member(frame: Frame, owner: External, name: str) -> Values:
+    answers = (types.member(frame, owner, name) for types in types_of(frame.lookup, owner.name))
+    return next(filter(None, answers), ())
 
 
 def attribute(lookup: Lookup, owner: ExternalInstance, name: str) -> Values:

@@ -1,0 +1,109 @@
+"""Tells Python's evaluator the types of requests, their users and the test clients, and what settings are."""
+
+from graphify.frameworks.django import settings
+from graphify.frameworks.django.orm import classes, models
+from graphify.frameworks.django.urlconfs import all_urls
+from graphify.languages.python.reading.code import PythonFile
+from graphify.languages.python.resolution import outside
+from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.evaluation import Frame
+from graphify.languages.python.resolution.values import (
+    Class,
+    External,
+    ExternalInstance,
+    Instance,
+    Values,
+    Variable,
+)
+from graphify.languages.python.terms import Argument, Call
+from graphify.model.code import Symbol
+from graphify.model.lookup import Lookup, derived_table
+from graphify.toolkit.clients import is_test_code
+
+_REQUEST: Values = (ExternalInstance("django.http.HttpRequest"),)
+_REQUEST_CLASSES = (".HttpRequest", ".WSGIRequest", ".ASGIRequest", ".request.Request")
+_CLIENT, _ASYNC_CLIENT = "django.test.Client", "django.test.AsyncClient"
+# The fixtures of pytest-django.
+_FIXTURES = {"client": _CLIENT, "admin_client": _CLIENT, "async_client": _ASYNC_CLIENT}
+# These take a request.
+_TAKING_REQUEST = ("render", "TemplateResponse", "get_current_site", "login", "logout", "get_user")
+_VIEW_DECORATORS = ("login_required", "permission_required", "user_passes_test", "api_view", "csrf_exempt")
+
+
+class WebTypes(outside.Types):
+    def result(self, frame: Frame, callee: External, call: Call) -> Values:
+        is_user = callee.name in ("django.contrib.auth.authenticate", "django.contrib.auth.get_user")
+        return _users(frame.lookup, frame.path) if is_user else ()
+
+    def member(self, frame: Frame, owner: External, name: str) -> Values:
+        if owner.name != "django.conf.settings":
+            return ()
+        found = settings.variables(frame.lookup, frame.path, name)
+        return tuple([Variable(one.path, one.name, one.kind == "variable") for one in found])
+
+    def attribute(self, lookup: Lookup, owner: ExternalInstance, name: str) -> Values:
+        return _users(lookup, "") if name == "user" and owner.name.endswith(_REQUEST_CLASSES) else ()
+
+    def inherited(self, lookup: Lookup, owner: Class | Instance, base: ExternalInstance, name: str) -> Values:
+        if name == "request" and base.name.endswith(("View", "ViewSet", "Mixin")):
+            return _REQUEST
+        if name in ("client", "async_client") and base.name.endswith("TestCase"):
+            return _client(lookup, classes.symbol(owner), base.name, name)
+        return self.attribute(lookup, base, name)
+
+    def parameter(self, frame: Frame, parameter: Argument) -> Values:
+        if type(frame) is not BodyFrame:
+            return ()
+        if parameter.name in _FIXTURES:
+            is_test = is_test_code(frame.path) and parameter.function.rpartition(".")[2].startswith("test")
+            return (ExternalInstance(_FIXTURES[parameter.name]),) if is_test else ()
+        return _REQUEST if _is_request(frame, parameter) else ()
+
+
+TYPES = WebTypes()
+
+
+def _users(lookup: Lookup, path: str) -> Values:
+    return classes.instances(models.user_models(lookup, path))
+
+
+def _client(lookup: Lookup, test_case: Symbol, base: str, name: str) -> Values:
+    own = [one for one in classes.value(lookup, test_case, f"{name}_class").symbols() if one.kind == "class"]
+    if own:
+        return classes.instances(own)
+    is_api = base.startswith("rest_framework.") and name == "client"
+    return (ExternalInstance("rest_framework.test.APIClient" if is_api else _FIXTURES[name]),)
+
+
+def _is_request(frame: BodyFrame, parameter: Argument) -> bool:
+    function, name = parameter.function, parameter.name
+    is_first = frame.body.parameters.get(function, ())[:1] == (name,)
+    if is_first and function in (frame.lookup.derived(_views, (), frame.path) or ()):
+        return True
+    if name != "request":
+        return False
+    # The name is Django's convention. It counts where the class, a decorator or a call is Django's too.
+    bases = (
+        classes.outside_bases(frame.lookup, classes.enclosing(frame.path, function))
+        if "." in function
+        else []
+    )
+    if any(base.startswith(("django.", "rest_framework.")) for base in bases):
+        return not any(base.endswith("TestCase") for base in bases)
+    if function in (frame.lookup.derived(_views, (), frame.path) or ()):
+        return True
+    return any(
+        call.holder == function and (call.is_of("django") or call.is_of("rest_framework"))
+        for call in PythonFile(frame).invocations(*_TAKING_REQUEST, *_VIEW_DECORATORS)
+    )
+
+
+@derived_table(list[str])
+def _views(lookup: Lookup) -> dict[str, list[str]]:
+    """Lists, by file, the functions that some route runs."""
+    table: dict[str, set[str]] = {}
+    for route in all_urls(lookup).routes:
+        for one in (*route.handlers, *route.runs):
+            if one.kind == "function":
+                table.setdefault(one.path, set()).add(one.name)
+    return {path: sorted(names) for path, names in table.items()}
