@@ -269,8 +269,16 @@ class SourceFile(ABC):
         """
         return ()
 
+    def invoked_names(self) -> Sequence[str]:
+        """Returns every name that `invocations` has something for."""
+        return ()
+
+    def reads_of(self, name: str) -> Sequence[tuple[str, int, Expression]]:
+        """Returns the holder's id, the line and `a`, for each `a.name` that is read and not called."""
+        return ()
+
     def lines_of(self, subclass: Symbol) -> Mapping[str, int]:
-        """Returns the line of each variable and method of one of `subclasses`, and its own under ""."""
+        """Returns the line of each member of a subclass or of an inner class, and its own under ""."""
         return {}
 
     @abstractmethod

@@ -44,3 +44,20 @@ SHOP = """
             db_table = "orders"
 """
 IMPORTS = "from shop.models import Item, Order\nfrom people.models import Profile\n"
+
+
+def migration(name, follows, *operations):
+    return {
+        f"shop/migrations/{name}.py": "from django.db import migrations as m, models\n"
+        f"class Migration(m.Migration):\n    dependencies = {[('shop', follows)] if follows else []}\n"
+        f"    operations = [{', '.join(operations)}]\n"
+    }
+
+
+FIRST_MIGRATION = migration(
+    "0001_initial",
+    "",
+    """m.CreateModel("Item", [
+        ("name", models.CharField(db_column="title")), ("price", models.IntegerField()),
+        ("parent", models.ForeignKey(to="shop.item")), ("tags", models.ManyToManyField(to="shop.tag"))])""",
+)

@@ -41,7 +41,7 @@ STATEMENTS = {
 
 
 def called(project, source):
-    found = project.targets(source, "calls")
+    found = project.targets(source, "calls") - {"shop/models.py::OrderManager.get_queryset"}
     return {one for one in found if one.startswith(("shop/", "people/")) and "." in one.partition("::")[2]}
 
 

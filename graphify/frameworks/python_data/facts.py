@@ -15,6 +15,7 @@ _RUNS_SQL = (
     (b"execute", rb"execute\w*\("),
     (b"sql", rb"sql(?:(?<=\.sql)|(?<=run_sql)|(?<=exec_sql)|(?<=driver_sql))\("),
     (b"query", rb"query(?:_db|(?<=\.query)|(?<=run_query)|(?<=exec_query))\("),
+    (b"RunSQL", rb"RunSQL\("),
     (b"fetch", rb"fetch(?:row|val|_all|_one|_query|_sql)?\("),
 )
 _NAMES_SOURCE = (

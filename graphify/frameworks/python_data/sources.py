@@ -11,6 +11,7 @@ from graphify.frameworks.python_data.values import (
     Series,
     Text,
     Value,
+    flattened,
     literal,
     names_in,
     text_at,
@@ -81,6 +82,10 @@ def _sql_call(walker: FlowWalker, call: EvaluatedCall) -> Value:
         frame = Data("pandas", _open(walker, Origin("table", name), call.line, call.name in _WRITES_TABLE))
         chosen = [walker.series(frame, each).column for each in names_in(call.keywords.get("columns")) or ()]
         return Data("pandas", Shape(tuple(chosen))) if chosen else frame
+    if call.name == "RunSQL":
+        # The second argument of a Django migration's operation undoes the first.
+        for script in flattened([call.argument(0, "sql")]):
+            _run_sql(walker, script)
     if not re.fullmatch(_RUNS_SQL, call.name):
         return None
     arguments = (*call.positional[:2], *call.keywords.values())

@@ -213,6 +213,8 @@ class Body(_Record):
     operations: list[Operation] = []
     heirs: list[Subclass] = []
     names: list[NameInString] = []
+    # The classes in a class that have no base, such as a model's `Meta`.
+    inner_classes: list[Subclass] = []
     # The names of the parameters that take positional arguments, by function.
     parameters: dict[str, tuple[str, ...]] = {}
 

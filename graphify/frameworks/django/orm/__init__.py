@@ -24,7 +24,18 @@ RELATIONS = {
 }
 
 PACKAGES = ("django_filters", *MODEL_PACKAGES)
-LITERALS = ("get_model",)
-SHARED = (*RELATIONS,)
+LITERALS = (
+    *("values", "values_list", "order_by", "only", "defer", "select_related", "prefetch_related", "distinct"),
+    *("latest", "earliest", "dates", "datetimes", "aggregate", "aaggregate", "in_bulk", "get_model"),
+    *("save", "asave", "refresh_from_db", "arefresh_from_db", "bulk_update", "abulk_update", "bulk_create"),
+    *("get_or_create", "aget_or_create", "update_or_create", "aupdate_or_create"),
+    *("Q", "F", "Prefetch", "Avg", "Count", "Max", "Min", "Sum"),
+)
+SHARED = (*RELATIONS, "annotate", "alias")
 TYPES = (f"{__name__}.types:TYPES",)
-LINKERS: tuple[str, ...] = ()
+LINKERS = tuple(
+    [
+        f"{__name__}.{module}:link"
+        for module in ("declarations", "queries", "validation", "options", "migrations")
+    ]
+)

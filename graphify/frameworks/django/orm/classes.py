@@ -1,6 +1,7 @@
 """Questions about a Python class that never ask a framework, so that answering one cannot come back here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from graphify.languages.python import records
 from graphify.languages.python.reading.expressions import classes_of, symbols_of
@@ -13,8 +14,19 @@ from graphify.languages.python.resolution.values import (
     Value,
     Values,
 )
-from graphify.model.code import UNKNOWN, Expression, Symbol
+from graphify.model import ids
+from graphify.model.code import UNKNOWN, Expression, SourceFile, Symbol
+from graphify.model.links import Links
 from graphify.model.lookup import Lookup
+
+
+class Option(NamedTuple):
+    """A variable of a class in the file that is being linked."""
+
+    name: str
+    id: str
+    line: int
+    value: Expression
 
 
 def symbol(of: Class | Instance) -> Symbol:
@@ -79,3 +91,28 @@ def subclasses_in(lookup: Lookup, path: str) -> list[Symbol]:
 def enclosing(path: str, holder: str) -> Symbol:
     """Returns the class that a method or a class variable would belong to."""
     return Symbol("class", path, holder.rpartition(".")[0])
+
+
+def is_assigned(lookup: Lookup, of: Symbol, name: str) -> bool:
+    """Tells whether a class has a member of that name, be it one that only its methods assign."""
+    return bool(members.member(lookup, Class(of.path, of.name), name))
+
+
+def options(file: SourceFile, owner: Symbol | None, names: Iterable[str]) -> Iterator[Option]:
+    """Yields those of the named variables that a class of the file sets itself."""
+    lines = file.lines_of(owner) if owner and owner.path == file.path else {}
+    for name in [name for name in names if name in lines]:
+        if owner and (variable := own_member(file.lookup, owner, name)) and variable.kind == "variable":
+            yield Option(
+                name, ids.symbol_id(file.path, variable.name), lines[name], file.code.member(owner, name)
+            )
+
+
+def link_methods(
+    lookup: Lookup, links: Links, source: str, line: int, owners: Iterable[Symbol], names: Sequence[str]
+) -> None:
+    """Adds an inferred call of each of the named methods that one of the classes has in the project."""
+    for method in [member(lookup, owner, name) for owner in owners for name in names]:
+        for target in method.targets if method and method.kind == "function" else ():
+            if target.id != source:
+                links.add(source, target, "calls", line, inferred=True)

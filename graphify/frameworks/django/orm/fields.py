@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from graphify.frameworks.django.orm import RELATIONS, classes, models
-from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
+from graphify.model.code import Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
 
 # The columns that Django's own classes bring.
@@ -62,6 +62,13 @@ def all_fields(lookup: Lookup, model: Symbol) -> list[Field]:
     return list(dict.fromkeys(filter(None, [field(lookup, model, name) for name in names])))
 
 
+def local_fields(lookup: Lookup, model: Symbol) -> list[Field]:
+    """Returns a model's fields, apart from those that it has from a model with a table of its own."""
+    parents = [one for one in models.concrete_lineage(lookup, model) if one != model]
+    inherited = {one.name for parent in parents for one in all_fields(lookup, parent)}
+    return [one for one in all_fields(lookup, model) if one.name not in inherited]
+
+
 def declaration(lookup: Lookup, variable: Symbol) -> tuple[Invocation, str] | None:
     """Returns the call that makes a class variable a field, and the field's kind."""
     owner = classes.enclosing(variable.path, variable.name)
@@ -84,12 +91,14 @@ def kind_of(call: Invocation) -> str:
 
 def column_of(name: str, kind: str, call: Invocation) -> str:
     """Returns a field's column. It is empty if there is none, or it is not known."""
-    if kind not in ("plain", "foreign_key", "one_to_one"):
-        return ""
     given = call.argument(None, "db_column")
-    if given is not UNKNOWN and None not in given.constants():
+    if "db_column" in call.keywords and None not in given.constants():
         return (given.text() or "").lower()
-    return (name if kind == "plain" else f"{name}_id").lower()
+    return default_column(name, kind)
+
+
+def default_column(name: str, kind: str) -> str:
+    return {"plain": name, "foreign_key": f"{name}_id", "one_to_one": f"{name}_id"}.get(kind, "").lower()
 
 
 def pairs_table(table: str, name: str, call: Invocation) -> str:

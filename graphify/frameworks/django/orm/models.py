@@ -108,6 +108,12 @@ def table_of(lookup: Lookup, model: Symbol) -> str:
     return lookup.derived(_table, (model.path, model.name), "") or ""
 
 
+def tables_of(lookup: Lookup, model: Symbol) -> list[str]:
+    """Returns the tables that hold a model's rows: its own, and those of the models that it derives from."""
+    parents = [] if is_abstract(lookup, model) else concrete_lineage(lookup, model)
+    return [table for one in parents if (table := table_of(lookup, one))]
+
+
 @derived_table(str)
 def _table(lookup: Lookup, path: str, name: str) -> dict[str, str]:
     model = Symbol("class", path, name)

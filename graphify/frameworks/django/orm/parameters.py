@@ -59,8 +59,7 @@ def _to_admin(
 def _takes_instance(frame: BodyFrame, serializer: Symbol, method: str) -> bool:
     if not method.startswith("get_"):
         return method in ("update", "to_representation")
-    field = classes.value(frame.lookup, serializer, method.removeprefix("get_"))
-    return any(call.is_of("rest_framework", "SerializerMethodField") for call in field.invocations())
+    return method in roles.method_of_field(frame.lookup, serializer, method.removeprefix("get_"))
 
 
 def _senders(frame: BodyFrame, function: str) -> Values:

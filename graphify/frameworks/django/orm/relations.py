@@ -31,12 +31,8 @@ def _key(model: Symbol, name: str) -> str:
 def _far_sides(lookup: Lookup) -> dict[str, Field]:
     table: dict[str, Field] = {}
     for model in models.all_models(lookup):
-        concrete = models.concrete_lineage(lookup, model)
-        if concrete[:1] != [model]:
-            continue
-        inherited = {one.name for parent in concrete[1:] for one in fields.all_fields(lookup, parent)}
-        for near in fields.all_fields(lookup, model):
-            if near.is_relation and near.name not in inherited:
+        for near in () if models.is_abstract(lookup, model) else fields.local_fields(lookup, model):
+            if near.is_relation:
                 kind = "one_to_one" if near.kind == "one_to_one" else "many_to_many"
                 far = Field(near.name, kind, near.node, near.table, near.column, (model,))
                 for name in _names(lookup, model, near):

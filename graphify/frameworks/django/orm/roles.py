@@ -4,6 +4,7 @@ from typing import Literal
 
 from graphify.frameworks.django.orm import classes, models, querysets
 from graphify.languages.python.reading.expressions import values_of
+from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Values
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.lookup import Lookup
@@ -54,6 +55,21 @@ def view_queryset(lookup: Lookup, view: Symbol) -> Values:
     found = querysets.among(lookup, values_of(classes.value(lookup, view, "queryset")))
     named = models.models_among(lookup, classes.value(lookup, view, "model"))
     return querysets.all_of(lookup, found or querysets.default_managers(lookup, named))
+
+
+def used_queryset(lookup: Lookup, view: Symbol) -> Values:
+    """Returns the queryset that a generic view works on, which a `get_queryset` of its own may choose."""
+    own = Frame(lookup, view.path).call_special(classes.instances([view]), "get_queryset")
+    return querysets.among(lookup, own) or view_queryset(lookup, view)
+
+
+def method_of_field(lookup: Lookup, serializer: Symbol, name: str) -> list[str]:
+    """Returns the name of the method behind a serializer's member, if that is a `SerializerMethodField`."""
+    return [
+        call.argument(0, "method_name").text() or f"get_{name}"
+        for call in classes.value(lookup, serializer, name).invocations()
+        if call.is_of("rest_framework", "SerializerMethodField")
+    ]
 
 
 def admin_models(file: SourceFile, admin: Symbol) -> list[Symbol]:

@@ -35,6 +35,8 @@ _METHODS = {
 
 
 class OrmTypes(outside.Types):
+    enums = ("Choices", "IntegerChoices", "TextChoices")
+
     def result(self, frame: Frame, callee: External, call: Call) -> Values:
         lookup, receiver = frame.lookup, callee.receiver
         above, _, name = callee.name.rpartition(".")
@@ -78,6 +80,13 @@ class OrmTypes(outside.Types):
         role = roles.role_of_base(base.name) if type(owner) is Instance else ""
         if name == "instance" and role in ("form", "serializer"):
             return classes.instances(roles.meta_models(lookup, own))
+        if name == "paginator" and role == "feed":
+            frame = Frame(lookup, "")
+            return (
+                ExternalInstance(
+                    _PAGINATOR, arguments=(_rows(frame, frame.call_special((owner,), "items")),)
+                ),
+            )
         if name in ("object", "object_list") and role == "view":
             return Frame(lookup, "").call_special(
                 (owner,), "get_object" if name == "object" else "get_queryset"
@@ -137,7 +146,8 @@ def _function_result(frame: Frame, callee: External, name: str, call: Call) -> V
     lookup = frame.lookup
     if name == "get_user_model":
         return tuple(map(classes.class_value, models.user_models(lookup, frame.path)))
-    if name == "get_model" and callee.name.startswith("django.apps."):
+    # The `apps` that a migration is given has models without their methods.
+    if name == "get_model" and callee.name.startswith("django.apps.") and callee.receiver is None:
         parts = [expression_of(frame, term).text() or "" for term in call.positional[:2]]
         return tuple(map(classes.class_value, models.named(lookup, frame.path, ".".join(parts))))
     if name == "Paginator":

@@ -147,6 +147,7 @@ def _assign_attribute(walker: PythonWalker, target: Node, term: Term) -> None:
 def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
     target, right = node.children[0], node.children[-1]
     is_item = target.type == "subscript"
+    is_local = target.type == "identifier" and walker.scope.kind == "function"
     old = subscript(walker, target, ("getitem", "setitem")) if is_item else walker.visit(target)
     if type(old) is Attribute:
         walker.use(old, target, "set", is_optional=True)
@@ -157,6 +158,9 @@ def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
         imports.add_to_all(walker, right)
     elif type(term) is int and node.children[1].type == "+=":
         note_item(walker, target, walker.slots.step("iterate", term))
+    elif node.children[1].type in ("|=", "&=") and is_local and term is not None:
+        # As for `a | b`, the result is of the kind of either operand.
+        assign(walker, target, walker.slots.either([old, term]))
 
 
 def _delete(walker: PythonWalker, node: Node) -> None:

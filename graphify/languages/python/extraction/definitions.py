@@ -162,11 +162,13 @@ def _class(
     members = [function for function in functions if function.parent == name]
     is_marked = _ABSTRACT_BASE.search(nodes.one_line(superclasses)) is not None
     definition.is_abstract = is_marked or any(member.is_abstract for member in members)
-    if bases.bases or bases.metaclass is not None:
+    has_bases = bool(bases.bases) or bases.metaclass is not None
+    if has_bases or outer.kind == "class":
         methods = {member.label: member.line for member in members}
         declared = [walker.outline.definitions.get(scope.qualify(label)) for label in scope.bindings]
         variables = {one.label: one.line for one in declared if one and one.kind == "variable"}
-        walker.body.heirs.append(Heir(name, definition.line, bases.bases, methods, walker.guarded, variables))
+        listed = walker.body.heirs if has_bases else walker.body.inner_classes
+        listed.append(Heir(name, definition.line, bases.bases, methods, walker.guarded, variables))
     for base in bases.bases:
         opened = walker.slots.open(base)
         label = last_name(walker, opened.owner if type(opened) is Subscript else opened)

@@ -93,7 +93,7 @@ def _dictionary(walker: PythonWalker, node: Node) -> Term:
         if child.type == "pair":
             key, value = nodes.ends(child)
             keys.append(walker.visit(key))
-            if (item := walker.visit(value)) is not None:
+            if (item := walker.visit(value)) is not None or walker.keeps_literals:
                 items.append(item)
                 labels.append(nodes.label(key))
         elif (unpacked := walker.visit(child)) is not None:

@@ -17,7 +17,7 @@ from graphify.languages.python.resolution import entries, members, modules
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Class, Module, Values
-from graphify.languages.python.terms import Attribute, Call, Defined, Name
+from graphify.languages.python.terms import Attribute, Call, Defined, Name, Term
 from graphify.model.code import (
     UNKNOWN,
     Code,
@@ -28,6 +28,7 @@ from graphify.model.code import (
     SourceFile,
     Symbol,
 )
+from graphify.model.ids import symbol_id
 
 
 class PythonCode(Code):
@@ -126,9 +127,31 @@ class PythonFile(SourceFile):
     def names_in_strings(self) -> list[NameInString]:
         return self.frame.body.names
 
+    def invoked_names(self) -> list[str]:
+        return list(self._sites)
+
+    def reads_of(self, name: str) -> list[tuple[str, int, Expression]]:
+        return [
+            (symbol_id(self.path, source), line, expression_of(self.frame, owner))
+            for source, line, owner in self._reads.get(name, ())
+        ]
+
+    @cached_property
+    def _reads(self) -> dict[str, list[tuple[str, int, Term]]]:
+        body, found = self.frame.body, dict[str, list[tuple[str, int, Term]]]()
+        chains = [(use.source, use.line, use.term) for use in body.uses if use.access == "get"]
+        for site in body.sites:
+            if type(call := body.slots[site.slot]) is Call and type(call.callee) is Attribute:
+                chains.append((site.source, site.line, call.callee.owner))
+        for source, line, term in chains:
+            while type(term) is Attribute:
+                found.setdefault(term.name, []).append((source, line, term.owner))
+                term = term.owner
+        return found
+
     def lines_of(self, subclass: Symbol) -> dict[str, int]:
         found: dict[str, int] = {}
-        for one in reversed(self.frame.body.heirs):
+        for one in reversed(self.frame.body.heirs + self.frame.body.inner_classes):
             if one.name == subclass.name:
                 found |= {"": one.line, **one.methods, **one.variables}
         return found

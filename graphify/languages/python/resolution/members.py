@@ -306,7 +306,8 @@ def specialise(lookup: Lookup, values: Values, declarer: Class, receiver: Value)
 
 
 def is_enum(lookup: Lookup, of: Class) -> bool:
-    return any(type(one) is ExternalInstance and one.name in _ENUMS for one in mro(lookup, of))
+    bases = [one.name for one in mro(lookup, of) if type(one) is ExternalInstance]
+    return any(name in _ENUMS or outside.is_enum(lookup, name) for name in bases)
 
 
 def is_instance(lookup: Lookup, value: Value, kind: Value) -> bool:

@@ -44,6 +44,8 @@ class Types:
     returns: ClassVar[Mapping[str, str]] = {}
     # The class of an attribute, also where a project's class inherits it: `TestCase.client`.
     attributes: ClassVar[Mapping[str, str]] = {}
+    # The names, without their modules, of the classes that derive from `enum.Enum`.
+    enums: ClassVar[tuple[str, ...]] = ()
 
     def result(self, frame: Frame, callee: External, call: Call) -> Values:
         """Returns what a call gives. A method's instance is `callee.receiver`."""
@@ -93,6 +95,10 @@ class Types:
 def types_of(lookup: Lookup, name: str) -> tuple[Types, ...]:
     """Returns the descriptions of the package that an outside name lies in."""
     return lookup.types("python", name.partition(".")[0])
+
+
+def is_enum(lookup: Lookup, name: str) -> bool:
+    return any(name.rpartition(".")[2] in types.enums for types in types_of(lookup, name))
 
 
 def _listed(table: Mapping[str, str], name: str) -> Values:
