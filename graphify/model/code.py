@@ -73,6 +73,10 @@ class Expression:
         """Returns the entries of a map that have a literal key."""
         return ()
 
+    def keys(self) -> Sequence[str]:
+        """Returns the strings among the keys of a map, also where nothing is known of their values."""
+        return ()
+
     def values(self) -> Sequence[Expression]:
         """Returns the values of a map, whatever their keys."""
         return ()

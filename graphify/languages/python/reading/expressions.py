@@ -94,6 +94,10 @@ class PythonExpression(Expression):
     def entries(self) -> list[tuple[str, Expression]]:
         return [(key, PythonExpression(item)) for key, item in Search().entries(self.written)]
 
+    def keys(self) -> list[str]:
+        maps = [origin.at(origin.term.keys) for origin in self._origins() if type(origin.term) is Display]
+        return [key for keys in maps for key in texts(Search(), keys)]
+
     def values(self) -> list[Expression]:
         return [
             PythonExpression(origin.at(item))

@@ -21,6 +21,7 @@ from graphify.languages.python.resolution.values import (
     Class,
     Container,
     External,
+    ExternalInstance,
     Function,
     Instance,
     Missing,
@@ -77,6 +78,8 @@ def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
         return outside.result(frame, callee, call) or library.result(frame, callee, call)
     if type(callee) is Instance:
         return union([result(frame, method, call) for method in definitions_run(frame.lookup, callee)])
+    if type(callee) is ExternalInstance:
+        return outside.result(frame, External(f"{callee.name}.__call__", callee), call)
     if type(callee) is Container:
         return callee.items if callee.shape == "callable" else ()
     if type(callee) is BuiltinMethod:
