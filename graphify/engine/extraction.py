@@ -9,7 +9,7 @@ from graphify.engine.pool import Died, Pool
 from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
-from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.formats import FORMATS, possible_format_of
 from graphify.registry.frameworks import embedding_words
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
@@ -66,7 +66,7 @@ class Extraction:
         sharing: dict[str, list[str]] = {}
         formats: dict[str, str] = {}
         for path, (file, _) in contents.items():
-            if file.hash and (format := format_of(path, extensions)):
+            if file.hash and (format := possible_format_of(path, extensions)):
                 key = f"{file.hash}:{format.name}:{facts_digest(format.name, self._limits)}"
                 sharing.setdefault(key, []).append(path)
                 formats[key] = format.name

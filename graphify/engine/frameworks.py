@@ -1,9 +1,13 @@
 """Finds the frameworks that a project uses, and lets each add to the links of a file."""
 
+from collections.abc import Callable
+
 from graphify.model.code import SourceFile
+from graphify.model.formats import Format
 from graphify.model.frameworks import USES, load
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
+from graphify.registry.formats import OPTIONAL_FORMATS
 from graphify.registry.frameworks import all_frameworks
 
 # The key of `switched_on` for the frameworks of every language.
@@ -16,7 +20,7 @@ def switched_on(lookup: Lookup) -> dict[str, list[str]]:
     table: dict[str, list[str]] = {}
     for framework in all_frameworks():
         if lookup.is_declared(USES + framework.name):
-            for language in (EVERY_LANGUAGE, *framework.languages):
+            for language in (EVERY_LANGUAGE, *framework.languages, *dict(framework.other_languages)):
                 table.setdefault(language, []).append(framework.name)
     return table
 
@@ -30,13 +34,24 @@ def link_own_passes(path: str, bodies: dict[str, bytes], lookup: Lookup, links: 
             links.absorb(added, framework.name)
 
 
+def optional_formats_in_use(is_declared: Callable[[str], bool]) -> set[Format]:
+    """Returns the optional formats that some framework of the project reads."""
+    return {
+        format
+        for format in OPTIONAL_FORMATS
+        for framework in all_frameworks()
+        if format.language in dict(framework.other_languages) and is_declared(USES + framework.name)
+    }
+
+
 def link_frameworks(file: SourceFile, language: str, links: Links) -> None:
     for framework in file.lookup.frameworks(language):
         added = Links()
-        if framework.routes:
+        other = dict(framework.other_languages).get(language)
+        if framework.routes and not other:
             from graphify.toolkit.routes import link_declared
 
             link_declared(file, framework.name, added)
-        for linker in framework.linkers:
+        for linker in (other,) if other else framework.linkers:
             load(linker)(file, added)
         links.absorb(added, framework.name)

@@ -18,7 +18,7 @@ from graphify.model.extracted import decode_interface
 from graphify.model.frameworks import Framework, load
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
-from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.formats import FORMATS, format_of, optional_format_of
 from graphify.registry.frameworks import all_frameworks, types_of
 
 T = TypeVar("T")
@@ -136,7 +136,10 @@ class RecordingLookup:
     def file_target(self, path: str) -> ids.Target:
         if not self.is_file(path):
             return ids.Target(ids.file_id(path), "asset" if self.is_ignored(path) else "placeholder")
-        is_source = source_language(path, self._tree.extensions)
+        optional = optional_format_of(path, self._tree.extensions)
+        is_source = (
+            self.frameworks(optional.language) if optional else source_language(path, self._tree.extensions)
+        )
         return ids.Target(ids.file_id(path), None if is_source else "asset")
 
     def frameworks(self, language: str = EVERY_LANGUAGE) -> tuple[Framework, ...]:
@@ -171,6 +174,8 @@ class RecordingLookup:
             data = self.interfaces.interface(path) if format and self._tree.is_file(path) else b""
             if data is None:
                 raise NotRead(path)
+            if not format and self._tree.is_file(path) and optional_format_of(path):
+                data = self.interfaces.interface(path) or b""
             # A file that is read on demand is not read when it arrives, so that alone must relink the asker.
             questions = (question("is_file", path), retention_id(path)) if format and format.on_demand else ()
             self._decoded_interfaces[path] = Answer(decode_interface(data) if data else None, questions)

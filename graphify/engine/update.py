@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from graphify.engine import debug, questions
 from graphify.engine.extraction import Extraction
 from graphify.engine.file_table import FileTable
+from graphify.engine.frameworks import optional_formats_in_use
 from graphify.engine.interfaces import StoredInterfaces
 from graphify.engine.link_batch import LinkBatch, link_workers
 from graphify.engine.linker import FATAL, Done, Linker, LinkJob
@@ -16,10 +17,11 @@ from graphify.engine.scan import Changes
 from graphify.engine.tree import Tree
 from graphify.model import paths
 from graphify.model.extracted import Extracted
+from graphify.model.formats import Format
 from graphify.model.records import LISTED, FileRecord
 from graphify.model.settings import Settings
 from graphify.registry import loading
-from graphify.registry.formats import format_of
+from graphify.registry.formats import optional_format_of, possible_format_of
 from graphify.sources.source import Content, Source
 from graphify.store.database import Store
 from graphify.store.derived import DerivedTables, StoredTable
@@ -60,8 +62,10 @@ class Update:
         self._stamps = changes.listing
         with _collector_paused():
             with debug.phase("extract"):
+                optional_before = optional_formats_in_use(self._store.is_declared)
                 self._add_and_remove(changes)
                 self.changed |= self._extract(changes.edited)
+                self._follow_frameworks(optional_before, changes.added)
             interfaces = StoredInterfaces(self._store, self._files)
             linker = Linker(self._file_table.tree(self._extensions), interfaces, self._settings)
             with debug.phase("invalidate"), loading.room_to_recurse(self._settings.limits):
@@ -80,12 +84,29 @@ class Update:
                 self._stale = questions.changed_by_paths(before, after, added_or_removed)
             self._file_table.paths_changed()
         for path in changes.removed:
-            if self._files.pop(path).status != "listed":
-                self._invalidate(path, Extracted("listed"))
-                self.changed.add(path)
-                self.removed += 1
-            self._writer.remove_file(path)
+            self._remove(path)
         self._put_files(dict.fromkeys(changes.added, LISTED))
+
+    def _follow_frameworks(self, before: set[Format], added: list[str]) -> None:
+        """Reads the files of the optional formats that are in use, and forgets those of the others."""
+        after = optional_formats_in_use(self._store.is_declared)
+        wanted = []
+        for path in list(self._files) if before != after else added if after else ():
+            format, is_read = optional_format_of(path, self._extensions), self._files[path].status != "listed"
+            if format in after and not is_read:
+                wanted.append(path)
+            elif format and format not in after and is_read:
+                self._remove(path)
+                self._put_files({path: LISTED})
+        if wanted:
+            self.changed |= self._read_on_demand(wanted)
+
+    def _remove(self, path: str) -> None:
+        if self._files.pop(path).status != "listed":
+            self._invalidate(path, Extracted("listed"))
+            self.changed.add(path)
+            self.removed += 1
+        self._writer.remove_file(path)
 
     def _put_files(self, records: dict[str, FileRecord]) -> None:
         if records:
@@ -100,7 +121,7 @@ class Update:
         def import_linkers() -> None:
             if link_workers(self._extraction.pool, len(contents)) > 1:
                 return
-            formats = (format_of(path, self._extensions) for path in contents)
+            formats = (possible_format_of(path, self._extensions) for path in contents)
             for linker in {format.linker for format in formats if format and format.linker}:
                 with suppress(ImportError):  # Linking will tell, if it comes to need this one.
                     loading.function(linker)
@@ -116,9 +137,11 @@ class Update:
         self._put_files(records)
         return set(records)
 
-    def _read_on_demand(self, needed: Collection[str]) -> None:
-        """Reads the files that linkers wait for. No stored link rests on them yet."""
-        self._extract({path: self._source.examine(path, self._stamps.get(path, b"")) for path in needed})
+    def _read_on_demand(self, needed: Collection[str]) -> set[str]:
+        """Reads files that were only listed, such as those that linkers wait for."""
+        return self._extract(
+            {path: self._source.examine(path, self._stamps.get(path, b"")) for path in needed}
+        )
 
     def _invalidate(self, path: str, new: Extracted) -> None:
         if self._has_askers:
@@ -152,7 +175,8 @@ class Update:
         jobs = [
             LinkJob(paths.encode(path), format.name, self._store.encoded_facts(path) or b"")
             for path in pending
-            if (format := format_of(path, self._extensions)) and format.linker
+            if (format := possible_format_of(path, self._extensions)) and format.linker
+            if self._files[path].status != "listed"
         ]
         total = len(jobs)
 

@@ -16,6 +16,8 @@ from graphify.model import ids
 from graphify.model.frameworks import HOLE as HOLE
 
 if TYPE_CHECKING:
+    from re import Pattern
+
     from graphify.model.lookup import Lookup
 
 
@@ -257,6 +259,10 @@ class SourceFile(ABC):
     @abstractmethod
     def invocations(self, *names: str) -> Sequence[Invocation]:
         """Returns its invocations of these names, also where an import has renamed them."""
+
+    def invocations_passing(self, pattern: Pattern[str]) -> Sequence[Invocation]:
+        """Returns its invocations, of any name, that pass a literal path or file name which fits."""
+        return ()
 
     @abstractmethod
     def subclasses(self) -> Sequence[Symbol]:

@@ -72,6 +72,9 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...] = ()
     # Whole file names, which win over suffixes.
     names: tuple[str, ...] = ()
+    # A regular expression that finds paths which no other format has. They are read only while the project
+    # uses a framework that has the language among its `other_languages`.
+    optional_paths: str = ""
     # `(data: bytes) -> str`, for a format whose files can declare an encoding. Any other is UTF-8.
     encoding: str = ""
     kind: Literal["file", "project", "solution"] = "file"

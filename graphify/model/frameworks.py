@@ -52,6 +52,7 @@ class Framework(NamedTuple):
     literals: tuple[str, ...] = ()
     # The called names that it looks for in other files, with `Code.invocations`. `@get` is a decorator,
     # and `get()` a call of what `get` returns.
+    # `register.tag` is a method of anything named `register`; `filters.__setitem__` is `filters["a"] = b`.
     shared: tuple[str, ...] = ()
     # What the library's API returns, in the form that the language asks for.
     types: tuple[str, ...] = ()
@@ -69,6 +70,9 @@ class Framework(NamedTuple):
     data_flow: str = ""
     # What it adds to the tests of its languages, whether or not it is switched on.
     tests: SuiteConventions | None = None
+    # Languages that only a framework gives meaning to, such as its templates, each with one more linker.
+    # That is passed what the language's own linker returns.
+    other_languages: tuple[tuple[str, str], ...] = ()
 
 
 class Interests(NamedTuple):

@@ -30,6 +30,7 @@ _WORDS: dict[SpotKind, tuple[str, str]] = {
     "computed_name": ("looks up", "{} computed name{}"),
     "string": ("string", "{} string{}"),
     "unread_file": ("unread file names", "{} line{} in unread files"),
+    "template": ("template names", "{} line{} in templates"),
     "module_name": ("names the module", "{} mention{} of the module"),
     "module_use": ("hands on the module", "{} use{} of the whole module"),
     "class_use": ("uses the class", "{} use{} of the class"),

@@ -207,6 +207,10 @@ class Store:
         query = "SELECT path FROM declarers JOIN files ON file = id WHERE key = ? ORDER BY path"
         return [paths.decode(path) for (path,) in self.connection.execute(query, (key,))]
 
+    def is_declared(self, key: str) -> bool:
+        query = "SELECT 1 FROM declarers WHERE key = ? LIMIT 1"
+        return self.connection.execute(query, (key,)).fetchone() is not None
+
     def all_declarers(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         query = "SELECT key, path FROM declarers JOIN files ON file = id ORDER BY path"

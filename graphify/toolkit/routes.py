@@ -100,6 +100,12 @@ def names_declared(file: SourceFile, framework: str) -> list[tuple[Symbol, str]]
     return [(handler, route.name) for route in declared for handler in route.handlers]
 
 
+def declared_by(file: SourceFile, framework: str, key: str) -> list[str]:
+    """Returns the ids of the routes that the file's invocation with that `Invocation.key` declares."""
+    found = file.lookup.derived(_routes, (framework,), f"file:{file.path}") or ()
+    return [route.target.id for route in found if route.key == key]
+
+
 def named(lookup: Lookup, framework: str, name: str) -> list[ids.Target]:
     """Returns the routes that go by a name."""
     return [route.target for route in lookup.derived(_routes, (framework,), f"name:{name}") or ()]

@@ -36,6 +36,7 @@ SpotKind = Literal[
     "computed_name",
     "string",
     "unread_file",
+    "template",
     "module_name",
     "class_use",
     "object",
@@ -136,7 +137,11 @@ class SpotFinder:
                 yield Spot("module_use", node.id, holder.label, *line)
 
     def _convention(self, node: Node) -> list[Spot]:
-        is_needed = node.kind in CALLABLES and node.line and self._rules.is_needed(node)
+        if node.is_file and ids.path_of(node.id) in self._unlinked.templates:
+            # A framework or a package renders some by names of its own, such as `404.html`.
+            is_needed = not self._graph.incoming([node.id])
+        else:
+            is_needed = bool(node.kind in CALLABLES and node.line and self._rules.is_needed(node))
         return [Spot("convention", node.id, node.label, node.file, node.first_line)] if is_needed else []
 
     def _namesakes(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
@@ -181,7 +186,7 @@ class SpotFinder:
                     continue
                 # A source that was skipped, such as a bundle, can only use code in its own language.
                 language = self._language(mention.path) if mention.place == "unread" else None
-                kind, file = _kind_of(mention), ids.source_file(mention.path)
+                kind, file = self._kind_of(mention), ids.source_file(mention.path)
                 for node in by_name[name]:
                     is_reachable = language is None or language is self._language(node.file)
                     if is_reachable and not (mention.path == node.file and _is_inside(mention, node)):
@@ -227,13 +232,21 @@ class SpotFinder:
         for each in file_mentions(self._unlinked, by_file):
             for node in by_file[each.file] if self._is_new(each) else ():
                 if ids.is_file_id(node.id):
-                    yield _text_spot(node, each.mention, each.written)
+                    yield self._text_spot(node, each.mention, each.written)
                 elif each.is_whole:
-                    yield _text_spot(node, each.mention, each.written)._replace(kind="module_name")
+                    yield self._text_spot(node, each.mention, each.written)._replace(kind="module_name")
         for edge in self._graph.incoming(list(map(ids.file_id, by_file)), ("dynamic_import",)):
             for node in by_file[ids.path_of(edge.target)]:
                 if node.id != edge.target:
                     yield Spot("module_name", node.id, edge.target, edge.file, edge.line)
+
+    def _kind_of(self, mention: Mention) -> SpotKind:
+        if mention.path in self._unlinked.templates:
+            return "template"
+        return "string" if mention.place == "string" else "unread_file"
+
+    def _text_spot(self, node: Node, mention: Mention, written: str) -> Spot:
+        return Spot(self._kind_of(mention), node.id, written, ids.source_file(mention.path), mention.line)
 
     def _is_new(self, found: FileMention) -> bool:
         """Tells whether the graph lacks the mention. An import's own string is none, on whatever line."""
@@ -274,11 +287,3 @@ def _written(name: str, line: bytes) -> str:
         if word in each and word in _SEPARATOR.split(each):
             return str(each.decode().rstrip("."))
     return name
-
-
-def _kind_of(mention: Mention) -> SpotKind:
-    return "string" if mention.place == "string" else "unread_file"
-
-
-def _text_spot(node: Node, mention: Mention, written: str) -> Spot:
-    return Spot(_kind_of(mention), node.id, written, ids.source_file(mention.path), mention.line)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from graphify.model import text
+from graphify.model.facts import TEMPLATE
 from graphify.model.records import FileRecord
 from graphify.registry.formats import format_of
 from graphify.store.database import Store
@@ -58,11 +59,16 @@ class UnlinkedText:
         return [Passage(path, "string", data) for path, data in self._store.all_strings().items()]
 
     @cached_property
+    def templates(self) -> frozenset[str]:
+        """The paths of the templates that were read. Their attributes and scripts still have no edges."""
+        return frozenset(self._store.declarers(TEMPLATE))
+
+    @cached_property
     def unread(self) -> list[Passage]:
-        """The code and data that was not parsed, or only in part. Prose and media are left out."""
+        """The code and data that was not parsed, or only in part, as templates are. No prose or media."""
         passages = []
         for path, record in self._store.files().items():
-            if _may_name_code(path, record) and (data := self.read(path)):
+            if (path in self.templates or _may_name_code(path, record)) and (data := self.read(path)):
                 source = text.to_source(data).text
                 if not (text.is_binary(source) or _OWN_OUTPUT.search(source, 0, 1000)):
                     passages.append(Passage(path, "unread", source))

@@ -1,6 +1,6 @@
 """Django and its REST framework: routes, settings, models, templates, commands, signals and test clients."""
 
-from graphify.frameworks.django import orm
+from graphify.frameworks.django import orm, templates
 from graphify.model.frameworks import Framework
 from graphify.model.suites import Launcher, SuiteConventions
 
@@ -40,6 +40,7 @@ FRAMEWORK = Framework(
         *("setdefault", "register", "register_converter", "connect", "@receiver"),
         *(f"@{name}" for name in _VIEW_DECORATORS),
         *orm.SHARED,
+        *templates.SHARED,
     ),
     variables=("INSTALLED_APPS", "ROOT_URLCONF", "host_patterns", "urlpatterns", *URL_SETTINGS),
     types=(
@@ -50,9 +51,11 @@ FRAMEWORK = Framework(
     linkers=(
         *(f"{__name__}.{part}:link" for part in ("names", "client", "named_code", "commands", "signals")),
         *orm.LINKERS,
+        templates.LINKER,
     ),
     tests=SuiteConventions(
         runners=(("django", f"{__name__}.runner:commands"),),
         launchers=(Launcher("django", "manage.py", f"{__name__}.runner:collects"),),
     ),
+    other_languages=(("template", templates.TEMPLATE_LINKER),),
 )

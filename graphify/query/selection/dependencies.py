@@ -61,13 +61,16 @@ class Dependencies:
             self._uses[user].add(used)
 
     def _add_edges(self) -> None:
-        files = self._files
+        files, templates = self._files, self._graph.unlinked.templates
         for user in self._suite.sources:
             # A link in a document runs nothing.
             if user in self._suite.files or not is_document(user, self._graph.language(user)):
                 declares_tests = files.reach(user).inline_tests and not files.is_for_tests(user)
                 for used in {ids.path_of(each) or each for each in self._graph.targets_in(user)}:
-                    if not (declares_tests and used in files.tests):
+                    # A template may be rendered unseen as well, so it must not count as imported.
+                    if user in templates or used in templates:
+                        self.users[used].add(user)
+                    elif not (declares_tests and used in files.tests):
                         self._add(user, used)
         for path in files.code:
             for alias in self._suite.aliases(path):

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from graphify.model import paths
 from graphify.model.settings import Extensions
-from graphify.registry.formats import format_of
+from graphify.registry.formats import possible_format_of
 from graphify.sources import settings
 from graphify.sources.ignore import IGNORE_FILE, RESERVED
 
@@ -65,7 +65,7 @@ class EventQueue:
 
     def written(self, path: str) -> None:
         """Notes that the content or the mode of a file may have changed."""
-        if _calls_for_sweep(path) or (format_of(path, self.extensions) and path not in self.muted):
+        if _calls_for_sweep(path) or (possible_format_of(path, self.extensions) and path not in self.muted):
             self.touched(path)
 
     def touched(self, path: str) -> None:

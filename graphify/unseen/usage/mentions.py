@@ -68,8 +68,8 @@ class Mentions:
         """Returns the ids of the nodes whose names occur."""
         wanted = self._pending_ids()
         files = store.files()
-        parsed = {path for path in sources.nodes if files[path].status in HAS_FACTS}
         unlinked = UnlinkedText(store, sources.read)
+        parsed = {path for path in sources.nodes if files[path].status in HAS_FACTS} - unlinked.templates
         for passage in (*unlinked.strings, *(each for each in unlinked.unread if each.path not in parsed)):
             self._search_text(ids.source_file(passage.path), _without_our_own(passage))
         for file in map(sources.at, sorted(parsed)):

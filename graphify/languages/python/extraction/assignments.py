@@ -7,6 +7,7 @@ from graphify.languages.python.extraction.annotations import annotation, type_fr
 from graphify.languages.python.extraction.calls import note_item
 from graphify.languages.python.extraction.comment_types import type_comment
 from graphify.languages.python.extraction.expressions import subscript, unpack
+from graphify.languages.python.extraction.literals import note_stored_item
 from graphify.languages.python.extraction.names import chain, last_name, origin
 from graphify.languages.python.extraction.nodes import KINDS, RIGHT, TYPE, parts
 from graphify.languages.python.extraction.outline import add_definition
@@ -102,7 +103,7 @@ def assign(walker: PythonWalker, target: Node, term: Term, statement: Node | Non
         for part, share in unpack(walker, target, term):
             assign(walker, part, share, statement)
     elif kind == "subscript":
-        subscript(walker, target, ("setitem",))
+        note_stored_item(walker, target, subscript(walker, target, ("setitem",)), term)
         note_item(walker, target.children[0], term)
     else:
         walker.visit(target)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphify.languages.python.extraction import library_calls, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation
 from graphify.languages.python.extraction.attributes_by_name import ACCESSES, attribute_by_name
-from graphify.languages.python.extraction.literals import note_invocation
+from graphify.languages.python.extraction.literals import note_invocation, shared_method
 from graphify.languages.python.extraction.names import chain, identifier, member, origin
 from graphify.languages.python.extraction.nodes import KINDS, ends
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker, revisit
@@ -57,7 +57,9 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
     if name in _SPECIAL or name in _MAKING_NAMES:
         special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])
     known_as, outer = walker.renamed.get(name, name), walker.keeps_literals
-    walker.keeps_literals = is_kept = outer or known_as in walker.interests.literals
+    is_owned = kind == "attribute" and name in walker.owned_methods
+    shared_as = shared_method(walker, owner, name) if is_owned else ""
+    walker.keeps_literals = is_kept = outer or bool(shared_as) or known_as in walker.interests.literals
     if name in _GROWING and _CONSTANT.match(walker.source, function.start_byte):
         # What a function adds to a constant, such as a setting, is part of that constant.
         walker.keeps_literals = True
@@ -65,6 +67,8 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
     walker.keeps_literals = outer
     if is_kept or walker.holder in walker.literal_holders:
         note_invocation(walker, call, known_as, is_kept)
+    if shared_as:
+        walker.shared_calls.setdefault(shared_as, []).append(call)
     slot = note_call(walker, call, name, named)
     if name in library_calls.NAMES and (call.positional or call.keywords):
         library_calls.note_calls(walker, call, function, name)

@@ -89,7 +89,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
 
 def _framework_keys(walker: PythonWalker) -> list[str]:
     """Returns the keys for the frameworks that the file imports, and for what they look for in it."""
-    packages = {imported.module.partition(".")[0] for imported in walker.body.imports}
+    packages = {name for one in walker.body.imports for name in (one.module, one.module.partition(".")[0])}
     used = {name for package in packages for name in walker.interests.packages.get(package, ())}
     return [
         *(USES + name for name in sorted(used)),

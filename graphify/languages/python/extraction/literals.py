@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction.nodes import parts
 from graphify.languages.python.extraction.walker import ExpressionHandler, PythonWalker
-from graphify.languages.python.terms import Call, Constant, Display, Place, Term, Text
+from graphify.languages.python.terms import Attribute, Call, Constant, Display, Place, Subscript, Term, Text
 from graphify.model.code import HOLE, NameInString
 from graphify.toolkit.walker import visit_children
 
@@ -108,6 +108,22 @@ def note_invocation(walker: PythonWalker, call: Call, name: str, is_kept: bool) 
         walker.literal_holders.add(walker.holder)
     if is_shared:
         walker.shared_calls.setdefault(name, []).append(call)
+
+
+def shared_method(walker: PythonWalker, owner: Node, method: str) -> str:
+    """Returns a name such as `register.filter` if other files look for that, and else nothing."""
+    last = owner.children[-1] if owner.type == "attribute" else owner
+    name = f"{walker.text(last)}.{method}" if last.type == "identifier" else ""
+    return name if name in walker.interests.shared else ""
+
+
+def note_stored_item(walker: PythonWalker, target: Node, item: Term, value: Term) -> None:
+    """Shares `owner["key"] = value` as a call of `__setitem__`. `item` is the term of the target."""
+    opened = walker.slots.open(item)
+    name = shared_method(walker, target.children[0], "__setitem__")
+    if name and type(opened) is Subscript and opened.label.startswith("'"):
+        call = Call(Attribute(opened.owner, "__setitem__"), (Text(opened.label[1:]), value))
+        note_invocation(walker, call, name, is_kept=True)
 
 
 def note_decorator(walker: PythonWalker, call: Call) -> None:

@@ -50,6 +50,8 @@ class PythonWalker(Walker[Term]):
         self.pending: deque[tuple[Function, Node | None]] = deque()
 
         self.interests = interests
+        # The methods that are shared only with an owner of some name, as in `register.filter`.
+        self.owned_methods = {name.partition(".")[2] for name in interests.shared if "." in name}
         # Whether all literals are kept here: see `literals`.
         self.keeps_literals = True
         # The definitions in which a literal or a call's place was kept.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from re import Pattern
 
 from graphify.languages.python import records
 from graphify.languages.python.reading.expressions import (
@@ -17,7 +18,7 @@ from graphify.languages.python.resolution import entries, members, modules
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Class, Module, Values
-from graphify.languages.python.terms import Attribute, Call, Defined, Name, Term
+from graphify.languages.python.terms import Attribute, Call, Defined, Name, Term, Text
 from graphify.model.code import (
     UNKNOWN,
     Code,
@@ -113,6 +114,17 @@ class PythonFile(SourceFile):
             for site in self._sites.get(name, ()):
                 found.append(PythonInvocation(Written(slots[site.slot], self.frame, {})))
                 found[-1].name = name
+        return found
+
+    def invocations_passing(self, pattern: Pattern[str]) -> list[Invocation]:
+        slots, found = self.frame.body.slots, list[Invocation]()
+        for site in self.frame.body.sites:
+            call = slots[site.slot]
+            if type(call) is Call and (call.positional or call.keywords):
+                given = (*call.positional, *[term for _, term in call.keywords])
+                opened = [slots[term] if type(term) is int else term for term in given]
+                if any(type(term) is Text and pattern.fullmatch(term.text) for term in opened):
+                    found.append(PythonInvocation(Written(call, self.frame, {})))
         return found
 
     def subclasses(self) -> list[Symbol]:
