@@ -146,6 +146,9 @@ def test_classes_name_templates_or_take_the_name_of_their_model(site):
             model = Item
         class One(generic.DetailView):
             queryset = Item.objects.filter(sold=False).all()
+        class Sold(generic.ListView):
+            def get_queryset(self):
+                return Item.objects.filter(sold=True)
         class Lower(Func):
             template = "LOWER(%(expressions)s)"
     """)
@@ -156,7 +159,7 @@ def test_classes_name_templates_or_take_the_name_of_their_model(site):
     }
     assert found == {
         **dict.fromkeys(("Named", "Heir", "Chooser", "ItemAdmin"), "cart.html"),
-        "Items": "item_list.html",
+        **dict.fromkeys(("Items", "Sold"), "item_list.html"),
         "One": "item_detail.html",
     }
 
@@ -178,13 +181,19 @@ def test_a_route_leads_through_a_template_to_other_routes(site):
         #- site_/urls.py
         from django.urls import path
         from django.views.generic import TemplateView
-        urlpatterns = [path("about/", TemplateView.as_view(template_name="page.html"), name="about")]
+        from django.contrib.auth.views import LoginView
+        urlpatterns = [
+            path("about/", TemplateView.as_view(template_name="page.html")),
+            path("login/", LoginView.as_view(), name="login"),
+        ]
+        #- web/templates/registration/login.html
         #- web/templates/page.html
-        <a href="{% url 'about' %}">{% url name %}</a>
+        <a href="{% url 'login' %}">{% url name %}</a>
     """)
-    (route,) = site.targets(PAGE)
-    assert route.endswith(" /about/")
-    assert templates_of(site, route) == {PAGE}
+    (about,) = [source for source, target in site.edges("references") if target == PAGE]
+    (login,) = site.targets(PAGE)
+    assert (about.endswith(" /about/"), login.endswith(" /login/")) == (True, True)
+    assert templates_of(site, login) == {"web/templates/registration/login.html"}
 
 
 def test_an_edit_relinks_only_the_templates_that_it_concerns(site):

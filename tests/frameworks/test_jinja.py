@@ -41,6 +41,7 @@ app = flask.Flask(__name__)
     [
         ("t = Jinja2Templates(directory='pkg/views')", "t.TemplateResponse(request, 'a.j2')"),
         ("t = Jinja2Templates(Path(__file__).parent / 'views')", "t.TemplateResponse(name='a.j2')"),
+        ("t = Environment(loader=FileSystemLoader(Path(__file__).parent))", "t.get_template('views/a.j2')"),
         ("t = Environment(loader=PackageLoader('pkg', 'views'))", "t.get_template('a.j2').render()"),
         ("t = Environment(loader=FileSystemLoader([os.path.join(HERE, 'views')]))", "t.get_template('a.j2')"),
     ],
