@@ -48,7 +48,7 @@ def template_names(code: Code, view: Symbol) -> list[str]:
 
 
 def default_names(code: Code, view: Symbol, option: Callable[[str], Expression]) -> list[str]:
-    """Returns the name that Django gives a view, such as `shop/item_list.html`. `option` reads its settings."""
+    """Returns a view's default name, such as `shop/item_list.html`. `option` reads its options."""
     bases = [one.label for one in (view, *code.ancestors(view)) if one.is_of("django")]
     for base in bases:
         if base in _REGISTRATION:
