@@ -190,10 +190,9 @@ def test_a_route_leads_through_a_template_to_other_routes(site):
         #- web/templates/page.html
         <a href="{% url 'login' %}">{% url name %}</a>
     """)
-    (about,) = [source for source, target in site.edges("references") if target == PAGE]
-    (login,) = site.targets(PAGE)
-    assert (about.endswith(" /about/"), login.endswith(" /login/")) == (True, True)
-    assert templates_of(site, login) == {"web/templates/registration/login.html"}
+    assert templates_of(site, "site_/urls.py::GET /about/") == {PAGE}
+    assert "site_/urls.py::GET /login/" in site.targets(PAGE)
+    assert templates_of(site, "site_/urls.py::GET /login/") == {"web/templates/registration/login.html"}
 
 
 def test_an_edit_relinks_only_the_templates_that_it_concerns(site):
