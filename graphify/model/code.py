@@ -107,6 +107,10 @@ class Expression:
         """Returns the classes that it is an instance of."""
         return ()
 
+    def parameters(self) -> Sequence[str]:
+        """Returns the names of the parameters that it comes from, where no argument is known for them."""
+        return ()
+
     def is_unknown(self) -> bool:
         """Tells whether nothing is known of what kind of value it is."""
         return True
@@ -135,6 +139,8 @@ class NameInString(Struct, array_like=True, frozen=True, gc=False):
     holder: str
     text: str
     line: int
+    # The key that it is the value of, if `Framework.literals` asks for that.
+    key: str = ""
 
 
 class Invocation(ABC):
@@ -272,10 +278,11 @@ class SourceFile(ABC):
         """Returns the parameters of its functions whose annotation or default names something."""
         return ()
 
-    def names_in_strings(self) -> Sequence[NameInString]:
+    def names_in_strings(self, key: str = "") -> Sequence[NameInString]:
         """Returns its kept strings that are dotted names, apart from the keys of maps.
 
         A name needs no dot at the top of the file, or in one of `Framework.variables`.
+        With a key that is in `Framework.literals`, it returns the names that maps hold under that key.
         """
         return ()
 

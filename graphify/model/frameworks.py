@@ -48,7 +48,7 @@ class Framework(NamedTuple):
     # An import of one of these, in any file, switches it on.
     packages: tuple[str, ...]
     # The called names whose literal arguments it reads. Those of decorators, of code outside functions, and
-    # strings that look like paths are kept in any case.
+    # strings that look like paths are kept in any case. `task:` is a key, for `names_in_strings`.
     literals: tuple[str, ...] = ()
     # The called names that it looks for in other files, with `Code.invocations`. `@get` is a decorator,
     # and `get()` a call of what `get` returns.

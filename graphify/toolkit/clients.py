@@ -86,6 +86,9 @@ def answering(file: SourceFile, method: str, url: str) -> list[ids.Target]:
         return []
     other = path.removesuffix("/") if path.endswith("/") else path + "/"
     found = routes.requested(file.lookup, method, path) or routes.requested(file.lookup, method, other)
+    if not found and re.search(f"[^/{HOLE}]{HOLE}+$", path):
+        # What is added to a whole path is a query.
+        found = routes.requested(file.lookup, method, path.rstrip(HOLE))
     # A file of tests that makes an application of its own means that one.
     return [target for target in found if ids.path_of(target.id) == file.path] or found
 

@@ -6,6 +6,7 @@ HTTP method.
 """
 
 import re
+from functools import cache
 
 from tree_sitter import Node
 
@@ -25,11 +26,14 @@ _PATH_LIKE = re.compile(
 _PLAIN = re.compile(rb"""(?:"([^"\\]*+)"|'([^'\\]*+)')\Z""")
 _NAME = re.compile(r"[^\W\d][\w.:-]*")
 _PERCENT = re.compile(r"%(?:\(\w+\))?[-#0 +]*[\d.]*[a-z]")
+_COLON = ord(":")
 _WORDS = {"true": Constant(True), "false": Constant(False), "none": Constant(None)}
 
 
 def _string(walker: PythonWalker, node: Node) -> Term:
     start, end = node.byte_range
+    if walker.source[start - 2] == _COLON and end - start <= _MAX_BYTES:
+        _note_entry(walker, node)
     if (walker.keeps_literals or _PATH_LIKE.match(walker.source, start, end)) and end - start <= _MAX_BYTES:
         walker.literal_holders.add(walker.holder)
         if plain := _PLAIN.match(walker.source, start, end):
@@ -49,6 +53,21 @@ def _note_name(walker: PythonWalker, node: Node, text: str) -> None:
     may_be_name = "." in text or not walker.holder or walker.holder in walker.interests.variables
     if may_be_name and _NAME.fullmatch(text) and not walker.source.startswith(b":", node.end_byte):
         walker.body.names.append(NameInString(walker.holder, text, node.start_point[0] + 1))
+
+
+@cache
+def _written_keys(literals: frozenset[str]) -> tuple[bytes, ...]:
+    keys = [name[:-1] for name in literals if name.endswith(":")]
+    return tuple([f"{mark}{key}{mark}: ".encode() for key in keys for mark in "'\""])
+
+
+def _note_entry(walker: PythonWalker, node: Node) -> None:
+    """Notes the name in `"task": "shop.clean"`, if a framework asks for that key."""
+    source, start = walker.source, node.start_byte
+    is_asked = source.endswith(_written_keys(walker.interests.literals), 0, start)
+    if is_asked and _NAME.fullmatch(text := walker.text(node)[1:-1]):
+        key = source[source.rfind(source[start - 3], 0, start - 3) + 1 : start - 3].decode()
+        walker.body.names.append(NameInString(walker.holder, text, node.start_point[0] + 1, key))
 
 
 def _pieced(walker: PythonWalker, node: Node) -> Term:

@@ -136,8 +136,8 @@ class PythonFile(SourceFile):
     def parameters(self) -> list[Parameter]:
         return parameters(self.frame)
 
-    def names_in_strings(self) -> list[NameInString]:
-        return self.frame.body.names
+    def names_in_strings(self, key: str = "") -> list[NameInString]:
+        return [one for one in self.frame.body.names if one.key == key]
 
     def invoked_names(self) -> list[str]:
         return list(self._sites)

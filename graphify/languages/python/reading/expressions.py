@@ -22,6 +22,7 @@ from graphify.languages.python.resolution.values import (
 )
 from graphify.languages.python.terms import (
     SPREAD,
+    Argument,
     Attribute,
     Call,
     Constant,
@@ -132,6 +133,9 @@ class PythonExpression(Expression):
 
     def types(self) -> list[Symbol]:
         return classes_of(values_of(self))
+
+    def parameters(self) -> list[str]:
+        return [origin.term.name for origin in self._origins() if type(origin.term) is Argument]
 
     def is_unknown(self) -> bool:
         return not values_of(self)

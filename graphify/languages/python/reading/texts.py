@@ -62,7 +62,15 @@ def _formatted(search: Search, template: str, origin: Written, call: Call) -> li
 
 
 def _filled(text: str, parts: Sequence[Sequence[str]]) -> list[str]:
-    """Puts each choice of parts into the holes. A part that is unknown stays a hole."""
+    """Puts each choice of parts into the holes. A part that is unknown stays a hole.
+
+    So does a segment of a path that is only known to be empty, since that is a default such as `slug = ""`.
+    """
     first, *pieces = text.split(HOLE, len(parts))
+    before = (first, *pieces)
+    parts = [
+        () if [*part] == [""] and left.endswith("/") else part
+        for part, left in zip(parts, before, strict=False)
+    ]
     choices = islice(product(*[part or (HOLE,) for part in parts]), _MAX_TEXTS)
     return [first + "".join(map(str.__add__, choice, pieces)) for choice in choices]
