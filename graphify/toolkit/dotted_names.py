@@ -1,5 +1,6 @@
-"""Links a dotted name in a string, such as `"shop.mail.send"`, to what it stands for."""
+"""Links a Python name in a string, such as `"shop.mail.send"`, to what it stands for."""
 
+import sys
 from collections.abc import Sequence
 
 from graphify.model.code import Code, Invocation, SourceFile, Symbol
@@ -7,9 +8,10 @@ from graphify.model.links import Links
 
 
 def link_dotted_name(file: SourceFile, call: Invocation, name: str, links: Links) -> None:
-    """Notes the use of a name that starts in the project.
+    """Notes the use of a dotted name.
 
     It leads to the last part that has a node. So what a module imports from outside leads to that module.
+    A name that starts outside is kept with no target, since its module may have been the project's.
     """
     member: Sequence[Symbol] = ()
     prefix = name
@@ -19,6 +21,8 @@ def link_dotted_name(file: SourceFile, call: Invocation, name: str, links: Links
             link_member(file.code, call, name, found, member if prefix != name else found, links)
             return
         member, prefix = found, prefix.rpartition(".")[0]
+    if "." in name and name.partition(".")[0] not in sys.stdlib_module_names:
+        links.use(call.source, "module", name, call.line, ())
 
 
 def link_member(

@@ -56,12 +56,15 @@ class Routers:
         for router in routers:
             self._mounts.setdefault(router.place, []).append((Step(router, call), parents))
 
-    def ways_to(self, router: Router) -> list[tuple[Step, ...]]:
-        """Returns each chain of mounts that ends at a router, outermost first."""
-        ways = list(islice(self._ways(router, ()), _MAX_WAYS + 1))
+    def ways_to(self, routers: Sequence[Router]) -> list[tuple[Step, ...]]:
+        """Returns each chain of mounts that ends at one of the routers, outermost first.
+
+        With no routers, the one way is empty: it is on an application that is not known.
+        """
+        ways = list(islice((way for one in routers for way in self._ways(one, ())), _MAX_WAYS + 1))
         if len(ways) > _MAX_WAYS:
             note_cut("routes: ways to one router")
-        return ways[:_MAX_WAYS]
+        return ways[:_MAX_WAYS] or [()]
 
     def _ways(self, router: Router, below: tuple[Router, ...]) -> Iterator[tuple[Step, ...]]:
         inside, is_mounted = (*below, router), False
@@ -135,7 +138,7 @@ def as_run(code: Code, call: Invocation, is_known: bool) -> list[Invocation]:
 def decorations(code: Code, name: str) -> Iterator[tuple[Invocation, Expression]]:
     """Yields each `@app.name(...)` and `app.name(...)(function)`, with the function that it registers."""
     for decorator in code.invocations(f"@{name}"):
-        yield decorator, _Decorated(decorator)
+        yield from ((call, _Decorated(call)) for call in decorator.rounds())
     for application in code.invocations(f"{name}()"):
         for call in application.receiver().invocations()[:1]:
             yield call, application.argument(0)

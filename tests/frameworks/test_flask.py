@@ -136,3 +136,34 @@ def test_the_test_client_requests_routes(project):
         ("test_named", "POST /shop/items/{}"),
         ("test_installed_fixture", "GET /shop"),
     }
+
+
+def test_resources_are_under_their_api_and_namespace(project):
+    project.write("""
+        #- api.py
+        import flask_restful
+        from flask import Blueprint, url_for
+        from flask_restx import Api, Namespace, Resource
+        blueprint = Blueprint("api", __name__, url_prefix="/api")
+        api, users = Api(blueprint), Namespace("users")
+        api.add_namespace(users, "/people")
+        tags = api.namespace("tags")
+        @users.route("", "/all")
+        class UserList(Resource):
+            def get(self): url_for("api.users_user_list")
+        @tags.route("/<int:id>")
+        class Tag(Resource):
+            def delete(self): url_for("api.todo")
+        class Todo(flask_restful.Resource):
+            def put(self): ...
+        old = flask_restful.Api(prefix="/v0")
+        old.add_resource(Todo, "/todo")
+        old.init_app(blueprint)
+    """)
+    assert project.routes() == {
+        "GET /api/people": {"UserList", "UserList.get"},
+        "GET /api/people/all": {"UserList", "UserList.get"},
+        "DELETE /api/tags/{}": {"Tag", "Tag.delete"},
+        "PUT /api/v0/todo": {"Todo", "Todo.put"},
+    }
+    assert [len(targets) for targets in project.uses("api.py").values()] == [2, 1]

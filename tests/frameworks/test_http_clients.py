@@ -47,7 +47,8 @@ def test_a_client_with_an_application_for_its_transport_is_ours(project):
     from api import app
     @pytest.fixture
     async def client():
-        async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://test/api") as client:
+        transport = httpx.ASGITransport(app)
+        async with httpx.AsyncClient(transport=transport, base_url="http://test/api") as client:
             yield client
     #- test_api.py
     async def test_item(client):

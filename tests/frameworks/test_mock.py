@@ -14,7 +14,10 @@ SHOP = """
     #- shop/views.py
     from shop.mail import send
 """
-TEST = "import pytest\nfrom unittest import mock\nfrom shop import mail\ndef test_it(mocker, monkeypatch, client):\n    "
+TEST = """from unittest import mock
+from shop import mail
+def test_it(mocker, monkeypatch, client):
+    """
 
 
 @pytest.mark.parametrize(
@@ -31,6 +34,7 @@ TEST = "import pytest\nfrom unittest import mock\nfrom shop import mail\ndef tes
         ('monkeypatch.setattr(mail, "send", print)', ["shop/mail.py::send"]),
         ('mock.patch("shop.mail.gone")', []),
         ('mock.patch("shop.gone.send.more")', []),
+        ('mock.patch("gone.send")', []),
         ('mock.patch("shop.mail.Box.gone")', []),
         ('mock.patch.object(mail, "gone")', []),
         ('mock.patch("shop.mail.gone", create=True)', None),

@@ -1,7 +1,7 @@
 """Links the calls that send a task, by its function or by its name, and the entries of schedules."""
 
 from graphify.model import ids
-from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
+from graphify.model.code import Code, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 

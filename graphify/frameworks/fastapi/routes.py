@@ -27,7 +27,7 @@ def routes(code: Code) -> Iterator[Route]:
         own_name = call.argument(None, "name").text() or next((one.label for one in handlers), "")
         own_runs = listed_in(code, call) + [one for each in handlers for one in of_controller(code, each)]
         answers = list(_answers(code, call, handlers))
-        for way in [way for owner in owners for way in routers.ways_to(owner)] or [()]:
+        for way in routers.ways_to(owners):
             name, runs = ":".join([*_namespaces(way), own_name]), middleware.along(way) + own_runs
             for parts in product(*[texts for step in way for texts in _prefixes(step)], paths):
                 for method, called in answers:
@@ -51,10 +51,9 @@ def _mounted_routers(code: Code) -> Routers:
 def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Expression, list[Router]]]:
     """Yields each call that declares a route, with its handler and the routers that it is declared on."""
     for name in ROUTE_DECORATORS:
-        for written, handler in decorations(code, name):
-            for call in written.rounds():
-                if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
-                    yield call, handler, owners
+        for call, handler in decorations(code, name):
+            if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
+                yield call, handler, owners
     for written in [call for name in ROUTE_ADDERS for call in code.invocations(name)]:
         for call in as_run(code, written, bool(written.argument(0, "path").text())):
             if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):

@@ -2,6 +2,7 @@
 
 from graphify.model.frameworks import Framework
 
+RESOURCE_PACKAGES = ("flask_restful", "flask_restx", "flask_restplus")
 ROUTE_DECORATORS = ("route", "get", "post", "put", "patch", "delete")
 # These register a function for the requests to one blueprint, or to the application that they are called on.
 HOOKS = (
@@ -31,14 +32,15 @@ APPLICATION_HOOKS = (
 FRAMEWORK = Framework(
     "flask",
     languages=("python",),
-    packages=("flask",),
-    literals=("Flask", "Blueprint", "as_view", "url_for"),
+    packages=("flask", *RESOURCE_PACKAGES),
+    literals=("Flask", "Blueprint", "Namespace", "as_view", "url_for"),
     shared=(
         *(f"@{name}" for name in ROUTE_DECORATORS),
         *(f"{name}()" for name in ROUTE_DECORATORS),
         *HOOKS,
         *APPLICATION_HOOKS,
         *("add_url_rule", "register_blueprint", "from_object", "from_mapping"),
+        *("Api", "init_app", "namespace", "add_namespace", "add_resource", "@resource"),
     ),
     types=(f"{__name__}.types:TYPES",),
     linkers=(f"{__name__}.handlers:link", f"{__name__}.requests:link", f"{__name__}.settings:link"),

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from graphify.frameworks.flask import ROUTE_DECORATORS
+from graphify.frameworks.flask import ROUTE_DECORATORS, resources
 from graphify.frameworks.flask.handlers import is_application, is_flasks, request_hooks
 from graphify.frameworks.flask.settings import configured
-from graphify.frameworks.flask.views import View, view_of
+from graphify.frameworks.flask.views import View, class_view, view_of
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation
 from graphify.model.frameworks import USES
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.routers import Router, Routers, Step, as_run, decorations, is_given
+from graphify.toolkit.clients import METHODS, methods_in
+from graphify.toolkit.routers import Routers, Step, as_run, decorations, is_given
 from graphify.toolkit.routes import Route
 
 _MARKS = {"path": urls.REST, "int": urls.NUMBER}
@@ -26,43 +26,52 @@ def routes(code: Code) -> list[Route]:
 
 
 def _declared(code: Code) -> Iterator[Route]:
-    routers = Routers(lambda call: call.is_of("flask", "Flask", "Blueprint"))
-    for written in code.invocations("register_blueprint"):
-        for call in as_run(code, written, bool(routers.of(written.argument(0, "blueprint")))):
-            routers.mount(routers.of(call.argument(0, "blueprint")), routers.of(call.receiver()), call)
+    routers = _mounted_routers(code)
     hooks = request_hooks(code, routers)
-    for call, handler, owners in _declarations(code, routers):
-        view = view_of(code, handler)
-        rules = _texts(code, call.argument(0, "rule")) or [HOLE] * bool(view.name)
-        endpoint = call.argument(1 if call.name == "add_url_rule" else None, "endpoint").text() or view.name
-        for way in [way for owner in owners for way in routers.ways_to(owner)] or [()]:
-            blueprints = [step for step in way if not is_application(step.router)]
-            name = ".".join([*map(_name, blueprints), endpoint])
-            runs = hooks.along(way, is_application) + view.runs
-            prefixes = filter(None, [_prefixes(code, step) for step in blueprints])
-            for parts in product(*prefixes, rules):
+    for call, view, rules in _declarations(code):
+        given = call.argument(1 if call.name == "add_url_rule" else None, "endpoint").text()
+        for way in routers.ways_to(routers.of(call.receiver())):
+            endpoint = given or view.name
+            if view.symbols and not endpoint:
+                endpoint = resources.default_endpoint(call, way, view.symbols[0].label)
+            blueprints = [_name(step) for step in way if step.router.call.is_of("flask", "Blueprint")]
+            name, runs = ".".join([*blueprints, endpoint]), hooks.along(way, is_application) + view.runs
+            for parts in product(*filter(None, [_prefixes(code, step) for step in way]), rules):
                 for method in _methods(call, view):
                     handlers = view.handlers(code, method)
                     yield Route(call.path, call.key, method, _pattern(parts), handlers, name, runs)
 
 
-def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Expression, list[Router]]]:
-    """Yields each call that declares a route, with its view and the blueprints that it is declared on."""
+def _mounted_routers(code: Code) -> Routers:
+    routers = Routers(lambda call: call.is_of("flask", "Flask", "Blueprint") or resources.makes_router(call))
+    for written in code.invocations("register_blueprint"):
+        for call in as_run(code, written, bool(routers.of(written.argument(0, "blueprint")))):
+            routers.mount(routers.of(call.argument(0, "blueprint")), routers.of(call.receiver()), call)
+    resources.mount(code, routers)
+    return routers
+
+
+def _declarations(code: Code) -> Iterator[tuple[Invocation, View, Sequence[str]]]:
+    """Yields each call that declares routes, with its view and its rules."""
+    found: list[tuple[Invocation, Expression]] = []
     for name in ROUTE_DECORATORS:
-        for written, handler in decorations(code, name):
-            for call in written.rounds():
-                if (owners := routers.of(call.receiver())) or _is_on_unknown_application(code, call):
-                    yield call, handler, owners
+        for call, handler in decorations(code, name):
+            if call.is_of("flask", name) or _is_on_unknown_application(code, call):
+                found.append((call, handler))
     for written in code.invocations("add_url_rule"):
-        for call in as_run(code, written, bool(written.argument(0, "rule").text())):
-            if (owners := routers.of(call.receiver())) or is_flasks(call):
-                yield call, call.argument(2, "view_func"), owners
+        for call in filter(is_flasks, as_run(code, written, bool(written.argument(0, "rule").text()))):
+            found.append((call, call.argument(2, "view_func")))
+    for call, handler in found:
+        view = view_of(code, handler)
+        yield call, view, _texts(code, call.argument(0, "rule")) or [HOLE] * bool(view.symbols)
+    for call, classes, rules in resources.declared(code):
+        yield call, class_view(code, "", classes), rules
 
 
 def _is_on_unknown_application(code: Code, call: Invocation) -> bool:
     """Tells whether a decorator is Flask's, though its application is a parameter as in `init_app(app)`."""
     if call.callees() or call.receiver().invocations():
-        return call.is_of("flask", call.name)
+        return False
     is_rule = any(rule.startswith("/") for rule in call.argument(0, "rule").texts())
     return is_rule and call.name == "route" and call.path in code.lookup.declarers(USES + "flask")
 
@@ -73,10 +82,11 @@ def _texts(code: Code, expression: Expression) -> Sequence[str]:
 
 def _prefixes(code: Code, step: Step) -> Sequence[str]:
     """Returns the prefixes of a blueprint. The one that it is registered with replaces its own."""
+    if resources.makes_router(step.router.call):
+        return resources.prefixes(step)
     for call in filter(None, (step.mount, step.router.call)):
-        position = None if call is step.mount else 5
-        if is_given(call, position, "url_prefix"):
-            return _texts(code, call.argument(position, "url_prefix")) or [HOLE]
+        if is_given(call, None, "url_prefix"):
+            return _texts(code, call.argument(None, "url_prefix")) or [HOLE]
     return []
 
 
@@ -86,7 +96,7 @@ def _name(step: Step) -> str:
 
 
 def _methods(call: Invocation, view: View) -> Sequence[str]:
-    if call.name not in ("route", "add_url_rule"):
+    if call.name in METHODS:
         return [call.name.upper()]
     if is_given(call, None, "methods"):
         return methods_in(call.argument(None, "methods").items())

@@ -32,14 +32,17 @@ def view_of(code: Code, expression: Expression, depth: int = 0) -> View:
     for call in expression.invocations()[:1] if depth < _MAX_WRAPPERS else ():
         if call.name == "as_view":
             classes = [one for one in call.receiver().symbols() if one.kind == "class"]
-            methods = [method for of in classes for method in _methods(code, of)]
-            runs = [one for of in classes for one in _run_for_all(code, of)]
-            return View(call.argument(0, "name").text() or "", classes, methods, runs)
+            return class_view(code, call.argument(0, "name").text() or "", classes)
         # A decorator may be written as a call: `login_required(view)`.
         if (inner := view_of(code, call.argument(0), depth + 1)).symbols:
             return inner._replace(runs=[*inner.runs, *call.callees()])
     functions = [one for one in expression.symbols() if one.kind == "function"]
     return View(functions[0].label if functions else "", functions, [], [])
+
+
+def class_view(code: Code, name: str, classes: list[Symbol]) -> View:
+    methods = [method for of in classes for method in _methods(code, of)]
+    return View(name, classes, methods, [one for of in classes for one in _run_for_all(code, of)])
 
 
 def _functions(code: Code, of: Symbol, *names: str) -> list[Symbol]:
@@ -54,5 +57,6 @@ def _methods(code: Code, of: Symbol) -> list[str]:
 
 
 def _run_for_all(code: Code, of: Symbol) -> list[Symbol]:
-    decorators = [one for one in code.member(of, "decorators").symbols() if one.kind == "variable"]
+    members = [code.member(of, name) for name in ("decorators", "method_decorators")]
+    decorators = [one for member in members for one in member.symbols() if one.kind == "variable"]
     return _functions(code, of, "__init__", "dispatch_request") + decorators
