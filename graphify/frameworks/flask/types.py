@@ -13,6 +13,7 @@ class _FlaskTypes(Types):
     returns: ClassVar[Mapping[str, str]] = {
         "Flask.test_client": "flask.testing.FlaskClient",
         "Flask.test_cli_runner": "flask.testing.FlaskCliRunner",
+        "Api.namespace": "flask_restx.Namespace",
     }
 
     def step(self, lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
