@@ -91,3 +91,43 @@ def test_a_query_follows_its_models_table_and_is_not_relinked_for_another_field(
     project.edit("posts.py", "class Note(db.Model):", "class Note(db.Model):\n    __tablename__ = 'memos'")
     assert project.targets("views.py::view0", "reads") == {"table:memos", "table:memos::user_id"}
     assert project.edit("posts.py", "'memos'", "'memos'\n    text = db.Column(db.Text)").relinked == 1
+
+
+def test_a_parameter_is_a_session_if_it_is_handed_a_model_or_a_statement(project):
+    project.write(
+        with_views([])
+        + """
+def find(db): db.query(Post).one().show()
+async def run(db=None): (await db.scalar(select(Post).where())).show()
+def keep(db, post: Post):
+    db.add(post)
+    db.commit()
+def collect(seen, post: Post): seen.add(post)
+def stage(git):
+    git.add(Repository())
+    git.commit()
+"""
+    )
+    assert {source for source, end in project.edges("calls") if end == "posts.py::Post.show"} == {
+        "views.py::find",
+        "views.py::run",
+    }
+    assert project.targets("views.py::keep", "writes") == {"table:post"}
+    assert project.targets("views.py::collect", "writes") == set()
+    assert project.targets("views.py::stage", "calls") == {
+        "repository.py::Repository",
+        "repository.py::Repository.__init__",
+    }
+
+
+def test_a_name_in_a_string_does_not_mean_a_migrations_own_model(project):
+    project.write(
+        with_views(["post.author.show()"])
+        + """
+#- old.py
+from base import db
+down_revision = None
+class User(db.Model): ...
+"""
+    )
+    assert "users.py::User.show" in project.targets("views.py::view0", "calls")

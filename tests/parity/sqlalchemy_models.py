@@ -30,6 +30,7 @@ _QUERIES = _module(
     "def read(): A.query.filter_by(x=1).first().b.run()",
     "def join(): db.session.scalar(db.select(B).join(B.a).filter_by(x=1)).run()",
     "def write(): A(x=1, b=None).save()",
+    "def given(s): s.add(s.query(A).first().b); s.commit()",
     "def core(): table.update().where(table.c.x).values(x=1)",
     "from alembic import op\nrevision = 'r'\ndef upgrade(): op.drop_column(A.__tablename__, 'x')",
 )

@@ -165,7 +165,9 @@ def _classes(lookup: Lookup) -> dict[str, list[Symbol]]:
     keys = [USES + FRAMEWORK.name, *[records.INVOKES + name for name in FRAMEWORK.shared]]
     table: dict[str, list[Symbol]] = {}
     for path in sorted({path for key in keys for path in lookup.declarers(key)}):
-        for key in lookup.keys(path):
+        own_keys = lookup.keys(path)
+        # The models that a migration declares for its own use are no part of the application.
+        for key in own_keys if "down_revision" not in own_keys else ():
             if key.startswith(records.BASES):
                 found = Symbol("class", path, key.removeprefix(records.BASES))
                 table.setdefault(found.label, []).append(found)

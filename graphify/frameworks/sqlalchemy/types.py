@@ -3,10 +3,12 @@
 from graphify.frameworks.sqlalchemy import RELATIONSHIPS, results, statements
 from graphify.frameworks.sqlalchemy.api import label_of
 from graphify.frameworks.sqlalchemy.models import FLASK_MODEL, GENERATED_BASE, MODEL_BASES
+from graphify.frameworks.sqlalchemy.parameters import session_calls
 from graphify.frameworks.sqlalchemy.relationships import Relationship, backref_of, relationship_of
 from graphify.frameworks.sqlalchemy.results import CONNECTIONS, RESULTS, SESSIONS
 from graphify.frameworks.sqlalchemy.statements import QUERIES, QUERY, STATEMENTS, held, kind_of
 from graphify.languages.python.resolution import members, outside, types
+from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.combining import container, outside_instance, union
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import (
@@ -15,10 +17,11 @@ from graphify.languages.python.resolution.values import (
     External,
     ExternalInstance,
     Instance,
+    Parameter,
     Values,
     Variable,
 )
-from graphify.languages.python.terms import Action, Call
+from graphify.languages.python.terms import Action, Argument, Call
 from graphify.model.code import Symbol
 from graphify.model.lookup import Lookup
 
@@ -131,6 +134,15 @@ class SqlAlchemyTypes(outside.Types):
             if is_class
             else declared or outside.UNKNOWN_VALUE
         )
+
+    def parameter(self, frame: Frame, parameter: Argument) -> Values:
+        if type(frame) is not BodyFrame or not (calls := session_calls(frame, parameter)):
+            return ()
+        passed = frame.fill_parameters(
+            parameter, (Parameter(frame.path, parameter.function, parameter.name),)
+        )
+        is_awaited = any(call.arguments and call.arguments.awaited for call in calls)
+        return passed or (_ASYNC_SESSION if is_awaited else _SESSION,)
 
     def step(self, lookup: Lookup, operand: ExternalInstance, action: Action) -> Values:
         kind = kind_of(operand)
