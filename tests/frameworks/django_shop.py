@@ -29,6 +29,7 @@ SHOP = """
     class Item(models.Model):
         name = models.CharField()
         price = models.IntegerField()
+        stock = models.CharField("price", default="price")
         parent = models.ForeignKey("self", models.CASCADE, related_name="parts")
         objects = ItemQuerySet.as_manager()
         def show(self): ...

@@ -17,6 +17,7 @@ QUERIES = {
     "q = Q(); q |= Q(name=1); Item.objects.filter(q)": "Item.name",
     "Item.objects.update(name=F('price') + 1)": "Item.name Item.price",
     "Item.objects.filter(name='price')": "Item.name",
+    "Item.objects.filter(name=Item().stock)": "Item.name",
     "Item.objects.values('name').order_by('-price')": "Item.name Item.price",
     "Item.objects.order_by(F('parent_id').desc())": "Item.parent",
     "Item.objects.annotate(name=Count('order', filter=Q(price=1)))": "Order.items Item.price",

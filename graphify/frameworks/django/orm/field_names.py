@@ -15,11 +15,12 @@ KIND = "model field"
 # A `query` names a reverse relation `order`. An `attribute` names it `order_set`, and may be any member.
 Naming = Literal["query", "attribute"]
 
-# These lookups may follow a relation. Whatever follows a plain field is a lookup.
-_RELATION_LOOKUPS = frozenset(("exact", "in", "gt", "gte", "lt", "lte", "isnull"))
+# These lookups, and `count` for an unnamed `Count`, may follow a relation. Anything may follow a plain field.
+_RELATION_LOOKUPS = frozenset(("exact", "in", "gt", "gte", "lt", "lte", "isnull", "count"))
 # The strings that these are given are not the names of this model's fields.
 _NOT_FIELDS = frozenset(("Value", "RawSQL", "OuterRef", "Subquery", "Exists", "SearchQuery", "SearchConfig"))
 _ONE_FIELD = frozenset(("Trunc", "Extract", "Collate", "StringAgg", "SearchHeadline", "TrigramSimilarity"))
+_KEY_FIRST = ("KeyTransform", "KeyTextTransform")
 _EXPRESSION_KEYWORDS = frozenset(
     ("expression", "filter", "condition", "check", "then", "default", "partition_by", "order_by", "ordering")
 )
@@ -75,7 +76,9 @@ class FieldNames:
 
     def expressions(self, given: Expression, depth: int = 0) -> None:
         """Links the names inside `Q`, `F`, aggregates, functions, indexes and constraints."""
-        for call in given.invocations() if depth <= _MAX_DEPTH else ():
+        # Most attributes are data, and following each to its declaration would rest on many more files.
+        is_data = operands.is_attribute(given) and not any(map(_is_expression, operands.classes(given)))
+        for call in () if is_data or depth > _MAX_DEPTH else given.invocations():
             if operands.identity(call) not in self._visited:
                 self._visited.add(operands.identity(call))
                 self._expression(call, depth + 1)
@@ -85,10 +88,12 @@ class FieldNames:
             for operand in (call.receiver(), *call.arguments()):
                 self.expressions(operand, depth)
             return
-        made = next((one for one in call.callees() if one.name.startswith(_EXPRESSION_PACKAGES)), None)
-        if made is None or made.label in _NOT_FIELDS or not made.label[0].isupper():
+        made = next((one for one in call.callees() if _is_expression(one)), None)
+        if made is None or made.label in _NOT_FIELDS:
             return
         arguments = call.arguments()
+        if made.label in _KEY_FIRST:
+            del arguments[:1]
         for argument in arguments[:1] if made.label in _ONE_FIELD else arguments:
             self.names(argument, "attribute" if made.label == "Prefetch" else "query", depth)
         for keyword in call.keywords:
@@ -102,6 +107,8 @@ class FieldNames:
 
     def _find(self, model: Symbol, name: str, naming: Naming) -> Field | None:
         far_side = relations.by_query_name if naming == "query" else relations.by_attribute
+        if naming == "attribute" and name.startswith("get_") and name.endswith("_display"):
+            name = name.removeprefix("get_").removesuffix("_display")
         return fields.field(self._lookup, model, name) or far_side(self._lookup, model, name)
 
     def _link(self, model: Symbol, name: str, field: Field, is_last: bool) -> None:
@@ -132,6 +139,13 @@ class FieldNames:
         self._links.use(
             self._source, KIND, f"{model.label}.{name}", self._line, target.targets, inferred=True
         )
+
+
+def _is_expression(made: Symbol) -> bool:
+    is_class = (
+        made.kind == "outside" and made.name.startswith(_EXPRESSION_PACKAGES) and made.label[0].isupper()
+    )
+    return is_class and not made.label.endswith(("Field", "ForeignKey"))
 
 
 def _doubt(lookup: Lookup, model: Symbol, name: str) -> str:

@@ -27,7 +27,13 @@ _OUTSIDE_RELATIONS = {
     **dict.fromkeys(("PermissionsMixin", "AbstractUser", "User"), _PERMISSIONS),
     "Group": {"permissions": "auth.Permission"},
 }
-_WITHOUT_COLUMN = ("GenericForeignKey", "CompositePrimaryKey", "ForeignObject", "TaggableManager")
+_WITHOUT_COLUMN = (
+    "GenericForeignKey",
+    "CompositePrimaryKey",
+    "ForeignObject",
+    "ImageSpecField",
+    "TaggableManager",
+)
 
 
 class Field(Struct, array_like=True, frozen=True):

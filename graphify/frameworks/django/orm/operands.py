@@ -35,6 +35,10 @@ def callees(call: Invocation) -> Values:
     return ()
 
 
+def is_attribute(expression: Expression) -> bool:
+    return isinstance(expression, PythonExpression) and type(expression.written.opened()) is Attribute
+
+
 def selection(expression: Expression) -> tuple[list[Symbol], str]:
     """Returns the classes of `a`, and `"b"`, for what is written as `a.b`."""
     if isinstance(expression, PythonExpression) and type(term := expression.written.opened()) is Attribute:
