@@ -41,6 +41,8 @@ SHOP = """
         items = models.ManyToManyField(Item)
         objects = OrderManager()
         def total(self): ...
+        def put(self, item):
+            self.items.add(item)
         class Meta:
             db_table = "orders"
 """

@@ -8,7 +8,9 @@ MODEL_PACKAGES = (
     "modelcluster",
     "mptt",
     "polymorphic",
+    "taggit",
     "treebeard",
+    "wagtail",
 )
 # The fields that point at another model, by kind.
 RELATIONS = {

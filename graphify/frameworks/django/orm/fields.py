@@ -133,6 +133,7 @@ def _fields(lookup: Lookup, path: str, name: str) -> dict[str, Field]:
     table: dict[str, Field] = {}
     hidden: set[str] = set()
     concrete = models.concrete_lineage(lookup, model)
+    root, has_id = concrete[-1] if concrete else model, True
     for declarer in classes.lineage(lookup, model):
         # The fields of an abstract model are copied into the first concrete one that derives from it.
         heirs = [one for one in concrete if declarer in classes.lineage(lookup, one)]
@@ -142,15 +143,16 @@ def _fields(lookup: Lookup, path: str, name: str) -> dict[str, Field]:
                 table[found.name] = found
                 if is_key:
                     table.setdefault("pk", found)
+                    has_id = has_id and holder != root
         hidden.update(lookup.code("python").member_names(declarer) if declarer.path else ())
     for child, parent in pairwise(concrete):
         link = f"{parent.label.lower()}_ptr"
         table.setdefault(
             link, Field(link, "one_to_one", None, models.table_of(lookup, child), f"{link}_id", (parent,))
         )
-    if "pk" not in table:
-        root = models.table_of(lookup, concrete[-1]) if concrete else ""
-        table["pk"] = table.setdefault("id", Field("id", "plain", None, root, "id"))
+    if has_id:
+        added = Field("id", "plain", None, models.table_of(lookup, root), "id")
+        table.setdefault("pk", table.setdefault("id", added))
     return {f"{one.name}_id": one for one in table.values() if one.is_single} | table
 
 

@@ -24,6 +24,7 @@ _CONTRIB_TABLES = {
 _CONTRIB_LABELS = {"django.contrib." + label.replace(".", ".models."): label for label in _CONTRIB_TABLES}
 _CONTRIB = {label.lower(): Symbol("outside", "", name) for name, label in _CONTRIB_LABELS.items()}
 _ABSTRACT_BASES = ("Model", "AbstractUser", "AbstractBaseUser", "PermissionsMixin", "AbstractBaseSession")
+_BASE_ENDINGS = ("Model", "Node", "ItemBase", "TagBase", "Page", "Orderable")
 
 
 def is_model(lookup: Lookup, of: Symbol) -> bool:
@@ -35,7 +36,7 @@ def is_model_base(name: str) -> bool:
     package, label = name.partition(".")[0], name.rpartition(".")[2]
     if package == "django":
         return label in _ABSTRACT_BASES or name in _CONTRIB_LABELS
-    return package in MODEL_PACKAGES and label.endswith(("Model", "Node"))
+    return package in MODEL_PACKAGES and label.endswith(_BASE_ENDINGS)
 
 
 def is_contrib(name: str) -> bool:

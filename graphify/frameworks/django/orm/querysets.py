@@ -81,7 +81,8 @@ def model_instances(lookup: Lookup, query: Value) -> Values:
             return one.arguments[0]
     if type(query) is Instance:
         # This is `self` in one of the class's methods.
-        return classes.instances(lookup.derived(_managed, (), f"{query.of.path} {query.of.name}") or ())
+        found = lookup.derived(_managed, (), f"{query.of.path} {query.of.name}")
+        return classes.instances([found] if found else ())
     return ()
 
 
@@ -143,18 +144,22 @@ def _first_manager(lookup: Lookup, path: str, name: str) -> dict[str, str]:
     return next(({"": one} for one in _variables(lookup, model, names) if _managers(lookup, model, one)), {})
 
 
-@derived_table(list[Symbol])
-def _managed(lookup: Lookup) -> dict[str, list[Symbol]]:
-    """Lists, for each of the project's manager and queryset classes, the models that declare one."""
+@derived_table(Symbol)
+def _managed(lookup: Lookup) -> dict[str, Symbol]:
+    """Lists the model of each manager and queryset class. One that unrelated models share has none."""
     table: dict[str, list[Symbol]] = {}
     for model in models.all_models(lookup):
         for name in _variables(lookup, model, lookup.code("python").member_names(model)):
             managers = _managers(lookup, model, name)
             for used in classes_of(union([managers, all_of(lookup, managers)])):
                 for one in classes.lineage(lookup, used):
-                    if one.path and model not in table.setdefault(f"{one.path} {one.name}", []):
-                        table[f"{one.path} {one.name}"].append(model)
-    return table
+                    table.setdefault(f"{one.path} {one.name}", []).append(model)
+    return {
+        key: model
+        for key, users in table.items()
+        for model in users
+        if all(model in classes.lineage(lookup, user) for user in users)
+    }
 
 
 def all_of(lookup: Lookup, queries: Values) -> Values:

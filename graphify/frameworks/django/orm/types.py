@@ -95,18 +95,14 @@ class OrmTypes(outside.Types):
 
     def described(self, lookup: Lookup, value: ExternalInstance | Instance, variable: Variable) -> Values:
         receiver = variable.receiver
-        if not isinstance(receiver, (Class, Instance)) or not models.is_model(
-            lookup, classes.symbol(receiver)
-        ):
+        if not isinstance(receiver, (Class, Instance)):
             return ()
-        model = classes.symbol(receiver)
-        if querysets.among(lookup, (value,)):
-            return querysets.with_arguments((value,), classes.instances([model]))
-        field = (
-            fields.field(lookup, model, variable.name.rpartition(".")[2])
-            if type(receiver) is Instance
-            else None
-        )
+        own, name = classes.symbol(receiver), variable.name.rpartition(".")[2]
+        is_model = models.is_model(lookup, own)
+        # `objects` is the manager of its class, also where the bases do not show that to be a model.
+        if (is_model or name == "objects") and querysets.among(lookup, (value,)):
+            return querysets.with_arguments((value,), classes.instances([own]))
+        field = fields.field(lookup, own, name) if is_model and type(receiver) is Instance else None
         return (_values_of(lookup, field) or outside.UNKNOWN_VALUE) if field else ()
 
     described_subclass = described

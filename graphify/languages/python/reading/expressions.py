@@ -27,6 +27,7 @@ from graphify.languages.python.terms import (
     Call,
     Constant,
     Display,
+    Grown,
     Name,
     Place,
     Subscript,
@@ -108,7 +109,11 @@ class PythonExpression(Expression):
         ]
 
     def invocations(self) -> list[Invocation]:
-        return [PythonInvocation(origin) for origin in self._origins() if type(origin.term) is Call]
+        found = self._origins()
+        # After `a.add(b)`, `a` is still the result of the call that made it.
+        grown = [one.at(one.term.container) for one in found if type(one.term) is Grown]
+        found += [origin for one in grown for origin in Search().origins(one)]
+        return [PythonInvocation(origin) for origin in found if type(origin.term) is Call]
 
     def selections(self) -> list[tuple[Expression, str]]:
         found: list[tuple[Expression, str]] = []
