@@ -3,12 +3,12 @@
 from collections.abc import Container
 from typing import Literal, NamedTuple
 
-from graphify.engine.tree import source_language
 from graphify.health import commits, findings
 from graphify.health.findings import Finding
 from graphify.health.stored import Stored, Unseen
 from graphify.model import paths
 from graphify.model.records import LISTED
+from graphify.registry.formats import possible_format_of
 from graphify.sources.git import commit_id
 from graphify.sources.root import Root
 
@@ -84,4 +84,5 @@ def _is_indexed(stored: Stored, path: str) -> bool:
 
 
 def _has_node(stored: Stored, path: str) -> bool:
-    return path in stored.files and source_language(path, stored.settings.extensions) is not None
+    format = possible_format_of(path, stored.settings.extensions)
+    return bool(format and format.linker) and stored.files.get(path, LISTED).status != "listed"

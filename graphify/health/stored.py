@@ -3,10 +3,12 @@
 from typing import Literal, NamedTuple
 
 from graphify.engine import questions
+from graphify.engine.frameworks import optional_formats_in_use
 from graphify.engine.freshness import Staleness, find_staleness
 from graphify.engine.tree import Tree
 from graphify.model.records import FileRecord, Problem
 from graphify.model.settings import Settings
+from graphify.registry.formats import optional_format_of
 from graphify.sources.root import Root
 from graphify.sources.source import Content
 from graphify.store.database import State, Store
@@ -53,6 +55,10 @@ def _unseen(
     unseen = {path: Unseen("D") for path in changes.removed if files[path].status != "listed"}
     for path, content in staleness.new_content.items():
         unseen[path] = Unseen("M" if path in files else "A", content)
+    in_use = optional_formats_in_use(store.is_declared)
+    for path in changes.added if in_use else ():
+        if optional_format_of(path, settings.extensions) in in_use:
+            unseen[path] = Unseen("A")
     # A file that is never read, such as an image, matters if a link rests on whether it is there.
     before, after = Tree(files, settings.extensions), Tree(changes.listing, settings.extensions)
     unread = [path for path in (*changes.added, *changes.removed) if path not in unseen]

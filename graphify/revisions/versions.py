@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Self
 
-from graphify.engine.tree import source_language
 from graphify.model import ids, paths
 from graphify.model.extracted import Extracted, decode_facts
 from graphify.model.facts import Definition, Facts, definition_id
-from graphify.registry.formats import format_of
+from graphify.registry.formats import format_of, possible_format_of
 from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match
 from graphify.revisions.stores import Stores
@@ -37,7 +36,7 @@ class Version:
         self.definitions = {self.file: own} | {definition_id(path, each): each for each in facts.definitions}
 
     def kind(self, id: str) -> str:
-        format = format_of(self.path)
+        format = possible_format_of(self.path)
         return self.definitions[id].kind if id != self.file else format.kind if format else "file"
 
     def content(self, id: str) -> frozenset[tuple[str, str]]:
@@ -99,7 +98,8 @@ class Versions:
         self._versions: dict[tuple[str, str], Version] = {}
 
     def language(self, path: str) -> str | None:
-        return source_language(path, self._extensions)
+        format = possible_format_of(path, self._extensions)
+        return format.language if format and format.linker else None
 
     def entry(self, commit: str, path: str) -> Entry | None:
         if (commit, path) not in self._entries:
@@ -116,7 +116,7 @@ class Versions:
             return None
         if (path, entry.id) not in self._versions:
             self.prepare([(path, entry)])
-            extracted = self._extracted[entry.id, format_of(path, self._extensions)]
+            extracted = self._extracted[entry.id, possible_format_of(path, self._extensions)]
             self._versions[path, entry.id] = Version(path, entry.id, extracted, self._objects)
         return self._versions[path, entry.id]
 
@@ -124,13 +124,13 @@ class Versions:
         return (
             entry is None
             or not self.language(path)
-            or (entry.id, format_of(path, self._extensions)) in self._extracted
+            or (entry.id, possible_format_of(path, self._extensions)) in self._extracted
         )
 
     def prepare(self, files: Iterable[tuple[str, Entry | None]]) -> None:
         """Parses files together, which is quicker than one at a time."""
         wanted = {
-            (entry.id, format_of(path, self._extensions)): (f"{entry.id}/{path}", entry)
+            (entry.id, possible_format_of(path, self._extensions)): (f"{entry.id}/{path}", entry)
             for path, entry in files
             if entry and not self.is_prepared(path, entry)
         }

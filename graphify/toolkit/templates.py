@@ -133,17 +133,22 @@ def _fitting(lookup: Lookup, folder: str, parts: list[str]) -> Iterator[str]:
 def folders_meant(lookup: Lookup, expression: Expression, path: str) -> list[str]:
     """Returns the folders that the file at `path` may mean by an expression such as `BASE / "templates"`.
 
-    Its written end is looked for in each folder above the file, nearest first.
+    Its written end is looked for in each folder above the file, nearest first. With none, as in
+    `Path(__file__).parent`, it is the file's own folder.
     """
     endings = [ending for one in expression.items() or (expression,) for ending in _endings(one, 0)]
-    tried = [paths.join(above, ending) for ending in endings for above in paths.ancestors(path)]
+    above = list(paths.ancestors(path))
+    tried = [paths.join(one, ending) for ending in endings for one in (above[:1] if ending == "." else above)]
     return list(filter(lookup.is_folder, dict.fromkeys(tried)))
 
 
 def _endings(expression: Expression, depth: int) -> list[str]:
     found = [text.rpartition(HOLE)[2] for text in expression.texts()]
+    found += ["." for _, name in expression.selections() if name == "parent"]
     for call in expression.invocations() if depth < _MAX_PATH_DEPTH else ():
-        if call.name in _JOINING:
+        if call.name == "dirname":
+            found.append(".")
+        elif call.name in _JOINING:
             parts = [_endings(part, depth + 1)[:1] for part in (call.receiver(), *call.arguments())]
             found.append("/".join([ending for part in parts for ending in part]))
     return [ending for ending in found if ending.strip("/")]

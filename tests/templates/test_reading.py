@@ -83,3 +83,11 @@ def test_a_changed_template_selects_every_test(shop):
     selected = shop.run("affected", "--tests", "--since", "HEAD").stdout
     assert "test_app.py" in selected
     assert "test_other.py" in selected
+
+
+def test_status_and_history_know_a_template(shop):
+    shop.commit({PAGE: "{% macro row() %}{% endmacro %}"}, "Add a row")
+    assert "Add a row" in shop.run("history", f"{PAGE}::row").stdout
+    shop.update()
+    shop.put({"templates/new.html": ""})
+    assert "templates/new.html" in shop.run("status", "--all").stdout

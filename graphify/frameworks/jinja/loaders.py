@@ -60,11 +60,7 @@ def _loaders(lookup: Lookup) -> dict[str, list[Loader]]:
 def _folders(code: Code, call: Invocation, name: str) -> list[str]:
     if name in ("Jinja2Templates", "FileSystemLoader"):
         given = call.argument(0, "directory" if name == "Jinja2Templates" else "searchpath")
-        # With no name written out, it is most often `Path(__file__).parent`.
-        is_own = any(label == "parent" for _, label in given.selections()) or any(
-            one.name == "dirname" for one in given.invocations()
-        )
-        return folders_meant(code.lookup, given, call.path) or [paths.parent(call.path)] * is_own
+        return folders_meant(code.lookup, given, call.path)
     if name == "PackageLoader":
         package, keyword, given = (
             call.argument(0, "package_name"),

@@ -13,8 +13,9 @@ _ELEMENT = re.compile(
     r"|\{%(?P<tag>(?:[^{%]|\{(?!%)|%(?!\}))*+)%\}"
     r"|\{\{(?!\{)(?P<expression>(?:[^{}]|\{(?:[^{}%]|\{[^{}]*+\})*+\}|\{(?![{%])|\}(?!\}))*+)\}\}"
 )
+# A string that is left open runs to the end.
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|(?P<word>\w++)|(?P<sign>\S)""", re.DOTALL
+    r"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|(?P<word>\w++)|(?P<sign>\S)""", re.DOTALL
 )
 # What stands between one of these tags and its end is text.
 _UNREAD = ("comment", "raw", "verbatim")
