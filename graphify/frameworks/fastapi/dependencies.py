@@ -77,15 +77,23 @@ def of_controller(code: Code, handler: Symbol) -> list[Symbol]:
 
 
 def _of_class(lookup: Lookup, of: Symbol) -> list[Symbol]:
-    code, found, seen = lookup.code("python"), list[Symbol](), set[str]()
+    code = lookup.code("python")
+    by_field: dict[str, Sequence[Symbol]] = {}
     for owner in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
-        for name in [name for name in code.member_names(owner) if name not in seen]:
-            seen.add(name)
-            member = code.member(owner, name)
-            for field in [one for one in member.symbols() if one.kind == "variable"]:
-                for marker in _markers_in(code, field):
-                    classes = member.types() if _is_bare(marker) else ()
-                    found += [one for each in classes for one in (each, *methods_of(code, each, "__init__"))]
-                    found += _dependency(code, marker)
-    constructors = methods_of(code, of, "__init__")
+        own = lookup.memo(_of_fields, owner, fallback={})
+        by_field = {name: own.get(name, ()) for name in code.member_names(owner)} | by_field
+    found = [symbol for symbols in by_field.values() for symbol in symbols]
+    constructors = code.methods(of, "__init__")
     return found + [one for one in constructors if found or _markers_in(code, one)]
+
+
+def _of_fields(lookup: Lookup, owner: Symbol) -> dict[str, list[Symbol]]:
+    """Returns the dependencies of the variables that a class itself declares."""
+    code, found = lookup.code("python"), dict[str, list[Symbol]]()
+    for marker in [call for name in MARKERS for call in code.invocations(name, owner.path)]:
+        parent, _, name = marker.holder.rpartition(".")
+        if parent == owner.name and not code.methods(owner, name) and calls_library(marker, *MARKERS):
+            classes = code.member(owner, name).types() if _is_bare(marker) else ()
+            made = [one for each in classes for one in (each, *code.methods(each, "__init__"))]
+            found[name] = made + _dependency(code, marker)
+    return found

@@ -1,6 +1,7 @@
 """What runs around a route's handler: middleware, exception handlers, events and background tasks."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from graphify.frameworks.fastapi import APPLICATIONS
 from graphify.frameworks.fastapi.dependencies import listed_in
@@ -32,6 +33,8 @@ class Middleware:
 
     def __init__(self, code: Code, routers: Routers) -> None:
         self._code, self._registry = code, Registry()
+        # The calls that mount routers are the same objects on every way through them.
+        self._passed_to = cache(self._read_options)
         for name in ("@middleware", "@exception_handler", "add_middleware", "add_exception_handler"):
             for call in code.invocations(name):
                 if (owners := routers.of(call.receiver())) or calls_library(call, call.name):
@@ -45,7 +48,7 @@ class Middleware:
             found += self._passed_to(call)
         return found
 
-    def _passed_to(self, call: Invocation) -> list[Symbol]:
+    def _read_options(self, call: Invocation) -> list[Symbol]:
         found = listed_in(self._code, call)
         for item in call.argument(None, "middleware").items():
             found += [symbol for one in item.invocations() for symbol in self._middleware(one)]
