@@ -247,6 +247,11 @@ class Code(ABC):
         """Returns a keyword in a class's own header, as in `class Hero(SQLModel, table=True)`."""
         return UNKNOWN
 
+    def methods(self, of: Symbol, *names: str) -> list[Symbol]:
+        """Returns those of a class's methods, its own or inherited, that the project defines."""
+        members = [self.member(of, name) for name in names] if of.kind == "class" else []
+        return [one for member in members for one in member.symbols() if one.kind == "function"]
+
     def extends(self, of: Symbol, package: str, *names: str) -> bool:
         """Tells whether a class is, or derives from, one of these classes of an outside package."""
         return any(one.is_of(package, *names) for one in (of, *self.ancestors(of)))

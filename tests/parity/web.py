@@ -15,12 +15,14 @@ _SETTINGS = _module(
     "def url(id): return f'{PREFIX}/items/{id}'",
 )
 _DEPENDENCIES = _module(
-    "from typing import Annotated\nfrom fastapi import APIRouter, Depends\nfrom pydantic import *",
+    "from typing import Annotated\nfrom fastapi import APIRouter, Depends\n"
+    "from pydantic import BaseModel, model_validator",
     "class Store:\n    def save(self): ...",
     "def store(): yield Store()",
     "def store(): return 1",
     "StoreDep = Annotated[Store, Depends(store)]",
     "StoreDep = Store",
+    "class Store(BaseModel):\n    @model_validator()\n    def save(self): ...",
     "class Guarded(APIRouter):\n    def __init__(self): super().__init__(dependencies=[Depends(store)])",
     "class Base:\n    store: Store = Depends(store)",
 )
@@ -31,6 +33,7 @@ _ROUTER = _module(
     "@router.post('/new')\ndef new(store=Depends(deps.store)): store.save()",
     "class Views(deps.Base):\n    @router.get('/')\n    def all(self): ...",
     "router.include_router(router)",
+    "class Order(deps.Store):\n    stores: list[deps.StoreDep]",
 )
 _BLUEPRINT = _module(
     "from flask import Blueprint, url_for\nfrom web.jobs import *\nshop = Blueprint('shop', __name__)",

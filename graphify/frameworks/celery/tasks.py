@@ -57,8 +57,7 @@ def _run_by(code: Code, call: Invocation) -> list[ids.Target]:
 
 
 def _methods(code: Code, of: Symbol, *names: str) -> list[ids.Target]:
-    members = [one for name in names for one in code.member(of, name).symbols() if one.kind == "function"]
-    return [target for one in members for target in one.targets]
+    return [target for one in code.methods(of, *names) for target in one.targets]
 
 
 def _named(file: SourceFile, name: str) -> list[ids.Target]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from graphify.frameworks.fastapi import MARKERS
-from graphify.frameworks.fastapi.library import calls_library, methods_of, run_by_calling
+from graphify.frameworks.fastapi.library import calls_library, run_by_calling
 from graphify.model import ids
 from graphify.model.code import Code, Expression, Invocation, Parameter, SourceFile, Symbol
 from graphify.model.links import Links
@@ -80,7 +80,7 @@ def _of_class(lookup: Lookup, of: Symbol) -> list[Symbol]:
     code = lookup.code("python")
     by_field: dict[str, Sequence[Symbol]] = {}
     for owner in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
-        own = lookup.memo(_of_fields, owner, fallback={})
+        own: dict[str, list[Symbol]] = lookup.memo(_of_fields, owner, fallback={})
         by_field = {name: own.get(name, ()) for name in code.member_names(owner)} | by_field
     found = [symbol for symbols in by_field.values() for symbol in symbols]
     constructors = code.methods(of, "__init__")

@@ -5,7 +5,7 @@ from functools import cache
 
 from graphify.frameworks.fastapi import APPLICATIONS
 from graphify.frameworks.fastapi.dependencies import listed_in
-from graphify.frameworks.fastapi.library import calls_library, methods_of, run_by_calling
+from graphify.frameworks.fastapi.library import calls_library, run_by_calling
 from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.toolkit.routers import Registry, Router, Routers, Step, registered_by
@@ -55,7 +55,7 @@ class Middleware:
         for handler in call.argument(None, "exception_handlers").values():
             found += self._run(handler)
         for of in call.argument(None, "route_class").symbols():
-            found += methods_of(self._code, of, "get_route_handler")
+            found += self._code.methods(of, "get_route_handler")
         return found
 
     def _middleware(self, call: Invocation) -> list[Symbol]:

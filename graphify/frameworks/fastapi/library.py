@@ -9,17 +9,12 @@ def calls_library(call: Invocation, *names: str) -> bool:
     return any(callee.is_of(package, *names) for callee in call.callees() for package in PACKAGES)
 
 
-def methods_of(code: Code, of: Symbol, *names: str) -> list[Symbol]:
-    """Returns those of a class's methods, its own or inherited, that the project defines."""
-    return [one for name in names for one in code.member(of, name).symbols() if one.kind == "function"]
-
-
 def run_by_calling(code: Code, callee: Expression, *methods: str) -> list[Symbol]:
     """Returns the project's code that runs when something is called. Of a class, `methods` run too."""
-    if instances := [one for of in callee.types() for one in methods_of(code, of, "__call__")]:
+    if instances := [one for of in callee.types() for one in code.methods(of, "__call__")]:
         return instances
     found: list[Symbol] = []
     for symbol in callee.symbols():
         if symbol.kind in ("function", "class"):
-            found += [symbol, *methods_of(code, symbol, "__init__", "__post_init__", *methods)]
+            found += [symbol, *code.methods(symbol, "__init__", "__post_init__", *methods)]
     return found

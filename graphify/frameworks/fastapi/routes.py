@@ -7,7 +7,7 @@ from itertools import product
 from graphify.frameworks.fastapi import METHODS, ROUTE_ADDERS, ROUTE_CLASSES, ROUTE_DECORATORS, ROUTERS
 from graphify.frameworks.fastapi.dependencies import listed_in, of_controller
 from graphify.frameworks.fastapi.handlers import Middleware
-from graphify.frameworks.fastapi.library import calls_library, methods_of
+from graphify.frameworks.fastapi.library import calls_library
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.toolkit.clients import methods_in
@@ -75,19 +75,19 @@ def _answers(code: Code, call: Invocation, handlers: list[Symbol]) -> Iterator[t
     position = 2 if call.name == "add_route" else 1 if call.name == "route" else None
     if "websocket" in call.name.lower():
         events = ("on_connect", "on_receive", "on_disconnect")
-        yield WEBSOCKET, handlers + [one for of in classes for one in methods_of(code, of, *events)]
+        yield WEBSOCKET, handlers + [one for of in classes for one in code.methods(of, *events)]
         return
     if call.name in METHODS:
         methods = [call.name.upper()]
     elif is_given(call, position, "methods"):
         methods = methods_in(call.argument(position, "methods").items())
     elif classes:
-        methods = [name.upper() for name in METHODS if methods_of(code, classes[0], name)] or [urls.ANY]
+        methods = [name.upper() for name in METHODS if code.methods(classes[0], name)] or [urls.ANY]
     else:
         methods = ["GET"]
     for method in methods:
         names = (method.lower(), "__call__")
-        yield method, handlers + [one for of in classes for one in methods_of(code, of, *names)]
+        yield method, handlers + [one for of in classes for one in code.methods(of, *names)]
 
 
 def _prefixes(step: Step) -> Iterator[Sequence[str]]:

@@ -24,7 +24,7 @@ class View(NamedTuple):
         names = METHODS if method == urls.ANY else (method.lower(),)
         found = list(self.symbols)
         for of in self.symbols:
-            found += _functions(code, of, *names) or _functions(code, of, "dispatch_request")
+            found += code.methods(of, *names) or code.methods(of, "dispatch_request")
         return found
 
 
@@ -45,18 +45,14 @@ def class_view(code: Code, name: str, classes: list[Symbol]) -> View:
     return View(name, classes, methods, [one for of in classes for one in _run_for_all(code, of)])
 
 
-def _functions(code: Code, of: Symbol, *names: str) -> list[Symbol]:
-    return [one for name in names for one in code.member(of, name).symbols() if one.kind == "function"]
-
-
 def _methods(code: Code, of: Symbol) -> list[str]:
     if listed := code.member(of, "methods").items():
         return methods_in(listed)
     has_methods = code.extends(of, "flask", "MethodView") or not code.extends(of, "flask", "View")
-    return [name.upper() for name in METHODS if has_methods and _functions(code, of, name)]
+    return [name.upper() for name in METHODS if has_methods and code.methods(of, name)]
 
 
 def _run_for_all(code: Code, of: Symbol) -> list[Symbol]:
     members = [code.member(of, name) for name in ("decorators", "method_decorators")]
     decorators = [one for member in members for one in member.symbols() if one.kind == "variable"]
-    return _functions(code, of, "__init__", "dispatch_request") + decorators
+    return code.methods(of, "__init__", "dispatch_request") + decorators
