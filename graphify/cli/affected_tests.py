@@ -3,10 +3,11 @@
 import argparse
 
 from graphify.cli import asking, output
+from graphify.model.errors import GraphifyError
 from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.query.selection.commands import RUNNERS, command_notes, commands_for, script
+from graphify.query.selection.commands import command_notes, commands_for, runners, script
 from graphify.query.selection.select import Selection, select, selection_notes, selection_text
 from graphify.query.selection.suite import Suite
 
@@ -19,15 +20,21 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--test-files", action="append", default=[], metavar="GLOB", help=globs)
     unrecorded = "ignore what `graphify coverage import` recorded"
     parser.add_argument("--no-recording", action="store_true", help=unrecorded)
-    runner = f"print shell commands that run the tests with one of {', '.join(RUNNERS)}"
-    parser.add_argument("--runner", choices=RUNNERS, metavar="NAME", help=runner)
+    runner = f"print shell commands that run the tests with one of {', '.join(runners())}"
+    parser.add_argument("--runner", metavar="NAME", help=runner)
 
 
 def is_asked_for(arguments: argparse.Namespace) -> bool:
-    return bool(arguments.tests or arguments.narrow or arguments.test_files or arguments.runner)
+    return bool(arguments.tests or arguments.narrow or arguments.test_files or arguments.runner is not None)
 
 
 def show(arguments: argparse.Namespace, graph: Graph, changes: ChangeSet) -> int:
+    # The parser cannot check this, since the root's plug-ins may bring runners.
+    if arguments.runner is not None and arguments.runner not in runners():
+        choices = ", ".join(runners())
+        raise GraphifyError(
+            f"argument --runner: invalid choice: {arguments.runner!r} (choose from {choices})"
+        )
     found = select(
         graph, changes, arguments.narrow, arguments.depth, arguments.test_files, not arguments.no_recording
     )

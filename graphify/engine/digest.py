@@ -1,15 +1,17 @@
-"""Hashes all that facts and links depend on besides the files: our own code, the parsers and the settings."""
+"""Hashes all that facts and links depend on besides the files: code, parsers and settings."""
 
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha1
 
+from graphify.model.formats import Format
 from graphify.model.settings import Limits, Settings
-from graphify.registry.formats import FORMATS
+from graphify.registry.formats import FORMATS, all_formats
 from graphify.registry.frameworks import interests_of
+from graphify.registry.plugins.active import Plugins, cached_by_plugins, in_use
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 # The folders whose code decides what the store holds.
@@ -35,20 +37,27 @@ def code_locations() -> set[str]:
     return {*files, *map(os.path.dirname, files), *filter(os.path.isabs, sys.path)}
 
 
-@cache
+@cached_by_plugins
 def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
-    format, parts = FORMATS[format_name], _running_parts()
+    format, parts = all_formats()[format_name], _running_parts()
     interests = interests_of(format.language)
     folders = ["/".join(name.split(".")[1:3]) for name in (format.extractor, *interests.extractors.values())]
-    code = [parts[folder] for folder in ("facts", *folders)]
+    code = [parts.get(folder) for folder in ("facts", *folders)]
+    code += _plugin_digests(tuple([one for one in in_use() if one.plugin.reads(format.language)]))
     asked = [sorted(part) if isinstance(part, frozenset) else part for part in interests]
     return _hash((code, limits, asked))
 
 
 def store_digest(settings: Settings) -> str:
     """Returns the hash that a store must have been made under, or else it is built again."""
-    return _hash((code_digest(), settings.scope()))
+    assert len(in_use()) == len(settings.plugins), "the root's plug-ins must be in use"
+    return _hash((code_digest(), settings.scope(), *_plugin_digests(in_use())))
+
+
+def _plugin_digests(plugins: Plugins) -> list[str]:
+    """Hashes the version and the code of each plug-in, with the versions of its parsers."""
+    return [_hash((one.installation, _parser_versions(one.plugin.formats))) for one in plugins]
 
 
 def _hash(value: object) -> str:
@@ -64,7 +73,7 @@ def _installed_parts() -> dict[str, str]:
     """Hashes each language's and each framework's folder, the code that all facts depend on, and the rest."""
     hashes = defaultdict(lambda: sha1(usedforsecurity=False))  # type: ignore[var-annotated]
     # Python's version decides the Unicode tables and the codecs.
-    hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions())).encode())
+    hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions(FORMATS.values()))).encode())
     for name in _code_files():
         part = "/".join(name.split("/")[:2]) if name.startswith(("languages/", "frameworks/")) else "rest"
         with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
@@ -86,9 +95,9 @@ def _files_below(folder: str) -> Iterator[str]:
             yield from _files_below(path) if entry.is_dir() else (path,)
 
 
-def _parser_versions() -> list[str]:
+def _parser_versions(formats: Iterable[Format]) -> list[str]:
     """Lists the parsers' metadata folders. `importlib.metadata` would cost more than a small update."""
-    parsers = tuple({name for format in FORMATS.values() for name in format.parsers})
+    parsers = tuple({name for format in formats for name in format.parsers})
     found = set()
     for folder in filter(os.path.isdir, sys.path):
         if os.access(folder, os.R_OK):

@@ -9,7 +9,7 @@ from graphify.engine.pool import Died, Pool
 from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Extensions, Limits
-from graphify.registry.formats import FORMATS, possible_format_of
+from graphify.registry.formats import all_formats, possible_format_of
 from graphify.registry.frameworks import embedding_words
 from graphify.sources.source import Content
 from graphify.store.cache import FactsCache
@@ -138,7 +138,10 @@ def _in_parsing_order(jobs: "dict[str, ParseJob]") -> list[str]:
     Workers start at both ends. The largest files stand there, so that none is left for the finish.
     """
     kinds = {
-        key: (not any(word in job.data for word in embedding_words(FORMATS[job.format].language)), job.format)
+        key: (
+            not any(word in job.data for word in embedding_words(all_formats()[job.format].language)),
+            job.format,
+        )
         for key, job in jobs.items()
     }
     weight: Counter[tuple[bool, str]] = Counter()

@@ -7,7 +7,7 @@ from graphify.model.formats import Format
 from graphify.model.frameworks import USES, load
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.registry.formats import OPTIONAL_FORMATS
+from graphify.registry.formats import optional_formats
 from graphify.registry.frameworks import all_frameworks
 
 # The key of `switched_on` for the frameworks of every language.
@@ -38,7 +38,7 @@ def optional_formats_in_use(is_declared: Callable[[str], bool]) -> set[Format]:
     """Returns the optional formats that some framework of the project reads."""
     return {
         format
-        for format in OPTIONAL_FORMATS
+        for format in optional_formats()
         for framework in all_frameworks()
         if format.language in dict(framework.other_languages) and is_declared(USES + framework.name)
     }

@@ -7,6 +7,7 @@ from graphify.engine.digest import code_digest, code_locations, installed_code_d
 from graphify.engine.scan import Changes, scan
 from graphify.model.records import LISTED, FileRecord
 from graphify.model.settings import Settings
+from graphify.registry.plugins.active import are_plugins_current, plugins_of, using
 from graphify.sources.root import Root
 from graphify.sources.source import Content
 from graphify.sources.stamped import StampedPaths, safely_past
@@ -42,13 +43,14 @@ def find_staleness(
 ) -> Staleness:
     """Compares a store's `state` and `files` with the working tree. Pass its `listing` if you have one."""
     tree = WorkingTree(root, settings, safely_past)
-    changes = scan(tree, tree.listing(files) if listing is None else listing, files, settings)
+    with using(plugins_of(root, settings)):
+        changes = scan(tree, tree.listing(files) if listing is None else listing, files, settings)
+        other_digest = state.digest != store_digest(settings)
     new_content = {
         path: content
         for path, content in changes.edited.items()
         if not content.record.hash or content.record.hash != files.get(path, LISTED).hash
     }
-    other_digest = state.digest != store_digest(settings)
     return Staleness(
         other_digest, not is_published(root.output, state.edition, settings), changes, new_content
     )
@@ -70,6 +72,8 @@ class RunningCode:
 
     def is_installed(self) -> bool:
         """Tells whether the code on disk is still the code that this process runs."""
+        if not are_plugins_current():
+            return False
         if self._stamps and not self._stamps.moved():
             return True
         self._stamps, past = None, safely_past()

@@ -1,6 +1,5 @@
 """Makes the nodes and edges of one file from its facts and its links."""
 
-from functools import lru_cache
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from graphify.model.formats import Format
 from graphify.model.graph import Edge, Node
 from graphify.model.links import Links, Sites
 from graphify.registry.formats import format_of
+from graphify.registry.plugins.active import cached_by_plugins
 from graphify.store.encoding import encode_file
 from graphify.store.transaction import Linked
 
@@ -81,7 +81,7 @@ def _edges(path: str, links: Links) -> list[Edge]:
     return found
 
 
-@lru_cache(maxsize=8192)
+@cached_by_plugins
 def _shared_node(node_id: str, kind: ids.SharedKind) -> Node:
     """Returns a node that no file owns. It follows from its id and kind, so all its users agree on it."""
     if kind == "external":

@@ -22,7 +22,7 @@ from graphify.model.formats import Format
 from graphify.model.links import Links
 from graphify.model.settings import Settings
 from graphify.registry import loading
-from graphify.registry.formats import FORMATS
+from graphify.registry.formats import all_formats
 from graphify.store.derived import StoredTable
 from graphify.store.transaction import Linked
 
@@ -59,7 +59,7 @@ class Linker:
         self._waiting: tuple[str, str, str] | None = None
 
     def link(self, job: LinkJob) -> Done | Waiting:
-        path, format = paths.decode(job.path), FORMATS[job.format]
+        path, format = paths.decode(job.path), all_formats()[job.format]
         if self._waiting:
             language, folder, needs = self._waiting
             is_alike = language == format.language and folder in paths.ancestors(path)

@@ -15,6 +15,7 @@ from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
 from graphify.model.records import LISTED, Progress, Summary
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
@@ -93,7 +94,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     cache = FactsCache(root.cache, settings.cache_megabytes) if uses_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
     last_generation = _last_generation(root)
-    with damage_reported(), WritableStore(root.output) as store:
+    with using(plugins_of(root, settings)), damage_reported(), WritableStore(root.output) as store:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         source = WorkingTree(root, settings, lock.file_system_time)

@@ -18,7 +18,7 @@ from graphify.model.extracted import decode_interface
 from graphify.model.frameworks import Framework, load
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
-from graphify.registry.formats import FORMATS, format_of, optional_format_of
+from graphify.registry.formats import all_formats, format_of, optional_format_of
 from graphify.registry.frameworks import all_frameworks, types_of
 
 T = TypeVar("T")
@@ -151,7 +151,7 @@ class RecordingLookup:
 
     def code(self, language: str) -> Code:
         code: Code = load(
-            next(one.code for one in FORMATS.values() if one.language == language and one.code)
+            next(one.code for one in all_formats().values() if one.language == language and one.code)
         )(self)
         return code
 

@@ -8,7 +8,7 @@ from graphify.model.extracted import Extracted
 from graphify.model.facts import Definition
 from graphify.model.settings import Limits
 from graphify.registry import loading
-from graphify.registry.formats import FORMATS
+from graphify.registry.formats import all_formats
 
 
 class ParseJob(Struct, array_like=True, gc=False):
@@ -24,7 +24,7 @@ def parse(job: ParseJob) -> Extracted:
     """Extracts one file. A fault in a language's code costs only that file."""
     try:
         with loading.room_to_recurse(job.limits):
-            facts = loading.extract_facts(FORMATS[job.format], job.data, job.limits)
+            facts = loading.extract_facts(all_formats()[job.format], job.data, job.limits)
             definitions = _distinct(facts.definitions)
             own = structs.replace(facts, definitions=definitions, interface={}, declares=(), strings=b"")
             return Extracted(

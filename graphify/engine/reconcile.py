@@ -10,6 +10,7 @@ from graphify.engine.file_table import FileTable
 from graphify.engine.scan import scan
 from graphify.model.records import LISTED, FileRecord
 from graphify.model.settings import Settings
+from graphify.registry.plugins.active import in_use
 from graphify.sources.source import Source
 from graphify.store.database import State, Store
 from graphify.store.transaction import transaction
@@ -43,6 +44,10 @@ def reconcile(
     """
     state, digest = store.state(), store_digest(settings)
     full = full or state.digest != digest
+    if full and settings.plugins:
+        from graphify.registry.plugins.importing import check_code
+
+        check_code(in_use())
     if full:
         state = State(digest, max(state.generation, least_generation))
     file_table = file_table or FileTable()

@@ -11,6 +11,7 @@ from graphify.engine.reconcile import reconcile
 from graphify.model import ids
 from graphify.model.records import Progress
 from graphify.model.settings import Settings
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.sources.worktree import WorkingTree
@@ -42,9 +43,9 @@ def fresh_store(root: Root, settings: Settings, pool: Pool, progress: Progress =
     """Returns a full build, in memory, that shares nothing with any earlier one."""
     store = Store.in_memory()
     try:
-        reconcile(
-            WorkingTree(root, settings), store, settings, Extraction(pool, None, settings.limits, progress)
-        )
+        with using(plugins_of(root, settings)):
+            extraction = Extraction(pool, None, settings.limits, progress)
+            reconcile(WorkingTree(root, settings), store, settings, extraction)
     finally:
         pool.close_extra_workers()
     return store

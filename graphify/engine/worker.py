@@ -17,6 +17,7 @@ from msgspec import Raw, msgpack
 from graphify.engine import debug
 from graphify.engine.launch import python_command
 from graphify.model.errors import GraphifyError
+from graphify.registry.plugins.active import Installation, in_use, plugins_again, using
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -48,8 +49,9 @@ class Worker:
 
     def run(self, function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result] | None:
         """Returns the result of each job, or None if the process died. An exception in it ends the run."""
+        plugins = [loaded.installation for loaded in in_use()]
         try:
-            _send(self._requests, (function.__module__, function.__name__, jobs))
+            _send(self._requests, (function.__module__, function.__name__, plugins, jobs))
         except OSError:
             return None
         if (reply := _receive(self._replies)) is None:
@@ -123,11 +125,12 @@ def _serve(requests: BinaryIO, replies: BinaryIO) -> None:
     gc.freeze()
     gc.disable()
     while (request := _receive(requests)) is not None:
-        module, name, jobs = msgpack.decode(request, type=tuple[str, str, Raw])
+        module, name, plugins, jobs = msgpack.decode(request, type=tuple[str, str, list[Installation], Raw])
         reply: list[object] | str
         try:
             function = getattr(import_module(module), name)
-            reply = [function(job) for job in _decoders(function)[0].decode(jobs)]
+            with using(plugins_again(plugins)):
+                reply = [function(job) for job in _decoders(function)[0].decode(jobs)]
         except Exception as error:  # noqa: BLE001
             reply = debug.describe_failure("a worker", f"running {name}", error)
         _send(replies, reply)

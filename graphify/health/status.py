@@ -9,6 +9,8 @@ from graphify.health.classify import classify
 from graphify.health.findings import Finding
 from graphify.health.stored import Stored, read_stored
 from graphify.model.records import FAILED, Problem
+from graphify.model.settings import Settings
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.store import folder
@@ -45,6 +47,11 @@ class Status(NamedTuple):
 def graph_status(root: Root, all_findings: bool = False) -> Status:
     folder.refuse_links(root.output)
     settings = load_settings(root.path)
+    with using(plugins_of(root, settings)):
+        return _status(root, settings, all_findings)
+
+
+def _status(root: Root, settings: Settings, all_findings: bool) -> Status:
     head = commits.current_head(root)
     # Read before the store, so that an update that ends meanwhile makes the graph look older, not newer.
     recorded = commits.recorded_commit(root, head)
@@ -76,7 +83,8 @@ def _why_incomplete(root: Root, stored: Stored) -> list[str]:
     flaws = []
     if stored.staleness.other_digest:
         same_settings = read_header(root.output).get("scope") == stored.settings.scope()
-        cause = "another version of graphify, Python or a parser" if same_settings else "other settings"
+        code = "graphify, a plug-in" if stored.settings.plugins else "graphify"
+        cause = f"another version of {code}, Python or a parser" if same_settings else "other settings"
         flaws.append(f"the graph was built with {cause}; run `graphify update`")
     if stored.staleness.unpublished:
         flaws.append(

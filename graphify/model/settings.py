@@ -47,6 +47,8 @@ class Settings(NamedTuple):
     hook_timeout_seconds: int = 600
     project_id: str | None = None
     silence: tuple[Silence, ...] = ()
+    # The names of entry points, sorted.
+    plugins: tuple[str, ...] = ()
 
     def scope(self) -> dict[str, object]:
         """Returns the settings that the graph depends on."""
@@ -56,4 +58,5 @@ class Settings(NamedTuple):
             "include_dirs": list(self.include_dirs),
             "python_roots": list(self.python_roots),
             "submodules": self.submodules,
+            **({"plugins": list(self.plugins)} if self.plugins else {}),
         }

@@ -11,6 +11,7 @@ from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.model.records import FAILED
 from graphify.query.graph import Graph
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.store.database import Store, damage_reported
@@ -40,7 +41,8 @@ def refresh(root: Root, request: Request, pool: Pool | None, warn: Warn) -> bool
 @contextmanager
 def stored_graph(root: Root, start: str = "") -> Iterator[Graph]:
     """Opens the graph as of the last update. Relative paths in names start from the folder `start`."""
-    with damage_reported(), read_store(root) as store:
+    plugins = plugins_of(root, load_settings(root.path))
+    with using(plugins), damage_reported(), read_store(root) as store:
         yield Graph(store, root.path, start)
 
 

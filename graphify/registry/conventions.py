@@ -4,20 +4,15 @@ Where a file's `language` is known, give it: the settings may have added the fil
 """
 
 import re
-from functools import cache
 
 from graphify.model import paths
 from graphify.model.formats import Conventions
 from graphify.model.paths import fits as fits
-from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.formats import all_formats, format_of
 from graphify.registry.frameworks import all_frameworks
+from graphify.registry.plugins.active import cached_by_plugins
 
 _NONE = Conventions()
-_USUAL_SUFFIXES = {
-    format.language: format.suffixes[0]
-    for format in reversed(FORMATS.values())
-    if format.linker and format.suffixes
-}
 # What projects in any language call their tests and benchmarks, whether or not a runner collects them.
 _NAMED_AS_TEST = (
     r"(^|/)(tests?|__tests__|__mocks__|e2e|src/\w+Test|src/testFixtures|[^/]+\.\w*Tests?)/"
@@ -25,12 +20,18 @@ _NAMED_AS_TEST = (
 )
 
 
+@cached_by_plugins
+def _usual_suffixes() -> dict[str, str]:
+    formats = reversed(all_formats().values())
+    return {format.language: format.suffixes[0] for format in formats if format.linker and format.suffixes}
+
+
 def usual_name(path: str, language: str) -> str:
     """The path with the language's own suffix, in place of one that the settings added."""
     format = format_of(path)
-    if (format and format.language == language) or language not in _USUAL_SUFFIXES:
+    if (format and format.language == language) or language not in _usual_suffixes():
         return path
-    return path.rpartition(".")[0] + _USUAL_SUFFIXES[language] if "." in paths.name(path) else path
+    return path.rpartition(".")[0] + _usual_suffixes()[language] if "." in paths.name(path) else path
 
 
 def conventions_of(path: str, language: str = "") -> Conventions:
@@ -39,13 +40,13 @@ def conventions_of(path: str, language: str = "") -> Conventions:
 
 
 def all_conventions() -> list[Conventions]:
-    return list(map(_with_frameworks, FORMATS))
+    return list(map(_with_frameworks, all_formats()))
 
 
-@cache
+@cached_by_plugins
 def _with_frameworks(format_name: str) -> Conventions:
     """Returns a format's conventions, with what the frameworks of its language say of tests."""
-    format = FORMATS[format_name]
+    format = all_formats()[format_name]
     tests = format.conventions.tests
     for framework in all_frameworks():
         if framework.tests and format.language in framework.languages:
@@ -79,7 +80,7 @@ def is_folder_module(path: str, language: str = "") -> bool:
     """Whether it goes by the name of its folder. An import of a missing file may have no suffix to go by."""
     stem, dot, _ = paths.name(path).partition(".")
     if not dot:
-        return any(stem in format.conventions.folder_modules for format in FORMATS.values())
+        return any(stem in format.conventions.folder_modules for format in all_formats().values())
     return stem in conventions_of(path, language).folder_modules
 
 

@@ -1,7 +1,6 @@
 """Which format reads which file."""
 
 import re
-from functools import cache
 
 from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
@@ -18,7 +17,11 @@ from graphify.languages.templates.formats import FORMATS as TEMPLATES
 from graphify.model.errors import GraphifyError
 from graphify.model.formats import Format
 from graphify.model.settings import Extensions
+from graphify.registry.plugins.active import cached_by_plugins, in_use, is_plugin_module
 
+_Tables = tuple[dict[str, Format], dict[str, Format]]
+
+# Our own formats. `all_formats` adds those of plug-ins.
 FORMATS = {
     format.name: format
     for formats in (
@@ -39,20 +42,27 @@ FORMATS = {
 }
 IGNORE_FILES, IGNORE_RULES_KEY = gitignore.NAMES, gitignore.RULES_KEY
 
-_BY_NAME = {name: format for format in FORMATS.values() for name in format.names}
-_BY_SUFFIX = {suffix: format for format in FORMATS.values() for suffix in format.suffixes}
-OPTIONAL_FORMATS = [format for format in FORMATS.values() if format.optional_paths]
+
+@cached_by_plugins
+def all_formats() -> dict[str, Format]:
+    """Returns our formats and those of the plug-ins in use, by name."""
+    return FORMATS | {format.name: format for loaded in in_use() for format in loaded.plugin.formats}
+
+
+@cached_by_plugins
+def optional_formats() -> list[Format]:
+    return [format for format in all_formats().values() if format.optional_paths]
 
 
 def format_of(path: str, extensions: Extensions = ()) -> Format | None:
     name = path[path.rfind("/") + 1 :]
-    by_suffix = _suffixes_with(extensions) if extensions else _BY_SUFFIX
-    return _BY_NAME.get(name) or by_suffix.get(name[name.rfind(".") :].lower())
+    by_name, by_suffix = _tables(extensions) if extensions or in_use() else _OWN_TABLES
+    return by_name.get(name) or by_suffix.get(name[name.rfind(".") :].lower())
 
 
 def optional_format_of(path: str, extensions: Extensions = ()) -> Format | None:
     """Returns the format of a file that is read only while the project uses a framework for it."""
-    for format in OPTIONAL_FORMATS:
+    for format in optional_formats():
         if re.search(format.optional_paths, path) and not format_of(path, extensions):
             return format
     return None
@@ -63,18 +73,28 @@ def possible_format_of(path: str, extensions: Extensions = ()) -> Format | None:
     return format_of(path, extensions) or optional_format_of(path, extensions)
 
 
-@cache
-def _suffixes_with(extensions: Extensions) -> dict[str, Format]:
-    """The user's suffixes win over ours."""
-    sources = {name: format for name, format in FORMATS.items() if format.linker}
+@cached_by_plugins
+def _tables(extensions: Extensions) -> _Tables:
+    return _tables_of(all_formats(), extensions)
+
+
+def _tables_of(formats: dict[str, Format], extensions: Extensions) -> _Tables:
+    """Maps whole names, and then suffixes, to formats. The user's suffixes win over ours."""
+    sources = {name: format for name, format in formats.items() if format.linker}
     for suffix, name in extensions:
         if name not in sources:
             raise GraphifyError(
                 f"the setting extensions maps {suffix} to {name!r}; choose from {', '.join(sorted(sources))}"
             )
-    return _BY_SUFFIX | {suffix: sources[name] for suffix, name in extensions}
+    by_name = {name: format for format in formats.values() for name in format.names}
+    by_suffix = {suffix: format for format in formats.values() for suffix in format.suffixes}
+    return by_name, by_suffix | {suffix: sources[name] for suffix, name in extensions}
+
+
+_OWN_TABLES = _tables_of(FORMATS, ())
 
 
 def is_language_module(module: str) -> bool:
     """Tells whether a module's name lies among those that languages and frameworks are made of."""
-    return module.startswith(("graphify.languages.", "graphify.toolkit.", "graphify.frameworks."))
+    is_ours = module.startswith(("graphify.languages.", "graphify.toolkit.", "graphify.frameworks."))
+    return is_ours or is_plugin_module(module)

@@ -6,16 +6,23 @@ from typing import Any
 
 import graphify.frameworks
 from graphify.model.frameworks import Framework, Interests, load
+from graphify.registry.plugins.active import cached_by_plugins, in_use
+
+
+@cached_by_plugins
+def all_frameworks() -> tuple[Framework, ...]:
+    """Returns our frameworks, and then those of the plug-ins in use."""
+    return (*own_frameworks(), *(framework for loaded in in_use() for framework in loaded.plugin.frameworks))
 
 
 @cache
-def all_frameworks() -> tuple[Framework, ...]:
+def own_frameworks() -> tuple[Framework, ...]:
     folder = os.path.dirname(graphify.frameworks.__file__)
     names = [name for name in os.listdir(folder) if os.path.isfile(os.path.join(folder, name, "__init__.py"))]
     return tuple([load(f"graphify.frameworks.{name}:FRAMEWORK") for name in sorted(names)])
 
 
-@cache
+@cached_by_plugins
 def interests_of(language: str) -> Interests:
     """Returns what the frameworks ask of a language's extractor."""
     frameworks = [framework for framework in all_frameworks() if language in framework.languages]
@@ -32,7 +39,7 @@ def interests_of(language: str) -> Interests:
     return Interests(packages, literals, shared, variables, extractors, results, method_calls)
 
 
-@cache
+@cached_by_plugins
 def embedding_words(language: str) -> tuple[bytes, ...]:
     """Returns the words that make a framework's own pass load a second parser."""
     passes = [one.own_pass for one in all_frameworks() if language in one.languages and one.own_pass]
@@ -45,7 +52,7 @@ def data_flow_reader(language: str) -> Any:
     return next(map(load, readers), None)
 
 
-@cache
+@cached_by_plugins
 def types_of(language: str, package: str) -> tuple[Any, ...]:
     """Loads the descriptions of an outside package's types."""
     frameworks = [one for one in all_frameworks() if language in one.languages and package in one.packages]

@@ -12,6 +12,7 @@ from graphify.engine.reconcile import Reconciled, reconcile
 from graphify.model.errors import WriteError
 from graphify.model.records import Progress
 from graphify.model.settings import Settings
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.revisions.seed import keep_seed, seeded_store
 from graphify.sources.brought_in import WithBroughtIn
 from graphify.sources.commit import Commit
@@ -62,6 +63,7 @@ class Stores:
         self.root = root
         self._completes_checkout = complete_checkout
         self.settings: Settings = load_settings(root.path)
+        self._plugins = plugins_of(root, self.settings)
         self._pool = pool or Pool()
         megabytes = self.settings.cache_megabytes
         # Outside git the cache lies in the output folder, which is not ours to make.
@@ -78,7 +80,7 @@ class Stores:
         A commit that is to be compared with the working tree borrows the ignored files that are brought in.
         """
         cached = bool(self.settings.cache_megabytes)
-        with _scratch_space():
+        with _scratch_space(), using(self._plugins):
             seed, is_live = seeded_store(self.root, store_digest(self.settings), cached)
             store, done = self._reconciled(seed, commit, beside_working_tree)
         # Where there is no live graph to start from, the next run starts from this one.
@@ -106,7 +108,7 @@ class Stores:
             return store, self._reconcile(store, commit, borrows)
 
     def _reconcile(self, store: Store, commit: str | None, borrows: bool) -> Reconciled:
-        with self._source(store, commit, borrows) as source:
+        with using(self._plugins), self._source(store, commit, borrows) as source:
             done = reconcile(source, store, self.settings, self.extraction)
         self.relinked += done.relinked
         return done
@@ -126,6 +128,8 @@ class Stores:
             yield WorkingTree(root, settings)
 
     def __enter__(self) -> Self:
+        # Whoever reads the stores needs the root's formats too.
+        self._open.enter_context(using(self._plugins))
         return self
 
     def __exit__(self, *failure: object) -> None:

@@ -20,7 +20,7 @@ from graphify.query.layout import Layout
 from graphify.query.names import resolve
 from graphify.query.routes import routes, routes_text
 from graphify.query.search import find, found_text
-from graphify.query.selection.commands import RUNNERS, command_notes, commands_for, script
+from graphify.query.selection.commands import command_notes, commands_for, runners, script
 from graphify.query.selection.select import select, selection_notes, selection_text
 from graphify.query.selection.suite import Suite
 from graphify.query.shortest_path import path_text, shortest_path
@@ -51,7 +51,7 @@ Possible = Annotated[
 ]
 Kind = Annotated[str | None, Field(description="Only this kind: class, function, method, file...")]
 Narrow = Annotated[bool, Field(description="Follow symbols and give single tests. May miss some.")]
-Runner = Annotated[str | None, Field(description=f"Give shell commands for one of: {', '.join(RUNNERS)}.")]
+Runner = Annotated[str | None, Field(description=f"Give shell commands for one of: {', '.join(runners())}.")]
 ReviewBase = Annotated[
     str | None,
     Field(
@@ -142,8 +142,8 @@ class Tools:
         may reach the change. Give `names` or `since`, and `runner` for commands that run the tests."""
 
         def answer(graph: Graph) -> list[str]:
-            if runner is not None and runner not in RUNNERS:
-                raise GraphifyError(f"runner must be one of {', '.join(RUNNERS)}, not {runner!r}")
+            if runner is not None and runner not in runners():
+                raise GraphifyError(f"runner must be one of {', '.join(runners())}, not {runner!r}")
             found = select(graph, changes_of(graph, names, since), narrow, depth)
             layout = Layout(limit, command_line=False)
             if runner is None:

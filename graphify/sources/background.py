@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,7 +27,8 @@ def background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
             raise failures[0]
         return results[0]
 
-    thread = threading.Thread(target=run, daemon=True)
+    # The work sees the caller's context variables, such as the plug-ins in use.
+    thread = threading.Thread(target=copy_context().run, args=(run,), daemon=True)
     thread.start()
     try:
         yield result

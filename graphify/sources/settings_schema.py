@@ -39,6 +39,7 @@ class _Table(Struct):
     python_roots: _Folders = ()
     include_dirs: _Folders = ()
     extensions: Annotated[dict[_Suffix, str], Meta(description='a table such as { ".inc" = "c" }')] = {}
+    plugins: Annotated[tuple[str, ...], Meta(description="a list of the names of installed plug-ins")] = ()
     export: _Flag = _DEFAULT.export
     cache_megabytes: Annotated[int, _between(0, 1_000_000)] = _DEFAULT.cache_megabytes
     hook_timeout_seconds: Annotated[int, _between(1, 1_000_000)] = _DEFAULT.hook_timeout_seconds
@@ -100,6 +101,7 @@ def validate(written: dict[str, Any], file: str) -> Settings:
         python_roots=table.python_roots,
         include_dirs=table.include_dirs,
         extensions=tuple(sorted({suffix.lower(): name for suffix, name in table.extensions.items()}.items())),
+        plugins=tuple(sorted(set(table.plugins))),
         export=table.export,
         cache_megabytes=table.cache_megabytes,
         hook_timeout_seconds=table.hook_timeout_seconds,

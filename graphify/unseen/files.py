@@ -6,6 +6,7 @@ from typing import Literal
 
 from graphify.model import paths
 from graphify.registry.conventions import is_test_code, is_test_file, is_test_setup
+from graphify.registry.plugins.active import cached_by_plugins
 
 # `code` is in a language or a template syntax that we do not read. `data` is any other file that a
 # program may load, such as settings, and whatever we do not know. `prose` and `media` name no code.
@@ -39,12 +40,12 @@ _PROSE_FILE = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_plugins
 def is_for_tests(path: str) -> bool:
     return is_test_code(path)
 
 
-@lru_cache(maxsize=1 << 14)
+@cached_by_plugins
 def is_run_by_tests(path: str, language: str) -> bool:
     """Tells whether a test runner collects or loads the file."""
     return is_test_file(path, language) or is_test_setup(path)

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from graphify.model import ids, paths
 from graphify.model.runners import Command, WantedTest, relative
+from graphify.model.suites import SuiteConventions
 from graphify.query.layout import Layout
 from graphify.query.selection.selected import SelectedTest
 from graphify.query.selection.suite import Suite
 from graphify.registry import loading
 from graphify.registry.conventions import all_conventions
-
-# Maps each runner's name to the conventions of its language.
-RUNNERS = {name: each.tests for each in all_conventions() for name, _ in each.tests.runners}
 
 # Windows allows a command 32,767 characters, and every other system allows more.
 _MAX_LENGTH = 30_000
@@ -42,8 +40,13 @@ class Commands(NamedTuple):
     not_run: list[str]
 
 
+def runners() -> dict[str, SuiteConventions]:
+    """Maps each runner's name to the conventions of its language."""
+    return {name: each.tests for each in all_conventions() for name, _ in each.tests.runners}
+
+
 def commands_for(runner: str, tests: Sequence[SelectedTest], suite: Suite) -> Commands:
-    conventions = RUNNERS[runner]
+    conventions = runners()[runner]
     found = suite.discoveries.get(conventions)
     own = {ids.source_file(path): path for path in found.tests} if found else {}
     wanted = {

@@ -5,20 +5,19 @@ from collections.abc import Collection, Iterator
 from fnmatch import translate
 from functools import cache
 from itertools import takewhile
+from typing import Literal
 
 from graphify.model import paths, text
 from graphify.model.reach import Reach
 from graphify.query.graph import Graph
 from graphify.query.selection.suite import Suite
 from graphify.registry.conventions import conventions_of, is_folder_module, is_test_code, is_test_file
-from graphify.registry.formats import FORMATS, format_of
+from graphify.registry.formats import all_formats, format_of
+from graphify.registry.plugins.active import cached_by_plugins
 from graphify.sources.git import ask, git
 from graphify.sources.listing import Folder
 from graphify.unseen.files import purpose_of
 
-REACHES = {format.conventions.reach for format in FORMATS.values() if format.conventions.reach.manifests}
-_MANIFEST = re.compile("|".join(translate(glob) for reach in REACHES for glob in reach.manifests))
-_LOCK = re.compile("|".join(translate(glob) for reach in REACHES for glob in reach.locks))
 # Read by git, editors and code hosts alone.
 _HOUSEKEEPING = re.compile(
     r"(^|/)(\.(editorconfig|git-blame-ignore-revs|gitignore|gitkeep|mailmap)|CODEOWNERS|CITATION\.cff)$"
@@ -37,6 +36,19 @@ _TOOL = re.compile(
 )
 _FOLDER_APART = re.compile(r"docs?|examples?|samples?|bench\w*|build|scripts?|tools")
 _DOCS = re.compile(r"(^|/)(docs?|\.github)/")
+
+
+@cached_by_plugins
+def reaches() -> set[Reach]:
+    """Returns the `Reach` of each language whose projects have manifests."""
+    return {
+        format.conventions.reach for format in all_formats().values() if format.conventions.reach.manifests
+    }
+
+
+@cached_by_plugins
+def _name_pattern(files: Literal["manifests", "locks"]) -> re.Pattern[str]:
+    return re.compile("|".join(translate(glob) for reach in reaches() for glob in getattr(reach, files)))
 
 
 class Files:
@@ -150,9 +162,9 @@ class Files:
 
 
 def is_manifest(path: str) -> bool:
-    return bool(_MANIFEST.match(paths.name(path)))
+    return bool(_name_pattern("manifests").match(paths.name(path)))
 
 
 def is_lock(path: str) -> bool:
     """Tells whether a file, beside the manifest, says what a project is built with."""
-    return bool(_LOCK.match(paths.name(path)))
+    return bool(_name_pattern("locks").match(paths.name(path)))

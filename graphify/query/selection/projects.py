@@ -10,7 +10,7 @@ from graphify.model import paths
 from graphify.model.closure import closure
 from graphify.model.paths import fits
 from graphify.model.reach import Reach
-from graphify.query.selection.file_roles import REACHES, Files, is_lock, is_manifest
+from graphify.query.selection.file_roles import Files, is_lock, is_manifest, reaches
 
 _OWN_NAME = re.compile(r"""^\s*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
 _PARENT = re.compile(r"<parent>.*?</parent>", re.DOTALL)
@@ -34,7 +34,7 @@ class Projects:
         self._files = files
         self._manifests: dict[str, dict[Reach, str]] = defaultdict(dict)
         for path in files.manifests:
-            for language in REACHES:
+            for language in reaches():
                 if fits(path, language.manifests):
                     self._manifests[paths.parent(path)].setdefault(language, path)
         self._all = {"", *self._manifests}
@@ -69,7 +69,7 @@ class Projects:
         if path in self._files.code and not is_manifest(path):
             return {own}
         builds = is_manifest(path) or is_lock(path)
-        languages = {each for each in REACHES if builds and fits(path, (*each.manifests, *each.locks))}
+        languages = {each for each in reaches() if builds and fits(path, (*each.manifests, *each.locks))}
         top = paths.parent(path) if languages else own
         below = (each for each in self._all if top in paths.ancestors(each))
         return {own, *(each for each in below if not languages or languages & self._manifests[each].keys())}

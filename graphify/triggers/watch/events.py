@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from graphify.model import paths
 from graphify.model.settings import Extensions
 from graphify.registry.formats import possible_format_of
+from graphify.registry.plugins.active import Plugins, using
 from graphify.sources import settings
 from graphify.sources.ignore import IGNORE_FILE, RESERVED
 
@@ -62,10 +63,13 @@ class EventQueue:
         # Writes to these ignored files are dropped, so that a busy one does not delay every batch.
         self.muted: set[str] = set()
         self.extensions: Extensions = ()
+        self.plugins: Plugins = ()
 
     def written(self, path: str) -> None:
         """Notes that the content or the mode of a file may have changed."""
-        if _calls_for_sweep(path) or (possible_format_of(path, self.extensions) and path not in self.muted):
+        with using(self.plugins):
+            format = possible_format_of(path, self.extensions)
+        if _calls_for_sweep(path) or (format and path not in self.muted):
             self.touched(path)
 
     def touched(self, path: str) -> None:

@@ -15,6 +15,7 @@ from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.records import Summary
 from graphify.model.settings import Settings
+from graphify.registry.plugins.active import plugins_of
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
 from graphify.sources.settings import load_settings
@@ -207,6 +208,7 @@ class Watcher:
         root = self._root = find_root(self._root.path)
         self._control_files = StampedPaths(control_files(root))
         self._settings = load_settings(root.path)
+        self._queue.plugins = plugins_of(root, self._settings)
         self._queue.extensions = self._settings.extensions
         listing = WorkingTree(root, self._settings).listing()
         has_new_watches = self._events.watch(Visibility(root, self._settings.submodules).folders(listing))
