@@ -28,7 +28,7 @@ from graphify.registry import loading
 from graphify.toolkit.budget import Budget
 
 def fragile(name, real=loading.function):
-    def extract(data, limits):
+    def extract(data, *more):
         if b"DIE" in data:
             os.kill(os.getpid(), signal.SIGKILL)
         if b"RAISE" in data:
@@ -36,7 +36,7 @@ def fragile(name, real=loading.function):
         if b"CUT" in data:
             budget = Budget("a test", max_depth=1)
             assert [budget.enter() for _ in range(3)] == [True, False, False]
-        return real(name)(data, limits)
+        return real(name)(data, *more)
     return extract if "extract" in name else real(name)
 
 loading.function = fragile
