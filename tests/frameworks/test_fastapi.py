@@ -225,7 +225,7 @@ def test_a_route_calls_all_that_runs_for_it(project):
     everywhere = {"main.py::Timing", "main.py::Timing.__call__", "main.py::failed"}
     assert project.targets("main.py::GET /open", "calls") == {"main.py::public", *everywhere}
     assert project.targets("main.py::GET /a/", "calls") - everywhere == {
-        "main.py::Views.guarded",
+        *("main.py::Views", "main.py::Views.guarded"),
         *("deps.py::check", "deps.py::audit", "deps.py::get_store"),
     }
     assert project.routes()["GET /a/"] == {"Views.guarded"}

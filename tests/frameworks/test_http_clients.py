@@ -60,3 +60,18 @@ def test_a_client_with_an_application_for_its_transport_is_ours(project):
         "GET /api/items/1": {"api.py::GET /api/items/{}"},
         "POST /api/items/1": set(),
     }
+
+
+def test_a_client_that_a_test_is_handed_requests_names_and_relative_urls(project):
+    project.write(
+        API
+        + """
+    #- test_api.py
+    import httpx
+    from api import app
+    def test_named(client: httpx.Client): client.get(app.url_path_for("item", id=1))
+    def test_relative(client: httpx.Client): client.post("/api/items")
+    """
+    )
+    assert project.edges("requests") == {("test_api.py::test_named", "api.py::GET /api/items/{}")}
+    assert project.uses("test_api.py")["POST /api/items"] == set()

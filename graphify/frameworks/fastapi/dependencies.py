@@ -84,7 +84,8 @@ def _of_class(lookup: Lookup, of: Symbol) -> list[Symbol]:
         by_field = {name: own.get(name, ()) for name in code.member_names(owner)} | by_field
     found = [symbol for symbols in by_field.values() for symbol in symbols]
     constructors = code.methods(of, "__init__")
-    return found + [one for one in constructors if found or _markers_in(code, one)]
+    is_injected = found or any(_markers_in(code, one) for one in constructors)
+    return [of, *constructors, *found] if is_injected else []
 
 
 def _of_fields(lookup: Lookup, owner: Symbol) -> dict[str, list[Symbol]]:

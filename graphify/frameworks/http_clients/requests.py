@@ -19,32 +19,37 @@ _IN_PROCESS = ("ASGITransport", "WSGITransport")
 def link(file: SourceFile, links: Links) -> None:
     if not any(framework.routes for framework in file.lookup.frameworks()):
         return
+    by_name = partial(_named, file)
     for request in clients.requests_in(file, "request", "stream"):
         call = request.call
         if not _is_of_library(call, call.name):
             continue
         made = [one for one in call.receiver().invocations() if _is_of_library(one, *CLIENTS)]
         bases = [base for one in made for base in one.argument(None, "base_url").texts()] or [""]
-        if any(map(_calls_application, made)):
-            clients.link_test_request(file, request, links, partial(_named, file), bases)
-            continue
-        for url in [
-            clients.joined(base, url) for base in bases for url in request.url.texts() if _has_path(url, base)
-        ]:
-            for method in request.methods if _MAY_BE_OURS.match(url) else ():
-                # A route with nothing but parameters would fit the URLs of any service.
-                found = clients.answering(file, method, url)
-                if targets := [one for one in found if re.search(r" .*\w", ids.short_name(one.id))]:
-                    name = urls.label(method, urls.path_of(url) or url)
-                    links.use(call.source, "route", name, call.line, targets, "requests", inferred=True)
+        if any(map(_calls_application, made)) or any(map(by_name, request.url.invocations())):
+            clients.link_test_request(file, request, links, by_name, bases)
+        elif not made and clients.is_test_code(file.path) and _is_relative(request):
+            clients.link_test_request(file, request, links, by_name, doubt=clients.UNKNOWN_CLIENT)
+        else:
+            for url in [clients.joined(base, url) for base in bases for url in request.url.texts()]:
+                _link_if_ours(file, request, url, links)
+
+
+def _link_if_ours(file: SourceFile, request: clients.Request, url: str, links: Links) -> None:
+    for method in request.methods if _MAY_BE_OURS.match(url) else ():
+        # A route with nothing but parameters would fit the URLs of any service.
+        found = clients.answering(file, method, url)
+        if targets := [one for one in found if re.search(r" .*\w", ids.short_name(one.id))]:
+            call, name = request.call, urls.label(method, urls.path_of(url) or url)
+            links.use(call.source, "route", name, call.line, targets, "requests", inferred=True)
+
+
+def _is_relative(request: clients.Request) -> bool:
+    return any(url.startswith("/") for url in request.url.texts())
 
 
 def _is_of_library(call: Invocation, *names: str) -> bool:
     return any(one.is_of(package, *names) for one in call.callees() for package in FRAMEWORK.packages)
-
-
-def _has_path(url: str, base: str) -> bool:
-    return bool(base) or "/" in url
 
 
 def _calls_application(client: Invocation) -> bool:
