@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from graphify.languages.python import records
-from graphify.languages.python.reading.expressions import classes_of, symbols_of
-from graphify.languages.python.resolution import members
+from graphify.languages.python.reading.expressions import classes_of, expression_of, symbols_of
+from graphify.languages.python.resolution import entries, members
+from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import (
     Class,
     External,
@@ -14,8 +15,9 @@ from graphify.languages.python.resolution.values import (
     Value,
     Values,
 )
+from graphify.languages.python.terms import Call, Declared, Either, Grown
 from graphify.model import ids
-from graphify.model.code import UNKNOWN, Expression, SourceFile, Symbol
+from graphify.model.code import UNKNOWN, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 
@@ -46,7 +48,11 @@ def instances(classes: Iterable[Symbol]) -> Values:
 
 def lineage(lookup: Lookup, of: Symbol) -> list[Symbol]:
     """Returns a class and its ancestors, in the order that members are looked for."""
-    return classes_of(members.mro(lookup, Class(of.path, of.name))) if of.kind == "class" else [of]
+    return lookup.memo(_lineage, of, fallback=[of]) if of.kind == "class" else [of]
+
+
+def _lineage(lookup: Lookup, of: Symbol) -> list[Symbol]:
+    return classes_of(members.mro(lookup, Class(of.path, of.name)))
 
 
 def outside_bases(lookup: Lookup, of: Symbol) -> list[str]:
@@ -73,6 +79,20 @@ def value(lookup: Lookup, of: Symbol | None, name: str) -> Expression:
         if own_member(lookup, one, name):
             return lookup.code("python").member(one, name)
     return UNKNOWN
+
+
+def made_by(lookup: Lookup, variable: Symbol) -> Sequence[Invocation]:
+    """Returns the call that a class's body assigns to a variable, followed by those that it returns.
+
+    What methods assign to the variable is left out, since evaluating that would ask for the model's fields.
+    """
+    term = lookup.entry(variable.path, records.LITERAL + variable.name, entries.TERM)
+    while isinstance(term, (Declared, Grown, Either)):
+        if isinstance(term, Either):
+            term = term.options[0]
+        else:
+            term = term.value if isinstance(term, Declared) else term.container
+    return expression_of(Frame(lookup, variable.path), term).invocations() if type(term) is Call else ()
 
 
 def member_names(lookup: Lookup, of: Symbol) -> list[str]:

@@ -77,9 +77,7 @@ def local_fields(lookup: Lookup, model: Symbol) -> list[Field]:
 
 def declaration(lookup: Lookup, variable: Symbol) -> tuple[Invocation, str] | None:
     """Returns the call that makes a class variable a field, and the field's kind."""
-    owner = classes.enclosing(variable.path, variable.name)
-    # A function that makes a field comes before the call that it returns.
-    for call in classes.value(lookup, owner, variable.label).invocations():
+    for call in classes.made_by(lookup, variable):
         if kind := kind_of(call):
             return call, kind
     return None

@@ -72,6 +72,10 @@ def option(lookup: Lookup, model: Symbol, name: str) -> Expression:
 
 def concrete_lineage(lookup: Lookup, model: Symbol) -> list[Symbol]:
     """Returns those of a model and its ancestors that have a table of their own."""
+    return lookup.memo(_concrete_lineage, model, fallback=[])
+
+
+def _concrete_lineage(lookup: Lookup, model: Symbol) -> list[Symbol]:
     return [
         one
         for one in classes.lineage(lookup, model)
@@ -104,27 +108,28 @@ def _is_package(lookup: Lookup, folder: str) -> bool:
 
 def table_of(lookup: Lookup, model: Symbol) -> str:
     """Returns a model's table. It is empty for an abstract model, and where it is not known."""
-    if not model.path:
-        return _CONTRIB_TABLES.get(_CONTRIB_LABELS.get(model.name, ""), "")
-    return lookup.derived(_table, (model.path, model.name), "") or ""
+    return next(iter(lookup.derived(_tables, (model.path, model.name), "") or ()), "")
 
 
 def tables_of(lookup: Lookup, model: Symbol) -> list[str]:
     """Returns the tables that hold a model's rows: its own, and those of the models that it derives from."""
-    parents = [] if is_abstract(lookup, model) else concrete_lineage(lookup, model)
-    return [table for one in parents if (table := table_of(lookup, one))]
+    return list(filter(None, lookup.derived(_tables, (model.path, model.name), "") or ()))
 
 
-@derived_table(str)
-def _table(lookup: Lookup, path: str, name: str) -> dict[str, str]:
-    model = Symbol("class", path, name)
+@derived_table(list[str])
+def _tables(lookup: Lookup, path: str, name: str) -> dict[str, list[str]]:
+    model = Symbol("class" if path else "outside", path, name)
     concrete = [] if is_abstract(lookup, model) else concrete_lineage(lookup, model)
-    if concrete[:1] != [model]:
-        return {"": table_of(lookup, concrete[0])} if concrete else {}
+    return {"": [_own_table(lookup, one) for one in concrete]}
+
+
+def _own_table(lookup: Lookup, model: Symbol) -> str:
+    if not model.path:
+        return _CONTRIB_TABLES[_CONTRIB_LABELS[model.name]]
     if (given := option(lookup, model, "db_table")) is not UNKNOWN:
-        return {"": unquoted(given.text() or "")}
+        return unquoted(given.text() or "")
     label = app_label(lookup, model)
-    return {"": table_name(f"{label}_{model.label}")} if label else {}
+    return label and table_name(f"{label}_{model.label}")
 
 
 def unquoted(db_table: str) -> str:

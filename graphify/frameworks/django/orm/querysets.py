@@ -6,7 +6,7 @@ After `values()` it has a second one, for the rows.
 
 from collections.abc import Iterable
 
-from graphify.frameworks.django.orm import MODEL_PACKAGES, classes, models
+from graphify.frameworks.django.orm import MODEL_PACKAGES, classes, fields, models
 from graphify.languages.python.reading.expressions import classes_of
 from graphify.languages.python.resolution import members
 from graphify.languages.python.resolution.combining import container, instance, sequence, union
@@ -131,7 +131,11 @@ def _managers(lookup: Lookup, model: Symbol, name: str) -> Values:
 
 
 def _variables(lookup: Lookup, model: Symbol, names: Iterable[str]) -> list[str]:
-    return [name for name in names if (one := classes.member(lookup, model, name)) and one.kind == "variable"]
+    """Returns those of a model's members that are the result of a call, and no field."""
+    found = filter(None, [classes.member(lookup, model, name) for name in names])
+    return [
+        one.label for one in found if classes.made_by(lookup, one) and not fields.declaration(lookup, one)
+    ]
 
 
 @derived_table(str)
