@@ -232,7 +232,7 @@ class Code(ABC):
         """Returns a member of a module or a class, which may be inherited."""
 
     def result_of(self, function: Symbol) -> Expression:
-        """Returns what a call of a function that is no method gives."""
+        """Returns what a function gives, whatever it is called with."""
         return UNKNOWN
 
     @abstractmethod

@@ -37,7 +37,7 @@ FRAMEWORK = Framework(
         *orm.LITERALS,
     ),
     shared=(
-        *("setdefault", "register", "register_converter", "connect", "@receiver"),
+        *("setdefault", "register", "register_converter", "connect", "@receiver", "@register"),
         *(f"@{name}" for name in _VIEW_DECORATORS),
         *orm.SHARED,
         *templates.SHARED,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from graphify.frameworks.django import hooks, names
+from graphify.frameworks.django import admin_site, hooks, names
 from graphify.model import ids, urls
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.links import Links
@@ -46,10 +46,16 @@ def _is_of_client(call: Invocation) -> bool:
 
 
 def _may_be_of_client(file: SourceFile, request: Request) -> bool:
-    """Tells whether something of unknown type is asked for a path, or for the URL of a route's name."""
-    call = request.call
-    is_unknown = not call.callees() and call.receiver().is_unknown()
-    return is_unknown and (clients.may_be_test_client(file, request) or bool(_named(file, request.url)))
+    """Tells whether a path or a reversed name goes to something of unknown type, or to a test's own `get`."""
+    call, callees = request.call, request.call.callees()
+    if not callees:
+        is_named = call.receiver().is_unknown() and bool(_reversed(file, request.url))
+        return is_named or clients.may_be_test_client(file, request)
+    # Such a method in this file is followed to the client's call.
+    is_shortcut = all(
+        one.kind == "function" and one.path != file.path and clients.is_test_code(one.path) for one in callees
+    )
+    return is_shortcut and bool(_named(file, request.url) or _paths(file, request.url))
 
 
 def _link_request(file: SourceFile, request: Request, links: Links, doubt: str) -> None:
@@ -63,11 +69,21 @@ def _link_request(file: SourceFile, request: Request, links: Links, doubt: str) 
             targets = _allowing(fitting, method)
             inferred, label = len(targets) > 1 or bool(doubt), urls.label(method, path)
             links.use(call.source, "route", label, call.line, targets, "requests", inferred, doubt)
-            # It is the view that refuses a method. And middleware runs even if there is no view.
+            # It is the view that refuses a method.
             for target in () if targets else fitting:
                 links.add(call.source, target, "requests", call.line, inferred=True)
-            for one in () if fitting or doubt else hooks.middleware(file.code, file.path):
-                links.add(call.source, one.targets[0], "calls", call.line, inferred=True)
+            if not fitting and not doubt:
+                _link_unrouted(file, request, path, links)
+
+
+def _link_unrouted(file: SourceFile, request: Request, path: str, links: Links) -> None:
+    """Links a request that fits no route to the middleware, and to the classes of an admin page."""
+    code, call = file.code, request.call
+    admins = [one for name in _names_in(request.url) for one in admin_site.named(file.lookup, name)]
+    pages = admin_site.run_by(code, admins or admin_site.at(file.lookup, path))
+    for one in (*hooks.middleware(code, file.path), *pages):
+        relation = "calls" if one.kind == "function" else "references"
+        links.add(call.source, one.targets[0], relation, call.line, inferred=True)
 
 
 def _allowing(found: list[ids.Target], method: str) -> list[ids.Target]:
@@ -83,12 +99,15 @@ def _fitting(file: SourceFile, path: str, is_followed: bool) -> list[ids.Target]
     return []
 
 
-def _reversed(file: SourceFile, url: Expression, depth: int = 0) -> list[ids.Target]:
-    """Returns the routes whose name gives a URL, or its start."""
-    looked_up = [name for call in url.invocations() for name in names.reversed_names(call)]
-    found = [one for name in looked_up for one in names.named(file.lookup, file.path, name)]
+def _names_in(url: Expression, depth: int = 0) -> list[str]:
+    """Returns the names that are looked up to give a URL, or its start."""
+    found = [name for call in url.invocations() for name in names.reversed_names(call)]
     starts = url.starts() if depth < _MAX_PARTS else ()
-    return found + [one for start in starts for one in _reversed(file, start, depth + 1)]
+    return found + [name for start in starts for name in _names_in(start, depth + 1)]
+
+
+def _reversed(file: SourceFile, url: Expression) -> list[ids.Target]:
+    return [one for name in _names_in(url) for one in names.named(file.lookup, file.path, name)]
 
 
 def _suffixes(url: Expression) -> list[str]:

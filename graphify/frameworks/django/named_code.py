@@ -12,6 +12,7 @@ from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 
 _ERROR_HANDLER = re.compile(r"handler(40[034]|500)")
+_FILE_NAME = re.compile(r"[\w-]+\.(db|env|ini|json|lock|log|md|pid|py|sqlite3?|toml|txt|ya?ml)")
 _MAX_DEPTH = 6
 # For a setting that lists code: what that code is, and the methods that Django calls on a class.
 _ROLES = {
@@ -41,7 +42,10 @@ def _link_variables(file: SourceFile, links: Links) -> None:
         settings.strings(file.lookup, file.path, name) if is_settings else []
         for name in ("INSTALLED_APPS", "ROOT_URLCONF")
     )
+    loggers = [call.line for call in file.invocations("getLogger")]
     for one in file.names_in_strings():
+        if one.line in loggers or _FILE_NAME.fullmatch(one.text):
+            continue
         source = ids.symbol_id(file.path, one.holder)
         if is_settings and one.holder.endswith("_MODEL"):
             found = [

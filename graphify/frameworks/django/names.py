@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from graphify.frameworks.django import REVERSERS, URL_SETTINGS, settings
+from graphify.frameworks.django import REVERSERS, URL_SETTINGS, admin_site, settings
 from graphify.frameworks.django.urlconfs import all_urls
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.ids import Target, path_of, symbol_id
@@ -26,8 +26,8 @@ _AUTH_NAMES = ("login", "logout", "password")
 
 def link(file: SourceFile, links: Links) -> None:
     def link_all(source: str, names: Iterable[str], line: int) -> None:
-        # Where a URL will do as well as a name, Django tells them apart by the same marks.
-        for name in [name for name in names if name and not {"/", ".", "?", "#"} & set(name)]:
+        # In these places a URL will do as well as a name.
+        for name in [name for name in names if name.strip(".") and not {"/", "?", "#"} & set(name)]:
             link_name(file.lookup, source, name, line, links)
 
     for call in file.invocations(*REVERSERS):
@@ -40,7 +40,10 @@ def link(file: SourceFile, links: Links) -> None:
             link_all(call.source, call.argument(None, _OPTIONS[call.name]).texts(), call.line)
     for literal in file.names_in_strings():
         if literal.holder in URL_SETTINGS and settings.is_module(file.lookup, file.path):
-            link_all(symbol_id(file.path, literal.holder), [literal.text], literal.line)
+            whole = [
+                one for one in settings.strings(file.lookup, file.path, literal.holder) if one == literal.text
+            ]
+            link_all(symbol_id(file.path, literal.holder), whole, literal.line)
     for of in file.subclasses():
         for name, line in file.lines_of(of).items():
             if name in _MEMBERS and file.code.extends(of, "django"):
@@ -76,6 +79,7 @@ def link_name(lookup: Lookup, source: str, name: str, line: int, links: Links) -
     """Notes a use of a route's name, with its namespaces, by the node `source`."""
     if HOLE not in name:
         targets = named(lookup, path_of(source), name)
+        targets = targets or [node for one in admin_site.named(lookup, name) for node in one.targets]
         links.use(source, "URL name", name, line, targets, doubt="" if targets else _doubt(lookup, name))
 
 

@@ -76,34 +76,31 @@ def _client(lookup: Lookup, test_case: Symbol, base: str, name: str) -> Values:
 
 
 def _is_request(frame: BodyFrame, parameter: Argument) -> bool:
-    function, name = parameter.function, parameter.name
-    is_first = frame.body.parameters.get(function, ())[:1] == (name,)
-    if is_first and function in (frame.lookup.derived(_views, (), frame.path) or ()):
+    lookup, function, name = frame.lookup, parameter.function, parameter.name
+    if frame.body.parameters.get(function, ())[:1] == (name,) and _is_routed(frame, "handlers", function):
         return True
     if name != "request":
         return False
-    # The name is Django's convention. It counts where the class, a decorator or a call is Django's too.
-    bases = (
-        classes.outside_bases(frame.lookup, classes.enclosing(frame.path, function))
-        if "." in function
-        else []
-    )
+    # The name is only a convention. It counts where a route, the class, a decorator or a call is Django's.
+    bases = classes.outside_bases(lookup, classes.enclosing(frame.path, function)) if "." in function else []
     if any(base.startswith(("django.", "rest_framework.")) for base in bases):
         return not any(base.endswith("TestCase") for base in bases)
-    if function in (frame.lookup.derived(_views, (), frame.path) or ()):
-        return True
-    return any(
+    return _is_routed(frame, "all", function) or any(
         call.holder == function and (call.is_of("django") or call.is_of("rest_framework"))
         for call in PythonFile(frame).invocations(*_TAKING_REQUEST, *_VIEW_DECORATORS)
     )
 
 
+def _is_routed(frame: Frame, group: str, function: str) -> bool:
+    return function in (frame.lookup.derived(_routed, (), f"{group}:{frame.path}") or ())
+
+
 @derived_table(list[str])
-def _views(lookup: Lookup) -> dict[str, list[str]]:
-    """Lists, by file, the functions that some route runs."""
+def _routed(lookup: Lookup) -> dict[str, list[str]]:
+    """Lists the routes' handlers under `handlers:PATH`, and all that routes run under `all:PATH`."""
     table: dict[str, set[str]] = {}
     for route in all_urls(lookup).routes:
-        for one in (*route.handlers, *route.runs):
-            if one.kind == "function":
-                table.setdefault(one.path, set()).add(one.name)
-    return {path: sorted(names) for path, names in table.items()}
+        for group, symbols in (("handlers", route.handlers), ("all", (*route.handlers, *route.runs))):
+            for one in [one for one in symbols if one.kind == "function"]:
+                table.setdefault(f"{group}:{one.path}", set()).add(one.name)
+    return {key: sorted(names) for key, names in table.items()}

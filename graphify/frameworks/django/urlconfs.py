@@ -1,9 +1,9 @@
 """Walks a project's URL confs from their roots, and lists its routes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphify.frameworks.django import hooks, patterns, settings, view_classes, views
+from graphify.frameworks.django import admin_site, hooks, patterns, settings, view_classes, views
 from graphify.frameworks.django.routers import Routers, routers_in
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
@@ -192,11 +192,18 @@ class _Walk:
         elif view.items():
             self._include(view, (), path, mount, depth)
         elif owners := [owner for owner, name in view.selections() if name == "urls"]:
-            is_admin = any(
-                one.is_of("django") for one in (*owners[0].symbols(), *_bases(self._code, owners[0]))
-            )
-            self._found.unread.extend([("admin:", "django.contrib.admin")] * is_admin)
+            classes = [one for of in owners[0].types() for one in (of, *self._code.ancestors(of))]
+            if any(one.is_of("django", "site", "AdminSite") for one in (*owners[0].symbols(), *classes)):
+                self._admin_site(owners[0].types(), _within(mount, ["admin"]), depth)
         return bool(includes or view.items() or owners)
+
+    def _admin_site(self, sites: Sequence[Symbol], mount: _Mount, depth: int) -> None:
+        """Walks the patterns that the project adds to an admin site, by overriding `get_urls`."""
+        self._found.unread.extend((space, "django.contrib.admin") for space in mount.namespaces)
+        pages = [(f"{app}/{model}/", of) for app, model, of in admin_site.registrations(self._code)]
+        for prefix, classes in (("", sites), *pages):
+            for method in hooks.methods(self._code, classes, ("get_urls",)):
+                self._list(self._code.result_of(method), mount._replace(prefix=mount.prefix + prefix), depth)
 
     def _include(self, conf: Expression, names: Sequence[str], path: str, mount: _Mount, depth: int) -> None:
         items = conf.items()
@@ -222,7 +229,3 @@ def _within(mount: _Mount, names: Sequence[str]) -> _Mount:
     """Returns a mount inside a namespace, which goes by any of these names."""
     spaces = [f"{outer}{name}:" for outer in mount.namespaces for name in dict.fromkeys(names)]
     return mount._replace(namespaces=tuple(spaces)) if spaces else mount
-
-
-def _bases(code: Code, instance: Expression) -> Iterator[Symbol]:
-    return (one for of in instance.types() for one in (of, *code.ancestors(of)))

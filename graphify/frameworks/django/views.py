@@ -165,8 +165,15 @@ def _policy_methods(code: Code, path: str, policy: str, own: list[Expression]) -
                 _default_methods, settings.project_of(code.lookup, path), policy, fallback=_NOTHING
             )
         )
-    classes = [one for listed in own for item in (listed, *listed.items()) for one in item.symbols()]
+    classes = [one for listed in own for item in (listed, *listed.items()) for one in _operands(item)]
     return hooks.methods(code, classes, view_classes.POLICIES[policy])
+
+
+def _operands(policy: Expression) -> list[Symbol]:
+    """Returns the class that an expression names, or both of `A & B`."""
+    joined = [call for call in policy.invocations() if call.name == "__and__"]
+    sides = [side for call in joined for side in (call.receiver(), call.argument(0))]
+    return [one for side in (policy, *sides) for one in side.symbols()]
 
 
 def _default_methods(lookup: Lookup, project: str, policy: str) -> Sequence[Symbol]:

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import imports, nodes, operations
+from graphify.languages.python.extraction import imports, literals, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation, type_from_text, type_parameters
 from graphify.languages.python.extraction.calls import note_item
 from graphify.languages.python.extraction.comment_types import type_comment
@@ -13,7 +13,16 @@ from graphify.languages.python.extraction.nodes import KINDS, RIGHT, TYPE, parts
 from graphify.languages.python.extraction.outline import add_definition
 from graphify.languages.python.extraction.scopes import Binding
 from graphify.languages.python.extraction.walker import PythonWalker, StatementHandler
-from graphify.languages.python.terms import Assigned, Attribute, Call, Declared, Defined, Receiver, Term
+from graphify.languages.python.terms import (
+    Assigned,
+    Attribute,
+    Call,
+    Declared,
+    Defined,
+    Grown,
+    Receiver,
+    Term,
+)
 from graphify.model.facts import Definition, DefinitionKind
 from graphify.toolkit.syntax import named_children
 from graphify.toolkit.walker import end_line, line
@@ -46,6 +55,8 @@ def _assignment(walker: PythonWalker, node: Node) -> None:
     is_alias = type_node is not None and walker.text(type_node).endswith("TypeAlias")
     is_variable = scope.kind != "function" and first.type == "identifier"
     if is_variable:
+        if scope is walker.module and right is not None:
+            _settle_additions(walker, walker.text(first))
         walker.holder = _define_variable(walker, first, node, "type" if is_alias else "variable")
         if right is not None:
             _special_variable(walker, walker.text(first), right)
@@ -67,6 +78,17 @@ def _assignment(walker: PythonWalker, node: Node) -> None:
         return
     for target in targets:
         assign(walker, target, term, node)
+
+
+def _settle_additions(walker: PythonWalker, name: str) -> None:
+    """Gives what was put into a module's variable so far to its old value, before it gets a new one."""
+    scope = walker.module
+    if (
+        name in scope.added
+        and name in scope.bindings
+        and type(old := scope.bindings[name][-1].term) is Assigned
+    ):
+        old.value = walker.slots.keep(Grown(old.value, walker.slots.either(scope.added.pop(name))))
 
 
 def _define_variable(walker: PythonWalker, target: Node, statement: Node, kind: DefinitionKind) -> str:
@@ -157,6 +179,8 @@ def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
         operations.note(walker, "i" + method, target, old, term)
     if walker.text(target) == "__all__":
         imports.add_to_all(walker, right)
+    elif is_local and (text := literals.combined(walker, node.children[1].type[:-1], old, term)) is not None:
+        walker.bind(target, text)
     elif type(term) is int and node.children[1].type == "+=":
         note_item(walker, target, walker.slots.step("iterate", term))
     elif node.children[1].type in ("|=", "&=") and is_local and term is not None:

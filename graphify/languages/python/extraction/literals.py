@@ -20,8 +20,8 @@ _MAX_BYTES = 300
 # A string with no interpolation has four nodes: itself, its two quotes and its content.
 _PLAIN_STRING_NODES = 4
 _PATH_LIKE = re.compile(
-    rb"""[fFrRuU]{0,2}["'](?:[^\s"'/?]*+(?:/|\?[\w{%])"""
-    rb"""|(?:[\w{}%-]++\.[a-z]\w{1,5}|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
+    rb"""[fFrRuU]{0,2}["'](?:[^\s"'/?]*+(?:/|\?[\w{%])|\{[\w.]++\}["'{]"""
+    rb"""|(?:[\w{}%-]++\.[a-z]\w{1,5}|[a-z][\w-]*+:[a-z][\w.:-]*+|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
 )
 _PLAIN = re.compile(rb"""(?:"([^"\\]*+)"|'([^'\\]*+)')\Z""")
 _NAME = re.compile(r"[^\W\d][\w.:-]*")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, product
 
 from graphify.languages.python.reading.origins import Search, Written, summands
-from graphify.languages.python.terms import Attribute, Call, Text
+from graphify.languages.python.terms import Attribute, Call, Constant, Text
 from graphify.model.code import HOLE
 
 _MAX_TEXTS = 256
@@ -37,7 +37,7 @@ def first_parts(origin: Written) -> list[Written]:
 def _texts_of(search: Search, origin: Written) -> list[str]:
     term = origin.term
     if type(term) is Text:
-        return _filled(term.text, [texts(search, origin.at(value)) for value in term.values])
+        return _filled(term.text, [_shown(search, origin.at(value)) for value in term.values])
     if sides := summands(origin):
         parts = [texts(search, side) for side in sides]
         return _filled(HOLE * 2, parts) if any(parts) else []
@@ -50,6 +50,13 @@ def _texts_of(search: Search, origin: Written) -> list[str]:
         ends = texts(search, origin.at(term.positional[0]))
         return [_STRIPS[method](one, ends[0]) for one in texts(search, subject)] if len(ends) == 1 else []
     return []
+
+
+def _shown(search: Search, value: Written) -> list[str]:
+    """Returns the strings that a value may be within a longer one, where a number will do too."""
+    terms = [origin.term for origin in search.origins(value)]
+    numbers = [str(one.value) for one in terms if type(one) is Constant and type(one.value) is int]
+    return texts(search, value) + numbers
 
 
 def _formatted(search: Search, template: str, origin: Written, call: Call) -> list[str]:
