@@ -79,16 +79,21 @@ def test_a_request_leads_to_its_route(project, statement, routes):
 
 
 def test_pytest_django_supplies_a_client(project):
-    project.write(SITE + """
+    project.write(
+        SITE
+        + """
     #- test_shop.py
     def test_home(admin_client):
         admin_client.get("/")
-    """)
+    """
+    )
     assert project.edge("test_shop.py::test_home", HOME, "requests")["confidence"] == "EXTRACTED"
 
 
 def test_a_request_with_no_route_runs_middleware_and_admin_classes(project):
-    project.write(with_test('self.client.get("/admin/shop/item/")') + """
+    project.write(
+        with_test('self.client.get("/admin/shop/item/")')
+        + """
     #- shop/models.py
     from django.db import models
     class Item(models.Model): ...
@@ -102,10 +107,14 @@ def test_a_request_with_no_route_runs_middleware_and_admin_classes(project):
         def export(self, request): ...
         def get_urls(self):
             return [path("csv/", self.admin_site.admin_view(self.export), name="export")] + super().get_urls()
-    """)
+    """
+    )
     assert {"views.py::Timing.__call__", "shop/admin.py::ItemAdmin.price"} <= project.targets(TEST, "calls")
     export = "shop/admin.py::ANY /admin/shop/item/csv/"
-    assert project.targets("shop/admin.py::ItemAdmin.price", "references") == {"shop/admin.py::ItemAdmin", export}
+    assert project.targets("shop/admin.py::ItemAdmin.price", "references") == {
+        "shop/admin.py::ItemAdmin",
+        export,
+    }
     assert "shop/admin.py::ItemAdmin.export" in project.targets(export, "calls")
 
 
@@ -127,5 +136,5 @@ def test_a_name_is_followed_until_the_route_loses_it(project):
 )
 def test_review_reports_a_name_that_is_still_used(repo, path, old, new, message):
     repo.commit(with_test('self.client.post("/v1/7/buy/")'))
-    repo.edit(path, old, new)
-    assert message in repo.run("review", status=1).stdout
+    repo.commit({path: (repo.root / path).read_text().replace(old, new)})
+    assert message in repo.run("review", "--base", "HEAD~", status=1).stdout

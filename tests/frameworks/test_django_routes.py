@@ -276,7 +276,9 @@ def test_middleware_and_converters_run_for_a_route(project):
 
 
 def test_what_is_added_after_a_list_is_wrapped_stays_outside(project):
-    project.write(SITE + """
+    project.write(
+        SITE
+        + """
     #- urls.py
     from django.urls import include, path
     from views import home
@@ -284,5 +286,6 @@ def test_what_is_added_after_a_list_is_wrapped_stays_outside(project):
     urlpatterns.append(path("b", home))
     urlpatterns = [path("in/", include(urlpatterns))]
     urlpatterns += [path("c", home)]
-    """)
+    """
+    )
     assert set(routes(project)) == {"ANY /in/a", "ANY /in/b", "ANY /c"}

@@ -61,26 +61,32 @@ def test_settings_refer_to_the_code_that_they_name(project):
 
 def test_a_setting_is_each_variable_that_may_give_it(project):
     project.write(SPLIT)
-    assert project.targets("shop/views.py::limit") == {f"site_/settings/{one}.py::LIMIT" for one in ("base", "live")}
+    assert project.targets("shop/views.py::limit") == {
+        f"site_/settings/{one}.py::LIMIT" for one in ("base", "live")
+    }
     project.delete("site_/settings/live.py")
     assert project.targets("shop/views.py::limit") == {"site_/settings/base.py::LIMIT"}
 
 
 def test_each_project_of_a_repository_has_its_own_settings_and_names(project):
     for name in "ab":
-        project.put({
-            f"{name}/manage.py": "",
-            f"{name}/settings.py": 'ROOT_URLCONF = "urls"\nLIMIT = 1',
-            f"{name}/urls.py": "from django.conf import settings\nfrom django.urls import path, reverse\n"
-            'def home(request): return settings.LIMIT, reverse("home")\n'
-            'urlpatterns = [path("", home, name="home")]',
-        })
+        project.put(
+            {
+                f"{name}/manage.py": "",
+                f"{name}/settings.py": 'ROOT_URLCONF = "urls"\nLIMIT = 1',
+                f"{name}/urls.py": "from django.conf import settings\nfrom django.urls import path, reverse\n"
+                'def home(request): return settings.LIMIT, reverse("home")\n'
+                'urlpatterns = [path("", home, name="home")]',
+            }
+        )
     project.update()
     assert project.targets("b/urls.py::home", "references") == {"b/settings.py::LIMIT", "b/urls.py::ANY /"}
 
 
 def test_a_requests_user_has_a_type_where_django_passes_the_request(project):
-    project.write(SPLIT + """
+    project.write(
+        SPLIT
+        + """
     #- shop/urls.py
     from django.http import HttpRequest
     from django.urls import path
@@ -97,8 +103,11 @@ def test_a_requests_user_has_a_type_where_django_passes_the_request(project):
     urlpatterns = [path("", routed)]
     #- shop/mail.py
     def helper(request): request.user.greet()
-    """)
-    callers = {source.partition("::")[2] for source, target in project.edges("calls") if target.endswith("greet")}
+    """
+    )
+    callers = {
+        source.partition("::")[2] for source, target in project.edges("calls") if target.endswith("greet")
+    }
     assert callers == {"routed", "helper", "annotated", "Page.get", "Page.title"}
 
 
@@ -143,7 +152,9 @@ def test_call_command_calls_the_command(project):
     def nightly(): call_command("prune")
     """)
     path = "shop/management/commands/prune.py"
-    assert {f"{path}::Command.handle", "shop/base.py::Base.add_arguments"} < project.targets("job.py::nightly", "calls")
+    assert {f"{path}::Command.handle", "shop/base.py::Base.add_arguments"} < project.targets(
+        "job.py::nightly", "calls"
+    )
     assert entry_points(project, path) == {"Command", "Command.handle"}
     project.move(path, "shop/prune.py")
     assert project.targets("job.py::nightly") == {"ext:python:django.core.management.call_command"}
@@ -176,7 +187,9 @@ def test_a_signal_reaches_the_receivers_for_its_sender(project):
     """)
 
     def deliveries():
-        found = [(source.partition("::"), target.partition("::")) for source, target in project.edges("calls")]
+        found = [
+            (source.partition("::"), target.partition("::")) for source, target in project.edges("calls")
+        ]
         return {(source[2], target[2]) for source, target in found if target[0] == "receivers.py"}
 
     of_items = {("save", "on_item"), ("clear", "on_item"), ("create", "on_order")}

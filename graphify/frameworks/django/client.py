@@ -60,7 +60,7 @@ def _may_be_of_client(file: SourceFile, request: Request) -> bool:
 
 def _link_request(file: SourceFile, request: Request, links: Links, doubt: str) -> None:
     call, named, paths = request.call, _named(file, request.url), _paths(file, request.url)
-    is_followed = True in call.argument(None, "follow").constants()
+    is_followed = "follow" in call.keywords
     for method in request.methods:
         for target in _allowing(named, method) or named:
             links.add(call.source, target, "requests", call.line, inferred=bool(doubt))

@@ -1,5 +1,7 @@
 """Tells Python's evaluator the types of requests, their users and the test clients, and what settings are."""
 
+from collections.abc import Sequence
+
 from graphify.frameworks.django import settings
 from graphify.frameworks.django.orm import classes, models
 from graphify.frameworks.django.urlconfs import all_urls
@@ -12,6 +14,7 @@ from graphify.languages.python.resolution.values import (
     External,
     ExternalInstance,
     Instance,
+    Parameter,
     Values,
     Variable,
 )
@@ -57,7 +60,13 @@ class WebTypes(outside.Types):
         if parameter.name in _FIXTURES:
             is_test = is_test_code(frame.path) and parameter.function.rpartition(".")[2].startswith("test")
             return (ExternalInstance(_FIXTURES[parameter.name]),) if is_test else ()
-        return _REQUEST if _is_request(frame, parameter) else ()
+        function, name = parameter.function, parameter.name
+        own, positional = Parameter(frame.path, function, name), frame.body.parameters.get(function, ())
+        is_request = _is_request(frame.lookup, own, positional)
+        return _REQUEST if is_request or (name == "request" and _acts_as_view(frame, function)) else ()
+
+    def passed_on(self, lookup: Lookup, parameter: Parameter, positional: Sequence[str]) -> Values:
+        return _REQUEST if _is_request(lookup, parameter, positional) else ()
 
 
 TYPES = WebTypes()
@@ -75,24 +84,27 @@ def _client(lookup: Lookup, test_case: Symbol, base: str, name: str) -> Values:
     return (ExternalInstance("rest_framework.test.APIClient" if is_api else _FIXTURES[name]),)
 
 
-def _is_request(frame: BodyFrame, parameter: Argument) -> bool:
-    lookup, function, name = frame.lookup, parameter.function, parameter.name
-    if frame.body.parameters.get(function, ())[:1] == (name,) and _is_routed(frame, "handlers", function):
+def _is_request(lookup: Lookup, parameter: Parameter, positional: Sequence[str]) -> bool:
+    path, function = parameter.path, parameter.function
+    if parameter.name in positional[:1] and function in (
+        lookup.derived(_routed, (), f"handlers:{path}") or ()
+    ):
         return True
-    if name != "request":
+    if parameter.name != "request":
         return False
-    # The name is only a convention. It counts where a route, the class, a decorator or a call is Django's.
-    bases = classes.outside_bases(lookup, classes.enclosing(frame.path, function)) if "." in function else []
+    # The name is only a convention. It counts where a route runs the function, or its class is Django's.
+    bases = classes.outside_bases(lookup, classes.enclosing(path, function)) if "." in function else []
     if any(base.startswith(("django.", "rest_framework.")) for base in bases):
         return not any(base.endswith("TestCase") for base in bases)
-    return _is_routed(frame, "all", function) or any(
+    return function in (lookup.derived(_routed, (), f"all:{path}") or ())
+
+
+def _acts_as_view(frame: BodyFrame, function: str) -> bool:
+    """Tells whether a function has the decorator of a view, or calls something that needs a request."""
+    return any(
         call.holder == function and (call.is_of("django") or call.is_of("rest_framework"))
         for call in PythonFile(frame).invocations(*_TAKING_REQUEST, *_VIEW_DECORATORS)
     )
-
-
-def _is_routed(frame: Frame, group: str, function: str) -> bool:
-    return function in (frame.lookup.derived(_routed, (), f"{group}:{frame.path}") or ())
 
 
 @derived_table(list[str])

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.languages.python.extraction import imports, literals, nodes, operations
+from graphify.languages.python.extraction import imports, nodes, operations
 from graphify.languages.python.extraction.annotations import annotation, type_from_text, type_parameters
 from graphify.languages.python.extraction.calls import note_item
 from graphify.languages.python.extraction.comment_types import type_comment
@@ -22,7 +22,9 @@ from graphify.languages.python.terms import (
     Grown,
     Receiver,
     Term,
+    Text,
 )
+from graphify.model.code import HOLE
 from graphify.model.facts import Definition, DefinitionKind
 from graphify.toolkit.syntax import named_children
 from graphify.toolkit.walker import end_line, line
@@ -179,8 +181,12 @@ def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
         operations.note(walker, "i" + method, target, old, term)
     if walker.text(target) == "__all__":
         imports.add_to_all(walker, right)
-    elif is_local and (text := literals.combined(walker, node.children[1].type[:-1], old, term)) is not None:
-        walker.bind(target, text)
+    elif (
+        is_local
+        and node.children[1].type == "+="
+        and Text in [type(walker.slots.open(one)) for one in (old, term)]
+    ):
+        walker.bind(target, Text(HOLE * 2, (old, term)))
     elif type(term) is int and node.children[1].type == "+=":
         note_item(walker, target, walker.slots.step("iterate", term))
     elif node.children[1].type in ("|=", "&=") and is_local and term is not None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from graphify.languages.python.resolution.values import (
@@ -11,6 +11,7 @@ from graphify.languages.python.resolution.values import (
     ExternalInstance,
     Function,
     Instance,
+    Parameter,
     Values,
     Variable,
 )
@@ -82,6 +83,10 @@ class Types:
 
         This one is called whenever the framework is switched on.
         """
+        return ()
+
+    def passed_on(self, lookup: Lookup, parameter: Parameter, positional: Sequence[str]) -> Values:
+        """Is like `parameter`, for a function of another file that hands the value to this one."""
         return ()
 
     def provider(self, frame: Frame, parameter: Argument) -> Provider | None:
@@ -170,6 +175,12 @@ def parameter(frame: Frame, term: Argument) -> Values:
         if found := types.parameter(frame, term):
             return found
     return ()
+
+
+def passed_on(lookup: Lookup, parameter: Parameter, positional: Sequence[str]) -> Values:
+    return next(
+        filter(None, (types.passed_on(lookup, parameter, positional) for types in _in_use(lookup))), ()
+    )
 
 
 def provider(frame: Frame, term: Argument) -> Provider | None:

@@ -1,7 +1,7 @@
 """Works out what other files pass for a parameter. `extraction.passing` says which of their calls count."""
 
 from graphify.languages.python import records
-from graphify.languages.python.resolution import calls, entries, evaluation
+from graphify.languages.python.resolution import calls, entries, evaluation, outside
 from graphify.languages.python.resolution.combining import collected, union
 from graphify.languages.python.resolution.values import Function, Parameter, Values
 from graphify.languages.python.suites import is_test_code
@@ -60,5 +60,7 @@ def arguments(
 
 def _passed_on(lookup: Lookup, parameter: Parameter) -> Values:
     positional = lookup.entry(parameter.path, records.PARAMETERS + parameter.function, entries.NAMES) or ()
+    if found := outside.passed_on(lookup, parameter, positional):
+        return found
     given = callers(lookup, parameter.path, parameter.function)
     return arguments(lookup, given, tuple(positional), parameter.name)
