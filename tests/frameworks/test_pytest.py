@@ -144,3 +144,87 @@ def test_a_new_fixture_relinks_only_those_that_ask_for_its_name(project):
     step = project.edit("conftest.py", "# More.", "@pytest.fixture\ndef user(cart): ...")
     assert step.relinked == 2
     assert project.targets("tests/test_b.py::test_it", "references") == {"conftest.py::user"}
+
+
+def test_a_test_refers_to_the_fixtures_that_it_gets_unasked(project):
+    def automatic(name):
+        return f"import pytest\n@pytest.fixture(autouse=True)\ndef {name}(): ...\n"
+
+    project.write({f"tests/{name}.py": automatic(name) for name in ("plugin", "starred", "named", "unused")})
+    project.write("""
+        #- conftest.py
+        import pytest
+        from tests.starred import *
+        pytest_plugins = ["tests.plugin"]
+        @pytest.fixture(autouse=True)
+        def clean(): ...
+        @pytest.fixture(autouse=False)
+        def test_db(): ...
+        @pytest.fixture
+        def user(): ...
+        @pytest.fixture
+        def clock(): ...
+        #- tests/base.py
+        import pytest
+        @pytest.mark.usefixtures("user")
+        class Base:
+            @pytest.fixture(autouse=True)
+            def login(self): ...
+        #- tests/test_a.py
+        def test_plain(): ...
+        #- tests/test_b.py
+        import pytest
+        from tests.base import Base
+        from tests.named import named
+        pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("test_db")]
+        @pytest.fixture
+        def clean(): ...
+        def test_free(): ...
+        class TestIt(Base):
+            pytestmark = pytest.mark.usefixtures("clock")
+            def test_it(self): ...
+            def helper(self): ...
+    """)
+    everywhere = {"tests/plugin.py::plugin", "tests/starred.py::starred"}
+    in_module = {*everywhere, "tests/test_b.py::clean", "tests/named.py::named", "conftest.py::test_db"}
+    in_class = {*in_module, "conftest.py::user", "conftest.py::clock", "tests/base.py::Base.login"}
+    assert project.targets("tests/test_a.py::test_plain") == {*everywhere, "conftest.py::clean"}
+    assert project.targets("tests/test_b.py::test_free") == in_module
+    assert project.targets("tests/test_b.py::TestIt.test_it") == in_class
+    assert not project.targets("tests/test_b.py::TestIt.helper")
+    assert not project.targets("conftest.py::test_db", "references") & everywhere
+    assert project.edit("conftest.py", "pytest_plugins", "LIMIT = 1\npytest_plugins").relinked == 1
+    project.edit("conftest.py", "autouse=True", "")
+    assert project.targets("tests/test_a.py::test_plain") == everywhere
+
+
+def test_a_parameter_has_the_values_that_parametrize_lists(project):
+    project.write(SHOP)
+    project.write("""
+        #- app.py
+        from fastapi import FastAPI
+        app = FastAPI()
+        @app.get("/a")
+        @app.get("/b")
+        @app.get("/c")
+        def page(): ...
+        #- tests/test_a.py
+        import pytest
+        from fastapi.testclient import TestClient
+        from app import app
+        from shop import Cart
+        client = TestClient(app)
+        ROWS = [("/a", "/c")]
+        @pytest.mark.parametrize("path", ["/a", pytest.param("/b", id="/c")])
+        def test_one(path): client.get(path)
+        @pytest.mark.parametrize(["other", "path"], [("/c", "/a"), pytest.param("/c", "/b")])
+        def test_two(path, other): client.get(path)
+        @pytest.mark.parametrize("path, other", argvalues=ROWS)
+        class TestNamed:
+            def test_it(self, path, other): client.get(path)
+        @pytest.mark.parametrize("kind", [Cart])
+        def test_kind(kind): kind().total()
+    """)
+    for test, paths in {"test_one": "ab", "test_two": "ab", "TestNamed.test_it": "a"}.items():
+        assert project.targets(f"tests/test_a.py::{test}", "requests") == {f"app.py::GET /{p}" for p in paths}
+    assert "shop.py::Cart.total" in project.targets("tests/test_a.py::test_kind", "calls")

@@ -2,16 +2,18 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import msgpack
 from tree_sitter import Node
 
 from graphify.frameworks.pytest import FRAMEWORK, records
-from graphify.frameworks.pytest.records import Asker, Fixture, Request
+from graphify.frameworks.pytest.records import Asker, Body, Fixture, Request
 from graphify.languages.python.extraction import nodes
 from graphify.languages.python.extraction.signatures import read_parameters
-from graphify.model.facts import Facts
+from graphify.model.facts import Definition, Facts
 from graphify.model.frameworks import USES
 from graphify.toolkit.passes import ParsedFile
 from graphify.toolkit.walker import line
@@ -50,11 +52,24 @@ def extract(file: ParsedFile) -> Facts | None:
     for word in (b"fixture", b"pytest_plugins", *renamed):
         if word in source:
             offsets += [match.start() for match in re.finditer(word, source)]
-    if not offsets:
+    tests = _named_as_tests(file.definitions) if b"test" in source else {}
+    if not offsets and not tests:
         return None
     walker = _Walker(sorted(offsets), (*_DECORATORS, *map(bytes.decode, renamed)))
-    walker.visit(file.root, _Scope(Asker("", ())))
-    return walker.facts()
+    if offsets:
+        walker.visit(file.root, _Scope(Asker("", ())))
+    return walker.facts(tests)
+
+
+def _named_as_tests(definitions: Sequence[Definition]) -> dict[str, int]:
+    """Returns the lines of the functions that are named like tests, and lie in nothing but classes."""
+    holders, found = {""}, {}
+    for one in definitions:
+        if one.kind == "class" and one.parent in holders:
+            holders.add(one.name)
+        elif one.label.startswith("test") and one.kind in ("function", "method") and one.parent in holders:
+            found[one.name] = one.line
+    return found
 
 
 class _Walker:
@@ -65,18 +80,23 @@ class _Walker:
         self._fixture_decorators = fixture_decorators
         self._fixtures: dict[str, Fixture] = {}
         self._requests: list[Request] = []
-        self._plugins: list[str] = []
+        # The entries that are lists of names, by key.
+        self._lists: dict[str, list[str]] = defaultdict(list)
 
-    def facts(self) -> Facts:
+    def facts(self, tests: dict[str, int]) -> Facts:
         entries: dict[str, object] = {records.OFFERS + name: one for name, one in self._fixtures.items()}
         for asker in [request.asker for request in self._requests]:
             entries[records.ASKS + asker.name], entries[records.HAS_ASKERS] = asker, True
-        if self._plugins:
-            entries[records.PLUGINS] = self._plugins
+        entries |= {key: names for key, names in self._lists.items() if names}
+        declares = [USES + FRAMEWORK.name] if self._fixtures else []
+        if any(key.startswith((records.AUTOMATIC, records.MODULE_MARKS)) for key in entries):
+            declares.append(records.HAS_AUTOMATIC)
+        functions = {one.function for one in self._fixtures.values()}
+        body = Body(self._requests, {name: at for name, at in tests.items() if name not in functions})
         return Facts(
             interface={key: msgpack.encode(entry) for key, entry in entries.items()},
-            body=msgpack.encode(self._requests) if self._requests else b"",
-            declares=(USES + FRAMEWORK.name,) if self._fixtures else (),
+            body=msgpack.encode(body) if body.requests or body.tests else b"",
+            declares=tuple(declares),
         )
 
     def visit(self, node: Node, scope: _Scope) -> None:
@@ -91,10 +111,17 @@ class _Walker:
                 continue
             if child.type == "call":
                 self._call(child, scope.asker)
-            elif child.type.endswith("assignment") and child.children[0].text == b"pytest_plugins":
-                value = child.child_by_field_id(nodes.RIGHT)
-                self._plugins += (nodes.strings_in(value) if value else None) or ()
+            elif child.type.endswith("assignment") and (value := child.child_by_field_id(nodes.RIGHT)):
+                self._assignment(nodes.text(child.children[0]), value, scope)
             self.visit(child, scope)
+
+    def _assignment(self, name: str, value: Node, scope: _Scope) -> None:
+        if name == "pytest_plugins":
+            self._lists[records.PLUGINS] += nodes.strings_in(value) or ()
+        elif name == "pytestmark" and (scope.is_class or not scope.asker.name):
+            marks = nodes.parts(value) if value.type in ("list", "tuple", "expression_list") else [value]
+            key = records.AUTOMATIC + scope.asker.name if scope.is_class else records.MODULE_MARKS
+            self._lists[key] += [fixture for fixture, _ in _used_fixtures(list(map(_called, marks)))]
 
     def _call(self, node: Node, asker: Asker) -> None:
         name, arguments = _called(node)
@@ -112,6 +139,7 @@ class _Walker:
         classes = (outer.asker.name, *outer.asker.classes) if outer.is_class else outer.asker.classes
         asker = Asker(outer.qualify(label), classes)
         if node.type == "class_definition":
+            self._lists[records.AUTOMATIC + asker.name] += [name for name, _ in _used_fixtures(decorators)]
             self.visit(body, _Scope(asker, True, self._read_marks(asker, decorators)))
             return
         fixture = next((one for one in decorators if one.name in self._fixture_decorators), None)
@@ -121,6 +149,8 @@ class _Walker:
             is_async = node.children[0].type == "async"
             action: records.Unwrapping = "iterate" if _yields(body) else "await" if is_async else None
             self._fixtures[outer.qualify(name)] = Fixture(asker.name, action)
+            if (autouse := nodes.keyword(fixture.arguments, "autouse")) and autouse.type != "false":
+                self._lists[records.AUTOMATIC + outer.asker.name].append(name)
         asker.is_test = not fixture and label.startswith("test")
         if fixture or (asker.is_test and (outer.is_class or not outer.asker.name)):
             has_self = outer.is_class and all(one.name != "staticmethod" for one in decorators)
@@ -138,18 +168,21 @@ class _Walker:
     def _read_marks(self, asker: Asker, decorators: list[_Called]) -> frozenset[str]:
         """Notes the fixtures in `usefixtures`, and returns the parameters that `parametrize` fills in."""
         filled: set[str] = set()
+        self._requests += [Request(asker, fixture, at) for fixture, at in _used_fixtures(decorators)]
         for name, arguments in decorators:
-            if name == "usefixtures":
-                for argument in arguments:
-                    if fixture := nodes.string_value(argument):
-                        self._requests.append(Request(asker, fixture, line(argument)))
-            elif name == "parametrize" and arguments:
+            if name == "parametrize" and arguments:
                 listed = nodes.strings_in(nodes.keyword(arguments, "argnames") or arguments[0]) or ()
                 names = {part.strip() for string in listed for part in string.split(",")}
                 indirect = nodes.keyword(arguments, "indirect")
                 if indirect is None or indirect.type != "true":
                     filled |= names - set((nodes.strings_in(indirect) if indirect else None) or ())
         return frozenset(filled)
+
+
+def _used_fixtures(marks: list[_Called]) -> list[tuple[str, int]]:
+    """Returns the names that `usefixtures` lists among some marks, with their lines."""
+    arguments = [argument for mark in marks if mark.name == "usefixtures" for argument in mark.arguments]
+    return [(name, line(argument)) for argument in arguments if (name := nodes.string_value(argument))]
 
 
 def _called(node: Node) -> _Called:

@@ -5,36 +5,26 @@ from collections.abc import Iterator
 from msgspec.msgpack import Decoder
 
 from graphify.frameworks.pytest import records
-from graphify.frameworks.pytest.records import Asker, Fixture, Request
+from graphify.frameworks.pytest.records import Asker, Fixture
 from graphify.languages.python.resolution import entries, members, modules, namespaces
 from graphify.languages.python.resolution.outside import Provider
-from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, Function, Instance, Module
-from graphify.model import ids, paths
-from graphify.model.links import Links
+from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 _FIXTURE = Decoder(Fixture)
-_REQUESTS = Decoder(list[Request])
-
-
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
-    for request in _REQUESTS.decode(body):
-        found = find(lookup, path, request.asker, request.fixture)
-        if found and (end := target(found.function)):
-            links.add(ids.symbol_id(path, request.asker.name), end, "references", request.line, inferred=True)
 
 
 def find(lookup: Lookup, path: str, asker: Asker, name: str) -> Provider | None:
     """Returns the project's fixture that a definition in the file at `path` gets when it asks for a name."""
-    if asker.is_test and not _is_among_tests(path):
+    if asker.is_test and not is_among_tests(path):
         return None
     # A fixture that asks for its own name gets the one that it overrides.
     own, candidates = (path, asker.name), _candidates(lookup, path, asker, name)
     return next((one for one in candidates if (one.function.path, one.function.name) != own), None)
 
 
-def _is_among_tests(path: str) -> bool:
+def is_among_tests(path: str) -> bool:
     return any(part.startswith(("test", "conftest")) or "_test" in part for part in path.lower().split("/"))
 
 
@@ -46,14 +36,21 @@ def _candidates(lookup: Lookup, path: str, asker: Asker, name: str) -> Iterator[
                 home = ancestor.of.path
                 if method := lookup.entry(home, f"{records.OFFERS}{ancestor.of.name}.{name}", _FIXTURE):
                     yield Provider(Function(home, method.function, "method", Instance(of)), method.action)
-    conftests = [paths.child(folder, "conftest.py") for folder in paths.ancestors(path)]
-    for file in (path, *conftests):
+    for file in sources(lookup, path):
         if found := lookup.memo(_provided, file, name, fallback=None):
             yield found
-    for file in (path, *conftests):
-        for plugin in _files(lookup, file, lookup.entry(file, records.PLUGINS, entries.NAMES) or []):
-            if found := lookup.memo(_provided, plugin, name, fallback=None):
-                yield found
+
+
+def sources(lookup: Lookup, path: str) -> Iterator[str]:
+    """Yields the modules whose fixtures a file can see, the nearest first. Some may not exist."""
+    nearest = [path, *(paths.child(folder, "conftest.py") for folder in paths.ancestors(path))]
+    yield from nearest
+    for file in nearest:
+        yield from _files(lookup, file, lookup.entry(file, records.PLUGINS, entries.NAMES) or [])
+
+
+def starred_files(lookup: Lookup, path: str) -> list[str]:
+    return _files(lookup, path, list(entries.module_info(lookup, path).stars))
 
 
 def _provided(lookup: Lookup, path: str, name: str) -> Provider | None:
@@ -66,7 +63,7 @@ def _provided(lookup: Lookup, path: str, name: str) -> Provider | None:
             if fixture and fixture.function == one.name:
                 return Provider(one, fixture.action)
     # A fixture that `name=` renames is bound under the name of its function.
-    starred = _files(lookup, path, list(entries.module_info(lookup, path).stars))
+    starred = starred_files(lookup, path)
     return next(filter(None, (_defined(lookup, file, name) for file in starred)), None)
 
 

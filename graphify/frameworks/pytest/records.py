@@ -5,6 +5,9 @@
 | `pytest:offers client`, `pytest:offers TestApp.client` | The `Fixture` that tests ask for by that name. |
 | `pytest:asks test_it` | The `Asker` that the definition is. |
 | `pytest:asks` | Present if the file has any `Asker`, which spares a look-up for each function. |
+| `pytest:automatic ` | The names of the module's `autouse` fixtures. |
+| `pytest:automatic TestApp` | The same for a class, with those that its `usefixtures` marks name. |
+| `pytest:marks` | The names in the `usefixtures` of the module's `pytestmark`. |
 | `pytest:plugins` | The modules in `pytest_plugins`. |
 """
 
@@ -16,6 +19,10 @@ OFFERS = "pytest:offers "
 ASKS = "pytest:asks "
 HAS_ASKERS = "pytest:asks"
 PLUGINS = "pytest:plugins"
+AUTOMATIC = "pytest:automatic "
+MODULE_MARKS = "pytest:marks"
+# This key of `Facts.declares` says that the file has one of the last two.
+HAS_AUTOMATIC = "pytest:has-automatic"
 
 
 # What pytest does to a function's result to get the fixture's value.
@@ -45,3 +52,9 @@ class Request(Struct, array_like=True, gc=False):
     asker: Asker
     fixture: str
     line: int
+
+
+class Body(Struct, array_like=True, gc=False):
+    requests: list[Request]
+    # The line of each function or method that is named like a test.
+    tests: dict[str, int]

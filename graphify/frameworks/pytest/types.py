@@ -2,12 +2,13 @@
 
 from msgspec.msgpack import Decoder
 
-from graphify.frameworks.pytest import fixtures, records
+from graphify.frameworks.pytest import fixtures, parameters, records
 from graphify.frameworks.pytest.records import Asker
+from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.outside import Provider, Types
 from graphify.languages.python.resolution.values import External, ExternalInstance, Values
-from graphify.languages.python.terms import Argument, Call, Text
+from graphify.languages.python.terms import Argument, Call, Term, Text
 
 _ASKER = Decoder(Asker)
 _FLAG = Decoder(bool)
@@ -23,6 +24,10 @@ class PytestTypes(Types):
     def parameter(self, frame: Frame, parameter: Argument) -> Values:
         asker = _asker(frame, parameter.function) if parameter.name == "request" else None
         return (ExternalInstance("pytest.FixtureRequest"),) if asker and asker.asks_late else ()
+
+    def passed(self, frame: BodyFrame, parameter: Argument) -> list[Term]:
+        is_test = parameter.function.rpartition(".")[2].startswith("test")
+        return parameters.written_for(frame, parameter) if is_test else []
 
     def result(self, frame: Frame, callee: External, call: Call) -> Values:
         if callee.name.endswith(".getfixturevalue") and call.place and call.positional:

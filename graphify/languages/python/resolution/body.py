@@ -58,6 +58,7 @@ class BodyFrame(Frame):
         self._calls: dict[str, dict[str, list[_Caller]]] = {}
         self._outside_callers: dict[tuple[str, str], list[tuple[str, Function, Call]]] = {}
         self._sites: dict[int, Site] | None = None
+        self._decorators: dict[tuple[str, str], list[Call]] | None = None
         self._has_frameworks = bool(lookup.frameworks("python"))
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
 
@@ -176,7 +177,18 @@ class BodyFrame(Frame):
 
     def passed_terms(self, function: str, name: str) -> list[Term]:
         positional = self.body.parameters.get(function, ())
-        return [calls.argument(one.function, positional, one.call, name) for one in self._callers(function)]
+        given = [calls.argument(one.function, positional, one.call, name) for one in self._callers(function)]
+        return given + outside.passed(self, Argument(function, name)) if self._has_frameworks else given
+
+    def decorators(self, holder: str, name: str) -> list[Call]:
+        """Returns the calls of that name with which a definition is decorated."""
+        if self._decorators is None:
+            self._decorators = {}
+            for site in self.body.sites:
+                call = self.body.slots[site.slot]
+                if type(call) is Call and call.place and call.place.is_decorator:
+                    self._decorators.setdefault((site.source, site.name), []).append(call)
+        return self._decorators.get((holder, name), [])
 
     def _callers(self, function: str) -> list[_Caller]:
         """Returns this file's calls that reach a function and pass it something."""

@@ -15,11 +15,12 @@ from graphify.languages.python.resolution.values import (
     Values,
     Variable,
 )
-from graphify.languages.python.terms import Action, Argument, Call
+from graphify.languages.python.terms import Action, Argument, Call, Term
 from graphify.model.frameworks import load
 from graphify.model.lookup import Lookup
 
 if TYPE_CHECKING:
+    from graphify.languages.python.resolution.body import BodyFrame
     from graphify.languages.python.resolution.evaluation import Frame
 
 # What `Types.described` returns for a descriptor that gives a value of no known type.
@@ -95,6 +96,10 @@ class Types:
         It too is called whenever the framework is switched on. Its answer overrules every `parameter`.
         """
         return None
+
+    def passed(self, frame: BodyFrame, parameter: Argument) -> list[Term]:
+        """Returns the terms of the file being linked that the framework passes, as a call would."""
+        return []
 
 
 def types_of(lookup: Lookup, name: str) -> tuple[Types, ...]:
@@ -188,6 +193,10 @@ def provider(frame: Frame, term: Argument) -> Provider | None:
         if found := types.provider(frame, term):
             return found
     return None
+
+
+def passed(frame: BodyFrame, term: Argument) -> list[Term]:
+    return [one for types in _in_use(frame.lookup) for one in types.passed(frame, term)]
 
 
 def _in_use(lookup: Lookup) -> tuple[Types, ...]:
