@@ -138,3 +138,11 @@ def test_review_reports_a_name_that_is_still_used(repo, path, old, new, message)
     repo.commit(with_test('self.client.post("/v1/7/buy/")'))
     repo.commit({path: (repo.root / path).read_text().replace(old, new)})
     assert message in repo.run("review", "--base", "HEAD~", status=1).stdout
+
+
+def test_a_route_for_every_path_does_not_take_an_unknown_one(project):
+    project.write(with_test('self.client.get(f"/v1/{query}/{query}/")'))
+    project.edit("urls.py", 'path("admin/", admin.site.urls)', 'path("<path:rest>", views.home)')
+    assert project.targets(TEST, "requests") == set()
+    project.edit("tests.py", "{query}/{query}", "a/b")
+    assert project.targets(TEST, "requests") == {"urls.py::ANY /{}"}

@@ -94,7 +94,11 @@ def _fitting(file: SourceFile, path: str, is_followed: bool) -> list[ids.Target]
     """Returns the routes at a path, for all methods: Django chooses a view by the path alone."""
     # An unknown end may be a query, and a client that follows redirects gets a missing slash added.
     for tried in dict.fromkeys([path, path.rstrip(HOLE), path + "/" * is_followed]):
-        if found := tried and routes.requested(file.lookup, urls.ANY, tried):
+        found = routes.requested(file.lookup, urls.ANY, tried) if tried else []
+        if HOLE in tried and tried.count("/") > 1:
+            # A route for every path fits too, but what is unknown more likely leads to another.
+            found = [one for one in found if not one.id.endswith(f" /{urls.PARAMETER}")]
+        if found:
             return names.nearest(file.lookup, file.path, found)
     return []
 

@@ -105,5 +105,5 @@ FEED = _words("""
 """)
 SITEMAP = _words("""
     __init__ items location lastmod changefreq priority get_urls get_latest_lastmod get_languages_for_item
-    get_protocol get_domain paginator
+    get_protocol get_domain paginator _urls
 """)
