@@ -66,4 +66,10 @@ _MODULE_ATTRIBUTES = """
 
 MODULE_ATTRIBUTES = frozenset(_MODULE_ATTRIBUTES.split())
 BUILTINS = frozenset(_BUILTINS.split())
+# What these return is never one of a project's objects, and holds none.
+_PLAIN = """
+    all any bool bytes callable chr float format hasattr hash id int isinstance issubclass len ord
+    range repr str
+"""
+PLAIN_BUILTINS = frozenset(_PLAIN.split())
 MODULES = frozenset(_MODULES.split())

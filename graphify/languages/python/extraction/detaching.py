@@ -1,5 +1,9 @@
 """Makes a term stand alone for the interface, by writing out the slots that it refers to."""
 
+from collections.abc import Container
+
+from msgspec import Struct
+
 from graphify.languages.python.extraction.scopes import Slots
 from graphify.languages.python.terms import (
     Argument,
@@ -30,6 +34,15 @@ MAX_DEPTH = 14
 _LEAVES = frozenset((Argument, Defined, Imported, Receiver))
 
 
+class _Written(Struct, gc=False):
+    """A slot as it was written out at some depth, with what that did to the detacher's state."""
+
+    term: Term
+    size: int
+    is_cut: bool
+    lost_literals: bool
+
+
 class Detacher:
     """Detaches the terms of one file. What lies beyond a bound on depth and size becomes unknown."""
 
@@ -37,14 +50,24 @@ class Detacher:
     # Arguments seldom decide a result, so they get little room.
     _max_argument_depth = 4
 
-    def __init__(self, slots: Slots) -> None:
+    def __init__(
+        self, slots: Slots, undecorated: Container[str] = (), plain_builtins: Container[str] = ()
+    ) -> None:
+        """Two kinds of term can never be worked out, and are left out.
+
+        One is an attribute of a parameter of the `undecorated` functions, which no framework fills. The other
+        is a call of one of the `plain_builtins`.
+        """
         self._slots = slots
+        self._undecorated = undecorated
+        self._plain_builtins = plain_builtins
         # Whether the last term lost a literal or a call's place, or may have.
         self.lost_literals = False
         self._room = 0
         self._is_cut = False
         # The slots that are being written out.
         self._open: set[int] = set()
+        self._written: dict[tuple[int, int], _Written] = {}
 
     def detach(self, term: Term) -> Term:
         self.lost_literals = False
@@ -60,6 +83,8 @@ class Detacher:
     def _detach(self, term: Term, depth: int) -> Term:
         if term is None:
             return None
+        if type(term) is int:
+            return self._slot(term, depth)
         if type(term) is Text or type(term) is Constant:
             return self._literal(term, depth)
         self._room -= 1
@@ -68,23 +93,42 @@ class Detacher:
             return None
         if type(term) in _LEAVES:
             return term
-        if type(term) is int:
-            # A loop makes a slot depend on itself.
-            if term in self._open:
-                return None
-            self._open.add(term)
-            detached = self._detach(self._slots.terms[term], depth)
-            self._open.remove(term)
-            return detached
         if type(term) is Name:
-            return term if term.local is None else self._detach(term.local, depth)
-        if type(term) is Assigned:
-            return self._detach(term.value, depth - 1)
+            return term if term.local is None else self._slot(term.local, depth)
         if type(term) is Attribute:
-            return (owner := self._detach(term.owner, depth - 1)) and Attribute(owner, term.name)
+            if type(term.owner) is Receiver:
+                return term
+            owner = self._detach(term.owner, depth - 1)
+            if owner is None or (type(owner) is Argument and owner.function in self._undecorated):
+                return None
+            return Attribute(owner, term.name)
         if type(term) is Call:
             return self._call(term, depth - 1)
         return self._compound(term, depth - 1)
+
+    def _slot(self, slot: int, depth: int) -> Term:
+        term = self._slots.terms[slot]
+        if type(term) is Argument:
+            return term
+        if known := self._written.get((slot, depth)):
+            self._room -= known.size
+            self._is_cut |= known.is_cut or self._room < 0
+            self.lost_literals |= known.lost_literals
+            return known.term if self._room >= 0 else None
+        # A loop makes a slot depend on itself.
+        if slot in self._open:
+            return None
+        room, was_cut, had_lost = self._room, self._is_cut, self.lost_literals
+        self._room, self._is_cut, self.lost_literals = room - 1, False, False
+        self._open.add(slot)
+        detached = self._detach(term, depth)
+        self._open.remove(slot)
+        if self._room >= 0:
+            self._written[slot, depth] = _Written(
+                detached, room - self._room, self._is_cut, self.lost_literals
+            )
+        self._is_cut, self.lost_literals = self._is_cut or was_cut, self.lost_literals or had_lost
+        return detached
 
     def _literal(self, literal: Text | Constant, depth: int) -> Term:
         self.lost_literals = True
@@ -92,6 +136,8 @@ class Detacher:
 
     def _compound(self, term: Term, depth: int) -> Term:
         detach = self._detach
+        if type(term) is Assigned:
+            return detach(term.value, depth)
         if type(term) is Either:
             return flat_either([detach(option, depth) for option in term.options])
         if type(term) is Display:
@@ -121,12 +167,16 @@ class Detacher:
         self.lost_literals |= call.place is not None
         if callee is None:
             return None
+        if type(callee) is Name and callee.name in self._plain_builtins and call.place is None:
+            return None
         if not call.positional and not call.keywords:
             return Call(callee)
         inner = min(depth, self._max_argument_depth)
         positional = [self._detach(argument, inner) for argument in call.positional]
         while positional and positional[-1] is None:
             positional.pop()
+        if not call.keywords:
+            return Call(callee, tuple(positional))
         keywords = [(name, self._detach(argument, inner)) for name, argument in call.keywords]
         known = tuple([(name, term) for name, term in keywords if term is not None])
         return Call(callee, tuple(positional), known)

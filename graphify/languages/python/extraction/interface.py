@@ -15,6 +15,7 @@ from graphify.languages.python.extraction.passing import passed_on
 from graphify.languages.python.extraction.scopes import Scope
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Bases, Openness, Returns
+from graphify.languages.python.standard import PLAIN_BUILTINS
 from graphify.languages.python.terms import (
     Assigned,
     Attribute,
@@ -65,6 +66,15 @@ def declared_keys(walker: PythonWalker) -> list[str]:
     return keys
 
 
+def _has_result(function: Function) -> bool:
+    scope = function.scope
+    return (
+        bool(scope.returned or scope.yielded)
+        or function.returns is not None
+        or function.documented is not None
+    )
+
+
 class _InterfaceWriter:
     """Collects the entries of an interface from a finished walk."""
 
@@ -73,7 +83,10 @@ class _InterfaceWriter:
         self._walker = walker
         self._declarations = walker.declarations
         self._slots = walker.slots
-        self._detacher = Detacher(walker.slots)
+        undecorated = {one.scope.name for one in walker.declarations.functions if not one.decorators}
+        plain = PLAIN_BUILTINS.difference(walker.module.bindings)
+        self._detacher = Detacher(walker.slots, undecorated, plain)
+        self._with_arguments = ArgumentDetacher(walker.slots, undecorated, plain).detach
         self._detach = self._detacher.detach
         self._with_literals = LiteralDetacher(walker.slots).detach
 
@@ -142,21 +155,27 @@ class _InterfaceWriter:
     def add_functions(self) -> None:
         variants: dict[str, list[Function]] = {}
         for function in self._declarations.functions:
-            names = [decorator.name for decorator in function.decorators]
+            names = [decorator.name for decorator in function.decorators] if function.decorators else ()
             if "setter" not in names and "deleter" not in names:
                 variants.setdefault(function.scope.name, []).append(function)
         for name, functions in variants.items():
+            last = functions[-1]
+            if len(functions) == 1 and not (last.decorators or last.annotations or _has_result(last)):
+                continue
             overloads = [one for one in functions if any(d.name == "overload" for d in one.decorators)]
             returns = [self._returns(function, bool(overloads)) for function in overloads or functions]
             if any(one.value is not None or one.annotations for one in returns):
                 self.entries[records.RETURNS + name] = returns
             if name in self._walker.literal_holders:
-                self._add_literal_result(name, self._given_back(functions[-1].scope))
+                self._add_literal_result(last)
             if decorators := [self._detach(decorator.term) for decorator in functions[-1].decorators]:
                 self.entries[records.DECORATORS + name] = decorators
 
-    def _add_literal_result(self, name: str, result: Term) -> None:
-        self._detach(result)
+    def _add_literal_result(self, function: Function) -> None:
+        name, result = function.scope.name, self._given_back(function.scope)
+        if function.signature.returns or function.returns or function.annotations or function.decorators:
+            # Otherwise the result is what was detached last.
+            self._detach(result)
         if self._detacher.lost_literals:
             returns = Returns(self._with_literals(result), self._walker.body.parameters[name])
             self.entries[records.LITERAL + records.RETURNS + name] = returns
@@ -258,10 +277,9 @@ class _InterfaceWriter:
 
     def add_passing_calls(self) -> None:
         parameters = self._walker.body.parameters
-        detach = ArgumentDetacher(self._slots).detach
         for name, calls in self._declarations.passing.items():
             # A file often repeats a call, and its place is not kept.
-            detached = list({_ENCODE(one): one for one in map(detach, calls)}.values())
+            detached = list({_ENCODE(one): one for one in map(self._with_arguments, calls)}.values())
             self.entries[records.PASSED + name] = detached
             for function in [one.function for call in detached for one in passed_on(call)]:
                 self.entries[records.PARAMETERS + function] = parameters[function]

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Operation
 from graphify.languages.python.standard import BUILTINS
-from graphify.languages.python.terms import Call, Constant, Display, Name, Term, Text
+from graphify.languages.python.terms import Call, Constant, Declared, Display, Name, Subscript, Term, Text
 
 # The special method of each operator, without its underscores.
 BINARY = {
@@ -28,7 +28,8 @@ BINARY = {
 UNARY = {"-": "neg", "+": "pos", "~": "invert"}
 _COMPARISONS = {"==": "eq", "!=": "ne", "<>": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 # Only these built-ins can return an instance of a project's class.
-_OPAQUE_BUILTINS = BUILTINS - {"getattr", "iter", "max", "min", "next"}
+_OPAQUE_BUILTINS = BUILTINS - {"getattr", "iter", "max", "min", "next", "object", "type"}
+_WRITTEN_OUT = frozenset((Display, Text, Constant))
 _PERCENT_FIELD = re.compile(r"%[-+ #\d.]*([a-zA-Z%])")
 _PERCENT_METHODS = {"s": "str", "r": "repr", "a": "repr"}
 CONVERSIONS = {"!s": "str", "!r": "repr", "!a": "repr"}
@@ -36,25 +37,25 @@ CONVERSIONS = {"!s": "str", "!r": "repr", "!a": "repr"}
 
 def note(walker: PythonWalker, method: str, node: Node, operand: Term, right: Term = None) -> None:
     """Notes an operation, unless it is plain that no operand is an instance of a project's class."""
-    if operand is not None and not _may_be_instance(walker, operand):
+    if operand is not None and _is_plain(walker, operand):
         operand = None
-    if right is not None and not _may_be_instance(walker, right):
+    if right is not None and _is_plain(walker, right):
         right = None
     if operand is not None or right is not None:
-        walker.body.operations.append(
-            Operation(walker.holder, method, node.start_point[0] + 1, operand, right)
-        )
+        line = node.start_point[0] + 1
+        walker.body.operations.append(Operation(walker.holder, method, line, operand, right))
 
 
-def _may_be_instance(walker: PythonWalker, term: Term) -> bool:
-    if type(term) is int:
-        term = walker.slots.terms[term]
-    if type(term) is Call:
-        callee = term.callee
-        if type(callee) is Name:
-            return callee.name not in _OPAQUE_BUILTINS or callee.name in walker.module.bindings
-        return callee is not None
-    return type(term) not in (Display, Text, Constant)
+def _is_plain(walker: PythonWalker, term: Term) -> bool:
+    opened = walker.slots.terms[term] if type(term) is int else term
+    if type(opened) is Call:
+        maker = opened.callee
+    elif type(opened) is Declared:
+        maker = walker.slots.open(opened.annotation)
+        maker = maker.owner if type(maker) is Subscript else maker
+    else:
+        return type(opened) in _WRITTEN_OUT
+    return type(maker) is Name and maker.name in _OPAQUE_BUILTINS and maker.name not in walker.module.bindings
 
 
 def visit_test(walker: PythonWalker, condition: Node) -> Term:
@@ -74,7 +75,7 @@ def visit_comparison(walker: PythonWalker, node: Node) -> None:
             operator = child.type
         elif not child.is_extra or child.is_error:
             right = walker.visit(child)
-            if operator in _COMPARISONS:
+            if operator in _COMPARISONS and (left is not None or right is not None):
                 note(walker, _COMPARISONS[operator], child, left, right)
             elif operator in ("in", "not in"):
                 note(walker, "contains", child, right)

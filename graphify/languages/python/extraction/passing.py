@@ -38,7 +38,7 @@ def passing_calls(walker: PythonWalker) -> dict[str, list[Call]]:
         if site.source != source:
             source, is_test = site.source, _IN_TEST.search(site.source) is not None
         if not is_test and type(call := slots[site.slot]) is Call and (call.positional or call.keywords):
-            finder.add(call, call.callee, bool(call.place and call.place.is_decorator))
+            finder.add(call, call.callee, call.place is not None and call.place.is_decorator)
     for slot in walker.body.implied_calls:
         if type(call := slots[slot]) is Call:
             factory = walker.slots.open(call.callee)

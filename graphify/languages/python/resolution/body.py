@@ -5,7 +5,7 @@ from typing import NamedTuple
 from graphify.languages.python.records import Body, Site
 from graphify.languages.python.resolution import calls, containers, outside, passing
 from graphify.languages.python.resolution.combining import union
-from graphify.languages.python.resolution.evaluation import Frame
+from graphify.languages.python.resolution.evaluation import EVALUATORS, Frame
 from graphify.languages.python.resolution.values import Function, Parameter, Values
 from graphify.languages.python.terms import (
     Argument,
@@ -45,7 +45,8 @@ class BodyFrame(Frame):
     def __init__(self, lookup: Lookup, path: str, body: Body) -> None:
         super().__init__(lookup, path)
         self.body = body
-        self._slots: dict[int, Values] = {}
+        # The values of the slots that have been worked out.
+        self.evaluated: dict[int, Values] = {}
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
         self._passed: dict[Parameter, Values] = {}
@@ -63,13 +64,13 @@ class BodyFrame(Frame):
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
 
     def slot(self, index: int) -> Values:
-        values = self._slots.get(index)
+        values = self.evaluated.get(index)
         if values is None:
             if not self._budget.enter():
                 return ()
             # A loop makes a slot depend on itself.
-            self._slots[index] = ()
-            values = self._slots[index] = self.values(self.body.slots[index])
+            self.evaluated[index] = ()
+            values = self.evaluated[index] = self.values(self.body.slots[index])
             self._budget.leave()
         return values
 
@@ -95,17 +96,15 @@ class BodyFrame(Frame):
             return ()
         if type(term) is int:
             # The parameters among a slot's values have been filled in already.
-            known = self._slots.get(term)
+            known = self.evaluated.get(term)
             return self.slot(term) if known is None else known
-        values = Frame.values(self, term)
-        return values and self.fill_parameters(term, values)
+        evaluate = EVALUATORS.get(type(term))
+        values = evaluate(self, term) if evaluate else self.read(self.symbols(term))
+        return self.fill_parameters(term, values) if values and Parameter in map(type, values) else values
 
     def fill_parameters(self, term: Term, values: Values) -> Values:
         """Replaces each parameter among the values of a term by what calls pass for it."""
-        for value in values:
-            if type(value) is Parameter:
-                break
-        else:
+        if Parameter not in map(type, values):
             return values
         # In `other.field`, one particular call made `other`, so the arguments of all calls say nothing.
         subject = term.callee if type(term) is Call else term
@@ -121,10 +120,14 @@ class BodyFrame(Frame):
         )
 
     def parameter(self, term: Argument) -> Values:
-        if self._has_frameworks and (provider := outside.provider(self, term)):
-            return self.provided(provider)
-        passed = self._arguments_for(Parameter(self.path, term.function, term.name))
-        return (self._has_frameworks and outside.parameter(self, term)) or passed
+        given = self.given_by_frameworks(term)
+        return given or self._arguments_for(Parameter(self.path, term.function, term.name))
+
+    def given_by_frameworks(self, term: Argument) -> Values:
+        if not self._has_frameworks:
+            return ()
+        provider = outside.provider(self, term)
+        return self.provided(provider) if provider else outside.parameter(self, term)
 
     def site_of(self, call: Call) -> Site | None:
         if self._sites is None:
@@ -172,7 +175,7 @@ class BodyFrame(Frame):
             self._calls.setdefault(caller.function.name, {}).setdefault(_AS_VALUE, []).append(caller)
         # Finding those callees may have taken the very parameters that now have more values.
         if not {caller.function.name for caller in found}.isdisjoint([one.function for one in self._passed]):
-            self._slots.clear()
+            self.evaluated.clear()
             self._passed.clear()
 
     def passed_terms(self, function: str, name: str) -> list[Term]:

@@ -22,6 +22,7 @@ from graphify.languages.python.resolution.values import (
     Container,
     External,
     ExternalInstance,
+    Function,
     Instance,
     Missing,
     Parameter,
@@ -57,6 +58,9 @@ from graphify.languages.python.terms import (
 )
 from graphify.model.lookup import Lookup
 
+# Only a variable or a property has a value apart from itself.
+_READ = (Variable, Function)
+
 
 class Frame:
     """Evaluates the terms of one file. Within a method of `owner`, `self` is `receiver` if that is known."""
@@ -71,7 +75,7 @@ class Frame:
         """Returns all the values that a term may have."""
         if term is None:
             return ()
-        evaluate = _EVALUATORS.get(type(term))
+        evaluate = EVALUATORS.get(type(term))
         return evaluate(self, term) if evaluate else self.read(self.symbols(term))
 
     def symbols(self, term: Term) -> Values:
@@ -79,7 +83,7 @@ class Frame:
         if type(term) is Name:
             return self.name(term)
         if type(term) is Attribute:
-            return self.member(term, self.values(term.owner))
+            return self.attribute(self.values(term.owner), term.name)
         if type(term) is Defined:
             return (entries.definition(self.lookup, self.path, term),)
         if type(term) is Imported:
@@ -101,16 +105,9 @@ class Frame:
             return members.attribute(self.lookup, owners[0], name)
         return union([members.attribute(self.lookup, owner, name) for owner in owners])
 
-    def member(self, term: Attribute, owners: Values) -> Values:
-        """Returns what an attribute denotes, given the values of its owner."""
-        found = self.attribute(owners, term.name)
-        if not found and type(term.owner) is Receiver and owners:
-            return subclasses.methods(self.lookup, owners[0], term.name)
-        return found
-
     def read(self, symbols: Values) -> Values:
         if len(symbols) == 1:
-            return members.read(self.lookup, symbols[0])
+            return members.read(self.lookup, symbols[0]) if type(symbols[0]) in _READ else symbols
         return symbols and union([members.read(self.lookup, symbol) for symbol in symbols])
 
     def slot(self, index: int) -> Values:
@@ -264,7 +261,7 @@ def _is_unknown(value: Value) -> bool:
     return isinstance(value, (Parameter, External)) or types.is_vague(value)
 
 
-_EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
+EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     int: lambda frame, term: frame.slot(term),
     Call: lambda frame, term: frame.call(term),
     Argument: lambda frame, term: frame.parameter(term),

@@ -33,6 +33,7 @@ from graphify.model.lookup import Lookup
 
 _UNKNOWN_BASE = ExternalInstance("")
 _ONLY_OBJECT = (External("builtins.object"),)
+_NO_ORDER: tuple[Values, bool] = ((), False)
 _NO_HOOKS = Hooks()
 _EMPTY_LIST = container("list")
 _ENUMS = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
@@ -71,6 +72,10 @@ def _with_ancestors(lookup: Lookup, base: Value) -> Values:
 
 def direct_bases(lookup: Lookup, of: Class) -> Values:
     """Returns an instance of each base that the class statement names, apart from `object`."""
+    return lookup.memo(_direct_bases, of, fallback=())
+
+
+def _direct_bases(lookup: Lookup, of: Class) -> Values:
     path, entry = entries.type_entry(lookup, of.path, records.BASES + of.name, entries.BASES)
     if entry is None:
         return ()
@@ -131,12 +136,14 @@ def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values
 def _first_member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
     if after is None and (found := own_member(lookup, of, name)) is not None:
         return found
-    order = list(map(_bare_class, mro(lookup, of)))
+    order, stubs = lookup.memo(_search_order, of, fallback=_NO_ORDER)
     if (after or of) not in order:
         return ()
     for ancestor in order[order.index(after or of) + 1 :]:
         if type(ancestor) is Class:
-            if (found := own_member(lookup, ancestor, name)) is not None:
+            if term := lookup.entry(ancestor.path, f"{ancestor.name}.{name}", entries.TERM):
+                return namespaces.symbols(lookup, ancestor.path, term)
+            if stubs and (found := own_member(lookup, ancestor, name)) is not None:
                 return found
         elif type(ancestor) is Container and name in containers.METHODS:
             return (BuiltinMethod(ancestor, name),)
@@ -145,20 +152,28 @@ def _first_member(lookup: Lookup, of: Class, name: str, after: Class | None) -> 
     return ()
 
 
+def _search_order(lookup: Lookup, of: Class) -> tuple[Values, bool]:
+    """Returns the resolution order without type arguments, and whether any class in it has a stub."""
+    order = tuple(map(_bare_class, mro(lookup, of)))
+    return order, any(entries.stub_of(lookup, one.path) for one in order if type(one) is Class)
+
+
 def hooks(lookup: Lookup, of: Class) -> Hooks:
     return lookup.memo(_hooks, of, fallback=_NO_HOOKS)
 
 
 def _hooks(lookup: Lookup, of: Class) -> Hooks:
     names = frozenset(lookup.entry(of.path, records.HOOKS + of.name, entries.NAMES) or ())
-    is_open = False
+    header = lookup.entry(of.path, records.BASES + of.name, entries.BASES)
+    is_open, has_metaclass = False, header is not None and header.metaclass is not None
     for base in direct_bases(lookup, of):
         if type(base) is Instance:
             inherited = hooks(lookup, base.of)
             names, is_open = names | inherited.names, is_open or inherited.is_open
+            has_metaclass |= inherited.has_metaclass
         else:
             is_open = is_open or getattr(base, "name", "") not in _EMPTY_BASES
-    return Hooks(names, is_open)
+    return Hooks(names, is_open, has_metaclass)
 
 
 def own_member(lookup: Lookup, of: Class, name: str) -> Values | None:
@@ -205,13 +220,17 @@ def _class_attribute(lookup: Lookup, owner: Instance | Class, name: str) -> Valu
     if found := outside.inherited(lookup, owner, mro(lookup, of), name):
         return found
     if of is owner:
-        metaclasses: Values = lookup.memo(metaclass, of, fallback=())
+        metaclasses = metaclass(lookup, of)
         return union([_class_attribute(lookup, one, name) for one in metaclasses if type(one) is Instance])
     return ()
 
 
 def metaclass(lookup: Lookup, of: Class) -> Values:
     """Returns an instance of the class's own or inherited metaclass, since that is what the class is."""
+    return lookup.memo(_metaclass, of, fallback=()) if hooks(lookup, of).has_metaclass else ()
+
+
+def _metaclass(lookup: Lookup, of: Class) -> Values:
     order = [one for one in types.classes(mro(lookup, of)) if type(one) is Class]
     return next((found for one in order if (found := own_metaclass(lookup, one))), ())
 

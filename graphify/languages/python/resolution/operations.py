@@ -4,19 +4,27 @@ They are `calls` edges with no call site. Nothing is written there that could be
 call, or be checked against a signature, and most operations still work when their special method is removed.
 """
 
-from graphify.languages.python.records import Body, Operation
+from graphify.languages.python.records import Body
 from graphify.languages.python.resolution import calls, special_methods
 from graphify.languages.python.resolution.body import BodyFrame
+from graphify.languages.python.resolution.operands import Operands
 from graphify.languages.python.resolution.targets import target
 from graphify.languages.python.resolution.values import Class, Function, Values
-from graphify.languages.python.terms import Term
 from graphify.model.ids import symbol_id
 from graphify.model.links import Links
+from graphify.model.lookup import Lookup
 
 
 def link_operations(frame: BodyFrame, body: Body, links: Links) -> None:
+    """Call it last, when the values that the file's calls and names need have been worked out."""
+    lookup, operands = frame.lookup, Operands(frame)
     for operation in body.operations:
-        if found := _run_by(frame, operation):
+        method = operation.method
+        evaluate = operands.values if method in special_methods.EVERYDAY else frame.values
+        found = (left := evaluate(operation.operand)) and _run_by(lookup, method, left)
+        if not found and operation.right is not None and (right := evaluate(operation.right)):
+            found = _run_by(lookup, special_methods.REFLECTED[method], right)
+        if found:
             add_unseen_calls(links, symbol_id(frame.path, operation.source), found, operation.line)
 
 
@@ -26,19 +34,11 @@ def add_unseen_calls(links: Links, source: str, callees: Values, line: int) -> N
             links.add(source, end, "calls", line, inferred=True)
 
 
-def _run_by(frame: BodyFrame, operation: Operation) -> Values:
-    method = operation.method
-    found = _on(frame, method, operation.operand)
-    if not found and operation.right is not None:
-        return _on(frame, special_methods.REFLECTED[method], operation.right)
-    return found
-
-
-def _on(frame: BodyFrame, method: str, operand: Term) -> Values:
+def _run_by(lookup: Lookup, method: str, operands: Values) -> Values:
     found: Values = ()
-    for value in frame.values(operand):
+    for operand in operands:
         if method == "call":
-            found += calls.definitions_run(frame.lookup, value)
+            found += calls.definitions_run(lookup, operand)
         else:
-            found += special_methods.run_by(frame.lookup, method, value)
+            found += special_methods.run_by(lookup, method, operand)
     return found

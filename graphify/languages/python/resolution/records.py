@@ -24,6 +24,7 @@ class Hooks(NamedTuple):
     names: frozenset[str] = frozenset()
     # A base from outside the project may have others.
     is_open: bool = False
+    has_metaclass: bool = False
 
 
 class Mention(NamedTuple):

@@ -3,7 +3,7 @@
 from msgspec.msgpack import Encoder
 
 from graphify.languages.python.records import Access, Body, Use
-from graphify.languages.python.resolution import accessors, calls, special_methods, types
+from graphify.languages.python.resolution import accessors, calls, special_methods, subclasses, types
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.records import Mention, Reference
@@ -26,6 +26,7 @@ from graphify.languages.python.terms import (
     Either,
     Imported,
     Name,
+    Receiver,
     Starred,
     Term,
 )
@@ -61,7 +62,12 @@ class References:
         reference = self._calls.get(key)
         if reference is None:
             reference = self._calls[key] = Reference()
-            if symbols := self._walk(callee, reference):
+            symbols = self._walk(callee, reference)
+            if not symbols and type(callee) is Attribute and type(callee.owner) is Receiver:
+                symbols = subclasses.methods(
+                    self._frame.lookup, self._frame.values(callee.owner)[0], callee.name
+                )
+            if symbols:
                 self._add_targets(symbols, self._values(callee, symbols), reference)
         return reference
 
@@ -88,8 +94,9 @@ class References:
                 _mention(symbols, reference)
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
-            found = frame.member(term, symbols)
-            if symbols:
+            found = frame.attribute(symbols, term.name)
+            is_method = len(found) == 1 and type(found[0]) is Function and found[0].role != "property"
+            if symbols and not (is_method and access == "get"):
                 reference.unseen += accessors.run_by_access(frame.lookup, symbols, term.name, found, access)
             return found
         if type(term) not in _NAME_TERMS:

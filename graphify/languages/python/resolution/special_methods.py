@@ -15,6 +15,7 @@ from graphify.languages.python.resolution.values import (
 )
 from graphify.model.lookup import Lookup
 
+_NOTHING: Values = ()
 _ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split()  # noqa: SIM905
 # The methods that Python tries in turn. An operation that is not listed has just the method of its name.
 _TRIED = {
@@ -39,6 +40,10 @@ REFLECTED = {
     "le": "ge",
     "ge": "le",
 }
+# The operations that most code is full of, and that seldom meet an instance of a project's class.
+EVERYDAY = frozenset(
+    "bool iter getitem setitem contains eq ne lt le gt ge str repr format len int add iadd mod".split()  # noqa: SIM905
+)
 # What is called afterwards on the same value, and on the iterator that a method returns.
 _THEN = {"enter": "exit", "aenter": "aexit"}
 _THEN_ON_RESULT = {"iter": "next", "async_iter": "anext"}
@@ -58,7 +63,7 @@ def run_by(lookup: Lookup, operation: str, operand: Value) -> Values:
 
 
 def _on_instance(lookup: Lookup, operation: str, operand: Instance) -> Values:
-    names, is_open = hooks(lookup, operand.of)
+    names, is_open, _ = hooks(lookup, operand.of)
     for name in _TRIED.get(operation, (operation,)):
         if f"__{name}__" in names:
             found = methods(lookup, operand, f"__{name}__")
@@ -77,8 +82,7 @@ def _on_instance(lookup: Lookup, operation: str, operand: Instance) -> Values:
 def _on_class(lookup: Lookup, operation: str, operand: Class) -> Values:
     if operation == "raise":
         return calls.definitions_run(lookup, operand)
-    metaclasses: Values = lookup.memo(members.metaclass, operand, fallback=())
-    found = union([run_by(lookup, operation, one) for one in metaclasses])
+    found = union([run_by(lookup, operation, one) for one in members.metaclass(lookup, operand)])
     if not found and operation == "getitem":
         return methods(lookup, operand, "__class_getitem__")
     return found
@@ -96,19 +100,22 @@ def run_by_construction(lookup: Lookup, of: Class) -> Values:
 
 
 def _construction(lookup: Lookup, of: Class) -> Values:
-    found = _on_class(lookup, "call", of)
-    if "__post_init__" in hooks(lookup, of).names and not members.member(lookup, of, "__init__"):
+    names, _, has_metaclass = hooks(lookup, of)
+    found = _on_class(lookup, "call", of) if has_metaclass else ()
+    if "__post_init__" in names and not members.member(lookup, of, "__init__"):
         found += methods(lookup, Instance(of), "__post_init__")
     return found
 
 
 def run_by_definition(lookup: Lookup, of: Class) -> Values:
     """Returns what a class statement runs: its metaclass's constructors, and a base's `__init_subclass__`."""
-    metaclasses: Values = lookup.memo(members.metaclass, of, fallback=())
-    names = ("__prepare__", "__new__", "__init__")
-    found = union(
-        [methods(lookup, one, name) for one in metaclasses if type(one) is Instance for name in names]
-    )
-    if "__init_subclass__" in hooks(lookup, of).names:
-        found += members.member(lookup, of, "__init_subclass__", of)
+    names, _, has_metaclass = hooks(lookup, of)
+    found = members.member(lookup, of, "__init_subclass__", of) if "__init_subclass__" in names else ()
+    for metaclass in members.metaclass(lookup, of) if has_metaclass else ():
+        found += lookup.memo(_making_class, metaclass, fallback=_NOTHING)
     return found
+
+
+def _making_class(lookup: Lookup, metaclass: Value) -> Values:
+    names = ("__prepare__", "__new__", "__init__") if type(metaclass) is Instance else ()
+    return union([methods(lookup, metaclass, name) for name in names])
