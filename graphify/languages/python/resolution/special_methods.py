@@ -41,9 +41,11 @@ REFLECTED = {
     "ge": "le",
 }
 # The operations that most code is full of, and that seldom meet an instance of a project's class.
-EVERYDAY = frozenset(
-    "bool iter getitem setitem contains eq ne lt le gt ge str repr format len int add iadd mod".split()  # noqa: SIM905
-)
+_EVERYDAY = """
+    bool iter iter_only getitem setitem delitem contains eq ne lt le gt ge hash str repr format len int
+    add iadd mod imod
+"""
+EVERYDAY = frozenset(_EVERYDAY.split())
 # What is called afterwards on the same value, and on the iterator that a method returns.
 _THEN = {"enter": "exit", "aenter": "aexit"}
 _THEN_ON_RESULT = {"iter": "next", "async_iter": "anext"}
