@@ -4,6 +4,7 @@ from functools import cached_property
 
 from graphify.model import ids
 from graphify.model.graph import Node
+from graphify.query.routes import UnmatchedRequest, routes_meant, unmatched_requests
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
@@ -32,6 +33,10 @@ class Graph(GraphReader):
     def hidden_callers(self) -> HiddenCallers:
         return HiddenCallers(self)
 
+    @cached_property
+    def unmatched_requests(self) -> list[UnmatchedRequest]:
+        return list(unmatched_requests(self))
+
     def language(self, path: str) -> str:
         """Returns the language of a source file. Its node is read only where the suffix does not say."""
         if (format := format_of(path)) and format.linker:
@@ -41,8 +46,6 @@ class Graph(GraphReader):
 
     def routes(self, text: str) -> list[Node]:
         """Returns the routes that a URL or a route's name stands for."""
-        from graphify.query.routes import routes_meant
-
         return routes_meant(self, text)
 
     def namespace(self, node: Node) -> str:

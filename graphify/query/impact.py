@@ -1,7 +1,7 @@
 """Finds what depends on a change, nearest first."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
@@ -71,21 +71,31 @@ class ImpactWalk:
         known = len(self.affected)
         edges = sorted(self._graph.incoming(frontier), key=lambda edge: edge.relation not in CALLS)
         for edge in (*edges, *broken_edges):
-            if edge.relation != "contains" and not self._only_overrides(edge):
+            if edge.relation != "contains" and not self._does_not_run(edge):
                 self._reach(edge, edge.target)
         for method, edge in dispatched(self._graph, frontier, {*CALLS, "references"}):
             self._reach(edge, method)
         for node in self._graph.nodes(frontier):
+            for edge in self._possible_edges(node):
+                self._reach(edge, node.id)
             if holder := self._holder(node):
                 self._reach(Edge(holder, node.id, "contains", "", node.file, (node.line or 1,)), node.id)
         return list(self.affected)[known:]
 
-    def _only_overrides(self, edge: Edge) -> bool:
-        """Tells whether the edge leads from an override to a base that was not itself touched.
+    def _possible_edges(self, node: Node) -> Iterable[Edge]:
+        """Returns the ways to a node that the graph does not have, and that a subclass wants followed."""
+        return ()
 
-        An override must fit a base that was touched, but it does not run what the base calls.
+    def _does_not_run(self, edge: Edge) -> bool:
+        """Tells whether the edge only names a target that was not itself touched.
+
+        An override must fit a base that was touched, but it does not run what the base calls. Nor does a
+        link to a route run the route's handler.
         """
-        return edge.relation in DISPATCH and self.affected[edge.target].distance > 0
+        if not self.affected[edge.target].distance:
+            return False
+        target = self._graph.node(edge.target) if edge.via and edge.relation not in CALLS else None
+        return edge.relation in DISPATCH or (target is not None and target.kind == "route")
 
     def _reach(self, edge: Edge, cause: str) -> None:
         """Records the source of an edge as depending on the affected node `cause`."""

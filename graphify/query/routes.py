@@ -75,7 +75,7 @@ def routes(graph: GraphReader, text: str = "") -> Routes:
     nodes = route_nodes(graph)
     listed = listed_routes(graph, nodes)
     if not text:
-        return Routes(listed, list(_unmatched(graph)), known)
+        return Routes(listed, list(unmatched_requests(graph)), known)
     fitting, wanted = {node.id for node in _fitting(nodes, text)}, text.casefold()
     listed = [
         route
@@ -85,7 +85,7 @@ def routes(graph: GraphReader, text: str = "") -> Routes:
     return Routes(listed, None, known)
 
 
-def _unmatched(graph: GraphReader) -> Iterator[UnmatchedRequest]:
+def unmatched_requests(graph: GraphReader) -> Iterator[UnmatchedRequest]:
     for path in graph.index.with_unmatched("route"):
         for use in sorted(graph.store.sites(path).uses, key=lambda use: use.line):
             if use.kind == "route" and not use.targets:

@@ -6,6 +6,7 @@ from graphify.model import ids
 from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
 from graphify.query.impact import Dependent, ImpactWalk
+from graphify.query.selection.run_walk import RunWalk
 from graphify.query.selection.selected import SelectedTest, whole_file
 from graphify.query.selection.single_tests import runner_ids
 from graphify.query.selection.suite import Suite
@@ -13,8 +14,10 @@ from graphify.query.selection.suite import Suite
 
 def by_symbol(graph: Graph, changes: ChangeSet, suite: Suite, depth: int | None) -> list[SelectedTest]:
     """Returns the single tests that are seen to reach the change, and whole files where in doubt."""
-    walk = ImpactWalk(graph, changes, depth, whole_modules=False)
+    walk = RunWalk(graph, changes, depth)
     found = [test for reached in walk.affected.values() for test in _tests_for(graph, suite, walk, reached)]
+    for loaded in map(walk.affected.__getitem__, walk.loaded_by_settings[:1]):
+        found += [whole_file(test, loaded.distance + 1, (loaded.id, *loaded.chain)) for test in suite.files]
     for path in changes.files:
         if path not in suite.sources:
             found += [whole_file(test, 1, (ids.source_file(path),)) for test in suite.set_up_by(path)]

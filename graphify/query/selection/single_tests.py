@@ -26,7 +26,7 @@ def runner_ids(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, st
     elif node.kind in CALLABLES:
         around = enclosing(graph, node)[:1]
         may_be_test = suite.may_name_test(node.label, own)
-        places = ([[each] for each in (*around, *_subclasses(graph, around))] or [[]]) if may_be_test else []
+        places = ([[each] for each in (*around, *subclasses(graph, around))] or [[]]) if may_be_test else []
         tests = [node]
     else:
         return
@@ -76,7 +76,8 @@ def _has_test_base(graph: Graph, node: Node) -> bool:
     return any(re.fullmatch(pattern, base) for base in graph.ancestors(node.id, ("inherits",)))
 
 
-def _subclasses(graph: Graph, classes: list[Node]) -> list[Node]:
+def subclasses(graph: Graph, classes: list[Node]) -> list[Node]:
+    """Returns the classes that derive from any of these, nearest first."""
     seen = {node.id for node in classes if node.kind == "class"}
     found, frontier = [], sorted(seen)
     while frontier := sorted({edge.source for edge in graph.incoming(frontier, ("inherits",))} - seen):
