@@ -113,3 +113,26 @@ def test_forms_serializers_and_managers_run_the_projects_methods(project):
     for name, methods in expected.items():
         called = project.targets(f"use.py::{name}", "calls")
         assert {one.partition("::")[2] for one in called if "::" in one} == methods, name
+
+
+def test_a_generic_views_route_runs_its_serializer(project):
+    project.put(SHOP)
+    project.write("""
+        #- urls.py
+        from django.urls import path
+        from rest_framework import generics, serializers
+        from shop.models import Item
+        class Shown(serializers.ModelSerializer):
+            size = serializers.SerializerMethodField()
+            class Meta:
+                model = Item
+            def get_size(self, item): ...
+            def validate(self, data): ...
+        class Items(generics.ListCreateAPIView):
+            serializer_class = Shown
+        urlpatterns = [path("items/", Items.as_view())]
+    """)
+    saving = {"urls.py::Shown.validate", "shop/models.py::Item.save"}
+    read, write = (project.targets(f"urls.py::{method} /items/", "calls") for method in ("GET", "POST"))
+    assert "urls.py::Shown.get_size" in read & write
+    assert write - read == saving

@@ -66,10 +66,20 @@ def _deliver(
     file: SourceFile, call: Invocation, signals: Sequence[str], senders: Sequence[Symbol], links: Links
 ) -> None:
     """Adds a call of each function that receives one of the signals from one of the senders, or from any."""
-    for signal in signals:
-        for one in file.lookup.derived(_receivers, (), signal) or ():
-            if not senders or not one.senders or set(senders) & set(one.senders):
-                links.add(call.source, one.function.targets[0], "calls", call.line, inferred=True)
+    for function in _listening(file.lookup, signals, senders):
+        links.add(call.source, function.targets[0], "calls", call.line, inferred=True)
+
+
+def of_models(lookup: Lookup, written: Sequence[Symbol], method: str) -> list[Symbol]:
+    """Returns the receivers that run when an instance of one of the models is told to `save` or `delete`."""
+    return _listening(lookup, _OF_MODEL[method], written) if written else []
+
+
+def _listening(lookup: Lookup, signals: Sequence[str], senders: Sequence[Symbol]) -> list[Symbol]:
+    found = [one for signal in signals for one in lookup.derived(_receivers, (), signal) or ()]
+    return [
+        one.function for one in found if not senders or not one.senders or set(senders) & set(one.senders)
+    ]
 
 
 def _is_class(symbol: Symbol) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from graphify.frameworks.django import hooks, settings, view_classes
+from graphify.frameworks.django.orm import validation
 from graphify.frameworks.django.view_classes import AUTOMATIC_VERBS, VERBS
 from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup
@@ -135,7 +136,11 @@ def of_class(code: Code, of: Symbol, actions: Mapping[str, str], options: Invoca
             handlers = hooks.members(code, of, names.__contains__)
             extra = {name for one in names for name in view_classes.FOR_ONE.get(one, ())}
             runs = [*common, *hooks.members(code, of, extra.__contains__)]
-            runs = [one for one in (of, *runs) if one.targets and one not in (handlers or [of])]
+            for name in names:
+                runs += code.lookup.memo(validation.run_by_view, of, name, fallback=_NOTHING)
+            runs = [
+                one for one in dict.fromkeys((of, *runs)) if one.targets and one not in (handlers or [of])
+            ]
             found.append(Answer(verb.upper(), tuple(handlers or [of]), tuple(runs)))
     return found
 

@@ -128,11 +128,12 @@ def options(file: SourceFile, owner: Symbol | None, names: Iterable[str]) -> Ite
             )
 
 
-def link_methods(
-    lookup: Lookup, links: Links, source: str, line: int, owners: Iterable[Symbol], names: Sequence[str]
-) -> None:
-    """Adds an inferred call of each of the named methods that one of the classes has in the project."""
-    for method in [member(lookup, owner, name) for owner in owners for name in names]:
-        for target in method.targets if method and method.kind == "function" else ():
-            if target.id != source:
-                links.add(source, target, "calls", line, inferred=True)
+def methods(lookup: Lookup, owners: Iterable[Symbol], names: Sequence[str]) -> list[Symbol]:
+    """Returns each of the named methods that one of the classes has in the project."""
+    found = [member(lookup, owner, name) for owner in owners for name in names]
+    return [one for one in found if one and one.kind == "function"]
+
+
+def link_calls(links: Links, source: str, line: int, called: Iterable[Symbol]) -> None:
+    for target in [target for one in called for target in one.targets if target.id != source]:
+        links.add(source, target, "calls", line, inferred=True)

@@ -40,12 +40,14 @@ class FieldNames:
         line: int,
         of: Sequence[Symbol],
         relation: Literal["reads", "writes", ""] = "",
+        doubt: str = "",
     ) -> None:
         self._lookup, self._links = lookup, links
         self._source, self._line = source, line
         self._models = of
         # What is done to the columns. It is empty for a declaration.
         self._relation = relation
+        self._doubt = doubt
         self._visited: set[int] = set()
 
     def name(self, text: str, naming: Naming = "query", separator: str = "__") -> None:
@@ -133,7 +135,9 @@ class FieldNames:
                 if is_elsewhere
                 else _doubt(self._lookup, model, name)
             )
-            self._links.use(self._source, KIND, f"{model.label}.{name}", self._line, (), doubt=doubt)
+            self._links.use(
+                self._source, KIND, f"{model.label}.{name}", self._line, (), doubt=doubt or self._doubt
+            )
 
     def use(self, model: Symbol, name: str, target: Symbol) -> None:
         self._links.use(

@@ -31,6 +31,7 @@ _ADMIN_FIELDS = (
     *("exclude", "raw_id_fields", "autocomplete_fields", "filter_horizontal", "filter_vertical"),
     *("prepopulated_fields", "radio_fields", "fk_name"),
 )
+_IGNORED = "Django ignores a name here that it does not know"
 _MAX_DEPTH = 6
 
 
@@ -57,8 +58,9 @@ def _link_meta(file: SourceFile, links: Links, owner: Symbol, role: str) -> None
     found = roles.meta_models(lookup, owner)
     naming: Naming = "attribute" if role == "serializer" else "query"
     meta = classes.own_member(lookup, owner, "Meta") if found else None
-    for _, source, line, value in classes.options(file, meta, _META_OPTIONS[role]):
-        names = FieldNames(lookup, links, source, line, found)
+    for option, source, line, value in classes.options(file, meta, _META_OPTIONS[role]):
+        is_lenient = option != "fields" and (role, option) != ("serializer", "exclude")
+        names = FieldNames(lookup, links, source, line, found, doubt=_IGNORED * is_lenient)
         for text in _strings(value):
             declared = classes.member(lookup, owner, text)
             # A form's own field is saved to the model's field of the same name, if there is one.
@@ -68,25 +70,21 @@ def _link_meta(file: SourceFile, links: Links, owner: Symbol, role: str) -> None
             elif text != "__all__":
                 names.name(text, naming)
     if role != "form":
-        _link_declared(file, links, owner, found, role)
+        _link_declared(file, links, owner, found)
 
 
-def _link_declared(file: SourceFile, links: Links, owner: Symbol, found: list[Symbol], role: str) -> None:
+def _link_declared(file: SourceFile, links: Links, owner: Symbol, found: list[Symbol]) -> None:
     """Links each field that a serializer or a filter set declares to what it reads."""
     lookup = file.lookup
     for name, source, line, value in classes.options(file, owner, file.code.member_names(owner)):
         if methods := roles.method_of_field(lookup, owner, name):
-            classes.link_methods(lookup, links, source, line, [owner], methods)
+            classes.link_calls(links, source, line, classes.methods(lookup, [owner], methods))
             continue
         names = FieldNames(lookup, links, source, line, found)
         for call in value.invocations():
-            if role == "filter_set" and call.is_of("django_filters") and "method" not in call.keywords:
-                if not call.is_of("django_filters", "OrderingFilter"):
+            if call.is_of("django_filters"):
+                if "method" not in call.keywords and not call.is_of("django_filters", "OrderingFilter"):
                     names.name(call.argument(0, "field_name").text() or name)
-            elif role == "filter_set":
-                classes.link_methods(
-                    lookup, links, source, line, [owner], call.argument(None, "method").texts()
-                )
             elif call.is_of("rest_framework") and True not in call.argument(None, "write_only").constants():
                 given = call.argument(None, "source")
                 names.name(name if given is UNKNOWN else given.text() or "", "attribute", ".")
@@ -110,7 +108,7 @@ def _link_admin(file: SourceFile, links: Links, admin: Symbol) -> None:
     for option, source, line, value in classes.options(
         file, admin, (*_ADMIN_MEMBERS, *_ADMIN_FIELDS, "actions")
     ):
-        names = FieldNames(lookup, links, source, line, found)
+        names = FieldNames(lookup, links, source, line, found, doubt=_IGNORED * (option == "exclude"))
         for text in _fieldset_names(value) if option == "fieldsets" else _strings(value):
             members = [] if option in _ADMIN_FIELDS else [classes.member(lookup, one, text) for one in owners]
             member = next(filter(None, members), None)

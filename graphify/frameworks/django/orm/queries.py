@@ -79,7 +79,7 @@ class _Queries:
             self._access(call, found, _INSTANCE_METHODS[own])
             self._field_lists(call, own, found, _INSTANCE_METHODS[own])
             if method == "asave":
-                classes.link_methods(self._lookup, self._links, call.source, call.line, found, ["save"])
+                self._run(call, found, "save")
 
     def shortcut(self, call: Invocation) -> None:
         if call.is_of("django", call.name):
@@ -101,6 +101,11 @@ class _Queries:
 
     def _names(self, call: Invocation, of: Sequence[Symbol], access: _Access) -> FieldNames:
         return FieldNames(self._lookup, self._links, call.source, call.line, of, access)
+
+    def _run(self, call: Invocation, owners: list[Symbol], method: str) -> None:
+        classes.link_calls(
+            self._links, call.source, call.line, classes.methods(self._lookup, owners, [method])
+        )
 
     def _access(self, call: Invocation, of: Sequence[Symbol], access: _Access) -> None:
         for table in [table for model in of for table in models.tables_of(self._lookup, model)]:
@@ -138,7 +143,7 @@ class _Queries:
     def _saving(self, call: Invocation, method: str, found: list[Symbol]) -> None:
         """Links a call that makes an instance, whose keywords may also name its properties."""
         self._access(call, found, "writes")
-        classes.link_methods(self._lookup, self._links, call.source, call.line, found, ["save"])
+        self._run(call, found, "save")
         written = [key for one in _DEFAULTS for key, _ in call.argument(None, one).entries()]
         if method != "create":
             self._conditions(call, self._names(call, found, "reads"))
@@ -165,4 +170,4 @@ class _Queries:
         """Links the `get_queryset` of the project's manager, with which Django's own methods start."""
         managers = classes_of(querysets.among(self._lookup, receivers))
         inheriting = [one for one in managers if not classes.member(self._lookup, one, method)]
-        classes.link_methods(self._lookup, self._links, call.source, call.line, inheriting, ["get_queryset"])
+        self._run(call, inheriting, "get_queryset")

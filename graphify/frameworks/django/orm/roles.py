@@ -3,7 +3,7 @@
 from typing import Literal
 
 from graphify.frameworks.django.orm import classes, models, querysets
-from graphify.languages.python.reading.expressions import values_of
+from graphify.languages.python.reading.expressions import symbols_of, values_of
 from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Values
 from graphify.model.code import SourceFile, Symbol
@@ -63,13 +63,22 @@ def used_queryset(lookup: Lookup, view: Symbol) -> Values:
     return querysets.among(lookup, own) or view_queryset(lookup, view)
 
 
-def method_of_field(lookup: Lookup, serializer: Symbol, name: str) -> list[str]:
-    """Returns the name of the method behind a serializer's member, if that is a `SerializerMethodField`."""
-    return [
-        call.argument(0, "method_name").text() or f"get_{name}"
-        for call in classes.value(lookup, serializer, name).invocations()
-        if call.is_of("rest_framework", "SerializerMethodField")
-    ]
+def used_classes(lookup: Lookup, view: Symbol, role: Literal["form", "serializer"]) -> list[Symbol]:
+    """Returns a view's `form_class` or `serializer_class`, and those that a method of its own may choose."""
+    chosen = Frame(lookup, view.path).call_special(classes.instances([view]), f"get_{role}_class")
+    found = named_classes(lookup, view, f"{role}_class") + symbols_of(chosen)
+    return [one for one in dict.fromkeys(found) if one.kind == "class"]
+
+
+def method_of_field(lookup: Lookup, owner: Symbol, name: str) -> list[str]:
+    """Returns the name of the method behind a `SerializerMethodField`, or behind a filter."""
+    found: list[str] = []
+    for call in classes.value(lookup, owner, name).invocations():
+        if call.is_of("rest_framework", "SerializerMethodField"):
+            found.append(call.argument(0, "method_name").text() or f"get_{name}")
+        elif call.is_of("django_filters"):
+            found += call.argument(None, "method").texts()
+    return found
 
 
 def admin_models(file: SourceFile, admin: Symbol) -> list[Symbol]:

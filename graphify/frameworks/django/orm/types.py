@@ -14,7 +14,6 @@ from graphify.languages.python.resolution.values import (
     External,
     ExternalInstance,
     Instance,
-    Value,
     Values,
     Variable,
 )
@@ -179,9 +178,9 @@ def _inherited_result(frame: Frame, receiver: Instance, role: roles.Role, method
     if role != "view":
         return _admin_queryset(frame, own)
     if method in ("get_form", "get_serializer"):
-        chosen: tuple[Value, ...] = frame.call_special((receiver,), f"{method}_class")
-        named = roles.named_classes(lookup, own, method.removeprefix("get_") + "_class")
-        return union([classes.instances(named), types.instances(chosen)])
+        return classes.instances(
+            roles.used_classes(lookup, own, "form" if method == "get_form" else "serializer")
+        )
     if method == "filter_queryset":
         return frame.call_special((receiver,), "get_queryset")
     return roles.view_queryset(lookup, own)

@@ -1,85 +1,93 @@
-"""Links the methods that a form or a serializer runs when it is validated, saved or shown."""
+"""The project's methods that run when a form or a serializer is validated, saved or shown."""
 
-from graphify.frameworks.django.orm import classes, models, operands, roles
-from graphify.model.code import Expression, SourceFile, Symbol
+from collections.abc import Iterable
+
+from graphify.frameworks.django import signals
+from graphify.frameworks.django.orm import classes, models, operands, querysets, roles
+from graphify.model.code import SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.tables import link_query
 
 _MODEL_VALIDATION = ("full_clean", "clean_fields", "clean", "validate_unique")
 _SERIALIZER_VALIDATION = ("run_validation", "to_internal_value", "validate")
+_SAVING_ACTIONS = ("post", "put", "patch", "create", "update", "partial_update")
+_ACTIONS = (*_SAVING_ACTIONS, "get", "list", "retrieve", "delete", "destroy")
 
 
 def link(file: SourceFile, links: Links) -> None:
     lookup = file.lookup
     for call in file.invocations("is_valid", "full_clean"):
-        for owner in _classes(call.receiver()):
-            _validate(_Runs(lookup, links, call.source, call.line), owner)
+        for owner in operands.classes(call.receiver()):
+            classes.link_calls(links, call.source, call.line, _validating(lookup, owner))
     for call in file.invocations("save"):
-        if False not in call.argument(0, "commit").constants():
-            for owner in _classes(call.receiver()):
-                _save(_Runs(lookup, links, call.source, call.line), owner, operands.is_super(call.receiver()))
-    for name, action in (("errors", _validate_form), ("data", _show)):
+        is_super = operands.is_super(call.receiver())
+        for owner in (
+            () if False in call.argument(0, "commit").constants() else operands.classes(call.receiver())
+        ):
+            # A `save` of the project's own has its edge already, and comes here when it calls its base's.
+            is_inherited = is_super or not classes.member(lookup, owner, "save")
+            if is_inherited and roles.role_of(lookup, owner) in ("form", "serializer"):
+                classes.link_calls(links, call.source, call.line, _saving(lookup, owner))
+                for model in roles.meta_models(lookup, owner):
+                    for table in models.tables_of(lookup, model):
+                        link_query(links, call.source, "writes", table, (), call.line)
+    for name, role, run in (("errors", "form", _validating), ("data", "serializer", _showing)):
         for source, line, read_from in file.reads_of(name):
-            for owner in _classes(read_from):
-                action(_Runs(lookup, links, source, line), owner)
+            for owner in operands.classes(read_from):
+                if roles.role_of(lookup, owner) == role:
+                    classes.link_calls(links, source, line, run(lookup, owner))
 
 
-def _classes(receiver: Expression) -> list[Symbol]:
-    return [one for one in operands.classes(receiver) if one.path]
+def run_by_view(lookup: Lookup, view: Symbol, action: str) -> list[Symbol]:
+    """Returns what a generic view runs for a method such as `post`, or an action such as `list`."""
+    if action not in _ACTIONS or roles.role_of(lookup, view) != "view":
+        return []
+    if action in ("delete", "destroy"):
+        deleted = querysets.models_of(lookup, roles.used_queryset(lookup, view))
+        return classes.methods(lookup, deleted, ["delete"]) + signals.of_models(lookup, deleted, "delete")
+    found: list[Symbol] = []
+    for owner in roles.used_classes(lookup, view, "form") + roles.used_classes(lookup, view, "serializer"):
+        found += classes.methods(lookup, [owner], ["__init__"]) + _showing(lookup, owner)
+        if action in _SAVING_ACTIONS:
+            found += classes.methods(lookup, [owner], ["is_valid", "save"])
+            found += _validating(lookup, owner) + _saving(lookup, owner)
+    for filters in roles.named_classes(lookup, view, "filterset_class"):
+        for name in classes.member_names(lookup, filters):
+            found += classes.methods(lookup, [filters], roles.method_of_field(lookup, filters, name))
+    return found
 
 
-class _Runs:
-    """Notes the methods that run for one place in the code."""
-
-    def __init__(self, lookup: Lookup, links: Links, source: str, line: int) -> None:
-        self.lookup, self._links, self._source, self._line = lookup, links, source, line
-
-    def methods(self, owners: list[Symbol], *names: str) -> None:
-        classes.link_methods(self.lookup, self._links, self._source, self._line, owners, names)
-
-    def prefixed(self, owner: Symbol, prefix: str) -> None:
-        self.methods(
-            [owner], *[one for one in classes.member_names(self.lookup, owner) if one.startswith(prefix)]
-        )
-
-    def saves(self, of: list[Symbol]) -> None:
-        self.methods(of, "save")
-        for table in [table for model in of for table in models.tables_of(self.lookup, model)]:
-            link_query(self._links, self._source, "writes", table, (), self._line)
+def _prefixed(lookup: Lookup, owner: Symbol, prefix: str, others: Iterable[str]) -> list[Symbol]:
+    names = [name for name in classes.member_names(lookup, owner) if name.startswith(prefix)]
+    return classes.methods(lookup, [owner], [*others, *names])
 
 
-def _validate(runs: _Runs, owner: Symbol) -> None:
-    if models.is_model(runs.lookup, owner):
-        runs.methods([owner], *_MODEL_VALIDATION[1:])
-    _validate_form(runs, owner)
-    for serializer in _with_nested(runs.lookup, owner, only_writable=True):
-        runs.methods([serializer], *_SERIALIZER_VALIDATION)
-        runs.prefixed(serializer, "validate_")
+def _validating(lookup: Lookup, owner: Symbol) -> list[Symbol]:
+    if models.is_model(lookup, owner):
+        return classes.methods(lookup, [owner], _MODEL_VALIDATION)
+    if roles.role_of(lookup, owner) == "form":
+        own = _prefixed(lookup, owner, "clean_", ("full_clean", "clean"))
+        return own + classes.methods(lookup, roles.meta_models(lookup, owner), _MODEL_VALIDATION)
+    serializers = _with_nested(lookup, owner, only_writable=True)
+    return [
+        one for each in serializers for one in _prefixed(lookup, each, "validate_", _SERIALIZER_VALIDATION)
+    ]
 
 
-def _validate_form(runs: _Runs, form: Symbol) -> None:
-    if roles.role_of(runs.lookup, form) == "form":
-        runs.methods([form], "full_clean", "clean")
-        runs.prefixed(form, "clean_")
-        runs.methods(roles.meta_models(runs.lookup, form), *_MODEL_VALIDATION)
+def _saving(lookup: Lookup, owner: Symbol) -> list[Symbol]:
+    is_serializer, saved = roles.role_of(lookup, owner) == "serializer", roles.meta_models(lookup, owner)
+    own = classes.methods(lookup, [owner], ("create", "update")) if is_serializer else []
+    return own + classes.methods(lookup, saved, ["save"]) + signals.of_models(lookup, saved, "save")
 
 
-def _save(runs: _Runs, owner: Symbol, is_super: bool) -> None:
-    role = roles.role_of(runs.lookup, owner)
-    # A `save` of the project's own has its edge already, and comes here when it calls that of its base.
-    if role not in ("form", "serializer") or (classes.member(runs.lookup, owner, "save") and not is_super):
-        return
-    if role == "serializer":
-        runs.methods([owner], "create", "update")
-    runs.saves(roles.meta_models(runs.lookup, owner))
-
-
-def _show(runs: _Runs, owner: Symbol) -> None:
-    for serializer in _with_nested(runs.lookup, owner, only_writable=False):
-        runs.methods([serializer], "to_representation")
-        for name in classes.member_names(runs.lookup, serializer):
-            runs.methods([serializer], *roles.method_of_field(runs.lookup, serializer, name))
+def _showing(lookup: Lookup, owner: Symbol) -> list[Symbol]:
+    found: list[Symbol] = []
+    for serializer in _with_nested(lookup, owner, only_writable=False):
+        members = classes.member_names(lookup, serializer)
+        names = [name for member in members for name in roles.method_of_field(lookup, serializer, member)]
+        found += classes.methods(lookup, [serializer], ["to_representation", *names])
+    return found
 
 
 def _with_nested(lookup: Lookup, owner: Symbol, only_writable: bool) -> list[Symbol]:
