@@ -5,14 +5,16 @@ like. The framework says what a mount does to a path. All of this reads many fil
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
+from graphify.model.frameworks import USES
 
 # Routers that are each mounted twice in the next have exponentially many ways to them.
 _MAX_WAYS = 64
+_MAX_PATHS = 500
 
 
 class Router(NamedTuple):
@@ -50,6 +52,18 @@ class Routers:
         """Returns the routers that an expression may be."""
         calls = expression.invocations()
         return [Router(call, _factory_call(call, calls)) for call in calls if self._makes_router(call)]
+
+    def receiving(self, code: Code, call: Invocation) -> list[Router]:
+        """Returns the routers that a call is made on. For `self` in a subclass, they are its mounted ones."""
+        if found := self.of(call.receiver()):
+            return found
+        classes = {one for one in call.receiver().types() if one.kind == "class"}
+        mounted = [mounts[0][0].router for mounts in self._mounts.values()] if classes else []
+        return [
+            router
+            for router in mounted
+            if any(classes & {made, *code.ancestors(made)} for made in router.call.callees())
+        ]
 
     def mount(self, routers: Sequence[Router], parents: Sequence[Router], call: Invocation | None) -> None:
         """Notes a mount. With no parents, it is on an application that is not known."""
@@ -142,6 +156,28 @@ def decorations(code: Code, name: str) -> Iterator[tuple[Invocation, Expression]
     for application in code.invocations(f"{name}()"):
         for call in application.receiver().invocations()[:1]:
             yield call, application.argument(0)
+
+
+def is_on_parameter(code: Code, call: Invocation, framework: str) -> bool:
+    """Tells whether a decorator with a path is a framework's, though it is called on an untyped parameter.
+
+    It is if its file imports the framework, or if the project has no other with routes.
+    """
+    if call.callees() or not call.receiver().parameters():
+        return False
+    if not any(path.startswith("/") for path in call.argument(0).texts()):
+        return False
+    is_alone = all(one.name == framework for one in code.lookup.frameworks() if one.routes)
+    return is_alone or call.path in code.lookup.declarers(USES + framework)
+
+
+def paths_of(parts: Sequence[Sequence[str]]) -> Iterator[tuple[str, ...]]:
+    """Yields each choice of one text for each part of a path."""
+    for count, choice in enumerate(product(*parts)):
+        if count == _MAX_PATHS:
+            note_cut("routes: paths of one declaration")
+            return
+        yield choice
 
 
 def is_given(call: Invocation, position: int | None, keyword: str) -> bool:

@@ -257,3 +257,35 @@ def test_a_client_from_a_fixture_follows_names_methods_and_redirects(project):
         "test_generic": "GET /api/v1/items/{}",
         "test_named": "GET /api/v1/items/new",
     }
+
+
+def test_a_prefix_comes_from_a_settings_default_or_from_a_subclass(project):
+    project.write("""
+        #- main.py
+        from fastapi import APIRouter, FastAPI
+        from pydantic import BaseModel, Field
+        from starlette.config import Config
+        class Settings(BaseModel):
+            root: str = Field(default="/api")
+            version: int = 2
+        class Items(APIRouter):
+            def __init__(self):
+                super().__init__(prefix="/items")
+                self.add_api_route("/all", self.all)
+            def all(self): ...
+        app, settings, config = FastAPI(), Settings(), Config(".env")
+        app.include_router(Items(), prefix=f"{settings.root}/v{settings.version}")
+        app.include_router(Items(), prefix=config("OLD", default="/old"))
+        def on_application(app):
+            @app.get("/health")
+            def health(): ...
+        def on_router(router: APIRouter):
+            @router.get("/status")
+            def status(): ...
+    """)
+    assert set(project.routes()) == {
+        "GET /api/v2/items/all",
+        "GET /old/items/all",
+        "GET /health",
+        "GET {}/status",
+    }

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from graphify.frameworks.fastapi import METHODS, ROUTE_ADDERS, ROUTE_CLASSES, ROUTE_DECORATORS, ROUTERS
 from graphify.frameworks.fastapi.dependencies import listed_in, of_controller
@@ -11,7 +10,17 @@ from graphify.frameworks.fastapi.library import calls_library
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.toolkit.clients import methods_in
-from graphify.toolkit.routers import Router, Routers, Step, as_run, decorations, is_given, texts_given
+from graphify.toolkit.routers import (
+    Router,
+    Routers,
+    Step,
+    as_run,
+    decorations,
+    is_given,
+    is_on_parameter,
+    paths_of,
+    texts_given,
+)
 from graphify.toolkit.routes import Route
 
 WEBSOCKET = "WEBSOCKET"
@@ -29,7 +38,10 @@ def routes(code: Code) -> Iterator[Route]:
         answers = list(_answers(code, call, handlers))
         for way in routers.ways_to(owners):
             name, runs = ":".join([*_namespaces(way), own_name]), middleware.along(way) + own_runs
-            for parts in product(*[texts for step in way for texts in _prefixes(step)], paths):
+            prefixes = [texts for step in way for texts in _prefixes(code, step)]
+            if not way and calls_library(call, f"APIRouter.{call.name}"):
+                prefixes = [[HOLE]]
+            for parts in paths_of([*prefixes, paths]):
                 for method, called in answers:
                     yield Route(call.path, call.key, method, _pattern("".join(parts)), called, name, runs)
 
@@ -52,11 +64,11 @@ def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Ex
     """Yields each call that declares a route, with its handler and the routers that it is declared on."""
     for name in ROUTE_DECORATORS:
         for call, handler in decorations(code, name):
-            if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
+            if (owners := routers.receiving(code, call)) or _is_on_unknown_router(code, call):
                 yield call, handler, owners
     for written in [call for name in ROUTE_ADDERS for call in code.invocations(name)]:
         for call in as_run(code, written, bool(written.argument(0, "path").text())):
-            if (owners := routers.of(call.receiver())) or _is_on_unknown_router(call):
+            if (owners := routers.receiving(code, call)) or _is_on_unknown_router(code, call):
                 keyword = "endpoint" if "_api_" in call.name else "route"
                 yield call, call.argument(1, keyword), owners
     for call in [call for name in ROUTE_CLASSES for call in code.invocations(name)]:
@@ -64,9 +76,11 @@ def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Ex
             yield call, call.argument(1, "endpoint"), [Router(call)]
 
 
-def _is_on_unknown_router(call: Invocation) -> bool:
-    """Tells whether only an annotation, or a name that no other library has, shows the call to be ours."""
-    return calls_library(call, call.name) or ("api_" in call.name and not call.callees())
+def _is_on_unknown_router(code: Code, call: Invocation) -> bool:
+    """Tells whether a call is ours by a type, by a name that no other library has, or by its path."""
+    if calls_library(call, call.name) or ("api_" in call.name and not call.callees()):
+        return True
+    return call.is_decorator and call.name != "route" and is_on_parameter(code, call, "fastapi")
 
 
 def _answers(code: Code, call: Invocation, handlers: list[Symbol]) -> Iterator[tuple[str, list[Symbol]]]:
@@ -90,13 +104,24 @@ def _answers(code: Code, call: Invocation, handlers: list[Symbol]) -> Iterator[t
         yield method, handlers + [one for of in classes for one in code.methods(of, *names)]
 
 
-def _prefixes(step: Step) -> Iterator[Sequence[str]]:
+def _prefixes(code: Code, step: Step) -> Iterator[Sequence[str]]:
     """Yields the choices for each part of the path that a mount and its router add."""
     for call in filter(None, (step.mount, step.router.call)):
         if call.name in ("mount", "Mount"):
             yield [path.rstrip("/") for path in texts_given(call, 0, "path")] or [""]
         else:
-            yield texts_given(call, None, "prefix") or [""]
+            yield texts_given(call, None, "prefix") or _prefix_of_subclass(code, call) or [""]
+
+
+def _prefix_of_subclass(code: Code, call: Invocation) -> list[str]:
+    """Returns the prefix that a router's own constructor passes to its base."""
+    return [
+        prefix
+        for of in call.callees()
+        for constructor in code.methods(of, "__init__")
+        for inner in code.invocations("__init__", constructor.path)
+        if inner.holder == constructor.name and (prefix := inner.argument(None, "prefix").text())
+    ]
 
 
 def _namespaces(way: Sequence[Step]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from graphify.frameworks.flask import ROUTE_DECORATORS, resources
 from graphify.frameworks.flask.handlers import is_application, is_flasks, request_hooks
@@ -10,9 +9,8 @@ from graphify.frameworks.flask.settings import configured
 from graphify.frameworks.flask.views import View, class_view, view_of
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation
-from graphify.model.frameworks import USES
 from graphify.toolkit.clients import METHODS, methods_in
-from graphify.toolkit.routers import Routers, Step, as_run, decorations, is_given
+from graphify.toolkit.routers import Routers, Step, as_run, decorations, is_given, is_on_parameter, paths_of
 from graphify.toolkit.routes import Route
 
 _MARKS = {"path": urls.REST, "int": urls.NUMBER}
@@ -30,13 +28,16 @@ def _declared(code: Code) -> Iterator[Route]:
     hooks = request_hooks(code, routers)
     for call, view, rules in _declarations(code):
         given = call.argument(1 if call.name == "add_url_rule" else None, "endpoint").text()
-        for way in routers.ways_to(routers.of(call.receiver())):
+        for way in routers.ways_to(routers.receiving(code, call)):
             endpoint = given or view.name
             if view.symbols and not endpoint:
                 endpoint = resources.default_endpoint(call, way, view.symbols[0].label)
             blueprints = [_name(step) for step in way if step.router.call.is_of("flask", "Blueprint")]
             name, runs = ".".join([*blueprints, endpoint]), hooks.along(way, is_application) + view.runs
-            for parts in product(*filter(None, [_prefixes(code, step) for step in way]), rules):
+            prefixes = [texts for step in way if (texts := _prefixes(code, step))]
+            if not way and call.is_of("flask", f"Blueprint.{call.name}"):
+                prefixes = [[HOLE]]
+            for parts in paths_of([*prefixes, rules]):
                 for method in _methods(call, view):
                     handlers = view.handlers(code, method)
                     yield Route(call.path, call.key, method, _pattern(parts), handlers, name, runs)
@@ -56,7 +57,7 @@ def _declarations(code: Code) -> Iterator[tuple[Invocation, View, Sequence[str]]
     found: list[tuple[Invocation, Expression]] = []
     for name in ROUTE_DECORATORS:
         for call, handler in decorations(code, name):
-            if call.is_of("flask", name) or _is_on_unknown_application(code, call):
+            if call.is_of("flask", name) or is_on_parameter(code, call, "flask"):
                 found.append((call, handler))
     for written in code.invocations("add_url_rule"):
         for call in filter(is_flasks, as_run(code, written, bool(written.argument(0, "rule").text()))):
@@ -66,14 +67,6 @@ def _declarations(code: Code) -> Iterator[tuple[Invocation, View, Sequence[str]]
         yield call, view, _texts(code, call.argument(0, "rule")) or [HOLE] * bool(view.symbols)
     for call, classes, rules in resources.declared(code):
         yield call, class_view(code, "", classes), rules
-
-
-def _is_on_unknown_application(code: Code, call: Invocation) -> bool:
-    """Tells whether a decorator is Flask's, though its application is a parameter as in `init_app(app)`."""
-    if call.callees() or call.receiver().invocations():
-        return False
-    is_rule = any(rule.startswith("/") for rule in call.argument(0, "rule").texts())
-    return is_rule and call.name == "route" and call.path in code.lookup.declarers(USES + "flask")
 
 
 def _texts(code: Code, expression: Expression) -> Sequence[str]:

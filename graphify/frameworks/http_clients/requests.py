@@ -28,7 +28,7 @@ def link(file: SourceFile, links: Links) -> None:
         bases = [base for one in made for base in one.argument(None, "base_url").texts()] or [""]
         if any(map(_calls_application, made)) or any(map(by_name, request.url.invocations())):
             clients.link_test_request(file, request, links, by_name, bases)
-        elif not made and clients.is_test_code(file.path) and _is_relative(request):
+        elif not made and clients.is_test_code(file.path) and _may_be_relative(request):
             clients.link_test_request(file, request, links, by_name, doubt=clients.UNKNOWN_CLIENT)
         else:
             for url in [clients.joined(base, url) for base in bases for url in request.url.texts()]:
@@ -44,8 +44,10 @@ def _link_if_ours(file: SourceFile, request: clients.Request, url: str, links: L
             links.use(call.source, "route", name, call.line, targets, "requests", inferred=True)
 
 
-def _is_relative(request: clients.Request) -> bool:
-    return any(url.startswith("/") for url in request.url.texts())
+def _may_be_relative(request: clients.Request) -> bool:
+    call, texts = request.call, request.url.texts()
+    may_have_base = call.is_of("httpx", f"Client.{call.name}", f"AsyncClient.{call.name}")
+    return any(url.startswith("/") for url in texts) or (may_have_base and not texts)
 
 
 def _is_of_library(call: Invocation, *names: str) -> bool:

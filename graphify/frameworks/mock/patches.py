@@ -5,6 +5,7 @@ import builtins
 from graphify.frameworks.mock import FRAMEWORK
 from graphify.model.code import Expression, Invocation, SourceFile
 from graphify.model.links import Links
+from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.dotted_names import link_dotted_name, link_member
 
 # The keywords of `patch.multiple` that name no attribute.
@@ -12,7 +13,7 @@ _OPTIONS = ("target", "spec", "create", "spec_set", "autospec", "new_callable")
 
 
 def link(file: SourceFile, links: Links) -> None:
-    for call in file.invocations(*FRAMEWORK.literals):
+    for call in file.invocations(*FRAMEWORK.literals) if is_test_code(file.path) else ():
         if not _is_patch(call) or _may_create(call):
             continue
         target = call.argument(0, "target")

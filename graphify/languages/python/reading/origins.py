@@ -13,7 +13,14 @@ from graphify.languages.python.resolution import calls, entries, outside
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.evaluation import Frame
-from graphify.languages.python.resolution.values import External, Function, Parameter, Values, Variable
+from graphify.languages.python.resolution.values import (
+    External,
+    ExternalInstance,
+    Function,
+    Parameter,
+    Values,
+    Variable,
+)
 from graphify.languages.python.terms import Attribute, Call, Display, Either, Step, Term
 from graphify.model.cuts import note_cut
 
@@ -25,8 +32,14 @@ _NAMES = (terms.Name, Attribute, terms.Imported, terms.Starred, terms.Defined, t
 _COPYING = frozenset(
     f"builtins.{name}" for name in ("dict", "frozenset", "list", "set", "sorted", "str", "tuple")
 )
-# The second argument of these is a setting's default.
-_WITH_DEFAULT = ("os.getenv", "os.environ.get")
+# These read a setting. Each has its default at this position, or under the keyword `default`.
+_WITH_DEFAULT = {
+    "os.getenv": 1,
+    "os.environ.get": 1,
+    "decouple.config": 1,
+    "pydantic.Field": 0,
+    "starlette.config.Config": 2,
+}
 
 
 class Written(NamedTuple):
@@ -216,8 +229,9 @@ class Search:
                 yield from _returned(written, callee)
             elif type(callee) is External and callee.name in _COPYING:
                 yield from map(written.at, call.positional[:1])
-            elif type(callee) is External and callee.name in _WITH_DEFAULT:
-                yield from map(written.at, call.positional[1:2])
+            elif isinstance(callee, (External, ExternalInstance)) and callee.name in _WITH_DEFAULT:
+                named = [term for keyword, term in call.keywords if keyword == "default"]
+                yield from map(written.at, named or call.positional[_WITH_DEFAULT[callee.name] :][:1])
 
 
 def summands(origin: Written) -> tuple[Written, ...]:
