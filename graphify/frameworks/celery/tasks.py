@@ -29,10 +29,8 @@ def link(file: SourceFile, links: Links) -> None:
         if is_ours and (name := call.argument(0, "name").text()):
             links.use(call.source, "task", name, call.line, _named(file, name), "calls", inferred=True)
     for entry in file.names_in_strings("task"):
-        # Any dictionary may have this key, so the name must be a task's, or look like one.
-        if (targets := _named(file, entry.text)) or "." in entry.text:
-            source = ids.symbol_id(file.path, entry.holder)
-            links.use(source, "task", entry.text, entry.line, targets, "calls", inferred=True)
+        source, targets = ids.symbol_id(file.path, entry.holder), _named(file, entry.text)
+        links.use(source, "task", entry.text, entry.line, targets, "calls", inferred=True)
     for call in filter(_makes_task, file.invocations(*_DECORATORS)):
         links.entry_point(call.source, "a Celery task")
         for base in call.argument(None, "base").symbols():
