@@ -67,11 +67,12 @@ def test_a_client_that_a_test_is_handed_requests_names_and_relative_urls(project
         API
         + """
     #- test_api.py
-    import httpx
+    import httpx, pytest
     from api import app
-    def test_named(client: httpx.Client): client.get(app.url_path_for("item", id=1))
+    @pytest.mark.parametrize("name", ["item", "gone"])
+    def test_named(client: httpx.Client, name): client.get(app.url_path_for(name, id=1))
     def test_relative(client: httpx.Client): client.post("/api/items")
     """
     )
     assert project.edges("requests") == {("test_api.py::test_named", "api.py::GET /api/items/{}")}
-    assert project.uses("test_api.py")["POST /api/items"] == set()
+    assert project.uses("test_api.py")["POST /api/items"] == project.uses("test_api.py")["gone"] == set()

@@ -62,7 +62,7 @@ def _calls_application(client: Invocation) -> bool:
 
 def _named(file: SourceFile, call: Invocation) -> list[ids.Target] | None:
     """Returns the routes of a call that builds a URL from a route's name, or None for any other call."""
-    if call.name not in ("url_for", "url_path_for") or not (name := call.argument(0).text()):
+    if call.name not in ("url_for", "url_path_for") or not (names := call.argument(0).texts()):
         return None
     frameworks = [one.name for one in file.lookup.frameworks("python") if one.routes]
-    return [target for framework in frameworks for target in routes.named(file.lookup, framework, name)]
+    return [target for one in frameworks for name in names for target in routes.named(file.lookup, one, name)]
