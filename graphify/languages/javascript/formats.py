@@ -4,6 +4,9 @@ from graphify.languages.javascript.reach import REACH
 from graphify.languages.javascript.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
+# A framework that serves any script lists all of these.
+LANGUAGES = ("javascript", "typescript", "vue", "svelte")
+
 _HERE = "graphify.languages.javascript"
 _PARSERS = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
 _CONVENTIONS = Conventions(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import prelude, targets, types
+from graphify.languages.javascript.checking import targets, types
 from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.checking.props import required_props
 from graphify.languages.javascript.resolution.exports import find_export
@@ -87,7 +87,7 @@ def _note_missing_props(lookup: Lookup, path: str, facts: terms.Body, links: Lin
     ]
     if not elements:
         return
-    checker = Checker(lookup, path, facts.symbols, prelude.symbols_for_props())
+    checker = Checker(lookup, path, facts.symbols, for_props=True)
     known: dict[_Spelling | None, set[str]] = {}
     for given, call, linked in elements:
         assert type(call) is terms.Call

@@ -8,7 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import calls, matching, members, prelude, signatures, types
+from graphify.languages.javascript.checking import (
+    calls,
+    matching,
+    members,
+    packages,
+    prelude,
+    signatures,
+    types,
+)
 from graphify.languages.javascript.checking.budget import SiteBudget
 from graphify.languages.javascript.checking.combining import intersection, options_of, texts_of, union
 from graphify.languages.javascript.checking.prelude import PRELUDE
@@ -33,18 +41,20 @@ class Checker:
     """The state of one file's link: its symbols, those that it has looked up, and its budget."""
 
     def __init__(
-        self, lookup: Lookup, path: str, symbols: dict[str, Symbol], library: dict[str, Symbol] | None = None
+        self, lookup: Lookup, path: str, symbols: dict[str, Symbol], for_props: bool = False
     ) -> None:
-        """`library` takes the place of the prelude's symbols."""
+        """With `for_props`, it serves to tell which props a component requires."""
         self.lookup = lookup
         self.path = path
         self.budget = SiteBudget()
         self._symbols = symbols
-        self._prelude = library or prelude.symbols()
+        self._prelude = prelude.symbols_for_props() if for_props else prelude.symbols()
+        self._for_props = for_props
         self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
         self._modules: dict[tuple[str, str, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
+        self._from_packages: dict[ids.Target, Place | None] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
         # A call with nothing but primitives, such as `new App()`, means the same at each site.
         self.primitive_calls: dict[tuple[Type, bool, bool, int], types.Signature] = {}
@@ -69,7 +79,7 @@ class Checker:
         if path == self.path:
             return self._symbols.get(key)
         if path == PRELUDE:
-            return self._prelude.get(key)
+            return self._prelude.get(key) or packages.declared(self.lookup, key, self._for_props)
         # Terms are told apart by identity, so each entry must be one object for the whole link.
         symbol = self._entries.get((path, key), _NOT_ASKED)
         if symbol is _NOT_ASKED:
@@ -220,10 +230,14 @@ class Checker:
         return frame.declared_types[key]
 
     def in_prelude(self, typ: Type) -> Place | None:
-        """Returns the prelude's declaration of something that is taken from a package, if it has one."""
-        if type(typ) is Opaque and (symbol := self._prelude.get(typ.target.id)) is not None:
-            return Place(self.frame(PRELUDE), typ.target.id, symbol)
-        return None
+        """Returns a framework's declaration of something that is taken from a package, if it has one."""
+        if type(typ) is not Opaque or typ.target.shared != "external":
+            return None
+        if typ.target not in self._from_packages:
+            package, _, name = typ.outside_name.rpartition(".")
+            symbol = self.symbol(PRELUDE, key := packages.key_of(package, name))
+            self._from_packages[typ.target] = Place(self.frame(PRELUDE), key, symbol) if symbol else None
+        return self._from_packages[typ.target]
 
     def _apply(self, symbol: Symbol, key: str, frame: Frame, arguments: tuple[Lazy, ...]) -> Type:
         """Returns the type that a symbol declares, with its type parameters bound to the arguments."""

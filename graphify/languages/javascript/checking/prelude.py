@@ -1,4 +1,4 @@
-"""Declares the parts of the standard library and of a few frameworks that pass on a project's types."""
+"""Declares the parts of the standard library that pass on a project's types."""
 
 from functools import cache
 
@@ -13,7 +13,7 @@ FORWARDED_PARAMETERS = 4
 _T, _K, _U, _V = (Named(Ref(name)) for name in "TKUV")
 
 
-def _function(*parameters: Term, returns: Term = None, generics: str = "") -> terms.Function:
+def function(*parameters: Term, returns: Term = None, generics: str = "") -> terms.Function:
     """Returns a function that also takes any further arguments. Each letter of `generics` is one name."""
     return terms.Function((Overload(tuple(generics), (*parameters, None), variadic=True, returns=returns),))
 
@@ -23,25 +23,23 @@ def _array(element: Term) -> Term:
 
 
 def _array_methods() -> dict[str, Term]:
-    visitor, same = _function(_T), _array(_T)
-    flat = _function(_function(_T, returns=terms.Either((_array(_U), _U))), returns=_array(_U), generics="U")
+    visitor, same = function(_T), _array(_T)
+    flat = function(function(_T, returns=terms.Either((_array(_U), _U))), returns=_array(_U), generics="U")
     return {
-        **dict.fromkeys(("forEach", "some", "every", "findIndex", "findLastIndex"), _function(visitor)),
-        **dict.fromkeys(("find", "findLast"), _function(visitor, returns=_T)),
-        **dict.fromkeys(("at", "pop", "shift"), _function(returns=_T)),
-        **dict.fromkeys(("push", "unshift"), _function(_T, returns=terms.PRIMITIVE)),
-        **dict.fromkeys(("sort", "toSorted"), _function(_function(_T, _T), returns=same)),
+        **dict.fromkeys(("forEach", "some", "every", "findIndex", "findLastIndex"), function(visitor)),
+        **dict.fromkeys(("find", "findLast"), function(visitor, returns=_T)),
+        **dict.fromkeys(("at", "pop", "shift"), function(returns=_T)),
+        **dict.fromkeys(("push", "unshift"), function(_T, returns=terms.PRIMITIVE)),
+        **dict.fromkeys(("sort", "toSorted"), function(function(_T, _T), returns=same)),
         **dict.fromkeys(
             ("slice", "splice", "concat", "reverse", "toReversed", "toSpliced", "values", "toArray"),
-            _function(returns=same),
+            function(returns=same),
         ),
-        **dict.fromkeys(
-            ("reduce", "reduceRight"), _function(_function(_U, _T), _U, returns=_U, generics="U")
-        ),
-        "filter": _function(visitor, returns=same),
-        "map": _function(_function(_T, returns=_U), returns=_array(_U), generics="U"),
+        **dict.fromkeys(("reduce", "reduceRight"), function(function(_U, _T), _U, returns=_U, generics="U")),
+        "filter": function(visitor, returns=same),
+        "map": function(function(_T, returns=_U), returns=_array(_U), generics="U"),
         "flatMap": flat,
-        "entries": _function(returns=_array(Items((terms.PRIMITIVE, _T)))),
+        "entries": function(returns=_array(Items((terms.PRIMITIVE, _T)))),
     }
 
 
@@ -53,30 +51,30 @@ def _containers() -> dict[str, tuple[str, dict[str, Term]]]:
         "Set": (
             "T",
             {
-                "add": _function(_T),
-                "forEach": _function(_function(_T)),
-                **dict.fromkeys(("values", "keys"), _function(returns=_array(_T))),
+                "add": function(_T),
+                "forEach": function(function(_T)),
+                **dict.fromkeys(("values", "keys"), function(returns=_array(_T))),
             },
         ),
         "Map": (
             "KV",
             {
-                "get": _function(returns=_V),
-                "set": _function(_K, _V),
-                "forEach": _function(_function(_V, _K)),
-                "keys": _function(returns=_array(_K)),
-                "values": _function(returns=_array(_V)),
-                "entries": _function(returns=_array(Items((_K, _V)))),
+                "get": function(returns=_V),
+                "set": function(_K, _V),
+                "forEach": function(function(_V, _K)),
+                "keys": function(returns=_array(_K)),
+                "values": function(returns=_array(_V)),
+                "entries": function(returns=_array(Items((_K, _V)))),
             },
         ),
         "Promise": (
             "T",
             {
-                "then": _function(_function(_T, returns=_U), returns=promised, generics="U"),
-                **dict.fromkeys(("catch", "finally"), _function(returns=builtin("Promise", _T))),
+                "then": function(function(_T, returns=_U), returns=promised, generics="U"),
+                **dict.fromkeys(("catch", "finally"), function(returns=builtin("Promise", _T))),
             },
         ),
-        "WeakRef": ("T", {"deref": _function(returns=_T)}),
+        "WeakRef": ("T", {"deref": function(returns=_T)}),
     }
 
 
@@ -89,58 +87,19 @@ def _statics() -> dict[str, Term]:
                 Overload(("T",), (_T,), required=1, returns=_array(Derived("element", _T))),
                 Overload(
                     ("T", "U"),
-                    (_T, _function(Derived("element", _T), returns=_U)),
+                    (_T, function(Derived("element", _T), returns=_U)),
                     required=2,
                     returns=_array(_U),
                 ),
             )
         ),
-        "Promise:resolve": _function(_T, returns=awaited, generics="T"),
-        "Promise:all": _function(_T, returns=builtin("Promise", builtin("@AllAwaited", _T)), generics="T"),
-        "Object:assign": _function(_T, _U, _V, returns=terms.Both((_V, _U, _T)), generics="TUV"),
-        "Object:freeze": _function(_T, returns=_T, generics="T"),
-        "Object:values": _function(_T, returns=_array(value), generics="T"),
-        "Object:entries": _function(_T, returns=_array(Items((terms.PRIMITIVE, value))), generics="T"),
+        "Promise:resolve": function(_T, returns=awaited, generics="T"),
+        "Promise:all": function(_T, returns=builtin("Promise", builtin("@AllAwaited", _T)), generics="T"),
+        "Object:assign": function(_T, _U, _V, returns=terms.Both((_V, _U, _T)), generics="TUV"),
+        "Object:freeze": function(_T, returns=_T, generics="T"),
+        "Object:values": function(_T, returns=_array(value), generics="T"),
+        "Object:entries": function(_T, returns=_array(Items((terms.PRIMITIVE, value))), generics="T"),
     }
-
-
-def _frameworks() -> dict[str, Symbol]:
-    """Returns framework symbols by their external ids. The real declarations are hidden in `node_modules`."""
-
-    def value(*parameters: Term, returns: Term, generics: str = "T") -> Symbol:
-        return Symbol(_function(*parameters, returns=returns, generics=generics))
-
-    def type(meaning: Term) -> Symbol:
-        return Symbol(meaning=meaning, generics=("T", "U"))
-
-    # `@Box<T>` has a `T` as `current` or `value`, and `@Props<T>` as `props`. No source can name them.
-    box, thunk = builtin("@Box", _T), _function(returns=_T)
-    react = {
-        **dict.fromkeys(("FC", "FunctionComponent", "ComponentType"), type(_function(_T))),
-        **dict.fromkeys(("Component", "PureComponent"), type(builtin("@Props", _T))),
-        **dict.fromkeys(("RefObject", "MutableRefObject", "Context"), type(box)),
-        **dict.fromkeys(("useRef", "createRef", "createContext"), value(_T, returns=box)),
-        "PropsWithChildren": type(_T),
-        "useContext": value(box, returns=_T),
-        "useMemo": value(thunk, returns=_T),
-        "useState": value(terms.Either((thunk, _T)), returns=Items((_T, None))),
-        "forwardRef": value(_function(_U), returns=_function(_U), generics="TU"),
-    }
-    vue = {
-        **dict.fromkeys(("Ref", "ShallowRef", "ComputedRef"), type(box)),
-        **dict.fromkeys(("ref", "shallowRef"), value(_T, returns=box)),
-        **dict.fromkeys(("reactive", "shallowReactive", "readonly", "markRaw"), value(_T, returns=_T)),
-        "computed": value(thunk, returns=box),
-    }
-    angular = {"inject": value(_T, returns=Named(_T))}
-    packages = {"react": react, "vue": vue, "@angular/core": angular}
-    table = {
-        f"ext:js:{package}.{name}": each
-        for package, names in packages.items()
-        for name, each in names.items()
-    }
-    table |= {name: Symbol(meaning=terms.Shape(name), generics=("T",)) for name in ("@Box", "@Props")}
-    return table | dict.fromkeys(("@Box.current", "@Box.value", "@Props.props"), Symbol(_T))
 
 
 # These types are treated as the container that they resemble.
@@ -187,7 +146,7 @@ def symbols() -> dict[str, Symbol]:
         ),
     }
     table |= {name: Symbol(meaning=term, generics=("T", "U")) for name, term in aliases.items()}
-    return table | _frameworks()
+    return table
 
 
 @cache
@@ -198,5 +157,4 @@ def symbols_for_props() -> dict[str, Symbol]:
     require nothing.
     """
     loose = Symbol(meaning=terms.OBJECT, generics=("T", "U"))
-    memo = Symbol(_function(_T, returns=_T, generics="T"))
-    return symbols() | {"Partial": loose, "Pick": loose, "ext:js:react.memo": memo}
+    return symbols() | {"Partial": loose, "Pick": loose}

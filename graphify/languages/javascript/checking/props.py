@@ -7,7 +7,7 @@ from graphify.languages.javascript.checking.combining import texts_of
 from graphify.languages.javascript.checking.signatures import parameter, signatures
 from graphify.languages.javascript.checking.types import Type
 
-# React takes these for itself.
+# The runtime of JSX takes these for itself.
 _RESERVED = frozenset({"key", "ref"})
 
 

@@ -101,6 +101,11 @@ class Opaque(Value):
     target: Target
     is_module: bool = False
 
+    @property
+    def outside_name(self) -> str:
+        """Returns the dotted name of what is taken from a package."""
+        return self.target.id.split(":", 2)[2]
+
 
 @final
 class Union(Value):

@@ -1,0 +1,6 @@
+"""Vue: the parts of its API that pass on a project's types."""
+
+from graphify.languages.javascript.formats import LANGUAGES
+from graphify.model.frameworks import Framework
+
+FRAMEWORK = Framework("vue", LANGUAGES, packages=("vue",), types=(f"{__name__}.types:TYPES",))

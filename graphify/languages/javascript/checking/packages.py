@@ -1,0 +1,54 @@
+"""How a framework declares the parts of its package that pass on a project's types.
+
+The real declarations are hidden in `node_modules`. These are evaluated as a part of the prelude.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphify.languages.javascript.checking.prelude import function
+from graphify.languages.javascript.terms import Named, Ref, Shape, Symbol, Term
+from graphify.model.lookup import Lookup
+
+# The prelude's type parameters.
+T, U = Named(Ref("T")), Named(Ref("U"))
+_BEFORE_NAME = "#"
+
+
+class Declarations(NamedTuple):
+    """What `Framework.types` names: a package's symbols, by the names that it exports them as."""
+
+    symbols: Mapping[str, Symbol]
+    # More symbols, which count only when telling which props a component requires.
+    for_props: Mapping[str, Symbol] = {}
+
+
+def key_of(package: str, name: str) -> str:
+    return package + _BEFORE_NAME + name
+
+
+def declared(lookup: Lookup, key: str, for_props: bool) -> Symbol | None:
+    """Returns the symbol that some framework declares under a `key_of`."""
+    package, _, name = key.partition(_BEFORE_NAME)
+    for types in lookup.types("javascript", package) if name else ():
+        if type(types) is Declarations:
+            found = types.symbols.get(name) or (types.for_props.get(name) if for_props else None)
+            if found is not None:
+                return found
+    return None
+
+
+def generic_function(*parameters: Term, returns: Term, generics: str = "T") -> Symbol:
+    return Symbol(function(*parameters, returns=returns, generics=generics))
+
+
+def generic_type(meaning: Term) -> Symbol:
+    return Symbol(meaning=meaning, generics=("T", "U"))
+
+
+def container(package: str, member: str) -> tuple[Term, dict[str, Symbol]]:
+    """Returns the type `{ member: T }`, and the symbols that declare it. No source can name them."""
+    name = f"@{member}"
+    key = key_of(package, name)
+    symbols = {name: Symbol(meaning=Shape(key), generics=("T",)), f"{name}.{member}": Symbol(T)}
+    return Named(Ref(key), (T,)), symbols
