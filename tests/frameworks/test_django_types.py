@@ -157,3 +157,19 @@ def test_a_receiver_is_given_an_instance_of_its_sender(project):
         def saved(sender, instance): instance.total()
     """)
     assert called(project, "use.py::saved") == {TOTAL}
+
+
+def test_choices_and_the_managers_of_a_packages_model_are_known(project):
+    project.write("""
+        #- app/models.py
+        from django.db import models
+        from model_utils.models import SoftDeletableModel
+        class Size(models.TextChoices):
+            BIG = "big"
+            def sign(self): ...
+        class Note(SoftDeletableModel):
+            def show(self): ...
+        def use():
+            Size.BIG.sign(), Note.all_objects.get().show()
+    """)
+    assert {"app/models.py::Size.sign", "app/models.py::Note.show"} <= project.targets("app/models.py::use")

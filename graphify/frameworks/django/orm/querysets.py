@@ -26,7 +26,7 @@ MANAGER, QUERYSET = "django.db.models.Manager", "django.db.models.QuerySet"
 _METHODS_BY_RESULT = {
     "queryset": """alias all annotate complex_filter defer difference distinct exclude extra filter
         intersection none only order_by prefetch_related reverse select_for_update select_related union using
-        __and__ __getslice__""",
+        select_subclasses non_polymorphic instance_of __and__ __getslice__""",
     "plain rows": "values values_list dates datetimes",
     "row": """get first last earliest latest create create_user create_superuser get_by_natural_key
         __getitem__""",

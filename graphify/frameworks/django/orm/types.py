@@ -67,7 +67,11 @@ class OrmTypes(outside.Types):
     def inherited(self, lookup: Lookup, owner: Class | Instance, base: ExternalInstance, name: str) -> Values:
         own, method = classes.symbol(owner), (External(f"{base.name}.{name}", owner),)
         if models.is_model_base(base.name):
-            if name == "objects":
+            # A package's base class may bring more managers, such as `all_objects`.
+            is_added = (
+                name.endswith("_objects") and type(owner) is Class and not base.name.startswith("django.")
+            )
+            if name == "objects" or is_added:
                 return querysets.plain(querysets.MANAGER, classes.instances([own]))
             if name in _MANAGER_NAMES:
                 return querysets.default_managers(lookup, [own])
