@@ -146,3 +146,4 @@ def test_what_sqlalchemy_calls_is_an_entry_point(project):
         found = {one.id for one in store.sites("models.py").entry_points}
     assert found == {"models.py::User.check", "models.py::stamp", "models.py::log"}
     assert project.targets("models.py::User.name", "calls") == {"models.py::User.check"}
+    assert project.targets("models.py::User", "calls") == found
