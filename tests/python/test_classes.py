@@ -194,3 +194,37 @@ def test_a_mixin_calls_the_methods_of_the_classes_that_use_it(check):
     """)
     project.delete("m.py")
     assert project.targets("lib.py::Mixin.render", "calls") == set()
+
+
+def test_a_class_knows_its_direct_subclasses(check):
+    check("""
+        #- lib.py
+        class Plugin: ...
+        def start():
+            for kind in Plugin.__subclasses__():
+                kind.load()  #> m.py::Mail.load
+        #- m.py
+        from lib import Plugin
+        class Mail(Plugin):
+            def load(): ...
+        class Bulk(Mail):
+            def load(): ...
+    """)
+
+
+def test_a_class_decorator_sets_methods(check):
+    project = check("""
+        #- lib.py
+        def comparable(cls):
+            def same(self, other): ...
+            cls.__eq__ = cls.equals = same
+            return cls
+        #- m.py
+        from lib import comparable
+        @comparable
+        class Post: ...
+        class Reply(Post): ...
+        Reply().equals(1)  #> lib.py::comparable.same
+        def differs(reply: Reply): return reply != 1
+    """)
+    assert project.targets("m.py::differs", "calls") == {"lib.py::comparable.same"}

@@ -174,3 +174,16 @@ def test_a_field_has_the_type_of_what_its_factory_makes(check):
                 self.form.save()  #> Form.save
                 self.other.save()  #> Form.save
     """)
+
+
+def test_a_variable_that_a_loop_refines_keeps_its_type_after_the_loop(check):
+    check("""
+        class Query:
+            def filter(self): return Query()
+            def count(self): ...
+        def main(tags):
+            query = Query()
+            for tag in tags:
+                query = query.filter()
+            query.filter().count()  #> Query.count
+    """)

@@ -10,6 +10,7 @@
 | `%Engine` | The special methods that a class defines, and `name.setter` or `name.deleter` for a property. |
 | `<Engine` | The classes that have a base of that name. |
 | `>run`, `>@run` | The calls of that name, or its uses as a decorator, that may pass it an object. |
+| `.ordered` | The functions that a function sets on its first parameter, as a class decorator may. |
 | `+run` | Present if `__all__` lists the name. |
 | `~limit`, `~(run` | The value of a variable, or `Returns` of a function, with its literals. |
 | `~!include_router`, `~!@get` | The calls, or decorators, of that name that frameworks look for. |
@@ -37,6 +38,7 @@ BASES = "^"
 HOOKS = "%"
 SUBCLASSES = "<"
 PASSED = ">"
+ATTACHED = "."
 LISTED = "+"
 LITERAL = "~"
 INVOKED = "~!"
@@ -92,6 +94,8 @@ class Bases(_Record):
     parameters: tuple[str, ...] = ()
     # The other keywords, as in `class Hero(SQLModel, table=True)`, with their literals.
     keywords: tuple[tuple[str, Term], ...] = ()
+    # The decorators that are a plain name.
+    decorators: tuple[Term, ...] = ()
 
 
 class ModuleInfo(_Record):

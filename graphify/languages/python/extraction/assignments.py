@@ -163,6 +163,10 @@ def _assign_attribute(walker: PythonWalker, target: Node, term: Term) -> None:
         walker.classes[owner.owner].assigned_later.setdefault(name, []).append(walker.slots.keep_local(term))
     elif origin(walker, owner):
         walker.declarations.added_attributes.add(name)
+    elif type(term) is Defined and walker.body.parameters.get(walker.scope.name, ())[:1] == (
+        walker.text(before),
+    ):
+        walker.declarations.attached.setdefault(walker.scope.name, {})[name] = term
     if owner is not None:
         walker.use(Attribute(owner, name), target, "set", is_optional=True)
     if walker.narrows_attributes:

@@ -48,4 +48,6 @@ class Declarations(Struct):
     subclasses: dict[str, list[str]] = {}
     # The calls that may pass an object to another file, by name.
     passing: dict[str, list[Call]] = {}
+    # The functions that each function sets on its first parameter, by the attribute's name.
+    attached: dict[str, dict[str, Term]] = {}
     search_path: SearchPath | None = None

@@ -30,6 +30,7 @@ from graphify.languages.python.terms import (
     Declared,
     Defined,
     Display,
+    Imported,
     Receiver,
     Role,
     Subscript,
@@ -152,6 +153,7 @@ def _class(
     walker.classes[name] = scope
     superclasses = node.child_by_field_name("superclasses")
     bases = _bases(walker, superclasses, scope)
+    bases.decorators = tuple([one.term for one in decorators if isinstance(one.term, (Defined, Imported))])
     definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
     definition.signatures = _generated_constructor(walker, node, bases, decorators)
     add_definition(walker.outline, definition, whole.byte_range)

@@ -237,16 +237,18 @@ class _InterfaceWriter:
         self.entries |= {records.HOOKS + name: sorted(hooks) for name, hooks in found.items() if hooks}
 
     def add_classes(self) -> None:
+        for name, functions in self._declarations.attached.items():
+            self.entries[records.ATTACHED + name] = functions
         for label, names in self._declarations.subclasses.items():
             self.entries[records.SUBCLASSES + label] = names
         for name, bases in self._declarations.bases.items():
             if members := list(self._walker.classes[name].bindings):
                 self.entries[records.MEMBERS + name] = members
-            if bases.bases or bases.metaclass is not None or bases.parameters:
+            if bases.bases or bases.metaclass is not None or bases.parameters or bases.decorators:
                 detached = tuple([self._detach(base) for base in bases.bases])
                 keywords = tuple([(keyword, self._with_literals(term)) for keyword, term in bases.keywords])
                 self.entries[records.BASES + name] = Bases(
-                    detached, self._detach(bases.metaclass), bases.parameters, keywords
+                    detached, self._detach(bases.metaclass), bases.parameters, keywords, bases.decorators
                 )
 
     def add_shared_calls(self) -> None:

@@ -97,7 +97,7 @@ def _run_by_change(
 def _fallback(lookup: Lookup, owner: Value) -> Values:
     """Returns the `__getattr__` that is asked for an attribute which the owner is not known to have."""
     if type(owner) is Instance:
-        names, is_open, _ = hooks(lookup, owner.of)
+        names, is_open, *_ = hooks(lookup, owner.of)
         return methods(lookup, owner, "__getattr__") if "__getattr__" in names and not is_open else ()
     if type(owner) is Module and owner.file and entries.has_getattr(lookup, owner.file):
         return namespaces.bound(lookup, owner.file, "__getattr__") or ()

@@ -1,5 +1,6 @@
 """Evaluates the body of the file that is being linked, where slots and callers are at hand."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from graphify.languages.python.records import Body, Site
@@ -47,6 +48,9 @@ class BodyFrame(Frame):
         self.body = body
         # The values of the slots that have been worked out.
         self.evaluated: dict[int, Values] = {}
+        self._under_way: set[int] = set()
+        # The slots that depend on themselves, and whether each has still to give the others a second try.
+        self._in_cycle: dict[int, bool] = {}
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
         self._passed: dict[Parameter, Values] = {}
@@ -64,14 +68,26 @@ class BodyFrame(Frame):
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
 
     def slot(self, index: int) -> Values:
-        values = self.evaluated.get(index)
-        if values is None:
-            if not self._budget.enter():
-                return ()
-            # A loop makes a slot depend on itself.
-            self.evaluated[index] = ()
-            values = self.evaluated[index] = self.values(self.body.slots[index])
-            self._budget.leave()
+        if (known := self.evaluated.get(index)) is not None:
+            return known
+        # A loop makes a slot depend on itself.
+        if index in self._under_way:
+            self._in_cycle.setdefault(index, True)
+            return ()
+        if not self._budget.enter():
+            return ()
+        self._under_way.add(index)
+        earlier = len(self.evaluated)
+        values = self.values(self.body.slots[index])
+        if values and self._in_cycle.get(index):
+            # What came out empty on the way may have done so for want of these values.
+            self._in_cycle[index] = False
+            for other in list(islice(reversed(self.evaluated), max(len(self.evaluated) - earlier, 0))):
+                if not self.evaluated[other]:
+                    del self.evaluated[other]
+        self.evaluated[index] = values
+        self._under_way.remove(index)
+        self._budget.leave()
         return values
 
     def name(self, term: Name) -> Values:

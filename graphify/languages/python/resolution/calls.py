@@ -11,9 +11,10 @@ from graphify.languages.python.resolution import (
     library,
     members,
     outside,
+    subclasses,
     types,
 )
-from graphify.languages.python.resolution.combining import instance, union
+from graphify.languages.python.resolution.combining import container, instance, union
 from graphify.languages.python.resolution.records import Overload
 from graphify.languages.python.resolution.values import (
     Alias,
@@ -83,6 +84,10 @@ def result(frame: evaluation.Frame, callee: Value, call: Call) -> Values:
     if type(callee) is Container:
         return callee.items if callee.shape == "callable" else ()
     if type(callee) is BuiltinMethod:
+        if callee.name == "__subclasses__" and type(callee.subject) is Class:
+            return (
+                container("list", union([(one,) for one in subclasses.direct(frame.lookup, callee.subject)])),
+            )
         if type(callee.subject) is not Container:
             return types.instances(frame.argument(call, 0))
         first = frame.argument(call, 0) if callee.name == "__add__" else ()

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 TERM: Decoder[Term] = Decoder(Term)
 TERMS = Decoder(list[Term])
+TERMS_BY_NAME = Decoder(dict[str, Term])
 RETURNS = Decoder(list[Returns])
 BASES = Decoder(Bases)
 SEARCH_PATH = Decoder(SearchPath)

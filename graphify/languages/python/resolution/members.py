@@ -126,6 +126,8 @@ def member(lookup: Lookup, of: Class, name: str, after: Class | None = None) -> 
 
 def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
     found = _first_member(lookup, of, name, after)
+    if not found:
+        return hooks(lookup, of).attached.get(name, ()) if after is None else ()
     field = found[0] if len(found) == 1 else None
     if type(field) is Variable and not field.has_node and f"{name}.setter" in hooks(lookup, of).names:
         # What looks like the assignment of a field sets a property of a base.
@@ -166,14 +168,29 @@ def _hooks(lookup: Lookup, of: Class) -> Hooks:
     names = frozenset(lookup.entry(of.path, records.HOOKS + of.name, entries.NAMES) or ())
     header = lookup.entry(of.path, records.BASES + of.name, entries.BASES)
     is_open, has_metaclass = False, header is not None and header.metaclass is not None
+    attached = _attached(lookup, of.path, header.decorators) if header and header.decorators else {}
     for base in direct_bases(lookup, of):
         if type(base) is Instance:
             inherited = hooks(lookup, base.of)
             names, is_open = names | inherited.names, is_open or inherited.is_open
-            has_metaclass |= inherited.has_metaclass
+            has_metaclass, attached = (
+                has_metaclass or inherited.has_metaclass,
+                {**inherited.attached, **attached},
+            )
         else:
             is_open = is_open or getattr(base, "name", "") not in _EMPTY_BASES
-    return Hooks(names, is_open, has_metaclass)
+    return Hooks(names.union(attached), is_open, has_metaclass, attached)
+
+
+def _attached(lookup: Lookup, path: str, decorators: tuple[Term, ...]) -> dict[str, Values]:
+    """Returns the methods that a class's decorators set on it, as with `cls.__eq__ = same_id`."""
+    found: dict[str, Values] = {}
+    for term in reversed(decorators):
+        for one in namespaces.symbols(lookup, path, term):
+            if type(one) is Function:
+                listed = lookup.entry(one.path, records.ATTACHED + one.name, entries.TERMS_BY_NAME) or {}
+                found |= {name: namespaces.symbols(lookup, one.path, given) for name, given in listed.items()}
+    return found
 
 
 def own_member(lookup: Lookup, of: Class, name: str) -> Values | None:
@@ -215,7 +232,7 @@ def _class_attribute(lookup: Lookup, owner: Instance | Class, name: str) -> Valu
         return _bind_all(found, owner)
     if name == "__class__":
         return (of,) if of is not owner else ()
-    if name == "__new__":
+    if name == "__new__" or (name == "__subclasses__" and of is owner):
         return (BuiltinMethod(owner, name),)
     if found := outside.inherited(lookup, owner, mro(lookup, of), name):
         return found

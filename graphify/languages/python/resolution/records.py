@@ -1,5 +1,6 @@
 """The records that the steps of linking pass to each other, apart from the values themselves."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -25,6 +26,8 @@ class Hooks(NamedTuple):
     # A base from outside the project may have others.
     is_open: bool = False
     has_metaclass: bool = False
+    # The methods that class decorators set, by name.
+    attached: Mapping[str, Values] = {}
 
 
 class Mention(NamedTuple):

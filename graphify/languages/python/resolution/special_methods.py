@@ -65,7 +65,7 @@ def run_by(lookup: Lookup, operation: str, operand: Value) -> Values:
 
 
 def _on_instance(lookup: Lookup, operation: str, operand: Instance) -> Values:
-    names, is_open, _ = hooks(lookup, operand.of)
+    names, is_open, *_ = hooks(lookup, operand.of)
     for name in _TRIED.get(operation, (operation,)):
         if f"__{name}__" in names:
             found = methods(lookup, operand, f"__{name}__")
@@ -102,7 +102,7 @@ def run_by_construction(lookup: Lookup, of: Class) -> Values:
 
 
 def _construction(lookup: Lookup, of: Class) -> Values:
-    names, _, has_metaclass = hooks(lookup, of)
+    names, _, has_metaclass, _ = hooks(lookup, of)
     found = _on_class(lookup, "call", of) if has_metaclass else ()
     if "__post_init__" in names and not members.member(lookup, of, "__init__"):
         found += methods(lookup, Instance(of), "__post_init__")
@@ -111,7 +111,7 @@ def _construction(lookup: Lookup, of: Class) -> Values:
 
 def run_by_definition(lookup: Lookup, of: Class) -> Values:
     """Returns what a class statement runs: its metaclass's constructors, and a base's `__init_subclass__`."""
-    names, _, has_metaclass = hooks(lookup, of)
+    names, _, has_metaclass, _ = hooks(lookup, of)
     found = members.member(lookup, of, "__init_subclass__", of) if "__init_subclass__" in names else ()
     for metaclass in members.metaclass(lookup, of) if has_metaclass else ():
         found += lookup.memo(_making_class, metaclass, fallback=_NOTHING)

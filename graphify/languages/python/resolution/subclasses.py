@@ -1,5 +1,6 @@
 """Finds the methods that a mixin's `self` has through a subclass, and those that `getattr` may pick."""
 
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from graphify.languages.python import records
@@ -25,23 +26,29 @@ _BY_NAME = "*"
 
 
 def descendants(lookup: Lookup, of: Class) -> tuple[Class, ...]:
-    """Returns the classes that inherit from one. Those of tests count only for a class of tests."""
+    """Returns the classes that inherit from one, at any depth."""
     return lookup.memo(_descendants, of, fallback=_NONE)
 
 
 def _descendants(lookup: Lookup, of: Class) -> tuple[Class, ...]:
-    label, with_tests = of.name.rpartition(".")[2], is_test_code(of.path)
     found: dict[Class, None] = {}
+    for subclass in direct(lookup, of):
+        found |= dict.fromkeys((subclass, *descendants(lookup, subclass)))
+        if len(found) > _MAX_SUBCLASSES:
+            note_cut("python: subclasses of one class")
+            break
+    return tuple(found)
+
+
+def direct(lookup: Lookup, of: Class) -> Iterator[Class]:
+    """Yields the classes that name this one as a base. Those of tests count only for a class of tests."""
+    label, with_tests = of.name.rpartition(".")[2], is_test_code(of.path)
     for path in lookup.declarers(records.EXTENDS + label):
         if with_tests or not is_test_code(path):
             for name in lookup.entry(path, records.SUBCLASSES + label, entries.NAMES) or ():
                 subclass = Class(path, name)
                 if of in types.classes(members.direct_bases(lookup, subclass)):
-                    found |= dict.fromkeys((subclass, *descendants(lookup, subclass)))
-                if len(found) > _MAX_SUBCLASSES:
-                    note_cut("python: subclasses of one class")
-                    return tuple(found)
-    return tuple(found)
+                    yield subclass
 
 
 def methods(lookup: Lookup, receiver: Value, name: str) -> Values:

@@ -98,7 +98,7 @@ class Container(Value, frozen=True):
 
 
 class BuiltinMethod(Value, frozen=True):
-    """A method of a container, or `__new__` as every class inherits it."""
+    """A method of a container, or `__new__` or `__subclasses__` as every class inherits it."""
 
     subject: Value
     name: str
