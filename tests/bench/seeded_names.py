@@ -8,6 +8,7 @@ an error at one of those uses. A pattern may take something for a use that is no
 """
 
 import argparse
+import math
 import random
 import re
 from collections import Counter
@@ -18,6 +19,7 @@ import graphify
 from tests.bench.false_alarms import clone_of, findings_between, git
 
 # An error is at a use if it is at most this many lines from it: a call or a list may span several.
+# A URL is often kept in a variable, so for a route any line of the file will do.
 NEAR = 6
 SUFFIX = "_renamed"
 
@@ -117,10 +119,11 @@ def main():
                     continue
                 findings = [each for _, each in findings_between(clone, base, commit(clone, seed, texts))]
                 git(clone, "reset", "--quiet", "--hard", base)
+                near = math.inf if kind is routes else NEAR
                 at_uses = {
                     each.severity
                     for each in findings
-                    if any(each.file == path and abs(each.line - line) <= NEAR for path, line in uses)
+                    if any(each.file == path and abs(each.line - line) <= near for path, line in uses)
                 }
                 made[kind] += 1
                 caught[kind] += "error" in at_uses

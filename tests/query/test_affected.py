@@ -182,7 +182,7 @@ def test_files_that_run_with_no_import(project):
 def test_files_of_one_package_load_each_other(project, monkeypatch):
     python = registry.format_of("a.py")
     like_go = python._replace(conventions=python.conventions._replace(loaded_from_beside=("*.py",)))
-    monkeypatch.setitem(registry._BY_SUFFIX, ".py", like_go)
+    monkeypatch.setitem(registry._OWN_TABLES[1], ".py", like_go)
     project.write(dict.fromkeys(("p/a.py", "p/a_test.py", "p/q/b_test.py"), ""))
     assert selected(project, "p/a.py") == ["p/a_test.py"]
 

@@ -44,8 +44,9 @@ def test_a_renamed_route_is_named_with_its_new_path(judged):
         pytest.param('#- config.py\nPREFIX = "/v2"\n', ["test_api.py:5", "test_api.py:7"], id="a prefix"),
         pytest.param("#- api.py\n" + API.replace(".post", ".put"), ["test_api.py:5"], id="a method"),
         pytest.param("#- api.py\n" + API.replace("create", "add"), [], id="only the handler"),
+        pytest.param("#- api.py\n" + API.replace("/new", "/blank"), ["test_api.py:7"], id="another fits now"),
         pytest.param(
-            "#- api.py\n" + API.replace("/new", "/blank"), ["test_api.py:7?"], id="another takes over"
+            "#- api.py\n" + API.replace('@router.get("/items/new")', ""), ["test_api.py:7?"], id="merged"
         ),
         pytest.param(
             MOVED + "#- test_api.py\n" + TEST.replace('post("/api/items', 'post("/api/things'),

@@ -8,6 +8,7 @@ from graphify.model import ids, urls
 from graphify.model.links import NameUse
 from graphify.review.change import Change
 from graphify.review.results import Finding, Severity
+from graphify.review.side import Side
 
 # A test that holds one of these may mean its request to fail.
 _EXPECTS_NO_ROUTE = re.compile(r"(?<!\d)40[45](?!\d)|NOT_FOUND|[nN]otFound|NOT_ALLOWED")
@@ -53,13 +54,14 @@ class _LostNames:
         before = [target for old in same for target in old.targets]
         if use.kind != "route" or not before or any(map(self._head.owned, before)):
             return None
-        labels = {ids.short_name(target).partition(" ")[2] for target in before}
-        if (
-            not all(map(self._base.owned, use.targets))
-            or ids.short_name(use.targets[0]).partition(" ")[2] in labels
-        ):
+        lost, other = before[0], use.targets[0]
+        handlers = set(map(self._change.later, _handlers(self._base, lost)))
+        is_same = _path_in(lost) == _path_in(other) or bool(handlers & set(_handlers(self._head, other)))
+        if is_same or not all(map(self._base.owned, use.targets)):
             return None
-        return self._finding(path, use, before[0], f"{ids.short_name(use.targets[0])} now answers it")
+        # If the handler has only moved to another path, the request is sure to have been left behind.
+        doubt = "" if self._successor(lost) else f"{ids.short_name(other)} now answers it"
+        return self._finding(path, use, lost, doubt or self._why_unsure(use, lost))
 
     @cached_property
     def _gone_elsewhere(self) -> dict[tuple[str, str], str]:
@@ -110,8 +112,7 @@ class _LostNames:
             return self._change.matching.pairs.get(lost)
         if self._head.owned(lost):
             return lost
-        edges = self._base.reader.outgoing(lost, ("calls",))
-        handlers = [self._change.later(edge.target) for edge in edges if edge.confidence == "EXTRACTED"]
+        handlers = list(map(self._change.later, _handlers(self._base, lost)))
         callers = self._head.reader.nodes({edge.source for edge in self._head.edges_to(handlers)})
         method = before.label.partition(" ")[0]
         new = [
@@ -120,3 +121,11 @@ class _LostNames:
             if node.kind == "route" and node.label.startswith(f"{method} ") and not self._base.owned(node.id)
         ]
         return new[0] if len(new) == 1 else None
+
+
+def _handlers(side: Side, route: str) -> list[str]:
+    return [edge.target for edge in side.reader.outgoing(route, ("calls",)) if edge.confidence == "EXTRACTED"]
+
+
+def _path_in(route: str) -> str:
+    return ids.short_name(route).partition(" ")[2]
