@@ -68,6 +68,8 @@ class Framework(NamedTuple):
     own_pass: Pass | None = None
     # `(source: bytes, dialect: str) -> toolkit.sql.flow.Flow`: how columns move through a file, for `review`.
     data_flow: str = ""
+    # How the ids of the externals start whose use shows that columns may move with no table in sight.
+    frame_libraries: tuple[str, ...] = ()
     # What it adds to the tests of its languages, whether or not it is switched on.
     tests: SuiteConventions | None = None
     # Languages that only a framework gives meaning to, such as its templates, each with one more linker.

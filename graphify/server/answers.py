@@ -64,7 +64,9 @@ class Answers:
         warnings: list[str] = []
         if not self._refresher.is_certain():
             if not self._code.is_installed():
-                raise GraphifyError("graphify has been upgraded since this server started; restart it")
+                raise GraphifyError(
+                    "graphify or a plug-in has been upgraded since this server started; restart it"
+                )
             self._refresher.refresh(lambda warning: warnings.append(f"warning: {warning}"))
         return warnings
 

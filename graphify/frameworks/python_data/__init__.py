@@ -9,4 +9,5 @@ FRAMEWORK = Framework(
     packages=(),
     own_pass=Pass(f"{__name__}.facts:extract", f"{__name__}.facts:link", embeds=(b"execute",)),
     data_flow=f"{__name__}.flow:flow_of_source",
+    frame_libraries=("ext:python:pandas", "ext:python:polars"),
 )

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.registry.frameworks import all_frameworks
 from graphify.registry.loading import room_to_recurse
 from graphify.review.change import Change
 from graphify.review.data import migrations
@@ -16,7 +17,6 @@ from graphify.toolkit.sql.flow import Function
 from graphify.toolkit.sql.records import Origin, Statement, Use
 
 _MAX_ARGUMENT_DEPTH = 4
-_FRAME_LIBRARIES = ("ext:python:pandas", "ext:python:polars")
 
 
 class DataChanges(NamedTuple):
@@ -47,7 +47,8 @@ class _Comparison:
     def run(self) -> DataChanges:
         change, head = self._change, self._head.reader
         pending = set(change.head.index.referring(list(self._changed_sql())))
-        if any(change.head.index.ids_starting(start) for start in _FRAME_LIBRARIES):
+        libraries = [start for framework in all_frameworks() for start in framework.frame_libraries]
+        if any(map(change.head.index.ids_starting, libraries)):
             pending |= change.changed
         elif tables := change.head.index.ids_starting("table:"):
             pending |= change.changed.intersection(change.head.index.referring(tables))

@@ -1,4 +1,4 @@
-"""Restarts the watcher after graphify or a parser has been upgraded."""
+"""Restarts the watcher after graphify, a parser or a plug-in has been upgraded."""
 
 import os
 import subprocess
