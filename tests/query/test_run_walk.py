@@ -76,3 +76,28 @@ def test_the_tests_that_may_run_a_change(site, changed, expected):
 def test_a_changed_route_affects_the_links_to_it(site):
     assert "shop/templates/cart.html" in [each.id for each in site.affected("/help/").affected]
     assert "shop/templates/cart.html" not in [each.id for each in site.affected("faq").affected]
+
+
+def test_registering_a_filter_does_not_run_it(project):
+    project.write("""
+        #- app.py
+        from flask import Flask, render_template
+        def money(value): ...
+        def create():
+            app = Flask(__name__)
+            app.jinja_env.filters["money"] = money
+            @app.get("/cart")
+            def cart():
+                return render_template("cart.html")
+            return app
+        #- templates/cart.html
+        {{ 1|money }}
+        #- test_app.py
+        from app import create
+        def test_cart():
+            create().test_client().get("/cart")
+        def test_start():
+            create()
+    """)
+    found = graphify.Queries(project.root).affected_tests("money", narrow=True)
+    assert [each.test for each in found.tests] == ["test_app.py::test_cart"]

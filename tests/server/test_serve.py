@@ -57,6 +57,7 @@ def test_every_tool(repo):
     expected = {
         "find": ({"text": "pars"}, "lib.py:1: function parse"),
         "explain": ({"name": "parse"}, "Reads a number."),
+        "routes": ({}, "No route was found."),
         "callers": ({"name": "parse", "depth": 2}, "test_app.py:2: test_run calls run"),
         "callees": ({"name": "run"}, "app.py:2: lib.py::parse"),
         "path": ({"source": "test_run", "target": "parse"}, "in 2 hops"),

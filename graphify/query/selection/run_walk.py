@@ -25,6 +25,7 @@ class RunWalk(ImpactWalk):
         # The callables that only a setting leads to, so that the framework may run them in any test.
         self.loaded_by_settings: list[str] = []
         self._called: set[str] = set()
+        self._run_by_framework: set[str] = set()
         self._in_settings: set[str] = set()
         super().__init__(graph, changes, depth, whole_modules=False)
 
@@ -33,7 +34,18 @@ class RunWalk(ImpactWalk):
             self._in_settings.add(cause)
         elif edge.relation in CALLS and not is_for_tests(edge.file):
             self._called.add(cause)
+        # Calls are followed first. Where a framework is seen to make one, a mere mention only registers it.
+        if edge.via and edge.relation in CALLS:
+            self._run_by_framework.add(cause)
+        elif (
+            not edge.via and edge.relation in ("references", "contains") and self._is_registered(edge, cause)
+        ):
+            return
         super()._reach(edge, cause)
+
+    def _is_registered(self, edge: Edge, cause: str) -> bool:
+        node = self._graph.node(cause) if cause in self._run_by_framework else None
+        return node is not None and node.kind == "function" and not is_for_tests(edge.file)
 
     def _is_from_setting(self, edge: Edge) -> bool:
         """Tells whether a variable at the top of a file names the target in a string."""
