@@ -14,6 +14,7 @@ from graphify.model.settings import Limits
 from graphify.model.suites import SuiteConventions
 from graphify.toolkit.fingerprint import digest as fingerprint
 from graphify.toolkit.passes import ParsedFile
+from graphify.toolkit.reading.code import Returns
 from graphify.toolkit.routes import Route, link_request
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Pass",
     "Plugin",
     "PythonTypes",
+    "Returns",
     "Route",
     "Skip",
     "SourceFile",

@@ -41,7 +41,7 @@ def code_locations() -> set[str]:
 def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
     format, parts = all_formats()[format_name], _running_parts()
-    interests = interests_of(format.language)
+    interests = interests_of(format.manifest_of or format.language)
     folders = ["/".join(name.split(".")[1:3]) for name in (format.extractor, *interests.extractors.values())]
     code = [parts.get(folder) for folder in ("facts", *folders)]
     code += _plugin_digests(tuple([one for one in in_use() if one.plugin.reads(format.language)]))

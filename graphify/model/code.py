@@ -25,7 +25,8 @@ class Symbol(Struct, frozen=True, array_like=True):
     """A definition, a module, or something outside the project. It may be kept in a memo or a table."""
 
     # A `field` is a variable with no node. `missing` is what a project's module is asked for, and lacks.
-    kind: Literal["module", "class", "function", "variable", "field", "outside", "missing"]
+    # An `inline` function has no node either. Its name is that of its holder, a space and a number.
+    kind: Literal["module", "class", "function", "inline", "variable", "field", "outside", "missing"]
     # Empty for what is outside.
     path: str
     # The qualified name in the file, or the dotted name of what is outside, such as `flask.Flask.route`.
@@ -33,12 +34,13 @@ class Symbol(Struct, frozen=True, array_like=True):
 
     @property
     def label(self) -> str:
-        return self.name.rpartition(".")[2]
+        """Returns its own short name, without the parameter types that tell overloads apart."""
+        return (self.name.partition("(")[0] if self.path else self.name).rpartition(".")[2]
 
     @property
     def targets(self) -> tuple[ids.Target, ...]:
         """Returns its node, if the project has one for it."""
-        has_node = self.path and self.kind not in ("field", "outside", "missing")
+        has_node = self.path and self.kind not in ("inline", "field", "outside", "missing")
         return (ids.Target(ids.symbol_id(self.path, self.name)),) if has_node else ()
 
     def is_of(self, package: str, *names: str) -> bool:
@@ -182,6 +184,10 @@ class Invocation(ABC):
         """Returns a list of the positional arguments from the first that is spliced in, as in `f(*a, b)`."""
         return UNKNOWN
 
+    def enclosing_class(self) -> Symbol | None:
+        """Returns the class that is its holder, or that its holder lies in. Python does not say."""
+        return None
+
     def called_from(self, caller: Invocation) -> Invocation:
         """Returns this invocation as it runs for one call of its holder, and placed at that call."""
         return self
@@ -297,6 +303,10 @@ class SourceFile(ABC):
 
     def reads_of(self, name: str) -> Sequence[tuple[str, int, Expression]]:
         """Returns the holder's id, the line and `a`, for each `a.name` that is read and not called."""
+        return ()
+
+    def calls_in(self, function: Symbol) -> Sequence[tuple[ids.Target, int]]:
+        """Returns what one of its inline functions calls in the project, each with the line."""
         return ()
 
     def lines_of(self, subclass: Symbol) -> Mapping[str, int]:

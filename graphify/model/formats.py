@@ -85,4 +85,6 @@ class Format(NamedTuple):
     parsers: tuple[str, ...] = ()
     # The language's subclass of `model.code.Code`, through which frameworks read it.
     code: str = ""
+    # The language whose frameworks its dependencies switch on. It is passed their `Interests`.
+    manifest_of: str = ""
     conventions: Conventions = Conventions()

@@ -1,5 +1,6 @@
 """How a framework describes itself. Its code is named as `module:name`, and imported only when needed."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -89,6 +90,12 @@ class Interests(NamedTuple):
     extractors: dict[str, str]
     results: frozenset[str]
     method_calls: tuple[MethodCalls, ...]
+
+    def switched_on_by(self, imported: Iterable[str], separator: str) -> tuple[str, ...]:
+        """Returns the `USES` keys for the names that a file imports. A package counts with all below it."""
+        names = [name + separator for name in imported]
+        used = [one for one in self.packages if any(name.startswith(one + separator) for name in names)]
+        return tuple(sorted({USES + framework for package in used for framework in self.packages[package]}))
 
 
 @cache

@@ -44,7 +44,9 @@ def read_lines(format: Format | None, data: bytes) -> list[str]:
 def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     """Decodes a file, and runs its format's extractor on it."""
     source = read_source(format, data)
-    interests = (interests_of(format.language),) if format.code else ()
+    interests = (
+        (interests_of(format.manifest_of or format.language),) if format.code or format.manifest_of else ()
+    )
     facts: Facts = function(format.extractor)(source.text, limits, *interests)
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
     return facts

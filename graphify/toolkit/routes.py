@@ -92,6 +92,16 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
             relation = "references" if symbol.kind == "variable" else "calls"
             for target in symbol.targets:
                 links.add(route.target.id, target, relation, line, inferred=True)
+        for function in [one for one in (*route.handlers, *route.runs) if one.kind == "inline"]:
+            for target, at in _run_by_inline(file, function, line):
+                links.add(route.target.id, target, "calls", at, inferred=True)
+
+
+def _run_by_inline(file: SourceFile, function: Symbol, line: int) -> Sequence[tuple[ids.Target, int]]:
+    """Returns what a function with no node calls. One in another file leads to its holder."""
+    if function.path == file.path:
+        return file.calls_in(function)
+    return [(ids.Target(ids.symbol_id(function.path, function.name.rpartition(" ")[0])), line)]
 
 
 def names_declared(file: SourceFile, framework: str) -> list[tuple[Symbol, str]]:

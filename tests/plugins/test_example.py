@@ -19,7 +19,7 @@ INCLUDE = ("views/item.tpl", "views/header.tpl")
 
 
 def test_the_page_lists_the_whole_surface():
-    table = PAGE.partition("| For | Names |")[2]
+    table = PAGE.partition("| For | Names |")[2].partition("\n\n")[0]
     assert set(re.findall(r"`(\w+)`", table)) - {"returns", "attributes"} == set(plugin.__all__)
 
 

@@ -1,13 +1,20 @@
 """A limit that cuts extraction short is counted, so that `--debug` can show it."""
 
+from functools import partial
+
 import pytest
 
-from graphify.languages.javascript.extraction.script import javascript, typescript
+from graphify.languages.javascript.extraction import script
 from graphify.languages.markdown.extract import extract as markdown
 from graphify.languages.sql.extract import extract as sql
 from graphify.model.cuts import take_cuts
 from graphify.model.settings import Limits
+from graphify.registry.frameworks import interests_of
 from tests.scenario import facts_of
+
+javascript, typescript = (
+    partial(one, interests=interests_of("javascript")) for one in (script.javascript, script.typescript)
+)
 
 
 def python(source, limits):

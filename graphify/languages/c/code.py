@@ -70,6 +70,8 @@ def bind_local(walker: CWalker, parsed: Declarator, declaration: Node) -> None:
     """Declares a local variable, which is in scope in its own initializer."""
     _bind_declarator(walker, parsed, NOTHING)
     _bind_declarator(walker, parsed, visit_initializer(walker, parsed, declaration))
+    if walker.recorder and parsed.name:
+        walker.note_value(parsed.value, walker.text(parsed.name))
 
 
 def visit_initializer(walker: CWalker, parsed: Declarator, declaration: Node) -> int:

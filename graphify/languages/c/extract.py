@@ -5,6 +5,7 @@ from functools import cache
 from msgspec import msgpack
 
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
 from graphify.toolkit.typed.walker import Grammar
@@ -14,29 +15,29 @@ from . import code, declarations, functions, macros
 from .attributes import Attributes
 from .declaration_macros import blank_macros
 from .directives import Preprocessed
-from .records import LOCAL_USINGS, SUMMARY, UMBRELLA, BodyExtra, FileSummary, Include, include_key
+from .records import IS_CPP, LOCAL_USINGS, SUMMARY, UMBRELLA, BodyExtra, FileSummary, Include, include_key
 from .walker import CWalker
 
 # A file with this many includes is an umbrella, whatever else it holds.
 _MANY_INCLUDES = 16
 
 
-def extract_c(source: bytes, limits: Limits) -> Facts:
-    return _extract(source, Preprocessed(source), limits, is_cpp=False)
+def extract_c(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    return _extract(source, Preprocessed(source), limits, interests, is_cpp=False)
 
 
-def extract_cpp(source: bytes, limits: Limits) -> Facts:
-    return _extract(source, Preprocessed(source), limits, is_cpp=True)
+def extract_cpp(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    return _extract(source, Preprocessed(source), limits, interests, is_cpp=True)
 
 
-def extract_header(source: bytes, limits: Limits) -> Facts:
+def extract_header(source: bytes, limits: Limits, interests: Interests) -> Facts:
     """Reads a header as C, unless it looks like C++ or parses only as C++."""
     file = Preprocessed(source)
     is_cpp = file.looks_like_cpp()
-    facts = _extract(source, file, limits, is_cpp)
+    facts = _extract(source, file, limits, interests, is_cpp)
     if is_cpp or not facts.diagnostic:
         return facts
-    as_cpp = extract_cpp(source, limits)
+    as_cpp = extract_cpp(source, limits, interests)
     return facts if as_cpp.diagnostic else as_cpp
 
 
@@ -46,10 +47,11 @@ def _grammar(is_cpp: bool) -> Grammar:
     return Grammar("tree_sitter_cpp" if is_cpp else "tree_sitter_c", handlers)
 
 
-def _extract(source: bytes, file: Preprocessed, limits: Limits, is_cpp: bool) -> Facts:
+def _extract(source: bytes, file: Preprocessed, limits: Limits, interests: Interests, is_cpp: bool) -> Facts:
     with_macros = bytes(file.code)
     walker = CWalker(source, _grammar(is_cpp), is_cpp, blank_macros(file), Attributes(with_macros))
     root = syntax.parse(walker.parser, bytes(file.text), limits).root_node
+    walker.record(interests)
     visit_children(walker, root)
     macros.read_macros(walker, file.macros, file.bare)
     macros.read_blanked_uses(walker, with_macros, bytes(file.code))
@@ -57,17 +59,20 @@ def _extract(source: bytes, file: Preprocessed, limits: Limits, is_cpp: bool) ->
     for name in walker.declared_attributes.keys() & walker.definitions:
         walker.decorate(name, walker.declared_attributes[name])
     _publish_includes(walker, file)
-    return walker.facts(root)
+    return walker.facts(root, limits, interests)
 
 
 def _publish_includes(walker: CWalker, file: Preprocessed) -> None:
     """Publishes what the file includes, and what including it brings into scope."""
     with_lines = [(include, walker.line_at(offset)) for include, offset in file.includes]
     walker.body.extra = msgpack.encode(BodyExtra(walker.is_cpp, with_lines))
+    walker.included = [include.name for include, _ in with_lines]
     includes = tuple(dict.fromkeys(include for include, _ in with_lines))
     for include in includes:
         walker.interface.declare(include_key(include.name))
     summary = FileSummary(includes, (*sorted(walker.namespaces),), (*walker.usings,))
+    if walker.is_cpp:
+        walker.interface.add_entry(IS_CPP, True)
     walker.interface.add_entry(SUMMARY, summary)
     walker.interface.add_entry(LOCAL_USINGS, walker.local_usings)
     if _is_umbrella(includes, len(walker.definitions) + len(walker.pending_members)):

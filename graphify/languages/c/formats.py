@@ -20,7 +20,15 @@ _CONVENTIONS = Conventions(
 def _source(name: str, language: str, extractor: str, *suffixes: str) -> Format:
     code = f"{_HERE}.extract:{extractor}", f"{_HERE}.link:link"
     parsers = ("tree_sitter", "tree_sitter_c", "tree_sitter_cpp")
-    return Format(name, language, *code, suffixes, parsers=parsers, conventions=_CONVENTIONS)
+    return Format(
+        name,
+        language,
+        *code,
+        suffixes,
+        parsers=parsers,
+        code=f"{_HERE}.reading:CCode",
+        conventions=_CONVENTIONS,
+    )
 
 
 FORMATS: tuple[Format, ...] = (

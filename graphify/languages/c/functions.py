@@ -225,6 +225,7 @@ def _read_variable(walker: CWalker, extent: Node, node: Node, parsed: Declarator
     _publish_named(walker, member, name)
     with walker.inside(walker.current if "declared" in flags else qualified, member.scope):
         walker.mention(parsed.type, node)
+        walker.note_value(value)
         outer, walker.in_function = walker.in_function, True
         if node.type == "field_declaration":
             walker.visit(default)

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import msgpack
 
+from graphify.model.code import SourceFile
 from graphify.model.ids import Target
 from graphify.model.links import Links, Misfit
 from graphify.model.lookup import Lookup
@@ -24,7 +25,7 @@ _EXTRA = msgpack.Decoder(BodyExtra)
 _MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
 
 
-class _Evaluator(Evaluator):
+class CEvaluator(Evaluator):
     rules: CppRules
 
     def find_callee(self, call: Expression) -> Callee:
@@ -78,8 +79,8 @@ class _Evaluator(Evaluator):
 
 
 class _Linker(Linker):
-    evaluator_type = _Evaluator
-    evaluator: _Evaluator
+    evaluator_type = CEvaluator
+    evaluator: CEvaluator
 
     def link_call(self, call: Expression, callee: Callee) -> None:
         made = callee.made
@@ -111,7 +112,7 @@ class _Linker(Linker):
         return super().chosen_targets(callee)
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     extra = _EXTRA.decode(decode_body(body).extra)
     linker = _Linker((CppRules if extra.is_cpp else CRules)(lookup, path), path, body, links)
     for include, line in extra.includes:
@@ -120,3 +121,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         linker.add_import(target, line, inferred=bool(found and found.inferred))
     linker.link()
     links.doubt(partial(may_exist, lookup, path))
+    return linker.source_file()

@@ -28,6 +28,10 @@ def read_macros(walker: CWalker, macros: Sequence[Macro], bare: bytes) -> None:
             with walker.inside(_define_macro(walker, macro)):
                 _read_calls(walker, macro, bare)
             _publish_parameters(walker, macro, bare[macro.body_start : macro.end])
+            if walker.recorder and macro.parameters is None:
+                walker.macro_bodies.setdefault(macro.name, []).append(
+                    walker.source[macro.body_start : macro.end]
+                )
 
 
 def _define_macro(walker: CWalker, macro: Macro) -> str:

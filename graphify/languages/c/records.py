@@ -122,3 +122,7 @@ def using_holder(type_definition: str) -> str:
 def overload_key(member: Member) -> str:
     """Returns a function's parameter types, spelt so that a declaration and its definition mostly agree."""
     return next((flag for flag in member.flags if flag.startswith("(")), "")
+
+
+# The key of an entry that each file has if it was read as C++.
+IS_CPP = "is C++"

@@ -23,6 +23,8 @@ _CONDITIONAL = re.compile(rb"\n[ \t]*#")
 
 class CWalker(TypedWalker):
     language = "c"
+    recorder_type = "graphify.languages.c.invocations:CRecorder"
+    package_separator = "/"
     lexemes = LEXEMES
 
     def __init__(
@@ -54,6 +56,12 @@ class CWalker(TypedWalker):
         self.namespaces: set[str] = set()
         self.usings: list[Import] = []
         self.local_usings: list[Import] = []
+        self.included: list[str] = []
+        # The macros that have no parameters, each with its bodies. They are kept only for frameworks.
+        self.macro_bodies: dict[str, list[bytes]] = {}
+
+    def imported(self) -> list[str]:
+        return self.included
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)

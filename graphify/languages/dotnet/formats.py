@@ -31,6 +31,7 @@ FORMATS: tuple[Format, ...] = (
         f"{_HERE}.csharp.link:link",
         suffixes=(".cs",),
         parsers=("tree_sitter", "tree_sitter_c_sharp"),
+        code=f"{_HERE}.csharp.reading:CSharpCode",
         conventions=_CSHARP,
     ),
     Format(
@@ -58,6 +59,7 @@ FORMATS: tuple[Format, ...] = (
         suffixes=(".csproj", ".fsproj", ".vbproj"),
         encoding=_XML_ENCODING,
         kind="project",
+        manifest_of="csharp",
     ),
     Format(
         "msbuild-import",

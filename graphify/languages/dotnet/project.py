@@ -22,6 +22,7 @@ from graphify.languages.dotnet.records import (
 )
 from graphify.model.errors import Skip
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 
 _ITEM_KINDS: dict[str, ItemKind] = {
@@ -36,14 +37,22 @@ _ITEM_KINDS: dict[str, ItemKind] = {
 _MAX_CHOOSE_DEPTH = 50
 
 
-def extract_project(source: bytes, limits: Limits) -> Facts:
-    facts = extract_import(source, limits)
-    facts.declares = (PROJECTS,)
-    return facts
+def extract_project(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    root, facts = markup.read(source, limits)
+    # An SDK brings usings with it, so no source file may show that a framework is used.
+    items = [item for group in root.children for item in group.children] if root else []
+    packages = [
+        item.get("Include") for item in items if item.name in ("PackageReference", "FrameworkReference")
+    ]
+    facts.declares = (PROJECTS, *interests.switched_on_by([root.get("Sdk") if root else "", *packages], "."))
+    return _with_steps(root, facts)
 
 
 def extract_import(source: bytes, limits: Limits) -> Facts:
-    root, facts = markup.read(source, limits)
+    return _with_steps(*markup.read(source, limits))
+
+
+def _with_steps(root: Element | None, facts: Facts) -> Facts:
     # The first site is the root element, which stands for all that is imported implicitly.
     lines = [root.line if root else 1]
     if root:

@@ -87,6 +87,8 @@ def _short_var_declaration(walker: GoWalker, node: Node) -> int:
     for position, name in enumerate(names):
         if not walker.is_bound_here(name):
             walker.bind(name, value_for(walker, position, count, values))
+        if walker.recorder and node.type == "short_var_declaration" and position < len(written):
+            walker.note_value(written[position], name)
     return NOTHING
 
 

@@ -291,6 +291,8 @@ def _read_spec(walker: GoWalker, spec: Node, repeated: Sequence[int]) -> list[in
         with walker.inside(name):
             type = walker.type_of(spec.child_by_field_name("type"))
             given += [walker.visit(each) for each in written[position : position + 1]]
+            if is_top_level and name and position < len(written):
+                walker.note_value(written[position])
             if type != UNWRITTEN:
                 values.append(walker.typed(type))
                 walker.use_as(given[-1] if len(written) == len(names) else NOTHING, values[-1], spec)
@@ -304,6 +306,8 @@ def _read_spec(walker: GoWalker, spec: Node, repeated: Sequence[int]) -> list[in
         elif name:
             member = Member(label, name, walker.scope, initializer=detach(walker, value))
             walker.interface.add_member(walker.scope.namespace, member, everywhere=True)
+    for label, node in () if is_top_level else zip(labels, written, strict=False):
+        walker.note_value(node, label)
     return values
 
 

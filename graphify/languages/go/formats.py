@@ -25,6 +25,7 @@ FORMATS: tuple[Format, ...] = (
         "graphify.languages.go.link:link",
         suffixes=(".go",),
         parsers=("tree_sitter", "tree_sitter_go"),
+        code="graphify.languages.go.reading:GoCode",
         conventions=_CONVENTIONS,
     ),
     Format("go-module", "go", "graphify.languages.go.modules:extract", names=("go.mod", "go.work")),

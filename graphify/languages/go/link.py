@@ -3,6 +3,7 @@
 from msgspec import msgpack
 
 from graphify.model import paths
+from graphify.model.code import SourceFile
 from graphify.model.ids import Target, file_id, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Relation
 from graphify.model.lookup import Lookup
@@ -26,12 +27,13 @@ from .selection import absent_from, underlying
 _TYPES = msgpack.Decoder(list[tuple[str, int]])
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     linker = GoLinker(Go(lookup), path, body, links)
     linker.link()
     linker.link_imports()
     linker.link_interfaces()
     links.omissions += omissions(linker)
+    return linker.source_file()
 
 
 class GoLinker(Linker):

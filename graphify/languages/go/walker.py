@@ -16,6 +16,8 @@ _DIRECTIVE = re.compile(r"//(export(?= )|go:(?!build|generate|linkname)\w+)")
 
 class GoWalker(TypedWalker):
     language = "go"
+    recorder_type = "graphify.languages.go.invocations:GoRecorder"
+    package_separator = "/"
     lexemes = rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|`[^`]*`|"(?:\\.|[^"\\\n])*"|' + rb"'(?:\\.|[^'\\\n])+'"
 
     def __init__(self, source: bytes, grammar: Grammar) -> None:

@@ -47,6 +47,8 @@ def _declare_local(walker: JavaWalker, node: Node, type: TypeRef) -> None:
     walker.expect(value, declared)
     if declared == NOTHING:
         walker.bind(name, value)
+    if walker.recorder:
+        walker.note_value(node.child_by_field_name("value"), name)
 
 
 def _enhanced_for_statement(walker: JavaWalker, node: Node) -> int:

@@ -268,6 +268,7 @@ def _field_declaration(walker: JavaWalker, node: Node) -> int:
             type = with_dimensions(walker.field_type(node), declarator)
             _publish(walker, Member(label, definition, walker.scope, type, flags=flags))
             walker.expect(walker.visit(value), walker.typed(type))
+            walker.note_value(value)
     return NOTHING
 
 

@@ -1,6 +1,7 @@
 """Java's extractor."""
 
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit.typed.walker import Grammar
 
@@ -10,5 +11,5 @@ from .walker import JavaWalker
 _GRAMMAR = Grammar("tree_sitter_java", types.HANDLERS | code.HANDLERS | declarations.HANDLERS)
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
-    return JavaWalker(source, _GRAMMAR).extract(limits)
+def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    return JavaWalker(source, _GRAMMAR).extract(limits, interests)

@@ -26,6 +26,7 @@ FORMATS: tuple[Format, ...] = (
         "graphify.languages.java.link:link",
         suffixes=(".java",),
         parsers=("tree_sitter", "tree_sitter_java"),
+        code="graphify.languages.java.reading:JavaCode",
         conventions=_CONVENTIONS,
     ),
 )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from graphify.model.code import SourceFile
 from graphify.model.ids import external
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
@@ -13,7 +14,7 @@ from .names import find_qualified, is_project_package
 from .rules import Java
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     rules = Java(lookup)
     linker = Linker(rules, path, body, links)
     linker.link()
@@ -27,3 +28,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         if not used and not is_project_package(rules, package):
             linker.add_import(external("java", package), line)
     links.doubt(partial(may_exist, lookup))
+    return linker.source_file()

@@ -35,7 +35,15 @@ _CONVENTIONS = Conventions(
 
 def _script(name: str, language: str, extractor: str, *suffixes: str) -> Format:
     code = f"{_HERE}.extraction.{extractor}", f"{_HERE}.linker:link"
-    return Format(name, language, *code, suffixes, parsers=_PARSERS, conventions=_CONVENTIONS)
+    return Format(
+        name,
+        language,
+        *code,
+        suffixes,
+        parsers=_PARSERS,
+        code=f"{_HERE}.reading:ScriptCode",
+        conventions=_CONVENTIONS,
+    )
 
 
 _CONFIGS = f"{_HERE}.resolution.configs"
@@ -46,7 +54,7 @@ FORMATS: tuple[Format, ...] = (
     _script("tsx", "typescript", "script:tsx", ".tsx"),
     _script("vue", "vue", "components:component", ".vue"),
     _script("svelte", "svelte", "components:component", ".svelte"),
-    Format("package.json", "json", f"{_CONFIGS}:package", names=("package.json",)),
+    Format("package.json", "json", f"{_CONFIGS}:package", names=("package.json",), manifest_of="javascript"),
     Format("pnpm-workspace", "yaml", f"{_CONFIGS}:pnpm_workspace", names=("pnpm-workspace.yaml",)),
     Format("tsconfig", "json", f"{_CONFIGS}:tsconfig", suffixes=(".json", ".jsonc"), on_demand=True),
 )

@@ -14,6 +14,7 @@ from graphify.languages.javascript.resolution.records import Resolved
 from graphify.languages.javascript.resolution.workspaces import split_specifier
 from graphify.languages.javascript.terms import Member, Ref
 from graphify.model import ids
+from graphify.model.code import SourceFile
 from graphify.model.links import CallSite, Fault, Links, Omission, Relation
 from graphify.model.lookup import Lookup
 
@@ -31,9 +32,9 @@ class _Callees(NamedTuple):
 _NO_CALLEES = _Callees([], inferred=False)
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     if not body:
-        return
+        return None
     facts = _BODY.decode(body)
     checker = Checker(lookup, path, facts.symbols)
     for dependency in facts.dependencies:
@@ -43,6 +44,11 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
     _link_uses(checker, facts.uses, sources, links)
     checker.close()
     _note_missing_props(lookup, path, facts, links)
+    if not any(one.linkers or one.routes for one in lookup.frameworks("javascript")):
+        return None
+    from graphify.languages.javascript.reading import source_file
+
+    return source_file(lookup, path, facts, links)
 
 
 def _spelling(term: terms.Term) -> _Spelling | None:

@@ -13,6 +13,7 @@ same terms stand for expressions and for type annotations. `None` is the term fo
 | `:name`, `=` | an export; what `module.exports` or `export =` is set to |
 | `+name` | not exported, unless this is a declaration file |
 | `?name`, `!name` | a global value, a global type |
+| `=class name` | the class whose definition has that name, for frameworks |
 """
 
 from __future__ import annotations
@@ -25,6 +26,7 @@ from graphify.model.links import Arguments, Relation
 
 MODULE_KEY: Final = "*"
 ASSIGNED_EXPORT: Final = "="
+CLASS: Final = "=class "
 EXPORTED: Final = ":"
 UNLISTED: Final = "+"
 GLOBAL_VALUE: Final = "?"
@@ -352,6 +354,8 @@ class Body(Record):
     dependencies: list[Dependency]
     sites: list[Site]
     uses: list[Use]
+    # The `Positions` of what is recorded for frameworks.
+    positions: bytes = b""
 
 
 def builtin(name: str, *arguments: Term) -> Named:

@@ -3,12 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
-from msgspec import msgpack
-
 from graphify.languages.javascript.resolution import configs
-from graphify.languages.javascript.resolution.records import Entries
 from graphify.model import paths
-from graphify.model.settings import Limits
 from graphify.model.usage import DOUBLE_QUOTED, SINGLE_QUOTED, SLASH_COMMENT, Declaration, Packaging, Usage
 
 _MODULE = r"(?m:^[ \t]*(import|export)\b)|\brequire\(|\bmodule\.exports\b|\bexports\.\w"
@@ -48,8 +44,7 @@ def _is_needed(declaration: Declaration) -> bool:
 
 def _entries(manifest: str) -> list[str]:
     """Returns the paths that a package.json gives for others to import."""
-    interface = configs.package(manifest.encode(), Limits()).interface
-    entries = msgpack.decode(interface[configs.ENTRIES_KEY], type=Entries)
+    entries = configs.entries_in(manifest.encode())
     exports = [choice.target for choices in (entries.exports or {}).values() for choice in choices]
     return [*entries.mains, *filter(None, exports)]
 

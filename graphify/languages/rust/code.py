@@ -38,7 +38,10 @@ def _let_declaration(walker: RustWalker, node: Node) -> int:
     walker.visit_field(node, "alternative")
     if (written := walker.typed(mention_field(walker, node))) != NOTHING:
         value = written if value == NOTHING else walker.operator("either", written, value)
-    bind_pattern(walker, node.child_by_field_name("pattern"), value)
+    pattern = node.child_by_field_name("pattern")
+    bind_pattern(walker, pattern, value)
+    if walker.recorder and pattern and pattern.type == "identifier":
+        walker.note_value(node.child_by_field_name("value"), walker.name(pattern))
     return NOTHING
 
 

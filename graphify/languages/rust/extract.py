@@ -1,6 +1,7 @@
 """Rust's extractor."""
 
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
 from graphify.toolkit.typed.walker import Grammar
@@ -11,9 +12,10 @@ from .walker import RustWalker
 _GRAMMAR = Grammar("tree_sitter_rust", code.HANDLERS | macros.HANDLERS | modules.HANDLERS | items.HANDLERS)
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
+def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     walker = RustWalker(source, _GRAMMAR, limits)
     root = syntax.parse(walker.parser, source, limits).root_node
+    walker.record(interests)
     walker.visit(root)
     modules.publish_names(walker)
-    return walker.facts(root)
+    return walker.facts(root, limits, interests)

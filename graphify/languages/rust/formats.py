@@ -29,6 +29,7 @@ FORMATS: tuple[Format, ...] = (
         f"{_HERE}.link:link",
         suffixes=(".rs",),
         parsers=("tree_sitter", "tree_sitter_rust"),
+        code=f"{_HERE}.reading:RustCode",
         conventions=_CONVENTIONS,
     ),
     Format("cargo", "rust", f"{_HERE}.manifest:extract", names=("Cargo.toml",), on_demand=True),

@@ -105,6 +105,9 @@ def _define_item(
         walker.inside(definition),
         type_parameters(walker, node, walker.generics if owner else {}) as variables,
     ):
+        if walker.recorder:
+            for attribute in filter(None, map(first_child, walker.attribute_nodes(node))):
+                walker.recorder.note_annotation(attribute)
         yield definition, variables
     walker.prefix = outer
 
@@ -348,6 +351,7 @@ def _constant(walker: RustWalker, node: Node, owner: _Owner | None) -> Member:
     with _define_item(walker, node, "variable", owner):
         type = mention_field(walker, node)
         walker.visit_field(node, "value")
+        walker.note_value(node.child_by_field_name("value"))
         # A macro such as `thread_local!` wraps the type that is written.
         known = TypeRef("unknown") if walker.macro_depth and node.type == "static_item" else type
         return _current_member(walker, walker.field_name(node), known, None, (), owner, "static")
@@ -363,7 +367,14 @@ def _function(walker: RustWalker, node: Node, owner: _Owner | None) -> Member:
             walker.mention(TypeRef("named", ("", "test")), node)
         formals = [Formal(_parameter(walker, each)) for each in parameters]
         result = mention_field(walker, node, "return_type")
-        walker.visit_field(node, "body")
+        body = node.child_by_field_name("body")
+        walker.visit(body)
+        if (
+            walker.recorder
+            and (parts := children(body))
+            and not parts[-1].type.endswith(("_statement", "_declaration"))
+        ):
+            walker.recorder.add_result(parts[-1], walker.recorder.newest_of_last_block)
         if signature.is_async:
             result = TypeRef("outside", ("std.future.Future",), (result,))
         has_self = bool(parameters) and signature.parameters[0].name == "self"

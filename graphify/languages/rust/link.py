@@ -5,6 +5,7 @@ from functools import partial
 from msgspec import msgpack
 
 from graphify.model import paths
+from graphify.model.code import SourceFile
 from graphify.model.ids import symbol_id
 from graphify.model.links import Arguments, Links
 from graphify.model.lookup import Lookup
@@ -61,7 +62,7 @@ class RustLinker(Linker):
         return callee
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     linker = RustLinker(RustRules(lookup), path, body, links)
     linker.link()
     for mod, line in _MODS.decode(linker.body.extra) if linker.body.extra else ():
@@ -69,3 +70,4 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
         if not paths.leaves_root(loaded):
             linker.import_files([loaded], line)
     links.doubt(partial(may_exist, lookup, path))
+    return linker.source_file()

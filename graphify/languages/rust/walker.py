@@ -26,6 +26,7 @@ _NOT_TYPES = ("lifetime", "removed_trait_bound", "use_bounds")
 
 class RustWalker(TypedWalker):
     language = "rust"
+    recorder_type = "graphify.languages.rust.invocations:RustRecorder"
     lexemes = (
         rb"(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
         rb'|\b[bc]?r(#*)"(?s:.*?)(?:"\2|\Z)|"(?:[^"\\]|\\(?s:.))*+"?'

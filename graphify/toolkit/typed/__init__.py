@@ -6,4 +6,6 @@ its state, and lists its handler functions in a `walker.Grammar`. `interface` pu
 Linking turns the records into edges. A language subclasses `rules.Rules` once, to say what its names mean.
 `evaluate.Evaluator` then types the expressions, `overloads` chooses among candidates, and `link.Linker` adds
 the edges. Those two classes have hooks too, which Java, the plainest example, does not need.
+
+For frameworks, a language subclasses `recorder.TypedRecorder` and `code.TypedCode`.
 """

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec import msgpack
 
+from graphify.model.code import SourceFile
 from graphify.model.ids import Target, file_id, symbol_id
 from graphify.model.links import Arguments, Links, Relation
 from graphify.model.vocabulary import SUBTYPING
@@ -53,6 +54,19 @@ class Linker:
                 self.link_call(expression, self.evaluator.callee(index))
             elif expression.operation in ("name", "member"):
                 self.link_use(index, expression)
+
+    def source_file(self) -> SourceFile | None:
+        """Returns the file as frameworks read it, or None if the project uses none for the language."""
+        lookup, language = self.rules.lookup, self.rules.language
+        if not lookup.frameworks(language):
+            return None
+        from graphify.toolkit.reading.code import RecordedCode, RecordedFile
+
+        code = lookup.code(language)
+        assert isinstance(code, RecordedCode)
+        bases = [mention for mention in self.body.mentions if mention.relation in SUBTYPING]
+        subclasses = [self.body.origins[mention.origin].source for mention in bases]
+        return RecordedFile(code, self.path, self.body.positions, filter(None, subclasses), self.links)
 
     # Hooks that a language may override.
 

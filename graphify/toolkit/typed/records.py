@@ -176,3 +176,5 @@ class Body(Struct, array_like=True):
     methods: list[tuple[Member, int]] = []
     # The language's own records, such as includes, in msgpack.
     extra: bytes = b""
+    # The `Positions` of what is recorded for frameworks.
+    positions: bytes = b""

@@ -4,22 +4,39 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import msgpack
 from tree_sitter import Node, Parser
 
 from graphify.model import text
 from graphify.model.facts import Definition, DefinitionKind, Facts, Signature
+from graphify.model.frameworks import Interests, load
 from graphify.model.links import Relation
 from graphify.model.settings import Limits
 from graphify.toolkit import strings, syntax
 from graphify.toolkit.fingerprint import Mark, Span
 from graphify.toolkit.outline import FILE, Outline
+from graphify.toolkit.passes import run_passes
 from graphify.toolkit.walker import Walker, children, end_line, handler_table, position, visit_children
 
 from .interface import InterfaceWriter
-from .records import NOTHING, UNWRITTEN, Body, Expression, Import, Mention, Operation, Origin, Scope, TypeRef
+from .records import (
+    NOTHING,
+    UNWRITTEN,
+    WILDCARD,
+    Body,
+    Expression,
+    Import,
+    Mention,
+    Operation,
+    Origin,
+    Scope,
+    TypeRef,
+)
+
+if TYPE_CHECKING:
+    from .recorder import TypedRecorder
 
 # Takes the language's walker and a node. Returns the index of the node's expression, or NOTHING.
 Handler = Callable[..., int]
@@ -55,13 +72,18 @@ class TypedWalker(Walker[int], ABC):
     language: ClassVar[str]
     # Matches each comment, as group 1, and each string or character literal.
     lexemes: ClassVar[bytes]
+    # Its subclass of `TypedRecorder`, as `module:name`. It is loaded only if the language has a framework.
+    recorder_type: ClassVar[str]
+    # What stands between the parts of a name in `Framework.packages`.
+    package_separator: ClassVar[str] = "."
     # The types of node that `dotted` takes for a name, and those that join names.
     name_nodes: ClassVar[tuple[str, ...]] = ()
     dotted_nodes: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, source: bytes, grammar: Grammar) -> None:
         super().__init__(source, grammar.handlers, NOTHING)
-        self.parser = grammar.parser
+        self.grammar, self.parser = grammar, grammar.parser
+        self.recorder: TypedRecorder | None = None
         self.interface = InterfaceWriter(self.language)
         self.body = Body([], [], [], [], [])
         self.outline = Outline(len(source))
@@ -73,26 +95,37 @@ class TypedWalker(Walker[int], ABC):
         self._locals: list[dict[str, int]] = [{}]
         self._local_types: list[dict[str, TypeRef]] = [{}]
 
-    def extract(self, limits: Limits) -> Facts:
+    def extract(self, limits: Limits, interests: Interests) -> Facts:
         """Parses the source, walks it and returns its facts."""
         root = syntax.parse(self.parser, self.source, limits).root_node
+        self.record(interests)
         self.visit(root)
-        return self.facts(root)
+        return self.facts(root, limits, interests)
 
-    def facts(self, root: Node) -> Facts:
+    def record(self, interests: Interests) -> None:
+        """Makes the walk record what frameworks ask for. Call it before the walk."""
+        if interests.literals:
+            self.recorder = load(self.recorder_type)(self, self.grammar, interests)
+
+    def facts(self, root: Node, limits: Limits, interests: Interests) -> Facts:
         """Returns the facts once the walk is over. A language that parses for itself calls this directly."""
         self.outline.marks += self.marks(root)
         fingerprint = self.outline.take_fingerprints(self.source)
-        return Facts(
+        recorded = self.recorder.finish() if self.recorder else Facts()
+        # The recorder refers to the walker, and the two should be freed without the garbage collector.
+        self.body.positions, self.recorder = recorded.body, None
+        used = interests.switched_on_by(self.imported(), self.package_separator) if interests.packages else ()
+        facts = Facts(
             list(self.definitions.values()),
-            self.interface.entries(),
+            self.interface.entries() | recorded.interface,
             msgpack.encode(self.body),
-            self.interface.keys(),
+            (*self.interface.keys(), *recorded.declares, *used),
             text.line_count(self.source),
             fingerprint,
             syntax.diagnostic(root),
             strings.only(self.source, [(start, end) for start, end, kept in self.outline.marks if kept]),
         )
+        return run_passes(facts, self.source, root, limits, interests)
 
     # Hooks.
 
@@ -119,6 +152,10 @@ class TypedWalker(Walker[int], ABC):
     def decorators(self, node: Node) -> Iterable[str]:
         """Returns the names of the annotations or attributes of a declaration."""
         return ()
+
+    def imported(self) -> Iterable[str]:
+        """Returns the names that switch frameworks on."""
+        return [".".join(filter(None, imported.parts)) for imported, _ in self.body.imports]
 
     def qualify(self, name: str) -> str:
         """Returns the name of a definition inside the current one."""
@@ -149,7 +186,11 @@ class TypedWalker(Walker[int], ABC):
         """Opens a lexical scope for locals and local types."""
         self._locals.append({})
         self._local_types.append({})
+        recorder = self.recorder
+        outer = recorder.newest if recorder else None
         yield
+        if recorder:
+            recorder.newest_of_last_block, recorder.newest = recorder.newest, outer
         self._locals.pop()
         self._local_types.pop()
 
@@ -165,6 +206,15 @@ class TypedWalker(Walker[int], ABC):
     def bind(self, name: str, expression: int) -> None:
         """Declares a local. Even with NOTHING for a value, it hides outer names."""
         self._locals[-1][name] = expression
+        if self.recorder:
+            self.recorder.bind(name, expression)
+
+    def note_value(self, value: Node | None, local: str = "") -> None:
+        """Notes for frameworks the initial value of a local that was just bound, or else of `current`."""
+        if self.recorder and value and local:
+            self.recorder.initialize(local, value)
+        elif self.recorder and value:
+            self.recorder.values.setdefault(self.current, []).append(self.recorder.spot(value))
 
     def local(self, name: str) -> int | None:
         """Returns the expression that a local is bound to, or None if the name is no local."""
@@ -243,6 +293,8 @@ class TypedWalker(Walker[int], ABC):
     def add_import(self, imported: Import, node: Node, everywhere: bool = False) -> None:
         self.interface.add_import(imported, everywhere)
         self.body.imports.append((imported, node.start_point[0] + 1))
+        if self.recorder and imported.parts and imported.name != WILDCARD:
+            self.recorder.note_import(imported.name, imported.parts[-1])
 
     def mention(self, type: TypeRef, node: Node, relation: Relation = "references") -> TypeRef:
         """Records that a type is named at a node, and returns the type."""
@@ -279,6 +331,8 @@ class TypedWalker(Walker[int], ABC):
         if operation in ("call", "new", "chain"):
             for argument in operands[1:]:
                 self.expect(argument, index)
+            if self.recorder and at and operation != "chain":
+                self.recorder.note_call(name, at)
         return index
 
     def typed(self, type: TypeRef) -> int:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from graphify.model.code import SourceFile
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
@@ -47,8 +48,9 @@ class CSharpLinker(Linker):
         )
 
 
-def link(path: str, body: bytes, lookup: Lookup, links: Links) -> None:
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     linker = CSharpLinker(CSharp(lookup), path, body, links)
     linker.link()
     linker.link_namespaces()
     links.doubt(partial(may_exist, lookup))
+    return linker.source_file()

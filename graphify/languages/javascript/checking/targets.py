@@ -47,6 +47,11 @@ def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = (
     return chains
 
 
+def with_aliases(checker: Checker, places: list[Place]) -> list[Place]:
+    """Returns the places past their imports, each followed by those that it is an alias of."""
+    return [place for chain in _chains(checker, places) for place in chain]
+
+
 def _aliased(checker: Checker, place: Place) -> list[Place]:
     if type(place.known) is types.Module:
         return checker.places(terms.Ref(terms.ASSIGNED_EXPORT), checker.frame(place.known.path))

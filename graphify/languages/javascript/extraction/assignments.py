@@ -83,6 +83,8 @@ def _assign(walker: ScriptWalker, left: Node, right: Node) -> Term:
     if left.type == "identifier" and type(target) is Ref:
         value = walker.shared(value, "=") if value is not terms.NOTHING else value
         walker.assignments.found.append(Assignment(target, "", Symbol(value)))
+        if walker.recorder:
+            walker.recorder.note_assignment(target, right)
     return value
 
 
@@ -134,6 +136,8 @@ def _assign_own(walker: ScriptWalker, node: Node, left: Node, name: str, right: 
             with inside(walker, symbol):
                 symbol.value = values.held_value(walker, symbol, right, None, walker.receiver)
             return symbol.value
+    if walker.recorder:
+        walker.recorder.note_assignment(Ref(key), right)
     value = walker.visit(right, walker.visit(left))
     if value is not terms.NOTHING:
         value = walker.shared(value, "=")
@@ -178,6 +182,8 @@ def assign_module(walker: ScriptWalker, node: Node, value: Node) -> Term:
         # Its members are the exports, and are named as such.
         walker.notes.holders[inner.id] = symbol
         symbol.value = walker.visit(value)
+        if walker.recorder:
+            walker.recorder.note_value(symbol, value)
     else:
         export_value(walker, symbol, node, "default", value)
     return Ref(ASSIGNED_EXPORT)
@@ -224,6 +230,8 @@ def _is_exports(term: Term) -> bool:
 def _augmented(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     target = walker.visit(left)
+    if walker.recorder and type(target) is Ref:
+        walker.recorder.note_assignment(target, node)
     if walker.text(node.child_by_field_name("operator")) not in ("||=", "??=", "&&="):
         walker.visit(right)
         return terms.PRIMITIVE

@@ -74,6 +74,8 @@ def _read_call(
     call = Call(None, (), (), constructs)
     site = _add_site(walker, callee, kind, call)
     listed = node.child_by_field_id(walker.fields.arguments)
+    if walker.recorder:
+        walker.recorder.note_call(node, site.name, listed)
     if walker.is_typed and (listed is None or listed.start_byte != callee.end_byte):
         call.type_arguments = type_arguments(walker, node)
     count = 0 if listed is None else _read_arguments(walker, listed, call, site.call)
@@ -135,6 +137,8 @@ def _load_module(walker: ScriptWalker, node: Node, is_dynamic: bool) -> Term:
     if not specifier:
         return walker.visit(arguments)
     module = Import(specifier, required=not is_dynamic)
+    if walker.recorder:
+        walker.recorder.loaded[node] = module
     is_type = is_dynamic and walker.is_typed and _is_in_type(node)
     is_dynamic = is_dynamic and not is_type
     walker.file.requires |= module.required
@@ -169,8 +173,12 @@ def _new(walker: ScriptWalker, node: Node, expected: Term) -> Term:
 
 def _decorator(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     inner = first_child(node)
+    if walker.recorder:
+        walker.recorder.decorator = inner
     if inner is not None and inner.type in ("identifier", "member_expression"):
-        _add_site(walker, inner, inner.type, Call(None, spreads=True))
+        site = _add_site(walker, inner, inner.type, Call(None, spreads=True))
+        if walker.recorder:
+            walker.recorder.note_call(inner, site.name, None)
     else:
         walker.visit(inner)
     return None

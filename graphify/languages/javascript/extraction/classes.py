@@ -183,6 +183,8 @@ def _read_class(walker: ScriptWalker, node: Node, key: str) -> None:
         _set_signature(
             walker, walker.outline.definitions[symbol.node], node, node.child_by_field_name("body")
         )
+    if walker.recorder:
+        walker.recorder.note_class(key)
     with inside(walker, symbol):
         _ClassReader(walker, key).read(node)
 
@@ -258,7 +260,10 @@ def _enum(walker: ScriptWalker, node: Node, expected: Term) -> Term:
             member = declare_member(walker, key, f":{name}")
             member.value = member.meaning = terms.PRIMITIVE
             define(walker, member, name, "variable", entry)
-            walker.visit_field(entry, "value")
+            value = entry.child_by_field_name("value")
+            walker.visit(value)
+            if walker.recorder and value:
+                walker.recorder.note_value(member, value)
     return Ref(key)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from graphify.languages.javascript.extraction import script
 from graphify.languages.javascript.extraction.grammar import Dialect
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit.fingerprint import digest
 
@@ -24,7 +25,7 @@ class _ScriptBlock(NamedTuple):
     end: int
 
 
-def component(source: bytes, limits: Limits) -> Facts:
+def component(source: bytes, limits: Limits, interests: Interests) -> Facts:
     # Everything but the scripts becomes blanks, so that the code keeps its lines and columns.
     code = bytearray(source.translate(_BLANKS))
     markup, scripts, position = [], [], 0
@@ -40,7 +41,7 @@ def component(source: bytes, limits: Limits) -> Facts:
         scripts.append(source[start:end])
         position = end
     script.refuse_minified(b"".join(scripts), limits)
-    facts = script.extract(bytes(code), dialect, limits, is_component=True)
+    facts = script.extract(bytes(code), dialect, limits, interests, is_component=True)
     outside = re.sub(rb"(?s)<!--.*?(?:-->|\Z)|\s+", b"", b"".join([*markup, source[position:]]))
     facts.fingerprint = digest(facts.fingerprint.encode() + outside)
     facts.strings = _with_markup(facts.strings, source, blocks)

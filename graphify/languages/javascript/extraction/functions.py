@@ -19,7 +19,7 @@ from graphify.languages.javascript.extraction.symbols import (
     declare,
     open_scope,
 )
-from graphify.languages.javascript.extraction.walker import Handler, ScriptWalker
+from graphify.languages.javascript.extraction.walker import INLINE_FUNCTION, Handler, ScriptWalker
 from graphify.languages.javascript.terms import Derived, Function, Overload, Symbol, Term
 from graphify.model.facts import Definition, Parameter, Signature
 from graphify.toolkit.walker import children, first_child
@@ -178,6 +178,8 @@ def _read_body(walker: ScriptWalker, node: Node, body: Node, wanted: Term) -> Te
             walker.visit(statement)
     else:
         returns.terms.append(walker.visit(body, wanted))
+        if walker.recorder:
+            walker.recorder.note_result(body)
     if "*" in modifiers:
         return terms.builtin("Generator", terms.either(returns.yields))
     # A primitive has no members of the project's. Leaving it out means that more edits relink no other file.
@@ -254,7 +256,7 @@ def _expression(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     name = None if is_arrow else node.child_by_field_name("name")
     if name is None:
         receiver = None if is_arrow else Receiver()
-        outer = walker.enter_context(">")
+        outer = walker.enter_context(INLINE_FUNCTION)
         overload = read_function(walker, node, expected, receiver)
         walker.context = outer
         return Function((overload,))
@@ -298,6 +300,8 @@ def _constructor_type(walker: ScriptWalker, node: Node, expected: Term) -> Term:
 
 def _return(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     if (value := first_child(node)) is not None:
+        if walker.recorder:
+            walker.recorder.note_result(value)
         returns, outer = walker.returns, walker.enter_context("<")
         returns.terms.append(walker.visit(value, returns.expected))
         walker.context = outer

@@ -33,6 +33,8 @@ def publish(walker: ScriptWalker, info: terms.ModuleInfo) -> dict[str, bytes]:
     for public, key in walker.file.globals.items():
         walker.symbols[public] = Symbol(Ref(key), terms.IMPORT)
     pending = [*walker.members.get("", ()), *walker.file.globals]
+    if walker.recorder:
+        _collect_keys(tuple(walker.recorder.published), pending)
     seen = set()
     while pending:
         key = pending.pop()

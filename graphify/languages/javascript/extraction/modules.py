@@ -77,6 +77,8 @@ def _add_dependency(
 
 def _bind(walker: ScriptWalker, name: Node | None, value: Term) -> None:
     declare_import(walker, walker.text(name), value)
+    if walker.recorder and type(value) is Member:
+        walker.recorder.note_import(walker.text(name), value.name)
 
 
 def _is_silenced(walker: ScriptWalker, node: Node) -> bool:

@@ -33,8 +33,10 @@ from graphify.languages.javascript.extraction.walker import Handler, ScriptWalke
 from graphify.model import text
 from graphify.model.errors import Skip
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit import strings, syntax
+from graphify.toolkit.passes import run_passes
 
 _HANDLERS = {
     **annotations.HANDLERS,
@@ -56,19 +58,19 @@ def _handlers(parsed_by: grammar.Grammar) -> dict[int, Handler]:
     return {kind_id: _HANDLERS[kind] for kind_id, kind in parsed_by.kinds.items() if kind in _HANDLERS}
 
 
-def javascript(source: bytes, limits: Limits) -> Facts:
+def javascript(source: bytes, limits: Limits, interests: Interests) -> Facts:
     refuse_minified(source, limits)
-    return extract(source, "javascript", limits)
+    return extract(source, "javascript", limits, interests)
 
 
-def typescript(source: bytes, limits: Limits) -> Facts:
+def typescript(source: bytes, limits: Limits, interests: Interests) -> Facts:
     refuse_minified(source, limits)
-    return extract(source, "typescript", limits)
+    return extract(source, "typescript", limits, interests)
 
 
-def tsx(source: bytes, limits: Limits) -> Facts:
+def tsx(source: bytes, limits: Limits, interests: Interests) -> Facts:
     refuse_minified(source, limits)
-    return extract(source, "tsx", limits)
+    return extract(source, "tsx", limits, interests)
 
 
 def refuse_minified(source: bytes, limits: Limits) -> None:
@@ -76,12 +78,18 @@ def refuse_minified(source: bytes, limits: Limits) -> None:
         raise Skip(f"minified: lines longer than max_average_line_bytes ({limits.max_average_line_bytes})")
 
 
-def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_component: bool = False) -> Facts:
+def extract(
+    source: bytes, dialect: grammar.Dialect, limits: Limits, interests: Interests, is_component: bool = False
+) -> Facts:
     tree, parsed_by = grammar.parse(source, dialect, limits)
     root = tree.root_node
     marks, comments, literals = lexical.scan(source, root)
     walker = ScriptWalker(source, comments, parsed_by, _handlers(parsed_by), is_typed=dialect != "javascript")
     walker.file.is_component = is_component
+    if interests.literals:
+        from graphify.languages.javascript.extraction.invocations import ScriptRecorder
+
+        walker.recorder = ScriptRecorder(walker, interests)
     _walk(walker, root)
     if is_component:
         _export_component(walker)
@@ -89,20 +97,28 @@ def extract(source: bytes, dialect: grammar.Dialect, limits: Limits, is_componen
         make_global(walker, walker.module)
     info = _module_info(walker, is_whole=not (root.has_error or is_component))
     interface.list_members(walker)
-    published = interface.publish(walker, info)
-    body = terms.Body(walker.symbols, walker.dependencies, walker.sites, interface.linkable_uses(walker))
+    recorded = walker.recorder.finish() if walker.recorder else Facts()
+    published = interface.publish(walker, info) | recorded.interface
+    # The recorder refers to the walker, and the two should be freed without the garbage collector.
+    walker.recorder = None
+    body = terms.Body(
+        walker.symbols, walker.dependencies, walker.sites, interface.linkable_uses(walker), recorded.body
+    )
     fingerprint = lexical.finish_definitions(walker, marks)
     free_scopes(walker)
-    return Facts(
+    used = interests.switched_on_by([one.module.specifier for one in walker.dependencies], "/")
+    keys = {*walker.file.declares, *map(terms.global_key, walker.file.globals), *used, *recorded.declares}
+    facts = Facts(
         definitions=list(walker.outline.definitions.values()),
         interface=published,
         body=msgpack.encode(body),
-        declares=tuple(sorted({*walker.file.declares, *map(terms.global_key, walker.file.globals)})),
+        declares=tuple(sorted(keys)),
         end_line=text.line_count(source),
         fingerprint=fingerprint,
         diagnostic=syntax.diagnostic(root),
         strings=strings.only(source, literals),
     )
+    return run_passes(facts, source, root, limits, interests)
 
 
 def _walk(walker: ScriptWalker, root: Node) -> None:

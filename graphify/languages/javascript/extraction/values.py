@@ -54,6 +54,8 @@ def held_value(
             walker.notes.commented[inner.id] = holder
         function = functions.function_value(walker, inner, expected, symbol, receiver, key)
         return asserted or function
+    if walker.recorder:
+        walker.recorder.note_value(symbol, value)
     if symbol.node and inner.type in ("class", "object"):
         walker.notes.holders[inner.id] = symbol
     if inner.type == "class":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -23,8 +24,14 @@ from graphify.toolkit.outline import FILE, Outline
 from graphify.toolkit.syntax import named_children
 from graphify.toolkit.walker import Walker
 
+if TYPE_CHECKING:
+    from graphify.languages.javascript.extraction.invocations import ScriptRecorder
+
 # Takes a node and the type that its surroundings expect of it, and returns the node's term.
 Handler = Callable[["ScriptWalker", Node, Term], Term]
+
+# The step of `context` into a function with no name.
+INLINE_FUNCTION = ">"
 
 _MAX_TERM_DEPTH = 100
 _MAX_CONTEXT = 40
@@ -53,6 +60,8 @@ class ScriptWalker(Walker[Term]):
         says_require = b"require" in source
         self.file = FileInfo(says_require, says_require or re.search(rb"import\s*[(/<]", source) is not None)
         self.notes = NodeNotes()
+        # None unless some framework asks for invocations.
+        self.recorder: ScriptRecorder | None = None
 
         self.symbols: dict[str, Symbol] = {}
         # The keys of the members of each symbol, which are published with it.
@@ -116,6 +125,11 @@ class ScriptWalker(Walker[Term]):
         outer = self.context
         self.context = outer[:_MAX_CONTEXT] + step
         return outer
+
+    @property
+    def is_in_inline_function(self) -> bool:
+        """Tells whether the walk is in a function that has no definition of its own."""
+        return INLINE_FUNCTION in self.context
 
     def store(self, term: Term, hint: str) -> Ref:
         """Puts a term into a new symbol, so that it is stored and worked out once however many use it."""

@@ -8,6 +8,7 @@ from msgspec import msgpack
 
 from graphify.languages.javascript.resolution.records import Choice, Entries, RawConfig, Subpaths
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 
 TSCONFIG_KEY: Final = "tsconfig"
@@ -106,10 +107,19 @@ def _exports(value: object) -> Subpaths | None:
     return None if value is None else {".": _choices(value)}
 
 
-def package(source: bytes, limits: Limits) -> Facts:
-    document, problem = _read_json(source)
+def _entries(document: dict[str, Any]) -> Entries:
     mains = [main for field in _ENTRY_FIELDS for main in _strings(document.get(field))]
-    entries: dict[str, object] = {ENTRIES_KEY: Entries(_exports(document.get("exports")), mains)}
+    return Entries(_exports(document.get("exports")), mains)
+
+
+def entries_in(source: bytes) -> Entries:
+    """Returns what a package.json offers for others to import."""
+    return _entries(_read_json(source)[0])
+
+
+def package(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    document, problem = _read_json(source)
+    entries: dict[str, object] = {ENTRIES_KEY: _entries(document)}
     entries[IMPORTS_KEY] = {
         name: _choices(target) for name, target in _object(document.get("imports")).items()
     }
@@ -119,12 +129,15 @@ def package(source: bytes, limits: Limits) -> Facts:
         for dependency, wanted in _object(document.get(field)).items():
             # A new version changes no edge: only a protocol, such as `file:`, says where the package is.
             entries[dependency_key(dependency)] = wanted if isinstance(wanted, str) and ":" in wanted else ""
+    used = interests.switched_on_by(
+        [one for field in _DEPENDENCY_FIELDS for one in _object(document.get(field))], "/"
+    )
     name = document.get("name")
     if isinstance(name, str):
         entries[NAME_KEY] = name
     return Facts(
         interface={key: msgpack.encode(entry) for key, entry in entries.items()},
-        declares=(package_key(name),) if isinstance(name, str) else (),
+        declares=(package_key(name), *used) if isinstance(name, str) else used,
         diagnostic=problem,
     )
 

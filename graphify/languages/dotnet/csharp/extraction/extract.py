@@ -1,6 +1,7 @@
 """C#'s extractor."""
 
 from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
 from graphify.toolkit.typed.walker import Grammar
 
@@ -18,5 +19,5 @@ _GRAMMAR = Grammar(
 )
 
 
-def extract(source: bytes, limits: Limits) -> Facts:
-    return CSharpWalker(source, _GRAMMAR).extract(limits)
+def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
+    return CSharpWalker(source, _GRAMMAR).extract(limits, interests)

@@ -286,6 +286,7 @@ def _field_declaration(walker: CSharpWalker, node: Node) -> int:
                 type = _publish_variable(walker, node, name, walker.field_type(declaration))
                 if child(declarator, "="):
                     visit_value(walker, declarator.children[-1], walker.typed(type))
+                    walker.note_value(declarator.children[-1])
     return NOTHING
 
 
@@ -300,6 +301,7 @@ def _property_declaration(walker: CSharpWalker, node: Node) -> int:
         _visit_bodies(walker, node, type)
         if child(node, "="):
             visit_value(walker, value, walker.typed(type))
+        walker.note_value(value)
     return NOTHING
 
 

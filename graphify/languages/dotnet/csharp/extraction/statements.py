@@ -83,6 +83,8 @@ def _variable_declaration(walker: CSharpWalker, node: Node) -> int:
             assign(walker, group, value, True)
         elif declared == NOTHING and walker.text(node.child_by_field_name("type")) != "dynamic":
             walker.bind(name, walker.operator(records.VARIABLE, value))
+        if walker.recorder and name and child(declarator, "="):
+            walker.note_value(declarator.children[-1], name)
     return NOTHING
 
 

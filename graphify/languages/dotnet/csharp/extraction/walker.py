@@ -25,6 +25,7 @@ class Extension(NamedTuple):
 
 class CSharpWalker(TypedWalker):
     language = LANGUAGE
+    recorder_type = "graphify.languages.dotnet.csharp.extraction.invocations:CSharpRecorder"
     lexemes = directives.LEXEMES
     name_nodes = ("identifier", "generic_name")
     dotted_nodes = ("qualified_name", "alias_qualified_name", "member_access_expression")

@@ -1,0 +1,197 @@
+"""Records a script's calls, `new`s and decorators for frameworks. A handle is a term of the checker."""
+
+from typing import NamedTuple
+
+from msgspec import msgpack
+from tree_sitter import Node
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.extraction.nodes import string_value
+from graphify.languages.javascript.extraction.state import Receiver, Scope
+from graphify.languages.javascript.extraction.walker import ScriptWalker
+from graphify.languages.javascript.terms import Import, Member, Ref, Symbol
+from graphify.model.facts import Facts
+from graphify.model.frameworks import Interests
+from graphify.toolkit.reading import readers
+from graphify.toolkit.reading import terms as values
+from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
+from graphify.toolkit.walker import children, first_child
+
+_HANDLE = msgpack.Decoder(terms.Term)
+_CALLS = ("call_expression", "new_expression")
+
+
+class _Surroundings(NamedTuple):
+    names: Scope
+    receiver: Receiver
+
+
+def _identifier(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
+    name = recorder.text(spot.node)
+    return recorder.reference(spot.scope.names.find(name) or terms.GLOBAL_VALUE + name)
+
+
+def _this(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
+    this = spot.scope.receiver.this
+    if type(this) is Ref:
+        return recorder.reference(this.key)
+    return values.Declared(recorder.handle(this)) if type(this) is terms.This else None
+
+
+def _member(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
+    field = spot.node.child_by_field_name
+    name = recorder.text(field("property")) or string_value(recorder.walker, field("index"))
+    return recorder.member(recorder.term(spot, field("object")), name) if name else None
+
+
+def _call(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
+    loaded = recorder.loaded.get(spot.node)
+    return values.Name(recorder.handle(loaded)) if loaded else recorder.call(spot)
+
+
+def _template(recorder: Recorder, spot: Spot) -> values.Term:
+    parts, start = list[values.Term](), spot.node.start_byte + 1
+    for part in [*(one for one in children(spot.node) if one.type == "template_substitution"), None]:
+        end = part.start_byte if part else spot.node.end_byte - 1
+        if end > start or not (part or parts):
+            parts.append(readers.text_of(recorder.source[start:end].decode("utf-8", "replace")))
+        if part:
+            parts.append(recorder.term(spot, first_child(part)))
+            start = part.end_byte
+    return parts[0] if len(parts) == 1 else values.Joined(tuple(parts))
+
+
+def _object(recorder: Recorder, spot: Spot) -> values.Term:
+    entries: list[tuple[values.Term, values.Term]] = []
+    for part in children(spot.node):
+        key = part.child_by_field_name("key") or part.child_by_field_name("name") or part
+        is_word = key.type.endswith("identifier") or key.type == "number"
+        name = (
+            values.Text(recorder.text(key)) if is_word else None if key is part else recorder.term(spot, key)
+        )
+        entries.append((name, recorder.term(spot, part.child_by_field_name("value") or part)))
+    return values.Entries(tuple(entries))
+
+
+class ScriptRecorder(Recorder):
+    readers = readers.table(
+        (_identifier, "identifier shorthand_property_identifier"),
+        (_this, "this"),
+        (_member, "member_expression subscript_expression"),
+        (_call, " ".join(_CALLS)),
+        (_template, "template_string"),
+        (_object, "object"),
+        (readers.string, "string"),
+        (readers.integer, "number"),
+        (readers.truth, "true false"),
+        (readers.null, "null undefined"),
+        (readers.items, "array"),
+        (readers.spliced, "spread_element"),
+        (readers.binary, "binary_expression"),
+        (readers.conditional, "ternary_expression"),
+        (readers.inline, "arrow_function function_expression generator_function method_definition"),
+        (readers.first, "as_expression satisfies_expression non_null_expression await_expression"),
+        (readers.first, "computed_property_name"),
+        (readers.last, "parenthesized_expression sequence_expression type_assertion assignment_expression"),
+    )
+
+    def __init__(self, walker: ScriptWalker, interests: Interests) -> None:
+        super().__init__(walker, "javascript", walker.outline.definitions, interests)
+        self.walker = walker
+        # The module that each `require(...)` or `import(...)` loads.
+        self.loaded: dict[Node, Import] = {}
+        # The expression of the decorator that is being walked.
+        self.decorator: Node | None = None
+        # The terms in handles. Other files evaluate them, so their symbols must be published.
+        self.published: list[terms.Term] = []
+        self._held: dict[Symbol, list[Spot]] = {}
+        self._assigned: list[tuple[Ref, Spot]] = []
+
+    # During the walk.
+
+    def spot(self, node: Node) -> Spot:
+        return Spot(node, self.walker.owner, _Surroundings(self.walker.scope, self.walker.receiver))
+
+    def note_call(self, node: Node, name: str, arguments: Node | None) -> None:
+        if self.is_asked(name, arguments.start_byte if arguments else node.end_byte):
+            self.note_invocation(self.spot(node), name, node == self.decorator)
+
+    def note_value(self, symbol: Symbol, value: Node) -> None:
+        self._held.setdefault(symbol, []).append(self.spot(value))
+
+    def note_assignment(self, variable: Ref, value: Node) -> None:
+        self._assigned.append((variable, self.spot(value)))
+
+    def note_result(self, value: Node) -> None:
+        if not self.walker.is_in_inline_function:
+            self.results.setdefault(self.walker.owner, []).append(self.spot(value))
+
+    def note_class(self, key: str) -> None:
+        """Publishes a class under the name of its definition, whether or not it is exported."""
+        alias = terms.CLASS + self.walker.symbols[key].node
+        self.walker.symbols[alias] = Symbol(Ref(key), terms.IMPORT)
+        self.published.append(Ref(alias))
+
+    # After the walk.
+
+    def finish(self) -> Facts:
+        symbols, narrowed = self.walker.symbols, self.walker.assignments.narrowed
+        shared = {terms.ASSIGNED_EXPORT}
+        for variable, spot in self._assigned:
+            key = narrowed.get(variable.key, variable.key)
+            if key in symbols:
+                self._held.setdefault(symbols[key], []).append(spot)
+                shared.update([key] if terms.LOCAL not in key else [])
+        # A member that is only assigned to has no definition, and goes by its key.
+        names = {symbols[key]: key for key in shared if key in symbols}
+        for symbol, spots in self._held.items():
+            if name := symbol.node or names.get(symbol):
+                self.values.setdefault(name, []).extend(spots)
+        return super().finish()
+
+    def handle(self, term: terms.Term) -> bytes:
+        self.published.append(term)
+        return msgpack.encode(term)
+
+    def member(self, owner: values.Term, name: str) -> values.Term:
+        """Returns the term for `owner.name`. Only a member of a name has a handle."""
+        handle = owner.handle if isinstance(owner, values.Name | values.Declared) else b""
+        return values.Name(handle and msgpack.encode(Member(_HANDLE.decode(handle), name)), name, owner)
+
+    def reference(self, written: str) -> values.Term:
+        """Returns the term for the symbol with a key."""
+        key = self.walker.assignments.narrowed.get(written, written)
+        symbol, handle = self.walker.symbols.get(key), self.handle(Ref(written))
+        if symbol is None or symbol.node:
+            return values.Name(handle)
+        if symbol.role != terms.IMPORT:
+            return values.Declared(handle, self.stored(symbol, f"{key}=", lambda _: self._local(key, symbol)))
+        if type(symbol.value) is Member and type(symbol.value.owner) is Import:
+            # It may be an entry of `module.exports = {...}` that the checker has no symbol for.
+            return values.Name(handle, symbol.value.name, values.Name(self.handle(symbol.value.owner)))
+        return values.Name(handle)
+
+    def _local(self, key: str, symbol: Symbol) -> values.Term:
+        function, _, name = key.rpartition(terms.LOCAL)
+        options = [self.term(spot, spot.node) for spot in self._held.get(symbol, ())]
+        part = symbol.value
+        if parameter := self.parameter(function, name):
+            options.append(parameter)
+        elif not options and type(part) is Member and type(part.owner) is Ref:
+            options.append(self.member(self.reference(part.owner.key), part.name))
+        return values.either(options)
+
+    def call_syntax(self, spot: Spot) -> CallSyntax:
+        node = spot.node
+        field = node.child_by_field_name
+        callee = (field("function") or field("constructor") or node) if node.type in _CALLS else node
+        at = callee.child_by_field_name("property") or callee
+        listed = field("arguments")
+        arguments = children(listed) if listed is None or listed.type == "arguments" else [listed]
+        return CallSyntax(
+            self.text(at) if at.type.endswith("identifier") else "",
+            at,
+            self.term(spot, callee),
+            readers.terms_of(self, spot, arguments),
+            constructs=node.type == "new_expression",
+        )

@@ -1,0 +1,119 @@
+"""What the names in recorded scripts mean, for frameworks. See `toolkit.reading`."""
+
+import weakref
+from collections.abc import Iterator
+
+from msgspec.msgpack import Decoder
+
+from graphify.languages.javascript import terms
+from graphify.languages.javascript.checking import targets, types
+from graphify.languages.javascript.checking.checker import Checker
+from graphify.languages.javascript.checking.combining import options_of
+from graphify.languages.javascript.checking.prelude import PRELUDE
+from graphify.languages.javascript.checking.types import Frame, Place
+from graphify.languages.javascript.resolution.exports import exported_names
+from graphify.languages.javascript.terms import Member, Named, Ref, Term
+from graphify.model import ids
+from graphify.model.code import SourceFile, Symbol
+from graphify.model.links import Links
+from graphify.model.lookup import Lookup
+from graphify.toolkit.reading.code import RecordedCode, RecordedFile
+
+_HANDLE: Decoder[Term] = Decoder(Term)
+_CLASSES = ("class", "outside")
+
+
+def _symbol_of(place: Place) -> Symbol | None:
+    known, symbol = place.known, place.symbol
+    if type(known) is types.Module:
+        return Symbol("module", known.path)
+    if type(known) is types.Opaque:
+        if known.target.shared == "external":
+            return Symbol("outside", "", known.outside_name)
+        return Symbol("missing", ids.path_of(known.target.id), ids.short_name(known.target.id))
+    if place.frame is None or symbol is None or place.frame.path == PRELUDE:
+        return None
+    path = place.frame.path
+    if symbol.node == terms.WHOLE_FILE:
+        return Symbol("module", path)
+    if not symbol.node:
+        return Symbol("field", path, place.key)
+    if type(symbol.meaning) is terms.Shape:
+        return Symbol("class", path, symbol.node)
+    return Symbol("function" if type(symbol.value) is terms.Function else "variable", path, symbol.node)
+
+
+class ScriptCode(RecordedCode):
+    language = "javascript"
+
+    def __init__(self, lookup: Lookup) -> None:
+        super().__init__(lookup)
+        # It belongs to no file, so it reads every one through its interface.
+        self._checker = Checker(lookup, "", {})
+        weakref.finalize(self, self._checker.close)
+
+    def _places(self, term: Term, frame: Frame) -> list[Place]:
+        self._checker.budget.refill()
+        return targets.with_aliases(self._checker, self._checker.places(term, frame))
+
+    def _symbols(self, term: Term, frame: Frame) -> list[Symbol]:
+        return list(dict.fromkeys(filter(None, map(_symbol_of, self._places(term, frame)))))
+
+    def named(self, path: str, handle: bytes) -> list[Symbol]:
+        return self._symbols(_HANDLE.decode(handle), self._checker.frame(path))
+
+    def classes(self, path: str, handle: bytes) -> Iterator[Symbol]:
+        checker, term = self._checker, _HANDLE.decode(handle)
+        # The checker has no instances of outside types, so those are read from the annotation.
+        for place in self._places(term, checker.frame(path)):
+            written = place.symbol.value if place.symbol else None
+            for option in written.options if type(written) is terms.Either else (written,):
+                if type(option) is Named and place.frame:
+                    yield from (
+                        one for one in self._symbols(option.name, place.frame) if one.kind in _CLASSES
+                    )
+        for instance in options_of(checker.evaluate(term, checker.frame(path))):
+            if type(instance) is types.Object and instance.shape.key:
+                yield from (
+                    one
+                    for one in self._symbols(Ref(instance.shape.key), instance.frame)
+                    if one.kind == "class"
+                )
+
+    def own_member(self, owner: Symbol, name: str) -> list[Symbol]:
+        frame, whole = self._checker.frame(owner.path), Ref(terms.CLASS + owner.name)
+        if owner.kind == "module":
+            return self._symbols(Member(terms.Import(""), name), frame)
+        return self._symbols(Member(Named(whole), name), frame) or self._symbols(Member(whole, name), frame)
+
+    def _class(self, of: Symbol) -> terms.Class | None:
+        found = (
+            self._places(Ref(terms.CLASS + of.name), self._checker.frame(of.path))
+            if of.kind == "class"
+            else []
+        )
+        value = found[0].symbol.value if found and found[0].symbol else None
+        return value if type(value) is terms.Class else None
+
+    def member_names(self, owner: Symbol) -> list[str]:
+        if owner.kind == "module":
+            return exported_names(self.lookup, owner.path)
+        declared = self._class(owner)
+        if declared is None:
+            return []
+        starts = (f"{declared.key}.", f"{declared.key}:")
+        names = {key[len(starts[0]) :] for key in self.lookup.keys(owner.path) if key.startswith(starts)}
+        return sorted(name for name in names if name and terms.LOCAL not in name)
+
+    def ancestors(self, of: Symbol) -> list[Symbol]:
+        found = [of]
+        for one in found:
+            if declared := self._class(one):
+                bases = self._symbols(declared.base, self._checker.frame(one.path))
+                found += [base for base in bases if base.kind in _CLASSES and base not in found]
+        return found[1:]
+
+
+def source_file(lookup: Lookup, path: str, body: terms.Body, links: Links) -> SourceFile:
+    subclasses = [use.source for use in body.uses if use.relation == "inherits"]
+    return RecordedFile(ScriptCode(lookup), path, body.positions, subclasses, links)

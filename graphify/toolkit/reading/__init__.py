@@ -1,0 +1,6 @@
+"""`model.code` for a language whose own records keep types and no values, as all but Python's do.
+
+At extraction, a subclass of `recorder.Recorder` writes the invocations that frameworks ask for, and the
+values that they may lead to, as the records of `terms`. At link time, `search` follows those. It leaves what
+a name means to the language, through a subclass of `code.RecordedCode`.
+"""

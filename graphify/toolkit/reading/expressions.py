@@ -1,0 +1,129 @@
+"""The expressions and invocations that frameworks are handed."""
+
+from __future__ import annotations
+
+from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
+
+from . import terms
+from .search import Origin, Search, argument, receiver
+from .terms import Call, Name
+
+_WRITTEN_OUT = (terms.Text, terms.Constant, terms.Joined, terms.Items, terms.Entries)
+
+
+class RecordedExpression(Expression):
+    def __init__(self, search: Search, origin: Origin) -> None:
+        self._search, self._origin = search, origin
+
+    def _at(self, origin: Origin) -> Expression:
+        return RecordedExpression(self._search, origin)
+
+    def _ends(self) -> list[Origin]:
+        return self._search.ends(self._origin)
+
+    def texts(self) -> list[str]:
+        return self._search.texts(self._origin)
+
+    def constants(self) -> list[bool | int | None]:
+        return [one.term.value for one in self._ends() if type(one.term) is terms.Constant]
+
+    def items(self) -> list[Expression]:
+        return list(map(self._at, self._search.items(self._origin)))
+
+    def entries(self) -> list[tuple[str, Expression]]:
+        return [
+            (key, self._at(value)) for key, value in self._search.entries(self._origin) if key is not None
+        ]
+
+    def keys(self) -> list[str]:
+        return [key for key, _ in self.entries()]
+
+    def values(self) -> list[Expression]:
+        return [self._at(value) for _, value in self._search.entries(self._origin)]
+
+    def invocations(self) -> list[Invocation]:
+        passed = self._search.passed(self._origin)
+        return [RecordedInvocation(self._search, one) for one in passed if type(one.term) is Call]
+
+    def selections(self) -> list[tuple[Expression, str]]:
+        return [
+            (self._at(one.at(one.term.owner)), one.term.name)
+            for one in self._search.passed(self._origin)
+            if type(one.term) is Name and one.term.owner is not None
+            if all(type(end.term) in (Name, terms.Known) for end in self._search.ends(one))
+        ]
+
+    def owner(self) -> Expression:
+        origin = self._origin
+        if type(origin.term) is terms.Stored:
+            origin = self._search.passed(origin)[:2][-1]
+        access = origin.term.callee if type(origin.term) is Call else origin.term
+        return self._at(origin.at(access.owner)) if type(access) is Name else UNKNOWN
+
+    def starts(self) -> list[Expression]:
+        joined = [
+            one.at(one.term.parts[0])
+            for one in self._ends()
+            if type(one.term) is terms.Joined and one.term.parts
+        ]
+        return [self._at(one) for one in joined if type(one.term) is not terms.Text]
+
+    def symbols(self) -> list[Symbol]:
+        return self._search.symbols(self._origin)
+
+    def types(self) -> list[Symbol]:
+        return self._search.types(self._origin)
+
+    def parameters(self) -> list[str]:
+        return [one.term.name for one in self._ends() if type(one.term) is terms.Parameter]
+
+    def is_unknown(self) -> bool:
+        is_written = any(type(one.term) in _WRITTEN_OUT for one in self._ends())
+        return not (
+            is_written or self.types() or any(one.kind not in ("variable", "field") for one in self.symbols())
+        )
+
+
+class RecordedInvocation(Invocation):
+    def __init__(self, search: Search, origin: Origin) -> None:
+        call = origin.term
+        assert type(call) is Call
+        self._search, self._origin, self._call = search, origin, call
+        self.name, self.path, self.holder, self.key = call.name, origin.path, call.holder, call.key
+        self.is_decorator = call.is_decorator
+        self.line = search.code.lines.get(origin.path, {}).get(call.key, 0)
+        self.count = sum(type(one) is not terms.Spliced for one in call.positional)
+        self.keywords = tuple(dict(call.keywords))
+
+    def _expression(self, term: terms.Term) -> Expression:
+        return UNKNOWN if term is None else RecordedExpression(self._search, self._origin.at(term))
+
+    def callees(self) -> list[Symbol]:
+        found = self._search.callees(self._origin, self._call)
+        return found + [
+            base for one in found for base in self._search.code.ancestors(one) if base.kind == "outside"
+        ]
+
+    def receiver(self) -> Expression:
+        return self._expression(receiver(self._call))
+
+    def argument(self, position: int | None, keyword: str = "") -> Expression:
+        return self._expression(argument(self._call, position, keyword))
+
+    def spread(self) -> Expression:
+        passed = self._call.positional
+        starts = [at for at, one in enumerate(passed) if type(one) is terms.Spliced]
+        return self._expression(terms.Items(passed[starts[0] :]) if starts else None)
+
+    def enclosing_class(self) -> Symbol | None:
+        name = self._call.enclosing_class
+        return Symbol("class", self._origin.path, name) if name else None
+
+    def called_from(self, caller: Invocation) -> Invocation:
+        if not isinstance(caller, RecordedInvocation):
+            return self
+        given = Symbol("function", self.path, self.holder), caller._origin
+        called = RecordedInvocation(self._search, self._origin._replace(given=given))
+        called.path, called.holder = caller.path, caller.holder
+        called.key, called.line = caller.key, caller.line
+        return called

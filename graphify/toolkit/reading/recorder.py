@@ -1,0 +1,222 @@
+"""Records the invocations that frameworks ask for, and the values that they may lead to.
+
+During its walk a language only notes syntax nodes. Afterwards the few that matter are turned into terms.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct, msgpack
+from tree_sitter import Node
+
+from graphify.model.cuts import note_cut
+from graphify.model.facts import Definition, Facts
+from graphify.model.frameworks import Interests
+from graphify.toolkit.walker import Walker, end_line, line, position
+
+from . import terms
+from .terms import Call, Stored, Term
+
+# A variable's value is kept if it is no longer than this, or if it has a call that is asked for.
+_MAX_VALUE_BYTES = 4000
+# The same for a value that is a call. That will do for `express.Router()`.
+_MAX_CALL_BYTES = 120
+_MAX_DEPTH = 40
+_PASSES_PATH = re.compile(rb"""\(\s*[$@]*["'`]/""").match
+_IS_PATH = re.compile(rb"""[$@]*["'`][^\s"'`/]*/""").match
+
+
+class Spot(Struct):
+    """A syntax node, with its holder and the language's record of the names in scope."""
+
+    node: Node
+    holder: str
+    scope: Any
+
+
+class CallSyntax(NamedTuple):
+    """The parts of an invocation."""
+
+    name: str
+    # The node of the name, which gives the line.
+    at: Node
+    callee: Term
+    positional: Sequence[Term] = ()
+    keywords: Sequence[tuple[str, Term]] = ()
+    constructs: bool = False
+
+
+# Takes the language's recorder and a spot.
+Reader = Callable[[Any, Spot], Term]
+
+
+@cache
+def _bare_names(literals: frozenset[str]) -> dict[str, str]:
+    return {name.lstrip("@"): name.lstrip("@") for name in literals}
+
+
+class Recorder(ABC):
+    """The notes of one walk. A language has one subclass."""
+
+    # How each type of node becomes a term. Any other is unknown.
+    readers: ClassVar[Mapping[str, Reader]]
+    # The name under which signatures list the receiver, if they do.
+    receiver_name: ClassVar[str] = ""
+
+    def __init__(
+        self, walker: Walker[Any], language: str, definitions: Mapping[str, Definition], interests: Interests
+    ) -> None:
+        self.text, self.source = walker.text, walker.source
+        self.definitions = definitions
+        # The name that frameworks know, by the one that the file writes.
+        self.asked = _bare_names(interests.literals).copy()
+        # What each variable is set to and what each function returns, by the name of its definition.
+        self.values: dict[str, list[Spot]] = {}
+        self.results: dict[str, list[Spot]] = {}
+        self._language, self._interests = language, interests
+        self._noted: list[tuple[Spot, str, bool]] = []
+        self._entries: dict[str, object] = {}
+        self._positions = terms.Positions()
+        self._keys: dict[object, str] = {}
+        self._ordinals: dict[str, int] = {}
+        # Calls and locals wait here for their terms, so that a long chain of them needs no recursion.
+        self._pending: list[tuple[str, Callable[[str], Term]]] = []
+        self._depth = 0
+
+    @abstractmethod
+    def call_syntax(self, spot: Spot) -> CallSyntax | None:
+        """Returns the parts of a call, a decorator or an annotation."""
+
+    def is_asked(self, name: str, arguments: int) -> bool:
+        """Tells whether to note a call, given its name and the offset of the bracket after it."""
+        return name in self.asked or _PASSES_PATH(self.source, arguments) is not None
+
+    def note_invocation(self, spot: Spot, name: str, is_decorator: bool = False) -> None:
+        self._noted.append((spot, self.asked.get(name, name), is_decorator))
+
+    def note_import(self, local: str, original: str) -> None:
+        if original in self.asked:
+            self.asked.setdefault(local, original)
+
+    # After the walk.
+
+    def term(self, spot: Spot, node: Node | None) -> Term:
+        """Returns the term of a node that has the holder and the scope of a spot."""
+        reader = self.readers.get(node.type) if node else None
+        if node is None or reader is None:
+            return None
+        if self._depth > _MAX_DEPTH:
+            note_cut(f"{self._language}: nesting of a value that frameworks read")
+            return None
+        self._depth += 1
+        found = reader(self, Spot(node, spot.holder, spot.scope))
+        self._depth -= 1
+        return found
+
+    def value_of(self, spots: Sequence[Spot]) -> Term:
+        return terms.either([self.term(spot, spot.node) for spot in spots])
+
+    def returned_by(self, spots: list[Spot]) -> Term:
+        """Returns the result of a function, given what was noted in `results`."""
+        return self.value_of(spots)
+
+    def stored(self, identity: object, hint: str, make: Callable[[str], Term]) -> Stored:
+        """Gives a term an entry of its own, once for each `identity`. `make` is passed its key."""
+        if identity not in self._keys:
+            self._pending.append((self._new_key(identity, hint), make))
+        return Stored(self._keys[identity])
+
+    def call(self, spot: Spot, name: str = "", is_decorator: bool = False) -> Stored:
+        """Is the reader for a call."""
+        return self.stored(
+            spot.node, f"{spot.holder} {name}()", lambda key: self._call(spot, key, name, is_decorator)
+        )
+
+    def inline(self, spot: Spot) -> Term:
+        """Is the reader for a function that has no name."""
+        node = spot.node
+        key = self._keys.get(node) or self._new_key(node, f"{spot.holder} ")
+        self._positions.spans[key] = position(node), (end_line(node), node.end_point[1])
+        return terms.Inline(key)
+
+    def parameter(self, function: str, name: str) -> Term:
+        """Returns the term for a function's parameter, or None if it has none of that name."""
+        definition = self.definitions.get(function)
+        signatures = definition.signatures if definition else ()
+        listed = [[one for one in each.parameters if one.name != self.receiver_name] for each in signatures]
+        names = [[one.name for one in each if one.kind != "variadic"] for each in listed]
+        if not any(name in each for each in names):
+            return None
+        # The last signature of an extension method leaves out the receiver.
+        return terms.Parameter(function, name, names[-1].index(name) if name in names[-1] else None)
+
+    def add_value(self, name: str, value: Term) -> None:
+        """Keeps the value of a variable, by the name of its definition."""
+        if value is not None:
+            self._entries[terms.VALUE + name] = value
+
+    def finish(self) -> Facts:
+        """Returns what to add to the file's `interface` and `declares`. The `body` is its `Positions`."""
+        shared: dict[str, list[str]] = {}
+        for spot, name, is_decorator in self._noted:
+            key = self.call(spot, name, is_decorator).key
+            self._positions.asked.setdefault(name, []).append(key)
+            shared.setdefault(f"@{name}" if is_decorator else name, []).append(key)
+        holders = {name for spot, _, _ in self._noted for name in self._around(spot.holder)}
+        for name, spots in self.values.items():
+            if name in holders or all(map(self._is_short, spots)):
+                self.add_value(name, self.value_of(spots))
+        for name, spots in self.results.items():
+            if name in self.definitions and (name in holders or self._is_wanted_result(name, spots)):
+                self._entries[terms.RESULT + name] = self.returned_by(spots)
+        for key, make in self._pending:
+            self._entries[terms.VALUE + key] = make(key)
+        self._pending.clear()
+        self._entries |= {terms.INVOKED + name: keys for name, keys in shared.items()}
+        return Facts(
+            interface={key: msgpack.encode(entry) for key, entry in self._entries.items()},
+            body=msgpack.encode(self._positions),
+            declares=tuple([terms.invokes_key(self._language, name) for name in shared]),
+        )
+
+    def _new_key(self, identity: object, hint: str) -> str:
+        ordinal = self._ordinals[hint] = self._ordinals.get(hint, 0) + 1
+        self._keys[identity] = f"{hint}{ordinal}"
+        return self._keys[identity]
+
+    def _is_short(self, spot: Spot) -> bool:
+        start, end = spot.node.byte_range
+        return end - start <= (_MAX_CALL_BYTES if self.source.endswith(b")", 0, end) else _MAX_VALUE_BYTES)
+
+    def _is_wanted_result(self, name: str, spots: list[Spot]) -> bool:
+        has_path = any(_IS_PATH(self.source, spot.node.start_byte) for spot in spots)
+        return has_path or self.definitions[name].label in self._interests.results
+
+    def _around(self, name: str) -> Iterator[str]:
+        """Yields a definition and those that it lies in."""
+        for _ in range(_MAX_DEPTH):
+            if name not in self.definitions:
+                return
+            yield name
+            name = self.definitions[name].parent
+
+    def _call(self, spot: Spot, key: str, name: str, is_decorator: bool) -> Term:
+        syntax = self.call_syntax(spot)
+        if syntax is None:
+            return None
+        self._positions.lines[key] = line(syntax.at)
+        classes = (one for one in self._around(spot.holder) if self.definitions[one].kind == "class")
+        return Call(
+            key,
+            name or syntax.name,
+            spot.holder,
+            next(classes, ""),
+            is_decorator,
+            syntax.constructs,
+            syntax.callee,
+            tuple(syntax.positional),
+            tuple(syntax.keywords),
+        )

@@ -1,0 +1,230 @@
+"""Follows a term through variables, branches, parameters and the results of functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice, product
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from msgspec.msgpack import Decoder
+
+from graphify.model.code import HOLE, Symbol
+from graphify.model.cuts import note_cut
+from graphify.toolkit.budget import Budget
+
+from . import terms
+from .terms import Call, Known, Name, Term
+
+if TYPE_CHECKING:
+    from .code import RecordedCode
+
+T = TypeVar("T")
+
+TERM: Decoder[Term] = Decoder(Term)
+_MAX_DEPTH = 600
+_MAX_STEPS = 20_000
+_MAX_PARTS = 4096
+_MAX_TEXTS = 256
+_MAX_LENGTH = 2000
+
+
+class Origin(NamedTuple):
+    """A term, with its file."""
+
+    term: Term
+    path: str
+    # The function that is being followed, and the call that gives its parameters their values.
+    given: tuple[Symbol, Origin] | None = None
+
+    def at(self, term: Term) -> Origin:
+        return Origin(term, self.path, self.given)
+
+
+def _distinct(found: Iterable[T]) -> list[T]:
+    return list(dict.fromkeys(found))
+
+
+def _bounded(parts: list[T]) -> list[T]:
+    """Cuts short a list or a map, whose size splicing can double again and again."""
+    if len(parts) > _MAX_PARTS:
+        note_cut("frameworks: parts of a list or a map")
+    return parts[:_MAX_PARTS]
+
+
+def argument(call: Call, position: int | None, keyword: str) -> Term:
+    """Returns what a call passes at a position, or else by a keyword."""
+    if position is not None and position < len(call.positional):
+        is_counted = not any(type(one) is terms.Spliced for one in call.positional[: position + 1])
+        return call.positional[position] if is_counted else None
+    return dict(call.keywords).get(keyword)
+
+
+def receiver(call: Call) -> Term:
+    if type(call.callee) is Name:
+        return call.callee.owner
+    return call.callee if type(call.callee) is terms.Stored else None
+
+
+class Search:
+    """Serves one link or one table, for which the look-ups behind all that it remembers are recorded."""
+
+    def __init__(self, code: RecordedCode) -> None:
+        self.code = code
+        self._budget = Budget(f"{code.language}: a value that frameworks read", _MAX_DEPTH, _MAX_STEPS)
+        self._following: dict[Origin, list[Origin] | None] = {}
+        self._joining: set[Origin] = set()
+
+    def passed(self, start: Origin) -> list[Origin]:
+        """Returns an origin and all that it leads to, each once."""
+        found: dict[Origin, None] = {}
+        pending = [start]
+        if not self._budget.depth:
+            self._budget.refill()
+        while pending:
+            origin = pending.pop()
+            if origin not in found:
+                found[origin] = None
+                pending += reversed(self._next(origin))
+        return list(found)
+
+    def ends(self, start: Origin) -> list[Origin]:
+        """Returns the origins that lead no further."""
+        return [origin for origin in self.passed(start) if not self._following.get(origin)]
+
+    def symbols(self, start: Origin) -> list[Symbol]:
+        found = []
+        for term, path, _ in self.passed(start):
+            if type(term) is Known:
+                found.append(term.symbol)
+            elif type(term) is terms.Inline:
+                found.append(Symbol("inline", path, term.key))
+        return _distinct(found)
+
+    def callees(self, origin: Origin, call: Call) -> list[Symbol]:
+        return [one for one in self.symbols(origin.at(call.callee)) if one.kind not in ("module", "field")]
+
+    def types(self, start: Origin) -> list[Symbol]:
+        found: list[Symbol] = []
+        for origin in self.passed(start):
+            term = origin.term
+            if (type(term) is Name or type(term) is terms.Declared) and term.handle:
+                found += self.code.classes(origin.path, term.handle)
+            elif type(term) is Call:
+                found += self._made_by(origin, term)
+        return _distinct(found)
+
+    def texts(self, start: Origin) -> list[str]:
+        options = [
+            self._texts_at(origin) for origin in self.ends(start) if origin.term != terms.Constant(None)
+        ]
+        found = [text for option in options for text in option or [HOLE]] if any(options) else []
+        return _distinct([text if len(text) <= _MAX_LENGTH else HOLE for text in found])[:_MAX_TEXTS]
+
+    def items(self, start: Origin) -> list[Origin]:
+        found: list[Origin] = []
+        for origin in self.ends(start):
+            for item in origin.term.items if type(origin.term) is terms.Items else ():
+                if type(item) is not terms.Spliced:
+                    found.append(origin.at(item))
+                elif self._budget.enter():
+                    found += self.items(origin.at(item.whole)) or [origin.at(item.whole)]
+                    self._budget.leave()
+        return _bounded(found)
+
+    def entries(self, start: Origin) -> list[tuple[str | None, Origin]]:
+        """Returns the entries of a map. A key that is not one known string is None."""
+        found: list[tuple[str | None, Origin]] = []
+        for origin in self.ends(start):
+            if type(origin.term) is terms.Entries and self._budget.enter():
+                own = list(self._entries_at(origin, origin.term))
+                self._budget.leave()
+                # Of two with one key, the later counts.
+                last = dict(own)
+                found += [(key, value) for key, value in own if key is None or last[key] is value]
+        return _bounded(found)
+
+    def _entries_at(self, origin: Origin, written: terms.Entries) -> Iterator[tuple[str | None, Origin]]:
+        for key, value in written.entries:
+            if type(value) is terms.Spliced:
+                yield from self.entries(origin.at(value.whole))
+            else:
+                names = [key.text] if type(key) is terms.Text else self.texts(origin.at(key))
+                yield names[0] if len(names) == 1 and HOLE not in names[0] else None, origin.at(value)
+
+    def _texts_at(self, origin: Origin) -> list[str]:
+        term = origin.term
+        if type(term) is terms.Text:
+            return [term.text]
+        if type(term) is not terms.Joined or origin in self._joining or not self._budget.enter():
+            return []
+        self._joining.add(origin)
+        parts = [self.texts(origin.at(part)) for part in term.parts]
+        self._joining.remove(origin)
+        self._budget.leave()
+        choices = islice(product(*[part or [HOLE] for part in parts]), _MAX_TEXTS)
+        return ["".join(choice) for choice in choices] if any(parts) else []
+
+    def _made_by(self, origin: Origin, call: Call) -> Iterator[Symbol]:
+        for callee in self.callees(origin, call):
+            if callee.kind == "outside" and (result := self.code.outside_results.get(callee.name)):
+                yield Symbol("outside", "", result)
+            elif callee.kind == "class" or (call.constructs and callee.kind == "outside"):
+                yield callee
+        if type(call.callee) is Name and call.callee.handle:
+            yield from self.code.returned(origin.path, call.callee.handle)
+
+    def _next(self, origin: Origin) -> list[Origin]:
+        """Returns where an origin leads in one step. One that needs itself leads nowhere."""
+        if origin not in self._following and self._budget.enter():
+            self._following[origin] = None
+            self._following[origin] = self._step(origin)
+            self._budget.leave()
+        return self._following.get(origin) or []
+
+    def _step(self, origin: Origin) -> list[Origin]:
+        term, entry = origin.term, self.code.lookup.entry
+        if type(term) is terms.Stored:
+            return [origin.at(entry(origin.path, terms.VALUE + term.key, TERM))]
+        if type(term) is terms.Either:
+            return [origin.at(option) for option in term.options]
+        if type(term) is terms.Declared:
+            return [origin.at(term.value)]
+        if type(term) is Name:
+            return self._meanings(origin, term)
+        if type(term) is Known:
+            return [Origin(value, term.symbol.path)] if (value := self._held_by(term.symbol)) else []
+        if type(term) is Call:
+            return self._results(origin, term)
+        if type(term) is terms.Parameter and origin.given:
+            function, caller = origin.given
+            if (function.path, function.name) == (origin.path, term.function) and type(caller.term) is Call:
+                passed = argument(caller.term, term.position, term.name)
+                return [caller.at(receiver(caller.term) if term.position is None else passed)]
+        return []
+
+    def _held_by(self, symbol: Symbol) -> Term:
+        is_holder = symbol.kind in ("variable", "field")
+        return self.code.lookup.entry(symbol.path, terms.VALUE + symbol.name, TERM) if is_holder else None
+
+    def _results(self, origin: Origin, call: Call) -> list[Origin]:
+        running, given = [], origin.given
+        while given:
+            running.append(given[0])
+            given = given[1].given
+        return [
+            Origin(result, callee.path, (callee, origin))
+            for callee in self.callees(origin, call)
+            if callee.path and callee not in running
+            if (result := self.code.lookup.entry(callee.path, terms.RESULT + callee.name, TERM))
+        ]
+
+    def _meanings(self, origin: Origin, name: Name) -> list[Origin]:
+        found = list(self.code.named(origin.path, name.handle)) if name.handle else []
+        is_settled = any(one.kind in ("function", "class", "outside") or self._held_by(one) for one in found)
+        if name.owner is not None and not is_settled:
+            owner = origin.at(name.owner)
+            if entries := [value for key, value in self.entries(owner) if key == name.name]:
+                return entries
+            owners = [] if found else [*self.symbols(owner), *self.types(owner)]
+            found += [member for one in owners for member in self.code.member_symbols(one, name.name)]
+        return [Origin(Known(one), one.path) for one in _distinct(found)]

@@ -1,0 +1,165 @@
+"""Expressions as they are written, in any language. `None` is the term for what cannot be told.
+
+A `handle` is the language's own encoding of an expression, which only its resolver reads.
+"""
+
+from __future__ import annotations
+
+from typing import TypeAlias, final
+
+from msgspec import Struct
+
+from graphify.model.code import Symbol
+
+# How the keys of interface entries start. After these comes the name of a variable, a local or a call,
+VALUE = "=value "
+# the name of a function,
+RESULT = "=result "
+# or a called name. That entry lists the keys of the calls.
+INVOKED = "=invoked "
+
+
+def invokes_key(language: str, name: str) -> str:
+    """Returns the key in `Facts.declares` of a file that invokes a shared name."""
+    return f"{language}{INVOKED}{name}"
+
+
+class Record(Struct, array_like=True, frozen=True, gc=False):
+    """The base of all terms."""
+
+
+@final
+class Text(Record, tag=0, frozen=True):
+    text: str
+
+
+@final
+class Constant(Record, tag=1, frozen=True):
+    value: bool | int | None
+
+
+@final
+class Joined(Record, tag=2, frozen=True):
+    """A string that is put together."""
+
+    parts: tuple[Term, ...]
+
+
+@final
+class Items(Record, tag=3, frozen=True):
+    items: tuple[Term, ...]
+
+
+@final
+class Entries(Record, tag=4, frozen=True):
+    """A map or an object. An entry whose value is `Spliced` has no key."""
+
+    entries: tuple[tuple[Term, Term], ...]
+
+
+@final
+class Spliced(Record, tag=5, frozen=True):
+    """A list or a map whose parts go into another, as in `[...a]`."""
+
+    whole: Term
+
+
+@final
+class Either(Record, tag=6, frozen=True):
+    options: tuple[Term, ...]
+
+
+@final
+class Stored(Record, tag=7, frozen=True):
+    """The `VALUE` entry with this key, in the same file."""
+
+    key: str
+
+
+@final
+class Name(Record, tag=8, frozen=True):
+    """A name that is no local, or the member `name` of `owner`."""
+
+    handle: bytes
+    name: str = ""
+    owner: Term = None
+
+
+@final
+class Declared(Record, tag=9, frozen=True):
+    """A value whose type the language may know, such as a local."""
+
+    handle: bytes
+    value: Term = None
+
+
+@final
+class Parameter(Record, tag=10, frozen=True):
+    function: str
+    name: str
+    # None for the one that takes the receiver.
+    position: int | None
+
+
+@final
+class Inline(Record, tag=11, frozen=True):
+    """A function that is written where it is passed. Its key is its holder, a space and a number."""
+
+    key: str
+
+
+@final
+class Call(Record, tag=12, frozen=True):
+    """An invocation. See `model.code.Invocation` for the fields."""
+
+    key: str
+    name: str
+    holder: str
+    enclosing_class: str
+    is_decorator: bool
+    constructs: bool
+    callee: Term
+    positional: tuple[Term, ...]
+    keywords: tuple[tuple[str, Term], ...]
+
+
+@final
+class Known(Record, tag=13, frozen=True):
+    """What a name was found to mean. It is never stored."""
+
+    symbol: Symbol
+
+
+Term: TypeAlias = (
+    Text
+    | Constant
+    | Joined
+    | Items
+    | Entries
+    | Spliced
+    | Either
+    | Stored
+    | Name
+    | Declared
+    | Parameter
+    | Inline
+    | Call
+    | Known
+    | None
+)
+
+# A line, counted from 1, and a column.
+Position: TypeAlias = tuple[int, int]
+
+
+class Positions(Struct, array_like=True):
+    """Where a file's invocations and inline functions stand. Only the file's own link reads it."""
+
+    # The keys of the calls that frameworks ask for, by name.
+    asked: dict[str, list[str]] = {}
+    lines: dict[str, int] = {}
+    spans: dict[str, tuple[Position, Position]] = {}
+
+
+def either(options: list[Term]) -> Term:
+    return options[0] if len(options) == 1 else Either(tuple(options)) if options else None
