@@ -34,6 +34,8 @@ _GROWING = ("append", "extend", "insert")
 _CONSTANT = re.compile(rb"[A-Z][A-Z_\d]+[.[]")
 _SPECIAL = {"super", "cast", "TypeVar", "import_module", "__import__"}
 _MAKING_NAMES = {"globals", "exec", "execfile", "locals", "vars", "_convert_"}
+# A call of any other name is just a call, unless a framework asks for it.
+_NOTABLE = library_calls.NAMES.union(_SPECIAL, _MAKING_NAMES, _ITEM_POSITIONS, _GROWING, ACCESSES)
 # The position of `level` among the arguments of `__import__`.
 _LEVEL_POSITION = 4
 _NO_ARGUMENTS = Arguments()
@@ -53,6 +55,13 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
         named, name, callee = given, "", chain(walker, function)
     is_generator = KINDS[given.kind_id] == "generator_expression"
     arguments = [given] if is_generator else named_children(given, given.named_child_count)
+    is_asked_for = name in walker.interests.literals or name in walker.renamed or name in walker.owned_methods
+    if not (is_asked_for or name in _NOTABLE or walker.keeps_literals):
+        call = _with_arguments(walker, callee, arguments, awaited)
+        if walker.holder in walker.literal_holders:
+            note_invocation(walker, call, name, False)
+        slot = note_call(walker, call, name, named)
+        return None if callee is None else slot
     special = None
     if name in _SPECIAL or name in _MAKING_NAMES:
         special = _special_result(walker, name, callee, [one for one in arguments if not one.is_extra])

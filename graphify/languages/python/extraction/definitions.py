@@ -237,8 +237,10 @@ def _function(
     annotations = _annotations(walker, node, scope, parameters)
     returns = annotations.pop(RESULT, None)
     described = docstring_types(walker.text(docstring)) if docstring else {}
-    documented = {name: documented_type(walker, text) for name, text in described.items()}
-    given = dict[str, Receiver]()
+    documented = (
+        {name: documented_type(walker, text) for name, text in described.items()} if described else {}
+    )
+    given: dict[str, Receiver] = {}
     has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
     if has_receiver and parameters and parameters[0].is_positional:
         given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
@@ -283,7 +285,7 @@ def _bind_parameter(
     documented: Term,
 ) -> None:
     """Binds a parameter in its function's scope. `given` is what Python itself passes."""
-    slots, default = walker.slots, walker.visit(parameter.default)
+    slots, default = walker.slots, None if parameter.default is None else walker.visit(parameter.default)
     term: Term
     if given is not None:
         term = given

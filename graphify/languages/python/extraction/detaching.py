@@ -32,6 +32,7 @@ from graphify.model.cuts import note_cut
 
 MAX_DEPTH = 14
 _LEAVES = frozenset((Argument, Defined, Imported, Receiver))
+_SHARING = frozenset((int, Either, Grown, Narrowed, Name))
 
 
 class _Written(Struct, gc=False):
@@ -73,6 +74,8 @@ class Detacher:
         self.lost_literals = False
         if term is None:
             return None
+        if type(term) in _LEAVES:
+            return term
         self._room, self._is_cut = self._max_terms, False
         detached = self._detach(term, self._max_depth)
         if self._is_cut:
@@ -108,8 +111,9 @@ class Detacher:
 
     def _slot(self, slot: int, depth: int) -> Term:
         term = self._slots.terms[slot]
-        if type(term) is Argument:
-            return term
+        # Only these can make a term grow fast or depend on itself.
+        if type(term) not in _SHARING:
+            return self._detach(term, depth)
         if known := self._written.get((slot, depth)):
             self._room -= known.size
             self._is_cut |= known.is_cut or self._room < 0
@@ -216,6 +220,8 @@ def _display(display: Display, items: list[Term], keys: Term) -> Display:
 
 def flat_either(options: list[Term]) -> Term:
     """Returns a term for any one of the options, with no slot and no `Either` inside another."""
+    if len(options) == 1:
+        return options[0]
     flat: list[Term] = []
     for option in options:
         for one in option.options if type(option) is Either else (option,):

@@ -20,6 +20,7 @@ from graphify.languages.python.terms import (
     Assigned,
     Attribute,
     Call,
+    Constant,
     Declared,
     Defined,
     Display,
@@ -31,6 +32,7 @@ from graphify.languages.python.terms import (
     Starred,
     Step,
     Term,
+    Text,
 )
 from graphify.model.cuts import note_cut
 
@@ -112,6 +114,9 @@ class _InterfaceWriter:
                 values += later
             self.entries[qualified] = flat_either(symbols) or self._variable(qualified)
             value = self._value(values, scope.added.get(name, []))
+            if (type(text := self._slots.open(value)) is Text and not text.values) or type(text) is Constant:
+                self.entries[records.LITERAL + qualified] = text
+                continue
             if (detached := self._detach(value)) is not None:
                 self.entries[records.VALUE + qualified] = detached
             if self._detacher.lost_literals:
@@ -145,6 +150,8 @@ class _InterfaceWriter:
 
     def _value(self, values: list[Term], added: list[Term]) -> Term:
         """Returns the value of a variable, given all that is assigned to it and put into it."""
+        if len(values) == 1 and not added and type(only := self._slots.open(values[0])) is not Declared:
+            return only
         opened = [self._slots.open(value) for value in values]
         declared = next((one for one in opened if type(one) is Declared), None)
         value = self._slots.either([one.value if type(one) is Declared else one for one in opened])

@@ -50,7 +50,8 @@ def chain(walker: PythonWalker, node: Node) -> Term:
 
 def member(walker: PythonWalker, node: Node, before: Node, name: str) -> Term:
     """Returns the `chain` of a node that has already been taken apart into `before.name`."""
-    owner = chain(walker, before)
+    is_name = KINDS[before.kind_id] == "identifier"
+    owner = walker.look_up(walker.text(before)) if is_name else chain(walker, before)
     if walker.narrows_attributes and (key := walker.text(node)) in walker.scope.flow:
         walker.use(Attribute(owner, name), node)
         return walker.scope.flow[key]

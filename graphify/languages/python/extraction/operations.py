@@ -7,7 +7,17 @@ from tree_sitter import Node
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Operation
 from graphify.languages.python.standard import BUILTINS
-from graphify.languages.python.terms import Call, Constant, Declared, Display, Name, Subscript, Term, Text
+from graphify.languages.python.terms import (
+    Attribute,
+    Call,
+    Constant,
+    Declared,
+    Display,
+    Name,
+    Subscript,
+    Term,
+    Text,
+)
 
 # The special method of each operator, without its underscores.
 BINARY = {
@@ -47,6 +57,8 @@ def note(walker: PythonWalker, method: str, node: Node, operand: Term, right: Te
 
 
 def _is_plain(walker: PythonWalker, term: Term) -> bool:
+    if type(term) is Attribute:
+        return False
     opened = walker.slots.terms[term] if type(term) is int else term
     if type(opened) is Call:
         maker = opened.callee
@@ -60,24 +72,24 @@ def _is_plain(walker: PythonWalker, term: Term) -> bool:
 
 def visit_test(walker: PythonWalker, condition: Node) -> Term:
     """Visits an expression whose truth is tested."""
-    term = walker.visit(condition)
-    if term is not None:
-        note(walker, "bool", condition, term)
+    term: Term = walker.handlers[condition.kind_id](walker, condition)
+    if term is not None and not _is_plain(walker, term):
+        walker.body.operations.append(Operation(walker.holder, "bool", condition.start_point[0] + 1, term))
     return term
 
 
 def visit_comparison(walker: PythonWalker, node: Node) -> None:
     """Visits a comparison, or a chain of them such as `a < b <= c`."""
-    left: Term = None
-    operator = ""
-    for child in node.children:
+    first, *rest = node.children
+    left, operator = walker.visit(first), ""
+    for child in rest:
         if not child.is_named:
             operator = child.type
         elif not child.is_extra or child.is_error:
-            right = walker.visit(child)
+            right = walker.handlers[child.kind_id](walker, child)
             if operator in _COMPARISONS and (left is not None or right is not None):
                 note(walker, _COMPARISONS[operator], child, left, right)
-            elif operator in ("in", "not in"):
+            elif right is not None and operator in ("in", "not in"):
                 note(walker, "contains", child, right)
             left = right
 

@@ -28,6 +28,7 @@ from graphify.languages.python.terms import (
 
 _IN_TEST = re.compile(r"(?:^|\.)(?:test|Test|setUp)|Tests?(?:Case)?\b")
 _LITERALS = (type(None), Text, Constant)
+_LOCAL = frozenset((int, *_LITERALS))
 
 
 def passing_calls(walker: PythonWalker) -> dict[str, list[Call]]:
@@ -38,7 +39,9 @@ def passing_calls(walker: PythonWalker) -> dict[str, list[Call]]:
         if site.source != source:
             source, is_test = site.source, _IN_TEST.search(site.source) is not None
         if not is_test and type(call := slots[site.slot]) is Call and (call.positional or call.keywords):
-            finder.add(call, call.callee, call.place is not None and call.place.is_decorator)
+            callee = call.callee
+            if type(callee) is not Name or callee.name in walker.module.bindings:
+                finder.add(call, callee, call.place is not None and call.place.is_decorator)
     for slot in walker.body.implied_calls:
         if type(call := slots[slot]) is Call:
             factory = walker.slots.open(call.callee)
@@ -74,7 +77,9 @@ class _Finder:
             if root.module.partition(".")[0] in MODULES:
                 return
             name, is_wanted = name or root.name, self._may_be_object
-        elif name and root is not None:
+        elif (
+            name and root is not None and (call.keywords or not _LOCAL.issuperset(map(type, call.positional)))
+        ):
             is_wanted = self._is_function
         else:
             return

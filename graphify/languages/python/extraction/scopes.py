@@ -34,7 +34,10 @@ class Slots:
 
     def keep_local(self, term: Term) -> Term:
         """Puts a local's value into a slot, so that it is worked out once and is not noted at each read."""
-        return term if term is None or type(term) in (int, Receiver) else self.keep(term)
+        if term is None or type(term) is int or type(term) is Receiver:
+            return term
+        self.terms.append(term)
+        return len(self.terms) - 1
 
     def step(self, action: Action, operand: Term, index: int = 0) -> Term:
         """Returns the term for what an action, such as `await`, makes of the operand."""
@@ -48,6 +51,8 @@ class Slots:
         """Returns a term that stands for any one of the options."""
         if len(options) == 1:
             return options[0]
+        if not options:
+            return None
         distinct: list[Term] = []
         for option in options:
             if option is not None and option not in distinct:
@@ -62,14 +67,16 @@ class Slots:
     def join(self, flows: list[Flow]) -> Flow:
         """Returns the flow where branches meet. The first flow is changed in place to make it."""
         joined, *others = flows
-        differing: dict[str, None] = {}
-        for other in others:
-            for name, term in other.items():
-                if joined.get(name, joined) is not term:
-                    differing[name] = None
+        differing = {
+            name: None
+            for other in others
+            if other != joined
+            for name, term in other.items()
+            if joined.get(name, joined) is not term
+        }
         for name in differing:
             joined[name] = self._rejoin([flow[name] for flow in flows if name in flow])
-        if others:
+        if others and "." in "".join(joined):
             for name in [name for name in joined if "." in name]:
                 if not all(name in flow for flow in others):
                     del joined[name]

@@ -17,7 +17,7 @@ from graphify.languages.python.extraction.walker import PythonWalker, StatementH
 from graphify.languages.python.terms import Call, Term
 from graphify.toolkit.syntax import named_children
 
-_ASSIGNED = re.compile(rb"\b(\w+) *=[^=]")
+_ASSIGNED = re.compile(rb"\b(\w++) *+=[^=]")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
 _VERSION_TEST = re.compile(
     rb"version_info|hexversion|(?i:py_?[23]|python_?[23])|\bin (dir|globals|locals)\(\)"
@@ -59,7 +59,7 @@ def _run_clause(walker: PythonWalker, clause: Node) -> bool:
 def _join(walker: PythonWalker, flows: list[Flow]) -> bool:
     """Goes on from where the branches with these flows meet, and tells whether there is any."""
     if flows:
-        walker.scope.flow = walker.slots.join(flows)
+        walker.scope.flow = flows[0] if len(flows) == 1 else walker.slots.join(flows)
     return bool(flows)
 
 
@@ -128,18 +128,22 @@ def _if(walker: PythonWalker, node: Node) -> bool:
         if condition is None:
             has_else = True
         else:
-            walker.guarded |= bool(_VERSION_TEST.search(walker.source, *condition.byte_range))
+            code = walker.source[condition.start_byte : condition.end_byte]
+            walker.guarded |= _VERSION_TEST.search(code) is not None
             operations.visit_test(walker, condition)
             otherwise = scope.flow
             scope.flow = otherwise.copy()
-            assume(walker, condition, True)
-            walker.type_only |= bool(_TYPE_CHECKING.fullmatch(walker.source, *condition.byte_range))
+            if narrows := b"isinstance" in code:
+                assume(walker, condition, True)
+            if code.endswith(b"TYPE_CHECKING") and _TYPE_CHECKING.fullmatch(code):
+                walker.type_only = True
         if _run_clause(walker, clause):
             ends.append(scope.flow)
         walker.type_only = type_only
         if condition is not None:
             scope.flow = otherwise
-            assume(walker, condition, False)
+            if narrows:
+                assume(walker, condition, False)
     walker.guarded = guarded
     return _join(walker, ends if has_else else [*ends, scope.flow])
 

@@ -51,6 +51,7 @@ class BodyFrame(Frame):
         self._under_way: set[int] = set()
         # The slots that depend on themselves, and whether each has still to give the others a second try.
         self._in_cycle: dict[int, bool] = {}
+        self._receivers: dict[tuple[str, bool, bool], Values] = {}
         self._names: dict[tuple[str, bool], Values] = {}
         self._attributes: dict[tuple[Values, str], Values] = {}
         self._passed: dict[Parameter, Values] = {}
@@ -89,6 +90,10 @@ class BodyFrame(Frame):
         self._under_way.remove(index)
         self._budget.leave()
         return values
+
+    def receiver(self, term: Receiver) -> Values:
+        key = (term.owner, term.is_class, term.is_super)
+        return self._receivers.get(key) or self._receivers.setdefault(key, Frame.receiver(self, term))
 
     def name(self, term: Name) -> Values:
         if term.local is not None:

@@ -238,7 +238,7 @@ class Frame:
         passing = [tuple([one for one in values if members.is_instance(lookup, one, kind)]) for kind in kinds]
         return union([found or (kind,) for found, kind in zip(passing, kinds, strict=True)])
 
-    def _self(self, term: Receiver) -> Values:
+    def receiver(self, term: Receiver) -> Values:
         own = Class(self.path, term.owner)
         receiver = self._receiver if self._receiver and self._owner == term.owner else own
         if term.is_class:
@@ -279,5 +279,5 @@ EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     Display: Frame._display,
     Grown: Frame._grown,
     Narrowed: Frame._narrowed,
-    Receiver: Frame._self,
+    Receiver: lambda frame, term: frame.receiver(term),
 }

@@ -125,7 +125,8 @@ def member(lookup: Lookup, of: Class, name: str, after: Class | None = None) -> 
 
 
 def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
-    found = _first_member(lookup, of, name, after)
+    own = lookup.entry(of.path, f"{of.name}.{name}", entries.TERM) if after is None else None
+    found = namespaces.symbols(lookup, of.path, own) if own else _further_member(lookup, of, name, after)
     if not found:
         return hooks(lookup, of).attached.get(name, ()) if after is None else ()
     field = found[0] if len(found) == 1 else None
@@ -135,10 +136,11 @@ def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values
     return found
 
 
-def _first_member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
-    if after is None and (found := own_member(lookup, of, name)) is not None:
-        return found
+def _further_member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
+    """Returns a member that the class has from its stub or from an ancestor."""
     order, stubs = lookup.memo(_search_order, of, fallback=_NO_ORDER)
+    if stubs and after is None and (found := own_member(lookup, of, name)) is not None:
+        return found
     if (after or of) not in order:
         return ()
     for ancestor in order[order.index(after or of) + 1 :]:

@@ -35,6 +35,8 @@ class Operands:
 
     def __init__(self, frame: BodyFrame) -> None:
         self._frame = frame
+        # The attributes of `self`, which most operands are.
+        self._own: dict[tuple[Values, str], Values] = {}
         self._slots: dict[int, Values] = {}
 
     def values(self, term: Term, depth: int = 0) -> Values:
@@ -45,11 +47,15 @@ class Operands:
                 known = self._slots[term] = self.values(frame.body.slots[term], depth + 1)
             return known or ()
         if type(term) is Attribute:
-            owners = self.values(term.owner, depth)
-            symbols = owners and frame.attribute(owners, term.name)
-            if len(symbols) == 1 and type(method := symbols[0]) is Function and method.role != "property":
-                return symbols
-            return frame.values(term) if symbols and any(map(self._may_give_instance, symbols)) else ()
+            owner = term.owner
+            if type(owner) is not Receiver:
+                return self._attribute(term, self.values(owner, depth))
+            key = (frame.receiver(owner), term.name)
+            if key not in self._own:
+                self._own[key] = self._attribute(term, key[0])
+            return self._own[key]
+        if type(term) is Argument:
+            return frame.given_by_frameworks(term)
         if type(term) is Call:
             for callee in self.values(term.callee, depth):
                 if type(callee) is External and callee.name.startswith("builtins.") and term.positional:
@@ -64,8 +70,6 @@ class Operands:
             for option in term.options:
                 found += self.values(option, depth)
             return found if len(found) < 2 else tuple(dict.fromkeys(found))
-        if type(term) is Argument:
-            return frame.given_by_frameworks(term)
         if type(term) is Step:
             return frame.values(term) if self.values(term.operand, depth) else ()
         if type(term) is Subscript:
@@ -77,6 +81,12 @@ class Operands:
         if type(term) is Narrowed and not term.holds:
             return frame.values(term) if self.values(term.value, depth) else ()
         return frame.values(term)
+
+    def _attribute(self, term: Attribute, owners: Values) -> Values:
+        symbols = owners and self._frame.attribute(owners, term.name)
+        if len(symbols) == 1 and type(method := symbols[0]) is Function and method.role != "property":
+            return symbols
+        return self._frame.values(term) if symbols and any(map(self._may_give_instance, symbols)) else ()
 
     def _may_give_instance(self, symbol: Value) -> bool:
         is_read = type(symbol) is Variable or (type(symbol) is Function and symbol.role == "property")

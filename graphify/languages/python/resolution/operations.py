@@ -21,7 +21,8 @@ def link_operations(frame: BodyFrame, body: Body, links: Links) -> None:
     for operation in body.operations:
         method = operation.method
         evaluate = operands.values if method in special_methods.EVERYDAY else frame.values
-        found = (left := evaluate(operation.operand)) and _run_by(lookup, method, left)
+        left = () if operation.operand is None else evaluate(operation.operand)
+        found = left and _run_by(lookup, method, left)
         if not found and operation.right is not None and (right := evaluate(operation.right)):
             found = _run_by(lookup, special_methods.REFLECTED[method], right)
         if found:

@@ -87,16 +87,16 @@ class References:
         frame = self._frame
         if type(term) is Attribute:
             owner = term.owner
-            symbols = self._walk(owner, reference)
-            if not symbols:
+            if type(owner) is Receiver:
+                symbols, reference.inferred = frame.receiver(owner), True
+            elif not (symbols := self._walk(owner, reference)):
                 return ()
-            if type(owner) is Attribute or type(owner) in _NAME_TERMS:
+            elif type(owner) is Attribute or type(owner) in _NAME_TERMS:
                 _mention(symbols, reference)
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
             found = frame.attribute(symbols, term.name)
-            is_method = len(found) == 1 and type(found[0]) is Function and found[0].role != "property"
-            if symbols and not (is_method and access == "get"):
+            if symbols and not (access == "get" and len(found) == 1 and _is_plain(found[0])):
                 reference.unseen += accessors.run_by_access(frame.lookup, symbols, term.name, found, access)
             return found
         if type(term) not in _NAME_TERMS:
@@ -108,6 +108,7 @@ class References:
         # A name that is imported is bound, even if to nothing: the import has the fault.
         elif (
             type(term) is Name
+            and Missing in map(type, symbols)
             and symbols == (Missing(frame.path, term.name),)
             and term.name not in self._imported
         ):
@@ -116,6 +117,8 @@ class References:
 
     def _values(self, term: Term, symbols: Values) -> Values:
         frame = self._frame
+        if len(symbols) == 1 and type(symbols[0]) in _NAMESPACES:
+            return symbols
         return (
             frame.values(term) if type(term) is Assigned else frame.fill_parameters(term, frame.read(symbols))
         )
@@ -150,6 +153,13 @@ class References:
         else:
             _mention(holders, reference)
         reference.inferred = True
+
+
+def _is_plain(symbol: Value) -> bool:
+    """Tells whether reading a name that denotes the symbol surely runs no code."""
+    if type(symbol) is Function:
+        return symbol.role != "property"
+    return type(symbol) is not Variable or not symbol.has_node
 
 
 def _is_made_at_run_time(callee: Value) -> bool:
