@@ -95,6 +95,12 @@ def made_by(lookup: Lookup, variable: Symbol) -> Sequence[Invocation]:
     return expression_of(Frame(lookup, variable.path), term).invocations() if type(term) is Call else ()
 
 
+def calls_of(lookup: Lookup, of: Symbol, name: str) -> Sequence[Invocation]:
+    """Is like `made_by`, for a member that a class may inherit."""
+    found = member(lookup, of, name)
+    return made_by(lookup, found) if found and found.kind == "variable" else ()
+
+
 def member_names(lookup: Lookup, of: Symbol) -> list[str]:
     """Returns the names that a class and its ancestors in the project declare."""
     code = lookup.code("python")

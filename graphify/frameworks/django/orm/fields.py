@@ -174,5 +174,5 @@ def _declared(lookup: Lookup, declarer: Symbol, holder: Symbol) -> Iterator[tupl
             if kind == "many_to_many":
                 through = targets_of(lookup, holder, call.argument(None, "through"))
                 own_table = models.table_of(lookup, through[0]) if through else pairs_table(table, name, call)
-            is_key = True in call.argument(None, "primary_key").constants()
+            is_key = name == "pk" or True in call.argument(None, "primary_key").constants()
             yield Field(name, kind, node, own_table, column_of(name, kind, call), tuple(related)), is_key

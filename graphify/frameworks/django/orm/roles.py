@@ -73,7 +73,7 @@ def used_classes(lookup: Lookup, view: Symbol, role: Literal["form", "serializer
 def method_of_field(lookup: Lookup, owner: Symbol, name: str) -> list[str]:
     """Returns the name of the method behind a `SerializerMethodField`, or behind a filter."""
     found: list[str] = []
-    for call in classes.value(lookup, owner, name).invocations():
+    for call in classes.calls_of(lookup, owner, name):
         if call.is_of("rest_framework", "SerializerMethodField"):
             found.append(call.argument(0, "method_name").text() or f"get_{name}")
         elif call.is_of("django_filters"):

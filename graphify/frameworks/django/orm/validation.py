@@ -1,6 +1,7 @@
 """The project's methods that run when a form or a serializer is validated, saved or shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from graphify.frameworks.django import signals
 from graphify.frameworks.django.orm import classes, models, operands, querysets, roles
@@ -53,9 +54,14 @@ def run_by_view(lookup: Lookup, view: Symbol, action: str) -> list[Symbol]:
             found += classes.methods(lookup, [owner], ["is_valid", "save"])
             found += _validating(lookup, owner) + _saving(lookup, owner)
     for filters in roles.named_classes(lookup, view, "filterset_class"):
-        for name in classes.member_names(lookup, filters):
-            found += classes.methods(lookup, [filters], roles.method_of_field(lookup, filters, name))
+        found += lookup.memo(_filtering, filters, fallback=list[Symbol]())
     return found
+
+
+def _filtering(lookup: Lookup, filters: Symbol) -> list[Symbol]:
+    members = classes.member_names(lookup, filters)
+    names = [name for member in members for name in roles.method_of_field(lookup, filters, member)]
+    return classes.methods(lookup, [filters], names)
 
 
 def _prefixed(lookup: Lookup, owner: Symbol, prefix: str, others: Iterable[str]) -> list[Symbol]:
@@ -69,10 +75,7 @@ def _validating(lookup: Lookup, owner: Symbol) -> list[Symbol]:
     if roles.role_of(lookup, owner) == "form":
         own = _prefixed(lookup, owner, "clean_", ("full_clean", "clean"))
         return own + classes.methods(lookup, roles.meta_models(lookup, owner), _MODEL_VALIDATION)
-    serializers = _with_nested(lookup, owner, only_writable=True)
-    return [
-        one for each in serializers for one in _prefixed(lookup, each, "validate_", _SERIALIZER_VALIDATION)
-    ]
+    return [one for parts in _with_nested(lookup, owner, only_writable=True) for one in parts.validating]
 
 
 def _saving(lookup: Lookup, owner: Symbol) -> list[Symbol]:
@@ -82,21 +85,38 @@ def _saving(lookup: Lookup, owner: Symbol) -> list[Symbol]:
 
 
 def _showing(lookup: Lookup, owner: Symbol) -> list[Symbol]:
-    found: list[Symbol] = []
-    for serializer in _with_nested(lookup, owner, only_writable=False):
-        members = classes.member_names(lookup, serializer)
-        names = [name for member in members for name in roles.method_of_field(lookup, serializer, member)]
-        found += classes.methods(lookup, [serializer], ["to_representation", *names])
-    return found
+    return [one for parts in _with_nested(lookup, owner, only_writable=False) for one in parts.showing]
 
 
-def _with_nested(lookup: Lookup, owner: Symbol, only_writable: bool) -> list[Symbol]:
-    """Returns a serializer, and the serializers among its fields and theirs. Of another class, nothing."""
+class _Serializer(NamedTuple):
+    """The methods of one serializer, and the serializers among its fields."""
+
+    validating: Sequence[Symbol] = ()
+    showing: Sequence[Symbol] = ()
+    nested: Sequence[Symbol] = ()
+    writable: Sequence[Symbol] = ()
+
+
+def _with_nested(lookup: Lookup, owner: Symbol, only_writable: bool) -> Iterator[_Serializer]:
+    """Yields a serializer, and the serializers among its fields and theirs. Of another class, nothing."""
     found = [owner] if roles.role_of(lookup, owner) == "serializer" else []
     for serializer in found:
-        for name in classes.member_names(lookup, serializer):
-            for call in classes.value(lookup, serializer, name).invocations():
-                if not (only_writable and True in call.argument(None, "read_only").constants()):
-                    nested = [one for one in call.callees() if one.path and one not in found]
-                    found += [one for one in nested if roles.role_of(lookup, one) == "serializer"]
-    return found
+        yield (parts := lookup.memo(_read_serializer, serializer, fallback=_Serializer()))
+        found += [one for one in (parts.writable if only_writable else parts.nested) if one not in found]
+
+
+def _read_serializer(lookup: Lookup, serializer: Symbol) -> _Serializer:
+    shown, nested = ["to_representation"], dict[Symbol, bool]()
+    for name in classes.member_names(lookup, serializer):
+        shown += roles.method_of_field(lookup, serializer, name)
+        for call in classes.calls_of(lookup, serializer, name):
+            for one in [
+                one for one in call.callees() if one.path and roles.role_of(lookup, one) == "serializer"
+            ]:
+                nested[one] = nested.get(one) or True not in call.argument(None, "read_only").constants()
+    return _Serializer(
+        _prefixed(lookup, serializer, "validate_", _SERIALIZER_VALIDATION),
+        classes.methods(lookup, [serializer], shown),
+        list(nested),
+        [one for one, is_writable in nested.items() if is_writable],
+    )
