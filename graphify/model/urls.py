@@ -12,6 +12,8 @@ from graphify.model.frameworks import HOLE as HOLE
 
 ANY = "ANY"
 PARAMETER, NUMBER, REST = "{}", "{int}", "{*}"
+# What may be amiss with a route: nothing includes it, or only an inclusion that cannot be read may do so.
+NOT_INCLUDED, PREFIX_UNKNOWN = "not included", "prefix unknown"
 _NAMED = " named "
 _MARKS = re.compile(r"(\{(?:int|\*)?\})")
 _EXPRESSIONS = {PARAMETER: "[^/]+", NUMBER: f"[0-9{HOLE}]+", REST: ".*"}
@@ -24,14 +26,19 @@ def label(method: str, pattern: str) -> str:
     return f"{method} {_MARKS.sub(PARAMETER, pattern).replace(HOLE, PARAMETER)}"
 
 
-def signature(pattern: str, name: str) -> str:
+def signature(pattern: str, name: str, caveat: str = "") -> str:
     """Returns the signature of a route's node, such as `/items/{int} named shop:detail`."""
-    return f"{pattern}{_NAMED}{name}" if name else pattern
+    return pattern + f"{_NAMED}{name}" * bool(name) + f" ({caveat})" * bool(caveat)
+
+
+def caveat_in(signature: str) -> str:
+    """Returns `NOT_INCLUDED`, `PREFIX_UNKNOWN` or nothing, for a route's signature."""
+    return next((one for one in (NOT_INCLUDED, PREFIX_UNKNOWN) if signature.endswith(f" ({one})")), "")
 
 
 def in_signature(signature: str) -> tuple[str, str]:
     """Returns the pattern and the name in a route's signature."""
-    pattern, _, name = signature.partition(_NAMED)
+    pattern, _, name = signature.removesuffix(f" ({caveat_in(signature)})").partition(_NAMED)
     return pattern, name
 
 

@@ -1,7 +1,7 @@
 """Lists the routes of a project, and finds the ones that a typed URL means."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from graphify.model import ids, urls
@@ -28,6 +28,8 @@ class ListedRoute(NamedTuple):
     handlers: tuple[str, ...]
     file: str
     line: int
+    # `not included` or `prefix unknown`, if it is not seen to be part of an application.
+    caveat: str = ""
 
 
 class UnmatchedRequest(NamedTuple):
@@ -51,19 +53,23 @@ class Routes(NamedTuple):
 
 
 def route_nodes(graph: GraphReader) -> list[Node]:
-    return graph.nodes(
-        [one.id for one in graph.summaries(lambda text: "route" in text) if one.kind == "route"]
-    )
+    files = {
+        ids.path_of(one.id) for one in graph.summaries(lambda text: "route" in text) if one.kind == "route"
+    }
+    return [node for path in sorted(files) for node in graph.nodes_in(path) if node.kind == "route"]
 
 
-def listed_routes(graph: GraphReader, nodes: Iterable[Node]) -> list[ListedRoute]:
-    found = []
+def listed_routes(graph: GraphReader, nodes: Sequence[Node]) -> list[ListedRoute]:
+    found, called = [], dict[str, list[str]]()
+    for path in {ids.path_of(node.id) for node in nodes}:
+        for edge in graph.edges_in(path):
+            if (edge.relation, edge.confidence) == ("calls", "EXTRACTED"):
+                called.setdefault(edge.source, []).append(edge.target)
     for node in nodes:
         method, _, path = node.label.partition(" ")
-        edges = graph.outgoing(node.id, ("calls",))
-        handlers = tuple([edge.target for edge in edges if edge.confidence == "EXTRACTED"])
-        name = urls.in_signature(node.signature)[1]
-        found.append(ListedRoute(node.id, method, path, name, handlers, node.file, node.first_line))
+        handlers = tuple(called.get(node.id, ()))
+        name, caveat = urls.in_signature(node.signature)[1], urls.caveat_in(node.signature)
+        found.append(ListedRoute(node.id, method, path, name, handlers, node.file, node.first_line, caveat))
     return sorted(found, key=lambda route: (is_test_code(route.file), route.path, route.method, route.file))
 
 
@@ -126,7 +132,7 @@ def routes_text(found: Routes, layout: Layout) -> Iterator[str]:
 
     def row(route: ListedRoute) -> str:
         handlers = ", ".join(map(ids.short_name, route.handlers)) or "-"
-        place = layout.place(route.file, route.line)
+        place = layout.place(route.file, route.line) + f"  ({route.caveat})" * bool(route.caveat)
         return f"{route.method:{methods}}  {route.path:{paths}}  {handlers}  {place}"
 
     if not found.routes and found.unmatched is None:

@@ -79,6 +79,10 @@ class Index:
         """Returns the sources whose content or edges are not the same in another store."""
         return self._differing(other, "edge_chunks")
 
+    def differing_nodes(self, other: "Index") -> set[str]:
+        """Returns the sources whose content or nodes are not the same in another store."""
+        return self._differing(other, "node_chunks")
+
     def differing_sites(self, other: "Index") -> set[str]:
         """Returns the sources whose content or `Sites` are not the same in another store."""
         return self._differing(other, "sites")

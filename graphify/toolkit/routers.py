@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
+from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
@@ -47,6 +48,7 @@ class Routers:
     def __init__(self, makes_router: Callable[[Invocation], bool]) -> None:
         self._makes_router = makes_router
         self._mounts: dict[tuple[str, str], list[tuple[Step, Sequence[Router]]]] = {}
+        self._has_unread_mount = False
 
     def of(self, expression: Expression) -> list[Router]:
         """Returns the routers that an expression may be."""
@@ -69,6 +71,18 @@ class Routers:
         """Notes a mount. With no parents, it is on an application that is not known."""
         for router in routers:
             self._mounts.setdefault(router.place, []).append((Step(router, call), parents))
+
+    def include(self, included: Expression, call: Invocation) -> None:
+        """Notes a call that mounts a router on its receiver. If the router cannot be told, it may be any."""
+        routers = self.of(included)
+        self._has_unread_mount |= not routers
+        self.mount(routers, self.of(call.receiver()), call)
+
+    def caveat(self, way: Sequence[Step], is_application: Callable[[Router], bool]) -> str:
+        """Returns the `Route.caveat` of the routes at the end of a way."""
+        if not way or way[0].router.place in self._mounts or is_application(way[0].router):
+            return ""
+        return urls.PREFIX_UNKNOWN if self._has_unread_mount else urls.NOT_INCLUDED
 
     def ways_to(self, routers: Sequence[Router]) -> list[tuple[Step, ...]]:
         """Returns each chain of mounts that ends at one of the routers, outermost first.

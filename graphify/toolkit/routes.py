@@ -4,7 +4,7 @@ Each framework lists its routes once, for a derived table. A file then asks for 
 for a name, or for a path, one segment at a time. So a new route relinks only the files that it concerns.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -32,6 +32,8 @@ class Route(NamedTuple):
     name: str = ""
     # What else the framework may run for a request, such as middleware. A variable is only referred to.
     runs: Sequence[Symbol] = ()
+    # `urls.NOT_INCLUDED` or `urls.PREFIX_UNKNOWN`, if it is not seen to be part of an application.
+    caveat: str = ""
 
 
 class _Entry(Struct, array_like=True, frozen=True):
@@ -43,6 +45,7 @@ class _Entry(Struct, array_like=True, frozen=True):
     name: str = ""
     handlers: tuple[Symbol, ...] = ()
     runs: tuple[Symbol, ...] = ()
+    caveat: str = ""
 
     @property
     def target(self) -> ids.Target:
@@ -55,10 +58,12 @@ def _routes(lookup: Lookup, framework_name: str) -> dict[str, list[_Entry]]:
     table: dict[str, dict[_Entry, None]] = {}
     for framework in [one for one in lookup.frameworks() if one.name == framework_name]:
         routes: Iterable[Route] = load(framework.routes)(lookup.code(framework.languages[0]))
-        for path, key, method, written, handlers, name, runs in routes:
+        for path, key, method, written, handlers, name, runs, caveat in routes:
             pattern = written.replace(HOLE, urls.REST)
             brief, steps = _Entry(path, method, pattern), _steps(pattern)
-            whole = _Entry(path, method, pattern, key, name, tuple(handlers), tuple(dict.fromkeys(runs)))
+            whole = _Entry(
+                path, method, pattern, key, name, tuple(handlers), tuple(dict.fromkeys(runs)), caveat
+            )
             table.setdefault(f"file:{path}", {})[whole] = None
             if name:
                 table.setdefault(f"name:{name}", {})[brief] = None
@@ -82,9 +87,8 @@ def link_declared(file: SourceFile, framework: str, links: Links) -> None:
     """Adds the nodes of the routes that a file declares, and their edges to the handlers."""
     for route in file.lookup.derived(_routes, (framework,), f"file:{file.path}") or ():
         label, line = urls.label(route.method, route.pattern), file.line_of(route.key) or 1
-        links.define(
-            Definition(label, label, "route", line, line, signature=urls.signature(route.pattern, route.name))
-        )
+        signature = urls.signature(route.pattern, route.name, route.caveat)
+        links.define(Definition(label, label, "route", line, line, signature=signature))
         for handler in route.handlers:
             for target in handler.targets:
                 links.add(route.target.id, target, "calls", line)
@@ -121,14 +125,19 @@ def named(lookup: Lookup, framework: str, name: str) -> list[ids.Target]:
     return [route.target for route in lookup.derived(_routes, (framework,), f"name:{name}") or ()]
 
 
-def requested(lookup: Lookup, method: str, path: str) -> list[ids.Target]:
-    """Returns the routes, of any framework and language, that answer a request for a `urls.path_of`."""
+def requested(
+    lookup: Lookup, method: str, path: str, counts: Callable[[str], bool] = bool
+) -> list[ids.Target]:
+    """Returns the routes, of any framework and language, that answer a request for a `urls.path_of`.
+
+    `counts` is given the path of a file, and tells whether the request can reach its routes.
+    """
     near = [
         route
         for framework in lookup.frameworks()
         if framework.routes
         for route in _along(lookup, framework.name, path)
-        if urls.allows(route.method, method)
+        if urls.allows(route.method, method) and counts(route.path)
     ]
     best = urls.best_fits([route.pattern for route in near], path)
     return list(dict.fromkeys([route.target for route in near if route.pattern in best]))

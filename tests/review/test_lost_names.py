@@ -43,6 +43,11 @@ def test_a_renamed_route_is_named_with_its_new_path(judged):
     [
         pytest.param('#- config.py\nPREFIX = "/v2"\n', ["test_api.py:5", "test_api.py:7"], id="a prefix"),
         pytest.param("#- api.py\n" + API.replace(".post", ".put"), ["test_api.py:5"], id="a method"),
+        pytest.param(
+            "#- api.py\n" + API.replace("app.include_router(router)", ""),
+            ["test_api.py:5", "test_api.py:7"],
+            id="no longer included",
+        ),
         pytest.param("#- api.py\n" + API.replace("create", "add"), [], id="only the handler"),
         pytest.param("#- api.py\n" + API.replace("/new", "/blank"), ["test_api.py:7"], id="another fits now"),
         pytest.param(
@@ -67,3 +72,42 @@ def test_a_renamed_route_is_named_with_its_new_path(judged):
 )
 def test_a_request_that_loses_its_route(stale, after, expected):
     assert stale(SHOP, after) == expected
+
+
+def test_a_router_that_is_now_included_unseen_only_warns(stale):
+    api = API.replace("prefix=PREFIX", "").replace("(router)", "(router, prefix=PREFIX)")
+    after = "#- api.py\n" + api.replace("(router,", '(globals()["router"],')
+    assert stale({**SHOP, "api.py": api}, after) == ["test_api.py:5?", "test_api.py:7?"]
+
+
+def django_project(folder, patterns='path("", include("shop.urls"))', name="home", path=""):
+    files = {
+        "manage.py": "",
+        "settings.py": 'ROOT_URLCONF = "urls"\n',
+        "urls.py": f"from django.urls import include, path\nurlpatterns = [{patterns}]\n",
+        "shop/urls.py": f"""from django.urls import path
+from shop.views import home
+app_name = "shop"
+urlpatterns = [path("{path}", home, name="{name}")]
+""",
+        "shop/views.py": 'from django.urls import reverse\ndef home(request): reverse("shop:home")\n',
+        "shop/tests.py": 'from django.test import Client\nClient().get("/")\n',
+    }
+    return "".join(f"#- {folder}/{path}\n{text}" for path, text in files.items())
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"name": "start"}, ["one/shop/views.py:2"]),
+        ({"path": "start/"}, ["one/shop/tests.py:2"]),
+        ({"patterns": "path('', include(chosen() + '.urls'))"}, []),
+    ],
+)
+def test_another_django_project_does_not_supply_a_route(stale, change, expected):
+    assert stale(django_project("one") + django_project("two"), django_project("one", **change)) == expected
+
+
+def test_a_url_conf_that_is_no_longer_included(stale):
+    after = django_project("one", patterns="")
+    assert stale(django_project("one"), after) == ["one/shop/tests.py:2", "one/shop/views.py:2"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from graphify.frameworks.django import admin_site, hooks, names
 from graphify.model import ids, urls
@@ -92,9 +93,10 @@ def _allowing(found: list[ids.Target], method: str) -> list[ids.Target]:
 
 def _fitting(file: SourceFile, path: str, is_followed: bool) -> list[ids.Target]:
     """Returns the routes at a path, for all methods: Django chooses a view by the path alone."""
+    counts = partial(names.may_reach, file.lookup, file.path)
     # An unknown end may be a query, and a client that follows redirects gets a missing slash added.
     for tried in dict.fromkeys([path, path.rstrip(HOLE), path + "/" * is_followed]):
-        found = routes.requested(file.lookup, urls.ANY, tried) if tried else []
+        found = routes.requested(file.lookup, urls.ANY, tried, counts) if tried else []
         if HOLE in tried and tried.count("/") > 1:
             # A route for every path fits too, but what is unknown more likely leads to another.
             found = [one for one in found if not one.id.endswith(f" /{urls.PARAMETER}")]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from graphify.frameworks.django import REVERSERS, URL_SETTINGS, admin_site, settings
 from graphify.frameworks.django.urlconfs import all_urls
+from graphify.model import paths
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.ids import Target, path_of, symbol_id
 from graphify.model.links import Links
@@ -66,7 +67,24 @@ def reversed_names(call: Invocation) -> list[str]:
 
 def named(lookup: Lookup, path: str, name: str) -> list[Target]:
     """Returns the routes that a name means to the file at `path`."""
-    return nearest(lookup, path, routes.named(lookup, "django", name))
+    found = routes.named(lookup, "django", name)
+    return nearest(lookup, path, [one for one in found if may_reach(lookup, path, path_of(one.id))])
+
+
+def may_reach(lookup: Lookup, path: str, conf: str) -> bool:
+    """Tells whether the file at `path` may mean the routes of a file. It cannot mean another project's."""
+    project = settings.project_of(lookup, path)
+    if project in paths.ancestors(conf) or lookup.derived(_served, (), f"project:{project}") is None:
+        return True
+    return project in (lookup.derived(_served, (), f"file:{conf}") or [project])
+
+
+@derived_table(list[str])
+def _served(lookup: Lookup) -> dict[str, list[str]]:
+    """Lists the projects that serve a conf under `file:PATH`. Each has a key `project:FOLDER` too."""
+    files = all_urls(lookup).files
+    table = {f"file:{path}": projects for path, projects in files.items()}
+    return table | {f"project:{one}": [] for projects in files.values() for one in projects}
 
 
 def nearest(lookup: Lookup, path: str, found: list[Target]) -> list[Target]:

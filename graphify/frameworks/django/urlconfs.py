@@ -7,7 +7,9 @@ from graphify.frameworks.django import admin_site, hooks, patterns, settings, vi
 from graphify.frameworks.django.routers import Routers, routers_in
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
+from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
+from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.routes import Route
 
 _MAX_DEPTH = 20
@@ -19,8 +21,8 @@ class Urls(NamedTuple):
     """What one root, or all of them, lead to."""
 
     routes: list[Route]
-    # The files whose patterns are among them.
-    files: set[str]
+    # The files whose patterns are among them, each with the projects whose declared roots lead to it.
+    files: dict[str, list[str]]
     # The namespace and the dotted name of each conf of an installed package. The name is empty for a conf
     # that cannot be told.
     unread: list[tuple[str, str]]
@@ -36,6 +38,7 @@ class _Mount(NamedTuple):
     runs: tuple[Symbol, ...] = ()
     # The calls of `path` on the way to it.
     trail: tuple[tuple[str, str], ...] = ()
+    caveat: str = ""
 
 
 def routes(code: Code) -> list[Route]:
@@ -44,18 +47,23 @@ def routes(code: Code) -> list[Route]:
 
 def all_urls(lookup: Lookup) -> Urls:
     """Returns what all the URL confs declare. It reads many files, so ask only from a derived table."""
-    return lookup.memo(_all_urls, fallback=Urls([], set(), []))
+    return lookup.memo(_all_urls, fallback=Urls([], {}, []))
 
 
 def _all_urls(lookup: Lookup) -> Urls:
     code = lookup.code("python")
     walk = _Walk(code)
-    found = [walk.root(module, "/") for module in _declared_roots(code)]
-    reached = {path for one in found for path in one.files}
+    found, reached = [], dict[str, list[str]]()
+    for module, projects in _declared_roots(code).items():
+        found.append(walk.root(module, _Mount()))
+        for path in found[-1].files:
+            reached[path] = sorted({*reached.get(path, ()), *projects})
     # A conf that nobody is seen to include is a root, unless an `include` that cannot be read may mean it.
-    prefix = f"/{HOLE}" if any(not name for one in found for _, name in one.unread) else "/"
+    outer = _Mount(caveat=urls.NOT_INCLUDED if found else "")
+    if any(not name for one in found for _, name in one.unread):
+        outer = _Mount(f"/{HOLE}", caveat=urls.PREFIX_UNKNOWN)
     others = {
-        one.path: walk.root(one, prefix)
+        one.path: walk.root(one, _loose_mount(code, one, outer))
         for one in code.modules_with("urlpatterns")
         if one.path not in reached
     }
@@ -68,8 +76,14 @@ def _all_urls(lookup: Lookup) -> Urls:
     )
 
 
-def _declared_roots(code: Code) -> list[Symbol]:
-    """Returns the modules that `ROOT_URLCONF` and the hosts of django-hosts name."""
+def _loose_mount(code: Code, conf: Symbol, outer: _Mount) -> _Mount:
+    """Returns the mount of a conf that nothing is seen to include. Tests make their own confs the root."""
+    mount = _within(outer, code.member(conf, "app_name").texts())
+    return mount._replace(caveat="") if is_test_code(conf.path) else mount
+
+
+def _declared_roots(code: Code) -> dict[Symbol, list[str]]:
+    """Returns the modules that `ROOT_URLCONF` and the hosts of django-hosts name, with their projects."""
     named = [
         (code.member(Symbol("module", path), "ROOT_URLCONF"), path)
         for path in settings.modules(code.lookup, "")
@@ -79,8 +93,11 @@ def _declared_roots(code: Code) -> list[Symbol]:
         items = [*listed.items(), *[one for call in listed.invocations() for one in call.arguments()]]
         hosts = [call for item in items for call in item.invocations() if call.is_of("django_hosts", "host")]
         named += [(call.argument(1, "urlconf"), module.path) for call in hosts]
-    found = [one for value, path in named for name in value.texts() for one in code.find(name, path)]
-    return [one for one in dict.fromkeys(found) if one.kind == "module"]
+    roots: dict[Symbol, list[str]] = {}
+    for value, path in named:
+        for one in [one for name in value.texts() for one in code.find(name, path) if one.kind == "module"]:
+            roots.setdefault(one, []).append(settings.project_of(code.lookup, path))
+    return roots
 
 
 def _known_texts(expression: Expression) -> Sequence[str]:
@@ -93,7 +110,7 @@ class _Walk:
     def __init__(self, code: Code) -> None:
         self._code = code
         self._routers = Routers(code)
-        self._found = Urls([], set(), [])
+        self._found = Urls([], {}, [])
         self._steps = 0
         self._converters = {
             name: converter
@@ -105,15 +122,18 @@ class _Walk:
             name: code.member(converter, "regex").text() or "" for name, converter in self._converters.items()
         }
 
-    def root(self, module: Symbol, prefix: str) -> Urls:
-        self._found = Urls([], {module.path}, [])
+    def root(self, module: Symbol, mount: _Mount) -> Urls:
+        self._found = Urls([], {module.path: []}, [])
         middleware = hooks.middleware(self._code, module.path)
-        self._list(self._code.member(module, "urlpatterns"), _Mount(prefix, runs=tuple(middleware)), 0)
+        self._list(self._code.member(module, "urlpatterns"), mount._replace(runs=tuple(middleware)), 0)
         return self._found
 
     def _list(self, listed: Expression, mount: _Mount, depth: int) -> None:
         """Walks a list of patterns, or whatever gives one."""
-        for item in (listed, *listed.items()) if depth < _MAX_DEPTH and self._steps < _MAX_STEPS else ():
+        if depth >= _MAX_DEPTH or self._steps >= _MAX_STEPS:
+            note_cut("routes: includes of URL confs")
+            return
+        for item in (listed, *listed.items()):
             self._steps += 1
             for call in item.invocations():
                 self._call(call, mount, depth + 1)
@@ -140,7 +160,7 @@ class _Walk:
                 self._router(router, mount)
 
     def _pattern(self, call: Invocation, mount: _Mount, depth: int) -> None:
-        self._found.files.add(call.path)
+        self._found.files[call.path] = []
         view, written = (
             call.argument(1, "view"),
             call.argument(0, "route" if "route" in call.keywords else "regex"),
@@ -171,13 +191,20 @@ class _Walk:
 
     def _router(self, router: Invocation, mount: _Mount) -> None:
         for call, pattern, name, answers in self._routers.urls(router):
-            self._found.files.add(call.path)
+            self._found.files[call.path] = []
             self._add(call, mount._replace(prefix=mount.prefix + pattern), name, answers)
 
     def _add(self, call: Invocation, mount: _Mount, name: str, answers: list[views.Answer]) -> None:
         self._found.routes.extend(
             Route(
-                call.path, call.key, method, mount.prefix, handlers, name and space + name, runs + mount.runs
+                call.path,
+                call.key,
+                method,
+                mount.prefix,
+                handlers,
+                name and space + name,
+                runs + mount.runs,
+                mount.caveat,
             )
             for method, handlers, runs in answers
             for space in mount.namespaces
@@ -210,11 +237,14 @@ class _Walk:
         if labels := [text for item in items[1:3] for text in item.texts()]:
             # A tuple of the patterns, the application's name, and perhaps the namespace.
             conf, names = items[0], [*names, *labels]
-        named = [*conf.symbols(), *[one for text in conf.texts() for one in self._code.find(text, path)]]
+        named = [
+            *conf.symbols(),
+            *[one for text in conf.texts() if HOLE not in text for one in self._code.find(text, path)],
+        ]
         modules = [one for one in named if one.kind == "module"]
         before = len(self._found.routes), len(self._found.unread)
         for module in modules:
-            self._found.files.add(module.path)
+            self._found.files[module.path] = []
             inner = _within(mount, [*names, *self._code.member(module, "app_name").texts()])
             self._list(self._code.member(module, "urlpatterns"), inner, depth)
         if not modules:

@@ -41,9 +41,11 @@ def routes(code: Code) -> Iterator[Route]:
             prefixes = [texts for step in way for texts in _prefixes(code, step)]
             if not way and calls_library(call, f"APIRouter.{call.name}"):
                 prefixes = [[HOLE]]
+            caveat = routers.caveat(way, lambda router: not calls_library(router.call, "APIRouter"))
             for parts in paths_of([*prefixes, paths]):
+                pattern = _pattern("".join(parts))
                 for method, called in answers:
-                    yield Route(call.path, call.key, method, _pattern("".join(parts)), called, name, runs)
+                    yield Route(call.path, call.key, method, pattern, called, name, runs, caveat)
 
 
 def _mounted_routers(code: Code) -> Routers:
@@ -52,7 +54,8 @@ def _mounted_routers(code: Code) -> Routers:
         for written in code.invocations(name):
             is_known = bool(routers.of(written.argument(position, keyword)))
             for call in as_run(code, written, is_known):
-                routers.mount(routers.of(call.argument(position, keyword)), routers.of(call.receiver()), call)
+                if name == "include_router" or routers.of(call.argument(position, keyword)):
+                    routers.include(call.argument(position, keyword), call)
     for call in [call for name in ROUTERS for call in code.invocations(name) if calls_library(call, name)]:
         inside = [*call.argument(0 if call.name == "Router" else None, "routes").items()]
         inside += [call.argument(1, "app")] * (call.name in ("Mount", "Host"))

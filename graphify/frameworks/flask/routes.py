@@ -37,17 +37,18 @@ def _declared(code: Code) -> Iterator[Route]:
             prefixes = [texts for step in way if (texts := _prefixes(code, step))]
             if not way and call.is_of("flask", f"Blueprint.{call.name}"):
                 prefixes = [[HOLE]]
+            caveat = routers.caveat(way, lambda router: not router.call.is_of("flask", "Blueprint"))
             for parts in paths_of([*prefixes, rules]):
                 for method in _methods(call, view):
                     handlers = view.handlers(code, method)
-                    yield Route(call.path, call.key, method, _pattern(parts), handlers, name, runs)
+                    yield Route(call.path, call.key, method, _pattern(parts), handlers, name, runs, caveat)
 
 
 def _mounted_routers(code: Code) -> Routers:
     routers = Routers(lambda call: call.is_of("flask", "Flask", "Blueprint") or resources.makes_router(call))
     for written in code.invocations("register_blueprint"):
         for call in as_run(code, written, bool(routers.of(written.argument(0, "blueprint")))):
-            routers.mount(routers.of(call.argument(0, "blueprint")), routers.of(call.receiver()), call)
+            routers.include(call.argument(0, "blueprint"), call)
     resources.mount(code, routers)
     return routers
 

@@ -18,11 +18,25 @@ def lost_names(change: Change) -> list[Finding]:
     return list(_LostNames(change).find())
 
 
+def _caveat(side: Side, target: str) -> str:
+    node = side.owned(target)
+    return urls.caveat_in(node.signature) if node and node.kind == "route" else ""
+
+
 class _LostNames:
     def __init__(self, change: Change) -> None:
         self._change = change
         self._base, self._head = change.base, change.head
-        self._paths = sorted(change.base.index.differing_sites(change.head.index))
+        before, after = change.base.index, change.head.index
+        # A route that is no longer included may keep its id, and so its uses look as they did.
+        self._left_out = {
+            id
+            for path in before.differing_nodes(after) & self._head.files.keys()
+            for id in self._head.nodes(path)
+            if _caveat(self._head, id) == urls.NOT_INCLUDED
+        }
+        users = {ids.path_of(edge.source) for edge in self._head.edges_to(self._left_out)}
+        self._paths = sorted(before.differing_sites(after) | users)
 
     def find(self) -> Iterator[Finding]:
         for path in self._paths:
@@ -40,7 +54,7 @@ class _LostNames:
         same = [old for old in earlier if old.source == source] or earlier
         if path not in self._change.changed:
             same = [old for old in same if old.line == use.line]
-        if use.targets:
+        if use.targets and not (self._left_out.issuperset(use.targets) and self._was_included(same)):
             return self._taken_over(path, use, same)
         if same:
             # A name that was unmatched before is not the fault of this change.
@@ -48,6 +62,9 @@ class _LostNames:
         else:
             lost = self._gone_elsewhere.get((use.kind, use.name))
         return self._finding(path, use, lost, use.doubt or self._why_unsure(use, lost)) if lost else None
+
+    def _was_included(self, uses: list[NameUse]) -> bool:
+        return any(_caveat(self._base, target) != urls.NOT_INCLUDED for use in uses for target in use.targets)
 
     def _taken_over(self, path: str, use: NameUse, same: list[NameUse]) -> Finding | None:
         """Reports a request whose route is gone, and which a more general route now happens to fit."""
@@ -93,7 +110,17 @@ class _LostNames:
             now = node.label if use.kind == "route" else urls.in_signature(node.signature)[1]
         else:
             now = successor or ""
-        if now and now != use.name:
+        caveat = _caveat(self._head, successor) if successor else ""
+        if caveat == _caveat(self._base, lost):
+            caveat = ""
+        if caveat == urls.PREFIX_UNKNOWN:
+            doubt = doubt or "or is included in a way that cannot be read"
+        if node and caveat == urls.NOT_INCLUDED:
+            fate, fix = (
+                "is no longer included",
+                f"remove this use, or include the routes of {node.file} again",
+            )
+        elif now and now != use.name:
             fate, fix = "was renamed", f"use {now}"
         elif self._head.owned(lost):
             fate, fix = f"no longer leads to {lost}", "correct the name, or restore it"
