@@ -197,3 +197,19 @@ def test_a_signal_reaches_the_receivers_for_its_sender(project):
     assert entry_points(project, "receivers.py") == {"on_item", "on_order", "on_paid"}
     project.edit("receivers.py", "connect(on_paid)", "connect(on_paid, sender=Item)")
     assert deliveries() == of_items
+
+
+def test_a_table_of_names_counts_where_the_file_imports_by_name(project):
+    project.write("""
+        #- shop/__init__.py
+        #- shop/mail.py
+        class Sender: ...
+        #- shop/kinds.py
+        from django.utils.module_loading import import_string
+        KINDS = {"mail": "shop.mail.Sender"}
+        def load(kind, table):
+            return import_string(table[kind])
+    """)
+    assert project.targets("shop/kinds.py::KINDS", "references") == {"shop/mail.py::Sender"}
+    project.edit("shop/kinds.py", "return import_string(table[kind])", "return table[kind]")
+    assert project.targets("shop/kinds.py::KINDS", "references") == set()

@@ -43,6 +43,9 @@ def _link_variables(file: SourceFile, links: Links) -> None:
         for name in ("INSTALLED_APPS", "ROOT_URLCONF")
     )
     loggers = [call.line for call in file.invocations("getLogger")]
+    # Such a file may well keep a table of what it loads.
+    loaders = file.invocations("import_module", "import_string")
+    loads_by_name = any(call.argument(0).text() is None for call in loaders)
     for one in file.names_in_strings():
         if one.line in loggers or _FILE_NAME.fullmatch(one.text):
             continue
@@ -57,7 +60,12 @@ def _link_variables(file: SourceFile, links: Links) -> None:
             config = settings.read_app(file.code, one.text, file.path).config
             for target in config.targets if config else ():
                 links.add(source, target, "references", one.line)
-        elif (is_settings and "." in one.text) or one.text in confs or _ERROR_HANDLER.fullmatch(one.holder):
+        elif (
+            (is_settings and "." in one.text)
+            or (loads_by_name and one.text.count(".") > 1)
+            or one.text in confs
+            or _ERROR_HANDLER.fullmatch(one.holder)
+        ):
             _use(file, source, one.text, one.line, links)
 
 
