@@ -301,6 +301,10 @@ class SourceFile(ABC):
         """Returns every name that `invocations` has something for."""
         return ()
 
+    def read_names(self) -> Sequence[str]:
+        """Returns every name that `reads_of` has something for."""
+        return ()
+
     def reads_of(self, name: str) -> Sequence[tuple[str, int, Expression]]:
         """Returns the holder's id, the line and `a`, for each `a.name` that is read and not called."""
         return ()

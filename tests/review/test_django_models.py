@@ -32,6 +32,20 @@ def test_a_field_that_is_gone_and_still_named_fails_the_review(stale, change):
     assert stale(FILES, "#- people/models.py\n" + people) == expected
 
 
+@pytest.mark.parametrize(
+    ("use", "old", "new", "expected"),
+    [
+        ("Item().parts.all()", '"parts"', '"pieces"', ["use.py:3"]),
+        ("Item().parent_id", "parent =", "above =", ["use.py:3"]),
+        ("Item().get_stock_display()", "stock =", "left =", ["use.py:3"]),
+        ("Item().parts.all()", '"parts")', '"pieces")\n    parts = property(lambda self: self.pieces)', []),
+    ],
+)
+def test_so_does_an_attribute_that_django_added_for_it(stale, use, old, new, expected):
+    after = "#- shop/models.py\n" + FILES["shop/models.py"].replace(old, new)
+    assert stale(FILES | {"use.py": f"{IMPORTS}{use}\n"}, after) == expected
+
+
 MODEL = """from django.db import models
 class Item(models.Model):
     price = models.IntegerField()

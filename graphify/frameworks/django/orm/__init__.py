@@ -38,6 +38,6 @@ TYPES = (f"{__name__}.types:TYPES",)
 LINKERS = tuple(
     [
         f"{__name__}.{module}:link"
-        for module in ("declarations", "queries", "validation", "options", "migrations")
+        for module in ("declarations", "queries", "accessors", "validation", "options", "migrations")
     ]
 )

@@ -11,7 +11,6 @@ from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.tables import link_query
 
-KIND = "model field"
 # A `query` names a reverse relation `order`. An `attribute` names it `order_set`, and may be any member.
 Naming = Literal["query", "attribute"]
 
@@ -41,13 +40,14 @@ class FieldNames:
         of: Sequence[Symbol],
         relation: Literal["reads", "writes", ""] = "",
         doubt: str = "",
+        kind: str = "model field",
     ) -> None:
         self._lookup, self._links = lookup, links
         self._source, self._line = source, line
         self._models = of
         # What is done to the columns. It is empty for a declaration.
         self._relation = relation
-        self._doubt = doubt
+        self._doubt, self._kind = doubt, kind
         self._visited: set[int] = set()
 
     def name(self, text: str, naming: Naming = "query", separator: str = "__") -> None:
@@ -136,12 +136,12 @@ class FieldNames:
                 else _doubt(self._lookup, model, name)
             )
             self._links.use(
-                self._source, KIND, f"{model.label}.{name}", self._line, (), doubt=doubt or self._doubt
+                self._source, self._kind, f"{model.label}.{name}", self._line, (), doubt=doubt or self._doubt
             )
 
     def use(self, model: Symbol, name: str, target: Symbol) -> None:
         self._links.use(
-            self._source, KIND, f"{model.label}.{name}", self._line, target.targets, inferred=True
+            self._source, self._kind, f"{model.label}.{name}", self._line, target.targets, inferred=True
         )
 
 

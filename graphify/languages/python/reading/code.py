@@ -142,6 +142,9 @@ class PythonFile(SourceFile):
     def invoked_names(self) -> list[str]:
         return list(self._sites)
 
+    def read_names(self) -> list[str]:
+        return list(self._reads)
+
     def reads_of(self, name: str) -> list[tuple[str, int, Expression]]:
         return [
             (symbol_id(self.path, source), line, expression_of(self.frame, owner))
