@@ -49,7 +49,7 @@ def resolve(graph: Graph, name: str) -> Node:
     if visible := visible_paths(graph, name):
         raise NoMatch(f"{visible[0]} is not in the graph; `graphify explain` on it says why")
 
-    if _URL.match(name):
+    if is_url(graph, name):
         raise NoMatch(f"no route answers {name!r}, and no file has that path; `graphify routes` lists them")
 
     from graphify.query.search import near_matches
@@ -106,14 +106,20 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
                 for node in _within(graph, path, without_surrogates(rest))
             ]
     # A route. A URL is tried before any name, and a route's name after them all.
-    if is_url := bool(_URL.match(name)):
+    if is_url(graph, name):
         yield graph.routes(text.strip())
     # A bare or dotted name, as typed and then with a language's own punctuation made dots.
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
     if (dotted := _as_dotted(text.strip())) != text.strip():
         yield from _by_name(graph, dotted, _MOST_OWNERS)
-    if not is_url:
+    if not _URL.match(name):
         yield graph.routes(text.strip())
+
+
+def is_url(graph: NodeFinder, name: str) -> bool:
+    """Tells whether a name is a URL. A file's absolute path is none, though a catch-all route fits it."""
+    is_file = name.startswith(f"{graph.root}/") and (os.path.lexists(name) or "." in os.path.basename(name))
+    return bool(_URL.match(name)) and not is_file
 
 
 def _as_dotted(name: str) -> str:

@@ -11,7 +11,7 @@ from graphify.model.facts import Definition, definition_id
 from graphify.model.graph import Edge, Node
 from graphify.query.current import current_folder
 from graphify.query.graph import Graph
-from graphify.query.names import locate, matches, name_parts, place_in
+from graphify.query.names import is_url, locate, matches, name_parts, place_in
 from graphify.revisions.history import History, symbol_history
 from graphify.revisions.ranges import resolve
 from graphify.revisions.stores import Stores
@@ -128,6 +128,9 @@ class _Search:
         """Returns the error that best explains why the name has no history."""
         if place_in(name):
             return NoMatch(f"nothing that is committed is at {name}; check the path and the line")
+        # Only linking makes these, and the files of earlier commits are not linked.
+        if name.startswith("table:") or is_url(self._present, name.partition("::")[2] or name):
+            return NoMatch("routes and tables have no history; ask for that of a handler or a model")
         if written := self._as_ids(name):
             known = [node.id for node in self._present.nodes_in(ids.path_of(written[0]))]
             near = get_close_matches(written[0], known, cutoff=0.8)

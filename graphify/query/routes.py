@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from graphify.model import ids, urls
 from graphify.model.graph import Node
@@ -110,7 +111,7 @@ def _fitting(nodes: list[Node], text: str) -> list[Node]:
         return []
     method, url = (typed[1] or urls.ANY).upper(), _PARAMETER.sub(urls.HOLE, typed[2])
     # A host alone stands for its root.
-    path = urls.path_of(url) or urls.path_of(url.partition("?")[0] + "/") or ""
+    path = unquote(urls.path_of(url) or urls.path_of(url.partition("?")[0] + "/") or "")
     patterns = {
         node: urls.in_signature(node.signature)[0]
         for node in nodes

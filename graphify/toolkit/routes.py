@@ -6,6 +6,7 @@ for a name, or for a path, one segment at a time. So a new route relinks only th
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -132,6 +133,7 @@ def requested(
 
     `counts` is given the path of a file, and tells whether the request can reach its routes.
     """
+    path = unquote(path)
     near = [
         route
         for framework in lookup.frameworks()

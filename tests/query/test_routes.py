@@ -112,3 +112,39 @@ def test_a_route_with_no_request_may_still_have_clients(shop):
 
 def test_the_report_lists_routes(shop):
     assert "- `POST /api/items`: `create`, at `shop/api.py:9`" in shop.run("report").stdout
+
+
+CATCH_ALL = r"""
+#- app.py
+from flask import Flask
+app = Flask(__name__)
+@app.route('/café/it\'s')
+def cafe(): ...
+@app.route("/<path:rest>")
+def page(rest): ...
+#- test_app.py
+from app import app
+def test_cafe():
+    app.test_client().get("/caf%C3%A9/it's")
+#- .graphifyignore
+made.py
+#- made.py
+"""
+
+
+def test_a_url_is_decoded_before_it_is_matched(project):
+    project.write(CATCH_ALL)
+    assert project.targets("test_app.py::test_cafe", "requests") == {"app.py::GET /café/it's"}
+    assert "GET /café/it's" in project.run("callers", "/caf%C3%A9/it%27s").stdout
+
+
+def test_the_absolute_path_of_a_file_is_no_url(project):
+    project.write(CATCH_ALL)
+    assert "route" not in project.run("callers", project.root / "typo.py", status=4).stdout
+    assert ".graphifyignore" in project.run("explain", project.root / "made.py").stdout
+
+
+def test_history_says_that_routes_have_none(repo):
+    repo.commit(CATCH_ALL)
+    for name in ("GET /café/it's", "app.py::GET /{}", "table:items"):
+        assert "routes and tables have no history" in repo.run("history", name, status=4).stderr

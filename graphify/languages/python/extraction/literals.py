@@ -19,6 +19,8 @@ from graphify.toolkit.walker import visit_children
 _MAX_BYTES = 300
 # A string with no interpolation has four nodes: itself, its two quotes and its content.
 _PLAIN_STRING_NODES = 4
+# An escaped backslash or quote, or a line that is continued. Other escapes stay as they are written.
+_ESCAPE = re.compile(r"""\\(?:([\\'"])|\r?\n)""")
 _PATH_LIKE = re.compile(
     rb"""[fFrRuU]{0,2}["'](?:[^\s"'/?]*+(?:/|\?[\w{%])|\{[\w.]++\}["'{]"""
     rb"""|(?:[\w{}%-]++\.[a-z]\w{1,5}|[a-z][\w-]*+:[a-z][\w.:-]*+|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)["'])"""
@@ -76,7 +78,7 @@ def _pieced(walker: PythonWalker, node: Node) -> Term:
     prefix = walker.text(node.children[0]).lower()
     for child in node.children[1:-1]:
         if child.type == "string_content":
-            content = walker.text(child) if "r" in prefix else walker.text(child).replace("\\\\", "\\")
+            content = walker.text(child) if "r" in prefix else _ESCAPE.sub(r"\1", walker.text(child))
             text += content.replace("{{", "{").replace("}}", "}") if "f" in prefix else content
         else:
             text += HOLE
