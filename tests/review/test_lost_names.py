@@ -111,3 +111,11 @@ def test_another_django_project_does_not_supply_a_route(stale, change, expected)
 def test_a_url_conf_that_is_no_longer_included(stale):
     after = django_project("one", patterns="")
     assert stale(django_project("one"), after) == ["one/shop/tests.py:2", "one/shop/views.py:2"]
+
+
+def test_a_reusable_app_keeps_its_namespace_with_no_project(stale):
+    def app(**change):
+        return "#- one/shop/" + django_project("one", **change).partition("#- one/shop/")[2]
+
+    assert stale(app(), app(name="start")) == ["one/shop/views.py:2"]
+    assert stale(app(), django_project("one", patterns="")) == []

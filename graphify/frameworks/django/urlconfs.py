@@ -78,8 +78,10 @@ def _all_urls(lookup: Lookup) -> Urls:
 
 def _loose_mount(code: Code, conf: Symbol, outer: _Mount) -> _Mount:
     """Returns the mount of a conf that nothing is seen to include. Tests make their own confs the root."""
-    mount = _within(outer, code.member(conf, "app_name").texts())
-    return mount._replace(caveat="") if is_test_code(conf.path) else mount
+    names = code.member(conf, "app_name").texts()
+    # Where no root is declared, any conf may be it, but for one with a namespace.
+    caveat = outer.caveat or urls.NOT_INCLUDED * bool(names)
+    return _within(outer, names)._replace(caveat="" if is_test_code(conf.path) else caveat)
 
 
 def _declared_roots(code: Code) -> dict[Symbol, list[str]]:
