@@ -141,9 +141,11 @@ def backref_of(lookup: Lookup, model: Symbol, name: str) -> Relationship | None:
 
 
 def _backref_of(lookup: Lookup, model: Symbol, name: str) -> Relationship | None:
-    for member in lookup.derived(_backrefs, (), name) or ():
-        forward, call = relationship_of(lookup, member), relationship_call(lookup, member)
-        if forward and call and forward.target in lineage(lookup.code("python"), model):
+    members = lookup.derived(_backrefs, (), name) or ()
+    models = lineage(lookup.code("python"), model) if members else ()
+    for member in members:
+        forward = relationship_of(lookup, member)
+        if forward and forward.target in models and (call := relationship_call(lookup, member)):
             stated = next(filter(None, map(_stated, option(call, "backref").invocations())), None)
             default = _by_keys(lookup, owner_of(member), forward.target, call)
             opposite = "list" if "secondary" in call.keywords else _OPPOSITE.get(default, "either")
