@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from graphify.model import ids, urls
+from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.links import Links
 from graphify.toolkit import routes
@@ -93,8 +93,17 @@ def answering(file: SourceFile, method: str, url: str) -> list[ids.Target]:
     return [target for target in found if ids.path_of(target.id) == file.path] or found
 
 
+def _nearest(path: str, found: list[ids.Target]) -> list[ids.Target]:
+    """Returns the routes of the application nearest to a test, and any that other tests declare."""
+    served = [one for one in found if not is_test_code(ids.path_of(one.id))]
+    for folder in paths.ancestors(path):
+        if near := [one for one in served if folder in paths.ancestors(ids.path_of(one.id))]:
+            return [one for one in found if one in near or one not in served]
+    return found
+
+
 def link_url(file: SourceFile, call: Invocation, method: str, url: str, links: Links, doubt: str) -> None:
-    targets = answering(file, method, url)
+    targets = _nearest(file.path, answering(file, method, url))
     name = urls.label(method, urls.path_of(url) or url)
     inferred = len(targets) > 1 or bool(doubt)
     links.use(call.source, "route", name, call.line, targets, "requests", inferred, doubt)

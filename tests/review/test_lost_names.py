@@ -119,3 +119,8 @@ def test_a_reusable_app_keeps_its_namespace_with_no_project(stale):
 
     assert stale(app(), app(name="start")) == ["one/shop/views.py:2"]
     assert stale(app(), django_project("one", patterns="")) == []
+
+
+def test_another_service_with_the_same_route_does_not_hide_a_move(stale):
+    services = {f"{folder}/{path}": text for folder in ("one", "two") for path, text in SHOP.items()}
+    assert stale(services, MOVED.replace("api.py", "one/api.py")) == ["one/test_api.py:5"]

@@ -67,13 +67,13 @@ class _LostNames:
         return any(_caveat(self._base, target) != urls.NOT_INCLUDED for use in uses for target in use.targets)
 
     def _taken_over(self, path: str, use: NameUse, same: list[NameUse]) -> Finding | None:
-        """Reports a request whose route is gone, and which a more general route now happens to fit."""
+        """Reports a request whose route is gone, and which another route now happens to fit."""
         before = [target for old in same for target in old.targets]
         if use.kind != "route" or not before or any(map(self._head.owned, before)):
             return None
         lost, other = before[0], use.targets[0]
         handlers = set(map(self._change.later, _handlers(self._base, lost)))
-        is_same = _path_in(lost) == _path_in(other) or bool(handlers & set(_handlers(self._head, other)))
+        is_same = _place_of(lost) == _place_of(other) or bool(handlers & set(_handlers(self._head, other)))
         if is_same or not all(map(self._base.owned, use.targets)):
             return None
         # If the handler has only moved to another path, the request is sure to have been left behind.
@@ -154,5 +154,6 @@ def _handlers(side: Side, route: str) -> list[str]:
     return [edge.target for edge in side.reader.outgoing(route, ("calls",)) if edge.confidence == "EXTRACTED"]
 
 
-def _path_in(route: str) -> str:
-    return ids.short_name(route).partition(" ")[2]
+def _place_of(route: str) -> tuple[str, str]:
+    """Returns the file that declares a route, and the route's path."""
+    return ids.path_of(route), ids.short_name(route).partition(" ")[2]
