@@ -84,7 +84,8 @@ def django_project(folder, patterns='path("", include("shop.urls"))', name="home
     files = {
         "manage.py": "",
         "settings.py": 'ROOT_URLCONF = "urls"\n',
-        "urls.py": f"from django.urls import include, path\nurlpatterns = [{patterns}]\n",
+        "urls.py": "from django.conf import settings\n"
+        f"from django.urls import include, path\nurlpatterns = [{patterns}]\n",
         "shop/urls.py": f"""from django.urls import path
 from shop.views import home
 app_name = "shop"
@@ -102,6 +103,8 @@ urlpatterns = [path("{path}", home, name="{name}")]
         ({"name": "start"}, ["one/shop/views.py:2"]),
         ({"path": "start/"}, ["one/shop/tests.py:2"]),
         ({"patterns": "path('', include(chosen() + '.urls'))"}, []),
+        ({"patterns": "path('', include(settings.APP + '.urls'))"}, []),
+        ({"patterns": "path('', include(settings.SHOP_URLS))"}, []),
     ],
 )
 def test_another_django_project_does_not_supply_a_route(stale, change, expected):

@@ -253,6 +253,8 @@ class _Walk:
             self._list(conf, _within(mount, names), depth)
             if before == (len(self._found.routes), len(self._found.unread)) and not conf.items():
                 outside = [one.name for one in named if one.kind in ("outside", "missing")]
+                # A setting is no conf: it names one, which may well be the project's.
+                outside = [name for name in outside if not name.startswith("django.conf.settings.")]
                 spaces = _within(mount, names).namespaces
                 self._found.unread.extend((space, name) for space in spaces for name in outside or [""])
 
