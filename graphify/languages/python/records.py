@@ -67,7 +67,7 @@ CHANGES_PATH = "python-sys-path"
 Access = Literal["get", "set", "delete"]
 
 
-class _Record(Struct, array_like=True, gc=False):
+class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
     pass
 
 

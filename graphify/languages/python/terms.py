@@ -29,7 +29,7 @@ Action = Literal[
 ]
 
 
-class _Term(Struct, array_like=True, gc=False):
+class _Term(Struct, array_like=True, omit_defaults=True, gc=False):
     pass
 
 

@@ -10,6 +10,7 @@ RESULT = "return"
 # Few files need these patterns, so they are compiled on first use.
 _COMMENT = rb"[ \t]*#[ \t]*type:(?![ \t]*ignore\b)([^#\n]+)"
 _NAME = r"(?::(?:py:)?class:)?[`~.]*([A-Za-z_][\w.]*)`*"
+_TYPE_FIELDS = (":type", ":rtype", "@type", "@rtype", "@param")
 _FIELDS = (
     rf"(?m)^\s*[:@](?:param +{_NAME} +(\w+):|(?:type +(\w+)|rtype): *{_NAME}(?: or None|, optional)? *$)"
 )
@@ -45,7 +46,7 @@ def _split(listed: str) -> list[str]:
 def docstring_types(literal: str) -> dict[str, str]:
     """Returns the plain class names in `:param Job x:`, `:type x: Job` and `:rtype: Job`, by parameter."""
     text = literal.rstrip("\"'")
-    if "type" not in text and ":param" not in text:
+    if ":param" not in text and ("type" not in text or not any(field in text for field in _TYPE_FIELDS)):
         return {}
     fields = re.findall(_FIELDS, text)
     return {first or second or RESULT: before or after for before, first, second, after in fields}

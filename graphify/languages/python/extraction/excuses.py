@@ -3,32 +3,42 @@
 import re
 
 from graphify.languages.python.records import EXECUTED, Body, Import, Site, Use
+from graphify.toolkit.fingerprint import Mark
 
 _NAME = rb"F821|undefined-variable|E0602|name-defined|reportUndefinedVariable"
-_FOR_NAMES = re.compile(rb"#[^#\n]*?(?:%b|noqa(?!\s*:)|type: ?ignore(?!\[))" % _NAME)
-_FOR_IMPORTS = re.compile(
+# Few files need these patterns, so they are compiled on first use.
+_FOR_NAMES = rb"#[^#\n]*?(?:%b|noqa(?!\s*:)|type: ?ignore(?!\[))" % _NAME
+_FOR_IMPORTS = (
     rb"#[^#\n]*?(?:no-name-in-module|import-error|E0611|E0401|attr-defined|import-not-found|reportMissingImports"
     rb"|type: ?ignore(?!\[))"
 )
-_FOR_FILE = re.compile(
+_FOR_FILE = (
     rb"(?m)^# *(?:(?:flake8|ruff): *noqa *$|(?:flake8|ruff|pylint|mypy|pyright):.*(?:%b)|Databricks notebook)"
     % _NAME
 )
+# A comment that fits one of those has one of these words.
+_WORDS = b"noqa ignore F821 E0 defined Undefined no-name import- MissingImports Databricks".split()
 _EXECUTES = (b"exec(", b"execfile(", b"include(", b"run_path(")
-_SCRIPT_NAME = re.compile(rb"""([\w.-]{1,100}\.py)["']""")
+_SCRIPT_NAME = rb"""(?<![\w.-])([\w.-]{1,100}\.py)["']"""
 
 
 def executed_files(source: bytes) -> list[str]:
     """Returns the keys for the scripts that a file names, if it runs any as `exec` does."""
-    if not any(call in source for call in _EXECUTES):
+    if not any(call in source for call in _EXECUTES) or not (b'.py"' in source or b".py'" in source):
         return []
-    return sorted({EXECUTED + name.decode() for name in _SCRIPT_NAME.findall(source)})
+    return sorted({EXECUTED + name.decode() for name in re.findall(_SCRIPT_NAME, source)})
 
 
-def guard_excused(body: Body, source: bytes) -> None:
+def guard_excused(body: Body, source: bytes, marks: list[Mark]) -> None:
     """Marks as guarded the names and imports on a line with such a comment, or all names of such a file."""
-    name_lines, import_lines = _lines(_FOR_NAMES, source), _lines(_FOR_IMPORTS, source)
-    is_whole_file = bool(_FOR_FILE.search(source))
+    comments = [(start, source[start:end]) for start, end, kept in marks if not kept]
+    together = b"".join([text for _, text in comments])
+    if not any(word in together for word in _WORDS):
+        return
+    name_lines, import_lines = _lines(_FOR_NAMES, comments, source), _lines(_FOR_IMPORTS, comments, source)
+    is_whole_file = bool(
+        re.search(_FOR_FILE, b"\n".join([text for at, text in comments if source[at - 1 : at] in b"\n"]))
+    )
     names: list[Use | Site] = [*body.uses, *body.sites] if name_lines or is_whole_file else []
     for name in names:
         name.guarded |= is_whole_file or name.line in name_lines
@@ -37,7 +47,11 @@ def guard_excused(body: Body, source: bytes) -> None:
         imported.guarded |= imported.line in import_lines or imported.statement_line in import_lines
 
 
-def _lines(comment: re.Pattern[bytes], source: bytes) -> set[int]:
-    if not comment.search(source):
-        return set()
-    return {number for number, line in enumerate(source.split(b"\n"), 1) if comment.search(line)}
+def _lines(pattern: bytes, comments: list[tuple[int, bytes]], source: bytes) -> set[int]:
+    """Returns the lines of the comments that fit a pattern. Each comment is given after its offset."""
+    search, found, line, counted = re.compile(pattern).search, set(), 1, 0
+    for start, text in comments:
+        if search(text):
+            line, counted = line + source.count(b"\n", counted, start), start
+            found.add(line)
+    return found

@@ -57,13 +57,13 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     body, outline, declarations = walker.body, walker.outline, walker.declarations
     diagnostic = syntax.diagnostic(root)
     declarations.is_dynamic |= bool(diagnostic) or any(idiom in source for idiom in _MAKES_NAMES)
-    guard_excused(body, source)
     declarations.search_path = read_search_path(source, root)
     declarations.passing = passing_calls(walker)
     listed = set(declarations.listed or ())
     for imported in body.imports:
         imported.exported |= imported.binds in listed
     marks = comment_and_string_marks(source, walker.docstring_ends)
+    guard_excused(body, source, marks)
     spans = [(start, end) for start, end, kept in marks if kept and end not in walker.docstring_ends]
     outline.marks += marks
     fingerprint = outline.take_fingerprints(source)

@@ -13,8 +13,9 @@ COMMENT_OR_STRING = (
     rb'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
     rb"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 )
-# This pattern always matches, so the code between two marks is passed over once and in one step.
-_TO_NEXT_MARK = re.compile(rb"""[^#"']*(?:(%b)|.|\Z)""" % COMMENT_OR_STRING, re.DOTALL)
+_MARK = re.compile(COMMENT_OR_STRING, re.DOTALL)
+# Makes all that can start a mark alike, since `find` is much faster than a pattern.
+_STARTS = bytes.maketrans(b"\"'", b"##")
 _HASH = ord("#")
 # The mark at the end of a block. Indentation has meaning, and a fingerprint would take it for layout.
 BLOCK_END = b"\1"
@@ -40,10 +41,12 @@ def add_definition(outline: Outline, definition: Definition, span: Span) -> None
 def comment_and_string_marks(source: bytes, docstring_ends: set[int]) -> list[Mark]:
     """Returns marks that hide comments, the choice of quotes and the wrapping of docstrings."""
     marks: list[Mark] = []
-    for match in _TO_NEXT_MARK.finditer(source):
-        start, end = match.span(1)
-        if start < 0:
+    starts, end = source.translate(_STARTS), 0
+    while (start := starts.find(_HASH, end)) >= 0:
+        if (match := _MARK.match(source, start)) is None:
+            end = start + 1
             continue
+        end = match.end()
         if source[start] == _HASH:
             marks.append((start, end, b""))
             continue

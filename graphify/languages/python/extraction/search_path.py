@@ -9,7 +9,7 @@ from graphify.languages.python.extraction.nodes import assigned_before, parts, s
 from graphify.languages.python.records import Folder, SearchPath
 
 # Few files need this pattern, so it is compiled on first use.
-_CHANGE = rb"(?:\bsys\.path|\b__path__)(?= *(?:\.(?:insert|append|extend)\(|\+?=[^=]|\[))|\baddsitedir(?=\()"
+_CHANGE = rb"(?:sys\.path|__path__)(?= *(?:\.(?:insert|append|extend)\(|\+?=[^=]|\[))|addsitedir(?=\()"
 _SAME = ("str", "fspath", "abspath", "realpath", "normpath", "Path", "PurePath")
 _CONSTANTS = {"pardir": "..", "curdir": ".", "sep": "/"}
 _MAX_DEPTH = 20
@@ -18,8 +18,9 @@ _MAX_PARENTS = 16
 
 def read_search_path(source: bytes, root: Node) -> SearchPath | None:
     """Returns what the file changes about where modules are found, or None if it changes nothing."""
-    is_spread = b"extend_path(" in source or b"declare_namespace(" in source
-    if not (is_spread or b"sys.path" in source or b"__path__" in source or b"addsitedir" in source):
+    has_own_path = b"__path__" in source
+    is_spread = (has_own_path and b"extend_path(" in source) or b"declare_namespace(" in source
+    if not (is_spread or has_own_path or b"sys.path" in source or b"addsitedir" in source):
         return None
     found = SearchPath(is_spread=is_spread)
     for match in re.finditer(_CHANGE, source):

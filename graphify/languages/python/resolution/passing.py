@@ -22,6 +22,9 @@ def callers(lookup: Lookup, path: str, function: str, prefix: str = "") -> list[
     # A constructor is called by the name of its class, and a closure as the result of the function around it.
     if name in ("__init__", "__new__") or (prefix and not lookup.entry(path, function, entries.TERM)):
         name = owner.rpartition(".")[2]
+    elif name.startswith("_"):
+        # Other files seldom call what is private, and never a special method by its name.
+        return []
     files = lookup.declarers(records.PASSES + prefix + name)
     if len(files) > _MAX_FILES:
         note_cut("python: files that pass arguments to one name")
