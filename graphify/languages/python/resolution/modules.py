@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from graphify.languages.python import configs
-from graphify.languages.python.resolution import search_path
+from graphify.languages.python import configs, records
+from graphify.languages.python.resolution import entries, search_path
 from graphify.languages.python.resolution.values import Compiled, External, Missing, Module, Value
 from graphify.languages.python.standard import MODULES
 from graphify.model import paths
@@ -39,9 +39,9 @@ def resolve(lookup: Lookup, path: str, written: str) -> Value:
     folder, _, file = path.rpartition("/")
     # A script that is named after the library it uses does not mean itself.
     own = path if file.partition(".")[0] == written.partition(".")[0] else ""
-    changes = search_path.of_file(lookup, path)
-    first = search_path.folders(path, changes.first) if changes.first else ()
-    last = search_path.folders(path, changes.last) if changes.last else ()
+    first = last = _NOWHERE
+    if written[:1] != "." and (changes := lookup.entry(path, records.SEARCH_PATH, entries.SEARCH_PATH)):
+        first, last = search_path.folders(path, changes.first), search_path.folders(path, changes.last)
     outside: Value = External(written)
     return lookup.memo(_resolve, folder, written, own, first, last, fallback=outside)
 

@@ -1,7 +1,7 @@
 """Works out the operands of everyday operations, such as truth tests and loops, where that costs little.
 
 Nearly all of them are built-in values. So an operand is evaluated only if its type is declared, if a
-constructor or a plain function makes it, or if some call or attribute in the file needed it anyway.
+constructor makes it, at most one variable or function away, or if some call or attribute in the file needed it anyway.
 """
 
 from graphify.languages.python import records
@@ -25,7 +25,6 @@ from graphify.languages.python.terms import (
     Subscript,
     Term,
 )
-from graphify.model.lookup import Lookup
 
 _MAX_DEPTH = 8
 
@@ -93,24 +92,22 @@ class Operands:
         return not is_read or self._may_return_instance(symbol)
 
     def _may_return_instance(self, symbol: Value) -> bool:
+        """Tells whether the value of a variable, or the result of a function, is worth working out."""
+        lookup = self._frame.lookup
+        if type(symbol) is Variable:
+            return _is_evident(
+                entries.type_entry(lookup, symbol.path, records.VALUE + symbol.name, entries.TERM)[1]
+            )
         if type(symbol) is Function:
-            key = records.RETURNS + symbol.name
-        elif type(symbol) is Variable:
-            key = records.VALUE + symbol.name
-        else:
-            return True
-        return self._frame.lookup.memo(_is_promising, symbol.path, key, fallback=False)
-
-
-def _is_promising(lookup: Lookup, path: str, key: str) -> bool:
-    """Tells whether the value of a variable, or the result of a function, is worth working out."""
-    if key.startswith(records.VALUE):
-        return _is_evident(entries.type_entry(lookup, path, key, entries.TERM)[1])
-    overloads = entries.type_entry(lookup, path, key, entries.RETURNS)[1]
-    return any(_is_evident(one.value) for one in overloads or ())
+            _, overloads = entries.type_entry(
+                lookup, symbol.path, records.RETURNS + symbol.name, entries.RETURNS
+            )
+            return overloads is not None and any(_is_evident(one.value) for one in overloads)
+        return True
 
 
 def _is_evident(term: Term) -> bool:
+    """Tells whether a term is a name, has a declared type, or looks like the call of a constructor."""
     if type(term) is Either:
         return any(map(_is_evident, term.options))
     if type(term) is Grown:
