@@ -1,7 +1,7 @@
 """Works out the operands of everyday operations, such as truth tests and loops, where that costs little.
 
 Nearly all of them are built-in values. So an operand is evaluated only if its type is declared, if a
-constructor makes it, at most one variable or function away, or if some call or attribute in the file needed it anyway.
+constructor makes it at most one variable or function away, or if the file needed it anyway.
 """
 
 from graphify.languages.python import records
