@@ -9,9 +9,6 @@ from graphify.model import ids
 # The name of one of `vocabulary.KINDS`.
 DefinitionKind = str
 ParameterKind = Literal["positional_only", "positional", "variadic", "keyword_only", "keywords"]
-# Every template has this key in `Facts.declares`. The next stands before each attribute name that it uses.
-TEMPLATE = "template"
-TEMPLATE_ATTRIBUTE = "template-attribute:"
 
 
 class Parameter(Struct, array_like=True, frozen=True, gc=False):

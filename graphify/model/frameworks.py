@@ -9,6 +9,9 @@ from graphify.model.suites import SuiteConventions
 
 # Before a framework's name, this makes the key in `Facts.declares` of a file that switches it on.
 USES = "uses:"
+# Every template has this key in `Facts.declares`. The next stands before each attribute name that it uses.
+TEMPLATE = "template"
+TEMPLATE_ATTRIBUTE = "template-attribute:"
 # Stands in a text for a part that is only known at run time.
 HOLE = "\0"
 

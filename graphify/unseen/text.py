@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from graphify.model import text
-from graphify.model.facts import TEMPLATE
+from graphify.model.frameworks import TEMPLATE
 from graphify.model.records import FileRecord
 from graphify.registry.formats import format_of
 from graphify.store.database import Store

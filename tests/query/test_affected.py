@@ -5,7 +5,6 @@ import pytest
 
 from graphify import GraphifyError, Queries
 from graphify.model.ids import short_name
-from graphify.registry import formats as registry
 
 LIBRARY = """
     #- lib.py
@@ -179,12 +178,18 @@ def test_files_that_run_with_no_import(project):
     assert selected(project, "index") == ["tests/test_on_the_path.py"]
 
 
-def test_files_of_one_package_load_each_other(project, monkeypatch):
-    python = registry.format_of("a.py")
-    like_go = python._replace(conventions=python.conventions._replace(loaded_from_beside=("*.py",)))
-    monkeypatch.setitem(registry._OWN_TABLES[1], ".py", like_go)
-    project.write(dict.fromkeys(("p/a.py", "p/a_test.py", "p/q/b_test.py"), ""))
-    assert selected(project, "p/a.py") == ["p/a_test.py"]
+def test_files_of_one_package_load_each_other(project):
+    project.write("""
+        #- go.mod
+        module shop
+        #- p/a.go
+        package p
+        #- p/a_test.go
+        package p
+        #- p/q/b_test.go
+        package q
+    """)
+    assert selected(project, "p/a.go") == ["p/a_test.go"]
 
 
 def test_pytest_takes_every_narrow_id(project):

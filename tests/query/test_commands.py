@@ -80,6 +80,7 @@ def test_scanned_text_cannot_steer_the_terminal(project):
 
 def test_callers_imports_nothing_heavy(shop, monkeypatch):
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    imported = {line.split()[-1] for line in shop.run("callers", "Card.charge").stderr.splitlines()}
+    # Where an override calls its base, the call sites are decoded too, to tell `super` from dispatch.
+    imported = {line.split()[-1] for line in shop.run("callers", "Till.ring").stderr.splitlines()}
     assert "graphify.query.calls" in imported
     assert imported.isdisjoint({"msgspec", "networkx", "tree_sitter", "pygit2", "difflib"})

@@ -103,7 +103,7 @@ SHOP = """
 
     @pytest.fixture(scope="session")
     def database():
-        return getattr(money, "con" + "nect")()
+        return getattr(money, "tcennoc"[::-1])()
     #- tests/test_pages.py
     import pytest
     from shop import web
@@ -277,7 +277,8 @@ def test_new_and_edited_tests_are_taken_and_removed_ones_are_not(shop):
     shop.repo.commit({"tests/test_new.py": "from shop import web\ndef test_new():\n    web.get('/price')\n"})
     expected = {f"{PAGES}::test_cost", f"{PAGES}::TestAbout::test_title", "tests/test_new.py"}
     assert shop.narrow("rounded") == expected
-    assert shop.answer("rounded")["recording"]["unrecorded"] == 3
+    # The new file is taken in any case, since the graph leads from it to the change.
+    assert shop.answer("rounded")["recording"]["unrecorded"] == 2
 
 
 def test_a_test_that_was_only_set_up_is_not_known(shop):

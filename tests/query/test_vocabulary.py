@@ -14,19 +14,19 @@ def test_a_registered_relation_needs_no_change_to_the_readers(project, monkeypat
         Links,
         "add",
         lambda links, source, target, relation, *rest: add(
-            links, source, target, relation.replace("calls", "requests"), *rest
+            links, source, target, relation.replace("calls", "awaits"), *rest
         ),
     )
     project.put({"a.py": "def f(): ...\ndef g(): f()\n"})
     graphify.update(project.root)
     assert Queries(project.root).callers("f").calls == []
-    vocabulary.register_relation("requests", "requested by", vocabulary.CALLS)
+    vocabulary.register_relation("awaits", "awaited by", vocabulary.CALLS)
     try:
         (call,) = Queries(project.root).callers("f").calls
     finally:
-        del vocabulary.RELATIONS["requests"]
-        vocabulary.CALLS.remove("requests")
-    assert (call.source, call.relation) == ("a.py::g", "requests")
+        del vocabulary.RELATIONS["awaits"]
+        vocabulary.CALLS.remove("awaits")
+    assert (call.source, call.relation) == ("a.py::g", "awaits")
 
 
 def test_the_attributes_beside_a_nodes_fields_survive_pickling(project):

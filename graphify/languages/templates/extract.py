@@ -9,7 +9,8 @@ from graphify.languages.templates import inclusions
 from graphify.languages.templates.records import MACRO, Body, Load, Use
 from graphify.languages.templates.scanning import Element, Token, elements
 from graphify.model.errors import Skip
-from graphify.model.facts import TEMPLATE, TEMPLATE_ATTRIBUTE, Definition, Facts
+from graphify.model.facts import Definition, Facts
+from graphify.model.frameworks import TEMPLATE, TEMPLATE_ATTRIBUTE
 from graphify.model.settings import Limits
 from graphify.model.text import line_count
 from graphify.toolkit.fingerprint import digest

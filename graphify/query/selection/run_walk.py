@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphify.model import ids, urls
-from graphify.model.facts import TEMPLATE_ATTRIBUTE
+from graphify.model.frameworks import TEMPLATE_ATTRIBUTE
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLS
 from graphify.query.changes import ChangeSet
