@@ -66,10 +66,10 @@ def decode_edges(chunks: Iterable[bytes]) -> list[Edge]:
 
 
 def encode_file(
-    nodes: list[Node],
+    nodes: list[NodeRecord],
     docs: Mapping[str, str],
-    edges: list[Edge],
-    shared: Iterable[Node],
+    edges: list[EdgeRecord],
+    shared: Iterable[NodeRecord],
     sites: Sites,
     questions: Iterable[int],
     failure: str,
@@ -82,12 +82,12 @@ def encode_file(
     targets = [edge.target for edge in edges]
     unresolved = Counter([call.name for call in sites.calls if not call.targets])
     unmatched = {use.kind for use in sites.uses if not use.targets}
-    shared_records = {(node.id, node.kind): _ENCODER.encode(_node_record(node)) for node in shared}
+    shared_records = {(node.id, node.kind): _ENCODER.encode(node) for node in shared}
     own = len(node_ids[0])
     names = [text for node in nodes for text in (node.id[own:], node.label, node.kind, docs.get(node.id, ""))]
     blobs = {
-        "node_chunks": _lines(map(_node_record, nodes)),
-        "edge_chunks": _lines(map(_edge_record, edges)),
+        "node_chunks": _lines(nodes),
+        "edge_chunks": _lines(edges),
         "node_keys": index.line_keys(node_ids, labels),
         "edge_keys": index.line_keys([edge.source for edge in edges], targets),
         "mentions": index.mentions(labels, set(targets).difference(node_ids), unresolved, unmatched),
@@ -102,16 +102,3 @@ def encode_file(
 
 def _lines(records: Iterable[Struct]) -> bytes:
     return _ENCODER.encode_lines(records)[:-1].replace(b"\n", SEPARATOR)
-
-
-def _node_record(node: Node) -> NodeRecord:
-    id, label, kind, language, file, line, end_line, signature = node
-    location = None if line is None else f"L{line}"
-    optional = signature or UNSET, node.fingerprint or UNSET
-    return NodeRecord(id, label, kind, language, node.file_type, file, location, end_line, *optional)
-
-
-def _edge_record(edge: Edge) -> EdgeRecord:
-    source, target, relation, confidence, file, lines, assumed_schema = edge
-    optional = assumed_schema or UNSET, edge.type_only_lines or UNSET, edge.via or UNSET
-    return EdgeRecord(source, target, relation, relation, confidence, file, f"L{lines[0]}", lines, *optional)

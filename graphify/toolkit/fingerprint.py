@@ -11,6 +11,8 @@ Mark = tuple[int, int, bytes]
 Span = tuple[int, int]
 
 _LAYOUT = b" \t\n\f\v\\"
+# `in` finds a byte much sooner by its number.
+_COMMA = ord(",")
 
 
 def digest(text: bytes) -> str:
@@ -51,6 +53,6 @@ class Fingerprints:
             if mark_start >= start:
                 pieces.append(source[start:mark_start].translate(None, _LAYOUT))
                 # A text with a comma goes in as hex, so that the comma is not taken for a trailing one.
-                pieces.append(text.hex().encode() if b"," in text else text)
+                pieces.append(text.hex().encode() if _COMMA in text else text)
                 start = mark_end
         pieces.append(source[start:end].translate(None, _LAYOUT))

@@ -65,7 +65,7 @@ def named_children(node: Node, count: int) -> list[Node]:
     """
     if count > _FEW_CHILDREN:
         return node.named_children
-    found: list[Any] = [*map(node.named_child, _INDEXES[count])]
+    found: list[Any] = [node.named_child(0)] if count == 1 else [*map(node.named_child, _INDEXES[count])]
     return found
 
 

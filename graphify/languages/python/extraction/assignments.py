@@ -48,7 +48,7 @@ def _expression_statement(walker: PythonWalker, node: Node) -> None:
 
 
 def _assignment(walker: PythonWalker, node: Node) -> None:
-    scope, holder, first = walker.scope, walker.holder, node.children[0]
+    scope, holder, first = walker.scope, walker.holder, nodes.leftmost(node)
     targets = [first]
     type_node, right = node.child_by_field_id(TYPE), node.child_by_field_id(RIGHT)
     while right is not None and KINDS[right.kind_id] == "assignment":

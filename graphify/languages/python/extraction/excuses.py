@@ -35,6 +35,8 @@ def guard_excused(body: Body, source: bytes, marks: list[Mark]) -> None:
     together = b"".join([text for _, text in comments])
     if not any(word in together for word in _WORDS):
         return
+    has_word = re.compile(b"|".join(_WORDS)).search
+    comments = [(start, text) for start, text in comments if has_word(text)]
     name_lines, import_lines = _lines(_FOR_NAMES, comments, source), _lines(_FOR_IMPORTS, comments, source)
     is_whole_file = bool(
         re.search(_FOR_FILE, b"\n".join([text for at, text in comments if source[at - 1 : at] in b"\n"]))

@@ -36,7 +36,7 @@ def _string(walker: PythonWalker, node: Node) -> Term:
     start, end = node.byte_range
     if walker.source[start - 2] == _COLON and end - start <= _MAX_BYTES:
         _note_entry(walker, node)
-    if (walker.keeps_literals or _PATH_LIKE.match(walker.source, start, end)) and end - start <= _MAX_BYTES:
+    if end - start <= _MAX_BYTES and (walker.keeps_literals or _PATH_LIKE.match(walker.source, start, end)):
         walker.literal_holders.add(walker.holder)
         if plain := _PLAIN.match(walker.source, start, end):
             text = (plain[1] or plain[2] or b"").decode("utf-8", "replace")

@@ -9,8 +9,9 @@ LANGUAGE = syntax.grammar("tree_sitter_python")
 PARSER = Parser(LANGUAGE)
 KINDS = syntax.kinds(LANGUAGE)
 # The ids of the fields that are asked for most.
-BODY, CONDITION, NAME, RIGHT, TYPE = (
-    syntax.field(LANGUAGE, name) for name in ("body", "condition", "name", "right", "type")
+ALTERNATIVE, BODY, CONDITION, CONSEQUENCE, NAME, RIGHT, TYPE = (
+    syntax.field(LANGUAGE, name)
+    for name in ("alternative", "body", "condition", "consequence", "name", "right", "type")
 )
 _MAX_LABEL = 80
 _MAX_STATEMENTS_BACK = 200
@@ -21,6 +22,13 @@ def ends(node: Node) -> tuple[Node, Node]:
     first, last = node.child(0), node.child(node.child_count - 1)
     assert first is not None and last is not None
     return first, last
+
+
+def leftmost(node: Node) -> Node:
+    """Returns the first child, named or not, without making a node of the others."""
+    first = node.child(0)
+    assert first is not None
+    return first
 
 
 def text(node: Node) -> str:
@@ -57,7 +65,11 @@ def _without_comments(node: Node) -> str:
 
 def parts(node: Node) -> list[Node]:
     """Returns the named children, with any broken code but without comments and line continuations."""
-    return [child for child in node.named_children if not child.is_extra or child.is_error]
+    found = syntax.named_children(node, node.named_child_count)
+    for child in found:
+        if child.is_extra:
+            return [child for child in found if not child.is_extra or child.is_error]
+    return found
 
 
 def last_line(node: Node, source: bytes) -> int:

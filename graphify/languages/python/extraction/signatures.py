@@ -3,7 +3,7 @@
 from msgspec import Struct, structs
 from tree_sitter import Node
 
-from graphify.languages.python.extraction.nodes import one_line, text
+from graphify.languages.python.extraction.nodes import leftmost, one_line, text
 from graphify.model.facts import Parameter, ParameterKind, Signature
 
 _MAX_DEFAULT = 40
@@ -93,7 +93,7 @@ def docstring(body: Node) -> Node | None:
         first = first.next_named_sibling
     if first is None or first.type != "expression_statement":
         return None
-    literal = first.children[0]
+    literal = leftmost(first)
     return literal if literal.type == "string" else None
 
 

@@ -9,7 +9,7 @@ from graphify.languages.python.extraction import operations
 from graphify.languages.python.extraction.assignments import assign
 from graphify.languages.python.extraction.expressions import loop_item
 from graphify.languages.python.extraction.narrowing import assume, narrow
-from graphify.languages.python.extraction.nodes import CONDITION, KINDS, parts
+from graphify.languages.python.extraction.nodes import ALTERNATIVE, BODY, CONDITION, CONSEQUENCE, KINDS, parts
 from graphify.languages.python.extraction.outline import BLOCK_END
 from graphify.languages.python.extraction.patterns import bind_pattern
 from graphify.languages.python.extraction.scopes import Flow
@@ -17,10 +17,12 @@ from graphify.languages.python.extraction.walker import PythonWalker, StatementH
 from graphify.languages.python.terms import Call, Term
 from graphify.toolkit.syntax import named_children
 
-_ASSIGNED = re.compile(rb"\b(\w++) *+=[^=]")
+# Finds `name =` in reversed code, since a pattern that starts with a literal is found many times faster.
+_ASSIGNED_BACKWARDS = re.compile(rb"=(?<!==) *+(\w++)")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
+# Each choice starts with a literal, for the same reason.
 _VERSION_TEST = re.compile(
-    rb"version_info|hexversion|(?i:py_?[23]|python_?[23])|\bin (dir|globals|locals)\(\)"
+    rb"version_info|hexversion|p(?i:y(thon)?_?[23])|P(?i:y(thon)?_?[23])|in (?<!\win )(dir|globals|locals)\(\)"
 )
 # From this many names on, a flow is too costly to copy whole for each branch.
 _MANY_NAMES = 256
@@ -46,7 +48,10 @@ def other_statement(walker: PythonWalker, node: Node) -> None:
 def _run_clause(walker: PythonWalker, clause: Node) -> bool:
     """Walks the block of a clause such as `else:`, and tells whether control can reach its end."""
     continues = True
-    for child in named_children(clause, clause.named_child_count):
+    block = (
+        None if clause.has_error else clause.child_by_field_id(CONSEQUENCE) or clause.child_by_field_id(BODY)
+    )
+    for child in (block,) if block else named_children(clause, clause.named_child_count):
         if KINDS[child.kind_id] == "block":
             end = child.end_byte
             walker.outline.marks.append((end, end, BLOCK_END))
@@ -122,7 +127,9 @@ def _if(walker: PythonWalker, node: Node) -> bool:
     scope, guarded, type_only = walker.scope, walker.guarded, walker.type_only
     ends: list[Flow] = []
     has_else = False
-    for clause in (node, *node.children_by_field_name("alternative")):
+    # Most have no other clause, which is quicker to tell than to list.
+    others = node.children_by_field_id(ALTERNATIVE) if node.child_by_field_id(ALTERNATIVE) else ()
+    for clause in (node, *others):
         condition = clause.child_by_field_id(CONDITION)
         otherwise = scope.flow
         if condition is None:
@@ -133,7 +140,7 @@ def _if(walker: PythonWalker, node: Node) -> bool:
             operations.visit_test(walker, condition)
             otherwise = scope.flow
             scope.flow = otherwise.copy()
-            if narrows := b"isinstance" in code:
+            if narrows := code.find(b"isinstance") >= 0:
                 assume(walker, condition, True)
             if code.endswith(b"TYPE_CHECKING") and _TYPE_CHECKING.fullmatch(code):
                 walker.type_only = True
@@ -172,8 +179,9 @@ def _loop_variables(walker: PythonWalker, loop: Node) -> dict[str, _LoopVariable
     """Gives an empty slot to each bound name that the loop may assign, and returns those names."""
     flow = walker.scope.flow
     variables: dict[str, _LoopVariable] = {}
-    for match in _ASSIGNED.findall(walker.source, *loop.byte_range):
-        name = match.decode()
+    code = walker.source[loop.start_byte : loop.end_byte]
+    for match in reversed(_ASSIGNED_BACKWARDS.findall(code[::-1])):
+        name = match[::-1].decode()
         if name in flow and name not in variables:
             variables[name] = _LoopVariable(walker.slots.keep(None), flow[name])
             flow[name] = variables[name].slot
