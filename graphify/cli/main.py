@@ -64,7 +64,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser = Parser(prog="graphify", description="Keeps an exact graph of a repository's code.")
     parser.add_argument("--version", action="version", version=f"graphify-incremental {VERSION}")
     add_shared_options(parser)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(prog=parser.prog, dest="command", metavar="COMMAND", required=True)
     first = words[0] if words else ""
     for name, purpose in ({first: COMMANDS[first]} if first in COMMANDS else COMMANDS).items():
         command = commands.add_parser(name, help=purpose, description=purpose)

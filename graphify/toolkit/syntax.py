@@ -63,6 +63,8 @@ def named_children(node: Node, count: int) -> list[Node]:
 
     That property makes, and keeps, a node for each token too.
     """
+    if not count:
+        return []
     if count > _FEW_CHILDREN:
         return node.named_children
     found: list[Any] = [node.named_child(0)] if count == 1 else [*map(node.named_child, _INDEXES[count])]

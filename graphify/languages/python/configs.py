@@ -1,9 +1,7 @@
 """Reads what a project's settings say about imports and names: pytest's roots, dependencies and built-ins."""
 
-import configparser
 import re
 import shlex
-import tomllib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -23,6 +21,9 @@ _NAME = re.compile(r"^\s*([A-Za-z][\w.-]*)", re.MULTILINE)
 
 
 def toml(source: bytes, limits: Limits) -> Facts:
+    # The linker imports this module, and has no use for the parsers.
+    import tomllib
+
     try:
         document = tomllib.loads(source.decode())
     except (ValueError, RecursionError):
@@ -48,6 +49,8 @@ def toml(source: bytes, limits: Limits) -> Facts:
 
 
 def ini(source: bytes, limits: Limits) -> Facts:
+    import configparser
+
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
         parser.read_string(source.decode())

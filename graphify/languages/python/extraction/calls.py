@@ -84,9 +84,9 @@ def _call(walker: PythonWalker, node: Node, awaited: bool = False) -> Term:
     elif name in ACCESSES and call.positional and origin(walker, callee) == name:
         special = attribute_by_name(walker, name, call, [one for one in arguments if not one.is_extra])
     if name in _ITEM_POSITIONS and kind == "attribute" and len(call.positional) > _ITEM_POSITIONS[name]:
-        note_item(walker, function.children[0], call.positional[_ITEM_POSITIONS[name]])
+        note_item(walker, owner, call.positional[_ITEM_POSITIONS[name]])
     elif name == "extend" and kind == "attribute" and call.positional:
-        note_item(walker, function.children[0], walker.slots.step("iterate", call.positional[0]))
+        note_item(walker, owner, walker.slots.step("iterate", call.positional[0]))
     return special if special is not None else slot if callee is not None else None
 
 

@@ -226,7 +226,7 @@ def _function(
 ) -> Defined:
     outer = walker.scope
     scope = _new_scope(walker, "function", definition.name, node)
-    parameters = signatures.read_parameters(node.child_by_field_name("parameters"))
+    parameters = signatures.read_parameters(node.child_by_field_name("parameters"), walker.text)
     is_async = walker.source.startswith(b"async", node.start_byte)
     signature = signatures.signature(parameters, node.child_by_field_name("return_type"), is_async)
     definition.kind = "method" if outer.kind == "class" else "function"

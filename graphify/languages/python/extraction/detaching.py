@@ -32,6 +32,7 @@ from graphify.model.cuts import note_cut
 
 MAX_DEPTH = 14
 _LEAVES = frozenset((Argument, Defined, Imported, Receiver))
+# Only a slot that holds one of these can make a term grow fast or depend on itself.
 _SHARING = frozenset((int, Either, Grown, Narrowed, Name))
 
 
@@ -84,10 +85,12 @@ class Detacher:
         return detached
 
     def _detach(self, term: Term, depth: int) -> Term:
+        if type(term) is int:
+            slot, term = term, self._slots.terms[term]
+            if type(term) in _SHARING:
+                return self._shared(slot, depth)
         if term is None:
             return None
-        if type(term) is int:
-            return self._slot(term, depth)
         if type(term) is Text or type(term) is Constant:
             return self._literal(term, depth)
         self._room -= 1
@@ -97,7 +100,7 @@ class Detacher:
         if type(term) in _LEAVES:
             return term
         if type(term) is Name:
-            return term if term.local is None else self._slot(term.local, depth)
+            return term if term.local is None else self._detach(term.local, depth)
         if type(term) is Attribute:
             if type(term.owner) is Receiver:
                 return term
@@ -109,11 +112,7 @@ class Detacher:
             return self._call(term, depth - 1)
         return self._compound(term, depth - 1)
 
-    def _slot(self, slot: int, depth: int) -> Term:
-        term = self._slots.terms[slot]
-        # Only these can make a term grow fast or depend on itself.
-        if type(term) not in _SHARING:
-            return self._detach(term, depth)
+    def _shared(self, slot: int, depth: int) -> Term:
         if known := self._written.get((slot, depth)):
             self._room -= known.size
             self._is_cut |= known.is_cut or self._room < 0
@@ -125,7 +124,7 @@ class Detacher:
         room, was_cut, had_lost = self._room, self._is_cut, self.lost_literals
         self._room, self._is_cut, self.lost_literals = room - 1, False, False
         self._open.add(slot)
-        detached = self._detach(term, depth)
+        detached = self._detach(self._slots.terms[slot], depth)
         self._open.remove(slot)
         if self._room >= 0:
             self._written[slot, depth] = _Written(

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from graphify.languages.python.extraction import operations
 from graphify.languages.python.extraction.names import origin
+from graphify.languages.python.extraction.nodes import leftmost
 from graphify.languages.python.extraction.walker import PythonWalker
 from graphify.languages.python.records import Operation
 from graphify.languages.python.terms import Call, Display, Term
@@ -58,9 +59,9 @@ NAMES = frozenset(
 def note_calls(walker: PythonWalker, call: Call, function: Node, name: str) -> None:
     """Notes what a call of one of `NAMES` calls in turn. `function` is the node of its callee."""
     first = call.positional[0] if call.positional else None
-    if function.type == "attribute" and function.children[0].type in ("string", "concatenated_string"):
+    if function.type == "attribute" and leftmost(function).type in ("string", "concatenated_string"):
         if name == "format":
-            _note_format(walker, call, function.children[0])
+            _note_format(walker, call, leftmost(function))
         elif name == "join":
             operations.note(walker, "iter", function, first)
         return

@@ -26,7 +26,7 @@ from graphify.languages.python.terms import (
     Text,
 )
 
-_IN_TEST = re.compile(r"(?:^|\.)(?:test|Test|setUp)|Tests?(?:Case)?\b")
+_IN_TEST = re.compile(r"\.(?:test|Test|setUp)|Tests?(?:Case)?\b")
 _LITERALS = (type(None), Text, Constant)
 _LOCAL = frozenset((int, *_LITERALS))
 
@@ -37,7 +37,7 @@ def passing_calls(walker: PythonWalker) -> dict[str, list[Call]]:
     source, is_test = "", False
     for site in walker.body.sites:
         if site.source != source:
-            source, is_test = site.source, _IN_TEST.search(site.source) is not None
+            source, is_test = site.source, _IN_TEST.search("." + site.source) is not None
         if not is_test and type(call := slots[site.slot]) is Call and (call.positional or call.keywords):
             callee = call.callee
             if type(callee) is not Name or callee.name in walker.module.bindings:

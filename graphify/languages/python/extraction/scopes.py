@@ -87,7 +87,7 @@ class Slots:
         if len(options) == 1:
             return options[0]
         originals = [self._unnarrowed(option) for option in options]
-        if any(option != options[0] for option in options) and all(one == originals[0] for one in originals):
+        if originals.count(originals[0]) == len(options) > options.count(options[0]):
             return originals[0]
         return self.either(options)
 

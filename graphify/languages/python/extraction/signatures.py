@@ -1,5 +1,7 @@
 """Reads the parameter list and the docstring of a function."""
 
+from collections.abc import Callable
+
 from msgspec import Struct, structs
 from tree_sitter import Node
 
@@ -25,7 +27,8 @@ class ParameterSyntax(Struct, gc=False):
         return self.kind in ("positional", "positional_only")
 
 
-def read_parameters(node: Node | None) -> list[ParameterSyntax]:
+def read_parameters(node: Node | None, text: Callable[[Node], str] = text) -> list[ParameterSyntax]:
+    """Reads a list of parameters. A walker passes its own `text`, which is faster."""
     found: list[ParameterSyntax] = []
     kind: ParameterKind = "positional"
     for child in node.named_children if node else ():
@@ -37,13 +40,13 @@ def read_parameters(node: Node | None) -> list[ParameterSyntax]:
         elif form == "keyword_separator":
             kind = "keyword_only"
         elif not child.is_extra and child.named_child_count:
-            found.append(_parameter(child, kind))
+            found.append(_parameter(child, kind, text))
             if found[-1].kind == "variadic":
                 kind = "keyword_only"
     return found
 
 
-def _parameter(node: Node, kind: ParameterKind) -> ParameterSyntax:
+def _parameter(node: Node, kind: ParameterKind, text: Callable[[Node], str]) -> ParameterSyntax:
     name = text(node if node.type.endswith("splat_pattern") else node.named_children[0])
     if name.startswith("*"):
         kind = "keywords" if name.startswith("**") else "variadic"

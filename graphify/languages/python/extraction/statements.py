@@ -22,7 +22,8 @@ _ASSIGNED_BACKWARDS = re.compile(rb"=(?<!==) *+(\w++)")
 _TYPE_CHECKING = re.compile(rb"(?:\w+\.)?TYPE_CHECKING")
 # Each choice starts with a literal, for the same reason.
 _VERSION_TEST = re.compile(
-    rb"version_info|hexversion|p(?i:y(thon)?_?[23])|P(?i:y(thon)?_?[23])|in (?<!\win )(dir|globals|locals)\(\)"
+    rb"version_info|hexversion|p(?i:y(thon)?_?[23])|P(?i:y(thon)?_?[23])"
+    rb"|in (?<!\win )(dir|globals|locals)\(\)"
 )
 # From this many names on, a flow is too costly to copy whole for each branch.
 _MANY_NAMES = 256

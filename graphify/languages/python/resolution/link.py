@@ -63,11 +63,11 @@ class _Linker:
         """Adds the edges to what a reference names or runs on the way, and the fault if it is undefined."""
         if reference.unseen:
             add_unseen_calls(self._links, source, reference.unseen, place.line)
-        for end, inferred in reference.mentions:
-            if end.id != source:
-                self._links.add(source, end, "references", place.line, inferred)
+        for mention in reference.mentions:
+            if mention.target.id != source:
+                self._links.add(source, mention.target, "references", place.line, mention.inferred)
         if place.guarded:
-            ends = (*(end for end, _ in reference.mentions), *reference.targets)
+            ends = [mention.target for mention in reference.mentions] + reference.targets
             self._links.unsure.update([end.id for end in ends if end.shared == "placeholder"])
         elif (name := reference.undefined) and not doubts.is_supplied(
             self._frame.lookup, self._frame.path, name

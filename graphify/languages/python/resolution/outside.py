@@ -129,8 +129,10 @@ def result(frame: Frame, callee: External, call: Call) -> Values:
 
 
 def member(frame: Frame, owner: External, name: str) -> Values:
-    answers = (types.member(frame, owner, name) for types in types_of(frame.lookup, owner.name))
-    return next(filter(None, answers), ())
+    for types in types_of(frame.lookup, owner.name):
+        if found := types.member(frame, owner, name):
+            return found
+    return ()
 
 
 def attribute(lookup: Lookup, owner: ExternalInstance, name: str) -> Values:

@@ -30,7 +30,7 @@ class Hooks(NamedTuple):
     attached: Mapping[str, Values] = {}
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True, gc=False):
     """A definition that is named without being called, such as `Engine` in `Engine.create()`."""
 
     target: Target
