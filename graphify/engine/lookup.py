@@ -36,6 +36,8 @@ class Answer(Struct, gc=False):
     questions: tuple[int, ...]
     # How many `memo` calls deep it went.
     height: int = 0
+    # The last asker that was given it directly, and so need not record its questions again.
+    last_asker: int = -1
 
 
 class NotRead(BaseException):
@@ -56,6 +58,8 @@ class RecordingLookup:
         self.settings = settings
         self.interfaces = interfaces
         self.asked: set[int] = set()
+        # Counts the calls of `take_questions`, each of which ends the turn of one asker.
+        self._asker = 0
         self._tree = tree
         self._answers: dict[tuple[Kind, tuple[str, ...]], Answer] = {}
         # The commonest questions have tables of their own.
@@ -74,6 +78,7 @@ class RecordingLookup:
     def take_questions(self) -> set[int]:
         """Returns all that was asked since the last call."""
         asked, self.asked = self.asked, set()
+        self._asker += 1
         return asked
 
     def ask(self, kind: Kind, answer: Callable[..., T], *about: str) -> T:
@@ -197,7 +202,9 @@ class RecordingLookup:
         known = self._memos.get(call)
         if not self._under_way:
             known = known or self._cyclic_outermost.get(call) or self._compute_outermost(call, fallback)
-            self.asked.update(known.questions)
+            if known.last_asker != self._asker:
+                known.last_asker = self._asker
+                self.asked.update(known.questions)
             value: T = known.value
             return value
         # A remembered result that is too deep here is worked out afresh, to ask the same questions.

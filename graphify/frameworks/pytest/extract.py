@@ -47,12 +47,13 @@ class _Scope(NamedTuple):
 
 def extract(file: ParsedFile) -> Facts | None:
     source = file.source
-    offsets = [match.start() for match in _TEST_WITH_PARAMETERS.finditer(source)] if b"test" in source else []
-    renamed = re.findall(_RENAMED, source) if b"fixture" in source else []
-    for word in (b"fixture", b"pytest_plugins", *renamed):
-        if word in source:
-            offsets += [match.start() for match in re.finditer(word, source)]
-    tests = _named_as_tests(file.definitions) if b"test" in source else {}
+    has_test = any(one.label.startswith("test") for one in file.definitions)
+    offsets = [match.start() for match in _TEST_WITH_PARAMETERS.finditer(source)] if has_test else []
+    words = [word for word in (b"fixture", b"pytest_plugins") if word in source]
+    renamed = re.findall(_RENAMED, source) if words else []
+    for word in (*words, *renamed):
+        offsets += [match.start() for match in re.finditer(word, source)]
+    tests = _named_as_tests(file.definitions) if has_test else {}
     if not offsets and not tests:
         return None
     walker = _Walker(sorted(offsets), (*_DECORATORS, *map(bytes.decode, renamed)))

@@ -62,7 +62,7 @@ def _assignment(walker: PythonWalker, node: Node) -> None:
         walker.holder = _define_variable(walker, first, node, "type" if is_alias else "variable")
         if right is not None:
             _special_variable(walker, walker.text(first), right)
-    declared = annotation(walker, type_node)
+    declared = None if type_node is None else annotation(walker, type_node)
     if type_node is None and walker.has_type_comments:
         declared = type_from_text(walker, type_comment(walker.source, node.end_byte), end_line(node))
     term = annotation(walker, right) if is_alias else walker.visit(right)

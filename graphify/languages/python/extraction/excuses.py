@@ -24,9 +24,10 @@ _SCRIPT_NAME = rb"""(?<![\w.-])([\w.-]{1,100}\.py)["']"""
 
 def executed_files(source: bytes) -> list[str]:
     """Returns the keys for the scripts that a file names, if it runs any as `exec` does."""
-    if not any(call in source for call in _EXECUTES) or not (b'.py"' in source or b".py'" in source):
+    if not (b'.py"' in source or b".py'" in source) or not any(call in source for call in _EXECUTES):
         return []
-    return sorted({EXECUTED + name.decode() for name in re.findall(_SCRIPT_NAME, source)})
+    lines = b"\n".join([line for line in source.split(b"\n") if line.find(b".py") >= 0])
+    return sorted({EXECUTED + name.decode() for name in re.findall(_SCRIPT_NAME, lines)})
 
 
 def guard_excused(body: Body, source: bytes, marks: list[Mark]) -> None:

@@ -27,7 +27,6 @@ from graphify.languages.python.records import ADDED_BUILTIN, BINDS, INVOKES
 from graphify.model.facts import Facts
 from graphify.model.frameworks import USES, Interests
 from graphify.model.settings import Limits
-from graphify.model.text import line_count
 from graphify.toolkit import strings, syntax
 from graphify.toolkit.passes import run_passes
 from graphify.toolkit.walker import handler_table, visit_children
@@ -79,7 +78,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
             *executed_files(source),
             *_framework_keys(walker),
         ),
-        end_line=line_count(source),
+        end_line=root.end_point[0] or 1,
         fingerprint=fingerprint,
         diagnostic=diagnostic,
         strings=strings.only(source, spans),

@@ -268,6 +268,8 @@ class _InterfaceWriter:
 
     def add_method_calls(self) -> None:
         walker = self._walker
+        if not walker.classes:
+            return
         asked = [
             one for one in walker.interests.method_calls if any(map(walker.source.__contains__, one.words))
         ]

@@ -13,9 +13,8 @@ COMMENT_OR_STRING = (
     rb'|"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
     rb"|'[^'\\\n]*(?:\\.[^'\\\n]*)*'"
 )
-_MARK = re.compile(COMMENT_OR_STRING, re.DOTALL)
-# Makes all that can start a mark alike, since `find` is much faster than a pattern.
-_STARTS = bytes.maketrans(b"\"'", b"##")
+# The first choice only saves time: it takes a docstring that has no quote in it and ends in no backslash.
+_MARK = re.compile(rb'"""[^"]*+(?<!\\)"""|' + COMMENT_OR_STRING, re.DOTALL)
 _HASH = ord("#")
 # The mark at the end of a block. Indentation has meaning, and a fingerprint would take it for layout.
 BLOCK_END = b"\1"
@@ -41,7 +40,8 @@ def add_definition(outline: Outline, definition: Definition, span: Span) -> None
 def comment_and_string_marks(source: bytes, docstring_ends: set[int]) -> list[Mark]:
     """Returns marks that hide comments, the choice of quotes and the wrapping of docstrings."""
     marks: list[Mark] = []
-    starts, end = source.translate(_STARTS), 0
+    # All that can start a mark is made alike, since `find` is much faster than a pattern.
+    starts, end = source.replace(b'"', b"#").replace(b"'", b"#"), 0
     while (start := starts.find(_HASH, end)) >= 0:
         if (match := _MARK.match(source, start)) is None:
             end = start + 1
