@@ -49,6 +49,8 @@ _API = _file(
     "router.register('rides', Rides)",
     "def greet(request): request.user.start()",
     "class Guard:\n    def process_view(self): ...",
+    "from django.utils.module_loading import import_string\nimport_string('park.models.saved')",
+    "from importlib import import_module\nKINDS = ['park.models.Ride']\ndef load(name): import_module(name)",
 )
 _MODELS = _file(
     "from django.contrib import admin\nfrom django.db import models\n"

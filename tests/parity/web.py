@@ -58,6 +58,7 @@ _MAIN = _module(
     "site.config.from_object('web.settings.Default')",
     "site.register_blueprint(shop.shop, url_prefix=site.config['PREFIX'])",
     "site.register_blueprint(shop.shop)",
+    "import celery\ncelery.Celery().send_task('mail')",
     "SCHEDULE = [{'task': 'mail'}, {'task': 'web.jobs.send'}]",
 )
 _TESTS = _module(
