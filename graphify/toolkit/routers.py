@@ -121,7 +121,7 @@ class Registry:
         self._entries: list[tuple[Router | None, Sequence[Symbol]]] = []
 
     def add(self, routers: Sequence[Router], symbols: Sequence[Symbol]) -> None:
-        """With no routers, the symbols run for every route."""
+        """Notes that the symbols run for the routes of these routers, or with no routers for every route."""
         self._entries += [(router, symbols) for router in routers] or [(None, symbols)]
 
     def along(self, way: Sequence[Step], is_application: Callable[[Router], bool]) -> list[Symbol]:

@@ -43,7 +43,7 @@ class Checker:
     def __init__(
         self, lookup: Lookup, path: str, symbols: dict[str, Symbol], for_props: bool = False
     ) -> None:
-        """With `for_props`, it serves to tell which props a component requires."""
+        """Makes a checker for one file. With `for_props`, it tells which props a component requires."""
         self.lookup = lookup
         self.path = path
         self.budget = SiteBudget()
