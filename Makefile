@@ -29,7 +29,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
 
 long: .venv/installed-dev
-	$(BIN)/pytest -q --long
+	$(BIN)/pytest -q -n auto --long
 
 # The tests on Windows Python. It needs wine and micromamba. TESTS takes pytest's arguments.
 wine: .wine/installed

@@ -6,6 +6,7 @@ import pytest
 pytest.register_assert_rewrite("tests.scenario", "tests.watch.process")
 
 from tests.scenario import Project  # noqa: E402
+from tests.seed import draw_new_seed, how_to_repeat  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -15,8 +16,16 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    if config.getoption("--long"):
+        draw_new_seed()
     if sys.platform == "win32":
         config.pluginmanager.import_plugin("tests.windows")
+
+
+def pytest_sessionstart(session):
+    """Prints the seed first, since a long run may be stopped before its end."""
+    if session.config.getoption("--long"):
+        print(how_to_repeat(), flush=True)
 
 
 def pytest_collection_modifyitems(config, items):

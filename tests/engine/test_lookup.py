@@ -2,6 +2,7 @@
 
 import itertools
 
+import hypothesis
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,8 +11,11 @@ from graphify.engine.lookup import MAX_MEMO_DEPTH, RecordingLookup
 from graphify.engine.questions import changed_by_paths, question
 from graphify.engine.tree import Tree
 from graphify.model.settings import Settings
+from tests.seed import seed
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+def seeded(test):
+    return hypothesis.seed(seed())(settings(deadline=None, database=None, max_examples=150)(test))
 
 
 def lookup_of(files=()):

@@ -6,8 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import hypothesis
 import pytest
-from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -19,6 +20,7 @@ from hypothesis.stateful import (
 
 from graphify.engine.lookup import RecordingLookup
 from tests.scenario import Project, full_build
+from tests.seed import seed
 
 LANGUAGES = {
     path.stem: importlib.import_module(f"tests.parity.{path.stem}").FILES
@@ -166,15 +168,15 @@ def explore(files, examples, start=0, phases=(Phase.generate, Phase.shrink)):
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(start)(machine_for(files)), settings=chosen)
+    run_state_machine_as_test(hypothesis.seed(start)(machine_for(files)), settings=chosen)
 
 
 @pytest.mark.parametrize("name", [*LANGUAGES, "all"])
 def test_every_update_equals_a_full_build(name, request):
-    """`PARITY_SEED` picks other histories, and `PARITY_EXAMPLES` how many."""
+    """`TEST_SEED` picks other histories, and `PARITY_EXAMPLES` how many."""
     examples = 300 if request.config.getoption("--long") else 2 if name == "all" else 5
     examples = int(os.environ.get("PARITY_EXAMPLES", examples))
-    explore(LANGUAGES.get(name, EVERYTHING), examples, int(os.environ.get("PARITY_SEED", 0)))
+    explore(LANGUAGES.get(name, EVERYTHING), examples, seed())
 
 
 def test_a_dropped_look_up_record_is_caught(monkeypatch):

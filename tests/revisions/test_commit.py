@@ -12,6 +12,7 @@ from graphify.revisions.stores import Stores
 from graphify.sources.root import find_root
 from graphify.store.export import graph_json
 from tests.scenario import Project, full_build
+from tests.seed import seed
 
 ODD = [
     "a b.md",
@@ -186,10 +187,10 @@ def random_step(chance, repo):
         repo.put({path: random_content(chance, path)})
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.long) for n in range(3, 60))])
-def test_any_two_commits_of_a_random_history(repo, seed):
-    chance = random.Random(seed)
-    below = "d" if seed % 3 == 2 else ""
+@pytest.mark.parametrize("turn", [0, 1, 2, *(pytest.param(n, marks=pytest.mark.long) for n in range(3, 60))])
+def test_any_two_commits_of_a_random_history(repo, turn):
+    chance = random.Random(seed() + turn)
+    below = "d" if turn % 3 == 2 else ""
     repo.put({os.path.join(below, "graphify.toml"): "max_file_bytes = 200\n"})
     expected = {}
     for _ in range(8):

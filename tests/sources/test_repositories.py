@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import hypothesis
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import graphify
 from graphify.sources.ignore import IgnoreRules
 from tests.scenario import Project
+from tests.seed import seed
 
 FILES = {"top.py": "import lib.a\n", "lib/a.py": "def f(): ...\n", "other/b.py": "def g(): ...\n"}
 
@@ -161,7 +163,8 @@ TREE = ["x.py", "a/x.py", "a/b/x.py", "a/b/y.md", "b/a", "b/x.py", "c/a/b", "c/d
 RULES = st.lists(st.tuples(st.sampled_from(["", "!"]), st.sampled_from(GLOBS)).map("".join), max_size=4)
 
 
-@settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@hypothesis.seed(seed())
+@settings(deadline=None, database=None, suppress_health_check=list(HealthCheck))
 @given(top=RULES, nested=RULES)
 def test_ignore_rules_mean_what_they_mean_to_git(repo, top, nested):
     texts = {".gitignore": "\n".join(top).encode(), "a/.gitignore": "\n".join(nested).encode()}

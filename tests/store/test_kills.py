@@ -19,6 +19,7 @@ from graphify.store.database import NoStore, Store
 from graphify.store.export import graph_json
 from graphify.store.writable import WritableStore
 from tests.scenario import GRAPHIFY, Project, full_build
+from tests.seed import seed
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
@@ -116,7 +117,7 @@ def test_random_kills(repo, request):
         body = "".join(f"def f{k}():\n    return f{(k + turn) % 30}()\n" for k in range(30))
         return {f"m{n}.py": f"import m{(n + turn) % 20}\n{body}" for n in range(20)}
 
-    chance = random.Random(0)
+    chance = random.Random(seed())
     repo.write(files(0))
     repo.run("rebuild", "--no-cache")
     started = time.monotonic()

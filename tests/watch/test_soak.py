@@ -14,11 +14,12 @@ import pytest
 pytest.importorskip("fcntl", reason="the hooks' processes are followed through an inherited pipe")
 
 from tests.hooks.hooked import Hooked
+from tests.seed import seed
 from tests.watch.process import linux_only
 
 pytestmark = linux_only
 
-SEED = int(os.environ.get("SOAK_SEED", "1"))
+SEED = seed()
 BRANCHES = ("main", "red", "blue")
 COMMANDS = [["update"]] * 4 + [["rebuild"], ["status"]]
 GROWTH_ALLOWED_KB = 3000
