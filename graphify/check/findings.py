@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.cells import CellsOf, no_cells, place
 from graphify.model.graph import Edge
 from graphify.model.ids import file_of
 from graphify.revisions.graph import WholeGraph
@@ -44,7 +45,10 @@ class Finding(NamedTuple):
         return self.kind not in WARNINGS
 
     def __str__(self) -> str:
-        return f"{self.name} @ {self.file}:{self.line}" if self.file else self.name
+        return self.text()
+
+    def text(self, cells_of: CellsOf = no_cells) -> str:
+        return f"{self.name} @ {place(self.file, self.line, cells_of(self.file))}" if self.file else self.name
 
 
 def shown_file(file: str) -> str:
@@ -52,10 +56,11 @@ def shown_file(file: str) -> str:
     return ids.source_file(ids.path_of(file))
 
 
-def step_text(edge: Edge) -> str:
+def step_text(edge: Edge, cells_of: CellsOf = no_cells) -> str:
     """Returns one edge of a chain, as in `a.py:3: run calls b.py::load`."""
     source = edge.source.partition("::")[2]
-    return f"{edge.file}:{edge.line}: {source}{' ' * bool(source)}{edge.relation} {edge.target}"
+    where = place(edge.file, edge.line, cells_of(edge.file))
+    return f"{where}: {source}{' ' * bool(source)}{edge.relation} {edge.target}"
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

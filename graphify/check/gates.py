@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from graphify.check.findings import Finding, new_findings
 from graphify.check.soundness import examine
+from graphify.model.cells import CellsOf, cells_among, no_cells
 from graphify.revisions.diff import Diff, diff_graphs
 from graphify.revisions.sides import Operand, Pair
 
@@ -56,6 +57,7 @@ class Verdict(NamedTuple):
     new: list[Finding] | None = None
     known: int = 0
     diff: Diff | None = None
+    cells: CellsOf = no_cells
 
     @property
     def passed(self) -> bool:
@@ -63,8 +65,9 @@ class Verdict(NamedTuple):
 
 
 def check(side: Operand, min_score: int | None = None) -> Verdict:
-    findings, score, silenced, notices = examine(side.graph())
-    return Verdict(findings, score, _own_outcomes(findings, score, min_score), silenced, notices)
+    findings, score, silenced, notices = examine(graph := side.graph())
+    outcomes = _own_outcomes(findings, score, min_score)
+    return Verdict(findings, score, outcomes, silenced, notices, cells=cells_among(graph.nodes))
 
 
 def check_against(pair: Pair, gates: Gates) -> Verdict:
@@ -80,7 +83,8 @@ def check_against(pair: Pair, gates: Gates) -> Verdict:
     if gates.no_new_cycles:
         cycles = [each.name for each in new if each.kind == "import_cycle"]
         outcomes.append(Outcome("no_new_cycles", not cycles, "; ".join(cycles) or "none is new"))
-    return Verdict(shown, score, outcomes, silenced, notices, new, len(findings) - len(new), diff)
+    known = len(findings) - len(new)
+    return Verdict(shown, score, outcomes, silenced, notices, new, known, diff, cells_among(current.nodes))
 
 
 def _own_outcomes(findings: list[Finding], score: int, min_score: int | None) -> list[Outcome]:

@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _show_findings(verdict, None if arguments.all else _WARNINGS_SHOWN)
         for finding in verdict.silenced if arguments.all else ():
-            output.show(f"silenced: {finding.kind.replace('_', ' ')}: {finding}")
+            output.show(f"silenced: {finding.kind.replace('_', ' ')}: {finding.text(verdict.cells)}")
         _show_verdict(verdict, gates.new_only)
     return 0 if verdict.passed else 1
 
@@ -100,9 +100,10 @@ def _show_findings(verdict: Verdict, most: int | None) -> None:
         shown = found if found[0].is_error else found[:most]
         for finding in shown:
             notes = "; ".join(filter(None, (finding.detail, "new" if finding in new else "")))
-            output.show(f"{severity}: {kind.replace('_', ' ')}: {finding}" + (f" ({notes})" if notes else ""))
+            text = finding.text(verdict.cells) + (f" ({notes})" if notes else "")
+            output.show(f"{severity}: {kind.replace('_', ' ')}: {text}")
             for edge in finding.chain:
-                output.show(f"  {step_text(edge)}")
+                output.show(f"  {step_text(edge, verdict.cells)}")
         if len(shown) < len(found):
             output.show(f"  and {len(found) - len(shown):,} more; --all lists them")
 

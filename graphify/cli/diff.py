@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.cli import output
 from graphify.engine.pool import Pool
+from graphify.model import cells
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import code_span
 from graphify.revisions.diff import ChangedRecord, Diff, RecordChanges, diff_graphs
@@ -67,7 +68,7 @@ def _text(pair: Pair, diff: Diff) -> Iterator[str]:
         if any(changes):
             yield from ("", f"{title}: {_counts(changes)}")
         for how, sign in _SIGNS.items():
-            for kind, name, place, detail in _items(changes, how):
+            for kind, name, place, detail in _items(diff, changes, how):
                 yield "  " + "  ".join(filter(None, (f"{sign} {kind} {name}".rstrip(), place, detail)))
     if not diff.differs:
         yield _no_differences(diff)
@@ -82,7 +83,7 @@ def _markdown(pair: Pair, diff: Diff, whole: bool) -> Iterator[str]:
         yield f"| {title} |" + "".join(f" {len(found):,} |" for found in changes[: 3 + diff.structural])
     for title, changes in _parts(diff):
         for how in _SIGNS:
-            if items := _items(changes, how):
+            if items := _items(diff, changes, how):
                 yield from ("", f"### {title} {how}", "")
                 yield from _markdown_list(items, whole)
     if not diff.differs:
@@ -114,14 +115,15 @@ def _counts(changes: RecordChanges[Node] | RecordChanges[Edge]) -> str:
     return ", ".join(counts).replace("shifted", "only moved lines")
 
 
-def _items(changes: RecordChanges[Node] | RecordChanges[Edge], how: str) -> list[_Item]:
+def _items(diff: Diff, changes: RecordChanges[Node] | RecordChanges[Edge], how: str) -> list[_Item]:
+    cells_of = diff.cells_before if how == "removed" else diff.cells_after
     if how == "changed":
-        return [_item(change.after.value)._replace(detail=_detail(change)) for change in changes.changed]
-    return [_item(record.value) for record in getattr(changes, how)]
+        return [_item(each.after.value, cells_of)._replace(detail=_detail(each)) for each in changes.changed]
+    return [_item(record.value, cells_of) for record in getattr(changes, how)]
 
 
-def _item(value: Node | Edge) -> _Item:
-    place = f"{value.file}:{value.line}" if value.line else ""
+def _item(value: Node | Edge, cells_of: cells.CellsOf) -> _Item:
+    place = cells.place(value.file, value.line, cells_of(value.file)) if value.line else ""
     if isinstance(value, Node):
         return _Item(value.kind, value.id, place)
     return _Item(value.relation, f"{value.source} -> {value.target}", place)
@@ -136,5 +138,5 @@ def _detail(change: ChangedRecord[Node] | ChangedRecord[Edge]) -> str:
         if name == "fingerprint"
         else f"{name} {before.get(name, 'none')} => {after.get(name, 'none')}"
         for name in change.fields
-        if name not in ("source_location", "end_line")
+        if name not in ("source_location", "end_line", "cells")
     )

@@ -5,6 +5,7 @@ import json
 
 from graphify.cli import asking, output, writing
 from graphify.cli.options import positive
+from graphify.model.cells import cells_among, with_cells
 from graphify.query.routes import listed_routes
 from graphify.revisions.graph import read_graph
 from graphify.sources.settings import load_settings
@@ -32,7 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
             listed_routes(graph, [node for node in whole.nodes if node.kind == "route"]),
         )
     rows = None if arguments.all else arguments.limit
-    lines = [json.dumps(output.as_json(found))] if arguments.json else report(found, rows)
+    cells_of = cells_among(whole.nodes)
+    as_json = arguments.json and json.dumps(with_cells(output.as_json(found), cells_of))
+    lines = [as_json] if as_json else report(found, rows, cells_of)
     writing.write(
         writing.STDOUT if arguments.output is None else arguments.output, (f"{line}\n" for line in lines)
     )

@@ -117,11 +117,11 @@ def _options(arguments: argparse.Namespace) -> ReviewOptions:
 
 def _files(root: Root) -> Files:
     from graphify.registry.formats import format_of
-    from graphify.registry.loading import read_lines
+    from graphify.registry.loading import stored_place
 
     disk = Folder(root.path)
-    lines = cache(lambda file: read_lines(format_of(file), disk.read(file) or b""))
-    return Files(root.repository.prefix if root.repository else "", lines)
+    place = cache(lambda file, line: stored_place(format_of(file), disk.read(file) or b"", line))
+    return Files(root.repository.prefix if root.repository else "", place)
 
 
 def _report(root: Root, result: Review, arguments: argparse.Namespace) -> None:

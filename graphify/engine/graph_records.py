@@ -55,7 +55,7 @@ def _owned_nodes(path: str, format: Format, facts: Facts, node_ids: dict[str, st
     shown = ids.source_file(path)
     common = format.language, format.file_type, shown
     own = NodeRecord(ids.file_id(path), paths.name(shown), format.kind, *common, "L1", facts.end_line)
-    own.fingerprint = facts.fingerprint or UNSET
+    own.fingerprint, own.cells = facts.fingerprint or UNSET, facts.cells or UNSET
     defined = []
     for each in facts.definitions:
         node = NodeRecord(node_ids[each.name], each.label, each.kind, *common, f"L{each.line}", each.end_line)

@@ -48,7 +48,8 @@ class Tree:
         return bool(self._span(path))
 
     def holds(self, folder: str, language: str) -> bool:
-        return any(source_language(path, self.extensions) == language for path in self._below(folder))
+        formats = (format_of(path, self.extensions) for path in self._below(folder))
+        return any(one and one.linker and one.language == language and not one.is_program for one in formats)
 
     def children(self, folder: str) -> tuple[str, ...]:
         start = len(folder) + 1 if folder else 0

@@ -76,6 +76,8 @@ class Facts(Struct, array_like=True, gc=False):
     strings: bytes = b""
     # The `body` that each framework's own pass gave, by the framework's name.
     framework_bodies: dict[str, bytes] = {}
+    # For a notebook, its `cells.Cells`. The engine fills this in.
+    cells: tuple[int, ...] = ()
 
     def add_pass(self, framework: str, added: "Facts | None") -> None:
         """Adds the `body`, `interface` and `declares` that a framework's own pass gave."""

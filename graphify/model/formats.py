@@ -93,3 +93,8 @@ class Format(NamedTuple):
     # Whether its files are HTML. It is passed the `Interests` of the frameworks that have a `markup` pass,
     # and any of those switches it on.
     is_markup: bool = False
+    # For notebooks, the module that unpacks one. Its `script_of(text: bytes) -> Source` gives what is read in
+    # place of the file, and its `line_in_json(text: bytes, wanted: CellLine) -> int` leads back.
+    cells: str = ""
+    # Whether its files are run by path and never imported by name, so that they make no package of a folder.
+    is_program: bool = False

@@ -33,6 +33,8 @@ class Node(_NodeFields):
     file_type: str = "code"
     # A hash of the node's own text, without the definitions nested in it.
     fingerprint: str = ""
+    # For a notebook's own node, its `cells.Cells`.
+    cells: tuple[int, ...] = ()
 
     @property
     def is_file(self) -> bool:

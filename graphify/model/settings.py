@@ -8,7 +8,8 @@ Extensions = tuple[tuple[str, str], ...]
 # How many operators a flat chain such as `a + b + c` may have. They do not count towards `max_depth`.
 MAX_CHAIN = 20_000
 # A compilation database repeats every option for every source, so it may be this many times as large.
-_LARGER = {"compile_commands.json": 50}
+# So may a notebook, which is mostly outputs.
+_LARGER = {"compile_commands.json": 50, ".ipynb": 50}
 
 
 class Limits(NamedTuple):
@@ -22,7 +23,8 @@ class Limits(NamedTuple):
     sql_dialect: str = ""
 
     def bytes_allowed(self, path: str) -> int:
-        return self.max_file_bytes * _LARGER.get(path.rpartition("/")[2], 1)
+        name = path.rpartition("/")[2]
+        return self.max_file_bytes * (_LARGER.get(name) or _LARGER.get(name[name.rfind(".") :].lower(), 1))
 
 
 # The kinds of finding of `check` that can be silenced: all but those of an invalid graph.

@@ -15,6 +15,8 @@ class Source(NamedTuple):
     text: bytes
     # Says where the file is not valid in its encoding. Empty if it is valid.
     problem: str = ""
+    # For a notebook, its `cells.Cells`.
+    cells: tuple[int, ...] = ()
 
 
 def decode(data: bytes, encoding: str = "utf-8", errors: str = "strict") -> str:

@@ -10,7 +10,10 @@ from graphify.model.vocabulary import DISPATCH
 from graphify.query.folders import FOLDER, paths_in, resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.names import visible_paths
+from graphify.registry.formats import format_of
+from graphify.registry.loading import read_text
 from graphify.sources.checked_out import edited_paths
+from graphify.sources.git import git
 from graphify.sources.ignore import IGNORE_FILE, IgnoreRules
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
@@ -91,6 +94,7 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
         ignored = set(filter(rules.ignores, edited.difference(graph.paths)))
         # A commit may have changed a file that a sparse checkout leaves out. It has no nodes, but it counts.
         files = (edited - ignored) & (stores.left_out | set(graph.paths))
+        files -= _with_only_new_outputs(root, commit, files.intersection(base.paths))
         files |= set(base.paths) ^ set(graph.paths)
         differing = base.index.differing_files(graph.index)
         touched = [each for path in sorted(differing) for each in _compare(base, graph, path)]
@@ -107,6 +111,17 @@ def changed_since(graph: Graph, root: Root, revision: str) -> ChangeSet:
         Touched(n.id, "relinked") for n in sorted(set(overridden)) if n.kind == "method" and n.id not in known
     ]
     return ChangeSet(touched, sorted(files), broken_edges, commit, tuple(sorted(ignored - files)))
+
+
+def _with_only_new_outputs(root: Root, commit: str, edited: set[str]) -> set[str]:
+    """Returns the notebooks whose code is on disk as it is in the commit."""
+    found, disk = set(), Folder(root.path)
+    for path in edited:
+        if (format := format_of(path)) and format.cells:
+            old = read_text(format, git(root.path, "cat-file", "blob", f"{commit}:./{path}"))
+            if old and old == read_text(format, disk.read(path) or b""):
+                found.add(path)
+    return found
 
 
 def _compare(base: Graph, current: Graph, path: str) -> Iterator[Touched]:

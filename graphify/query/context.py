@@ -59,7 +59,7 @@ def context(graph: Graph, text: str, budget: int = DEFAULT_BUDGET) -> Context:
         scores = ranked(graph, index, terms)
     if not scores:
         raise NoMatch(f"no name, code or documentation has any of the words {text!r}; try others")
-    layout, top = Layout(start=graph.start), max(scores.values())
+    layout, top = Layout(start=graph.start, cells=graph.cells), max(scores.values())
     close = (node_id for node_id, score in scores.items() if score >= top - _CLOSE_POINTS)
     whole = budget * _CHARACTERS_PER_TOKEN - _FOOTER_CHARACTERS
     best = graph.nodes(islice(close, max(whole // _SMALLEST_SOURCE, 1)))
@@ -95,7 +95,7 @@ def _fitting_steps(steps: list[Step], layout: Layout, room: float) -> list[Step]
 
 def _add_sources(graph: Graph, found: Context, best: list[Node], phrases: list[str], room: int) -> int:
     """Adds the best matches, each with its source if that is new, and returns how much room they take."""
-    layout, left = Layout(start=graph.start), room
+    layout, left = Layout(start=graph.start, cells=graph.cells), room
     shown: set[tuple[str, int]] = set()
     for place, node in enumerate(best):
         listed = _size([_heading(node, graph.doc(node.id), layout)])
@@ -116,7 +116,7 @@ def _add_sources(graph: Graph, found: Context, best: list[Node], phrases: list[s
         if source and len(lines - shown) > len(lines) / 2:
             found.sources.append(source)
             shown |= lines
-            left -= title + _size(source_text(source))
+            left -= title + _size(source_text(source, layout.cells(node.file)))
         else:
             left -= listed
     return room - left
@@ -146,7 +146,7 @@ def context_text(found: Context, layout: Layout) -> Iterator[str]:
     sources = {source.id: source for source in found.sources}
     for node in found.nodes:
         if node.id in sources:
-            yield from (layout.node(node), *source_text(sources[node.id]), "")
+            yield from (layout.node(node), *source_text(sources[node.id], layout.cells(node.file)), "")
     listed = [node for node in found.nodes if node.id not in sources]
     if listed and (sources or found.flow):
         yield _LIST_TITLE

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.cells import Cells, span
 from graphify.model.errors import AmbiguousName, GraphifyError, NoMatch, UnresolvedName
 from graphify.model.graph import Node
 from graphify.model.printing import counted
@@ -13,7 +14,7 @@ from graphify.query.blind_spots import stand_in, what_is_missing
 from graphify.query.folders import FOLDER, files_in, paths_in, resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.query.names import place_in, visible_paths
+from graphify.query.names import cell_named, place_in, visible_paths
 from graphify.query.routes import listed_routes
 from graphify.query.source import Excerpt, numbered
 from graphify.unseen.files import is_for_tests
@@ -90,8 +91,10 @@ def definitions(graph: Graph, names: Iterable[str], full: bool = False) -> Defin
 
 
 def _named(graph: Graph, name: str, full: bool) -> list[Definition]:
-    if (span := _RANGE.fullmatch(name)) and (file := _file_named(graph, span[1])):
-        return [_lines_of(graph, file, int(span[2]), int(span[3]))]
+    if in_cell := cell_named(graph, name):
+        name = f"{in_cell.file}:{in_cell.first}" + f"-{in_cell.last}" * (in_cell.last != in_cell.first)
+    if (lines := _RANGE.fullmatch(name)) and (file := _file_named(graph, lines[1])):
+        return [_lines_of(graph, file, int(lines[2]), int(lines[3]))]
     place = place_in(name)
     try:
         node = resolve_with_folders(graph, name, over_module=True)
@@ -172,30 +175,37 @@ def _definition_text(found: Definition, layout: Layout) -> Iterator[str]:
     node, path = found.node, layout.path(found.node.file)
     yield f"{path}: {node.kind}" if ids.is_file_id(node.id) and node.kind != FOLDER else layout.node(node)
     shown = found.lines[: layout.rows]
-    yield from numbered(Excerpt(found.first_line, shown))
+    cells = layout.cells(node.file)
+    yield from numbered(Excerpt(found.first_line, shown), cells)
     if omitted := len(found.lines) - len(shown):
-        rest = f"{path}:{found.first_line + len(shown)}-{found.first_line + len(found.lines) - 1}"
+        rest = f"{path}:{_range(found.first_line + len(shown), omitted, cells)}"
         yield f"and {counted(omitted, 'more line')}; show {rest} for them"
     if node.kind == FOLDER:
         yield from layout.cut(found.outline, lambda member: _file_row(member.node, layout), "  ")
     elif found.outline:
-        yield f"Outline of lines {_span(node)}; show a member, or {layout.option('full')} gives the source:"
-        width = max(len(_span(member.node)) for member in found.outline)
-        yield from layout.cut(found.outline, lambda member: _member_row(member, width), "  ")
+        extent = "lines " * (not cells) + _span(node, cells)
+        yield f"Outline of {extent}; show a member, or {layout.option('full')} gives the source:"
+        width = max(len(_span(member.node, cells)) for member in found.outline)
+        yield from layout.cut(found.outline, lambda member: _member_row(member, width, cells), "  ")
     if found.note:
         yield f"  {found.note}"
 
 
-def _span(node: Node) -> str:
-    return str(node.line) if node.end_line in (None, node.line) else f"{node.line}-{node.end_line}"
+def _range(first: int, length: int, cells: Cells) -> str:
+    last = first + length - 1
+    return span(first, last, cells) if cells else f"{first}-{last}"
 
 
-def _member_row(member: Member, width: int) -> str:
+def _span(node: Node, cells: Cells) -> str:
+    return span(node.first_line, node.end_line or node.first_line, cells)
+
+
+def _member_row(member: Member, width: int, cells: Cells) -> str:
     node = member.node
     what = _ATTRIBUTES.sub("", node.signature)
     if node.label not in what:
         what = f"{node.kind} {node.label}" + what * what.startswith("(")
-    return f"{_span(node):<{width}}  {'  ' * member.depth}{what}"
+    return f"{_span(node, cells):<{width}}  {'  ' * member.depth}{what}"
 
 
 def _file_row(file: Node, layout: Layout) -> str:

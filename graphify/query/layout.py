@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from graphify.model import paths
+from graphify.model.cells import CellsOf, no_cells, place
 from graphify.model.graph import Node
 from graphify.model.ids import short_name
 
@@ -29,6 +30,7 @@ class Layout(NamedTuple):
     start: str = ""
     # Whether hints name the options of the command line, or the parameters of a tool.
     command_line: bool = True
+    cells: CellsOf = no_cells
 
     def option(self, name: str) -> str:
         return f"--{name}" if self.command_line else f"`{name.replace('-', '_')}`"
@@ -41,7 +43,7 @@ class Layout(NamedTuple):
         return "../" * ups + file[len(start) + bool(start) :]
 
     def place(self, file: str, line: int) -> str:
-        return f"{self.path(file)}:{line}"
+        return place(self.path(file), line, self.cells(file))
 
     def node(self, node: Node) -> str:
         """Returns a node's place, kind and short name."""

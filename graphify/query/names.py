@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from graphify.model import ids, paths
+from graphify.model import cells, ids, paths
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import short_name
@@ -17,6 +17,11 @@ from graphify.unseen.files import is_for_tests, purpose_of
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
+_CELL = re.compile(
+    r"(?P<file>.+):cell ?(?P<cell>[0-9]{1,9})"
+    r"(?::(?P<line>[0-9]{1,9})(?:-(?:(?P<last_cell>[0-9]{1,9}):)?(?P<last>[0-9]{1,9}))?)?:?",
+    re.DOTALL,
+)
 _URL = re.compile(r"\s*(\w+\s+)?(/|https?://)")
 
 
@@ -68,8 +73,8 @@ def _unread_code_holding(graph: Graph, name: str) -> str | None:
     found = [each for each in mentions if each.place == "unread" and purpose_of(each.path) == "code"]
     if not found:
         return None
-    files = counted(len({each.path for each in found}), "unread file")
-    return f"{word} is in {files} of code, first at {ids.source_file(found[0].path)}:{found[0].line}"
+    files, first = counted(len({each.path for each in found}), "unread file"), ids.source_file(found[0].path)
+    return f"{word} is in {files} of code, first at {cells.place(first, found[0].line, graph.cells(first))}"
 
 
 def matches(graph: NodeFinder, name: str) -> list[Node]:
@@ -93,8 +98,10 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
     # A path.
     if "." in name or "/" in name:
         yield graph.nodes(map(ids.file_id, visible_paths(graph, name)))
-    # `file:line`.
-    if place := place_in(name):
+    # `notebook:cell 3:2`, or `file:line`.
+    if in_cell := cell_named(graph, name):
+        yield _at(graph, in_cell.path, in_cell.first)
+    elif place := place_in(name):
         yield [node for path in visible_paths(graph, place[0]) for node in _at(graph, path, place[1])]
     # `file::name` or `file#heading`.
     for mark in ("::", "#"):
@@ -132,6 +139,39 @@ def place_in(name: str) -> tuple[str, int] | None:
     """Returns the file and the line of `file:line`, or None for any other name."""
     place = ":" in name and re.fullmatch(r"(.+?):L?([0-9]{1,9})(?::[0-9]+)?:?", name, re.DOTALL)
     return (place[1], int(place[2])) if place else None
+
+
+class CellSpan(NamedTuple):
+    """The lines of a notebook's script that a name stands for."""
+
+    path: str
+    # The path as it was typed.
+    file: str
+    first: int
+    last: int
+
+
+def cell_named(graph: NodeFinder, name: str) -> CellSpan | None:
+    """Reads `a.ipynb:cell 3` for a whole cell, and `cell 3:2`, `cell 3:2-9` or `cell 3:2-5:1` for lines."""
+    written = _CELL.fullmatch(name)
+    files = graph.nodes(map(ids.file_id, visible_paths(graph, written["file"]))) if written else []
+    if not (written and len(files) == 1):
+        return None
+    own, cell = files[0], int(written["cell"])
+    starts = (*own.cells, (own.end_line or 0) + 1)
+    last_cell = int(written["last_cell"] or cell)
+    if not all(0 < each < len(starts) and starts[each - 1] < starts[each] for each in (cell, last_cell)):
+        return None
+    first = starts[cell - 1] + int(written["line"] or 0)
+    last = first if written["line"] else starts[cell] - 1
+    if written["last"]:
+        last = starts[last_cell - 1] + int(written["last"])
+    return CellSpan(ids.path_of(own.id), written["file"], first, last) if first < starts[cell] else None
+
+
+def is_place(name: str) -> bool:
+    """Tells whether a name is that of a line or a cell."""
+    return bool(place_in(name) or _CELL.fullmatch(name))
 
 
 def locate(graph: NodeFinder, name: str) -> list[str]:

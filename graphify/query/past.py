@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 
 from graphify.model import ids, paths
+from graphify.model.cells import NOTEBOOK_SUFFIX, Cells, no_cells
 from graphify.model.errors import AmbiguousName, NoMatch
 from graphify.model.extracted import decode_facts
-from graphify.model.facts import Definition, definition_id
+from graphify.model.facts import Definition, Facts, definition_id
 from graphify.model.graph import Edge, Node
 from graphify.query.current import current_folder
 from graphify.query.graph import Graph
-from graphify.query.names import is_url, locate, matches, name_parts, place_in
+from graphify.query.names import is_place, is_url, locate, matches, name_parts
 from graphify.revisions.history import History, symbol_history
 from graphify.revisions.ranges import resolve
 from graphify.revisions.stores import Stores
@@ -51,7 +52,9 @@ class _Unlinked:
         files: Collection[str],
         definitions: Callable[[str], Iterable[Definition]],
         mentioning: Callable[[str], Iterable[str]],
+        cells: Callable[[str], Cells] = no_cells,
     ) -> None:
+        self._cells = cells
         self.root, self.start = stores.root.path, current_folder(stores.root)
         self._files, self._definitions, self._mentioning = files, definitions, mentioning
 
@@ -59,7 +62,10 @@ class _Unlinked:
         return sorted(path for path in self._files if text in path)
 
     def nodes_in(self, path: str) -> list[Node]:
-        return [_node(path, each) for each in self._definitions(path)] if path in self._files else []
+        nodes = [_node(path, each) for each in self._definitions(path)] if path in self._files else []
+        if nodes and paths.suffix(path) == NOTEBOOK_SUFFIX:
+            nodes[0].cells = self._cells(path)
+        return nodes
 
     def nodes(self, node_ids: Iterable[str]) -> list[Node]:
         return [node for id in node_ids for node in self.nodes_in(ids.path_of(id)) if node.id == id]
@@ -100,7 +106,7 @@ class _Search:
         self._lines_as_on_disk = lines_as_on_disk
         with Commit(stores.root, commit, stores.settings) as source:
             self._visible = source.listing()
-        self._present = _Unlinked(stores, self._visible, self._committed, self._mentioning)
+        self._present = _Unlinked(stores, self._visible, self._committed, self._mentioning, self._cells)
         self._most = (
             _SEARCHED_IN_PARTIAL_CLONE if commit_log.is_partial_clone(self._repository) else _SEARCHED
         )
@@ -111,8 +117,8 @@ class _Search:
 
         An id that some commit has wins over what the same text abbreviates today.
         """
-        if place_in(name) and self._lines_as_on_disk:
-            on_disk = _Unlinked(self._stores, self._visible, self._on_disk, lambda _: ())
+        if is_place(name) and self._lines_as_on_disk:
+            on_disk = _Unlinked(self._stores, self._visible, self._on_disk, lambda _: (), self._cells_on_disk)
             yield from _at_most_one(name, matches(on_disk, name))
             return
         found = matches(self._present, name)
@@ -126,7 +132,7 @@ class _Search:
 
     def failure(self, name: str) -> NoMatch:
         """Returns the error that best explains why the name has no history."""
-        if place_in(name):
+        if is_place(name):
             return NoMatch(f"nothing that is committed is at {name}; check the path and the line")
         # Only linking makes these, and the files of earlier commits are not linked.
         if name.startswith("table:") or is_url(self._present, name.partition("::")[2] or name):
@@ -190,17 +196,27 @@ class _Search:
     def _committed(self, path: str) -> Iterable[Definition]:
         return self._defined(path, self._versions.entry(self._commit, path))
 
+    def _cells(self, path: str) -> Cells:
+        version = self._versions.of(path, self._versions.entry(self._commit, path))
+        return version.cells if version else ()
+
+    def _cells_on_disk(self, path: str) -> Cells:
+        facts = self._facts_on_disk(path)
+        return facts.cells if facts else self._cells(path)
+
+    def _facts_on_disk(self, path: str) -> Facts | None:
+        stores = self._stores
+        content = WorkingTree(stores.root, stores.settings).examine(path, b"")
+        encoded = stores.extraction.extract_all({path: content}, stores.settings.extensions)[path].facts
+        return decode_facts(encoded) if encoded else None
+
     def _on_disk(self, path: str) -> Iterable[Definition]:
         """Returns the definitions of a file as it is on disk, the file itself first."""
         stores = self._stores
         if not (self._versions.language(path) and os.path.isfile(os.path.join(stores.root.path, path))):
             return self._committed(path)
-        content = WorkingTree(stores.root, stores.settings).examine(path, b"")
-        if not (
-            encoded := stores.extraction.extract_all({path: content}, stores.settings.extensions)[path].facts
-        ):
+        if not (facts := self._facts_on_disk(path)):
             return ()
-        facts = decode_facts(encoded)
         return [Definition("", paths.name(path), "variable", 1, facts.end_line), *facts.definitions]
 
     def _mentioning(self, label: str) -> list[str]:

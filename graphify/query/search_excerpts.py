@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from graphify.model.cells import Cells
 from graphify.model.graph import Node
 from graphify.query.graph import Graph
 from graphify.query.search_words import indexed_words
@@ -38,7 +39,7 @@ def source_of(graph: Graph, node: Node, phrases: list[str], room: int, most: int
     """
     whole = graph.source.of(node)
     length, whole = len(whole.lines), whole._replace(lines=whole.lines[:_MOST_LINES])
-    sizes = [len(row) + 1 for row in numbered(whole)]
+    sizes = [len(row) + 1 for row in numbered(whole, graph.cells(node.file))]
     if length <= _MOST_LINES and sum(sizes) <= min(room * _STRETCH, most):
         return Source(node.id, [whole], 0) if whole.lines else None
     kept: set[int] = set()
@@ -87,10 +88,10 @@ def _cut_note(omitted: int) -> str:
     return f"{_GAP} {omitted:,} of its lines are left out"
 
 
-def source_text(source: Source) -> Iterator[str]:
+def source_text(source: Source, cells: Cells = ()) -> Iterator[str]:
     for place, excerpt in enumerate(source.excerpts):
         if place:
             yield _GAP
-        yield from numbered(excerpt)
+        yield from numbered(excerpt, cells)
     if source.omitted:
         yield _cut_note(source.omitted)

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model import ids
+from graphify.model.cells import Cells, cell_line
 from graphify.model.graph import Node
+from graphify.model.settings import Limits
 from graphify.registry import loading
 from graphify.registry.conventions import usual_name
 from graphify.registry.formats import format_of
 from graphify.sources.listing import Folder
 
-_LARGEST_FILE = 16 << 20
+_LIMITS = Limits(max_file_bytes=16 << 20)
 _LONGEST_LINE = 400
 _MOST_LEADING_LINES = 60
 # How a comment, a decorator or an attribute starts, and how the last of its several lines may.
@@ -43,7 +45,7 @@ class SourceText:
     def _read(self, path: str) -> bytes:
         disk = Folder(self._root)
         try:
-            is_readable = self._root and os.lstat(disk.locate(path)).st_size <= _LARGEST_FILE
+            is_readable = self._root and os.lstat(disk.locate(path)).st_size <= _LIMITS.bytes_allowed(path)
         except (OSError, ValueError):
             return b""
         return (is_readable and disk.read(path)) or b""
@@ -91,8 +93,15 @@ def _shortened(line: str) -> str:
     return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."
 
 
-def numbered(excerpt: Excerpt) -> Iterator[str]:
-    """Yields each line after its number, with tabs as spaces. A very long line is cut."""
+def numbered(excerpt: Excerpt, cells: Cells = ()) -> Iterator[str]:
+    """Yields each line after its number, with tabs as spaces. A very long line is cut.
+
+    In a notebook the number is the line's in its cell, and a line above each cell names it.
+    """
     width = len(str(excerpt.first_line + len(excerpt.lines) - 1))
     for number, line in enumerate(excerpt.lines, excerpt.first_line):
-        yield f"{number:>{width}}  {_shortened(line).expandtabs(4)}".rstrip()
+        in_cell = cell_line(cells, number)
+        if in_cell and in_cell.line and number == excerpt.first_line:
+            yield f"{'':>{width}}  # %% cell {in_cell.cell}"
+        label = (in_cell.line or "") if in_cell else number
+        yield f"{label:>{width}}  {_shortened(line).expandtabs(4)}".rstrip()

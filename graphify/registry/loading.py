@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from graphify.model import text
+from graphify.model.cells import cell_line
 from graphify.model.errors import Skip
 from graphify.model.formats import Format
 from graphify.model.frameworks import load
@@ -31,15 +32,35 @@ def read_source(format: Format | None, data: bytes) -> text.Source:
     source = text.to_source(data, function(format.encoding)(data) if format and format.encoding else "utf-8")
     if text.is_binary(source.text):
         raise Skip("binary content")
+    if format and format.cells:
+        source = function(f"{format.cells}:script_of")(source.text)
     return source
+
+
+def read_text(format: Format | None, data: bytes) -> bytes:
+    """Returns the text of a file as its extractor sees it. A binary file has none."""
+    try:
+        return read_source(format, data).text
+    except Skip:
+        return b""
 
 
 def read_lines(format: Format | None, data: bytes) -> list[str]:
     """Returns the lines of a file as its extractor sees them. A binary file has none."""
+    return read_text(format, data).decode().split("\n")[:-1]
+
+
+def stored_place(format: Format | None, data: bytes, line: int) -> tuple[int, str | None]:
+    """Returns the number and the text of the line on disk that holds a line of `read_lines`."""
     try:
-        return read_source(format, data).text.decode().split("\n")[:-1]
+        source = read_source(format, data)
     except Skip:
-        return []
+        return line, None
+    if format and format.cells:
+        wanted, source = cell_line(source.cells, line), text.to_source(data)
+        line = function(f"{format.cells}:line_in_json")(source.text, wanted) if wanted else 1
+    lines = source.text.split(b"\n")
+    return line, lines[line - 1].decode() if line < len(lines) else None
 
 
 def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
@@ -48,6 +69,7 @@ def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     interests = (interests_for(format),) if format.code or format.manifest_of or format.is_markup else ()
     facts: Facts = function(format.extractor)(source.text, limits, *interests)
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
+    facts.cells = source.cells
     return facts
 
 

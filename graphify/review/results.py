@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 Severity = Literal["error", "warning"]
 Verdict = Literal["pass", "fail", "waiting"]
@@ -36,9 +36,14 @@ class Finding(Struct, frozen=True):
     gate: str = ""
     # The review fills this in too, for an error that a change to `symbol` brought about somewhere else.
     cause: Cause | None = None
+    # And these, in a notebook: the cell that `line` lies in, and its number there.
+    cell: int | UnsetType = UNSET
+    cell_line: int | UnsetType = UNSET
 
     @property
     def place(self) -> str:
+        if self.cell:
+            return f"{self.file}:cell {self.cell}:{self.cell_line}"
         return f"{self.file}:{self.line}" if self.line else self.file
 
 

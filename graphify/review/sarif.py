@@ -25,13 +25,14 @@ class Files(NamedTuple):
 
     # The scan root's path below the top level, where code scanning wants paths to start.
     prefix: str = ""
-    # Gives the lines of a file below the scan root.
-    lines: Callable[[str], list[str]] = lambda file: []
+    # Gives the number and the text of the line on disk that holds a line of a file below the scan root.
+    stored_place: Callable[[str, int], tuple[int, str | None]] = lambda file, line: (line, None)
 
     def location(self, file: str, line: int) -> Document:
-        path, line = f"{self.prefix}/{file}" if self.prefix else file, max(line, 1)
+        path = f"{self.prefix}/{file}" if self.prefix else file
+        line, text = self.stored_place(file, max(line, 1))
         region = {"startLine": line, "startColumn": 1, "endLine": line}
-        for text in self.lines(file)[line - 1 : line]:
+        if text is not None:
             # A column is a unit of UTF-16.
             region["endColumn"] = len(text.encode("utf-16-le", "surrogatepass")) // 2 + 1
         artifact = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
@@ -99,12 +100,13 @@ def _at_causes(findings: list[Finding]) -> Iterator[Finding]:
 
 def _result(finding: Finding, files: Files, accepted: str | None) -> Document:
     suppressed = accepted is not None and finding.severity == "error"
+    in_cell = f" (cell {finding.cell}, line {finding.cell_line})" if finding.cell else ""
     symbols = [{"fullyQualifiedName": finding.symbol}]
     result: Document = {
         "ruleId": finding.gate,
         # Code scanning ignores `suppressions`, and an error would fail the pull request's check.
         "level": "note" if suppressed else finding.severity,
-        "message": _message(finding, f" (accepted: {accepted})" * suppressed),
+        "message": _message(finding, in_cell + f" (accepted: {accepted})" * suppressed),
         "locations": [{**files.location(finding.file, finding.line), "logicalLocations": symbols}],
         "suppressions": [{"kind": "external", "status": "accepted", "justification": accepted}] * suppressed,
     }

@@ -6,14 +6,16 @@ import sys
 from importlib import import_module
 
 from msgspec import json
+from msgspec.structs import replace
 
 from graphify.engine.pool import Pool
+from graphify.model.cells import cell_fields
 from graphify.model.errors import GraphifyError, WriteError
 from graphify.review.causes import GATES_WITH_CAUSES, with_causes
-from graphify.review.change import open_change
+from graphify.review.change import Change, open_change
 from graphify.review.changed_symbols import ranked, symbol_slots
 from graphify.review.gates.dirty_working_tree import judge_tree
-from graphify.review.results import Analysis, AnalysisRequest, Judgement
+from graphify.review.results import Analysis, AnalysisRequest, Finding, Judgement
 from graphify.revisions.stores import Stores
 from graphify.sources.root import Root, find_root
 
@@ -32,7 +34,12 @@ def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> A
             gate: with_causes(change, each.findings) if gate in GATES_WITH_CAUSES else each.findings
             for gate, each in judgements.items()
         }
+        findings = {gate: [_with_cell(change, each) for each in found] for gate, found in findings.items()}
     return Analysis(findings, ranked(slots))
+
+
+def _with_cell(change: Change, finding: Finding) -> Finding:
+    return replace(finding, **cell_fields(change.head.reader.cells(finding.file), finding.line))
 
 
 def main(folder: str, encoded_request: str) -> int:

@@ -2,14 +2,17 @@
 
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from graphify.model import ids, paths
+from graphify.model.cells import NOTEBOOK_SUFFIX, CellsOf, cells_among, no_cells
 from graphify.model.graph import Edge, Node
 from graphify.revisions.snapshot import Snapshot
 from graphify.store.database import Store
 from graphify.store.document import Record, differing_edges, differing_nodes
+from graphify.store.reader import GraphReader
 
 T = TypeVar("T", Node, Edge)
 
-_PLACE = frozenset({"source_location", "end_line", "lines", "type_only_lines"})
+_PLACE = frozenset({"source_location", "end_line", "lines", "type_only_lines", "cells"})
 _ABSENT = object()
 
 
@@ -47,6 +50,9 @@ class Diff(NamedTuple):
     nodes: RecordChanges[Node]
     edges: RecordChanges[Edge]
     structural: bool
+    # The cells of each side's notebooks, which the lines of its records count in.
+    cells_before: CellsOf = no_cells
+    cells_after: CellsOf = no_cells
 
     @property
     def differs(self) -> bool:
@@ -57,7 +63,17 @@ def diff_graphs(base: Store | Snapshot, current: Store | Snapshot, structural: b
     """Returns how two graphs differ. A `structural` diff sets apart the records that only moved lines."""
     old, new = (side if isinstance(side, Store) else side.document for side in (base, current))
     nodes, edges = differing_nodes(old, new), differing_edges(old, new)
-    return Diff(_changes(nodes, structural), _changes(edges, structural), structural)
+    files = {record.value.file for side in nodes for record in side}
+    files |= {record.value.file for side in edges for record in side}
+    cells = _cells_in(base, files), _cells_in(current, files)
+    return Diff(_changes(nodes, structural), _changes(edges, structural), structural, *cells)
+
+
+def _cells_in(side: Store | Snapshot, files: set[str]) -> CellsOf:
+    notebooks = [ids.file_id(file) for file in files if paths.suffix(file) == NOTEBOOK_SUFFIX]
+    if not notebooks:
+        return no_cells
+    return cells_among(GraphReader(side).nodes(notebooks) if isinstance(side, Store) else side.graph.nodes)
 
 
 def _changes(sides: list[list[Record[T]]], structural: bool) -> RecordChanges[T]:

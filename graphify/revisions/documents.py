@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from graphify.model.cells import CellsOf, cell_fields
 from graphify.model.graph import Edge, Node
 from graphify.revisions.diff import ChangedRecord, Diff, RecordChanges
 from graphify.revisions.events import Event
 from graphify.revisions.history import History
 from graphify.revisions.sides import Pair
+from graphify.store.document import Record
 
 DIFF_FORMAT = 1
 HISTORY_FORMAT = 1
@@ -19,8 +21,8 @@ def diff_document(pair: Pair, diff: Diff) -> JsonObject:
         "format": DIFF_FORMAT,
         **comparison_summary(pair, diff),
         "differs": diff.differs,
-        "nodes": _changes(diff.nodes),
-        "edges": _changes(diff.edges),
+        "nodes": _changes(diff, diff.nodes),
+        "edges": _changes(diff, diff.edges),
     }
 
 
@@ -63,16 +65,20 @@ def comparison_summary(pair: Pair, diff: Diff) -> JsonObject:
     }
 
 
-def _changes(changes: RecordChanges[Node] | RecordChanges[Edge]) -> JsonObject:
+def _changes(diff: Diff, changes: RecordChanges[Node] | RecordChanges[Edge]) -> JsonObject:
     return {
-        "added": [record.attributes for record in changes.added],
-        "removed": [record.attributes for record in changes.removed],
-        "changed": [_change(change) for change in changes.changed],
-        "shifted": [_change(change) for change in changes.shifted],
+        "added": [_record(record, diff.cells_after) for record in changes.added],
+        "removed": [_record(record, diff.cells_before) for record in changes.removed],
+        "changed": [_change(diff, change) for change in changes.changed],
+        "shifted": [_change(diff, change) for change in changes.shifted],
     }
 
 
-def _change(change: ChangedRecord[Node] | ChangedRecord[Edge]) -> JsonObject:
+def _record(record: Record[Node] | Record[Edge], cells_of: CellsOf) -> JsonObject:
+    return record.attributes | cell_fields(cells_of(record.value.file), record.value.line or 0)
+
+
+def _change(diff: Diff, change: ChangedRecord[Node] | ChangedRecord[Edge]) -> JsonObject:
     value = change.after.value
     if isinstance(value, Node):
         identity = {"id": value.id}
@@ -81,6 +87,6 @@ def _change(change: ChangedRecord[Node] | ChangedRecord[Edge]) -> JsonObject:
     return {
         **identity,
         "fields": list(change.fields),
-        "before": change.before.attributes,
-        "after": change.after.attributes,
+        "before": _record(change.before, diff.cells_before),
+        "after": _record(change.after, diff.cells_after),
     }

@@ -31,6 +31,7 @@ class Version:
         self._has_text = bool(extracted.facts)
         self._objects = objects
         facts = decode_facts(extracted.facts) if extracted.facts else Facts(fingerprint=blob)
+        self.cells = facts.cells
         self.file = ids.file_id(path)
         own = Definition("", paths.name(path), "variable", 1, facts.end_line, fingerprint=facts.fingerprint)
         self.definitions = {self.file: own} | {definition_id(path, each): each for each in facts.definitions}

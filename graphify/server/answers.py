@@ -43,11 +43,11 @@ class Question:
         whole_lines: bool = False,
     ) -> str:
         """Returns the text of what `ask` finds in the current graph, after any warnings."""
-        layout = Layout(limit, command_line=False)
         try:
             with self._awaiting_graph():
                 warnings = self.keeper.make_current(self.cancelled)
             with stored_graph(self.keeper.root) as graph:
+                layout = Layout(limit, command_line=False, cells=graph.cells)
                 # Once the question is cancelled, its next read of the store fails, and so ends it.
                 graph.store.connection.set_progress_handler(self.cancelled.is_set, _STEPS_BETWEEN_CHECKS)
                 try:

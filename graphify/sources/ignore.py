@@ -11,7 +11,8 @@ IGNORE_FILE = ".graphifyignore"
 RECORDS = ".graphify-reviews"
 
 # Git's folder, our output, our users' review records, and the output of the tool that shares our name.
-RESERVED = frozenset({".git", ".graphify", RECORDS, "graphify-out"})
+# Jupyter keeps a copy of each file that it has open.
+RESERVED = frozenset({".git", ".graphify", RECORDS, "graphify-out", ".ipynb_checkpoints"})
 
 # Gives the content of the file at a path, or None if there is no such file.
 Reader = Callable[[str], bytes | None]
@@ -78,7 +79,11 @@ class IgnoreRules:
 
 def drop_ignored(listed: Iterable[str], read: Reader) -> list[str]:
     """Returns the paths that are neither reserved nor named by a `.graphifyignore`."""
-    kept = [path for path in listed if "graphify" not in path or RESERVED.isdisjoint(path.split("/")[:-1])]
+    kept = [
+        path
+        for path in listed
+        if ("graphify" not in path and ".ipynb_" not in path) or RESERVED.isdisjoint(path.split("/")[:-1])
+    ]
     ignore_files = {path for path in kept if path.endswith(IGNORE_FILE)}
     # The one at the root counts even where git ignores it, so that it can be kept private.
     if not ignore_files and read(IGNORE_FILE) is None:

@@ -32,6 +32,7 @@ class NodeRecord(Struct, gc=False):
     end_line: int | None = None
     signature: str | UnsetType = UNSET
     fingerprint: str | UnsetType = UNSET
+    cells: tuple[int, ...] | UnsetType = UNSET
 
     def node(self) -> Node:
         return to_node(*astuple(self))

@@ -51,10 +51,13 @@ def to_node(
     end_line: int | None,
     signature: str = "",
     fingerprint: str = "",
+    cells: Sequence[int] = (),
 ) -> Node:
     """Returns the node that has these attributes in `graph.json`."""
     node = Node(id, label, kind, language, source_file, _line(source_location), end_line, signature or "")
     node.file_type, node.fingerprint = file_type, fingerprint or ""
+    if cells:
+        node.cells = tuple(cells)
     return node
 
 

@@ -10,6 +10,7 @@ from itertools import compress
 from typing import Any, Generic, TypeVar
 
 from graphify.model import ids, paths
+from graphify.model.cells import NOTEBOOK_SUFFIX, Cells
 from graphify.model.graph import Edge, Node, NodeSummary
 from graphify.store.database import Store
 from graphify.store.export import SEPARATOR, edge_chunks, node_chunks, to_edge, to_node
@@ -104,6 +105,11 @@ class GraphReader:
         """Returns the visible files, parsed or not, whose paths hold the text."""
         query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
         return [paths.decode(path) for (path,) in self.store.connection.execute(query, (paths.encode(text),))]
+
+    def cells(self, file: str) -> Cells:
+        """Returns the cells of a notebook, and none for any other file."""
+        own = self.node(ids.file_id(file)) if paths.suffix(file) == NOTEBOOK_SUFFIX else None
+        return own.cells if own else ()
 
     def node(self, node_id: str) -> Node | None:
         if node_id not in self._nodes:

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from graphify.model import ids
-from graphify.model.errors import Skip
 from graphify.model.graph import Node
 from graphify.registry.formats import format_of
-from graphify.registry.loading import read_source
+from graphify.registry.loading import read_text
 from graphify.registry.usage import usage_of
 from graphify.unseen.text import Reader
 
@@ -113,7 +112,4 @@ class SourceFiles:
 
     def data(self, path: str) -> bytes:
         """Returns any visible file in UTF-8. One that is binary or cannot be read is empty."""
-        try:
-            return read_source(format_of(path), self.read(path) or b"").text
-        except Skip:
-            return b""
+        return read_text(format_of(path), self.read(path) or b"")

@@ -7,7 +7,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from graphify.model import text
+from graphify.registry.formats import format_of
+from graphify.registry.loading import read_text
 from graphify.unseen.text import Reader
 
 # Not after `...`, which spreads a variable, and not before `(`.
@@ -26,7 +27,7 @@ def member_uses(names: Collection[str], sources: Iterable[str], read: Reader) ->
     """Yields the lines of the sources that have one of the names after `.`, `->` or `case`, linked or not."""
     wanted = {name.encode("utf-8", "replace") for name in names}
     for path in sources if wanted else ():
-        source = text.to_source(read(path) or b"").text
+        source = read_text(format_of(path), read(path) or b"")
         line, counted_to = 1, 0
         for found in _MEMBER.finditer(source):
             if found[1] in wanted:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from graphify.model import text
 from graphify.model.frameworks import TEMPLATE
 from graphify.model.records import FileRecord
 from graphify.registry.formats import format_of
+from graphify.registry.loading import read_text
 from graphify.store.database import Store
 from graphify.unseen.files import purpose_of
 
@@ -69,8 +69,8 @@ class UnlinkedText:
         passages = []
         for path, record in self._store.files().items():
             if (path in self.templates or _may_name_code(path, record)) and (data := self.read(path)):
-                source = text.to_source(data).text
-                if not (text.is_binary(source) or _OWN_OUTPUT.search(source, 0, 1000)):
+                source = read_text(format_of(path), data)
+                if source and not _OWN_OUTPUT.search(source, 0, 1000):
                     passages.append(Passage(path, "unread", source))
         return passages
 

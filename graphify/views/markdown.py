@@ -1,9 +1,11 @@
 """Writes an overview as Markdown. Names stand in code spans, and never in a table that a bar would end."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from graphify.check.findings import Finding
+from graphify.model.cells import CellsOf, no_cells
 from graphify.model.ids import short_name
 from graphify.model.printing import code_span, counted
 from graphify.query.layout import Layout
@@ -21,9 +23,9 @@ _BROKEN_AS = {
 }
 
 
-def report(overview: Overview, rows: int | None = None) -> Iterator[str]:
+def report(overview: Overview, rows: int | None = None, cells_of: CellsOf = no_cells) -> Iterator[str]:
     """Yields the lines of the report. A list is cut after `rows` entries."""
-    layout = Layout(rows)
+    layout = Layout(rows, cells=cells_of)
 
     def section(title: str, meaning: str, entries: Sequence[T], row: Callable[[T], str]) -> list[str]:
         body = [meaning, "", *layout.cut(entries, row, "- ")] if entries else ["None."]
@@ -31,22 +33,24 @@ def report(overview: Overview, rows: int | None = None) -> Iterator[str]:
 
     yield from _summary(overview)
     if overview.routes:
-        yield from section("Routes", "What the application answers, by path.", overview.routes, _route)
+        yield from section(
+            "Routes", "What the application answers, by path.", overview.routes, partial(_route, layout)
+        )
     meaning = "Files that depend on each other more than on the rest, each group with its best connected."
     yield from section("Communities", meaning, overview.communities, _community)
     meaning = "By how many other files use them. Tests are counted apart."
-    yield from section("Hub files", meaning, overview.hub_files, _hub)
-    yield from section("Hub definitions", meaning, overview.hubs, _hub)
+    yield from section("Hub files", meaning, overview.hub_files, partial(_hub, layout))
+    yield from section("Hub definitions", meaning, overview.hubs, partial(_hub, layout))
     meaning = "Files that can each reach the others through imports, each group with one shortest way round."
     cycles = sorted(overview.import_cycles, key=lambda cycle: -len(cycle.files))
-    yield from section("Import cycles", meaning, cycles, _cycle)
+    yield from section("Import cycles", meaning, cycles, partial(_cycle, layout))
     meaning = "References to something inside the project that is not there."
-    yield from section("Broken references", meaning, overview.broken_references, _broken)
+    yield from section("Broken references", meaning, overview.broken_references, partial(_broken, layout))
     meaning = (
         "Callables that nothing in the graph uses. A public API or a framework's hook may be among them."
     )
     yield from section(
-        "Unused code", meaning, overview.unused, lambda each: _placed(each, code_span(each.name))
+        "Unused code", meaning, overview.unused, lambda each: _placed(layout, each, code_span(each.name))
     )
     if overview.incomplete:
         meaning = "What these files define or use may be missing above."
@@ -65,9 +69,9 @@ def _summary(overview: Overview) -> Iterator[str]:
     yield from (f"- {line}" for line in share_read_text(overview.share_read, quote=code_span))
 
 
-def _route(route: ListedRoute) -> str:
+def _route(layout: Layout, route: ListedRoute) -> str:
     handlers = "".join([f"{code_span(short_name(handler))}, " for handler in route.handlers])
-    place = code_span(f"{route.file}:{route.line}")
+    place = code_span(layout.place(route.file, route.line))
     return f"{code_span(f'{route.method} {route.path}')}: {handlers}at {place}"
 
 
@@ -78,25 +82,25 @@ def _community(community: Community) -> str:
     return f"**{size}** in {folders}, {community.cohesion:.0%} of their edges inside: {files}"
 
 
-def _hub(hub: Hub) -> str:
+def _hub(layout: Layout, hub: Hub) -> str:
     name = hub.id.partition("::")[2]
-    place = code_span(f"{hub.file}:{hub.line}")
+    place = code_span(layout.place(hub.file, hub.line))
     what = f"{hub.kind} {code_span(name)} at {place}" if name else code_span(hub.file)
     tests = f", and {counted(hub.tests, 'test file')}" if hub.tests else ""
     return f"{what}: {counted(hub.users, 'file')}{tests}"
 
 
-def _cycle(cycle: Finding) -> str:
-    return _placed(cycle, f"{counted(len(cycle.files), 'file')}, as in {code_span(cycle.name)}")
+def _cycle(layout: Layout, cycle: Finding) -> str:
+    return _placed(layout, cycle, f"{counted(len(cycle.files), 'file')}, as in {code_span(cycle.name)}")
 
 
-def _broken(finding: Finding) -> str:
-    return _placed(finding, f"{code_span(finding.name)} {_BROKEN_AS.get(finding.kind, 'is missing')}")
+def _broken(layout: Layout, finding: Finding) -> str:
+    return _placed(layout, finding, f"{code_span(finding.name)} {_BROKEN_AS.get(finding.kind, 'is missing')}")
 
 
 def _incomplete(finding: Finding) -> str:
     return f"{code_span(finding.file)}: {code_span(finding.detail)}"
 
 
-def _placed(finding: Finding, text: str) -> str:
-    return f"{code_span(f'{finding.file}:{finding.line}')}: {text}"
+def _placed(layout: Layout, finding: Finding, text: str) -> str:
+    return f"{code_span(layout.place(finding.file, finding.line))}: {text}"

@@ -71,6 +71,8 @@ class PageData(Struct):
     old_signatures: dict[int, str]
     # What was not read: of the project, and of single files.
     remarks: dict[int, list[str]]
+    # The cells of each notebook, by its path.
+    cells: dict[str, tuple[int, ...]]
 
 
 def page_data(graph: Graph, title: str, base: Base | None = None) -> PageData:
@@ -101,6 +103,7 @@ def page_data(graph: Graph, title: str, base: Base | None = None) -> PageData:
         all_callers(loaded, position, {edge.id: at for at, edge in enumerate(drawn)}),
         {position[id]: printable(signature) for id, signature in shown.old_signatures.items()},
         _remarks(graph.store, position),
+        {printable(node.file): node.cells for node, _ in items if node.cells},
     )
 
 

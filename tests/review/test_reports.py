@@ -30,7 +30,7 @@ def test_markdown_keeps_text_as_text():
 
 
 def test_sarif_keeps_text_as_text_and_gives_every_result_a_place():
-    (run,) = sarif(REVIEW, Files("app", lambda file: ["", "", "é😀"]))["runs"]
+    (run,) = sarif(REVIEW, Files("app", lambda file, line: (line, "é😀" if line == 3 else None)))["runs"]
     (result,) = run["results"]
     assert "\\[link\\](https://example.com) @team {{0}}" in result["message"]["text"]
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "app/my%20dir/a%23b.py"

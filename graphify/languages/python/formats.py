@@ -40,4 +40,16 @@ FORMATS: tuple[Format, ...] = (
         code="graphify.languages.python.reading.code:PythonCode",
         conventions=_CONVENTIONS,
     ),
+    Format(
+        "notebook",
+        "python",
+        extractor="graphify.languages.python.notebooks.extract:extract",
+        linker="graphify.languages.python.resolution.link:link",
+        suffixes=(".ipynb",),
+        parsers=("tree_sitter", "tree_sitter_python"),
+        code="graphify.languages.python.reading.code:PythonCode",
+        conventions=_CONVENTIONS,
+        cells="graphify.languages.python.notebooks.script",
+        is_program=True,
+    ),
 )

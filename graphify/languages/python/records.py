@@ -19,6 +19,7 @@
 | `&Engine` | The names that the body of a class binds, in order. |
 | `*` | The module's `ModuleInfo`. |
 | `/` | The module's `SearchPath`. |
+| `?` | The `Notebook`, if the file is one. |
 
 A name and its value have separate keys, so that only the files that use the value
 are relinked when it changes.
@@ -47,6 +48,7 @@ METHOD_CALLS = "~."
 MEMBERS = "&"
 MODULE_INFO = "*"
 SEARCH_PATH = "/"
+NOTEBOOK = "?"
 # These two are prefixes of names in `Facts.declares`. The first says that the file adds it to `builtins`.
 ADDED_BUILTIN = "python-builtin:"
 # The second says that the file assigns it on something that it imported, which may be a module.
@@ -65,6 +67,28 @@ EXECUTED = "python-executed:"
 CHANGES_PATH = "python-sys-path"
 # What is done to an attribute.
 Access = Literal["get", "set", "delete"]
+
+
+# How the name of a module starts that stands for the path after `%run`.
+RUN = "__run__"
+
+
+def module_for_run(path: str) -> str:
+    """Returns a name that a star import can have, and that holds the path of a file to run."""
+    return RUN + path.encode().hex()
+
+
+def path_for_run(module: str) -> str:
+    """Undoes `module_for_run`. Any other name gives nothing."""
+    try:
+        return bytes.fromhex(module[len(RUN) :]).decode() if module.startswith(RUN) else ""
+    except ValueError:
+        return ""
+
+
+def files_for_run(path: str) -> list[str]:
+    """Returns the files that `%run path` may mean, which may leave out the suffix."""
+    return [path] if path.endswith((".py", ".ipynb", ".ipy")) else [f"{path}.py", f"{path}.ipynb", path]
 
 
 class _Record(Struct, array_like=True, omit_defaults=True, gc=False):
@@ -106,6 +130,17 @@ class ModuleInfo(_Record):
     is_dynamic: bool = False
     # `public` means that there is no `__all__`, and `listed` that it is a literal.
     exports: Literal["public", "listed", "computed"] = "public"
+
+
+class Notebook(_Record):
+    """Where a notebook may get names from, besides its Python."""
+
+    # The words of its magics, and of its cells that are not Python or are broken.
+    may_bind: list[str] = []
+    # The paths after `%run`, as they are written.
+    runs: list[str] = []
+    # Whether a magic may bind any name.
+    is_open: bool = False
 
 
 class Folder(_Record):

@@ -11,9 +11,16 @@ from graphify.model import ids, paths, text
 from graphify.model.reach import Reach
 from graphify.query.graph import Graph
 from graphify.query.selection.suite import Suite
-from graphify.registry.conventions import conventions_of, is_folder_module, is_test_code, is_test_file
+from graphify.registry.conventions import (
+    conventions_of,
+    is_folder_module,
+    is_test_code,
+    is_test_file,
+    usual_name,
+)
 from graphify.registry.formats import all_formats, format_of
 from graphify.registry.frameworks import all_frameworks
+from graphify.registry.loading import read_text
 from graphify.registry.plugins.active import cached_by_plugins
 from graphify.sources.git import ask, git
 from graphify.sources.listing import Folder
@@ -98,6 +105,11 @@ class Files:
         """Tells whether a file is a test, or is there only for tests."""
         return path in self.tests or is_test_code(path)
 
+    def is_program(self, path: str) -> bool:
+        """Tells whether a source is run whole, by its path, so that a test names none of its symbols."""
+        format = format_of(usual_name(path, self._graph.language(path)))
+        return format is not None and format.is_program
+
     def is_unread_test(self, path: str) -> bool:
         return bool(_UNREAD_TEST.search(path)) and path not in self.code
 
@@ -161,7 +173,7 @@ class Files:
 
     def _text(self, path: str) -> str:
         data = Folder(self._graph.root).read(path) if self._graph.root else None
-        return text.to_source(data or b"").text.decode()
+        return read_text(format_of(path), data or b"").decode()
 
 
 def _named_templates(graph: Graph) -> set[str]:

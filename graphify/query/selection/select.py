@@ -132,7 +132,9 @@ class Selector:
         """Returns the files whose change is in no symbol, less the pictures that no test is seen to use."""
         files = self._files
         others = (
-            p for p in changes.paths if p not in files.code or (base and files.comments_differ(p, base))
+            p
+            for p in changes.paths
+            if p not in files.code or files.is_program(p) or (base and files.comments_differ(p, base))
         )
         return ChangeSet([], [p for p in others if purpose_of(p) != "media" or self._walk.is_tested(p)], [])
 

@@ -87,7 +87,13 @@ function fileOf(item) {
 }
 
 const pathOf = (item) => data.paths[fileOf(item)] ?? ids[fileOf(item)];
-const placeOf = (item, line = data.items.lines[item]) => (line ? `${pathOf(item)}:${line}` : ids[item]);
+// In a notebook, a line is shown as its cell and its line in that cell.
+function placeText(path, line) {
+  const starts = Object.hasOwn(data.cells, path) ? data.cells[path] : [];
+  const cell = starts.filter((start) => start <= line).length;
+  return cell ? `${path}:cell ${cell}:${line - starts[cell - 1] || 1}` : `${path}:${line}`;
+}
+const placeOf = (item, line = data.items.lines[item]) => (line ? placeText(pathOf(item), line) : ids[item]);
 
 const testFiles = new Set(data.tests);
 const testsIn = counter((item) => testFiles.has(item));

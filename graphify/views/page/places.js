@@ -54,7 +54,7 @@ async function copy(shown, button) {
 
 // A line of the base revision is not in the working tree, so there is nothing to open.
 function placeLine(path, line, inBase = false) {
-  const shown = pathNote(`${path}:${line}`);
+  const shown = pathNote(placeText(path, line));
   if (inBase) return html("div", { class: "place" }, shown, span("note", `in ${data.base}`));
   const ask = (event) => {
     if (projectFolder()) return;

@@ -50,7 +50,7 @@ _STATEMENTS = handler_table(
 
 
 def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
-    source, root, replaced_stars = _parse(source, limits)
+    source, root, replaced_stars = parse(source, limits)
     walker = PythonWalker(source, replaced_stars, _EXPRESSIONS, _STATEMENTS, interests)
     definitions.walk_module(walker, root)
     body, outline, declarations = walker.body, walker.outline, walker.declarations
@@ -97,7 +97,7 @@ def _framework_keys(walker: PythonWalker) -> list[str]:
     ]
 
 
-def _parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
+def parse(source: bytes, limits: Limits) -> tuple[bytes, Node, set[int]]:
     """Returns the text that was parsed, its tree, and the offsets of the stars that `repair` replaced."""
     root = syntax.parse(PARSER, source, limits).root_node
     if root.has_error:

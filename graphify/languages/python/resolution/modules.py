@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from graphify.languages.python import configs, records
-from graphify.languages.python.resolution import entries, search_path
+from graphify.languages.python.resolution import entries, notebooks, search_path
 from graphify.languages.python.resolution.values import Compiled, External, Missing, Module, Value
 from graphify.languages.python.standard import MODULES
 from graphify.model import paths
@@ -36,6 +36,8 @@ _NOWHERE: _Folders = ()
 
 def resolve(lookup: Lookup, path: str, written: str) -> Value:
     """Returns the module that the file at `path` imports by that name. It may be external or missing."""
+    if written.startswith(records.RUN) and (run := records.path_for_run(written)):
+        return notebooks.file_run(lookup, path, run)
     folder, _, file = path.rpartition("/")
     # A script that is named after the library it uses does not mean itself.
     own = path if file.partition(".")[0] == written.partition(".")[0] else ""

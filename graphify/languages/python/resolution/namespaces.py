@@ -1,7 +1,7 @@
 """Finds what a name in a module stands for, past any imports and re-exports."""
 
 from graphify.languages.python import records
-from graphify.languages.python.resolution import entries, modules, stars
+from graphify.languages.python.resolution import entries, modules, notebooks, stars
 from graphify.languages.python.resolution.combining import union
 from graphify.languages.python.resolution.values import External, Missing, Module, Value, Values, Variable
 from graphify.languages.python.standard import BUILTINS, MODULE_ATTRIBUTES
@@ -26,11 +26,21 @@ def global_name(lookup: Lookup, path: str, name: str, early: bool = False) -> Va
         found = _own(lookup, path, name)
     if found is None:
         found = _imported_submodule(lookup, path, name)
+    if found is None:
+        found = _in_notebook(lookup, path, name)
     if found is not None:
         return found
     if stars.globals_are_open(lookup, path) or lookup.declarers(records.ADDED_BUILTIN + name):
         return ()
     return (Missing(path, name),)
+
+
+def _in_notebook(lookup: Lookup, path: str, name: str) -> Values | None:
+    """Returns what a notebook has from its kernel, or from `%run`, which also hands on private names."""
+    for file in notebooks.files_run(lookup, path):
+        if (found := _own(lookup, file, name)) is not None:
+            return found
+    return notebooks.supplied(lookup, path, name)
 
 
 def _imported_submodule(lookup: Lookup, path: str, name: str) -> Values | None:

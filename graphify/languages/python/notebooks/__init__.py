@@ -1,0 +1,1 @@
+"""Jupyter notebooks, which are read as Python."""
