@@ -43,4 +43,6 @@ def _table(title: str, heads: tuple[str, ...], rows: Sequence[tuple[str, ...]]) 
 
 def _code(text: str) -> str:
     """Returns a code span for a table cell, where a bar must be escaped even inside the span."""
-    return re.sub(r"(\\*)\|", lambda found: found[1] * 2 + "\\|", code_span(text)) if text.strip() else ""
+    if not text.strip():
+        return ""
+    return re.sub(r"(?<!\\)(\\*)\|", lambda found: found[1] * 2 + "\\|", code_span(text))

@@ -10,7 +10,7 @@ from graphify.unseen.code import SourceFile, SourceFiles
 _DIRECTIVE = re.compile(r"(?<![\w`])graphify:\s*ignore\b(?:\s*\[([^\]\n]*)\]?)?")
 # What may stand between a comment and the line that it is about: a decorator, an attribute or a return type.
 _IN_BETWEEN = re.compile(
-    r"\s*(@[\w.]+(\(.*\))?|#?\[[^\]]*\]|(static|inline|template|void|int)\b[^;(){}=]*)?\s*"
+    r"\s*+(@[\w.]+(\(.*\))?|#?\[[^\]]*\]|(static|inline|template|void|int)\b[^;(){}=]*+)?\s*"
 )
 
 

@@ -38,6 +38,7 @@ def expressions() -> Iterator[Expression]:
         assigned = {
             node.value: ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)
         }
+        taken = {node.value: node.attr for node in nodes if isinstance(node, ast.Attribute)}
         for call in nodes:
             if isinstance(call, ast.Call) and (callee := ast.unparse(call.func)) in _CALLS:
                 flags = [
@@ -47,8 +48,8 @@ def expressions() -> Iterator[Expression]:
                     pattern = re.compile(*[eval(ast.unparse(each), names) for each in (call.args[0], *flags)])
                 except (NameError, AttributeError):
                     continue
-                used = {callee[3:]}
-                if callee == "re.compile":
+                used = {taken.get(call, callee[3:])}
+                if used == {"compile"}:
                     used = set(re.findall(rf"\b{re.escape(assigned.get(call, 're'))}\.(\w+)", text))
                 method = "fullmatch" if "fullmatch" in used else "match"
                 method = method if method in used and used.isdisjoint(_SEARCHES) else "search"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 _PART = re.compile(
     r"(?P<negation>:not\()|(?P<mark>[.#]?)(?P<word>[-\w]+)|(?P<end>[),])"
-    r"""|\[\s*(?P<attribute>[-.\w*\\$]+)\s*(?:=\s*["']?(?P<value>[^\]\["']*)["']?)?\]"""
+    r"""|\[\s*(?P<attribute>[-.\w*\\$]+)\s*(?:=\s*+["']?(?P<value>[^\]\["']*+)["']?)?\]"""
 )
 _ANY = "*"
 

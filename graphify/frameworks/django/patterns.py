@@ -9,7 +9,7 @@ from graphify.model.urls import NUMBER, PARAMETER, REST
 # The regexes of the converters that do not give a plain parameter.
 CONVERTERS = {"int": "[0-9]+", "path": ".+"}
 _MAX_SPELLINGS = 16
-_ANGLES = re.compile(r"<(?:([^>:]+):)?[^>]+>")
+_ANGLES = re.compile(r"<(?:([^<>:]++):)?[^<>]++>")
 _TOKEN = re.compile(r"\[\^?\]?(?:\\.|[^\]\\])*\]|\\.|.", re.DOTALL)
 _QUANTIFIER = re.compile(r"(?:([?*+]|\{[\d,]+\})[?+]?)?")
 _GROUP_START = re.compile(r"\((?:\?P<\w+>|\?\w*:)?")

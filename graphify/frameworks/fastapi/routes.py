@@ -134,4 +134,4 @@ def _namespaces(way: Sequence[Step]) -> list[str]:
 
 
 def _pattern(path: str) -> str:
-    return re.sub(r"\{[^{}:]*:?([^{}]*)\}", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)
+    return re.sub(r"\{[^{}:]*+:?([^{}]*)\}", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)

@@ -103,4 +103,4 @@ def _pattern(parts: Sequence[str]) -> str:
     for at, part in enumerate(rest, 1):
         if part or at < len(rest):
             path = f"{path.rstrip('/')}/{part.lstrip('/')}"
-    return re.sub(r"<(?:(\w+)[^<>]*:)?\w+>", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)
+    return re.sub(r"<(?:(\w++)[^<>]*:)?\w+>", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)

@@ -106,7 +106,7 @@ def _run_sql(walker: FlowWalker, value: Value) -> Shape | None:
     if isinstance(value, Data) and any(star.origin.kind.endswith("file") for star in value.shape.stars):
         return value.shape
     if not isinstance(value, Text) or not re.match(
-        STATEMENT, re.sub(r"(?s)--[^\n]*|/\*.*?\*/", "", value.text)
+        STATEMENT, re.sub(r"(?s)--[^\n]*|/\*.*?(?:\*/|\Z)", "", value.text)
     ):
         return None
     result = OPEN

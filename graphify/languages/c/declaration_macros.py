@@ -241,7 +241,7 @@ class _Scanner:
         follows_word = len(tokens) > 1 and self._code[tokens[-2].end - 1] != ord(")")
         if follows_word and (len(tokens) == 2 or end.text == b"{"):
             return False
-        if opening >= 0 and re.match(rb"\(\s*\w+[\s*]+[\w\s*]*\(", self._code[opening : last.end]):
+        if opening >= 0 and re.match(rb"\(\s*\w+[\s*][\w\s*]*+\(", self._code[opening : last.end]):
             # It wraps a declaration.
             self._file.blank(tokens[0].start, opening + 1)
             self._file.blank(last.end - 1, last.end)

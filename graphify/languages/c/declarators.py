@@ -104,7 +104,8 @@ def compact(text: str) -> str:
 
 def comparable_type(type_text: str) -> str:
     """Returns a parameter's type without what a declaration and its definition may spell differently."""
-    bare = re.sub(r"\w*::|\b(?:struct|class|enum|union|typename) ", "", re.sub(r"\[\w*\]$", "*", type_text))
+    decayed = re.sub(r"\[\w*\]$", "*", type_text)
+    bare = re.sub(r"(?:\b\w++)?::|\b(?:struct|class|enum|union|typename) ", "", decayed)
     bare = re.sub(r"(?<=\*)const$", "", bare)
     is_const = re.search(r"\bconst\b", bare) and bare.endswith(("*", "&"))
     return ("const " if is_const else "") + re.sub(r" ?\bconst\b ?", "", bare)

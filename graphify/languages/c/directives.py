@@ -24,7 +24,8 @@ _INCLUDE = rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)'
 _DEFINE = rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)"
 # Syntax that only C++ has.
 _CPP = (
-    rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass\s+\w[\w\s]*[{:;]|\w::[\w~]|\b(?:public|private|protected)\s*:"
+    rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass(?:\s++\w++){1,20}+\s*+[{:;]|\w::[\w~]"
+    rb"|\b(?:public|private|protected)\s*:"
     rb"|\b(?:virtual|constexpr|using)\s+\w|\boperator\s*[-+=<(\[]|\bconst\s+\w+\s*&|\)\s*const\s*[;{]"
     rb"|\bstruct\s+\w+\s*:\s*[A-Za-z]|~\w+\(\)\s*[;{]|[(,]\s*\w+&\s+\w+\s*[,)]"
     rb"|\bstruct\s+\w+\s*\{(?:[^{}]{0,2000};)?\s*[\w\s]{1,80}[\s*]\w+\([^()*][^()]*\)\s*\{"

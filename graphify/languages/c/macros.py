@@ -11,7 +11,7 @@ from .records import EXPANDS_TO_LIST, MACRO_PARAMETERS, MACROS, UNSURE_ARGUMENTS
 from .walker import CWalker
 
 # Group 2 is a name before a bracket. Group 1 is what shows it to be a member, a paste or a declaration.
-_CALL = rb"(\.|->|##?|::|\w[ \t*&]+|)\s*\b([A-Za-z_]\w*)\s*(?=\()"
+_CALL = rb"(?:(\.|->|##?|::|\w[ \t*&]++)\s*+)?\b([A-Za-z_]\w*+)\s*+(?=\()"
 # The arguments of a blanked macro are counted within this many bytes.
 _MAX_ARGUMENT_BYTES = 4000
 _KEYWORDS = frozenset(
@@ -69,7 +69,7 @@ def _publish_parameters(walker: CWalker, macro: Macro, body: bytes) -> None:
 
 def _read_calls(walker: CWalker, macro: Macro, bare: bytes) -> None:
     for call in re.compile(_CALL).finditer(bare, macro.body_start, macro.end):
-        before, name = call[1].rstrip(), call[2].decode()
+        before, name = (call[1] or b"").rstrip(), call[2].decode()
         is_free = not before or bare.endswith((b"return", b"else", b"do"), 0, call.start() + len(before))
         if is_free and name not in (*_KEYWORDS, *(macro.parameters or ())) and not name.startswith("__"):
             emitted = _emit_call(walker, name, call.start(2), bare[call.end() : macro.end])

@@ -26,7 +26,7 @@ _ANNOTATIONS = (
 _AFTER_ENUMERATOR = rb"[{,]\s*+\w++(?:\s*=[\w\s<|+-]{0,80}?\w)?\s++(%b%b)(?=\s*[,}])" % (_MACRO, _ARGUMENTS)
 # A type that is no expression, as an argument. Groups 1 and 2 are all but its last word.
 _TYPE_ARGUMENT = (
-    rb"(?<=[(,])\s*+((?:%b\s++)*)[A-Za-z_]\w*+((?:\s*+(?:\*|const\b))*+)\s*+(?=[,)])" % _TYPE_WORD
+    rb"(?<=[(,])\s*+((?:%b\s++){0,8})[A-Za-z_]\w*+((?:\s*+(?:\*|const\b))*+)\s*+(?=[,)])" % _TYPE_WORD
 )
 # A name that is called: it follows a sign, or a word that is no type.
 _CALL = (

@@ -14,7 +14,7 @@ from graphify.toolkit.typed.recorder import TypedRecorder
 from graphify.toolkit.typed.records import TypeRef
 from graphify.toolkit.walker import children
 
-_FORMAT_FIELD = re.compile(r"%(?:(\d{1,2})\$)?[-#+ 0,(]*\d*(?:\.\d+)?([a-zA-Z%])")
+_FORMAT_FIELD = re.compile(r"%(?:(\d{1,2})\$)?[-#+ 0,(]*+\d*(?:\.\d+)?([a-zA-Z%])")
 _BUILT_IN_ANNOTATIONS = ("Deprecated", "FunctionalInterface", "Override", "SafeVarargs", "SuppressWarnings")
 _INSIDE_ANNOTATION = ("annotation_argument_list", "element_value_pair", "element_value_array_initializer")
 

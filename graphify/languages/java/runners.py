@@ -85,7 +85,8 @@ def _module_and_aggregators(codebase: Codebase, module: str) -> list[str]:
     """Returns a module's folder, and then each folder above whose `pom.xml` lists the one before."""
     chain = [module]
     for folder in paths.ancestors(module):
-        listed = re.findall(r"<(?:module|subproject)>\s*([^<]*?)(?:/pom\.xml)?\s*</", _pom(codebase, folder))
+        written = re.findall(r"<(?:module|subproject)>([^<]*)</", _pom(codebase, folder))
+        listed = [each.strip().removesuffix("/pom.xml") for each in written]
         if chain[-1] in (paths.join(folder, each) for each in listed):
             chain.append(folder)
     return chain
@@ -95,9 +96,10 @@ def _is_for_failsafe(codebase: Codebase, path: str, chain: list[str]) -> bool:
     if not _INTEGRATION_TEST.fullmatch(paths.name(path)):
         return False
     # A plug-in that is only managed, or is in a profile, may not run. Surefire then runs the class.
-    poms = (re.sub(r"(?s)<(pluginManagement|profiles)>.*?</\1>", "", _pom(codebase, each)) for each in chain)
+    optional = re.compile(r"(?s)<(pluginManagement|profiles)>.*?(?:</\1>|\Z)")
+    poms = (optional.sub("", _pom(codebase, each)) for each in chain)
     return any("maven-failsafe-plugin" in pom for pom in poms)
 
 
 def _pom(codebase: Codebase, folder: str) -> str:
-    return re.sub(r"(?s)<!--.*?-->", "", codebase.text(paths.child(folder, "pom.xml")))
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", codebase.text(paths.child(folder, "pom.xml")))

@@ -10,7 +10,9 @@ _BY_REFLECTION = re.compile(
     r"|valueOf|fromString"
 )
 # A bean's properties are read and written by whatever maps, stores or renders it.
-_ACCESSOR = re.compile(r"\b(public|protected)\b.* ((get|is)[A-Z]\w*\(\)|set[A-Z]\w*\([^,<]*(<.*>)?[^,]+\))")
+_ACCESSOR = re.compile(
+    r"^(?>.*?\b(public|protected)\b).* ((get|is)[A-Z]\w*\(\)|set[A-Z]\w*\(([^,]+|[^,<]*+<.*>[^,>]+)\))"
+)
 
 
 def _is_public(declaration: Declaration) -> bool:

@@ -26,7 +26,9 @@ _CACHING_DECORATOR = re.compile(r"cache|memo|lazy|once", re.IGNORECASE)
 _OVERLOAD = re.compile(r"@(\w+\.)?overload\b")
 _WORD = re.compile(r"\w+")
 # A `global` statement, or an assignment to a part of something, which is named in the group.
-_STORE = re.compile(r"^\s*(?:global\s|(?:\w+ = )?(\w+)(?:\.\w+|\[.*\])+ = )", re.MULTILINE)
+_STORE = re.compile(
+    r"^[ \t]*(?:global\s|(?:\w+ = )?(\w+)(?=[.\[])(?:\.\w++)*+(?:\[.*\](?:\.\w++)*+)? = )", re.MULTILINE
+)
 
 
 def bodies(source: bytes, limits: Limits) -> Bodies:

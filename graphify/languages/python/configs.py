@@ -17,7 +17,7 @@ _ROOTS = "pythonpath"
 _DEPENDENCY = "dependency "
 _BUILTIN = "builtin "
 _WORDS = msgpack.Decoder(tuple[str, ...])
-_NAME = re.compile(r"^\s*([A-Za-z][\w.-]*)", re.MULTILINE)
+_NAME = re.compile(r"^[ \t]*([A-Za-z][\w.-]*)", re.MULTILINE)
 
 
 def toml(source: bytes, limits: Limits) -> Facts:

@@ -11,8 +11,8 @@ from graphify.model.runners import Codebase, Discovery
 TEST_ATTRIBUTE = r"(\w+::)*((\w+_)?test|rstest|test_case|test_matrix|quickcheck|proptest)"
 
 # The text is searched, since tests are often written inside macros or made by them.
-_TESTS = re.compile(rf"^\s*#\[({TEST_ATTRIBUTE}[\](]|cfg\(test\)\]\s*mod \w*tests? \{{)", re.MULTILINE)
-_FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
+_TESTS = re.compile(rf"^[ \t]*#\[({TEST_ATTRIBUTE}[\](]|cfg\(test\)\]\s*mod \w*tests? \{{)", re.MULTILINE)
+_FENCE = re.compile(r"^[ \t]*+(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
 _INDENTED = re.compile(r"//[/!]\n[ \t]*//[/!] {5,}\S")
 _INCLUDED = re.compile(r'\bdoc\s*=\s*include_str!\(\s*"([^"]+)"|doctest!\(\s*"([^"]+)"')
 _RUST_TAG = re.compile(r"rust|no_run|should_panic|compile_fail|test_harness|standalone_crate|edition\d+|E\d+")

@@ -7,8 +7,8 @@ from graphify.model.runners import Codebase
 
 _ATTRIBUTES = re.compile(r"((?:#\[[^\]]*\]\s*(?://.*\s*)*)+)(?:pub(?:\([^)]*\))?\s+)?(?:mod\s+(?:r#)?(\w+))?")
 _CONDITION = re.compile(r"\[cfg\(([^\]]*)\)\]")
-_OF_FILE = re.compile(r"^\s*#!(\[[^\]]*\])", re.MULTILINE)
-_TOKEN = re.compile(r'feature\s*=\s*"([^"]+)"|(\w+)\s*\(|\)')
+_OF_FILE = re.compile(r"^[ \t]*#!(\[[^\]]*\])", re.MULTILINE)
+_TOKEN = re.compile(r'feature\s*=\s*"([^"]+)"|\b(\w+)\s*\(|\)')
 
 
 def features_for(codebase: Codebase, path: str, modules: Mapping[str, str]) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from graphify.toolkit.walker import children, first_child
 from .records import IN_MODULE, PASSES_LOCAL
 from .walker import RustWalker
 
-_FIELD = re.compile(r"\{\{|\}\}|\{(\w*)([^{}]*)\}")
+_FIELD = re.compile(r"\{\{|\}\}|\{(\w*+)([^{}]*)\}")
 # These methods give the same value in another form, and so do these functions.
 _CONVERSIONS = ("as_ref", "as_str", "clone", "expect", "into", "parse", "to_owned", "to_string", "unwrap")
 _WRAPPERS = re.compile(r"Ok|Some|(\w+::)*((Arc|Box|Rc)::new|(String|Uri|Url)::(from|from_static|parse))")

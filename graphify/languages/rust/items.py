@@ -262,7 +262,7 @@ def _short_name(walker: RustWalker, node: Node, keep_arguments: bool = True) -> 
 
     Paths, lifetimes and layout are left out, and so are arguments that are all type variables.
     """
-    name = re.sub(r"(?:\w*::)+|'\w+\s*,?|\br#", "", walker.header(*node.byte_range))
+    name = re.sub(r"(?:\b\w++)?::|'\w+\s*,?|\br#", "", walker.header(*node.byte_range))
     name = re.sub(r"\s*([^\w\s])\s*", r"\1", name).replace(",>", ">").replace("<>", "")
     head, _, arguments = name.partition("<")
     around = node.parent.child_by_field_name("type_parameters") if node.parent else None

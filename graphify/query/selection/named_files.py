@@ -21,7 +21,7 @@ _ENTRY_POINT = re.compile(r"\b(\w+):[A-Za-z_]")
 _SETTING_VALUE = re.compile(r"(?:=|-p)\s*(\w+)")
 _LOADED_WORDS = re.compile(r"\b(?:load|import|from|require|use)((?: +\w+)+)")
 _CLASS_NAME = re.compile(r"\b[A-Z]\w+")
-_EXCLUDED = re.compile(r"(exclude|ignore)\w*\W{1,4}\[([^][]|\[[^][]*\])*", re.IGNORECASE)
+_EXCLUDED = re.compile(r"(exclude|ignore)\w{0,80}\W{1,4}\[([^][]|\[[^][]*\])*", re.IGNORECASE)
 # What stands just before a word that is meant as a folder: `join(here, `, `here / ` or `DIR = `.
 _PATH_BUILDING = re.compile(
     r"((combine|context|dir|files|glob|join|load|path|read|resolve|resource|walk)\w*\(([^(){]|\([^()]*\))*"

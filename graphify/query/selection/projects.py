@@ -12,9 +12,9 @@ from graphify.model.paths import fits
 from graphify.model.reach import Reach
 from graphify.query.selection.file_roles import Files, is_lock, is_manifest, reaches
 
-_OWN_NAME = re.compile(r"""^\s*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
-_PARENT = re.compile(r"<parent>.*?</parent>", re.DOTALL)
-_DEPENDENCY = re.compile(r"""(?:^\s*|["'>:])([\w@][\w@/-]*(?:\.(?!workspace)[\w-]+)*)""", re.MULTILINE)
+_OWN_NAME = re.compile(r"""^[ \t]*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
+_PARENT = re.compile(r"<parent>.*?(?:</parent>|\Z)", re.DOTALL)
+_DEPENDENCY = re.compile(r"""(?:^[ \t]*|["'>:])([\w@][\w@/-]*(?:\.(?!workspace)[\w-]+)*)""", re.MULTILINE)
 _NAMED_FOR_TESTS = re.compile(r"\b(e2e|tests?|acceptance|integration)$", re.IGNORECASE)
 
 

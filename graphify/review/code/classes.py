@@ -15,7 +15,7 @@ OPEN_LANGUAGES = ("python", "javascript")
 _INITIALIZERS = ("__post_init__", "__attrs_post_init__")
 
 _OWN_MEMBER = re.compile(r"(?<![\w$.])(?:self|this|cls)\.([\w$]+)(?![\w$.\[(])")
-_KEY = re.compile(r"(?:^|[{,\]])\s*(?:pub(?:\([^)]*\))?\s+)?([A-Za-z_$][\w$]*)\s*:(?!:)", re.MULTILINE)
+_KEY = re.compile(r"(?:^[ \t]*|[{,\]]\s*)(?:pub(?:\([^)]*\))?\s+)?([A-Za-z_$][\w$]*)\s*:(?!:)", re.MULTILINE)
 
 
 def assigned_in(line: str) -> set[str]:

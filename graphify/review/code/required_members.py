@@ -14,7 +14,7 @@ from graphify.review.side import Side
 _OF_ENUMS = (".name()", ".ordinal()")
 _ACCESSOR = re.compile(r"(?:get|is|set)(\w+)")
 # The type in the name of a member: `Square` in `Square.area` and in `<Square as Shape>.area`.
-_OWNER = re.compile(r"([\w$]+)[^.]*\.[^.]+$")
+_OWNER = re.compile(r"(?<![\w$])([\w$]++)[^.]*+\.[^.]+$")
 
 
 def unimplemented_members(change: Change) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from graphify.unseen.files import is_style_sheet
 
 _SUFFIXES = (".css", ".scss", ".sass", ".less")
 _IMPORT = re.compile(r"""\s*@(?:import|use|forward)\s+(?:\([\w, ]*\)\s*|url\(\s*)?["']([^"':]+)["']""")
-_COMMENT = re.compile(r"(?<!\S)/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\S)/\*.*?(?:(\*/)|\Z)", re.DOTALL)
 
 
 def lost_style_imports(change: Change) -> Iterator[tuple[str, int, str]]:
@@ -26,7 +26,9 @@ def lost_style_imports(change: Change) -> Iterator[tuple[str, int, str]]:
 
 
 def _imports(side: Side, path: str) -> Iterator[tuple[int, str]]:
-    text = _COMMENT.sub(lambda found: blanked(found[0]), "\n".join(side.lines(path)))
+    text = _COMMENT.sub(
+        lambda found: blanked(found[0]) if found[1] else found[0], "\n".join(side.lines(path))
+    )
     for number, line in enumerate(text.split("\n"), 1):
         if found := _IMPORT.match(line):
             yield number, found[1]

@@ -17,7 +17,7 @@ _MAKES_FIELDS = re.compile(
 )
 _LISTS_FIELDS = re.compile(
     r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
-    r"|(?s:\A\s*(?:@[^\n]*\s*)*class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
+    r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
 )
 _REDECLARES = re.compile(r"\b(?:override|declare|new)\s")
 

@@ -37,7 +37,7 @@ _BACKSLASH_DIALECTS = (
 )
 
 _KINDS = r"(?:table|view|schema)\b"
-_MODIFIERS = r"(?:(?:or|replace|alter|temp\w*|global|local|unlogged|materialized|recursive|external|virtual|secure|transient|definer\S*|algorithm\S*|sql|security|invoker)\s+)*"  # noqa: E501
+_MODIFIERS = r"(?:(?:or|replace|alter|temp\w*|global|local|unlogged|materialized|recursive|external|virtual|secure|transient|definer\S*|algorithm\S*|sql|security|invoker)\s+){0,20}"  # noqa: E501
 # Matches the start of a statement that may read or write a table, or change the schema.
 STATEMENT = (
     r"(?is)[\s(]*(?:select\b|with\b|(?:insert|replace)\b.{0,20}?\b(?:into|overwrite)\b|update\s.*?\bset\b"
@@ -157,7 +157,7 @@ class ScriptReader:
         if verb == "select" and not re.search(r"(?i)\b(?:from|as)\b", text):
             return None
         if verb == "rename":
-            pairs = re.findall(rf"(?i)({_NAME})\s+to\s+({_NAME})", text)
+            pairs = re.findall(rf"""(?i)(?<![\w$."`\]])({_NAME})\s+to\s+({_NAME})""", text)
             return Statement(
                 line, [], [Alteration("rename", _table_name(a), line, to=_table_name(b)) for a, b in pairs]
             )

@@ -36,7 +36,7 @@ def pieces(text: str, backslashes: bool) -> Iterator[Piece]:
         rf"{_COMMENT}{_HASH_COMMENT}|{string}|{_DOLLAR_QUOTED}|(?P<end>;|\n(?={_BATCH_END}))|."
     )
     plain = re.compile(rf"(?:[^;'\"`$#/\n-]++|{string}|-(?!-)|\n(?!{_BATCH_END}|[ \t]*#))*+")
-    unusual, batch_end = re.compile(r"(?i)create|alter|copy"), re.compile(rf";?\s*{_BATCH_END}")
+    unusual, batch_end = re.compile(r"(?i)create|alter|copy"), re.compile(rf";?\s*+{_BATCH_END}")
     at = depth = 0
     while (start := _past(leading, text, at)) < len(text):
         at = _past(plain, text, start)

@@ -38,7 +38,7 @@ _LINKS = ("RouterLink", "NuxtLink", "NLink")
 _LOOP = re.compile(r"\s(?:in|of)\s")
 _FUNCTION = re.compile(r"\s*(?:async\s+)?function\b")
 _STYLE_BINDING = re.compile(
-    r"""/\*(?s:.*?)(?:\*/|\Z)|v-bind\(\s*(?:'([^'\n]*)'|"([^"\n]*)"|([^()'"\n]*)\))"""
+    r"""/\*(?s:.*?)(?:\*/|\Z)|v-bind\(\s*+(?:'([^'\n]*)'|"([^"\n]*)"|([^()'"\n]*)\))"""
 )
 
 

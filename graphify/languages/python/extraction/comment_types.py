@@ -12,7 +12,7 @@ _COMMENT = rb"[ \t]*#[ \t]*type:(?![ \t]*ignore\b)([^#\n]+)"
 _NAME = r"(?::(?:py:)?class:)?[`~.]*([A-Za-z_][\w.]*)`*"
 _TYPE_FIELDS = (":type", ":rtype", "@type", "@rtype", "@param")
 _FIELDS = (
-    rf"(?m)^\s*[:@](?:param +{_NAME} +(\w+):|(?:type +(\w+)|rtype): *{_NAME}(?: or None|, optional)? *$)"
+    rf"(?m)^[ \t]*[:@](?:param +{_NAME} +(\w+):|(?:type +(\w+)|rtype): *{_NAME}(?: or None|, optional)? *$)"
 )
 
 

@@ -10,7 +10,7 @@ from graphify.model.code import HOLE
 
 _MAX_TEXTS = 256
 _MAX_LENGTH = 1000
-_FIELD = re.compile(r"\{(\w*)[^{}]*\}")
+_FIELD = re.compile(r"\{(\w*+)[^{}]*\}")
 _STRIPS = {"strip": str.strip, "lstrip": str.lstrip, "rstrip": str.rstrip}
 
 
