@@ -11,36 +11,57 @@ from tests.fuzz import findings
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.fuzz", description=__doc__)
+    parser.add_argument("mode", choices=["guided", "pump", "expressions"])
     parser.add_argument("targets", nargs="*", default=["*"], help="globs, such as 'extract:*' or link:go")
     parser.add_argument("--seconds", type=float, default=20, help="CPU seconds for each target")
-    parser.add_argument("--pump", action="store_true", help="look for time that grows faster than the input")
-    options = parser.parse_args()
-    if options.pump:
-        from tests.fuzz.pumping import fuzz
-    else:
-        from tests.fuzz.guided import fuzz, instrument
+    options = parser.parse_intermixed_args()
+    findings.FOLDER.mkdir(parents=True, exist_ok=True)
+    # Graphify is imported only now, since atheris instruments a module as it is imported.
+    if options.mode == "guided":
+        from tests.fuzz import guided
 
-        instrument()
+        guided.instrument()
+        _fuzz_targets(guided.fuzz, options.targets, options.seconds)
+    elif options.mode == "pump":
+        from tests.fuzz import pumping
+
+        _fuzz_targets(pumping.fuzz, options.targets, options.seconds)
+    else:
+        from tests.fuzz import expressions
+
+        expressions.fuzz()
+    found = len(os.listdir(findings.FOLDER))
+    print(f"Findings in {findings.FOLDER}: {found}")
+    return int(found > 0)
+
+
+def _fuzz_targets(fuzz, globs, seconds):
     from tests.fuzz.seeds import projects
     from tests.fuzz.targets import targets
 
-    findings.FOLDER.mkdir(parents=True, exist_ok=True)
-    table, total, died = targets(projects(draws=12)), 0, False
-    for name in [name for name in table if any(fnmatch.fnmatch(name, glob) for glob in options.targets)]:
-        log = findings.HOME / f"{name.replace(':', '-')}.log"
-        with tempfile.TemporaryDirectory() as folder:
-            if not (child := os.fork()):
-                os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
-                os.chdir(folder)
-                fuzz(name, table[name], options.seconds)
-                os._exit(0)
-            _, status, usage = os.wait4(child, 0)
-        total += (seconds := usage.ru_utime + usage.ru_stime)
-        died |= status != 0
-        print(f"{name}: {seconds:.1f} CPU seconds" + f"; it died, see {log}" * (status != 0), flush=True)
-    found = len(os.listdir(findings.FOLDER))
-    print(f"{total / 60:.1f} CPU minutes in all. {findings.FOLDER} holds {found} findings.")
-    return int(died or found > 0)
+    table, total = targets(projects(draws=12)), 0
+    names = [name for name in table if any(fnmatch.fnmatch(name, glob) for glob in globs)]
+    if not names:
+        sys.exit(f"No such target. There are {', '.join(table)}.")
+    for name in names:
+        total += (used := _in_own_process(fuzz, name, table[name], seconds))
+        print(f"{name}: {used:.1f} CPU seconds", flush=True)
+    print(f"{total / 60:.1f} CPU minutes in all")
+
+
+def _in_own_process(fuzz, name, target, seconds):
+    """Returns the CPU seconds used. If the process dies, its log is a finding."""
+    log = findings.HOME / f"{name.replace(':', '-')}.log"
+    with tempfile.TemporaryDirectory() as folder:
+        if not (child := os.fork()):
+            os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
+            os.chdir(folder)
+            fuzz(name, target, seconds)
+            os._exit(0)
+        _, status, usage = os.wait4(child, 0)
+    if status:
+        print(f"finding: {log.replace(findings.FOLDER / log.name)}", flush=True)
+    return usage.ru_utime + usage.ru_stime
 
 
 sys.exit(main())

@@ -4,16 +4,22 @@ import ast
 import importlib
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from re import _constants as op
 from re import _parser
 from typing import NamedTuple
 
 import graphify
+from tests.fuzz import findings
+from tests.fuzz.targets import Seed
 
 _SEARCHES = ("search", "sub", "subn", "split", "findall", "finditer")
 _CALLS = {f"re.{name}" for name in ("compile", "match", "fullmatch", *_SEARCHES)}
 _REPEATS = (op.MAX_REPEAT, op.MIN_REPEAT, op.POSSESSIVE_REPEAT)
+_SIZES = (1500, 6000)
+# On the smaller size, linear work takes less than the first, and quadratic work less than the second.
+_QUICK_SECONDS, _CUBIC_SECONDS = 0.001, 0.3
 _CHARACTERS = "a \n1A_./-,:=*\\\"'<>()[]{}"
 
 
@@ -23,6 +29,31 @@ class Expression(NamedTuple):
     pattern: re.Pattern
     # `search` is tried at every offset, and `match` and `fullmatch` at one.
     method: str
+
+
+def fuzz():
+    """Prints the expressions whose time grows with the square of a text, and keeps worse ones as findings.
+
+    The former are harmless on a name or a path, and not on a file's text.
+    """
+    for expression in expressions():
+        for start, piece in pumps(expression.pattern):
+            short, long = (Seed((start + piece * (size // len(piece)) + "\1").encode()) for size in _SIZES)
+            note = f"{expression.place}: {start!r} + {piece!r} * n"
+            run = partial(_apply, expression)
+            seconds, error = findings.attempt(run, short, _CUBIC_SECONDS)
+            if error:
+                findings.keep("expressions", short, error, note, expression.place)
+                break
+            if seconds > _QUICK_SECONDS and findings.attempt(run, long, 9 * seconds)[1]:
+                print(f"quadratic: {note}", flush=True)
+                break
+
+
+def _apply(expression, seed):
+    pattern = expression.pattern
+    text = seed.data if isinstance(pattern.pattern, bytes) else seed.data.decode()
+    return getattr(pattern, "findall" if expression.method == "search" else expression.method)(text)
 
 
 def expressions() -> Iterator[Expression]:

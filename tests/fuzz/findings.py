@@ -44,9 +44,9 @@ def place_of(error):
     return f"{path.parent.name}.{path.stem}.{own[-1].co_name}"
 
 
-def keep(target, seed, error, note=""):
+def keep(target, seed, error, note="", place=None):
     """Writes the input's project and the traceback, unless that kind of failure in that place is known."""
-    folder = FOLDER / re.sub(r"[^\w.-]", "", f"{type(error).__name__}-{place_of(error)}")
+    folder = FOLDER / re.sub(r"[^\w.-]", "_", f"{type(error).__name__}-{place or place_of(error)}")
     if folder.exists():
         return
     for path, data in seed.files().items():

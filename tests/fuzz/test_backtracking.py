@@ -10,7 +10,7 @@ N = 200_000
 LINES, SPACES, WORD = "\n" * N, " " * N, "a" * N
 
 CASES = [
-    ("frameworks.angular.selectors:_PART", f"[a={SPACES}[b=c]", "[b=c]"),
+    ("frameworks.angular.selectors:_PART", f"[*={SPACES}[b=c]", "[b=c]"),
     ("frameworks.django.patterns:_ANGLES", "<a" * N + "<int:b>", "<int:b>"),
     ("languages.c.directives:_CPP", "class " * (N // 10) + "= a::b", "a::b"),
     ("languages.c.macros:_CALL", f"a{SPACES};f(", "f"),
@@ -33,6 +33,7 @@ CASES = [
     ("review.code.classes:_KEY", f"{LINES}#\nb:", "b:"),
     ("review.code.required_members:_OWNER", f"{WORD}.b.c", "b.c"),
     ("review.code.supply:_LISTS_FIELDS", "@a" * 60 + "\n__slots__ = (a", "__slots__ = (a"),
+    ("unseen.usage.foreign:_BANNER", f"/*!{SPACES}a", "/*!"),
     ("toolkit.sql.scripts:_DEFINITION", "alter " * (N // 10) + "; create view a", "create view a"),
 ]
 

@@ -21,7 +21,7 @@ _GENERATED = re.compile(
 )
 # A release of a library starts with a comment that minifiers keep, or one with a version and a licence.
 _BANNER = re.compile(
-    r"\A/\*!(?!\s*\n?\s*\*?\s*[\\@]file)|@preserve\b|\bv\d+\.\d+\.\d+(?s:.*)\blicen[cs]e", re.IGNORECASE
+    r"\A/\*!(?!\s*+\*?\s*+[\\@]file)|@preserve\b|\bv\d+\.\d+\.\d+(?s:.*)\blicen[cs]e", re.IGNORECASE
 )
 _HEADER_CHARACTERS = 2000
 _ATTRIBUTES = ".gitattributes"
