@@ -207,6 +207,25 @@ def test_conditions_and_ranges_choose_as_the_tools_do(project):
     assert "packages/old/index.js" in project.targets("packages/web/use.ts")
 
 
+def test_a_dynamic_import_is_a_require_only_where_the_compiler_makes_it_one(project):
+    code = "async function f() { (await import('dual')).run() }\nlet t: typeof import('dual')"
+    manifest = {"name": "dual", "exports": {"import": "./es.ts", "require": "./common.ts"}}
+    project.write(
+        {"pnpm-workspace.yaml": "packages:\n  - packages/*\n"}
+        | {"packages/dual/package.json": json.dumps(manifest)}
+        | {f"packages/dual/{name}.ts": "export function run() {}" for name in ("es", "common")}
+        | {
+            f"{module}/tsconfig.json": json.dumps({"compilerOptions": {"module": module}})
+            for module in ("nodenext", "commonjs")
+        }
+        | dict.fromkeys(("nodenext/a.ts", "nodenext/b.cts", "commonjs/a.ts"), code)
+    )
+    for path, loaded in (("nodenext/a.ts", "es"), ("nodenext/b.cts", "es"), ("commonjs/a.ts", "common")):
+        assert project.targets(path, "dynamic_import") == {f"packages/dual/{loaded}.ts"}
+        assert project.targets(f"{path}::f", "calls") == {f"packages/dual/{loaded}.ts::run"}
+        assert project.targets(path, "imports") == {"packages/dual/common.ts"}
+
+
 def test_a_suffix_from_the_settings_is_a_script_like_any(project):
     project.write("""
         #- graphify.toml

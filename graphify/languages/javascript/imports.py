@@ -25,7 +25,7 @@ def _module_target(lookup: Lookup, resolved: Resolved) -> ids.Target:
 
 def link_dependency(checker: Checker, dependency: terms.Dependency, links: Links) -> None:
     lookup, module, source = checker.lookup, dependency.module, ids.file_id(checker.path)
-    resolved = resolve(lookup, checker.path, module.specifier, module.required)
+    resolved = resolve(lookup, checker.path, module.specifier, module.required, module.dynamic)
     others: list[str] = []
     if resolved.kind == "file":
         first, *others = platforms.files_of(lookup, checker.path, module.specifier, resolved.name)

@@ -70,6 +70,8 @@ class Import(Record, tag=2):
 
     specifier: str
     required: bool = False
+    # It is a call of `import()`, and not a statement or a type.
+    dynamic: bool = False
 
 
 @final

@@ -54,7 +54,7 @@ class Checker:
         self._for_props = for_props
         self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
-        self._modules: dict[tuple[str, str, bool], Type] = {}
+        self._modules: dict[tuple[str, str, bool, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
         self._from_packages: dict[ids.Target, Place | None] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
@@ -150,7 +150,7 @@ class Checker:
 
     def module(self, term: terms.Import, frame: Frame) -> Type:
         """Returns the module that an import means, or None if it is no script."""
-        asked = frame.path, term.specifier, term.required
+        asked = frame.path, term.specifier, term.required, term.dynamic
         if asked not in self._modules:
             kind, name = resolve(self.lookup, *asked) if term.specifier else ("file", frame.path)
             if kind == "file":

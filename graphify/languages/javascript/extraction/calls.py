@@ -144,15 +144,14 @@ def _load_module(walker: ScriptWalker, node: Node, is_dynamic: bool) -> Term:
     specifier = string_value(walker, first_child(arguments))
     if not specifier:
         return walker.visit(arguments)
-    module = Import(specifier, required=not is_dynamic)
+    is_type = is_dynamic and walker.is_typed and _is_in_type(node)
+    module = Import(specifier, required=not is_dynamic, dynamic=is_dynamic and not is_type)
     if walker.recorder:
         walker.recorder.loaded[node] = module
-    is_type = is_dynamic and walker.is_typed and _is_in_type(node)
-    is_dynamic = is_dynamic and not is_type
     walker.file.requires |= module.required
-    relation: Relation = "dynamic_import" if is_dynamic else "imports"
+    relation: Relation = "dynamic_import" if module.dynamic else "imports"
     walker.dependencies.append(terms.Dependency(module, line(node), relation, [], guarded=_is_tried(node)))
-    return terms.builtin("Promise", module) if is_dynamic else module
+    return terms.builtin("Promise", module) if module.dynamic else module
 
 
 def _is_tried(node: Node) -> bool:

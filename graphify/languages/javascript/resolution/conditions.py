@@ -9,7 +9,9 @@ from graphify.model.lookup import Lookup
 _FLAG = Decoder(bool)
 
 
-def holding(lookup: Lookup, path: str, config: tsconfig.Config | None, required: bool) -> frozenset[str]:
+def holding(
+    lookup: Lookup, path: str, config: tsconfig.Config | None, required: bool, dynamic: bool
+) -> frozenset[str]:
     module, resolution = (
         "".join(config.get(name)).lower() if config else "" for name in ("module", "moduleResolution")
     )
@@ -21,7 +23,10 @@ def holding(lookup: Lookup, path: str, config: tsconfig.Config | None, required:
         found |= set() if is_bundled else {"module-sync"}
     else:
         found.add("types")
-        required = required or _is_emitted_as_commonjs(lookup, path, module, resolution)
+        # Under these settings the compiler leaves `import()` as it is, even in a CommonJS file.
+        is_kept = module.startswith("node") or module == "preserve" or resolution in ("node16", "nodenext")
+        if not (required or (dynamic and is_kept)):
+            required = _is_emitted_as_commonjs(lookup, path, module, resolution)
     return frozenset({*found, "require" if required else "import", *(() if is_bundled else ("node",))})
 
 

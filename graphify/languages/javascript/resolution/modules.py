@@ -33,11 +33,11 @@ _SUBPATHS = Decoder(Subpaths)
 _REDIRECTS = Decoder(dict[str, list[str]])
 
 
-def resolve(lookup: Lookup, path: str, specifier: str, required: bool) -> Resolved:
-    return lookup.memo(_resolve, path, specifier, required, fallback=Resolved("external", specifier))
+def resolve(lookup: Lookup, path: str, specifier: str, required: bool, dynamic: bool = False) -> Resolved:
+    return lookup.memo(_resolve, path, specifier, required, dynamic, fallback=Resolved("external", specifier))
 
 
-def _resolve(lookup: Lookup, path: str, specifier: str, required: bool) -> Resolved:
+def _resolve(lookup: Lookup, path: str, specifier: str, required: bool, dynamic: bool) -> Resolved:
     config = tsconfig.governing(lookup, path)
     is_relative = specifier.startswith(("./", "../"))
     importer = Importer(
@@ -45,7 +45,7 @@ def _resolve(lookup: Lookup, path: str, specifier: str, required: bool) -> Resol
         required or path.endswith(".cts"),
         suffixes.is_untyped(lookup, path),
         tuple(config.get("moduleSuffixes")) if config else (),
-        frozenset() if is_relative else conditions.holding(lookup, path, config, required),
+        frozenset() if is_relative else conditions.holding(lookup, path, config, required, dynamic),
         platforms.platform_of(path),
     )
     # A bundler's `?raw` or `?worker` says how to load the file, not which.
