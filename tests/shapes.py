@@ -70,6 +70,19 @@ def cpp_visitor(count):
     }
 
 
+def cpp_overloads(count):
+    """Methods that override and are defined apart, free functions and constructors, which all take pointers."""
+    header = f"""{_lines(count, "struct Node# {};")}
+        struct Visitor {{ {_lines(count, "virtual void visit(Node#* node) = 0;")} }};
+        struct Printer : Visitor {{ {_lines(count, "void visit(Node#* node) override;")} }};
+        struct Box {{ {_lines(count, "explicit Box(Node#* node) {}")} }};
+        {_lines(count, "inline void show(Node#* node) {}")}"""
+    sources = {"printer.cpp": _lines(count, "void Printer::visit(Node#* node) {}")} | _files(
+        count, "use#.cpp", "void use#(Printer& p, Node#* n) { p.visit(n); show(n); new Box(n); }"
+    )
+    return {"nodes.hpp": header} | {path: '#include "nodes.hpp"\n' + text for path, text in sources.items()}
+
+
 def go_namesake_packages(count):
     """All the packages are called `v1`, and declare the same names."""
     return {"go.mod": "module app\n"} | _files(
@@ -241,6 +254,7 @@ TO_BUILD = (
     java_visitor,
     java_constructors,
     cpp_visitor,
+    cpp_overloads,
     go_interfaces,
     go_namesake_packages,
     rust_globs,

@@ -25,8 +25,6 @@ from tests.scenario import Project
 _FACTOR = 10
 _MOST_GROWTH = 15
 _SMALLEST = 2
-# These are known to grow with the square of their size, and take minutes. They run only when named.
-_QUADRATIC = ("cpp_visitor",)
 # These take so little memory that, at the usual size, it fits in what the process has freed before.
 _MORE_PARTS = {"affected_chain": 5}
 
@@ -102,7 +100,7 @@ def main():
         parser.error(f"no such shape: {unknown[0]}")
     print("| Shape | CPU seconds | Ratio | Memory, MB | Ratio | Store, MB | Ratio |\n|---|" + "--:|" * 6)
     failed = []
-    for name in arguments.shapes or [each for each in CASES if each not in _QUADRATIC]:
+    for name in arguments.shapes or CASES:
         size = arguments.size * _MORE_PARTS.get(name, 1)
         small, large = (measure(*CASES[name], size * factor) for factor in (1, _FACTOR))
         print(f"| `{name}` | {' | '.join(map(cell, small, large))} |", flush=True)

@@ -28,6 +28,8 @@ def projects(folder, prepare, size=SIZE):
         shapes.java_visitor,
         shapes.csharp_overloads,
         shapes.csharp_extensions,
+        shapes.cpp_visitor,
+        shapes.cpp_overloads,
         shapes.go_interfaces,
         shapes.java_constructors,
         shapes.go_namesake_packages,
@@ -139,6 +141,31 @@ def test_csharp_conversions_and_bases_survive_the_narrowing(project):
         "IVisitor.cs::IVisitor.Visit(Node7)",
         "Model9.cs::Mapper9.ToDto(Model9)",
     }
+
+
+def test_cpp_conversions_and_bases_survive_the_narrowing(project):
+    many = "".join(f"void on(N{at}& n); void on(N{at}* n);\n" for at in range(SIZE))
+    types = "".join(f"struct N{at} {{}};\n" for at in range(SIZE))
+    project.write(
+        {
+            "all.hpp": f"{types} struct Text {{}}; struct Wide {{ Wide(Text t); }};"
+            f" struct Sink {{ {many} }}; struct Other {{ {many} void on(Wide w) {{}} }};",
+            "sink.cpp": f'#include "all.hpp"\n{many.replace("on(", "Sink::on(").replace(";", " {}")}',
+            "leaf.hpp": '#include "all.hpp"\nstruct Leaf : N7 {};',
+            "use.cpp": """#include "leaf.hpp"
+                void pointer(Sink s, Leaf* x) { s.on(x); }
+                void reference(Sink s, N5 x) { s.on(x); }
+                void converted(Other s, Text x) { s.on(x); }""",
+        }
+    )
+
+    def called(function):
+        (target,) = [end for start, end in project.edges("calls") if start.startswith(f"use.cpp::{function}")]
+        return target.replace(" ", "").partition("(")[2]
+
+    assert [*map(called, ("pointer", "reference", "converted"))] == ["N7*)", "N5&)", "Wide)"]
+    project.edit("leaf.hpp", "N7", "N9")
+    assert called("pointer") == "N9*)"
 
 
 def test_go_interfaces_are_narrowed_by_signatures(project):

@@ -29,6 +29,9 @@ _CPP = [
     "namespace n { class A; A *make(); int f(double); }",
     "namespace n { struct A { A(int); virtual void m(); static A *one; }; }",
     "namespace n { struct B : A { void m() override { one->m(); f(1.0); } }; }",
+    # More overloads than are tried one by one.
+    "".join(f"struct K{at} {{}}; void on(K{at} *k) {{}}" for at in range(18)),
+    "struct L : K1 {}; void hand(L *l, K2 *k) { on(l); on(k); }",
     "using namespace n;",
     "using n::f; namespace o = n; using T = o::A;",
     "void A::m() { f(1); } A::A(int) {}",

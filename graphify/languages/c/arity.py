@@ -4,7 +4,7 @@ A definition alone cannot tell what fits: default arguments are on the prototype
 `#if` branches give one name several declarations. A call is unfit only if it fits none of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from graphify.model.ids import symbol_id
 from graphify.model.links import Misfit
@@ -30,6 +30,14 @@ class ArgumentCounter:
     def __init__(self, rules: CppRules, evaluator: Evaluator) -> None:
         self._rules = rules
         self._evaluator = evaluator
+
+    def is_settled_by(self, matches: Iterable[Found]) -> bool:
+        """Tells whether a C++ call that has these matches surely fits, whatever other overloads there are."""
+        return self._rules.overloading and any(
+            {"macro", DELETED}.isdisjoint(each.member.flags)
+            and not (each.member.name == CONSTRUCTOR and self._is_copy(each))
+            for each in matches
+        )
 
     def of_function(self, call: Expression, candidates: Sequence[Found]) -> Misfit | None:
         """Judges a call of a function, method or macro, given all that its name can mean."""

@@ -12,7 +12,7 @@ from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.evaluate import Evaluator
 from graphify.toolkit.typed.link import Linker, decode_body
 from graphify.toolkit.typed.records import NOTHING, Expression
-from graphify.toolkit.typed.types import Callee, Found, Type
+from graphify.toolkit.typed.types import Callee, Found, Groups, Type
 
 from .arity import ArgumentCounter
 from .doubts import may_exist
@@ -30,6 +30,17 @@ _MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
 class CEvaluator(Evaluator):
     rules: CppRules
 
+    def likely_candidates(self, call: Expression, arguments: Sequence[Type]) -> Groups:
+        place, receiver = self.places[call.origin], call.operands[0]
+        if not self.rules.overloading:
+            return self.candidates(call)
+        if receiver == NOTHING:
+            return self.rules.find_functions(place, call.name, arguments)
+        return self.rules.in_scope(place.path, self.value(receiver).type, call.name, arguments)
+
+    def _construct(self, call: Expression, type: Type, arguments: Sequence[Type]) -> Callee:
+        return Callee(self.choose(call, [self.rules.constructors(type, arguments)], arguments), type)
+
     def find_callee(self, call: Expression) -> Callee:
         callee = super().find_callee(call)
         if call.operation != "call" or call.operands[0] != NOTHING or not self.rules.overloading:
@@ -40,17 +51,20 @@ class CEvaluator(Evaluator):
 
     def _by_arguments(self, call: Expression, callee: Callee) -> Callee:
         """Looks for a free function in the namespaces of its arguments' types too."""
-        known = [*(match.found for match in callee.matches), *self._beside_arguments(call)]
+        known = [*(match.found for match in callee.matches), *self._beside_arguments(call, narrows=True)]
         chosen = self.choose(call, [list(dict.fromkeys(known))], self.argument_types(call))
         return Callee(chosen) if chosen else callee
 
-    def _beside_arguments(self, call: Expression) -> list[Found]:
+    def _beside_arguments(self, call: Expression, narrows: bool = False) -> list[Found]:
         """Returns the functions of the call's name in the namespaces of its arguments' types."""
         rules, path = self.rules, self.places[call.origin].path
         types = [each for argument in self.argument_types(call) for each in (argument, *argument.arguments)]
         spaces = dict.fromkeys(found.scope.namespace for each in types if (found := rules.declaration(each)))
+        arguments = self.argument_types(call) if narrows else ()
         groups = (
-            group for each in spaces for group in rules.in_scope(path, Type("namespace", each), call.name)
+            group
+            for each in spaces
+            for group in rules.in_scope(path, Type("namespace", each), call.name, arguments)
         )
         return [found for group in groups for found in group]
 
@@ -121,6 +135,8 @@ class _Linker(Linker):
     def _misfit(self, call: Expression, callee: Callee) -> Misfit | None:
         rules = self.evaluator.rules
         counter = ArgumentCounter(rules, self.evaluator)
+        if counter.is_settled_by(match.found for match in callee.matches):
+            return None
         if callee.made:
             return counter.of_constructor(call, callee.made)
         if call.name in _MAKERS and call.types and callee.absent and callee.absent.shared == "external":

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from graphify.model import paths
 from graphify.model.ids import Target, placeholder, symbol_id
+from graphify.toolkit.typed.many_overloads import FEW
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import Found
 
 from .includes import compile_options
 from .names import Names, nearest
 from .records import definition_holder, overload_key
+
+_NO_SPELLINGS: dict[str, list[Found]] = {}
 
 
 def definitions(names: Names, user: str, found: Found) -> Sequence[Found]:
@@ -37,7 +40,24 @@ def _holder(found: Found) -> str:
 
 
 def _defined_in(names: Names, path: str, found: Found) -> list[Found]:
-    return [Found(member, path) for member in names.index.members(path, _holder(found), found.member.name)]
+    """Returns a file's definitions of that name. Of many, it may keep only those that are spelt alike."""
+    holder, name = _holder(found), found.member.name
+    members = names.index.members(path, holder, name)
+    if len(members) > FEW:
+        spelt = names.rules.memo(_by_spelling, path, holder, name, fallback=_NO_SPELLINGS)
+        alike = spelt.get(overload_key(found.member), ())
+        if any(_same_owner(names, found, each) for each in alike):
+            return list(alike)
+    return [Found(member, path) for member in members]
+
+
+def _by_spelling(rules: Rules, path: str, holder: str, name: str) -> dict[str, list[Found]]:
+    """Groups a file's definitions of one name by `overload_key`. It is empty if any is a function of C."""
+    members = rules.index.members(path, holder, name)
+    groups: dict[str, list[Found]] = {}
+    for member in () if any("c" in each.flags for each in members) else members:
+        groups.setdefault(overload_key(member), []).append(Found(member, path))
+    return groups
 
 
 def _definitions(rules: Rules, found: Found) -> tuple[Found, ...]:
@@ -45,8 +65,9 @@ def _definitions(rules: Rules, found: Found) -> tuple[Found, ...]:
     names = Names(rules, {})
     candidates = _defined_in(names, found.path, found)
     if "internal" not in found.member.flags:
-        listed = names.index.members_anywhere(_holder(found), found.member.name)
-        candidates += [Found(member, path) for path, member in listed if "internal" not in member.flags]
+        files = names.index.declarers(f"m {_holder(found)} {found.member.name}")
+        listed = (each for path in files for each in _defined_in(names, path, found))
+        candidates += [each for each in listed if "internal" not in each.member.flags]
     return tuple(_matching(names, found, candidates))
 
 

@@ -1,9 +1,9 @@
 """Finds what a name means in a file, given the files that it includes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from graphify.toolkit.typed.nearness import closest
-from graphify.toolkit.typed.records import WILDCARD, Scope, TypeRef
+from graphify.toolkit.typed.records import WILDCARD, Member, Scope, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, declared
 
@@ -11,6 +11,9 @@ from .records import QUALIFIER, forward_key, join, namespace_holder
 from .units import Unit
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx")
+
+# Stands in for `Index.members`, to leave out the overloads that a call cannot mean.
+Members = Callable[[str, str, str], Sequence[Member]]
 
 
 def nearest(path: str, others: Sequence[str]) -> list[str]:
@@ -174,20 +177,22 @@ class Names:
 
     # Functions and variables.
 
-    def visible_members(self, path: str, holder: str, name: str) -> list[Found]:
+    def visible_members(
+        self, path: str, holder: str, name: str, members: Members | None = None
+    ) -> list[Found]:
         """Returns the members of that name in all files that `path` sees, its own first."""
         declarers = self.unit(path).declarers(f"m {holder} {name}")
         others = [each for each in declarers if each != path]
         return [
             Found(member, file)
             for file in (path, *others)
-            for member in self.index.members(file, holder, name)
+            for member in (members or self.index.members)(file, holder, name)
         ]
 
-    def in_namespace(self, path: str, space: str, name: str) -> list[Found]:
+    def in_namespace(self, path: str, space: str, name: str, members: Members | None = None) -> list[Found]:
         """Returns the functions and variables that `space::name` can mean in a file."""
         return [
             found
             for holder, wanted in self.through_usings(path, space, name)
-            for found in self.visible_members(path, namespace_holder(holder), wanted)
+            for found in self.visible_members(path, namespace_holder(holder), wanted, members)
         ]

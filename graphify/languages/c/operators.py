@@ -19,7 +19,7 @@ def standard_name(type: Type) -> str:
     return type.name.removeprefix("std.") if type.form == "outside" and type.arguments else ""
 
 
-def _is_pointer(type: Type) -> bool:
+def is_pointer(type: Type) -> bool:
     return type.form == "builtin" and type.name == POINTER
 
 
@@ -38,9 +38,9 @@ def operate(rules: Rules, operator: str, operands: Sequence[Type]) -> Type:
         is_plain = operator == "?" or _is_number(first)
         if is_plain and operands.count(first) == len(operands):
             return first
-        return first if operator == "+" and _is_pointer(first) and _is_number(operands[-1]) else UNKNOWN
+        return first if operator == "+" and is_pointer(first) and _is_number(operands[-1]) else UNKNOWN
     name = standard_name(first)
-    if _is_pointer(first) or name in (_SMART_POINTERS if operator in ("*", "->") else _SEQUENCES):
+    if is_pointer(first) or name in (_SMART_POINTERS if operator in ("*", "->") else _SEQUENCES):
         return first.arguments[0]
     if operator == "for" and name in _MAPS:
         return Type("outside", "std.pair", first.arguments[:2])
@@ -50,7 +50,7 @@ def operate(rules: Rules, operator: str, operands: Sequence[Type]) -> Type:
         result = rules.member_type(found, found.member.type)
         if operator != "->":
             return result
-        return result.arguments[0] if _is_pointer(result) else UNKNOWN
+        return result.arguments[0] if is_pointer(result) else UNKNOWN
     return UNKNOWN
 
 
@@ -76,14 +76,14 @@ def convert(rules: Rules, argument: Type, parameter: Type) -> int:
 
     It is NO only where that is certain, since const, references and most of the library are not recorded.
     """
-    if _is_pointer(argument) and _is_pointer(parameter):
+    if is_pointer(argument) and is_pointer(parameter):
         return _convert_pointee(rules, argument.arguments[0], parameter.arguments[0])
     if argument.is_same(parameter):
         return EXACT if parameter.form == "builtin" or argument.arguments == parameter.arguments else MAYBE
     if argument.form == parameter.form == "builtin":
         if _is_number(argument) and _is_number(parameter):
             return MAYBE if argument.name == "number" else CONVERTED
-        if _is_pointer(argument) and _is_number(parameter):
+        if is_pointer(argument) and _is_number(parameter):
             return CONVERTED if parameter.name == "bool" else NO
         return MAYBE
     if argument.form == "declared" and rules.seen_as(argument, parameter):
@@ -100,31 +100,36 @@ def _convert_pointee(rules: Rules, argument: Type, parameter: Type) -> int:
         return WIDENED
     forms = {argument.form, parameter.form}
     is_known = "declared" in forms and forms <= {"declared", "builtin"}
-    return NO if is_known and not _may_convert(rules, argument) else MAYBE
+    return NO if is_known and not may_convert(rules, argument) else MAYBE
 
 
-def _may_convert(rules: Rules, type: Type) -> bool:
+def may_convert(rules: Rules, type: Type) -> bool:
     """Tells whether a type may have bases or conversion operators that are not followed."""
     if type.form != "declared":
         return type.form not in ("builtin", "outside")
     return rules.has_open_ancestor(type) or bool(rules.members(type, "operator"))
 
 
+def implicit_sources(rules: Rules, type: Type) -> list[Type]:
+    """Returns the types that a class's constructors convert from unasked."""
+    return [
+        rules.parameter_types(found)[0]
+        for found in rules.own_members(type, CONSTRUCTOR)
+        if "explicit" not in found.member.flags
+        and (formals := found.member.parameters)
+        and all(each.optional or each.variadic for each in formals[1:])
+    ]
+
+
 def _convert_by_user(rules: Rules, argument: Type, parameter: Type) -> int:
     """Returns how an argument fits through a constructor or a conversion operator."""
-    if _may_convert(rules, argument) or parameter.form not in ("declared", "builtin"):
+    if may_convert(rules, argument) or parameter.form not in ("declared", "builtin"):
         return MAYBE
     if parameter.form == "builtin":
         if rules.has_flag(argument, "enum"):
             return CONVERTED if _is_number(parameter) else NO
         return NO if argument.form == "declared" or argument.name == "std.string" else MAYBE
-    implicit = [
-        rules.parameter_types(found)[0]
-        for found in rules.own_members(parameter, CONSTRUCTOR)
-        if "explicit" not in found.member.flags
-        and (formals := found.member.parameters)
-        and all(each.optional or each.variadic for each in formals[1:])
-    ]
+    implicit = implicit_sources(rules, parameter)
     if argument in implicit:
         return CONVERTED
     return MAYBE if any(not each.is_same(parameter) for each in implicit) else NO

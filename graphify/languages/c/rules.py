@@ -1,17 +1,19 @@
 """The rules by which C and C++ find functions and members."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from graphify.model.ids import Target, external, placeholder
 from graphify.model.links import Relation
-from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.records import Import
+from graphify.model.lookup import Lookup, derived_table
+from graphify.toolkit.typed.records import CONSTRUCTOR, Import
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value
 
 from . import linkage, operators
 from .macro_heads import functions_named
-from .names import Names, nearest
+from .many_overloads import file_overloads, narrowed_overloads
+from .names import Members, Names, nearest
 from .records import MACRO_PARAMETERS, MACROS, include_key, join, overload_key
 from .units import Unit
 
@@ -35,7 +37,7 @@ class CppRules(Rules):
         self.path = path
         # An instance serves one link or one memo, so the look-ups behind these need recording only once.
         self._units: dict[str, Unit] = {}
-        self._named: dict[tuple[Place, str], list[Sequence[Found]]] = {}
+        self._named: dict[tuple[Place, str, tuple[Type, ...]], list[Sequence[Found]]] = {}
         self._values: dict[tuple[Place, str], Value] = {}
         self._macros: dict[tuple[str, str], list[Found]] = {}
         self._definitions: dict[Found, Sequence[Found]] = {}
@@ -66,12 +68,30 @@ class CppRules(Rules):
             chosen.append(next(each for each in group if each.path in near))
         return chosen
 
-    def in_scope(self, path: str, scope: Type, name: str) -> list[Sequence[Found]]:
-        """Returns the members of that name in a namespace, or a group for a type and for each ancestor."""
+    def _fitting(self, arguments: Sequence[Type]) -> Members:
+        return partial(narrowed_overloads, self, _overloads, arguments)
+
+    def _own_fitting(self, type: Type, name: str, arguments: Sequence[Type]) -> Sequence[Found]:
+        """Returns `own_members`, less some of the overloads that the arguments do not fit."""
+        if type.form != "declared":
+            return self.own_members(type, name)
+        return [
+            Found(each, type.path, type)
+            for each in self._fitting(arguments)(type.path, type.definition, name)
+        ]
+
+    def in_scope(
+        self, path: str, scope: Type, name: str, arguments: Sequence[Type] = ()
+    ) -> list[Sequence[Found]]:
+        """Returns the members of that name in a namespace, or a group for a type and for each ancestor.
+
+        Given a call's arguments, it may leave out overloads that they do not fit.
+        """
+        groups: list[Sequence[Found]]
         if scope.form == "namespace":
-            groups = [self.names.in_namespace(path, scope.name, name)]
+            groups = [self.names.in_namespace(path, scope.name, name, self._fitting(arguments))]
         else:
-            groups = [list(self.own_members(each, name)) for each in self.ancestors(scope)]
+            groups = [self._own_fitting(each, name, arguments) for each in self.ancestors(scope)]
         return [self._distinct(path, group) for group in groups if group]
 
     def macros(self, path: str, name: str) -> list[Found]:
@@ -105,16 +125,17 @@ class CppRules(Rules):
         candidates = self.index.declarers(include_key(path))
         return [each for each in candidates if self.names.unit(each).has_file(path)]
 
-    def _meanings(self, place: Place, name: str) -> list[Sequence[Found]]:
+    def _meanings(self, place: Place, name: str, arguments: Sequence[Type] = ()) -> list[Sequence[Found]]:
         """Returns the members of that name in the innermost scope that has the name."""
-        if (place, name) not in self._named:
+        key = (place, name, tuple(arguments))
+        if key not in self._named:
             groups: list[Sequence[Found]] = []
             for scope in self.names.scopes(place):
-                groups = self.in_scope(place.path, scope, name)
+                groups = self.in_scope(place.path, scope, name, arguments)
                 if groups or (self.overloading and self.names.inner_type(place.path, scope, name)):
                     break
-            self._named[place, name] = groups
-        return self._named[place, name]
+            self._named[key] = groups
+        return self._named[key]
 
     def find_name(self, place: Place, name: str) -> Value:
         if (place, name) not in self._values:
@@ -129,8 +150,8 @@ class CppRules(Rules):
         type = self.names.visible_type(place, name)
         return Value(self.unalias(type), True) if type else Value()
 
-    def find_functions(self, place: Place, name: str) -> Groups:
-        return self._meanings(place, name) or [self.macros(place.path, name)]
+    def find_functions(self, place: Place, name: str, arguments: Sequence[Type] = ()) -> Groups:
+        return self._meanings(place, name, arguments) or [self.macros(place.path, name)]
 
     def find_methods(self, place: Place, receiver: Value, name: str) -> Groups:
         return self.in_scope(place.path, receiver.type, name)
@@ -143,8 +164,8 @@ class CppRules(Rules):
         type = self.names.inner_type(place.path, receiver.type, name) if receiver.static else None
         return Value(self.unalias(type), True) if type else Value()
 
-    def constructors(self, type: Type) -> Sequence[Found]:
-        return self._distinct(self.path, super().constructors(type))
+    def constructors(self, type: Type, arguments: Sequence[Type] = ()) -> Sequence[Found]:
+        return self._distinct(self.path, self._own_fitting(type, CONSTRUCTOR, arguments))
 
     def operate(self, operator: str, operands: Sequence[Type]) -> Type:
         return operators.operate(self, operator, operands)
@@ -177,8 +198,9 @@ class CppRules(Rules):
             return ()
         nearest_ones: list[Found] = []
         for base in self.bases(method.owner):
+            name, parameters = method.member.name, self.parameter_types(method)
             above = [
-                each for type in self.ancestors(base) for each in self.own_members(type, method.member.name)
+                each for type in self.ancestors(base) for each in self._own_fitting(type, name, parameters)
             ]
             same = [each for each in above if self.hides(method, each)]
             if any(_VIRTUAL.intersection(each.member.flags) for each in same):
@@ -218,6 +240,11 @@ class CppRules(Rules):
             )
         is_implicit = name.startswith(("~", "operator"))
         return None if is_implicit or type.form == "builtin" else super().absent_member(type, name)
+
+
+@derived_table(tuple[int, ...])
+def _overloads(lookup: Lookup, path: str, holder: str, name: str) -> dict[str, tuple[int, ...]]:
+    return file_overloads(CppRules(lookup), path, holder, name)
 
 
 class CRules(CppRules):
