@@ -71,7 +71,7 @@ def cpp_visitor(count):
 
 
 def cpp_overloads(count):
-    """Methods that override and are defined apart, free functions and constructors, which all take pointers."""
+    """Overriding methods that are defined apart, free functions and constructors, which all take pointers."""
     header = f"""{_lines(count, "struct Node# {};")}
         struct Visitor {{ {_lines(count, "virtual void visit(Node#* node) = 0;")} }};
         struct Printer : Visitor {{ {_lines(count, "void visit(Node#* node) override;")} }};
