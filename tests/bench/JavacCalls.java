@@ -40,12 +40,27 @@ public class JavacCalls extends TreePathScanner<Void, Void> {
       return super.visitMethod(tree, none);
     }
 
+    /** A record's component declares its accessor, unless a method that is written further down does. */
+    @Override public Void visitVariable(VariableTree tree, Void none) {
+      Element field = trees.getElement(getCurrentPath());
+      if (field != null && field.getEnclosingElement() instanceof TypeElement owner) {
+        for (RecordComponentElement component : owner.getRecordComponents()) {
+          if (component.getSimpleName().equals(tree.getName())) note(tree.getName(), component.getAccessor());
+        }
+      }
+      return super.visitVariable(tree, none);
+    }
+
     void note(Name name) {
+      note(name, trees.getElement(getCurrentPath()));
+    }
+
+    void note(Name name, Element declared) {
       TreePath path = getCurrentPath();
       long end = end(path, path.getLeaf());
       if (end < 0 || name.length() == 0) return;
       long start = trees.getSourcePositions().getStartPosition(path.getCompilationUnit(), path.getLeaf());
-      declarations.put(trees.getElement(path), "\t" + file(path) + "\t" + name + "\t" + start + "\t" + end);
+      declarations.put(declared, "\t" + file(path) + "\t" + name + "\t" + start + "\t" + end);
     }
   }
 

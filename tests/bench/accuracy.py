@@ -121,18 +121,35 @@ def argument_parser(description: str) -> argparse.ArgumentParser:
     parser.add_argument("repository", type=Path, help="its graph is built in place, in .graphify/")
     parser.add_argument("--examples", type=int, default=3, metavar="N", help="list N faults of each kind")
     parser.add_argument("--cache", type=Path, metavar="FILE", help="keep the oracle's answers here")
+    parser.add_argument("--sites", type=Path, metavar="FILE", help="write the sites that are scored here")
     return parser
 
 
 def remembered(cache: Path | None, ask) -> list[Site]:
     """The sites that `ask()` gives, read from `cache` if an earlier run left them there."""
     if cache and cache.exists():
-        rows = json.loads(cache.read_text())
-        return [Site(*(frozenset(cell) if isinstance(cell, list) else cell for cell in row)) for row in rows]
+        return read_sites(cache)
     sites = list(ask())
     if cache:
-        cache.write_text(json.dumps(sites, default=sorted))
+        write_sites(cache, sites)
     return sites
+
+
+def read_sites(file: Path) -> list[Site]:
+    rows = json.loads(file.read_text())
+    return [Site(*(frozenset(cell) if isinstance(cell, list) else cell for cell in row)) for row in rows]
+
+
+def write_sites(file: Path, sites: list[Site]) -> None:
+    file.write_text(json.dumps(sites, default=sorted))
+
+
+def judge(sites: Iterable[Site], graph: Graph, arguments: argparse.Namespace) -> None:
+    """Print the graph's score, and write the sites to `--sites`."""
+    sites = list(sites)
+    if arguments.sites:
+        write_sites(arguments.sites, sites)
+    report(score(sites, graph), arguments.examples)
 
 
 def report(result: Score, examples: int) -> None:

@@ -1,4 +1,4 @@
-"""Scores C and C++ calls against clang: `python -m tests.bench.accuracy_c REPO --build FOLDER`.
+"""Scores C and C++ calls against clang: `python -m tests.bench.accuracy_c REPO [--build FOLDER]`.
 
 The folder holds the build's `compile_commands.json`. The sites are the calls of functions, methods,
 constructors and macros that this build compiles, and whose name is written at the site. So operators,
@@ -19,7 +19,7 @@ from tests.bench import accuracy, oracles
 
 def ask_clang(root, arguments):
     oracle = oracles.source("clang_calls.py")
-    return json.loads(oracles.output(arguments.python, oracle, root, arguments.build.resolve()))
+    return json.loads(oracles.output(arguments.python, oracle, root, (arguments.build or root).resolve()))
 
 
 def sites(root, rows):
@@ -49,7 +49,7 @@ def within(graph, files):
 
 def main():
     parser = accuracy.argument_parser(__doc__)
-    parser.add_argument("--build", type=Path, required=True, help="the folder of compile_commands.json")
+    parser.add_argument("--build", type=Path, help="the folder of compile_commands.json, if not REPO")
     parser.add_argument("--python", default=sys.executable, help="a Python that has clang's bindings")
     arguments = parser.parse_args()
     root = arguments.repository.resolve()
@@ -57,7 +57,7 @@ def main():
     answer = oracles.cached(arguments.cache, lambda: ask_clang(root, arguments))
     listed = list(sites(root, answer["sites"]))
     print("Where definitions for other platforms are not judged:")
-    accuracy.report(accuracy.score(listed, within(graph, set(answer["files"]))), arguments.examples)
+    accuracy.judge(listed, within(graph, set(answer["files"])), arguments)
     print("\nWhere they are wrong:")
     accuracy.report(accuracy.score(listed, graph), 0)
 

@@ -112,7 +112,7 @@ def main():
     root = arguments.repository.resolve()
     rows = oracles.cached(arguments.cache, lambda: ask_roslyn(root))
     graph = accuracy.build(root)
-    accuracy.report(accuracy.score(sites(root, rows), graph), arguments.examples)
+    accuracy.judge(sites(root, rows), graph, arguments)
 
 
 if __name__ == "__main__":

@@ -37,11 +37,9 @@ def sites(root, classpath):
     @cache
     def node_at(path, name, start, end):
         first, last = position(path, start)[0], position(path, end)[0]
-        inside = [
-            each
-            for each in definitions[path, name]
-            if each.kind in ("class", "method") and first <= each.line <= last
-        ]
+        inside = [each for each in definitions[path, name] if first <= each.line <= last]
+        # A variable is meant only where nothing else fits: a record's component stands for its accessor.
+        inside.sort(key=lambda each: each.kind not in ("class", "method"))
         return oracles.last_or_miss(inside[:1], path, name, first)
 
     for path, offset, kind, resolved, *rest in ask_javac(root, classpath):

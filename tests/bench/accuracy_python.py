@@ -172,7 +172,7 @@ def main():
         return (site for path in files if path.endswith(".py") for site in oracle.sites(path))
 
     sites = accuracy.remembered(arguments.cache, ask)
-    accuracy.report(accuracy.score(sites, accuracy.build(root)), arguments.examples)
+    accuracy.judge(sites, accuracy.build(root), arguments)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,11 @@ from urllib.parse import unquote, urlparse
 
 from tests.bench import accuracy, oracles
 
-NAME = re.compile(r"(?<!\bfn )\b(?!Self\b)(\w+)(?:::<.*?>)?(\(|!|\s*\{)")
+# What follows one of these is declared or is a type, and is not called.
+NO_CALL = "(?<!-> )" + "".join(
+    rf"(?<!\b{word} )" for word in ("fn", "mod", "for", "enum", "impl", "trait", "struct")
+)
+NAME = re.compile(NO_CALL + r"\b(?!Self\b)(\w+)(?:::<.*?>)?(\(|!|\s*\{)")
 
 
 def crates(root):
@@ -97,7 +101,9 @@ def sites(root):
         text = lines[path][line - 1]
         name = re.match(r"(?:r#)?(\w*)", text[column:])[1]
         above = [each for each in definitions[path, name] if each.line <= line]
-        return oracles.last_or_miss(above, path, name, line), text[:column].endswith("fn ")
+        # A local variable has no node, and is not the function that it hides.
+        fitting = [] if text[:column].endswith(("let ", "let mut ")) else above
+        return oracles.last_or_miss(fitting, path, name, line), text[:column].endswith("fn ")
 
     for path in paths:
         for number, text in enumerate(lines[path], 1):

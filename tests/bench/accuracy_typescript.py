@@ -93,7 +93,7 @@ def main():
     root = arguments.repository.resolve()
     graph = accuracy.build(root)
     found = sites(ask_oracle(root, arguments.cache), Nodes(root), arguments.values)
-    accuracy.report(accuracy.score(found, graph), arguments.examples)
+    accuracy.judge(found, graph, arguments)
 
 
 if __name__ == "__main__":

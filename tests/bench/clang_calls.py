@@ -50,7 +50,7 @@ class Oracle:
         return re.match(rb"\w*", self.lines(path)[line - 1][column:])[0].decode()
 
     def read(self, command):
-        os.chdir(command.directory)
+        os.chdir(self.root / command.directory)
         options = cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
         unit = cindex.Index.create().parse(
             None, [*list(command.arguments)[1:], "-w", f"-resource-dir={self.resources}"], options=options

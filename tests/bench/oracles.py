@@ -60,4 +60,4 @@ def run(arguments, sites):
     root = arguments.repository.resolve()
     graph = accuracy.build(root)
     listed = accuracy.remembered(arguments.cache, lambda: sites(root))
-    accuracy.report(accuracy.score(listed, graph), arguments.examples)
+    accuracy.judge(listed, graph, arguments)
