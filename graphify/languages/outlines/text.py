@@ -52,7 +52,8 @@ class Text:
         """Returns the text up to the body. If there is none, that of a function, and else the first line."""
         node, name_end = declared.node, declared.name.end_byte
         bodies = (*self._captures.all("body", node), *node.children_by_field_name("body"))
-        ends = [each.start_byte for each in bodies] + [each.end_byte for each in self._captures.all("head", node)]
+        heads = self._captures.all("head", node)
+        ends = [each.end_byte for each in heads] or [each.start_byte for each in bodies]
         end = min((each for each in ends if each >= name_end), default=None)
         if end is None:
             line_end = self._source.find(b"\n", name_end, node.end_byte)
@@ -84,8 +85,9 @@ class Text:
             # Some grammars leave the annotations of a definition outside it.
             between = self._source[comment.end_byte : start].split(b"\n")
             is_above = all(each.lstrip().startswith(b"@") for each in between[1:-1])
+            is_first_on_line = not re.search(rb"[{(;,]", between[-1])
             before = self._source[comment.start_byte - comment.start_point[1] : comment.start_byte]
-            if not is_above or between[0].strip() or before.strip():
+            if not (is_above and is_first_on_line) or between[0].strip() or before.strip():
                 break
             found.append(comment)
             start = comment.start_byte

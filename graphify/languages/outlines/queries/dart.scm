@@ -3,6 +3,7 @@
 (class_definition name: (identifier) @name) @class
 (enum_declaration name: (identifier) @name) @class
 (mixin_declaration (identifier) @name) @class
+(mixin_declaration (class_body) @body) @of
 (extension_declaration name: (identifier) @name) @class
 (extension_declaration !name class: (type_identifier) @name) @scope
 (extension_type_declaration name: (identifier) @name) @class
@@ -37,8 +38,8 @@
   (declaration (setter_signature name: (_) @name))
 ] @function (#set! suffix "(set)"))
 ([
-  (method_declaration (method_signature (operator_signature "operator" . _ @name)))
-  (declaration (operator_signature "operator" . _ @name))
+  (method_declaration (method_signature (operator_signature ["[]" "[]=" "~" (binary_operator)] @name)))
+  (declaration (operator_signature ["[]" "[]=" "~" (binary_operator)] @name))
 ] @function (#set! prefix "operator"))
 
 (declaration (initialized_identifier_list (initialized_identifier . (identifier) @name))) @variable

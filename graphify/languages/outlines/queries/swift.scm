@@ -6,8 +6,8 @@
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type
 
-((function_declaration "func" . _ @name) @function (#set! overloads "types"))
-((protocol_function_declaration "func" . _ @name) @function (#set! overloads "types"))
+((function_declaration name: _ @name "(") @function (#set! overloads "types"))
+((protocol_function_declaration name: _ @name "(") @function (#set! overloads "types"))
 ((init_declaration "init" @name) @function (#set! overloads "types"))
 ((subscript_declaration "subscript" @name) @function (#set! overloads "types"))
 ((macro_declaration "macro" . (simple_identifier) @name) @function (#set! overloads "types"))
