@@ -54,7 +54,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python $(PIP) --editable '.[mcp]'
+	$(BIN)/python $(PIP) --editable '.[mcp,outlines]'
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python

@@ -19,6 +19,7 @@ def check_document(verdict: Verdict, pair: Pair | None = None) -> JsonObject:
         "errors": [_finding(each, new, verdict.cells) for each in verdict.findings if each.is_error],
         "warnings": [_finding(each, new, verdict.cells) for each in verdict.findings if not each.is_error],
         "silenced": [_finding(each, None, verdict.cells) for each in verdict.silenced],
+        "outlined": list(verdict.outlined),
     }
     if pair and verdict.diff:
         document["baseline"] = {**comparison_summary(pair, verdict.diff), "known_findings": verdict.known}

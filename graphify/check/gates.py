@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from graphify.check.findings import Finding, new_findings
 from graphify.check.soundness import examine
 from graphify.model.cells import CellsOf, cells_among, no_cells
+from graphify.registry.outlines import outlined_among
 from graphify.revisions.diff import Diff, diff_graphs
 from graphify.revisions.sides import Operand, Pair
 
@@ -58,6 +59,8 @@ class Verdict(NamedTuple):
     known: int = 0
     diff: Diff | None = None
     cells: CellsOf = no_cells
+    # The languages that were not checked, since they are only outlined.
+    outlined: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -67,7 +70,8 @@ class Verdict(NamedTuple):
 def check(side: Operand, min_score: int | None = None) -> Verdict:
     findings, score, silenced, notices = examine(graph := side.graph())
     outcomes = _own_outcomes(findings, score, min_score)
-    return Verdict(findings, score, outcomes, silenced, notices, cells=cells_among(graph.nodes))
+    cells, outlined = cells_among(graph.nodes), outlined_among(graph.nodes)
+    return Verdict(findings, score, outcomes, silenced, notices, cells=cells, outlined=outlined)
 
 
 def check_against(pair: Pair, gates: Gates) -> Verdict:
@@ -84,7 +88,8 @@ def check_against(pair: Pair, gates: Gates) -> Verdict:
         cycles = [each.name for each in new if each.kind == "import_cycle"]
         outcomes.append(Outcome("no_new_cycles", not cycles, "; ".join(cycles) or "none is new"))
     known = len(findings) - len(new)
-    return Verdict(shown, score, outcomes, silenced, notices, new, known, diff, cells_among(current.nodes))
+    cells, outlined = cells_among(current.nodes), outlined_among(current.nodes)
+    return Verdict(shown, score, outcomes, silenced, notices, new, known, diff, cells, outlined)
 
 
 def _own_outcomes(findings: list[Finding], score: int, min_score: int | None) -> list[Outcome]:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphify.check.cycles import import_cycles
 from graphify.check.findings import Finding, in_order, shown_file
 from graphify.check.references import broken_references
@@ -14,6 +16,7 @@ from graphify.check.unused import unused_callables
 from graphify.model.ids import file_of
 from graphify.model.vocabulary import CALLABLES
 from graphify.revisions.graph import WholeGraph, defects
+from graphify.unseen.outlines import without_outlines
 
 _PER_ERROR = 5
 _MOST_FOR_ERRORS = 40
@@ -34,8 +37,10 @@ class Soundness(NamedTuple):
 
 
 def examine(graph: WholeGraph) -> Soundness:
+    invalid = [Finding(*defect) for defect in defects(graph)]
+    graph = _resolved_part(graph)
     findings = [
-        *(Finding(*defect) for defect in defects(graph)),
+        *invalid,
         *broken_references(graph),
         *rule_findings(graph),
         *_other_warnings(graph),
@@ -45,6 +50,16 @@ def examine(graph: WholeGraph) -> Soundness:
     findings = [each for each in findings if each not in left_out]
     notices = list(silencing_mistakes(silenced, graph.diagnostics))
     return Soundness(in_order(findings), _score(graph, findings), in_order(silenced), notices)
+
+
+def _resolved_part(graph: WholeGraph) -> WholeGraph:
+    """Leaves out what is only outlined, so that it neither costs points nor earns them."""
+    nodes, edges = without_outlines(graph.nodes, graph.edges)
+    if nodes is graph.nodes:
+        return graph
+    assets = {node.id for node in nodes if node.kind == "asset"}
+    problems = [each for each in graph.diagnostics.problems if each.file not in assets]
+    return WholeGraph(nodes, edges, replace(graph.diagnostics, problems=problems))
 
 
 def _other_warnings(graph: WholeGraph) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from graphify.cli.options import whole_number
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
+from graphify.registry.outlines import outline_note
 from graphify.revisions.documents import diff_document
 from graphify.revisions.sides import Sides
 from graphify.revisions.snapshot import write_file
@@ -111,6 +112,9 @@ def _show_findings(verdict: Verdict, most: int | None) -> None:
 def _show_verdict(verdict: Verdict, new_only: bool) -> None:
     for gate, passed, detail in verdict.outcomes[1:]:
         output.show(f"{'passed' if passed else 'failed'}: {_option(gate)}: {detail}")
+    output.show_lines(
+        outline_note(verdict.outlined, "such code is not checked, and has no part in the score")
+    )
     errors = sum(finding.is_error for finding in verdict.findings)
     new = "new " if new_only else ""
     counts = [

@@ -9,6 +9,7 @@ from graphify.engine.pool import Pool
 from graphify.model import cells
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import code_span
+from graphify.registry.outlines import outline_note
 from graphify.revisions.diff import ChangedRecord, Diff, RecordChanges, diff_graphs
 from graphify.revisions.documents import diff_document
 from graphify.revisions.sides import Pair, Sides
@@ -72,6 +73,7 @@ def _text(pair: Pair, diff: Diff) -> Iterator[str]:
                 yield "  " + "  ".join(filter(None, (f"{sign} {kind} {name}".rstrip(), place, detail)))
     if not diff.differs:
         yield _no_differences(diff)
+    yield from outline_note(diff.outlined)
 
 
 def _markdown(pair: Pair, diff: Diff, whole: bool) -> Iterator[str]:
@@ -88,6 +90,8 @@ def _markdown(pair: Pair, diff: Diff, whole: bool) -> Iterator[str]:
                 yield from _markdown_list(items, whole)
     if not diff.differs:
         yield from ("", _no_differences(diff))
+    for line in outline_note(diff.outlined):
+        yield from ("", line)
 
 
 def _markdown_list(items: list[_Item], whole: bool) -> Iterator[str]:

@@ -10,6 +10,7 @@ from graphify.cli.options import positive
 from graphify.model.errors import GraphifyError
 from graphify.model.vocabulary import RELATIONS
 from graphify.query.names import resolve
+from graphify.registry.outlines import outline_note, outlined_among
 from graphify.views.attributes import graphml, neo4j_tables
 from graphify.views.diagrams import MERMAID_CHARACTERS, MERMAID_EDGES, dot, mermaid
 from graphify.views.excerpt import Excerpt, around, whole
@@ -61,6 +62,8 @@ def run(arguments: argparse.Namespace) -> int:
             excerpt = around(
                 graph, resolve(graph, arguments.name).id, arguments.depth or 1, arguments.relation
             )
+    for note in outline_note(outlined_among(excerpt.nodes)):
+        output.tell(note)
     if format == "csv":
         written = _write_tables(excerpt, target)
     else:

@@ -9,6 +9,7 @@ from graphify.cli.recording import open_journal, show
 from graphify.engine.pool import Pool
 from graphify.model.errors import UnresolvedName
 from graphify.query.past import history_of
+from graphify.registry.outlines import outline_note
 from graphify.review.history import entries_by_event, history_with_records
 from graphify.review.journal import Entry
 from graphify.review.text import entry_lines
@@ -55,6 +56,7 @@ def _lines(history: History, entries: list[list[Entry]]) -> Iterator[str]:
             f"This shallow clone cuts the history short at {commit.id[:10]} ({commit.date[:10]}); "
             "`git fetch --unshallow` brings the rest."
         )
+    yield from outline_note(history.outlined)
 
 
 def _detail(event: Event, asked: str) -> str:

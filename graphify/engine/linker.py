@@ -18,7 +18,7 @@ from graphify.model import ids, paths
 from graphify.model.errors import GraphifyError
 from graphify.model.extracted import decode_facts
 from graphify.model.facts import Facts
-from graphify.model.formats import Format
+from graphify.model.formats import UNKNOWN_LANGUAGE, Format
 from graphify.model.links import Links
 from graphify.model.records import FOREIGN_MARKUP
 from graphify.model.settings import Settings
@@ -83,6 +83,10 @@ class Linker:
     def _link(self, path: str, format: Format, facts: Facts | None) -> Linked:
         """Runs the language's linker. If it fails, the file keeps only its definitions."""
         failure = ""
+        if facts and facts.read_as:
+            format = all_formats()[facts.read_as]
+        elif not facts and format.recognizer:
+            format = format._replace(language=UNKNOWN_LANGUAGE)
         if facts and format.linker:
             try:
                 links = Links()

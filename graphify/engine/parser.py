@@ -6,6 +6,8 @@ from graphify.engine import debug
 from graphify.model.errors import Skip
 from graphify.model.extracted import Extracted
 from graphify.model.facts import Definition
+from graphify.model.formats import Format
+from graphify.model.records import OUTLINED_AS
 from graphify.model.settings import Limits
 from graphify.registry import loading
 from graphify.registry.formats import all_formats
@@ -29,7 +31,7 @@ def parse(job: ParseJob) -> Extracted:
             own = structs.replace(facts, definitions=definitions, interface={}, declares=(), strings=b"")
             return Extracted(
                 "partial" if facts.diagnostic else "parsed",
-                facts.diagnostic,
+                _reason(all_formats()[facts.read_as or job.format], facts.diagnostic),
                 msgpack.encode(own),
                 msgpack.encode(facts.interface),
                 facts.declares,
@@ -44,6 +46,12 @@ def parse(job: ParseJob) -> Extracted:
         return Extracted("crashed", failure)
     finally:
         debug.print_limits_reached("parsing", job.label)
+
+
+def _reason(format: Format, diagnostic: str) -> str:
+    """Returns why a file with facts is not wholly in the graph, if it is not."""
+    outlined = OUTLINED_AS + format.language if format.conventions.outlined_as else ""
+    return "; ".join(filter(None, (outlined, diagnostic)))
 
 
 def _distinct(definitions: list[Definition]) -> list[Definition]:

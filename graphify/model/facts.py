@@ -78,6 +78,8 @@ class Facts(Struct, array_like=True, gc=False):
     framework_bodies: dict[str, bytes] = {}
     # For a notebook, its `cells.Cells`. The engine fills this in.
     cells: tuple[int, ...] = ()
+    # The format that took the file from that of its path, if one did. The engine fills this in.
+    read_as: str = ""
 
     def add_pass(self, framework: str, added: "Facts | None") -> None:
         """Adds the `body`, `interface` and `declares` that a framework's own pass gave."""

@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 from graphify.model.reach import Reach
 from graphify.model.suites import SuiteConventions
 
+# The language of a file that has a format's suffix, and was not seen to have its content.
+UNKNOWN_LANGUAGE = "unknown"
+
 
 class Conventions(NamedTuple):
     """What queries and gates need to know of a language beyond its edges.
@@ -56,6 +59,8 @@ class Conventions(NamedTuple):
     structural_interfaces: bool = False
     tests: SuiteConventions = SuiteConventions()
     reach: Reach = Reach()
+    # The language's name for people, if it is only outlined: none of its references has an edge.
+    outlined_as: str = ""
 
 
 class Format(NamedTuple):
@@ -98,3 +103,9 @@ class Format(NamedTuple):
     cells: str = ""
     # Whether its files are run by path and never imported by name, so that they make no package of a folder.
     is_program: bool = False
+    # The extra that installs its `parsers`. Without them, its files are not read.
+    extra: str = ""
+    # `(source: bytes) -> bool`, where other languages use its suffixes too. A file that fails is skipped.
+    recognizer: str = ""
+    # Another format's name and such a function: this format reads the files of that one which pass.
+    takes_from: tuple[str, str] | None = None

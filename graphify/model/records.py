@@ -12,6 +12,8 @@ FAILED: tuple[FileStatus, ...] = ("unreadable", "crashed")
 
 # The one reason for which linking, and not extraction, skips a file.
 FOREIGN_MARKUP = "a template of a framework that the project is not seen to use"
+# The `reason` of an outlined file starts with this and its language.
+OUTLINED_AS = "only outlined as "
 
 # Told the phase, how many files are done and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -24,6 +26,12 @@ class FileRecord(NamedTuple):
     hash: str = ""
     status: FileStatus = "listed"
     reason: str = ""
+
+    @property
+    def outlined_as(self) -> str:
+        """Returns the file's language if it is only outlined, and else nothing."""
+        is_outlined = self.reason.startswith(OUTLINED_AS)
+        return self.reason.removeprefix(OUTLINED_AS).partition(";")[0] if is_outlined else ""
 
     def is_same_but_for_stamp(self, other: "FileRecord") -> bool:
         return (self.hash, self.status, self.reason) == (other.hash, other.status, other.reason)

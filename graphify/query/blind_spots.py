@@ -13,11 +13,13 @@ from graphify.query.folders import FOLDER, files_in
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.registry.conventions import is_document
+from graphify.registry.outlines import is_in_outline, outlined_among
 from graphify.unseen.files import is_for_tests
 from graphify.unseen.spots import Spot, SpotKind, last_name
 
 # For each kind, in the order in which they are shown: what one spot is called, and how several are counted.
 _WORDS: dict[SpotKind, tuple[str, str]] = {
+    "outline": ("no use is resolved of", "code that is only outlined"),
     "client": ("any client may request", "requests from outside the graph"),
     "request": ("fits no route with", "{} request{} with another prefix"),
     "framework": ("a framework runs it as", "a framework"),
@@ -32,6 +34,7 @@ _WORDS: dict[SpotKind, tuple[str, str]] = {
     "computed_name": ("looks up", "{} computed name{}"),
     "string": ("string", "{} string{}"),
     "unread_file": ("unread file names", "{} line{} in unread files"),
+    "outlined_file": ("outlined file names", "{} line{} in outlined files"),
     "template": ("template names", "{} line{} in templates"),
     "module_name": ("names the module", "{} mention{} of the module"),
     "module_use": ("hands on the module", "{} use{} of the whole module"),
@@ -57,7 +60,7 @@ def blind_spots(graph: Graph, nodes: Iterable[Node], listed: bool) -> BlindSpots
 
 def if_unused(graph: Graph, node: Node, uses: Iterable[Edge], listed: bool) -> BlindSpots | None:
     """Searches only where the answer would be "none", or the places are asked for: it opens many files."""
-    if not listed and any(shows_use(edge, node) for edge in uses):
+    if not (listed or is_in_outline(node)) and any(shows_use(edge, node) for edge in uses):
         return None
     return blind_spots(graph, standing_for(graph, node), listed)
 
@@ -68,6 +71,13 @@ def standing_for(graph: Graph, node: Node) -> list[Node]:
         return [each for file in files_in(graph, node) for each in standing_for(graph, file)]
     inside = graph.outgoing(node.id, ("contains",)) if node.is_file else []
     return [node, *graph.nodes(edge.target for edge in inside)]
+
+
+def outlined_at(graph: Graph, *nodes: Node) -> tuple[str, ...]:
+    """Returns the outlined languages of some nodes, and of the files in those that are folders."""
+    return outlined_among(
+        each for node in nodes for each in (files_in(graph, node) if node.kind == FOLDER else [node])
+    )
 
 
 def spots_by_node(graph: Graph, nodes: Iterable[Node]) -> dict[str, list[Spot]]:

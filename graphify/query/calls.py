@@ -7,7 +7,7 @@ from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALL_TARGETS, CALLABLES, CALLS, DISPATCH, SUBTYPING
-from graphify.query.blind_spots import BlindSpots, if_unused, outside_tests, what_is_missing
+from graphify.query.blind_spots import BlindSpots, if_unused, outlined_at, outside_tests, what_is_missing
 from graphify.query.dispatch import dispatched, is_dispatched
 from graphify.query.folders import (
     FOLDER,
@@ -71,6 +71,8 @@ class Calls(NamedTuple):
     notes: tuple[str, ...] = ()
     # How many of the callers or callees are in tests.
     tests: InTests = InTests()
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def _call(edge: Edge, depth: int, through: str | None = None) -> Call:
@@ -132,7 +134,9 @@ def _callers(graph: Graph, node: Node, depth: int, possible: bool) -> Calls:
     uses = (Edge(*call[:6]) for call in calls if call.depth == 1)
     spots = if_unused(graph, node, uses, possible)
     notes = () if calls else tuple(_uses_of_members(graph, node))
-    return Calls(node, calls, sum(files.values()), sites, references, spots, notes)
+    return Calls(
+        node, calls, sum(files.values()), sites, references, spots, notes, outlined=graph.outlined_in(files)
+    )
 
 
 def called_name(node: Node) -> str:
@@ -212,7 +216,8 @@ def _listed(graph: Graph, found: Calls, far_end: Callable[[Call], str], tests: b
         found = found._replace(blind_spots=found.blind_spots and outside_tests(found.blind_spots))
     if folder := folder_of_module(found.node):
         found = found._replace(notes=(*found.notes, f"this is one file; {folder}/ names its whole folder"))
-    return found._replace(calls=calls, possible=possible, tests=in_tests)
+    outlined = tuple(sorted({*found.outlined, *outlined_at(graph, found.node)}))
+    return found._replace(calls=calls, possible=possible, tests=in_tests, outlined=outlined)
 
 
 def _files_left_out(graph: Graph, folder: Node) -> Iterator[str]:

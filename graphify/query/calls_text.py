@@ -10,6 +10,7 @@ from graphify.query.blind_spots import blind_spots_text
 from graphify.query.calls import Call, Calls, PossibleCall
 from graphify.query.folders import FOLDER
 from graphify.query.layout import Layout
+from graphify.registry.outlines import outline_note
 
 
 class Site(NamedTuple):
@@ -48,6 +49,7 @@ def callers_caveats(found: Calls, layout: Layout) -> Iterator[str]:
         yield from blind_spots_text(found.blind_spots, layout)
     else:
         yield from _unresolved_lines(found, " of this name", lambda site: short_name(site.source), layout)
+    yield from outline_note(found.outlined)
 
 
 def callers_text(found: Calls, layout: Layout) -> Iterator[str]:
@@ -64,6 +66,7 @@ def callees_text(found: Calls, layout: Layout) -> Iterator[str]:
     yield from _site_lines(found, "callee", describe, layout)
     yield from _notes(found)
     yield from _unresolved_lines(found, "", lambda site: site.name, layout)
+    yield from outline_note(found.outlined)
 
 
 def _site_lines(found: Calls, noun: str, describe: Callable[[Call], str], layout: Layout) -> Iterator[str]:
@@ -74,7 +77,8 @@ def _site_lines(found: Calls, noun: str, describe: Callable[[Call], str], layout
     sites = sites_of(found)
     ends = {call.target if noun == "callee" else call.source for call in found.calls}
     where = f" at {counted(len(sites), 'site')}" * bool(sites)
-    yield f"{layout.node(found.node)} has {counted(len(ends), noun)}{where}"
+    known = "known " * bool(found.outlined and found.node.kind != "placeholder")
+    yield f"{layout.node(found.node)} has {counted(len(ends), known + noun)}{where}"
     yield from layout.sites(sites, row, lambda site: site.code)
     yield from layout.tests(found.tests, len(sites))
 

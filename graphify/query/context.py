@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from graphify.model import ids
 from graphify.model.errors import NoMatch
 from graphify.model.graph import Edge, Node
 from graphify.model.printing import printable
@@ -16,6 +17,7 @@ from graphify.query.search_flow import Step, flow, step_text
 from graphify.query.search_index import current_index
 from graphify.query.search_ranking import ranked
 from graphify.query.search_words import terms_of
+from graphify.registry.outlines import outline_note, outlined_among
 
 DEFAULT_BUDGET = 2000
 
@@ -50,6 +52,8 @@ class Context(NamedTuple):
     flow: list[Step]
     # The lines of the best matches.
     sources: list[Source]
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def context(graph: Graph, text: str, budget: int = DEFAULT_BUDGET) -> Context:
@@ -66,6 +70,7 @@ def context(graph: Graph, text: str, budget: int = DEFAULT_BUDGET) -> Context:
     steps = _fitting_steps(flow(graph, best, scores), layout, whole * _FLOW_SHARE)
     found = Context([], {}, [], 0, 0, steps, [])
     room = whole - _size(_flow_text(steps, layout)) - len(_LIST_TITLE) - 2
+    room -= _size(outline_note(graph.outlined_in(set(map(ids.path_of, scores)) - {""})))
     room -= _add_sources(graph, found, best, terms.phrases, room - int(whole * _LIST_SHARE))
     for node_id in islice(scores, len(found.nodes), None):
         room -= _size([_heading(node := graph.nodes([node_id])[0], graph.doc(node_id), layout)])
@@ -78,6 +83,7 @@ def context(graph: Graph, text: str, budget: int = DEFAULT_BUDGET) -> Context:
         docs={node.id: doc for node in found.nodes if (doc := graph.doc(node.id))},
         edges=[edge for edge in edges if edge.target in chosen and edge.relation != "contains"],
         omitted=len(scores) - len(chosen),
+        outlined=outlined_among(found.nodes),
     )
     return found._replace(tokens=math.ceil(_size(context_text(found, layout)) / _CHARACTERS_PER_TOKEN))
 
@@ -153,3 +159,4 @@ def context_text(found: Context, layout: Layout) -> Iterator[str]:
     yield from (_heading(node, found.docs.get(node.id, ""), layout) for node in listed)
     if found.omitted:
         yield f"and {found.omitted:,} more; a larger {layout.option('budget')} shows them"
+    yield from outline_note(found.outlined)

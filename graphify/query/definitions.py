@@ -17,6 +17,7 @@ from graphify.query.layout import Layout
 from graphify.query.names import cell_named, place_in, visible_paths
 from graphify.query.routes import listed_routes
 from graphify.query.source import Excerpt, numbered
+from graphify.registry.outlines import outline_note, outlined_among
 from graphify.unseen.files import is_for_tests
 
 DEFAULT_LINES = 300
@@ -67,6 +68,8 @@ class Definitions(NamedTuple):
 
     definitions: list[Definition]
     missing: list[Missing]
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def definitions(graph: Graph, names: Iterable[str], full: bool = False) -> Definitions:
@@ -87,7 +90,8 @@ def definitions(graph: Graph, names: Iterable[str], full: bool = False) -> Defin
         Missing(name, "ambiguous" if isinstance(e, AmbiguousName) else "no_match", str(e), e.candidates)
         for name, e in failures.items()
     ]
-    return Definitions(found, missing)
+    nodes = (node for each in found for node in (each.node, *(member.node for member in each.outline)))
+    return Definitions(found, missing, outlined_among(nodes))
 
 
 def _named(graph: Graph, name: str, full: bool) -> list[Definition]:
@@ -169,6 +173,7 @@ def definitions_text(found: Definitions, layout: Layout) -> Iterator[str]:
     if found.missing:
         yield ""
         yield from (f"Not shown: {each.message}" for each in found.missing)
+    yield from outline_note(found.outlined)
 
 
 def _definition_text(found: Definition, layout: Layout) -> Iterator[str]:

@@ -14,6 +14,7 @@ from graphify.query.blind_spots import (
     blind_spots,
     blind_spots_text,
     if_unused,
+    outlined_at,
     outside_tests,
     stand_in,
     what_is_missing,
@@ -22,6 +23,7 @@ from graphify.query.folders import FOLDER, edges_into, edges_out_of, resolve_wit
 from graphify.query.graph import Graph
 from graphify.query.layout import InTests, Layout
 from graphify.query.names import locate, visible_paths
+from graphify.registry.outlines import outline_note
 from graphify.unseen.files import is_for_tests
 
 
@@ -41,6 +43,8 @@ class Explanation(NamedTuple):
     blind_spots: BlindSpots | None = None
     # How many of the incoming edges are in tests.
     tests: InTests = InTests()
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def explain(graph: Graph, name: str, possible: bool = False, tests: bool = True) -> Explanation:
@@ -63,7 +67,8 @@ def explain(graph: Graph, name: str, possible: bool = False, tests: bool = True)
     if not tests:
         incoming, spots = others, spots and outside_tests(spots)
     doc, missing = graph.doc(node.id), what_is_missing(graph, node)
-    return Explanation(node, doc, _by_relation(incoming), _by_relation(outgoing), missing, spots, in_tests)
+    edges = _by_relation(incoming), _by_relation(outgoing)
+    return Explanation(node, doc, *edges, missing, spots, in_tests, outlined_at(graph, node))
 
 
 def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
@@ -90,6 +95,7 @@ def explanation_text(found: Explanation, layout: Layout) -> Iterator[str]:
         yield f"{relation} ({len(edges):,}):"
         yield from layout.cut(edges, lambda edge: _row(edge, _target(edge), layout), "  ")
     yield from blind_spots_text(found.blind_spots, layout)
+    yield from outline_note(found.outlined)
 
 
 def _row(edge: Edge, other_end: str, layout: Layout) -> str:

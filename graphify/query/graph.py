@@ -1,6 +1,6 @@
 """The graph as queries see it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,8 @@ from graphify.query.routes import routes_meant
 from graphify.query.source import SourceText
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of
-from graphify.registry.formats import format_of
+from graphify.registry.formats import format_of, formats_taking_from
+from graphify.registry.outlines import may_be_outlined, outlined_among
 from graphify.sources.listing import Folder
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
@@ -59,10 +60,17 @@ class Graph(GraphReader):
 
     def language(self, path: str) -> str:
         """Returns the language of a source file. Its node is read only where the suffix does not say."""
-        if (format := format_of(path)) and format.linker:
+        if (format := format_of(path)) and format.linker and not formats_taking_from(format.name):
             return format.language
         node = self.node(ids.file_id(path))
-        return node.language if node else ""
+        return node.language if node else format.language if format and format.linker else ""
+
+    def outlined_in(self, files: Iterable[str]) -> tuple[str, ...]:
+        """Returns the languages of those files that are only outlined. A file may be gone."""
+        nodes = (
+            self.node(ids.file_id(path)) or Node(path, file=path) for path in files if may_be_outlined(path)
+        )
+        return outlined_among(nodes)
 
     def routes(self, text: str) -> list[Node]:
         """Returns the routes that a URL or a route's name stands for."""

@@ -18,6 +18,7 @@ from graphify.query.dispatch import dispatched
 from graphify.query.graph import Graph
 from graphify.query.layout import InTests, Layout
 from graphify.registry.conventions import conventions_of, is_document, is_test_code
+from graphify.registry.outlines import outline_note
 from graphify.unseen.files import is_for_tests, purpose_of
 
 _TOUCHED_SHOWN = 10
@@ -49,6 +50,8 @@ class Impact(NamedTuple):
     # The changed or named files that were not read whole, so that what changed in them is not known.
     unread: list[str]
     tests: InTests = InTests()
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
     def with_whole_chains(self) -> "Impact":
         """Returns the answer with a tuple for each chain, whose sizes add up to the square of the depth."""
@@ -196,7 +199,8 @@ def impact(
     searched = dict.fromkeys((*_leading_on(graph, walk, depth), *map(ids.file_id, unread)))
     spots = blind_spots(graph, [graph.node(each) or stand_in(each) for each in searched], possible)
     spots = spots if tests else outside_tests(spots)
-    return Impact(changes.touched, found, spots, [ids.source_file(path) for path in unread], in_tests)
+    shown = [ids.source_file(path) for path in unread]
+    return Impact(changes.touched, found, spots, shown, in_tests, graph.outlined_in(changes.paths))
 
 
 def _leading_on(graph: Graph, walk: ImpactWalk, depth: int | None) -> Iterator[str]:
@@ -241,3 +245,4 @@ def impact_text(found: Impact, layout: Layout) -> Iterator[str]:
     yield from blind_spots_text(
         found.blind_spots, layout, "This or what it affects" if found.affected or found.tests.total else "It"
     )
+    yield from outline_note(found.outlined)

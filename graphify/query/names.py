@@ -22,6 +22,7 @@ _CELL = re.compile(
     r"(?::(?P<line>[0-9]{1,9})(?:-(?:(?P<last_cell>[0-9]{1,9}):)?(?P<last>[0-9]{1,9}))?)?:?",
     re.DOTALL,
 )
+_ARITY_OR_SELECTOR = re.compile(f"{ids.ARITY_OR_SELECTOR}$")
 _URL = re.compile(r"\s*(\w+\s+)?(/|https?://)")
 
 
@@ -293,6 +294,8 @@ def _fits_path(node: Node, name: str) -> bool:
 
 def _has_qualifiers(node: Node, name: str) -> bool:
     """Tells whether the parameter types, trait or number that a name carries are the node's."""
+    if (mark := _arity_or_selector(name)) and mark != _arity_or_selector(short_name(node.id)):
+        return False
     if not any(mark in name for mark in "(#<"):
         return True
     own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
@@ -304,11 +307,17 @@ def _has_qualifiers(node: Node, name: str) -> bool:
     return all(each in own for each in qualifiers)
 
 
+def _arity_or_selector(name: str) -> str:
+    found = _ARITY_OR_SELECTOR.search(name.partition("(")[0])
+    return found[0] if found else ""
+
+
 def name_parts(name: str) -> list[str]:
     """Splits a name: `Shop.add(int)#2`, `Shop::add` and `<Shop as Till>.add` all give `Shop`, `add`."""
     if any(mark in name for mark in "(#<"):
         name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
         name = re.sub(r"(?<=\w)<.*>", "", name)
+    name = _ARITY_OR_SELECTOR.sub("", name)
     return [part for part in name.replace(":", ".").replace("/", ".").split(".") if part]
 
 

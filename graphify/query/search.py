@@ -12,6 +12,7 @@ from graphify.model.vocabulary import UNREAD, kind_named
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import matches, without_surrogates
+from graphify.registry.outlines import outline_note, outlined_among
 from graphify.unseen.files import is_for_tests
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -28,6 +29,8 @@ class Found(NamedTuple):
     matches: list[Node]
     # How many more there are, beyond the limit.
     omitted: int
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def words_of(text: str) -> list[str]:
@@ -53,7 +56,8 @@ def find(
         near = near_matches(graph, without_surrogates(text))
         hint = f"; did you mean {', '.join(near[:3])}?" if near else ""
         raise NoMatch(f"no {kind or 'name'} matches {text!r}{hint}", near)
-    return Found(text, graph.nodes(ranked[:limit]), len(ranked[limit:]) if limit else 0)
+    nodes = graph.nodes(ranked[:limit])
+    return Found(text, nodes, len(ranked[limit:]) if limit else 0, outlined_among(nodes))
 
 
 def _ranked(graph: Graph, text: str, kind: str | None) -> list[str]:
@@ -135,4 +139,4 @@ def near_matches(graph: Graph, name: str) -> list[str]:
 
 
 def found_text(found: Found, layout: Layout) -> list[str]:
-    return [*map(layout.node, found.matches), *layout.more(found.omitted)]
+    return [*map(layout.node, found.matches), *layout.more(found.omitted), *outline_note(found.outlined)]

@@ -8,7 +8,7 @@ from graphify.model.graph import Edge, Node
 from graphify.model.ids import short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALLS, DISPATCH, IMPORTS
-from graphify.query.blind_spots import BlindSpots, summary
+from graphify.query.blind_spots import BlindSpots, outlined_at, summary
 from graphify.query.calls import holds_locals
 from graphify.query.changes import all_of
 from graphify.query.dispatch import dispatching_part, is_dispatched
@@ -16,6 +16,7 @@ from graphify.query.folders import FOLDER, ids_in, resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.impact import impact
 from graphify.query.layout import Layout
+from graphify.registry.outlines import outline_note
 from graphify.unseen.files import is_for_tests
 
 _DISPATCHES = "dispatches"
@@ -44,6 +45,8 @@ class Route(NamedTuple):
     blind_spots: BlindSpots | None = None
     # The text of each hop's first line, if it was asked for.
     code: tuple[str, ...] = ()
+    # The languages in this answer that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 class _Stop(NamedTuple):
@@ -69,12 +72,14 @@ def path_between(graph: Graph, source: str, target: str, code: bool = False) -> 
 
 def shortest_path(graph: Graph, source: Node, target: Node) -> Route:
     """Returns the best chain, or raises `NoMatch`. A folder, file or class stands for all that it holds."""
+    outlined = outlined_at(graph, source, target)
     for backwards, (start, end) in enumerate([(source, target), (target, source)]):
         if (hops := _search(graph, start, end)) is not None:
             unseen = _unseen_ways_to(graph, target) if backwards else None
-            return Route(source, target, hops, bool(backwards), unseen)
+            return Route(source, target, hops, bool(backwards), unseen, outlined=outlined)
     doubts = (line for end in (target, source) for line in _doubt(end, _unseen_ways_to(graph, end)))
-    raise NoMatch("; ".join((f"no chain of edges leads from {source.id} to {target.id}, or back", *doubts)))
+    failure = f"no chain of edges leads from {source.id} to {target.id}, or back"
+    raise NoMatch("; ".join((failure, *doubts, *outline_note(outlined))))
 
 
 def _unseen_ways_to(graph: Graph, node: Node) -> BlindSpots:
@@ -173,3 +178,4 @@ def path_text(found: Route, layout: Layout) -> Iterator[str]:
     whole = layout._replace(rows=None)
     yield from whole.sites(range(len(found.hops)), row, lambda at: found.code[at] if found.code else "")
     yield from _doubt(found.target, found.blind_spots)
+    yield from outline_note(found.outlined)

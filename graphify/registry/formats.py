@@ -1,6 +1,7 @@
 """Which format reads which file."""
 
 import re
+from importlib.machinery import PathFinder
 
 from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
@@ -9,6 +10,7 @@ from graphify.languages.go.formats import FORMATS as GO
 from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
+from graphify.languages.outlines.formats import FORMATS as OUTLINES
 from graphify.languages.prisma.formats import FORMATS as PRISMA
 from graphify.languages.protobuf.formats import FORMATS as PROTOBUF
 from graphify.languages.python.config_formats import FORMATS as PYTHON_CONFIGS
@@ -23,9 +25,9 @@ from graphify.registry.plugins.active import cached_by_plugins, in_use, is_plugi
 
 _Tables = tuple[dict[str, Format], dict[str, Format]]
 
-# Our own formats. `all_formats` adds those of plug-ins.
-FORMATS = {
-    format.name: format
+# Our own formats, whether or not their parsers are installed.
+KNOWN_FORMATS = [
+    format
     for formats in (
         PYTHON,
         PYTHON_CONFIGS,
@@ -40,10 +42,23 @@ FORMATS = {
         PRISMA,
         PROTOBUF,
         TEMPLATES,
+        OUTLINES,
         gitignore.FORMATS,
     )
     for format in formats
-}
+]
+
+
+def _is_installed(package: str) -> bool:
+    """Looks for a package without importing it. A folder that an uninstall left behind has no origin."""
+    found = PathFinder.find_spec(package)
+    return bool(found and found.origin)
+
+
+# Those that can be read. `all_formats` adds those of plug-ins.
+FORMATS = {one.name: one for one in KNOWN_FORMATS if not one.extra or all(map(_is_installed, one.parsers))}
+# Those whose extra is not installed.
+MISSING_FORMATS = [one for one in KNOWN_FORMATS if one.name not in FORMATS]
 IGNORE_FILES, IGNORE_RULES_KEY = gitignore.NAMES, gitignore.RULES_KEY
 
 
@@ -56,6 +71,13 @@ def all_formats() -> dict[str, Format]:
 @cached_by_plugins
 def optional_formats() -> list[Format]:
     return [format for format in all_formats().values() if format.optional_paths]
+
+
+@cached_by_plugins
+def formats_taking_from(name: str) -> list[tuple[Format, str]]:
+    """Returns the formats that may read a file in place of this one, each with its test of the content."""
+    takers = ((one, one.takes_from) for one in all_formats().values() if one.takes_from)
+    return [(one, test) for one, (other, test) in takers if other == name]
 
 
 def format_of(path: str, extensions: Extensions = ()) -> Format | None:
@@ -89,6 +111,8 @@ def _tables(extensions: Extensions) -> _Tables:
 def _tables_of(formats: dict[str, Format], extensions: Extensions) -> _Tables:
     """Maps whole names, and then suffixes, to formats. The user's suffixes win over ours."""
     sources = {name: format for name, format in formats.items() if format.linker}
+    missing = {format.name for format in MISSING_FORMATS} - sources.keys()
+    extensions = tuple([(suffix, name) for suffix, name in extensions if name not in missing])
     for suffix, name in extensions:
         if name not in sources:
             raise GraphifyError(

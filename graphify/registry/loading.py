@@ -11,6 +11,7 @@ from graphify.model.errors import Skip
 from graphify.model.formats import Format
 from graphify.model.frameworks import load
 from graphify.model.settings import MAX_CHAIN, Limits
+from graphify.registry.formats import formats_taking_from
 from graphify.registry.frameworks import interests_for
 
 if TYPE_CHECKING:
@@ -66,11 +67,20 @@ def stored_place(format: Format | None, data: bytes, line: int) -> tuple[int, st
 def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     """Decodes a file, and runs its format's extractor on it."""
     source = read_source(format, data)
+    by_path, format = format, _by_content(format, source.text)
     interests = (interests_for(format),) if format.code or format.manifest_of or format.is_markup else ()
     facts: Facts = function(format.extractor)(source.text, limits, *interests)
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
     facts.cells = source.cells
+    facts.read_as = "" if format is by_path else format.name
     return facts
+
+
+def _by_content(format: Format, source: bytes) -> Format:
+    """Returns the format that reads a file which has this one by its path. Raises `Skip` if none does."""
+    if format.recognizer and not function(format.recognizer)(source):
+        raise Skip(f"it does not look like {format.conventions.outlined_as or format.language}")
+    return next((other for other, test in formats_taking_from(format.name) if function(test)(source)), format)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def review_document(review: Review) -> Document:
         "findings": to_builtins(review.findings),
         "not_evaluated": list(skipped),
         "skipped": skipped,
-        **_fields(review, "overrides", "range", "refreshed_sha", "slots", "closed", "left_out"),
+        **_fields(review, "overrides", "range", "refreshed_sha", "slots", "closed", "left_out", "outlined"),
         "dry_run": review.id is None,
         **_fields(review, "id", "retries", "plan", "step"),
     }

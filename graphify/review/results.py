@@ -98,6 +98,7 @@ class Analysis(Struct):
 
     findings: dict[str, list[Finding]]
     slots: list[Slot]
+    outlined: tuple[str, ...] = ()
 
 
 class GateResult(Struct, frozen=True):
@@ -159,6 +160,8 @@ class Review(Struct, frozen=True):
     step: str | None = None
     # The paths with uncommitted edits that a dry run of commits did not look at.
     left_out: tuple[str, ...] = ()
+    # The languages of the changed files that are only outlined, and whose uses no gate could check.
+    outlined: tuple[str, ...] = ()
 
     @property
     def overrides(self) -> dict[str, str]:

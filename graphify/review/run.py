@@ -18,7 +18,7 @@ from graphify.review.journal import Journal
 from graphify.review.ranges import choose_range, commits_of, holds_only_records, working_tree_range
 from graphify.review.reasons import GivenReasons, reasons_from
 from graphify.review.records import Demands, Finished, Reason, Reasons, Started
-from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review
+from graphify.review.results import Analysis, AnalysisRequest, Finding, GateResult, Range, Review, Verdict
 from graphify.revisions.ranges import resolve
 from graphify.sources.process import run_process
 from graphify.sources.root import Root
@@ -134,7 +134,8 @@ def _conclude(range: Range, found: Analysis, demands: Demands, is_dry: bool) -> 
     findings = [replace(finding, gate=name) for name in GATES for finding in by_gate.get(name, ())]
     passed = all(gate.status != "failed" for gate in gates)
     slots = found.slots if passed else []
-    return Review("pass" if passed else "fail", range, gates, _without_repeats(findings), slots)
+    verdict: Verdict = "pass" if passed else "fail"
+    return Review(verdict, range, gates, _without_repeats(findings), slots, outlined=found.outlined)
 
 
 def _gate_result(name: str, findings: list[Finding], accepted: str | None) -> GateResult:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from graphify.model.printing import counted
 from graphify.query.layout import Layout
+from graphify.registry.outlines import outline_note
 from graphify.review.journal import Entry, Journal
 from graphify.review.results import Finding, Review, Slot
 
@@ -19,7 +20,8 @@ def review_lines(result: Review, most: int | None) -> Iterator[str]:
     if result.slots:
         yield from ("", "What changed, most significant first:")
         yield from Layout(None if result.verdict == "waiting" else most).cut(result.slots, _slot, "  ")
-    yield from ("", " ".join(filter(None, (_conclusion(result), left_out_note(result)))))
+    unchecked = outline_note(result.outlined, "such code is not checked")
+    yield from ("", " ".join(filter(None, (_conclusion(result), *unchecked, left_out_note(result)))))
 
 
 def _finding(finding: Finding) -> str:

@@ -14,6 +14,7 @@ from graphify.model.errors import GraphifyError, WriteError
 from graphify.review.causes import GATES_WITH_CAUSES, with_causes
 from graphify.review.change import Change, open_change
 from graphify.review.changed_symbols import ranked, symbol_slots
+from graphify.review.code.unparsed import outlined_changes
 from graphify.review.gates.dirty_working_tree import judge_tree
 from graphify.review.results import Analysis, AnalysisRequest, Finding, Judgement
 from graphify.revisions.stores import Stores
@@ -35,7 +36,8 @@ def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> A
             for gate, each in judgements.items()
         }
         findings = {gate: [_with_cell(change, each) for each in found] for gate, found in findings.items()}
-    return Analysis(findings, ranked(slots))
+        outlined = tuple(sorted(outlined_changes(change)))
+    return Analysis(findings, ranked(slots), outlined)
 
 
 def _with_cell(change: Change, finding: Finding) -> Finding:

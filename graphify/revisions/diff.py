@@ -5,6 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from graphify.model import ids, paths
 from graphify.model.cells import NOTEBOOK_SUFFIX, CellsOf, cells_among, no_cells
 from graphify.model.graph import Edge, Node
+from graphify.registry.outlines import outlined_among
 from graphify.revisions.snapshot import Snapshot
 from graphify.store.database import Store
 from graphify.store.document import Record, differing_edges, differing_nodes
@@ -53,6 +54,8 @@ class Diff(NamedTuple):
     # The cells of each side's notebooks, which the lines of its records count in.
     cells_before: CellsOf = no_cells
     cells_after: CellsOf = no_cells
+    # The languages of the nodes that differ, if they are only outlined.
+    outlined: tuple[str, ...] = ()
 
     @property
     def differs(self) -> bool:
@@ -66,7 +69,8 @@ def diff_graphs(base: Store | Snapshot, current: Store | Snapshot, structural: b
     files = {record.value.file for side in nodes for record in side}
     files |= {record.value.file for side in edges for record in side}
     cells = _cells_in(base, files), _cells_in(current, files)
-    return Diff(_changes(nodes, structural), _changes(edges, structural), structural, *cells)
+    outlined = outlined_among(record.value for side in nodes for record in side)
+    return Diff(_changes(nodes, structural), _changes(edges, structural), structural, *cells, outlined)
 
 
 def _cells_in(side: Store | Snapshot, files: set[str]) -> CellsOf:

@@ -23,6 +23,7 @@ def diff_document(pair: Pair, diff: Diff) -> JsonObject:
         "differs": diff.differs,
         "nodes": _changes(diff, diff.nodes),
         "edges": _changes(diff, diff.edges),
+        "outlined": list(diff.outlined),
     }
 
 
@@ -33,6 +34,7 @@ def history_document(history: History) -> JsonObject:
         "events": [_event(event) for event in history.events],
         "shallow": bool(history.cut_short_at),
         "cut_short_at": [commit.id for commit in history.cut_short_at],
+        "outlined": list(history.outlined),
     }
 
 

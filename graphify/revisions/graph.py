@@ -13,6 +13,7 @@ from graphify.revisions.comments import SilencingComment, silencing_comments
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
 from graphify.unseen.code import SourceFiles
+from graphify.unseen.outlines import without_outlines
 from graphify.unseen.text import Reader
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.foreign import foreign_files
@@ -97,9 +98,10 @@ def read_graph(
     """
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
-    sources = SourceFiles(nodes, read)
+    linked_nodes, linked_edges = without_outlines(nodes, edges)
+    sources = SourceFiles(linked_nodes, read)
     foreign = foreign_files(sources, store.files())
-    signs = signs_of_use(store, Uses(nodes, edges), sources, foreign, names)
+    signs = signs_of_use(store, Uses(linked_nodes, linked_edges), sources, foreign, names)
     diagnostics = structs.replace(
         _stored_diagnostics(store),
         foreign=sorted(foreign),

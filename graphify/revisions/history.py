@@ -22,6 +22,8 @@ class History(NamedTuple):
     events: list[Event]
     # The commits at which a shallow clone ends while the symbol is already there.
     cut_short_at: list[Logged]
+    # The symbol's language, if that is only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 class _Tracked(NamedTuple):
@@ -43,7 +45,12 @@ def symbol_history(versions: Versions, id: str, commit: str) -> History:
     """Returns the history of an id up to `commit`. It is empty if no commit has that id."""
     walk = _Walk(versions)
     walk.run(commit, id)
-    return History(id, walk.events, walk.cut_short_at)
+    places = [(each.commit.id, each.id) for each in walk.events] + [
+        (each.id, id) for each in walk.cut_short_at
+    ]
+    seen = filter(None, (versions.at(at, ids.path_of(symbol)) for at, symbol in places))
+    language = next((version.outlined_as for version in seen), "")
+    return History(id, walk.events, walk.cut_short_at, (language,) * bool(language))
 
 
 class _Walk:

@@ -8,6 +8,7 @@ from typing import Self
 from graphify.model import ids, paths
 from graphify.model.extracted import Extracted, decode_facts
 from graphify.model.facts import Definition, Facts, definition_id
+from graphify.model.records import FileRecord
 from graphify.registry.formats import format_of, possible_format_of
 from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match
@@ -28,6 +29,7 @@ class Version:
         self.path = path
         self.blob = blob
         self.is_whole = extracted.status == "parsed"
+        self.outlined_as = FileRecord(reason=extracted.reason).outlined_as
         self._has_text = bool(extracted.facts)
         self._objects = objects
         facts = decode_facts(extracted.facts) if extracted.facts else Facts(fingerprint=blob)

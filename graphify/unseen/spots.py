@@ -12,6 +12,7 @@ from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
 from graphify.registry.conventions import conventions_of
 from graphify.registry.formats import format_of
+from graphify.registry.outlines import is_in_outline
 from graphify.registry.usage import usage_of
 from graphify.store.reader import GraphReader
 from graphify.unseen.callers import HiddenCallers
@@ -26,6 +27,7 @@ from graphify.unseen.strays import stray_references
 from graphify.unseen.text import Mention, UnlinkedText
 
 SpotKind = Literal[
+    "outline",
     "client",
     "request",
     "framework",
@@ -38,6 +40,7 @@ SpotKind = Literal[
     "computed_name",
     "string",
     "unread_file",
+    "outlined_file",
     "template",
     "module_name",
     "class_use",
@@ -47,7 +50,7 @@ SpotKind = Literal[
     "namesake",
 ]
 
-_LAST_NAME = re.compile(r"(?<![\w$])([\w$]++)(?:\(.*)?(?:#\d+)?$")
+_LAST_NAME = re.compile(rf"(?<![\w$])([\w$]++)(?:[?!]?{ids.ARITY_OR_SELECTOR})?(?:\(.*)?(?:#\d+)?$")
 _DOTTED_NAME_OR_PATH = re.compile(rb"[\w$./#-]+")
 _SEPARATOR = re.compile(rb"[./#-]")
 # How far before and after a name its dotted name or path is shown.
@@ -159,6 +162,9 @@ class SpotFinder:
                 yield from (Spot("namesake", node.id, edge.target, edge.file, at) for at in edge.lines)
 
     def _hidden_callers(self, node: Node) -> Iterator[Spot]:
+        if is_in_outline(node):
+            yield Spot("outline", node.id, ids.short_name(node.id), node.file, node.first_line)
+            return
         if node.line is None:
             return
         around = self._holders.around(node)
@@ -205,7 +211,7 @@ class SpotFinder:
         members: dict[Conventions | None, dict[str, list[Node]]] = {}
         for name, nodes in by_name.items():
             for node in nodes:
-                if node.label == name and self._is_member(node):
+                if node.label == name and self._is_member(node) and not is_in_outline(node):
                     members.setdefault(self._language(node.file), {}).setdefault(name, []).append(node)
         for language, named in members.items():
             sources = (path for path in self._graph.index.sources() if self._language(path) is language)
@@ -220,11 +226,15 @@ class SpotFinder:
                     yield Spot("computed_name", node.id, shape, ids.source_file(path), line)
 
     def _language(self, path: str) -> Conventions | None:
-        """Returns a source's conventions, which languages share if they can use each other."""
+        """Returns a source's conventions, which languages share if they can use each other.
+
+        An outlined file has none: like an unread one, it may use code in any language.
+        """
         if path not in self._languages:
             node = None if format_of(path) else self._graph.node(ids.file_id(path))
             conventions = conventions_of(path, node.language if node else "")
-            self._languages[path] = None if conventions is conventions_of("") else conventions
+            is_outlined = bool(conventions.outlined_as) or path in self._unlinked.outlined
+            self._languages[path] = None if is_outlined or conventions is conventions_of("") else conventions
         return self._languages[path]
 
     def _is_member(self, node: Node) -> bool:
@@ -252,6 +262,8 @@ class SpotFinder:
     def _kind_of(self, mention: Mention) -> SpotKind:
         if mention.path in self._unlinked.templates:
             return "template"
+        if mention.path in self._unlinked.outlined:
+            return "outlined_file"
         return "string" if mention.place == "string" else "unread_file"
 
     def _text_spot(self, node: Node, mention: Mention, written: str) -> Spot:
@@ -268,7 +280,10 @@ class SpotFinder:
         )
 
     def _is_linked(self, path: str, line: int, name: str) -> bool:
-        """Tells whether the line is an import, or defines or has an edge to something of that name."""
+        """Tells whether the line is an import, or defines or has an edge to something of that name.
+
+        In an outlined file a call counts too, since it is among the unresolved calls.
+        """
         if path not in self._linked:
             self._linked[path] = {
                 (at, "" if edge.relation in IMPORTS else last_name(edge.target) or "?")
@@ -276,6 +291,10 @@ class SpotFinder:
                 if edge.relation != "dynamic_import"
                 for at in edge.lines
             }
+            if path in self._unlinked.outlined:
+                self._linked[path].update(
+                    (call.line, call.name) for call in self._graph.store.call_sites(path)
+                )
         return not self._linked[path].isdisjoint(((line, name), (line, "")))
 
 

@@ -64,10 +64,19 @@ class UnlinkedText:
         return frozenset(self._store.declarers(TEMPLATE))
 
     @cached_property
+    def outlined(self) -> frozenset[str]:
+        """The paths of the files that are only outlined. None of their text has an edge."""
+        return frozenset(path for path, record in self._files.items() if record.outlined_as)
+
+    @cached_property
+    def _files(self) -> dict[str, FileRecord]:
+        return self._store.files()
+
+    @cached_property
     def unread(self) -> list[Passage]:
-        """The code and data that was not parsed, or only in part, as templates are. No prose or media."""
+        """The code and data that was not parsed, or only in part, as templates and outlines are."""
         passages = []
-        for path, record in self._store.files().items():
+        for path, record in self._files.items():
             if (path in self.templates or _may_name_code(path, record)) and (data := self.read(path)):
                 source = read_text(format_of(path), data)
                 if source and not _OWN_OUTPUT.search(source, 0, 1000):
@@ -109,6 +118,8 @@ def _lines_with(words: set[bytes], source: bytes) -> Iterator[tuple[int, bytes, 
 
 
 def _may_name_code(path: str, record: FileRecord) -> bool:
+    if record.outlined_as:
+        return True
     format = format_of(path)
     # A file with no format of its own was parsed because the settings add its suffix.
     if record.status == "parsed" and (format is None or format.linker):

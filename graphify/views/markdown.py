@@ -27,8 +27,10 @@ def report(overview: Overview, rows: int | None = None, cells_of: CellsOf = no_c
     """Yields the lines of the report. A list is cut after `rows` entries."""
     layout = Layout(rows, cells=cells_of)
 
+    none = "None outside the code that is only outlined." if overview.share_read.outlined else "None."
+
     def section(title: str, meaning: str, entries: Sequence[T], row: Callable[[T], str]) -> list[str]:
-        body = [meaning, "", *layout.cut(entries, row, "- ")] if entries else ["None."]
+        body = [meaning, "", *layout.cut(entries, row, "- ")] if entries else [none]
         return ["", f"## {title}" + f" ({len(entries):,})" * bool(entries), "", *body]
 
     yield from _summary(overview)

@@ -114,5 +114,12 @@ def _other_spots(graph: LoadedGraph, found: Calls) -> list[Spot]:
 
 def _name(spot: Spot) -> str:
     """Returns what to call a place. A page is passed around, so it quotes no string and no unread file."""
-    is_text = spot.kind in ("string", "unread_file", "template", "module_name", "computed_name")
+    is_text = spot.kind in (
+        "string",
+        "unread_file",
+        "outlined_file",
+        "template",
+        "module_name",
+        "computed_name",
+    )
     return (last_name(spot.target) or spot.target) if is_text else spot.name

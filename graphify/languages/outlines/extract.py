@@ -14,7 +14,6 @@ from graphify.languages.outlines.formats import FORMATS
 from graphify.languages.outlines.records import Call
 from graphify.languages.outlines.text import Text
 from graphify.model.facts import Facts
-from graphify.model.formats import OUTLINED
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
 from graphify.toolkit.fingerprint import Mark
@@ -48,7 +47,6 @@ class Extractor:
         return Facts(
             list(outline.definitions.values()),
             body=msgpack.encode(_calls(captures, text, definitions)),
-            declares=(OUTLINED,),
             end_line=max(source.count(b"\n"), 1),
             fingerprint=outline.take_fingerprints(source),
             diagnostic=syntax.diagnostic(root),
@@ -74,11 +72,11 @@ def _marks(source: bytes, captures: Captures) -> list[Mark]:
     ]
 
 
-swift = Extractor("swift", repairs.without_conditions)
+swift = Extractor("swift", repairs.swift)
 scala = Extractor("scala")
 dart = Extractor("dart")
 elixir = Extractor("elixir")
 lua = Extractor("lua")
 objc = Extractor("objc", repairs.objective_c)
-zig = Extractor("zig")
+zig = Extractor("zig", repairs.zig)
 terraform = Extractor("terraform")

@@ -8,7 +8,9 @@ _HERE = "graphify.languages.outlines"
 def _outlined(language: str, title: str, grammar: str, *suffixes: str, extra: str = "outlines") -> Format:
     code = f"{_HERE}.extract:{language}", f"{_HERE}.link:link"
     conventions = Conventions(outlined_as=title)
-    return Format(language, language, *code, suffixes, parsers=(grammar,), conventions=conventions, extra=extra)
+    return Format(
+        language, language, *code, suffixes, parsers=(grammar,), conventions=conventions, extra=extra
+    )
 
 
 FORMATS: tuple[Format, ...] = (

@@ -2,7 +2,9 @@
 
 import re
 
-_DECLARATION = re.compile(rb"^[ \t]*@(?:interface|implementation|protocol|class|import)[ \t]+\w", re.MULTILINE)
+_DECLARATION = re.compile(
+    rb"^[ \t]*@(?:interface|implementation|protocol|class|import)[ \t]+\w", re.MULTILINE
+)
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*(?:import|include)[ \t]*[<"]', re.MULTILINE)
 _BLOCK_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)", re.DOTALL)
 

@@ -22,6 +22,7 @@ from graphify.query.selection.file_roles import Files
 from graphify.query.selection.selected import SelectedTest
 from graphify.query.selection.suite import Suite
 from graphify.query.selection.widening import Widening
+from graphify.registry.outlines import outline_note
 from graphify.unseen.files import purpose_of
 
 _SHOWN = 3
@@ -50,6 +51,8 @@ class Selection(NamedTuple):
     depth: int | None = None
     # What part a recording had in a narrow selection.
     recording: RecordingUse | None = None
+    # The languages of the changed files and of `unread_tests` that are only outlined.
+    outlined: tuple[str, ...] = ()
 
 
 def select(
@@ -102,6 +105,7 @@ class Selector:
             unread_tests=tuple(map(ids.source_file, default.unread_tests)),
             depth=depth,
             recording=recording,
+            outlined=self._graph.outlined_in((*changes.paths, *default.unread_tests)),
         )
 
     def _narrow(
@@ -215,6 +219,7 @@ def selection_notes(found: Selection) -> Iterator[str]:
         yield f"warning: no test was found for: {_first_few(found.untested)}"
     if found.unread_tests:
         yield f"warning: tests in an unread language are never selected: {_first_few(found.unread_tests)}"
+    yield from outline_note(found.outlined, "such files count as unread here")
     if found.depth:
         yield f"warning: not safe, since tests further than {counted(found.depth, 'step')} away are left out"
 

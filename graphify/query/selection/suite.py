@@ -13,6 +13,7 @@ from graphify.query.selection.codebase import WorkingTree
 from graphify.query.selection.marked import marked_files
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of, is_test_file, module_parts
+from graphify.registry.outlines import is_outlined
 
 _NO_TESTS = Discovery(frozenset())
 
@@ -22,7 +23,9 @@ class Suite:
 
     def __init__(self, graph: Graph, globs: Collection[str]) -> None:
         self._graph = graph
-        self._languages = {path: graph.language(path) for path in graph.index.sources()}
+        languages = {path: graph.language(path) for path in graph.index.sources()}
+        # What is only outlined has no edges to follow, and so counts as unread.
+        self._languages = {path: each for path, each in languages.items() if not is_outlined(each)}
         self._conventions = {path: conventions_of(path, each) for path, each in self._languages.items()}
         self.sources = set(self._languages)
         self._in_folder: dict[str, list[str]] = defaultdict(list)

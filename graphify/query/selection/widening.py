@@ -55,6 +55,8 @@ class Doubts:
             yield Doubt(path, "says how the project is built")
         elif path in files.code and files.reach(path).is_schema:
             yield Doubt(path, "is a schema, whose generated code may also be used unseen")
+        elif path in self._graph.unlinked.outlined:
+            yield Doubt(path, f"is of a kind that is only outlined ({kind_of(path)})")
         elif path in files.loose_templates:
             yield Doubt(path, "is a template, which may also be rendered unseen")
         elif (

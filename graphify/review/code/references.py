@@ -83,7 +83,8 @@ def written_name(id: str) -> str:
     if id.startswith("ext:") and not ids.path_of(id):
         return re.split(r"[.:/]", id.partition("(")[0])[-1]
     if name := id.partition("::")[2]:
-        return re.sub(r"#\d+$", "", name).partition("(")[0].rpartition(".")[2]
+        last = re.sub(r"#\d+$", "", name).partition("(")[0].rpartition(".")[2]
+        return re.sub(f"{ids.ARITY_OR_SELECTOR}$", "", last)
     return id.partition("#")[2] or module_names(id)[-1]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from graphify.model import ids
 from graphify.model.records import FAILED, HAS_FACTS
+from graphify.registry.outlines import titles
 from graphify.review.change import Change
 from graphify.review.results import Finding
 from graphify.review.side import Side
@@ -27,6 +28,32 @@ def newly_unparsed(change: Change) -> Iterator[Finding]:
         fix = "correct its syntax" if file.status == "partial" else "see `graphify status`"
         line = markers[0] if has_new_conflict else 1
         yield Finding("warning", ids.source_file(path), line, ids.file_id(path), message, fix)
+
+
+def outlined_changes(change: Change) -> dict[str, list[str]]:
+    """Returns the changed and deleted files that are only outlined, by language."""
+    found: dict[str, list[str]] = {}
+    for path in sorted(change.changed):
+        file = change.head.files.get(path) or change.base.files.get(path)
+        if file and file.outlined_as:
+            found.setdefault(file.outlined_as, []).append(path)
+    return found
+
+
+def only_outlined(change: Change) -> Iterator[Finding]:
+    """Yields one warning for each outlined language that the change touches."""
+    for language, (first, *others) in outlined_changes(change).items():
+        files = f"this file and {len(others):,} more" if others else "this file"
+        message = f"{titles([language])} is only outlined, so references from and to {files} were not checked"
+        line = int(first in change.head.files)
+        yield Finding(
+            "warning",
+            ids.source_file(first),
+            line,
+            ids.file_id(first),
+            message,
+            "rely on its own tools and tests",
+        )
 
 
 def _conflict_markers(side: Side, path: str) -> list[int]:

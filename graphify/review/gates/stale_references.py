@@ -18,7 +18,7 @@ from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference
 from graphify.review.code.style_sheets import lost_style_imports
 from graphify.review.code.supply import Supply
-from graphify.review.code.unparsed import newly_unparsed
+from graphify.review.code.unparsed import newly_unparsed, only_outlined
 from graphify.review.results import Finding, Judgement, Severity, in_order
 from graphify.review.side import Side
 
@@ -40,7 +40,8 @@ def judge(change: Change) -> Judgement:
     ]
     findings += [each for each in in_order(others) if (each.file, each.line, each.symbol) not in reported]
     findings.sort(key=lambda each: (each.file, each.line))
-    return Judgement([*findings, *newly_unparsed(change), *possible_uses(change, fields, findings)])
+    unchecked = [*newly_unparsed(change), *only_outlined(change)]
+    return Judgement([*findings, *unchecked, *possible_uses(change, fields, findings)])
 
 
 def _stale_definitions(change: Change, fields: dict[str, LostField]) -> list[Finding]:

@@ -8,10 +8,10 @@
 ((protocol_declaration "@protocol" . (identifier) @name) @type (#set! suffix "(protocol)"))
 
 ; As in C, a prototype is no node. A protocol has nothing else.
-((method_definition "+" . (method_type)? . (identifier) @name) @function
+((method_definition "+" . (method_type) . (identifier) @name) @function
   (#set! overloads "selector")
   (#set! suffix "(class)"))
-((method_definition "-" . (method_type)? . (identifier) @name) @function
+((method_definition "-" . (method_type) . (identifier) @name) @function
   (#set! overloads "selector"))
 ([
   (protocol_declaration (method_declaration (method_type) . (identifier) @name) @function)
