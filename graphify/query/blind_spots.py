@@ -19,7 +19,7 @@ from graphify.unseen.spots import Spot, SpotKind, last_name
 
 # For each kind, in the order in which they are shown: what one spot is called, and how several are counted.
 _WORDS: dict[SpotKind, tuple[str, str]] = {
-    "outline": ("no use is resolved of", "code that is only outlined"),
+    "outline": ("an outline has no edges to", "code that is only outlined"),
     "client": ("any client may request", "requests from outside the graph"),
     "request": ("fits no route with", "{} request{} with another prefix"),
     "framework": ("a framework runs it as", "a framework"),

@@ -74,7 +74,8 @@ def _unread_code_holding(graph: Graph, name: str) -> str | None:
     found = [each for each in mentions if each.place == "unread" and purpose_of(each.path) == "code"]
     if not found:
         return None
-    files, first = counted(len({each.path for each in found}), "unread file"), ids.source_file(found[0].path)
+    holding, first = {each.path for each in found}, ids.source_file(found[0].path)
+    files = counted(len(holding), "outlined file" if holding <= graph.unlinked.outlined else "unread file")
     return f"{word} is in {files} of code, first at {cells.place(first, found[0].line, graph.cells(first))}"
 
 

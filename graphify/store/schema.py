@@ -60,7 +60,8 @@ TABLES = {
         PRIMARY KEY (id, kind)) WITHOUT ROWID""",
 }
 
-HAS_PROBLEM = "(reason || link_failure) != ''"
+# A parsed file has a reason if it is only outlined, and that is no problem.
+HAS_PROBLEM = "(status NOT IN ('listed', 'parsed') OR link_failure != '')"
 
 STATEMENTS = (
     *(f"DROP TABLE IF EXISTS {name}" for name in TABLES),

@@ -128,7 +128,8 @@ class SpotFinder:
         """Returns the names by which a node may be used: its own, and maybe its class's."""
         if ids.is_file_id(node.id):
             return []
-        return sorted({node.label, (self._holders.reached_through(node) or node).label} - {""})
+        owner = None if is_in_outline(node) else self._holders.reached_through(node)
+        return sorted({node.label, (owner or node).label} - {""})
 
     def _through_holder(self, node: Node) -> Iterator[Spot]:
         """Yields where a method's class is handed on, or the plain object that a method belongs to."""

@@ -53,9 +53,9 @@ def wait_for_node(project, node):
 def test_all_three_entry_points(way, repo, tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     command = install(way, tmp_path) / "graphify"
-    repo.commit({"a.py": "def by_hand(): ...\n"})
+    repo.commit({"a.py": "def by_hand(): ...\n", "a.lua": "function by_query_file() end\n"})
     succeed(command, "rebuild", "--changed", cwd=repo.root)
-    assert "a.py::by_hand" in graphify.load(repo.root)
+    assert {"a.py::by_hand", "a.lua::by_query_file"} <= set(graphify.load(repo.root))
 
     succeed(command, "hook", "install", cwd=repo.root)
     repo.commit({"a.py": "def by_hook(): ...\n"})

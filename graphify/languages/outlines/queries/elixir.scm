@@ -55,7 +55,7 @@
 
 ((call target: (identifier) @call)
   (#not-match? @call "^(def(p|module|protocol|impl|macrop?|guardp?|delegate|struct|exception|overridable)?)$")
-  (#not-any-of? @call "alias" "case" "cond" "for" "if" "import" "quote" "receive" "require" "try" "unless" "unquote" "use" "with"))
+  (#not-match? @call "^(alias|case|cond|for|if|import|quote|receive|require|try|unless|unquote|use|with)$"))
 (call target: (dot right: (identifier) @call))
 (binary_operator operator: "|>" right: (identifier) @call)
 (unary_operator operator: "&" operand: (binary_operator left: (identifier) @call operator: "/"))
