@@ -27,9 +27,9 @@ class ShareRead(NamedTuple):
     # The same for settings, data, styles and all that is not known to be code, prose or media.
     other_unread: dict[str, int]
     # How many files of code are only outlined, by language. They count neither as read nor as unread.
-    outlined: dict[str, int]
+    outlined: Mapping[str, int] = {}
     # The extras that are not installed, each with the languages of the unread files that it would outline.
-    missing_extras: dict[str, list[str]]
+    missing_extras: Mapping[str, list[str]] = {}
 
 
 def share_read_of(files: Mapping[str, FileRecord], problems: Iterable[Problem]) -> ShareRead:

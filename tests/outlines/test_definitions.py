@@ -51,7 +51,9 @@ def test_swift():
     assert kinds(found) == {
         **dict.fromkeys([*(f"Cart.{each}" for each in methods), "Opens.open()"], "method"),
         **dict.fromkeys(["Cart.a", "Cart.b", "Shop.Till.isOpen", "Size.small", "Size.large"], "variable"),
-        **{"Cart": "class", "Size": "class", "Opens": "type"},
+        "Cart": "class",
+        "Size": "class",
+        "Opens": "type",
     }
     assert (found["Cart.clear()"].parent, found["Shop.Till.isOpen"].parent) == ("Cart", "")
     assert (found["Cart"].doc, found["Cart.a"].doc) == ("What is bought.", "")

@@ -29,6 +29,8 @@ def test_every_build_and_status_say_what_was_not_read(repo):
             "partly_read": 1,
             "unread": {".rb": 2, ".erb": 1, ".js": 1},
             "other_unread": {".yml": 1, "Dockerfile": 1},
+            "outlined": {},
+            "missing_extras": {},
         }
 
 
