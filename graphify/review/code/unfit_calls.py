@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphify.model import ids
 from graphify.model.facts import Definition, Signature
 from graphify.model.links import CallSite
@@ -103,6 +105,7 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
     if arguments and not call.is_counted and (problem := argument_problem(new, arguments, call.bound)):
         earlier = argument_problem(old, arguments, call.bound)
         is_sure = not callee.is_doubtful or (is_untouched and not earlier)
+        is_sure = is_sure and not _only_drops_arguments(call, callee)
         severity: Severity = "error" if is_sure else "warning"
         return None if problem == earlier else Mismatch(severity, problem, fix)
     if only_widened(old, new):
@@ -112,6 +115,15 @@ def _argument_mismatch(call: CallSite, callee: _Callee, is_untouched: bool) -> M
     if is_untouched and is_reordered(old, new, arguments.positional + call.bound):
         return Mismatch("warning", "the parameters that it fills are in another order", fix)
     return None
+
+
+def _only_drops_arguments(call: CallSite, callee: _Callee) -> bool:
+    """Tells whether an unfit call still runs, since its language ignores the arguments that are too many."""
+    if not (call.arguments and conventions_of(ids.path_of(callee.id)).drops_extra_arguments):
+        return False
+    signatures = callee.definition.signatures
+    kept = replace(call.arguments, positional=min(call.arguments.positional, len(signatures[0].parameters)))
+    return not argument_problem(signatures, kept, call.bound)
 
 
 def _can_be_error(change: Change, path: str, call: CallSite) -> bool:

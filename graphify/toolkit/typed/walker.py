@@ -51,9 +51,9 @@ _MAX_SIGNATURE = 300
 class Grammar:
     """A parser, and the handlers for its nodes. A node with no handler has its children visited."""
 
-    def __init__(self, package: str, handlers: Mapping[str, Handler]) -> None:
+    def __init__(self, package: str, handlers: Mapping[str, Handler], function: str = "language") -> None:
         """`package` is one such as `tree_sitter_java`, and `handlers` are listed by node type."""
-        language = syntax.grammar(package)
+        language = syntax.grammar(package, function)
         self.parser = Parser(language)
         self.handlers: dict[int, Handler] = handler_table(language, handlers, visit_children)
 

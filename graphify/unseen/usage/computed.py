@@ -8,9 +8,11 @@ from graphify.model.usage import NEVER
 from graphify.unseen.code import SourceFile, numbered_matches
 
 _HOLE = r"\$?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
+# PHP joins strings with a dot. Elsewhere, a dot after a string starts the call of a method.
+_DOT = r"\s*\.\s*(?:\$|uc|str(?:to|_)|[A-Z]\w*::)|[ ]\.[ ]"
 _STRING = re.compile(
-    rf"""(?P<before>\+\s*|[Ee]nds_?[Ww]ith\(|(?P<test>[Ss]tarts_?[Ww]ith\())?(?P<quote>["'`])"""
-    rf"""(?P<text>(?:\w|{_HOLE})++)(?P=quote)(?P<after>\s*\+)?"""
+    rf"""(?P<before>\+\s*|\.\s*|[Ee]nds_?[Ww]ith\(|(?P<test>[Ss]tarts_?[Ww]ith\())?(?P<quote>["'`])"""
+    rf"""(?P<text>(?:\w|{_HOLE})++)(?P=quote)(?P<after>\s*\+|{_DOT})?"""
 )
 # The preprocessor's `get_##name`. The parameter is not told from the fixed part, so either may be.
 _PASTED = re.compile(r"\b(\w+_)[ \t]*##|##[ \t]*(_\w+)")
