@@ -97,7 +97,9 @@ def sites_of(repository, command):
         for node, name, kind in written:
             line, called = name.start_point[0] + 1, _called(name, kind)
             lines = [at for at in range(line + 1, node.end_point[0] + 2) if (at, called) not in named_on]
-            keys = {key_of(one) for at in (line, *lines) for one in calls.get((str(repository / path), at), ())}
+            keys = {
+                key_of(one) for at in (line, *lines) for one in calls.get((str(repository / path), at), ())
+            }
             keys = {key for key in keys if re.split(r"::|\\", key)[-1] == called}
             keys = {key for key in keys if ("::" in key) != (kind == "function")}
             ran = [reflected["functions"].get(key, [["", 0]]) for key in keys]
@@ -129,7 +131,9 @@ def main():
     sites = accuracy.remembered(arguments.cache, lambda: sites_of(repository, arguments.command))
     graph = accuracy.build(repository)
     # The trace cannot confirm the second edge of a `new`, to the class, so it is not counted.
-    calls = {at: frozenset(one for one in ends if graph.kinds[one] != "class") for at, ends in graph.calls.items()}
+    calls = {
+        at: frozenset(one for one in ends if graph.kinds[one] != "class") for at, ends in graph.calls.items()
+    }
     accuracy.report(accuracy.score(sites, graph._replace(calls=calls)), arguments.examples)
 
 

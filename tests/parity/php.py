@@ -2,7 +2,16 @@
 
 from hypothesis import strategies as st
 
-_IMPORTS = ["App\\B as A", "Lib\\B", "app\\t", "App\\Gone", "App", "function Lib\\f", "const Lib\\K", "Psr\\Log"]
+_IMPORTS = [
+    "App\\B as A",
+    "Lib\\B",
+    "app\\t",
+    "App\\Gone",
+    "App",
+    "function Lib\\f",
+    "const Lib\\K",
+    "Psr\\Log",
+]
 _HEADS = [
     "class NAME",
     "class NAME extends A implements I",
@@ -23,7 +32,13 @@ _MEMBERS = [
     "const K = B::K; function g(I $i) { if ($i instanceof A) { $i->all(); } new Gone(); }",
     "function broken( {",
 ]
-_OUTSIDE = ["", "function f() {}", "const K = 1;", "require __DIR__ . '/B.php';", "class_alias(A::class, 'App\\Gone');"]
+_OUTSIDE = [
+    "",
+    "function f() {}",
+    "const K = 1;",
+    "require __DIR__ . '/B.php';",
+    "class_alias(A::class, 'App\\Gone');",
+]
 
 
 def _file(name, namespace):

@@ -182,7 +182,7 @@ def test_a_page_with_html(built):
 
 def test_an_edit_to_a_body_relinks_one_file(project):
     project.write(LIBRARY)
-    assert project.edit("src/Model.php", "function total() {", "function total() { helper();").linked == 1
+    assert project.edit("src/Model.php", "function total() {", "function total() { helper();").relinked == 1
 
 
 def test_a_comment_is_no_change_but_html_is():

@@ -88,9 +88,12 @@ def test_review(repo):
     )
     gates = ("signature", "stale_references")
     found = analyze(find_root(repo.root), AnalysisRequest(base, head, gates)).findings
-    unfit, stale = (sorted((int(one.place.split(":")[1]), one.severity) for one in found[gate]) for gate in gates)
+    unfit, stale = (
+        sorted((int(one.place.split(":")[1]), one.severity) for one in found[gate]) for gate in gates
+    )
     assert unfit == [(2, "error"), (4, "error"), (5, "error"), (6, "warning")]
-    assert stale == [(line, "error") for line in range(7, 13)]
+    # The warning is for `composer.json`, which still lists a deleted file.
+    assert stale == [(1, "warning"), *[(line, "error") for line in range(7, 13)]]
 
 
 def test_unused_code_and_selected_tests(repo):

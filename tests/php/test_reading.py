@@ -28,7 +28,9 @@ def link(file, links):
         for route in call.receiver().invocations() if call.is_of("Acme", "name") else ():
             owner, method = route.argument(1).items()
             (handler,) = file.code.methods(owner.symbols()[0], method.text())
-            note(call, call.callees()[0].name, call.argument(0).text(), route.argument(0).text(), handler.name)
+            note(
+                call, call.callees()[0].name, call.argument(0).text(), route.argument(0).text(), handler.name
+            )
     for call in file.invocations("group"):
         (closure,) = call.argument(None, "routes").symbols()
         note(call, call.argument(0).entry("prefix").text(), str(file.line_span(closure)))
@@ -60,7 +62,8 @@ APPLICATION = r"""
 
 def test_a_framework_reads_chains_closures_arrays_and_classes(project, monkeypatch):
     caches = (frameworks.all_frameworks, frameworks.interests_of, frameworks.types_of)
-    monkeypatch.setattr(frameworks, "own_frameworks", lambda: (FRAMEWORK,))
+    own = frameworks.own_frameworks()
+    monkeypatch.setattr(frameworks, "own_frameworks", lambda: (*own, FRAMEWORK))
     for cached in caches:
         cached.cache_clear()
     try:

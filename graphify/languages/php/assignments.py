@@ -81,7 +81,9 @@ def _comment(walker: PhpWalker, node: Node) -> int:
         for name, type in Docblock(walker, node).variables("var").items():
             walker.flow.asserted[name] = type, (following or node).end_byte
             if name:
-                walker.flow.variables[name] = _documented(walker, type, walker.flow.variables.get(name, NOTHING))
+                walker.flow.variables[name] = _documented(
+                    walker, type, walker.flow.variables.get(name, NOTHING)
+                )
     return NOTHING
 
 

@@ -50,7 +50,9 @@ def _class(walker: PhpWalker, node: Node | None, is_mentioned: bool = True) -> i
     type = walker.classes_named[node.start_byte] = walker.type_of(node)
     if is_mentioned and type.form == "named" and node.type != "relative_scope":
         walker.mention(type, node)
-    return walker.emit("type", walker.text(node).lower() if node.type == "relative_scope" else "", types=(type,))
+    return walker.emit(
+        "type", walker.text(node).lower() if node.type == "relative_scope" else "", types=(type,)
+    )
 
 
 def _property(walker: PhpWalker, node: Node) -> int:

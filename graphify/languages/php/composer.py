@@ -63,7 +63,9 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
             for prefix, folders in table(table(settings, section), standard).items():
                 key = _PREFIX + prefix.strip("\\_").replace("\\", ".")
                 if key.isprintable():
-                    roots.setdefault(key, []).extend(Root(one, standard == "psr-0") for one in _strings(folders))
+                    roots.setdefault(key, []).extend(
+                        Root(one, standard == "psr-0") for one in _strings(folders)
+                    )
     entries = {**roots, _CLASSMAP: autoloaded(settings, _CLASSMAP)}
     packages = [*table(settings, "require"), *table(settings, "require-dev"), *_strings(settings.get("name"))]
     return Facts(

@@ -133,7 +133,9 @@ def _trait_use(walker: PhpWalker, node: Node) -> int:
     for clause in [one for part in children(node) if part.type == "use_list" for one in children(part)]:
         method, *others = children(clause) or [clause]
         *trait, original = children(method) or [method]
-        names = [one for one in others if one.type == "name"] if clause.type == "use_as_clause" else [original]
+        names = (
+            [one for one in others if one.type == "name"] if clause.type == "use_as_clause" else [original]
+        )
         for name in names:
             source = walker.type_of(trait[0]) if trait else UNWRITTEN
             flags = (FROM_TRAIT, walker.text(original))

@@ -56,8 +56,14 @@ def _collected(suite: ElementTree.Element, folder: str, sources: Set[str]) -> It
     for element in [*suite.iter("directory"), *suite.iter("file")]:
         prefix, suffix = element.get("prefix", ""), element.get("suffix", "Test.php")
         for path in sources:
-            is_named = element.tag == "file" or (paths.name(path).startswith(prefix) and path.endswith(suffix))
-            if is_named and holds(element, path) and not any(holds(one, path) for one in suite.iter("exclude")):
+            is_named = element.tag == "file" or (
+                paths.name(path).startswith(prefix) and path.endswith(suffix)
+            )
+            if (
+                is_named
+                and holds(element, path)
+                and not any(holds(one, path) for one in suite.iter("exclude"))
+            ):
                 yield path
 
 

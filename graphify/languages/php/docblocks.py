@@ -139,7 +139,9 @@ class TypeReader:
             self._skip_brackets(self._at)
         if self._is_at("(") and word.lstrip("\\").lower() in ("callable", "closure"):
             parameters = self._list(")", depth)
-            return builtin_ref(FUNCTION, *parameters, self._array(depth + 1) if self._takes(":") else UNWRITTEN)
+            return builtin_ref(
+                FUNCTION, *parameters, self._array(depth + 1) if self._takes(":") else UNWRITTEN
+            )
         return self._named(word, self._list(">", depth) if self._is_at("<") else ())
 
     def _named(self, word: str, arguments: tuple[TypeRef, ...]) -> TypeRef:

@@ -87,7 +87,7 @@ class PhpEvaluator(Evaluator):
         # `parent::make()` keeps the class that the method around it was called on.
         if receiver.static and self.expressions[use.operands[0]].name == "parent":
             return substitute(type, {STATIC: self.rules.self_type(self.places[use.origin])})
-        return substitute(type, {STATIC: operators.instance(receiver.type)})
+        return substitute(type, {STATIC: self.rules.erase(operators.instance(receiver.type))})
 
     def _result_of_standard(self, call: Expression) -> Type:
         name, arguments = call.name.lstrip("."), self.argument_types(call)

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
-from graphify.toolkit.typed.records import NOTHING, TypeRef
+from graphify.toolkit.typed.records import NOTHING
 from graphify.toolkit.typed.walker import Handler
 from graphify.toolkit.walker import children, first_child, visit_children
 
 from .assignments import assign_to, note_property, tracked_name
-from .records import DOCUMENTED, INTERSECTION, ITEM, KEY, LIST, LOOP, UNION, WITHOUT, WRITES, documented
+from .records import INTERSECTION, ITEM, KEY, LOOP, UNION, WITHOUT
 from .walker import NAMES, PhpWalker, Variables
 
 AND, OR = ("&&", "and"), ("||", "or")
@@ -84,7 +84,10 @@ def _nothing() -> int:
 
 
 def either(
-    walker: PhpWalker, condition: Node | None, then: Callable[[], int], otherwise: Callable[[], int] = _nothing
+    walker: PhpWalker,
+    condition: Node | None,
+    then: Callable[[], int],
+    otherwise: Callable[[], int] = _nothing,
 ) -> int:
     """Visits two ways, by a condition that was just visited. Returns the value of those that are given."""
     ends: list[Variables] = []

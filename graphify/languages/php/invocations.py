@@ -80,7 +80,9 @@ def _binary(recorder: "PhpRecorder", spot: Spot) -> Term:
 
 def _conditional(recorder: "PhpRecorder", spot: Spot) -> Term:
     field = spot.node.child_by_field_name
-    return terms.Either(readers.terms_of(recorder, spot, [field("body") or field("condition"), field("alternative")]))
+    return terms.Either(
+        readers.terms_of(recorder, spot, [field("body") or field("condition"), field("alternative")])
+    )
 
 
 def _match(recorder: "PhpRecorder", spot: Spot) -> Term:
@@ -166,5 +168,7 @@ class PhpRecorder(TypedRecorder):
         """Reads a closure, and keeps the names of its parameters and the result of an arrow function."""
         function, body = super().inline(spot), spot.node.child_by_field_name("body")
         results = [Spot(body, spot.holder, spot.scope)] if body and spot.node.type == "arrow_function" else []
-        self.describe_inline(function, [name_of(self.walker, one) for one in parameters_of(spot.node)], results)
+        self.describe_inline(
+            function, [name_of(self.walker, one) for one in parameters_of(spot.node)], results
+        )
         return function

@@ -82,7 +82,9 @@ class PhpLinker(Linker):
             self._link_unresolved(call, callee)
         positional = len(call.operands) - 1 - len(call.keywords)
         spreads = call.count == SPREADS
-        arguments = Arguments(positional, call.keywords, spreads, spreads) if call.operation != "reference" else None
+        arguments = (
+            Arguments(positional, call.keywords, spreads, spreads) if call.operation != "reference" else None
+        )
         source, name = self.sources[call.origin], call.name.rpartition(".")[2]
         self.links.call(source, targets, name, call.line, call.column, arguments, self.is_inferred(call))
 
@@ -100,8 +102,12 @@ class PhpLinker(Linker):
             if call.name.startswith("$"):
                 self.link_type(call.origin, self.rules.erase(type), "references", call.line)
             is_own = self.body.expressions[call.operands[0]].name in ("parent", "self", "static")
-            if not call.name.startswith("$") and not self.rules.targets_of(self.rules.members(type, call.name)):
-                for magic in ["__callStatic"] * receiver.static + ["__call"] * (is_own or not receiver.static):
+            if not call.name.startswith("$") and not self.rules.targets_of(
+                self.rules.members(type, call.name)
+            ):
+                for magic in ["__callStatic"] * receiver.static + ["__call"] * (
+                    is_own or not receiver.static
+                ):
                     self._call_magic(call, type, magic)
 
     def _call_magic(self, use: Expression, type: Type, name: str) -> None:

@@ -177,7 +177,9 @@ def publish_untyped_properties(walker: PhpWalker) -> None:
 
 
 def _hooks(walker: PhpWalker, node: Node, type: TypeRef) -> None:
-    for hook in [one for part in children(node) if part.type == "property_hook_list" for one in children(part)]:
+    for hook in [
+        one for part in children(node) if part.type == "property_hook_list" for one in children(part)
+    ]:
         with walker.function_body():
             walker.assign("value", walker.typed(type))
             bind_parameters(walker, hook, Docblock(walker, None))

@@ -127,7 +127,11 @@ class Php(Rules):
                 if real is found[0] or found[0].member.definition or not found[0].path:
                     return [real]
                 # A docblock gives an inherited member a more exact type.
-                return [real._replace(member=replace(real.member, type=_portable(found[0].member.type, found[0].owner)))]
+                return [
+                    real._replace(
+                        member=replace(real.member, type=_portable(found[0].member.type, found[0].owner))
+                    )
+                ]
         return []
 
     def _with_mixins(self, type: Type) -> Iterator[Type]:

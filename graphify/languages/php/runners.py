@@ -17,7 +17,9 @@ _SEVERAL_PATHS = 11
 
 def phpunit(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) -> Iterator[Command]:
     """Yields the commands for all but Pest's tests, which only Pest can load."""
-    return _commands(codebase, "phpunit", [one for one in wanted if not _PEST_TEST.search(codebase.text(one.path))])
+    return _commands(
+        codebase, "phpunit", [one for one in wanted if not _PEST_TEST.search(codebase.text(one.path))]
+    )
 
 
 def pest(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) -> Iterator[Command]:
@@ -42,7 +44,9 @@ def _commands(codebase: Codebase, program: str, wanted: Sequence[WantedTest]) ->
         else:
             yield Command(folder, (installed, argument(path, folder)), tests)
     for (folder, installed), tests in together.items():
-        yield Command(folder, (installed, *dict.fromkeys([argument(one.path, folder) for one in tests])), tests)
+        yield Command(
+            folder, (installed, *dict.fromkeys([argument(one.path, folder) for one in tests])), tests
+        )
 
 
 def _installation(codebase: Codebase, folder: str, program: str) -> tuple[str, bool]:

@@ -64,7 +64,9 @@ CALLBACKS = {
     "array_reduce": Callback(1),
     "preg_replace_callback": Callback(1),
     "uksort": Callback(1),
-    **dict.fromkeys(("array_all", "array_any", "array_filter", "array_find", "array_walk"), Callback(1, 0, 1)),
+    **dict.fromkeys(
+        ("array_all", "array_any", "array_filter", "array_find", "array_walk"), Callback(1, 0, 1)
+    ),
     **dict.fromkeys(("uasort", "usort"), Callback(1, 0, 2)),
     **dict.fromkeys(("call_user_func", "call_user_func_array", "ob_start"), Callback(0)),
     **dict.fromkeys(("set_error_handler", "set_exception_handler"), Callback(0)),

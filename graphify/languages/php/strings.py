@@ -31,7 +31,9 @@ def literal(walker: PhpWalker, node: Node | None) -> str | None:
 def class_in_string(walker: PhpWalker, written: str) -> int:
     """Returns the expression for the class that a string names, which `use` has no bearing on."""
     is_keyword = written in ("self", "static", "parent")
-    type = walker.type_named(written) if is_keyword else TypeRef("named", (*written.lstrip("\\").split("\\"),))
+    type = (
+        walker.type_named(written) if is_keyword else TypeRef("named", (*written.lstrip("\\").split("\\"),))
+    )
     return walker.emit("type", types=(type,))
 
 

@@ -158,7 +158,10 @@ class PhpWalker(TypedWalker):
             return expression.types[0]
         if expression.operation == "self":
             return self.type_named(STATIC)
-        if expression.operation == "new" and self.body.expressions[expression.operands[0]].operation == "type":
+        if (
+            expression.operation == "new"
+            and self.body.expressions[expression.operands[0]].operation == "type"
+        ):
             return self.evident_type(expression.operands[0], depth + 1)
         return UNWRITTEN
 
