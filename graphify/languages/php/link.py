@@ -33,7 +33,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
 
 
 def _included(lookup: Lookup, path: str, include: Include) -> Target | None:
-    """Returns the file that is included. A bare path depends on where PHP is started, so it is never missing."""
+    """Returns the file that is included. A bare path depends on PHP's settings, so it is never missing."""
     folders = [paths.parent(path)] if include.is_anchored else [paths.parent(path), ""]
     files = [paths.join(folder, include.path) for folder in folders]
     if found := next(filter(lookup.is_file, files), None):
@@ -89,7 +89,7 @@ class PhpLinker(Linker):
         self.links.call(source, targets, name, call.line, call.column, arguments, self.is_inferred(call))
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
-        """A method of a union ends at that of each option. A function that several files define is unknown."""
+        """Returns the method of each option of a union, and no function that several files define."""
         found = [match.found for match in callee.matches]
         is_ambiguous = len({one.path for one in found if one.owner.form == "unknown"}) > 1
         is_partly_magic = not all(map(self.rules.member_targets, found))

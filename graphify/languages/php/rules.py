@@ -158,9 +158,11 @@ class Php(Rules):
         return super().member_targets(found)
 
     def absent_member(self, type: Type, name: str) -> Target | None:
-        """Returns None if a magic method may stand in for the member."""
+        """Returns None if a magic method may stand in for it, or a subclass of one of PHP's own have it."""
         classes = classes_of(type)
         if len(classes) != 1 or (type := self.erase(classes[0])).form in ("builtin", "unknown"):
+            return None
+        if type.form == "outside" and not self.has_open_ancestor(type):
             return None
         target = super().absent_member(type, name)
         if type.form != "declared" or target is None:

@@ -1,4 +1,4 @@
-"""The state of a walk over one PHP file. A class's full name follows from the file alone, and is found here."""
+"""The state of a walk over one PHP file. The full name of a class follows from the file alone."""
 
 import re
 from collections.abc import Iterator
