@@ -59,6 +59,8 @@ class Conventions(NamedTuple):
     structural_interfaces: bool = False
     tests: SuiteConventions = SuiteConventions()
     reach: Reach = Reach()
+    # Whether a call with too many arguments still runs, although one with too few fails.
+    drops_extra_arguments: bool = False
     # The language's name for people, if it is only outlined: none of its references has an edge.
     outlined_as: str = ""
 
@@ -109,3 +111,5 @@ class Format(NamedTuple):
     recognizer: str = ""
     # Another format's name and such a function: this format reads the files of that one which pass.
     takes_from: tuple[str, str] | None = None
+    # Double suffixes that end in one of `suffixes` and are not of this format, such as `.blade.php`.
+    except_suffixes: tuple[str, ...] = ()

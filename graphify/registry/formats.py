@@ -11,6 +11,7 @@ from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
 from graphify.languages.outlines.formats import FORMATS as OUTLINES
+from graphify.languages.php.formats import FORMATS as PHP
 from graphify.languages.prisma.formats import FORMATS as PRISMA
 from graphify.languages.protobuf.formats import FORMATS as PROTOBUF
 from graphify.languages.python.config_formats import FORMATS as PYTHON_CONFIGS
@@ -23,7 +24,7 @@ from graphify.model.formats import Format
 from graphify.model.settings import Extensions
 from graphify.registry.plugins.active import cached_by_plugins, in_use, is_plugin_module
 
-_Tables = tuple[dict[str, Format], dict[str, Format]]
+_Tables = tuple[dict[str, Format], dict[str, Format | None]]
 
 # Our own formats, whether or not their parsers are installed.
 KNOWN_FORMATS = [
@@ -36,6 +37,7 @@ KNOWN_FORMATS = [
         GO,
         C,
         RUST,
+        PHP,
         DOTNET,
         MARKDOWN,
         SQL,
@@ -85,8 +87,8 @@ def format_of(path: str, extensions: Extensions = ()) -> Format | None:
     by_name, by_suffix = _tables(extensions) if extensions or in_use() else _OWN_TABLES
     dot = name.rfind(".")
     # A double suffix, such as `.min.js`, wins over its last part.
-    if (earlier := name.rfind(".", 0, dot)) > 0 and (format := by_suffix.get(name[earlier:].lower())):
-        return format
+    if (earlier := name.rfind(".", 0, dot)) > 0 and (double := name[earlier:].lower()) in by_suffix:
+        return by_suffix[double]
     return by_name.get(name) or by_suffix.get(name[dot:].lower())
 
 
@@ -119,7 +121,10 @@ def _tables_of(formats: dict[str, Format], extensions: Extensions) -> _Tables:
                 f"the setting extensions maps {suffix} to {name!r}; choose from {', '.join(sorted(sources))}"
             )
     by_name = {name: format for format in formats.values() for name in format.names}
-    by_suffix = {suffix: format for format in formats.values() for suffix in format.suffixes}
+    by_suffix: dict[str, Format | None] = {
+        **{suffix: None for format in formats.values() for suffix in format.except_suffixes},
+        **{suffix: format for format in formats.values() for suffix in format.suffixes},
+    }
     return by_name, by_suffix | {suffix: sources[name] for suffix, name in extensions}
 
 

@@ -92,8 +92,8 @@ def test_review(repo):
         sorted((int(one.place.split(":")[1]), one.severity) for one in found[gate]) for gate in gates
     )
     assert unfit == [(2, "error"), (4, "error"), (5, "error"), (6, "warning")]
-    # The warning is for `composer.json`, which still lists a deleted file.
-    assert stale == [(1, "warning"), *[(line, "error") for line in range(7, 13)]]
+    # `composer.json` still lists a deleted file, and PHP only warns of a property that is not there.
+    assert stale == [(line, "warning" if line in (1, 9) else "error") for line in (1, *range(7, 13))]
 
 
 def test_unused_code_and_selected_tests(repo):
