@@ -68,7 +68,8 @@ def explain(graph: Graph, name: str, possible: bool = False, tests: bool = True)
         incoming, spots = others, spots and outside_tests(spots)
     doc, missing = graph.doc(node.id), what_is_missing(graph, node)
     edges = _by_relation(incoming), _by_relation(outgoing)
-    return Explanation(node, doc, *edges, missing, spots, in_tests, outlined_at(graph, node))
+    outlined = {*outlined_at(graph, node), *graph.outlined_in(graph.index.unresolved(node.label))}
+    return Explanation(node, doc, *edges, missing, spots, in_tests, tuple(sorted(outlined)))
 
 
 def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:

@@ -197,10 +197,12 @@ def impact(
         found = [each._replace(code=graph.source.at(each.id, each.file, each.line)) for each in found]
     unread = _unread(graph, changes)
     searched = dict.fromkeys((*_leading_on(graph, walk, depth), *map(ids.file_id, unread)))
-    spots = blind_spots(graph, [graph.node(each) or stand_in(each) for each in searched], possible)
+    spots = blind_spots(graph, [graph.node(each) or stand_in(each) for each in searched], listed=True)
+    outlined = graph.outlined_in({*changes.paths, *(spot.file for spot in spots.places)})
+    spots = spots if possible else spots._replace(places=[])
     spots = spots if tests else outside_tests(spots)
     shown = [ids.source_file(path) for path in unread]
-    return Impact(changes.touched, found, spots, shown, in_tests, graph.outlined_in(changes.paths))
+    return Impact(changes.touched, found, spots, shown, in_tests, outlined)
 
 
 def _leading_on(graph: Graph, walk: ImpactWalk, depth: int | None) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from graphify.model.printing import code_span, counted
 from graphify.review.results import Review
-from graphify.review.text import left_out_note
+from graphify.review.text import left_out_note, unchecked_note
 
 # A comment on a pull request holds 65,536 characters.
 _ROWS = 100
@@ -25,6 +25,8 @@ def markdown(review: Review) -> str:
     lines += _table("Findings", ("Level", "Gate", "Where", "What", "What to do"), findings)
     slots = [(_code(slot.key), _code(slot.change), str(slot.dependents)) for slot in review.slots]
     lines += _table("What changed", ("Slot", "Change", "Files that use it"), slots)
+    if unchecked := unchecked_note(review):
+        lines += ["", *unchecked]
     if review.left_out:
         lines += ["", code_span(left_out_note(review))]
     return "\n".join(lines)

@@ -160,7 +160,7 @@ class Review(Struct, frozen=True):
     step: str | None = None
     # The paths with uncommitted edits that a dry run of commits did not look at.
     left_out: tuple[str, ...] = ()
-    # The languages of the changed files that are only outlined, and whose uses no gate could check.
+    # The project's languages that are only outlined, so that no gate could check what such code uses.
     outlined: tuple[str, ...] = ()
 
     @property

@@ -20,8 +20,10 @@ def review_lines(result: Review, most: int | None) -> Iterator[str]:
     if result.slots:
         yield from ("", "What changed, most significant first:")
         yield from Layout(None if result.verdict == "waiting" else most).cut(result.slots, _slot, "  ")
-    unchecked = outline_note(result.outlined, "such code is not checked")
-    yield from ("", " ".join(filter(None, (_conclusion(result), *unchecked, left_out_note(result)))))
+    yield from (
+        "",
+        " ".join(filter(None, (_conclusion(result), *unchecked_note(result), left_out_note(result)))),
+    )
 
 
 def _finding(finding: Finding) -> str:
@@ -33,6 +35,10 @@ def _finding(finding: Finding) -> str:
 def _slot(slot: Slot) -> str:
     users = f", used by {counted(slot.dependents, 'other file')}" if slot.dependents else ""
     return f"{slot.key} ({slot.change.replace('_', ' ')}{users})"
+
+
+def unchecked_note(result: Review) -> list[str]:
+    return outline_note(result.outlined, "such code is not checked")
 
 
 def left_out_note(result: Review) -> str:

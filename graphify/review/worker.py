@@ -14,7 +14,6 @@ from graphify.model.errors import GraphifyError, WriteError
 from graphify.review.causes import GATES_WITH_CAUSES, with_causes
 from graphify.review.change import Change, open_change
 from graphify.review.changed_symbols import ranked, symbol_slots
-from graphify.review.code.unparsed import outlined_changes
 from graphify.review.gates.dirty_working_tree import judge_tree
 from graphify.review.results import Analysis, AnalysisRequest, Finding, Judgement
 from graphify.revisions.stores import Stores
@@ -36,8 +35,8 @@ def analyze(root: Root, request: AnalysisRequest, pool: Pool | None = None) -> A
             for gate, each in judgements.items()
         }
         findings = {gate: [_with_cell(change, each) for each in found] for gate, found in findings.items()}
-        outlined = tuple(sorted(outlined_changes(change)))
-    return Analysis(findings, ranked(slots), outlined)
+        outlined = {file.outlined_as for side in (change.base, change.head) for file in side.files.values()}
+    return Analysis(findings, ranked(slots), tuple(sorted(outlined - {""})))
 
 
 def _with_cell(change: Change, finding: Finding) -> Finding:

@@ -123,6 +123,7 @@ def test_callers_never_says_none(say):
     )
     assert "test/cart_test.exs:1: unresolved call" in say("callers", "add/1", "--possible")
     assert "native/sum.lua:1: unresolved call" in say("callers", "sum.c::native_sum", "--possible")
+    assert "Lua is only outlined" in say("affected", "sum.c::native_sum")
 
 
 def test_matlab_has_a_bare_node_of_no_language(shop):
@@ -136,7 +137,7 @@ def test_history_follows_a_rename(say):
 
 def test_review_warns_and_neither_fails_nor_clears(shop):
     found = shop.json("review", "--dry-run", "--base", "HEAD~1")
-    assert (found["verdict"], found["outlined"]) == ("pass", ["elixir"])
+    assert (found["verdict"], found["outlined"]) == ("pass", ["elixir", "lua"])
     first, second = found["findings"]
     assert "Elixir is only outlined, so references from and to this file were not checked" in first["message"]
     assert (second["severity"], second["file"], second["line"]) == ("warning", "lib/cart.ex", 3)

@@ -270,3 +270,9 @@ def test_terraform():
 def test_a_fingerprint_follows_the_code_alone(path, text, old, new, changed):
     before, after = fingerprints(path, text), fingerprints(path, text.replace(old, new))
     assert [name for name in before if before[name] != after[name]] == changed
+
+
+def test_each_name_in_a_long_list_covers_only_itself():
+    text = f"enum A {{ case {', '.join(f'a{at}' for at in range(50))} }}"
+    before, after = fingerprints("a.swift", text), fingerprints("a.swift", text.replace("a7,", "b7,"))
+    assert [name for name in before if before[name] != after.get(name)] == ["A.a7"]

@@ -21,13 +21,15 @@ It may `#set!` these for a definition:
 - `kind`: the kind of the node, where a function in a class is not to be a method.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from tree_sitter import Node, Query, QueryCursor
 
 _DEFINING = ("class", "type", "function", "variable", "scope")
+# In a declaration of more names than this, each covers only itself. Else the cost would be their square.
+_MOST_NAMES = 16
 
 
 class Declared(NamedTuple):
@@ -59,8 +61,13 @@ class Captures:
             if not name.is_missing and (known is None or pattern < known.pattern):
                 owners, settings = found.get("owner", []), query.pattern_settings(pattern)
                 by_name[name.id] = Declared(role, found[role][0], name, owners, pattern, settings)
+        names = Counter(each.node.id for each in by_name.values())
+        own = (
+            each._replace(node=each.name) if names[each.node.id] > _MOST_NAMES else each
+            for each in by_name.values()
+        )
         blocks = (Declared("local", node, node, [], 0, {}) for node in self.all("local"))
-        self.declared = sorted((*by_name.values(), *blocks), key=_outermost_first)
+        self.declared = sorted((*own, *blocks), key=_outermost_first)
 
     def all(self, capture: str, of: Node | None = None) -> list[Node]:
         """Returns the nodes with a capture in the order of the file, or those that belong to a definition."""

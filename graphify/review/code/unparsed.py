@@ -30,7 +30,7 @@ def newly_unparsed(change: Change) -> Iterator[Finding]:
         yield Finding("warning", ids.source_file(path), line, ids.file_id(path), message, fix)
 
 
-def outlined_changes(change: Change) -> dict[str, list[str]]:
+def _outlined_changes(change: Change) -> dict[str, list[str]]:
     """Returns the changed and deleted files that are only outlined, by language."""
     found: dict[str, list[str]] = {}
     for path in sorted(change.changed):
@@ -42,7 +42,7 @@ def outlined_changes(change: Change) -> dict[str, list[str]]:
 
 def only_outlined(change: Change) -> Iterator[Finding]:
     """Yields one warning for each outlined language that the change touches."""
-    for language, (first, *others) in outlined_changes(change).items():
+    for language, (first, *others) in _outlined_changes(change).items():
         files = f"this file and {len(others):,} more" if others else "this file"
         message = f"{titles([language])} is only outlined, so references from and to {files} were not checked"
         line = int(first in change.head.files)

@@ -29,8 +29,7 @@
   (function_declarator (parenthesized_declarator (block_pointer_declarator declarator: (identifier) @name)))
   (pointer_declarator (function_declarator (parenthesized_declarator (block_pointer_declarator declarator: (identifier) @name))))
 ]))) @variable
-  (#set! suffix "(property)")
-  (#set! repeats "merge"))
+  (#set! suffix "(property)"))
 
 ((function_definition declarator: [
   (function_declarator declarator: (identifier) @name)
