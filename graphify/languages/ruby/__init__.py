@@ -1,0 +1,1 @@
+"""Ruby: definitions, constants, ancestry, and calls through inferred types."""

@@ -1,0 +1,42 @@
+"""Tells when a method or a constant is surely missing. Ruby can make either as it runs, so that is seldom."""
+
+from msgspec.msgpack import Decoder
+
+from graphify.model.lookup import Lookup, derived_table
+
+from . import core
+from .ancestry import ancestors
+from .constants import homes_of, is_named_after, parts_of
+from .records import INSTANCE, IS_OPEN, SINGLETON, Value
+
+_FLAG = Decoder(bool)
+_OF_ALL = ("Class", "Module", "Object", "Kernel")
+
+
+def is_own(lookup: Lookup, name: str) -> bool:
+    """Tells whether a class has a file of its name in the project, and so is not just a gem's, reopened."""
+    homes = homes_of(lookup, name)
+    is_written = bool(homes) and homes[0].head.kind in ("class", "module")
+    is_patch = is_written and any(word in homes[0].path for word in ("ext", "patch", "initializers/"))
+    return is_written and not is_patch and name not in core.CLASSES and is_named_after(homes[0].path, name)
+
+
+@derived_table(bool)
+def _closed(lookup: Lookup, name: str) -> dict[str, bool]:
+    lineage = {one.name for side in (INSTANCE, SINGLETON) for one in ancestors(lookup, Value(name, side))}
+    for each in sorted(lineage.difference(_OF_ALL)):
+        parts = parts_of(lookup, each)
+        if not is_own(lookup, each) or any(lookup.entry(path, IS_OPEN + key, _FLAG) for path, key in parts):
+            return {}
+    return {"": True}
+
+
+def is_closed(lookup: Lookup, name: str) -> bool:
+    """Tells whether all of a class's members are written out: it has no outside ancestor, and no macro."""
+    return is_own(lookup, name) and bool(lookup.derived(_closed, (name,), ""))
+
+
+def lacks_method(lookup: Lookup, receiver: Value, name: str) -> bool:
+    """Tells whether a method that was not found is surely not there."""
+    is_common = name in core.OF_EVERY_OBJECT or name.startswith(core.STARTS_OF_EVERY_OBJECT)
+    return not is_common and is_closed(lookup, receiver.name)

@@ -1,0 +1,36 @@
+"""The files that this language reads. This module is loaded at every start, so it imports nothing heavy."""
+
+from graphify.languages.ruby.reach import REACH
+from graphify.languages.ruby.suites import SUITE
+from graphify.model.formats import Conventions, Format
+
+_CONVENTIONS = Conventions(
+    constructors=("initialize",),
+    # Operators, conversions, hooks, and what `Comparable`, `Enumerable` and `&object` call.
+    implicit_members=(
+        r"\W+|call|coerce|each|eql\?|hash|inspect|succ|to_\w+|deconstruct(_keys)?|marshal_(dump|load)"
+        r"|initialize_(copy|clone|dup)|(method|const)_missing|respond_to(_missing)?\?"
+        r"|included|extended|prepended|inherited|(singleton_)?method_added|(append|prepend)_features"
+    ),
+    inert_bases=r"ext:ruby:(Object|BasicObject|Comparable|Enumerable|Forwardable|Singleton|Struct|Data)",
+    fixed_arity=("ruby",),
+    expects_error=r"(assert_raises?|raise_error|must_raise)\W+ArgumentError",
+    probes_for_member=r"""(respond_to|method_defined|const_defined)\?[ (]*[:"']NAME""",
+    usage="graphify.languages.ruby.usage",
+    tests=SUITE,
+    reach=REACH,
+)
+
+FORMATS: tuple[Format, ...] = (
+    Format(
+        "ruby",
+        "ruby",
+        "graphify.languages.ruby.extract:extract",
+        "graphify.languages.ruby.link:link",
+        suffixes=(".rb", ".rake", ".gemspec", ".ru"),
+        names=("Rakefile", "Gemfile"),
+        parsers=("tree_sitter", "tree_sitter_ruby"),
+        code="graphify.languages.ruby.reading:RubyCode",
+        conventions=_CONVENTIONS,
+    ),
+)

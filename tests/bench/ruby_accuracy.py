@@ -1,0 +1,117 @@
+"""Scores Ruby's calls against a trace of a real test run.
+
+    TRACE_ROOT=REPO TRACE_FILE=FILE ruby -r ./tests/bench/ruby_trace.rb ...   # the repository's tests
+    python -m tests.bench.ruby_accuracy REPO FILE
+
+A trace has lines and no columns, so a site is a name that is written on a line, and that the line was seen to
+call. Sites that never ran are not judged. Operators, indexing and `super` count; calls that are not written,
+such as those of `to_s` in a string, do not. `new` stands for the `initialize` that it runs.
+
+- An edge is right if the site ran its target, or ran a method that overrides the target, going by Ruby's own
+  `super_method`. Any other edge at a site that ran is wrong, even if another input would have reached it.
+- A site is found only if we link to a method that it ran. A method that the repository makes as it runs
+  counts too, although it has no node.
+- An edge to a class, which `new` has beside that to `initialize`, is not judged.
+"""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+
+import tree_sitter
+import tree_sitter_ruby
+
+import graphify
+from graphify.languages.ruby.constants import is_test_code
+from graphify.store.database import Store
+from tests.bench import accuracy
+
+_PARSER = tree_sitter.Parser(tree_sitter.Language(tree_sitter_ruby.language()))
+
+
+def _written(source):
+    """Yields each token that may be a call, as its line, its name, and the name that a trace gives it."""
+    pending = [(_PARSER.parse(source).root_node, "")]
+    while pending:
+        node, method = pending.pop()
+        parent, text = node.parent, node.text.decode(errors="replace") if not node.child_count else ""
+        if node.type in ("method", "singleton_method"):
+            method = node.child_by_field_name("name").text.decode()
+        pending += [(child, method) for child in node.children]
+        if not text or parent is None:
+            continue
+        names = []
+        if node.type in ("identifier", "constant", "simple_symbol") or parent.type == "binary":
+            names = [text.lstrip(":")]
+        elif parent.type == "element_reference" and text == "[":
+            names = ["[]"]
+        holder = parent.parent
+        if holder and holder.type.endswith("assignment") and holder.child(0) == parent:
+            names += [f"{name}=" for name in names]
+        if node.type == "super":
+            yield node.start_point[0] + 1, "super", method
+        for name in names:
+            yield node.start_point[0] + 1, name, "initialize" if name == "new" else name
+            if name == "new":
+                yield node.start_point[0] + 1, name, name
+
+
+def _sites(root, trace, nodes):
+    methods = defaultdict(list)
+    for id, node in nodes.items():
+        if node["kind"] in ("method", "function"):
+            methods[node["source_file"], node["label"]].append((id, node))
+
+    def node_at(place, name):
+        own = [
+            id for id, node in methods[place[0], name] if _first_line(node) <= place[1] <= node["end_line"]
+        ]
+        # An alias runs the code of its original, so that is the place which a trace gives.
+        aliases = [id for id, node in methods[place[0], name] if "alias " in node.get("signature", "")]
+        return (own or aliases or [f"{place[0]}::{name} at {place[1]}"])[0]
+
+    ran = defaultdict(lambda: defaultdict(list))
+    for path, line, name, callee, overridden in map(json.loads, trace.read_text().splitlines()):
+        ran[path][line, name].append((callee, overridden))
+    for path, calls in sorted(ran.items()):
+        source = (root / path).read_bytes() if path in nodes else b""
+        seen = defaultdict(list)
+        for line, name, traced in sorted(set(_written(source))):
+            seen[line, name] += [(traced, *each) for each in calls.get((line, traced), ())]
+        for (line, name), rows in seen.items():
+            if rows:
+                text = source.split(b"\n")[line - 1].decode(errors="replace").strip()
+                expected = frozenset(node_at(callee, traced) for traced, callee, _ in rows if callee)
+                confirmed = frozenset(node_at(each, traced) for traced, _, chain in rows for each in chain)
+                outside = not all(callee for _, callee, _ in rows)
+                yield accuracy.Site(path, line, name, text[:100], name, True, expected, confirmed, outside)
+
+
+def _first_line(node):
+    return int(node["source_location"].lstrip("L"))
+
+
+def main():
+    parser = accuracy.argument_parser(__doc__.partition("\n")[0])
+    parser.add_argument("trace", type=Path)
+    options = parser.parse_args()
+    root = options.repository.resolve()
+    graphify.update(root)
+    nodes = dict(graphify.load(root).nodes(data=True))
+    calls = defaultdict(frozenset)
+    with Store.read(root / ".graphify") as store:
+        for path in store.files():
+            for site in store.call_sites(path):
+                # A site's name takes the place of its column.
+                calls[path, site.line, site.name] |= {
+                    id for id in site.targets if nodes[id]["kind"] != "class"
+                }
+    graph = accuracy.Graph(calls, {id: node["kind"] for id, node in nodes.items()})
+    sites = list(_sites(root, options.trace, nodes))
+    accuracy.report(accuracy.score(sites, graph), options.examples)
+    product = accuracy.score([site for site in sites if not is_test_code(site.path)], graph)
+    print(f"Outside tests: precision {product.precision}, cross-file recall {product.cross_file_recall}")
+
+
+if __name__ == "__main__":
+    main()
