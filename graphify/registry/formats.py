@@ -16,6 +16,7 @@ from graphify.languages.prisma.formats import FORMATS as PRISMA
 from graphify.languages.protobuf.formats import FORMATS as PROTOBUF
 from graphify.languages.python.config_formats import FORMATS as PYTHON_CONFIGS
 from graphify.languages.python.formats import FORMATS as PYTHON
+from graphify.languages.ruby.formats import FORMATS as RUBY
 from graphify.languages.rust.formats import FORMATS as RUST
 from graphify.languages.sql.formats import FORMATS as SQL
 from graphify.languages.templates.formats import FORMATS as TEMPLATES
@@ -37,6 +38,7 @@ KNOWN_FORMATS = [
         GO,
         C,
         RUST,
+        RUBY,
         PHP,
         DOTNET,
         MARKDOWN,

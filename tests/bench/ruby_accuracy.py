@@ -11,6 +11,7 @@ such as those of `to_s` in a string, do not. `new` stands for the `initialize` t
   `super_method`. Any other edge at a site that ran is wrong, even if another input would have reached it.
 - A site is found only if we link to a method that it ran. A method that the repository makes as it runs
   counts too, although it has no node.
+- A call of an alias is right if it ends at an alias of the same two names.
 - An edge to a class, which `new` has beside that to `initialize`, is not judged.
 """
 
@@ -57,38 +58,34 @@ def _written(source):
 
 
 def _sites(root, trace, nodes):
-    methods = defaultdict(list)
+    methods, aliases = defaultdict(list), defaultdict(set)
     for id, node in nodes.items():
         if node["kind"] in ("method", "function"):
-            methods[node["source_file"], node["label"]].append((id, node))
+            lines = range(int(node["source_location"].lstrip("L")), node["end_line"] + 1)
+            methods[node["source_file"], node["label"]].append((id, lines))
+            aliases[node.get("signature", "").partition("alias ")[2]].add(id)
 
     def node_at(place, name):
-        own = [
-            id for id, node in methods[place[0], name] if _first_line(node) <= place[1] <= node["end_line"]
-        ]
-        # An alias runs the code of its original, so that is the place which a trace gives.
-        aliases = [id for id, node in methods[place[0], name] if "alias " in node.get("signature", "")]
-        return (own or aliases or [f"{place[0]}::{name} at {place[1]}"])[0]
+        own = (id for id, lines in methods[place[0], name] if place[1] in lines)
+        return next(own, f"{place[0]}::{name} at {place[1]}")
 
     ran = defaultdict(lambda: defaultdict(list))
-    for path, line, name, callee, overridden in map(json.loads, trace.read_text().splitlines()):
-        ran[path][line, name].append((callee, overridden))
+    for path, line, name, original, callee, chain in map(json.loads, trace.read_text().splitlines()):
+        # A trace does not tell where an alias is written, only the two names.
+        callees = aliases.get(f"{name} {original}") or ({node_at(callee, name)} if callee else set())
+        ran[path][line, name].append((callees, {node_at(each, name) for each in chain}))
     for path, calls in sorted(ran.items()):
         source = (root / path).read_bytes() if path in nodes else b""
         seen = defaultdict(list)
         for line, name, traced in sorted(set(_written(source))):
-            seen[line, name] += [(traced, *each) for each in calls.get((line, traced), ())]
+            seen[line, name] += calls.get((line, traced), ())
         for (line, name), rows in seen.items():
             if rows:
                 text = source.split(b"\n")[line - 1].decode(errors="replace").strip()
-                expected = frozenset(node_at(callee, traced) for traced, callee, _ in rows if callee)
-                confirmed = frozenset(node_at(each, traced) for traced, _, chain in rows for each in chain)
-                outside = not all(callee for _, callee, _ in rows)
+                expected = frozenset(id for callees, _ in rows for id in callees)
+                confirmed = frozenset(id for _, chain in rows for id in chain)
+                outside = not all(callees for callees, _ in rows)
                 yield accuracy.Site(path, line, name, text[:100], name, True, expected, confirmed, outside)
-
-
-def _first_line(node):
-    return int(node["source_location"].lstrip("L"))
 
 
 def main():

@@ -1,7 +1,7 @@
 # Records which methods each line of a repository calls. Load it with `ruby -r`, before any test.
 #
 # TRACE_ROOT is the repository. Rows are added to the file TRACE_FILE as JSON, one on each line: the caller's
-# path and line, the called name, where that method is defined, and where those that it overrides are.
+# path and line, the called name, the method's own name, its place, and those of what it overrides.
 
 module CallTrace
   ROOT = File.join(File.realpath(ENV.fetch("TRACE_ROOT")), "")
@@ -23,8 +23,10 @@ module CallTrace
   def self.places(point)
     found = []
     method = METHOD.bind_call(point.self, point.callee_id)
-    while method && found.size < 50
-      found << place(method.source_location)
+    50.times do
+      break unless method
+
+      found << place(method.source_location) if found.any? || method.owner == point.defined_class
       method = method.super_method
     end
     found
@@ -32,9 +34,9 @@ module CallTrace
     []
   end
 
-  def self.record(from, name, callee, places)
+  def self.record(from, point, callee, places)
     path = from && PATHS[from.path]
-    ROWS[[path, from.lineno, name.to_s, callee, places.compact]] = true if path
+    ROWS[[path, from.lineno, point.callee_id.to_s, point.method_id.to_s, callee, places.compact]] = true if path
   end
 
   SEEN = {}
@@ -51,14 +53,15 @@ module CallTrace
     chain = places(point)
     # An attribute is a C method to a trace, though it has a place in the source.
     callee = is_ruby ? place([point.path, point.lineno]) : chain.first
-    record(from, point.callee_id, callee, chain.drop_while { |each| each != callee })
+    record(from, point, callee, chain)
   end
 
   owner = Process.pid
   at_exit do
     TRACE.disable
     require "json"
-    File.open(FILE, "a") { |file| ROWS.each_key { |row| file.puts(JSON.generate(row)) } } if Process.pid == owner
+    lines = ROWS.keys.map { |row| "#{JSON.generate(row)}\n" }
+    File.write(FILE, lines.join, mode: "a") if Process.pid == owner
   end
   TRACE.enable
 end

@@ -56,7 +56,7 @@ SITE = """
     .forgotten {}
     #- notes.rst
     forgotten
-    #- app/story.rb
+    #- app/story.pl
     class Story; end
 """
 
@@ -140,15 +140,15 @@ def test_a_file_that_is_not_read(site):
         "  store/views.py:6: string shop/cart.html",
     ]
     assert Queries(site.root).explain("cart.html").blind_spots.counts == {"string": 1}
-    with pytest.raises(NoMatch, match=r"Story is in 1 unread file of code, first at app/story\.rb:1"):
+    with pytest.raises(NoMatch, match=r"Story is in 1 unread file of code, first at app/story\.pl:1"):
         Queries(site.root).callers("Story")
 
 
 def test_changes_since_a_revision(repo):
-    repo.commit({"a.py": "def gone(): ...", "page.html": "{{ gone }}", "job.rb": "1", "NEWS": "1"})
-    repo.put({"a.py": "", "job.rb": "2", "NEWS": "2"})
+    repo.commit({"a.py": "def gone(): ...", "page.html": "{{ gone }}", "job.pl": "1", "NEWS": "1"})
+    repo.put({"a.py": "", "job.pl": "2", "NEWS": "2"})
     found = Queries(repo.root).affected(since="HEAD", possible=True)
-    assert (found.unread, places(found)) == (["job.rb"], ["unread_file gone page.html:1"])
+    assert (found.unread, places(found)) == (["job.pl"], ["unread_file gone page.html:1"])
 
 
 def test_no_path_says_where_one_may_lead(site):

@@ -17,7 +17,7 @@ FILES = """
         return sum(map(one, items))
     #- app/core/rates.yaml
     a: 1
-    #- app/core/job.rb
+    #- app/core/job.pl
     puts 1
     #- app/web/views.py
     from app.core.money import add, total
@@ -97,9 +97,9 @@ def test_a_folder_is_all_that_it_holds(ask):
         "app/a/test_money.py",
     }
     assert [call.target for call in ask.callees("app/web/").calls] == ["app/core/money.py::total"]
-    assert "first app/core/job.rb" in ask.callees("core").notes[0]
+    assert "first app/core/job.pl" in ask.callees("core").notes[0]
     assert ask.affected("core/") == ask.affected(
-        *(f"app/core/{n}" for n in ("job.rb", "money.py", "rates.yaml"))
+        *(f"app/core/{n}" for n in ("job.pl", "money.py", "rates.yaml"))
     )
     assert "app/a/test_money.py" in [each.test for each in ask.affected_tests("app/core").tests]
     assert [hop.relation for hop in ask.path("app/web", "app/core").hops] == ["calls"]

@@ -322,7 +322,7 @@ MONOREPO = """
     #- api/api.py
     #- api/test_api.py
     import api
-    #- api/spec/api_spec.rb
+    #- api/spec/api_spec.exs
 """
 
 
@@ -337,7 +337,7 @@ def test_a_change_selects_no_test_of_a_package_that_cannot_reach_it(project):
     assert (
         "warning: no test was found for: bare/bare.js" in project.run("affected", "bare.js", "--tests").stderr
     )
-    assert selection(project, "api/api.py").unread_tests == ("api/spec/api_spec.rb",)
+    assert selection(project, "api/api.py").unread_tests == ("api/spec/api_spec.exs",)
     assert selection(project, "app/app.js").unread_tests == ()
 
 

@@ -57,7 +57,7 @@ CASES = {
         # See in_comment.
         #- page.html
         {{ in_template }}
-        #- job.rb
+        #- job.pl
         run "in_ruby"
         #- notes.rst
         in_prose
@@ -425,7 +425,7 @@ def test_every_kind_of_side_gives_the_same_findings(repo, cli, tmp_path):
     repo.commit(files)
     cli(repo, "snapshot", "-o", tmp_path / "s.json")
     repo.git("clone", "-q", ".", str(tmp_path / "other"))
-    repo.put({"job.rb": ""})
+    repo.put({"job.pl": ""})
     assert unused(cli(repo, "check", "--json")) == marked(files) | {("a.py", 4)}
     for side in ("HEAD", tmp_path / "s.json", tmp_path / "other"):
         assert unused(cli(repo, "check", side, "--json")) == marked(files)

@@ -139,14 +139,14 @@ def test_without_the_sdk_it_names_the_extra(project):
 
 
 def test_answers_say_what_they_cannot_see(repo):
-    repo.commit({"lib.py": "def hook(): ...", "job.rb": "python 'hook'"})
+    repo.commit({"lib.py": "def hook(): ...", "job.pl": "python 'hook'"})
 
     async def talk(client, call):
-        assert "Code not read: 1 .rb" in await call("status")
+        assert "Code not read: 1 .pl" in await call("status")
         asked = {"callers": {"name": "hook"}, "explain": {"name": "hook"}, "affected": {"names": ["hook"]}}
         for tool, arguments in asked.items():
             assert "1 line in unread files; `possible` lists them" in await call(tool, **arguments)
-            assert "job.rb:1: unread file names hook" in await call(tool, **arguments, possible=True)
+            assert "job.pl:1: unread file names hook" in await call(tool, **arguments, possible=True)
         repo.put({"lib.py": "", "user.py": "from lib import hook"})
         assert "user.py" in await call("review", working_tree=True)
 

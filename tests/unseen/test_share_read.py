@@ -9,11 +9,11 @@ MIXED = {
     "half.py": "def f(:\n",
     "bundle.js": "f();" * 200,
     "package.json": "{}",
-    **dict.fromkeys(("a.rb", "b.RB", "c.erb", "ci.yml", "Dockerfile", "README.md", "logo.png"), "x"),
+    **dict.fromkeys(("a.pl", "b.PL", "c.erb", "ci.yml", "Dockerfile", "README.md", "logo.png"), "x"),
 }
 LINES = [
     "Read 1 of 6 code files (16%), and 1 in part.",
-    "Code not read: 2 .rb, 1 .erb, 1 .js",
+    "Code not read: 2 .pl, 1 .erb, 1 .js",
     "Other files not read: 1 .yml, 1 Dockerfile",
 ]
 
@@ -27,7 +27,7 @@ def test_every_build_and_status_say_what_was_not_read(repo):
             "code_files": 6,
             "read": 1,
             "partly_read": 1,
-            "unread": {".rb": 2, ".erb": 1, ".js": 1},
+            "unread": {".pl": 2, ".erb": 1, ".js": 1},
             "other_unread": {".yml": 1, "Dockerfile": 1},
             "outlined": {},
             "missing_extras": {},
@@ -47,5 +47,5 @@ def test_a_share_is_never_rounded_to_all_or_nothing(read, total, share):
 
 
 def test_rare_kinds_are_summed():
-    found = ShareRead(9, 0, 0, {".rb": 5, ".sh": 3, ".kt": 1}, {})
-    assert list(share_read_text(found, 1))[1] == "Code not read: 5 .rb, and 4 more"
+    found = ShareRead(9, 0, 0, {".pl": 5, ".sh": 3, ".kt": 1}, {})
+    assert list(share_read_text(found, 1))[1] == "Code not read: 5 .pl, and 4 more"

@@ -38,9 +38,9 @@ def test_a_name_is_found_in_strings_and_markup_but_not_in_code_or_comments(proje
 
 def test_unread_code_and_data_are_searched_but_prose_and_media_are_not(project):
     text = "first\r\nrun brew\r\n"
-    names = ("a.rb", "b.yml", "package.json", "notes.rst", "README", "c.svg", "yarn.lock", "guide.md")
+    names = ("a.pl", "b.yml", "package.json", "notes.rst", "README", "c.svg", "yarn.lock", "guide.md")
     project.write(dict.fromkeys(names, text) | {"wide.ini": text.encode("utf-16")})
-    found = ["a.rb:2 unread", "b.yml:2 unread", "package.json:2 unread", "wide.ini:2 unread"]
+    found = ["a.pl:2 unread", "b.yml:2 unread", "package.json:2 unread", "wide.ini:2 unread"]
     assert mentions(project, "brew") == found
 
 
@@ -52,7 +52,7 @@ def test_a_source_that_was_skipped_is_searched_whole(project):
 @pytest.mark.parametrize(
     ("path", "purpose"),
     [
-        ("app/models/user.rb", "code"),
+        ("app/models/user.pl", "code"),
         ("templates/Page.HTML", "code"),
         ("requirements.txt", "data"),
         ("docs/requirements.txt", "data"),

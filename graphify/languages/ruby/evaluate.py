@@ -262,14 +262,11 @@ class Evaluator:
             return self.values(around)
         # Nothing shows how the block is run. In a method it is an ordinary closure, as a rule. In the body of
         # a class, or at the top of a file, it is most often run in some other object.
-        outermost = self.terms[around]
-        while outermost.operation == "block_self":
-            outermost = self.terms[outermost.operands[0]]
-        is_in_method = outermost.operation == "self" and outermost.name != HOOKED
-        is_in_instance = outermost.operation not in ("main", "callers_self") and all(
-            one.side == INSTANCE for one in self.values(around)
-        )
-        return self.values(around) if is_in_method or is_in_instance else ()
+        written, found = self.terms[around], list(self.values(around))
+        if written.operation == "self" and written.name != HOOKED:
+            return found
+        is_top = written.operation in ("main", "callers_self") or _CALLERS_SELF in found
+        return [one for one in found if one.side == INSTANCE and not is_top]
 
 
 _RULES: dict[str, Callable[[Evaluator, int, Term], Iterable[Value]]] = {

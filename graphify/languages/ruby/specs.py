@@ -45,6 +45,15 @@ def _add_result(walker: RubyWalker, scope: str, name: str, term: int) -> None:
     walker.offered[RESULT + member.key].append(term)
 
 
+def _note_call(walker: RubyWalker, call: WrittenCall) -> list[int]:
+    """Notes the call itself, since the project may define `describe` or `test`. Returns its arguments."""
+    terms = argument_terms(walker, call.arguments)
+    receiver = walker.visit(call.receiver) if call.receiver else walker.place.self_term
+    term = walker.term("call" if call.receiver else "self_call", call.name, receiver, NOTHING, *terms)
+    walker.add_call(term, call.name_node, None)
+    return terms
+
+
 def _enter_group(walker: RubyWalker, call: WrittenCall, scope: str, holder: str) -> None:
     place = place_of_body(walker, scope, holder)
     place.is_example_group = True
@@ -67,7 +76,7 @@ def _group(walker: RubyWalker, call: WrittenCall) -> int | None:
     if call.receiver is None and walker.mixins[scope][0].written:
         # A bare `describe` may be minitest's.
         walker.mixins[scope].append(Mixin("include", "::Minitest::Spec", ""))
-    terms = argument_terms(walker, call.arguments)
+    terms = _note_call(walker, call)
     if written_constant(walker, call.first):
         for side in (INSTANCE, SINGLETON):
             _add_result(walker, scope, f"{side}described_class", terms[0])
@@ -112,11 +121,7 @@ def _example(walker: RubyWalker, call: WrittenCall) -> int | None:
     is_example = place.is_example_group or (call.name in _IN_TEST_CLASSES and _is_in_test_class(walker))
     if not (is_example and place.is_body and call.block) or call.receiver:
         return None
-    # The project may define `test` or `setup` itself.
-    terms = argument_terms(walker, call.arguments)
-    walker.add_call(
-        walker.term("self_call", call.name, place.self_term, NOTHING, *terms), call.name_node, None
-    )
+    _note_call(walker, call)
     inner = replace(place, self_term=walker.self_in(place.scope, INSTANCE), is_body=False, is_foreign=True)
     visit_block(walker, call.block, inner)
     return NOTHING
