@@ -152,6 +152,40 @@ def test_utility_types(check):
     )
 
 
+def test_the_kind_of_a_primitive_chooses_the_overload(check):
+    check(
+        MODEL
+        + """
+        #- find.ts
+        import { Dog, Cat } from './model'
+        export declare function find(name: string): Dog
+        export declare function find(id: number): Cat
+        export declare function find(is_first: boolean): Dog[]
+        export declare function make(kind: 'dog'): Dog
+        export declare function make(kind: 'cat'): Cat
+        export declare function make(kind: 'dog', count: number): Dog[]
+        export declare function make(kind: 'cat', name: string): Cat
+        export const FIRST = 1
+        #- use.ts
+        import { Dog } from './model'
+        import { find, make, FIRST } from './find'
+        export function use(id: number, kind: 'cat', dogs: Record<string | number, Dog>) {
+          const a = find('rex'), b = find(7), c = find(true), d = find(id), e = find(FIRST)
+          a.bark() //> model.ts::Dog.bark
+          b.purr() //> model.ts::Cat.purr
+          c[0].bark() //> model.ts::Dog.bark
+          d.purr() //> model.ts::Cat.purr
+          e.purr() //> model.ts::Cat.purr
+          dogs.rex.bark() //> model.ts::Dog.bark
+          const f = make(kind), g = make('dog', 2), unsure = make('cat')
+          f.purr() //> model.ts::Cat.purr
+          g[0].bark() //> model.ts::Dog.bark
+          unsure.bark() //> -
+        }
+        """
+    )
+
+
 def test_callbacks_take_their_types_from_the_overload(check):
     check(
         MODEL

@@ -95,9 +95,12 @@ class Named(Record, tag=4):
 
 @final
 class Atom(Record, tag=5):
-    """A type with no members of the project's. `nothing` is `null`, `undefined`, `void` and `never`."""
+    """A type with no members of the project's.
 
-    kind: Literal["primitive", "nothing", "object"]
+    `primitive` is a primitive of unknown kind. `nothing` is `null`, `undefined`, `void` and `never`.
+    """
+
+    kind: Literal["primitive", "string", "number", "boolean", "nothing", "object"]
 
 
 @final
@@ -294,8 +297,13 @@ Term: TypeAlias = (
 )
 
 PRIMITIVE: Final = Atom("primitive")
+STRING: Final = Atom("string")
+NUMBER: Final = Atom("number")
+BOOLEAN: Final = Atom("boolean")
 NOTHING: Final = Atom("nothing")
 OBJECT: Final = Atom("object")
+# The type of each kind of literal, by the grammar's name for it.
+LITERALS: Final = {"string": STRING, "number": NUMBER, "true": BOOLEAN, "false": BOOLEAN}
 
 # These are the roles of a symbol. A `PLAIN` one is what its declaration says.
 PLAIN: Final = 0
@@ -420,6 +428,10 @@ class Body(Record):
 def builtin(name: str, *arguments: Term) -> Named:
     """Returns the term for a global type, such as `Array<T>`."""
     return Named(Ref(GLOBAL_TYPE + name), arguments)
+
+
+def is_primitive(term: object) -> bool:
+    return type(term) is Atom and term.kind not in ("nothing", "object")
 
 
 def either(options: list[Term]) -> Term:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.checking import matching, members, types
-from graphify.languages.javascript.checking.combining import intersection, options_of, union
+from graphify.languages.javascript.checking.combining import intersection, options_of, texts_of, union
 from graphify.languages.javascript.checking.prelude import PRELUDE
 from graphify.languages.javascript.checking.signatures import parameter, returned, signatures
 from graphify.languages.javascript.checking.types import Frame, Lazy, Signature, Type
@@ -30,26 +30,28 @@ def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
 
 
 def _signature_for(checker: Checker, callee: Type, call: Call, frame: Frame) -> Signature | None:
-    plain = (
-        (callee, call.constructs, call.spreads, len(call.arguments)) if _has_only_primitives(call) else None
-    )
+    kinds = _primitive_kinds(call)
+    plain = None if kinds is None else (callee, call.constructs, call.spreads, kinds)
     if plain is not None and plain in checker.primitive_calls:
         return checker.primitive_calls[plain]
     candidates = signatures(checker, callee, call.constructs)
-    if not candidates:
+    chosen = _choose(checker, candidates, call, frame) if candidates else None
+    if chosen is None:
         return None
-    signature = _instantiate(checker, _choose(checker, candidates, call, frame), call, frame)
+    signature = _instantiate(checker, chosen, call, frame)
     if plain is not None:
         checker.primitive_calls[plain] = signature
     return signature
 
 
-def _has_only_primitives(call: Call) -> bool:
-    """Tells whether a call passes nothing but primitives."""
+def _primitive_kinds(call: Call) -> tuple[str, ...] | None:
+    """Returns the kinds of the arguments, if a call passes nothing but primitives."""
+    kinds = []
     for argument in call.arguments:
-        if type(argument) is not terms.Atom or argument.kind != "primitive":
-            return False
-    return not call.type_arguments
+        if type(argument) is not terms.Atom or not terms.is_primitive(argument):
+            return None
+        kinds.append(argument.kind)
+    return None if call.type_arguments else tuple(kinds)
 
 
 def result(checker: Checker, key: str, call: Call, frame: Frame) -> Type:
@@ -71,8 +73,11 @@ def _constructed_by_function(checker: Checker, callee: Type) -> Type:
     return checker.instance_of(functions[0], ()) if functions else None
 
 
-def _choose(checker: Checker, candidates: list[Signature], call: Call, frame: Frame) -> Signature:
-    """Returns the first overload that the arguments do not rule out, or else the last."""
+def _choose(checker: Checker, candidates: list[Signature], call: Call, frame: Frame) -> Signature | None:
+    """Returns the first overload that the arguments do not rule out, or else the last.
+
+    Returns None if the choice rests on the text of a string argument, which is not kept.
+    """
     if len(candidates) == 1:
         return candidates[0]
     count = len(call.arguments)
@@ -83,13 +88,27 @@ def _choose(checker: Checker, candidates: list[Signature], call: Call, frame: Fr
         and (count <= len(overload.parameters) or overload.variadic)
         and (not call.type_arguments or len(call.type_arguments) <= len(overload.generics))
     ]
-    for candidate in possible[:-1]:
-        if all(
-            _may_take(checker, candidate, position, term, frame)
-            for position, term in enumerate(call.arguments)
-        ):
-            return candidate
+    for at, candidate in enumerate(possible[:-1]):
+        if _may_take_all(checker, candidate, call, frame):
+            is_guess = _wants_a_text(checker, candidate, call, frame) and any(
+                _may_take_all(checker, later, call, frame) for later in possible[at + 1 :]
+            )
+            return None if is_guess else candidate
     return (possible or candidates)[-1]
+
+
+def _wants_a_text(checker: Checker, signature: Signature, call: Call, frame: Frame) -> bool:
+    """Tells whether a string of unknown text is passed for a parameter that takes only certain strings."""
+    return any(
+        texts_of(parameter(checker, signature, position)) and checker.cached(term, frame) is terms.STRING
+        for position, term in enumerate(call.arguments)
+    )
+
+
+def _may_take_all(checker: Checker, signature: Signature, call: Call, frame: Frame) -> bool:
+    return all(
+        _may_take(checker, signature, position, term, frame) for position, term in enumerate(call.arguments)
+    )
 
 
 def _may_take(checker: Checker, signature: Signature, position: int, argument: Term, frame: Frame) -> bool:

@@ -36,7 +36,9 @@ _MAX_REEXPORTS = 1000
 _STEPS_PER_REEXPORT = 2
 _GLOBAL_MARKS = terms.GLOBAL_VALUE + terms.GLOBAL_TYPE
 _NOT_ASKED = Symbol()
-_ATOMS = {atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJECT)}
+_ATOMS = {
+    atom.kind: atom for atom in (terms.PRIMITIVE, terms.NOTHING, terms.OBJECT, *terms.LITERALS.values())
+}
 
 
 class Checker:
@@ -59,7 +61,7 @@ class Checker:
         self._from_packages: dict[ids.Target, Place | None] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
         # A call with nothing but primitives, such as `new App()`, means the same at each site.
-        self.primitive_calls: dict[tuple[Type, bool, bool, int], types.Signature] = {}
+        self.primitive_calls: dict[tuple[Type, bool, bool, tuple[str, ...]], types.Signature] = {}
         # Whether some module that it has met has a file for each platform.
         self.has_platforms = False
         self._all_frames: list[Frame] = []

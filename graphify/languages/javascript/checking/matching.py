@@ -140,9 +140,17 @@ def fits(checker: Checker, actual: Type, wanted: Type) -> bool | None:
     given, needed = _category(checker, actual), _category(checker, wanted)
     if not given or not needed or (needed == "object" and given != "primitive" and not _is_builtin(wanted)):
         return None
+    if given == needed == "primitive":
+        kinds = {_primitive_kind(actual), _primitive_kind(wanted)} - {"primitive"}
+        return False if len(kinds) > 1 else None
     if given != needed or (_is_builtin(wanted) and type(actual) is Object):
         return False
     return True if given in ("callable", "array") else None
+
+
+def _primitive_kind(typ: Type) -> str:
+    """Returns `string`, `number` or `boolean`, or `primitive` if a primitive type may be any of them."""
+    return typ.kind if type(typ) is terms.Atom else "string" if type(typ) is terms.Text else "primitive"
 
 
 def _is_builtin(typ: Type) -> bool:
@@ -151,7 +159,7 @@ def _is_builtin(typ: Type) -> bool:
 
 def _category(checker: Checker, typ: Type) -> str:
     """Returns the broad kind of a type, such as `array` or `callable`, or an empty string if unknown."""
-    if typ is terms.PRIMITIVE or type(typ) in (terms.Text, types.Keys):
+    if terms.is_primitive(typ) or type(typ) in (terms.Text, types.Keys):
         return "primitive"
     if type(typ) is terms.Atom:
         return typ.kind

@@ -219,7 +219,7 @@ def _mapped(checker: Checker, typ: types.Mapped, name: str) -> list[Place]:
             Place(place.frame, place.key, place.symbol, checker.evaluate(typ.term.value, frame), True)
             for place in members(checker, keys.of, name)
         ]
-    if texts is None and keys is not terms.PRIMITIVE:
+    if texts is None and not all(map(terms.is_primitive, options_of(keys))):
         return []
     return [Place(known=checker.evaluate(typ.term.value, frame), inferred=True)]
 

@@ -21,6 +21,9 @@ from graphify.toolkit.walker import children, first_child
 _PREDEFINED: dict[str, Term] = {
     "any": None,
     "unknown": None,
+    "string": terms.STRING,
+    "number": terms.NUMBER,
+    "boolean": terms.BOOLEAN,
     "object": terms.OBJECT,
     "void": terms.NOTHING,
     "never": terms.NOTHING,

@@ -28,7 +28,6 @@ from graphify.model.links import Arguments, Relation
 from graphify.toolkit.syntax import named_children
 from graphify.toolkit.walker import children, first_child, line
 
-_LITERALS = frozenset({"string", "number", "true", "false"})
 _PREFIXED = frozenset({"await_expression", "unary_expression"})
 _FUNCTION_ENDINGS = ("function", "function_declaration", "function_expression", "method_definition")
 # The arguments whose type does not depend on the type that the call expects of them.
@@ -96,8 +95,8 @@ def _read_arguments(walker: ScriptWalker, listed: Node, call: Call, key: str) ->
         return 0
     for argument in given:
         kind = kinds[argument.kind_id]
-        if kind in _LITERALS and not call.spreads:
-            found.append(PRIMITIVE)
+        if kind in terms.LITERALS and not call.spreads:
+            found.append(terms.LITERALS[kind])
         elif argument.is_extra:
             continue
         elif kind == "spread_element" or call.spreads:

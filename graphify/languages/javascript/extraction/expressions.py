@@ -115,8 +115,8 @@ def _array(walker: ScriptWalker, node: Node, expected: Term) -> Term:
     return terms.builtin("Array", element)
 
 
-def _primitive(walker: ScriptWalker, node: Node, expected: Term) -> Term:
-    return terms.PRIMITIVE
+def _literal(walker: ScriptWalker, node: Node, expected: Term) -> Term:
+    return terms.LITERALS[walker.kinds[node.kind_id]]
 
 
 def _computed_primitive(walker: ScriptWalker, node: Node, expected: Term) -> Term:
@@ -138,7 +138,7 @@ def _regex(walker: ScriptWalker, node: Node, expected: Term) -> Term:
 
 
 HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(("string", "number", "true", "false"), _primitive),
+    **dict.fromkeys(terms.LITERALS, _literal),
     **dict.fromkeys(("template_string", "unary_expression", "update_expression"), _computed_primitive),
     **dict.fromkeys(("null", "undefined", "comment"), _nothing),
     **dict.fromkeys(("as_expression", "satisfies_expression", "type_assertion"), _assertion),

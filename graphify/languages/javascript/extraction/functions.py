@@ -185,7 +185,7 @@ def _read_body(walker: ScriptWalker, node: Node, body: Node, wanted: Term) -> Te
     if "*" in modifiers:
         return terms.builtin("Generator", terms.either(returns.yields))
     # A primitive has no members of the project's. Leaving it out means that more edits relink no other file.
-    significant = returns.terms and [term for term in returns.terms if term is not terms.PRIMITIVE]
+    significant = returns.terms and [term for term in returns.terms if not terms.is_primitive(term)]
     result = terms.either(significant) if significant else terms.NOTHING
     return terms.builtin("Promise", Derived("awaited", result)) if "async" in modifiers else result
 
