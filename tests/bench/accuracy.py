@@ -76,11 +76,11 @@ class Score(NamedTuple):
 def build(root: Path) -> Graph:
     """Bring the graph of the repository up to date, and read its call sites."""
     graphify.update(root)
-    store = Store.read(root / ".graphify")
     calls = defaultdict(frozenset)
-    for path in store.files():
-        for site in store.call_sites(path):
-            calls[path, site.line, site.column] |= frozenset(site.targets)
+    with Store.read(root / ".graphify") as store:
+        for path in store.files():
+            for site in store.call_sites(path):
+                calls[path, site.line, site.column] |= frozenset(site.targets)
     return Graph(dict(calls), dict(graphify.load(root).nodes(data="kind")))
 
 
