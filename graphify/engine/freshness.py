@@ -30,7 +30,7 @@ class Staleness(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        paths_differ = self.changes.added or self.changes.removed
+        paths_differ = self.changes.added or self.changes.removed or self.changes.no_scripts
         return bool(self.other_digest or self.unpublished or paths_differ or self.new_content)
 
 

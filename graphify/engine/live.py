@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from operator import countOf
+from operator import attrgetter, countOf
 from typing import NamedTuple
 
 from graphify.engine import debug
@@ -15,7 +15,7 @@ from graphify.engine.hints import installed_packages_hints, network_hints
 from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
-from graphify.model.records import LISTED, Progress, Summary
+from graphify.model.records import Progress, Summary
 from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.background import background
 from graphify.sources.root import Root
@@ -122,7 +122,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             cached=extraction.cached,
             relinked=done.relinked,
             removed=done.removed,
-            files=len(done.files) - countOf(done.files.values(), LISTED),
+            files=len(done.files) - countOf(map(attrgetter("status"), done.files.values()), "listed"),
             nodes=state.nodes,
             edges=state.edges,
             changed=done.changed,

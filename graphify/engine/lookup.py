@@ -18,7 +18,7 @@ from graphify.model.extracted import decode_interface
 from graphify.model.frameworks import Framework, load
 from graphify.model.lookup import DerivedTable
 from graphify.model.settings import Settings
-from graphify.registry.formats import all_formats, format_of, optional_format_of
+from graphify.registry.formats import all_formats, format_of, optional_format_of, possible_format_of
 from graphify.registry.frameworks import all_frameworks, types_of
 
 T = TypeVar("T")
@@ -184,7 +184,7 @@ class RecordingLookup:
             data = self.interfaces.interface(path) if format and self._tree.is_file(path) else b""
             if data is None:
                 raise NotRead(path)
-            if not format and self._tree.is_file(path) and optional_format_of(path):
+            if not format and self._tree.is_file(path) and possible_format_of(path):
                 data = self.interfaces.interface(path) or b""
             # A file that is read on demand is not read when it arrives, so that alone must relink the asker.
             questions = (question("is_file", path), retention_id(path)) if format and format.on_demand else ()

@@ -54,13 +54,13 @@ def reconcile(
     file_table.read(store, state)
     files = file_table.files
     with debug.phase("scan"):
-        if only_changed and all(files.get(path, LISTED).status != "listed" for path in only_changed):
+        if only_changed and all(files.get(path, LISTED) != LISTED for path in only_changed):
             changes = scan(
                 source, only_changed, {path: files[path] for path in only_changed}, settings, force_read
             )
         else:
             changes = scan(source, source.listing(files), files, settings, force_read)
-    has_work = full or changes.added or changes.removed or changes.edited
+    has_work = full or changes.added or changes.removed or changes.edited or changes.no_scripts
     done = Reconciled(full, files)
     if has_work or changes.restamped:
         file_table.state = None

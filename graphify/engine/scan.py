@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from graphify.model.records import FAILED, LISTED, FileRecord
+from graphify.model.records import FAILED, LISTED, NO_SCRIPT, FileRecord
 from graphify.model.settings import Settings
-from graphify.registry.formats import format_of
+from graphify.registry.formats import format_of, is_no_script, script_format_of
 from graphify.sources.source import Content, Source
 
 
@@ -18,6 +18,8 @@ class Changes(NamedTuple):
     edited: dict[str, Content]
     # Files with the content that is stored, and a new stamp.
     restamped: dict[str, bytes]
+    # The files with no suffix that are newly known to be no script.
+    no_scripts: dict[str, FileRecord]
 
 
 def scan(
@@ -31,7 +33,7 @@ def scan(
 
     Stamps say which files to read, and hashes which have changed. A `force_read` file is read in any case.
     """
-    changes = Changes(listing, [], [], {}, {})
+    changes = Changes(listing, [], [], {}, {}, {})
     for path, stamp in listing.items():
         known = stored.get(path)
         # Most files are only listed, never read. This is the quick form of the test of `status` below.
@@ -41,14 +43,18 @@ def scan(
             changes.added.append(path)
             known = LISTED
             format = format_of(path, settings.extensions)
-            if format is None or format.on_demand:
+            if format.on_demand if format else not script_format_of(path):
                 continue
-        elif known.status == "listed" or (
+        elif (known.status == "listed" and known.hash != NO_SCRIPT) or (
             stamp and known.stamp == stamp and known.status not in FAILED and path not in force_read
         ):
             continue
         content = source.examine(path, stamp)
-        if not _is_stored(content.record, known):
+        if is_no_script(path, content.load):
+            content = Content(FileRecord(content.record.stamp, NO_SCRIPT))
+        if content.record.hash == NO_SCRIPT != known.hash:
+            changes.no_scripts[path] = content.record
+        elif not _is_stored(content.record, known):
             changes.edited[path] = content
         elif content.record.stamp != known.stamp:
             changes.restamped[path] = content.record.stamp

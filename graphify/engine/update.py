@@ -86,6 +86,10 @@ class Update:
         for path in changes.removed:
             self._remove(path)
         self._put_files(dict.fromkeys(changes.added, LISTED))
+        for path in changes.no_scripts:
+            if self._files[path].status != "listed":
+                self._remove(path)
+        self._put_files(changes.no_scripts)
 
     def _follow_frameworks(self, before: set[Format], added: list[str]) -> None:
         """Reads the files of the optional formats that are in use, and forgets those of the others."""

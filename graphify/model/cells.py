@@ -43,8 +43,10 @@ def cell_line(cells: Cells, line: int) -> CellLine | None:
 
 
 def place(file: str, line: int, cells: Cells = ()) -> str:
-    """Returns `app.py:12`, or for a notebook `report.ipynb:cell 3:2`."""
+    """Returns `app.py:12`, or for a notebook `report.ipynb:cell 3:2`. Its line 1 stands for all of it."""
     found = cell_line(cells, line)
+    if found and line == 1:
+        return file
     return f"{file}:cell {found.cell}:{found.line or 1}" if found else f"{file}:{line}"
 
 
@@ -59,7 +61,7 @@ def span(first: int, last: int, cells: Cells = ()) -> str:
 
 def cell_fields(cells: Cells, line: int) -> dict[str, int]:
     """Returns the fields that JSON has for a place in a notebook, and none for any other place."""
-    found = cell_line(cells, line)
+    found = cell_line(cells, line) if line > 1 else None
     return {"cell": found.cell, "cell_line": found.line or 1} if found else {}
 
 

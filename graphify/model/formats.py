@@ -113,3 +113,5 @@ class Format(NamedTuple):
     takes_from: tuple[str, str] | None = None
     # Double suffixes that end in one of `suffixes` and are not of this format, such as `.blade.php`.
     except_suffixes: tuple[str, ...] = ()
+    # A pattern for the first line of a file with no suffix that has this format. Only one format may have it.
+    shebang: bytes = b""

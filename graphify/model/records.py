@@ -38,6 +38,8 @@ class FileRecord(NamedTuple):
 
 
 LISTED = FileRecord()
+# The hash of a listed file with no suffix, whose first line is no script's. Its stamp is kept.
+NO_SCRIPT = "-"
 
 
 class Problem(NamedTuple):

@@ -10,6 +10,7 @@ from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import stamp_output
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
+from graphify.model.records import LISTED
 from graphify.query.current import Warn, refresh
 from graphify.sources.ignore import IGNORE_FILE
 from graphify.sources.listing import Folder
@@ -76,5 +77,5 @@ def _paths_to_stat(root: Root) -> list[bytes]:
         for path, entry in disk.entries(folder)
         if entry.name in _IGNORE_FILES or (entry.is_dir() and path not in walked and disk.is_repository(path))
     ]
-    read = [path for path, file in files.items() if file.status != "listed"]
+    read = [path for path, file in files.items() if file != LISTED]
     return [disk.locate(path) for path in (*folders, *read, *unlisted)]

@@ -27,11 +27,11 @@ def _usual_suffixes() -> dict[str, str]:
 
 
 def usual_name(path: str, language: str) -> str:
-    """The path with the language's own suffix, in place of one that the settings added."""
+    """The path with the language's own suffix, in place of none or of one that the settings added."""
     format = format_of(path)
     if (format and format.language == language) or language not in _usual_suffixes():
         return path
-    return path.rpartition(".")[0] + _usual_suffixes()[language] if "." in paths.name(path) else path
+    return (path.rpartition(".")[0] if "." in paths.name(path) else path) + _usual_suffixes()[language]
 
 
 def conventions_of(path: str, language: str = "") -> Conventions:

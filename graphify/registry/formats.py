@@ -1,6 +1,7 @@
 """Which format reads which file."""
 
 import re
+from collections.abc import Callable
 from importlib.machinery import PathFinder
 
 from graphify.languages.c.formats import FORMATS as C
@@ -18,6 +19,7 @@ from graphify.languages.python.config_formats import FORMATS as PYTHON_CONFIGS
 from graphify.languages.python.formats import FORMATS as PYTHON
 from graphify.languages.ruby.formats import FORMATS as RUBY
 from graphify.languages.rust.formats import FORMATS as RUST
+from graphify.languages.shell.formats import FORMATS as SHELL
 from graphify.languages.sql.formats import FORMATS as SQL
 from graphify.languages.templates.formats import FORMATS as TEMPLATES
 from graphify.model.errors import GraphifyError
@@ -42,6 +44,7 @@ KNOWN_FORMATS = [
         PHP,
         DOTNET,
         MARKDOWN,
+        SHELL,
         SQL,
         PRISMA,
         PROTOBUF,
@@ -63,6 +66,7 @@ def _is_installed(package: str) -> bool:
 FORMATS = {one.name: one for one in KNOWN_FORMATS if not one.extra or all(map(_is_installed, one.parsers))}
 # Those whose extra is not installed.
 MISSING_FORMATS = [one for one in KNOWN_FORMATS if one.name not in FORMATS]
+_SCRIPT_FORMAT = next(format for format in FORMATS.values() if format.shebang)
 IGNORE_FILES, IGNORE_RULES_KEY = gitignore.NAMES, gitignore.RULES_KEY
 
 
@@ -104,7 +108,20 @@ def optional_format_of(path: str, extensions: Extensions = ()) -> Format | None:
 
 def possible_format_of(path: str, extensions: Extensions = ()) -> Format | None:
     """Returns the format that a file has if it is read at all."""
-    return format_of(path, extensions) or optional_format_of(path, extensions)
+    return format_of(path, extensions) or optional_format_of(path, extensions) or script_format_of(path)
+
+
+def script_format_of(path: str) -> Format | None:
+    """Returns the format that a file with no suffix has if its first line fits that format's `shebang`."""
+    if "." in path[path.rfind("/") + 1 :] or format_of(path) or optional_format_of(path):
+        return None
+    return _SCRIPT_FORMAT
+
+
+def is_no_script(path: str, read: Callable[[], bytes]) -> bool:
+    """Tells whether a file has a `script_format_of`, and its first line rules that out."""
+    format = script_format_of(path)
+    return format is not None and not re.match(format.shebang, read())
 
 
 @cached_by_plugins

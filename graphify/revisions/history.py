@@ -171,8 +171,8 @@ class _Walk:
     def _counterpart(self, commit: Logged, parent: str, symbol: Symbol, backwards: bool) -> _Counterpart:
         """Returns what the symbol was in the parent if `backwards`, or else what it became."""
         changed = commit_log.changed_files(self._repository, parent, commit.id)
-        language = self._versions.language(self._path)
-        changed = [each for each in changed if self._versions.language(each.path) == language]
+        language = self._versions.possible_language(self._path)
+        changed = [each for each in changed if self._versions.possible_language(each.path) == language]
         if len(changed) > _FEW_FILES or len(commit.parents) > 1:
             changed = [each for each in changed if self._may_hold(each, symbol)]
         pairs, ambiguous = self._versions.match(changed)

@@ -9,7 +9,7 @@ from graphify.model import ids, paths
 from graphify.model.extracted import Extracted, decode_facts
 from graphify.model.facts import Definition, Facts, definition_id
 from graphify.model.records import FileRecord
-from graphify.registry.formats import format_of, possible_format_of
+from graphify.registry.formats import format_of, is_no_script, possible_format_of, script_format_of
 from graphify.registry.loading import read_lines
 from graphify.revisions.matching import Candidate, Matching, match
 from graphify.revisions.stores import Stores
@@ -101,8 +101,18 @@ class Versions:
         self._versions: dict[tuple[str, str], Version] = {}
 
     def language(self, path: str) -> str | None:
+        """Returns the language that a path tells. That of a script with no suffix is not known from it."""
+        return None if script_format_of(path) else self.possible_language(path)
+
+    def possible_language(self, path: str) -> str | None:
         format = possible_format_of(path, self._extensions)
         return format.language if format and format.linker else None
+
+    def _is_source(self, path: str, entry: Entry) -> bool:
+        if not script_format_of(path):
+            return bool(self.language(path))
+        content = blob_content(self._objects, entry, self._stores.settings.limits.bytes_allowed(path))
+        return not is_no_script(path, content.load)
 
     def entry(self, commit: str, path: str) -> Entry | None:
         if (commit, path) not in self._entries:
@@ -115,7 +125,7 @@ class Versions:
         return self.of(path, self.entry(commit, path))
 
     def of(self, path: str, entry: Entry | None) -> Version | None:
-        if entry is None or not self.language(path):
+        if entry is None or not self._is_source(path, entry):
             return None
         if (path, entry.id) not in self._versions:
             self.prepare([(path, entry)])
@@ -126,7 +136,7 @@ class Versions:
     def is_prepared(self, path: str, entry: Entry | None) -> bool:
         return (
             entry is None
-            or not self.language(path)
+            or not self._is_source(path, entry)
             or (entry.id, possible_format_of(path, self._extensions)) in self._extracted
         )
 

@@ -154,7 +154,7 @@ class Store:
         query = "SELECT CAST(group_concat(path, '//') AS BLOB) FROM (SELECT path FROM files ORDER BY path)"
         (listed,) = self.connection.execute(query).fetchone()
         files = dict.fromkeys(paths.decode(listed).split("//") if listed else (), LISTED)
-        query = "SELECT path, stamp, hash, status, reason FROM files WHERE status != 'listed'"
+        query = "SELECT path, stamp, hash, status, reason FROM files WHERE status != 'listed' OR hash != ''"
         for row in self.connection.execute(query).fetchall():
             files[row[0].decode("utf-8", "surrogateescape")] = FileRecord._make(row[1:])
         return files

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from graphify.model.records import FileRecord
+from graphify.model.records import LISTED, FileRecord
 from graphify.sources.listing import Folder
 from graphify.sources.visibility import Visibility
 
@@ -35,7 +35,7 @@ def plan_batch(
             # A path that came and went, such as an editor's temporary file, is of no interest.
             if is_folder is not None:
                 new[path] = is_folder
-        elif record.status != "listed" or is_folder is None:
+        elif record != LISTED or is_folder is None:
             files.add(path)
     ignored = visibility.ignored(new)
     arrived = new.keys() - ignored

@@ -24,11 +24,11 @@ _RUN_OPTIONS_WITH_VALUE = ("-N", "-b", "-l", "-s", "-T", "-D")
 _OPAQUE = re.compile(rb"%(?:store\s+-r\s*$|load\s|loadpy\s|%?pylab\b)")
 # The magics that are often written with no `%`, alone in a cell.
 _AUTOMAGIC = re.compile(
-    rb"\s*(?:(?:ls|ll|pwd|who|whos|history|lsmagic|env)\s*$"
+    rb"\s*+(?:(?:ls|ll|pwd|who|whos|history|lsmagic|env)\s*$"
     rb"|(?:pip|conda|cd|ls|ll|cat|cp|mv|rm|mkdir|run|time|timeit|matplotlib|load_ext) +(?:[\w~\"']|[-./]\S))"
 )
-_ESCAPED = re.compile(rb"([ \t]*)((?:[\w.,*()\[\] ]+?= *)?)([%!].*)", re.DOTALL)
-_HELP = re.compile(rb"([ \t]*)(\?.*|[\w.*%\[\]-]+\?\??)\s*", re.DOTALL)
+_ESCAPED = re.compile(rb"([ \t]*+)((?:[\w.,*()\[\] ]+?= *)?)([%!].*)", re.DOTALL)
+_HELP = re.compile(rb"([ \t]*+)(\?.*|[\w.*%\[\]-]+\?\??)\s*", re.DOTALL)
 _MAGIC = re.compile(rb"%+(\w*)(.*)", re.DOTALL)
 _COMPOUND = re.compile(rb"(?:for|while|with|if|try|async)\b")
 _PROMPT = re.compile(rb"^(?:>>>|\.\.\.|In \[\d+\]:| *\.{3,}:)(?: |$)", re.MULTILINE)

@@ -17,8 +17,10 @@ _NATIVE_BUILDS = ("Cargo.toml", "CMakeLists.txt", "meson.build")
 
 def is_supplied(lookup: Lookup, path: str, name: str) -> bool:
     """Tells whether the program that runs a file may supply a name that the file does not define."""
-    # Sphinx gives its `conf.py` the name `tags`.
+    # Sphinx gives its `conf.py` the name `tags`, and Jupyter gives its settings the name `c`.
     if name in _HOSTED_NAMES or (name, paths.name(path)) == ("tags", "conf.py"):
+        return True
+    if name == "c" and paths.fits(path, ("jupyter*_config.py", "ipython*_config.py")):
         return True
     is_executed = any(other != path for other in lookup.declarers(EXECUTED + paths.name(path)))
     return is_executed or configs.is_declared_builtin(lookup, paths.parent(path), name)

@@ -1,0 +1,1 @@
+"""Scripts for sh and bash."""
