@@ -116,6 +116,10 @@ CASES = [
 OTHERS = r"""
     function twin(\Twin $t) { $t->run(); new \Old_Mail_Box(); }
     function strings(Cart $c) { return [[$c, 'total'], 'App\Book::make', 'App\Size', ['a', 'say']]; }
+    interface Sorter { /** @param Book[] $all
+        @return Cart */ function sort(array $all); }
+    class Quick implements Sorter { function sort(array $all) { $all[0]->say(); } }
+    function sorting(Quick $quick) { $quick->sort([])->total(); }
     function anonymous() { (new class extends Base { function with() {} })->with(); }
 """
 
@@ -152,6 +156,11 @@ def test_inheritance(built):
     method = "anonymous.class@anonymous.with"
     assert method in names(built, "src/cases.php::anonymous")
     assert names(built, f"src/cases.php::{method}", "overrides") == {"Base.with"}
+
+
+def test_a_method_inherits_the_types_of_a_docblock(built):
+    assert names(built, "src/cases.php::Quick.sort") == {"Quiet.say"}
+    assert names(built, "src/cases.php::sorting") == {"Quick.sort", "Cart.total"}
 
 
 def test_autoloading(built):

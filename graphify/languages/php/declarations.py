@@ -84,6 +84,7 @@ def read_class(walker: PhpWalker, node: Node, name: Node | None = None) -> TypeR
         variables = docblock.bind_templates()
         walker.visit_field(node, "attributes")
         bases = tuple(_bases(walker, node, docblock))
+        walker.in_class.has_bases = bool(bases)
         qualified = within(namespace, label if name else definition)
         declaration = TypeDeclaration(definition, qualified, walker.scope, variables, bases, flags)
         walker.interface.add_type(declaration, qualified.lower() if name else None)

@@ -74,11 +74,17 @@ class Docblock:
         for match in templates:
             walker.bind_type(match[1], TypeRef("variable", (match[1],)))
         for match in templates:
-            bound = TypeReader(walker, match[2] or "").type()
+            bound = _unbounded(TypeReader(walker, match[2] or "").type())
             variables.setdefault(match[1], TypeRef("variable", (match[1],), (bound,) * (bound != UNWRITTEN)))
         for name, variable in variables.items():
             walker.bind_type(name, variable)
         return tuple(variables.values())
+
+
+def _unbounded(type: TypeRef) -> TypeRef:
+    """Returns a type without the bounds of its variables, so that bounds do not nest without end."""
+    arguments = () if type.form == "variable" else tuple(map(_unbounded, type.arguments))
+    return TypeRef(type.form, type.parts, arguments)
 
 
 def docblock_of(walker: PhpWalker, declaration: Node) -> Docblock:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from graphify.toolkit.typed.evaluate import Evaluator
 from graphify.toolkit.typed.overloads import LAMBDA
-from graphify.toolkit.typed.records import FUNCTION, NOTHING, Expression
+from graphify.toolkit.typed.records import CONSTRUCTOR, FUNCTION, NOTHING, Expression
 from graphify.toolkit.typed.rules import Rules
-from graphify.toolkit.typed.types import UNKNOWN, Callee, Match, Place, Type, Value, substitute
+from graphify.toolkit.typed.types import UNKNOWN, Callee, Found, Match, Place, Type, Value, substitute
 
 from . import operators
-from .records import ITEM, LOOP, STATIC
+from .records import INHERITED, ITEM, LOOP, STATIC, UNTYPED
 from .rules import Php, classes_of
 from .standard import CALLBACKS, GIVE_AN_ITEM, KEEP_ITEMS
+
+_VAGUE = (UNKNOWN, operators.array(UNKNOWN))
 
 
 class PhpEvaluator(Evaluator):
@@ -32,6 +34,8 @@ class PhpEvaluator(Evaluator):
             type = operators.union(self.rules, [self.value(one).type for one in expression.operands])
             del self._first_round[index]
             return Value(type)
+        if expression.operation == "operator" and expression.name.startswith(INHERITED):
+            return Value(self._parameter_type(expression))
         if expression.operation == "parameter" and (item := self._passed_item(expression)):
             return Value(item)
         value = super().evaluate(index)
@@ -77,7 +81,27 @@ class PhpEvaluator(Evaluator):
             return receiver.arguments[-1]
         if call.operands[0] == NOTHING and not callee.matches:
             return self._result_of_standard(call)
-        return self._on_receiver(super().result_type(index), call)
+        result = super().result_type(index)
+        if len(callee.matches) == 1 and not callee.made:
+            result = self._described_above(result, callee.matches[0].found, -1)
+        return self._on_receiver(result, call)
+
+    def _parameter_type(self, parameter: Expression) -> Type:
+        own, written = self.rules.self_type(self.places[parameter.origin]), self.value(parameter.operands[0])
+        methods = self.rules.members_of(own, parameter.name.removeprefix(INHERITED), is_method=True)
+        return self._described_above(written.type, methods[0], parameter.count) if methods else written.type
+
+    def _described_above(self, type: Type, method: Found, position: int) -> Type:
+        """Returns the type of a parameter, or at -1 of the result. A vague one inherits its docblock."""
+        if type not in _VAGUE or method.owner.form != "declared" or method.member.name == CONSTRUCTOR:
+            return type
+        for ancestor in self.rules.ancestors(method.owner)[1:]:
+            for above in self.rules.own_members(ancestor, method.member.name):
+                if above.member.definition and position < len(above.member.parameters or ()):
+                    found = self.rules.signature(above)[position]
+                    if found not in _VAGUE and (position >= 0 or UNTYPED not in above.member.flags):
+                        return found
+        return type
 
     def _on_receiver(self, type: Type, use: Expression) -> Type:
         """Returns the type of a member with `static` replaced by the class that the member is used on."""

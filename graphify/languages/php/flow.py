@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from tree_sitter import Node
 
+from graphify.model.cuts import note_cut
 from graphify.toolkit.typed.records import NOTHING
 from graphify.toolkit.typed.walker import Handler
 from graphify.toolkit.walker import children, first_child, visit_children
@@ -18,6 +19,8 @@ AND, OR = ("&&", "and"), ("||", "or")
 
 _ASSIGNED = re.compile(rb"\$(\w+(?:->\w+){0,3})(?:\[[^\]\n]{0,80}\])?\s*+(?:\?\?)?=(?![=>])")
 _MAX_CONDITION_DEPTH = 12
+# Each branch copies the variables, so those beyond this many are forgotten after one.
+_MAX_VARIABLES = 200
 
 
 # Branches.
@@ -59,7 +62,10 @@ def _join(walker: PhpWalker, ends: Sequence[Variables]) -> None:
     """Goes on with what the variables hold at any of these ends. With none, no code gets here."""
     walker.flow.has_left = not ends
     joined: Variables = {}
-    for name in dict.fromkeys([name for end in ends for name in end]):
+    names = list(dict.fromkeys([name for end in ends for name in end]))
+    if len(names) > _MAX_VARIABLES:
+        note_cut("php: variables of one function")
+    for name in names[:_MAX_VARIABLES]:
         values = list(dict.fromkeys([end[name] for end in ends if name in end]))
         # A local that one way leaves unset is not used after that way. `$this` and properties still are.
         if ("->" not in name and name != "this") or all(name in end for end in ends):

@@ -14,9 +14,11 @@ from .docblocks import Docblock, docblock_of
 from .records import (
     CONSTANTS,
     FUNCTIONS,
+    INHERITED,
     NULL,
     SPELLING,
     UNION,
+    UNTYPED,
     array_of,
     constant_key,
     documented,
@@ -33,6 +35,8 @@ def publish(walker: PhpWalker, member: Member) -> None:
     """Publishes a member of the class that is being read."""
     owner = walker.scope.owner
     walker.interface.add_member(owner, member)
+    if member.name.startswith("$"):
+        walker.in_class.properties[member.name] = member.type
     if member.parameters is not None and (lower := member.name.lower()) != member.name:
         walker.interface.add_entry(f"{SPELLING}{owner} {lower}", member.name)
 
@@ -69,6 +73,7 @@ def _function(walker: PhpWalker, node: Node) -> int:
         walker.visit(body)
         if result == UNWRITTEN and body and not _YIELDS.search(walker.source, *body.byte_range):
             result = _common_type(list(map(walker.evident_type, flow.returned)))
+            flags.add(UNTYPED)
     member = Member(label, definition, walker.scope, result, formals, variables, tuple(sorted(flags)))
     if not is_method:
         key = within(walker.scope.namespace, label).lower()
@@ -127,7 +132,11 @@ def bind_parameters(walker: PhpWalker, function: Node, docblock: Docblock) -> tu
             by_docblock = next(iter(docblock_of(walker, parameter).types("var")), by_docblock)
         type = documented(by_docblock, walker.field_type(parameter))
         formals.append(Formal(type, variadic=is_variadic))
-        walker.assign(name, walker.typed(array_of(type) if is_variadic else type))
+        walker.assign(name, value := walker.typed(array_of(type) if is_variadic else type))
+        is_vague = type in (UNWRITTEN, array_of()) and not is_variadic
+        if is_vague and function.type == "method_declaration" and walker.in_class.has_bases:
+            operator = INHERITED + walker.text(function.child_by_field_name("name"))
+            walker.flow.variables[name] = walker.emit("operator", operator, [value], count=len(formals) - 1)
     return tuple(formals)
 
 

@@ -17,7 +17,8 @@ _MAX_OPTIONS = 8
 
 def operate(rules: Rules, operator: str, operands: Sequence[Type]) -> Type:
     if operator == LIST:
-        item = union(rules, operands)
+        # A long list of class names is common, and is not worth a union.
+        item = union(rules, operands) if len(set(operands)) <= _MAX_OPTIONS else UNKNOWN
         # Which item of a mixed array an index means is not known.
         return array(UNKNOWN if item.name == UNION else item)
     if operator in (ITEM, KEY):

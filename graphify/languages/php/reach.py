@@ -15,6 +15,7 @@ REACH = Reach(
         r"require(?:_once)?\b[ (]*+(?:[^;\n]*\.\s*)?\$",
         r"include(?:_once)?\b[ (]*+(?:[^;\n]*\.\s*)?\$",
         r"ReflectionClass\(\s*\$(?!this\b)",
+        r"class_exists\(\s*\$",
         r"eval\(",
     ),
     starts_programs=(

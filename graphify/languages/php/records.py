@@ -22,6 +22,9 @@ KEY = "key"
 LIST = "list"
 WITHOUT = "without"
 LOOP = "loop"
+# Starts the operator for a parameter that may take its type from the method which its own overrides. The name
+# of the method follows, `count` is the position, and the operand has the type that is written.
+INHERITED = "inherited "
 
 # What `Expression.count` says: that a call spreads an array, that a property is set, and that a reference is
 # only a name in a string, which may be plain data.
@@ -34,6 +37,8 @@ CONSTANTS = "<constants>"
 MIXIN = "@mixin"
 # The flag of a member that `insteadof` or `as` takes from a trait. The next flag is its name there.
 FROM_TRAIT = "from trait"
+# The flag of a function whose result has no written type, and so has that of what it returns.
+UNTYPED = "untyped"
 
 # These start the keys of entries. The first gives the spelling of a method, by its holder and its name in
 # lower case. The second lists the classes that name a base, and is also declared.

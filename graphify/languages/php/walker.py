@@ -13,7 +13,7 @@ from graphify.toolkit.typed.records import NOTHING, UNWRITTEN, Member, TypeRef, 
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 from graphify.toolkit.walker import children
 
-from .records import INTERSECTION, STATIC, UNION, Include, array_of, joined
+from .records import INHERITED, INTERSECTION, STATIC, UNION, Include, array_of, joined
 
 NAMES = ("name", "qualified_name", "relative_name")
 # The expression that each variable holds, by its name. `this->a` is there while more is known of it than its
@@ -31,6 +31,9 @@ class ClassState:
     own: TypeRef = UNWRITTEN
     parent: TypeRef = UNWRITTEN
     is_trait: bool = False
+    has_bases: bool = False
+    # The types of the properties that have been published.
+    properties: dict[str, TypeRef] = field(default_factory=dict)
     # The properties with no written type, and the types of what the class assigns to each property.
     untyped: list[Member] = field(default_factory=list)
     assigned: dict[str, list[TypeRef]] = field(default_factory=dict)
@@ -156,6 +159,11 @@ class PhpWalker(TypedWalker):
         expression = self.body.expressions[index]
         if expression.operation in ("type", "typed"):
             return expression.types[0]
+        if expression.operation == "operator" and expression.name.startswith(INHERITED):
+            return self.evident_type(expression.operands[0], depth + 1)
+        if expression.operation == "member" and (owner := expression.operands[0]) != NOTHING:
+            is_own = self.body.expressions[owner].operation == "self"
+            return self.in_class.properties.get(expression.name, UNWRITTEN) if is_own else UNWRITTEN
         if expression.operation == "self":
             return self.type_named(STATIC)
         if (
