@@ -221,10 +221,15 @@ def _by_name(graph: NodeFinder, name: str, owners_left: int) -> Iterator[list[No
     """Yields the matches for a bare or dotted name: symbols, modules, members, then shared nodes."""
     parts = name_parts(name) or [name]
     labelled = graph.labelled(parts[-1])
+    if "::$" in name or ".$" in name:
+        labelled = [*labelled, *graph.labelled(parts[-1][1:])]
     literal = labelled if name == parts[-1] else graph.labelled(name)
     shared = graph.shared_nodes(parts[-1])
     missing = [node for node in shared if node.kind == "placeholder" and "::" in node.id]
     symbols = [node for node in labelled + missing if "::" in node.id and _fits_name(graph, node, name)]
+    # `Cart.total` is the method, if the class has a property `$total` too.
+    exact = {node.id for node in symbols if len(parts) > 1}
+    symbols = [node for node in symbols if ".$" not in node.id or node.id.replace(".$", ".") not in exact]
     # Definitions, and placeholders for missing ones.
     yield _without_constructors(symbols + [node for node in literal if "::" in node.id])
     # Modules.
@@ -319,8 +324,9 @@ def name_parts(name: str) -> list[str]:
         name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
         name = re.sub(r"(?<=\w)<.*>", "", name)
     name = _ARITY_OR_SELECTOR.sub("", name)
-    return [part for part in name.replace(":", ".").replace("/", ".").split(".") if part]
+    return [part for part in re.split(r"[.:/\\]", name) if part]
 
 
 def _ends_with(parts: list[str], end: list[str]) -> bool:
-    return bool(end) and parts[-len(end) :] == end
+    """Tells whether a name ends so. The `$` before a PHP property may be left out."""
+    return bool(end) and parts[-len(end) :] in (end, [*end[:-1], f"${end[-1]}"])

@@ -110,6 +110,7 @@ CASES = [
     ("$y", "/** @var Nowhere $y */ $y->total();", ""),
     ("Book $b", "$all = []; $all[] = $b; end($all)->say();", "Quiet.say ext:php:end"),
     ("Priced $p, $name", "$p->say(); $p->$name();", ""),
+    ("Cart $c", "$c->expects();", ""),
     ("Cart $c", "$c->gone(); Gone::run();", "Cart.gone Gone.run"),
     (r"\Psr\Log\LoggerInterface $l", "$l->info();", "ext:php:Psr.Log.LoggerInterface.info"),
 ]
@@ -168,6 +169,14 @@ def test_autoloading(built):
     assert built.targets("src/cases.php::twin", "calls") == {"legacy/Twin.php::Twin.run", missing}
     assert built.nodes[missing]["kind"] == built.nodes["src/Gone.php::Gone"]["kind"] == "placeholder"
     assert built.sites("src/cases.php").unsure == [missing]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [(r"\App\Cart::total", "Cart.total"), ("Cart::$books", "Cart.$books"), ("Cart.books", "Cart.$books")],
+)
+def test_a_name_may_be_typed_as_php_writes_it(built, typed, name):
+    assert f"src/Model.php::{name}" in built.run("explain", typed).stdout
 
 
 def test_names_in_strings(built):

@@ -19,7 +19,8 @@ def find_class(lookup: Lookup, index: Index, path: str, parts: tuple[str, ...]) 
     if found := index.types(key):
         meant = _meant(lookup, path, [other for other, _ in found], parts)
         return declared(*next(one for one in found if one[0] == meant[0])) if len(meant) == 1 else UNKNOWN
-    if index.is_declared(CLASS_ALIAS + key):
+    # `f::class` is also written to get the name of a function.
+    if index.is_declared(CLASS_ALIAS + key) or index.members_anywhere(FUNCTIONS, key):
         return UNKNOWN
     homes = [one for one in autoload_paths(lookup, parts) if not paths.leaves_root(one)]
     if not homes:

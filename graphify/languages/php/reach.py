@@ -8,7 +8,7 @@ REACH = Reach(
     loads_by_name=True,
     loads_by_path=True,
     scans_classes=True,
-    standard_bases=r"ext:php:\w+",
+    standard_bases=r"ext:php:(\w+|PHPUnit\..*)",
     global_functions=True,
     computed_loads=(
         r"new\s+[$(]",

@@ -1,5 +1,6 @@
 """PHP's rules for names, members, traits and imports."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import msgpack
@@ -34,6 +35,8 @@ _NAME = msgpack.Decoder(str)
 _NAMES = msgpack.Decoder(tuple[str, ...])
 # The generic types that may be written with the item alone, as in `Iterator<Book>`.
 _KEY_AND_ITEM = ("K", "V")
+# Tests keep a mock under the type that it stands in for, and call the mock's own methods on that.
+_OF_MOCKS = re.compile(r"expects|method|allows|makePartial|should(Not)?(Receive|HaveReceived)")
 
 
 class Php(Rules):
@@ -169,7 +172,7 @@ class Php(Rules):
             return target
         magic = ("__get", "__set") if name.startswith("$") else ("__call", "__callStatic")
         is_open = self.has_flag(type, "trait") or any(self.members(type, one) for one in magic)
-        return None if is_open else target
+        return None if is_open or _OF_MOCKS.fullmatch(name) else target
 
     def has_subtypes(self, type: Type) -> bool:
         return self.index.is_declared(SUBTYPES + type.name.lower())

@@ -40,6 +40,6 @@ USAGE = Usage(
     packaging=Packaging(
         manifests=("composer.json",),
         program=r'"type"\s*:\s*"project"',
-        published=r'"type"\s*:\s*"(?!project")',
+        published=r'"type"\s*:\s*"(library|[\w-]*(bundle|plugin|module|extension))"',
     ),
 )
