@@ -6,9 +6,10 @@ from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.links import CallSite
 from graphify.query.graph import Graph
+from graphify.registry.outlines import is_in_outline
 from graphify.store.database import Store
 from graphify.store.index import Index
-from graphify.unseen.spots import Spot
+from graphify.unseen.spots import Spot, outline_spot
 
 
 class _LoadedIndex(Index):
@@ -45,7 +46,11 @@ class LoadedGraph(Graph):
         self._containers = {e.target: e for e in reversed(self.loaded_edges) if e.relation == "contains"}
 
     def spots(self, nodes: Sequence[Node]) -> dict[str, list[Spot]]:
-        """Keeps what it finds, so that one search for many nodes answers the later questions about each."""
+        """Keeps what it finds, so that one search for many nodes answers the later questions about each.
+
+        No text is searched for an outlined node, which would get every line that has its name.
+        """
+        self._spots |= {node.id: [outline_spot(node)] for node in nodes if is_in_outline(node)}
         if new := {node.id: node for node in nodes if node.id not in self._spots}:
             self._spots |= super().spots(list(new.values()))
         return {node.id: self._spots[node.id] for node in nodes}

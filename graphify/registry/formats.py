@@ -73,7 +73,11 @@ IGNORE_FILES, IGNORE_RULES_KEY = gitignore.NAMES, gitignore.RULES_KEY
 @cached_by_plugins
 def all_formats() -> dict[str, Format]:
     """Returns our formats and those of the plug-ins in use, by name."""
-    return FORMATS | {format.name: format for loaded in in_use() for format in loaded.plugin.formats}
+    added = {format.name: format for loaded in in_use() for format in loaded.plugin.formats}
+    # A plug-in that reads a language takes the place of our outline of it.
+    theirs = {format.language for format in added.values()}
+    ours = (one for one in FORMATS.values() if not (one.conventions.outlined_as and one.language in theirs))
+    return {format.name: format for format in ours} | added
 
 
 @cached_by_plugins

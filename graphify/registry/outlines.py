@@ -4,13 +4,19 @@ from collections.abc import Iterable
 
 from graphify.model.graph import Node
 from graphify.registry.formats import KNOWN_FORMATS, format_of, formats_taking_from
+from graphify.registry.plugins.active import cached_by_plugins, in_use
 
-# A snapshot may hold a language whose grammar is not installed here.
-_TITLES = {one.language: title for one in KNOWN_FORMATS if (title := one.conventions.outlined_as)}
+
+@cached_by_plugins
+def _titles() -> dict[str, str]:
+    """Names each outlined language. A snapshot may hold one whose grammar is not installed here."""
+    formats = (*KNOWN_FORMATS, *(one for loaded in in_use() for one in loaded.plugin.formats))
+    latest = {one.language: one.conventions.outlined_as for one in formats}
+    return {language: title for language, title in latest.items() if title}
 
 
 def is_outlined(language: str) -> bool:
-    return language in _TITLES
+    return language in _titles()
 
 
 def is_in_outline(node: Node) -> bool:
@@ -26,7 +32,7 @@ def may_be_outlined(path: str) -> bool:
 
 def outlined_among(nodes: Iterable[Node]) -> tuple[str, ...]:
     """Returns those languages of the nodes that are only outlined, as the `outlined` of an answer."""
-    return tuple(sorted(_TITLES.keys() & map(_language_of, nodes)))
+    return tuple(sorted(_titles().keys() & map(_language_of, nodes)))
 
 
 def _language_of(node: Node) -> str:
@@ -36,7 +42,7 @@ def _language_of(node: Node) -> str:
 
 def titles(languages: Iterable[str]) -> str:
     """Returns the names of outlined languages for people, such as `Lua and Swift`."""
-    *others, last = (_TITLES.get(each, each) for each in languages)
+    *others, last = (_titles().get(each, each) for each in languages)
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -76,6 +76,11 @@ def last_name(node_id: str) -> str:
     return found[1] if found else ""
 
 
+def outline_spot(node: Node) -> Spot:
+    """Returns the spot that every outlined node has, so that no answer for it is "none"."""
+    return Spot("outline", node.id, ids.short_name(node.id), node.file, node.first_line)
+
+
 class SpotFinder:
     """Searches one graph. Each search reads all the unlinked text, so ask for many nodes at once."""
 
@@ -164,7 +169,7 @@ class SpotFinder:
 
     def _hidden_callers(self, node: Node) -> Iterator[Spot]:
         if is_in_outline(node):
-            yield Spot("outline", node.id, ids.short_name(node.id), node.file, node.first_line)
+            yield outline_spot(node)
             return
         if node.line is None:
             return

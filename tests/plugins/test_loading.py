@@ -85,6 +85,17 @@ def test_a_plugin_that_cannot_be_used(packages, shop, code, said):
     assert said in error_of(shop)
 
 
+def test_a_plugin_takes_the_place_of_an_outline(packages, shop):
+    code = """
+def extract(source, limits): return Facts([Definition("theirs", "theirs", "function", 1, 1)])
+def link(path, body, lookup, links): ...
+PLUGIN = Plugin(1, (Format("moon", "lua", "other:extract", "other:link", (".lua",)),))"""
+    packages.put(package(code))
+    shop.put({"graphify.toml": 'plugins = ["other"]', "a.lua": "function ours() end"})
+    found = graphify.Queries(shop.root).find("theirs")
+    assert ([node.id for node in found.matches], found.outlined) == (["a.lua::theirs"], ())
+
+
 def test_an_entry_point_with_no_module_or_with_a_rival(packages, shop):
     packages.put(package("", name="bottle"))
     assert "two packages offer the plug-in 'bottle'" in error_of(shop)

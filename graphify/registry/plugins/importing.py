@@ -98,7 +98,9 @@ def _code_names(record: object) -> Iterator[str]:
 @cache
 def _check_names(plugins: Plugins) -> None:
     """Raises `GraphifyError` if two claim one name, or a framework is for a language that is not there."""
-    ours = Plugin(API_VERSION, tuple(FORMATS.values()), own_frameworks())
+    # A plug-in may read a language that we only outline.
+    resolved = [format for format in FORMATS.values() if not format.conventions.outlined_as]
+    ours = Plugin(API_VERSION, tuple(resolved), own_frameworks())
     owners = dict.fromkeys(_claims(ours), "graphify itself")
     formats = [*ours.formats, *(format for loaded in plugins for format in loaded.plugin.formats)]
     for loaded in plugins:
