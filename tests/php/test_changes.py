@@ -64,6 +64,11 @@ SHOP = r"""
     class CartTest extends PHPUnit\Framework\TestCase {
         /** @dataProvider sizes */
         function testAdd($size) { (new App\Cart)->add($size); $this->fail('ran:add'); }
+        /**
+         * @test
+         * @dataProvider sizes
+         */
+        function marked() { $this->fail('ran:marked'); }
         function testAddress() { $this->fail('ran:address'); }
         static function sizes() { return [[1]]; }
     }
@@ -117,4 +122,5 @@ def test_phpunit_runs_the_test_of_a_data_provider(repo):
     (command,) = repo.json("affected", "CartTest.sizes", "--runner", "phpunit", "--narrow")["commands"]
     words = ["phpunit", *command["arguments"][1:]]
     done = subprocess.run(words, cwd=repo.root, capture_output=True, text=True)
-    assert "ran:add\n" in done.stdout and "ran:address" not in done.stdout
+    assert "ran:add\n" in done.stdout and "ran:marked" in done.stdout
+    assert "ran:address" not in done.stdout

@@ -1,5 +1,6 @@
 """Finds the tests that PHPUnit and Pest collect, and the files that they load first."""
 
+import re
 from collections.abc import Iterator, Set
 from xml.etree import ElementTree
 
@@ -30,12 +31,26 @@ def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discover
         loads = sources & set(_loaded(codebase, folder, settings))
         setups.append(RunnerSetup("phpunit", folder, own & tests, loads))
     # A class of the product may have a name such as `SpeedTest`.
-    tests -= {path for path in elsewhere if not _looks_like_a_test(codebase.text(path))}
+    tests -= {path for path in elsewhere if not _looks_like_a_test(codebase, path)}
+    tests -= {path for path in tests if _is_abstract(codebase, path)}
     return Discovery(tests, elsewhere & tests, setups)
 
 
-def _looks_like_a_test(text: str) -> bool:
-    return any(word in text for word in ("TestCase", "function test", "#[Test]", "@test", "\nit(", "\ntest("))
+def _is_abstract(codebase: Codebase, path: str) -> bool:
+    """Tells whether a file has only bases and traits, whose tests are run through other classes."""
+    if path.endswith("Test.php") and "abstract" not in codebase.text(path):
+        return False
+    classes = [one for one in codebase.definitions(path) if one.kind == "class" and not one.parent]
+    return bool(classes) and all(one.is_abstract for one in classes) and not is_pest_test(codebase, path)
+
+
+def is_pest_test(codebase: Codebase, path: str) -> bool:
+    return re.search(r"(?m)^(?:it|test|describe|arch)\(", codebase.text(path)) is not None
+
+
+def _looks_like_a_test(codebase: Codebase, path: str) -> bool:
+    words = ("TestCase", "function test", "#[Test]", "@test")
+    return any(map(codebase.text(path).__contains__, words)) or is_pest_test(codebase, path)
 
 
 def _settings(codebase: Codebase, folder: str) -> ElementTree.Element:

@@ -119,15 +119,18 @@ class PhpLinker(Linker):
         source, name, line = self.sources[reference.origin], reference.name, reference.line
         if name:
             targets = [one for one in self.chosen_targets(callee) if not one.shared]
-            is_missing = callee.absent is not None and callee.absent.shared == "placeholder"
             kind = "function" if reference.operands[0] == NOTHING else "method"
-            is_missing = is_missing or (kind == "function" and not callee.matches)
+            is_missing = not callee.matches and (kind == "function" or any(map(_is_own, classes_of(owner))))
         else:
             target = self.rules.type_target(owner) if owner.form == "declared" else None
             targets, is_missing, kind, name = [target] if target else [], owner.form == "missing", "class", ""
         if targets or is_missing:
             written = name.lstrip(".") or (targets[0].id if targets else owner.name).rpartition("::")[2]
             self.links.use(source, f"{kind} named in a string", written, line, targets, inferred=True)
+
+
+def _is_own(type: Type) -> bool:
+    return type.form in ("declared", "missing", "variable")
 
 
 def _is_closure(type: Type) -> bool:

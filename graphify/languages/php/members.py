@@ -64,6 +64,8 @@ def _function(walker: PhpWalker, node: Node) -> int:
     with walker.inside(definition), walker.function_body() as flow:
         variables = docblock.bind_templates()
         walker.visit_field(node, "attributes")
+        # The tag means what the attribute does.
+        walker.decorate(definition, ["Test"] * bool(docblock.texts("test")))
         for text in docblock.texts("dataProvider", "depends"):
             for written in re.findall(r"^(?:!?(?:shallowC|c)lone\s+)?([\w\\:]+)", text):
                 refer_to_method(walker, written, name)

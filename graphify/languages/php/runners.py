@@ -7,9 +7,8 @@ from graphify.model import paths
 from graphify.model.runners import Codebase, Command, Discovery, WantedTest, argument, nearest_folder
 
 from . import composer
-from .discovery import project_of
+from .discovery import is_pest_test, project_of
 
-_PEST_TEST = re.compile(r"^(?:it|test|describe|arch)\(", re.MULTILINE)
 _DEPENDS = re.compile(r"@depends\b|\bDepends\w*\(")
 # The first release of PHPUnit that takes several paths.
 _SEVERAL_PATHS = 11
@@ -17,9 +16,7 @@ _SEVERAL_PATHS = 11
 
 def phpunit(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) -> Iterator[Command]:
     """Yields the commands for all but Pest's tests, which only Pest can load."""
-    return _commands(
-        codebase, "phpunit", [one for one in wanted if not _PEST_TEST.search(codebase.text(one.path))]
-    )
+    return _commands(codebase, "phpunit", [one for one in wanted if not is_pest_test(codebase, one.path)])
 
 
 def pest(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) -> Iterator[Command]:

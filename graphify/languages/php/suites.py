@@ -9,6 +9,9 @@ SETTINGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
 
 SUITE = SuiteConventions(
     files=("*Test.php",),
+    attributes="Test",
+    # PHPUnit takes no attribute for its own but `Test` itself.
+    attribute_types="(?!)",
     discovery=f"{_HERE}.discovery:discover",
     runners=(("phpunit", f"{_HERE}.runners:phpunit"), ("pest", f"{_HERE}.runners:pest")),
     setup=(*SETTINGS, "composer.json", "Pest.php"),
