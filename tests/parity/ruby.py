@@ -41,6 +41,8 @@ _MEMBERS = [
     "def self.make = new",
     "def self.included(base) = base.extend(N)",
     "def with(&block) = v.instance_eval(&block)",
+    "def with(&block) = run(block)",
+    "def run(code) = g.instance_eval(&code)",
     "def each = yield(g)",
     "def method_missing(*) = 1",
     "alias g f",

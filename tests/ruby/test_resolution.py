@@ -62,7 +62,8 @@ SHOP = """
         def open
           yield first
         end
-        def setup(&block) = first.instance_eval(&block)
+        def setup(&block) = run(1, block)
+        def run(times, code) = first.instance_eval(&code)
       end
     end
     #- lib/shop/tax.rb
@@ -200,7 +201,8 @@ def reached(project, name, relation="calls"):
         "reassigned": "Job Item.build Item.name= Item.+",
         "app/other.rb": "",
         "Admin.show": "Admin.User.find",
-        "spec/item_spec.rb": "Helpers.sign_in product Item.price Item.rate Cart Cart.initialize Cart.items",
+        "spec/item_spec.rb": "ext:ruby:RSpec.describe Helpers.sign_in product Item.price Item.rate "
+        "Cart Cart.initialize Cart.items",
         "product": "Item.build",
         "shared_a_product": "product Item.label",
         "CartTest.test_items": "Cart.items",

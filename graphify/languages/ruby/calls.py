@@ -52,6 +52,10 @@ def _call(walker: RubyWalker, node: Node) -> int:
         return term
     head = walker.term(operation, call.name, receiver, NOTHING, *arguments)
     block = _block_of(walker, call, head, index)
+    if place.method and place.method.block:
+        for position, argument in enumerate(call.arguments):
+            if argument.type == "identifier" and walker.text(argument) == place.method.block:
+                place.method.block_selves.append(walker.self_in_passed_block(head, str(position)))
     term = walker.body.calls[index].term = walker.term(operation, call.name, receiver, block, *arguments)
     _note_names(walker, call, receiver, arguments)
     return _path(walker, call, arguments) or term
@@ -78,9 +82,11 @@ def _block_of(walker: RubyWalker, call: WrittenCall, head: int, index: int) -> i
         result = walker.term("call", written_name(walker, passed), yielded, NOTHING)
         return walker.term("block", "", walker.add_call(result, passed, None))
     if method and walker.text(passed) == method.block:
-        method.block_selves.append(walker.term("block_self", "", walker.term("callers_self"), head))
+        method.block_selves.append(walker.self_in_passed_block(head))
         method.yielded.append(yielded)
         return NOTHING
+    if method and (name := walker.text(passed)) in method.parameters:
+        method.parameter_selves.append((method.parameters.index(name), walker.self_in_passed_block(head)))
     return walker.visit(passed)
 
 
@@ -132,7 +138,7 @@ def _super(walker: RubyWalker, node: Node) -> int:
     """Handles a bare `super`, which passes on the method's own arguments and its block."""
     term, method = _super_term(walker), walker.place.method
     if method:
-        method.block_selves.append(walker.term("block_self", "", walker.term("callers_self"), term))
+        method.block_selves.append(walker.self_in_passed_block(term))
     return walker.add_call(term, node, None)
 
 

@@ -1,6 +1,7 @@
 """Handlers for classes, modules, methods and constants."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from tree_sitter import Node
@@ -84,6 +85,8 @@ def offer(walker: RubyWalker, members: list[Member], method: Method) -> None:
         walker.offered[RESULT + member.key] += method.results
         walker.offered[YIELDED + member.key] += method.yielded
         walker.offered[BLOCK_SELF + member.key] += method.block_selves
+        for position, term in method.parameter_selves:
+            walker.offered[f"{BLOCK_SELF}{position}{member.key}"].append(term)
 
 
 def place_of_method(walker: RubyWalker, definition: Definition, members: list[Member]) -> Place:
@@ -120,6 +123,8 @@ def _method(walker: RubyWalker, node: Node) -> int:
         definition, members = add_method(walker, name, side, node, text, signature_of(walker, parameters))
         inner = place_of_method(walker, definition, members)
     assert inner.method
+    leading = takewhile(lambda one: one.type in ("identifier", "optional_parameter"), children(parameters))
+    inner.method.parameters = [walker.text(one.child_by_field_name("name") or one) for one in leading]
     for parameter in children(parameters):
         if parameter.type in ("block_parameter", "forward_parameter"):
             inner.method.block = walker.text(parameter.child_by_field_name("name"))

@@ -246,12 +246,15 @@ class Evaluator:
             return ()
         call, methods = self.terms[head], self.methods(head)
         if methods and term.name != "lambda":
-            found = [value for bound in methods for value in inferred(self.lookup, bound, BLOCK_SELF)]
+            facet = BLOCK_SELF + term.name
+            found = [value for bound in methods for value in inferred(self.lookup, bound, facet)]
             # A method that either yields or evaluates its block is mostly used for the latter.
             if others := [value for value in found if value != _CALLERS_SELF]:
                 return others
             if found:
                 return self.values(around)
+        elif term.name.isdecimal():
+            return ()
         elif call.name in (*_RUN_IN_RECEIVER, "define_singleton_method"):
             return self.values(call.operands[0])
         elif call.name == "define_method":

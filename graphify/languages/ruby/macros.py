@@ -127,7 +127,9 @@ def _forward(
     self_term = walker.self_in(members[0].scope, place.side)
     with walker.at(replace(place, holder=definition.name, self_term=self_term, is_body=False)):
         result = walker.add_call(walker.term("call", called, target(), NOTHING), to, None)
-    offer(walker, members, Method(name, place.side, [result]))
+    method = Method(name, place.side, [result], [walker.term("yielded", "", result)])
+    method.block_selves.append(walker.self_in_passed_block(result))
+    offer(walker, members, method)
 
 
 def alias(walker: RubyWalker, node: Node, new: Node, old: Node) -> None:

@@ -38,7 +38,7 @@ LOADS = "l"  # nothing: what the file requires
 SHARED_CALLS = "v"  # nothing, or in `declares` a called name: the calls that frameworks read from afar
 # These go on with `Member.key`, and hold an `Excerpt`.
 RESULT = "r"  # what a method returns, or what a variable or a constant holds
-BLOCK_SELF = "s"  # what `self` is in the block that a method is passed
+BLOCK_SELF = "s"  # what `self` is in the block that a method is passed; a position may come first
 YIELDED = "y"  # what a method passes first to its block
 
 Operation = Literal[
@@ -55,7 +55,9 @@ Operation = Literal[
     "self_call",  # the same, with no receiver written
     "super",  # operands: `self`, in the method `name`
     "block",  # `name` is its number in the file, and the operand is its result
-    "block_self",  # `self` in a block. Operands: `self` around the block, and the call that is passed it
+    # `self` in a block. Operands: `self` around the block, and the call that is passed it. If it is passed as
+    # an argument, `name` is its position, or "lambda" for one that is written there.
+    "block_self",
     "callers_self",  # `self` around the block that this method is passed
     "yielded",  # what the call in the operand passes first to its block
     "string",

@@ -45,6 +45,9 @@ class Method:
     # The name of its `&block`, and what `self` is in that block for each use of it.
     block: str | None = None
     block_selves: list[int] = field(default_factory=list)
+    # The names of its leading positional parameters, and what `self` is in those that it passes as blocks.
+    parameters: list[str] = field(default_factory=list)
+    parameter_selves: list[tuple[int, int]] = field(default_factory=list)
     # The parameter that holds the class, if it is a hook such as `self.included`.
     hooked: str = ""
 
@@ -133,6 +136,10 @@ class RubyWalker(Walker[int]):
     def self_in(self, scope: str, side: str) -> int:
         """Returns the term for `self` in a method of a scope."""
         return self.term("self", side, self.term("module", scope))
+
+    def self_in_passed_block(self, call: int, position: str = "") -> int:
+        """Returns `self` in this method's block, which it passes on as a block or at a position."""
+        return self.term("block_self", position, self.term("callers_self"), call)
 
     def anonymous_scope(self) -> str:
         self._anonymous += 1
