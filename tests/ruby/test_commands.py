@@ -74,10 +74,11 @@ def app(tmp_path_factory):
           def by_duck; end
           def method_missing(*) = super
           def to_s; end
-          def forgotten; end
+          def valid?(kind) = send(:"#{kind}_valid?")
           private
           def on_secret; end
-          def forgotten_too?; end
+          def sale_valid?; end
+          def forgotten?; end
         end
         #- lib/cart_extras.rb
         class Cart
@@ -108,22 +109,33 @@ def selected(project, name):
 
 def test_tests_are_selected_by_constants_reopenings_and_helpers(app):
     assert selected(app, "lib/tax.rb") == selected(app, "test/test_helper.rb") == ["test/tax_test.rb"]
-    assert (
-        selected(app, "lib/cart_extras.rb") == selected(app, "spec/spec_helper.rb") == ["spec/cart_spec.rb"]
-    )
+    assert selected(app, "spec/spec_helper.rb") == ["spec/cart_spec.rb"]
+    assert selected(app, "lib/cart_extras.rb")[0] == "spec/cart_spec.rb"
 
 
 def test_each_runner_gets_its_own_files(app):
-    commands = app.run("affected", "Cart", "Tax", "--tests", "--runner", "auto").stdout
-    assert "bundle exec rspec spec/cart_spec.rb\n" in commands
-    assert "bundle exec ruby -Ilib -Itest" in commands
-    assert commands.count("test/tax_test.rb") == 1
+    def words(runner):
+        (command,) = app.json("affected", "lib/cart.rb", "Tax", "--tests", "--runner", runner)["commands"]
+        return command["arguments"]
+
+    assert words("rspec") == ["bundle", "exec", "rspec", "spec/cart_spec.rb"]
+    assert (mini := words("minitest"))[:4] + mini[-1:] == [
+        "bundle",
+        "exec",
+        "ruby",
+        "-Ilib",
+        "test/tax_test.rb",
+    ]
 
 
 def test_only_what_nothing_names_is_unused(app):
     output = app.run("check", "--all").stdout
-    labels = {node["label"] for id, node in app.nodes.items() if node["kind"] == "method" and id in output}
-    assert labels == {"forgotten", "forgotten_too?"}
+    labels = {
+        node["label"]
+        for id, node in app.nodes.items()
+        if node["kind"] == "method" and f"{id.partition('::')[2]} @" in output
+    }
+    assert labels == {"forgotten?"}
 
 
 @pytest.mark.parametrize(

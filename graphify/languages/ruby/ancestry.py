@@ -20,7 +20,19 @@ from .constants import (
 )
 from .core import SUPERCLASSES
 from .library import libraries
-from .records import HEADS, HOOKED, INSTANCE, MIXED_IN, MIXINS, SINGLETON, Mixin, Value, declared, label_of
+from .records import (
+    HEADS,
+    HOOKED,
+    INSTANCE,
+    MAIN,
+    MIXED_IN,
+    MIXINS,
+    SINGLETON,
+    Mixin,
+    Value,
+    declared,
+    label_of,
+)
 
 _MIXINS = Decoder(list[Mixin])
 _OBJECTS = (Value("Object"), Value("Kernel"))
@@ -40,6 +52,12 @@ def resolve(lookup: Lookup, path: str, nesting: str, written: str, defining: str
         found = next((one for one in lexical if (rest or one != defining) and _sees(lookup, path, one)), "")
         owner = superclass_of(lookup, defining) if around[0] == defining else around[0]
         name = found or _inherited(lookup, path, owner, first) or first
+    may_be_included = (
+        name == first and defining != MAIN + path and lookup.is_declared(declared(HEADS + first))
+    )
+    # An `include` at the top of a file brings in the constants of that module.
+    if may_be_included and lookup.entry(path, MIXINS + MAIN, _MIXINS) and not homes_of(lookup, first):
+        name = _inherited(lookup, path, MAIN + path, first) or first
     for label in rest:
         name = inside(lookup, path, followed(lookup, name), label, defining)
     return name

@@ -36,7 +36,8 @@ def _call(walker: RubyWalker, node: Node) -> int:
     place = walker.place
     if place.is_body and call.receiver is None and call.name not in _INERT:
         walker.open_scopes.add(place.scope)
-    if place.method and call.name == "call" and walker.text(call.receiver) == place.method.block:
+    is_own_block = place.method and call.receiver and walker.text(call.receiver) == place.method.block
+    if is_own_block and call.name == "call":
         return _yield_arguments(walker, call.arguments)
     receiver = walker.visit(call.receiver) if call.receiver else place.self_term
     index = len(walker.body.calls)

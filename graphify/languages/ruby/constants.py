@@ -155,7 +155,8 @@ def nearest(path: str, candidates: Sequence[T], path_of: Callable[[T], str]) -> 
         rivals = list(candidates)
     folders = set(paths.ancestors(path))
     shared = [len(folders.intersection(paths.ancestors(path_of(one)))) for one in rivals]
-    return [one for one, count in zip(rivals, shared, strict=True) if count == max(shared)]
+    most = max(shared, default=0)
+    return [one for one, count in zip(rivals, shared, strict=True) if count == most]
 
 
 def has_parts(lookup: Lookup, name: str) -> bool:

@@ -1,14 +1,17 @@
 """Tells when a method or a constant is surely missing. Ruby can make either as it runs, so that is seldom."""
 
+import re
+
 from msgspec.msgpack import Decoder
 
 from graphify.model.lookup import Lookup, derived_table
 
 from . import core
-from .ancestry import ancestors
+from .ancestry import ancestors, superclass_of
 from .constants import homes_of, is_named_after, parts_of
 from .records import INSTANCE, IS_OPEN, SINGLETON, Value
 
+_PATCHES = re.compile(r"(^|[/_])(ext|extensions?|(monkey_?)?patch(es)?|initializers)[/.]")
 _FLAG = Decoder(bool)
 _OF_ALL = ("Class", "Module", "Object", "Kernel")
 
@@ -17,8 +20,18 @@ def is_own(lookup: Lookup, name: str) -> bool:
     """Tells whether a class has a file of its name in the project, and so is not just a gem's, reopened."""
     homes = homes_of(lookup, name)
     is_written = bool(homes) and homes[0].head.kind in ("class", "module")
-    is_patch = is_written and any(word in homes[0].path for word in ("ext", "patch", "initializers/"))
+    is_patch = is_written and _PATCHES.search(homes[0].path) is not None
     return is_written and not is_patch and name not in core.CLASSES and is_named_after(homes[0].path, name)
+
+
+def may_be_reopened(lookup: Lookup, name: str, path: str) -> bool:
+    """Tells whether a class may be a gem's or Ruby's own, which then calls what the project adds to it."""
+    if name in core.CLASSES:
+        return True
+    parts = name.split("::")
+    owners = ("::".join(parts[:end]) for end in range(1, len(parts) + 1))
+    is_likely = len(parts) > 1 or _PATCHES.search(path) is not None
+    return is_likely and not superclass_of(lookup, name) and not any(is_own(lookup, one) for one in owners)
 
 
 @derived_table(bool)

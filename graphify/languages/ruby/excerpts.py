@@ -22,7 +22,8 @@ class _Copier:
         self.copies = [terms[NOTHING]]
 
     def copy(self, index: int, depth: int = 0) -> int:
-        if index not in self._copied and depth <= _MAX_DEPTH:
+        # A constant without its nesting would mean another.
+        if index not in self._copied and (depth <= _MAX_DEPTH or self._terms[index].operation == "module"):
             term = self._terms[index] if self._keeps_values else self._stripped(self._terms[index])
             operands = tuple([self.copy(each, depth + 1) for each in term.operands[:_MAX_ITEMS]])
             self._copied[index] = len(self.copies)

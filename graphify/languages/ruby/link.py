@@ -14,7 +14,7 @@ from graphify.model.lookup import Lookup
 from . import core
 from .ancestry import resolve
 from .constants import home_for, homes_of, is_anonymous, module_name, nearest, remembered
-from .doubts import is_closed, is_own, lacks_method
+from .doubts import is_closed, is_own, lacks_method, may_be_reopened
 from .evaluate import Evaluator
 from .excerpts import give_keys
 from .loads import target_of
@@ -108,7 +108,7 @@ class _Linker:
                 if home.path != path:
                     main = ids.Target(ids.symbol_id(home.path, home.head.definition))
                     links.add(self._ids[definition], main, "references", line)
-            if name in core.CLASSES:
+            if may_be_reopened(lookup, name, path):
                 links.unresolved_bases.add(self._ids[definition])
 
     @cached_property

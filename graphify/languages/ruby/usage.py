@@ -5,6 +5,7 @@ import re
 from graphify.model.usage import Declaration, Packaging, Usage
 
 _SEND = r"(?:send|__send__|public_send|try|method)"
+_HAS_BASE = re.compile(r"\s*(class [\w:]+ *<|(include|prepend) )")
 # What Ruby's libraries call on any object that they are handed, and what a test runner calls.
 _PROTOCOLS = re.compile(
     r"as_json|close|encode_with|init_with|flush|pretty_print|read|rewind|write|_dump|_load"
@@ -13,7 +14,9 @@ _PROTOCOLS = re.compile(
 
 
 def _is_public(declaration: Declaration) -> bool:
-    return not declaration.node.signature.startswith("private ")
+    """Tells whether another class may call it. A superclass or a mixin may call even a private method."""
+    is_private = declaration.node.signature.startswith("private ")
+    return not is_private or any(map(_HAS_BASE.match, declaration.lines))
 
 
 def _is_needed(declaration: Declaration) -> bool:

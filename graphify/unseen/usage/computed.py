@@ -7,12 +7,12 @@ from graphify.model.graph import Node
 from graphify.model.usage import NEVER
 from graphify.unseen.code import SourceFile, numbered_matches
 
-_HOLE = r"\$?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
+_HOLE = r"[$#]?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
 # PHP joins strings with a dot. Elsewhere, a dot after a string starts the call of a method.
 _DOT = r"\s*\.\s*(?:\$|uc|str(?:to|_)|[A-Z]\w*::)|[ ]\.[ ]"
 _STRING = re.compile(
     rf"""(?P<before>\+\s*|\.\s*|[Ee]nds_?[Ww]ith\(|(?P<test>[Ss]tarts_?[Ww]ith\())?(?P<quote>["'`])"""
-    rf"""(?P<text>(?:\w|{_HOLE})++)(?P=quote)(?P<after>\s*\+|{_DOT})?"""
+    rf"""(?P<text>(?:\w|{_HOLE})++)(?P<mark>[?!=]?)(?P=quote)(?P<after>\s*\+|{_DOT})?"""
 )
 # The preprocessor's `get_##name`. The parameter is not told from the fixed part, so either may be.
 _PASTED = re.compile(r"\b(\w+_)[ \t]*##|##[ \t]*(_\w+)")
@@ -64,6 +64,7 @@ def _patterns(text: str) -> Iterator[str]:
         if found["after"] or found["test"]:
             parts.append("")
         if len(parts) > 1 and len("".join(parts).replace("_", "")) >= _FEWEST_LETTERS:
-            yield r"\w+".join(filter(None, parts)).join((r"\w+" * (not parts[0]), r"\w+" * (not parts[-1])))
+            ends = r"\w+" * (not parts[0]), r"\w+" * (not parts[-1]) + re.escape(found["mark"])
+            yield r"\w+".join(filter(None, parts)).join(ends)
     for start, end in _PASTED.findall(text):
         yield rf"{start}\w+" if start else rf"\w+{end}"
