@@ -9,6 +9,7 @@ _TOPS = [
     "top.f; N::B.make.g; K.f",
     "K = N::B.new",
     "K = A",
+    "require 'a.so'",
     "include N; B.make",
     "A.include(M)",
     "A.class_eval { def g = self }",

@@ -239,6 +239,13 @@ def test_only_a_class_that_is_all_written_out_lacks_a_member(shop):
     assert missing == {"lib/shop/item.rb::Shop.Item.vanish", "lib/shop/item.rb::Shop.Item.GONE"}
 
 
+def test_compiled_code_may_add_any_member(project):
+    project.write({"lib/a.rb": "class A; end\nA.fast\n"})
+    assert project.targets("lib/a.rb", "calls") == {"lib/a.rb::A.fast"}
+    project.write({"ext/a/extconf.rb": ""})
+    assert project.targets("lib/a.rb", "calls") == set()
+
+
 def test_an_edit_relinks_only_what_it_concerns(project):
     project.write("""
         #- lib/a.rb

@@ -56,7 +56,7 @@ def resolve(lookup: Lookup, path: str, nesting: str, written: str, defining: str
         name == first and defining != MAIN + path and lookup.is_declared(declared(HEADS + first))
     )
     # An `include` at the top of a file brings in the constants of that module.
-    if may_be_included and lookup.entry(path, MIXINS + MAIN, _MIXINS) and not homes_of(lookup, first):
+    if may_be_included and not homes_of(lookup, first) and _mixins(lookup, MAIN + path):
         name = _inherited(lookup, path, MAIN + path, first) or first
     for label in rest:
         name = inside(lookup, path, followed(lookup, name), label, defining)

@@ -9,7 +9,7 @@ from graphify.model.lookup import Lookup, derived_table
 from . import core
 from .ancestry import ancestors, superclass_of
 from .constants import homes_of, is_named_after, parts_of
-from .records import INSTANCE, IS_OPEN, SINGLETON, Value
+from .records import INSTANCE, IS_OPEN, NATIVE, SINGLETON, Value, declared
 
 _PATCHES = re.compile(r"(^|[/_])(ext|extensions?|(monkey_?)?patch(es)?|initializers)[/.]")
 _FLAG = Decoder(bool)
@@ -36,6 +36,8 @@ def may_be_reopened(lookup: Lookup, name: str, path: str) -> bool:
 
 @derived_table(bool)
 def _closed(lookup: Lookup, name: str) -> dict[str, bool]:
+    if lookup.is_declared(declared(NATIVE)) or lookup.named("extconf.rb"):
+        return {}
     lineage = {one.name for side in (INSTANCE, SINGLETON) for one in ancestors(lookup, Value(name, side))}
     for each in sorted(lineage.difference(_OF_ALL)):
         parts = parts_of(lookup, each)

@@ -43,6 +43,7 @@ def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
     lists = _lists_by_label(walker)
     interface = {key: encode(value) for key, value in (lists | _entries(walker)).items()}
     declares = [*lists, *_written_names(walker)]
+    declares += [records.NATIVE for load, _, _ in body.loads if load.path.endswith(records.COMPILED)]
     frameworks = interests.switched_on_by([load.path for load, _, _ in body.loads], "/")
     wanted = interests.shared.intersection(name for names in interests.literals_in(source) for name in names)
     if wanted and (shared := shared_calls(body.terms, body.calls, wanted)).calls:

@@ -13,7 +13,7 @@ from graphify.model.lookup import Lookup
 
 from . import core
 from .ancestry import resolve
-from .constants import home_for, homes_of, is_anonymous, module_name, nearest, remembered
+from .constants import home_for, homes_of, is_anonymous, is_test_code, module_name, nearest, remembered
 from .doubts import is_closed, is_own, lacks_method, may_be_reopened
 from .evaluate import Evaluator
 from .excerpts import give_keys
@@ -119,6 +119,8 @@ class _Linker:
         for member, line in self.body.methods:
             side, name = member.name[0], member.name[1:]
             owner = Value(module_name(self._lookup, self._path, member.scope), side)
+            if is_anonymous(member.scope) and not is_test_code(self._path):
+                self._links.entry_point(self._ids[member.definition], "a method of a class with no name")
             for _, found in self.evaluator.overridden(owner, name) if name != "initialize" else ():
                 if found.member.definition and found.member.scope != OBJECT:
                     self._links.add(self._ids[member.definition], found.target, "overrides", line)

@@ -6,14 +6,13 @@ from graphify.model import ids, paths
 from graphify.model.lookup import Lookup, derived_table
 
 from .constants import is_test_code, nearest
-from .records import LANGUAGE, LOADS, THIS_FILE, Load
+from .records import COMPILED, LANGUAGE, LOADS, THIS_FILE, Load
 
 _LOADS = Decoder(list[Load])
-_EXTENSIONS = (".so", ".bundle", ".dll", ".jar")
 
 
 def _file_name(written: str) -> str:
-    return written if written.endswith((".rb", ".rake", *_EXTENSIONS)) else f"{written}.rb"
+    return written if written.endswith((".rb", ".rake", *COMPILED)) else f"{written}.rb"
 
 
 def loaded_file(lookup: Lookup, path: str, load: Load) -> str:

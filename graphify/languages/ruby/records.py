@@ -23,6 +23,7 @@ HOOKED = "^"
 # The scope of the code at the top of a file, and that of the methods which are defined there.
 MAIN, OBJECT = "<0>", "+::Object"
 EXAMPLE_GROUP = "::RSpec::Core::ExampleGroup"
+COMPILED = (".so", ".bundle", ".dll", ".jar")
 # Stands for `__FILE__` at the start of a path.
 THIS_FILE = "\1"
 
@@ -35,6 +36,7 @@ IS_OPEN = "o"  # a scope's key: there if it may have members that are not writte
 MIXED_IN = "i"  # a label: the keys of the scopes that mix in a module with that label
 WRITTEN = "n"  # a full name, in `declares` only: its `class` or `module` lines spell it out
 LOADS = "l"  # nothing: what the file requires
+NATIVE = "x"  # nothing, in `declares` only: it loads compiled code, which may add to any class
 SHARED_CALLS = "v"  # nothing, or in `declares` a called name: the calls that frameworks read from afar
 # These go on with `Member.key`, and hold an `Excerpt`.
 RESULT = "r"  # what a method returns, or what a variable or a constant holds
