@@ -16,6 +16,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=20, help="CPU seconds for each target")
     options = parser.parse_intermixed_args()
     findings.FOLDER.mkdir(parents=True, exist_ok=True)
+    (findings.HOME / ".gitignore").write_text("*\n")
     # Graphify is imported only now, since atheris instruments a module as it is imported.
     if options.mode == "guided":
         from tests.fuzz import guided
@@ -40,7 +41,7 @@ def _fuzz_targets(fuzz, globs, seconds):
     from tests.fuzz.targets import targets
 
     table, total = targets(projects(draws=12)), 0
-    names = [name for name in table if any(fnmatch.fnmatch(name, glob) for glob in globs)]
+    names = [name for glob in globs for name in fnmatch.filter(table, glob)]
     if not names:
         sys.exit(f"No such target. There are {', '.join(table)}.")
     for name in names:

@@ -41,19 +41,21 @@ class Target(NamedTuple):
 
 def targets(projects):
     """Returns `extract:FORMAT` for each format, `link:LANGUAGE` for each language, and `read:PARSER`."""
-    by_format, by_language = defaultdict(dict), defaultdict(list)
+    by_format, by_language = defaultdict(dict), defaultdict(dict)
     for project in projects:
         for path, data in project.items():
             if format := possible_format_of(path):
                 by_format[format.name][data] = Seed(data, path)
-                by_language[format.language].append(Seed(data, path, project))
+                if len(project) > 1:
+                    by_language[format.language][path, data] = Seed(data, path, project)
     found = {}
     for name, format in FORMATS.items():
         # A format that no test text has borrows from those with the same extractor.
         alike = [other.name for other in FORMATS.values() if other.extractor == format.extractor]
         seeds = by_format[name] or {data: seed for other in alike for data, seed in by_format[other].items()}
         found[f"extract:{name}"] = Target(partial(extract, name), [*seeds.values()] or [Seed(b"")])
-    found |= {f"link:{language}": Target(link, seeds) for language, seeds in sorted(by_language.items())}
+    for language, seeds in sorted(by_language.items()):
+        found[f"link:{language}"] = Target(link, [*seeds.values()])
     for name, (parser, texts) in PARSERS.items():
         found[f"read:{name}"] = Target(partial(read, parser), [Seed(text) for text in texts])
     return found
