@@ -14,7 +14,7 @@ WINE := bash -o pipefail -c '"$$@" </dev/null 2>&1 | cat' - \
 	env WINEPREFIX='$(WINE_HOME)/prefix' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' wine
 WINE_PYTHON := $(WINE) '$(WINE_HOME)/python/python.exe'
 
-.PHONY: run test long wine bench clean
+.PHONY: run test long fuzz wine bench clean
 
 # What a newcomer does first: builds the graph of REPO, installs its hooks, and says what to try.
 run: .venv/installed
@@ -30,6 +30,14 @@ test: .venv/installed-dev
 
 long: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --long
+
+# About an hour. FUZZ chooses targets and their time, such as FUZZ='extract:razor --seconds 60'.
+fuzz: .venv/installed-dev
+	$(BIN)/python $(PIP) --editable '.[fuzz]'
+	rm -rf .fuzz/findings
+	-$(BIN)/python -m tests.fuzz guided $(FUZZ)
+	-$(BIN)/python -m tests.fuzz pump $(FUZZ)
+	$(BIN)/python -m tests.fuzz expressions
 
 # The tests on Windows Python. It needs wine and micromamba. TESTS takes pytest's arguments.
 wine: .wine/installed
@@ -47,7 +55,7 @@ bench: .venv/installed-dev $(PEER)/installed
 	$(BIN)/python -m tests.bench.growth
 
 clean:
-	rm -rf .venv .bench .wine
+	rm -rf .venv .fuzz .bench .wine
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -8,6 +8,7 @@ from graphify.check.findings import Finding, shown_file
 from graphify.model import paths
 from graphify.model.ids import file_of
 from graphify.model.settings import NAMES_NO_FILE, Rule
+from graphify.model.wildcards import STAR, without_backtracking
 from graphify.registry.conventions import is_test_code
 from graphify.revisions.graph import WholeGraph
 
@@ -30,9 +31,9 @@ def _expression(glob: str) -> re.Pattern[str]:
     """Compiles a glob. Its first group is the file or the folder that the glob matched."""
     if glob.startswith(NAMES_NO_FILE):
         return re.compile(f"({'.*'.join(map(re.escape, glob.split('*')))})([./:].*)?", re.DOTALL)
-    wildcards = {"**/": "(?:[^/]+/)*?", "**": ".+?", "*": "[^/]*"}
+    wildcards = {"**/": "(?:[^/]+/)*?", "**": ".+?", "*": STAR}
     parts = [wildcards.get(part) or re.escape(part) for part in re.split(r"(\*\*/|\*\*|\*)", glob)]
-    return re.compile(f"({''.join(parts)})(/.*)?", re.DOTALL)
+    return re.compile(f"({without_backtracking(''.join(parts))})(/.*)?", re.DOTALL)
 
 
 class _Check:

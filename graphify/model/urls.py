@@ -6,7 +6,6 @@ and `{*}` for text that may hold slashes. A route's label shows each of them as 
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from graphify.model.frameworks import HOLE as HOLE
 
@@ -18,7 +17,8 @@ NOT_INCLUDED, PREFIX_UNKNOWN = "not included", "prefix unknown"
 ONLY_INHERITED = "the class only inherits this request"
 _NAMED = " named "
 _MARKS = re.compile(r"(\{(?:int|\*)?\})")
-_EXPRESSIONS = {PARAMETER: "[^/]+", NUMBER: f"[0-9{HOLE}]+", REST: ".*"}
+# The longest text that each mark can stand for.
+_LONGEST = {PARAMETER: re.compile("[^/]+"), NUMBER: re.compile(f"[0-9{HOLE}]+"), REST: re.compile(".*")}
 # A longer path is no route's, and could make a pattern with many parameters slow to try.
 _MAX_PATH = 300
 
@@ -53,9 +53,18 @@ def path_of(url: str) -> str | None:
     return path if path.startswith("/") and len(path) <= _MAX_PATH else None
 
 
-@lru_cache(maxsize=4096)
-def _expression(pattern: str) -> re.Pattern[str]:
-    return re.compile("".join([_EXPRESSIONS.get(part) or re.escape(part) for part in _MARKS.split(pattern)]))
+def _fits(pattern: str, path: str) -> bool:
+    # The offsets at which the parts so far can end. One expression would try each way to reach them.
+    reached = {0}
+    for part in _MARKS.split(pattern):
+        if part in _LONGEST:
+            runs = filter(None, [_LONGEST[part].match(path, at) for at in reached])
+            reached = {end for run in runs for end in range(run.start() + (part != REST), run.end() + 1)}
+        else:
+            reached = {at + len(part) for at in reached if path.startswith(part, at)}
+        if not reached:
+            return False
+    return len(path) in reached
 
 
 def best_fits(patterns: Iterable[str], path: str, otherwise: str = "") -> list[str]:
@@ -67,7 +76,7 @@ def best_fits(patterns: Iterable[str], path: str, otherwise: str = "") -> list[s
         pattern: (REST not in pattern, tried == path, len(_MARKS.sub("", pattern)), pattern.count(NUMBER))
         for pattern in patterns
         for tried in (otherwise, path)
-        if tried and _expression(pattern).fullmatch(tried)
+        if tried and _fits(pattern, tried)
     }
     best = max(ranks.values(), default=None)
     return [pattern for pattern, rank in ranks.items() if rank == best]

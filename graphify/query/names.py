@@ -288,7 +288,7 @@ def _fits_name(graph: NodeFinder, node: Node, name: str) -> bool:
 def _fits_path(node: Node, name: str) -> bool:
     """Tells whether the name is the end of the node's module path and qualified name."""
     own, wanted = short_name(node.id), name_parts(name)
-    spellings = {own, re.sub(r"<(.+) as (.+)>", r"\2", own)} if " as " in own else {own}
+    spellings = {own, re.sub(r"<(?>.+ as )(.+)>", r"\1", own)} if " as " in own else {own}
     module = module_parts(node.file, node.language)
     # A namespace often follows the folders, and a class is often named after its file.
     is_namesake = module[-1:] == name_parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))

@@ -67,6 +67,8 @@ class TomlServer(Struct, frozen=True, tag="toml"):
     def _parse(self, text: str) -> dict[str, Any]:
         try:
             document = tomllib.loads(text.removeprefix(BYTE_ORDER_MARK), parse_float=str)
+            # A table that is nested too deeply to be printed cannot be compared either.
+            repr(document)
         except (ValueError, RecursionError) as error:
             raise NotUnderstood(f"is not valid TOML: {error}") from None
         if not isinstance(document.setdefault(self.key, {}), dict):

@@ -1,11 +1,13 @@
 """Which paths are never scanned, and ignore files in gitignore syntax."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from graphify.model import paths, text
+from graphify.model.wildcards import without_backtracking
 
 IGNORE_FILE = ".graphifyignore"
 RECORDS = ".graphify-reviews"
@@ -13,6 +15,16 @@ RECORDS = ".graphify-reviews"
 # Git's folder, our output, our users' review records, and the output of the tool that shares our name.
 # Jupyter keeps a copy of each file that it has open.
 RESERVED = frozenset({".git", ".graphify", RECORDS, "graphify-out", ".ipynb_checkpoints"})
+
+# What git's `[[:digit:]]` and its like stand for. pathspec does not know them.
+_CLASSES = {
+    "alnum": "0-9A-Za-z", "alpha": "A-Za-z", "blank": " \t", "cntrl": "\1-\37\177", "digit": "0-9",
+    "graph": "0-~!-.", "lower": "a-z", "print": "0-~ -.", "punct": ":-@!-.[-`{-~", "space": " \t\n\r",
+    "upper": "A-Z", "xdigit": "0-9A-Fa-f",
+}  # fmt: skip
+_CLASS = re.compile(rf"\[:({'|'.join(_CLASSES)}):\](?=[^\]/]{{0,100}}\])")
+# A `!` rule leads into this many folders at most.
+_MAX_FOLDERS = 100
 
 # Gives the content of the file at a path, or None if there is no such file.
 Reader = Callable[[str], bytes | None]
@@ -121,7 +133,7 @@ def _rule(line: str) -> _Rule | None:
         return None
     # pathspec's patterns also match all that lies below a match, which lets `!folder` bring back files
     # that git would not. Ending both pattern and path with NUL makes a rule match the path itself only.
-    glob = line.removesuffix("/")
+    glob = _CLASS.sub(lambda found: _CLASSES[found[1]], line.removesuffix("/"))
     if glob.lstrip("!") == "**" or glob.endswith("/**"):
         glob += "/*"
     try:
@@ -131,11 +143,15 @@ def _rule(line: str) -> _Rule | None:
         above = (
             () if ignores else tuple(rule.pattern for rule in map(_rule, _folders_above(glob[1:])) if rule)
         )
-        return _Rule(re.compile(source, re.DOTALL), bool(ignores), line.endswith("/"), above)
+        # Python warns of classes such as `[a&&b]`, which it may one day read in another way.
+        with warnings.catch_warnings(action="ignore", category=FutureWarning):
+            pattern = re.compile(without_backtracking(source), re.DOTALL)
+        return _Rule(pattern, bool(ignores), line.endswith("/"), above)
     except (ValueError, re.error):
         return None  # As in git, a malformed pattern matches nothing.
 
 
 def _folders_above(glob: str) -> list[str]:
     """Returns a pattern for each folder that a glob spells out. A leading `**` spells out none."""
-    return ["/" + folder for folder in paths.ancestors(glob.lstrip("/")) if folder not in ("", "**")]
+    steps = glob.lstrip("/").split("/")[: _MAX_FOLDERS + 1]
+    return ["/" + folder for folder in paths.ancestors("/".join(steps)) if folder not in ("", "**")]

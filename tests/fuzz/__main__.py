@@ -5,6 +5,7 @@ import fnmatch
 import os
 import sys
 import tempfile
+import warnings
 
 from tests.fuzz import findings
 
@@ -57,6 +58,8 @@ def _in_own_process(fuzz, name, target, seconds):
         if not (child := os.fork()):
             os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.stderr.fileno())
             os.chdir(folder)
+            # A warning would reach the user as noise on stderr.
+            warnings.simplefilter("error")
             fuzz(name, target, seconds)
             os._exit(0)
         _, status, usage = os.wait4(child, 0)

@@ -24,7 +24,7 @@ _OWN_FOLDER = r"${0%[/\\]*}" if sys.platform == "win32" else "${0%/*}"
 _OUR_FILE_NOTICE = b"# `graphify hook uninstall` removes this file." + _MARK
 _SHELL = re.compile(rb"#![ \t]*(\S*/env[ \t]+|\S*/)(sh|ash|bash|dash|ksh|zsh)([ \t]+-\w+)*[ \t]*\n")
 # A script that hands itself to another interpreter, which would not understand our line.
-_POLYGLOT = re.compile(rb"exec\b.*[ \t]\"?\$\{?0\}?\"?[ \t]")
+_POLYGLOT = re.compile(rb"(?m)^(?>.*?exec\b).*[ \t]\"?\$\{?0\}?\"?[ \t]")
 _ASIDE = ".before-graphify"
 _CHAINED = re.compile(re.escape(_ASIDE.encode()) + rb'/([a-z.-]+)"')
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from graphify.model.wildcards import STAR, without_backtracking
+
 _TOKEN = re.compile(r"(?<![^/])\*\*(?:/|$)|[?*+@!]?\(|\*+|\[[!^]?[^\]/]+\]|\\.|.", re.DOTALL)
 _GROUP_ENDS = {"?(": ")?", "*(": ")*", "+(": ")+", "@(": ")", "(": ")", "!(": ")(?![^/.]))[^/]*", "{": ")"}
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "?": "[^/]"}
@@ -48,8 +50,8 @@ def _compiled(glob: str) -> re.Pattern[str]:
             members = re.sub(r"[\\\[&~|]", r"\\\g<0>", re.sub("^!", "^", token[1:-1]))
             pieces.append(f"(?:[{members}]|{re.escape(token)})")
         else:
-            pieces.append(_WILDCARDS.get(token) or ("[^/]*" if token[0] == "*" else re.escape(token[-1])))
+            pieces.append(_WILDCARDS.get(token) or (STAR if token[0] == "*" else re.escape(token[-1])))
     try:
-        return re.compile("".join(pieces))
+        return re.compile(without_backtracking("".join(pieces)))
     except (re.error, RecursionError):
         return re.compile(re.escape(glob))

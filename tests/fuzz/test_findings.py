@@ -1,0 +1,43 @@
+"""Small inputs on which the fuzzer found an exception, a warning or a hang."""
+
+import pytest
+
+from graphify.languages.javascript.resolution import globs
+from graphify.model import urls
+from graphify.setup.text_edits import NotUnderstood
+from graphify.setup.toml_server import TomlServer
+from graphify.sources.ignore import IgnoreRules
+
+
+def ignored(rules, *paths):
+    return list(filter(IgnoreRules(".gitignore", {".gitignore": rules.encode()}.get).ignores, paths))
+
+
+def test_a_glob_with_many_stars():
+    name = "a" * 80
+    assert ignored("*" * 40 + " Logs " + "*" * 40, name, "my Logs 1") == ["my Logs 1"]
+    assert ignored("*a" * 20 + "*b", name, f"x/{name}b") == [f"x/{name}b"]
+    assert ignored("*a*/*b*c", "ab/a/bc", "xa/bbcc", "a/cb") == ["xa/bbcc"]
+    assert globs.matching(["*a" * 20 + "*.{b,c}"], [name, f"{name}.c"]) == {f"{name}.c"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_classes_in_ignore_rules_are_read_as_git_reads_them():
+    assert ignored("[[:digit:][:upper:]]x", "1x", "Ax", "ax", ":]x") == ["1x", "Ax"]
+    assert ignored("[![:alpha:]]\n[a&&b]c\n[[]d", "a", "_", "&c", "[d") == ["_", "&c", "[d"]
+    assert ignored("[[:punct:]]x", "^x", "]x", "~x", "ax") == ["^x", "]x", "~x"]
+
+
+def test_a_very_deep_negation():
+    assert ignored("*.py\n!" + "/a" * 20_000, "b.py") == ["b.py"]
+
+
+def test_a_route_with_many_parameters_in_one_segment():
+    pattern, path = "/" + "{}-" * 20 + "{*}.json", "/" + "a-" * 100
+    assert urls.best_fits([pattern], path) == []
+    assert urls.best_fits([pattern], path + ".json") == [pattern]
+
+
+def test_init_refuses_toml_that_is_nested_too_deeply():
+    with pytest.raises(NotUnderstood):
+        TomlServer("servers", "graphify", ()).presence("[" + "a." * 3000 + "a]")
