@@ -140,7 +140,7 @@ class ImpactWalk:
             return None if node.id in self.used else around[0].id
         if re.fullmatch(conventions.implicit_members, node.label):
             return around[0].id
-        is_test = re.fullmatch(conventions.tests.functions, node.label)
+        is_test = re.fullmatch(conventions.tests.functions, node.label) or is_marked_test(self._graph, node)
         return None if is_test or not self._is_called_from_outside(node, around[0]) else around[0].id
 
     def _is_called_from_outside(self, method: Node, owner: Node) -> bool:
@@ -157,6 +157,16 @@ class ImpactWalk:
         # A call through `super` to a base that cannot be seen may be left unresolved.
         sites = unresolved_in(self._graph, ids.path_of(method.id))
         return any((site.source, site.name) == (method.id, method.label) for site in sites)
+
+
+def is_marked_test(graph: Graph, node: Node) -> bool:
+    """Tells whether an annotation makes a callable a test that can be run alone, whatever its name."""
+    tests = conventions_of(node.file, node.language).tests
+    facts = graph.store.facts(ids.path_of(node.id)) if tests.attributes and tests.functions else None
+    own = [each for each in facts.definitions if each.name == ids.short_name(node.id)] if facts else []
+    return any(
+        re.fullmatch(rf"(.*[.:])?({tests.attributes})", name) for each in own for name in each.decorators
+    )
 
 
 def enclosing(graph: Graph, node: Node) -> list[Node]:

@@ -7,7 +7,7 @@ from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
 from graphify.query.graph import Graph
-from graphify.query.impact import enclosing
+from graphify.query.impact import enclosing, is_marked_test
 from graphify.query.selection.suite import Suite
 from graphify.registry.conventions import conventions_of
 
@@ -25,7 +25,7 @@ def runner_ids(graph: Graph, suite: Suite, node: Node) -> Iterator[tuple[str, st
         tests = _members(graph, node) if own in suite.files else []
     elif node.kind in CALLABLES:
         around = enclosing(graph, node)[:1]
-        may_be_test = suite.may_name_test(node.label, own) or _is_marked(suite, node)
+        may_be_test = suite.may_name_test(node.label, own) or is_marked_test(graph, node)
         places = ([[each] for each in (*around, *subclasses(graph, around))] or [[]]) if may_be_test else []
         tests = [node]
     else:
@@ -53,17 +53,9 @@ def _is_test(graph: Graph, suite: Suite, path: str, place: list[Node], node: Nod
         return False
     # A base class such as `TestCase` finds its own tests, whatever the runner's settings are.
     by_settings = setup.functions if setup and not any(_has_test_base(graph, each) for each in place) else ""
-    if not re.fullmatch(by_settings or conventions.functions, node.label) and not _is_marked(suite, node):
+    if not re.fullmatch(by_settings or conventions.functions, node.label) and not is_marked_test(graph, node):
         return False
     return not any(re.fullmatch(conventions.not_tests, edge.target) for edge in graph.outgoing(node.id))
-
-
-def _is_marked(suite: Suite, node: Node) -> bool:
-    """Tells whether an annotation makes a test of a callable, whatever its name."""
-    marks = conventions_of(node.file, node.language).tests.attributes
-    definitions = suite.codebase.definitions(ids.path_of(node.id)) if marks else ()
-    names = (name for each in definitions if each.name == ids.short_name(node.id) for name in each.decorators)
-    return any(re.fullmatch(rf"(.*[.:])?({marks})", name) for name in names)
 
 
 def _collects(graph: Graph, suite: Suite, path: str, node: Node) -> bool:
