@@ -54,7 +54,7 @@ def _show_commands(arguments: argparse.Namespace, graph: Graph, found: Selection
     tests = found.tests[: arguments.limit]
     commands = commands_for(arguments.runner, tests, Suite(graph, arguments.test_files))
     if arguments.json:
-        output.show_json(output.as_json(found._asdict() | commands._asdict()))
+        asking.show_json(arguments, found._asdict() | commands._asdict())
         return 0
     output.show_lines(script(commands))
     omitted = Layout().more(len(found.tests) - len(tests))

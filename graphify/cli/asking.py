@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 from graphify.cli import output
@@ -56,20 +56,29 @@ def add_options(parser: argparse.ArgumentParser, rows: int = _ROWS) -> None:
 @contextmanager
 def open_graph(arguments: argparse.Namespace) -> Iterator[Graph]:
     """Opens the current graph. If a name is not resolved inside the `with`, its candidates are shown."""
-    root = find_root(arguments.root)
-    if not arguments.no_refresh:
-        with output.ProgressBar() as progress:
-            waiting = "waiting for another run to finish"
-            request = Request("query", progress=progress, waiting=lambda: output.tell(waiting))
-            refresh(root, request, Pool("command"), output.tell)
-    with stored_graph(root, current_folder(root)) as graph:
-        if arguments.no_refresh and (warning := stale_warning(root, graph.store)):
-            output.tell(f"warning: {warning}")
+    given = arguments.watchers_graph
+    with nullcontext(given) if given else _current_graph(arguments) as graph:
         try:
             yield graph
         except UnresolvedName as error:
             _show_candidates(arguments, graph, error)
             raise
+
+
+@contextmanager
+def _current_graph(arguments: argparse.Namespace) -> Iterator[Graph]:
+    root = find_root(arguments.root)
+    if not arguments.no_refresh:
+        with output.ProgressBar() as progress:
+            waiting = "waiting for another run to finish"
+            request = Request(
+                "query", needs_export=False, progress=progress, waiting=lambda: output.tell(waiting)
+            )
+            refresh(root, request, Pool("command"), output.tell)
+    with stored_graph(root, current_folder(root)) as graph:
+        if arguments.no_refresh and (warning := stale_warning(root, graph.store)):
+            output.tell(f"warning: {warning}")
+        yield graph
 
 
 def most_rows(arguments: argparse.Namespace) -> int | None:
@@ -85,10 +94,16 @@ def show(
     arguments: argparse.Namespace, graph: Graph, answer: T, text: Callable[[T, Layout], Iterable[str]]
 ) -> int:
     if arguments.json:
-        output.show_json(output.as_json(answer))
+        show_json(arguments, answer)
     else:
         output.show_lines(text(answer, Layout(most_rows(arguments), graph.start)))
     return 0
+
+
+def show_json(arguments: argparse.Namespace, answer: object) -> None:
+    document = output.as_json(answer)
+    assert isinstance(document, dict)
+    output.show_json(document | {"ran_in": "watcher"} if arguments.watchers_graph else document)
 
 
 def failure_json(error: UnresolvedName, candidates: Iterable[object]) -> dict[str, object]:

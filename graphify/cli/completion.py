@@ -5,7 +5,7 @@ import argparse
 import shtab
 
 from graphify.cli import writing
-from graphify.cli.main import COMMANDS, Parser, add_top_options, configure_command
+from graphify.cli.commands import COMMANDS, Parser, add_top_options, configure_command
 from graphify.model.errors import GraphifyError
 
 # The values that are, or may be, a file. A NAME is often a path.

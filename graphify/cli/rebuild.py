@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from typing import Literal
 
 from graphify.api import below_root
 from graphify.cli import output
@@ -45,18 +46,30 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.paths and not arguments.changed:
         raise GraphifyError("paths go with --changed; to scan another folder, use --root DIR")
     root = find_root(arguments.root)
-    # Paths are taken from the current folder, as git takes them, or from the root if we stand outside it.
-    start = root.path if root.relative(os.curdir) is None else os.curdir
     request = Request(
         "cli",
-        below_root(root, arguments.paths, start),
+        named_paths(root, arguments),
         full=not arguments.changed,
         use_cache=not arguments.no_cache,
         lock_timeout=arguments.lock_timeout,
     )
     summary, share_read = build(root, request, Pool("command", arguments.workers))
+    return show_build(arguments, summary, share_read, "command")
+
+
+def named_paths(root: Root, arguments: argparse.Namespace) -> list[str]:
+    """Takes the paths from the current folder, as git does, or from the root if we stand outside it."""
+    return below_root(root, arguments.paths, root.path if root.relative(os.curdir) is None else os.curdir)
+
+
+def show_build(
+    arguments: argparse.Namespace,
+    summary: Summary,
+    share_read: ShareRead,
+    ran_in: Literal["command", "watcher"],
+) -> int:
     if arguments.json:
-        output.show_json(build_json(summary, share_read))
+        output.show_json({**build_json(summary, share_read), "ran_in": ran_in})
     else:
         show_summary(summary, share_read)
     return 0
@@ -76,9 +89,13 @@ def build(root: Root, request: Request, pool: Pool) -> tuple[Summary, ShareRead]
         summary = summary._replace(
             problems=tuple(sorted((*summary.problems, *special_file_problems(root, file_table.files))))
         )
+    tell_notices(summary)
+    return summary, share_read_of(file_table.files, summary.problems)
+
+
+def tell_notices(summary: Summary) -> None:
     for notice in summary.notices:
         output.tell(notice)
-    return summary, share_read_of(file_table.files, summary.problems)
 
 
 def build_json(summary: Summary, share_read: ShareRead) -> dict[str, object]:

@@ -8,6 +8,7 @@ from graphify.health.findings import Finding
 from graphify.health.status import Status, graph_status
 from graphify.model.printing import counted
 from graphify.sources.root import find_root
+from graphify.store.publish import EXPORT_POSTPONED
 from graphify.unseen.share_read import KINDS_SHOWN, share_read_text
 
 _PROBLEMS_SHOWN = 20
@@ -57,6 +58,8 @@ def _show_graph(status: Status) -> None:
     output.show(f"Graph: {', '.join(facts)}")
     for reason in status.reasons:
         output.show(f"  {reason}")
+    if status.export_postponed:
+        output.show(f"  {EXPORT_POSTPONED}")
 
 
 def _show_triggers(status: Status) -> None:

@@ -7,6 +7,7 @@ from graphify.engine.pool import Pool
 from graphify.engine.verify import verify
 from graphify.model.printing import counted
 from graphify.sources.root import find_root
+from graphify.store.publish import EXPORT_POSTPONED
 
 _DIFFERENCES_SHOWN = 50
 
@@ -33,4 +34,6 @@ def run(arguments: argparse.Namespace) -> int:
         # An update redoes only the files that changed, so it would leave a damaged row as it is.
         way_out = "rebuild" if any(difference.kind == "row" for difference in found) else "update"
         output.show(f"{counted(len(found), 'difference')} from a fresh build; run `graphify {way_out}`.")
+    if verdict.export_postponed:
+        output.tell(EXPORT_POSTPONED)
     return 1 if found else 0

@@ -7,6 +7,7 @@ import time
 from types import FrameType
 
 from graphify.cli import output
+from graphify.cli.handed_over import CommandRunner
 from graphify.cli.options import positive, whole_number
 from graphify.cli.rebuild import summary_json, work_done
 from graphify.model.printing import counted
@@ -41,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = Options(arguments.poll, arguments.debounce / 1000, arguments.lock_timeout)
-    listener = Listener(_show_json if arguments.json else _show, output.tell)
+    listener = Listener(_show_json if arguments.json else _show, output.tell, CommandRunner())
     threading.excepthook = lambda failure: output.tell(f"a thread failed: {failure.exc_value!r}")
     signals = _StopSignals()
     watcher = Watcher(find_root(arguments.root), options, listener)

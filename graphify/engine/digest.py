@@ -21,8 +21,8 @@ _FACTS_CODE = ("engine/parser.py", "model/", "registry/loading.py", "toolkit/")
 
 
 def installed_code_digest() -> str:
-    """Returns a hash of graphify's code and its parsers' versions, as they are on disk now."""
-    return _hash(_installed_parts())
+    """Returns a hash of all of graphify's code and its parsers' versions, as they are on disk now."""
+    return _hash(_installed_parts(sorted(_files_below(""))))
 
 
 @cache
@@ -33,7 +33,7 @@ def code_digest() -> str:
 
 def code_locations() -> set[str]:
     """Returns files and folders of which at least one gets a new stamp when the installed code changes."""
-    files = [os.path.join(_PACKAGE, name) for name in _code_files()]
+    files = [os.path.join(_PACKAGE, name) for name in _files_below("")]
     return {*files, *map(os.path.dirname, files), *filter(os.path.isabs, sys.path)}
 
 
@@ -66,15 +66,15 @@ def _hash(value: object) -> str:
 
 @cache
 def _running_parts() -> dict[str, str]:
-    return _installed_parts()
+    return _installed_parts(sorted(path for layer in _LAYERS for path in _files_below(f"{layer}/")))
 
 
-def _installed_parts() -> dict[str, str]:
+def _installed_parts(files: list[str]) -> dict[str, str]:
     """Hashes each language's and each framework's folder, the code that all facts depend on, and the rest."""
     hashes = defaultdict(lambda: sha1(usedforsecurity=False))  # type: ignore[var-annotated]
     # Python's version decides the Unicode tables and the codecs.
     hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions(FORMATS.values()))).encode())
-    for name in _code_files():
+    for name in files:
         part = "/".join(name.split("/")[:2]) if name.startswith(("languages/", "frameworks/")) else "rest"
         with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
             content = os.fsencode(name) + b"\0" + file.read() + b"\0"
@@ -82,17 +82,13 @@ def _installed_parts() -> dict[str, str]:
     return {part: digest.hexdigest() for part, digest in hashes.items()}
 
 
-def _code_files() -> list[str]:
-    return sorted(path for layer in _LAYERS for path in _files_below(layer))
-
-
 def _files_below(folder: str) -> Iterator[str]:
     with os.scandir(os.path.join(_PACKAGE, folder)) as entries:
         for entry in entries:
             if entry.name.startswith(".") or entry.name == "__pycache__":
                 continue
-            path = f"{folder}/{entry.name}"
-            yield from _files_below(path) if entry.is_dir() else (path,)
+            path = folder + entry.name
+            yield from _files_below(f"{path}/") if entry.is_dir() else (path,)
 
 
 def _parser_versions(formats: Iterable[Format]) -> list[str]:

@@ -58,7 +58,7 @@ def find_staleness(
 
 def stamp_output(root: Root) -> StampedPaths:
     """Stamps the files that every update writes, so that another process's update is noticed."""
-    names = (folder.DATABASE, folder.GRAPH, folder.MANIFEST)
+    names = (folder.DATABASE, folder.GRAPH, folder.LEDGER, folder.MANIFEST)
     return StampedPaths(os.path.join(root.output, name) for name in names)
 
 
@@ -66,8 +66,9 @@ class RunningCode:
     """Lets a long-lived process notice an upgrade. Old code must not go on writing beside the new."""
 
     def __init__(self) -> None:
-        # Taken at the start, before an upgrade can come between the code and its digest.
-        self._digest = code_digest()
+        # Taken at the start, before an upgrade can come between the code and its digests.
+        self._digest = installed_code_digest()
+        code_digest()
         self._stamps: StampedPaths | None = None
 
     def is_installed(self) -> bool:

@@ -1,13 +1,12 @@
 """Notices about a set-up that works, and is probably not what the user wants."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable
 
 from graphify.model import paths
 from graphify.model.printing import counted
-from graphify.store import folder
+from graphify.sources.mounts import file_system_types
 
 # The folder of installed packages that a path lies in: `node_modules`, or a virtual environment.
 _INSTALLED = r"((?:[^/]+/)*?node_modules)/|(.+?)/(?:lib(?:64)?/[^/]+|Lib)/site-packages/"
@@ -23,7 +22,6 @@ _NETWORK_TYPES = (
     "fuse.sshfs",
     "fuse.glusterfs",
 )
-_MOUNTS = "/proc/self/mounts"
 
 
 def installed_packages_hints(changed: Iterable[str]) -> list[str]:
@@ -41,19 +39,6 @@ def installed_packages_hints(changed: Iterable[str]) -> list[str]:
 def network_hints(output: str) -> list[str]:
     """Returns a notice if the store is on a network file system, where machines cannot share SQLite's log."""
     is_share = sys.platform == "win32" and output.startswith("\\\\")
-    if not is_share and _file_system_type(output) not in _NETWORK_TYPES:
+    if not is_share and file_system_types(output)[0] not in _NETWORK_TYPES:
         return []
     return [f"{output} is on a network file system; using it from two machines at once can damage the graph"]
-
-
-def _file_system_type(path: str) -> str:
-    """Returns the type of the mount that holds the path. It is empty on any system but Linux."""
-    found, longest = "", 0
-    for row in map(bytes.split, (folder.read(_MOUNTS) or b"").splitlines()):
-        # A space in a name is written as `\040`.
-        place = (
-            re.sub(rb"\\([0-3][0-7]{2})", lambda code: bytes([int(code[1], 8)]), row[1]).rstrip(b"/") + b"/"
-        )
-        if os.fsencode(path + "/").startswith(place) and len(place) >= longest:
-            found, longest = os.fsdecode(row[2]), len(place)
-    return found

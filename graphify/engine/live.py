@@ -8,7 +8,7 @@ from operator import attrgetter, countOf
 from typing import NamedTuple
 
 from graphify.engine import debug
-from graphify.engine.digest import code_digest
+from graphify.engine.digest import code_digest, store_digest
 from graphify.engine.extraction import Extraction, no_progress
 from graphify.engine.file_table import FileTable
 from graphify.engine.hints import installed_packages_hints, network_hints
@@ -16,16 +16,18 @@ from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
 from graphify.model.records import Progress, Summary
+from graphify.model.settings import Settings
 from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
+from graphify.sources.siblings import sibling_roots
 from graphify.sources.worktree import WorkingTree
 from graphify.store import folder
 from graphify.store.cache import FactsCache
 from graphify.store.database import DamagedStore, OtherRelease, Store, damage_reported, discard
 from graphify.store.lock import WRITER_LOCK, Lock
-from graphify.store.publish import publish, read_header
+from graphify.store.publish import postpone, publish, read_header
 from graphify.store.writable import WritableStore
 
 LOCK_TIMEOUT_SECONDS = 120.0
@@ -44,6 +46,8 @@ class Request(NamedTuple):
     file_table: FileTable | None = None
     full: bool = False
     use_cache: bool = True
+    # A query reads the store, so it may leave `graph.json` and the manifest for the next update to write.
+    needs_export: bool = True
     lock_timeout: float = LOCK_TIMEOUT_SECONDS
     progress: Progress = no_progress
     # Called if another process holds the lock.
@@ -98,6 +102,8 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     with using(plugins_of(root, settings)), damage_reported(), WritableStore(root.output) as store:
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
+        is_first = not (last_generation or request.full) and store.state().is_empty
+        origin = _start_from_sibling(root, head, store, settings) if is_first and cache else None
         source = WorkingTree(root, settings, lock.file_system_time)
         stamps = source.stamps(request.paths) if request.trust_paths else {}
         done = reconcile(
@@ -106,7 +112,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             settings,
             extraction,
             force_read=frozenset(request.paths),
-            only_changed=stamps if stamps.keys() == set(request.paths) else None,
+            only_changed=stamps if request.trust_paths and stamps.keys() == set(request.paths) else None,
             full=request.full,
             least_generation=last_generation,
             file_table=request.file_table,
@@ -133,8 +139,19 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             seconds=round(time.monotonic() - started, 3),
         )
         with debug.phase("publish"):
-            notices += publish(root.output, store, done.files, settings, summary, request.trigger)
+            may_wait = not (request.needs_export or done.full)
+            if not (may_wait and postpone(root.output, store, settings, summary, request.trigger)):
+                repairs = publish(root.output, store, done.files, settings, summary, request.trigger)
+                notices += [f"started from the graph of {origin.path}"] if origin else repairs
     return summary._replace(notices=tuple(notices), seconds=round(time.monotonic() - started, 3))
+
+
+def _start_from_sibling(
+    root: Root, head: str | None, store: WritableStore, settings: Settings
+) -> Root | None:
+    """Copies the store of another worktree, and returns that one's root. Its stamps fit no file here."""
+    digest = store_digest(settings)
+    return next((each for each in sibling_roots(root, head) if store.start_from(each.output, digest)), None)
 
 
 def _last_generation(root: Root) -> int:

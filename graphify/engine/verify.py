@@ -20,6 +20,7 @@ from graphify.store.comparison import Mismatch, differences, record_differences
 from graphify.store.database import DamagedStore, Store, damage_reported
 from graphify.store.export import graph_json
 from graphify.store.lock import WRITER_LOCK, Lock
+from graphify.store.publish import is_postponed
 
 
 class Difference(NamedTuple):
@@ -37,6 +38,8 @@ class Verification(NamedTuple):
     nodes: int
     edges: int
     differences: list[Difference]
+    # A query made the last update, so `graph.json` is older than the store, and was not compared.
+    export_postponed: bool
 
 
 def fresh_store(root: Root, settings: Settings, pool: Pool, progress: Progress = no_progress) -> Store:
@@ -63,9 +66,11 @@ def verify(root: Root, pool: Pool, progress: Progress = no_progress) -> Verifica
         stack.enter_context(damage_reported())
         stored = stack.enter_context(Store.read(root.output))
         fresh = stack.enter_context(fresh_store(root, settings, pool, progress))
-        published = folder.read(os.path.join(root.output, folder.GRAPH)) or b"" if settings.export else None
+        postponed = is_postponed(root.output, stored.state().edition, settings)
+        is_exported = settings.export and not postponed
+        published = folder.read(os.path.join(root.output, folder.GRAPH)) or b"" if is_exported else None
         state = fresh.state()
-        return Verification(state.nodes, state.edges, _differences(stored, published, fresh))
+        return Verification(state.nodes, state.edges, _differences(stored, published, fresh), postponed)
 
 
 def _differences(stored: Store, published: bytes | None, fresh: Store) -> list[Difference]:

@@ -42,6 +42,8 @@ class Status(NamedTuple):
     omitted: int = 0
     # None if there is no graph that can be read.
     share_read: ShareRead | None = None
+    # A query made the last update, so `graph.json` and the manifest are older than the store.
+    export_postponed: bool = False
 
 
 def graph_status(root: Root, all_findings: bool = False) -> Status:
@@ -83,6 +85,7 @@ def _status(root: Root, settings: Settings, all_findings: bool) -> Status:
         findings=tuple(shown),
         omitted=len(standing.findings) - len(shown),
         share_read=share_read_of(stored.files, stored.problems),
+        export_postponed=stored.is_export_postponed,
     )
 
 

@@ -13,7 +13,7 @@ from graphify.sources.root import Root
 from graphify.sources.source import Content
 from graphify.store.database import State, Store
 from graphify.store.integrity import check_integrity, read_without_trace
-from graphify.store.publish import is_only_restamped
+from graphify.store.publish import is_only_restamped, is_postponed
 
 
 class Unseen(NamedTuple):
@@ -34,6 +34,8 @@ class Stored(NamedTuple):
     staleness: Staleness
     unseen: dict[str, Unseen]
     settings: Settings
+    # A query made the last update, and left `graph.json` as it was.
+    is_export_postponed: bool
 
 
 def read_stored(root: Root, settings: Settings) -> Stored:
@@ -43,10 +45,11 @@ def read_stored(root: Root, settings: Settings) -> Stored:
         check_integrity(store)
         state, files = store.state(), store.files()
         staleness = find_staleness(root, settings, state, files)
-        if staleness.unpublished and is_only_restamped(root.output, store):
+        postponed = is_postponed(root.output, state.edition, settings)
+        if postponed or (staleness.unpublished and is_only_restamped(root.output, store)):
             staleness = staleness._replace(unpublished=False)
         unseen = _unseen(store, files, staleness, settings)
-        return Stored(state, files, store.problems(), staleness, unseen, settings)
+        return Stored(state, files, store.problems(), staleness, unseen, settings, postponed)
 
     return read_without_trace(root.output, read)
 

@@ -16,6 +16,7 @@ from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.store import folder
 from graphify.store.database import Store, damage_reported
+from graphify.store.lock import WRITER_LOCK, is_locked
 
 Warn = Callable[[str], None]
 
@@ -23,13 +24,15 @@ Warn = Callable[[str], None]
 def refresh(root: Root, request: Request, pool: Pool | None, warn: Warn) -> bool:
     """Updates the graph. Returns whether the update went through and left it complete."""
     _guard_first_build(root, warn)
+    # Another run may be long at work on what a question does not need, such as `graph.json` or `verify`.
+    if is_locked(os.path.join(root.output, WRITER_LOCK)) and _is_current(root):
+        return False
     try:
         summary = update_graph(root, request, pool)
     except WriteError:
         # A folder that we may not write to can still hold a current graph.
-        with suppress(GraphifyError, OSError, sqlite3.Error), stored_graph(root) as graph:
-            if stale_warning(root, graph.store) is None:
-                return False
+        if _is_current(root):
+            return False
         raise
     for notice in summary.notices:
         warn(notice)
@@ -38,6 +41,12 @@ def refresh(root: Root, request: Request, pool: Pool | None, warn: Warn) -> bool
             f"the answer may be incomplete: could not read {_first_and_count(failed)}; see `graphify status`"
         )
     return not failed
+
+
+def _is_current(root: Root) -> bool:
+    with suppress(GraphifyError, OSError, sqlite3.Error), damage_reported(), Store.read(root.output) as store:
+        return stale_warning(root, store) is None
+    return False
 
 
 def _guard_first_build(root: Root, warn: Warn) -> None:

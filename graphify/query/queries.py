@@ -36,7 +36,7 @@ class Queries:
     """
 
     def __init__(self, root: str | os.PathLike[str] | None = None, *, refresh: bool = True) -> None:
-        self._refresher = Refresher(find_root(root), Request("api"))
+        self._refresher = Refresher(find_root(root), Request("api", needs_export=False))
         self._refresh = refresh
         self._refresh_lock = threading.Lock()
 

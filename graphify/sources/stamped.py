@@ -59,9 +59,15 @@ def control_files(root: Root) -> Iterator[str]:
         for above in paths.ancestors(repository.prefix):
             yield os.path.join(repository.top, os.fsdecode(paths.encode(above)), ".gitignore")
         yield _personal_ignore_file(repository)
+        yield os.environ.get("GIT_CONFIG_GLOBAL") or os.path.expanduser("~/.gitconfig")
+        yield _personal_git_file("config")
 
 
 def _personal_ignore_file(repository: Repository) -> str:
     if chosen := ask(repository.top, "config", "-z", "--path", "--get", "core.excludesFile"):
         return os.path.join(repository.top, os.fsdecode(chosen[:-1]))
-    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")
+    return _personal_git_file("ignore")
+
+
+def _personal_git_file(name: str) -> str:
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)

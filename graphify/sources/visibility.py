@@ -21,6 +21,8 @@ class Visibility:
         self._own_rules = IgnoreRules(IGNORE_FILE, self._read_own_rules)
         self._rules_outside_git = IgnoreRules(".gitignore", self._disk.read)
         self._repositories = {"": ""}
+        # The nested repositories that `folders` has passed over.
+        self.unscanned: list[str] = []
 
     def folders(self, visible: Iterable[str]) -> Iterator[str]:
         """Yields the folders that are not ignored, empty ones too.
@@ -70,7 +72,9 @@ class Visibility:
         return [path for path in found if paths.name(path) not in RESERVED]
 
     def _is_unscanned_repository(self, folder: str) -> bool:
-        return not self._submodules and self._disk.is_repository(folder)
+        if is_unscanned := not self._submodules and self._disk.is_repository(folder):
+            self.unscanned.append(folder)
+        return is_unscanned
 
     def _read_own_rules(self, path: str) -> bytes | None:
         """Reads a `.graphifyignore`. Below the root, one counts only if git would list it."""

@@ -50,6 +50,12 @@ class Index:
         self._store = store
         self._unresolved: dict[str, dict[str, int]] = {}
 
+    def continuing(self, earlier: "Index | None") -> "Index":
+        """Takes over what an earlier index of the same state of the store has read, and returns this one."""
+        if earlier:
+            vars(self).update(vars(earlier), _store=self._store, _unresolved={})
+        return self
+
     def defining(self, labels: Collection[str]) -> list[str]:
         """Returns the files that may have a node with one of the labels."""
         return self._mentioning(keys_of(labels, _LABEL))

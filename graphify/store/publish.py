@@ -14,6 +14,8 @@ from graphify.store import folder, ledger
 from graphify.store.database import Store
 from graphify.store.export import graph_json
 
+EXPORT_POSTPONED = f"{folder.GRAPH} is older than the graph that queries read; `graphify update` writes it"
+
 
 def publish(
     output: str, store: Store, files: dict[str, FileRecord], settings: Settings, run: Summary, trigger: str
@@ -41,6 +43,25 @@ def publish(
     if manifest != written:
         folder.replace(manifest_path, [manifest])
     return notices
+
+
+def postpone(output: str, store: Store, settings: Settings, run: Summary, trigger: str) -> bool:
+    """Writes only the ledger, if `graph.json` is whole and merely of an earlier edition. Tells if it was."""
+    edition = store.state().edition
+    if can_wait := _is_earlier_export(output, edition, settings):
+        _record_run(output, edition, run, trigger)
+    return can_wait
+
+
+def is_postponed(output: str, edition: str, settings: Settings) -> bool:
+    """Tells whether the run that made this edition finished, and left `graph.json` for the next to write."""
+    last = next(ledger.entries(output), {})
+    return last.get("edition") == edition and _is_earlier_export(output, edition, settings)
+
+
+def _is_earlier_export(output: str, edition: str, settings: Settings) -> bool:
+    published = read_header(output).get("edition", edition)
+    return settings.export and published != edition and is_published(output, published, settings)
 
 
 def read_header(output: str) -> dict[str, Any]:

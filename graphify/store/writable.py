@@ -3,7 +3,9 @@
 import os
 import re
 import sqlite3
+from contextlib import suppress
 
+from graphify.model.errors import GraphifyError
 from graphify.store import folder, schema
 from graphify.store.database import OtherRelease, Store, connect, discard
 
@@ -31,6 +33,14 @@ class WritableStore(Store):
             # The name is random: if the folder is deleted, a second run gets a new lock and starts too.
             self._draft = os.path.join(output, f"draft-{os.urandom(8).hex()}.db")
         super().__init__(_connect(self._draft, _UNLOGGED) if self._draft else _connect(self._path, _LOGGED))
+
+    def start_from(self, output: str, digest: str) -> bool:
+        """Fills a draft with a copy of the store in another folder, if that has the digest. Tells if so."""
+        with suppress(GraphifyError, sqlite3.Error, OSError), Store.read(output) as original:
+            if self._draft and original.state().digest == digest:
+                original.connection.backup(self.connection)
+                return True
+        return False
 
     def move_into_place(self) -> None:
         """Gives a draft its real name, so that readers see what was committed."""

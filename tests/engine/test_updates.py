@@ -161,6 +161,7 @@ def test_switching_back_to_a_branch_parses_nothing(repo):
 def test_a_second_worktree_shares_the_cache(repo, tmp_path):
     repo.commit(PACKAGE)
     repo.update()
+    shutil.rmtree(repo.output)
     repo.git("worktree", "add", tmp_path / "second")
     step = Project(tmp_path / "second").update()
     assert (step.full, step.parsed, step.cached) == (True, 0, len(PACKAGE))

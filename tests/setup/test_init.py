@@ -9,7 +9,8 @@ import sys
 
 from mcp import Client, StdioServerParameters
 
-from graphify.cli.main import COMMANDS, main
+from graphify.cli.commands import COMMANDS
+from graphify.cli.main import main
 from graphify.setup.hooks import ensure_hooks, take_back_hooks
 from graphify.sources.root import find_root
 from graphify.triggers.hooks.health import hook_health

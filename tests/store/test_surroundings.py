@@ -5,7 +5,6 @@ import os
 import pytest
 
 import graphify
-from graphify.engine import hints
 from graphify.engine.live import Request
 from graphify.health.status import graph_status
 from graphify.model.errors import GraphifyError
@@ -98,7 +97,7 @@ def test_installed_packages_get_a_hint(project):
 def test_a_network_file_system_gets_a_warning(project, tmp_path, monkeypatch):
     mounts = tmp_path / "mounts"
     mounts.write_text(f"/dev/sda / ext4 rw 0 0\nfiler:/x {tmp_path}/my\\040share nfs4 rw 0 0\n")
-    monkeypatch.setattr(hints, "_MOUNTS", str(mounts))
+    monkeypatch.setattr("graphify.sources.mounts._MOUNTS", str(mounts))
     (tmp_path / "my share").mkdir()
     assert "network file system" in graphify.update(tmp_path / "my share").notices[0]
     assert project.write(FILES).notices == ()

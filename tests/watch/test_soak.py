@@ -21,7 +21,7 @@ pytestmark = linux_only
 
 SEED = seed()
 BRANCHES = ("main", "red", "blue")
-COMMANDS = [["update"]] * 4 + [["rebuild"], ["status"]]
+COMMANDS = [["update"]] * 4 + [["rebuild"], ["status"], ["find", "README"]]
 GROWTH_ALLOWED_KB = 3000
 
 

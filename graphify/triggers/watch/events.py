@@ -37,6 +37,12 @@ class EventSource(Protocol):
     def watch(self, folders: Iterable[str]) -> bool:
         """Watches just these folders, each from the moment it is yielded. Returns whether any is new."""
 
+    def flush(self, scratch: str) -> bool:
+        """Waits until every change made so far is in the queue. Returns False if that cannot be proved.
+
+        It may make a file in `scratch`, a folder that is not watched.
+        """
+
     def is_alive(self) -> bool: ...
 
     def close(self) -> None: ...
@@ -60,6 +66,7 @@ class EventQueue:
         self._longest_delay = max(_LONGEST_DELAY_SECONDS, 4 * debounce)
         self._lock = threading.Lock()
         self._filled = threading.Event()
+        self._hurried = threading.Event()
         self._paths: set[str] = set()
         self._sweep = self._lost = False
         self._first = self._last = 0.0
@@ -97,6 +104,11 @@ class EventQueue:
         with self._lock:
             self._sweep_at = time.monotonic() + _AFTER_BURST_SECONDS
 
+    def hurry(self) -> None:
+        """Makes `take` return at once, and leave the events to `take_now`."""
+        self._hurried.set()
+        self._filled.set()
+
     def _arrived(self) -> None:
         self._last = time.monotonic()
         if not self._filled.is_set():
@@ -111,8 +123,14 @@ class EventQueue:
                 self._arrived()
         if not self._filled.wait(timeout):
             return Batch()
-        while (left := self._due() - time.monotonic()) > 0:
-            time.sleep(left)
+        while not self._hurried.wait(max(0, left := self._due() - time.monotonic())):
+            if left <= 0:
+                return self.take_now()
+        self._hurried.clear()
+        return Batch()
+
+    def take_now(self) -> Batch:
+        """Returns the events that have come, and waits for none."""
         with self._lock:
             batch = Batch(frozenset(self._paths), self._sweep, self._lost)
             self._paths.clear()

@@ -5,7 +5,10 @@ the reader that lies beneath it.
 """
 
 import errno
+import os
+import threading
 from collections.abc import Container, Iterable
+from contextlib import ExitStack, suppress
 from itertools import count
 
 from watchdog.observers.inotify_c import (
@@ -24,6 +27,7 @@ from graphify.triggers.watch.events import EventQueue, NoEvents
 _WRITES = InotifyConstants.IN_MODIFY | InotifyConstants.IN_CLOSE_WRITE | InotifyConstants.IN_ATTRIB
 _ENTRIES = InotifyConstants.IN_CREATE | InotifyConstants.IN_DELETE | InotifyConstants.IN_MOVE
 _OPTIONS = InotifyConstants.IN_ONLYDIR | InotifyConstants.IN_DONT_FOLLOW | InotifyConstants.IN_EXCL_UNLINK
+_COOKIE_SECONDS = 0.5
 
 _LIMITS: dict[int | None, str] = {
     errno.ENOSPC: "the limit on watches is reached (raise fs.inotify.max_user_watches)",
@@ -38,6 +42,7 @@ class PerFolderEvents:
         self._folder_of: dict[WatchDescriptor, str] = {}
         self._callbacks: list[tuple[WatchDescriptor, CallbackId]] = []
         self._numbers = count()
+        self._awaited: dict[bytes, threading.Event] = {}
         self.folders: Container[str] = frozenset()
         try:
             self._reader = InotifyFD()
@@ -72,6 +77,21 @@ class PerFolderEvents:
             self._folder_of[watch] = folder
             self._callbacks.append((watch, number))
 
+    def flush(self, scratch: str) -> bool:
+        """Makes a cookie file, and waits for its event. One inotify instance keeps its events in order."""
+        number, mask = CallbackId(next(self._numbers)), Mask(InotifyConstants.IN_CREATE | _OPTIONS)
+        # Each cookie has its own name and signal, so that a late one is not taken for the next.
+        name, came = b"cookie-%d-%d" % (os.getpid(), number), threading.Event()
+        self._awaited = {name: came}
+        cookie = os.path.join(os.fsencode(scratch), name)
+        with suppress(OSError), ExitStack() as undo:
+            watch = self._reader.add_callback(os.fsencode(scratch), mask, self, number)
+            undo.callback(self._reader.remove_callbacks, [(watch, number)])
+            open(cookie, "xb").close()
+            os.unlink(cookie)
+            return came.wait(_COOKIE_SECONDS)
+        return False
+
     def is_alive(self) -> bool:
         return self._reader.is_alive() and self._reader.should_keep_running()
 
@@ -87,6 +107,8 @@ class PerFolderEvents:
                 self._queue.written(path)
             else:
                 self._queue.touched(path)
+        elif came := self._awaited.get(event.name):
+            came.set()
 
     def on_events_lost(self) -> None:
         self._queue.overflowed()

@@ -1,10 +1,12 @@
 """The watcher's memory of the store. Even reading the store makes files, so an idle watcher asks this."""
 
 from contextlib import suppress
+from functools import cached_property
+from operator import countOf
 
 from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import find_staleness, stamp_output
-from graphify.model.records import FileRecord
+from graphify.model.records import LISTED, FileRecord, Problem, Summary
 from graphify.model.settings import Settings
 from graphify.sources.root import Root
 from graphify.store.database import DamagedStore, NoStore, State, Store, damage_reported
@@ -19,11 +21,33 @@ class RememberedStore:
         self.head = read_header(root.output).get("git_head")
         self.files: dict[str, FileRecord] = {}
         self.state = State()
+        self._problems: tuple[Problem, ...] = ()
         # A missing or damaged store is never current, so an update follows and says what was wrong.
         with suppress(NoStore, DamagedStore), damage_reported(), Store.read(root.output) as store:
             state = store.state()
             table.read(store, state)
             self.state, self.files = state, table.files
+            self._problems = tuple(store.problems())
+
+    @cached_property
+    def summary(self) -> Summary:
+        """What an update with nothing to do would report."""
+        return Summary(
+            full=False,
+            parsed=0,
+            cached=0,
+            relinked=0,
+            removed=0,
+            files=len(self.files) - countOf(self.files.values(), LISTED),
+            nodes=self.state.nodes,
+            edges=self.state.edges,
+            changed=(),
+            problems=self._problems,
+            notices=(),
+            generation=self.state.generation,
+            git_head=self.head,
+            seconds=0.0,
+        )
 
     def is_current(self, root: Root, settings: Settings, listing: dict[str, bytes]) -> bool:
         """Tells whether an update would have nothing to do."""

@@ -59,6 +59,10 @@ class EventSupervisor:
             self._fall_back_to_polling(str(cause))
             return True
 
+    def flush(self, scratch: str) -> bool:
+        """Waits until every change made so far is in the queue. Returns False if that cannot be proved."""
+        return self._source is not None and self._source.flush(scratch)
+
     def restart_if_dead(self) -> bool:
         """Restarts the source of events if it has died, and returns whether it had."""
         if self._source is None or self._source.is_alive():

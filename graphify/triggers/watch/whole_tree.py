@@ -64,6 +64,10 @@ class WholeTreeEvents(events.FileSystemEventHandler):
         self.folders = wanted
         return not wanted <= before
 
+    def flush(self, scratch: str) -> bool:
+        """Returns False: these systems do not promise to report changes in the order they were made."""
+        return False
+
     def is_alive(self) -> bool:
         return self._observer.is_alive() and all(emitter.is_alive() for emitter in self._observer.emitters)
 

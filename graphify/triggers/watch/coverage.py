@@ -1,0 +1,33 @@
+"""Decides, at each sweep, whether events and a few stamps will tell of every later change."""
+
+from typing import NamedTuple
+
+from graphify.model.settings import Settings
+from graphify.sources.listing import Folder
+from graphify.sources.mounts import file_system_types
+from graphify.sources.root import Root
+from graphify.sources.stamped import StampedPaths
+from graphify.sources.visibility import Visibility
+
+# Those that only this machine writes to. A share or a container's mount of its host can change in silence.
+_LOCAL_TYPES = frozenset(
+    ["bcachefs", "btrfs", "ext2", "ext3", "ext4", "f2fs", "overlay", "tmpfs", "xfs", "zfs"]
+)
+
+
+class Coverage(NamedTuple):
+    # If not, a command that is handed over gets a sweep.
+    is_whole: bool = False
+    # A nested repository has no watch, and its files become visible when its `.git` goes.
+    nested: StampedPaths = StampedPaths()
+
+
+def coverage_of(
+    root: Root, settings: Settings, walked: Visibility, control_files: StampedPaths, past: int
+) -> Coverage:
+    """`walked` has listed the folders to watch. `past` is `safely_past` from before any of the stamps."""
+    disk = Folder(root.path)
+    nested = StampedPaths(map(disk.locate, walked.unscanned))
+    # A stamp from the current tick could survive a second write. Submodules' own git files are not stamped.
+    are_stamps_enough = max(control_files.changed_at, nested.changed_at) < past and not settings.submodules
+    return Coverage(are_stamps_enough and _LOCAL_TYPES.issuperset(file_system_types(root.path)), nested)
