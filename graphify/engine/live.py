@@ -4,7 +4,6 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from operator import attrgetter, countOf
 from typing import NamedTuple
 
 from graphify.engine import debug
@@ -15,7 +14,7 @@ from graphify.engine.hints import installed_packages_hints, network_hints
 from graphify.engine.pool import Pool
 from graphify.engine.reconcile import reconcile
 from graphify.model.errors import WriteError
-from graphify.model.records import Progress, Summary
+from graphify.model.records import Progress, Summary, count_read
 from graphify.model.settings import Settings
 from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.background import background
@@ -112,7 +111,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             settings,
             extraction,
             force_read=frozenset(request.paths),
-            only_changed=stamps if request.trust_paths and stamps.keys() == set(request.paths) else None,
+            only_changed=stamps if stamps.keys() == set(request.paths) else None,
             full=request.full,
             least_generation=last_generation,
             file_table=request.file_table,
@@ -128,7 +127,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             cached=extraction.cached,
             relinked=done.relinked,
             removed=done.removed,
-            files=len(done.files) - countOf(map(attrgetter("status"), done.files.values()), "listed"),
+            files=count_read(done.files),
             nodes=state.nodes,
             edges=state.edges,
             changed=done.changed,

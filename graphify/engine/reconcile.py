@@ -54,7 +54,7 @@ def reconcile(
     file_table.read(store, state)
     files = file_table.files
     with debug.phase("scan"):
-        if only_changed is not None and not full and all(files.get(path, LISTED) != LISTED for path in only_changed):
+        if only_changed and all(files.get(path, LISTED) != LISTED for path in only_changed):
             changes = scan(
                 source, only_changed, {path: files[path] for path in only_changed}, settings, force_read
             )

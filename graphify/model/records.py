@@ -1,6 +1,7 @@
 """What is known of each file, and what a run reports. Light to import: a run with no work needs no more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from operator import attrgetter, countOf
 from typing import Literal, NamedTuple
 
 # `listed` is a visible file that was not read: only its presence counts.
@@ -40,6 +41,10 @@ class FileRecord(NamedTuple):
 LISTED = FileRecord()
 # The hash of a listed file with no suffix, whose first line is no script's. Its stamp is kept.
 NO_SCRIPT = "-"
+
+
+def count_read(files: Mapping[str, FileRecord]) -> int:
+    return len(files) - countOf(map(attrgetter("status"), files.values()), "listed")
 
 
 class Problem(NamedTuple):

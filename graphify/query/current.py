@@ -80,7 +80,7 @@ def stale_warning(root: Root, store: Store) -> str | None:
     if staleness.other_digest:
         return "the graph is stale: graphify or its settings have changed since it was built"
     changes = staleness.changes
-    if changed := sorted({*changes.added, *changes.removed, *changes.edited}):
+    if changed := sorted({*changes.added, *changes.removed, *changes.edited, *changes.no_scripts}):
         return f"the graph is stale: {_first_and_count(changed)} changed since it was updated"
     return None
 

@@ -94,6 +94,7 @@ def test_it_builds_unasked_and_ends_with_stdin_while_a_question_waits(repo):
                 threading.Event().wait(0.05)
             with Lock(str(repo.root / ".graphify" / WRITER_LOCK)).acquire(60):
                 assert (repo.root / ".graphify" / "graph.json").exists()
+                repo.put({"new.py": ""})
                 send("initialize", id=1, params=hello)
                 server.stdout.readline()
                 send("notifications/initialized")

@@ -2,11 +2,10 @@
 
 from contextlib import suppress
 from functools import cached_property
-from operator import countOf
 
 from graphify.engine.file_table import FileTable
 from graphify.engine.freshness import find_staleness, stamp_output
-from graphify.model.records import LISTED, FileRecord, Problem, Summary
+from graphify.model.records import FileRecord, Problem, Summary, count_read
 from graphify.model.settings import Settings
 from graphify.sources.root import Root
 from graphify.store.database import DamagedStore, NoStore, State, Store, damage_reported
@@ -38,7 +37,7 @@ class RememberedStore:
             cached=0,
             relinked=0,
             removed=0,
-            files=len(self.files) - countOf(self.files.values(), LISTED),
+            files=count_read(self.files),
             nodes=self.state.nodes,
             edges=self.state.edges,
             changed=(),
