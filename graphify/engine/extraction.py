@@ -139,7 +139,9 @@ def _in_parsing_order(jobs: "dict[str, ParseJob]") -> list[str]:
     """
     kinds = {
         key: (
-            not any(word in job.data for word in embedding_words(all_formats()[job.format].language)),
+            not any(
+                word in job.data for word in embedding_words(all_formats()[job.format].framework_language)
+            ),
             job.format,
         )
         for key, job in jobs.items()

@@ -93,7 +93,7 @@ class Linker:
                 file = loading.function(format.linker)(path, facts.body, self.lookup, links)
                 link_own_passes(path, format, facts.framework_bodies, self.lookup, links)
                 if file:
-                    link_frameworks(file, facts, format.language, links)
+                    link_frameworks(file, facts, format.framework_language, links)
                 skipped = FOREIGN_MARKUP * is_foreign_markup(format, facts, self.lookup)
                 # The questions are taken last: a failure to encode the links must not lose them.
                 linked = linked_file(path, format, facts, links, self.lookup.asked, skipped)

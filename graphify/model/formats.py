@@ -100,6 +100,8 @@ class Format(NamedTuple):
     # Whether its files are HTML. It is passed the `Interests` of the frameworks that have a `markup` pass,
     # and any of those switches it on.
     is_markup: bool = False
+    # The language whose frameworks read its files too, as Java's read Kotlin's. Both have the same `code`.
+    guest_of: str = ""
     # For notebooks, the module that unpacks one. Its `script_of(text: bytes) -> Source` gives what is read in
     # place of the file, and its `line_in_json(text: bytes, wanted: CellLine) -> int` leads back.
     cells: str = ""
@@ -115,3 +117,8 @@ class Format(NamedTuple):
     except_suffixes: tuple[str, ...] = ()
     # A pattern for the first line of a file with no suffix that has this format. Only one format may have it.
     shebang: bytes = b""
+
+    @property
+    def framework_language(self) -> str:
+        """Returns the language that a framework lists in order to read these files."""
+        return self.guest_of or self.language

@@ -49,7 +49,7 @@ def _with_frameworks(format_name: str) -> Conventions:
     format = all_formats()[format_name]
     tests = format.conventions.tests
     for framework in all_frameworks():
-        if framework.tests and format.language in framework.languages:
+        if framework.tests and format.framework_language in framework.languages:
             tests = tests.joined(framework.tests)
     return (
         format.conventions if tests is format.conventions.tests else format.conventions._replace(tests=tests)

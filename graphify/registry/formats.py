@@ -8,8 +8,8 @@ from graphify.languages.c.formats import FORMATS as C
 from graphify.languages.dotnet.formats import FORMATS as DOTNET
 from graphify.languages.gitignore import config_formats as gitignore
 from graphify.languages.go.formats import FORMATS as GO
-from graphify.languages.java.formats import FORMATS as JAVA
 from graphify.languages.javascript.formats import FORMATS as JAVASCRIPT
+from graphify.languages.jvm.formats import FORMATS as JVM
 from graphify.languages.markdown.formats import FORMATS as MARKDOWN
 from graphify.languages.outlines.formats import FORMATS as OUTLINES
 from graphify.languages.php.formats import FORMATS as PHP
@@ -36,7 +36,7 @@ KNOWN_FORMATS = [
         PYTHON,
         PYTHON_CONFIGS,
         JAVASCRIPT,
-        JAVA,
+        JVM,
         GO,
         C,
         RUST,

@@ -51,7 +51,7 @@ def interests_for(format: Format) -> Interests:
     if format.is_markup:
         extractors = {one.name: one.markup.extractor for one in all_frameworks() if one.markup}
         return interests_of("")._replace(extractors=extractors)
-    return interests_of(format.manifest_of or format.language)
+    return interests_of(format.manifest_of or format.framework_language)
 
 
 @cached_by_plugins

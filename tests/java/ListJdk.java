@@ -1,5 +1,5 @@
 // Writes the table of the standard library:
-//   java tests/java/ListJdk.java > graphify/languages/java/jdk.txt
+//   java tests/java/ListJdk.java > graphify/languages/jvm/java/jdk.txt
 
 import java.lang.reflect.*;
 import java.net.URI;

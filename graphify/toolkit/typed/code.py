@@ -12,7 +12,7 @@ from graphify.toolkit.reading.code import RecordedCode
 from .declarations import TypedDeclarations
 from .evaluate import Evaluator
 from .excerpts import decode_excerpt
-from .records import CALLS, Scope, TypeRef
+from .records import CALLS, Expression, Scope, TypeRef
 from .rules import Rules
 from .types import UNKNOWN, Found, Place, Type, Value, declared
 
@@ -31,6 +31,11 @@ class TypedCode(RecordedCode):
     @abstractmethod
     def rules(self, path: str) -> Rules:
         """Returns the rules for reading a file."""
+
+    def new_evaluator(
+        self, path: str, expressions: Sequence[Expression], places: Sequence[Place]
+    ) -> Evaluator:
+        return self.evaluator_type(self.rules(path), expressions, places)
 
     def opened_namespaces(self, place: Place) -> Sequence[str]:
         """Returns the outside namespaces whose types a place may name without saying which they are in."""
@@ -121,9 +126,7 @@ class TypedCode(RecordedCode):
         if (path, handle) not in self._evaluators:
             excerpt = decode_excerpt(handle)
             places = [Place(path, scope) for scope in excerpt.scopes]
-            self._evaluators[path, handle] = self.evaluator_type(
-                self.rules(path), excerpt.expressions, places
-            )
+            self._evaluators[path, handle] = self.new_evaluator(path, excerpt.expressions, places)
         return self._evaluators[path, handle]
 
     def declared(self, of: Symbol) -> Type:

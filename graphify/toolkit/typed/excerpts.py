@@ -45,6 +45,30 @@ def excerpt_of(expressions: Sequence[Expression], origins: Sequence[Origin], ind
     return msgpack.encode(Excerpt(copies, list(scopes)))
 
 
+def whole_excerpt(
+    expressions: Sequence[Expression], origins: Sequence[Origin], index: int, most: int
+) -> Excerpt:
+    """Returns an excerpt that has the `context` of each expression too. Beyond `most`, they are unknown."""
+    order, copies = [index], []
+    moved = {NOTHING: NOTHING, index: 0}
+    scopes: dict[Scope, int] = {}
+    for at, old in enumerate(order):
+        expression = expressions[old]
+        origin = scopes.setdefault(origins[expression.origin].scope, len(scopes))
+        if at >= most:
+            copies.append(_UNKNOWN)
+            continue
+        for one in (expression.context, *expression.operands):
+            if one not in moved:
+                moved[one] = len(order)
+                order.append(one)
+        operands, context = tuple([moved[one] for one in expression.operands]), moved[expression.context]
+        copies.append(
+            structs.replace(expression, operands=operands, context=context, origin=origin, line=0, column=0)
+        )
+    return Excerpt(copies, list(scopes))
+
+
 def lone_excerpt(expression: Expression, scope: Scope) -> bytes:
     """Returns the encoded excerpt of an expression that has no operands, and is in no body."""
     return msgpack.encode(Excerpt([expression], [scope]))

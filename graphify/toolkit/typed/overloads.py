@@ -30,6 +30,11 @@ def matches(
 ) -> list[Match]:
     """Returns the one match that wins, or else all that might."""
     possible = [match for found in candidates if (match := _match(rules, found, arguments, keywords))]
+    return winners(rules, possible)
+
+
+def winners(rules: Rules, possible: list[Match]) -> list[Match]:
+    """Returns the match that beats all the others, or else them all."""
     for match in possible:
         if all(rival is match or _beats(rules, match, rival) for rival in possible):
             return [match]

@@ -168,6 +168,10 @@ class TypedRecorder(Recorder):
     def annotation_type(self, written: Node) -> TypeRef:
         return self.walker.type_of(written)
 
+    def annotated(self, spot: Spot) -> Sequence[tuple[str, str]]:
+        """Returns each definition that an annotation stands on, with the name of its parameter if any."""
+        return [(spot.holder, self._annotated_parameter(spot.node))]
+
     def arguments(self, spot: Spot) -> list[tuple[str, Term]]:
         """Returns the arguments of a call or an annotation, each with its name if it has one."""
         listed = [part for part in spot.node.named_children if part.type.endswith(_LISTS)]
@@ -267,7 +271,8 @@ class TypedRecorder(Recorder):
         for spot, name, is_decorator in self._noted:
             if is_decorator:
                 key = self.call(spot, name, is_decorator).key
-                listed.setdefault(spot.holder, []).append((key, self._annotated_parameter(spot.node)))
+                for holder, parameter in self.annotated(spot):
+                    listed.setdefault(holder, []).append((key, parameter))
         for holder, pairs in listed.items():
             self.walker.interface.add_entry(ANNOTATIONS + holder, pairs)
 

@@ -12,7 +12,7 @@ from graphify.model.lookup import Lookup
 from .interface import Index
 from .library import Library
 from .many_overloads import FEW, OverloadTable, narrowed_overloads
-from .records import ARRAY, CONSTRUCTOR, FUNCTION, INVOKE, Import, TypeDeclaration, TypeRef
+from .records import ARRAY, CONSTRUCTOR, FUNCTION, INVOKE, Import, TypeDeclaration, TypeRef, within
 from .types import UNKNOWN, Bindings, Found, Groups, Place, Type, Value, declared, substitute
 
 T = TypeVar("T")
@@ -268,7 +268,7 @@ class Rules(ABC):
             return self.absent_member(unseen[0], name) if is_certain else None
         if type.form != "declared":
             return None
-        wanted = f"{type.definition}.{name}"
+        wanted = within(type.definition, name)
         taken = self.index.type(type.path, wanted) or any(
             found.member.definition == wanted for found in self.own_members(type, name)
         )

@@ -97,6 +97,8 @@ class Match(NamedTuple):
     parameters: Sequence[Type] = ()
     fits: Sequence[int] = ()
     phase: int = WITHOUT_CONVERSION
+    # What an extension is called on, in a language where the call need not say.
+    receiver: Type = UNKNOWN
 
 
 class Callee(NamedTuple):
@@ -108,6 +110,8 @@ class Callee(NamedTuple):
     made: Type | None = None
     # Where the call ends if nothing known fits.
     absent: Target | None = None
+    # The field whose value is called.
+    through: Found | None = None
 
 
 def substitute(type: Type, bindings: Mapping[str, Type], room: int = _MAX_DEPTH) -> Type:

@@ -26,6 +26,10 @@ def boxed(type: Type) -> Type:
     return Type("outside", _BOXES[type.name]) if is_primitive(type) else type
 
 
+def unboxed(type: Type) -> Type:
+    return builtin(_PRIMITIVES[type.name]) if type.name in _PRIMITIVES else type
+
+
 def _widens(narrow: str, wide: str) -> bool:
     if narrow == "char":
         return wide in _NUMBERS[2:]

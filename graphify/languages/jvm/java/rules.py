@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from graphify.languages.jvm.records import FACADE, KOTLIN_ONLY
+from graphify.languages.jvm.source_sets import is_kotlin
 from graphify.model.ids import Target
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup, derived_table
@@ -42,6 +44,23 @@ class Java(Rules):
             is_package = len(parts) > 1 and not parts[0][:1].isupper()
             first = Type("namespace", parts[0]) if is_package else names.unseen_type(self, place, parts[0])
         return names.follow(self, place.path, first, parts[1:])
+
+    def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
+        if not is_kotlin(self.lookup, place.path):
+            return super().resolve(place, written, through_aliases)
+        from graphify.languages.jvm.kotlin.rules import resolve_for_java
+
+        return resolve_for_java(self.lookup, place, written)
+
+    def own_members(self, type: Type, name: str) -> Sequence[Found]:
+        if type.form == "declared" and type.definition == FACADE:
+            files = [path for path, one in self.index.types(type.name) if one.definition == FACADE]
+            return [
+                Found(member, path, type)
+                for path in files or [type.path]
+                for member in self.index.members(path, FACADE, name)
+            ]
+        return [found for found in super().own_members(type, name) if KOTLIN_ONLY not in found.member.flags]
 
     def unalias(self, type: Type) -> Type:
         """Java has no aliases, so no declaration needs to be read."""
@@ -85,7 +104,7 @@ class Java(Rules):
             return Value(names.step(self, place.path, type, name), True)
         return Value()
 
-    def overload_table(self) -> OverloadTable:
+    def overload_table(self) -> OverloadTable | None:
         return _overloads
 
     def is_accessible(self, place: Place, found: Found) -> bool:

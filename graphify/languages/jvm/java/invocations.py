@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from tree_sitter import Node
 
+from graphify.languages.jvm.recorder import JvmRecorder
 from graphify.toolkit.reading import readers, terms
 from graphify.toolkit.reading.recorder import Spot
 from graphify.toolkit.reading.terms import Term
@@ -15,7 +16,6 @@ from graphify.toolkit.typed.records import TypeRef
 from graphify.toolkit.walker import children
 
 _FORMAT_FIELD = re.compile(r"%(?:(\d{1,2})\$)?[-#+ 0,(]*+\d*(?:\.\d+)?([a-zA-Z%])")
-_BUILT_IN_ANNOTATIONS = ("Deprecated", "FunctionalInterface", "Override", "SafeVarargs", "SuppressWarnings")
 _INSIDE_ANNOTATION = ("annotation_argument_list", "element_value_pair", "element_value_array_initializer")
 
 
@@ -64,9 +64,8 @@ def _note_assignment(recorder: TypedRecorder, node: Node) -> None:
         recorder.values.setdefault(name, []).append(recorder.spot(right if is_plain else node))
 
 
-class JavaRecorder(TypedRecorder):
+class JavaRecorder(JvmRecorder):
     calls = ("method_invocation", "object_creation_expression")
-    has_clients = True
     annotations = ("annotation", "marker_annotation")
     owners = dict.fromkeys(("method_invocation", "field_access"), "object")
     argument_wrappers = ("element_value_pair",)
@@ -109,12 +108,6 @@ class JavaRecorder(TypedRecorder):
             else super().owner(spot, node)
         )
 
-    def parameter(self, function: str, name: str) -> Term:
-        """Reads a parameter. That of a parameterized test is unknown, since no caller will supply it."""
-        definition = self.definitions.get(function)
-        is_test = definition and "ParameterizedTest" in definition.decorators
-        return None if is_test else super().parameter(function, name)
-
     def inline(self, spot: Spot) -> terms.Inline:
         """Reads a lambda. Its result is kept if that is a call, as where it goes on with a builder."""
         function, body = super().inline(spot), spot.node.child_by_field_name("body")
@@ -123,27 +116,5 @@ class JavaRecorder(TypedRecorder):
         return function
 
     def note_annotation(self, node: Node) -> None:
-        """Notes an annotation that is asked for. `@*` asks for those that the project may declare."""
-        if node.parent and node.parent.type in _INSIDE_ANNOTATION:
-            return
-        name = self.text(node.child_by_field_name("name"))
-        if "*" in self.asked and name not in self.asked and self._may_be_declared_here(name):
-            self.note_invocation(self.spot(node), name, is_decorator=True)
-        else:
+        if not (node.parent and node.parent.type in _INSIDE_ANNOTATION):
             super().note_annotation(node)
-
-    def _may_be_declared_here(self, name: str) -> bool:
-        """Tells whether a type is not imported by name, or comes from a package near the file's."""
-        own = tuple(self.walker.scope.namespace.split(".")[:2])
-        sources = [one.parts[: len(own)] for one, _ in self.walker.body.imports if one.name == name]
-        return own in sources if sources else "." not in name and name not in _BUILT_IN_ANNOTATIONS
-
-    def _is_short(self, spot: Spot) -> bool:
-        # A field that a constructor sets is kept, however long, if a call that is asked for makes it.
-        start = spot.node.start_byte
-        return super()._is_short(spot) or any(one.node.start_byte == start for one, _, _ in self._noted)
-
-    def _is_wanted_result(self, name: str, spots: list[Spot]) -> bool:
-        # Near what a framework reads, a string may be the name of a view or a part of a URL.
-        signatures = self.definitions[name].signatures if self._noted else ()
-        return any(one.returns == "String" for one in signatures) or super()._is_wanted_result(name, spots)

@@ -17,7 +17,7 @@ from graphify.model.runners import (
 from graphify.toolkit.test_classes import runnable_classes
 
 # The names that Failsafe takes for its own by default.
-_INTEGRATION_TEST = re.compile(r"(IT[A-Z]\w*|\w*IT|\w*ITCase)\.java")
+_INTEGRATION_TEST = re.compile(r"(IT[A-Z]\w*|\w*IT|\w*ITCase)\.(java|kt)")
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
 _GRADLE_SETTINGS = ("settings.gradle", "settings.gradle.kts")
 
@@ -60,8 +60,10 @@ def gradle(codebase: Codebase, found: Discovery, wanted: Sequence[WantedTest]) -
             continue
         top = nearest_folder(codebase, test.path, *_GRADLE_SETTINGS)
         task = "test"
-        if place := re.match(r"(?:(.+?)/)??src/(\w+)/java/", relative(test.path, project)):
+        if place := re.match(r"(?:(.+?)/)??src/(\w+)/(?:java|kotlin)/", relative(test.path, project)):
             project, task = paths.join(project, place[1] or "."), place[2]
+        # The tests that all platforms share are run on the JVM.
+        task = "jvmTest" if task == "commonTest" else task
         # Android makes a task for each variant, and those of `androidTest` take no filter.
         if task not in ("androidTest", "testFixtures"):
             tasks[project if top is None else top, project, task].append(test)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from graphify.languages.jvm.doubts import may_exist
 from graphify.model.code import SourceFile
 from graphify.model.ids import external
 from graphify.model.links import Links
@@ -9,7 +10,6 @@ from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import WILDCARD
 
-from .doubts import may_exist
 from .names import find_qualified, is_project_package
 from .rules import Java
 

@@ -1,8 +1,8 @@
-"""Says what this language's tests are. It is imported at every start, so it imports nothing heavy."""
+"""Says what the tests of Java and Kotlin are. It is imported at every start, so it imports nothing heavy."""
 
 from graphify.model.suites import SuiteConventions
 
-_HERE = "graphify.languages.java"
+_HERE = "graphify.languages.jvm"
 
 SUITE = SuiteConventions(
     files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java", "*IT.java", "*ITCase.java"),
@@ -16,4 +16,9 @@ SUITE = SuiteConventions(
         ("gradle", f"{_HERE}.runners:gradle"),
     ),
     setup=("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
+)
+
+KOTLIN_SUITE = SUITE._replace(
+    files=(*[name.replace(".java", ".kt") for name in SUITE.files], "*Spec.kt"),
+    attribute_types=r"\bannotation class\b",
 )

@@ -1,4 +1,4 @@
-"""Says how this language's code can be run unseen. It is imported at every start."""
+"""Says how the code of Java and Kotlin can be run unseen. It is imported at every start."""
 
 from graphify.model.reach import Reach
 
@@ -11,3 +11,5 @@ REACH = Reach(
     computed_loads=(r'Class\.forName\(\s*+(?!"[\w.$]+"\s*[,)])', r"loadClass\("),
     starts_programs=("ProcessBuilder", r"getRuntime\(\)\.exec", "WebDriver", r"\.navigate\("),
 )
+
+KOTLIN_REACH = REACH._replace(standard_bases=r"ext:java:(java|kotlin)\..*", global_functions=True)

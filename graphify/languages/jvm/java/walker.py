@@ -15,7 +15,7 @@ _ANNOTATIONS = ("annotation", "marker_annotation")
 
 class JavaWalker(TypedWalker):
     language = "java"
-    recorder_type = "graphify.languages.java.invocations:JavaRecorder"
+    recorder_type = "graphify.languages.jvm.java.invocations:JavaRecorder"
     lexemes = (
         rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|"""[\s\S]*?(?<!\\)"""|"(?:\\.|[^"\\\n])*"|'
         + rb"'(?:\\.|[^'\\\n])+'"

@@ -1,13 +1,14 @@
 """How Java finds a type: in the types around, then single imports, the package, and wildcard imports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import msgpack
 
+from graphify.languages.jvm.records import FACADE, KOTLIN
+from graphify.languages.jvm.source_sets import nearest, seen_from
 from graphify.model import paths
 from graphify.model.ids import symbol_id
-from graphify.toolkit.typed.nearness import closest
-from graphify.toolkit.typed.records import WILDCARD, Import, within
+from graphify.toolkit.typed.records import WILDCARD, Import, TypeDeclaration, within
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Place, Type, declared
 
@@ -26,12 +27,6 @@ _PARTLY_LISTED = (
     "java.time.temporal",
     "java.util.random",
 )
-
-
-def _nearest(path: str, others: Sequence[str]) -> list[str]:
-    """Returns the files that share the most folders with `path`. In a tie, tests come second."""
-    near = closest(path, others)
-    return [other for other in near if "/test/" not in f"/{other}"] or near
 
 
 def find_qualified(rules: Rules, path: str, parts: tuple[str, ...]) -> Type:
@@ -56,21 +51,23 @@ def step(rules: Rules, path: str, outer: Type, name: str) -> Type:
             return known
         if not name[:1].isupper() or not outer.name:
             return Type("namespace", within(outer.name, name))
-        folder = _folder(rules, path, outer.name)
-        return Type("outside", within(outer.name, name)) if folder is None else _missing(rules, folder, name)
+        folder = folder_of(rules, path, outer.name)
+        return (
+            Type("outside", within(outer.name, name)) if folder is None else missing_type(rules, folder, name)
+        )
     if nested := nested_type(rules, outer, name):
         return nested
     absent = absent_nested(rules, outer, name)
     return absent or UNKNOWN
 
 
-def _folder(rules: Rules, path: str, package: str) -> str | None:
+def folder_of(rules: Rules, path: str, package: str) -> str | None:
     """Returns where a package of the project is, or would be if the project has only the one above it."""
     above, _, last = package.rpartition(".")
     # A top-level package such as `com` is shared with libraries, so it does not count as the one above.
     for known, below in [(package, ""), (above, last)] if "." in above else [(package, "")]:
         if declarers := rules.index.declarers(f"package {known}"):
-            return paths.join(paths.parent(_nearest(path, declarers)[0]), below)
+            return paths.join(paths.parent(nearest(path, declarers)[0]), below)
     return None
 
 
@@ -83,9 +80,9 @@ def absent_nested(rules: Rules, outer: Type, name: str) -> Type | None:
     return Type("missing", symbol_id(outer.path, f"{outer.definition}.{name}"))
 
 
-def _missing(rules: Rules, folder: str, name: str) -> Type:
+def missing_type(rules: Rules, folder: str, name: str, suffix: str = ".java") -> Type:
     """Returns a missing type, with the id that it would have in its own file, as a deleted one had."""
-    path = paths.child(folder, f"{name}.java")
+    path = paths.child(folder, name + suffix)
     if rules.lookup.is_file(path) and (rules.index.type(path, name) or not rules.lookup.is_parsed(path)):
         return UNKNOWN
     return Type("missing", symbol_id(path, name))
@@ -96,21 +93,49 @@ def _in_package(rules: Rules, path: str, package: str, name: str) -> Type | None
     qualified = within(package, name)
     found = rules.index.types(qualified)
     if not found:
-        return Type("outside", qualified) if qualified in rules.library() else None
-    near = _nearest(path, [other for other, _ in found])
-    nearest = [each for each in found if each[0] in near]
-    return declared(*nearest[0]) if near[0] == near[-1] else UNKNOWN
+        return (
+            Type("outside", qualified)
+            if qualified in rules.library()
+            else _facade(rules, path, package, name)
+        )
+    return type_seen_from(path, found)
+
+
+def type_seen_from(path: str, found: list[tuple[str, TypeDeclaration]]) -> Type:
+    """Returns the one among several types of a name that a file means, or UNKNOWN in a tie."""
+    # Several Kotlin files may add to one class.
+    if len(found) == 1 or all(one.definition == FACADE for _, one in found):
+        return declared(*found[0])
+    near = seen_from(path, {other: one.flags for other, one in found})
+    return declared(*next(each for each in found if each[0] in near)) if len(near) == 1 else UNKNOWN
+
+
+def _facade(rules: Rules, path: str, package: str, name: str) -> Type | None:
+    """Returns the class, such as `CartKt`, that has the top-level members of a Kotlin file."""
+    if not name.endswith("Kt"):
+        return None
+    first, rest = name[0], name[1:-2] + ".kt"
+    spellings = dict.fromkeys([first, first.lower(), first.replace("_", "-")])
+    files = [
+        other
+        for start in spellings
+        for other in rules.lookup.named(start + rest)
+        if (facade := rules.index.type(other, FACADE)) and not facade.qualified
+        if facade.scope.namespace == package
+    ]
+    near = nearest(path, files)
+    return Type("declared", within(package, name), (), near[0], FACADE) if len(near) == 1 else None
 
 
 def nested_type(rules: Rules, outer: Type, name: str) -> Type | None:
     """Returns a type that is declared inside `outer` or inside one of its ancestors."""
     # The type's own come first and need no bases, one of which may be the very name in question.
-    if own := _own_nested(rules, outer, name):
+    if own := own_nested(rules, outer, name):
         return own
-    return next(filter(None, (_own_nested(rules, each, name) for each in rules.ancestors(outer)[1:])), None)
+    return next(filter(None, (own_nested(rules, each, name) for each in rules.ancestors(outer)[1:])), None)
 
 
-def _own_nested(rules: Rules, outer: Type, name: str) -> Type | None:
+def own_nested(rules: Rules, outer: Type, name: str) -> Type | None:
     if outer.form == "declared":
         plain = f"{outer.definition}.{name}"
         declaration = rules.index.type(outer.path, plain)
@@ -180,7 +205,15 @@ def is_project_package(rules: Rules, package: str) -> bool:
     """
     ending = "/" + package.replace(".", "/")
     folders = [each for each in rules.lookup.named(package.rpartition(".")[2]) if f"/{each}".endswith(ending)]
-    return any(rules.lookup.holds(folder, rules.language) for folder in folders)
+    # Kotlin's packages need not follow its folders.
+    return any(rules.lookup.holds(folder, rules.language) for folder in folders) or rules.index.is_declared(
+        f"{KOTLIN} {package}"
+    )
+
+
+def is_listed(rules: Rules, name: str) -> bool:
+    """Tells whether the library has all the types in a package or a type."""
+    return name in rules.library() or (rules.library().has_namespace(name) and name not in _PARTLY_LISTED)
 
 
 def unseen_type(rules: Rules, place: Place, name: str) -> Type:
@@ -190,15 +223,16 @@ def unseen_type(rules: Rules, place: Place, name: str) -> Type:
         if MODULE in imported.flags:
             return UNKNOWN
         outer = find_qualified(rules, place.path, imported.parts)
-        is_listed = outer.name in rules.library() or (
-            rules.library().has_namespace(outer.name) and outer.name not in _PARTLY_LISTED
-        )
         is_package = outer.form == "namespace" and not is_project_package(rules, outer.name)
-        if not is_listed and "static" not in imported.flags and (is_package or outer.form == "outside"):
+        if (
+            not is_listed(rules, outer.name)
+            and "static" not in imported.flags
+            and (is_package or outer.form == "outside")
+        ):
             sources.append(outer.name)
     if sources:
         return Type("outside", f"{sources[0]}.{name}") if len(sources) == 1 else UNKNOWN
     ancestors = (each for around in rules.enclosing(place) for each in rules.ancestors(around))
     if rules.index.imports(place.path, name) or any(rules.declaration(each) is None for each in ancestors):
         return UNKNOWN
-    return _missing(rules, paths.parent(place.path), name)
+    return missing_type(rules, paths.parent(place.path), name)

@@ -1,19 +1,39 @@
-"""What the names in recorded Java code mean, for frameworks."""
+"""What the names in recorded Java and Kotlin code mean, for frameworks."""
+
+from collections.abc import Sequence
 
 from graphify.model.code import Symbol
 from graphify.toolkit.typed.code import TypedCode
-from graphify.toolkit.typed.records import NOTHING, WILDCARD
+from graphify.toolkit.typed.evaluate import Evaluator
+from graphify.toolkit.typed.records import NOTHING, WILDCARD, Expression, Import
 from graphify.toolkit.typed.types import Place
 
-from .names import imported_type, is_project_package
-from .rules import Java
+from .java.names import imported_type, is_project_package
+from .java.rules import Java
+from .source_sets import is_kotlin
 
 
-class JavaCode(TypedCode):
+def _is_of_type(imported: Import) -> bool:
+    """Tells whether an import of Kotlin's, which has no word for that, takes members from a type."""
+    return any(part[:1].isupper() for part in imported.parts[: None if imported.name == WILDCARD else -1])
+
+
+class JvmCode(TypedCode):
     language = "java"
 
     def rules(self, path: str) -> Java:
         return Java(self.lookup)
+
+    def new_evaluator(
+        self, path: str, expressions: Sequence[Expression], places: Sequence[Place]
+    ) -> Evaluator:
+        """Code is read by the rules of its own language, and declarations as Java sees them."""
+        if not is_kotlin(self.lookup, path):
+            return super().new_evaluator(path, expressions, places)
+        from .kotlin.evaluate import KotlinEvaluator
+        from .kotlin.rules import Kotlin
+
+        return KotlinEvaluator(Kotlin(self.lookup), expressions, places)
 
     def named(self, path: str, handle: bytes) -> list[Symbol]:
         found = super().named(path, handle)
@@ -30,7 +50,7 @@ class JavaCode(TypedCode):
         sources = [
             imported_type(rules, path, one.parts[:-1] if single else one.parts)
             for one in single or rules.index.imports(path, WILDCARD)
-            if "static" in one.flags
+            if "static" in one.flags or (is_kotlin(self.lookup, path) and _is_of_type(one))
         ]
         return [Symbol("outside", "", f"{one.name}.{name}") for one in sources if one.form == "outside"]
 

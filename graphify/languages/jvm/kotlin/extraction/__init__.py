@@ -1,0 +1,1 @@
+"""Reads the syntax of Kotlin."""

@@ -1,0 +1,138 @@
+"""Kotlin's linker."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from graphify.languages.jvm.doubts import may_exist
+from graphify.languages.jvm.source_sets import platform_of
+from graphify.model.code import SourceFile
+from graphify.model.ids import Target, external, path_of, symbol_id
+from graphify.model.links import Arguments, Links
+from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.link import Linker
+from graphify.toolkit.typed.records import NOTHING, WILDCARD, Expression, Member
+from graphify.toolkit.typed.types import Callee, Found, Place
+
+from . import names
+from .calls import FUNCTION_VALUE
+from .evaluate import KotlinEvaluator
+from .records import IMPLICIT, TRAILING
+from .rules import Kotlin
+
+# Members that plug-ins of the compiler add, as that of kotlinx.serialization does.
+_ADDED_BY_PLUGINS = ("serializer", "Companion", "CREATOR", "describeContents", "writeToParcel")
+
+
+class KotlinLinker(Linker):
+    evaluator_type = KotlinEvaluator
+    evaluator: KotlinEvaluator
+    rules: Kotlin
+
+    def __init__(self, rules: Kotlin, path: str, body: bytes, links: Links) -> None:
+        super().__init__(rules, path, body, links)
+        # The files whose top-level members are used, by package.
+        self._used: dict[str, dict[str, None]] = {}
+
+    def link_overrides(self, method: Member, line: int) -> None:
+        rules, source = self.rules, symbol_id(self.path, method.definition)
+        owner = rules.self_type(Place(self.path, method.scope))
+        found = Found(method, self.path, owner)
+        if method.scope.owner:
+            above = list(rules.overridden(found))
+        else:
+            namesakes = names.members_of_package(rules, method.scope.namespace, method.name)
+            above = [far for far in namesakes if "expect" in far.member.flags and rules.hides(found, far)]
+        targets = rules.targets_of(above)
+        if not above and "override" in method.flags:
+            bases = [base for base in rules.bases(owner) if not base.is_same(rules.top)]
+            targets = (
+                list(filter(None, [rules.absent_member(bases[0], method.name)])) if len(bases) == 1 else []
+            )
+        for target in targets:
+            if target.id != source:
+                self.links.add(source, target, "overrides", line)
+
+    def link_use(self, index: int, expression: Expression) -> None:
+        value = self.evaluator.value(index)
+        if value.static and value.type.form == "missing":
+            self._doubt(expression, Target(value.type.name, "placeholder"))
+        found = value.found
+        if found is None or found.member.parameters is None:
+            self._note_use(found)
+            return super().link_use(index, expression)
+        # It is a property only to Kotlin: a getter or a setter is called.
+        targets, arguments = self.rules.member_targets(found), Arguments(len(found.member.parameters))
+        self._add_call(expression, targets, arguments)
+
+    def link_call(self, call: Expression, callee: Callee) -> None:
+        found = callee.matches[0].found if callee.matches else None
+        is_property = found is not None and found.member.parameters is None
+        if property := found if is_property else callee.through:
+            self.refer(call, self.rules.member_targets(property) if property.path else ())
+        self._note_use(callee.through or found)
+        is_implicit = call.operation == "call" and call.count == IMPLICIT
+        if is_property or (is_implicit and not (found and found.path)):
+            return
+        targets = [] if found and found.member is FUNCTION_VALUE else list(self.chosen_targets(callee))
+        if callee.made:
+            if callee.made.form == "declared":
+                self.named.setdefault(callee.made.of(()), call.line)
+            targets = [target for target in targets if not target.shared]
+            # A constructor that hands over to another makes no second instance.
+            made = None if call.operation == "chain" and targets else self.rules.type_target(callee.made)
+            targets = [made, *targets] if made else targets
+        if callee.absent:
+            targets = [callee.absent]
+            self._doubt(call, callee.absent)
+        keywords = tuple([each for each in call.keywords if each not in ("", TRAILING)])
+        arguments = Arguments(len(call.operands) - 1 - len(keywords), keywords)
+        self._add_call(call, targets, None if call.operation == "reference" else arguments)
+
+    def _add_call(self, call: Expression, targets: Sequence[Target], arguments: Arguments | None) -> None:
+        source = self.sources[call.origin]
+        self.links.call(source, targets, call.name, call.line, call.column, arguments, self.is_inferred(call))
+
+    def _note_use(self, found: Found | None) -> None:
+        if found and found.path and not found.member.scope.owner:
+            self._used.setdefault(found.member.scope.namespace, {})[found.path] = None
+
+    def _doubt(self, use: Expression, target: Target) -> None:
+        """Marks a missing member as unsure if the code may compile all the same."""
+        if target.shared != "placeholder":
+            return
+        rules, receiver = self.rules, self.evaluator.value(use.operands[0] if use.operands else NOTHING)
+        # A smart cast may have been missed, or the type of an argument inferred wrongly.
+        is_base = receiver.type.form == "declared" and not rules.has_flag(receiver.type, "final")
+        may_be_cast = is_base and not receiver.static and not rules.members(receiver.type, use.name)
+        may_fit = use.operation == "call" and bool(self.evaluator.untyped_callee(use).matches)
+        if may_be_cast or may_fit or use.name in _ADDED_BY_PLUGINS or names.unseen_sources(rules, self.path):
+            self.links.unsure.add(target.id)
+
+    def link_packages(self) -> None:
+        """Links the imports of whole packages. The files that are used stand for a package."""
+        for imported, line in self.body.imports:
+            package = ".".join(imported.parts)
+            if (
+                imported.name == WILDCARD
+                and names.follow(self.rules, self.path, imported.parts).form == "namespace"
+            ):
+                types = [type.path for type in self.named if type.name == f"{package}.{type.definition}"]
+                self.import_files([*types, *self._used.get(package, ())], line)
+                if not names.is_project_package(self.rules, package):
+                    self.add_import(external(self.rules.language, package), line)
+
+
+def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
+    linker = KotlinLinker(Kotlin(lookup), path, body, links)
+    linker.link()
+    linker.link_packages()
+    links.doubt(partial(_may_exist, lookup, path))
+    return linker.source_file()
+
+
+def _may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
+    # Other platforms import packages by default that the table of the library lacks.
+    is_elsewhere = platform_of(path) not in ("jvm", "android", "common") and not lookup.is_file(
+        path_of(placeholder)
+    )
+    return is_elsewhere or may_exist(lookup, placeholder)
