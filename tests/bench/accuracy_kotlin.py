@@ -89,7 +89,7 @@ def main():
     root = arguments.repository.resolve()
     graph = accuracy.build(root)
     rows = oracles.cached(arguments.cache, lambda: ask_kotlinc([root, *arguments.sources], arguments))
-    accuracy.report(accuracy.score(sites(root, rows), graph), arguments.examples)
+    accuracy.judge(sites(root, rows), graph, arguments)
 
 
 if __name__ == "__main__":
