@@ -9,6 +9,7 @@ from graphify.cli import output
 from graphify.cli.options import positive
 from graphify.engine.live import Request
 from graphify.engine.pool import Pool
+from graphify.model.cells import with_cells
 from graphify.model.errors import AmbiguousName, UnresolvedName
 from graphify.query.current import current_folder, refresh, stale_warning, stored_graph
 from graphify.query.folders import candidates_of
@@ -94,9 +95,9 @@ def show(
     arguments: argparse.Namespace, graph: Graph, answer: T, text: Callable[[T, Layout], Iterable[str]]
 ) -> int:
     if arguments.json:
-        show_json(arguments, answer)
+        show_json(arguments, with_cells(output.as_json(answer), graph.cells))
     else:
-        output.show_lines(text(answer, Layout(most_rows(arguments), graph.start)))
+        output.show_lines(text(answer, Layout(most_rows(arguments), graph.start, cells=graph.cells)))
     return 0
 
 

@@ -6,7 +6,7 @@ from graphify.engine import questions
 from graphify.engine.frameworks import optional_formats_in_use
 from graphify.engine.freshness import Staleness, find_staleness
 from graphify.engine.tree import Tree
-from graphify.model.records import FileRecord, Problem
+from graphify.model.records import LISTED, FileRecord, Problem
 from graphify.model.settings import Settings
 from graphify.registry.formats import optional_format_of
 from graphify.sources.root import Root
@@ -59,6 +59,7 @@ def _unseen(
 ) -> dict[str, Unseen]:
     changes = staleness.changes
     unseen = {path: Unseen("D") for path in changes.removed if files[path].status != "listed"}
+    unseen |= {path: Unseen("M") for path in changes.no_scripts if files.get(path, LISTED).status != "listed"}
     for path, content in staleness.new_content.items():
         unseen[path] = Unseen("M" if path in files else "A", content)
     in_use = optional_formats_in_use(store.is_declared)
