@@ -9,7 +9,7 @@ from hashlib import sha1
 
 from graphify.model.formats import Format
 from graphify.model.settings import Limits, Settings
-from graphify.registry.formats import FORMATS, all_formats
+from graphify.registry.formats import FORMATS, KNOWN_FORMATS, all_formats, formats_taking_from
 from graphify.registry.frameworks import interests_for
 from graphify.registry.plugins.active import Plugins, cached_by_plugins, in_use
 
@@ -42,7 +42,9 @@ def facts_digest(format_name: str, limits: Limits) -> str:
     """Hashes the code that a format's facts depend on. Other languages and the store are not part of it."""
     format, parts = all_formats()[format_name], _running_parts()
     interests = interests_for(format)
-    folders = ["/".join(name.split(".")[1:3]) for name in (format.extractor, *interests.extractors.values())]
+    readers = (format, *(taker for taker, _ in formats_taking_from(format_name)))
+    extractors = (*(one.extractor for one in readers), *interests.extractors.values())
+    folders = ["/".join(name.split(".")[1:3]) for name in extractors]
     code = [parts.get(folder) for folder in ("facts", *folders)]
     code += _plugin_digests(tuple([one for one in in_use() if one.plugin.reads(format.language)]))
     asked = [sorted(part) if isinstance(part, frozenset) else part for part in interests]
@@ -52,7 +54,8 @@ def facts_digest(format_name: str, limits: Limits) -> str:
 def store_digest(settings: Settings) -> str:
     """Returns the hash that a store must have been made under, or else it is built again."""
     assert len(in_use()) == len(settings.plugins), "the root's plug-ins must be in use"
-    return _hash((code_digest(), settings.scope(), *_plugin_digests(in_use())))
+    # Which formats there are depends on the extras that were installed when this process started.
+    return _hash((code_digest(), list(FORMATS), settings.scope(), *_plugin_digests(in_use())))
 
 
 def _plugin_digests(plugins: Plugins) -> list[str]:
@@ -73,7 +76,7 @@ def _installed_parts(files: list[str]) -> dict[str, str]:
     """Hashes each language's and each framework's folder, the code that all facts depend on, and the rest."""
     hashes = defaultdict(lambda: sha1(usedforsecurity=False))  # type: ignore[var-annotated]
     # Python's version decides the Unicode tables and the codecs.
-    hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions(FORMATS.values()))).encode())
+    hashes["facts"].update(ascii((sys.version_info[:2], _parser_versions(KNOWN_FORMATS))).encode())
     for name in files:
         part = "/".join(name.split("/")[:2]) if name.startswith(("languages/", "frameworks/")) else "rest"
         with open(os.path.join(_PACKAGE, name), "rb", buffering=0) as file:
