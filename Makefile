@@ -2,7 +2,8 @@ PYTHON ?= python3
 REPO ?= .
 export REPO
 
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 PIP := -m pip install --quiet --disable-pip-version-check
 PEER := .bench/graphifyy
 # graphify as users install it, with no development tools beside it.
@@ -14,25 +15,29 @@ WINE := bash -o pipefail -c '"$$@" </dev/null 2>&1 | cat' - \
 	env WINEPREFIX='$(WINE_HOME)/prefix' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' wine
 WINE_PYTHON := $(WINE) '$(WINE_HOME)/python/python.exe'
 
-.PHONY: run test long fuzz wine bench clean
+.PHONY: run test pytest long fuzz wine bench clean
 
 # What a newcomer does first: builds the graph of REPO, installs its hooks, and says what to try.
-run: .venv/installed
+run: $(VENV)/installed
 	@$(BIN)/graphify init --root "$$REPO"
 	@echo 'To have the command in this shell: . $(BIN)/activate'
 
-test: .venv/installed-dev
+test: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q -n auto
 
-long: .venv/installed-dev
+# Some of the tests, and no other check. TESTS takes pytest's arguments.
+pytest: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto $(TESTS)
+
+long: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto --long
 
 # About an hour. FUZZ chooses targets and their time, such as FUZZ='extract:razor --seconds 60'.
-fuzz: .venv/installed-dev
+fuzz: $(VENV)/installed-dev
 	$(BIN)/python $(PIP) --editable '.[fuzz]'
 	rm -rf .fuzz/findings
 	-$(BIN)/python -m tests.fuzz guided $(FUZZ)
@@ -44,7 +49,7 @@ wine: .wine/installed
 	@$(WINE_PYTHON) -m pytest -q $(TESTS)
 
 # REPO is a git repository. PEERS adds other tools, such as PEERS='--optave path/to/codegraph'.
-bench: .venv/installed-dev $(PEER)/installed
+bench: $(VENV)/installed-dev $(PEER)/installed
 	$(PYTHON) -m venv $(PLAIN) && $(PLAIN)/bin/python $(PIP) .
 	$(BIN)/python -m tests.bench.peers "$$REPO" --graphify $(PLAIN)/bin/graphify \
 		--graphifyy $(PEER)/bin/graphify $(PEERS)
@@ -55,19 +60,19 @@ bench: .venv/installed-dev $(PEER)/installed
 	$(BIN)/python -m tests.bench.growth
 
 clean:
-	rm -rf .venv .fuzz .bench .wine
+	rm -rf .venv .newest .fuzz .bench .wine
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/installed: pyproject.toml | $(BIN)/python
+$(VENV)/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python $(PIP) --editable '.[mcp,outlines]'
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python $(PIP) --editable '.[dev,bench]'
-	@touch $@ .venv/installed
+	@touch $@ $(VENV)/installed
 
 # Python 3.12 calls functions that Wine 8 lacks.
 .wine/python/python.exe:
