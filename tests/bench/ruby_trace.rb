@@ -26,7 +26,7 @@ module CallTrace
     50.times do
       break unless method
 
-      found << place(method.source_location) if found.any? || method.owner == point.defined_class
+      found << place(method.source_location) if !found.empty? || method.owner == point.defined_class
       method = method.super_method
     end
     found

@@ -107,6 +107,15 @@ SHOP = """
     def evaluated = Shop.cart.setup { label }
     def record = Shop::Line.new.total
     def functions = [Shop::Tax.rate, Tools.tool, JSON.parse("")]
+    class Pooled
+      def self.new = super
+      def use; end
+    end
+    class Factory
+      def self.new(kind) = kind.new
+      def use; end
+    end
+    def own_new = [Pooled.new.use, Factory.new(1).use]
     def ordered = Job.new.run
     def unknown(thing) = thing.price
     def missing = [Shop::Item.vanish, Shop::Item::GONE, Shop::Cart.vanish]
@@ -195,6 +204,7 @@ def reached(project, name, relation="calls"):
         "evaluated": "cart Cart.setup Item.label",
         "record": "Line Line.total",
         "functions": "Tax.rate Tools.tool ext:ruby:JSON.parse",
+        "own_new": "Pooled.new Pooled.use Factory.new",
         "ordered": "Job Loud.run",
         "unknown": "",
         "narrowed": "Gift.wrap",

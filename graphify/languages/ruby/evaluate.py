@@ -197,10 +197,8 @@ class Evaluator:
 
     def _call(self, index: int, term: Term) -> Iterable[Value]:
         methods = [bound for bound in self.methods(index) if bound[1].member.name[1:] == term.name]
-        found = [value for bound in methods for value in inferred(self.lookup, bound, RESULT)]
-        # A class's own `new` nearly always makes an instance in the end.
-        if found or (methods and term.name != "new"):
-            return found
+        if methods:
+            return [value for bound in methods for value in inferred(self.lookup, bound, RESULT)]
         receivers = self.values(term.operands[0])
         given = self.of_libraries("result", index)
         return given or [value for receiver in receivers for value in self._of_core(term, receiver)]
