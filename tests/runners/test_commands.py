@@ -90,7 +90,7 @@ def test_tests_of_another_runner_are_named(project):
     assert "pytest cannot run" in done.stderr and "b.test.js" in done.stderr
     found = project.json("affected", "a.py", "b.js", "--runner", "jest")
     assert (len(found["tests"]), found["not_run"]) == (2, ["test_a.py"])
-    assert "invalid choice" in project.run("affected", "a.py", "--runner", "rspec", status=2).stderr
+    assert "invalid choice" in project.run("affected", "a.py", "--runner", "prove", status=2).stderr
 
 
 DJANGO = """

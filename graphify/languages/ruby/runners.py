@@ -23,7 +23,11 @@ _HAS_TESTS = re.compile(
 )
 _REQUIRED = re.compile(r"(?:--require[ =]|-r ?)\s*(\S+)")
 # Loads each file that is named, and leaves no argument for minitest to take for an option.
-_LOAD_ALL = "ARGV.shift(ARGV.size).each { |file| require File.expand_path(file) }"
+# Some projects leave `minitest/autorun` to their Rakefile, and without it no test would run.
+_LOAD_ALL = (
+    "ARGV.shift(ARGV.size).each { |file| require File.expand_path(file) }; "
+    'require "minitest/autorun" if defined?(Minitest::Test)'
+)
 
 
 def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discovery:
