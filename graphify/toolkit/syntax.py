@@ -1,7 +1,7 @@
 """Loads tree-sitter grammars, and parses with them."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -14,6 +14,7 @@ from graphify.model.settings import MAX_CHAIN, Limits
 
 _ERROR_KIND = 0xFFFF
 _FEW_CHILDREN = 4
+_FEW_SIBLINGS = 200
 # The grammars nest `a + b + c` and `A | B | C` one level for each operator, in nodes of these types.
 _CHAINS = frozenset(
     """binary_expression binary_operator boolean_operator comma_expression union_type intersection_type
@@ -91,6 +92,19 @@ def named_children(node: Node, count: int) -> list[Node]:
         return node.named_children
     found: list[Any] = [node.named_child(0)] if count == 1 else [*map(node.named_child, _INDEXES[count])]
     return found
+
+
+def siblings_before(node: Node) -> Iterator[Node]:
+    """Yields the siblings before a node, the nearest first.
+
+    In a run of comments, each `prev_sibling` searches the whole run. So a long walk goes on in a list.
+    """
+    for _ in range(_FEW_SIBLINGS):
+        if (before := node.prev_sibling) is None:
+            return
+        yield (node := before)
+    siblings = node.parent.children if node.parent else [node]
+    yield from reversed(siblings[: siblings.index(node)])
 
 
 def diagnostic(root: Node) -> str:

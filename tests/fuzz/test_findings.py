@@ -7,6 +7,7 @@ from graphify.model import urls
 from graphify.setup.text_edits import NotUnderstood
 from graphify.setup.toml_server import TomlServer
 from graphify.sources.ignore import IgnoreRules
+from tests.scenario import facts_of
 
 
 def ignored(rules, *paths):
@@ -41,3 +42,22 @@ def test_a_route_with_many_parameters_in_one_segment():
 def test_init_refuses_toml_that_is_nested_too_deeply():
     with pytest.raises(NotUnderstood):
         TomlServer("servers", "graphify", ()).presence("[" + "a." * 3000 + "a]")
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.cs", "/// first\nCOMMENTS class A {}"),
+        ("a.go", "package a\n\n// first\nCOMMENTS func A() {}"),
+        ("a.java", "// first\nCOMMENTS class A {}"),
+        ("a.rs", "/// first\nCOMMENTS fn A() {}"),
+        ("a.ts", "COMMENTS /** first */ class A {}"),
+    ],
+)
+def test_a_long_run_of_comments(path, text):
+    (definition,) = facts_of(path, text.replace("COMMENTS", "/// more\n" * 5000)).definitions
+    assert definition.doc == "first"
+
+
+def test_json_with_a_long_string_that_is_never_closed():
+    assert facts_of("package.json", "{" + '"\\' * 100_000).diagnostic == "not valid JSON"

@@ -12,7 +12,7 @@ from .walker import CWalker
 
 # Group 2 is a name before a bracket. Group 1 is what shows it to be a member, a paste or a declaration.
 _CALL = rb"(?:(\.|->|##?|::|\w[ \t*&]++)\s*+)?\b([A-Za-z_]\w*+)\s*+(?=\()"
-# The arguments of a blanked macro are counted within this many bytes.
+# The arguments of a blanked macro, or of a call in a macro, are counted within this many bytes.
 _MAX_ARGUMENT_BYTES = 4000
 _KEYWORDS = frozenset(
     """if for while switch return sizeof defined do else void int char long unsigned typeof decltype alignof
@@ -72,7 +72,8 @@ def _read_calls(walker: CWalker, macro: Macro, bare: bytes) -> None:
         before, name = (call[1] or b"").rstrip(), call[2].decode()
         is_free = not before or bare.endswith((b"return", b"else", b"do"), 0, call.start() + len(before))
         if is_free and name not in (*_KEYWORDS, *(macro.parameters or ())) and not name.startswith("__"):
-            emitted = _emit_call(walker, name, call.start(2), bare[call.end() : macro.end])
+            arguments = bare[call.end() : min(macro.end, call.end() + _MAX_ARGUMENT_BYTES)]
+            emitted = _emit_call(walker, name, call.start(2), arguments)
             # In C++ the name is looked up where the macro is used, and a comma may be a template's.
             if walker.is_cpp or any("." in each for each in macro.parameters or ()):
                 emitted.count = UNSURE_ARGUMENTS

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from graphify.toolkit.rewriting import Rewrite
+from graphify.toolkit.syntax import siblings_before
 from graphify.toolkit.typed.records import NOTHING, TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 
@@ -66,7 +68,4 @@ class GoWalker(TypedWalker):
 
 
 def _comments_above(node: Node) -> Iterator[Node]:
-    above = node.prev_sibling
-    while above and above.type == "comment":
-        yield above
-        above = above.prev_sibling
+    return takewhile(lambda above: above.type == "comment", siblings_before(node))

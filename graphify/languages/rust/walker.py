@@ -175,19 +175,21 @@ class RustWalker(TypedWalker):
         """Returns the paths of an item's attributes, and of those of its `impl` block, which has no node."""
         block = node.parent.parent if node.parent else None
         names = self.decorators(block) if block and block.type == "impl_item" else []
-        own, above = list[str](), node.prev_sibling
-        while above and (above.type == "attribute_item" or above.is_extra):
-            if not above.is_extra:
+        own = list[str]()
+        for above in syntax.siblings_before(node):
+            if above.type == "attribute_item":
                 own[:0] = _attribute_paths(re.sub(self.lexemes, b" ", self.text(first_child(above)).encode()))
-            above = above.prev_sibling
+            elif not above.is_extra:
+                break
         return names + own
 
     def doc(self, node: Node) -> str:
         first = (self.attribute_nodes(node) or [node])[0]
-        lines, above = list[str](), first.prev_sibling
-        while above and above.type.endswith("comment") and above.child_by_field_name("outer"):
+        lines = list[str]()
+        for above in syntax.siblings_before(first):
+            if not (above.type.endswith("comment") and above.child_by_field_name("outer")):
+                break
             lines[:0] = self.field_name(above, "doc").splitlines()
-            above = above.prev_sibling
         return next(filter(None, (line.strip().lstrip("*").strip() for line in lines)), "")
 
     # The interface.

@@ -144,11 +144,13 @@ class TypedWalker(Walker[int], ABC):
 
     def doc(self, node: Node) -> str:
         """Returns the first line of the comments that end just above a node."""
-        first, above = node, node.prev_sibling
-        while above and above.type.endswith("comment") and above.end_point[0] + 1 >= first.start_point[0]:
+        first = node
+        for above in syntax.siblings_before(node):
+            if not above.type.endswith("comment") or above.end_point[0] + 1 < first.start_point[0]:
+                break
             if self.source[above.start_byte - above.start_point[1] : above.start_byte].strip():
                 break
-            first, above = above, above.prev_sibling
+            first = above
         comments = self.source[first.start_byte : node.start_byte].decode("utf-8", "replace")
         lines = (line.strip().removesuffix("*/").lstrip("/*!").strip() for line in comments.splitlines())
         return next(filter(None, lines), "")

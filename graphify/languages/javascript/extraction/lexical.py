@@ -12,6 +12,7 @@ from graphify.toolkit.fingerprint import Mark, Span
 # This skips code, and strings with no white space, which need no mark. The tree decides on what is left.
 _PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""
 _PLAIN_STRING = re.compile(rb"""'[\w./@:*-]*'|"[\w./@:*-]*\"""")
+_NEXT_COMMENT = re.compile(rb"\s*+(//(?:[^\n\xe2]++|\xe2(?!\x80[\xa8\xa9]))*+)")
 _STARTS = (b"'", b'"', b"`", b"//", b"/*")
 # The most white space, in bytes, between a doc comment and its declaration.
 _MAX_DOC_GAP = 200
@@ -41,6 +42,11 @@ def scan(source: bytes, root: Node) -> Lexemes:
         if (kind := node.type) == "comment":
             marks.append((start, end, b""))
             comments.append((start, end))
+            # The tree would search a whole run of comments for each of them.
+            while following := _NEXT_COMMENT.match(source, end):
+                start, end = following.span(1)
+                marks.append((start, end, b""))
+                comments.append((start, end))
         elif kind in ("string", "template_string"):
             marks.append((start, end, b"'%s'" % source[start + 1 : end - 1]))
             strings.append((start, end))

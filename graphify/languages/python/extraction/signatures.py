@@ -92,8 +92,8 @@ def _parameter_text(parameter: Parameter, default: Node | None) -> str:
 def docstring(body: Node) -> Node | None:
     """Returns the string literal that a body starts with, if there is one."""
     first = body.named_child(0) if body.named_child_count else None
-    while first is not None and first.is_extra:
-        first = first.next_named_sibling
+    if first is not None and first.is_extra:
+        first = next((child for child in body.named_children if not child.is_extra), None)
     if first is None or first.type != "expression_statement":
         return None
     literal = leftmost(first)

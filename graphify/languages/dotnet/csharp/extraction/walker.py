@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphify.toolkit.fingerprint import Mark, digest
+from graphify.toolkit.syntax import siblings_before
 from graphify.toolkit.typed.records import NOTHING, TypeDeclaration, TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 from graphify.toolkit.walker import children
@@ -72,8 +73,10 @@ class CSharpWalker(TypedWalker):
     def doc(self, node: Node) -> str:
         """Returns the first line of the `<summary>`, or else of the comments, without XML tags."""
         first = node
-        while first.prev_sibling and first.prev_sibling.type == "comment":
-            first = first.prev_sibling
+        for above in siblings_before(node):
+            if above.type != "comment":
+                break
+            first = above
         comments = self.source[first.start_byte : node.start_byte].decode("utf-8", "replace")
         summary = comments.partition("<summary>")[2].partition("</summary>")[0]
         lines = (line.strip().lstrip("/*").strip() for line in summary.splitlines())
