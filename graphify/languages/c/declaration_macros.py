@@ -4,6 +4,7 @@ They are defined in other files, so they are recognised by their spelling and by
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from graphify.toolkit.rewriting import bracket_ends
@@ -94,6 +95,8 @@ class _Scanner:
         offset = 0
         while token := self._token_from(offset):
             offset = token.end
+            if self._code.startswith(b"[[", token.start):
+                continue
             if (
                 token.text == b":"
                 and statement
@@ -153,7 +156,11 @@ class _Scanner:
         return all(_is_access(each.text) or self._is_macro(each) for each in statement[-2:-1])
 
     def _is_macro(self, token: _Token) -> bool:
-        return bool(_MACRO.fullmatch(token.text)) and token.text != self._around[-1].name
+        return (
+            bool(_MACRO.fullmatch(token.text))
+            and token.text != self._around[-1].name
+            and not self._code.startswith(b"<", token.end)
+        )
 
     def _blank(self, token: _Token) -> None:
         self._file.blank(token.start, token.end)
@@ -170,9 +177,10 @@ class _Scanner:
         """Returns the name of the type whose body follows: empty for a namespace, None for code or values."""
         texts = [token.text for token in tokens]
         if b"namespace" in texts:
-            self._blank_if_all_macros(
-                [each for each in tokens[: texts.index(b"namespace")] if each.text != b"inline"]
-            )
+            at = texts.index(b"namespace")
+            self._blank_if_all_macros([each for each in tokens[:at] if each.text != b"inline"])
+            if texts[at + 2 : at + 3] not in ([], [b"::"]):
+                self._blank_if_all_macros(tokens[at + 2 :])
             return b""
         if texts[-2:-1] == [b"extern"]:
             self._blank_if_all_macros(tokens[:-2])
@@ -203,7 +211,8 @@ class _Scanner:
         folded: list[_Token] = []
         for token in tokens:
             last = folded[-1] if folded else None
-            if last and token.text == b"(" and self._is_macro(last) and self._code[last.end - 1] != ord(")"):
+            takes_arguments = last and (self._is_macro(last) or last.text in (b"alignas", b"decltype"))
+            if last and token.text == b"(" and takes_arguments and self._code[last.end - 1] != ord(")"):
                 folded[-1] = last._replace(end=token.end)
             elif last and last.is_word and last.text not in _QUALIFIERS and _continues(last, token):
                 folded[-1] = _Token(last.text + token.text, last.start, token.end)
@@ -213,6 +222,9 @@ class _Scanner:
 
     def _blank_in_declaration(self, statement: list[_Token], end: _Token) -> None:
         if not any(map(self._is_macro, statement)):
+            return
+        statement = self._blank_before_keyword(statement)
+        if self._blank_around_operator(statement):
             return
         tokens = self._join_tokens(
             _until(_without_angles(statement), (b"=", b":", b",", b"->", b"operator", b"using"))
@@ -232,7 +244,32 @@ class _Scanner:
         # In `T (*f)(int)` and in `T operator+`, the name is yet to come.
         is_pointer = bool(tail and _FUNCTION_POINTER.match(self._code, tail[0].start))
         is_unnamed = is_pointer or any(each.text == b"operator" for each in statement)
-        self._blank_extra_words(head, not is_unnamed, bool(tail))
+        # Only a constructor has initialisers.
+        has_initializers = any(one.text == b"(" and other.text == b":" for one, other in pairwise(statement))
+        self._blank_extra_words(head, not is_unnamed, bool(tail), has_initializers)
+
+    def _blank_around_operator(self, statement: list[_Token]) -> bool:
+        """Blanks the macros after an operator's parameters. Returns True if it is a conversion."""
+        before = _until(statement, (b"operator", b"="))
+        rest = statement[len(before) :]
+        if len(rest) < 2 or rest[0].text != b"operator":
+            return False
+        tail = _until(rest[len(_until(rest, (b"(",))) :], (b"->", b"requires", b"="))
+        is_conversion = rest[1].is_word and rest[1].text not in (b"new", b"delete", b"co_await")
+        for token in self._join_tokens([*(_without_angles(before) if is_conversion else ()), *tail]):
+            if self._is_macro(token):
+                self._blank(token)
+        return is_conversion
+
+    def _blank_before_keyword(self, statement: list[_Token]) -> list[_Token]:
+        """Blanks the macros in `BEGIN_NAMESPACE class Name;`, and returns the tokens after them."""
+        at = next(
+            (at for at, each in enumerate(statement) if not (self._is_macro(each) or each.text == b"(")), 0
+        )
+        if at and statement[at].text in (*_TAGS, b"template", b"using", b"typedef"):
+            self._blank_if_all_macros(statement[:at])
+            return statement[at:]
+        return statement
 
     def _blank_whole_statement(self, tokens: list[_Token], end: _Token) -> bool:
         """Blanks a statement of nothing but macros. Returns False if they may be a type and a name."""
@@ -259,13 +296,16 @@ class _Scanner:
             self.open_bodies.add(self._around[-1].start)
         return True
 
-    def _blank_extra_words(self, head: list[_Token], has_name: bool, ends_in_name: bool) -> None:
+    def _blank_extra_words(
+        self, head: list[_Token], has_name: bool, ends_in_name: bool, has_initializers: bool
+    ) -> None:
         """Blanks macros until only a type is left, and a name if the head has one."""
         words = [each for each in head if each.is_word and each.text not in _QUALIFIERS]
         named = [each for each in words if each.text not in _PRIMITIVES]
         # Primitive words make one type together. A type is needed, and perhaps a name.
         excess = len(named) + (len(named) < len(words)) - (2 if has_name else 1)
-        if [each.text for each in head[:1]] == [b"class"] or (ends_in_name and self._is_constructor(words)):
+        is_constructor = ends_in_name and (has_initializers or self._is_constructor(words))
+        if [each.text for each in head[:1]] == [b"class"] or is_constructor:
             excess += 1
         macros = [each for each in named if self._is_macro(each)]
         last = words[-1] if words and has_name else None

@@ -90,7 +90,7 @@ def _read_parameter(walker: TypedWalker, node: Node) -> WrittenParameter:
     type_text = compact(walker.header(node.start_byte, cut[0]) + " " + walker.header(cut[1], end))
     type = builtin_ref(FUNCTION, type) if function else type
     formal = Formal(type, equals is not None, node.type.startswith("variadic"))
-    return WrittenParameter(walker.text(name), type_text, formal, node)
+    return WrittenParameter(walker.text(name).strip(), type_text, formal, node)
 
 
 def _is_declarator(node: Node) -> bool:

@@ -19,7 +19,8 @@ LEXEMES = (
 # The number of bytes before an `#if` in which a `do` is looked for.
 _LOOK_BACK = 500
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)((?:\\[ \t]*\n|[^\n])*)"
+_REST_OF_LINE = rb"(?:\\[ \t]*\n|[^\n])*"
+_DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)(%b)" % _REST_OF_LINE
 _INCLUDE = rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)'
 _DEFINE = rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)"
 # Syntax that only C++ has.
@@ -80,8 +81,10 @@ class Preprocessed:
         self._source = source
         self._groups: list[list[_Branch]] = []
         self._for_cpp: list[tuple[int, int]] = []
+        done = 0
         for directive in re.finditer(_DIRECTIVE, self.bare):
-            self._read(directive)
+            if directive.start() >= done:
+                done = self._read(directive)
 
     def blank(self, start: int, end: int) -> None:
         """Replaces a stretch of text by spaces, and keeps its line breaks."""
@@ -95,13 +98,22 @@ class Preprocessed:
             blank(code, start, end)
         return re.search(_CPP, code) is not None
 
-    def _read(self, directive: re.Match[bytes]) -> None:
-        word, start, end = directive[1], directive.start(), directive.end()
-        # A comment that starts on this line may run on.
-        comments = re.compile(LEXEMES).finditer(self._source, start, end)
-        if any(each[0].startswith(b"/*") and not each[0].endswith(b"*/") for each in comments):
-            closed = self._source.find(b"*/", end)
-            end = closed + 2 if closed >= 0 else end
+    def _ends_of(self, start: int, end: int) -> tuple[int, int]:
+        """Returns where a directive's code ends, and where its comments do. A comment may span lines."""
+        code_end = end
+        while True:
+            comments = re.compile(LEXEMES).finditer(self._source, start, end)
+            runs_on = any(each[0].startswith(b"/*") and not each[0].endswith(b"*/") for each in comments)
+            closed = self._source.find(b"*/", end) if runs_on else -1
+            if closed < 0 or not (rest := re.compile(_REST_OF_LINE).match(self.bare, closed + 2)):
+                return code_end, end
+            start, end = rest.span()
+            code_end = end if rest[0].strip() else code_end
+
+    def _read(self, directive: re.Match[bytes]) -> int:
+        """Reads and blanks one directive, and returns where it ends."""
+        word, start = directive[1], directive.start()
+        code_end, end = self._ends_of(start, directive.end())
         self.blank(start, end)
         if word in (b"if", b"ifdef", b"ifndef"):
             self._groups.append([])
@@ -112,11 +124,12 @@ class Preprocessed:
         elif self._groups and word == b"endif":
             self._blank_unused_branches(self._groups.pop(), start)
         elif not any(group[-1].never for group in self._groups):
-            self._record(directive)
+            self._record(directive, code_end)
+        return end
 
-    def _record(self, directive: re.Match[bytes]) -> None:
+    def _record(self, directive: re.Match[bytes], end: int) -> None:
         """Records an `#include` or a `#define`."""
-        start, end = directive.span(2)
+        start = directive.start(2)
         if directive[1] in (b"include", b"include_next", b"import"):
             if named := re.compile(_INCLUDE).match(self._source, start, end):
                 name = (named[1] or named[2]).decode().replace("\\", "/")
@@ -147,6 +160,12 @@ class Preprocessed:
 def _stands_alone(code: bytearray) -> bool:
     """Tells whether the code of a branch is complete enough for the next branch to follow it."""
     is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+    if code.startswith((b"=", b":")) and not code.startswith(b"::"):
+        # It ends a declaration that started before the `#if`.
+        return False
+    if code.startswith(b"{") and code.endswith(b"}") and b"," in code and b";" not in code:
+        # It is the last item of a list.
+        return False
     if not is_balanced or not code or code.endswith((b";", b"}", b",", b":", b"else", b"&&", b"||")):
         return is_balanced
     last = code[max(code.rfind(b";"), code.rfind(b"}")) + 1 :].lstrip()

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from graphify.model.facts import Facts
 from graphify.model.frameworks import Interests
@@ -17,6 +17,7 @@ from .declaration_macros import blank_macros
 from .directives import Preprocessed
 from .records import IS_CPP, LOCAL_USINGS, SUMMARY, UMBRELLA, BodyExtra, FileSummary, Include, include_key
 from .repairs import repair
+from .statement_macros import lacks_only_semicolons
 from .walker import CWalker
 
 # A file with this many includes is an umbrella, whatever else it holds.
@@ -53,8 +54,9 @@ def _extract(source: bytes, file: Preprocessed, limits: Limits, interests: Inter
     blanked = blank_macros(file)
     walker = CWalker(source, _grammar(is_cpp), is_cpp, blanked, Attributes(with_macros))
     text = bytes(file.text)
+    dropped: list[int] = []
     root = syntax.parse_repaired(
-        walker.parser, text, limits, lambda: repair(text, blanked.function_bodies, is_cpp)
+        walker.parser, text, limits, lambda: repair(text, blanked.function_bodies, is_cpp, dropped)
     )
     walker.record(interests)
     for macro in file.macros:
@@ -65,12 +67,15 @@ def _extract(source: bytes, file: Preprocessed, limits: Limits, interests: Inter
     macro_heads.publish(walker.interface, walker.own_heads, walker.head_uses)
     stores.publish(walker)
     macros.read_macros(walker, file.macros, file.bare)
-    macros.read_blanked_uses(walker, with_macros, bytes(file.code))
+    macros.read_blanked_uses(walker, with_macros, bytes(file.code), dropped)
     functions.publish_members(walker)
     for name in walker.declared_attributes.keys() & walker.definitions:
         walker.decorate(name, walker.declared_attributes[name])
     _publish_includes(walker, file)
-    return walker.facts(root, limits, interests)
+    facts = walker.facts(root, limits, interests)
+    return (
+        structs.replace(facts, diagnostic="") if facts.diagnostic and lacks_only_semicolons(root) else facts
+    )
 
 
 def _publish_includes(walker: CWalker, file: Preprocessed) -> None:

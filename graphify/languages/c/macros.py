@@ -79,10 +79,15 @@ def _read_calls(walker: CWalker, macro: Macro, bare: bytes) -> None:
                 emitted.count = UNSURE_ARGUMENTS
 
 
-def read_blanked_uses(walker: CWalker, before: bytes, after: bytes) -> None:
-    """Records a call of each macro that was blanked for the parser, given the code before and after."""
-    for use in re.finditer(rb"\b[A-Z][A-Z0-9_]*(?=\s*\()", before):
-        if after[use.start()] == ord(" "):
+def read_blanked_uses(walker: CWalker, before: bytes, after: bytes, dropped: Sequence[int]) -> None:
+    """Records a call of each macro that was blanked for the parser.
+
+    The code before and after shows most of them. `dropped` has the offsets of those that a repair blanked.
+    """
+    capitals = re.finditer(rb"\b[A-Z][A-Z0-9_]*(?=\s*\()", before)
+    uses = [use for use in capitals if after[use.start()] == ord(" ")]
+    for use in (*uses, *(re.compile(rb"\w+").match(before, offset) for offset in dropped)):
+        if use:
             with walker.inside(walker.macro_functions.get(use.start(), "")):
                 _emit_call(
                     walker, use[0].decode(), use.start(), before[use.end() : use.end() + _MAX_ARGUMENT_BYTES]

@@ -4,16 +4,17 @@ import re
 
 from graphify.toolkit.rewriting import Rewrite
 
-from . import unknown_macros
+from . import cpp_syntax, unknown_macros
 from .directives import LEXEMES
 
 # The words that stand for a type which the compiler works out.
-DEDUCED = frozenset(("auto", "__auto_type", "typeof", "typeof_unqual", "__typeof", "__typeof__"))
+DEDUCED = frozenset(("auto", "__auto_type", "typeof", "typeof_unqual", "__typeof", "__typeof__", "decltype"))
 
 _MACRO = rb"_*[A-Z][A-Z0-9_]++"
 _ARGUMENTS = rb"\((?:[^();{}]|\([^();{}]*+\))*+\)"
 _TYPE_WORD = rb"(?:const|volatile|struct|union|enum|unsigned|signed|long|short)\b"
 _NAME = rb"(?!%b|(?:int|char|double|float)\b)[A-Za-z_]\w*+" % _TYPE_WORD
+_LOWER_NAME = rb"(?=_*+[a-z])(?!(?:and|or|not|xor|new|noexcept)\b)%b" % _NAME
 # Group 1 of each is a macro that annotates what it stands beside.
 _ANNOTATIONS = (
     # Before a parameter, as in `UPARAM(ref) int& height`.
@@ -21,6 +22,21 @@ _ANNOTATIONS = (
     # After one, as in `int flags UNUSED`.
     rb"[(,]\s*+(?:%b\s++)*+\w++[\s*&]++%b(?:\[\w*\])?\s++(%b(?:%b)?)(?=\s*[,)])"
     % (_TYPE_WORD, _NAME, _MACRO, _ARGUMENTS),
+    rb"(?:[>*&]|\.\.\.)\s*+%b\s++(%b(?:%b)?)(?=\s*[,)])" % (_LOWER_NAME, _MACRO, _ARGUMENTS),
+    # Inside one, as in `char *UNUSED name` and `void __unused *data`.
+    rb"[*&]\s*+(%b)\s++%b(?=\s*[,)])" % (_MACRO, _LOWER_NAME),
+    rb"[(,]\s*+(?:%b\s++){0,8}+(?:void|char|int)\s++(%b|__\w++)\s*+\*" % (_TYPE_WORD, _MACRO),
+    # After the qualifiers of a method, the width of a bit field or the name of an alias.
+    rb"\)\s*+(?:(?:const\b|noexcept\b|&)\s*+){1,4}+(%b(?:%b)?)(?=\s*[;{=])" % (_MACRO, _ARGUMENTS),
+    rb"\w\s*+:\s*+\d++\s++(%b(?:%b)?)\s*+;" % (_MACRO, _ARGUMENTS),
+    rb"\busing\s++\w++\s++(%b(?:%b)?)\s*+=" % (_MACRO, _ARGUMENTS),
+    # In place of the `constexpr` of an `if`.
+    rb"\bif\s++(%b)\s*+\((?<!\w\()" % _MACRO,
+)
+# After a local variable, as in `int count SILENCE_INIT(0);`.
+_AFTER_LOCAL = (
+    rb"[;{}]\s*+(?!else\b|do\b|return\b)(?:\w++[\s*]++){1,6}?%b(?:\[\w*\])?\s++(%b(?:%b)?)\s*+(?=[;=])"
+    % (_LOWER_NAME, _MACRO, _ARGUMENTS)
 )
 # After an enumerator, as in `Red UMETA(Hidden)`.
 _AFTER_ENUMERATOR = rb"[{,]\s*+\w++(?:\s*=[\w\s<|+-]{0,80}?\w)?\s++(%b%b)(?=\s*[,}])" % (_MACRO, _ARGUMENTS)
@@ -35,9 +51,14 @@ _CALL = (
 )
 
 
-def repair(text: bytes, bodies: list[tuple[int, int]], is_cpp: bool) -> bytes:
-    """`bodies` are the spans of the function bodies."""
+def repair(text: bytes, bodies: list[tuple[int, int]], is_cpp: bool, dropped: list[int]) -> bytes:
+    """`bodies` are the spans of the function bodies. `dropped` gets the offset of each blanked use."""
     source = Rewrite(text, LEXEMES)
+    dropped += unknown_macros.blank_outside_functions(source, bodies)
+    for start, end in bodies:
+        for macro in re.compile(_AFTER_LOCAL).finditer(source.code, start, end):
+            source.replace(*macro.span(1))
+        unknown_macros.blank_inside_function(source, start, end)
     for attribute in re.finditer(rb"\b__attribute(?:__)?\s*(?=\()", source.code):
         source.replace(attribute.start(), source.ends.get(attribute.end(), attribute.end()))
     for pattern in _ANNOTATIONS:
@@ -57,12 +78,13 @@ def repair(text: bytes, bodies: list[tuple[int, int]], is_cpp: bool) -> bytes:
     for operand in re.finditer(rb"\b(?:_*typeof(?:_unqual|__)?|_BitInt)\s*(?=\()", source.code):
         source.replace(operand.end(), source.ends.get(operand.end(), operand.end()))
     if is_cpp:
-        _repair_default_lists(source)
-        source.replace_all(rb"\(\s*(this)\s+[A-Za-z_]")
-        source.replace_all(rb"\bif\s*((?:![ \t]*)?consteval)\b", b"(1)")
-    else:
-        source.replace_all(rb"\b(auto)[\s*]+\w+\s*=", b"Auto")
-        source.replace_all(rb"\benum\b\s*+\w*+\s*+(:[\w\s]++)[{;]")
+        source = Rewrite(bytes(source.text), LEXEMES)
+        for start, end in bodies:
+            unknown_macros.rename_type_arguments(source, start, end)
+        unknown_macros.add_to_strings(source)
+        return cpp_syntax.repair(bytes(source.text), bodies)
+    source.replace_all(rb"\b(auto)[\s*]+\w+\s*=", b"Auto")
+    source.replace_all(rb"\benum\b\s*+\w*+\s*+(:[\w\s]++)[{;]")
     return bytes(source.text)
 
 
@@ -76,21 +98,3 @@ def _repair_type_arguments(source: Rewrite, start: int, end: int) -> None:
         if is_inner or argument.start() - 1 in opened or argument.end() in closed:
             source.replace(*argument.span(1))
             source.replace(*argument.span(2))
-
-
-def _repair_default_lists(source: Rewrite) -> None:
-    """Gives another form to a default argument in braces, as in `f(T x = {})`."""
-    opened: list[bytes] = []
-    follows = re.compile(rb"\s*[,)]")
-    for sign in re.finditer(rb"(=\s*+)?\{|[()}]", source.code):
-        if sign[0] in (b")", b"}"):
-            del opened[-1:]
-            continue
-        start = sign.end() - 1
-        if sign[1] and opened[-1:] == [b"("] and follows.match(source.code, end := source.ends.get(start, 0)):
-            items = source.code[start + 1 : end - 1].strip()
-            if items and not re.search(rb"^\.|\{|,$", items):
-                source.text[start], source.text[end - 1] = b"()"
-            else:
-                source.replace(start, end, b"0")
-        opened.append(sign[0][-1:])

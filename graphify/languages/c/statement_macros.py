@@ -2,6 +2,8 @@
 
 import re
 
+from tree_sitter import Node
+
 from .directives import Preprocessed
 
 # A macro with arguments that starts a line. If a statement follows it, it needs a `;`.
@@ -17,6 +19,28 @@ _NOISE = (
     rb"\b(__declspec\((?:[^()]|\([^()]*\))*\))",
     rb"[(,]\s*(_(?:In|Out)\w*_)\s",
 )
+
+
+def lacks_only_semicolons(root: Node) -> bool:
+    """Tells whether each error is a `;` that the parser supplied after a macro's arguments.
+
+    Before a `}` at the start of a line there is no room to write one. The tree is the same either way.
+    """
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error:
+            return False
+        if node.is_missing:
+            call = node.prev_named_sibling if node.type == ";" else None
+            name = call.child_by_field_name("function") if call and call.type == "call_expression" else None
+            if not (name and name.type == "identifier" and (name.text or b"").isupper()):
+                return False
+        faulty = [child for child in node.children if child.has_error]
+        if not faulty and not node.is_missing:
+            return False
+        pending += faulty
+    return True
 
 
 def mend_statements(file: Preprocessed, bracket_ends: dict[int, int], bodies: list[tuple[int, int]]) -> None:
