@@ -39,8 +39,8 @@ _BEFORE_STATEMENT = re.compile(
 )
 # A name with arguments, at the start of a declaration or of a parameter.
 _LEADING_CALL = re.compile(
-    rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):\s*?\n)\s*+((?:(?:typedef|typename|const|static|extern)\s++){0,4}+)"
-    rb"([A-Za-z_]\w*+)(?=\()"
+    rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):\s*?\n)\s*+"
+    rb"((?:(?:typedef|typename|const|static|extern)\s++){0,4}+)([A-Za-z_]\w*+)(?=\()"
 )
 _DECLARED_NAME = re.compile(rb"[ \t*&]++([A-Za-z_]\w*+)\s*+[;,)(\[=]")
 _NEXT_DECLARATION = re.compile(rb"[ \t]*+(?:\n\s*+(\w++|\}|\Z)|\Z)")

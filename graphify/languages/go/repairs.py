@@ -1,4 +1,4 @@
-"""Rewrites the Go that is newer than the grammar: `new` of a value, and methods with type parameters."""
+"""Rewrites the Go that the grammar refuses: `new` or `make` of a value, and methods with type parameters."""
 
 import re
 
@@ -16,6 +16,8 @@ def repair(source: Rewrite, parser: Parser) -> bytes:
         if end - start > _MAX_TYPE_BYTES or (end > start and not _is_type(parser, source.code[start:end])):
             # The grammar wants a type only after this very name.
             source.replace(*call.span(1), b"New")
+    # A function of the program's own may be called `make`, and take a value.
+    source.replace_all(rb"\b(make)\(\s*+(?:[\d\")]|(?!chan\b)[\w.]++\s*+[-+*/(])", b"Make")
     for method in re.finditer(rb"(?m)^func\s*\([^()]*\)\s*(?!map\b)[\w\x80-\xff]+(?=\[)", source.code):
         source.replace(method.end(), source.ends.get(method.end(), method.end()))
     return bytes(source.text)
