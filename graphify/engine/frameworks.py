@@ -48,7 +48,8 @@ def is_foreign_markup(format: Format, facts: Facts, lookup: Lookup) -> bool:
 
 def reads(framework: Framework, format: Format) -> bool:
     """Tells whether a framework gives meaning to the files of an optional format."""
-    return format.language in dict(framework.other_languages) or (format.is_markup and bool(framework.markup))
+    languages = (*framework.languages, *dict(framework.other_languages))
+    return format.language in languages or (format.is_markup and bool(framework.markup))
 
 
 def optional_formats_in_use(is_declared: Callable[[str], bool]) -> set[Format]:
