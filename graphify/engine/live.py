@@ -92,7 +92,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     # falsely at it. While git answers, the settings are loaded and the digest is computed for later calls.
     with background(root.head) as read_head:
         settings = load_settings(root.path)
-        code_digest()
+        code_digest(root.output)
         head = read_head()
     uses_cache = request.use_cache and settings.cache_megabytes
     cache = FactsCache(root.cache, settings.cache_megabytes) if uses_cache else None

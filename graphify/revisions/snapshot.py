@@ -28,7 +28,15 @@ SNAPSHOT_FORMAT = 1
 _WAY_OUT = "make one with `graphify snapshot -o FILE`"
 _LIVE_FILES = (
     *(folder.DATABASE + suffix for suffix in ("", "-wal", "-shm")),
-    *(folder.GRAPH, folder.MANIFEST, folder.LEDGER, folder.SEARCH_INDEX, WRITER_LOCK, ".gitignore"),
+    *(
+        folder.GRAPH,
+        folder.MANIFEST,
+        folder.LEDGER,
+        folder.SEARCH_INDEX,
+        folder.CODE_HASHES,
+        WRITER_LOCK,
+        ".gitignore",
+    ),
 )
 
 

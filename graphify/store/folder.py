@@ -13,6 +13,7 @@ GRAPH = "graph.json"
 MANIFEST = "manifest.json"
 LEDGER = "builds.jsonl"
 SEARCH_INDEX = "search.index"
+CODE_HASHES = "code.json"
 
 _IGNORE_ALL = b"*"
 _RENAME_PATIENCE_SECONDS = 5

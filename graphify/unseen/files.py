@@ -64,6 +64,12 @@ def kind_of(path: str) -> str:
     return f".{suffix.lower()}" if stem else name
 
 
+def has_inert_suffix(path: str) -> bool:
+    """Tells quickly of most prose and media that they are such."""
+    _, dot, suffix = path.rpartition(".")
+    return bool(dot) and _BY_SUFFIX.get(suffix, "code") != "code"
+
+
 def purpose_of(path: str) -> Purpose:
     kind = kind_of(path)
     known = _BY_SUFFIX.get(kind[1:]) if kind.startswith(".") else None

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 from graphify.model import ids
 from graphify.model.printing import counted
-from graphify.model.records import FileRecord, Problem
+from graphify.model.records import LISTED, FileRecord, Problem
 from graphify.registry.formats import MISSING_FORMATS, all_formats, format_of
 from graphify.registry.outlines import titles
-from graphify.unseen.files import kind_of, purpose_of
+from graphify.unseen.files import has_inert_suffix, kind_of, purpose_of
 
 KINDS_SHOWN = 6
 
@@ -39,6 +39,8 @@ def share_read_of(files: Mapping[str, FileRecord], problems: Iterable[Problem]) 
     unread: dict[str, Counter[str]] = {"code": Counter(), "data": Counter()}
     outlined: Counter[str] = Counter()
     for path, record in files.items():
+        if record is LISTED and has_inert_suffix(path):
+            continue
         role = _role(path, record)
         if record.reason and record.outlined_as:
             outlined[record.outlined_as] += 1

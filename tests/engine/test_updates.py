@@ -228,8 +228,8 @@ def upgrade(tmp_path, monkeypatch):
     monkeypatch.setattr(digest, "_PACKAGE", str(tmp_path / "graphify"))
 
     def forget():
-        for cached in (digest.code_digest, digest.facts_digest, digest._running_parts):
-            cached.cache_clear()
+        digest.facts_digest.cache_clear()
+        digest._RUNNING.clear()
 
     def change(name):
         with open(tmp_path / "graphify" / name, "a") as file:
@@ -238,6 +238,22 @@ def upgrade(tmp_path, monkeypatch):
 
     yield change
     forget()
+
+
+def test_our_code_is_read_again_only_when_a_stamp_has_moved(project, upgrade, monkeypatch):
+    reads, read = [], digest._installed_parts
+    monkeypatch.setattr(digest, "_installed_parts", lambda files: reads.append(1) or read(files))
+    monkeypatch.setattr(digest, "safely_past", lambda: 2**63)
+    project.put(PACKAGE)
+    upgrade("engine/update.py")
+    project.update()
+    digest._RUNNING.clear()
+    assert (project.update().full, len(reads)) == (False, 1)
+    upgrade("engine/update.py")
+    assert (project.update().full, len(reads)) == (True, 2)
+    (project.output / "code.json").write_text("[")
+    digest._RUNNING.clear()
+    assert (project.update().full, len(reads)) == (False, 3)
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_a_store_from_other_code_or_settings(project, monkeypatch):
     project.put({"graphify.toml": "max_depth = 50\n"})
     assert status(project).state == "incomplete" and "other settings" in status(project).reasons[0]
     project.update()
-    monkeypatch.setattr(digest, "code_digest", lambda: "upgraded")
+    monkeypatch.setattr(digest, "code_digest", lambda output="": "upgraded")
     assert status(project).state == "incomplete" and "another version" in status(project).reasons[0]
     with closing(sqlite3.connect(project.output / "graph.db")) as connection:
         connection.execute("PRAGMA user_version = 999")

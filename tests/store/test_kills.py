@@ -25,7 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
 OLD = {"a.py": "def f(): ...\n", "b.py": "from a import f\nf()\n"}
 NEW = {"a.py": "import os\ndef g(): ...\n"}
-KEPT = {".gitignore", "builds.jsonl", "cache", "graph.db", "graph.json", "lock", "manifest.json"}
+KEPT = {"code.json", ".gitignore", "builds.jsonl", "cache", "graph.db", "graph.json", "lock", "manifest.json"}
 
 
 def update_with_a_fault(root, step, fault):
