@@ -14,6 +14,7 @@ C = [
     "void f(char *UNUSED name, const void __unused *data) {}",
     "void f(void) {\n\tg();\n\tLOOP_END\n\tHOOK_END\n}",
     "void f(void) {\n\tASSERT_VALID(1)\n}",
+    "void f(void) { g(PATH_SEP PATH_SEP, 1); EXPAND_ALL(CASE_OF, ); }",
     "int levels[][2] = {\n#if A\n{1, 2}\n#else\n{3, 4}\n#endif\n};",
 ]
 CPP = [
@@ -36,9 +37,13 @@ CPP = [
     "struct A { [[nodiscard]] friend bool same(A, A) { return true; } };",
     "void f(const std::vector<int>& all LIFETIME_BOUND, Args... rest MAYBE_UNUSED) {}",
     "template <class T> const bool wide\n#if A\n = true;\n#else\n = false;\n#endif",
+    "class Net_API Socket : public Base {}; void Net_API open(); class Stream LIB_FINAL : public Base {};",
+    "auto test() -> decltype(get<A, B>() << 1, yes()); void f() { delete[] *it; }",
+    "using Run = void(State*) NOEXCEPT_IF(true);",
     # A repair that something else called for must leave these as they are.
     "void g(int* = 0); void f() { struct Local { Local(int a) : b(a) {} int b; }; }",
     "void g(int* = 0); Pair f() { return { 1, std::make(2) }; }",
+    "void g(int* = 0); int f() { const size_t MIN_SIZE = 10; return h(1) & SIZE_MASK; }",
 ]
 
 

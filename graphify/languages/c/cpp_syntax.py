@@ -5,14 +5,15 @@ import re
 from graphify.toolkit.rewriting import Rewrite
 
 from .directives import LEXEMES
+from .unknown_macros import outer_level
 
 # The signs that angle brackets are told from, and then the brackets. `a < b` has a space on both sides.
 _SIGNS = re.compile(rb"\boperator\s*+(?:<=>|<<?=?|>>?=?|->)|->|<=>|<[<=]|\s<(?=\s)|\s>=|[<>(){}\[\];]")
 _NAME_PART = re.compile(rb"\s*+(::)?\s*+(?:template\s++)?\w++\s*+")
 _OPERATOR = rb"operator[ ]*+(?:\(\)|\[\]|[-+*/%^&|~!=<>]{1,3}(?=\s*\()|[\w: ]{1,80}+(?:<[\w:, ]*+>)?(?=\())"
 _MAX_NAME_PARTS = 20
-# The number of bytes in which the start of a declaration is looked for.
-_LOOK_BACK = 1000
+# The number of bytes in which the start of a declaration, or the end of a `decltype`, is looked for.
+_MAX_BYTES = 1000
 # Group 1 of each pattern is replaced by the text beside it.
 _REPLACEMENTS = (
     # A parameter with a default and no name, as in `f(Options* = nullptr)`.
@@ -21,6 +22,7 @@ _REPLACEMENTS = (
     (rb"\b(switch)\s*+\([^()]*+\)\s*+(?:case|default)\b", b"if"),
     (rb"\(\s*(this)\s+[A-Za-z_]", b""),
     (rb"\bif\s*((?:![ \t]*)?consteval)\b", b"(1)"),
+    (rb"\bdelete\s*+(\[\s*+\])\s*+[*(]", b""),
     (rb"\bnew\s++(const)\b", b""),
     (rb"\bnew\s++(?:const\s++)?[\w:]++(?:<[^;<>()]*+>)?\s*+(\*++)\s*+\[", b""),
     (rb"[(,?:]\s*+(throw)\s++[\w\"]", b""),
@@ -138,7 +140,7 @@ def _repair_deleted_functions(source: Rewrite) -> None:
     signs = rb"(\bnamespace\b[\w\s:]{0,200}+|\bextern\s*+\"\s*+\"\s*+)?\{|\}|=\s*+(delete)(?=\s*;)"
     for sign in re.finditer(signs, source.code):
         if sign[2]:
-            statement = source.code[max(sign.start() - _LOOK_BACK, 0) : sign.start()].rpartition(b";")[2]
+            statement = source.code[max(sign.start() - _MAX_BYTES, 0) : sign.start()].rpartition(b";")[2]
             if (
                 in_namespace[-1]
                 or b"friend" in statement
@@ -152,7 +154,10 @@ def _repair_deleted_functions(source: Rewrite) -> None:
 
 
 def _repair_type_operands(source: Rewrite) -> None:
-    """Blanks the operands of a compiler's type traits, and of `decltype` as a base or before `{`."""
+    """Blanks the operands of a compiler's type traits, and of `decltype` as a base or before `{`.
+
+    The comma in `decltype(a, b)` becomes a `+`.
+    """
     code = source.code
     for trait in re.finditer(rb"\b__(?:is|has|underlying)_\w++(?=\()", code):
         end = source.ends.get(trait.end(), trait.end())
@@ -162,6 +167,16 @@ def _repair_type_operands(source: Rewrite) -> None:
         end = source.ends.get(word.end(), 0)
         if end and not word[1] and re.compile(rb"\s*+(?:\{|\(\))").match(code, end):
             source.replace(word.start(2), end, b"Decltype")
+        elif 0 < end - word.end() < _MAX_BYTES:
+            for comma in re.finditer(b",", outer_level(source, word.end(), end)):
+                if not _is_in_angles(code[word.end() : word.end() + comma.start()]):
+                    source.text[word.end() + comma.start()] = ord("+")
+
+
+def _is_in_angles(code: bytes) -> bool:
+    """Tells whether the code ends inside template arguments."""
+    signs = [each[0] for each in _SIGNS.finditer(code)]
+    return signs.count(b"<") > signs.count(b">")
 
 
 def _repair_default_lists(source: Rewrite) -> None:

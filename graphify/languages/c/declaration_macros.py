@@ -11,9 +11,10 @@ from graphify.toolkit.rewriting import bracket_ends
 
 from .directives import Preprocessed
 from .statement_macros import mend_statements
+from .tokens import PRIMITIVES, QUALIFIERS, Token, continues, is_access, until, without_angles
 
 _TOKEN = re.compile(rb'[\w$\x80-\xff]+|"[^"]*"|::|->|\S')
-_MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__\w+|_[A-Z]\w*_")
+_MACRO = re.compile(rb"_*[A-Z][A-Z0-9_]+|__\w+|_[A-Z]\w*_|\w+_(?:API|EXPORTS?|Export|IMPORT|DECL|DLL|PUBLIC)")
 # Among several macros, those with these words are the least likely to be the type.
 _SPECIFIER_WORDS = re.compile(
     rb"API|EXPORT|EXTERN|IMPORT|PUBLIC|CALL|INLINE|DECL|ATTR|NORETURN|CONSTEXPR|STATIC|^__"
@@ -22,26 +23,8 @@ _FUNCTION_POINTER = re.compile(rb"\([\w\s]*\*\s*\w+\s*\)\s*\(")
 _ATTRIBUTES = (b"__attribute__", b"__declspec", b"alignas", b"_Alignas", b"__asm__", b"__asm")
 _QT_LABELS = (b"slots", b"signals", b"Q_SLOTS", b"Q_SIGNALS")
 _TAGS = (b"class", b"struct", b"union", b"enum")
-_PRIMITIVES = frozenset(b"void char short int long float double signed unsigned bool auto _Complex".split())
-_QUALIFIERS = frozenset(
-    b"""static extern inline const volatile restrict register typedef virtual explicit constexpr consteval
-    constinit mutable friend typename thread_local _Thread_local _Atomic _Noreturn class struct union enum
-    noexcept override final""".split()
-)
 # The parser reads this in place of a head such as `TEST(Shop, Adds)`.
 _STAND_IN = b"A B()"
-
-
-class _Token(NamedTuple):
-    """A word or sign. The token of an opening bracket extends past the closing one."""
-
-    text: bytes
-    start: int
-    end: int
-
-    @property
-    def is_word(self) -> bool:
-        return self.text[:1].isalpha() or self.text[:1] == b"_"
 
 
 class _Body(NamedTuple):
@@ -83,15 +66,15 @@ class _Scanner:
         self.heads: dict[int, int] = {}
         self.open_bodies: set[int] = set()
 
-    def _token_from(self, start: int) -> _Token | None:
+    def _token_from(self, start: int) -> Token | None:
         match = _TOKEN.search(self._code, start)
         if match is None:
             return None
         end = self.bracket_ends.get(match.start(), match.end())
-        return _Token(match[0], match.start(), end)
+        return Token(match[0], match.start(), end)
 
     def scan(self) -> None:
-        statement: list[_Token] = []
+        statement: list[Token] = []
         offset = 0
         while token := self._token_from(offset):
             offset = token.end
@@ -103,11 +86,11 @@ class _Scanner:
                 and statement[-1].text in _QT_LABELS
                 and self._is_label(statement)
             ):
-                is_alone = not (len(statement) > 1 and _is_access(statement[-2].text))
+                is_alone = not (len(statement) > 1 and is_access(statement[-2].text))
                 self._file.blank(statement.pop().start, token.end if is_alone else token.start)
                 if is_alone:
                     continue
-            is_label = token.text == b":" and statement and _is_access(statement[-1].text)
+            is_label = token.text == b":" and statement and is_access(statement[-1].text)
             if token.text == b"{":
                 if (name := self._name_of_body(statement)) is not None:
                     self._around.append(_Body(name, token.start))
@@ -119,7 +102,7 @@ class _Scanner:
                 statement = []
                 if token.text == b"}" and len(self._around) > 1 and self._around.pop().name:
                     # The type that ends here is the type of any declarators that follow.
-                    statement = [_Token(b"int", offset, offset)]
+                    statement = [Token(b"int", offset, offset)]
             elif token.text == b";":
                 self._blank_in_declaration(statement, token)
                 statement = []
@@ -127,7 +110,7 @@ class _Scanner:
                 statement.append(token)
         self._blank_if_all_macros(statement)
 
-    def _skip_body(self, head: list[_Token], body: _Token) -> list[_Token]:
+    def _skip_body(self, head: list[Token], body: Token) -> list[Token]:
         """Deals with a body that holds no declarations.
 
         Returns the tokens that stand for it in its statement.
@@ -141,31 +124,31 @@ class _Scanner:
                 self._code, body.start, body.end
             ):
                 self._file.blank(*macro.span())
-            return [_Token(b"int", body.end, body.end)]
+            return [Token(b"int", body.end, body.end)]
         self._blank_in_declaration(head, body)
         if b"(" in texts:
             self.function_bodies.append((body.start, body.end))
         # A value or a member's initialiser does not end the statement.
         after = self._token_from(body.end)
         if after and after.text in (b",", b"{"):
-            return [_Token(b"=", body.end, body.end), body._replace(text=b"(")]
+            return [Token(b"=", body.end, body.end), body._replace(text=b"(")]
         return []
 
-    def _is_label(self, statement: list[_Token]) -> bool:
+    def _is_label(self, statement: list[Token]) -> bool:
         """Tells whether the last word is a label, and not a bit field as in `int slots : 3`."""
-        return all(_is_access(each.text) or self._is_macro(each) for each in statement[-2:-1])
+        return all(is_access(each.text) or self._is_macro(each) for each in statement[-2:-1])
 
-    def _is_macro(self, token: _Token) -> bool:
+    def _is_macro(self, token: Token) -> bool:
         return (
             bool(_MACRO.fullmatch(token.text))
             and token.text != self._around[-1].name
             and not self._code.startswith(b"<", token.end)
         )
 
-    def _blank(self, token: _Token) -> None:
+    def _blank(self, token: Token) -> None:
         self._file.blank(token.start, token.end)
 
-    def _blank_if_all_macros(self, tokens: list[_Token]) -> None:
+    def _blank_if_all_macros(self, tokens: list[Token]) -> None:
         """Blanks tokens that belong to no declaration, if they are all macros."""
         if tokens and all(
             self._is_macro(each) or each.text == b"(" or each.text.isupper() for each in tokens
@@ -173,7 +156,7 @@ class _Scanner:
             self._file.blank(tokens[0].start, tokens[-1].end)
             self.open_bodies.add(self._around[-1].start)
 
-    def _name_of_body(self, tokens: list[_Token]) -> bytes | None:
+    def _name_of_body(self, tokens: list[Token]) -> bytes | None:
         """Returns the name of the type whose body follows: empty for a namespace, None for code or values."""
         texts = [token.text for token in tokens]
         if b"namespace" in texts:
@@ -185,49 +168,53 @@ class _Scanner:
         if texts[-2:-1] == [b"extern"]:
             self._blank_if_all_macros(tokens[:-2])
             return b""
-        tokens = _without_angles(tokens)
+        tokens = without_angles(tokens)
         tag = next((at for at, token in enumerate(tokens) if token.text in _TAGS), None)
         if tag is None:
             return None
-        rest = self._join_tokens(_until(tokens[tag + 1 :], (b":",)))
-        names = [each for each in rest if each.text not in _QUALIFIERS]
+        rest = self._join_tokens(until(tokens[tag + 1 :], (b":",)))
+        names = [each for each in rest if each.text not in QUALIFIERS]
         if not all(each.is_word and self._code[each.end - 1] != ord(")") for each in names[-1:]):
             if not names[-1].text.startswith(b"__"):
                 return None
-            names.append(_Token(b"?", 0, 0))
+            names.append(Token(b"?", 0, 0))
+        is_class = tokens[tag].text == b"class" or b":" in texts
+        if len(names) > 1 and self._is_macro(names[-1]) and not self._is_macro(names[-2]) and is_class:
+            # It stands for `final`.
+            self._blank(names.pop())
         if not all(map(self._is_macro, names[:-1])):
             return None
         for macro in names[:-1]:
             self._blank(macro)
         self._blank_if_all_macros(
-            [each for each in tokens[:tag] if each.text not in (*_QUALIFIERS, b"template")]
+            [each for each in tokens[:tag] if each.text not in (*QUALIFIERS, b"template")]
         )
         if tokens[tag].text == b"enum":
             return None
         return names[-1].text if names else b"?"
 
-    def _join_tokens(self, tokens: list[_Token]) -> list[_Token]:
+    def _join_tokens(self, tokens: list[Token]) -> list[Token]:
         """Joins each macro with its arguments, and the parts of each qualified name."""
-        folded: list[_Token] = []
+        folded: list[Token] = []
         for token in tokens:
             last = folded[-1] if folded else None
             takes_arguments = last and (self._is_macro(last) or last.text in (b"alignas", b"decltype"))
             if last and token.text == b"(" and takes_arguments and self._code[last.end - 1] != ord(")"):
                 folded[-1] = last._replace(end=token.end)
-            elif last and last.is_word and last.text not in _QUALIFIERS and _continues(last, token):
-                folded[-1] = _Token(last.text + token.text, last.start, token.end)
+            elif last and last.is_word and last.text not in QUALIFIERS and continues(last, token):
+                folded[-1] = Token(last.text + token.text, last.start, token.end)
             else:
                 folded.append(token)
         return folded
 
-    def _blank_in_declaration(self, statement: list[_Token], end: _Token) -> None:
+    def _blank_in_declaration(self, statement: list[Token], end: Token) -> None:
         if not any(map(self._is_macro, statement)):
             return
         statement = self._blank_before_keyword(statement)
         if self._blank_around_operator(statement):
             return
         tokens = self._join_tokens(
-            _until(_without_angles(statement), (b"=", b":", b",", b"->", b"operator", b"using"))
+            until(without_angles(statement), (b"=", b":", b",", b"->", b"operator", b"using"))
         )
         if not tokens:
             return
@@ -236,7 +223,7 @@ class _Scanner:
         for attribute in [each for each in tokens if each.text in _ATTRIBUTES]:
             self._blank(attribute)
             tokens.remove(attribute)
-        head = _until(tokens, (b"(", b"["))
+        head = until(tokens, (b"(", b"["))
         tail = tokens[len(head) :]
         for token in tail:
             if self._is_macro(token):
@@ -248,20 +235,20 @@ class _Scanner:
         has_initializers = any(one.text == b"(" and other.text == b":" for one, other in pairwise(statement))
         self._blank_extra_words(head, not is_unnamed, bool(tail), has_initializers)
 
-    def _blank_around_operator(self, statement: list[_Token]) -> bool:
+    def _blank_around_operator(self, statement: list[Token]) -> bool:
         """Blanks the macros after an operator's parameters. Returns True if it is a conversion."""
-        before = _until(statement, (b"operator", b"="))
+        before = until(statement, (b"operator", b"="))
         rest = statement[len(before) :]
         if len(rest) < 2 or rest[0].text != b"operator":
             return False
-        tail = _until(rest[len(_until(rest, (b"(",))) :], (b"->", b"requires", b"="))
+        tail = until(rest[len(until(rest, (b"(",))) :], (b"->", b"requires", b"="))
         is_conversion = rest[1].is_word and rest[1].text not in (b"new", b"delete", b"co_await")
-        for token in self._join_tokens([*(_without_angles(before) if is_conversion else ()), *tail]):
+        for token in self._join_tokens([*(without_angles(before) if is_conversion else ()), *tail]):
             if self._is_macro(token):
                 self._blank(token)
         return is_conversion
 
-    def _blank_before_keyword(self, statement: list[_Token]) -> list[_Token]:
+    def _blank_before_keyword(self, statement: list[Token]) -> list[Token]:
         """Blanks the macros in `BEGIN_NAMESPACE class Name;`, and returns the tokens after them."""
         at = next(
             (at for at, each in enumerate(statement) if not (self._is_macro(each) or each.text == b"(")), 0
@@ -271,7 +258,7 @@ class _Scanner:
             return statement[at:]
         return statement
 
-    def _blank_whole_statement(self, tokens: list[_Token], end: _Token) -> bool:
+    def _blank_whole_statement(self, tokens: list[Token], end: Token) -> bool:
         """Blanks a statement of nothing but macros. Returns False if they may be a type and a name."""
         last = tokens[-1]
         opening = self._code.find(b"(", last.start, last.end)
@@ -297,11 +284,11 @@ class _Scanner:
         return True
 
     def _blank_extra_words(
-        self, head: list[_Token], has_name: bool, ends_in_name: bool, has_initializers: bool
+        self, head: list[Token], has_name: bool, ends_in_name: bool, has_initializers: bool
     ) -> None:
         """Blanks macros until only a type is left, and a name if the head has one."""
-        words = [each for each in head if each.is_word and each.text not in _QUALIFIERS]
-        named = [each for each in words if each.text not in _PRIMITIVES]
+        words = [each for each in head if each.is_word and each.text not in QUALIFIERS]
+        named = [each for each in words if each.text not in PRIMITIVES]
         # Primitive words make one type together. A type is needed, and perhaps a name.
         excess = len(named) + (len(named) < len(words)) - (2 if has_name else 1)
         is_constructor = ends_in_name and (has_initializers or self._is_constructor(words))
@@ -324,30 +311,6 @@ class _Scanner:
             elif macro != last:
                 self._file.blank(macro.start + len(macro.text), macro.end)
 
-    def _is_constructor(self, words: list[_Token]) -> bool:
+    def _is_constructor(self, words: list[Token]) -> bool:
         parts = words[-1].text.replace(b"~", b"").split(b"::") if words else [b"?"]
         return parts[-1] == (parts[-2] if len(parts) > 1 else self._around[-1].name)
-
-
-def _is_access(word: bytes) -> bool:
-    return word in (b"public", b"private", b"protected")
-
-
-def _continues(name: _Token, token: _Token) -> bool:
-    """Tells whether a token is the next part of a qualified name."""
-    return name.text.endswith((b"::", b"~")) or (token.text == b"::" and name.text not in _PRIMITIVES)
-
-
-def _until(tokens: list[_Token], stops: tuple[bytes, ...]) -> list[_Token]:
-    return tokens[: next((at for at, token in enumerate(tokens) if token.text in stops), len(tokens))]
-
-
-def _without_angles(tokens: list[_Token]) -> list[_Token]:
-    """Returns the tokens without `template` and whatever is in angle brackets."""
-    kept, depth = [], 0
-    for token in tokens:
-        depth += token.text == b"<"
-        if not depth and token.text != b"template":
-            kept.append(token)
-        depth -= bool(depth) and token.text == b">"
-    return kept

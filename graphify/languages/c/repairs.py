@@ -14,7 +14,7 @@ _MACRO = rb"_*[A-Z][A-Z0-9_]++"
 _ARGUMENTS = rb"\((?:[^();{}]|\([^();{}]*+\))*+\)"
 _TYPE_WORD = rb"(?:const|volatile|struct|union|enum|unsigned|signed|long|short)\b"
 _NAME = rb"(?!%b|(?:int|char|double|float)\b)[A-Za-z_]\w*+" % _TYPE_WORD
-_LOWER_NAME = rb"(?=_*+[a-z])(?!(?:and|or|not|xor|new|noexcept)\b)%b" % _NAME
+_LOWER_NAME = rb"(?=_*+[a-z])(?!(?:and|or|not|xor|new|noexcept|_*restrict_*)\b)%b" % _NAME
 # Group 1 of each is a macro that annotates what it stands beside.
 _ANNOTATIONS = (
     # Before a parameter, as in `UPARAM(ref) int& height`.
@@ -27,16 +27,19 @@ _ANNOTATIONS = (
     rb"[*&]\s*+(%b)\s++%b(?=\s*[,)])" % (_MACRO, _LOWER_NAME),
     rb"[(,]\s*+(?:%b\s++){0,8}+(?:void|char|int)\s++(%b|__\w++)\s*+\*" % (_TYPE_WORD, _MACRO),
     # After the qualifiers of a method, the width of a bit field or the name of an alias.
-    rb"\)\s*+(?:(?:const\b|noexcept\b|&)\s*+){1,4}+(%b(?:%b)?)(?=\s*[;{=])" % (_MACRO, _ARGUMENTS),
+    rb"\)\s*+(?:(?:const|noexcept)\b[\s&]*+){1,2}+(%b(?:%b)?)(?=\s*[;{=])" % (_MACRO, _ARGUMENTS),
     rb"\w\s*+:\s*+\d++\s++(%b(?:%b)?)\s*+;" % (_MACRO, _ARGUMENTS),
     rb"\busing\s++\w++\s++(%b(?:%b)?)\s*+=" % (_MACRO, _ARGUMENTS),
+    # In place of the `noexcept` of a function's type.
+    rb"\busing\s++\w++\s*+=[^;{}]{0,500}\)\s++(%b(?:%b)?)\s*+;" % (_MACRO, _ARGUMENTS),
     # In place of the `constexpr` of an `if`.
     rb"\bif\s++(%b)\s*+\((?<!\w\()" % _MACRO,
 )
 # After a local variable, as in `int count SILENCE_INIT(0);`.
 _AFTER_LOCAL = (
-    rb"[;{}]\s*+(?!else\b|do\b|return\b)(?:\w++[\s*]++){1,6}?%b(?:\[\w*\])?\s++(%b(?:%b)?)\s*+(?=[;=])"
-    % (_LOWER_NAME, _MACRO, _ARGUMENTS)
+    rb"[;{}]\s*+(?!(?:else|do|return|goto|throw)\b)"
+    rb"(?:(?:%b|static|register|extern|constexpr|typedef|typename|thread_local)\s++){0,6}+\w++[\s*]++"
+    rb"%b(?:\[\w*\])?\s++(%b(?:%b)?)\s*+(?=[;=])" % (_TYPE_WORD, _LOWER_NAME, _MACRO, _ARGUMENTS)
 )
 # After an enumerator, as in `Red UMETA(Hidden)`.
 _AFTER_ENUMERATOR = rb"[{,]\s*+\w++(?:\s*=[\w\s<|+-]{0,80}?\w)?\s++(%b%b)(?=\s*[,}])" % (_MACRO, _ARGUMENTS)

@@ -37,6 +37,9 @@ _BEFORE_STATEMENT = re.compile(
     rb"(?:[;}]\s*+((?:%b\s++){1,8}+)(?=\})|[;{}]\s*+((?:%b\s++){1,8}+)(?=\{|(?:if|for|while|do|switch|return)\b))"
     % (_CAPITALS, _CAPITALS)
 )
+# An argument that joins the strings for which several macros stand.
+_JOINED = re.compile(rb"[(,]\s*+(%b(?:\s++%b){1,8}+)\s*+(?=[,)\"])" % (_CAPITALS, _CAPITALS))
+_EMPTY_ARGUMENT = re.compile(rb"\b%b\([^(){};]{0,200},( )\)" % _CAPITALS)
 # A name with arguments, at the start of a declaration or of a parameter.
 _LEADING_CALL = re.compile(
     rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):\s*?\n)\s*+"
@@ -106,6 +109,11 @@ def blank_inside_function(source: Rewrite, start: int, end: int) -> None:
         source.code, start, end
     ):
         source.replace(macro.end(), source.ends.get(macro.end(), macro.end()))
+    for joined in _JOINED.finditer(source.code, start, end):
+        for gap in re.compile(rb"\w( )\s*+(?=\w)").finditer(source.code, *joined.span(1)):
+            source.replace(*gap.span(1), b"+")
+    for empty in _EMPTY_ARGUMENT.finditer(source.code, start, end):
+        source.replace(*empty.span(1), b"0")
     for macro in _BEFORE_STATEMENT.finditer(source.code, start, end):
         source.replace(*macro.span(macro.lastindex or 0))
     if source.code.find(b"__catch", start, end) >= 0:
@@ -122,7 +130,7 @@ def rename_type_arguments(source: Rewrite, start: int, end: int) -> None:
             if name := re.compile(rb"\(\s*+\w++").match(code, macro.end(), close):
                 source.replace(name.end(), close - 1)
         else:
-            last = re.compile(rb"[(,]\s*+(bool|char|int|long|float|double)\s*+\)\Z")
+            last = re.compile(rb"[(,]\s*+(bool|char|int|long|float|double|size_t|u?int\d+_t)\s*+\)\Z")
             if type := last.search(code, max(macro.end(), close - _LOOK_BACK), close):
                 source.replace(*type.span(1), type[1].title())
 
@@ -180,7 +188,7 @@ def end_statements(source: Rewrite, start: int, end: int) -> None:
     for macro in _STATEMENT.finditer(source.code, start, end):
         if macro[1] in _KEYWORDS or macro[1] in classes or not (close := source.ends.get(macro.end())):
             continue
-        if _HOLDS_STATEMENTS.search(outer := _outer_level(source, macro.end(), close)):
+        if _HOLDS_STATEMENTS.search(outer := outer_level(source, macro.end(), close)):
             source.replace(*macro.span(1))
             source.text[macro.end()], source.text[close - 1] = b"{}"
             for comma in re.finditer(b",", outer):
@@ -194,7 +202,7 @@ def end_statements(source: Rewrite, start: int, end: int) -> None:
                 source.replace(*following.span(1), b";")
 
 
-def _outer_level(source: Rewrite, start: int, end: int) -> bytes:
+def outer_level(source: Rewrite, start: int, end: int) -> bytes:
     """Returns a list of arguments with whatever is in further brackets blanked."""
     parts, at = [b"("], start + 1
     while inner := re.compile(rb"[({]").search(source.code, at, end):
