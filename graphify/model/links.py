@@ -36,6 +36,8 @@ class Misfit(Struct, array_like=True, frozen=True, gc=False):
     counts: tuple[tuple[int, int | None], ...]
     # How the call may be right after all. It is empty if the call is surely wrong.
     doubt: str = ""
+    # What is wrong, where the counts do not say it, as when an argument has a name that no parameter has.
+    problem: str = ""
 
 
 class CallSite(Struct, array_like=True, gc=False):

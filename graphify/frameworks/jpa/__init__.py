@@ -3,7 +3,15 @@
 from graphify.model.frameworks import Framework
 
 # The methods that every repository may inherit. Those of the first two lists go by the entity's id.
-READS_BY_ID = ("existsById", "findAllById", "findById", "getById", "getOne", "getReferenceById")
+READS_BY_ID = (
+    "existsById",
+    "findAllById",
+    "findById",
+    "findByIdOrNull",
+    "getById",
+    "getOne",
+    "getReferenceById",
+)
 WRITES_BY_ID = ("deleteAllById", "deleteAllByIdInBatch", "deleteById")
 READS = (*READS_BY_ID, "count", "exists", "findAll", "findBy", "findOne")
 WRITES = (

@@ -29,7 +29,7 @@ _SPRING_DATA = (
         "Repository<T,ID>",
         "count()long delete(T)void deleteAll()void deleteAll(?)void deleteAllById(?)void deleteById(ID)void"
         " existsById(ID)boolean findAll()Iterable<T> findAllById(Iterable<ID>)Iterable<T>"
-        " findById(ID)Optional<T> save<S>(S)S saveAll<S>(Iterable<S>)Iterable<S>",
+        " findById(ID)Optional<T> findByIdOrNull(ID)T save<S>(S)S saveAll<S>(Iterable<S>)Iterable<S>",
     ),
     (
         "repository.ListCrudRepository<T,ID>",

@@ -18,6 +18,7 @@ _PACKAGE = "org.springframework"
 _VERBS = tuple(map(str.lower, HTTP_METHODS))
 _SENDING = tuple(dict.fromkeys([*_VERBS, *TEMPLATE_METHODS, "method", "multipart", "request", "uri"]))
 _TEST_CLIENTS = (
+    "MockMvc",
     "MockMvcRequestBuilders",
     "MockMvcTester",
     "RestDocumentationRequestBuilders",
@@ -25,7 +26,8 @@ _TEST_CLIENTS = (
     "TestRestTemplate",
     "WebTestClient",
 )
-_BUILDERS = ("MockMvcRequestBuilders", "RestDocumentationRequestBuilders", "RequestEntity")
+# Kotlin has `mockMvc.get(url)`.
+_BUILDERS = ("MockMvc", "MockMvcRequestBuilders", "RestDocumentationRequestBuilders", "RequestEntity")
 _TEMPLATES = ("RestOperations", "RestTemplate", "RestTemplateBuilder", "TestRestTemplate")
 _FLUENT = ("MockMvcTester", "RestClient", "RestTestClient", "WebClient", "WebTestClient")
 _BASE_SETTERS = ("baseUrl", "create", "rootUri")

@@ -36,6 +36,7 @@ _KOTLIN = Format(
             rf"{_JAVA.inert_decorators}|(\w+\.)*(Composable|Experimental\w+|Jvm(Field|Name|Overloads|Static"
             r"|Synthetic)|OptIn|PublishedApi|Suppress|SuppressLint|Synchronized|Throws|Volatile)"
         ),
+        namespace_of="graphify.languages.jvm.source_sets:package_of",
         usage="graphify.languages.jvm.kotlin.usage",
         tests=KOTLIN_SUITE,
         reach=KOTLIN_REACH,

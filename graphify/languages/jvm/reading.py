@@ -41,7 +41,25 @@ class JvmCode(TypedCode):
         is_bare_call = expression.operation == "call" and expression.operands[0] == NOTHING
         if (is_bare_call or expression.operation == "name") and not any(one.path for one in found):
             found += [one for one in self._statically_imported(path, expression.name) if one not in found]
+        elif (
+            expression.operation == "call"
+            and is_kotlin(self.lookup, path)
+            and not any(one.path for one in found)
+        ):
+            found += [one for one in self._as_member(path, handle) if one not in found]
         return found
+
+    def _as_member(self, path: str, handle: bytes) -> list[Symbol]:
+        """Returns a call of a library's extension as one of a method, which is how frameworks know it."""
+        evaluator = self.evaluator(path, handle)
+        call = evaluator.expressions[0]
+        is_absent = bool(evaluator.callee(0).absent) and not evaluator.value(call.operands[0]).static
+        owners = (
+            self._types_of(evaluator, call.operands[0], evaluator.value(call.operands[0]).type)
+            if is_absent
+            else []
+        )
+        return [Symbol("outside", "", f"{one.name}.{call.name}") for one in owners if one.kind == "outside"]
 
     def _statically_imported(self, path: str, name: str) -> list[Symbol]:
         """Returns the members of outside types that static imports may give a name to."""

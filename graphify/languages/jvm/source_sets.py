@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from msgspec import msgpack
 
 from graphify.model.lookup import Lookup
+from graphify.toolkit.typed.interface import namespace_of
 from graphify.toolkit.typed.nearness import closest
 
-from .records import KOTLIN
+from .records import FACADE, KOTLIN
 
 _FLAG = msgpack.Decoder(bool)
 _SOURCE_SET = re.compile(r"(?:^|/)src/(\w+?)(?:Main|(?:Unit|Host|Device|Instrumented)?Test)/")
@@ -19,6 +20,11 @@ def is_kotlin(lookup: Lookup, path: str) -> bool:
         return False
     # The settings may have given either language another suffix.
     return path.endswith((".kt", ".kts")) or bool(lookup.entry(path, KOTLIN, _FLAG))
+
+
+def package_of(interface: dict[str, bytes], definition: str) -> str:
+    """Returns the package of any definition of a Kotlin file, for `Conventions.namespace_of`."""
+    return namespace_of(interface, definition) or namespace_of(interface, FACADE)
 
 
 def platform_of(path: str) -> str:

@@ -30,7 +30,8 @@ def misfit_problem(misfit: Misfit, arguments: Arguments) -> str:
     ]
     noun = "argument" if ranges in (["1"], ["at least 1"]) else "arguments"
     doubt = f" ({misfit.doubt})" if misfit.doubt else ""
-    return f"it takes {' or '.join(ranges)} {noun}, and is given {arguments.positional}{doubt}"
+    given = arguments.positional + len(arguments.keywords)
+    return (misfit.problem or f"it takes {' or '.join(ranges)} {noun}, and is given {given}") + doubt
 
 
 def calling_shape(signature: Signature) -> list[tuple[str, str, bool]]:

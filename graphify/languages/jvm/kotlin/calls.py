@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from graphify.model.ids import Target, external, placeholder, symbol_id
 from graphify.toolkit.typed.records import CONSTRUCTOR, Member, Scope, TypeRef
-from graphify.toolkit.typed.types import UNKNOWN, Callee, Found, Match, Type, Value
+from graphify.toolkit.typed.types import NO, UNKNOWN, Callee, Found, Match, Type, Value
 
 from . import names, scopes
-from .overloads import Passed, choose
+from .overloads import Passed, argument_fit, choose
 from .records import EXTENSION_FUNCTION
 from .rules import Kotlin, is_function
 from .scopes import Group, Surroundings
@@ -50,7 +50,9 @@ def invoked(rules: Kotlin, around: Surroundings, type: Type, passed: Passed) -> 
     # The receiver of a function type may be passed first, or be in scope.
     if function.name == EXTENSION_FUNCTION and len(parameters) == len(passed.types) + 1:
         parameters = parameters[1:]
-    is_fit = len(parameters) == len(passed.types)
+    is_fit = len(parameters) == len(passed.types) and all(
+        argument_fit(rules, *pair) != NO for pair in zip(passed.types, parameters, strict=True)
+    )
     return Callee([Match(Found(FUNCTION_VALUE, "", function), parameters)]) if is_fit else None
 
 
@@ -63,9 +65,10 @@ def find_bare(rules: Kotlin, around: Surroundings, name: str, passed: Passed) ->
     if type.form == "declared":
         return _through_class(rules, around, type, passed)
     unfit = _unfit(rules, around, scopes.bare(rules, around, name, True))
-    if imports := rules.index.imports(place.path, name):
-        target = unfit or names.absent_import(rules, place.path, imports[0])
-        return Callee(absent=None if is_unsure and unfit else target)
+    for imported in rules.index.imports(place.path, name):
+        if is_unsure and names.imported_members(rules, place.path, imported):
+            return imported_extension(rules, around, name, passed)
+        return Callee(absent=unfit or names.absent_import(rules, place.path, imported))
     sources = names.unseen_sources(rules, place.path)
     if is_unsure:
         holders = [each.type for each in around.receivers if rules.has_open_ancestor(each.type)]
@@ -82,6 +85,16 @@ def find_bare(rules: Kotlin, around: Surroundings, name: str, passed: Passed) ->
     if holder:
         return Callee(absent=rules.absent_member(holder, name))
     return Callee(absent=names.absent_from_package(rules, place.path, place.scope.namespace, name))
+
+
+def imported_extension(rules: Kotlin, around: Surroundings, name: str, passed: Passed) -> Callee:
+    """Resolves a call on a receiver of unknown type, if the file imports an extension by that very name."""
+    imports = rules.index.imports(around.place.path, name)
+    found = [one for each in imports for one in names.imported_members(rules, around.place.path, each)]
+    functions = [one for one in found if one.member.receiver and one.member.parameters is not None]
+    # With another import of the name, the receiver would have to decide.
+    is_only = all(names.imported_members(rules, around.place.path, each) for each in imports)
+    return Callee(choose(rules, around.place, functions, UNKNOWN, passed) if is_only else ())
 
 
 def find_on(rules: Kotlin, around: Surroundings, receiver: Value, name: str, passed: Passed) -> Callee:

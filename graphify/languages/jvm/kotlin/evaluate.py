@@ -167,7 +167,11 @@ class KotlinEvaluator(Evaluator):
             callee = None if local is None else self._call_of_local(around, local, passed)
             callee = callee or calls.find_bare(rules, around, call.name, passed)
         elif receiver.type.form == "unknown":
-            return Callee()
+            return (
+                Callee()
+                if call.count == IMPLICIT
+                else calls.imported_extension(rules, around, call.name, passed)
+            )
         else:
             callee = calls.find_on(rules, around, receiver, call.name, passed)
             if not callee.matches and call.count == IMPLICIT and call.name.endswith("Assign"):

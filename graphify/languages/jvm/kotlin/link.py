@@ -7,20 +7,25 @@ from graphify.languages.jvm.doubts import may_exist
 from graphify.languages.jvm.source_sets import platform_of
 from graphify.model.code import SourceFile
 from graphify.model.ids import Target, external, path_of, symbol_id
-from graphify.model.links import Arguments, Links
+from graphify.model.links import Arguments, Links, Misfit
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, WILDCARD, Expression, Member
-from graphify.toolkit.typed.types import Callee, Found, Place
+from graphify.toolkit.typed.types import UNKNOWN, Callee, Found, Place
 
-from . import names
+from . import names, scopes
 from .calls import FUNCTION_VALUE
 from .evaluate import KotlinEvaluator
+from .misfits import misfit_among
+from .overloads import Passed
 from .records import IMPLICIT, TRAILING
 from .rules import Kotlin
+from .scopes import Group
 
 # Members that plug-ins of the compiler add, as that of kotlinx.serialization does.
 _ADDED_BY_PLUGINS = ("serializer", "Companion", "CREATOR", "describeContents", "writeToParcel")
+
+_MAX_DOMAIN = 3
 
 
 class KotlinLinker(Linker):
@@ -82,11 +87,36 @@ class KotlinLinker(Linker):
             made = None if call.operation == "chain" and targets else self.rules.type_target(callee.made)
             targets = [made, *targets] if made else targets
         if callee.absent:
+            if callee.made:
+                self.link_type(call.origin, callee.made, "references", call.line)
             targets = [callee.absent]
             self._doubt(call, callee.absent)
         keywords = tuple([each for each in call.keywords if each not in ("", TRAILING)])
         arguments = Arguments(len(call.operands) - 1 - len(keywords), keywords)
         self._add_call(call, targets, None if call.operation == "reference" else arguments)
+        if not callee.matches and call.operation != "reference":
+            self.links.calls[-1].misfit = self._misfit(call, callee)
+
+    def _misfit(self, call: Expression, callee: Callee) -> Misfit | None:
+        """Returns why a call fits nothing. It is None if something that is not known may be called."""
+        rules, evaluator = self.rules, self.evaluator
+        receiver, is_bare = evaluator.value(call.operands[0]), call.operands[0] == NOTHING
+        if not (callee.made or callee.absent):
+            return None
+        around, passed = (
+            evaluator.surroundings(call),
+            Passed([UNKNOWN] * len(call.operands[1:]), call.keywords),
+        )
+        if callee.made:
+            holders, groups = [], iter([Group(scopes.constructors(rules, callee.made))])
+        elif is_bare:
+            holders, groups = [*around.receivers], scopes.bare(rules, around, call.name, True)
+        else:
+            holders, groups = [receiver], scopes.on_receiver(rules, around, receiver, call.name, True)
+        misfit = misfit_among(rules, around, groups, passed)
+        if misfit is None or any(rules.has_open_ancestor(one.type) for one in holders):
+            return None
+        return None if evaluator.untyped_callee(call).matches else misfit
 
     def _add_call(self, call: Expression, targets: Sequence[Target], arguments: Arguments | None) -> None:
         source = self.sources[call.origin]
@@ -108,6 +138,16 @@ class KotlinLinker(Linker):
         if may_be_cast or may_fit or use.name in _ADDED_BY_PLUGINS or names.unseen_sources(rules, self.path):
             self.links.unsure.add(target.id)
 
+    def doubt_foreign_imports(self) -> None:
+        """Marks as unsure what is missing from a package that the project may share with a library."""
+        own = tuple(self.places[0].scope.namespace.split(".")) if self.places else ()
+        for imported, _ in self.body.imports:
+            # A short first part, such as `com`, says nothing of whose a package is.
+            length = 2 if len(imported.parts[0]) <= _MAX_DOMAIN else 1
+            if imported.parts[:length] != own[:length]:
+                targets = self.rules.import_targets(self.path, imported)
+                self.links.unsure.update([one.id for _, one in targets if one.shared == "placeholder"])
+
     def link_packages(self) -> None:
         """Links the imports of whole packages. The files that are used stand for a package."""
         for imported, line in self.body.imports:
@@ -126,13 +166,13 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
     linker = KotlinLinker(Kotlin(lookup), path, body, links)
     linker.link()
     linker.link_packages()
+    linker.doubt_foreign_imports()
     links.doubt(partial(_may_exist, lookup, path))
     return linker.source_file()
 
 
 def _may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
-    # Other platforms import packages by default that the table of the library lacks.
-    is_elsewhere = platform_of(path) not in ("jvm", "android", "common") and not lookup.is_file(
-        path_of(placeholder)
-    )
-    return is_elsewhere or may_exist(lookup, placeholder)
+    home = path_of(placeholder)
+    # Other platforms import packages by default that the table lacks, and protoc makes classes like `UserKt`.
+    is_elsewhere = platform_of(path) not in ("jvm", "android", "common") or home.endswith("Kt.kt")
+    return (is_elsewhere and not lookup.is_file(home)) or may_exist(lookup, placeholder)

@@ -33,8 +33,12 @@ def is_project_package(rules: Rules, package: str) -> bool:
 
 def follow(rules: Rules, path: str, parts: Sequence[str], type: Type = _ROOT) -> Type:
     """Returns the type or package that a dotted name leads to, from the root or from `type`."""
+    is_qualified = type == _ROOT
     for part in parts:
         type = step(rules, path, type, part)
+    # Against the convention, a package may have capitals.
+    if is_qualified and type.form == "missing" and is_project_package(rules, package := ".".join(parts[:-1])):
+        return step(rules, path, Type("namespace", package), parts[-1])
     return type
 
 
@@ -60,6 +64,9 @@ def type_in_package(rules: Rules, path: str, package: str, name: str) -> Type | 
     qualified = within(package, name)
     if found := [each for each in rules.index.types(qualified) if each[1].definition != FACADE]:
         return java.type_seen_from(path, found)
+    # A private class is not listed, but its own file may import from it.
+    if (own := rules.index.type(path, name)) and own.qualified == qualified:
+        return declared(path, own)
     return _listed_type(rules, package, name)
 
 

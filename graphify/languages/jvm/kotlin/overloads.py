@@ -71,15 +71,16 @@ def _shape(match: Match) -> tuple[str, ...]:
 
 def _match(rules: Kotlin, place: Place, found: Found, receiver: Type | None, passed: Passed) -> Match | None:
     formals = found.member.parameters or ()
-    slots = _slots(formals, passed)
+    slots = slots_of(formals, passed)
     if passed.type_count and found.member.name != CONSTRUCTOR and found.path and not found.member.variables:
         return None
     if slots is None or not _is_complete(rules, found, slots):
         return None
     extended = rules.member_type(found, found.member.receiver) if found.member.receiver else UNKNOWN
-    receiver_fit = NO if receiver is None else _fit(rules, receiver, extended)
+    receiver_fit = NO if receiver is None else argument_fit(rules, receiver, extended)
     if receiver and (
-        receiver_fit in (NO, CONVERTED) or (receiver_fit == MAYBE and not _is_meant(rules, place, found))
+        receiver_fit in (NO, CONVERTED)
+        or (receiver_fit == MAYBE and not _is_meant(rules, place, found, receiver))
     ):
         return None
     types, first_named = rules.parameter_types(found), len(passed.types) - len(passed.keywords)
@@ -87,7 +88,7 @@ def _match(rules: Kotlin, place: Place, found: Found, receiver: Type | None, pas
     for at in range(first_named, len(slots)):
         if slots[at] != _ANY_SLOT and formals[slots[at]].variadic and passed.types[at].name == ARRAY:
             parameters[at] = builtin(ARRAY, parameters[at])
-    fits = [_fit(rules, *pair) for pair in zip(passed.types, parameters, strict=True)]
+    fits = [argument_fit(rules, *pair) for pair in zip(passed.types, parameters, strict=True)]
     if NO in fits:
         return None
     is_variadic = any(formal.variadic for formal in formals)
@@ -97,13 +98,13 @@ def _match(rules: Kotlin, place: Place, found: Found, receiver: Type | None, pas
     return Match(found, [*parameters, extended], [*fits, receiver_fit], phase, receiver)
 
 
-def _is_meant(rules: Kotlin, place: Place, extension: Found) -> bool:
-    """Tells whether a file shows that it uses an extension, for a receiver whose bases are not all known."""
+def _is_meant(rules: Kotlin, place: Place, extension: Found, receiver: Type) -> bool:
+    """Tells whether a file shows that it uses an extension, where the receiver's type does not settle it."""
     is_imported = bool(extension.path and rules.index.imports(place.path, extension.member.name))
-    return is_imported or extension.path == place.path
+    return is_imported or (extension.path == place.path and receiver.form != "unknown")
 
 
-def _slots(formals: Sequence[Formal], passed: Passed) -> list[int] | None:
+def slots_of(formals: Sequence[Formal], passed: Passed) -> list[int] | None:
     """Returns the position of the parameter that each argument goes to, or None if one has none."""
     listed, slots, position = [formal.name for formal in formals], list[int](), 0
     for keyword in [*[""] * (len(passed.types) - len(passed.keywords)), *passed.keywords]:
@@ -142,7 +143,7 @@ def _is_complete(rules: Kotlin, found: Found, slots: Sequence[int]) -> bool:
     return not sources or any(all(formals[at].optional for at in lacking) for formals in sources)
 
 
-def _fit(rules: Kotlin, argument: Type, parameter: Type) -> int:
+def argument_fit(rules: Kotlin, argument: Type, parameter: Type) -> int:
     """Returns what `fit` does, by Kotlin's rules for lambdas and with regard to type arguments."""
     if argument.name.startswith(LAMBDA):
         return _lambda_fit(rules, argument.name.removeprefix(LAMBDA), rules.erase(parameter))

@@ -11,7 +11,7 @@ from graphify.model.links import Relation
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.library import Library
 from graphify.toolkit.typed.overloads import common_type, infer
-from graphify.toolkit.typed.records import ARRAY, FUNCTION, WILDCARD, Import, TypeRef
+from graphify.toolkit.typed.records import ARRAY, FUNCTION, WILDCARD, Import, TypeDeclaration, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import (
     CONVERTED,
@@ -32,6 +32,7 @@ from . import names, stdlib
 from .records import EITHER, EXTENSION_FUNCTION, INFERRED, SMART_CAST, SPREAD
 
 _UNIT = Type("outside", "kotlin.Unit")
+_ANY_JAVA_FILE = "Main.java"
 _INTEGER = "java.lang.Integer"
 _OTHER_INTEGERS = ("java.lang.Long", "java.lang.Short", "java.lang.Byte")
 # What stands for every array among the types of the library.
@@ -84,15 +85,21 @@ class Kotlin(Java):
         variables = tuple([Type("variable", one.parts[0]) for one in declaration.variables])
         return [*super().find_bases(type), *[one.of(variables) for one in self.counterparts(type, "expect")]]
 
+    def _namesakes(self, type: Type) -> dict[str, TypeDeclaration]:
+        """Returns the declarations that have the full name of a class, by their files."""
+        outermost = type.name.removesuffix(type.definition) + type.definition.partition(".")[0]
+        files = [path for path, _ in self.index.types(outermost)]
+        return {path: one for path in files if (one := self.index.type(path, type.definition))}
+
     def counterparts(self, type: Type, flag: str) -> list[Type]:
         """Returns the `expect` or the `actual` classes that have the name of a class."""
-        return [declared(path, one) for path, one in self.index.types(type.name) if flag in one.flags]
+        return [declared(path, one) for path, one in self._namesakes(type).items() if flag in one.flags]
 
     def on_platform(self, path: str, type: Type) -> Type:
         """Returns the `actual` class that a file sees in the place of an `expect` one."""
         if type.form != "declared" or not self.has_flag(type, "expect"):
             return type
-        found = dict(self.index.types(type.name))
+        found = self._namesakes(type)
         near = seen_from(path, {other: one.flags for other, one in found.items()})
         return self.unalias(declared(near[0], found[near[0]]).of(type.arguments)) if len(near) == 1 else type
 
@@ -240,7 +247,8 @@ def _vagueness(type: Type) -> int:
 
 def resolve_for_java(lookup: Lookup, place: Place, written: TypeRef) -> Type:
     """Returns a type that is written in Kotlin, as Java sees it: `Int` is `int`, and `Int?` is `Integer`."""
-    type = Kotlin(lookup).resolve(place, written)
+    rules = Kotlin(lookup)
+    type = rules.on_platform(_ANY_JAVA_FILE, rules.resolve(place, written))
     if is_function(type):
         return builtin(FUNCTION, *type.arguments)
     if written.form != "named":

@@ -128,7 +128,8 @@ def _class_declaration(walker: KotlinWalker, node: Node) -> int:
         walker.interface.add_member(definition, instance)
     with walker.inside(definition):
         visit_annotations(walker, annotations)
-        _read_class(walker, node, words | {"inner"} if is_inner else words, key)
+        # What is inside an `expect` class is expected too.
+        _read_class(walker, node, words | {*["inner"] * is_inner} | (walker.owner.words & {"expect"}), key)
     return NOTHING
 
 

@@ -35,7 +35,7 @@ def publish(walker: KotlinWalker, member: Member, annotations: Sequence[Aside] =
     is_private = "private" in member.flags or walker.is_script
     is_field = member.parameters is None and ("JvmField" in marks or bool(_FIELD_WORDS & {*member.flags}))
     is_static = (is_field or "JvmStatic" in marks) and "object" in walker.owner.words
-    views = list(_accessors(member, marks)) if member.parameters is None else [_function(member, marks)]
+    views = list(_accessors(member, marks) if member.parameters is None else _functions(member, marks))
     views = [] if is_private else views + [member] * (is_field and (is_static or not holder))
     if not holder:
         add(package_holder(walker.scope.namespace), member, not is_private)
@@ -47,7 +47,7 @@ def publish(walker: KotlinWalker, member: Member, annotations: Sequence[Aside] =
         add(holder, member if is_plain_property else _with_flags(member, KOTLIN_ONLY))
         for view in views:
             add(holder, _with_flags(view, *FOR_JAVA, *["static"] * is_static))
-    if not holder or (is_static and "companion" in walker.owner.words):
+    if (not holder and "expect" not in member.flags) or (is_static and "companion" in walker.owner.words):
         for view in views:
             add(walker.owner.outer if holder else FACADE, _with_flags(view, *FOR_JAVA, "static"))
 
@@ -56,19 +56,25 @@ def _with_flags(member: Member, *flags: str) -> Member:
     return replace(member, flags=(*member.flags, *flags))
 
 
-def _function(member: Member, marks: dict[str, str]) -> Member:
-    """Returns a function as Java calls it."""
+def _functions(member: Member, marks: dict[str, str]) -> Iterator[Member]:
+    """Yields a function as Java calls it."""
     formals = [Formal(member.receiver)] if member.receiver else []
     formals += [*(member.parameters or ()), *[Formal(UNWRITTEN)] * ("suspend" in member.flags)]
-    for at, formal in enumerate(formals):
-        if formal.variadic and at < len(formals) - 1:
-            formals[at] = Formal(builtin_ref(ARRAY, formal.type))
     # Where every parameter of a constructor has a default, the compiler adds one that takes nothing.
     has_overloads = "JvmOverloads" in marks or (
-        member.name == CONSTRUCTOR and all(f.optional for f in formals)
+        member.name == CONSTRUCTOR and all(one.optional for one in formals)
     )
-    formals = formals if has_overloads else [replace(formal, optional=False) for formal in formals]
-    return replace(member, name=marks.get("JvmName") or member.name, parameters=(*formals,), receiver=None)
+    # The defaults of an `actual` function are those of the `expect` one.
+    is_any_optional = "JvmOverloads" in marks and "actual" in member.flags
+    formals = [replace(one, optional=is_any_optional or (has_overloads and one.optional)) for one in formals]
+    view = replace(member, name=marks.get("JvmName") or member.name, receiver=None)
+    for at, formal in enumerate(formals[:-1]):
+        if formal.variadic:
+            if all(one.optional for one in formals[at + 1 :]):
+                yield replace(view, parameters=(*formals[: at + 1],))
+                formals[at + 1] = replace(formals[at + 1], optional=False)
+            formals[at] = Formal(builtin_ref(ARRAY, formal.type))
+    yield replace(view, parameters=(*formals,))
 
 
 def _accessors(member: Member, marks: dict[str, str]) -> Iterator[Member]:

@@ -78,7 +78,14 @@ def type_variables(walker: TypedWalker, node: Node) -> tuple[TypeRef, ...]:
     for each in children(child(node, "type_parameters")) + children(child(node, "type_constraints")):
         name = walker.text(child(each, "identifier"))
         bounds.setdefault(name, []).extend(filter(None, [child(each, *TYPES)]))
-    return bind_type_variables(walker, bounds, partial(_bounds, walker)) if bounds else ()
+    declared = {one.parts[0]: one for one in bind_type_variables(walker, bounds, partial(_bounds, walker))}
+    # In `<T : A, U : T>`, what bounds `T` bounds `U` too.
+    for name, variable in declared.items():
+        siblings = [declared.get(one.parts[0], one) for one in variable.arguments if one.form == "variable"]
+        if inherited := [one for each in siblings for one in each.arguments if one.form != "variable"][:1]:
+            declared[name] = TypeRef("variable", (name,), (*inherited, *variable.arguments))
+            walker.bind_type(name, declared[name])
+    return tuple(declared.values())
 
 
 def _bounds(walker: TypedWalker, nodes: Sequence[Node]) -> list[TypeRef]:

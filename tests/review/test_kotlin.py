@@ -1,0 +1,59 @@
+"""What breaks the callers of Kotlin code, in Kotlin and in Java."""
+
+BEFORE = """
+    #- shop/Prices.kt
+    package shop
+    class Prices(val base: Int) {
+        val currency = "EUR"
+        fun total(count: Int, rounded: Boolean = false) = count
+        fun each(step: Int = 1, action: (Int) -> Unit) {}
+        fun widened(count: Int) {}
+    }
+    fun String.priced(tax: Int) = 1
+    fun discount(percent: Int = 0) = 1
+    fun old() = 1
+    #- shop/Cart.kt
+    package shop
+    fun pay(prices: Prices) {
+        prices.total(1, rounded = true)
+        prices.each { }
+        "a".priced(1)
+        discount()
+        old()
+        Prices(1)
+        prices.currency
+        prices.widened(1)
+    }
+    #- shop/Till.java
+    package shop;
+    class Till {
+        void pay(Prices prices) {
+            prices.getCurrency();
+            PricesKt.old();
+        }
+    }
+"""
+AFTER = """
+    #- shop/Prices.kt
+    package shop
+    class Prices(val base: Int, val tax: Int) {
+        val unit = "EUR"
+        fun total(count: Int, exact: Boolean = false) = count
+        fun each(step: Int = 1, limit: Int = 9, action: (Int) -> Unit) {}
+        fun widened(count: Int, more: Int = 0) {}
+    }
+    fun String.priced() = 1
+    fun discount(percent: Int) = 1
+"""
+
+
+def test_the_gates(judged):
+    found = judged(BEFORE, AFTER, ("stale_references", "signature")).findings
+    assert {each.place: each.message.partition(", but ")[2] for each in found["signature"]} == {
+        "shop/Cart.kt:3": "it has no parameter `rounded`",
+        "shop/Cart.kt:5": "it takes 0 arguments, and is given 1",
+        "shop/Cart.kt:6": "it is given no `percent`",
+        "shop/Cart.kt:8": "it is given no `tax`",
+    }
+    stale = [each.place for each in found["stale_references"] if each.severity == "error"]
+    assert stale == ["shop/Cart.kt:7", "shop/Cart.kt:9", "shop/Till.java:4", "shop/Till.java:5"]
