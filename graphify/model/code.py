@@ -86,6 +86,10 @@ class Expression:
         """Returns the entries of a map that have a literal key."""
         return ()
 
+    def pairs(self) -> Sequence[tuple[Expression, Expression]]:
+        """Returns the keys and values of a map, also where a key is no string. Python does not say."""
+        return ()
+
     def keys(self) -> Sequence[str]:
         """Returns the strings among the keys of a map, also where nothing is known of their values."""
         return ()

@@ -85,7 +85,7 @@ class Finder(NamedTuple):
         if HOLE in name:
             fits: dict[str, str] = {}
             for folder in (*self.search.folders, *self._other_folders()):
-                for path in _fitting(self.lookup, folder, name.split("/")):
+                for path in files_fitting(self.lookup, folder, name.split("/")):
                     fits.setdefault(path.removeprefix(folder).lstrip("/"), path)
             return list(fits.values()) if len(fits) <= _MAX_FITS else [], False
         namesakes = set(self.lookup.named(paths.name(name)))
@@ -119,7 +119,7 @@ def _says_enough(name: str) -> bool:
     return bool(re.sub(rf"\.\w*$|[{HOLE}/]", "", name))
 
 
-def _fitting(lookup: Lookup, folder: str, parts: list[str]) -> Iterator[str]:
+def files_fitting(lookup: Lookup, folder: str, parts: list[str]) -> Iterator[str]:
     """Yields the files at a path with holes. A hole stands for no slash."""
     if not parts:
         yield from (folder,) if lookup.is_file(folder) else ()
@@ -127,7 +127,7 @@ def _fitting(lookup: Lookup, folder: str, parts: list[str]) -> Iterator[str]:
     pattern = ".*".join(map(re.escape, re.split(f"{HOLE}+", parts[0])))
     for entry in lookup.children(folder) if HOLE in parts[0] else parts[:1]:
         if re.fullmatch(pattern, entry):
-            yield from _fitting(lookup, paths.child(folder, entry), parts[1:])
+            yield from files_fitting(lookup, paths.child(folder, entry), parts[1:])
 
 
 def folders_meant(lookup: Lookup, expression: Expression, path: str) -> list[str]:

@@ -43,6 +43,14 @@ class RecordedExpression(Expression):
             (key, self._at(value)) for key, value in self._search.entries(self._origin) if key is not None
         ]
 
+    def pairs(self) -> list[tuple[Expression, Expression]]:
+        return [
+            (self._at(one.at(key)), self._at(one.at(value)))
+            for one in self._ends()
+            if type(one.term) is terms.Entries
+            for key, value in one.term.entries
+        ]
+
     def keys(self) -> list[str]:
         return [key for key, _ in self.entries()]
 
