@@ -40,6 +40,7 @@ CPP = [
     "class Net_API Socket : public Base {}; void Net_API open(); class Stream LIB_FINAL : public Base {};",
     "auto test() -> decltype(get<A, B>() << 1, yes()); void f() { delete[] *it; }",
     "using Run = void(State*) NOEXCEPT_IF(true);",
+    "void f() { uint64 DECL_ALIGNED(32) all[2]; } typedef void (Stream::*Test)() const;",
     # A repair that something else called for must leave these as they are.
     "void g(int* = 0); void f() { struct Local { Local(int a) : b(a) {} int b; }; }",
     "void g(int* = 0); Pair f() { return { 1, std::make(2) }; }",
@@ -61,6 +62,11 @@ def test_the_file_is_read_whole(path, code):
 )
 def test_a_real_error_is_still_one(code):
     assert facts_of("a.cc", code).diagnostic.startswith("syntax error")
+
+
+def test_a_conversion_keeps_its_name_after_a_macro():
+    facts = facts_of("a.cc", "struct A { LIB_API operator bool() const NO_THROW { return true; } };")
+    assert [each.name for each in facts.definitions] == ["A", "A.operator bool()"]
 
 
 def test_repaired_code_keeps_its_names_and_calls(project):

@@ -29,6 +29,7 @@ _REPLACEMENTS = (
     (rb"\benum\s++(:[\w\s:]{1,80}+)\{", b""),
     # A bit field with no name.
     (rb"[;{]\s*+(?:unsigned\s++)?(?!default\b)\w++\s*+(:\s*+\d++)\s*+(?=;)", b""),
+    (rb"\(\s*+(?:\w++::)++\*\s*+\w*+\)\s*+\([^()]*+\)\s*+(const)\b", b""),
     # The use of a pointer to a member.
     (rb"(?<!operator)(->\*)", b"+"),
     (rb"(?:\b[A-Za-z_]\w*+|[)\]])(\.\*)", b"+"),

@@ -243,7 +243,10 @@ class _Scanner:
             return False
         tail = until(rest[len(until(rest, (b"(",))) :], (b"->", b"requires", b"="))
         is_conversion = rest[1].is_word and rest[1].text not in (b"new", b"delete", b"co_await")
-        for token in self._join_tokens([*(without_angles(before) if is_conversion else ()), *tail]):
+        for token in (
+            *self._join_tokens(without_angles(before) if is_conversion else []),
+            *self._join_tokens(tail),
+        ):
             if self._is_macro(token):
                 self._blank(token)
         return is_conversion

@@ -37,6 +37,10 @@ _BEFORE_STATEMENT = re.compile(
     rb"(?:[;}]\s*+((?:%b\s++){1,8}+)(?=\})|[;{}]\s*+((?:%b\s++){1,8}+)(?=\{|(?:if|for|while|do|switch|return)\b))"
     % (_CAPITALS, _CAPITALS)
 )
+# Between a local's type and its name, as in `int ALIGNED(32) all[4];`.
+_BEFORE_LOCAL = re.compile(
+    rb"\w(?<!typedef)(?<!const)(?<!static)[ ]++(%b\(\w*+\))[ ]++[a-z_]\w*+\s*+[\[;=]" % _CAPITALS
+)
 # An argument that joins the strings for which several macros stand.
 _JOINED = re.compile(rb"[(,]\s*+(%b(?:\s++%b){1,8}+)\s*+(?=[,)\"])" % (_CAPITALS, _CAPITALS))
 _EMPTY_ARGUMENT = re.compile(rb"\b%b\([^(){};]{0,200},( )\)" % _CAPITALS)
@@ -109,6 +113,8 @@ def blank_inside_function(source: Rewrite, start: int, end: int) -> None:
         source.code, start, end
     ):
         source.replace(macro.end(), source.ends.get(macro.end(), macro.end()))
+    for aligned in _BEFORE_LOCAL.finditer(source.code, start, end):
+        source.replace(*aligned.span(1))
     for joined in _JOINED.finditer(source.code, start, end):
         for gap in re.compile(rb"\w( )\s*+(?=\w)").finditer(source.code, *joined.span(1)):
             source.replace(*gap.span(1), b"+")
