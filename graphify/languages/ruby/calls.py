@@ -71,7 +71,7 @@ def _block_of(walker: RubyWalker, call: WrittenCall, head: int, index: int) -> i
     yielded = walker.term("yielded", "", head)
     if call.block is not None:
         inner = replace(place, outer_call=index)
-        if call.name not in KEEPS_SELF:
+        if call.name not in KEEPS_SELF and not walker.is_template:
             inner.self_term = walker.term("block_self", "", place.self_term, head)
             inner.is_body, inner.is_foreign, inner.mode = False, True, ""
             # A project's own method, such as `on_each_database do`, usually yields to the groups in it.

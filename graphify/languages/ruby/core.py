@@ -24,7 +24,8 @@ GIVE_SELF = _words("dup clone freeze tap itself")
 # The methods whose block is run with `self` unchanged, whatever their receiver.
 KEEPS_SELF = (PASS_ITEMS - {"first", "last", "delete_at"}) | _words(
     """times upto downto step loop tap then each_pair each_key each_value each_line each_slice each_cons
-    inject reduce with_index gsub sub scan synchronize catch fetch chdir glob zip transform_values"""
+    inject reduce with_index gsub sub scan synchronize catch fetch chdir glob zip transform_values
+    with_options"""
 )
 # The superclasses of outside classes that projects add to.
 SUPERCLASSES = {

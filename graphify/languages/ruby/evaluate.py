@@ -1,6 +1,7 @@
 """Infers the classes of expressions, and with them the methods that calls reach."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.msgpack import Decoder
 
@@ -17,6 +18,7 @@ from .records import (
     HOOKED,
     INSTANCE,
     MAIN,
+    RECEIVER,
     RESULT,
     SINGLETON,
     YIELDED,
@@ -25,6 +27,9 @@ from .records import (
     Term,
     Value,
 )
+
+if TYPE_CHECKING:
+    from .expressions import RubyExpression
 
 Values = tuple[Value, ...]
 
@@ -59,9 +64,14 @@ def inferred(lookup: Lookup, bound: Bound, facet: str) -> Values:
     """Returns a method's `RESULT`, `YIELDED` or `BLOCK_SELF`."""
     receiver, found = bound
     if found.result:
-        return found.result if facet == RESULT else ()
+        return tuple([_for_receiver(one, receiver) for one in found.result]) if facet == RESULT else ()
     arguments = receiver.name, receiver.side, found.path, facet + found.member.key
     return entry_of(lookup, _inferred, arguments, "") or ()
+
+
+def _for_receiver(value: Value, receiver: Value) -> Value:
+    items = tuple([_for_receiver(item, receiver) for item in value.items])
+    return Value(receiver.name if value.name == RECEIVER else value.name, value.side, items)
 
 
 def _array_of(items: Iterable[Value]) -> Value:
@@ -83,6 +93,8 @@ class Evaluator:
         self._values: dict[int, Values] = {}
         self._methods: dict[int, list[Bound]] = {}
         self._budget = Budget("ruby: expressions", _MAX_DEPTH)
+        # For one round of some loops: the item of each list, by the list's index.
+        self.round: dict[int, RubyExpression] = {}
 
     def values(self, index: int) -> Values:
         """Returns what a term is known to be at times. It may be other things too."""
@@ -126,8 +138,16 @@ class Evaluator:
                 own = [(made, one) for one in find(self.lookup, self.path, made, "initialize")]
             elif not own and is_on_self:
                 own = find_in_includers(self.lookup, self.path, receiver, term.name, is_super=False)
-            found += own
+            found += own or [
+                (other, one)
+                for other, name in self._forwards(receiver, term.name)
+                for one in find(self.lookup, self.path, other, name)
+            ]
         return found
+
+    def _forwards(self, receiver: Value, name: str) -> list[tuple[Value, str]]:
+        rules = [library.forwards for library in libraries(self.lookup) if library.forwards]
+        return [pair for rule in rules for pair in rule(self.lookup, self.path, receiver, name)]
 
     def _find_super(self, term: Term) -> list[Bound]:
         written = self.terms[term.operands[0]]
@@ -181,7 +201,8 @@ class Evaluator:
         return [Value(one.name) for one in self.values(term.operands[0]) if one.side == SINGLETON]
 
     def _variable(self, index: int, term: Term) -> Iterable[Value]:
-        for owner in self.values(term.operands[0]):
+        owners = self.values(term.operands[0])
+        for owner in (*owners, *[other for one in owners for other, _ in self._forwards(one, term.name)]):
             for found in all_definitions(self.lookup, owner, term.name):
                 if is_test_code(self.path) or not is_test_code(found.path):
                     yield from inferred(self.lookup, (owner, found), RESULT)

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 
 from msgspec.structs import replace
 
-from .records import NOTHING, Call, Excerpt, Term
+from .records import AT_TOP, MAIN, NOTHING, Call, Excerpt, Term
 
 _MAX_DEPTH = 12
 _MAX_ITEMS = 200
@@ -62,7 +62,9 @@ def shared_calls(terms: Sequence[Term], calls: Sequence[Call], names: Set[str]) 
     """Returns the calls of some names and all that stand in their blocks, without their positions."""
     indexes: dict[int, int] = {}
     for index, call in enumerate(calls):
-        if call.form == "call" and (call.outer in indexes or terms[call.term].name in names):
+        name = terms[call.term].name
+        is_wanted = name in names or (call.scope == MAIN and not call.holder and AT_TOP + name in names)
+        if call.form == "call" and (call.outer in indexes or is_wanted):
             indexes[index] = len(indexes)
     if indexes:
         give_keys(terms, calls)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
+from graphify.model.code import HOLE, UNKNOWN, Expression, Invocation, Symbol
 
 from .constants import home_for
 from .evaluate import EXCERPT, Evaluator
@@ -61,6 +61,8 @@ class RubyExpression(Expression):
             return [self._at(term.operands[0])]
         if term.operation == "yielded" and (call := evaluator.terms[term.operands[0]]).name == "each":
             looped = self._at(call.operands[0])
+            if item := evaluator.round.get(call.operands[0]):
+                return [item]
             is_written = looped.term.operation == "array"
             return [looped._at(each) for each in looped.term.operands] if is_written else []
         names = evaluator.constant_names(term) if term.operation in ("constant", "scoped") else []
@@ -83,12 +85,18 @@ class RubyExpression(Expression):
     def _terms(self, *operations: str) -> Iterator[tuple[RubyExpression, Term]]:
         return ((one, one.term) for one in self._alternatives if one.term.operation in operations)
 
-    def is_symbol(self) -> bool:
-        """Tells `:name` from `"name"`. `texts` gives both."""
-        return any(self._terms("symbol"))
-
     def texts(self) -> Sequence[str]:
-        return list(dict.fromkeys(term.name for _, term in self._terms("string", "symbol")))
+        return list(dict.fromkeys(one._filled() for one, _ in self._terms("string", "symbol")))
+
+    def _filled(self) -> str:
+        """Returns the text of a string, with the constants and the items of loops in it filled in."""
+        start, *rest = self.term.name.split(HOLE)
+        if len(rest) != len(self.term.operands):
+            return self.term.name
+        known = [[one.term for one in self._at(each)._alternatives] for each in self.term.operands]
+        is_text = [len(terms) == 1 and terms[0].operation in ("string", "symbol") for terms in known]
+        parts = [terms[0].name if fits else HOLE for terms, fits in zip(known, is_text, strict=True)]
+        return start + "".join([part + after for part, after in zip(parts, rest, strict=True)])
 
     def constants(self) -> Sequence[bool | int | None]:
         digits = [term.name.replace("_", "") for _, term in self._terms("integer")]
@@ -99,18 +107,18 @@ class RubyExpression(Expression):
         items = [one._at(each) for one, term in self._terms("array") for each in term.operands]
         return [item._at(item.term.operands[0]) if item.term.operation == "splat" else item for item in items]
 
-    def _pairs(self) -> Iterator[tuple[RubyExpression, RubyExpression]]:
+    def pairs(self) -> Iterator[tuple[RubyExpression, RubyExpression]]:
         for one, term in self._terms("hash"):
             yield from zip(map(one._at, term.operands[::2]), map(one._at, term.operands[1::2]), strict=False)
 
     def entries(self) -> Sequence[tuple[str, Expression]]:
-        return [(text, value) for key, value in self._pairs() if (text := key.text()) is not None]
+        return [(text, value) for key, value in self.pairs() if (text := key.text()) is not None]
 
     def keys(self) -> Sequence[str]:
         return [key for key, _ in self.entries()]
 
     def values(self) -> Sequence[Expression]:
-        return [value for _, value in self._pairs()]
+        return [value for _, value in self.pairs()]
 
     def entry(self, key: str) -> Expression:
         return dict(self.entries()).get(key, UNKNOWN)
@@ -142,3 +150,13 @@ class RubyExpression(Expression):
 
     def is_unknown(self) -> bool:
         return not (self.inferred() or any(self._terms("keyword", "block")))
+
+
+def is_symbol(expression: Expression) -> bool:
+    """Tells `:name` from `"name"`. `texts` gives both."""
+    return isinstance(expression, RubyExpression) and any(expression._terms("symbol"))
+
+
+def values_of(expression: Expression) -> Sequence[Value]:
+    """Returns what the linker infers an expression to be."""
+    return expression.inferred() if isinstance(expression, RubyExpression) else ()

@@ -33,25 +33,28 @@ _HANDLERS = handler_table(
 )
 
 
-def extract(source: bytes, limits: Limits, interests: Interests) -> Facts:
+def extract(source: bytes, limits: Limits, interests: Interests, template: bytes = b"") -> Facts:
+    """`template` is the whole text of the template whose code this is."""
     root = parse(_PARSER, source, limits).root_node
     walker = RubyWalker(source, root, _HANDLERS)
+    walker.is_template = bool(template)
     literals.mark_comments(walker)
     walker.visit(root)
     body = walker.body
     body.scopes = [one for one in body.scopes if walker.members.get(one[0]) or walker.mixins.get(one[0])]
     lists = _lists_by_label(walker)
-    interface = {key: encode(value) for key, value in (lists | _entries(walker)).items()}
+    interface = {key: encode(value) for key, value in (lists | _entries(walker, interests.results)).items()}
     declares = [*lists, *_written_names(walker)]
     declares += [records.NATIVE for load, _, _ in body.loads if load.path.endswith(records.COMPILED)]
     frameworks = interests.switched_on_by([load.path for load, _, _ in body.loads], "/")
     wanted = interests.shared.intersection(name for names in interests.literals_in(source) for name in names)
     if wanted and (shared := shared_calls(body.terms, body.calls, wanted)).calls:
         interface[records.SHARED_CALLS] = encode(shared)
-        called = wanted.intersection(shared.terms[call.term].name for call in shared.calls)
+        called = {shared.terms[call.term].name for call in shared.calls}
+        called = {name for name in called if name in wanted or records.AT_TOP + name in wanted}
         declares += [records.SHARED_CALLS + name for name in called]
     facts = Facts(
-        fingerprint=walker.outline.take_fingerprints(source),
+        fingerprint=walker.outline.take_fingerprints(template or source),
         definitions=list(walker.outline.definitions.values()),
         interface=interface,
         body=encode(body),
@@ -77,14 +80,14 @@ def _lists_by_label(walker: RubyWalker) -> dict[str, object]:
     return dict(lists)
 
 
-def _entries(walker: RubyWalker) -> dict[str, object]:
+def _entries(walker: RubyWalker, literal_results: frozenset[str]) -> dict[str, object]:
     entries: dict[str, object] = {records.IS_OPEN + scope: True for scope in sorted(walker.open_scopes)}
     entries |= {records.MIXINS + scope: mixins for scope, mixins in walker.mixins.items()}
     entries |= {records.MEMBERS + scope: list(members) for scope, members in walker.members.items()}
     for key, alternatives in walker.offered.items():
         if term := walker.either(alternatives):
-            is_constant = key[1:] in walker.heads
-            entries[key] = excerpt_of(walker.body.terms, term, keeps_values=is_constant)
+            is_literal = key[1:] in walker.heads or key.rpartition("\n")[2][1:] in literal_results
+            entries[key] = excerpt_of(walker.body.terms, term, keeps_values=is_literal)
     if loads := [load for load, _, _ in walker.body.loads if load.how == "require"]:
         entries[records.LOADS] = loads
     return entries

@@ -13,12 +13,25 @@ _CONVENTIONS = Conventions(
         r"|included|extended|prepended|inherited|(singleton_)?method_added|(append|prepend)_features"
     ),
     inert_bases=r"ext:ruby:(Object|BasicObject|Comparable|Enumerable|Forwardable|Singleton|Struct|Data)",
-    fixed_arity=("ruby",),
+    fixed_arity=("ruby", "erb"),
     expects_error=r"(assert_raises?|raise_error|must_raise)\W+ArgumentError",
     probes_for_member=r"""(respond_to|method_defined|const_defined)\?[ (]*[:"']NAME""",
     usage="graphify.languages.ruby.usage",
     tests=SUITE,
     reach=REACH,
+)
+
+_VIEWS = r"(?:^|/)app/views/.*"
+_TEMPLATE = Format(
+    "erb",
+    "erb",
+    "graphify.languages.ruby.erb:extract_erb",
+    "graphify.languages.ruby.link:link",
+    optional_paths=rf"{_VIEWS}\.erb$",
+    parsers=("tree_sitter", "tree_sitter_ruby"),
+    code="graphify.languages.ruby.reading:RubyCode",
+    conventions=_CONVENTIONS,
+    guest_of="ruby",
 )
 
 FORMATS: tuple[Format, ...] = (
@@ -32,5 +45,12 @@ FORMATS: tuple[Format, ...] = (
         parsers=("tree_sitter", "tree_sitter_ruby"),
         code="graphify.languages.ruby.reading:RubyCode",
         conventions=_CONVENTIONS,
+    ),
+    _TEMPLATE,
+    _TEMPLATE._replace(
+        name="ruby-template",
+        language="ruby",
+        extractor="graphify.languages.ruby.erb:extract_builder",
+        optional_paths=rf"{_VIEWS}\.(?:j?builder|ruby)$",
     ),
 )

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
 
 
 class AddedMethod(NamedTuple):
-    """A method that a macro makes. It gets a node at the macro's line."""
+    """A method that a macro makes. It gets a node at the macro's line, which holds the macro's lambda."""
 
     name: str
     side: str = INSTANCE
     result: tuple[Value, ...] = ()
+    # The methods of one macro that have the same group share a node, which is named after the first.
+    group: str = ""
 
 
 class Library(NamedTuple):
@@ -44,6 +46,9 @@ class Library(NamedTuple):
     top_self: Callable[[Lookup, str], Iterable[Value]] | None = None
     # The superclass of each of the gem's classes, by their full names.
     superclasses: Mapping[str, str] = {}
+    # Where a call goes that its receiver has no method for: other receivers, each with the name to look for.
+    # It is passed the file, the receiver and the name, which may also be that of an instance variable.
+    forwards: Callable[[Lookup, str, Value, str], Iterable[tuple[Value, str]]] | None = None
 
 
 def libraries(lookup: Lookup) -> list[Library]:

@@ -26,13 +26,14 @@ _BODY = Decoder(Body)
 
 def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | None:
     linker = _Linker(path, _BODY.decode(body), lookup, links)
-    linker.link()
     if not lookup.frameworks(LANGUAGE):
+        linker.link()
         return None
     from .reading import RubyFile
 
     give_keys(linker.body.terms, linker.body.calls)
     linker.define_added_methods()
+    linker.link()
     return RubyFile(linker.evaluator, linker.body)
 
 
@@ -135,6 +136,8 @@ class _Linker:
         written = self.body.terms[term.operands[0]]
         is_named = written.operation == "constant" and [one.side for one in receivers] == [SINGLETON]
         is_inferred = not is_named and written.operation not in ("self", "module", "main")
+        if is_named and term.name != "new":
+            is_inferred = any(one not in receivers for one, _ in evaluator.methods(call.term))
         if call.form == "mention" and targets:
             for target in targets:
                 links.add(source, target, "references", call.line, is_inferred)
@@ -177,9 +180,26 @@ class _Linker:
         calls = {call.key: call for call in self.body.calls}
         for key, found in remembered(self._lookup, added_by_macros, self._path):
             call, member = calls[key], found.member
+            if member.definition in self._links.definitions:
+                continue
             definition = Definition(
                 member.definition, member.name[1:], "method", call.line, call.line, call.holder
             )
             definition.signature = f"{self.body.terms[call.term].name} :{definition.label}"
+            self._move_lambda(call, definition)
             self._links.define(definition)
             self._links.entry_point(found.target.id, "made by a macro")
+
+    def _move_lambda(self, macro: Call, definition: Definition) -> None:
+        """Makes a method the holder of the code in the lambda, or the block, that its macro is passed."""
+        body = self.body
+        passed = [body.terms[each] for each in body.terms[macro.term].operands[1:]]
+        for block in [term for term in passed if term.operation == "block" and term.name]:
+            first, last = body.blocks[int(block.name)]
+            definition.end_line = max(definition.end_line, last)
+            for call in body.calls:
+                if first <= call.line <= last and call.holder == definition.parent and not call.macro_side:
+                    call.holder = definition.name
+            for index, (term, holder, line) in enumerate(body.constants):
+                if first <= line <= last and holder == definition.parent:
+                    body.constants[index] = term, definition.name, line

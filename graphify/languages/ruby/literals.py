@@ -49,15 +49,22 @@ def written_name(walker: RubyWalker, node: Node | None) -> str:
     return walker.text(part) if part is not None and part.type == "string_content" else ""
 
 
-def _text(walker: RubyWalker, node: Node) -> str:
-    """Visits the parts of a string, and returns its text with a `HOLE` for each part that is computed."""
+def _text(walker: RubyWalker, node: Node, holes: list[int] | None = None) -> str:
+    """Visits the parts of a string, and returns its text with a `HOLE` for each part that is computed.
+
+    It adds a term to `holes` for each. Only constants and the parameters of blocks are kept.
+    """
     pieces = []
     for part in children(node):
         if part.type == "interpolation":
-            inner = walker.body.terms[walker.visit(part)]
+            index = walker.visit(part)
+            inner = walker.body.terms[index]
             pieces.append(inner.name if inner.operation in ("string", "symbol") else HOLE)
+            if holes is not None:
+                is_kept = inner.operation in ("constant", "yielded")
+                holes += [index if is_kept else NOTHING] * pieces[-1].count(HOLE)
         elif part.type == "string":
-            pieces.append(_text(walker, part))
+            pieces.append(_text(walker, part, holes))
         elif part.type != "heredoc_end":
             content = walker.source[part.start_byte : part.end_byte]
             walker.outline.marks.append((part.start_byte, part.end_byte, content))
@@ -68,11 +75,9 @@ def _text(walker: RubyWalker, node: Node) -> str:
 
 
 def _string(walker: RubyWalker, node: Node) -> int:
-    return walker.term("string", _text(walker, node))
-
-
-def _quoted_symbol(walker: RubyWalker, node: Node) -> int:
-    return walker.term("symbol", _text(walker, node))
+    holes: list[int] = []
+    text = _text(walker, node, holes)
+    return walker.term("symbol" if node.type.endswith("symbol") else "string", text, *holes * any(holes))
 
 
 def _symbol(walker: RubyWalker, node: Node) -> int:
@@ -141,7 +146,7 @@ def name_or_call(walker: RubyWalker, node: Node) -> int:
 
 HANDLERS = {
     **dict.fromkeys(("string", "chained_string", "bare_string", "subshell"), _string),
-    **dict.fromkeys(("delimited_symbol", "bare_symbol"), _quoted_symbol),
+    **dict.fromkeys(("delimited_symbol", "bare_symbol"), _string),
     **dict.fromkeys(("simple_symbol", "hash_key_symbol"), _symbol),
     **dict.fromkeys(("array", "string_array", "symbol_array", "right_assignment_list"), _array),
     **dict.fromkeys(("true", "false", "nil"), lambda walker, node: walker.term("keyword", node.type)),

@@ -47,6 +47,7 @@ def added_by_macros(lookup: Lookup, path: str) -> tuple[tuple[str, Found], ...]:
 
     found: dict[tuple[str, str], tuple[str, Found]] = {}
     taken: dict[str, str] = {}
+    nodes: dict[tuple[str, str], str] = {}
     for macro in RubyCode(lookup).shared_in(path):
         call = macro.call
         for added in [one for rule in rules for one in rule(macro)] if call.macro_side else ():
@@ -56,8 +57,10 @@ def added_by_macros(lookup: Lookup, path: str) -> tuple[tuple[str, Found], ...]:
             names = [one.name for one in written if one.name[1:] == added.name]
             # A method that is written out takes the place of the macro's.
             if side + added.name not in names:
-                name += "#0" * (bool(names) or taken.setdefault(name, side) != side)
-                member = Member(side + added.name, call.scope, name)
+                group = call.key, added.group or side + added.name
+                if group not in nodes:
+                    nodes[group] = name + "#0" * (bool(names) or taken.setdefault(name, side) != side)
+                member = Member(side + added.name, call.scope, nodes[group])
                 found.setdefault((call.scope, member.name), (call.key, Found(path, member, added.result)))
     return tuple(found.values())
 

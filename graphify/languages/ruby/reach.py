@@ -12,6 +12,7 @@ REACH = Reach(
     locks=("Gemfile.lock", ".ruby-version"),
     loads_by_name=True,
     loads_by_path=True,
+    markup=(".erb", ".builder", ".jbuilder", ".ruby"),
     splits_types=True,
     global_functions=True,
     computed_loads=(

@@ -6,6 +6,7 @@ from re import Pattern
 
 from graphify.model import ids
 from graphify.model.code import UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
+from graphify.model.facts import Definition
 
 from .ancestry import ancestors, followed, inside, resolve
 from .constants import heads_in, home_for, is_anonymous, module_name
@@ -13,7 +14,7 @@ from .doubts import is_own
 from .evaluate import EXCERPT, Evaluator
 from .expressions import KnownSymbols, RubyExpression, constant_value
 from .members import Found, find, members_table
-from .records import INSTANCE, SHARED_CALLS, SINGLETON, Body, Call, Value, declared
+from .records import INSTANCE, RESULT, SHARED_CALLS, SINGLETON, Body, Call, Value, declared
 
 
 class RubyInvocation(Invocation):
@@ -48,6 +49,10 @@ class RubyInvocation(Invocation):
         """Returns the full name of the class that it stands in."""
         return module_name(self.code.lookup, self.path, self.call.scope)
 
+    def is_resolved(self) -> bool:
+        """Tells whether it reaches a method of the project."""
+        return bool(self._evaluator.methods(self.call.term))
+
     def receivers(self) -> Sequence[Value]:
         return self._evaluator.values(self._term.operands[0])
 
@@ -69,6 +74,25 @@ class RubyInvocation(Invocation):
     def enclosing_class(self) -> Symbol | None:
         return self.code.symbol_of(self.owner, self.path)
 
+    @property
+    def is_on_block_parameter(self) -> bool:
+        """Tells whether its receiver is what a block is passed first, as `t` is in `t.string :name`."""
+        return self._evaluator.terms[self._term.operands[0]].operation == "yielded"
+
+    def pairs(self) -> Sequence[tuple[Expression, Expression]]:
+        """Returns the keys and values of its `options`, whatever the keys are."""
+        return list(self.options.pairs()) if isinstance(self.options, RubyExpression) else []
+
+    def rounds(self) -> "Sequence[RubyInvocation]":
+        """For `each` on a written list, returns it once for each item, which its `inner` calls then see."""
+        items = self.receiver().items() if self.name == "each" else ()
+        found = []
+        for item in [one for one in items if isinstance(one, RubyExpression)]:
+            evaluator = Evaluator(self.code.lookup, self.path, self._evaluator.terms)
+            evaluator.round = self._evaluator.round | {self._term.operands[0]: item}
+            found.append(RubyInvocation(self.code, evaluator, self.call, self._among))
+        return found or (self,)
+
     def block(self) -> Expression:
         """Returns its block, whose symbol is an inline function."""
         return self._expression(self._term.operands[1]) if self._term.operands[1:] else UNKNOWN
@@ -84,6 +108,8 @@ class RubyInvocation(Invocation):
 
     def inner(self) -> "list[RubyInvocation]":
         """Returns the calls that stand directly in its block, in order. That includes those in arguments."""
+        if not any(self._term.operands[1:2]):
+            return []
         calls = [one for one in self._among if one.outer >= 0 and self._among[one.outer] is self.call]
         return [RubyInvocation(self.code, self._evaluator, one, self._among) for one in calls]
 
@@ -104,8 +130,12 @@ class RubyCode(Code):
         return [RubyInvocation(self, evaluator, call, excerpt.calls) for call in excerpt.calls]
 
     def invocations(self, name: str, path: str = "") -> Sequence[RubyInvocation]:
-        paths = [path] if path else self.lookup.declarers(declared(SHARED_CALLS + name))
+        paths = [path] if path else self.files_calling(name)
         return [call for each in paths for call in self.shared_in(each) if call.name == name]
+
+    def files_calling(self, name: str) -> Sequence[str]:
+        """Returns the files that call a name in `Framework.shared`."""
+        return self.lookup.declarers(declared(SHARED_CALLS + name))
 
     def call_order(self, path: str) -> Sequence[str]:
         return [call.key for call in self.shared_in(path)]
@@ -155,6 +185,14 @@ class RubyCode(Code):
         """Returns the project's method that a call on a value, in a file, would reach."""
         return [_symbol_of(one) for one in find(self.lookup, path, receiver, name) if one.member.definition]
 
+    def returned_by(self, receiver: Value, name: str, path: str) -> Expression:
+        """Returns what a method gives. Its literals are known if its name is in `Framework.results`."""
+        for found in find(self.lookup, path, receiver, name):
+            if excerpt := self.lookup.entry(found.path, RESULT + found.member.key, EXCERPT):
+                evaluator = Evaluator(self.lookup, found.path, excerpt.terms, receiver)
+                return RubyExpression(self, evaluator, len(excerpt.terms) - 1)
+        return UNKNOWN
+
     def member(self, owner: Symbol, name: str) -> Expression:
         """Returns a constant or an instance method, or with `self.name` a singleton method."""
         full = self.name_of(owner)
@@ -191,6 +229,35 @@ class RubyFile(SourceFile):
         calls.sort(key=lambda call: (call.line, call.column))
         return [RubyInvocation(self.code, self._evaluator, call, self._body.calls) for call in calls]
 
+    @cached_property
+    def _by_holder(self) -> dict[str, list[Call]]:
+        found: dict[str, list[Call]] = {}
+        for call in self._body.calls:
+            found.setdefault(call.holder, []).append(call)
+        return found
+
+    def invocations_in(self, holder: str) -> Sequence[RubyInvocation]:
+        calls = [call for call in self._by_holder.get(holder, ()) if call.form == "call"]
+        return [RubyInvocation(self.code, self._evaluator, call, self._body.calls) for call in calls]
+
+    def classes(self) -> list[tuple[str, str, int]]:
+        """Returns the full name, the id and the line of each class or module that has members or mixins."""
+        return [
+            (module_name(self.lookup, self.path, scope), ids.symbol_id(self.path, definition), line)
+            for scope, definition, line in self._body.scopes
+        ]
+
+    def public_methods(self) -> list[tuple[str, Definition]]:
+        """Returns its public instance methods, each with the full name of its class."""
+        definitions = {one.name: one for one in self.definitions}
+        members = [one for one, _ in self._body.methods if one.name[0] == INSTANCE]
+        found = [(one.scope, definitions[one.definition]) for one in members if one.definition in definitions]
+        return [
+            (module_name(self.lookup, self.path, scope), one)
+            for scope, one in found
+            if one.signature.startswith("def ")
+        ]
+
     def invoked_names(self) -> Sequence[str]:
         return list(self._by_name)
 
@@ -216,4 +283,8 @@ class RubyFile(SourceFile):
         return [(one.target, line) for one, line in found if one.member.definition]
 
     def line_of(self, key: str) -> int:
-        return next((call.line for call in self._body.calls if call.key == key), 0)
+        return self._lines.get(key, 0)
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        return {call.key: call.line for call in self._body.calls}

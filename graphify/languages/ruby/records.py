@@ -26,6 +26,10 @@ EXAMPLE_GROUP = "::RSpec::Core::ExampleGroup"
 COMPILED = (".so", ".bundle", ".dll", ".jar")
 # Stands for `__FILE__` at the start of a path.
 THIS_FILE = "\1"
+# Before a name in `Framework.shared`, this limits it to calls outside all classes, methods and examples.
+AT_TOP = "top:"
+# In the result of an `AddedMethod`, this stands for the class that it is called on.
+RECEIVER = "<receiver>"
 
 # Keys of the interface, and of `Facts.declares`. Each goes on with what its comment says.
 HEADS = "c"  # a label: the constants with that label
@@ -62,7 +66,7 @@ Operation = Literal[
     "block_self",
     "callers_self",  # `self` around the block that this method is passed
     "yielded",  # what the call in the operand passes first to its block
-    "string",
+    "string",  # operands, of a symbol too: none, or what stands in each `HOLE`
     "symbol",
     "integer",
     "keyword",  # `true`, `false` or `nil`

@@ -22,6 +22,7 @@ _HAS_TESTS = re.compile(
     r"^\s*(?:def test_|(?:RSpec\.)?(?:describe|feature)\b|(?:it|test|should)[ (]+['\"])", re.M
 )
 _REQUIRED = re.compile(r"(?:--require[ =]|-r ?)\s*(\S+)")
+_BOOTED = re.compile(r"/(application|boot|environment|environments/test|initializers/.*)\.rb")
 # Loads each file that is named, and leaves no argument for minitest to take for an option.
 # Some projects leave `minitest/autorun` to their Rakefile, and without it no test would run.
 _LOAD_ALL = (
@@ -41,7 +42,7 @@ def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discover
             folder = _project_of(codebase, path)
             groups["rspec" if _is_rspec(codebase, folder, path) else "minitest", folder].add(path)
     setups = [
-        RunnerSetup(runner, folder, tests, _loaded_by_rspec(codebase, folder) if runner == "rspec" else set())
+        RunnerSetup(runner, folder, tests, _loaded(codebase, runner, folder))
         for (runner, folder), tests in sorted(groups.items())
     ]
     return Discovery({path for setup in setups for path in setup.tests}, setups=setups)
@@ -59,6 +60,14 @@ def _is_rspec(codebase: Codebase, folder: str, path: str) -> bool:
         return False
     texts = codebase.text(path) + codebase.text(paths.child(folder, "spec/spec_helper.rb"))
     return "RSpec" in texts or not re.search(r"minitest/|test_helper", texts)
+
+
+def _loaded(codebase: Codebase, runner: str, folder: str) -> set[str]:
+    """Returns the files that every test loads. An application boots from its `config` folder."""
+    config = paths.child(folder, "config")
+    booted = [path for path in codebase.below(config) if _BOOTED.fullmatch(path, len(config))]
+    found = set(booted if f"{config}/application.rb" in booted else ())
+    return found | _loaded_by_rspec(codebase, folder) if runner == "rspec" else found
 
 
 def _loaded_by_rspec(codebase: Codebase, folder: str) -> set[str]:

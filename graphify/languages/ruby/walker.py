@@ -109,6 +109,8 @@ class RubyWalker(Walker[int]):
         # The text of each comment that has a line to itself, by that line.
         self.comments: dict[int, str] = {}
         self.heredoc_end = 0
+        # In a template, every block keeps its `self`.
+        self.is_template = False
         self._anonymous = 0
         self.locals: dict[str, int] = {}
         # For each branch or block that is open: what the variables that it assigns held before.
