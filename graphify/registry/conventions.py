@@ -8,7 +8,7 @@ import re
 from graphify.model import paths
 from graphify.model.formats import Conventions
 from graphify.model.paths import fits as fits
-from graphify.registry.formats import all_formats, format_of
+from graphify.registry.formats import all_formats, format_of, optional_format_of
 from graphify.registry.frameworks import all_frameworks
 from graphify.registry.plugins.active import cached_by_plugins
 
@@ -35,7 +35,7 @@ def usual_name(path: str, language: str) -> str:
 
 
 def conventions_of(path: str, language: str = "") -> Conventions:
-    format = format_of(usual_name(path, language) if language else path)
+    format = format_of(usual_name(path, language) if language else path) or optional_format_of(path)
     return _with_frameworks(format.name) if format else _NONE
 
 

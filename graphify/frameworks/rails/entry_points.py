@@ -33,5 +33,5 @@ def link(file: RubyFile, links: Links) -> None:
     # Sidekiq's first argument here is a time, so these are no calls with `perform`'s arguments.
     for call in file.invocations("perform_in", "perform_at", "perform_bulk"):
         for job in [one for one in call.receivers() if one.side == SINGLETON]:
-            for method in file.code.methods_of(Value(job.name), "perform", file.path):
-                links.add(call.source, method.targets[0], "calls", call.line, inferred=True)
+            for perform in file.code.methods_of(Value(job.name), "perform", file.path):
+                links.add(call.source, perform.targets[0], "calls", call.line, inferred=True)

@@ -171,12 +171,12 @@ class Mapper:
 
     def _verb(self, call: RubyInvocation, scope: Scope) -> None:
         options = _options(call) | ({} if call.name == "match" else {"via": (call.name,)})
-        for key in ("controller", "action"):
-            if text := call.argument(None, "defaults").entry(key).text():
-                options.setdefault(key, (text,))
+        for part in ("controller", "action"):
+            if text := call.argument(None, "defaults").entry(part).text():
+                options.setdefault(part, (text,))
         paths = [(text, not is_symbol(one)) for one in call.arguments() for text in one.texts() or (HOLE,)]
         if not paths:
-            pairs = [(key, value) for key, value in call.pairs() if not is_symbol(key)][:1]
+            pairs = [(key, value) for key, value in call.options.pairs() if not is_symbol(key)][:1]
             for key, value in pairs:
                 paths, to = [(text, True) for text in key.texts() or (HOLE,)], value.text()
                 role = "action" if is_symbol(value) else "controller" if to and "#" not in to else "to"
@@ -215,7 +215,7 @@ class Mapper:
                 )
 
     def _name(self, scope: Scope, action: str, options: Options) -> str:
-        """Returns a route's name. One that is not given with `as` goes to the first route that would have it."""
+        """Returns a route's name. Unless `as` gives it, only the first route that would have it does."""
         if "as" in options:
             name = first(options, "as") and scope.route_name(first(options, "as"))
         else:
@@ -226,7 +226,7 @@ class Mapper:
         return "" if HOLE in name else name
 
     def _mount(self, call: RubyInvocation, scope: Scope) -> None:
-        pairs = [(call.argument(0), call.argument(None, "at"))] if call.count else call.pairs()[:1]
+        pairs = [(call.argument(0), call.argument(None, "at"))] if call.count else call.options.pairs()[:1]
         for mounted, at in pairs:
             application = next((self._code.name_of(one) for one in mounted.symbols()), "")
             path = next(iter(at.texts()), HOLE)

@@ -51,7 +51,9 @@ def _at(lookup: Lookup, path: str, name: str) -> list[Target]:
         if not lookup.is_folder(where[0]):
             continue
         if HOLE in stem:
-            pattern = re.compile(".*".join(map(re.escape, re.split(f"{HOLE}+", stem))[:3]))
+            pattern = re.compile(
+                re.escape(stem.partition(HOLE)[0]) + ".*" + re.escape(stem.rpartition(HOLE)[2])
+            )
             stems = list(filter(pattern.fullmatch, lookup.derived_keys(_in_folder, where)))[:_MAX_FITS]
         found = [one for each in stems for one in lookup.derived(_in_folder, where, each) or ()]
         if found:
@@ -71,7 +73,7 @@ def _lineage(lookup: Lookup, controller: str) -> list[str]:
 
 
 def find(lookup: Lookup, path: str, controller: str, name: str, is_partial: bool = False) -> list[Target]:
-    """Returns the templates, in all their formats, that a name means in a file which runs for a controller."""
+    """Returns the templates, of all formats, that a name means in a file which runs for a controller."""
     folder, slash, last = name.rpartition("/")
     last = "_" * is_partial + last
     if slash:

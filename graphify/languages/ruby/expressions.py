@@ -107,9 +107,9 @@ class RubyExpression(Expression):
         items = [one._at(each) for one, term in self._terms("array") for each in term.operands]
         return [item._at(item.term.operands[0]) if item.term.operation == "splat" else item for item in items]
 
-    def pairs(self) -> Iterator[tuple[RubyExpression, RubyExpression]]:
-        for one, term in self._terms("hash"):
-            yield from zip(map(one._at, term.operands[::2]), map(one._at, term.operands[1::2]), strict=False)
+    def pairs(self) -> Sequence[tuple[Expression, Expression]]:
+        hashes = [list(map(one._at, term.operands)) for one, term in self._terms("hash")]
+        return [pair for each in hashes for pair in zip(each[::2], each[1::2], strict=False)]
 
     def entries(self) -> Sequence[tuple[str, Expression]]:
         return [(text, value) for key, value in self.pairs() if (text := key.text()) is not None]

@@ -79,10 +79,6 @@ class RubyInvocation(Invocation):
         """Tells whether its receiver is what a block is passed first, as `t` is in `t.string :name`."""
         return self._evaluator.terms[self._term.operands[0]].operation == "yielded"
 
-    def pairs(self) -> Sequence[tuple[Expression, Expression]]:
-        """Returns the keys and values of its `options`, whatever the keys are."""
-        return list(self.options.pairs()) if isinstance(self.options, RubyExpression) else []
-
     def rounds(self) -> "Sequence[RubyInvocation]":
         """For `each` on a written list, returns it once for each item, which its `inner` calls then see."""
         items = self.receiver().items() if self.name == "each" else ()
