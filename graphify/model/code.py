@@ -7,8 +7,8 @@ only what it asked. Expressions and invocations serve one link: keep none in a m
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -28,6 +28,8 @@ OPEN = "\1"
 OUTER_ELEMENT = "<"
 # The name under which a script also lists each call whose first argument is `() => import(...)`.
 PASSES_LOADER = "import()"
+
+_T = TypeVar("_T")
 
 
 class Symbol(Struct, frozen=True, array_like=True):
@@ -69,6 +71,10 @@ class Expression:
 
     Each method gives all that the expression may be. This base class is the expression that is unknown.
     """
+
+    def remembered(self, compute: Callable[[Expression, int], _T], depth: int) -> _T:
+        """Returns `compute(self, depth)`, perhaps from an earlier call. It is for recursive questions."""
+        return compute(self, depth)
 
     def texts(self) -> Sequence[str]:
         """Returns the strings that it may be. They may hold `HOLE`."""

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.scenario import Project, split_files
+from tests import work
+from tests.scenario import Project, full_build, split_files
 
 SERVER = """
 #- server/app.py
@@ -344,3 +345,16 @@ again('/api/items')
         ("a.js", "GET /api/tags"),
         ("b.js", "GET /api/items"),
     }
+
+
+def test_a_walk_over_a_tree_is_not_searched_for_a_client_by_every_way(tmp_path):
+    def work_for(count):
+        choices = (" || ".join(f"n{step}.link{at}" for at in range(count)) for step in range(5))
+        steps = "".join(f"const n{step + 1} = {choice};\n" for step, choice in enumerate(choices))
+        project = Project(tmp_path / str(count))
+        project.put(SERVER)
+        project.put({"walk.js": f"function walk(n0, url) {{ {steps} n5.get(url) }}\nfetch('/a')"})
+        return work.calls_made(full_build, project.root)
+
+    _, few, many = map(work_for, (1, 2, 5))
+    assert many / few < 3

@@ -55,6 +55,11 @@ class Client(NamedTuple):
 
 def client_of(value: Expression, depth: int = 0) -> Client | None:
     """Returns the client that an expression is, or that it is a method or a derived instance of."""
+    # After a few lines such as `b = a.next || a.child`, there are many ways to each expression.
+    return value.remembered(_client_of, depth)
+
+
+def _client_of(value: Expression, depth: int) -> Client | None:
     if any(one.kind in ("function", "inline", "class") for one in value.symbols()):
         return None
     for call in value.invocations() if depth < _MAX_CHAIN else ():

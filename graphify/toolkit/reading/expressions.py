@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from copy import copy
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -13,6 +15,8 @@ from graphify.model.cuts import note_cut
 from . import terms
 from .search import Frame, Origin, Search, argument, receiver
 from .terms import Call, Name
+
+_T = TypeVar("_T")
 
 _WRITTEN_OUT = (terms.Text, terms.Constant, terms.Joined, terms.Items, terms.Entries)
 _MAX_ROUNDS = 512
@@ -25,6 +29,13 @@ class RecordedExpression(Expression):
 
     def _at(self, origin: Origin) -> Expression:
         return RecordedExpression(self._search, origin)
+
+    def remembered(self, compute: Callable[[Expression, int], _T], depth: int) -> _T:
+        answers, key = self._search.answers, (compute, self._origin, depth)
+        if key not in answers:
+            answers[key] = compute(self, depth)
+        answer: _T = answers[key]
+        return answer
 
     def _ends(self) -> list[Origin]:
         return self._search.ends(self._origin)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder
@@ -121,6 +121,8 @@ class Search:
         self._budget = Budget(f"{code.language}: a value that frameworks read", _MAX_DEPTH, _MAX_STEPS)
         self._following: dict[Origin, list[Origin] | None] = {}
         self._reached: dict[Origin, _Reach] = {}
+        # The answers of `Expression.remembered`.
+        self.answers: dict[tuple[object, Origin, int], Any] = {}
         self._joining: set[Origin] = set()
         self._splicing: set[Origin] = set()
 
