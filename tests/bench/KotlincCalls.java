@@ -1,6 +1,7 @@
 // Lists the calls in Kotlin sources, and what the compiler's front end resolves each to.
 // Arguments: a file that lists the sources, one a line, and a class path. See accuracy_kotlin.py.
 
+import com.intellij.openapi.diagnostic.*;
 import com.intellij.openapi.util.Disposer;
 import com.intellij.psi.*;
 import com.intellij.psi.util.PsiTreeUtil;
@@ -27,6 +28,12 @@ public class KotlincCalls {
     static BindingContext context;
 
     public static void main(String[] arguments) throws Exception {
+        // Where a dependency is missing, the compiler may log an error, and by default that would end it.
+        Logger.setFactory(category -> new DefaultLogger(category) {
+            @Override public void error(String message, Throwable cause, String... details) {
+                System.err.println(message);
+            }
+        });
         var configuration = new CompilerConfiguration();
         configuration.put(CommonConfigurationKeys.MESSAGE_COLLECTOR_KEY, MessageCollector.Companion.getNONE());
         configuration.put(CommonConfigurationKeys.MODULE_NAME, "main");

@@ -20,7 +20,7 @@ from .repairs import repair
 
 _COMMENT = rb"//[^\n]*|/\*(?:[^*/]++|\*(?!/)|/(?!\*)|/\*[\s\S]*?(?:\*/|\Z))*+(?:\*/|\Z)"
 _TEMPLATE = rb'\$\{(?:[^{}"]++|"(?:\\.|[^"\\\n])*+"|\{[^{}]*+\})*+\}'
-_STRING = rb'"""[\s\S]*?(?:"{3,}|\Z)|"(?:\\.|' + _TEMPLATE + rb'|[^"\\\n])*+"'
+_STRING = rb'"""[\s\S]*?(?:"{3,}|\Z)|"(?:\\.|' + _TEMPLATE + rb'|[^"\\\n])*+"|"(?:\\.|[^"\\\n])++'
 # A name in backticks counts as a literal, since it may hold quotes.
 LEXEMES = b"(" + _COMMENT + b")|" + _STRING + rb"|'(?:\\.|[^'\\\n]){1,6}'|`[^`\n]++`"
 
@@ -65,6 +65,7 @@ def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
     # The grammar needs a line break after the last declaration.
     source = source if source.endswith(b"\n") else source + b"\n"
     rewrite, pieces = Rewrite(source, LEXEMES), list[_Piece]()
+    _cut_open_comment(rewrite)
     for piece in sorted([*_annotations(rewrite), *_delegates(rewrite)]):
         if not pieces or piece.start >= pieces[-1].end:
             pieces.append(piece)
@@ -89,6 +90,17 @@ def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
         if piece.value in listed:
             asides.append(Aside(listed[piece.value], piece.start, anchor, piece.target))
     return Parsed(root, asides)
+
+
+def _cut_open_comment(source: Rewrite) -> None:
+    """Leaves only the start of a comment that never ends. The parser would scan on from each `/*` in it."""
+    end = len(source.code.rstrip())
+    depth, start = 0, end
+    for sign in re.finditer(rb"/\*|\*/", source.text[end:]):
+        start = start if depth else end + sign.end()
+        depth = depth + 1 if sign[0] == b"/*" else max(depth - 1, 0)
+    if depth:
+        source.replace(start, len(source.code))
 
 
 def _end_of(pattern: re.Pattern[bytes], code: bytes, start: int) -> int:
