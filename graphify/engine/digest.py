@@ -54,7 +54,7 @@ def facts_digest(format_name: str, limits: Limits) -> str:
     extractors = (*(one.extractor for one in readers), *interests.extractors.values())
     folders = ["/".join(name.split(".")[1:3]) for name in extractors]
     code = [parts.get(name) for name in ("facts", *folders)]
-    code += _plugin_digests(tuple([one for one in in_use() if one.plugin.reads(format.language)]))
+    code += _plugin_digests(tuple([one for one in in_use() if one.plugin.reads(format.framework_language)]))
     asked = [sorted(part) if isinstance(part, frozenset) else part for part in interests]
     return _hash((code, limits, asked))
 

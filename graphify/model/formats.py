@@ -57,6 +57,8 @@ class Conventions(NamedTuple):
     lenient_await: bool = False
     # Whether a type has an interface by its methods alone, and so declares nothing that it could lack.
     structural_interfaces: bool = False
+    # What shows, in the signature of a class, that it has members which are not written, as by delegation.
+    supplies_members: str = ""
     tests: SuiteConventions = SuiteConventions()
     reach: Reach = Reach()
     # Whether a call with too many arguments still runs, although one with too few fails.

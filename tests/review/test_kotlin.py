@@ -12,6 +12,7 @@ BEFORE = """
     fun String.priced(tax: Int) = 1
     fun discount(percent: Int = 0) = 1
     fun old() = 1
+    interface Rule
     #- shop/Cart.kt
     package shop
     fun pay(prices: Prices) {
@@ -23,10 +24,14 @@ BEFORE = """
         Prices(1)
         prices.currency
         prices.widened(1)
+        Till().drawer
     }
+    class Lacking : Rule
+    class Delegating(rule: Rule) : Rule by rule
     #- shop/Till.java
     package shop;
     class Till {
+        public int getDrawer() { return 1; }
         void pay(Prices prices) {
             prices.getCurrency();
             PricesKt.old();
@@ -44,6 +49,15 @@ AFTER = """
     }
     fun String.priced() = 1
     fun discount(percent: Int) = 1
+    interface Rule { fun allows() }
+    #- shop/Till.java
+    package shop;
+    class Till {
+        void pay(Prices prices) {
+            prices.getCurrency();
+            PricesKt.old();
+        }
+    }
 """
 
 
@@ -54,6 +68,13 @@ def test_the_gates(judged):
         "shop/Cart.kt:5": "it takes 0 arguments, and is given 1",
         "shop/Cart.kt:6": "it is given no `percent`",
         "shop/Cart.kt:8": "it is given no `tax`",
+        "shop/Cart.kt:13": "",
     }
     stale = [each.place for each in found["stale_references"] if each.severity == "error"]
-    assert stale == ["shop/Cart.kt:7", "shop/Cart.kt:9", "shop/Till.java:4", "shop/Till.java:5"]
+    assert stale == [
+        "shop/Cart.kt:7",
+        "shop/Cart.kt:9",
+        "shop/Cart.kt:11",
+        "shop/Till.java:4",
+        "shop/Till.java:5",
+    ]

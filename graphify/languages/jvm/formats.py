@@ -1,7 +1,7 @@
 """The files of Java and Kotlin. This module is loaded at every start, so it imports nothing heavy."""
 
-from graphify.languages.jvm.reach import KOTLIN_REACH, REACH
-from graphify.languages.jvm.suites import KOTLIN_SUITE, SUITE
+from graphify.languages.jvm.reach import REACH
+from graphify.languages.jvm.suites import SUITE
 from graphify.model.formats import Conventions, Format
 
 _JAVA = Conventions(
@@ -38,8 +38,7 @@ _KOTLIN = Format(
         ),
         namespace_of="graphify.languages.jvm.source_sets:package_of",
         usage="graphify.languages.jvm.kotlin.usage",
-        tests=KOTLIN_SUITE,
-        reach=KOTLIN_REACH,
+        supplies_members=r"\b(by|expect)\s",
     ),
 )
 

@@ -7,9 +7,8 @@ REACH = Reach(
     locks=("gradle.lockfile", "gradle.properties", "settings.gradle*", "*.versions.toml"),
     loads_by_name=True,
     scans_classes=True,
-    standard_bases=r"ext:java:java\..*",
+    standard_bases=r"ext:java:(java|kotlin)\..*",
+    global_functions=True,
     computed_loads=(r'Class\.forName\(\s*+(?!"[\w.$]+"\s*[,)])', r"loadClass\("),
     starts_programs=("ProcessBuilder", r"getRuntime\(\)\.exec", "WebDriver", r"\.navigate\("),
 )
-
-KOTLIN_REACH = REACH._replace(standard_bases=r"ext:java:(java|kotlin)\..*", global_functions=True)

@@ -3,22 +3,18 @@
 from graphify.model.suites import SuiteConventions
 
 _HERE = "graphify.languages.jvm"
+_NAMES = ("Test*", "*Test", "*Tests", "*TestCase", "*IT", "*ITCase")
 
 SUITE = SuiteConventions(
-    files=("Test*.java", "*Test.java", "*Tests.java", "*TestCase.java", "*IT.java", "*ITCase.java"),
+    files=(*[name + suffix for suffix in (".java", ".kt") for name in _NAMES], "*Spec.kt"),
     attributes=(
         "Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property|ArchTest|Suite|RunWith"
     ),
-    attribute_types=r"@interface\b",
+    attribute_types=r"(@interface|annotation class)\b",
     discovery=f"{_HERE}.discovery:discover",
     runners=(
         ("maven", f"{_HERE}.runners:maven"),
         ("gradle", f"{_HERE}.runners:gradle"),
     ),
     setup=("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"),
-)
-
-KOTLIN_SUITE = SUITE._replace(
-    files=(*[name.replace(".java", ".kt") for name in SUITE.files], "*Spec.kt"),
-    attribute_types=r"\bannotation class\b",
 )

@@ -86,6 +86,8 @@ def _lacking(side: Side, id: str) -> set[str]:
     if not required:
         return set()
     lineage = [id, *bases]
+    if any(_supplies_members(side, each) for each in lineage):
+        return set()
     concrete = {
         key: each
         for owner in lineage
@@ -99,6 +101,12 @@ def _lacking(side: Side, id: str) -> set[str]:
         if not any(_fits(each, member) and not _is_taken(side, own, key) for own, each in concrete.items())
     }
     return unmatched - _supplied_elsewhere(side, lineage, unmatched)
+
+
+def _supplies_members(side: Side, id: str) -> bool:
+    definition = side.definition(id)
+    pattern = side.conventions(ids.path_of(id)).supplies_members if definition else ""
+    return bool(definition and pattern and re.search(pattern, definition.signature))
 
 
 def _bases(side: Side, id: str, definition: Definition) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from graphify.languages.jvm.doubts import may_exist
 from graphify.languages.jvm.source_sets import platform_of
 from graphify.model.code import SourceFile
-from graphify.model.ids import Target, external, path_of, symbol_id
+from graphify.model.ids import Target, external, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Misfit
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.link import Linker
@@ -60,7 +60,11 @@ class KotlinLinker(Linker):
     def link_use(self, index: int, expression: Expression) -> None:
         value = self.evaluator.value(index)
         if value.static and value.type.form == "missing":
-            self._doubt(expression, Target(value.type.name, "placeholder"))
+            missing = placeholder(value.type.name)
+            self._doubt(expression, missing)
+            # What a Java class lacks is most likely a getter, whose use was a call.
+            if expression.name[:1].islower() and path_of(missing.id).endswith(".java"):
+                return self._add_call(expression, [missing], None)
         found = value.found
         if found is None or found.member.parameters is None:
             self._note_use(found)
@@ -171,8 +175,8 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
     return linker.source_file()
 
 
-def _may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
-    home = path_of(placeholder)
+def _may_exist(lookup: Lookup, path: str, id: str) -> bool:
+    home = path_of(id)
     # Other platforms import packages by default that the table lacks, and protoc makes classes like `UserKt`.
     is_elsewhere = platform_of(path) not in ("jvm", "android", "common") or home.endswith("Kt.kt")
-    return (is_elsewhere and not lookup.is_file(home)) or may_exist(lookup, placeholder)
+    return (is_elsewhere and not lookup.is_file(home)) or may_exist(lookup, id)

@@ -213,7 +213,7 @@ def _primary_constructor(walker: KotlinWalker, node: Node, own: TypeRef, outside
         values = [(name, value) for name in plain if (value := walker.local(name)) is not None]
         # The members of an object are not in scope in the arguments for its bases.
         with walker.inside(definition, outside if node.type == "object_literal" else None):
-            _initialize_bases(walker, node)
+            _initialize_bases(walker, node, own.parts[0])
     walker.owner = walker.owner._replace(initializer=definition, parameters=values)
     if written:
         flags = flags_of(walker, words_of(walker, written), annotations)
@@ -231,16 +231,21 @@ def _primary_constructor(walker: KotlinWalker, node: Node, own: TypeRef, outside
         walker.interface.add_member(walker.scope.owner, copy)
 
 
-def _initialize_bases(walker: KotlinWalker, node: Node) -> None:
+def _initialize_bases(walker: KotlinWalker, node: Node, definition: str) -> None:
+    """Visits the delegates of a class, and the arguments for its superclass."""
+    body, own = child(node, *_BODIES), walker.definitions[definition]
+    delegates = [after(each, "by") for each in _specifiers(node) if each.type == "explicit_delegation"]
+    delegates += (
+        [one.node for one in walker.take_asides(body.start_byte, body.start_byte, "by")] if body else []
+    )
+    for delegate in delegates:
+        walker.visit(delegate)
+    # A long signature is cut short, and `review` goes by this word.
+    own.signature += " by ..." * (bool(delegates) and " by " not in own.signature)
     for each in _specifiers(node):
-        if each.type == "explicit_delegation":
-            walker.visit(after(each, "by"))
-        elif each.type == "constructor_invocation" and (names := walker.dotted(base := first_child(each))):
+        if each.type == "constructor_invocation" and (names := walker.dotted(base := first_child(each))):
             made = walker.emit("type", types=(walker.type_of(base),))
             emit_call(walker, "chain", made, names[-1], child(each, "value_arguments"))
-    if body := child(node, *_BODIES):
-        for delegate in walker.take_asides(body.start_byte, body.start_byte, "by"):
-            walker.visit(delegate.node)
 
 
 def _constructor_property(
