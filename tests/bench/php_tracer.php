@@ -1,6 +1,6 @@
 <?php
 // Traces the calls that a repository's code makes, and at the end says where each function is declared.
-// php_calls.py has PHP load this file before the test runner.
+// accuracy_php.py has PHP load this file before the test runner.
 
 (static function (string $repository, string $output): void {
     $place = static fn (ReflectionFunctionAbstract $one) => [(string) $one->getFileName(), $one->getEndLine()];

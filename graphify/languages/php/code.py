@@ -16,7 +16,7 @@ from .flow import AND, OR, either, narrow, narrow_to
 from .members import bind_parameters, name_of, parameters_of, publish_constant
 from .records import CLASS_ALIAS, CLASS_STRING, ITEM, LIST, NULL, SPREADS, UNION, array_of, key_of
 from .standard import CALLBACKS
-from .strings import class_in_string, literal, refer_to_function, refer_to_method
+from .strings import class_in_string, literal, plain_name, refer_to_function, refer_to_method
 from .walker import NAMES, PhpWalker
 
 # PHPUnit's attributes that name a method: of the same class, or of the class that is their first argument.
@@ -248,7 +248,10 @@ def _array(walker: PhpWalker, node: Node) -> int:
         owner = class_in_string(walker, holder) if holder and is_class else values[0]
         if method and method.isidentifier() and owner != NOTHING and (is_class or holder is None):
             refer_to_method(walker, method, elements[1], owner)
-    return walker.emit("operator", LIST, values) if len(values) <= _MAX_ITEMS else walker.typed(array_of())
+    if len(values) > _MAX_ITEMS:
+        return walker.typed(array_of())
+    keys = [plain_name(literal(walker, parts[0])) for one in elements if len(parts := children(one)) > 1]
+    return walker.emit("operator", LIST, values, keywords=tuple(filter(None, keys)))
 
 
 def _cast(walker: PhpWalker, node: Node) -> int:

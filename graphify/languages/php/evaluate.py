@@ -39,9 +39,14 @@ class PhpEvaluator(Evaluator):
         if expression.operation == "parameter" and (item := self._passed_item(expression)):
             return Value(item)
         value = super().evaluate(index)
-        if expression.operation == "member" and value.found:
-            return value._replace(type=self._on_receiver(value.type, expression))
+        if expression.operation == "member":
+            own = self._on_receiver(value.type, expression) if value.found else value.type
+            return value._replace(type=self._with_magic(expression, own, value.found))
         return value
+
+    def _with_magic(self, use: Expression, own: Type, found: Found | None) -> Type:
+        given = (magic.type_of(self, use, own, found) for magic in self.rules.magic)
+        return next(filter(None, given), own)
 
     def find_callee(self, call: Expression) -> Callee:
         rules, place, receiver = self.rules, self.places[call.origin], self.value(call.operands[0])
@@ -73,6 +78,11 @@ class PhpEvaluator(Evaluator):
         return self.rules.has_flag(type, "interface") or self.rules.has_subtypes(type)
 
     def result_type(self, index: int) -> Type:
+        call, matches = self.expressions[index], self.callee(index).matches
+        own, found = self._declared_result(index), matches[0].found if len(matches) == 1 else None
+        return self._with_magic(call, own, found) if call.operation == "call" else own
+
+    def _declared_result(self, index: int) -> Type:
         call, callee = self.expressions[index], self.callee(index)
         receiver = self.value(call.operands[0]).type
         if call.name == "__invoke" and receiver.name.startswith(LAMBDA):
@@ -128,6 +138,9 @@ class PhpEvaluator(Evaluator):
         """Returns the type of a parameter of a closure that is given to a function such as `array_map`."""
         context = self.expressions[parameter.operands[0]].context
         call = self.expressions[context] if context != NOTHING else None
+        for magic in self.rules.magic if parameter.count == 0 else ():
+            if call and call.operation == "call" and (passed := magic.passed_to_closure(self, call)):
+                return passed
         callback = CALLBACKS.get(call.name.lstrip(".")) if call and call.operands[0] == NOTHING else None
         if not (call and callback and parameter.count < callback.items) or len(call.operands) != 3:
             return None

@@ -1,12 +1,14 @@
 """Records PHP's calls and attributes for frameworks."""
 
 import re
+from collections.abc import Iterator
 from typing import ClassVar
 
 from tree_sitter import Node
 
+from graphify.model.facts import Facts
 from graphify.toolkit.reading import readers, terms
-from graphify.toolkit.reading.recorder import Spot
+from graphify.toolkit.reading.recorder import CallSyntax, Spot
 from graphify.toolkit.reading.terms import Name, Term
 from graphify.toolkit.typed import recorder as typed
 from graphify.toolkit.typed.recorder import TypedRecorder, last_name
@@ -14,9 +16,14 @@ from graphify.toolkit.typed.records import TypeRef
 from graphify.toolkit.walker import children, first_child
 
 from .members import name_of, parameters_of
+from .records import CLOSURES
+from .strings import INCLUDES
 from .walker import NAMES, PhpWalker
 
 _CLASSES = (*NAMES, "relative_scope")
+_CLOSURES = ("anonymous_function", "arrow_function")
+# The name under which a framework asks for `require`, `include` and their kin, as calls with one argument.
+REQUIRE = "require"
 
 
 def _variable(recorder: "PhpRecorder", spot: Spot) -> Term:
@@ -101,6 +108,17 @@ def _truth(recorder: "PhpRecorder", spot: Spot) -> Term:
     return terms.Constant(recorder.text(spot.node).lower() == "true")
 
 
+def _note_include(recorder: TypedRecorder, node: Node) -> None:
+    if REQUIRE in recorder.asked:
+        recorder.note_invocation(recorder.spot(node), REQUIRE)
+
+
+def _closures_around(node: Node) -> Iterator[Node]:
+    while parent := node.parent:
+        if (node := parent).type in _CLOSURES:
+            yield node
+
+
 class PhpRecorder(TypedRecorder):
     walker: PhpWalker
     calls = (
@@ -117,7 +135,11 @@ class PhpRecorder(TypedRecorder):
         **dict.fromkeys(("scoped_call_expression", "scoped_property_access_expression"), "scope"),
     }
     argument_wrappers = ("argument",)
-    notes: ClassVar = {"attribute": typed.note_annotation, "return_statement": typed.note_result}
+    notes: ClassVar = {
+        "attribute": typed.note_annotation,
+        "return_statement": typed.note_result,
+        **dict.fromkeys(INCLUDES, _note_include),
+    }
     readers = readers.table(
         (_variable, "variable_name"),
         (_constant, " ".join(NAMES)),
@@ -136,7 +158,7 @@ class PhpRecorder(TypedRecorder):
         (_binary, "binary_expression"),
         (_conditional, "conditional_expression"),
         (_match, "match_expression"),
-        (readers.inline, "anonymous_function arrow_function"),
+        (readers.inline, " ".join(_CLOSURES)),
         (readers.last, "parenthesized_expression cast_expression assignment_expression"),
     )
 
@@ -164,11 +186,42 @@ class PhpRecorder(TypedRecorder):
         if not (attributes and attributes.parent and attributes.parent.type.endswith("_parameter")):
             super().note_annotation(node)
 
+    def call_syntax(self, spot: Spot) -> CallSyntax | None:
+        if spot.node.type in INCLUDES:
+            return CallSyntax(REQUIRE, spot.node, None, [self.term(spot, first_child(spot.node))])
+        return super().call_syntax(spot)
+
+    def is_always_kept(self, spot: Spot) -> bool:
+        """Keeps the results of a function whose declared type is among the names that are asked for."""
+        definition = self.definitions.get(spot.holder)
+        returns = definition.signatures[0].returns if definition and definition.signatures else ""
+        return returns.rpartition("\\")[2] in self.asked
+
     def inline(self, spot: Spot) -> terms.Inline:
-        """Reads a closure, and keeps the names of its parameters and the result of an arrow function."""
-        function, body = super().inline(spot), spot.node.child_by_field_name("body")
-        results = [Spot(body, spot.holder, spot.scope)] if body and spot.node.type == "arrow_function" else []
-        self.describe_inline(
-            function, [name_of(self.walker, one) for one in parameters_of(spot.node)], results
-        )
+        """Reads a closure. It keeps the names of its parameters, and the result that it ends with."""
+        function, result = super().inline(spot), spot.node.child_by_field_name("body")
+        if spot.node.type != "arrow_function":
+            returns = [one for one in children(result)[-1:] if one.type == "return_statement"]
+            result = first_child(returns[0]) if returns else None
+        if terms.PARAMETERS + function.key not in self._entries:
+            # The variables in it are the closure's own, and not those that are in scope where it is passed.
+            outer = spot.scope if spot.node.type == "arrow_function" else spot.scope._replace(newest=None)
+            results = [Spot(result, spot.holder, outer)] if result else []
+            names = [name_of(self.walker, one) for one in parameters_of(spot.node)]
+            self.describe_inline(function, names, results)
         return function
+
+    def _is_short(self, spot: Spot) -> bool:
+        is_in_closure = spot.node.type == "object_creation_expression" and any(_closures_around(spot.node))
+        return is_in_closure or super()._is_short(spot)
+
+    def finish(self) -> Facts:
+        around = {}
+        for spot, name, is_decorator in self._noted:
+            key = self.call(spot, name, is_decorator).key
+            closures = [Spot(one, spot.holder, spot.scope) for one in _closures_around(spot.node)]
+            if closures:
+                around[key] = [TypedRecorder.inline(self, one).key for one in closures]
+        if around:
+            self._entries[CLOSURES] = around
+        return super().finish()

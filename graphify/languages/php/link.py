@@ -15,6 +15,7 @@ from graphify.toolkit.typed.records import NOTHING, Expression
 from graphify.toolkit.typed.types import Callee, Type
 
 from .evaluate import PhpEvaluator
+from .magic import BOUND, COMPUTED
 from .names import may_exist
 from .records import IN_STRING, SPREADS, WRITES, Include
 from .rules import Php, classes_of
@@ -58,7 +59,12 @@ class PhpLinker(Linker):
         for type in classes_of(receiver.type):
             found = rules.members_of(type, name, is_method=False)
             if targets := [one for one in rules.targets_of(found) if not one.shared]:
-                self.refer(expression, targets)
+                if COMPUTED in found[0].member.flags:
+                    self.links.add(
+                        self.sources[expression.origin], targets[0], "calls", expression.line, True
+                    )
+                else:
+                    self.refer(expression, targets)
             elif name.startswith("$") and not receiver.static:
                 self._call_magic(expression, type, "__set" if expression.count == WRITES else "__get")
             elif not found and type.form == "declared":
@@ -86,7 +92,9 @@ class PhpLinker(Linker):
             Arguments(positional, call.keywords, spreads, spreads) if call.operation != "reference" else None
         )
         source, name = self.sources[call.origin], call.name.rpartition(".")[2]
-        self.links.call(source, targets, name, call.line, call.column, arguments, self.is_inferred(call))
+        is_bound = any(BOUND in match.found.member.flags for match in callee.matches)
+        inferred = is_bound or self.is_inferred(call)
+        self.links.call(source, targets, name, call.line, call.column, arguments, inferred, is_bound)
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
         """Returns the method of each option of a union, and no function that several files define."""

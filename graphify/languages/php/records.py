@@ -30,6 +30,8 @@ INHERITED = "inherited "
 # only a name in a string, which may be plain data.
 SPREADS = WRITES = IN_STRING = 1
 
+# A string that is a plain name has its text for its `Expression.name`. A `LIST` has such keys for `keywords`.
+
 # The holders of what belongs to no class.
 FUNCTIONS = "<functions>"
 CONSTANTS = "<constants>"
@@ -44,6 +46,8 @@ UNTYPED = "untyped"
 # lower case. The second lists the classes that name a base, and is also declared.
 SPELLING = "spelling "
 SUBTYPES = "subtypes "
+# The entry that gives, by the key of a recorded call, the closures that the call lies in, innermost first.
+CLOSURES = "=closures"
 # These start declared keys: a namespace that has code, and a name that `class_alias` makes.
 NAMESPACE = "namespace "
 CLASS_ALIAS = "alias "

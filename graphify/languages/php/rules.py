@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from graphify.model.frameworks import load
 from graphify.model.ids import Target, external
 from graphify.model.links import Relation
 from graphify.toolkit.typed.library import Library
@@ -14,6 +16,7 @@ from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value, declared
 
 from . import operators
+from .magic import Magic
 from .names import find_class, find_global
 from .records import (
     CONSTANTS,
@@ -121,7 +124,21 @@ class Php(Rules):
         )
         return is_alike and not (gives_way and far.member.definition and "abstract" not in far.member.flags)
 
+    @cached_property
+    def magic(self) -> list[Magic]:
+        """What the project's frameworks say of their classes. An instance serves one link or one memo."""
+        listed = [load(name) for one in self.lookup.frameworks(self.language) for name in one.types]
+        return [one for one in listed if isinstance(one, Magic)]
+
     def members_of(self, type: Type, name: str, is_method: bool) -> list[Found]:
+        """Returns the method, or the property or constant, that a framework or else the class supplies."""
+        own = self.declared_members(type, name, is_method)
+        for magic in self.magic:
+            if found := magic.member(self, type, name, is_method, own[0] if own else None):
+                return [found]
+        return own
+
+    def declared_members(self, type: Type, name: str, is_method: bool) -> list[Found]:
         """Returns the method, or the property or constant, of a class or of one that it names by `@mixin`."""
         for owner in self._with_mixins(type):
             members = self.members(owner, _filed_as(name) if is_method else name)

@@ -12,9 +12,10 @@ from .records import IN_STRING, Include
 from .walker import PhpWalker
 
 _STRINGS = ("string", "encapsed_string")
-_INCLUDES = ("include_expression", "include_once_expression", "require_expression", "require_once_expression")
+INCLUDES = ("include_expression", "include_once_expression", "require_expression", "require_once_expression")
 _CLASS_OR_METHOD = re.compile(r"\\?\w+(\\\w+)+(::\w+)?|\\?\w+::\w+")
 _FUNCTION = re.compile(r"\\?[^\W\d]\w*(\\\w+)*")
+_PLAIN_NAME = re.compile(r"[\w.:,]{1,80}(?: as \w+)?")
 _MAX_PATH_PARTS = 20
 # Stands for the name of the file itself in a path, until `dirname` takes it off.
 _OWN_NAME = "\0"
@@ -26,6 +27,11 @@ def literal(walker: PhpWalker, node: Node | None) -> str | None:
         return None
     is_plain = all(part.type in ("string_content", "escape_sequence") for part in node.named_children)
     return walker.text(node).lstrip("bB")[1:-1].replace("\\\\", "\\") if is_plain else None
+
+
+def plain_name(written: str | None) -> str:
+    """Returns a string's text if a framework may take it for a name, such as that of a column."""
+    return written if written and _PLAIN_NAME.fullmatch(written) else ""
 
 
 def class_in_string(walker: PhpWalker, written: str) -> int:
@@ -62,7 +68,7 @@ def _string(walker: PhpWalker, node: Node) -> int:
             refer_to_method(walker, written, node)
         else:
             walker.emit("reference", "", [class_in_string(walker, written)], at=node, count=IN_STRING)
-    return walker.typed(builtin_ref("string"))
+    return walker.emit("typed", plain_name(written), types=(builtin_ref("string"),))
 
 
 def _include(walker: PhpWalker, node: Node) -> int:
@@ -98,4 +104,4 @@ def _path(walker: PhpWalker, node: Node | None, room: int) -> str | None:
     return literal(walker, node)
 
 
-HANDLERS: dict[str, Handler] = {**dict.fromkeys(_STRINGS, _string), **dict.fromkeys(_INCLUDES, _include)}
+HANDLERS: dict[str, Handler] = {**dict.fromkeys(_STRINGS, _string), **dict.fromkeys(INCLUDES, _include)}

@@ -1,6 +1,6 @@
 """Scores the graph's PHP calls against Xdebug's trace of a real test run.
 
-python -m tests.bench.php_calls REPO [--cache FILE] -- /usr/bin/phpunit [ARGUMENTS]
+python -m tests.bench.accuracy_php REPO [--cache FILE] -- /usr/bin/phpunit [ARGUMENTS]
 
 The tests are run, so read them first. REPO's dependencies must be installed, in a `vendor/` that git ignores.
 
@@ -91,6 +91,11 @@ def sites_of(repository, command):
         for one in listed
         if one.kind in ("function", "method")
     }
+    classes = defaultdict(set)
+    for path, listed in definitions.items():
+        for one in listed:
+            if one.kind == "class":
+                classes[one.label].add(definition_id(path, one))
     for path in sorted(path for path in definitions if path.endswith(".php")):
         written = list(written_calls(repository / path))
         named_on = {(name.start_point[0] + 1, _called(name, kind)) for _, name, kind in written}
@@ -106,7 +111,10 @@ def sites_of(repository, command):
             if kind == "new" and name.type == "name" and name.text not in (b"self", b"static"):
                 own = reflected["constructors"].get(name.text.decode().lower(), ())
                 ran = [one for one in ran if one[0] in own]
-            yield _site(path, node, name, kind, [[ids.get(tuple(one)) for one in each] for each in ran])
+            site = _site(path, node, name, kind, [[ids.get(tuple(one)) for one in each] for each in ran])
+            # A fixture's record has to allow for the edge to the class that a `new` names.
+            made = classes.get(name.text.decode(errors="replace"), ()) if kind == "new" else ()
+            yield site._replace(confirmed=site.confirmed.union(made))
 
 
 def _called(name, kind):
@@ -125,7 +133,7 @@ def _site(path, node, name, kind, ran):
 
 def main():
     parser = accuracy.argument_parser(__doc__)
-    parser.add_argument("command", nargs="*", help="what to pass to php")
+    parser.add_argument("command", nargs="*", default=["main.php"], help="what to pass to php")
     arguments = parser.parse_intermixed_args()
     repository = arguments.repository.resolve()
     sites = accuracy.remembered(arguments.cache, lambda: sites_of(repository, arguments.command))
@@ -134,7 +142,7 @@ def main():
     calls = {
         at: frozenset(one for one in ends if graph.kinds[one] != "class") for at, ends in graph.calls.items()
     }
-    accuracy.report(accuracy.score(sites, graph._replace(calls=calls)), arguments.examples)
+    accuracy.judge(sites, graph._replace(calls=calls), arguments)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Eloquent: models, their tables, queries and migrations."""
