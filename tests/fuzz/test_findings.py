@@ -4,6 +4,9 @@ import pytest
 
 from graphify.languages.javascript.resolution import globs
 from graphify.model import urls
+from graphify.model.settings import Limits
+from graphify.registry.formats import FORMATS
+from graphify.registry.loading import extract_facts
 from graphify.setup.text_edits import NotUnderstood
 from graphify.setup.toml_server import TomlServer
 from graphify.sources.ignore import IgnoreRules
@@ -61,3 +64,24 @@ def test_a_long_run_of_comments(path, text):
 
 def test_json_with_a_long_string_that_is_never_closed():
     assert facts_of("package.json", "{" + '"\\' * 100_000).diagnostic == "not valid JSON"
+
+
+def test_ruby_aliases_of_each_other():
+    facts = facts_of("a.rb", "class A\ndef a = 1\n" + "alias b a\nalias a b\n" * 100 + "end")
+    assert {each.name for each in facts.definitions} >= {"A", "A.a", "A.b"}
+
+
+def test_a_submodule_with_no_path():
+    plain = facts_of(".gitmodules", "path = a\n")
+    assert facts_of(".gitmodules", "path = a\npath =" + " " * 200_000).interface == plain.interface
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_in_a_glob_gives_no_warning():
+    assert globs.matching(["[a--c].js"], ["a.js", "d.js"]) == {"a.js"}
+
+
+def test_an_element_with_many_attributes():
+    tag = "<p " + " ".join(f"a{number}" for number in range(30_000)) + ' th:insert="~{part :: row}">'
+    facts = extract_facts(FORMATS["html-template"], tag.encode(), Limits())
+    assert b"part" in facts.framework_bodies["thymeleaf"]

@@ -47,8 +47,9 @@ class _Reader:
 
     def read(self, element: Element, text: str) -> None:
         self.selectors.add(element.name)
+        names = {attribute.name for attribute in element.attributes}
         for attribute in element.attributes:
-            self._read_attribute(element, attribute)
+            self._read_attribute(element, attribute, names)
         parts = [one for one in element.children if isinstance(one, markup.Text)]
         if element.name == "script":
             parts = [markup.Text(text[element.content_start : element.content_end], element.content_start)]
@@ -57,7 +58,7 @@ class _Reader:
                 self.methods.update(expressions.methods_in(value))
                 self._add_links(urls.ANY, value, start, is_url=False, is_resource=True)
 
-    def _read_attribute(self, element: Element, attribute: Attribute) -> None:
+    def _read_attribute(self, element: Element, attribute: Attribute, names: set[str]) -> None:
         value, start = attribute.value or "", attribute.value_start
         name = _PREFIX.sub("", attribute.name, 1) if _PREFIX.match(attribute.name) else ""
         if attribute.name == "id":
@@ -70,7 +71,7 @@ class _Reader:
             found = expressions.fragments_in(value, name in _INCLUDING)
             self.inclusions |= {Inclusion(template, selector, line): None for template, selector in found}
         # A plain attribute beside a computed one only serves a preview of the file.
-        elif element.attribute(f"th:{attribute.name}", f"data-th-{attribute.name}"):
+        elif f"th:{attribute.name}" in names or f"data-th-{attribute.name}" in names:
             return
         name = name or attribute.name
         is_url = name in _URL_ATTRIBUTES or _HTMX.search(name) is not None

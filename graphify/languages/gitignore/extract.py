@@ -17,7 +17,7 @@ def ignore_file(source: bytes, limits: Limits) -> Facts:
 
 def submodules(source: bytes, limits: Limits) -> Facts:
     """Reads a `.gitmodules` as rules that ignore each submodule."""
-    return _facts([b"/" + path for path in re.findall(rb'(?m)^[ \t]*path\s*=\s*"?([^"\n]*[^"\s])', source)])
+    return _facts([b"/" + path for path in re.findall(rb'(?m)^[ \t]*path\s*=\s*+"?([^"\n]*[^"\s])', source)])
 
 
 def _facts(rules: list[bytes]) -> Facts:

@@ -145,7 +145,9 @@ def alias(walker: RubyWalker, node: Node, new: Node, old: Node) -> None:
     definition, members = add_method(walker, name, place.side, node, f"alias {name} {original}", shape)
     walker.body.aliases.append((definition.name, earlier[0].name, line(old)))
     for facet in (RESULT, BLOCK_SELF, YIELDED):
-        walker.offered[facet + members[0].key] += walker.offered[facet + own.key]
+        # Aliases of each other would otherwise double the list each time.
+        terms = walker.offered[facet + members[0].key]
+        terms[:] = dict.fromkeys([*terms, *walker.offered[facet + own.key]])
 
 
 def _alias_statement(walker: RubyWalker, node: Node) -> int:

@@ -47,7 +47,7 @@ def _compiled(glob: str) -> re.Pattern[str]:
             pieces.append("|")
         elif token.startswith("[") and len(token) > 1:
             # As in picomatch, `[id]` also stands for itself.
-            members = re.sub(r"[\\\[&~|]", r"\\\g<0>", re.sub("^!", "^", token[1:-1]))
+            members = re.sub(r"[\\\[&~|]|(?<=-)-|-(?=-)", r"\\\g<0>", re.sub("^!", "^", token[1:-1]))
             pieces.append(f"(?:[{members}]|{re.escape(token)})")
         else:
             pieces.append(_WILDCARDS.get(token) or (STAR if token[0] == "*" else re.escape(token[-1])))
