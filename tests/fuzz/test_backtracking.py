@@ -22,6 +22,8 @@ CASES = [
     ("languages.python.configs:_NAME", f"{LINES}#\n flask", " flask"),
     ("languages.python.extraction.comment_types:_FIELDS", f"{LINES}a\n:rtype: A", ":rtype: A"),
     ("languages.python.reading.texts:_FIELD", "{" + WORD + "{b}", "{b}"),
+    ("languages.c.unknown_macros:_LEADING_CALL", f"a:{LINES}b;F(", ";F"),
+    ("languages.ruby.runners:_HAS_TESTS", f"{LINES}a\n  def test_b", "  def test_"),
     ("languages.rust.discovery:_FENCE", f"{SPACES}a\n/// ```", "/// ```"),
     ("languages.rust.discovery:_TESTS", f"{LINES}a\n#[test]", "#[test]"),
     ("languages.rust.features:_OF_FILE", f"{LINES}a\n#![b]", "#![b]"),

@@ -46,7 +46,7 @@ _JOINED = re.compile(rb"[(,]\s*+(%b(?:\s++%b){1,8}+)\s*+(?=[,)\"])" % (_CAPITALS
 _EMPTY_ARGUMENT = re.compile(rb"\b%b\([^(){};]{0,200},( )\)" % _CAPITALS)
 # A name with arguments, at the start of a declaration or of a parameter.
 _LEADING_CALL = re.compile(
-    rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):\s*?\n)\s*+"
+    rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):[^\S\n]*+\n)\s*+"
     rb"((?:(?:typedef|typename|const|static|extern)\s++){0,4}+)([A-Za-z_]\w*+)(?=\()"
 )
 _DECLARED_NAME = re.compile(rb"[ \t*&]++([A-Za-z_]\w*+)\s*+[;,)(\[=]")

@@ -19,7 +19,7 @@ from graphify.model.runners import (
 from .constants import is_test_code
 
 _HAS_TESTS = re.compile(
-    r"^\s*(?:def test_|(?:RSpec\.)?(?:describe|feature)\b|(?:it|test|should)[ (]+['\"])", re.M
+    r"^[ \t]*(?:def test_|(?:RSpec\.)?(?:describe|feature)\b|(?:it|test|should)[ (]+['\"])", re.M
 )
 _REQUIRED = re.compile(r"(?:--require[ =]|-r ?)\s*(\S+)")
 _BOOTED = re.compile(r"/(application|boot|environment|environments/test|initializers/.*)\.rb")
