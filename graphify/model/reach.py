@@ -9,6 +9,8 @@ class Reach(NamedTuple):
     # The files that make a project of their folder, and the others that pin what it is built with.
     manifests: tuple[str, ...] = ()
     locks: tuple[str, ...] = ()
+    # A pattern for the paths of code that the build itself runs. Its group is the folder of that build.
+    build_code: str = ""
     # Whether a running program can load a file by a dotted name, or by its path.
     loads_by_name: bool = False
     loads_by_path: bool = False

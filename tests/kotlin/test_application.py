@@ -4,6 +4,9 @@ APPLICATION = """
     #- settings.gradle.kts
     #- build.gradle.kts
     plugins { kotlin("jvm") }
+    #- buildSrc/build.gradle.kts
+    #- buildSrc/src/main/kotlin/Versions.kt
+    const val JVM = 21
     #- src/main/kotlin/shop/Web.kt
     package shop
 
@@ -105,7 +108,8 @@ def test_an_application(project):
     command = project.run("affected", "src/main/kotlin/text/Words.kt", "--runner", "gradle").stdout
     assert "--tests text.WordChecks" in command
     assert "NumbersTest" not in command
-    assert len(project.run("affected", "build.gradle.kts", "--tests").stdout.split()) == 3
+    for path in ("build.gradle.kts", "buildSrc/src/main/kotlin/Versions.kt"):
+        assert len(project.run("affected", path, "--tests").stdout.split()) == 3
     warnings = [line for line in project.run("check").stdout.splitlines() if line.startswith("warning")]
     assert warnings == ["warning: unused callable: unused() @ src/main/kotlin/text/Words.kt:3"]
     assert "shouts a word" in project.run("callers", "text.shout").stdout

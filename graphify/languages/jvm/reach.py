@@ -5,6 +5,7 @@ from graphify.model.reach import Reach
 REACH = Reach(
     manifests=("pom.xml", "build.gradle", "build.gradle.kts"),
     locks=("gradle.lockfile", "gradle.properties", "settings.gradle*", "*.versions.toml"),
+    build_code=r"(?:(.*?)/)??(?:(?:buildSrc|build-?[lL]ogic)/.*\.kts?|gradle/.*\.gradle\.kts)",
     loads_by_name=True,
     scans_classes=True,
     standard_bases=r"ext:java:(java|kotlin)\..*",

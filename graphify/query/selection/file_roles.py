@@ -190,6 +190,12 @@ def is_manifest(path: str) -> bool:
     return bool(_name_pattern("manifests").match(paths.name(path)))
 
 
+def built_with(path: str) -> str | None:
+    """Returns the folder of the build that runs a file, such as a plug-in in Gradle's `buildSrc`."""
+    found = (re.fullmatch(reach.build_code, path) for reach in reaches() if reach.build_code)
+    return next((match[1] or "" for match in found if match), None)
+
+
 def is_lock(path: str) -> bool:
     """Tells whether a file, beside the manifest, says what a project is built with."""
     return bool(_name_pattern("locks").match(paths.name(path)))

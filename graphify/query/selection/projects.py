@@ -10,7 +10,7 @@ from graphify.model import paths
 from graphify.model.closure import closure
 from graphify.model.paths import fits
 from graphify.model.reach import Reach
-from graphify.query.selection.file_roles import Files, is_lock, is_manifest, reaches
+from graphify.query.selection.file_roles import Files, built_with, is_lock, is_manifest, reaches
 
 _OWN_NAME = re.compile(r"""^[ \t]*(?:"?name"?\s*[=:]\s*["']?|<artifactId>)([\w@./-]+)""", re.MULTILINE)
 _PARENT = re.compile(r"<parent>.*?(?:</parent>|\Z)", re.DOTALL)
@@ -66,6 +66,8 @@ class Projects:
         What is not code, such as a lock file, may also serve the projects in the folders below its own.
         """
         own = self.of(path)
+        if (build := built_with(path)) is not None:
+            return {own, *(each for each in self._all if each == build or build in paths.ancestors(each))}
         if path in self._files.code and not (is_manifest(path) or self._files.reach(path).is_schema):
             return {own}
         builds = is_manifest(path) or is_lock(path)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.query.graph import Graph
 from graphify.query.selection.dependencies import Dependencies
-from graphify.query.selection.file_roles import Files, is_lock, is_manifest
+from graphify.query.selection.file_roles import Files, built_with, is_lock, is_manifest
 from graphify.sources.ignore import IGNORE_FILE
 from graphify.unseen.files import kind_of, purpose_of
 
@@ -51,7 +51,7 @@ class Doubts:
             return
         if path not in files.known:
             yield Doubt(path, f"is left out by {IGNORE_FILE}")
-        elif is_manifest(path) or is_lock(path):
+        elif is_manifest(path) or is_lock(path) or built_with(path) is not None:
             yield Doubt(path, "says how the project is built")
         elif path in files.code and files.reach(path).is_schema:
             yield Doubt(path, "is a schema, whose generated code may also be used unseen")

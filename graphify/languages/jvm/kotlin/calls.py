@@ -66,7 +66,9 @@ def find_bare(rules: Kotlin, around: Surroundings, name: str, passed: Passed) ->
         return _through_class(rules, around, type, passed)
     unfit = _unfit(rules, around, scopes.bare(rules, around, name, True))
     for imported in rules.index.imports(place.path, name):
-        if is_unsure and names.imported_members(rules, place.path, imported):
+        if not names.imported_members(rules, place.path, imported):
+            return Callee(absent=names.absent_import(rules, place.path, imported))
+        if is_unsure:
             return imported_extension(rules, around, name, passed)
         return Callee(absent=unfit or names.absent_import(rules, place.path, imported))
     sources = names.unseen_sources(rules, place.path)

@@ -9,6 +9,7 @@ from graphify.model.code import SourceFile
 from graphify.model.ids import Target, external, path_of, placeholder, symbol_id
 from graphify.model.links import Arguments, Links, Misfit
 from graphify.model.lookup import Lookup
+from graphify.model.paths import parent
 from graphify.toolkit.typed.link import Linker
 from graphify.toolkit.typed.records import NOTHING, WILDCARD, Expression, Member
 from graphify.toolkit.typed.types import UNKNOWN, Callee, Found, Place
@@ -139,7 +140,11 @@ class KotlinLinker(Linker):
         is_base = receiver.type.form == "declared" and not rules.has_flag(receiver.type, "final")
         may_be_cast = is_base and not receiver.static and not rules.members(receiver.type, use.name)
         may_fit = use.operation == "call" and bool(self.evaluator.untyped_callee(use).matches)
-        if may_be_cast or may_fit or use.name in _ADDED_BY_PLUGINS or names.unseen_sources(rules, self.path):
+        # A bare name may be that of a generated function in the same package.
+        is_generated = use.name in _ADDED_BY_PLUGINS or (
+            use.operands[:1] == (NOTHING,) and may_exist(rules.lookup, symbol_id(parent(self.path), use.name))
+        )
+        if may_be_cast or may_fit or is_generated or names.unseen_sources(rules, self.path):
             self.links.unsure.add(target.id)
 
     def doubt_foreign_imports(self) -> None:
