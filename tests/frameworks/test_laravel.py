@@ -17,7 +17,8 @@ SHOP = r"""
         then: function () {
             Route::prefix('old')->namespace('App\Http')->group(base_path('routes/old.php'));
         })
-        ->withMiddleware(function (Middleware $all) { $all->alias(['staff' => App\Http\Staff::class]); });
+        ->withMiddleware(function (Middleware $all) { $all->alias(['staff' => App\Http\Staff::class]); })
+        ->withMiddleware(fn (Middleware $all) => $all->api(append: [App\Http\Staff::class]));
     #- routes/web.php
     <?php
     use App\Http\{Books, Ping};
@@ -31,6 +32,9 @@ SHOP = r"""
         require __DIR__ . '/nested.php';
     });
     Route::get('files/{path}', [Books::class, 'index'])->where('path', '.*');
+    foreach (['a' => 'index', 'b' => 'show'] as $path => $action) {
+        Route::get("loop/$path", [Books::class, $action])->name("loop.$path");
+    }
     Cache::get('/no/route', 1);
     #- routes/nested.php
     <?php Route::resource('shelves.books', App\Http\Books::class)->only('index', 'show')->shallow();
@@ -174,6 +178,8 @@ def test_routes_have_whole_paths_and_handlers(shop):
         "PUT /api/v1/books/{}": {"Books.update"},
         "PATCH /api/v1/books/{}": {"Books.update"},
         "ANY /old/list": {"Books.index"},
+        "GET /loop/a": {"Books.index"},
+        "GET /loop/b": {"Books.show"},
         "GET /lost": {"Books.index"},
     }
     signatures = {node["signature"] for node in shop.nodes.values() if node["kind"] == "route"}
@@ -182,12 +188,14 @@ def test_routes_have_whole_paths_and_handlers(shop):
         "/admin/books/{} named admin.books.show",
         "/old/list named old",
         "/ping/{int}",
+        "/loop/b named loop.b",
         "/lost (not included)",
     }
 
 
 def test_a_route_leads_to_middleware_views_and_tables(shop):
     assert "app/Http/Staff.php::Staff.handle" in shop.targets("routes/nested.php::GET /admin/books/{}")
+    assert "app/Http/Staff.php::Staff.handle" in shop.targets("routes/api.php::GET /api/v1/books")
     assert shop.targets("routes/nested.php::GET /admin/books/{}", "reads") == {"table:books"}
     assert shop.targets("routes/web.php::GET /") == {LIST, f"{BOOK}.scopeVisible", "table:books"}
     assert shop.targets("routes/web.php::GET /about") == {"resources/views/layout.blade.php"}

@@ -7,8 +7,12 @@ RESOURCES = (
     *("resource", "apiResource", "resources", "apiResources", "softDeletableResources"),
     *("singleton", "apiSingleton", "singletons", "apiSingletons"),
 )
+# These answer GET, and name no controller unless it is a fallback's.
+PAGES = ("view", "fallback", "inertia", "livewire")
+# The calls in `bootstrap/app.php` that add middleware.
+ADDING_MIDDLEWARE = ("web", "api", "use", "append", "prepend", "appendToGroup", "prependToGroup")
 # The calls that declare routes, and those that may follow one to say more of it.
-DECLARING = (*VERBS, *RESOURCES, "any", "match", "view", "redirect", "permanentRedirect", "fallback")
+DECLARING = (*VERBS, *RESOURCES, "any", "match", "redirect", "permanentRedirect", *PAGES)
 REFINING = (
     *("name", "prefix", "uses", "middleware", "where", "whereNumber"),
     *("only", "except", "names", "shallow", "creatable", "destroyable"),
@@ -53,7 +57,7 @@ FRAMEWORK = Framework(
         *_QUERY_TYPES,
         *("tag", "Scope"),
     ),
-    shared=(*DECLARING, *REFINING, *LOADING, *BINDERS, "listen", "loadViewsFrom"),
+    shared=(*DECLARING, *REFINING, *LOADING, *BINDERS, *ADDING_MIDDLEWARE, "listen", "loadViewsFrom"),
     results=("getFacadeAccessor", "getTable"),
     words=(
         *(b"illuminate", b"route::", b"route(", b"view(", b"view::", b"db::", b"\\blade\\"),

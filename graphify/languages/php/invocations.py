@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -28,6 +29,9 @@ REQUIRE = "require"
 
 def _variable(recorder: "PhpRecorder", spot: Spot) -> Term:
     name = recorder.text(spot.node)[1:]
+    for loop in recorder.loops_around(spot):
+        if name in loop:
+            return loop[name]
     term = typed.this(recorder, spot) if name == "this" else recorder.bare_name(spot, name)
     # What is no local would be taken for a constant.
     return None if type(term) is Name else term
@@ -189,7 +193,36 @@ class PhpRecorder(TypedRecorder):
     def call_syntax(self, spot: Spot) -> CallSyntax | None:
         if spot.node.type in INCLUDES:
             return CallSyntax(REQUIRE, spot.node, None, [self.term(spot, first_child(spot.node))])
-        return super().call_syntax(spot)
+        syntax = super().call_syntax(spot)
+        loops = [item for loop in self.loops_around(spot) for item in list(loop.values())[-1:] if item]
+        return syntax._replace(loops=tuple(loops[::-1])) if syntax else None
+
+    def loops_around(self, spot: Spot) -> Iterator[dict[str, terms.Item | None]]:
+        """Yields the variables of each `foreach` around a spot, innermost first.
+
+        A closure may run at any later time, so those of a loop outside it are unknown.
+        """
+        node, is_outside = spot.node, False
+        while self._has_loops and (parent := node.parent):
+            is_outside |= parent.type in _CLOSURES
+            if parent.type == "foreach_statement" and node == parent.child_by_field_name("body"):
+                variables = self._variables_of(Spot(parent, spot.holder, spot.scope))
+                yield dict.fromkeys(variables) if is_outside else dict(variables)
+            node = parent
+
+    def _variables_of(self, loop: Spot) -> dict[str, terms.Item]:
+        whole, target, *_ = [*children(loop.node), loop.node]
+        key = self.stored(loop.node, f"{loop.holder} foreach", lambda _: self.term(loop, whole)).key
+        names = children(target) if target.type == "pair" else [target]
+        parts: tuple[terms.Part, ...] = ("key", "value") if target.type == "pair" else ("item",)
+        pairs = zip(names, parts, strict=False)
+        return {
+            self.text(one)[1:]: terms.Item(key, part) for one, part in pairs if one.type == "variable_name"
+        }
+
+    @cached_property
+    def _has_loops(self) -> bool:
+        return b"foreach" in self.source
 
     def is_always_kept(self, spot: Spot) -> bool:
         """Keeps the results of a function whose declared type is among the names that are asked for."""

@@ -79,7 +79,8 @@ class Groups:
         self._has_unread_loader = False
         pending = list(self._files)
         for path in pending:
-            for call in [one for name in LOADING for one in code.invocations(name, path)]:
+            calls = [one for name in LOADING for one in code.invocations(name, path)]
+            for call in [one for each in calls for one in each.rounds()]:
                 for loaded in self._note_loader(call):
                     # A file may do nothing but require others.
                     pending += [loaded.path] * (loaded.path not in pending)
@@ -112,16 +113,23 @@ class Groups:
         is_bare = call.name in (*DECLARING, "group") and not call.callees() and receiver.is_unknown()
         return is_given and is_bare and call.count > 1
 
+    def health_checks(self) -> list[Invocation]:
+        """Returns the calls of `withRouting` that give a path for the framework's own status page."""
+        calls = [one for path in self._files for one in self._code.invocations("withRouting", path)]
+        return [one for one in calls if one.argument(None, "health").text()]
+
     def declarations(self) -> Iterator[Declaration]:
         for path in self._files:
             calls = [one for name in (*DECLARING, *REFINING) for one in self._code.invocations(name, path)]
-            found: dict[str, Declaration] = {}
-            for chain in sorted(map(chain_of, calls), key=len):
+            found: dict[tuple[str, int], Declaration] = {}
+            # A call in a loop over a written array counts once for each round.
+            chains = [(chain_of(one), round) for call in calls for round, one in enumerate(call.rounds())]
+            for chain, round in sorted(chains, key=lambda one: len(one[0])):
                 at = next((at for at, one in enumerate(chain) if one.name in DECLARING), None)
                 if at is not None and chain[at].path == path and self._is_on_router(chain[0]):
-                    known = found.get(chain[at].key)
+                    known = found.get((chain[at].key, round))
                     after = {one.key: one for one in (*(known.after if known else ()), *chain[at + 1 :])}
-                    found[chain[at].key] = Declaration(chain[:at], chain[at], list(after.values()))
+                    found[chain[at].key, round] = Declaration(chain[:at], chain[at], list(after.values()))
             yield from found.values()
 
     def around(self, call: Invocation, depth: int = 0) -> list[Group]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from graphify.frameworks.laravel import RESOURCES, VERBS
+from graphify.frameworks.laravel import PAGES, RESOURCES, VERBS
 from graphify.frameworks.laravel.reading import classes_in, php_code
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Symbol
@@ -18,7 +18,7 @@ from .middleware import Middleware
 from .resources import actions_of
 
 _PARAMETER = re.compile(r"\{(\w+)(?::\w+)?\??\}")
-_OPTIONAL_END = re.compile(r"/\{[\w:]+\?\}$")
+_OPTIONAL_END = re.compile(r"[/.]?\{[\w:]+\?\}$")
 _DIGITS = re.compile(r"\^?(\[0-9\]|\\d)\+\$?")
 _ANYTHING = re.compile(r"[(^]*(\(\?!.*\))?\.[*+][)$?]*")
 _MAX_OPTIONAL = 8
@@ -45,6 +45,9 @@ def routes(code: Code) -> list[Route]:
 def declared(lookup: Lookup) -> Iterator[Declared]:
     code = php_code(lookup)
     groups, middleware = Groups(code), Middleware(code)
+    for call in groups.health_checks():
+        path = "/" + written(call.argument(None, "health")).strip("/")
+        yield Declared(Route(call.path, call.key, "GET", path), Handler())
     for declaration in groups.declarations():
         call = declaration.call
         expand = _of_resource if call.name in RESOURCES else _of_route
@@ -80,7 +83,7 @@ def _of_resource(code: Code, declaration: Declaration, group: Group) -> Iterator
 def _of_route(code: Code, declaration: Declaration, group: Group) -> Iterator[_Expanded]:
     call, kind = declaration.call, declaration.call.name
     at = 1 if kind == "match" else -1 if kind == "fallback" else 0
-    methods = [kind.upper() if kind in VERBS else "GET" if kind in ("view", "fallback") else urls.ANY]
+    methods = [kind.upper() if kind in VERBS else "GET" if kind in PAGES else urls.ANY]
     if kind == "match":
         listed = [one.upper() for one in names_in(call.argument(0, "methods")) if one.isalpha()]
         methods = [one for one in listed if one != "HEAD" or "GET" not in listed] or methods
@@ -114,8 +117,9 @@ def _handler(code: Code, action: Expression, group: Group, path: str) -> Handler
 
 
 def _method_of(code: Code, controller: Expression, method: str, group: Group, path: str) -> Handler:
-    for owner in classes_in(controller):
-        return Handler(tuple(code.methods(owner, method)), f"{owner.label}@{method}", owner)
+    if owners := classes_in(controller):
+        functions = [one for owner in owners for one in code.methods(owner, method)]
+        return Handler(tuple(functions), f"{owners[0].label}@{method}", owners[0])
     return _method_named(code, controller.text() or "", method, group, path)
 
 
