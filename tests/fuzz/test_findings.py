@@ -85,3 +85,7 @@ def test_an_element_with_many_attributes():
     tag = "<p " + " ".join(f"a{number}" for number in range(30_000)) + ' th:insert="~{part :: row}">'
     facts = extract_facts(FORMATS["html-template"], tag.encode(), Limits())
     assert b"part" in facts.framework_bodies["thymeleaf"]
+
+
+def test_a_kotlin_enum_entry_outside_any_class():
+    assert facts_of("A.kt", " class Kind { A { fun f() {} } B").diagnostic == "syntax error at line 1"

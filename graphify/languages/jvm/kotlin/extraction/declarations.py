@@ -283,6 +283,9 @@ def _enum_entry(walker: KotlinWalker, node: Node) -> int:
     name, own = child(node, "identifier"), TypeRef("local", (walker.scope.owner,))
     if name is None:
         return NOTHING
+    # A syntax error can leave an entry outside any class.
+    if not walker.scope.owner:
+        return visit_children(walker, node)
     annotations, label = walker.take_asides(node.start_byte, name.start_byte), walker.name(name)
     definition = walker.declare(label, label, "variable", node, name, annotations, name.end_byte)
     member = Member(label, definition, walker.scope, own, flags=("static", "public"))
