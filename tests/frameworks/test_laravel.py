@@ -109,6 +109,10 @@ SHOP = r"""
         protected $listen = [Sold::class => [Reindex::class]];
         function register() { $this->app->singleton('cart', function () { return new Cart; }); }
     }
+    #- app/Close.php
+    <?php class Close extends Illuminate\Console\Command {
+        public $signature = 'shop:close {a}'; function handle() {}
+    }
     #- app/Sold.php
     <?php namespace App; class Sold {}
     #- app/Reindex.php
@@ -140,6 +144,8 @@ SHOP = r"""
             $this->actingAs($id)->getJson("api/v1/books/$id?a=b");
             $this->put(route('admin.save', 1));
             $this->call('GET', '/files/a/b');
+            $this->post($id->url('/about'));
+            $this->artisan('shop:close --now');
             $this->app->get('/about');
         }
     }
@@ -207,6 +213,8 @@ def test_requests_and_names_lead_to_routes(shop):
         "routes/web.php::PUT /admin/books/{}",
         "routes/web.php::GET /files/{}",
     }
+    uses = shop.uses("tests/ShopTest.php")
+    assert (uses["POST {}"], uses["shop:close"]) == (set(), {"app/Close.php::Close.handle"})
     assert shop.uses("app/Http/Ping.php") == {"home": {"routes/web.php::GET /"}}
     assert "home" not in shop.uses("app/Http/Books.php")
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 _MODEL = r"extends \Illuminate\Database\Eloquent\Model"
 _MIGRATION = r"return new class extends \Illuminate\Database\Migrations\Migration { function up() { %s } };"
 _FACADE = r"class F extends \Illuminate\Support\Facades\Facade { %s }"
+_COMMAND = r"class G extends \Illuminate\Console\Command { public $name = '%s'; function handle() {} }"
 _PROVIDER = r"class P extends \Illuminate\Foundation\Support\Providers\EventServiceProvider { %s }"
 
 
@@ -51,6 +52,7 @@ FILES = {
         "function index($q) { A::with('bs')->where('x', 1)->first(); $q->live(); F::show(); event(new A); }",
         around="class C { %s }",
     ),
+    "shop/app/G.php": _php("go", "stop", around=_COMMAND),
     "shop/app/Listeners/L.php": _php("A", "B", around="class L { function handle(%s $event) {} }"),
     "shop/database/migrations/1.php": _php(
         "Schema::create('as', fn ($t) => $t->text('x'));",
@@ -65,6 +67,7 @@ FILES = {
     "shop/app/View/Components/B.php": _php("class B { function render() {} }"),
     "shop/tests/T.php": _php(
         "$this->get('/as/1'); $this->get('/api/as'); event(new A); F::show();",
+        "$this->artisan('go');",
         around=r"class T extends \Illuminate\Foundation\Testing\TestCase { function testA() { %s } }",
     ),
 }

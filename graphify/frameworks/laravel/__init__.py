@@ -32,6 +32,7 @@ DIRECTIVES = {
     "each": (0, 3),
 }
 RENDERERS = ("view", "make", "markdown", "text", "send", "assertViewIs", "loadView", "Content")
+RUNNING_COMMANDS = ("artisan", "call", "callSilent", "callSilently", "queue", "command")
 BINDERS = ("bind", "singleton", "scoped", "instance", "alias", "bindIf", "singletonIf")
 # Whether each kind of relation gives many models.
 RELATIONS = {
@@ -52,6 +53,7 @@ FRAMEWORK = Framework(
         *ROUTE_NAMERS,
         *DIRECTIVES,
         *RENDERERS,
+        *RUNNING_COMMANDS,
         *RELATIONS,
         *SQL_METHODS,
         *_QUERY_TYPES,
@@ -60,7 +62,7 @@ FRAMEWORK = Framework(
     shared=(*DECLARING, *REFINING, *LOADING, *BINDERS, *ADDING_MIDDLEWARE, "listen", "loadViewsFrom"),
     results=("getFacadeAccessor", "getTable"),
     words=(
-        *(b"illuminate", b"route::", b"route(", b"view(", b"view::", b"db::", b"\\blade\\"),
+        *(b"illuminate", b"route::", b"route(", b"view(", b"view::", b"db::", b"artisan", b"\\blade\\"),
         *(b"$this->hasone", b"$this->hasmany", b"$this->belongsto", b"$this->morph"),
         *(
             b"actingas",
@@ -78,6 +80,7 @@ FRAMEWORK = Framework(
         f"{__name__}.views:link",
         f"{__name__}.eloquent.models:link",
         f"{__name__}.eloquent.queries:link",
+        f"{__name__}.commands:link",
         f"{__name__}.events:link",
         f"{__name__}.entry_points:link",
     ),

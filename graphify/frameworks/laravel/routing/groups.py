@@ -91,7 +91,12 @@ class Groups:
         if call.name == "withRouting":
             given = [("web", call.argument(1, "web")), ("api", call.argument(2, "api"))]
         else:
-            given = [("", call.argument(None, "routes") if call.keywords else call.argument(call.count - 1))]
+            given = [
+                (
+                    "",
+                    call.argument(None, "routes") if call.keywords else call.argument(max(call.count - 1, 0)),
+                )
+            ]
         found = []
         for parameter, value in given:
             loaded = [one for one in value.symbols() if one.kind == "inline"]

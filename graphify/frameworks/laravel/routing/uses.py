@@ -21,13 +21,14 @@ def link(file: TypedFile, links: Links) -> None:
             targets = routes.named(file.lookup, NAME, name)
             for source in [call.source, *routes.written_around(file, call.line)]:
                 links.use(source, "route name", name, call.line, targets)
+    sent = {(one.line, one.name): one for one in file.calls(*REQUESTS) if _is_request(file, one)}
     calls = file.invocations(*REQUESTS)
-    sent = {
-        (one.line, one.name) for one in (file.calls(*REQUESTS) if calls else ()) if _is_request(file, one)
-    }
     for call in calls:
         if (call.line, call.name) in sent or call.is_of("Pest.Laravel"):
             _link_request(file, call, links)
+    # The arguments of these were not kept, so they may be for any route.
+    for place in sorted(sent.keys() - {(one.line, one.name) for one in calls}):
+        routes.link_request(file.lookup, sent[place].source, urls.ANY, HOLE, sent[place].line, links)
 
 
 def _names_a_route(call: Invocation) -> bool:
@@ -41,6 +42,9 @@ def _names_a_route(call: Invocation) -> bool:
 
 def _is_request(file: TypedFile, call: Step) -> bool:
     """Tells whether a call is made on one of Laravel's tests, also after the likes of `actingAs`."""
+    start = call.receiver()
+    if start is None or start.operation not in ("self", "call"):
+        return False
     owner = call.enclosing_class()
     if owner is None:
         # Pest binds each closure to a test.
@@ -73,14 +77,15 @@ def _link_request(file: TypedFile, call: Invocation, links: Links) -> None:
     method = (call.argument(0).text() or urls.ANY) if takes_method else call.name.removesuffix("Json")
     url = call.argument(int(takes_method), "uri")
     for maker in url.invocations()[:1]:
-        if maker.name == "route" and _names_a_route(maker):
-            for target in routes.named(file.lookup, NAME, maker.argument(0).text() or ""):
+        is_named = maker.name == "route" and _names_a_route(maker)
+        if named := routes.named(file.lookup, NAME, maker.argument(0).text() or "") if is_named else []:
+            for target in named:
                 if urls.allows(target.id.partition("::")[2].partition(" ")[0], method.upper()):
                     links.add(call.source, target, "requests", call.line)
             return
         url = maker.argument(0) if is_helper(maker, "url") else url
-    # A URL whose start is not known may have any path before its written end.
-    for text in [one for one in url.texts() if not one.startswith(HOLE)]:
-        path, mark, query = text.partition("?")
-        whole = path if "://" in path else "/" + path.strip("/")
-        routes.link_request(file.lookup, call.source, method.upper(), whole + mark + query, call.line, links)
+    for text in url.texts() or [HOLE]:
+        path = text.partition("?")[0]
+        # A URL whose start is not known may have any path before its written end.
+        whole = HOLE if path.startswith(HOLE) else path if "://" in path else "/" + path.strip("/")
+        routes.link_request(file.lookup, call.source, method.upper(), whole, call.line, links)
