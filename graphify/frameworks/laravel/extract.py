@@ -18,6 +18,7 @@ MIGRATION = "laravel:migration"
 _DECLARES_ROUTES = re.compile(rb"Route::|\$router->|\$this->router->|withRouting\(|loadRoutesFrom\(")
 _IS_MIGRATION = re.compile(rb"extends\s+[\w\\]*Migration\b")
 _MAKES_RELATION = re.compile(rf"\$this\s*->\s*(?:{'|'.join(RELATIONS)})\(".encode())
+_MAY_SUPPLY = re.compile(rb"function scope|Attribute|[hH]as(?:One|Many)|[bB]elongsTo|[mM]orph")
 _SCOPE_OR_ACCESSOR = re.compile(r"scope([A-Z]\w*)|[gs]et([A-Z]\w*)Attribute")
 _GIVES_A_PROPERTY = re.compile(rf"(?:.*\\)?(?:Attribute|{'|'.join(RELATIONS)})", re.IGNORECASE)
 
@@ -28,7 +29,7 @@ def supplier_key(member: str) -> str:
 
 
 def extract(file: ParsedFile) -> Facts:
-    suppliers = _suppliers(file)
+    suppliers = _suppliers(file) if _MAY_SUPPLY.search(file.source) else {}
     facts = Facts(
         interface={key: msgpack.encode(labels) for key, labels in suppliers.items()},
         declares=(*suppliers, *[ROUTES] * bool(_DECLARES_ROUTES.search(file.source))),

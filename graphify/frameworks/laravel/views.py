@@ -14,7 +14,8 @@ from graphify.toolkit.templates import files_fitting, names_in
 from . import DIRECTIVES, RENDERERS
 from .reading import NAME, application_of, chain_of, is_helper, is_on_facade, paths_meant, php_code
 
-_SUFFIXES = (".blade.php", ".php")
+# Twig needs a package, and its templates are not read.
+_SUFFIXES = (".blade.php", ".php", ".css", ".html", ".twig")
 _VIEWS = "resources/views"
 # A name with holes that fits more views than this says too little.
 _MAX_FITS = 40

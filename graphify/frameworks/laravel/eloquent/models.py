@@ -17,12 +17,13 @@ _PIVOTS = (f"{PACKAGE}.Relations.Pivot", f"{PACKAGE}.Relations.MorphPivot")
 _BASES = {MODEL, *_PIVOTS, "Illuminate.Foundation.Auth.User", "Eloquent"}
 _UNCOUNTABLE = (
     "advice audio baggage compensation data education emoji evidence feedback furniture gold hardware "
-    "homework knowledge luggage media metadata music news progress research software staff traffic weather"
+    "homework knowledge luggage management media metadata music news progress research software staff "
+    "traffic weather"
 )
 # Where Laravel's inflector differs from the shared rules.
 _PLURALS = {
     **{word: word for word in _UNCOUNTABLE.split()},
-    **{word: f"{word}es" for word in ("campus", "canvas", "echo", "hero", "potato", "virus", "bonus")},
+    **{word: f"{word}es" for word in ("campus", "canvas", "echo", "hero", "potato", "plus", "bonus")},
     "criterion": "criteria",
     "human": "humans",
     "leaf": "leaves",
@@ -33,6 +34,7 @@ _PLURALS = {
     "tooth": "teeth",
     "thief": "thieves",
     "meta": "metas",
+    "encyclopedia": "encyclopedias",
 }
 
 
