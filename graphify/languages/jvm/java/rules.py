@@ -115,6 +115,22 @@ class Java(Rules):
             return True
         return "protected" in flags
 
+    def hides(self, near: Found, far: Found) -> bool:
+        if super().hides(near, far):
+            return True
+        if not is_kotlin(self.lookup, far.path) or None in (near.member.parameters, far.member.parameters):
+            return False
+        ours, theirs = self.parameter_types(near), self.parameter_types(far)
+        return len(ours) == len(theirs) and all(
+            self.is_same_erased(*pair) or self.may_be_alias(*pair) for pair in zip(ours, theirs, strict=True)
+        )
+
+    def may_be_alias(self, one: Type, other: Type) -> bool:
+        """Tells whether one of two outside types may be a Kotlin library's alias of the other."""
+        is_namesake = one.name != other.name and one.name.rpartition(".")[2] == other.name.rpartition(".")[2]
+        is_outside = one.form == other.form == "outside"
+        return is_outside and is_namesake and not (self.declaration(one) and self.declaration(other))
+
     def overridden(self, method: Found) -> Sequence[Found]:
         return [found for found in super().overridden(method) if self.is_accessible(method.place, found)]
 

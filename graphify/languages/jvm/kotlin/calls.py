@@ -172,11 +172,14 @@ def find_referenced(
     type = receiver.type
     if type.form == "unknown":
         return Callee()
-    callee = _referenced(rules, around, scopes.on_receiver(rules, around, receiver, name, True), given)
-    if callee is None and receiver.static and type.form != "namespace":
+    callee = None
+    if receiver.static and type.form != "namespace" and not rules.has_flag(type, "object"):
         # `A::f` takes an instance first.
         groups = scopes.on_receiver(rules, around, Value(type), name, True)
         callee = _referenced(rules, around, groups, given and given[1:])
+    callee = callee or _referenced(
+        rules, around, scopes.on_receiver(rules, around, receiver, name, True), given
+    )
     return callee or Callee(absent=None if rules.members(type, name) else rules.absent_member(type, name))
 
 

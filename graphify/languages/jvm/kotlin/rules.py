@@ -194,8 +194,12 @@ class Kotlin(Java):
         # Only a literal converts, and code that compiles passes no other.
         if argument.name == _INTEGER and parameter.name in _OTHER_INTEGERS:
             return CONVERTED
-        if parameter.form == "outside" and self._may_be_alias(argument, parameter):
-            return MAYBE
+        if parameter.form == "outside" and not self.seen_as(argument, parameter):
+            return (
+                MAYBE
+                if any(self.may_be_alias(each, parameter) for each in self.ancestors(argument))
+                else None
+            )
         if parameter.form == "declared" and self.has_flag(parameter, "actual"):
             is_kin = any(each.name == parameter.name for each in self.ancestors(argument))
             return WIDENED if is_kin and not argument.is_same(parameter) else None
@@ -203,16 +207,6 @@ class Kotlin(Java):
             is_alias = (self.has_flag(each, "alias") for each in self.counterparts(parameter, "actual"))
             return MAYBE if argument.name != parameter.name and any(is_alias) else None
         return None
-
-    def _may_be_alias(self, argument: Type, parameter: Type) -> bool:
-        """Tells whether a library's type may be an alias of one of an argument's types, or the reverse."""
-        ending, ancestors = "." + parameter.name.rpartition(".")[2], self.ancestors(argument)
-        namesakes = [each for each in ancestors if each.form == "outside" and each.name.endswith(ending)]
-        return (
-            bool(namesakes)
-            and not any(each.name == parameter.name for each in namesakes)
-            and not all(map(self.declaration, [parameter, *namesakes]))
-        )
 
     def is_worth_mention(self, type: Type) -> bool:
         package = type.name.rpartition(".")[0]
