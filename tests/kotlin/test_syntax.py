@@ -29,7 +29,7 @@ enum class Kind { A { override fun f() {} }, B; open fun f() {} }
 context(log: Log)
 fun `it's a test`(in1: Int, open: (Int) -> Unit, vararg rest: List<Int>?) {
   val final = suspend { 1 }
-  get("/path") { in1.toString() }
+  get("/path") { in1.toString() } get key
   when (in1) {
     is Int if in1 > 0 -> open(1)
     else -> println($$"${a} @b /* c")

@@ -15,6 +15,8 @@ _PLAIN_NAMES = (
     rb"\b(?:by|suspend|where|init|constructor|dynamic|import)\b(?=\s*+[=.,)?!\]])",
     rb"\bsuspend(?=\s*+\{)",
     rb"\b(?:in|is|as)(?=[\d_])",
+    # An infix call, as in `a get b`.
+    rb'\b[gs]et(?= [\w"]| \((?!\w*+\)))',
     # After a local variable, these calls would be taken for its accessors.
     rb"\bget(?=\(\s*+[^\s)]|\(\)\s*+[.?!]|\s*+[{<.\[])",
     rb"\bset(?=\((?!\s*+\w++\s*+(?::|,?\s*+\)\s*+[={:]))|\s*+[{<.\[=+-])",
@@ -33,6 +35,7 @@ def repair(source: Rewrite) -> bytes:
     source.replace_all(
         rb"(?m)^[ \t]*+(?!else\b)(?:!?is )?[\w.]++(?:<[\w<>*?, ]*>)?(?<!return) (if) .*->", b","
     )
+    source.replace_all(rb"(?m)^[ \t]*+!?is [\w.]++(?:<[\w<>*?, ]*>)? (if)\b", b",")
     source.replace_all(rb'(?<!\$)(\$++)"')
     # Context parameters, and explicit backing fields.
     source.replace_all(rb"(?m)^[ \t]*+(context\([^()\n]*\))\s++(?=(?:[a-z]++ ){0,4}(?:fun|va[lr]|class)\b)")
