@@ -23,7 +23,7 @@ FRAMEWORK = Framework(
     shared=(
         *(f"top:{name}" for name in _ROUTES),
         *("draw", "isolate_namespace", "irregular", "uncountable", "acronym", "factory", "with_options"),
-        *(*FILTERS, *SKIPS, "rescue_from", "layout", "helper", "helper_method"),
+        *(*FILTERS, *SKIPS, "rescue_from", "layout", "tests", "helper", "helper_method"),
         *(*ASSOCIATIONS, *ATTRIBUTES, "scope", "enum", "table_name=", "abstract_class="),
         *("primary_abstract_class", "create_table", "change_table", "add_column", "add_reference"),
         *("rename_column", "rename_table", "add_belongs_to", "add_timestamps"),

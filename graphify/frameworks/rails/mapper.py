@@ -63,15 +63,19 @@ class Mapper:
         self._code, self._lookup, self._engines = code, code.lookup, engines
         self._names: set[str] = set()
         self._concerns: dict[str, RubyInvocation] = {}
+        self._open: set[tuple[str, str]] = set()
         self._budget = Budget("rails: routes", _MAX_DEPTH, _MAX_CALLS)
 
     def read(self, calls: Sequence[RubyInvocation], scope: Scope) -> None:
         for call in calls:
-            if self._budget.enter():
+            # A file that draws itself, or an engine that mounts itself, is read once.
+            if (call.path, call.key) not in self._open and self._budget.enter():
+                self._open.add((call.path, call.key))
                 is_own = not call.has_receiver or call.is_on_block_parameter
                 reader = _READERS.get(call.name) if is_own else None
                 (reader or Mapper._block)(self, call, scope)
                 self._budget.leave()
+                self._open.remove((call.path, call.key))
 
     def read_engine(self, engine: str, scope: Scope) -> None:
         isolated = [one.arguments for one in own_macros(self._lookup, engine, "isolate_namespace")]
@@ -234,7 +238,9 @@ class Mapper:
                 self.mounted.add(application)
                 self.read_engine(application, scope.within({"path": (path,)}))
             else:
-                name = names.underscore(self._lookup, application).replace("/", "_")
+                # A gem's engine has a name of its own choice.
+                is_engine = application.endswith("Engine")
+                name = HOLE if is_engine else names.underscore(self._lookup, application).replace("/", "_")
                 options = {"as": (name,), "via": ("all",)} | _options(call) | {"to": (application or HOLE,)}
                 self._add(call, scope, "", f"{path}(/*rest)", options)
 

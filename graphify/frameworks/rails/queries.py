@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from graphify.languages.ruby import core
 from graphify.languages.ruby.constants import remembered
 from graphify.languages.ruby.expressions import is_symbol
 from graphify.languages.ruby.members import added_by_macros
@@ -25,6 +24,7 @@ _ATTRIBUTE = re.compile(
     r"(?:saved_change_to_|will_save_change_to_)?(\w+?)"
     r"(?:_was|_change|(?:_previously)?_changed|_before_last_save|_in_database|_before_type_cast)?[=?]?"
 )
+_MIGRATION = re.compile(r"(^|/)db/\w*migrat")
 _MAX_NESTING = 4
 
 
@@ -113,7 +113,7 @@ def _link_joins(
 
 def _link_record(call: RubyInvocation, model: str, links: Links) -> None:
     name, table = call.name, models.table_of(call.code.lookup, model)
-    if not table or name in core.GIVE_SELF:
+    if not table:
         return
     if name in query_methods.RECORD_WRITES:
         tables.link_query(links, call.source, "writes", table, (), call.line)
@@ -122,8 +122,10 @@ def _link_record(call: RubyInvocation, model: str, links: Links) -> None:
         tables.link_query(links, call.source, "reads", table, (), call.line)
     elif (attribute := _ATTRIBUTE.fullmatch(name)) and (name.endswith("=") or not call.count):
         plain = name.rstrip("=?")
-        column = plain if has_column(call.code.lookup, table, plain) else attribute[1]
-        _use_column(call, table, column, "writes" if name.endswith("=") else "reads", links)
+        is_column = has_column(call.code.lookup, table, plain)
+        if is_column or name not in query_methods.OF_EVERY_RECORD:
+            relation: Relation = "writes" if name.endswith("=") else "reads"
+            _use_column(call, table, plain if is_column else attribute[1], relation, links)
 
 
 def _named_attributes(call: RubyInvocation) -> Iterator[str]:
@@ -151,5 +153,6 @@ def _use_column(call: RubyInvocation, table: str, column: str, relation: Relatio
     if table:
         column = column.lower()
         targets = [ids.table(table, column)] if has_column(call.code.lookup, table, column) else []
-        links.use(call.source, "column", f"{table}.{column}", call.line, targets, relation, inferred=True)
+        doubt = "a migration runs against an earlier schema" * bool(_MIGRATION.search(call.path))
+        links.use(call.source, "column", f"{table}.{column}", call.line, targets, relation, True, doubt)
         links.tables += [TableUse(table, column, call.line) for _ in targets]

@@ -57,3 +57,7 @@ RECORD_WRITES = _with_bangs("save update destroy update_attributes update_attrib
     "update_column update_columns delete touch increment! decrement! toggle!"
 )
 RECORD_READS = _words("reload lock!")
+OF_EVERY_RECORD = _words(
+    """errors valid? invalid? new_record? persisted? destroyed? changed? changes attributes to_param to_s
+    as_json to_json class nil? blank? present? presence dup clone freeze tap inspect"""
+)

@@ -14,6 +14,7 @@ from graphify.model.lookup import Lookup
 from graphify.toolkit import routes
 
 from . import VERBS, factories, models
+from .macros import all_macros
 from .routes import routes_to
 from .schema import has_column
 from .templates import folder_of
@@ -63,6 +64,10 @@ def _link_request(call: RubyInvocation, method: str, links: Links) -> None:
         fitting = [one for one in found if urls.allows(ids.short_name(one).partition(" ")[0], method)]
         targets = list(map(ids.Target, fitting or found))
         links.use(call.source, "action", f"{controllers[0]}#{action}", call.line, targets, "requests")
+        # A gem may declare the route, or the test itself.
+        for each in () if targets else controllers:
+            for symbol in call.code.methods_of(Value(each), action, call.path):
+                links.add(call.source, symbol.targets[0], "calls", call.line, inferred=True)
         return
     helpers = [one.name for one in given.invocations() if _HELPER.fullmatch(one.name)]
     named = [target for helper in helpers for target in _named(lookup, call.path, helper)]
@@ -91,7 +96,10 @@ def _tested_controllers(call: RubyInvocation) -> list[str]:
         described = call.code.returned_by(Value(call.owner), "described_class", call.path)
         found = [one.name for one in values_of(described)]
     else:
-        found = [call.owner.removesuffix("Test")]
+        named = [
+            one for macro in all_macros(call.code.lookup, call.owner, "tests") for one in macro.arguments
+        ]
+        found = named[-1:] or [call.owner.removesuffix("Test")]
     return [name for name in found if name.endswith("Controller")]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphify.languages.ruby.ancestry import ancestors
-from graphify.languages.ruby.constants import has_parts
+from graphify.languages.ruby.constants import has_parts, is_anonymous
 from graphify.languages.ruby.members import members_table
 from graphify.languages.ruby.reading import RubyCode
 from graphify.languages.ruby.records import INSTANCE, MAIN, Value
@@ -59,7 +59,11 @@ def is_view_context(path: str, receiver: Value) -> bool:
     if receiver.name.startswith(MAIN):
         return is_view(receiver.name.removeprefix(MAIN))
     is_helper = receiver.name.endswith("Helper") and "app/helpers/" in path
-    return receiver.side == INSTANCE and (is_helper or receiver == VIEW)
+    # Rails mixes a helper into the tests of it.
+    is_test = receiver.name.endswith("HelperTest") or (
+        is_anonymous(receiver.name) and "spec/helpers/" in path
+    )
+    return receiver.side == INSTANCE and (is_helper or is_test or receiver == VIEW)
 
 
 def suppliers(lookup: Lookup, path: str, name: str) -> list[Value]:
