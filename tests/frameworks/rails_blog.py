@@ -163,6 +163,8 @@ BLOG = """
     RSpec.describe("publish") { it { post publish_post_path(1) } }
     #- spec/show_spec.rb
     RSpec.describe(PostsController) { it { get :show } }
+    #- spec/browser_spec.rb
+    RSpec.describe("browser") { it { click_on "Publish" } }
     #- spec/user_spec.rb
     RSpec.describe("users") { it { create(:editor).greeting } }
 """

@@ -120,12 +120,10 @@ def test_an_application_is_linked_from_its_routes_to_its_tables(project):
 def test_a_change_selects_the_tests_that_request_it(repo):
     repo.commit(BLOG)
 
-    def selected(name):
-        return repo.run("affected", name, "--tests", "--narrow").stdout
-
-    tests = ("index", "publish", "show", "user")
-    assert [one for one in tests if f"{one}_spec" in selected("find_post")] == ["publish", "show"]
-    everything = repo.run("affected", "lib/clock.rb", "--tests").stdout
+    narrow = repo.run("affected", "find_post", "--tests", "--narrow").stdout
+    tests = ("browser", "index", "publish", "show", "user")
+    assert [one for one in tests if f"{one}_spec" in narrow] == ["browser", "publish", "show"]
+    everything = repo.run("affected", "Clock.start", "--tests", "--narrow").stdout
     assert all(f"{one}_spec" in everything for one in tests)
 
 
@@ -179,7 +177,7 @@ ROUTES = {
     "concern(:liked) { resources :likes, only: :create }; resources :ds, only: [], concerns: :liked": (
         "POST /ds/{}/likes likes#create d_likes"
     ),
-    '%w[g h].each { |page| get "p/#{page}", to: "pages##{page}" }': "GET /p/g pages#g p_g; GET /p/h pages#h p_h",
+    '%w[g h].each { |it| get "p/#{it}", to: "pages##{it}" }': "GET /p/g pages#g p_g; GET /p/h pages#h p_h",
     'mount Forum::Engine, at: "/forum"': "GET /forum/topics forum/topics#index topics",
 }
 

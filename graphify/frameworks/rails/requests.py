@@ -22,6 +22,7 @@ from .templates import folder_of
 _HELPER = re.compile(r"(\w+)_(?:path|url)")
 # The calls whose results have the routes' helpers.
 _WITH_HELPERS = ("url_helpers", "main_app", "helpers", "helper", "view_context", "controller", "app", "h")
+_CLICKS = ("click_on", "click_link", "click_button", "click_link_or_button", "click")
 _FORMAT = re.compile(rf"\.[a-z\d{HOLE}]+$")
 
 
@@ -34,6 +35,9 @@ def link(file: RubyFile, links: Links) -> None:
         for call in file.invocations(*VERBS, "visit"):
             if call.count and not call.has_receiver and not call.is_resolved():
                 _link_request(call, "GET" if call.name == "visit" else call.name.upper(), links)
+        # A click may lead to any route.
+        for call in {one.holder: one for one in reversed(file.invocations(*_CLICKS))}.values():
+            links.use(call.source, "route", urls.label(urls.ANY, HOLE), call.line, [], "requests")
         for call in file.invocations(*file.invoked_names()):
             _link_records(call, links)
 

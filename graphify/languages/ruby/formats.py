@@ -8,7 +8,8 @@ _CONVENTIONS = Conventions(
     constructors=("initialize",),
     # Operators, conversions, hooks, and what `Comparable`, `Enumerable` and `&object` call.
     implicit_members=(
-        r"\W+|call|coerce|each|eql\?|hash|inspect|succ|to_\w+|deconstruct(_keys)?|marshal_(dump|load)"
+        r"\W+|call|coerce|each|eql\?|hash|inspect|succ|deconstruct(_keys)?|marshal_(dump|load)"
+        r"|to_([a-z]|ary|hash|int|io|path|proc|regexp|str|sym|json|xml|yaml|liquid|key|model|param|query)"
         r"|initialize_(copy|clone|dup)|(method|const)_missing|respond_to(_missing)?\?"
         r"|included|extended|prepended|inherited|(singleton_)?method_added|(append|prepend)_features"
     ),

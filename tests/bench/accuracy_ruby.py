@@ -1,7 +1,9 @@
 """Scores Ruby's calls against a trace of a real test run.
 
     TRACE_ROOT=REPO TRACE_FILE=FILE ruby -r ./tests/bench/ruby_trace.rb ...   # the repository's tests
-    python -m tests.bench.ruby_accuracy REPO FILE
+    python -m tests.bench.accuracy_ruby REPO FILE
+
+With no FILE, it traces the repository's `main.rb`.
 
 A trace has lines and no columns, so a site is a name that is written on a line, and that the line was seen to
 call. Sites that never ran are not judged. Operators, indexing and `super` count; calls that are not written,
@@ -16,8 +18,11 @@ such as those of `to_s` in a string, do not. `new` stands for the `initialize` t
 """
 
 import json
+import os
+import subprocess
 from collections import defaultdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import tree_sitter
 import tree_sitter_ruby
@@ -31,7 +36,7 @@ _PARSER = tree_sitter.Parser(tree_sitter.Language(tree_sitter_ruby.language()))
 
 
 def _written(source):
-    """Yields each token that may be a call, as its line, its name, and the name that a trace gives it."""
+    """Yields each token that may be a call, as its line, its name, its name in a trace, and its column."""
     pending = [(_PARSER.parse(source).root_node, "")]
     while pending:
         node, method = pending.pop()
@@ -50,11 +55,11 @@ def _written(source):
         if holder and holder.type.endswith("assignment") and holder.child(0) == parent:
             names += [f"{name}=" for name in names]
         if node.type == "super":
-            yield node.start_point[0] + 1, "super", method
+            yield node.start_point[0] + 1, "super", method, node.start_point[1]
         for name in names:
-            yield node.start_point[0] + 1, name, "initialize" if name == "new" else name
+            yield node.start_point[0] + 1, name, "initialize" if name == "new" else name, node.start_point[1]
             if name == "new":
-                yield node.start_point[0] + 1, name, name
+                yield node.start_point[0] + 1, name, name, node.start_point[1]
 
 
 def _sites(root, trace, nodes):
@@ -77,7 +82,7 @@ def _sites(root, trace, nodes):
     for path, calls in sorted(ran.items()):
         source = (root / path).read_bytes() if path in nodes else b""
         seen = defaultdict(list)
-        for line, name, traced in sorted(set(_written(source))):
+        for line, name, traced in sorted({token[:3] for token in _written(source)}):
             seen[line, name] += calls.get((line, traced), ())
         for (line, name), rows in seen.items():
             if rows:
@@ -88,9 +93,32 @@ def _sites(root, trace, nodes):
                 yield accuracy.Site(path, line, name, text[:100], name, True, expected, confirmed, outside)
 
 
+def _with_columns(root, sites, nodes):
+    """Yields the sites whose name is written once on their line, at its column, as a fixture records them."""
+    columns = defaultdict(set)
+    for path in {site.path for site in sites}:
+        for line, name, _, column in _written((root / path).read_bytes()):
+            columns[path, line, name].add(column)
+    classes = {id: node["label"] for id, node in nodes.items() if node["kind"] == "class"}
+    for site in sites:
+        if len(found := columns[site.path, site.line, site.column]) == 1:
+            made = {
+                id for id, label in classes.items() if site.column == "new" and f"{label}.new" in site.text
+            }
+            yield site._replace(column=min(found), confirmed=site.confirmed | made)
+
+
+def _trace_main(root, folder):
+    trace = Path(folder, "trace")
+    environment = os.environ | {"TRACE_ROOT": str(root), "TRACE_FILE": str(trace)}
+    tracer = Path(__file__).with_name("ruby_trace.rb")
+    subprocess.run(["ruby", "-r", tracer, "main.rb"], cwd=root, env=environment, check=True)
+    return trace
+
+
 def main():
     parser = accuracy.argument_parser(__doc__.partition("\n")[0])
-    parser.add_argument("trace", type=Path)
+    parser.add_argument("trace", type=Path, nargs="?")
     options = parser.parse_args()
     root = options.repository.resolve()
     graphify.update(root)
@@ -104,7 +132,10 @@ def main():
                     id for id in site.targets if nodes[id]["kind"] != "class"
                 }
     graph = accuracy.Graph(calls, {id: node["kind"] for id, node in nodes.items()})
-    sites = list(_sites(root, options.trace, nodes))
+    with TemporaryDirectory() as folder:
+        sites = list(_sites(root, options.trace or _trace_main(root, folder), nodes))
+    if options.sites:
+        accuracy.write_sites(options.sites, list(_with_columns(root, sites, nodes)))
     accuracy.report(accuracy.score(sites, graph), options.examples)
     product = accuracy.score([site for site in sites if not is_test_code(site.path)], graph)
     print(f"Outside tests: precision {product.precision}, cross-file recall {product.cross_file_recall}")
