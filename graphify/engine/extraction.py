@@ -40,6 +40,12 @@ class Extraction:
         self.progress = progress
         self.parsed = 0
         self.cached = 0
+        # For the progress of files that come in several calls: how many are to come, and how many were parsed.
+        self._to_come = self._done = 0
+
+    def expect(self, files: int) -> None:
+        """Says how many files the next calls of `extract_each` bring in all."""
+        self._to_come, self._done = files, 0
 
     def extract_all(self, contents: dict[str, Content], extensions: Extensions) -> "dict[str, Extracted]":
         found: dict[str, Extracted] = {}
@@ -62,10 +68,12 @@ class Extraction:
         from graphify.engine.parser import ParseJob
         from graphify.model.extracted import Extracted, decode_extracted
 
+        self._done = self._done if self._to_come else 0
+        self._to_come = max(0, self._to_come - len(contents))
         # Files with the same content and format share a cache key, and are parsed once.
         sharing: dict[str, list[str]] = {}
         formats: dict[str, str] = {}
-        for path, (file, _) in contents.items():
+        for path, (file, *_) in contents.items():
             if file.hash and (format := possible_format_of(path, extensions)):
                 key = f"{file.hash}:{format.name}:{facts_digest(format.name, self._limits)}"
                 sharing.setdefault(key, []).append(path)
@@ -103,10 +111,9 @@ class Extraction:
 
         keys = _in_parsing_order(jobs)
         unsaved: dict[str, bytes] = {}
-        done = 0
+        total = self._done + len(keys) + self._to_come
 
         def parsed(index: int, result: Extracted | Died) -> None:
-            nonlocal done
             if isinstance(result, Died):
                 result = Extracted("crashed", f"the parser crashed ({result.cause})")
             if self._cache and result.status != "crashed":
@@ -115,8 +122,8 @@ class Extraction:
                     self._cache.put(unsaved)
                     unsaved.clear()
             take(keys[index], result)
-            done += 1
-            self.progress("parsing", done, len(keys))
+            self._done += 1
+            self.progress("parsing", self._done, total)
 
         ordered = [jobs[key] for key in keys]
         sizes = [len(job.data) for job in ordered]

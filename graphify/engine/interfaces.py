@@ -1,60 +1,37 @@
-"""Where a look-up finds its answers: in the store, or in a copy that was sent to a worker."""
+"""Where a look-up finds its answers: in the store, or in the copy that workers read."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
-from msgspec import Struct
-
-from graphify.model import paths
 from graphify.model.records import FileRecord
 from graphify.store.database import Store
-from graphify.store.derived import DerivedTables, StoredTable
+from graphify.store.derived import DerivedTables
 
 
-class InterfacesCopy(Struct, array_like=True):
-    """All that linkers may read. A worker cannot use the store, whose transaction is not yet committed.
-
-    Paths are bytes here, since msgpack cannot carry a string with a byte that is not UTF-8.
-    """
-
-    interfaces: dict[bytes, bytes]
-    declared: dict[str, list[bytes]]
-    tables: dict[int, StoredTable]
-
+class Interfaces(Protocol):
     def interface(self, path: str) -> bytes | None:
-        return self.interfaces.get(paths.encode(path))
+        """Returns a visible file's interface: empty if the file has no facts, and None if it was not read."""
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        return tuple(map(paths.decode, self.declared.get(key, ())))
+        """Returns the files that declare a key, in the order of their paths' bytes."""
 
-    def table(self, table_id: int) -> StoredTable | None:
-        return self.tables.get(table_id)
+    def table(self, table_id: int) -> bytes | None:
+        """Returns the entries of a derived table, or None if it is not stored."""
 
 
 class StoredInterfaces:
     def __init__(self, store: Store, files: Mapping[str, FileRecord]) -> None:
-        self._store = store
+        self.store = store
         self.files = files
 
     def interface(self, path: str) -> bytes | None:
-        """Returns a visible file's interface: empty if the file has no facts, and None if it was not read."""
         if self.files[path].status == "listed":
             return None
-        return self._store.interface(path) or b""
+        return self.store.interface(path) or b""
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        return tuple(self._store.declarers(key))
+        return tuple(self.store.declarers(key))
 
-    def table(self, table_id: int) -> StoredTable | None:
-        return DerivedTables(self._store).get(table_id)
-
-    def copy(self) -> InterfacesCopy:
-        stored = self._store.all_interfaces()
-        read = [path for path, file in self.files.items() if file.status != "listed"]
-        return InterfacesCopy(
-            {paths.encode(path): stored.get(path, b"") for path in read},
-            {key: list(map(paths.encode, found)) for key, found in self._store.all_declarers().items()},
-            {table.id: table for table in DerivedTables(self._store).all()},
-        )
-
-
-Interfaces = StoredInterfaces | InterfacesCopy
+    def table(self, table_id: int) -> bytes | None:
+        table = DerivedTables(self.store).get(table_id)
+        return table.entries if table else None

@@ -1,18 +1,25 @@
 """Links a batch of files, in workers where it is large."""
 
 import gc
-from collections.abc import Callable
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
 
 from graphify.engine import linker
 from graphify.engine.interfaces import StoredInterfaces
 from graphify.engine.linker import Done, Linker, LinkJob, Project, Waiting
 from graphify.engine.pool import Died, Pool, SetUp
 from graphify.model import paths
+from graphify.store.interfaces_copy import CopyWriter
 
 _FILES_PER_WORKER = 60
 # Every worker works out the answers that all files share for itself, which limits what more can gain.
 _MOST_WORKERS = 8
+# Workers need a copy of all interfaces, which does not repay for less than one in this many of the files.
+_LEAST_SHARE = 50
 _FILES_PER_COLLECTION = 100
+# The facts of this many bytes are in memory at a time.
+_BYTES_PER_SLICE = 32 << 20
 
 
 def link_workers(pool: Pool, files: int) -> int:
@@ -38,27 +45,58 @@ class LinkBatch:
         self._local_linker = local_linker
         self._interfaces = interfaces
         self._take = take
+        self._copy: CopyWriter | None = None
         self._set_up: list[SetUp] = []
+        # What the copy lacks: the files that were read on demand, and the entries of new tables by id.
+        self._new_files: set[str] = set()
+        self._new_tables: dict[int, bytes] = {}
         # The files that the last round waited for.
         self.needed: set[str] = set()
 
-    def run_round(self, jobs: list[LinkJob]) -> list[LinkJob]:
-        """Links what it can, and returns the jobs that wait."""
-        workers = link_workers(self._pool, len(jobs))
-        self._update_set_up(workers)
+    def run_round(self, formats: Mapping[str, str]) -> dict[str, str]:
+        """Links what it can of the files, each given with the name of its format. Returns those that wait."""
+        repays = self._copy or len(formats) * _LEAST_SHARE >= len(self._interfaces.files)
+        workers = link_workers(self._pool, len(formats)) if repays else 1
+        self._new_files |= self.needed
         self.needed = set()
-        waiting: list[int] = []
+        waiting = {path for jobs in self._slices(formats) for path in self._link(jobs, workers)}
+        return {path: format for path, format in formats.items() if path in waiting}
+
+    def close(self) -> None:
+        if self._copy:
+            if sys.platform == "win32":  # It cannot remove a file that is open.
+                self._pool.close_extra_workers()
+            self._copy.remove()
+
+    def _slices(self, formats: Mapping[str, str]) -> Iterator[list[LinkJob]]:
+        jobs, size = [], 0
+        for path, format in formats.items():
+            jobs.append(LinkJob(paths.encode(path), format, self._interfaces.store.encoded_facts(path) or b""))
+            size += len(jobs[-1].facts)
+            if size >= _BYTES_PER_SLICE:
+                yield jobs
+                jobs, size = [], 0
+        if jobs:
+            yield jobs
+
+    def _link(self, jobs: list[LinkJob], workers: int) -> list[str]:
+        """Links one slice, and returns the paths that wait."""
+        waiting: list[str] = []
 
         def take(index: int, result: Done | Waiting | Died) -> None:
             # A linker is pure Python, so what kills its worker is likely to be outside it, such as a kill.
             result = self._local_linker.link(jobs[index]) if isinstance(result, Died) else result
             if isinstance(result, Waiting):
                 self.needed.add(paths.decode(result.needs))
-                waiting.append(index)
+                waiting.append(paths.decode(jobs[index].path))
             else:
                 self._take(paths.decode(jobs[index].path), result)
+                if self._copy:
+                    self._new_tables |= {table.id: table.entries for table in result.tables}
 
+        self._local_linker.make_room()
         if workers > 1:
+            self._update_copy()
             sizes = [len(job.facts) for job in jobs]
             self._pool.run(linker.link_in_worker, jobs, sizes, workers, take, self._set_up)
         else:
@@ -66,14 +104,19 @@ class LinkBatch:
                 take(index, self._local_linker.link(job))
                 if (index + 1) % _FILES_PER_COLLECTION == 0:
                     gc.collect(0)
-        return [jobs[index] for index in sorted(waiting)]
+        return waiting
 
-    def _update_set_up(self, workers: int) -> None:
-        """Workers are sent the whole project once, and after that only the files that were read since."""
-        if self._set_up:
-            read = {paths.encode(path): self._interfaces.interface(path) for path in self.needed}
-            self._set_up.append(SetUp(linker.add_in_worker, read))
-        elif workers > 1:
-            visible = list(map(paths.encode, self._interfaces.files))
-            project = Project(visible, self._interfaces.copy(), self._local_linker.lookup.settings)
+    def _update_copy(self) -> None:
+        """Makes the copy that workers read, or adds what is new. So they share each other's tables."""
+        files = self._interfaces.files
+        if self._copy:
+            read = {path: self._interfaces.interface(path) or b"" for path in self._new_files}
+            self._copy.add(read, self._new_tables)
+            self._set_up[1:] = [SetUp(linker.resume_in_worker, None)]
+        else:
+            self._copy = CopyWriter(self._interfaces.store)
+            self._copy.fill(path for path, file in files.items() if file.status != "listed")
+            settings = self._local_linker.lookup.settings
+            project = Project(list(map(paths.encode, files)), os.fsencode(self._copy.path), settings)
             self._set_up.append(SetUp(linker.start_in_worker, project))
+        self._new_files, self._new_tables = set(), {}

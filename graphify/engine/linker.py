@@ -3,6 +3,8 @@
 It runs in a worker, or in the main process.
 """
 
+import gc
+import os
 import sqlite3
 
 from msgspec import Struct
@@ -11,7 +13,7 @@ from graphify.engine import debug
 from graphify.engine.derived import FileLookup
 from graphify.engine.frameworks import is_foreign_markup, link_frameworks, link_own_passes
 from graphify.engine.graph_records import linked_file
-from graphify.engine.interfaces import Interfaces, InterfacesCopy
+from graphify.engine.interfaces import Interfaces
 from graphify.engine.lookup import NotRead
 from graphify.engine.tree import Tree
 from graphify.model import ids, paths
@@ -25,10 +27,13 @@ from graphify.model.settings import Settings
 from graphify.registry import loading
 from graphify.registry.formats import all_formats
 from graphify.store.derived import StoredTable
+from graphify.store.interfaces_copy import InterfacesCopy
 from graphify.store.transaction import Linked
 
 # These are no fault of the file or of its language, and end the run.
 FATAL = (GraphifyError, ImportError, MemoryError, OSError, sqlite3.Error)
+# A linker that remembers more answers than this forgets them all. Each takes some 400 bytes.
+_MOST_REMEMBERED = 2_000_000
 
 
 class LinkJob(Struct, array_like=True, gc=False):
@@ -59,6 +64,12 @@ class Linker:
         # The last file that had to wait: its language, the folder that probably waits too, and for what.
         self._waiting: tuple[str, str, str] | None = None
 
+    def make_room(self) -> None:
+        """Forgets the remembered answers if they are too many. Call it once the new tables are stored."""
+        if self.lookup.remembered() > _MOST_REMEMBERED:
+            self.lookup.forget()
+            gc.collect()
+
     def link(self, job: LinkJob) -> Done | Waiting:
         path, format = paths.decode(job.path), all_formats()[job.format]
         if self._waiting:
@@ -66,6 +77,7 @@ class Linker:
             is_alike = language == format.language and folder in paths.ancestors(path)
             if is_alike and self.lookup.interfaces.interface(needs) is None:
                 return Waiting(paths.encode(needs))
+        self.lookup.own_path = path
         try:
             with loading.room_to_recurse(self.lookup.settings.limits):
                 linked = self._link(path, format, decode_facts(job.facts) if job.facts else None)
@@ -96,7 +108,7 @@ class Linker:
                     link_frameworks(file, facts, format.framework_language, links)
                 skipped = FOREIGN_MARKUP * is_foreign_markup(format, facts, self.lookup)
                 # The questions are taken last: a failure to encode the links must not lose them.
-                linked = linked_file(path, format, facts, links, self.lookup.asked, skipped)
+                linked = linked_file(path, format, facts, links, self.lookup.questions(), skipped)
                 self.lookup.take_questions()
                 return linked
             except FATAL:
@@ -110,7 +122,8 @@ class Project(Struct, array_like=True):
     """All that a worker needs before it can link."""
 
     visible: list[bytes]
-    interfaces: InterfacesCopy
+    # The path of the file that `InterfacesCopy` reads.
+    interfaces: bytes
     settings: Settings
 
 
@@ -122,13 +135,14 @@ _worker_interfaces: InterfacesCopy
 def start_in_worker(project: Project) -> None:
     global _worker_linker, _worker_interfaces
     tree = Tree(dict.fromkeys(map(paths.decode, project.visible)), project.settings.extensions)
-    _worker_interfaces = project.interfaces
-    _worker_linker = Linker(tree, project.interfaces, project.settings)
+    _worker_interfaces = InterfacesCopy(os.fsdecode(project.interfaces))
+    _worker_linker = Linker(tree, _worker_interfaces, project.settings)
 
 
-def add_in_worker(interfaces: dict[bytes, bytes]) -> None:
-    """Adds the interfaces of files that were read on demand."""
-    _worker_interfaces.interfaces.update(interfaces)
+def resume_in_worker(_: None) -> None:
+    """Takes in what was added to the copy since the last jobs."""
+    _worker_interfaces.open_again()
+    _worker_linker.make_room()
 
 
 def link_in_worker(job: LinkJob) -> Done | Waiting:

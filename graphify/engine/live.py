@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from graphify.engine import debug
@@ -105,19 +106,21 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
         origin = _start_from_sibling(root, head, store, settings) if is_first and cache else None
         source = WorkingTree(root, settings, lock.file_system_time)
         stamps = source.stamps(request.paths) if request.trust_paths else {}
-        done = reconcile(
-            source,
-            store,
-            settings,
-            extraction,
-            force_read=frozenset(request.paths),
-            only_changed=stamps if stamps.keys() == set(request.paths) else None,
-            full=request.full,
-            least_generation=last_generation,
-            file_table=request.file_table,
-        )
-        pool.kill_extra_workers()
-        store.move_into_place()
+        starts_afresh = request.full or store.state().digest != store_digest(settings)
+        with cache.growing() if cache and starts_afresh else nullcontext():
+            done = reconcile(
+                source,
+                store,
+                settings,
+                extraction,
+                force_read=frozenset(request.paths),
+                only_changed=stamps if stamps.keys() == set(request.paths) else None,
+                full=request.full,
+                least_generation=last_generation,
+                file_table=request.file_table,
+            )
+            pool.kill_extra_workers()
+            store.move_into_place()
         notices += installed_packages_hints(path for path in done.changed if path in done.files)
         notices += network_hints(root.output) if done.full else []
         state = store.state()

@@ -24,9 +24,22 @@ from graphify.registry.frameworks import all_frameworks, types_of
 T = TypeVar("T")
 
 MAX_MEMO_DEPTH = 150
+# An answer with more questions than this keeps them in a `_Bundle`.
+_MOST_COPIED = 32
+# Decoded interfaces are dropped once they have this many entries in all. Each takes some 300 bytes.
+_MOST_DECODED = 500_000
 
 # A function that is called through `memo`, and its arguments.
 _Call = tuple[Callable[..., Any], tuple[Hashable, ...]]
+
+
+class _Bundle:
+    """The many questions of one answer. Answers that rest on it refer to them, and hold no copy."""
+
+    __slots__ = ("questions",)
+
+    def __init__(self, questions: set[int]) -> None:
+        self.questions = tuple(questions)
 
 
 class Answer(Struct, gc=False):
@@ -36,6 +49,7 @@ class Answer(Struct, gc=False):
     questions: tuple[int, ...]
     # How many `memo` calls deep it went.
     height: int = 0
+    bundles: tuple[_Bundle, ...] = ()
     # The last asker that was given it directly, and so need not record its questions again.
     last_asker: int = -1
 
@@ -58,6 +72,9 @@ class RecordingLookup:
         self.settings = settings
         self.interfaces = interfaces
         self.asked: set[int] = set()
+        self._bundles: set[_Bundle] = set()
+        # The file being linked. It is linked again whenever it changes, so it need not ask about itself.
+        self.own_path: str | None = None
         # Counts the calls of `take_questions`, each of which ends the turn of one asker.
         self._asker = 0
         self._tree = tree
@@ -66,7 +83,9 @@ class RecordingLookup:
         self._is_file: dict[str, Answer] = {}
         self._entries: dict[tuple[str, str, object], Answer] = {}
         self._decoded_interfaces: dict[str, Answer] = {}
+        self._decoded_entries = 0
         self._memos: dict[_Call, Answer] = {}
+        self._bundled = 0
         # A result that met a cycle depends on where the cycle was entered. So it is kept only for the rest of
         # the outermost call, and the outermost call's own result only for when it is the outermost again.
         self._cyclic_inner: dict[_Call, Answer] = {}
@@ -75,11 +94,30 @@ class RecordingLookup:
         self._met_cycle = False
         self._height = 0
 
+    def questions(self) -> set[int]:
+        """Returns all that was asked since the last call of `take_questions`."""
+        while self._bundles:
+            self.asked.update(self._bundles.pop().questions)
+        return self.asked
+
     def take_questions(self) -> set[int]:
-        """Returns all that was asked since the last call."""
-        asked, self.asked = self.asked, set()
+        """Returns the `questions`, and starts the turn of the next asker."""
+        asked, self.asked = self.questions(), set()
         self._asker += 1
         return asked
+
+    def remembered(self) -> int:
+        """Returns roughly how many answers are held. Some dozens of questions take the room of one."""
+        return sum(map(len, self._memories())) + self._bundled // _MOST_COPIED
+
+    def forget(self) -> None:
+        """Drops all remembered answers, between two askers. That changes no later answer."""
+        for memory in self._memories():
+            memory.clear()
+        self._bundled = 0
+
+    def _memories(self) -> list[dict[Any, Any]]:
+        return [self._answers, self._is_file, self._entries, self._memos, self._cyclic_outermost]
 
     def ask(self, kind: Kind, answer: Callable[..., T], *about: str) -> T:
         """Returns `answer(*about)`, worked out once, and records the question."""
@@ -173,7 +211,8 @@ class RecordingLookup:
             decoded = None if data is None else decoder.decode(data)
             questions = (question("entry", path, key), *interface.questions)
             known = self._entries[path, key, decoder] = Answer(decoded, questions)
-        self.asked.update(known.questions)
+        if self._under_way or path != self.own_path:
+            self.asked.update(known.questions)
         value: T | None = known.value
         return value
 
@@ -188,7 +227,12 @@ class RecordingLookup:
                 data = self.interfaces.interface(path) or b""
             # A file that is read on demand is not read when it arrives, so that alone must relink the asker.
             questions = (question("is_file", path), retention_id(path)) if format and format.on_demand else ()
-            self._decoded_interfaces[path] = Answer(decode_interface(data) if data else None, questions)
+            if self._decoded_entries > _MOST_DECODED:
+                self._decoded_interfaces.clear()
+                self._decoded_entries = 0
+            decoded = decode_interface(data) if data else None
+            self._decoded_interfaces[path] = Answer(decoded, questions)
+            self._decoded_entries += len(decoded or ())
         return self._decoded_interfaces[path]
 
     def derived(self, table: DerivedTable[T], arguments: tuple[str, ...], key: str) -> T | None:
@@ -210,6 +254,8 @@ class RecordingLookup:
             if known.last_asker != self._asker:
                 known.last_asker = self._asker
                 self.asked.update(known.questions)
+                if known.bundles:
+                    self._bundles.update(known.bundles)
             value: T = known.value
             return value
         # A remembered result that is too deep here is worked out afresh, to ask the same questions.
@@ -222,6 +268,8 @@ class RecordingLookup:
             else:
                 known = self._compute(call)
         self.asked.update(known.questions)
+        if known.bundles:
+            self._bundles.update(known.bundles)
         if known.height > self._height:
             self._height = known.height
         if len(self._under_way) + known.height > MAX_MEMO_DEPTH:
@@ -246,17 +294,23 @@ class RecordingLookup:
         if len(self._under_way) >= MAX_MEMO_DEPTH:
             raise _TooDeep
         compute, arguments = call
-        asked, met_cycle, height = self.asked, self._met_cycle, self._height
-        self.asked, self._met_cycle, self._height = set(), False, 0
+        asked, bundles, met_cycle, height = self.asked, self._bundles, self._met_cycle, self._height
+        self.asked, self._bundles, self._met_cycle, self._height = set(), set(), False, 0
         self._under_way.add(call)
         try:
-            known = Answer(compute(self, *arguments), tuple(self.asked), self._height + 1)
+            value = compute(self, *arguments)
         except BaseException:
-            asked |= self.asked
+            asked |= self.questions()
             raise
         else:
+            if len(self.asked) > _MOST_COPIED:
+                self._bundles.add(_Bundle(self.asked))
+                self._bundled += len(self.asked)
+                self.asked.clear()
+            known = Answer(value, tuple(self.asked), self._height + 1, tuple(self._bundles))
             (self._cyclic_inner if self._met_cycle else self._memos)[call] = known
             return known
         finally:
             self._under_way.remove(call)
-            self.asked, self._met_cycle, self._height = asked, met_cycle or self._met_cycle, height
+            self.asked, self._bundles, self._height = asked, bundles, height
+            self._met_cycle |= met_cycle

@@ -3,19 +3,19 @@
 import gc
 import json
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from graphify.engine import debug, questions
+from graphify.engine.derived import table_named
 from graphify.engine.extraction import Extraction
 from graphify.engine.file_table import FileTable
 from graphify.engine.frameworks import optional_formats_in_use
 from graphify.engine.interfaces import StoredInterfaces
 from graphify.engine.link_batch import LinkBatch, link_workers
-from graphify.engine.linker import FATAL, Done, Linker, LinkJob
+from graphify.engine.linker import FATAL, Done, Linker
 from graphify.engine.lookup import NotRead
-from graphify.engine.scan import Changes
+from graphify.engine.scan import Changes, in_slices
 from graphify.engine.tree import Tree
-from graphify.model import paths
 from graphify.model.extracted import Extracted
 from graphify.model.formats import Format
 from graphify.model.records import LISTED, FileRecord
@@ -64,13 +64,14 @@ class Update:
             with debug.phase("extract"):
                 optional_before = optional_formats_in_use(self._store.is_declared)
                 self._add_and_remove(changes)
-                self.changed |= self._extract(changes.edited)
+                self._extraction.expect(len(changes.edited))
+                for contents in in_slices(self._source, changes):
+                    self.changed |= self._extract(contents)
                 self._follow_frameworks(optional_before, changes.added)
             interfaces = StoredInterfaces(self._store, self._files)
             linker = Linker(self._file_table.tree(self._extensions), interfaces, self._settings)
             with debug.phase("invalidate"), loading.room_to_recurse(self._settings.limits):
-                for table in self._tables.asking(self._stale):
-                    self._refresh_table(table, linker)
+                self._refresh_tables(linker)
                 pending = (self.changed & self._files.keys()) | self._store.askers(self._stale)
             with debug.phase("link"):
                 self._link(sorted(pending), linker, interfaces)
@@ -157,6 +158,18 @@ class Update:
                 lambda key: self._writer.is_declared_elsewhere(path, key),
             )
 
+    def _refresh_tables(self, linker: Linker) -> None:
+        """Works out again the derived tables whose inputs changed: the basic ones, and then the others."""
+        for is_basic in (True, False):
+            for old in self._tables.asking(self._stale):
+                table = table_named(old.name)
+                if bool(table and table.is_basic) == is_basic:
+                    self._refresh_table(old, linker)
+        for new in linker.lookup.take_new_tables():
+            self._tables.put(new)
+            # What asked for it may have failed afterwards.
+            self._writer.dropped_questions.add(new.id)
+
     def _refresh_table(self, old: StoredTable, linker: Linker) -> None:
         """Works out again a derived table whose inputs changed. Only the keys that changed go stale."""
         new = None
@@ -176,13 +189,13 @@ class Update:
         self._writer.dropped_questions |= self._tables.put(new)
 
     def _link(self, pending: list[str], linker: Linker, interfaces: StoredInterfaces) -> None:
-        jobs = [
-            LinkJob(paths.encode(path), format.name, self._store.encoded_facts(path) or b"")
+        formats = {
+            path: format.name
             for path in pending
             if (format := possible_format_of(path, self._extensions)) and format.linker
             if self._files[path].status != "listed"
-        ]
-        total = len(jobs)
+        }
+        total = len(formats)
 
         def put(path: str, done: Done) -> None:
             self._writer.put_links(path, done.linked)
@@ -191,9 +204,9 @@ class Update:
             self.relinked += 1
             self._extraction.progress("linking", self.relinked, total)
 
-        batch = LinkBatch(self._extraction.pool, linker, interfaces, put)
-        while jobs := batch.run_round(jobs):
-            self._read_on_demand(sorted(batch.needed))
+        with closing(LinkBatch(self._extraction.pool, linker, interfaces, put)) as batch:
+            while formats := batch.run_round(formats):
+                self._read_on_demand(sorted(batch.needed))
 
     def _drop_unasked(self) -> None:
         """Drops the derived tables, and the facts of files read on demand, that nobody asks for any more."""
@@ -205,8 +218,11 @@ class Update:
             }
 
         gone = unasked(self._writer.dropped_questions)
-        for table_id in list(gone):
-            gone |= unasked(self._tables.remove(table_id))
+        pending = list(gone)
+        for table_id in pending:
+            newly_gone = unasked(self._tables.remove(table_id)) - gone
+            gone |= newly_gone
+            pending += newly_gone
         for path in [path for path, file in self._files.items() if file.status != "listed"] if gone else ():
             if questions.retention_id(path) in gone:
                 self._writer.put_facts(path, None)

@@ -21,19 +21,22 @@ class DerivedTable(Generic[T]):
     worked out once, and only the askers of the keys that changed are relinked.
     """
 
-    def __init__(self, compute: Callable[..., Mapping[str, T]], value_type: type[T]) -> None:
+    def __init__(self, compute: Callable[..., Mapping[str, T]], value_type: type[T], is_basic: bool) -> None:
         self.compute = compute
+        self.is_basic = is_basic
         self.value_type = value_type
         self.name = f"{compute.__module__}:{compute.__name__}"
 
 
-def derived_table(value_type: type[T]) -> Callable[[Callable[..., Mapping[str, T]]], DerivedTable[T]]:
+def derived_table(value_type: type[T], is_basic: bool = False) -> Callable[[Callable[..., Mapping[str, T]]], DerivedTable[T]]:
     """Makes a table of a module-level function `(lookup, *arguments: str) -> {key: value}`.
 
     The function depends on nothing but its arguments and its look-ups. Its values are made of strings,
     numbers, tuples and Structs: no sets, whose order varies.
+
+    A basic table asks no other table. In return other tables ask it by key, as linkers do.
     """
-    return lambda compute: DerivedTable(compute, value_type)
+    return lambda compute: DerivedTable(compute, value_type, is_basic)
 
 
 class Lookup(Protocol):
@@ -126,7 +129,7 @@ class Lookup(Protocol):
         """Returns one entry of a derived table, or None if it has no such key.
 
         Asked from inside a table, this works as `memo` does: the outer table takes on all the questions of
-        the inner one, and a table that is already being worked out is empty.
+        the inner one, and a table that is already being worked out is empty. A basic table is the exception.
         """
 
     def derived_keys(self, table: DerivedTable[T], arguments: tuple[str, ...]) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ def blob_content(objects: Objects, entry: Entry, limit: int) -> Content:
     if len(entry.id) == _SHA1_DIGITS and not objects.has_replacements:
         return Content(FileRecord(stamp, entry.id, "parsed"), lambda: objects.read(entry.id))
     data = objects.read(entry.id)
-    return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
+    return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data, len(data))
 
 
 def _entry_stamp(entry: Entry) -> bytes:

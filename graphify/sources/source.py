@@ -13,6 +13,8 @@ class Content(NamedTuple):
     record: FileRecord
     # Gives the bytes that were hashed. A source that knows hashes reads only when this is called.
     load: Callable[[], bytes] = bytes
+    # How many bytes `load` keeps in memory.
+    size: int = 0
 
 
 class Source(Protocol):

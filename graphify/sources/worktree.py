@@ -127,7 +127,7 @@ class WorkingTree:
             stamp = b""  # The index can change its mind while the file stays as it is.
             if path in self._links_as_files:
                 return symbolic_link(stamp)
-        return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data)
+        return Content(FileRecord(stamp, content_hash(data), "parsed"), lambda: data, len(data))
 
     @cached_property
     def _links_as_files(self) -> set[str] | None:

@@ -25,6 +25,17 @@ class FactsCache:
     def __init__(self, folder: str, megabytes: int) -> None:
         self._path = os.path.join(folder, _FILE)
         self._limit = megabytes << 20
+        self._trims = True
+
+    @contextmanager
+    def growing(self) -> Iterator[None]:
+        """Drops nothing until the block has ended well, so that a build that is stopped keeps its facts."""
+        self._trims = False
+        yield
+        self._trims = True
+        if os.path.exists(self._path):
+            with self._failure_ignored(), closing(self._open(*_SET_UP_TO_WRITE)) as connection:
+                self._trim(connection)
 
     def get(self, keys: Iterable[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}
@@ -57,7 +68,7 @@ class FactsCache:
     def _trim(self, connection: sqlite3.Connection) -> None:
         """Drops the oldest quarter until the rest fits."""
         oldest = "SELECT rowid FROM facts ORDER BY rowid LIMIT (SELECT count(*) / 4 + 1 FROM facts)"
-        while _bytes_used(connection) > self._limit:
+        while self._trims and _bytes_used(connection) > self._limit:
             if not connection.execute(f"DELETE FROM facts WHERE rowid IN ({oldest})").rowcount:
                 break
 

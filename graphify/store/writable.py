@@ -17,6 +17,12 @@ _UNLOGGED = ("journal_mode = MEMORY",)
 _LEFT_BEHIND = rf"(draft-[0-9a-f]{{16}}\.db|{re.escape(folder.DATABASE)})(-wal|-shm|-journal)?"
 
 
+def draft_in(place: str) -> str:
+    """Returns a path for a temporary database. The next run removes one that is left in the output folder."""
+    # The name is random: if the folder is deleted, a second run gets a new lock and starts too.
+    return os.path.join(place, f"draft-{os.urandom(8).hex()}.db")
+
+
 class WritableStore(Store):
     """The store of the process that holds the lock. A first one starts as a draft under another name.
 
@@ -25,13 +31,10 @@ class WritableStore(Store):
 
     def __init__(self, output: str) -> None:
         self._path = os.path.join(output, folder.DATABASE)
-        self._draft: str | None = None
-        if not os.path.exists(self._path):
-            for name in os.listdir(output):
-                if re.fullmatch(_LEFT_BEHIND, name):
-                    folder.remove(os.path.join(output, name))
-            # The name is random: if the folder is deleted, a second run gets a new lock and starts too.
-            self._draft = os.path.join(output, f"draft-{os.urandom(8).hex()}.db")
+        self._draft = None if os.path.exists(self._path) else draft_in(output)
+        for name in os.listdir(output):
+            if (self._draft or name.startswith("draft-")) and re.fullmatch(_LEFT_BEHIND, name):
+                folder.remove(os.path.join(output, name))
         super().__init__(_connect(self._draft, _UNLOGGED) if self._draft else _connect(self._path, _LOGGED))
 
     def start_from(self, output: str, digest: str) -> bool:

@@ -156,19 +156,18 @@ class Names:
 
         It is UNKNOWN if the name is declared, but several definitions may be meant.
         """
-        types = [declared(*each) for each in self.index.types(key)]
-        if not types:
+        files = self.index.declarers(f"k {key}")
+        if not files:
             return None
-        files = [type.path for type in types]
-        visible = {file for viewer in viewers for file in self.unit(viewer).visible(files)}
-        seen = [type for type in types if type.path in visible]
+        seen = [file for viewer in viewers for file in self.unit(viewer).declarers(f"k {key}")]
         if not seen:
             forward_declarers = self.unit(viewers[0]).declarers(forward_key(key))
             if not forward_declarers:
                 return None
-            seen = [type for type in types if self._may_define(type.path, forward_declarers)]
-        near = nearest(viewers[0], [type.path for type in seen])
-        chosen = {type for type in seen if type.path in near}
+            seen = [file for file in files if self._may_define(file, forward_declarers)]
+        chosen = {
+            declared(*each) for file in nearest(viewers[0], seen) for each in self.index.types_in(file, key)
+        }
         return chosen.pop() if len(chosen) == 1 else UNKNOWN
 
     def _may_define(self, path: str, forward_declarers: Sequence[str]) -> bool:

@@ -22,23 +22,28 @@ _FLAG = msgpack.Decoder(bool)
 def functions_in(rules: CppRules, pointer: Found) -> list[str]:
     """Returns the ids of the functions that are stored in a variable, or in a field of any instance."""
     struct = pointer.owner.definition if pointer.owner.form == "declared" else ""
-    arguments = pointer.member.name, struct
+    name, index = pointer.member.name, rules.index
     slots = [target.id for target in rules.member_targets(pointer)]
-    return [each for slot in slots for each in rules.lookup.derived(_stored, arguments, slot) or ()]
+    keys = dict.fromkeys(map(stored_key, [name, *_spellings(index, struct)])) if slots else {}
+    return [
+        function
+        for key in filter(index.is_declared, keys)
+        for slot in slots
+        for function in rules.lookup.derived(_stored, (key,), f"{name} {slot}") or ()
+    ]
 
 
 @derived_table(tuple[str, ...])
-def _stored(lookup: Lookup, name: str, struct: str) -> dict[str, tuple[str, ...]]:
-    """Maps the id of each variable or field of that name to the functions that are stored in it."""
-    index = Index(lookup, "c")
+def _stored(lookup: Lookup, key: str) -> dict[str, tuple[str, ...]]:
+    """Maps the name and id of each variable or field to the functions that `key` says are stored in it."""
     table: dict[str, dict[str, None]] = {}
-    for key in dict.fromkeys(map(stored_key, [name, *_spellings(index, struct)])):
-        for path in index.declarers(key):
-            rules = (CppRules if lookup.entry(path, IS_CPP, _FLAG) else CRules)(lookup, path)
-            for stored in lookup.entry(path, key, _STORED) or ():
-                for slot in _slots(rules, stored, name):
-                    table.setdefault(slot, {}).update(dict.fromkeys(_functions(rules, stored)))
-    return {slot: tuple(functions) for slot, functions in table.items() if functions}
+    for path in Index(lookup, "c").declarers(key):
+        rules = (CppRules if lookup.entry(path, IS_CPP, _FLAG) else CRules)(lookup, path)
+        for stored in lookup.entry(path, key, _STORED) or ():
+            if functions := _functions(rules, stored):
+                for slot in _slots(rules, stored):
+                    table.setdefault(slot, {}).update(dict.fromkeys(functions))
+    return {slot: tuple(functions) for slot, functions in table.items()}
 
 
 def _spellings(index: Index, struct: str) -> list[str]:
@@ -52,17 +57,19 @@ def _spellings(index: Index, struct: str) -> list[str]:
     return names
 
 
-def _slots(rules: CppRules, stored: Stored, name: str) -> Iterator[str]:
-    """Yields the ids of what the function is put in, if that has the name."""
-    place, found = Place(rules.path, stored.scope), None
+def _slots(rules: CppRules, stored: Stored) -> Iterator[str]:
+    """Yields the name, a space and the id of what the function is put in."""
+    place, name, found = Place(rules.path, stored.scope), "", None
     if stored.struct is not None:
         type = rules.resolve(place, stored.struct)
-        if type.form == "declared" and _field_name(rules.lookup, type.path, type.definition, stored) == name:
+        if type.form == "declared":
+            name = _field_name(rules.lookup, type.path, type.definition, stored)
             found = next(iter(rules.own_members(type, name)), None)
-    elif stored.target and stored.target[-1].name == name:
+    elif stored.target:
+        name = stored.target[-1].name
         found = Evaluator(rules, stored.target, [place]).value(len(stored.target) - 1).found
     for target in rules.member_targets(found) if found else ():
-        yield target.id
+        yield f"{name} {target.id}"
 
 
 def _field_name(lookup: Lookup, path: str, struct: str, stored: Stored) -> str:

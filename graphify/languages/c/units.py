@@ -1,10 +1,12 @@
 """Works out what a file sees through its includes: other files, namespaces and `using` lines.
 
 What lies behind an umbrella header is worked out once, as a derived table. Its includers ask that table only
-about the files that declare the names which they use, so a new header relinks few of them.
+about the files that declare the names which they use, so a new header relinks few of them. A header that is
+included as `<name>` counts as an umbrella too, since many files go through it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from sys import intern
 from typing import NamedTuple
 
 from msgspec import msgpack
@@ -40,10 +42,21 @@ class _Reach(NamedTuple):
     """What a file sees. The headers and namespaces behind `umbrellas` are left to their tables."""
 
     files: frozenset[str] = frozenset()
+    # The headers behind each umbrella whose whole table was read. Its includers share the one set.
+    behind: tuple[frozenset[str], ...] = ()
     namespaces: frozenset[str] = frozenset()
     usings: tuple[Import, ...] = ()
     umbrellas: tuple[_Umbrella, ...] = ()
     umbrellas_have_namespaces: bool = False
+
+
+class _Includes(NamedTuple):
+    """One file's summary, with the files that its includes lead to."""
+
+    summary: FileSummary = _NO_SUMMARY
+    files: tuple[str, ...] = ()
+    # Those that are written in angle brackets.
+    public: frozenset[str] = frozenset()
 
 
 class _Declarers(NamedTuple):
@@ -51,6 +64,9 @@ class _Declarers(NamedTuple):
 
     sources: frozenset[str] = frozenset()
     headers: tuple[str, ...] = ()
+
+
+_NO_INCLUDES = _Includes()
 
 
 class Unit:
@@ -66,6 +82,9 @@ class Unit:
     def has_file(self, path: str) -> bool:
         if path in self._reach.files:
             return True
+        for headers in self._reach.behind:
+            if path in headers:
+                return True
         return bool(self._reach.umbrellas) and not path.endswith(_SOURCES) and self._in_tables(_HEADER + path)
 
     def has_namespace(self, name: str) -> bool:
@@ -75,14 +94,18 @@ class Unit:
 
     def visible(self, paths: Sequence[str]) -> list[str]:
         """Returns those of the paths that are part of the unit, in their order."""
-        files, umbrellas = self._reach.files, self._reach.umbrellas
-        if umbrellas:
-            headers = [each for each in paths if not each.endswith(_SOURCES) and each not in files]
-            if len(headers) > _MAX_HEADERS:
-                files = files.union(*[_whole_table(self._lookup, each).files for each in umbrellas])
-            elif behind := {each for each in headers if self._in_tables(_HEADER + each)}:
-                return [each for each in paths if each in files or each in behind]
-        return [each for each in paths if each in files]
+        if len(paths) <= _MAX_HEADERS:
+            return [each for each in paths if self.has_file(each)]
+        files, wanted = self._reach.files, set(paths)
+        headers = [each for each in wanted - files if not each.endswith(_SOURCES)]
+        if len(headers) <= _MAX_HEADERS:
+            seen = set(filter(self.has_file, headers))
+        else:
+            behind = self._reach.behind or [
+                _whole_table(self._lookup, each).files for each in self._reach.umbrellas
+            ]
+            seen = {each for group in behind for each in wanted & group}
+        return [each for each in paths if each in files or each in seen]
 
     def declarers(self, key: str) -> list[str]:
         """Returns the files of the unit that declare a key, sorted."""
@@ -102,17 +125,18 @@ def _split_declarers(lookup: Lookup, key: str) -> _Declarers:
     return _Declarers(sources, tuple(each for each in paths if each not in sources))
 
 
-@derived_table(UmbrellaOverview)
+@derived_table(UmbrellaOverview, is_basic=True)
 def behind_umbrella(lookup: Lookup, umbrella: str, *folders: str) -> dict[str, UmbrellaOverview]:
     """Lists all that an umbrella header makes visible. Headers and namespaces have an empty value."""
     files, level = {umbrella}, [umbrella]
     namespaces: set[str] = set()
     usings: list[tuple[Import, ...]] = []
     while level:
-        listed = [(file, lookup.entry(file, SUMMARY, _FILE_SUMMARY) or _NO_SUMMARY) for file in level]
-        namespaces.update(name for _, own in listed for name in own.namespaces if name != _STD)
-        usings.append(tuple(dict.fromkeys(each for _, own in listed for each in own.usings)))
-        level = [new for file, own in listed for new in _add_includes(lookup, file, own, folders, files)]
+        listed = [lookup.memo(_includes, file, folders, fallback=_NO_INCLUDES) for file in level]
+        namespaces.update([name for own in listed for name in own.summary.namespaces if name != _STD])
+        usings.append(tuple(dict.fromkeys([each for own in listed for each in own.summary.usings])))
+        level = list(dict.fromkeys([each for own in listed for each in own.files if each not in files]))
+        files.update(level)
     while usings and not usings[-1]:
         usings.pop()
     sources = sorted(file for file in files if file.endswith(_SOURCES))
@@ -121,21 +145,22 @@ def behind_umbrella(lookup: Lookup, umbrella: str, *folders: str) -> dict[str, U
     return dict.fromkeys(sorted(keys), UmbrellaOverview()) | {_OVERVIEW: overview}
 
 
-def _add_includes(
-    lookup: Lookup, file: str, own: FileSummary, folders: tuple[str, ...], files: set[str]
-) -> Iterator[str]:
-    """Adds the files that one file includes to `files`, and yields those that are new."""
-    for include in own.includes:
-        found = find_include(lookup, file, include, folders)
-        if found and found.path not in files:
-            files.add(found.path)
-            yield found.path
+def _includes(lookup: Lookup, file: str, folders: tuple[str, ...]) -> _Includes:
+    summary = lookup.entry(file, SUMMARY, _FILE_SUMMARY) or _NO_SUMMARY
+    found = [
+        (included.path, include.quoted)
+        for include in summary.includes
+        if (included := find_include(lookup, file, include, folders))
+    ]
+    public = frozenset([path for path, quoted in found if not quoted])
+    return _Includes(summary, tuple(dict.fromkeys([path for path, _ in found])), public)
 
 
 def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
     """Follows includes breadth first, and stops at each umbrella."""
-    folders = compile_options(lookup, path).folders
+    folders, has_own_folders = compile_options(lookup, path)
     files = {path}
+    public: set[str] = set()
     namespaces: set[str] = set()
     usings = list(lookup.entry(path, LOCAL_USINGS, _USINGS) or ())
     overviews: dict[_Umbrella, UmbrellaOverview] = {}
@@ -143,11 +168,14 @@ def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
     pending: list[str | tuple[tuple[Import, ...], ...]] = [path]
     for step in pending:
         if isinstance(step, str):
-            if step.endswith(_SOURCES) or not lookup.entry(step, UMBRELLA, _MARK):
-                own = lookup.entry(step, SUMMARY, _FILE_SUMMARY) or _NO_SUMMARY
-                namespaces.update(own.namespaces)
-                usings += own.usings
-                pending += _add_includes(lookup, step, own, folders, files)
+            if step.endswith(_SOURCES) or not (step in public or lookup.entry(step, UMBRELLA, _MARK)):
+                own = lookup.memo(_includes, step, folders, fallback=_NO_INCLUDES)
+                namespaces.update(own.summary.namespaces)
+                usings += own.summary.usings
+                pending += [each for each in own.files if each not in files]
+                files.update(own.files)
+                # A table is made for one list of folders, and repays only if many files have that list.
+                public.update(() if has_own_folders else own.public)
                 continue
             umbrella = (step, *folders)
             overviews[umbrella] = lookup.derived(behind_umbrella, umbrella, _OVERVIEW) or UmbrellaOverview()
@@ -156,14 +184,14 @@ def _reach_of_file(lookup: Lookup, path: str) -> _Reach:
             usings += step[0]
             pending.append(step[1:])
     files.update(source for overview in overviews.values() for source in overview.sources)
+    wholes = []
     if len(overviews) > _MAX_UMBRELLAS:
-        for whole in [_whole_table(lookup, umbrella) for umbrella in overviews]:
-            files |= whole.files
-            namespaces |= whole.namespaces
+        wholes = [_whole_table(lookup, umbrella) for umbrella in overviews]
         overviews.clear()
     return _Reach(
         frozenset(files),
-        frozenset(namespaces - {_STD}),
+        tuple(sorted([whole.files for whole in wholes], key=len, reverse=True)),
+        frozenset(namespaces.union(*[whole.namespaces for whole in wholes]) - {_STD}),
         tuple(dict.fromkeys(usings)),
         tuple(overviews),
         any(overview.has_namespaces for overview in overviews.values()),
@@ -178,6 +206,6 @@ def _whole_table(lookup: Lookup, umbrella: _Umbrella) -> _Reach:
 def _read_whole_table(lookup: Lookup, umbrella: _Umbrella) -> _Reach:
     keys = lookup.derived_keys(behind_umbrella, umbrella)
     return _Reach(
-        frozenset(key.removeprefix(_HEADER) for key in keys if key.startswith(_HEADER)),
-        frozenset(key.removeprefix(_NAMESPACE) for key in keys if key.startswith(_NAMESPACE)),
+        frozenset([intern(key.removeprefix(_HEADER)) for key in keys if key.startswith(_HEADER)]),
+        namespaces=frozenset([key.removeprefix(_NAMESPACE) for key in keys if key.startswith(_NAMESPACE)]),
     )
