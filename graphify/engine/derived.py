@@ -50,7 +50,9 @@ class FileLookup(RecordingLookup):
         self._new_tables: list[StoredTable] = outer._new_tables if outer else []
         self._values: dict[tuple[object, tuple[str, ...], str], Answer] = {}
         # Tables are worked out with look-ups of their own, so a table never depends on who asked first.
-        self._for_basic: RecordingLookup = outer._for_basic if outer else RecordingLookup(tree, interfaces, settings)
+        self._for_basic: RecordingLookup = (
+            outer._for_basic if outer else RecordingLookup(tree, interfaces, settings)
+        )
         self._for_tables = self._for_basic if outer else _TableLookup(tree, interfaces, settings, self)
         # The file that a table was stopped for. Until that is read, to start again would be wasted.
         self._awaited: dict[str, str] = {}

@@ -71,7 +71,9 @@ class LinkBatch:
     def _slices(self, formats: Mapping[str, str]) -> Iterator[list[LinkJob]]:
         jobs, size = [], 0
         for path, format in formats.items():
-            jobs.append(LinkJob(paths.encode(path), format, self._interfaces.store.encoded_facts(path) or b""))
+            jobs.append(
+                LinkJob(paths.encode(path), format, self._interfaces.store.encoded_facts(path) or b"")
+            )
             size += len(jobs[-1].facts)
             if size >= _BYTES_PER_SLICE:
                 yield jobs

@@ -28,7 +28,9 @@ class DerivedTable(Generic[T]):
         self.name = f"{compute.__module__}:{compute.__name__}"
 
 
-def derived_table(value_type: type[T], is_basic: bool = False) -> Callable[[Callable[..., Mapping[str, T]]], DerivedTable[T]]:
+def derived_table(
+    value_type: type[T], is_basic: bool = False
+) -> Callable[[Callable[..., Mapping[str, T]]], DerivedTable[T]]:
     """Makes a table of a module-level function `(lookup, *arguments: str) -> {key: value}`.
 
     The function depends on nothing but its arguments and its look-ups. Its values are made of strings,

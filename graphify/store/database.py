@@ -211,13 +211,6 @@ class Store:
         query = "SELECT 1 FROM declarers WHERE key = ? LIMIT 1"
         return self.connection.execute(query, (key,)).fetchone() is not None
 
-    def all_declarers(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        query = "SELECT key, path FROM declarers JOIN files ON file = id ORDER BY path"
-        for key, path in self.connection.execute(query):
-            found.setdefault(key, []).append(paths.decode(path))
-        return found
-
     def askers(self, questions: set[int]) -> set[str]:
         """Returns the files whose links rest on one of the questions."""
         query = "SELECT path FROM files WHERE id IN (SELECT file FROM askers WHERE question IN ({}))"
@@ -242,9 +235,6 @@ class Store:
     def interface(self, path: str) -> bytes | None:
         """Returns what `decode_interface` takes, or None if the file has no facts."""
         return self.blob("interfaces", path)
-
-    def all_interfaces(self) -> dict[str, bytes]:
-        return dict(self.blobs("interfaces"))
 
     def all_strings(self) -> dict[str, bytes]:
         """Returns the `Facts.strings` of every file that has any."""

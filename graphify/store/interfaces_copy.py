@@ -54,8 +54,12 @@ class CopyWriter:
             interfaces = self._store.blobs("interfaces")
             copy.executemany(_ADD_INTERFACE, ((paths.encode(path), data) for path, data in interfaces))
             copy.executemany(_ADD_INTERFACE, ((paths.encode(path), b"") for path in read))
-            copy.executemany("INSERT INTO declarers VALUES (?, ?)", self._store.connection.execute(_DECLARERS))
-            copy.executemany(_ADD_TABLE, ((each.id, each.entries) for each in DerivedTables(self._store).all()))
+            copy.executemany(
+                "INSERT INTO declarers VALUES (?, ?)", self._store.connection.execute(_DECLARERS)
+            )
+            copy.executemany(
+                _ADD_TABLE, ((each.id, each.entries) for each in DerivedTables(self._store).all())
+            )
             copy.execute("COMMIT")
 
     def add(self, interfaces: Mapping[str, bytes], tables: Mapping[int, bytes]) -> None:
@@ -63,7 +67,9 @@ class CopyWriter:
         with closing(connect(self.path)) as copy:
             for statement in _SET_UP:
                 copy.execute(statement)
-            copy.executemany(_ADD_INTERFACE, [(paths.encode(path), data) for path, data in interfaces.items()])
+            copy.executemany(
+                _ADD_INTERFACE, [(paths.encode(path), data) for path, data in interfaces.items()]
+            )
             copy.executemany(_ADD_TABLE, tables.items())
             copy.execute("COMMIT")
 

@@ -71,7 +71,8 @@ STATEMENTS = (
 )
 
 # A node that a file owns wins over a shared one of the same id, and an asset over a placeholder.
+# No file owns an external's id, which saves most of the searches.
 SHARED_NODES = (
     "SELECT CAST(id AS TEXT), min(kind), checksum, CAST(record AS BLOB) FROM shared "
-    "WHERE id NOT IN owned GROUP BY id ORDER BY id"
+    "WHERE kind = 'external' OR id NOT IN owned GROUP BY id ORDER BY id"
 )

@@ -16,6 +16,7 @@ from tests.scenario import Project
 COMMAND = [str(Path(sys.executable).with_name("graphify"))]
 
 _NEW_FUNCTION = {
+    ".c": "\nint added_{n}(void)\n{{\n\treturn added_{n}();\n}}\n",
     ".py": "\n\ndef added_{n}():\n    return added_{n}()\n",
     ".ts": "\nexport function added{n}(): number {{\n  return added{n}();\n}}\n",
 }
@@ -59,7 +60,7 @@ def typical_file(project):
     tracked = [project.root / name for name in project.git("ls-files", "-z").split("\0")]
     sources = [path for path in tracked if path.suffix in _NEW_FUNCTION and path.is_file()]
     if not sources:
-        raise SystemExit("the benchmark edits a Python or TypeScript file, and this repository has none")
+        raise SystemExit("the benchmark edits a C, Python or TypeScript file, and this repository has none")
     ((suffix, _),) = Counter(path.suffix for path in sources).most_common(1)
     ranked = sorted((path.stat().st_size, path) for path in sources if path.suffix == suffix)
     return ranked[len(ranked) * 3 // 4][1]

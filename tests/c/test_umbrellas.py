@@ -83,3 +83,48 @@ def test_the_nearest_using_comes_first_as_without_umbrellas(project, umbrellas):
         }
     )
     assert project.targets("main.cpp::main()", "calls") == {"ext:c:two.run", "names.hpp::own.stop()"}
+
+
+def drivers(count):
+    """Returns sources that each call through a field `run` of their own struct, and a tree of headers.
+
+    No header is an umbrella by its contents.
+    """
+    files = {}
+    for n in range(count):
+        below = "".join(f"#include <h{each}.h>\n" for each in (2 * n + 1, 2 * n + 2) if each < count)
+        files[f"include/h{n}.h"] = f"{below}int h{n}(void), a{n}(void), b{n}(void);"
+        files[f"d{n}.c"] = f"""#include <h0.h>
+            struct s{n} {{ int (*run)(void); }};
+            int h{n}(void) {{ return 0; }}
+            int start{n}(struct s{n} *item) {{ item->run = h0; return item->run(); }}"""
+    return files
+
+
+def drivers_with_own_names(count):
+    return {path: text.replace("run", f"run_{path[:-2]}") for path, text in drivers(count).items()}
+
+
+@pytest.mark.parametrize("shape", [drivers, drivers_with_own_names])
+def test_questions_grow_with_the_number_of_drivers(tmp_path, shape):
+    assert growth(tmp_path, shape, size=10) < 6
+
+
+def test_a_stored_function_follows_what_lies_behind_a_public_header(project):
+    project.write(
+        {
+            "include/all.h": "#include <old.h>\n",
+            "include/old.h": "static int step(void) { return 0; }\n",
+            "include/new.h": "static int step(void) { return 1; }\n",
+            "include/other.h": "#include <old.h>\n",
+            "hook.h": "int (*hook)(void);\n",
+            "set.c": '#include <all.h>\n#include "hook.h"\nvoid set(void) { hook = step; }\n',
+            "use.c": '#include "hook.h"\nint use(void) { return hook(); }\n',
+        }
+    )
+    assert project.targets("use.c::use", "calls") == {"include/old.h::step"}
+    project.edit("include/all.h", "old.h", "new.h")
+    assert project.targets("use.c::use", "calls") == {"include/new.h::step"}
+    project.edit("set.c", "all.h", "other.h")
+    assert project.targets("use.c::use", "calls") == {"include/old.h::step"}
+    project.delete("use.c")

@@ -12,7 +12,8 @@ from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.evaluate import Evaluator
 from graphify.toolkit.typed.link import Linker, decode_body
 from graphify.toolkit.typed.records import NOTHING, Expression
-from graphify.toolkit.typed.types import Callee, Found, Groups, Type
+from graphify.toolkit.typed.rules import Rules
+from graphify.toolkit.typed.types import Callee, Found, Groups, Place, Type
 
 from .arity import ArgumentCounter
 from .doubts import may_exist
@@ -26,9 +27,22 @@ from .rules import CppRules, CRules
 _EXTRA = msgpack.Decoder(BodyExtra)
 _MAKERS = {"make_unique": "std.unique_ptr", "make_shared": "std.shared_ptr"}
 
+# The place of a call, its name, and the number of its operands.
+_PlainCall = tuple[Place, str, int]
+
 
 class CEvaluator(Evaluator):
     rules: CppRules
+
+    def __init__(self, rules: Rules, expressions: Sequence[Expression], places: Sequence[Place]) -> None:
+        super().__init__(rules, expressions, places)
+        self._plain_callees: dict[_PlainCall, Callee] = {}
+
+    def as_plain(self, call: Expression) -> _PlainCall | None:
+        """Returns all that the meaning of a call rests on, if it is of a bare name in C."""
+        if self.rules.overloading or call.operands[0] != NOTHING or call.operation != "call":
+            return None
+        return self.places[call.origin], call.name, len(call.operands)
 
     def likely_candidates(self, call: Expression, arguments: Sequence[Type]) -> Groups:
         place, receiver = self.places[call.origin], call.operands[0]
@@ -42,6 +56,10 @@ class CEvaluator(Evaluator):
         return Callee(self.choose(call, [self.rules.constructors(type, arguments)], arguments), type)
 
     def find_callee(self, call: Expression) -> Callee:
+        if plain := self.as_plain(call):
+            if plain not in self._plain_callees:
+                self._plain_callees[plain] = super().find_callee(call)
+            return self._plain_callees[plain]
         callee = super().find_callee(call)
         if call.operation != "call" or call.operands[0] != NOTHING or not self.rules.overloading:
             return callee
@@ -98,6 +116,12 @@ class _Linker(Linker):
     evaluator_type = CEvaluator
     evaluator: CEvaluator
 
+    def __init__(self, rules: Rules, path: str, body: bytes, links: Links) -> None:
+        super().__init__(rules, path, body, links)
+        # The calls that were found to have a fitting number of arguments.
+        self._fitting: set[_PlainCall] = set()
+        self._macro_named: dict[str, list[Target]] = {}
+
     def link_call(self, call: Expression, callee: Callee) -> None:
         made = callee.made
         if made and (made.form == "builtin" or self.rules.has_flag(made, "enum")):
@@ -106,7 +130,8 @@ class _Linker(Linker):
             return
         pointers = [each.found for each in callee.matches if each.found.member.parameters is None]
         # A pointer may hold more than the functions that are seen, so the call itself stays unresolved.
-        self.refer(call, self.rules.targets_of(pointers))
+        if pointers:
+            self.refer(call, self.rules.targets_of(pointers))
         for pointer in pointers:
             self.link_pointer(call.origin, pointer, call.line)
         if callee.absent and call.operands[0] == NOTHING and (named := self._named_by_macro(call.name)):
@@ -116,7 +141,11 @@ class _Linker(Linker):
             return
         super().link_call(call, Callee() if pointers else callee)
         site = self.links.calls[-1]
-        site.is_counted, site.misfit = True, self._misfit(call, callee)
+        site.is_counted = True
+        if (plain := self.evaluator.as_plain(call)) not in self._fitting:
+            site.misfit = self._misfit(call, callee)
+            if plain and not site.misfit:
+                self._fitting.add(plain)
 
     def link_use(self, index: int, expression: Expression) -> None:
         super().link_use(index, expression)
@@ -130,7 +159,9 @@ class _Linker(Linker):
             self.links.add(self.sources[origin], Target(function), "calls", line, inferred=True)
 
     def _named_by_macro(self, name: str) -> list[Target]:
-        return [*map(Target, functions_named(self.rules.lookup, self.path, name))]
+        if name not in self._macro_named:
+            self._macro_named[name] = [*map(Target, functions_named(self.rules.lookup, self.path, name))]
+        return self._macro_named[name]
 
     def _misfit(self, call: Expression, callee: Callee) -> Misfit | None:
         rules = self.evaluator.rules
@@ -146,6 +177,8 @@ class _Linker(Linker):
         )
 
     def chosen_targets(self, callee: Callee) -> Sequence[Target]:
+        if not callee.matches:
+            return ()
         if all("macro" in match.found.member.flags for match in callee.matches):
             return self.rules.targets_of(match.found for match in callee.matches)
         return super().chosen_targets(callee)

@@ -18,11 +18,16 @@ Members = Callable[[str, str, str], Sequence[Member]]
 
 def nearest(path: str, others: Sequence[str]) -> list[str]:
     """Returns the file itself if it is among the others, or else those that share most folders with it."""
+    if len(others) < 2:
+        return [*others]
     return [path] if path in others else closest(path, others)
 
 
 def namespace(name: str) -> Type:
     return Type("namespace", name)
+
+
+_GLOBAL = namespace("")
 
 
 def _outwards(name: str) -> Iterator[str]:
@@ -59,6 +64,9 @@ class Names:
 
     def scopes(self, place: Place) -> Iterator[Type]:
         """Yields the types and then the namespaces around a place, from the inside out."""
+        if not (place.scope.owner or place.scope.namespace):
+            yield _GLOBAL
+            return
         seen: list[Type] = []
         while (owner := self.owner(place)).form != "namespace" and owner not in seen:
             seen.append(owner)
@@ -110,9 +118,10 @@ class Names:
 
     def visible_type(self, place: Place, name: str) -> Type | None:
         """Returns the type or namespace that a bare name means at a place, or None."""
-        return next(
-            filter(None, (self.inner_type(place.path, each, name) for each in self.scopes(place))), None
-        )
+        for scope in self.scopes(place):
+            if type := self.inner_type(place.path, scope, name):
+                return type
+        return None
 
     def step(self, path: str, outer: Type, name: str) -> Type:
         """Returns the type `outer::name`, which may be `missing` or `outside`."""

@@ -6,7 +6,7 @@ from functools import partial
 from graphify.model.ids import Target, external, placeholder
 from graphify.model.links import Relation
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.typed.records import CONSTRUCTOR, Import
+from graphify.toolkit.typed.records import CONSTRUCTOR, Import, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Groups, Place, Type, Value
 
@@ -41,11 +41,18 @@ class CppRules(Rules):
         self._values: dict[tuple[Place, str], Value] = {}
         self._macros: dict[tuple[str, str], list[Found]] = {}
         self._definitions: dict[Found, Sequence[Found]] = {}
+        self._targets: dict[Found, Sequence[Target]] = {}
+        self._types: dict[tuple[Place, TypeRef, bool], Type] = {}
+        self._fields: dict[tuple[Place, Value, str], Value] = {}
 
     @property
     def names(self) -> Names:
         # It is made anew each time, since keeping it would make a cycle that only the collector frees.
         return Names(self, self._units)
+
+    def resolve(self, place: Place, written: TypeRef, through_aliases: bool = True) -> Type:
+        key = place, written, through_aliases
+        return self._types.get(key) or self._types.setdefault(key, super().resolve(*key))
 
     def find_type(self, place: Place, parts: tuple[str, ...], arity: int) -> Type:
         return self.names.find_type(place, parts)
@@ -56,6 +63,8 @@ class CppRules(Rules):
 
     def _distinct(self, path: str, members: Sequence[Found]) -> list[Found]:
         """Returns one member for each function or variable, however often it is declared."""
+        if len(members) == 1:
+            return [*members]
         same: dict[tuple[str, str], list[Found]] = {}
         for found in members:
             key = overload_key(found.member) if self.overloading else ""
@@ -109,6 +118,8 @@ class CppRules(Rules):
                 for other in self._includers(path)
                 for each in self.names.visible_members(other, MACROS, name)
             ]
+        if len(found) < 2:
+            return found
         near = nearest(path, [each.path for each in found])
         return list({each.path: each for each in found if each.path in near}.values())
 
@@ -157,6 +168,10 @@ class CppRules(Rules):
         return self.in_scope(place.path, receiver.type, name)
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
+        key = place, Value(receiver.type, receiver.static), name
+        return self._fields.get(key) or self._fields.setdefault(key, self._member_of(*key))
+
+    def _member_of(self, place: Place, receiver: Value, name: str) -> Value:
         if operators.standard_name(receiver.type) == "pair" and name in ("first", "second"):
             return Value(receiver.type.arguments[0 if name == "first" else -1])
         for members in self.in_scope(place.path, receiver.type, name):
@@ -186,6 +201,12 @@ class CppRules(Rules):
         return self._definitions[found]
 
     def member_targets(self, found: Found) -> Sequence[Target]:
+        targets = self._targets.get(found)
+        if targets is None:
+            targets = self._targets[found] = self._find_targets(found)
+        return targets
+
+    def _find_targets(self, found: Found) -> Sequence[Target]:
         defined = self.definitions(found)
         if not defined and found.owner.form != "declared":
             name = join(found.member.scope.namespace, found.member.name)

@@ -11,6 +11,8 @@ from .rules import Rules
 from .types import UNKNOWN, Bindings, Callee, Found, Groups, Match, Place, Type, Value, builtin, substitute
 
 _MAX_DEPTH = 60
+_NO_VALUE = Value()
+_NO_CALLEE = Callee()
 
 
 class Evaluator:
@@ -23,27 +25,28 @@ class Evaluator:
         self.rules = rules
         self.expressions = expressions
         self.places = places
-        self._values: dict[int, Value] = {NOTHING: Value()}
+        self._values: dict[int, Value] = {NOTHING: _NO_VALUE}
         self._callees: dict[int, Callee] = {}
         self._depth = 0
 
     def value(self, index: int) -> Value:
         """Returns what an expression stands for. It is worked out once, by `evaluate`."""
-        if index not in self._values:
+        value = self._values.get(index)
+        if value is None:
             if self._depth > _MAX_DEPTH:
                 note_cut(f"{self.rules.language}: nested expressions (depth)")
-                return Value()
+                return _NO_VALUE
             # An expression that depends on itself finds this unknown value.
-            self._values[index] = Value()
+            self._values[index] = _NO_VALUE
             self._depth += 1
-            self._values[index] = self.evaluate(index)
+            value = self._values[index] = self.evaluate(index)
             self._depth -= 1
-        return self._values[index]
+        return value
 
     def callee(self, index: int) -> Callee:
         """Returns what a call resolves to. It is worked out once, by `find_callee`."""
         if index not in self._callees:
-            self._callees[index] = Callee()
+            self._callees[index] = _NO_CALLEE
             self._callees[index] = self.find_callee(self.expressions[index])
         return self._callees[index]
 
@@ -80,7 +83,7 @@ class Evaluator:
         if operation == "member":
             receiver = self.value(operands[0])
             if receiver.type.form == "unknown":
-                return Value()
+                return _NO_VALUE
             return self._with_field_type(rules.find_member(place, receiver, expression.name))
         if operation in ("call", "new"):
             return Value(self.result_type(index))
@@ -94,7 +97,7 @@ class Evaluator:
         receiver = self.value(call.operands[0])
         is_bare = call.operands[0] == NOTHING and call.operation == "call"
         if receiver.type.form == "unknown" and not is_bare:
-            return Callee()
+            return _NO_CALLEE
         if call.operation == "reference":
             return self._find_referenced(call, place, receiver)
         arguments = self.argument_types(call)
