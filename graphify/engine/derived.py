@@ -129,7 +129,7 @@ class FileLookup(RecordingLookup):
 
 
 class _TableLookup(FileLookup):
-    """The look-up of a table that is not basic. It asks basic tables by key, and takes in the others whole."""
+    """The look-up of a table that is not basic. It asks basic tables by key, and takes in others whole."""
 
     def remembered(self) -> int:
         return super().remembered() + sum(len(table.entries) for table in self._tables.values())

@@ -40,7 +40,7 @@ class Extraction:
         self.progress = progress
         self.parsed = 0
         self.cached = 0
-        # For the progress of files that come in several calls: how many are to come, and how many were parsed.
+        # For progress over several calls: how many files are to come, and how many were parsed.
         self._to_come = self._done = 0
 
     def expect(self, files: int) -> None:
