@@ -60,6 +60,8 @@ class Update:
 
     def apply(self, changes: Changes) -> None:
         self._stamps = changes.listing
+        if changes.not_kept:
+            self._writer.expect_much()
         with _collector_paused():
             with debug.phase("extract"):
                 optional_before = optional_formats_in_use(self._store.is_declared)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _ASKERS_HELD_BACK = 5000
 _ROWS_PER_STATEMENT = 16
+_LARGE_CACHE_KILOBYTES = 400_000
 # The tables whose old blobs say what else has to change.
 _COMPARED = ("node_chunks", "edge_chunks", "questions", "shared_uses")
 
@@ -52,6 +53,10 @@ class Transaction:
         # The questions that some file has stopped asking.
         self.dropped_questions: set[int] = set()
         self._nodes_added = self._edges_added = 0
+
+    def expect_much(self) -> None:
+        """Keeps more pages in memory, since a large build inserts all over its indexes."""
+        self._execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KILOBYTES}")
 
     def put_files(self, records: dict[str, FileRecord]) -> None:
         self._files_changed = True

@@ -96,7 +96,7 @@ class Preprocessed:
         code = self.code.copy()
         for start, end in self._for_cpp:
             blank(code, start, end)
-        return re.search(_CPP, code) is not None
+        return re.search(_CPP, code.strip()) is not None
 
     def _ends_of(self, start: int, end: int) -> tuple[int, int]:
         """Returns where a directive's code ends, and where its comments do. A comment may span lines."""

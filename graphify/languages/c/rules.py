@@ -14,8 +14,8 @@ from . import linkage, operators
 from .macro_heads import functions_named
 from .many_overloads import file_overloads, narrowed_overloads
 from .names import Members, Names, nearest
-from .records import MACRO_PARAMETERS, MACROS, include_key, join, overload_key
-from .units import Unit
+from .records import MACRO_PARAMETERS, MACROS, join, overload_key
+from .units import Unit, includers
 
 _VIRTUAL = frozenset(("virtual", "override", "final"))
 
@@ -115,7 +115,7 @@ class CppRules(Rules):
             # An X-macro header calls a macro that each of its includers defines.
             found = [
                 each
-                for other in self._includers(path)
+                for other in includers(self.lookup, path)
                 for each in self.names.visible_members(other, MACROS, name)
             ]
         if len(found) < 2:
@@ -131,10 +131,6 @@ class CppRules(Rules):
             for path in declarers
             for each in self.index.members(path, MACRO_PARAMETERS, name)
         ]
-
-    def _includers(self, path: str) -> list[str]:
-        candidates = self.index.declarers(include_key(path))
-        return [each for each in candidates if self.names.unit(each).has_file(path)]
 
     def _meanings(self, place: Place, name: str, arguments: Sequence[Type] = ()) -> list[Sequence[Found]]:
         """Returns the members of that name in the innermost scope that has the name."""

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from graphify.model.lookup import Lookup, derived_table
+from graphify.model.paths import name as file_name
 from graphify.toolkit.typed.interface import Index
 from graphify.toolkit.typed.records import Import
 
 from .includes import compile_options, find_include
-from .records import LOCAL_USINGS, SUMMARY, UMBRELLA, FileSummary, UmbrellaOverview
+from .records import LOCAL_USINGS, SUMMARY, UMBRELLA, FileSummary, UmbrellaOverview, include_key
 
 _FILE_SUMMARY = msgpack.Decoder(FileSummary)
 _USINGS = msgpack.Decoder(tuple[Import, ...])
@@ -59,11 +60,11 @@ class _Includes(NamedTuple):
     public: frozenset[str] = frozenset()
 
 
-class _Declarers(NamedTuple):
-    """The many files that declare one key, such as the sources that each have a `static` function `init`."""
+class _ManyFiles(NamedTuple):
+    """Files that a unit has few of, such as all the sources that have a `static` function `init`."""
 
     sources: frozenset[str] = frozenset()
-    headers: tuple[str, ...] = ()
+    headers: frozenset[str] = frozenset()
 
 
 _NO_INCLUDES = _Includes()
@@ -96,33 +97,54 @@ class Unit:
         """Returns those of the paths that are part of the unit, in their order."""
         if len(paths) <= _MAX_HEADERS:
             return [each for each in paths if self.has_file(each)]
-        files, wanted = self._reach.files, set(paths)
-        headers = [each for each in wanted - files if not each.endswith(_SOURCES)]
-        if len(headers) <= _MAX_HEADERS:
-            seen = set(filter(self.has_file, headers))
-        else:
-            behind = self._reach.behind or [
-                _whole_table(self._lookup, each).files for each in self._reach.umbrellas
-            ]
-            seen = {each for group in behind for each in wanted & group}
-        return [each for each in paths if each in files or each in seen]
+        seen = self.among(_split(paths))
+        return [each for each in paths if each in seen]
 
     def declarers(self, key: str) -> list[str]:
         """Returns the files of the unit that declare a key, sorted."""
         paths = self._index.declarers(key)
         if len(paths) <= _MAX_HEADERS:
-            return self.visible(paths) if paths else []
-        many = self._lookup.memo(_split_declarers, key, fallback=_Declarers())
-        return sorted([*many.sources & self._reach.files, *self.visible(many.headers)])
+            return [each for each in paths if self.has_file(each)] if paths else []
+        return sorted(self.among(self._lookup.memo(_split_declarers, key, fallback=_ManyFiles())))
+
+    def among(self, many: _ManyFiles) -> frozenset[str]:
+        """Returns those of the files that are part of the unit, at a cost that its size bounds."""
+        reach = self._reach
+        sources = many.sources & reach.files
+        if len(many.headers) <= _MAX_HEADERS:
+            return sources.union(filter(self.has_file, many.headers))
+        behind = reach.behind or [_whole_table(self._lookup, each).files for each in reach.umbrellas]
+        return sources.union(*[many.headers & each for each in (reach.files, *behind)])
 
     def _in_tables(self, key: str) -> bool:
         return any(self._lookup.derived(behind_umbrella, each, key) for each in self._reach.umbrellas)
 
 
-def _split_declarers(lookup: Lookup, key: str) -> _Declarers:
-    paths = Index(lookup, "c").declarers(key)
-    sources = frozenset(each for each in paths if each.endswith(_SOURCES))
-    return _Declarers(sources, tuple(each for each in paths if each not in sources))
+def _split(paths: Sequence[str]) -> _ManyFiles:
+    sources = frozenset([each for each in paths if each.endswith(_SOURCES)])
+    return _ManyFiles(sources, frozenset(paths) - sources)
+
+
+def _split_declarers(lookup: Lookup, key: str) -> _ManyFiles:
+    return _split(Index(lookup, "c").declarers(key))
+
+
+def includers(lookup: Lookup, path: str) -> tuple[str, ...]:
+    """Returns the files that include some file of this name, and that see this one."""
+    if not Index(lookup, "c").is_declared(include_key(path)):
+        return ()
+    return lookup.derived(_includers, (file_name(path),), path) or ()
+
+
+@derived_table(tuple[str, ...])
+def _includers(lookup: Lookup, name: str) -> dict[str, tuple[str, ...]]:
+    """Lists the `includers` of every file with a name. Many headers may be called `types.h`."""
+    index, named = Index(lookup, "c"), _split(lookup.named(name))
+    table: dict[str, list[str]] = {}
+    for includer in index.declarers(include_key(name)):
+        for path in Unit(lookup, index, includer).among(named):
+            table.setdefault(path, []).append(includer)
+    return {path: tuple(found) for path, found in table.items()}
 
 
 @derived_table(UmbrellaOverview, is_basic=True)
