@@ -12,7 +12,7 @@ from graphify.model.ids import short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import IMPORTS, SUBTYPING
 from graphify.query.graph import Graph
-from graphify.registry.conventions import module_parts
+from graphify.registry.conventions import conventions_of, module_parts
 from graphify.unseen.files import is_for_tests, purpose_of
 
 _NAMED_IN_MESSAGE = 3
@@ -48,6 +48,8 @@ def resolve(graph: Graph, name: str) -> Node:
     found = matches(graph, name)
     if len(found) == 1:
         return found[0]
+    if main := _main_part(graph, found):
+        return main
     if found:
         candidates = [node.id for node in sorted(found, key=lambda node: is_for_tests(node.file))]
         examples = ", ".join(candidates[:_NAMED_IN_MESSAGE]) + ", ..." * (len(found) > _NAMED_IN_MESSAGE)
@@ -65,6 +67,23 @@ def resolve(graph: Graph, name: str) -> Node:
     if unread := _unread_code_holding(graph, name):
         raise NoMatch(f"nothing in the graph is named {name!r}, but {unread}; {hint}", near)
     raise NoMatch(f"nothing is named {name!r}; {hint}", near)
+
+
+def _main_part(graph: Graph, parts: list[Node]) -> Node | None:
+    """Returns the main definition of a reopened class, to which the first line of each other part refers."""
+    if not all(
+        one.kind == "class" and conventions_of(one.file, one.language).reach.splits_types for one in parts
+    ):
+        return None
+    ids_of_parts = {one.id for one in parts}
+    mains = {
+        next(
+            (edge.target for edge in edges if edge.target in ids_of_parts and one.line in edge.lines), one.id
+        )
+        for one in parts
+        for edges in [graph.outgoing(one.id, ("references",))]
+    }
+    return next((one for one in parts if mains == {one.id}), None)
 
 
 def _unread_code_holding(graph: Graph, name: str) -> str | None:

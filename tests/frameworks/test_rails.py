@@ -62,6 +62,7 @@ def check_models(project):
     assert short(project, f"{POST}.titled", "reads") == {"table:posts", "table:posts::title"}
     assert short(project, f"{POSTS}.create", "writes") == {"table:posts", "table:posts::title"}
     assert short(project, f"{POSTS}.publish", "writes") == {"table:posts", "table:posts::slug"}
+    assert "Post" in short(project, f"{POSTS}.publish", "references")
     assert short(project, f"{USER}.remarks", "reads") == {"table:comments"}
     assert short(project, f"{USER}.greeting", "reads") == {"table:people::name"}
     assert short(project, "db/migrate/1_add_slug.rb::AddSlug", "writes") == {
@@ -211,6 +212,7 @@ def test_routes_follow_the_rules_of_the_mapper(project):
     [
         ("<p><%= a -%>\n<%- b %>", "       a ;  \n    b ; "),
         ('<%= "#{a}#" # b %><% c %>', '    "#{a}#"     ;    c ; '),
+        ("<%= /#/ %>", "    /#/ ; "),
         ("<%# a %><%% b %><% c", " " * 20),
     ],
 )

@@ -12,6 +12,8 @@ _TOPS = [
     "require 'a.so'",
     "include N; B.make",
     "A.include(M)",
+    "require 'sinatra'; get('/a/:b') { top }; get '/m/a/1'",
+    "map('/m') { run A }",
     "A.class_eval { def g = self }",
     "A.new.with { f }; A.new.each { |x| x.g }",
     "RSpec.configure { |c| c.include M }",
@@ -22,6 +24,7 @@ _HEADS = [
     ("class A", "end"),
     ("class A < N::B", "end"),
     ("class N::B", "end"),
+    ("class A < Sinatra::Base", "end"),
     ("module N; class B < A", "end; end"),
     ("module N; class A", "end; end"),
     ("module N; class A::B", "end; end"),
@@ -48,6 +51,7 @@ _MEMBERS = [
     "def each = yield(g)",
     "def method_missing(*) = 1",
     "alias g f",
+    "get('/a/:b') { f }",
     "def broken(",
 ]
 

@@ -151,3 +151,18 @@ def test_a_computed_load_may_reach_any_file(project, code):
         }
     )
     assert sorted(selected(project, "Plugin")) == ["test/host_test.rb", "test/plugin_test.rb"]
+
+
+def test_the_bare_name_of_a_reopened_class_means_its_main_definition(project):
+    project.write("""
+        #- lib/cart.rb
+        class Cart
+          def total; end
+        end
+        #- lib/extras.rb
+        class Cart
+          def tax; end
+        end
+        Cart.new
+    """)
+    assert project.run("callers", "Cart").stdout.startswith("lib/cart.rb:1: class Cart")

@@ -118,6 +118,10 @@ def _link_record(call: RubyInvocation, model: str, links: Links) -> None:
     if name in query_methods.RECORD_WRITES:
         tables.link_query(links, call.source, "writes", table, (), call.line)
         _link_attributes(call, model, "writes", links)
+        # The class leads on to the callbacks and validations.
+        if symbol := call.code.symbol_of(model, call.path):
+            for target in [one for one in symbol.targets if one.id != call.source]:
+                links.add(call.source, target, "references", call.line, inferred=True)
     elif name in query_methods.RECORD_READS:
         tables.link_query(links, call.source, "reads", table, (), call.line)
     elif (attribute := _ATTRIBUTE.fullmatch(name)) and (name.endswith("=") or not call.count):
