@@ -15,7 +15,9 @@ from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
 from graphify.model.records import Summary
+from graphify.registry.plugins.active import plugins_of, using
 from graphify.sources.root import Root, find_root
+from graphify.sources.settings import load_settings
 from graphify.unseen.share_read import ShareRead, share_read_of, share_read_text
 
 _PROBLEMS_SHOWN = 10
@@ -90,7 +92,8 @@ def build(root: Root, request: Request, pool: Pool) -> tuple[Summary, ShareRead]
             problems=tuple(sorted((*summary.problems, *special_file_problems(root, file_table.files))))
         )
     tell_notices(summary)
-    return summary, share_read_of(file_table.files, summary.problems)
+    with using(plugins_of(root, load_settings(root.path))):
+        return summary, share_read_of(file_table.files, summary.problems)
 
 
 def tell_notices(summary: Summary) -> None:

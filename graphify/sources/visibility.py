@@ -21,8 +21,8 @@ class Visibility:
         self._own_rules = IgnoreRules(IGNORE_FILE, self._read_own_rules)
         self._rules_outside_git = IgnoreRules(".gitignore", self._disk.read)
         self._repositories = {"": ""}
-        # The nested repositories that `folders` has passed over.
-        self.unscanned: list[str] = []
+        # What `folders` has passed over: nested repositories, and each `.git` that may become one's.
+        self.nested: list[str] = []
 
     def folders(self, visible: Iterable[str]) -> Iterator[str]:
         """Yields the folders that are not ignored, empty ones too.
@@ -69,11 +69,12 @@ class Visibility:
             ]
         except OSError:  # Such as a path that is too long. Git passes over it too.
             return []
+        self.nested += [path for path in found if folder and paths.name(path) == ".git"]
         return [path for path in found if paths.name(path) not in RESERVED]
 
     def _is_unscanned_repository(self, folder: str) -> bool:
         if is_unscanned := not self._submodules and self._disk.is_repository(folder):
-            self.unscanned.append(folder)
+            self.nested.append(folder)
         return is_unscanned
 
     def _read_own_rules(self, path: str) -> bytes | None:

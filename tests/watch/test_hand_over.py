@@ -129,7 +129,12 @@ def test_changes_that_send_no_event(repo, beside):
     assert handed_over("update")[1]["changed"] == ["secret.py"]
     shutil.rmtree(repo.root / "vendor/.git")
     assert handed_over("update")[1]["changed"] == ["vendor/lib.py"]
-    head = repo.commit()
+    (repo.root / "vendor/.git").mkdir()
+    assert handed_over("update")[1]["changed"] == []
+    repo.git("init", "-q", "vendor")
+    assert handed_over("update")[1]["changed"] == ["vendor/lib.py"]
+    shutil.rmtree(repo.root / "vendor")
+    head = repo.commit({"more.py": ""})
     assert hook_update.main(str(repo.root), "post-commit") == 0
     assert handed_over("update")[1]["git_head"] == head
 

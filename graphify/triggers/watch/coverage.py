@@ -16,9 +16,10 @@ _LOCAL_TYPES = frozenset(
 
 
 class Coverage(NamedTuple):
-    # If not, a command that is handed over gets a sweep.
+    # Whether they tell of every change. If not, a command that is handed over gets a sweep.
     is_whole: bool = False
-    # A nested repository has no watch, and its files become visible when its `.git` goes.
+    # Nested repositories and `.git` folders have no watch. Files come and go as a folder stops or starts
+    # being a repository.
     nested: StampedPaths = StampedPaths()
 
 
@@ -27,7 +28,7 @@ def coverage_of(
 ) -> Coverage:
     """`walked` has listed the folders to watch. `past` is `safely_past` from before any of the stamps."""
     disk = Folder(root.path)
-    nested = StampedPaths(map(disk.locate, walked.unscanned))
+    nested = StampedPaths(map(disk.locate, walked.nested))
     # A stamp from the current tick could survive a second write. Submodules' own git files are not stamped.
     are_stamps_enough = max(control_files.changed_at, nested.changed_at) < past and not settings.submodules
     return Coverage(are_stamps_enough and _LOCAL_TYPES.issuperset(file_system_types(root.path)), nested)
