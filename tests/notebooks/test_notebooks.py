@@ -28,6 +28,8 @@ def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
         "%%bash --out listing\nfor f in *; do clean($f); done",
         "%%capture caught\ndisplay(listing, caught, _3)",
         "pip install pandas",
+        "%sh\nls -la /tmp",
+        "%sql\nshow tables",
         "  def indented():\n      '''\n  %time typo()\n      '''",
     )
     project.write(

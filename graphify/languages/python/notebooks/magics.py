@@ -20,6 +20,8 @@ _TAKE_A_CELL = (*_TAKE_A_STATEMENT, b"capture", b"px", b"pyinstrument", b"scalen
 # Their options, of which these letters take a value.
 _OPTIONS = re.compile(rb"(?:\s+(?:-[nrplsTDfbmu]\s*[\w.:/]+|--?[a-z][\w-]*)(?!\S))*\s*")
 _RUN_OPTIONS_WITH_VALUE = ("-N", "-b", "-l", "-s", "-T", "-D")
+# Databricks starts a cell in another language with one `%`. In IPython, `%sql` is followed by its query.
+_OTHER_LANGUAGE = re.compile(rb"%(?:(?:md|md-sandbox|sh|fs|scala|r)(?!\S)|sql$)")
 # These bring in names that their own text does not show.
 _OPAQUE = re.compile(rb"%(?:store\s+-r\s*$|load\s|loadpy\s|%?pylab\b)")
 # The magics that are often written with no `%`, alone in a cell.
@@ -58,7 +60,8 @@ def as_python(cell: bytes) -> Rewritten:
     while position < len(cell):
         line = _line_at(cell, position)
         bare = line.strip()
-        if is_first and (magic := _MAGIC.match(bare)) and bare.startswith(b"%%"):
+        is_cell_magic = is_first and (bare.startswith(b"%%") or _OTHER_LANGUAGE.match(bare))
+        if is_cell_magic and (magic := _MAGIC.match(bare)):
             if magic[1] not in _TAKE_A_CELL:
                 pieces.append(_as_text_that_may_bind(cell[position:], found))
                 break
