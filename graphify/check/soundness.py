@@ -16,7 +16,7 @@ from graphify.check.unused import unused_callables
 from graphify.model.ids import file_of
 from graphify.model.vocabulary import CALLABLES
 from graphify.revisions.graph import WholeGraph, defects
-from graphify.unseen.outlines import without_outlines
+from graphify.unseen.outlines import supplied_by_outlines, without_outlines
 
 _PER_ERROR = 5
 _MOST_FOR_ERRORS = 40
@@ -59,7 +59,19 @@ def _resolved_part(graph: WholeGraph) -> WholeGraph:
         return graph
     assets = {node.id for node in nodes if node.kind == "asset"}
     problems = [each for each in graph.diagnostics.problems if each.file not in assets]
-    return WholeGraph(nodes, edges, replace(graph.diagnostics, problems=problems))
+    return WholeGraph(nodes, edges, replace(graph.diagnostics, problems=problems, unsure=_unsure(graph)))
+
+
+def _unsure(graph: WholeGraph) -> dict[str, list[str]]:
+    """Returns `Diagnostics.unsure`, with the placeholders that outlined code may define."""
+    supplied = supplied_by_outlines(graph.nodes)
+    languages = {node.id: node.language for node in graph.nodes if node.is_file}
+    labels = {node.id: node.label for node in graph.nodes if node.kind == "placeholder"}
+    unsure = {file: list(listed) for file, listed in graph.diagnostics.unsure.items()}
+    for edge in graph.edges:
+        if edge.target in labels and (languages.get(file_of(edge.source)), labels[edge.target]) in supplied:
+            unsure.setdefault(file_of(edge.source), []).append(edge.target)
+    return unsure
 
 
 def _other_warnings(graph: WholeGraph) -> Iterator[Finding]:

@@ -65,6 +65,12 @@ class Conventions(NamedTuple):
     drops_extra_arguments: bool = False
     # The language's name for people, if it is only outlined: none of its references has an edge.
     outlined_as: str = ""
+    # The languages whose code can use the definitions of this outlined one by name.
+    callable_from: tuple[str, ...] = ()
+    # A line that loads another file's functions, if that leaves no edge where the file is not known.
+    loads_functions: str = ""
+    # Code that shows a function to stand in for a program of the same name, with `NAME` for that name.
+    stands_in_for_program: str = ""
 
 
 class Format(NamedTuple):

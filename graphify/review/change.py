@@ -14,6 +14,7 @@ from graphify.revisions.versions import Versions
 from graphify.sources.commit import repository_of
 from graphify.sources.commit_log import FileChange
 from graphify.sources.uncommitted import WorkingObjects
+from graphify.unseen.outlines import supplied_by_outlines
 
 _NUMBER = re.compile(r"#\d+")
 
@@ -61,6 +62,11 @@ class Change:
             if "(" in id:
                 found.setdefault(id.partition("(")[0], []).append(id)
         return found
+
+    @cached_property
+    def added_in_outlines(self) -> dict[tuple[str, str], Node]:
+        """What `supplied_by_outlines` gives for the added definitions."""
+        return supplied_by_outlines(self.added.values())
 
     @cached_property
     def matching(self) -> Matching:

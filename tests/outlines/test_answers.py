@@ -143,6 +143,20 @@ def test_review_warns_and_neither_fails_nor_clears(shop):
     assert (second["severity"], second["file"], second["line"]) == ("warning", "lib/cart.ex", 3)
 
 
+def test_a_definition_that_moves_to_an_outlined_language_is_not_taken_for_missing(repo, capsys):
+    def ask(*words):
+        main([*words, "--json", "--root", str(repo.root)])
+        return json.loads(capsys.readouterr().out)
+
+    caller = "int sum(void);\nint gone(void);\nint main(void) {\n  sum();\n  gone();\n}\n"
+    repo.commit({"main.c": caller, "sum.c": "int sum(void) { return 1; }\nint gone(void) { return 2; }\n"})
+    repo.put({"sum.c": "", "sum.zig": "export fn sum() c_int { return 1; }", "a.lua": "function gone() end"})
+    found = [one for one in ask("review", "--working-tree")["findings"] if one["gate"] == "stale_references"]
+    severities = {one["line"]: one["severity"] for one in found if one["file"] == "main.c"}
+    assert severities == {4: "warning", 5: "error"}
+    assert [one["name"] for one in ask("check")["warnings"]] == ["main.c::gone"]
+
+
 def test_check_and_test_selection_conclude_what_they_do_without_the_grammars(shop, say, without_grammars):
     asked = ["check", *(f"affected --tests {each}" for each in ("--since HEAD~1", "--narrow native/sum.lua"))]
     outlined = [json.JSONDecoder().raw_decode(say(*each.split(), "--json"))[0] for each in asked]

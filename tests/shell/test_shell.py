@@ -1,5 +1,7 @@
 """Shell scripts: functions, what is sourced and what is run."""
 
+import json
+
 import pytest
 
 from graphify.cli.main import main
@@ -23,11 +25,12 @@ OWN_FOLDER = [
 def test_the_ways_to_name_a_file_to_source(project):
     files = {f"ci/{at}.sh": f"{text}\nlog hello\n" for at, text in enumerate(OWN_FOLDER)}
     unknown = {"ci/a.sh": '. "$OTHER/lib.sh"\nlog', "ci/b.sh": 'cd "$1"\n. ./lib.sh\nlog'}
+    unknown["ci/c.sh"] = "mkdir /tmp/x && cd /tmp/x\n. ./lib.sh\nlog"
     project.write({**files, **unknown, "ci/lib.sh": "log() { :; }", "lib.sh": "log() { :; }"})
     for path in files:
         reached = {target for source, target in project.edges("imports") if source.startswith(path)}
         assert (reached, project.targets(path, "calls")) == ({"ci/lib.sh"}, {"ci/lib.sh::log"}), path
-    assert not project.targets("ci/a.sh") and not project.targets("ci/b.sh")
+    assert not any(map(project.targets, unknown))
 
 
 def test_a_call_reaches_the_definition_that_is_loaded_last(project):
@@ -42,6 +45,7 @@ def test_a_call_reaches_the_definition_that_is_loaded_last(project):
         trap 'finish; rm -f x' EXIT
         echo "$(greet)" | log::info
         command finish
+        cd() { builtin cd "$@"; }
         open_url
         #- a.sh
         . "$ROOT/b.sh"
@@ -57,6 +61,7 @@ def test_a_call_reaches_the_definition_that_is_loaded_last(project):
     called = {"main.sh::finish", "a.sh::greet", "main.sh::log::info", "b.sh::open_url", "mac.sh::open_url"}
     assert project.targets("main.sh", "calls") == called
     assert project.edge("main.sh", "main.sh::finish", "calls")["lines"] == [7]
+    assert not project.targets("main.sh::cd")
     assert project.targets("a.sh", "imports") == {"b.sh"}
     assert project.targets("a.sh::greet") == {"main.sh::finish"}
     assert project.edge("a.sh::greet", "main.sh::finish", "calls")["confidence"] == "INFERRED"
@@ -138,6 +143,28 @@ def test_questions_and_gates(repo, capsys):
         ("ci/run.sh:6", "error"),
         ("ci/forgets.sh:1", "error"),
         ("ci/loose.sh:1", "warning"),
+    }
+
+
+def test_review_only_warns_where_something_unseen_may_supply_a_function(repo, capsys):
+    own = "say() { :; }\nsay\n"
+    repo.commit(
+        {
+            "outside.sh": own,
+            "as_before.sh": f". /etc/profile\n{own}",
+            "wrapper.sh": 'git() { command git -q "$@"; }\ngit pull\n',
+            "main.sh": ". ./log.sh\n. ./db.sh\n",
+            "log.sh": "log() { :; }\n",
+            "db.sh": "connect() { log; }\n",
+        }
+    )
+    repo.put({"outside.sh": '. "$TOOLS/say.sh"\nsay\n', "as_before.sh": ". /etc/profile\nsay\n"})
+    repo.put({"wrapper.sh": "git pull\n", "main.sh": ". ./db.sh\n"})
+    main(["review", "--working-tree", "--json", "--root", str(repo.root)])
+    found = json.loads(capsys.readouterr().out)["findings"]
+    assert {one["file"]: one["severity"] for one in found if one["gate"] == "stale_references"} == {
+        "as_before.sh": "error",
+        **dict.fromkeys(["outside.sh", "wrapper.sh", "db.sh"], "warning"),
     }
 
 

@@ -14,6 +14,8 @@ FORMATS: tuple[Format, ...] = (
         conventions=Conventions(
             entry_points=("command_not_found_handle",),
             probes_for_member=r"\b(command -v|type( -t)?|(declare|typeset) -[fF]) +.?NAME\b",
+            loads_functions=r"(^|[;&|{]|\b(then|do|else)\s)\s*\\?(source|\.)\s",
+            stands_in_for_program=r"(\b(command( -[pv])?|which|hash) +|/bin/)NAME(?![\w:.-])",
             usage="graphify.languages.shell.usage",
             reach=Reach(loads_by_path=True, global_functions=True),
         ),

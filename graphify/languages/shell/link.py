@@ -61,6 +61,10 @@ class _Linker:
         if declarers and files == own and self._path not in declarers:
             doubt = "a file that it sources is not known" * self.has_unknown_source
             links.use(source, "function", name, command.line, targets, "calls", inferred, doubt)
+        # The same for a library that leaves the sourcing to the scripts that source it.
+        if declarers and not own and self._sourcers:
+            doubt = "the scripts that source this file may never reach the call"
+            links.use(source, "sourcing script's function", name, command.line, targets, "calls", True, doubt)
 
     def _defined_by_sourcers(self, name: str, declarers: tuple[str, ...]) -> list[str]:
         if name not in self._from_sourcers:

@@ -90,7 +90,11 @@ class Walker:
             node, *later = node.named_children
             rest += reversed(later)
         self._visit(node)
-        self._variables.merge([self._branch(reversed(rest))])
+        assigned = self._branch(reversed(rest))
+        self._variables.merge([assigned])
+        # What follows `mkdir out && cd out` counts on the new folder.
+        if "PWD" in assigned and text(node.child_by_field_name("name")) == "mkdir":
+            self._variables.set("PWD", assigned["PWD"])
 
     def _choice(self, node: Node) -> None:
         """Walks `if` or `case`."""
@@ -174,8 +178,9 @@ class Walker:
             for child in node.named_children:
                 if child.type == "variable_assignment":
                     self._visit(child)
+        is_builtin = False
         while len(words) > 1 and text(words[0]) in ("time", "builtin", "-p"):
-            del words[0]
+            is_builtin |= text(words.pop(0)) == "builtin"
         name = text(words[0]).lstrip("\\") if words else ""
         operands = [word for word in words[1:] if text(word) == "-" or not text(word).startswith("-")]
         quoted = operands[0] if operands and name in ("trap", "eval") else None
@@ -197,7 +202,7 @@ class Walker:
             self._tested.update(*map(self._paths, operands))
         elif words:
             self._run(words)
-        if words and name != TEST:
+        if words and name != TEST and not is_builtin:
             self._call(words[0])
 
     def _call(self, word: Node) -> None:

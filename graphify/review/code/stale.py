@@ -31,6 +31,11 @@ class StaleReference(NamedTuple):
     lost: Node
 
 
+def ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
+    """Tells whether the name is known to be missing, as opposed to merely not found."""
+    return any(change.head.shared[target].kind == "placeholder" for target in stale.reference.targets)
+
+
 class _Site(NamedTuple):
     """The identity of a reference on both sides. Lines move in an edited file, so there the text counts."""
 

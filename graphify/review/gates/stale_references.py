@@ -7,15 +7,15 @@ from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
-from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
 from graphify.review.code.assets import new_place, stale_assets
 from graphify.review.code.classes import OPEN_LANGUAGES
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
 from graphify.review.code.lost_names import lost_names
+from graphify.review.code.other_suppliers import other_supplier
 from graphify.review.code.possible_uses import possible_uses
 from graphify.review.code.references import word, written_name
-from graphify.review.code.stale import StaleFinder, StaleReference
+from graphify.review.code.stale import StaleFinder, StaleReference, ends_at_placeholder
 from graphify.review.code.style_sheets import lost_style_imports
 from graphify.review.code.supply import Supply
 from graphify.review.code.unparsed import newly_unparsed, only_outlined
@@ -105,15 +105,10 @@ def _is_document(change: Change, path: str) -> bool:
     return node is not None and node.file_type == "document"
 
 
-def _ends_at_placeholder(change: Change, stale: StaleReference) -> bool:
-    """Tells whether the name is known to be missing, as opposed to merely not found."""
-    return any(change.head.shared[target].kind == "placeholder" for target in stale.reference.targets)
-
-
 def _is_now_generated(change: Change, stale: StaleReference) -> bool:
     """Tells whether the lost file was taken out of git and ignored, as generated code is."""
     head, home = change.head, ids.path_of(stale.lost.id)
-    return home not in head.files and not _ends_at_placeholder(change, stale) and head.is_ignored(home)
+    return home not in head.files and not ends_at_placeholder(change, stale) and head.is_ignored(home)
 
 
 def _is_likely_harmless(
@@ -122,7 +117,7 @@ def _is_likely_harmless(
     """Tells whether a member that is no longer found is probably not needed, or is still there."""
     lost, owner = stale.lost, change.base.parent(stale.lost.id)
     before, after = change.base.owned(owner), change.head.owned(change.later(owner))
-    if _ends_at_placeholder(change, stale) or owner == file_of(owner) or before is None:
+    if ends_at_placeholder(change, stale) or owner == file_of(owner) or before is None:
         return False
     # If the class is gone and nothing names it, the receiver must now be an object of another class.
     if after is None or (before.kind == "class" and after.kind != "class"):
@@ -187,8 +182,8 @@ def _successor(change: Change, lost: Node) -> str | None:
 def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) -> str:
     """Returns why the reference may work after all. It is empty if the reference is surely broken."""
     lost, home = stale.lost, ids.path_of(stale.lost.id)
-    if _may_be_included(change, stale):
-        return "a header that is newly included may supply it"
+    if supplier := other_supplier(change, stale):
+        return f"{supplier} may supply it"
     file = change.head.files.get(home)
     if file is None:
         return "its file is there, and is now ignored" if change.head.entry(home) else ""
@@ -197,7 +192,7 @@ def _why_unsure(change: Change, stale: StaleReference, supply: Supply | None) ->
         return f"or is hidden: its file is {'only partly' if file.status in HAS_FACTS else 'not'} parsed"
     if gained := _gained_annotation(change, lost):
         return f"its type gained `{gained}`, which may generate it"
-    if _ends_at_placeholder(change, stale):
+    if ends_at_placeholder(change, stale):
         return ""
     if _is_probed_for(change, stale):
         return "the code asks first whether it is there"
@@ -226,21 +221,6 @@ def _gained_annotation(change: Change, lost: Node) -> str:
     inert = change.base.conventions(ids.path_of(owner)).inert_decorators
     gained = (name for name in after.decorators if name not in before.decorators)
     return next((name for name in gained if not re.fullmatch(inert, name)), "")
-
-
-def _may_be_included(change: Change, stale: StaleReference) -> bool:
-    """Tells whether the name now ends outside, in a file that gained an `#include` of an unread header."""
-    head, path = change.head, stale.path
-    if (
-        stale.reference.relation in IMPORTS
-        or not stale.reference.targets
-        or _ends_at_placeholder(change, stale)
-    ):
-        return False
-    unread = (edge for edge in head.edges(path) if edge.relation in IMPORTS and edge.target in head.shared)
-    new = {head.line(path, at) for edge in unread for at in edge.lines}
-    new -= set(change.base.lines(change.earlier_path(path)))
-    return any(re.match(r"\s*#\s*include\b", line) for line in new)
 
 
 def _is_set_dynamically(change: Change, lost: Node) -> bool:
