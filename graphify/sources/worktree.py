@@ -29,6 +29,8 @@ class WorkingTree:
         self._clock = clock
         self._started: int | None = None
         self._real_folders = {"": True}
+        # The paths that `listing` found in git's index and not on disk. Each is visible once it is back.
+        self.absent: list[str] = []
 
     def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
         """Returns every visible path with its stamp. `stored` only makes that quicker."""
@@ -54,6 +56,7 @@ class WorkingTree:
             visible = drop_ignored(pending, self._folder.read)
             found |= {path: stamped[path] for path in visible if path in stamped}
             nested = self._stamp([path for path in visible if path not in stamped], found)
+            self.absent += [path for path in visible if path not in found and path not in nested]
             pending = [
                 f"{folder}/{path}"
                 for folder in nested

@@ -139,6 +139,19 @@ def test_changes_that_send_no_event(repo, beside):
     assert handed_over("update")[1]["git_head"] == head
 
 
+def test_a_tracked_file_comes_back_to_an_ignored_folder(repo, beside):
+    repo.put({".gitignore": "build/\n", "build/deep/kept.py": ""})
+    repo.git("add", "-f", "build")
+    beside()
+    shutil.rmtree(repo.root / "build")
+    assert handed_over("update")[1]["changed"] == ["build/deep/kept.py"]
+    for folder in ("build", "build/deep"):
+        (repo.root / folder).mkdir()
+        assert handed_over("update")[1]["changed"] == []
+    repo.put({"build/deep/kept.py": ""})
+    assert handed_over("update")[1]["changed"] == ["build/deep/kept.py"]
+
+
 def test_a_lost_cookie_means_a_sweep(repo, beside):
     deaf = "from graphify.triggers.watch import per_folder\n"
     beside(

@@ -258,9 +258,11 @@ class Watcher:
         self._settings = load_settings(root.path)
         self._queue.plugins = plugins_of(root, self._settings)
         self._queue.extensions = self._settings.extensions
-        listing = WorkingTree(root, self._settings).listing()
+        tree = WorkingTree(root, self._settings)
+        listing = tree.listing()
         visibility = Visibility(root, self._settings.submodules)
-        has_new_watches = self._events.watch(visibility.folders(listing))
+        # A tracked file that was deleted may come back, even in an ignored folder.
+        has_new_watches = self._events.watch(visibility.folders([*listing, *tree.absent]))
         self._coverage = coverage_of(root, self._settings, visibility, self._control_files, past)
         # No event reports what changed in a folder before it had a watch, so the tree is listed again.
         # The first update does that anyway.
