@@ -110,6 +110,16 @@ def test_an_application_is_linked_from_its_routes_to_its_tables(project):
     check_routes(project)
     check_models(project)
     check_views(project)
+    unseen = (
+        project.sites("app/models/shop.rb").entry_points
+        + project.sites("db/migrate/1_add_slug.rb").entry_points
+    )
+    assert {one.id.partition("::")[2] for one in unseen} == {
+        "Shop.table_name_prefix",
+        "AddSlug",
+        "AddSlug.up",
+        "AddSlug.down",
+    }
 
     view = "app/views/comments/_comment.html.erb"
     before = project.nodes[view]["fingerprint"]

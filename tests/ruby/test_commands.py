@@ -166,3 +166,9 @@ def test_the_bare_name_of_a_reopened_class_means_its_main_definition(project):
         Cart.new
     """)
     assert project.run("callers", "Cart").stdout.startswith("lib/cart.rb:1: class Cart")
+
+
+def test_an_anonymous_block_may_stand_on_its_own_line(project):
+    project.write({"a.rb": "def run(&)\n  go(\n    1,\n    &\n  )\nend\ndef go(a); end\n"})
+    assert project.problems == {}
+    assert project.targets("a.rb::run", "calls") == {"a.rb::go"}

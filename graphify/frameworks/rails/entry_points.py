@@ -30,6 +30,14 @@ def link(file: RubyFile, links: Links) -> None:
             for _, method in file.public_methods():
                 if re.fullmatch(called, method.label):
                     links.entry_point(ids.symbol_id(file.path, method.name), "called by Rails")
+    for one in file.definitions:
+        if one.label in (
+            "table_name",
+            "table_name_prefix",
+            "table_name_suffix",
+            "use_relative_model_naming?",
+        ):
+            links.entry_point(ids.symbol_id(file.path, one.name), "called by Active Record")
     # Sidekiq's first argument here is a time, so these are no calls with `perform`'s arguments.
     for call in file.invocations("perform_in", "perform_at", "perform_bulk"):
         for job in [one for one in call.receivers() if one.side == SINGLETON]:

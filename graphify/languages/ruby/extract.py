@@ -1,5 +1,6 @@
 """Ruby's extractor."""
 
+import re
 from collections import defaultdict
 
 from msgspec.msgpack import encode
@@ -20,6 +21,8 @@ from .walker import RubyWalker
 
 _RUBY = grammar("tree_sitter_ruby")
 _PARSER = Parser(_RUBY)
+# The grammar refuses a line break between an anonymous `&` and the end of the arguments.
+_LAST_BLOCK = re.compile(rb"(?<=\s)&(\s++)\)")
 _HANDLERS = handler_table(
     _RUBY,
     {
@@ -36,6 +39,8 @@ _HANDLERS = handler_table(
 def extract(source: bytes, limits: Limits, interests: Interests, template: bytes = b"") -> Facts:
     """`template` is the whole text of the template whose code this is."""
     root = parse(_PARSER, source, limits).root_node
+    if root.has_error and (mended := _LAST_BLOCK.sub(rb"&)\1", source)) != source:
+        root = parse(_PARSER, mended, limits).root_node
     walker = RubyWalker(source, root, _HANDLERS)
     walker.is_template = bool(template)
     literals.mark_comments(walker)
