@@ -30,6 +30,7 @@ def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
         "pip install pandas",
         "%sh\nls -la /tmp",
         "%sql\nshow tables",
+        "def stored(found):\n    found['a b'] = %time clean(4)",
         "  def indented():\n      '''\n  %time typo()\n      '''",
     )
     project.write(
@@ -42,7 +43,9 @@ def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
             "pandas/intro.ipynb": notebook("import pandas"),
         }
     )
-    assert project.targets("work/a.ipynb::timed") == {"lib.py::clean"}
+    assert (
+        project.targets("work/a.ipynb::timed") == project.targets("work/a.ipynb::stored") == {"lib.py::clean"}
+    )
     assert len(project.edge("work/a.ipynb::result", "lib.py::clean", "calls")["lines"]) == 2
     assert project.targets("work/a.ipynb", "imports") == {"lib.py", "shared/setup.ipynb", "work/gone.ipynb"}
     called = project.targets("work/a.ipynb", "calls")

@@ -96,6 +96,15 @@ PLUGIN = Plugin(1, (Format("moon", "lua", "other:extract", "other:link", (".lua"
     assert ([node.id for node in found.matches], found.outlined) == (["a.lua::theirs"], ())
 
 
+def test_a_build_counts_a_plugins_settings_files_as_status_does(packages, shop):
+    code = """
+def extract(source, limits): return Facts([])
+PLUGIN = Plugin(1, (Format("knobs", "knobs", "other:extract", suffixes=(".knobs",)),))"""
+    packages.put(package(code))
+    shop.put({"graphify.toml": 'plugins = ["other"]', "a.knobs": ""})
+    assert shop.json("update")["share_read"] == shop.json("status")["share_read"]
+
+
 def test_an_entry_point_with_no_module_or_with_a_rival(packages, shop):
     packages.put(package("", name="bottle"))
     assert "two packages offer the plug-in 'bottle'" in error_of(shop)

@@ -29,7 +29,9 @@ _AUTOMAGIC = re.compile(
     rb"\s*+(?:(?:ls|ll|pwd|who|whos|history|lsmagic|env)\s*$"
     rb"|(?:pip|conda|cd|ls|ll|cat|cp|mv|rm|mkdir|run|time|timeit|matplotlib|load_ext) +(?:[\w~\"']|[-./]\S))"
 )
-_ESCAPED = re.compile(rb"([ \t]*+)((?:[\w.,*()\[\] ]+?= *)?)([%!].*)", re.DOTALL)
+# What may stand before the `=` of `files = !ls`, or of `found["files"] = !ls`.
+_TARGET = rb"""(?:[\w.,*()\[\] ]|(?<=\[)(?:"[^"\n]*+"|'[^'\n]*+'))++"""
+_ESCAPED = re.compile(rb"([ \t]*+)((?:%b= *)?)([%%!].*)" % _TARGET, re.DOTALL)
 _HELP = re.compile(rb"([ \t]*+)(\?.*|[\w.*%\[\]-]+\?\??)\s*", re.DOTALL)
 _MAGIC = re.compile(rb"%+(\w*)(.*)", re.DOTALL)
 _COMPOUND = re.compile(rb"(?:for|while|with|if|try|async)\b")
