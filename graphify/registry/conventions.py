@@ -35,7 +35,10 @@ def usual_name(path: str, language: str) -> str:
 
 
 def conventions_of(path: str, language: str = "") -> Conventions:
-    format = format_of(usual_name(path, language) if language else path) or optional_format_of(path)
+    format = format_of(usual_name(path, language) if language else path)
+    # Of the optional formats, only one that holds a language's code has that language's conventions.
+    if format is None and (optional := optional_format_of(path)) and optional.code:
+        format = optional
     return _with_frameworks(format.name) if format else _NONE
 
 
