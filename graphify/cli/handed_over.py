@@ -26,8 +26,8 @@ from graphify.triggers.watch.remembered import RememberedStore
 from graphify.triggers.watch.watcher import Watcher
 from graphify.unseen.share_read import ShareRead, share_read_of
 
-# With any of these, a command asks for more than that the graph be current.
-_OWN_WORK = ("debug", "no_cache", "no_refresh")
+# With any of these, a command asks for more than a current graph. `--since` builds that of a commit.
+_OWN_WORK = ("debug", "no_cache", "no_refresh", "since")
 
 
 class _Recorder(io.TextIOBase):

@@ -152,6 +152,14 @@ def test_a_tracked_file_comes_back_to_an_ignored_folder(repo, beside):
     assert handed_over("update")[1]["changed"] == ["build/deep/kept.py"]
 
 
+def test_a_write_through_another_hard_link(repo, beside, tmp_path):
+    repo.put({"linked.py": ""})
+    os.link(repo.root / "linked.py", tmp_path / "other name")
+    beside()
+    (tmp_path / "other name").write_text("def written(): ...\n")
+    assert handed_over("update")[1]["changed"] == ["linked.py"]
+
+
 def test_a_lost_cookie_means_a_sweep(repo, beside):
     deaf = "from graphify.triggers.watch import per_folder\n"
     beside(
@@ -163,7 +171,15 @@ def test_a_lost_cookie_means_a_sweep(repo, beside):
 
 def test_a_command_does_the_work_where_the_watcher_cannot(repo, beside, monkeypatch):
     watcher = beside()
-    for words in ("rebuild", "update --no-cache", "update --root app", "find --help", "find", "status find"):
+    for words in (
+        "rebuild",
+        "update --no-cache",
+        "affected --since HEAD",
+        "update --root app",
+        "find --help",
+        "find",
+        "status find",
+    ):
         assert client.ask_watcher(words.split()) is None, words
     with Lock(str(repo.output / WRITER_LOCK)).acquire(10):
         assert client.ask_watcher(["update"]) is None

@@ -1,5 +1,7 @@
 """Decides, at each sweep, whether events and a few stamps will tell of every later change."""
 
+import os
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from graphify.model.settings import Settings
@@ -24,11 +26,26 @@ class Coverage(NamedTuple):
 
 
 def coverage_of(
-    root: Root, settings: Settings, walked: Visibility, control_files: StampedPaths, past: int
+    root: Root,
+    settings: Settings,
+    walked: Visibility,
+    sources: Iterable[str],
+    control_files: StampedPaths,
+    past: int,
 ) -> Coverage:
     """`walked` has listed the folders to watch. `past` is `safely_past` from before any of the stamps."""
     disk = Folder(root.path)
     nested = StampedPaths(map(disk.locate, walked.nested))
     # A stamp from the current tick could survive a second write. Submodules' own git files are not stamped.
     are_stamps_enough = max(control_files.changed_at, nested.changed_at) < past and not settings.submodules
-    return Coverage(are_stamps_enough and _LOCAL_TYPES.issuperset(file_system_types(root.path)), nested)
+    is_local = _LOCAL_TYPES.issuperset(file_system_types(root.path))
+    is_whole = are_stamps_enough and is_local and not any(map(_has_other_names, map(disk.locate, sources)))
+    return Coverage(is_whole, nested)
+
+
+def _has_other_names(location: bytes) -> bool:
+    """Tells whether a file has other hard links. A write through one sends no event for this name."""
+    try:
+        return os.lstat(location).st_nlink > 1
+    except OSError:
+        return False

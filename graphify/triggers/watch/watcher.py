@@ -13,7 +13,7 @@ from graphify.engine.freshness import RunningCode
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
 from graphify.engine.pool import Pool
 from graphify.model.errors import GraphifyError
-from graphify.model.records import Summary
+from graphify.model.records import LISTED, Summary
 from graphify.model.settings import Settings
 from graphify.registry.plugins.active import Plugins, plugins_of
 from graphify.sources.listing import Folder
@@ -263,7 +263,8 @@ class Watcher:
         visibility = Visibility(root, self._settings.submodules)
         # A tracked file that was deleted may come back, even in an ignored folder.
         has_new_watches = self._events.watch(visibility.folders([*listing, *tree.absent]))
-        self._coverage = coverage_of(root, self._settings, visibility, self._control_files, past)
+        sources = (path for path in listing if self._table.files.get(path) != LISTED)
+        self._coverage = coverage_of(root, self._settings, visibility, sources, self._control_files, past)
         # No event reports what changed in a folder before it had a watch, so the tree is listed again.
         # The first update does that anyway.
         return WorkingTree(root, self._settings).listing() if has_new_watches and self._store else listing
