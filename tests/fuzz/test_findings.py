@@ -5,6 +5,7 @@ import pytest
 from graphify.languages.javascript.resolution import globs
 from graphify.model import urls
 from graphify.model.settings import Limits
+from graphify.query.names import name_parts
 from graphify.registry.formats import FORMATS
 from graphify.registry.loading import extract_facts
 from graphify.setup.text_edits import NotUnderstood
@@ -89,3 +90,17 @@ def test_an_element_with_many_attributes():
 
 def test_a_kotlin_enum_entry_outside_any_class():
     assert facts_of("A.kt", " class Kind { A { fun f() {} } B").diagnostic == "syntax error at line 1"
+
+
+def test_a_docstring_after_a_long_run_of_comments():
+    (definition,) = facts_of("a.py", "#\n" * 30_000 + 'def f():\n    # a\n    "first"').definitions
+    assert definition.doc == "first"
+
+
+def test_a_macro_of_many_nested_calls():
+    facts = facts_of("a.c", "#define A(x) " + "f(" * 300 + "x" + ")" * 300 + " g(x)" * 3000)
+    assert [each.name for each in facts.definitions] == ["A"]
+
+
+def test_a_name_with_many_colons():
+    assert name_parts("a." + "b:" * 5000 + "c")[0] == "a"
