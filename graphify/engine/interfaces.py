@@ -30,7 +30,10 @@ class StoredInterfaces:
         return self.store.interface(path) or b""
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        return tuple(self.store.declarers(key))
+        try:
+            return tuple(self.store.declarers(key))
+        except UnicodeEncodeError:  # The key was made of a path that is not UTF-8, so no facts hold it.
+            return ()
 
     def table(self, table_id: int) -> bytes | None:
         table = DerivedTables(self.store).get(table_id)

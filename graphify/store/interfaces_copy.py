@@ -92,7 +92,10 @@ class InterfacesCopy:
         return self._value("SELECT data FROM interfaces WHERE path = ?", paths.encode(path))
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        found = self._value("SELECT paths FROM declarers WHERE key = ?", key)
+        try:
+            found = self._value("SELECT paths FROM declarers WHERE key = ?", key)
+        except UnicodeEncodeError:  # The key was made of a path that is not UTF-8, so no facts hold it.
+            return ()
         return tuple(map(paths.decode, sorted(found.split(b"//")))) if found else ()
 
     def table(self, table_id: int) -> bytes | None:

@@ -1,5 +1,8 @@
 """A large build holds a slice of the project at a time, and that changes nothing in its result."""
 
+import os
+import sys
+
 import pytest
 
 import graphify
@@ -7,6 +10,7 @@ from graphify.engine import link_batch, linker, lookup, scan
 from graphify.engine.linker import Linker
 from graphify.engine.live import Request, update_graph
 from graphify.engine.pool import Pool
+from graphify.engine.verify import verify
 from graphify.model.settings import Settings
 from graphify.sources.root import find_root
 from graphify.sources.worktree import WorkingTree
@@ -124,3 +128,19 @@ def test_a_copy_that_a_killed_run_left_for_its_workers_is_removed(project):
     (left := project.output / f"draft-{'0' * 16}.db").write_bytes(b"")
     project.update()
     assert not left.exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file name that is not UTF-8")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_key_that_is_no_utf8_has_no_declarers(project, cramped, workers):
+    project.put({os.fsdecode(b"\xff.h"): "int f(void) { return M(1); }", "m.h": "#define M(x) x\n"})
+    cramped()
+    pool = Pool("command", workers)
+    assert not update_graph(find_root(project.root), Request("api"), pool).problems
+    pool.close()
+
+
+def test_workers_link_for_a_store_that_has_no_folder(project, cramped):
+    project.write(drivers(4))
+    cramped()
+    assert not verify(find_root(project.root), Pool("command", 2)).differences

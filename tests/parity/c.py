@@ -4,7 +4,7 @@ import json
 
 from hypothesis import strategies as st
 
-_UMBRELLAS = ['"all.h"', '"../src/all.h"', '"../lib/part.h"']
+_UMBRELLAS = ['"all.h"', "<all.h>", '"../src/all.h"', '"../lib/part.h"']
 _INCLUDES = ['"a.h"', "<a.h>", '"b.h"', '"../lib/b.h"', '"c.hpp"', '"unix/f.c"', "<stdio.h>", *_UMBRELLAS]
 _C = [
     "API int f(int);",
@@ -60,6 +60,7 @@ _COMMAND = st.builds(
 
 FILES = {
     "native/include/a.h": _file(_C),
+    "native/include/all.h": _file(_C, includes=(1, 3), most_pieces=1),
     "native/other/a.h": _file(_CPP),
     "native/lib/b.h": _file(_CPP),
     "native/src/c.hpp": _file(_CPP),
