@@ -7,7 +7,6 @@ processes, which counts a shared page once. The watcher runs with `export = fals
 """
 
 import argparse
-import json
 import statistics
 import subprocess
 import tempfile
@@ -66,12 +65,10 @@ def called_function(project, file):
     raise SystemExit(f"{file.name} calls no function with a name of its own; give one with --function")
 
 
-def handed_over(project, *words):
-    """Returns the seconds of a whole command, which the watcher must have run."""
+def timed(project, *words):
+    """Returns the seconds of a whole command, and whether the watcher ran it."""
     done = cost([*GRAPHIFY, *words, "--json"], project.root)
-    if json.loads(done.output)["ran_in"] != "watcher":
-        raise SystemExit(f"the watcher did not take `{' '.join(words)}`")
-    return done.seconds
+    return done.seconds, '"ran_in": "watcher"' in done.output
 
 
 def beside_watcher(project, file, function):
@@ -84,13 +81,15 @@ def beside_watcher(project, file, function):
         watcher.rests()
         for turn in range(TURNS):
             add_function(file, turn)
-            times["edit"].append(handed_over(project, "rebuild", "--changed"))
-            times["callers after an edit"].append(handed_over(project, "callers", function))
-            times["callers again"].append(handed_over(project, "callers", function))
+            times["edit"].append(timed(project, "rebuild", "--changed"))
+            times["callers after an edit"].append(timed(project, "callers", function))
+            times["callers again"].append(timed(project, "callers", function))
         print(f"watcher: {proportional_bytes(watcher.process.pid) / 1e9:.2f} GB")
     print(f"beside it, with {file.relative_to(project.root)} and {function}:")
-    for name, seconds in times.items():
-        print(f"  {name}: median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s")
+    for name, turns in times.items():
+        seconds, handed_over = zip(*turns, strict=True)
+        spread = f"median {statistics.median(seconds):.2f} s, longest {max(seconds):.2f} s"
+        print(f"  {name}: {spread}; the watcher ran {sum(handed_over)} of {TURNS}")
 
 
 def main():
