@@ -53,6 +53,8 @@ class Conventions(NamedTuple):
     expects_error: str = ""
     # Code that asks whether a member is there, with `NAME` for its name.
     probes_for_member: str = ""
+    # A line with which a class makes methods, or answers calls, at run time.
+    makes_methods: str = ""
     # Whether any value may be awaited, and an async function awaits what it returns.
     lenient_await: bool = False
     # Whether a type has an interface by its methods alone, and so declares nothing that it could lack.

@@ -7,6 +7,8 @@ SharedKind = Literal["asset", "external", "placeholder", "table", "column"]
 
 # Ends a name in the place of parameter types: an arity, as in `add/2`, or a selector's rest, as in `add:to:`.
 ARITY_OR_SELECTOR = r"(?<=[\w?!])(?:/\d+|:(?:\w+:){0,64})"
+# Stands before a method of the class itself, where its instances may have one of that name: `Cart.self.call`.
+SINGLETON_MARK = "self."
 
 _NOT_UTF8 = {0xDC00 + byte: f"%{byte:02X}" for byte in range(0x80, 0x100)}
 _ESCAPES = {**_NOT_UTF8, ord("%"): "%25", ord(":"): "%3A", ord("#"): "%23"}

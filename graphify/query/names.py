@@ -23,6 +23,7 @@ _CELL = re.compile(
     re.DOTALL,
 )
 _ARITY_OR_SELECTOR = re.compile(f"{ids.ARITY_OR_SELECTOR}$")
+_SINGLETON = f".{ids.SINGLETON_MARK}"
 _URL = re.compile(r"\s*(\w+\s+)?(/|https?://)")
 
 
@@ -139,7 +140,9 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
     # A bare or dotted name, as typed and then with a language's own punctuation made dots.
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
     if (dotted := _as_dotted(text.strip())) != text.strip():
-        yield from _by_name(graph, dotted, _MOST_OWNERS)
+        for found in _by_name(graph, dotted, _MOST_OWNERS):
+            # Ruby's `Cart#call` is the method of an instance.
+            yield [node for node in found if "#" not in name or _SINGLETON not in short_name(node.id)]
     if not _URL.match(name):
         yield graph.routes(text.strip())
 
@@ -321,6 +324,8 @@ def _has_qualifiers(node: Node, name: str) -> bool:
     """Tells whether the parameter types, trait or number that a name carries are the node's."""
     if (mark := _arity_or_selector(name)) and mark != _arity_or_selector(short_name(node.id)):
         return False
+    if _SINGLETON in name and _SINGLETON not in node.id:
+        return False
     if not any(mark in name for mark in "(#<"):
         return True
     own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
@@ -342,7 +347,7 @@ def name_parts(name: str) -> list[str]:
     if any(mark in name for mark in "(#<"):
         name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
         name = re.sub(r"(?<=\w)<.*>", "", name)
-    name = _ARITY_OR_SELECTOR.sub("", name)
+    name = _ARITY_OR_SELECTOR.sub("", name).replace(_SINGLETON, ".")
     return [part for part in re.split(r"[.:/\\]", name) if part]
 
 

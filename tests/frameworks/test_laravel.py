@@ -298,3 +298,17 @@ def test_plurals_and_singulars():
     )
     for one, many in [pair.split(":") for pair in pairs.split()]:
         assert (english.plural(one), english.singular(many)) == (many, one)
+
+
+def test_real_time_facades_and_collected_arrays(project):
+    project.write(r"""
+        #- composer.json
+        {"require": {"laravel/framework": "*"}}
+        #- app/Cart.php
+        <?php namespace App;
+        class Cart { /** @return Cart[] */ function parts() {} function total() {} }
+        #- app/use.php
+        <?php use Facades\App\Cart;
+        collect(Cart::parts())->filter()->map(fn ($part) => $part->total());
+    """)
+    assert {"app/Cart.php::Cart.parts", "app/Cart.php::Cart.total"} <= project.targets("app/use.php", "calls")

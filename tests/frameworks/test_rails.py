@@ -115,7 +115,7 @@ def test_an_application_is_linked_from_its_routes_to_its_tables(project):
         + project.sites("db/migrate/1_add_slug.rb").entry_points
     )
     assert {one.id.partition("::")[2] for one in unseen} == {
-        "Shop.table_name_prefix",
+        "Shop.self.table_name_prefix",
         "AddSlug",
         "AddSlug.up",
         "AddSlug.down",

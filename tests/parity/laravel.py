@@ -50,6 +50,7 @@ FILES = {
     "shop/app/C.php": _php(
         "function show(A $a) { $a->bs->first()->go(); $a->x; return view('a'); } function handle() {}",
         "function index($q) { A::with('bs')->where('x', 1)->first(); $q->live(); F::show(); event(new A); }",
+        r"/** @param B[] $bs */ function index($bs) { \Facades\Shop\B::go(); collect($bs)->first()->go(); }",
         around="class C { %s }",
     ),
     "shop/app/G.php": _php("go", "stop", around=_COMMAND),

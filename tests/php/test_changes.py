@@ -124,3 +124,20 @@ def test_phpunit_runs_the_test_of_a_data_provider(repo):
     done = subprocess.run(words, cwd=repo.root, capture_output=True, text=True)
     assert "ran:add\n" in done.stdout and "ran:marked" in done.stdout
     assert "ran:address" not in done.stdout
+
+
+def test_a_method_that_a_new_base_or_a_new_magic_method_may_supply_only_warns(repo):
+    files = {f"{name}.php": f"<?php class {name} {{ function go() {{}} }}" for name in "ABC"}
+    base = repo.commit({**files, "use.php": "<?php (new A)->go();\n(new B)->go();\n(new C)->go();"})
+    head = repo.commit("""
+        #- A.php
+        <?php class A { function __call($name, $arguments) { return 1; } }
+        #- B.php
+        <?php class B extends Lib\\Base {}
+        #- C.php
+        <?php class C {}
+    """)
+    found = analyze(find_root(repo.root), AnalysisRequest(base, head, ("stale_references",))).findings
+    assert sorted((one.place, one.severity) for one in found["stale_references"]) == [
+        *(("use.php:1", "warning"), ("use.php:2", "warning"), ("use.php:3", "error"))
+    ]

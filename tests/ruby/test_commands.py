@@ -172,3 +172,30 @@ def test_an_anonymous_block_may_stand_on_its_own_line(project):
     project.write({"a.rb": "def run(&)\n  go(\n    1,\n    &\n  )\nend\ndef go(a); end\n"})
     assert project.problems == {}
     assert project.targets("a.rb::run", "calls") == {"a.rb::go"}
+
+
+def findings_between(repo, base, head):
+    request = AnalysisRequest(base, head, ("stale_references", "signature"))
+    found = analyze(find_root(repo.root), request).findings
+    return sorted((one.place, one.severity) for each in found.values() for one in each)
+
+
+def test_a_singleton_method_has_an_id_of_its_own(repo):
+    use = "Job.call(1)\nJob.new.call\nJob.build\n"
+    job = "class Job\n  def self.call(id); end\n  def call; end\n  def self.build; end\nend\n"
+    base = repo.commit({"lib/job.rb": job, "use.rb": use})
+    repo.update()
+    queries = Queries(repo.root)
+    names = ("Job#call", "Job.self.call", "Job.build", "job.rb::Job.build")
+    assert [queries.explain(name).node.line for name in names] == [3, 2, 4, 4]
+    head = repo.commit({"lib/job.rb": job.replace("  def self.call(id); end\n", "")})
+    assert findings_between(repo, base, head) == [("use.rb:1", "error")]
+
+
+def test_a_method_that_is_now_made_at_run_time_only_warns(repo):
+    made = "  %w[NAMES].each { |name| define_method(name) { 1 } }\n"
+    post, tag = "class Post\n  def flag; end\nend\n", f"class Tag\n{made}  def hide; end\nend\n"
+    base = repo.commit({"lib/post.rb": post, "lib/tag.rb": tag, "use.rb": "Post.new.flag\nTag.new.hide\n"})
+    post = post.replace("  def flag; end\n", made.replace("NAMES", "flag"))
+    head = repo.commit({"lib/post.rb": post, "lib/tag.rb": tag.replace("  def hide; end\n", "")})
+    assert findings_between(repo, base, head) == [("use.rb:1", "warning"), ("use.rb:2", "error")]

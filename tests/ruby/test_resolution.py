@@ -182,7 +182,7 @@ def reached(project, name, relation="calls"):
 @pytest.mark.parametrize(
     ("source", "targets"),
     {
-        "Shop.Item.build": "Item Item.initialize",
+        "Shop.Item.self.build": "Item Item.initialize",
         "Shop.Item.label": "Item.name",
         "Shop.Item.cost": "Item.price",
         "Shop.Gift.price": "Item.price",
@@ -198,22 +198,22 @@ def reached(project, name, relation="calls"):
         "Job.run": "Late.run",
         "Late.run": "Early.run",
         "Late.report": "Job.title",
-        "built": "Item.build Gift.wrap",
-        "memoised": "cart Cart.first Item.cost",
-        "yielded": "cart Cart.open Item.price",
-        "evaluated": "cart Cart.setup Item.label",
+        "built": "Item.self.build Gift.wrap",
+        "memoised": "self.cart Cart.first Item.cost",
+        "yielded": "self.cart Cart.open Item.price",
+        "evaluated": "self.cart Cart.setup Item.label",
         "record": "Line Line.total",
         "functions": "Tax.rate Tools.tool ext:ruby:JSON.parse",
-        "own_new": "Pooled.new Pooled.use Factory.new",
+        "own_new": "Pooled.self.new Pooled.use Factory.self.new",
         "ordered": "Job Loud.run",
         "unknown": "",
         "narrowed": "Gift.wrap",
-        "reassigned": "Job Item.build Item.name= Item.+",
+        "reassigned": "Job Item.self.build Item.name= Item.+",
         "app/other.rb": "",
-        "Admin.show": "Admin.User.find",
+        "Admin.self.show": "Admin.User.self.find",
         "spec/item_spec.rb": "ext:ruby:RSpec.describe Helpers.sign_in product Item.price Item.rate "
         "Cart Cart.initialize Cart.items",
-        "product": "Item.build",
+        "product": "Item.self.build",
         "shared_a_product": "product Item.label",
         "CartTest.test_items": "Cart.items",
         "CartTest": "Cart.prices",
@@ -246,12 +246,12 @@ def test_loads_bases_and_overrides(shop):
 
 def test_only_a_class_that_is_all_written_out_lacks_a_member(shop):
     missing = {id for id in shop.targets("app/use.rb::missing") if shop.nodes[id]["kind"] == "placeholder"}
-    assert missing == {"lib/shop/item.rb::Shop.Item.vanish", "lib/shop/item.rb::Shop.Item.GONE"}
+    assert missing == {"lib/shop/item.rb::Shop.Item.self.vanish", "lib/shop/item.rb::Shop.Item.GONE"}
 
 
 def test_compiled_code_may_add_any_member(project):
     project.write({"lib/a.rb": "class A; end\nA.fast\n"})
-    assert project.targets("lib/a.rb", "calls") == {"lib/a.rb::A.fast"}
+    assert project.targets("lib/a.rb", "calls") == {"lib/a.rb::A.self.fast"}
     project.write({"ext/a/extconf.rb": ""})
     assert project.targets("lib/a.rb", "calls") == set()
 

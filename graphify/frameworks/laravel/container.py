@@ -17,6 +17,8 @@ from .eloquent.models import class_of
 from .reading import FACADES, classes_in, facade_names, php_code
 
 _FACADE = Type("outside", f"{FACADES}.Facade")
+# Laravel makes a facade for any class whose name is written after this prefix.
+_REAL_TIME = "Facades."
 _APPLICATION = Type("outside", "Illuminate.Foundation.Application")
 _CONTAINERS = (
     *(_APPLICATION.name, "Illuminate.Contracts.Foundation.Application", *facade_names("App")),
@@ -71,6 +73,9 @@ def _behind(rules: Php, facade: Type) -> Type:
 
 class Container(Magic):
     def member(self, rules: Php, owner: Type, name: str, is_method: bool, own: Found | None) -> Found | None:
+        if is_method and owner.form == "outside" and owner.name.startswith(_REAL_TIME):
+            behind = owner.name.removeprefix(_REAL_TIME).replace(".", "\\")
+            return project_method(rules, _class_named(rules.lookup, behind), name)
         if not is_method or owner.form != "declared" or (own and own.member.definition):
             return None
         is_facade = rules.seen_as(owner, _FACADE) is not None

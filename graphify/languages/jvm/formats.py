@@ -33,8 +33,10 @@ _KOTLIN = Format(
             r"|(div|minus|plus|rem|times)(Assign)?|provideDelegate|range(To|Until)|unary(Minus|Plus)"
         ),
         inert_decorators=(
-            rf"{_JAVA.inert_decorators}|(\w+\.)*(Composable|Experimental\w+|Jvm(Field|Name|Overloads|Static"
-            r"|Synthetic)|OptIn|PublishedApi|Suppress|SuppressLint|Synchronized|Throws|Volatile)"
+            rf"{_JAVA.inert_decorators}|(\w+\.)*(Composable|Experimental\w+|Jvm[A-Z]\w+|OptIn|PublishedApi"
+            r"|Suppress|SuppressLint|Synchronized|Throws|Volatile|BuilderInference|ConsistentCopyVisibility"
+            r"|DslMarker|MustBeDocumented|OverloadResolutionByLambdaReturnType|Repeatable|RequiresOptIn"
+            r"|Retention|SinceKotlin|Strictfp|Target|UnsafeVariance)"
         ),
         namespace_of="graphify.languages.jvm.source_sets:package_of",
         usage="graphify.languages.jvm.kotlin.usage",

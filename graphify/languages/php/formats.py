@@ -21,6 +21,7 @@ _CONVENTIONS = Conventions(
     fixed_arity=("php", "blade"),
     drops_extra_arguments=True,
     probes_for_member=r"""(method_exists|property_exists|is_callable|function_exists)\(.*['"\\]NAME['"]""",
+    makes_methods=r"\bfunction\s+__call(Static)?\b",
     tests=SUITE,
     reach=REACH,
 )

@@ -7,6 +7,7 @@ from typing import Literal
 from tree_sitter import Node
 
 from graphify.model.facts import Definition, Signature
+from graphify.model.ids import SINGLETON_MARK
 from graphify.toolkit.walker import children, first_child, line
 
 from .literals import written_constant, written_name
@@ -68,7 +69,8 @@ def add_method(
     kind = "method" if holder and holder.kind == "class" else "function"
     mode = place.mode if side == place.side else ""
     prefix = f"{mode} " if mode in ("private", "protected") else ""
-    definition = walker.define(name, kind, node, prefix + text, *([shape] if shape else []))
+    marked = name if side == INSTANCE else SINGLETON_MARK + name
+    definition = walker.define(marked, kind, node, prefix + text, *([shape] if shape else []))
     scope, has_keywords = OBJECT if is_global else place.scope, bool(shape and takes_keywords(shape))
     sides = (INSTANCE, SINGLETON) if mode == "module_function" else (side,)
     members = [Member(each + name, scope, definition.name, has_keywords) for each in sides]

@@ -172,7 +172,8 @@ class _Linker:
                 else []
             )
         if lacks_method(self._lookup, receiver, name):
-            return [ids.placeholder(ids.symbol_id(home.path, f"{home.head.definition}.{name}"))]
+            mark = ids.SINGLETON_MARK * (receiver.side == SINGLETON)
+            return [ids.placeholder(ids.symbol_id(home.path, f"{home.head.definition}.{mark}{name}"))]
         return []
 
     def define_added_methods(self) -> None:

@@ -5,6 +5,7 @@ import re
 from graphify.model import ids
 from graphify.model.vocabulary import IMPORTS
 from graphify.review.change import Change
+from graphify.review.code.classes import code_in, lineage
 from graphify.review.code.stale import StaleReference, ends_at_placeholder
 
 
@@ -16,7 +17,27 @@ def other_supplier(change: Change, stale: StaleReference) -> str:
         return "a header that is newly included"
     if _loads_unread_file(change, stale.path):
         return "a file that is newly sourced"
+    if maker := _new_maker_of_methods(change, stale):
+        return maker
     return "a program of that name" if _stood_in_for_program(change, stale) else ""
+
+
+def _new_maker_of_methods(change: Change, stale: StaleReference) -> str:
+    """Describes what a removed method's class has gained that may answer its calls at run time."""
+    base, head, lost = change.base, change.head, stale.lost
+    pattern = base.conventions(ids.path_of(lost.id)).makes_methods
+    if not pattern or lost.kind != "method" or lost.id in change.matching.pairs:
+        return ""
+    before = base.parent(lost.id)
+    after = change.later(before)
+    old = {line.strip() for id in lineage(base, before) for line in code_in(base, id).split("\n")}
+    for id in lineage(head, after):
+        for line in code_in(head, id).split("\n"):
+            if line.strip() not in old and (found := re.search(pattern, line)):
+                return f"the new `{found[0].split()[-1]}`"
+    gained = sorted({*head.ancestors(after)} - {*base.ancestors(before)})
+    outside = (id for id in gained if id in head.shared and head.shared[id].kind == "external")
+    return next((f"the new base {id}" for id in outside), "")
 
 
 def _includes_unread_header(change: Change, stale: StaleReference) -> bool:

@@ -115,6 +115,8 @@ def _is_likely_harmless(
     change: Change, stale: StaleReference, reported: set[str], supply: Supply | None
 ) -> bool:
     """Tells whether a member that is no longer found is probably not needed, or is still there."""
+    if _calls_new_variable(change, stale):
+        return True
     lost, owner = stale.lost, change.base.parent(stale.lost.id)
     before, after = change.base.owned(owner), change.head.owned(change.later(owner))
     if ends_at_placeholder(change, stale) or owner == file_of(owner) or before is None:
@@ -127,6 +129,15 @@ def _is_likely_harmless(
     if stale.reference.call is None and _has_inline_member(after, lost.label):
         return True
     return any(change.head.owned(f"{id}.{lost.label}") for id in change.head.ancestors(after.id))
+
+
+def _calls_new_variable(change: Change, stale: StaleReference) -> bool:
+    """Tells whether a function became a variable that holds one. A call of that has no target."""
+    reference, lost = stale.reference, stale.lost
+    if reference.call is None or reference.targets or lost.language in OPEN_LANGUAGES:
+        return False
+    used = filter(None, map(change.added.get, change.head.targets_on(stale.path, reference.line)))
+    return any(node.kind == "variable" and node.label == lost.label for node in used)
 
 
 def _has_inline_member(owner: Node, name: str) -> bool:

@@ -7,7 +7,7 @@ from graphify.frameworks.laravel.reading import facade_names
 from graphify.languages.php import operators
 from graphify.languages.php.evaluate import PhpEvaluator
 from graphify.languages.php.magic import BOUND, COMPUTED, Magic
-from graphify.languages.php.records import CLASS_STRING
+from graphify.languages.php.records import CLASS_STRING, ITEM
 from graphify.languages.php.rules import Php
 from graphify.toolkit.english import studly_case
 from graphify.toolkit.tables import snake_case, table_name
@@ -85,6 +85,9 @@ class Eloquent(Magic):
             return _property_type(rules, receiver, use.name) if is_computed else None
         if found and found.member.definition:
             return _result_of_own(rules, receiver, own, found)
+        if use.operands[0] == NOTHING and use.name.lstrip(".") == "collect":
+            items = [operators.part_of(rules, one, ITEM) for one in evaluator.argument_types(use)[:1]]
+            return Type("outside", COLLECTIONS[1]).of(tuple(items)) if items not in ([], [UNKNOWN]) else None
         if use.name in RELATIONS and receiver.form == "declared":
             return _relation(evaluator, use, receiver)
         if receiver.name in _CONNECTIONS and use.name in ("table", "connection"):
