@@ -1,3 +1,5 @@
+import pytest
+
 from tests.scenario import facts_of
 
 # The grammar refuses, or silently misreads, something on nearly every line.
@@ -89,3 +91,20 @@ def test_a_broken_file_keeps_what_can_be_read():
     facts = facts_of("A.kt", "fun whole() {}\nclass A { fun broken( {\n")
     assert facts.diagnostic.startswith("syntax error")
     assert facts.definitions[0].name == "whole()"
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "fun a() { when (o) { is Row if x > 0 -> b(); else -> {} } }",
+        "fun a() = when (o) {\n else if c -> 1\n else -> if (d) 2\n else if (e) f { x -> 3 } else 4\n}",
+        "fun a() = x.map { (k, v): Pair<A, B> -> k }",
+        "fun a() = x.map(String?::orEmpty)",
+        "fun a(b: context(Log) Row.() -> Unit) {}",
+        "context(f: () -> Unit) fun a() {}",
+    ],
+)
+def test_a_class_keeps_its_members_around_rare_syntax(member):
+    facts = facts_of("A.kt", f"class A {{\n{member}\nfun z() {{}}\n}}")
+    assert facts.diagnostic == ""
+    assert facts.definitions[-1].name == "A.z()"

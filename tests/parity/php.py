@@ -30,6 +30,7 @@ _MEMBERS = [
     "/** @return T[] */ function all() { foreach ($this->b->all() as $x) { $x->run(); $x->magic(); } }",
     "function __call($n, $a) { f(K); $this->c->gone(); [A::class, 'run']; 'App\\B'; }",
     "const K = B::K; function g(I $i) { if ($i instanceof A) { $i->all(); } new Gone(); }",
+    "function viaUser() { $this->all(); self::run(); }",
     "function broken( {",
 ]
 _OUTSIDE = [

@@ -141,3 +141,15 @@ def test_a_method_that_a_new_base_or_a_new_magic_method_may_supply_only_warns(re
     assert sorted((one.place, one.severity) for one in found["stale_references"]) == [
         *(("use.php:1", "warning"), ("use.php:2", "warning"), ("use.php:3", "error"))
     ]
+
+
+def test_a_trait_calls_the_method_that_its_classes_share(project):
+    project.write("""
+        #- T.php
+        <?php trait T { function go() { $this->host(); self::make(); } }
+        #- A.php
+        <?php class A { use T; private function host() {} static function make() {} }
+    """)
+    assert project.targets("T.php::T.go", "calls") == {"A.php::A.host", "A.php::A.make"}
+    project.write({"B.php": "<?php class B extends A { use T; function host() {} }"})
+    assert project.targets("T.php::T.go", "calls") == {"A.php::A.make"}

@@ -303,3 +303,9 @@ def test_cycles_end(project):
         A.new.f.g
     """)
     assert "a.rb::A.f" in project.targets("a.rb", "calls")
+
+
+def test_it_is_the_parameter_of_a_block_unless_it_is_a_variable(project):
+    use = "[A.new].each { it.a }\n[A.new].each { |it| [1].each { it.b } }\n"
+    project.write({"a.rb": "class A; def a; end; def b; end; end\n", "use.rb": use})
+    assert project.targets("use.rb", "calls") == {"a.rb::A", "a.rb::A.a", "a.rb::A.b"}

@@ -162,8 +162,21 @@ class Php(Rules):
 
     def find_methods(self, place: Place, receiver: Value, name: str) -> Groups:
         """Returns the method of each option of a union, or none unless each object among them has it."""
-        found = [self.members_of(one, name, True) for one in classes_of(receiver.type)]
+        classes = classes_of(receiver.type)
+        found = [self.members_of(one, name, True) or self._of_users(self.erase(one), name) for one in classes]
         return [list(dict.fromkeys([one for own in found for one in own]))] if all(found) else []
+
+    def _of_users(self, trait: Type, name: str) -> list[Found]:
+        """Returns the method that a trait lacks, if it is the same one in all the classes that use it."""
+        if trait.form != "declared" or not self.has_flag(trait, "trait"):
+            return []
+        shared: list[Found] = []
+        for user in self._users(trait):
+            found = [one for one in self.declared_members(user, name, True) if one.member.definition]
+            if not found or (shared and self.targets_of(found) != self.targets_of(shared)):
+                return []
+            shared = found
+        return shared
 
     def find_member(self, place: Place, receiver: Value, name: str) -> Value:
         found = [self.members_of(one, name, False) for one in classes_of(receiver.type)]

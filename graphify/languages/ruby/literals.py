@@ -134,6 +134,9 @@ def name_or_call(walker: RubyWalker, node: Node) -> int:
         if method and name == method.block:
             method.block_selves.append(NOTHING)
         return walker.locals[name]
+    # In a block with no parameters, `it` is another name for `_1`.
+    if name == "it" and "_1" in walker.locals:
+        return walker.locals["_1"]
     if name in ("__FILE__", "__dir__"):
         return walker.term("string", THIS_FILE if name == "__FILE__" else f"{THIS_FILE}/..")
     if name in ("private", "protected", "public", "module_function") and walker.place.is_body:

@@ -9,6 +9,7 @@ _MODIFIERS = (
     rb"|inner|internal|lateinit|noinline|open|operator|out|override|private|protected|public|sealed|tailrec"
     rb"|value|vararg"
 )
+_CONTEXT = rb"(context\((?:[^()\n]|\([^()\n]*+\))*+\))"
 # Words that are keywords only in some places, where they are plain names. A capital makes them so.
 _PLAIN_NAMES = (
     rb"\b(?:" + _MODIFIERS + rb")\b(?=\s*+[^\w\s(*\"]|\()",
@@ -35,9 +36,14 @@ def repair(source: Rewrite) -> bytes:
     source.replace_all(
         rb"(?m)^[ \t]*+(?!else\b)(?:!?is )?[\w.]++(?:<[\w<>*?, ]*>)?(?<!return) (if) .*->", b","
     )
-    source.replace_all(rb"(?m)^[ \t]*+!?is [\w.]++(?:<[\w<>*?, ]*>)? (if)\b", b",")
+    source.replace_all(rb"(?m)(?:^|[{;])[ \t]*+!?is [\w.]++(?:<[\w<>*?, ]*>)? (if)\b", b",")
+    source.replace_all(rb"(?m)(?:^|[{;])[ \t]*+(else if)\b(?=[^{\n]{0,200}->)")
+    # The type of a destructured parameter, and the `?` of a nullable receiver in a reference.
+    source.replace_all(rb"\{\s*+\([\w, ]++\)(: *+[\w.]++(?:<[\w<>*?,. ]*>)?\??) *+->")
+    source.replace_all(rb"(?<=[\w>])(\?)::")
     source.replace_all(rb'(?<!\$)(\$++)"')
     # Context parameters, and explicit backing fields.
-    source.replace_all(rb"(?m)^[ \t]*+(context\([^()\n]*\))\s++(?=(?:[a-z]++ ){0,4}(?:fun|va[lr]|class)\b)")
+    source.replace_all(rb"(?m)^[ \t]*+" + _CONTEXT + rb"\s++(?=(?:[a-z]++ ){0,4}(?:fun|va[lr]|class)\b)")
+    source.replace_all(rb"(?<!\?): ++(?:suspend )?" + _CONTEXT + rb" ++(?=[\w(])")
     source.replace_all(rb"(?m)^[ \t]*+va[lr] .*\n[ \t]*+(field\b(?=[ ]*+:).*)")
     return bytes(source.text)
