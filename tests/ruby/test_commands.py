@@ -192,8 +192,10 @@ def test_a_singleton_method_has_an_id_of_its_own(repo):
     assert findings_between(repo, base, head) == [("use.rb:1", "error")]
 
 
-def test_a_method_that_is_now_made_at_run_time_only_warns(repo):
-    made = "  %w[NAMES].each { |name| define_method(name) { 1 } }\n"
+@pytest.mark.parametrize(
+    "made", ["%w[NAMES].each { |name| define_method(name) { 1 } }\n", "delegate_missing_to :owner\n"]
+)
+def test_a_method_that_is_now_made_at_run_time_only_warns(repo, made):
     post, tag = "class Post\n  def flag; end\nend\n", f"class Tag\n{made}  def hide; end\nend\n"
     base = repo.commit({"lib/post.rb": post, "lib/tag.rb": tag, "use.rb": "Post.new.flag\nTag.new.hide\n"})
     post = post.replace("  def flag; end\n", made.replace("NAMES", "flag"))

@@ -17,7 +17,10 @@ _CONVENTIONS = Conventions(
     fixed_arity=("ruby", "erb"),
     expects_error=r"(assert_raises?|raise_error|must_raise)\W+ArgumentError",
     probes_for_member=r"""(respond_to|method_defined|const_defined)\?[ (]*[:"']NAME""",
-    makes_methods=r"\b(define_(singleton_)?method|def (self\.)?method_missing|(class|module)_eval)\b",
+    makes_methods=(
+        r"\b(define_(singleton_)?method|def (self\.)?method_missing"
+        r"|delegate_missing_to|(class|module)_eval)\b"
+    ),
     usage="graphify.languages.ruby.usage",
     tests=SUITE,
     reach=REACH,
