@@ -61,7 +61,7 @@ TABLES = {
 }
 
 # A parsed file has a reason if it is only outlined, and that is no problem.
-HAS_PROBLEM = "(status NOT IN ('listed', 'parsed') OR link_failure != '')"
+HAS_PROBLEM = "((reason != '' AND status != 'parsed') OR link_failure != '')"
 
 STATEMENTS = (
     *(f"DROP TABLE IF EXISTS {name}" for name in TABLES),
