@@ -92,7 +92,7 @@ def test_saved_again_by_another_tool(cli, tmp_path, save):
         (lambda data: data[:-3], "is cut short"),
         (lambda data: data + data, "is damaged"),
         (lambda data: data.replace(b"shop", b"\xff"), "is damaged"),
-        (lambda data: b'{"a": ' + b"[" * 100_000, "is damaged"),
+        (lambda data: b'{"a": ' + b"[" * 1_000_000, "is damaged"),
         (lambda data: b"\x1f\x8b\x08", "no JSON object"),
         (lambda data: b"[]", "no JSON object"),
         (lambda data: data.partition(b', "provenance"')[0] + b"}", "has no provenance"),

@@ -14,6 +14,6 @@ def declared_encoding(data: bytes) -> str:
     lines = (line.decode("ascii", "ignore").encode() for line in data.splitlines(keepends=True))
     try:
         name, _ = detect_encoding(lines.__next__)
-    except SyntaxError:
+    except (LookupError, SyntaxError):
         return "utf-8"
     return name if reads_ascii(name) else "utf-8"
