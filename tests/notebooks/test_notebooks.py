@@ -21,7 +21,7 @@ REPORT = (
 
 def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
     cells = (
-        "from lib import clean, fetch\n%matplotlib inline\n%run -i ../shared/setup\n%run ./gone.ipynb",
+        "from lib import clean, fetch\n%matplotlib inline\n%run -i ../common/setup\n%run ./gone.ipynb",
         "def timed():\n    %time clean(1)\n    !echo it's \\\n  done\nclean?\nfiles = !ls\nfiles.sort()",
         "def result():\n    kept = %timeit -n 10 -o clean(2)\n    return (7\n% clean(3))",
         "%%time\nawait fetch()\nprepare(_private)",
@@ -36,7 +36,7 @@ def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
     project.write(
         {
             "lib.py": LIB,
-            "shared/setup.ipynb": notebook("def prepare(x): return timed\n_private = 1"),
+            "common/setup.ipynb": notebook("def prepare(x): return timed\n_private = 1"),
             "work/a.ipynb": notebook(*cells),
             "work/b.ipynb": notebook("%store -r kept\nkept, typo"),
             "work/.ipynb_checkpoints/a-checkpoint.ipynb": notebook(*cells),
@@ -47,12 +47,12 @@ def test_magics_keep_the_python_in_them_and_hide_the_rest(project):
         project.targets("work/a.ipynb::timed") == project.targets("work/a.ipynb::stored") == {"lib.py::clean"}
     )
     assert len(project.edge("work/a.ipynb::result", "lib.py::clean", "calls")["lines"]) == 2
-    assert project.targets("work/a.ipynb", "imports") == {"lib.py", "shared/setup.ipynb", "work/gone.ipynb"}
+    assert project.targets("work/a.ipynb", "imports") == {"lib.py", "common/setup.ipynb", "work/gone.ipynb"}
     called = project.targets("work/a.ipynb", "calls")
-    assert called == {"lib.py::fetch", "shared/setup.ipynb::prepare", "ext:python:IPython.display.display"}
-    assert "shared/setup.ipynb::_private" in project.targets("work/a.ipynb", "references")
+    assert called == {"lib.py::fetch", "common/setup.ipynb::prepare", "ext:python:IPython.display.display"}
+    assert "common/setup.ipynb::_private" in project.targets("work/a.ipynb", "references")
     assert "work/a.ipynb::indented" in project.nodes
-    assert not project.faults("work/a.ipynb") and not project.faults("shared/setup.ipynb")
+    assert not project.faults("work/a.ipynb") and not project.faults("common/setup.ipynb")
     assert [fault.name for fault in project.faults("work/b.ipynb")] == ["typo"]
     assert not any("checkpoint" in id for id in project.nodes)
     assert project.targets("pandas/intro.ipynb") == {"ext:python:pandas"}

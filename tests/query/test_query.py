@@ -160,11 +160,11 @@ def test_only_a_query_reads_for_the_index_and_only_what_changed(copy, indexed):
 def test_text_that_the_graph_has_not_seen_is_not_kept(copy):
     (copy.output / folder.SEARCH_INDEX).unlink()
     editor = copy.root / "app/editor.py"
-    text = editor.read_text()
-    editor.write_text(text.replace("needle", "thread"))
+    text = editor.read_text("utf-8")
+    editor.write_text(text.replace("needle", "thread"), "utf-8")
     with pytest.warns(RuntimeWarning, match="stale"):
         assert Queries(copy.root, refresh=False).query("revert").nodes[0].label == "revert"
-    editor.write_text(text)
+    editor.write_text(text, "utf-8")
     assert Queries(copy.root).query("needle").nodes[0].label == "lengthy"
 
 
