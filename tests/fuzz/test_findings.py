@@ -104,3 +104,15 @@ def test_a_macro_of_many_nested_calls():
 
 def test_a_name_with_many_colons():
     assert name_parts("a." + "b:" * 5000 + "c")[0] == "a"
+
+
+def test_a_nul_in_broken_kotlin():
+    """On this text the grammar's recovery never ended."""
+    text = (
+        b'{(1\n1\n \0C.map { (a, )-> a + bage p\nB(val a:JvmName("Tools")\npackage p\n'
+        b"class B(val a: A, n: Int = 1) : J() {\nfun broken( {\nfun k(all: A, n: Int = 1) : J() {\n"
+        b"fun broken( {\nfun k(all: LTill().drawer\n}\nclass Lacking : Rule\nclassist<fun>) =  "
+        b"class.map { (a, )-> a + b }.first().copy().c\noperator fun plus(b: B) = b.c\nval c = B().g()\n}\n"
+        b"val B.c ge Delegating(t() = top()\nfun torule: Rule) : Rule byp() =  ruleA()\n"
+    )
+    assert facts_of("a.kt", text).diagnostic.startswith("syntax error")

@@ -64,6 +64,8 @@ class _Piece(NamedTuple):
 def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
     # The grammar needs a line break after the last declaration.
     source = source if source.endswith(b"\n") else source + b"\n"
+    # Its scanner takes a NUL for the end of the file, and may then loop until memory runs out.
+    source = source.replace(b"\0", b" ")
     rewrite, pieces = Rewrite(source, LEXEMES), list[_Piece]()
     _cut_open_comment(rewrite)
     for piece in sorted([*_annotations(rewrite), *_delegates(rewrite)]):
