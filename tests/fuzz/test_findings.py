@@ -109,6 +109,7 @@ def test_a_name_with_many_colons():
 def test_a_nul_in_broken_kotlin():
     """On this text the grammar's recovery never ended."""
     text = (
+        b"package tools.of.mine\n"
         b'{(1\n1\n \0C.map { (a, )-> a + bage p\nB(val a:JvmName("Tools")\npackage p\n'
         b"class B(val a: A, n: Int = 1) : J() {\nfun broken( {\nfun k(all: A, n: Int = 1) : J() {\n"
         b"fun broken( {\nfun k(all: LTill().drawer\n}\nclass Lacking : Rule\nclassist<fun>) =  "
