@@ -14,6 +14,8 @@ from graphify.model.settings import MAX_CHAIN, Limits
 
 _ERROR_KIND = 0xFFFF
 _FEW_CHILDREN = 4
+_IDLE_REPORTS = 1000
+_BYTES_PER_READ = 1 << 14
 _FEW_SIBLINGS = 200
 # The grammars nest `a + b + c` and `A | B | C` one level for each operator, in nodes of these types.
 _CHAINS = frozenset(
@@ -52,9 +54,9 @@ def field(language: Language, name: str) -> int:
     return language.field_id_for_name(name) or 0
 
 
-def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
+def parse(parser: Parser, source: bytes | bytearray, limits: Limits, may_loop: bool = False) -> Tree:
     """Returns the source's tree. Raises `Skip` if the tree is too deep to walk by recursion."""
-    tree = parser.parse(source)
+    tree = _parse_unless_stuck(parser, bytes(source)) if may_loop else parser.parse(source)
     pending = [(tree.root_node, limits.max_depth, MAX_CHAIN)]
     while pending:
         node, room, links = pending.pop()
@@ -68,6 +70,23 @@ def parse(parser: Parser, source: bytes | bytearray, limits: Limits) -> Tree:
                 is_link = child.kind_id == node.kind_id and node.type in _CHAINS
                 pending.append((child, room, links - 1) if is_link else (child, room - 1, links))
     return tree
+
+
+def _parse_unless_stuck(parser: Parser, source: bytes) -> Tree:
+    """Raises `Skip` once the parser has reported its progress many times without getting any further."""
+    # A large tree takes many steps to finish after its last byte.
+    allowed, furthest, idle = _IDLE_REPORTS + len(source) // 50, 0, 0
+
+    def is_stuck(offset: int, has_error: bool) -> bool:
+        nonlocal furthest, idle
+        furthest, idle = (offset, 0) if offset > furthest else (furthest, idle + 1)
+        return idle > allowed
+
+    try:
+        return parser.parse(lambda at, _: source[at : at + _BYTES_PER_READ], progress_callback=is_stuck)
+    except ValueError:
+        parser.reset()
+        raise Skip("a syntax error that the parser cannot get past") from None
 
 
 def parse_repaired(parser: Parser, source: bytes, limits: Limits, repair: Callable[[], bytes]) -> Node:

@@ -4,6 +4,7 @@ import pytest
 
 from graphify.languages.javascript.resolution import globs
 from graphify.model import urls
+from graphify.model.errors import Skip
 from graphify.model.settings import Limits
 from graphify.query.names import name_parts
 from graphify.registry.formats import FORMATS
@@ -106,8 +107,7 @@ def test_a_name_with_many_colons():
     assert name_parts("a." + "b:" * 5000 + "c")[0] == "a"
 
 
-def test_a_nul_in_broken_kotlin():
-    """On this text the grammar's recovery never ended."""
+def test_broken_kotlin_from_which_the_grammar_never_recovers():
     text = (
         b"package tools.of.mine\n"
         b'{(1\n1\n \0C.map { (a, )-> a + bage p\nB(val a:JvmName("Tools")\npackage p\n'
@@ -116,4 +116,8 @@ def test_a_nul_in_broken_kotlin():
         b"class.map { (a, )-> a + b }.first().copy().c\noperator fun plus(b: B) = b.c\nval c = B().g()\n}\n"
         b"val B.c ge Delegating(t() = top()\nfun torule: Rule) : Rule byp() =  ruleA()\n"
     )
-    assert facts_of("a.kt", text).diagnostic.startswith("syntax error")
+    with pytest.raises(Skip, match="cannot get past"):
+        facts_of("a.kt", text)
+    long = "".join(f"fun {'é' * 40}{n}() {{}}\n" for n in range(400))
+    facts = facts_of("a.kt", long)
+    assert (len(facts.definitions), facts.diagnostic) == (400, "")

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node, Parser, Range
+from tree_sitter import Node, Parser, Range, Tree
 
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
@@ -64,8 +64,6 @@ class _Piece(NamedTuple):
 def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
     # The grammar needs a line break after the last declaration.
     source = source if source.endswith(b"\n") else source + b"\n"
-    # Its scanner takes a NUL for the end of the file, and may then loop until memory runs out.
-    source = source.replace(b"\0", b" ")
     rewrite, pieces = Rewrite(source, LEXEMES), list[_Piece]()
     _cut_open_comment(rewrite)
     for piece in sorted([*_annotations(rewrite), *_delegates(rewrite)]):
@@ -79,11 +77,11 @@ def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
     rewrite.code = bytes(code)
     parser.included_ranges = _join_constructors(rewrite)
     try:
-        root = syntax.parse(parser, rewrite.text, limits).root_node
+        root = _parse(parser, rewrite.text, limits).root_node
         if root.has_error:
-            root = syntax.parse(parser, repair(rewrite), limits).root_node
+            root = _parse(parser, repair(rewrite), limits).root_node
         if _mark_type_arguments(rewrite, root):
-            root = syntax.parse(parser, rewrite.text, limits).root_node
+            root = _parse(parser, rewrite.text, limits).root_node
     finally:
         del parser.included_ranges
     asides, anchor = [], 0
@@ -92,6 +90,11 @@ def parse(parser: Parser, source: bytes, limits: Limits) -> Parsed:
         if piece.value in listed:
             asides.append(Aside(listed[piece.value], piece.start, anchor, piece.target))
     return Parsed(root, asides)
+
+
+def _parse(parser: Parser, text: bytes | bytearray, limits: Limits) -> Tree:
+    # On some broken files, this grammar's recovery goes round until memory runs out.
+    return syntax.parse(parser, text, limits, may_loop=True)
 
 
 def _cut_open_comment(source: Rewrite) -> None:
@@ -152,7 +155,7 @@ def _list_of(parser: Parser, source: bytes, pieces: list[_Piece], limits: Limits
     for piece in pieces:
         text[piece.value : piece.end] = source[piece.value : piece.end]
         text[piece.start] = ord("[" if piece is pieces[0] else ",")
-    items = children(first_child(syntax.parse(parser, text, limits).root_node))
+    items = children(first_child(_parse(parser, text, limits).root_node))
     return {item.start_byte: item for item in items}
 
 
