@@ -76,7 +76,10 @@ class PageData(Struct):
 
 
 def page_data(graph: Graph, title: str, base: Base | None = None) -> PageData:
-    """With an empty `title`, the page names the project after the folder that it is opened from."""
+    """Returns the data that the page of `graphify view` shows.
+
+    With an empty `title`, the page names the project after the folder that it is opened from.
+    """
     loaded = LoadedGraph(graph)
     shown = page_graph(loaded, base.store if base else None)
     items = outline(shown.nodes.values(), shown.edges, title)

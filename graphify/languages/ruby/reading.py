@@ -80,7 +80,10 @@ class RubyInvocation(Invocation):
         return self._evaluator.terms[self._term.operands[0]].operation == "yielded"
 
     def rounds(self) -> "Sequence[RubyInvocation]":
-        """For `each` on a written list, returns it once for each item, which its `inner` calls then see."""
+        """Returns this call once for each item, if it is `each` on a written list.
+
+        The `inner` calls of each copy see that item as the block's parameter.
+        """
         items = self.receiver().items() if self.name == "each" else ()
         found = []
         for item in [one for one in items if isinstance(one, RubyExpression)]:
