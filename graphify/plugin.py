@@ -15,7 +15,7 @@ from graphify.model.suites import SuiteConventions
 from graphify.toolkit.fingerprint import digest as fingerprint
 from graphify.toolkit.passes import ParsedFile
 from graphify.toolkit.reading.code import Returns
-from graphify.toolkit.routes import Route, link_request
+from graphify.toolkit.web.routes import Route, link_request
 
 __all__ = [
     "API_VERSION",

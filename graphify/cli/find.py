@@ -3,7 +3,7 @@
 import argparse
 
 from graphify.cli import asking
-from graphify.query.search import find, found_text
+from graphify.query.find import find, found_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 
 from graphify.cli import asking
 from graphify.cli.options import positive
-from graphify.query.context import DEFAULT_BUDGET, context, context_text
+from graphify.query.search.context import DEFAULT_BUDGET, context, context_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -70,7 +70,7 @@ def link_frameworks(file: SourceFile, facts: Facts, language: str, links: Links)
         added = Links()
         other = dict(framework.other_languages).get(language)
         if framework.routes and not other:
-            from graphify.toolkit.routes import link_declared
+            from graphify.toolkit.web.routes import link_declared
 
             link_declared(file, facts.definitions, framework.name, added)
         for linker in (other,) if other else framework.linkers:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from graphify.model.facts import Definition
     from graphify.model.lookup import Lookup
 
-# Stands in a traced text for a part that a caller would supply. See `toolkit.wrappers`.
+# Stands in a traced text for a part that a caller would supply. See `toolkit.web.wrappers`.
 OPEN = "\1"
 # The keyword under which a JSX element is passed the nearest element of the same name around it.
 OUTER_ELEMENT = "<"

@@ -1,4 +1,4 @@
-"""What an ORM's code says about the database. Frameworks write it through `toolkit.tables`."""
+"""What an ORM's code says about the database. Frameworks write it through `toolkit.orm.tables`."""
 
 from typing import Literal
 

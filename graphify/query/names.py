@@ -61,7 +61,7 @@ def resolve(graph: Graph, name: str) -> Node:
     if is_url(graph, name):
         raise NoMatch(f"no route answers {name!r}, and no file has that path; `graphify routes` lists them")
 
-    from graphify.query.search import near_matches
+    from graphify.query.find import near_matches
 
     near = near_matches(graph, without_surrogates(name))
     hint = f"did you mean {', '.join(near[:_NAMED_IN_MESSAGE])}?" if near else "try `graphify find`"

@@ -8,16 +8,17 @@ from contextlib import contextmanager
 
 from graphify.engine.live import Request
 from graphify.model.errors import GraphifyError
-from graphify.query import calls, explanation, search
+from graphify.query import calls, explanation
 from graphify.query.changes import changes_of
-from graphify.query.context import DEFAULT_BUDGET, Context, context
 from graphify.query.current import stale_warning, stored_graph
 from graphify.query.definitions import Definitions, definitions
+from graphify.query.find import Found, find
 from graphify.query.folders import resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.impact import Impact, impact
 from graphify.query.refresher import Refresher
 from graphify.query.routes import Routes, routes
+from graphify.query.search.context import DEFAULT_BUDGET, Context, context
 from graphify.query.selection.select import Selection, select
 from graphify.query.shortest_path import Route, path_between
 from graphify.sources.root import find_root
@@ -42,10 +43,10 @@ class Queries:
 
     def find(
         self, text: str, *, kind: str | None = None, limit: int | None = None, tests: bool = True
-    ) -> search.Found:
+    ) -> Found:
         """Returns the nodes whose names match, best first."""
         with self._graph(limit=limit) as graph:
-            return search.find(graph, text, kind, limit, tests)
+            return find(graph, text, kind, limit, tests)
 
     def show(self, *names: str, full: bool = False) -> Definitions:
         """Returns the source of definitions. A file or a large class gives its outline, unless `full`."""

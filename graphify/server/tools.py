@@ -9,15 +9,15 @@ from graphify.model.errors import GraphifyError
 from graphify.query.calls import Calls, callees, callers
 from graphify.query.calls_text import callees_text, callers_text
 from graphify.query.changes import changes_of
-from graphify.query.context import DEFAULT_BUDGET, Context, context, context_text
 from graphify.query.definitions import DEFAULT_LINES, definitions, definitions_text
 from graphify.query.explanation import explain, explanation_text
+from graphify.query.find import find, found_text
 from graphify.query.folders import resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.impact import Impact, impact, impact_text
 from graphify.query.layout import Layout
 from graphify.query.routes import routes, routes_text
-from graphify.query.search import find, found_text
+from graphify.query.search.context import DEFAULT_BUDGET, Context, context, context_text
 from graphify.query.selection.commands import command_notes, commands_for, runners, script
 from graphify.query.selection.select import select, selection_notes, selection_text
 from graphify.query.selection.suite import Suite

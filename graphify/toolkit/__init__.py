@@ -1,1 +1,1 @@
-"""What languages are written with: syntax trees, outlines, fingerprints, budgets, types and SQL."""
+"""What languages and frameworks are written with: syntax trees, fingerprints, types, routes and SQL."""

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify import NoMatch, Queries
-from graphify.query.search import words_of
+from graphify.query.find import words_of
 from graphify.registry.conventions import is_test_code
 from graphify.registry.formats import format_of
 from tests.scenario import Project

@@ -3,7 +3,7 @@
 import re
 
 from graphify.plugin import Framework, Returns, Route, Symbol
-from graphify.toolkit.routers import Routers, as_run, texts_given
+from graphify.toolkit.web.routers import Routers, as_run, texts_given
 
 
 def _framework(name, languages, packages, *shared):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.toolkit import english
+from graphify.toolkit.orm import english
 from tests.scenario import Project
 
 ELOQUENT = r"Illuminate\Database\Eloquent"

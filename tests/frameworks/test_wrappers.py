@@ -3,8 +3,8 @@
 from graphify.engine import digest
 from graphify.plugin import Framework
 from graphify.registry import frameworks
-from graphify.toolkit import wrappers
-from graphify.toolkit.clients import Sent
+from graphify.toolkit.web import wrappers
+from graphify.toolkit.web.clients import Sent
 
 WIRE = Framework("wire", ("java", "csharp"), ("wire",), literals=("pull",), linkers=(f"{__name__}:link",))
 

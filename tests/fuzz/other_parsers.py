@@ -9,8 +9,9 @@ from graphify.frameworks.aspnet import templates as aspnet
 from graphify.frameworks.django import patterns as django
 from graphify.languages.javascript.resolution import globs, patterns
 from graphify.model import urls
-from graphify.query import names, search_words
+from graphify.query import names
 from graphify.query.recordings import coverage_data, recording
+from graphify.query.search import words as search_words
 from graphify.review.archive import FOLDER, read_records
 from graphify.revisions.snapshot import read_snapshot
 from graphify.setup.instructions import Instructions
@@ -22,8 +23,8 @@ from graphify.sources.ignore import IgnoreRules
 from graphify.sources.root import find_root
 from graphify.sources.settings import load_settings
 from graphify.store import ledger, publish
-from graphify.toolkit import colon_paths
 from graphify.toolkit.jvm import paths as jvm
+from graphify.toolkit.web import colon_paths
 from graphify.triggers.hooks import script
 from tests.scenario import FIXTURES
 

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphify import NoMatch, Queries, update
-from graphify.query import search_index
+from graphify.query.search import index as search_index
 from graphify.store import folder
 from graphify.store.lock import Lock
 from tests.scenario import Project

@@ -8,11 +8,11 @@ from graphify.languages.rust.records import IN_MODULE, PASSES_LOCAL
 from graphify.model import urls
 from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.routes import Route, named
-from graphify.toolkit.rust_servers import chains
-from graphify.toolkit.rust_servers.paths import paths_in
-from graphify.toolkit.rust_servers.walks import Context, Walk, routes_from
 from graphify.toolkit.typed.chains import project_callees
+from graphify.toolkit.web.routes import Route, named
+from graphify.toolkit.web.rust_servers import chains
+from graphify.toolkit.web.rust_servers.paths import paths_in
+from graphify.toolkit.web.rust_servers.walks import Context, Walk, routes_from
 
 # The last two have builders with the same methods.
 _CRATES = ("actix_web", "actix_web_codegen", "actix_files", "apistos", "utoipa_actix_web")

@@ -8,7 +8,7 @@ from graphify.model import ids, paths
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.pages import link_url
+from graphify.toolkit.web.pages import link_url
 
 
 def link(file: SourceFile, links: Links) -> None:

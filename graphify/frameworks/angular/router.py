@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from graphify.frameworks.angular import metadata
 from graphify.model import urls
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, Symbol
-from graphify.toolkit.nested_pages import Record, pages_of, paths_in
-from graphify.toolkit.pages import lazily_loaded
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.nested_pages import Record, pages_of, paths_in
+from graphify.toolkit.web.pages import lazily_loaded
+from graphify.toolkit.web.routes import Route
 
 ROUTER = "@angular/router"
 

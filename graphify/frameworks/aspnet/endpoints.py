@@ -11,10 +11,10 @@ from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.declarations import DeclaredType
-from graphify.toolkit.clients import is_test_code
-from graphify.toolkit.routers import texts_given
-from graphify.toolkit.routes import Route
 from graphify.toolkit.typed import chains
+from graphify.toolkit.web.clients import is_test_code
+from graphify.toolkit.web.routers import texts_given
+from graphify.toolkit.web.routes import Route
 
 # Groups that are each used twice in the next have exponentially many ways to them.
 _MAX_STEPS = 2000

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from graphify.languages.dotnet.csharp.projects import provider_for
 from graphify.model.code import Code, Symbol
-from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.typed.chains import library_calls, run_on_creation, types_given
+from graphify.toolkit.web.clients import is_test_code
 
 _TRANSFORMER = Symbol("outside", "", "Microsoft.AspNetCore.Routing.IOutboundParameterTransformer")
 

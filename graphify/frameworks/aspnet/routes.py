@@ -13,10 +13,10 @@ from graphify.frameworks.aspnet.templates import is_absolute, joined, parameters
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import routes as all_routes
-from graphify.toolkit.routers import texts_given
-from graphify.toolkit.routes import Route
 from graphify.toolkit.typed.chains import http_methods, library_calls, project_callees
+from graphify.toolkit.web import routes as all_routes
+from graphify.toolkit.web.routers import texts_given
+from graphify.toolkit.web.routes import Route
 
 _DEFAULT_TEMPLATE = "{controller=Home}/{action=Index}/{id?}"
 _TOKEN = re.compile(r"\[\[|\]\]|\[(\w+)\]")

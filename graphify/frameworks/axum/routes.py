@@ -7,11 +7,11 @@ from functools import partial
 from graphify.frameworks.axum import BUILDING, FINISHING, FRAMEWORK
 from graphify.model import urls
 from graphify.model.code import Code, Expression, Invocation, Symbol
-from graphify.toolkit.clients import METHODS
-from graphify.toolkit.routes import Route
-from graphify.toolkit.rust_servers import chains
-from graphify.toolkit.rust_servers.paths import paths_in
-from graphify.toolkit.rust_servers.walks import Context, Walk, routes_from
+from graphify.toolkit.web.clients import METHODS
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.rust_servers import chains
+from graphify.toolkit.web.rust_servers.paths import paths_in
+from graphify.toolkit.web.rust_servers.walks import Context, Walk, routes_from
 
 # The others have routers with the same methods.
 _CRATES = ("axum", "axum_extra", "aide", "utoipa_axum")

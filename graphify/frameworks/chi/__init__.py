@@ -1,6 +1,6 @@
 """chi: routes, the routers that are mounted in each other, and middleware."""
 
-from graphify.toolkit.go_servers import METHODS, framework
+from graphify.toolkit.web.go_servers import METHODS, framework
 
 PACKAGE = "github.com/go-chi/chi"
 _OTHERS = ("Handle", "HandleFunc", "Method", "MethodFunc", "Mount", "Route", "Group", "With", "Use")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from graphify.frameworks.chi import PACKAGE
 from graphify.model import urls
 from graphify.model.code import Code
-from graphify.toolkit.go_servers import METHODS
-from graphify.toolkit.go_servers.library import Declaring, Grouping, Library, slashed, with_marks
-from graphify.toolkit.go_servers.routes import routes_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.go_servers import METHODS
+from graphify.toolkit.web.go_servers.library import Declaring, Grouping, Library, slashed, with_marks
+from graphify.toolkit.web.go_servers.routes import routes_of
+from graphify.toolkit.web.routes import Route
 
 _METHOD = re.compile(r"([A-Z]+)\s+(.*)")
 

@@ -8,8 +8,8 @@ from graphify.frameworks.django import admin_site, hooks, names
 from graphify.model import ids, urls
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients, routes
-from graphify.toolkit.clients import Request
+from graphify.toolkit.web import clients, routes
+from graphify.toolkit.web.clients import Request
 
 _CLIENTS = {"django": ("Client", "AsyncClient"), "rest_framework": ("APIClient", "RequestsClient")}
 _MAX_PARTS = 6

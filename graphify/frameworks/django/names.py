@@ -9,7 +9,7 @@ from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.ids import Target, path_of, symbol_id
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit import routes
+from graphify.toolkit.web import routes
 
 _PACKAGES = ("django", "django_hosts", "rest_framework")
 # The keyword that holds a name, by the called name.

@@ -21,7 +21,7 @@ from graphify.languages.python.resolution.values import (
 from graphify.languages.python.terms import Argument, Call
 from graphify.model.code import Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.clients import is_test_code
+from graphify.toolkit.web.clients import is_test_code
 
 _REQUEST: Values = (ExternalInstance("django.http.HttpRequest"),)
 _REQUEST_CLASSES = (".HttpRequest", ".WSGIRequest", ".ASGIRequest", ".request.Request")

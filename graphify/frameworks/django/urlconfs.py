@@ -9,8 +9,8 @@ from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.lookup import Lookup
-from graphify.toolkit.clients import is_test_code
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.clients import is_test_code
+from graphify.toolkit.web.routes import Route
 
 _MAX_DEPTH = 20
 # Confs that include each other many times over could make any number of routes.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from graphify.languages.dotnet.csharp.records import LANGUAGE
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.typed import chains
+from graphify.toolkit.web.clients import is_test_code
 
 _HAS_HOST = re.compile(f"[a-zA-Z+]+://|{HOLE}|{OPEN}").match
 _ORIGIN = re.compile(f"([a-zA-Z+]+://[^/]*|[{HOLE}{OPEN}]*)(.*)", re.DOTALL)

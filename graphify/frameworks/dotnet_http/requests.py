@@ -4,9 +4,9 @@ from graphify.frameworks.dotnet_http import FORWARDING, SENDING
 from graphify.frameworks.dotnet_http.addresses import bases_of, resolved, set_on, urls_of
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import wrappers
-from graphify.toolkit.clients import Sent, is_test_code
 from graphify.toolkit.typed import chains
+from graphify.toolkit.web import wrappers
+from graphify.toolkit.web.clients import Sent, is_test_code
 
 _HTTP = "System.Net.Http"
 _MAKERS = ("CreateClient", "CreateDefaultClient", "GetTestClient")

@@ -11,8 +11,8 @@ from graphify.model.code import Code, Invocation, SourceFile, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.typed import chains
+from graphify.toolkit.web.clients import is_test_code
 
 _HOSTING = "Microsoft.Extensions.Hosting"
 

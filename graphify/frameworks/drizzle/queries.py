@@ -7,8 +7,8 @@ from graphify.frameworks.drizzle import CLAUSES, FINDS, READS, SETTERS, WRITES
 from graphify.frameworks.drizzle.tables import model_in, model_of, models_named
 from graphify.model.code import UNKNOWN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.object_queries import Model, Option, Query, closeness
-from graphify.toolkit.script_servers.handlers import passed
+from graphify.toolkit.orm.object_queries import Model, Option, Query, closeness
+from graphify.toolkit.web.script_servers.handlers import passed
 
 _OPTIONS = dict.fromkeys(("columns", "with"), Option("reads", nests_options=True))
 _MAX_CHAIN = 6

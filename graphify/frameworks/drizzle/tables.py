@@ -8,9 +8,9 @@ from graphify.frameworks.drizzle import CREATORS, DECLARING, TABLES
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.object_queries import Field, Model
-from graphify.toolkit.script_servers.routers import is_from
-from graphify.toolkit.tables import link_declaration, link_foreign_key, snake_case, table_name
+from graphify.toolkit.orm.object_queries import Field, Model
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, snake_case, table_name
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _MAX_CHAIN = 20
 

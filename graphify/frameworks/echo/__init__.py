@@ -1,6 +1,6 @@
 """echo: routes in groups, and middleware."""
 
-from graphify.toolkit.go_servers import METHODS, framework
+from graphify.toolkit.web.go_servers import METHODS, framework
 
 PACKAGE = "github.com/labstack/echo"
 _STATIC = ("Static", "StaticFS", "File", "FileFS")

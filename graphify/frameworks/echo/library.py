@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from graphify.frameworks.echo import PACKAGE
 from graphify.model.code import Code
-from graphify.toolkit.go_servers import METHODS
-from graphify.toolkit.go_servers.library import Declaring, Grouping, Library, colon_pattern
-from graphify.toolkit.go_servers.routes import routes_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.go_servers import METHODS
+from graphify.toolkit.web.go_servers.library import Declaring, Grouping, Library, colon_pattern
+from graphify.toolkit.web.go_servers.routes import routes_of
+from graphify.toolkit.web.routes import Route
 
 LIBRARY = Library(
     PACKAGE,

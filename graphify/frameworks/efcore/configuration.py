@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from graphify.frameworks.efcore import PACKAGE
 from graphify.languages.dotnet.csharp.projects import provider_for
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
-from graphify.toolkit.clients import is_test_code
-from graphify.toolkit.routers import texts_given
 from graphify.toolkit.typed import chains
+from graphify.toolkit.web.clients import is_test_code
+from graphify.toolkit.web.routers import texts_given
 
 ANNOTATIONS = "System.ComponentModel.DataAnnotations.Schema"
 _IDENTITY = "Microsoft.AspNetCore.Identity.EntityFrameworkCore"

@@ -10,7 +10,7 @@ from graphify.languages.dotnet.csharp.records import LANGUAGE
 from graphify.model.code import HOLE, Code, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 _SCALARS = (
     *("Boolean", "Byte", "Char", "DateOnly", "DateTime", "DateTimeOffset", "Decimal", "Double", "Guid"),

@@ -10,7 +10,7 @@ from graphify.model import ids
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.links import Links
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 from graphify.toolkit.typed.steps import Step, TypedFile
 
 _SAVING = [

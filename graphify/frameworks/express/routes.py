@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from graphify.frameworks.express import PACKAGES
 from graphify.model.code import HOLE, Code, Invocation, Symbol
-from graphify.toolkit.routers import Router
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers import METHODS, paths
-from graphify.toolkit.script_servers.handlers import handling_of, is_unread, passed, run_by
-from graphify.toolkit.script_servers.routers import Library, Middleware, ScriptRouters, is_from
+from graphify.toolkit.web.routers import Router
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers import METHODS, paths
+from graphify.toolkit.web.script_servers.handlers import handling_of, is_unread, passed, run_by
+from graphify.toolkit.web.script_servers.routers import Library, Middleware, ScriptRouters, is_from
 
 _APPLICATIONS = ("express", "default", "Express", "Application")
 _ROUTERS = ("Router", "IRouter", "express-promise-router")

@@ -8,7 +8,7 @@ from graphify.frameworks.fastapi.dependencies import listed_in
 from graphify.frameworks.fastapi.library import calls_library, run_by_calling
 from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.routers import Registry, Router, Routers, Step, registered_by
+from graphify.toolkit.web.routers import Registry, Router, Routers, Step, registered_by
 
 _ROLES = {
     "on_event": "a FastAPI event handler",

@@ -7,7 +7,7 @@ from graphify.frameworks.fastapi.routes import WEBSOCKET
 from graphify.model import ids
 from graphify.model.code import HOLE, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients, routes
+from graphify.toolkit.web import clients, routes
 
 _URL_BUILDERS = ("url_for", "url_path_for")
 

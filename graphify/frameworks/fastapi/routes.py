@@ -9,8 +9,8 @@ from graphify.frameworks.fastapi.handlers import Middleware
 from graphify.frameworks.fastapi.library import calls_library
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.routers import (
+from graphify.toolkit.web.clients import methods_in
+from graphify.toolkit.web.routers import (
     Router,
     Routers,
     Step,
@@ -21,7 +21,7 @@ from graphify.toolkit.routers import (
     paths_of,
     texts_given,
 )
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routes import Route
 
 WEBSOCKET = "WEBSOCKET"
 _MARKS = {"path": urls.REST, "int": urls.NUMBER}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model import ids, paths
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.script_servers.routers import is_from
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _SCRIPT = re.compile(r".*(?<!\.d)\.[cm]?[jt]s").fullmatch
 _INDEX = re.compile(r"index\.[cm]?[jt]s").fullmatch

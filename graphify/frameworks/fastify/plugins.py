@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model.code import Code, Expression, Symbol
-from graphify.toolkit.script_servers.routers import is_from
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _MAX_WRAPPERS = 4
 

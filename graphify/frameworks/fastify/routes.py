@@ -6,12 +6,12 @@ from typing import NamedTuple
 from graphify.frameworks.fastify.autoload import is_autoload, loaded_by
 from graphify.frameworks.fastify.plugins import Plugin, plugins_in
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, Symbol
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.routers import Router
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers import METHODS, paths
-from graphify.toolkit.script_servers.handlers import Handling, handling_of, passed, run_by
-from graphify.toolkit.script_servers.routers import Library, Middleware, ScriptRouters
+from graphify.toolkit.web.clients import methods_in
+from graphify.toolkit.web.routers import Router
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers import METHODS, paths
+from graphify.toolkit.web.script_servers.handlers import Handling, handling_of, passed, run_by
+from graphify.toolkit.web.script_servers.routers import Library, Middleware, ScriptRouters
 
 _REQUEST_HOOKS = (
     *("onRequest", "preParsing", "preValidation", "preHandler", "preSerialization", "onSend", "onResponse"),

@@ -3,7 +3,7 @@
 from graphify.frameworks.flask import APPLICATION_HOOKS, HOOKS
 from graphify.model.code import Code, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.routers import Registry, Router, Routers, registered_by
+from graphify.toolkit.web.routers import Registry, Router, Routers, registered_by
 
 
 def link(file: SourceFile, links: Links) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from graphify.model import ids
 from graphify.model.code import HOLE, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients, routes
+from graphify.toolkit.web import clients, routes
 
 
 def link(file: SourceFile, links: Links) -> None:

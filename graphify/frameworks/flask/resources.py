@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from graphify.frameworks.flask import RESOURCE_PACKAGES
 from graphify.model.code import Code, Invocation, Symbol
-from graphify.toolkit.routers import Router, Routers, Step, texts_given
+from graphify.toolkit.web.routers import Router, Routers, Step, texts_given
 
 
 def makes_router(call: Invocation) -> bool:

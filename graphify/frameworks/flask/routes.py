@@ -9,9 +9,17 @@ from graphify.frameworks.flask.settings import configured
 from graphify.frameworks.flask.views import View, class_view, view_of
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation
-from graphify.toolkit.clients import METHODS, methods_in
-from graphify.toolkit.routers import Routers, Step, as_run, decorations, is_given, is_on_parameter, paths_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.clients import METHODS, methods_in
+from graphify.toolkit.web.routers import (
+    Routers,
+    Step,
+    as_run,
+    decorations,
+    is_given,
+    is_on_parameter,
+    paths_of,
+)
+from graphify.toolkit.web.routes import Route
 
 _MARKS = {"path": urls.REST, "int": urls.NUMBER}
 

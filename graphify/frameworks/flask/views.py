@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from graphify.model import urls
 from graphify.model.code import Code, Expression, Symbol
-from graphify.toolkit.clients import METHODS, methods_in
+from graphify.toolkit.web.clients import METHODS, methods_in
 
 _MAX_WRAPPERS = 4
 

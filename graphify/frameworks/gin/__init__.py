@@ -1,6 +1,6 @@
 """gin: routes in groups, and middleware."""
 
-from graphify.toolkit.go_servers import METHODS, framework
+from graphify.toolkit.web.go_servers import METHODS, framework
 
 PACKAGE = "github.com/gin-gonic/gin"
 _STATIC = ("Static", "StaticFS", "StaticFile", "StaticFileFS")

@@ -5,13 +5,13 @@ import re
 from graphify.model.code import HOLE, OPEN, Code, Invocation, SourceFile
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit import wrappers
-from graphify.toolkit.clients import Sent
-from graphify.toolkit.destinations import is_test_file
-from graphify.toolkit.go_servers import HTTP
-from graphify.toolkit.go_servers.groups import Groups
-from graphify.toolkit.go_servers.handlers import Handlers
 from graphify.toolkit.reading.code import Returns
+from graphify.toolkit.web import wrappers
+from graphify.toolkit.web.clients import Sent
+from graphify.toolkit.web.destinations import is_test_file
+from graphify.toolkit.web.go_servers import HTTP
+from graphify.toolkit.web.go_servers.groups import Groups
+from graphify.toolkit.web.go_servers.handlers import Handlers
 
 _TEST = f"{HTTP}/httptest"
 _SENDING = {"Get": "GET", "Head": "HEAD", "Post": "POST", "PostForm": "POST"}

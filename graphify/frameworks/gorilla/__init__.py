@@ -1,6 +1,6 @@
 """gorilla/mux: routes that chains of calls put together, subrouters and middleware."""
 
-from graphify.toolkit.go_servers import framework
+from graphify.toolkit.web.go_servers import framework
 
 PACKAGE = "github.com/gorilla/mux"
 

@@ -5,9 +5,9 @@ from functools import partial
 
 from graphify.frameworks.gorilla import PACKAGE
 from graphify.model.code import Code
-from graphify.toolkit.go_servers.library import Declaring, Grouping, Library, slashed, with_marks
-from graphify.toolkit.go_servers.routes import routes_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.go_servers.library import Declaring, Grouping, Library, slashed, with_marks
+from graphify.toolkit.web.go_servers.routes import routes_of
+from graphify.toolkit.web.routes import Route
 
 _PLAIN = (
     "Subrouter",

@@ -2,7 +2,7 @@
 
 from graphify.languages.javascript.formats import LANGUAGES
 from graphify.model.frameworks import Framework
-from graphify.toolkit.script_servers import METHODS, PASSES_PATH, PASSES_ROUTER, WORDS
+from graphify.toolkit.web.script_servers import METHODS, PASSES_PATH, PASSES_ROUTER, WORDS
 
 PACKAGES = ("hono", "@hono/zod-openapi", "@hono/hono")
 

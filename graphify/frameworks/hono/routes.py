@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from graphify.frameworks.hono import PACKAGES
 from graphify.model.code import HOLE, UNKNOWN, Code, Invocation, Symbol
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.routers import Router
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers import METHODS, paths
-from graphify.toolkit.script_servers.handlers import Handling, handling_of, is_unread, passed, run_by
-from graphify.toolkit.script_servers.routers import Library, Middleware, ScriptRouters, is_from
+from graphify.toolkit.web.clients import methods_in
+from graphify.toolkit.web.routers import Router
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers import METHODS, paths
+from graphify.toolkit.web.script_servers.handlers import Handling, handling_of, is_unread, passed, run_by
+from graphify.toolkit.web.script_servers.routers import Library, Middleware, ScriptRouters, is_from
 
 
 def _is_router_type(symbol: Symbol) -> bool:

@@ -8,7 +8,7 @@ from graphify.frameworks.http_clients.types import CLIENTS
 from graphify.model import ids, urls
 from graphify.model.code import HOLE, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients, routes
+from graphify.toolkit.web import clients, routes
 
 _LOCAL = rf"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|testserver|{HOLE}+"
 # A URL that is relative, or whose host is this machine or unknown.

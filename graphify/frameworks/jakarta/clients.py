@@ -3,9 +3,9 @@
 from graphify.frameworks.jakarta.routes import METHOD, PATH, REST_CLIENT, method_of
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients
 from graphify.toolkit.jvm import paths, requests
 from graphify.toolkit.jvm.annotations import annotated_here, annotation, annotations
+from graphify.toolkit.web import clients
 
 
 def link(file: SourceFile, links: Links) -> None:

@@ -18,7 +18,7 @@ from graphify.toolkit.jvm.annotations import (
     of_jakarta,
 )
 from graphify.toolkit.jvm.modules import is_test, module_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routes import Route
 
 PATH = of_jakarta("ws.rs", "Path")
 METHOD = of_jakarta("ws.rs", *HTTP_METHODS, "HttpMethod")

@@ -2,7 +2,7 @@
 
 from graphify.model.frameworks import Framework
 
-# See `toolkit.templates.Renderers`.
+# See `toolkit.web.templates.Renderers`.
 RENDERERS = {
     "render_template": ((0,), "template_name_or_list"),
     "stream_template": ((0,), "template_name_or_list"),

@@ -7,7 +7,7 @@ from graphify.frameworks.jinja.loaders import is_jinjas
 from graphify.model import paths
 from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.templates import nearness
+from graphify.toolkit.web.templates import nearness
 
 # The folder of the file that registers a name, and the functions or classes that it gives for it.
 _Entry = tuple[str, list[Symbol]]

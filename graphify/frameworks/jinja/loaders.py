@@ -6,7 +6,7 @@ from graphify.frameworks.jinja import FRAMEWORK, LOADERS
 from graphify.model import paths
 from graphify.model.code import Code, Invocation
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.templates import Finder, SearchPath, folders_meant, nearness
+from graphify.toolkit.web.templates import Finder, SearchPath, folders_meant, nearness
 
 _APPLICATIONS = ("Flask", "Quart")
 # The templates of Flask-Admin, Bootstrap-Flask and Flask-Security that projects override or build on.

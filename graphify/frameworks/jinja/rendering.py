@@ -5,7 +5,7 @@ from graphify.frameworks.jinja.environment import is_environment
 from graphify.frameworks.jinja.loaders import finder_for, is_jinjas
 from graphify.model.code import Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.templates import rendered_names
+from graphify.toolkit.web.templates import rendered_names
 
 
 def link(file: SourceFile, links: Links) -> None:

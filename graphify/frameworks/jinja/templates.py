@@ -11,7 +11,7 @@ from graphify.languages.templates.formats import JINJA_PATH, LANGUAGE
 from graphify.languages.templates.records import MACRO, Template, Use
 from graphify.model import ids, paths
 from graphify.model.links import Links
-from graphify.toolkit import routes
+from graphify.toolkit.web import routes
 
 _FLAG = Decoder(bool)
 # What Jinja, its i18n extension and Flask give every template.

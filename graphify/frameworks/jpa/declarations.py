@@ -4,8 +4,8 @@ from graphify.frameworks.jpa import CALLBACKS
 from graphify.frameworks.jpa.entities import Entity, Property, entity_of, jpa
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import tables
 from graphify.toolkit.jvm.annotations import annotated_here
+from graphify.toolkit.orm import tables
 
 
 def link(file: SourceFile, links: Links) -> None:

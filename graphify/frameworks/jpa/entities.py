@@ -22,7 +22,7 @@ from graphify.toolkit.jvm.annotations import (
     of_jakarta,
 )
 from graphify.toolkit.jvm.modules import module_of
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 _MAX_EMBEDDING = 4
 _MAX_EMBEDDED = 200

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from graphify.frameworks.jpa.entities import Entity, Property, entity_of
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 
 
 class Query:

@@ -7,9 +7,9 @@ from graphify.model.code import HOLE, Invocation, SourceFile
 from graphify.model.ids import Target
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit import routes
-from graphify.toolkit.english import studly_case
-from graphify.toolkit.templates import files_fitting, names_in
+from graphify.toolkit.orm.english import studly_case
+from graphify.toolkit.web import routes
+from graphify.toolkit.web.templates import files_fitting, names_in
 
 from . import DIRECTIVES, RENDERERS
 from .reading import NAME, application_of, chain_of, is_helper, is_on_facade, paths_meant, php_code

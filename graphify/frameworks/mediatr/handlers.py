@@ -10,8 +10,8 @@ from graphify.languages.dotnet.csharp.records import LANGUAGE
 from graphify.model.code import Code, SourceFile, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.typed.chains import library_calls, types_given
+from graphify.toolkit.web.clients import is_test_code
 
 NOTIFICATION, STREAM = "INotification", "IStreamRequest"
 MESSAGES = ("IRequest", "IBaseRequest", NOTIFICATION, STREAM)

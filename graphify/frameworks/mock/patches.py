@@ -5,8 +5,8 @@ import builtins
 from graphify.frameworks.mock import FRAMEWORK
 from graphify.model.code import Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.clients import is_test_code
 from graphify.toolkit.dotted_names import link_dotted_name, link_member
+from graphify.toolkit.web.clients import is_test_code
 
 # The keywords of `patch.multiple` that name no attribute.
 _OPTIONS = ("target", "spec", "create", "spec_set", "autospec", "new_callable")

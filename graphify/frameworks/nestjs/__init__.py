@@ -3,7 +3,7 @@
 from graphify.languages.javascript.formats import LANGUAGES
 from graphify.model.frameworks import Framework
 from graphify.toolkit.reading import EVERY_DECORATOR
-from graphify.toolkit.script_servers import PASSES_ROUTER
+from graphify.toolkit.web.script_servers import PASSES_ROUTER
 
 COMMON, CORE, PASSPORT = "@nestjs/common", "@nestjs/core", "@nestjs/passport"
 # The methods of an application that add something to all its routes.

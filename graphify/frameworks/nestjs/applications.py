@@ -9,9 +9,9 @@ from graphify.frameworks.nestjs.enhancers import Enhancers
 from graphify.frameworks.nestjs.modules import Module, Modules, classes_in
 from graphify.model import urls
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, Symbol
-from graphify.toolkit.script_servers import paths
-from graphify.toolkit.script_servers.handlers import passed
-from graphify.toolkit.script_servers.routers import Library, ScriptRouters, is_from
+from graphify.toolkit.web.script_servers import paths
+from graphify.toolkit.web.script_servers.handlers import passed
+from graphify.toolkit.web.script_servers.routers import Library, ScriptRouters, is_from
 
 _GLOBAL_TOKENS = ("APP_GUARD", "APP_INTERCEPTOR", "APP_PIPE", "APP_FILTER")
 _MAX_EXCLUSIONS = 20

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from graphify.frameworks.nestjs import COMMON
 from graphify.model.code import Code, Invocation, Symbol
 from graphify.toolkit.reading import EVERY_DECORATOR
-from graphify.toolkit.script_servers.handlers import passed
-from graphify.toolkit.script_servers.routers import is_from
+from graphify.toolkit.web.script_servers.handlers import passed
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _MAX_DEPTH = 4
 _MAX_PARTS = 50

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from graphify.frameworks.nestjs import PASSPORT
 from graphify.model.code import Code, Expression, Invocation, Symbol
-from graphify.toolkit.script_servers.handlers import handling, passed
-from graphify.toolkit.script_servers.paths import texts_in
+from graphify.toolkit.web.script_servers.handlers import handling, passed
+from graphify.toolkit.web.script_servers.paths import texts_in
 
 # The decorators that take enhancers. Those of parameters take pipes.
 DECORATORS = (

@@ -6,8 +6,8 @@ from itertools import islice
 
 from graphify.frameworks.nestjs import COMMON, CORE
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, Symbol
-from graphify.toolkit.script_servers import paths
-from graphify.toolkit.script_servers.routers import is_from
+from graphify.toolkit.web.script_servers import paths
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _MAX_DEPTH = 8
 _MAX_PREFIXES = 300

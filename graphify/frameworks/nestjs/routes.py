@@ -9,8 +9,8 @@ from graphify.frameworks.nestjs.decorators import Decorator, Decorators
 from graphify.frameworks.nestjs.modules import Modules
 from graphify.model import urls
 from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Symbol
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers import METHODS, paths
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers import METHODS, paths
 
 _METHODS = {name.title(): name.upper() for name in (*METHODS, "search")} | {"All": urls.ANY, "Sse": "GET"}
 

@@ -1,6 +1,6 @@
 """The routes of Go's `net/http`: patterns on a `ServeMux`, and muxes inside each other."""
 
-from graphify.toolkit.go_servers import HTTP, framework
+from graphify.toolkit.web.go_servers import HTTP, framework
 
 DECLARING = ("Handle", "HandleFunc")
 

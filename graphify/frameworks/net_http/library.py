@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from graphify.frameworks.net_http import DECLARING
 from graphify.model import urls
 from graphify.model.code import HOLE, Code
-from graphify.toolkit.go_servers import HTTP
-from graphify.toolkit.go_servers.library import Declaring, Library, with_marks
-from graphify.toolkit.go_servers.routes import routes_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.go_servers import HTTP
+from graphify.toolkit.web.go_servers.library import Declaring, Library, with_marks
+from graphify.toolkit.web.go_servers.routes import routes_of
+from graphify.toolkit.web.routes import Route
 
 _METHOD_AND_HOST = re.compile(rf"(?:([A-Z]+)\s+|{HOLE}\s+)?(?:[^/{HOLE}]+(?=/))?")
 

@@ -3,7 +3,7 @@
 from graphify.model import paths
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import METHODS, mark_exports
+from graphify.toolkit.web.pages import METHODS, mark_exports
 
 from .applications import application_of
 from .routes import APP_EXPORTS, AROUND_PAGES, GENERATED, MIDDLEWARE, PAGES_EXPORTS

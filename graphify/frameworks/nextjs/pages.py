@@ -2,7 +2,7 @@
 
 from graphify.model.code import Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import link_navigation, router_calls
+from graphify.toolkit.web.pages import link_navigation, router_calls
 
 from .applications import application_of
 

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from graphify.languages.javascript.resolution.walking import files_below
 from graphify.model import paths, urls
 from graphify.model.code import Code, Expression, Symbol
-from graphify.toolkit.pages import ABSENT, METHODS, bracketed, exported, patterns_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.pages import ABSENT, METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.routes import Route
 
 from .applications import Application, applications
 

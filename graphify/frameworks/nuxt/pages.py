@@ -5,7 +5,7 @@ from graphify.languages.javascript.resolution.nuxt import App, app_of
 from graphify.model import ids, paths
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import link_navigation, mark_exports, router_calls
+from graphify.toolkit.web.pages import link_navigation, mark_exports, router_calls
 
 from .options import file_named, page_options
 

@@ -7,9 +7,9 @@ from graphify.languages.javascript.resolution.nuxt import App, all_apps
 from graphify.languages.javascript.resolution.walking import files_below
 from graphify.model import paths, urls
 from graphify.model.code import Code, Symbol
-from graphify.toolkit import colon_paths
-from graphify.toolkit.pages import METHODS, bracketed, exported, patterns_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web import colon_paths
+from graphify.toolkit.web.pages import METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.routes import Route
 
 from .options import SUFFIXES, file_named, page_options
 

@@ -6,7 +6,7 @@ from graphify.frameworks.prisma import PASSES_WORD, READS, WRITES
 from graphify.languages.prisma.models import model_named
 from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.object_queries import Model, Option, Query
+from graphify.toolkit.orm.object_queries import Model, Option, Query
 
 # The operations whose names other libraries and projects use as well.
 _COMMON = ("count", "aggregate", "groupBy", "create", "update", "upsert", "delete")

@@ -25,7 +25,7 @@ _OF_COLLECTION = (("index", "get"), ("create", "post"))
 
 
 class Declared(Struct, array_like=True, frozen=True):
-    """One route. The first six fields are those of `toolkit.routes.Route`."""
+    """One route. The first six fields are those of `toolkit.web.routes.Route`."""
 
     path: str
     key: str

@@ -4,7 +4,7 @@ from graphify.languages.ruby.reading import RubyFile, RubyInvocation
 from graphify.languages.ruby.records import Value
 from graphify.model import ids, paths
 from graphify.model.links import Links
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 from graphify.toolkit.sql.link import link_alteration
 
 from .schema import STATEMENTS, is_dump, steps_of

@@ -6,7 +6,7 @@ from graphify.languages.ruby.reading import RubyCode
 from graphify.languages.ruby.records import SINGLETON, Value
 from graphify.model.code import HOLE
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 from . import names
 from .macros import ASSOCIATION, Macro, all_macros, own_macros

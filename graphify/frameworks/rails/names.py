@@ -3,8 +3,8 @@
 from graphify.languages.ruby.constants import homes_of
 from graphify.languages.ruby.reading import RubyCode
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit import english
-from graphify.toolkit.tables import snake_case
+from graphify.toolkit.orm import english
+from graphify.toolkit.orm.tables import snake_case
 
 
 @derived_table(dict[str, str])

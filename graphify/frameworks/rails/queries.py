@@ -12,7 +12,7 @@ from graphify.model import ids
 from graphify.model.code import Expression
 from graphify.model.links import Links, Relation
 from graphify.model.tables import TableUse
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 
 from . import ASSOCIATIONS, models, query_methods
 from .added_methods import enums

@@ -11,7 +11,7 @@ from graphify.model import ids, urls
 from graphify.model.code import HOLE
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit import routes
+from graphify.toolkit.web import routes
 
 from . import VERBS, factories, models
 from .macros import all_macros

@@ -7,7 +7,7 @@ from graphify.languages.ruby.reading import RubyCode, RubyInvocation
 from graphify.model import ids, urls
 from graphify.model.code import Code
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routes import Route
 
 from .mapper import Declared, Mapper
 from .names import application_of

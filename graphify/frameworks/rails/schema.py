@@ -7,8 +7,8 @@ from graphify.model import ids
 from graphify.model.code import HOLE
 from graphify.model.lookup import Lookup, derived_table
 from graphify.model.tables import SchemaStep
+from graphify.toolkit.orm.tables import table_name
 from graphify.toolkit.sql.records import DEFINES_COLUMN
-from graphify.toolkit.tables import table_name
 
 from . import names
 from .macros import words

@@ -2,7 +2,7 @@
 
 from graphify.model.code import PASSES_LOADER, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import lazily_loaded
+from graphify.toolkit.web.pages import lazily_loaded
 
 
 def link(file: SourceFile, links: Links) -> None:

@@ -4,7 +4,7 @@ from graphify.languages.javascript.resolution import workspaces
 from graphify.model import paths
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import link_navigation, router_calls
+from graphify.toolkit.web.pages import link_navigation, router_calls
 
 from .routes import is_of_router
 

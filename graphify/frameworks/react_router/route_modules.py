@@ -7,9 +7,9 @@ from functools import partial
 from graphify.languages.javascript.resolution.walking import files_below
 from graphify.model import paths
 from graphify.model.code import Code, Expression, Invocation, Symbol
-from graphify.toolkit.nested_pages import Record, pages_of
-from graphify.toolkit.pages import exported
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.nested_pages import Record, pages_of
+from graphify.toolkit.web.pages import exported
+from graphify.toolkit.web.routes import Route
 
 _SUFFIXES = (".tsx", ".ts", ".jsx", ".js")
 _RUNNING = (

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from graphify.model.code import OUTER_ELEMENT, UNKNOWN, Code, Expression, Invocation, Symbol
-from graphify.toolkit.nested_pages import Record, pages_of, paths_in
-from graphify.toolkit.pages import lazily_loaded
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.nested_pages import Record, pages_of, paths_in
+from graphify.toolkit.web.pages import lazily_loaded
+from graphify.toolkit.web.routes import Route
 
 from . import MAKERS
 from .route_modules import configured_routes

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from graphify.frameworks.rest_assured import FRAMEWORK, METHODS
 from graphify.model.code import Code, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import clients
 from graphify.toolkit.jvm import requests
 from graphify.toolkit.jvm.annotations import Names
 from graphify.toolkit.jvm.chains import chain_of
+from graphify.toolkit.web import clients
 
 _LIBRARY = Names(FRAMEWORK.packages, ())
 # The classes and the calls that start a request.

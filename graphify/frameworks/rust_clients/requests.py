@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from graphify.frameworks.rust_clients import FINISHING, VERBS
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit import wrappers
-from graphify.toolkit.clients import UNKNOWN_CLIENT, Sent
-from graphify.toolkit.rust_servers import chains
 from graphify.toolkit.typed.chains import project_callees
+from graphify.toolkit.web import wrappers
+from graphify.toolkit.web.clients import UNKNOWN_CLIENT, Sent
+from graphify.toolkit.web.rust_servers import chains
 
 # The clients of these crates hand a request to the application under test.
 _TEST_CRATES = ("actix_test", "axum_test", "axum_test_helper")

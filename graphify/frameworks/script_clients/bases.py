@@ -6,7 +6,7 @@ from graphify.frameworks.script_clients.libraries import Client, Library, client
 from graphify.model import ids, paths
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.wrappers import traced
+from graphify.toolkit.web.wrappers import traced
 
 _BASE_KEYS = ("baseURL", "baseUrl", "prefixUrl")
 # Before the name of a client, this makes the key of its interceptors' prefixes.

@@ -7,7 +7,7 @@ from graphify.frameworks.script_clients.libraries import Library, client_of
 from graphify.frameworks.script_clients.options import has, methods_of, under
 from graphify.model import ids, paths
 from graphify.model.code import Code, Invocation, Symbol
-from graphify.toolkit.clients import METHODS, Sent
+from graphify.toolkit.web.clients import METHODS, Sent
 
 
 def read(code: Code, call: Invocation) -> list[Sent]:

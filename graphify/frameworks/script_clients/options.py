@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from graphify.model.code import HOLE, OPEN, Expression
-from graphify.toolkit.clients import Sent
+from graphify.toolkit.web.clients import Sent
 
 
 def methods_of(options: Expression, key: str = "method") -> list[str]:

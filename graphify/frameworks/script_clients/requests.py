@@ -8,9 +8,9 @@ from graphify.frameworks.script_clients.libraries import Client, Library, client
 from graphify.frameworks.script_clients.options import has, intercepted, methods_of, under
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit import clients, wrappers
-from graphify.toolkit.clients import Sent
-from graphify.toolkit.destinations import is_test_file
+from graphify.toolkit.web import clients, wrappers
+from graphify.toolkit.web.clients import Sent
+from graphify.toolkit.web.destinations import is_test_file
 
 _VERBS = {
     **{spelling: verb.upper() for verb in clients.METHODS for spelling in (verb, verb.upper(), f"${verb}")},

@@ -9,8 +9,8 @@ from graphify.languages.ruby.records import MAIN, SINGLETON, Value
 from graphify.model import urls
 from graphify.model.code import HOLE, Code
 from graphify.model.links import Links
-from graphify.toolkit.colon_paths import patterns_of
-from graphify.toolkit.routes import Route, link_request
+from graphify.toolkit.web.colon_paths import patterns_of
+from graphify.toolkit.web.routes import Route, link_request
 
 from . import VERBS
 

@@ -7,8 +7,8 @@ from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Invocation
 from graphify.toolkit.jvm import paths
 from graphify.toolkit.jvm.chains import chain_of, chains_in
-from graphify.toolkit.routers import paths_of, texts_given
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routers import paths_of, texts_given
+from graphify.toolkit.web.routes import Route
 
 _PACKAGE = "org.springframework.web"
 _MAX_NESTING = 6

@@ -8,11 +8,11 @@ from graphify.frameworks.spring.mappings import FEIGN_CLIENT, MAPPING, mapping_o
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit import clients
 from graphify.toolkit.jvm import paths, requests
 from graphify.toolkit.jvm.annotations import Annotation, Names, annotated_here, annotation
 from graphify.toolkit.jvm.chains import chain_of, chains_in
 from graphify.toolkit.jvm.modules import is_test
+from graphify.toolkit.web import clients
 
 _PACKAGE = "org.springframework"
 _VERBS = tuple(map(str.lower, HTTP_METHODS))

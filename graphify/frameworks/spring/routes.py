@@ -21,8 +21,8 @@ from graphify.toolkit.jvm.annotations import (
 )
 from graphify.toolkit.jvm.beans import COMPONENTS
 from graphify.toolkit.jvm.modules import runs_with
-from graphify.toolkit.routers import paths_of, texts_given
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routers import paths_of, texts_given
+from graphify.toolkit.web.routes import Route
 
 CONTROLLER = of_spring("Controller", "RestController")
 _ADVICE = of_spring("ControllerAdvice", "RestControllerAdvice")

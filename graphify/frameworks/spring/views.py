@@ -6,7 +6,6 @@ from graphify.frameworks.spring.mappings import MAPPING
 from graphify.model import urls
 from graphify.model.code import Code, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit import routes
 from graphify.toolkit.jvm import paths
 from graphify.toolkit.jvm.annotations import (
     annotated_here,
@@ -17,6 +16,7 @@ from graphify.toolkit.jvm.annotations import (
     of_spring,
 )
 from graphify.toolkit.jvm.views import link_path, link_view
+from graphify.toolkit.web import routes
 
 _RENDERING = of_spring("Controller", "ControllerAdvice")
 _NOT_RENDERING = of_spring("RestController", "RestControllerAdvice", "ResponseBody", "FeignClient")

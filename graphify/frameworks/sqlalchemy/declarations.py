@@ -21,7 +21,7 @@ from graphify.frameworks.sqlalchemy.relationships import relationship_of
 from graphify.model import ids
 from graphify.model.code import Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.tables import link_declaration, link_foreign_key, table_name
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, table_name
 
 # These options of a relationship may be Python in a string, as in `order_by="desc(Post.date)"`.
 _EVALUATED = ("order_by", "primaryjoin", "secondaryjoin", "foreign_keys", "remote_side")

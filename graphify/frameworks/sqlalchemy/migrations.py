@@ -12,7 +12,7 @@ from graphify.model import ids
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.tables import SchemaStep
-from graphify.toolkit.tables import link_migration, table_name
+from graphify.toolkit.orm.tables import link_migration, table_name
 
 _MAX_CALL_DEPTH = 4
 # The SQL types of SQLAlchemy's, by their names in lower case. Any other counts as not known.

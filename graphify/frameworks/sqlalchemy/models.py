@@ -14,7 +14,7 @@ from graphify.model import paths
 from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.model.frameworks import USES
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 DECLARATIVE_BASES = ("DeclarativeBase", "DeclarativeBaseNoMeta")
 # What `db.Model` and the result of `declarative_base()` are known as.

@@ -26,7 +26,7 @@ from graphify.languages.python.terms import Attribute, Call, Term
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.ids import SymbolIds
 from graphify.model.links import Links, Relation
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
 
 # What a model's class, or the columns of a `Table`, have from SQLAlchemy. None of these names a field.
 _INHERITED = ("query", "metadata", "registry", "keys", "values", "items", "get", "from_orm", "parse_obj")

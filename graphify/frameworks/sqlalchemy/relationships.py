@@ -19,7 +19,7 @@ from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.resolution.values import Container, ExternalInstance, Instance, Values
 from graphify.model.code import Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 # What the attribute holds. With `either`, the foreign keys do not tell whether it is one or a list.
 Holding = Literal["one", "list", "dict", "query", "either"]

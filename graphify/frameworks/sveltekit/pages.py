@@ -6,7 +6,7 @@ from graphify.languages.javascript.components.names import LINK
 from graphify.model import paths
 from graphify.model.code import SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.pages import METHODS, link_navigation, mark_exports
+from graphify.toolkit.web.pages import METHODS, link_navigation, mark_exports
 
 from .routes import applications, form_actions, kind_of
 

@@ -12,8 +12,8 @@ from graphify.languages.javascript.resolution.workspaces import declared_depende
 from graphify.model import paths, urls
 from graphify.model.code import Code, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.pages import ABSENT, METHODS, bracketed, exported, patterns_of
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.pages import ABSENT, METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.routes import Route
 
 # `+page@(app).svelte` has the kind `page`, and leaves out the layouts below `(app)`.
 _ROUTE_FILE = re.compile(r"\+(page|layout|server|error)(?:@(.*))?(?:\.svelte|(?:\.server)?\.[jt]s)")

@@ -10,7 +10,7 @@ from graphify.frameworks.typeorm.entities import model_of
 from graphify.frameworks.typeorm.subjects import BUILDERS, named_by, subject_of, typed_as
 from graphify.model.code import Code, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.object_queries import Model, Option, Query
+from graphify.toolkit.orm.object_queries import Model, Option, Query
 
 OPTIONS = dict.fromkeys(("where", "select", "order", "relations"), Option("reads"))
 _WRITING = ("insert", "update", "delete", "softDelete", "restore")

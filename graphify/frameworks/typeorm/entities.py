@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from graphify.model.code import UNKNOWN, Code, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.object_queries import Field, Model
+from graphify.toolkit.orm.object_queries import Field, Model
+from graphify.toolkit.orm.tables import snake_case, table_name
 from graphify.toolkit.reading import EVERY_DECORATOR
-from graphify.toolkit.script_servers.routers import is_from
-from graphify.toolkit.tables import snake_case, table_name
+from graphify.toolkit.web.script_servers.routers import is_from
 
 ENTITIES = ("Entity", "ViewEntity", "ChildEntity")
 RELATIONS = ("ManyToOne", "OneToOne", "OneToMany", "ManyToMany", "TreeParent", "TreeChildren")

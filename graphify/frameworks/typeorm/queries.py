@@ -8,7 +8,7 @@ from graphify.frameworks.typeorm.entities import model_of
 from graphify.frameworks.typeorm.subjects import subject_of
 from graphify.model.code import Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.object_queries import Model, Option, Query
+from graphify.toolkit.orm.object_queries import Model, Option, Query
 
 
 def link(file: SourceFile, links: Links) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from graphify.frameworks.typeorm.entities import entity_named, model_of
 from graphify.model.code import Code, Expression, Invocation
 from graphify.model.declarations import DeclaredType
-from graphify.toolkit.object_queries import Model
-from graphify.toolkit.script_servers.routers import is_from
+from graphify.toolkit.orm.object_queries import Model
+from graphify.toolkit.web.script_servers.routers import is_from
 
 _REPOSITORIES = ("Repository", "TreeRepository", "MongoRepository")
 BUILDERS = ("SelectQueryBuilder", "QueryBuilder")

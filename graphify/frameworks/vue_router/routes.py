@@ -8,9 +8,9 @@ from graphify.languages.javascript.resolution import nuxt, workspaces
 from graphify.model import paths
 from graphify.model.code import UNKNOWN, Code, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.nested_pages import Record, pages_of, paths_in
-from graphify.toolkit.pages import lazily_loaded, link_navigation, router_calls
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.nested_pages import Record, pages_of, paths_in
+from graphify.toolkit.web.pages import lazily_loaded, link_navigation, router_calls
+from graphify.toolkit.web.routes import Route
 
 
 def _is_router(call: Invocation) -> bool:

@@ -7,8 +7,8 @@ from graphify.languages.prisma.records import Body, Field
 from graphify.model import ids
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.object_queries import Model
-from graphify.toolkit.tables import link_declaration, link_foreign_key
+from graphify.toolkit.orm.object_queries import Model
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key
 
 _BODY = Decoder(Body)
 

@@ -5,8 +5,8 @@ from msgspec.msgpack import Decoder
 from graphify.languages.prisma.records import Block, key_of
 from graphify.model.code import Symbol
 from graphify.model.lookup import Lookup
-from graphify.toolkit.object_queries import Field, Model, closeness
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.object_queries import Field, Model, closeness
+from graphify.toolkit.orm.tables import table_name
 
 _BLOCK = Decoder(Block)
 _SCALARS = (

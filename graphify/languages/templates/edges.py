@@ -3,7 +3,7 @@
 from graphify.languages.templates.records import Inclusion, Template
 from graphify.model import ids
 from graphify.model.links import Links
-from graphify.toolkit.templates import Finder
+from graphify.toolkit.web.templates import Finder
 
 
 def link_inclusion(template: Template, inclusion: Inclusion, finder: Finder, links: Links) -> list[str]:

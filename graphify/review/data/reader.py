@@ -13,10 +13,10 @@ from graphify.review.data.migrations import FileRoles
 from graphify.review.data.orm import read_records, running_order
 from graphify.review.data.schema import Schema
 from graphify.review.side import Side
+from graphify.toolkit.orm.tables import alteration_of
 from graphify.toolkit.sql.flow import Call, Flow, Function
 from graphify.toolkit.sql.link import decode_statements, model_name
 from graphify.toolkit.sql.records import DEFINES_SCHEMA, Alteration, Statement, result_of
-from graphify.toolkit.tables import alteration_of
 
 
 class PythonFunction(NamedTuple):

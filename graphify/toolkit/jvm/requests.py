@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.frameworks import load
 from graphify.model.links import Links
-from graphify.toolkit import clients, destinations, wrappers
-from graphify.toolkit.routers import paths_of
+from graphify.toolkit.web import clients, destinations, wrappers
+from graphify.toolkit.web.routers import paths_of
 
 from . import paths
 from .chains import chain_of

@@ -6,8 +6,8 @@ from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE
 from graphify.model.links import Links, Relation
 from graphify.model.lookup import Lookup
-from graphify.toolkit import routes
-from graphify.toolkit.templates import Finder, SearchPath
+from graphify.toolkit.web import routes
+from graphify.toolkit.web.templates import Finder, SearchPath
 
 from .modules import module_of, runs_with
 

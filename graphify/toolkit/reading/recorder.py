@@ -111,7 +111,7 @@ class Recorder(ABC):
         self._language, self._interests = language, interests
         self._noted: list[tuple[Spot, str, bool]] = []
         self._groups: dict[str, list[Spot]] = {}
-        # The calls that may carry a URL, for `toolkit.wrappers`.
+        # The calls that may carry a URL, for `toolkit.web.wrappers`.
         self.carriers: list[Spot] = []
         self._carrying: dict[str, list[terms.Carrier]] = {}
         self._entries: dict[str, object] = {}

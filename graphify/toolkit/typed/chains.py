@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graphify.model import urls
 from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.model.declarations import DeclaredType
-from graphify.toolkit.clients import METHODS
+from graphify.toolkit.web.clients import METHODS
 
 
 def project_callees(call: Invocation) -> list[Symbol]:

@@ -12,8 +12,8 @@ from graphify.model.code import Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.links import Links
 from graphify.model.vocabulary import SUBTYPING
-from graphify.toolkit import routes
 from graphify.toolkit.reading.code import RecordedFile
+from graphify.toolkit.web import routes
 
 from .code import TypedCode
 from .records import CALLS, NOTHING

@@ -13,8 +13,8 @@ from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE, UNKNOWN, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit import routes
 from graphify.toolkit.typed.chains import project_callees
+from graphify.toolkit.web import routes
 
 _MVC = "Microsoft.AspNetCore.Mvc"
 # A link to another site, to a place on the same page, or to a file.

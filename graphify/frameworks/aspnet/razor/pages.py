@@ -13,9 +13,9 @@ from graphify.languages.dotnet.csharp.rules import CSharp
 from graphify.model import paths
 from graphify.model.code import Code, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.routes import Route
 from graphify.toolkit.typed.chains import run_on_creation
 from graphify.toolkit.typed.types import Place
+from graphify.toolkit.web.routes import Route
 
 _HANDLER = re.compile(r"On(Get|Post|Put|Delete|Patch|Head|Options)((?:[A-Z_\d]\w*?)??)(?:Async)?")
 # What Blazor calls on a component as it shows it.

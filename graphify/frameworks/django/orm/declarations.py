@@ -6,7 +6,7 @@ from graphify.frameworks.django.orm.fields import Field
 from graphify.model import ids
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.tables import link_declaration, link_foreign_key
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key
 
 _META_OPTIONS = (
     *("ordering", "unique_together", "index_together", "get_latest_by", "order_with_respect_to"),

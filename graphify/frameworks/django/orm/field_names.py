@@ -9,7 +9,7 @@ from graphify.languages.python.reading.expressions import values_of
 from graphify.model.code import Expression, Invocation, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
 
 # A `query` names a reverse relation `order`. An `attribute` names it `order_set`, and may be any member.
 Naming = Literal["query", "attribute"]

@@ -16,7 +16,7 @@ from graphify.model.code import UNKNOWN, Expression, Invocation, SourceFile, Sym
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 from graphify.model.tables import SchemaStep, StepAction
-from graphify.toolkit.tables import link_migration, table_name
+from graphify.toolkit.orm.tables import link_migration, table_name
 
 _SQL_TYPES = {
     **dict.fromkeys(("CharField", "EmailField", "SlugField", "URLField", "TextField"), "text"),

@@ -7,7 +7,7 @@ from graphify.frameworks.django.orm import MODEL_PACKAGES, RELATIONS, classes
 from graphify.model import paths
 from graphify.model.code import UNKNOWN, Expression, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import table_name
+from graphify.toolkit.orm.tables import table_name
 
 # The tables of Django's own models. Each model is in `django.contrib.APP.models`.
 _CONTRIB_TABLES = {

@@ -10,7 +10,7 @@ from graphify.languages.python.reading.expressions import classes_of, symbols_of
 from graphify.languages.python.resolution.values import Values
 from graphify.model.code import Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
 
 _Access = Literal["reads", "writes"]
 

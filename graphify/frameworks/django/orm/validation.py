@@ -8,7 +8,7 @@ from graphify.frameworks.django.orm import classes, models, operands, querysets,
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
 
 _MODEL_VALIDATION = ("full_clean", "clean_fields", "clean", "validate_unique")
 _SERIALIZER_VALIDATION = ("run_validation", "to_internal_value", "validate")

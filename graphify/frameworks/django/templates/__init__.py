@@ -1,6 +1,6 @@
 """Django's templates: the code that renders them, and what their tags and filters call."""
 
-# See `toolkit.templates.Renderers`.
+# See `toolkit.web.templates.Renderers`.
 RENDERERS = {
     "render": ((1,), "template_name"),
     "TemplateResponse": ((1,), "template"),

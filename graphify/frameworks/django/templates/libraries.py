@@ -7,7 +7,7 @@ from graphify.frameworks.django.templates.loaders import engine_of
 from graphify.model import paths
 from graphify.model.code import Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.templates import nearness
+from graphify.toolkit.web.templates import nearness
 
 
 def library_named(lookup: Lookup, name: str, path: str) -> str | None:

@@ -6,7 +6,7 @@ from graphify.frameworks.django import settings
 from graphify.model import paths
 from graphify.model.code import Expression, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.templates import Finder, SearchPath, folders_meant, names_in
+from graphify.toolkit.web.templates import Finder, SearchPath, folders_meant, names_in
 
 # The folders of the templates that come with Django.
 _BUILT_IN = ("admin", "admin_doc", "auth", "django", "gis", "postgres", "registration")

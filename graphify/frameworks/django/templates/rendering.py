@@ -8,8 +8,8 @@ from graphify.frameworks.django.templates.views import default_names, template_n
 from graphify.model import ids
 from graphify.model.code import Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit import routes
-from graphify.toolkit.templates import FILE_NAME, names_in, rendered_names
+from graphify.toolkit.web import routes
+from graphify.toolkit.web.templates import FILE_NAME, names_in, rendered_names
 
 # These are given the request, and so run the context processors.
 _WITH_REQUEST = ("render", "TemplateResponse")

@@ -9,7 +9,7 @@ from graphify.languages.python.resolution.evaluation import Frame
 from graphify.languages.python.terms import Attribute, Call, Defined, Step
 from graphify.model import paths
 from graphify.model.code import Code, Expression, Symbol
-from graphify.toolkit.templates import names_in
+from graphify.toolkit.web.templates import names_in
 
 # What each generic view adds to its model's name.
 _SUFFIXES = {

@@ -10,7 +10,7 @@ from graphify.languages.php.evaluate import PhpEvaluator
 from graphify.languages.php.records import UNTYPED, WRITES
 from graphify.languages.php.rules import Php, classes_of
 from graphify.model.code import Symbol
-from graphify.toolkit.english import studly_case
+from graphify.toolkit.orm.english import studly_case
 from graphify.toolkit.typed.records import NOTHING, Expression
 from graphify.toolkit.typed.types import UNKNOWN, Found, Type
 

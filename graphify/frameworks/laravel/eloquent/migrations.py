@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from graphify.model.tables import SchemaStep
+from graphify.toolkit.orm.tables import snake_case, table_name
 from graphify.toolkit.passes import ParsedFile
-from graphify.toolkit.tables import snake_case, table_name
 from graphify.toolkit.walker import children, line
 
 _CALLS = ("member_call_expression", "scoped_call_expression")

@@ -5,7 +5,7 @@ from graphify.languages.php.rules import Php
 from graphify.model import ids
 from graphify.model.code import Symbol
 from graphify.model.links import Links
-from graphify.toolkit import english, tables
+from graphify.toolkit.orm import english, tables
 from graphify.toolkit.typed.steps import TypedFile
 from graphify.toolkit.typed.types import Type
 

@@ -10,7 +10,7 @@ from graphify.languages.php.magic import BOUND, COMPUTED
 from graphify.languages.php.records import LIST, WRITES
 from graphify.model.ids import Target
 from graphify.model.links import Links, Relation
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 from graphify.toolkit.typed.records import NOTHING, Expression
 from graphify.toolkit.typed.steps import Step, TypedFile
 from graphify.toolkit.typed.types import Found, Type

@@ -10,7 +10,7 @@ from graphify.model import ids, paths
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 from graphify.model.tables import SchemaStep
-from graphify.toolkit import tables
+from graphify.toolkit.orm import tables
 
 _STEPS = Decoder(list[SchemaStep])
 _BODY = Decoder(tuple[str, list[SchemaStep]])

@@ -9,7 +9,7 @@ from graphify.model import ids, urls
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
 
 from .routes import declared
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.model.code import Expression
-from graphify.toolkit.templates import names_in
+from graphify.toolkit.web.templates import names_in
 
 from .groups import Declaration, written
 

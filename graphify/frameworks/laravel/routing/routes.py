@@ -10,8 +10,8 @@ from graphify.frameworks.laravel.reading import classes_in, php_code
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Expression, Symbol
 from graphify.model.lookup import Lookup
-from graphify.toolkit.routes import Route
-from graphify.toolkit.templates import names_in
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.templates import names_in
 
 from .groups import Declaration, Group, Groups, written
 from .middleware import Middleware

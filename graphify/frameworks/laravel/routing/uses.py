@@ -7,8 +7,8 @@ from graphify.frameworks.laravel.reading import NAME, chain_of, is_helper, is_on
 from graphify.model import urls
 from graphify.model.code import HOLE, Invocation
 from graphify.model.links import Links
-from graphify.toolkit import routes
 from graphify.toolkit.typed.steps import Step, TypedFile
+from graphify.toolkit.web import routes
 
 # The methods of a test that return the test.
 _PREPARES = re.compile(r"actingAs|be|with[A-Z]\w*|without[A-Z]\w*|from(Route)?|followingRedirects|disable\w+")

@@ -10,8 +10,8 @@ from graphify.model import ids, paths
 from graphify.model.graph import Node
 from graphify.model.records import HAS_FACTS, FileRecord
 from graphify.query.graph import Graph
-from graphify.query.search_flow import line_count
-from graphify.query.search_words import indexed_words
+from graphify.query.search.flow import line_count
+from graphify.query.search.words import indexed_words
 from graphify.query.source import SourceText
 from graphify.sources.listing import Folder
 from graphify.sources.root import OUTPUT

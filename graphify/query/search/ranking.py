@@ -13,8 +13,8 @@ from graphify.model import ids
 from graphify.model.vocabulary import CALLABLES, CALLS, IMPORTS, kind_named
 from graphify.query.graph import Graph
 from graphify.query.routes import listed_routes
-from graphify.query.search_flow import SUBSTANTIAL_LINES, carries_logic, line_count
-from graphify.query.search_words import Terms
+from graphify.query.search.flow import SUBSTANTIAL_LINES, carries_logic, line_count
+from graphify.query.search.words import Terms
 from graphify.registry.conventions import is_document
 from graphify.store.text_index import Hit, Table, TextIndex
 from graphify.unseen.files import is_for_tests

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from graphify.model import paths, urls
 from graphify.model.code import HOLE, Code, Invocation, Symbol
 from graphify.toolkit.budget import Budget
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web.routes import Route
 
 from .chains import calls_behind, is_in_test, library_calls
 

@@ -6,9 +6,9 @@ from graphify.model import urls
 from graphify.model.code import OPEN, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
-from graphify.toolkit.clients import METHODS, is_test_code
 from graphify.toolkit.reading.expressions import RecordedInvocation
 from graphify.toolkit.typed.chains import project_callees
+from graphify.toolkit.web.clients import METHODS, is_test_code
 
 _MAX_CALLS = 5000
 _MAX_NESTING = 6

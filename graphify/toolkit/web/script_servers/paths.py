@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from graphify.model import urls
 from graphify.model.code import HOLE, Expression
-from graphify.toolkit.colon_paths import patterns_of
-from graphify.toolkit.routers import paths_of
+from graphify.toolkit.web.colon_paths import patterns_of
+from graphify.toolkit.web.routers import paths_of
 
 
 def texts_in(expression: Expression) -> list[str]:

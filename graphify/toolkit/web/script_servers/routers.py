@@ -11,10 +11,10 @@ from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
 from graphify.model.paths import ancestors, child
 from graphify.toolkit.reading.terms import invokes_key
-from graphify.toolkit.routers import Router, Routers, Step, as_run
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers import PASSES_PATH, PASSES_ROUTER, paths
-from graphify.toolkit.script_servers.handlers import Handling
+from graphify.toolkit.web.routers import Router, Routers, Step, as_run
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers import PASSES_PATH, PASSES_ROUTER, paths
+from graphify.toolkit.web.script_servers.handlers import Handling
 
 _MAX_CHAIN = 300
 _MAX_TRIED = 2

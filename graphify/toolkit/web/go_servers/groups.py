@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.toolkit.budget import Budget
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.go_servers import HTTP
-from graphify.toolkit.go_servers.flow import Flow, is_projects, passed, texts_at
-from graphify.toolkit.go_servers.library import Grouping, Library, libraries_in_use
-from graphify.toolkit.routers import Router, Routers
+from graphify.toolkit.web.clients import methods_in
+from graphify.toolkit.web.go_servers import HTTP
+from graphify.toolkit.web.go_servers.flow import Flow, is_projects, passed, texts_at
+from graphify.toolkit.web.go_servers.library import Grouping, Library, libraries_in_use
+from graphify.toolkit.web.routers import Router, Routers
 
 _MAX_DEPTH = 30
 _MAX_STEPS = 500

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 from graphify.model import urls
 from graphify.model.code import HOLE, Expression, Symbol
 from graphify.model.cuts import note_cut
-from graphify.toolkit import colon_paths
-from graphify.toolkit.routes import Route
+from graphify.toolkit.web import colon_paths
+from graphify.toolkit.web.routes import Route
 
 Source = TypeVar("Source")
 

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from graphify.model import paths, urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
-from graphify.toolkit.destinations import is_test_file
-from graphify.toolkit.go_servers import HTTP, SERVING
-from graphify.toolkit.go_servers.declarations import Declaration, DeclarationReader
-from graphify.toolkit.go_servers.flow import Flow
-from graphify.toolkit.go_servers.groups import Group, Groups, Place
-from graphify.toolkit.go_servers.handlers import Delegate, Handlers
-from graphify.toolkit.go_servers.library import Library
-from graphify.toolkit.go_servers.middleware import Middleware
-from graphify.toolkit.routers import Routers, Step
-from graphify.toolkit.routes import Route
-from graphify.toolkit.script_servers.handlers import is_unread
-from graphify.toolkit.script_servers.paths import covers
+from graphify.toolkit.web.destinations import is_test_file
+from graphify.toolkit.web.go_servers import HTTP, SERVING
+from graphify.toolkit.web.go_servers.declarations import Declaration, DeclarationReader
+from graphify.toolkit.web.go_servers.flow import Flow
+from graphify.toolkit.web.go_servers.groups import Group, Groups, Place
+from graphify.toolkit.web.go_servers.handlers import Delegate, Handlers
+from graphify.toolkit.web.go_servers.library import Library
+from graphify.toolkit.web.go_servers.middleware import Middleware
+from graphify.toolkit.web.routers import Routers, Step
+from graphify.toolkit.web.routes import Route
+from graphify.toolkit.web.script_servers.handlers import is_unread
+from graphify.toolkit.web.script_servers.paths import covers
 
 
 class _Mount(NamedTuple):

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from graphify.model import paths
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links, Relation
-from graphify.toolkit.routes import written_around
-from graphify.toolkit.tables import link_query
+from graphify.toolkit.orm.tables import link_query
+from graphify.toolkit.web.routes import written_around
 
 _MAX_DEPTH = 8
 _MAX_STEPS = 2000

@@ -7,9 +7,9 @@ from graphify.model import ids, urls
 from graphify.model.code import HOLE, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup
-from graphify.toolkit import routes
-from graphify.toolkit.clients import is_test_code
-from graphify.toolkit.routers import paths_of
+from graphify.toolkit.web import routes
+from graphify.toolkit.web.clients import is_test_code
+from graphify.toolkit.web.routers import paths_of
 
 # The methods that a file answers by exporting a function of that name.
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")

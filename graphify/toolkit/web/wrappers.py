@@ -19,14 +19,14 @@ from graphify.model.frameworks import load
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.budget import Budget
-from graphify.toolkit.clients import Sent
-from graphify.toolkit.destinations import Destination, Request, destination, is_test_file, requests_of
 from graphify.toolkit.reading import conditions, terms
 from graphify.toolkit.reading.code import RecordedCode, RecordedFile
 from graphify.toolkit.reading.expressions import RecordedInvocation
 from graphify.toolkit.reading.search import TERM, Frame, Origin, receiver
 from graphify.toolkit.reading.terms import Call, Carrier
 from graphify.toolkit.reading.tracing import Trace, is_open
+from graphify.toolkit.web.clients import Sent
+from graphify.toolkit.web.destinations import Destination, Request, destination, is_test_file, requests_of
 
 _CARRIERS = Decoder(list[Carrier])
 _IMPLEMENTERS = Decoder(list[tuple[str, terms.Term]])

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from graphify.model.code import Expression, Invocation, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.toolkit.budget import Budget
-from graphify.toolkit.go_servers import HTTP
-from graphify.toolkit.go_servers.flow import passed, texts_at
-from graphify.toolkit.go_servers.groups import Group, Groups, Place
-from graphify.toolkit.script_servers.handlers import Handling
 from graphify.toolkit.typed.records import FUNCTION
+from graphify.toolkit.web.go_servers import HTTP
+from graphify.toolkit.web.go_servers.flow import passed, texts_at
+from graphify.toolkit.web.go_servers.groups import Group, Groups, Place
+from graphify.toolkit.web.script_servers.handlers import Handling
 
 _SERVE = "ServeHTTP"
 _HANDLER_TYPES = ("Handler", "HandlerFunc", "MiddlewareFunc", "Echo", "Engine", "Mux", "Router", "ServeMux")

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE, OPEN, SourceFile
-from graphify.toolkit import clients, routes
+from graphify.toolkit.web import clients, routes
 
 _HOST = re.compile(f"(?:(?:https?|https\\+http|{HOLE}):?)?//([^/]*)", re.IGNORECASE)
 # This machine, a host that is unknown, or one whose name has no dot, as a service has in a container network.

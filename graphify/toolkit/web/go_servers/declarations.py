@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from graphify.model import urls
 from graphify.model.code import UNKNOWN, Expression, Invocation
-from graphify.toolkit.clients import methods_in
-from graphify.toolkit.go_servers.flow import Run, passed, texts_at
-from graphify.toolkit.go_servers.groups import Group, Groups, Place
-from graphify.toolkit.go_servers.handlers import Delegate, Handlers
-from graphify.toolkit.go_servers.library import LAST, Declaring, Library
+from graphify.toolkit.web.clients import methods_in
+from graphify.toolkit.web.go_servers.flow import Run, passed, texts_at
+from graphify.toolkit.web.go_servers.groups import Group, Groups, Place
+from graphify.toolkit.web.go_servers.handlers import Delegate, Handlers
+from graphify.toolkit.web.go_servers.library import LAST, Declaring, Library
 
 _MAX_CHAIN = 8
 

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
-from graphify.query.search import words_of
+from graphify.query.find import words_of
 
 _MOST_WORDS = 32
 # Thai, Japanese and Chinese have no spaces between words, and Korean joins particles to them.

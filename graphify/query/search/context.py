@@ -12,11 +12,11 @@ from graphify.model.printing import printable
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import without_surrogates
-from graphify.query.search_excerpts import Source, source_of, source_text
-from graphify.query.search_flow import Step, flow, step_text
-from graphify.query.search_index import current_index
-from graphify.query.search_ranking import ranked
-from graphify.query.search_words import terms_of
+from graphify.query.search.excerpts import Source, source_of, source_text
+from graphify.query.search.flow import Step, flow, step_text
+from graphify.query.search.index import current_index
+from graphify.query.search.ranking import ranked
+from graphify.query.search.words import terms_of
 from graphify.registry.outlines import outline_note, outlined_among
 
 DEFAULT_BUDGET = 2000

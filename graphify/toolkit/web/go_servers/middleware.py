@@ -1,9 +1,9 @@
 """Finds the middleware that runs for what is registered on a group."""
 
 from graphify.model.code import Invocation, Symbol
-from graphify.toolkit.go_servers.flow import is_projects, passed
-from graphify.toolkit.go_servers.groups import Group, Groups, Place
-from graphify.toolkit.go_servers.handlers import Handlers
+from graphify.toolkit.web.go_servers.flow import is_projects, passed
+from graphify.toolkit.web.go_servers.groups import Group, Groups, Place
+from graphify.toolkit.web.go_servers.handlers import Handlers
 
 
 class Middleware:

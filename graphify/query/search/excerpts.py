@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model.cells import Cells
 from graphify.model.graph import Node
 from graphify.query.graph import Graph
-from graphify.query.search_words import indexed_words
+from graphify.query.search.words import indexed_words
 from graphify.query.source import Excerpt, numbered
 from graphify.store.text_index import score_texts
 from graphify.unseen.code import SourceFile

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE, OPEN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit import routes
+from graphify.toolkit.web import routes
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 UNKNOWN_CLIENT = "the call may not be that of a test client"
@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 
 class Sent(NamedTuple):
-    """What one call of a client sends. See `toolkit.wrappers`."""
+    """What one call of a client sends. See `toolkit.web.wrappers`."""
 
     methods: Sequence[str]
     # With the client's base in front.

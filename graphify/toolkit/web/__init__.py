@@ -1,0 +1,1 @@
+"""What web frameworks have in common: routes, pages, requests and templates."""
