@@ -13,7 +13,7 @@ from graphify.query.names import visible_paths
 from graphify.registry.formats import format_of
 from graphify.registry.loading import read_text
 from graphify.sources.checked_out import edited_paths
-from graphify.sources.git import git
+from graphify.sources.committed_file import committed_file
 from graphify.sources.ignore import IGNORE_FILE, IgnoreRules
 from graphify.sources.listing import Folder
 from graphify.sources.root import Root, find_root
@@ -118,7 +118,7 @@ def _with_only_new_outputs(root: Root, commit: str, edited: set[str]) -> set[str
     found, disk = set(), Folder(root.path)
     for path in edited:
         if (format := format_of(path)) and format.cells:
-            old = read_text(format, git(root.path, "cat-file", "blob", f"{commit}:./{path}"))
+            old = read_text(format, committed_file(root.path, commit, path) or b"")
             if old and old == read_text(format, disk.read(path) or b""):
                 found.add(path)
     return found

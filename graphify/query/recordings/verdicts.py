@@ -14,7 +14,7 @@ from graphify.query.recordings.recording import Recording
 from graphify.query.selection.suite import Suite
 from graphify.registry.bodies import bodies_of
 from graphify.registry.conventions import conventions_of
-from graphify.sources.git import GitFailed, git
+from graphify.sources.committed_file import committed_file
 from graphify.sources.listing import Folder
 
 _ON_IMPORT = "it runs on import, so a trace does not show which tests depend on it"
@@ -148,11 +148,6 @@ class _Judging:
         """Returns the bodies in a file, as it is in a commit or on disk."""
         if (path, commit) not in self._bodies:
             root = self._graph.root
-            try:
-                data = (
-                    git(root, "cat-file", "blob", f"{commit}:./{path}") if commit else Folder(root).read(path)
-                )
-            except GitFailed:
-                data = None
+            data = committed_file(root, commit, path) if commit else Folder(root).read(path)
             self._bodies[path, commit] = bodies_of(path, data)
         return self._bodies[path, commit]

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import takewhile
 from typing import Literal
 
-from graphify.model import ids, paths, text
+from graphify.model import ids, paths
 from graphify.model.reach import Reach
 from graphify.query.graph import Graph
 from graphify.query.selection.suite import Suite
@@ -22,7 +22,7 @@ from graphify.registry.formats import all_formats, format_of
 from graphify.registry.frameworks import all_frameworks
 from graphify.registry.loading import read_text
 from graphify.registry.plugins.active import cached_by_plugins
-from graphify.sources.git import ask, git
+from graphify.sources.committed_file import committed_file
 from graphify.sources.listing import Folder
 from graphify.unseen.files import purpose_of
 
@@ -143,9 +143,7 @@ class Files:
         """Tells whether the comments that act as code, such as `//go:embed`, are not those in the commit."""
         if not (patterns := self.reach(path).live_comments):
             return False
-        root = self._graph.root
-        blob = ask(root, "rev-parse", "--quiet", "--verify", f"{commit}:./{path}")
-        old = text.to_source(git(root, "cat-file", "blob", blob.strip()) if blob else b"").text.decode()
+        old = read_text(format_of(path), committed_file(self._graph.root, commit, path) or b"").decode()
         return any(re.findall(each, old) != re.findall(each, self.text(path)) for each in patterns)
 
     def _is_for_people(self, path: str) -> bool:
