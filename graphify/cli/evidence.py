@@ -6,7 +6,7 @@ from typing import get_args
 from msgspec import to_builtins
 
 from graphify.cli.options import add_action, positive
-from graphify.cli.recording import SLOT_HELP, add_review_option, open_journal, read_json, show
+from graphify.cli.review_records import SLOT_HELP, add_review_option, open_journal, read_json, show
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted
 from graphify.query.layout import Layout

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphify.cli import output
 from graphify.cli.asking import NAME_HELP, failure_json
-from graphify.cli.recording import open_journal, show
+from graphify.cli.review_records import open_journal, show
 from graphify.engine.pool import Pool
 from graphify.model.errors import UnresolvedName
 from graphify.query.past import history_of

@@ -6,7 +6,7 @@ from msgspec import to_builtins
 
 from graphify.cli import output
 from graphify.cli.options import add_action
-from graphify.cli.recording import SLOT_HELP, add_review_option, open_journal, read_text, show
+from graphify.cli.review_records import SLOT_HELP, add_review_option, open_journal, read_text, show
 from graphify.model.errors import GraphifyError
 from graphify.review.archive import ignore_warnings
 from graphify.review.as_json import entry_document, note_document

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from graphify.cli import output
-from graphify.cli.recording import open_journal, read_json, show
+from graphify.cli.review_records import open_journal, read_json, show
 from graphify.model.errors import GraphifyError
 from graphify.review.as_json import log_document, review_document
 from graphify.review.reasons import GivenReasons, checked_text

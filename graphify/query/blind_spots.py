@@ -12,9 +12,8 @@ from graphify.query.absence import why_absent
 from graphify.query.folders import FOLDER, files_in
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.registry.conventions import is_document
+from graphify.registry.conventions import is_document, is_test_code
 from graphify.registry.outlines import is_in_outline, outlined_among
-from graphify.unseen.files import is_for_tests
 from graphify.unseen.spots import Spot, SpotKind, last_name
 
 # For each kind, in the order in which they are shown: what one spot is called, and how several are counted.
@@ -90,13 +89,13 @@ def gathered(spots: Iterable[Spot], listed: bool) -> BlindSpots:
     for spot in spots:
         distinct.setdefault((spot.file, spot.line, spot.name), spot)
     counts = Counter(map(attrgetter("kind"), distinct.values()))
-    places = sorted(distinct.values(), key=lambda spot: is_for_tests(spot.file)) if listed else []
+    places = sorted(distinct.values(), key=lambda spot: is_test_code(spot.file)) if listed else []
     return BlindSpots({kind: counts[kind] for kind in _WORDS if kind in counts}, places)
 
 
 def outside_tests(found: BlindSpots) -> BlindSpots:
     """Leaves out the listed places that are in tests. They are still counted."""
-    return found._replace(places=[spot for spot in found.places if not is_for_tests(spot.file)])
+    return found._replace(places=[spot for spot in found.places if not is_test_code(spot.file)])
 
 
 def stand_in(node_id: str) -> Node:
@@ -116,7 +115,7 @@ def shows_use(edge: Edge, node: Node) -> bool:
         or (node.id.startswith(f"{edge.source}.") and set(edge.lines) == {node.line})
         or (edge.relation in IMPORTS and not ids.is_file_id(node.id))
         or is_document(edge.file, "")
-        or (is_for_tests(edge.file) and not is_for_tests(node.file))
+        or (is_test_code(edge.file) and not is_test_code(node.file))
     )
 
 

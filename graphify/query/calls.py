@@ -21,7 +21,8 @@ from graphify.query.folders import (
 from graphify.query.graph import Graph
 from graphify.query.layout import InTests
 from graphify.query.missing import ids_of_missing
-from graphify.unseen.files import is_for_tests, purpose_of
+from graphify.registry.conventions import is_test_code
+from graphify.unseen.files import purpose_of
 
 
 class Call(NamedTuple):
@@ -201,7 +202,7 @@ def holds_locals(node: Node | None) -> bool:
 
 def _listed(graph: Graph, found: Calls, far_end: Callable[[Call], str], tests: bool, code: bool) -> Calls:
     """Puts the tests last or leaves them out, and adds the line of each site if `code` is asked for."""
-    calls = [call._replace(in_test=is_for_tests(ids.path_of(far_end(call)))) for call in found.calls]
+    calls = [call._replace(in_test=is_test_code(ids.path_of(far_end(call)))) for call in found.calls]
     in_tests = InTests(len({far_end(call) for call in calls if call.in_test}), not tests)
     calls = sorted((call for call in calls if tests or not call.in_test), key=lambda call: call.in_test)
     if code:
@@ -210,9 +211,9 @@ def _listed(graph: Graph, found: Calls, far_end: Callable[[Call], str], tests: b
             call._replace(code=tuple(at(call.source, call.file, line) for line in call.lines))
             for call in calls
         ]
-    possible = sorted(found.possible, key=lambda site: is_for_tests(site.file))
+    possible = sorted(found.possible, key=lambda site: is_test_code(site.file))
     if not tests:
-        possible = [site for site in possible if not is_for_tests(site.file)]
+        possible = [site for site in possible if not is_test_code(site.file)]
         found = found._replace(blind_spots=found.blind_spots and outside_tests(found.blind_spots))
     if folder := folder_of_module(found.node):
         found = found._replace(notes=(*found.notes, f"this is one file; {folder}/ names its whole folder"))

@@ -17,8 +17,8 @@ from graphify.query.layout import Layout
 from graphify.query.names import cell_named, place_in, visible_paths
 from graphify.query.routes import listed_routes
 from graphify.query.source import Excerpt, numbered
+from graphify.registry.conventions import is_test_code
 from graphify.registry.outlines import outline_note, outlined_among
-from graphify.unseen.files import is_for_tests
 
 DEFAULT_LINES = 300
 
@@ -132,7 +132,7 @@ def _lines_of(graph: Graph, file: Node, first: int, last: int | None) -> Definit
 
 def _definition(graph: Graph, node: Node, full: bool) -> Definition:
     if node.kind == FOLDER:
-        files = sorted(files_in(graph, node), key=lambda file: is_for_tests(file.file))
+        files = sorted(files_in(graph, node), key=lambda file: is_test_code(file.file))
         others = len(paths_in(graph, node)) - len(files)
         note = f"it also holds {counted(others, 'file')} with no node" if others else None
         return Definition(node, 0, [], [Member(file, 0) for file in files], note)

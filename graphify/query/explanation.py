@@ -23,8 +23,8 @@ from graphify.query.folders import FOLDER, edges_into, edges_out_of, resolve_wit
 from graphify.query.graph import Graph
 from graphify.query.layout import InTests, Layout
 from graphify.query.names import locate, visible_paths
+from graphify.registry.conventions import is_test_code
 from graphify.registry.outlines import outline_note
-from graphify.unseen.files import is_for_tests
 
 
 class Explanation(NamedTuple):
@@ -62,7 +62,7 @@ def explain(graph: Graph, name: str, possible: bool = False, tests: bool = True)
     else:
         incoming, outgoing = graph.incoming([node.id]), graph.outgoing(node.id)
     spots = if_unused(graph, node, incoming, possible)
-    others = [edge for edge in incoming if edge.relation == "contains" or not is_for_tests(edge.file)]
+    others = [edge for edge in incoming if edge.relation == "contains" or not is_test_code(edge.file)]
     in_tests = InTests(len(incoming) - len(others), not tests)
     if not tests:
         incoming, spots = others, spots and outside_tests(spots)
@@ -75,7 +75,7 @@ def explain(graph: Graph, name: str, possible: bool = False, tests: bool = True)
 def _by_relation(edges: list[Edge]) -> dict[str, list[Edge]]:
     grouped: dict[str, list[Edge]] = {}
     for edge in sorted(
-        edges, key=lambda edge: (edge.relation, is_for_tests(edge.file), edge.file, edge.lines)
+        edges, key=lambda edge: (edge.relation, is_test_code(edge.file), edge.file, edge.lines)
     ):
         grouped.setdefault(edge.relation, []).append(edge)
     return grouped

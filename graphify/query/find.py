@@ -12,8 +12,8 @@ from graphify.model.vocabulary import UNREAD, kind_named
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
 from graphify.query.names import matches, without_surrogates
+from graphify.registry.conventions import is_test_code
 from graphify.registry.outlines import outline_note, outlined_among
-from graphify.unseen.files import is_for_tests
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _NEAR_MATCHES = 8
@@ -80,7 +80,7 @@ def _ranked(graph: Graph, text: str, kind: str | None) -> list[str]:
 
 
 def _is_in_test(node_id: str) -> bool:
-    return is_for_tests(ids.path_of(node_id))
+    return is_test_code(ids.path_of(node_id))
 
 
 def _tie_break(entry: NodeSummary) -> tuple[object, ...]:

@@ -7,8 +7,7 @@ from graphify.model.errors import AmbiguousName, UnresolvedName
 from graphify.model.graph import Edge, Node
 from graphify.query.graph import Graph
 from graphify.query.names import locate, matches, resolve
-from graphify.registry.conventions import is_folder_module
-from graphify.unseen.files import is_for_tests
+from graphify.registry.conventions import is_folder_module, is_test_code
 
 FOLDER = "folder"
 
@@ -100,4 +99,4 @@ def candidates_of(graph: Graph, error: UnresolvedName) -> list[Node]:
         else graph.node(each)
         for each in error.candidates
     )
-    return sorted(filter(None, found), key=lambda node: is_for_tests(node.file))
+    return sorted(filter(None, found), key=lambda node: is_test_code(node.file))

@@ -19,7 +19,7 @@ from graphify.query.graph import Graph
 from graphify.query.layout import InTests, Layout
 from graphify.registry.conventions import conventions_of, is_document, is_test_code
 from graphify.registry.outlines import outline_note
-from graphify.unseen.files import is_for_tests, purpose_of
+from graphify.unseen.files import purpose_of
 
 _TOUCHED_SHOWN = 10
 
@@ -197,7 +197,7 @@ def impact(
     nearest: dict[str, Dependent] = {}
     for each in sorted((*walk.affected.values(), *walk.mentioning.values()), key=lambda each: each.distance):
         nearest.setdefault(each.id, each)
-    found = [each._replace(in_test=is_for_tests(each.file)) for each in nearest.values() if each.distance]
+    found = [each._replace(in_test=is_test_code(each.file)) for each in nearest.values() if each.distance]
     found.sort(
         key=lambda one: (one.in_test, one.distance, one.relation in IMPORTS, one.file, one.line, one.id)
     )

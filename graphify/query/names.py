@@ -12,8 +12,8 @@ from graphify.model.ids import short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import IMPORTS, SUBTYPING
 from graphify.query.graph import Graph
-from graphify.registry.conventions import conventions_of, module_parts
-from graphify.unseen.files import is_for_tests, purpose_of
+from graphify.registry.conventions import conventions_of, is_test_code, module_parts
+from graphify.unseen.files import purpose_of
 
 _NAMED_IN_MESSAGE = 3
 _MOST_OWNERS = 8
@@ -52,7 +52,7 @@ def resolve(graph: Graph, name: str) -> Node:
     if main := _main_part(graph, found):
         return main
     if found:
-        candidates = [node.id for node in sorted(found, key=lambda node: is_for_tests(node.file))]
+        candidates = [node.id for node in sorted(found, key=lambda node: is_test_code(node.file))]
         examples = ", ".join(candidates[:_NAMED_IN_MESSAGE]) + ", ..." * (len(found) > _NAMED_IN_MESSAGE)
         raise AmbiguousName(f"{name!r} has {len(found)} matches; give one id: {examples}", candidates)
     if visible := visible_paths(graph, name):

@@ -16,8 +16,8 @@ from graphify.query.folders import FOLDER, ids_in, resolve_with_folders
 from graphify.query.graph import Graph
 from graphify.query.impact import impact
 from graphify.query.layout import Layout
+from graphify.registry.conventions import is_test_code
 from graphify.registry.outlines import outline_note
-from graphify.unseen.files import is_for_tests
 
 _DISPATCHES = "dispatches"
 _DATA_ACCESS = ("reads", "writes")
@@ -132,7 +132,7 @@ def _cost(graph: Graph, edge: Edge, before: _Hop | None) -> int:
     if edge.relation == "contains":
         return _FLOW if holds_locals(graph.node(edge.source)) else _LAST_RESORT
     if edge.relation == _DISPATCHES:
-        return _LAST_RESORT if is_for_tests(edge.file) else _FLOW
+        return _LAST_RESORT if is_test_code(edge.file) else _FLOW
     if edge.relation in IMPORTS:
         return _IMPORT
     source = graph.node(edge.source)

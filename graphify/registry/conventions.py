@@ -6,7 +6,7 @@ Where a file's `language` is known, give it: the settings may have added the fil
 import re
 
 from graphify.model import paths
-from graphify.model.formats import Conventions
+from graphify.model.formats import Conventions, Format
 from graphify.model.paths import fits as fits
 from graphify.registry.formats import all_formats, format_of, optional_format_of
 from graphify.registry.frameworks import all_frameworks
@@ -27,7 +27,7 @@ def _usual_suffixes() -> dict[str, str]:
 
 
 def usual_name(path: str, language: str) -> str:
-    """The path with the language's own suffix, in place of none or of one that the settings added."""
+    """Returns the path with the language's own suffix, if it has none or one from the settings."""
     format = format_of(path)
     if (format and format.language == language) or language not in _usual_suffixes():
         return path
@@ -35,11 +35,27 @@ def usual_name(path: str, language: str) -> str:
 
 
 def conventions_of(path: str, language: str = "") -> Conventions:
+    format = _format_read_by(path, language)
+    return _with_frameworks(format.name) if format else _NONE
+
+
+def family_of(path: str, language: str = "") -> str:
+    """Returns a name that sources share if they can use each other's definitions, as Java and Kotlin can.
+
+    It is empty for a file that may name code in any language: settings, a template, or one that is unread.
+    """
+    format = _format_read_by(path, language)
+    if format is None or not format.linker or format.conventions.outlined_as:
+        return ""
+    return format.code or format.framework_language
+
+
+def _format_read_by(path: str, language: str) -> Format | None:
     format = format_of(usual_name(path, language) if language else path)
     # Of the optional formats, only one that holds a language's code has that language's conventions.
     if format is None and (optional := optional_format_of(path)) and optional.code:
-        format = optional
-    return _with_frameworks(format.name) if format else _NONE
+        return optional
+    return format
 
 
 def all_conventions() -> list[Conventions]:
@@ -65,22 +81,23 @@ def is_document(path: str, language: str) -> bool:
 
 
 def is_test_file(path: str, language: str = "") -> bool:
-    """Whether the language's runner collects it."""
+    """Tells whether the language's test runner collects the file."""
     return fits(usual_name(path, language), conventions_of(path, language).tests.files)
 
 
 def is_test_setup(path: str) -> bool:
-    """Whether it is code that the runner loads by itself."""
+    """Tells whether the file is code that the test runner loads by itself."""
     return fits(path, conventions_of(path).tests.setup)
 
 
-def is_test_code(path: str, language: str = "") -> bool:
-    """Tests, and all that is there only for them."""
+@cached_by_plugins
+def is_test_code(path: str, language: str = "", /) -> bool:
+    """Tells whether a file holds tests, or is there only for them."""
     return bool(re.search(_NAMED_AS_TEST, path)) or is_test_file(path, language) or is_test_setup(path)
 
 
 def is_folder_module(path: str, language: str = "") -> bool:
-    """Whether it goes by the name of its folder. An import of a missing file may have no suffix to go by."""
+    """Tells whether a file goes by the name of its folder. A missing file may have no suffix to go by."""
     stem, dot, _ = paths.name(path).partition(".")
     if not dot:
         return any(stem in format.conventions.folder_modules for format in all_formats().values())
@@ -88,7 +105,7 @@ def is_folder_module(path: str, language: str = "") -> bool:
 
 
 def module_parts(path: str, language: str = "") -> list[str]:
-    """The dotted name of a file, from the root down."""
+    """Returns the dotted name of a file, from the root down."""
     *folders, name = path.split("/")
     stem = name.rpartition(".")[0] or name
     parts = folders if stem in conventions_of(path, language).folder_modules else [*folders, stem]

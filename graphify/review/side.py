@@ -18,7 +18,7 @@ from graphify.sources.ignore import IgnoreRules
 from graphify.sources.uncommitted import WorkingObjects
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
-from graphify.unseen.code import SourceFile
+from graphify.unseen.code import CodeText
 
 
 class Side:
@@ -147,7 +147,7 @@ class Side:
     def code(self, path: str) -> list[str]:
         """Returns the lines of a source file, with its comments and docstrings taken out."""
         if path not in self._code:
-            source = SourceFile(self.nodes(path)[ids.file_id(path)], "\n".join(self.lines(path)).encode())
+            source = CodeText(self.nodes(path)[ids.file_id(path)], "\n".join(self.lines(path)).encode())
             self._code[path] = source.bare_code().split("\n")
         return self._code[path]
 

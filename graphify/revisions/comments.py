@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.code import CodeText, CodeTexts
 
 _DIRECTIVE = re.compile(r"(?<![\w`])graphify:\s*ignore\b(?:\s*\[([^\]\n]*)\]?)?")
 # What may stand between a comment and the line that it is about: a decorator, an attribute or a return type.
@@ -24,11 +24,11 @@ class SilencingComment(Struct, frozen=True):
     kinds: tuple[str, ...] = ()
 
 
-def silencing_comments(sources: SourceFiles) -> list[SilencingComment]:
+def silencing_comments(sources: CodeTexts) -> list[SilencingComment]:
     return [comment for file in sources if b"graphify:" in file.data for comment in _comments_in(file)]
 
 
-def _comments_in(file: SourceFile) -> Iterator[SilencingComment]:
+def _comments_in(file: CodeText) -> Iterator[SilencingComment]:
     for comment in file.comments():
         if found := _DIRECTIVE.search(comment[0]):
             line = end = file.text.count("\n", 0, comment.start() + found.start()) + 1

@@ -12,7 +12,7 @@ from graphify.registry.formats import format_of
 from graphify.revisions.comments import SilencingComment, silencing_comments
 from graphify.store.database import Store
 from graphify.store.reader import GraphReader
-from graphify.unseen.code import SourceFiles
+from graphify.unseen.code import CodeTexts
 from graphify.unseen.outlines import without_outlines
 from graphify.unseen.text import Reader
 from graphify.unseen.usage.edges import Uses
@@ -99,7 +99,7 @@ def read_graph(
     reader = GraphReader(store)
     nodes, edges = reader.all_nodes(), reader.all_edges()
     linked_nodes, linked_edges = without_outlines(nodes, edges)
-    sources = SourceFiles(linked_nodes, read)
+    sources = CodeTexts(linked_nodes, read)
     foreign = foreign_files(sources, store.files())
     signs = signs_of_use(store, Uses(linked_nodes, linked_edges), sources, foreign, names)
     diagnostics = structs.replace(

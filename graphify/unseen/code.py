@@ -30,7 +30,7 @@ def _is_prose(token: re.Match[str]) -> bool:
     return bool(token["comment"]) or (token[0].startswith(('"""', "'''")) and "{" not in token[0])
 
 
-class SourceFile:
+class CodeText:
     """The text of one file."""
 
     def __init__(self, node: Node, data: bytes) -> None:
@@ -91,23 +91,23 @@ class SourceFile:
         return (found for found in self._tokens.finditer(self.text) if found["comment"])
 
 
-class SourceFiles:
+class CodeTexts:
     """The source files of a graph. Each is read when it is first asked for, and then kept."""
 
     def __init__(self, nodes: Iterable[Node], read: Reader) -> None:
         self.nodes = {ids.path_of(node.id): node for node in nodes if node.is_file}
         self.read = read
-        self._files: dict[str, SourceFile] = {}
+        self._files: dict[str, CodeText] = {}
 
-    def __iter__(self) -> Iterator[SourceFile]:
+    def __iter__(self) -> Iterator[CodeText]:
         return map(self.at, self.nodes)
 
-    def at(self, path: str) -> SourceFile:
+    def at(self, path: str) -> CodeText:
         if path not in self._files:
-            self._files[path] = SourceFile(self.nodes[path], self.data(path))
+            self._files[path] = CodeText(self.nodes[path], self.data(path))
         return self._files[path]
 
-    def around(self, node: Node) -> SourceFile:
+    def around(self, node: Node) -> CodeText:
         return self.at(ids.path_of(node.id))
 
     def data(self, path: str) -> bytes:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graphify.model import paths
-from graphify.registry.conventions import is_test_code, is_test_file, is_test_setup
+from graphify.registry.conventions import is_test_file, is_test_setup
 from graphify.registry.plugins.active import cached_by_plugins
 
 # `code` is in a language or a template syntax that we do not read. `data` is any other file that a
@@ -38,11 +38,6 @@ _PROSE_FILE = re.compile(
     r"|notice|readme|thanks)([-_][\w-]+)?(\.txt)?$|(^|/)docs?/(?!.*requirements).*\.txt$",
     re.IGNORECASE,
 )
-
-
-@cached_by_plugins
-def is_for_tests(path: str) -> bool:
-    return is_test_code(path)
 
 
 @cached_by_plugins

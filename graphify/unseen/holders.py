@@ -3,9 +3,8 @@
 from graphify.model import ids
 from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import CALLABLES, CALLS
-from graphify.registry.conventions import conventions_of
+from graphify.registry.conventions import conventions_of, is_test_code
 from graphify.store.reader import GraphReader
-from graphify.unseen.files import is_for_tests
 
 _USES = (*CALLS, "references")
 
@@ -67,7 +66,7 @@ class Holders:
             self._uses[owner.id] = [
                 edge
                 for edge in self._graph.incoming(sorted(inside), _USES)
-                if edge.source not in inside and is_for_tests(edge.file) <= is_for_tests(owner.file)
+                if edge.source not in inside and is_test_code(edge.file) <= is_test_code(owner.file)
             ]
         return self._uses[owner.id]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.store.reader import GraphReader
-from graphify.unseen.code import SourceFiles
+from graphify.unseen.code import CodeTexts
 from graphify.unseen.text import UnlinkedText
 from graphify.unseen.usage.computed import computed_at
 
@@ -30,7 +30,7 @@ def computed_lookups(
     parts = {part.encode() for name in names for at in range(len(name)) for part in (name[:at], name[at:])}
     passages = unlinked.strings if names else ()
     likely = [each.path for each in passages if not parts.isdisjoint(_FIXED_PART.findall(each.text))]
-    sources = SourceFiles(graph.nodes(map(ids.file_id, likely)), unlinked.read)
+    sources = CodeTexts(graph.nodes(map(ids.file_id, likely)), unlinked.read)
     fitting: dict[str, list[str]] = {}
     for path in sources.nodes:
         for line, pattern in computed_at(sources.at(path)):

@@ -7,9 +7,9 @@ from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.usage import Declaration
 from graphify.model.vocabulary import DISPATCH, IMPORTS, SUBTYPING
+from graphify.registry.conventions import is_test_code
 from graphify.store.reader import GraphReader
-from graphify.unseen.code import SourceFile, SourceFiles
-from graphify.unseen.files import is_for_tests
+from graphify.unseen.code import CodeText, CodeTexts
 from graphify.unseen.text import Reader
 from graphify.unseen.usage.computed import dispatching_to, is_open_to_lookup
 from graphify.unseen.usage.edges import is_called_implicitly
@@ -27,7 +27,7 @@ class UsageRules:
     def __init__(self, graph: GraphReader, read: Reader) -> None:
         self._graph = graph
         self._read = read
-        self._files: dict[str, SourceFile | None] = {}
+        self._files: dict[str, CodeText | None] = {}
         self._dispatching: dict[str, list[Line]] = {}
         self._handing_on: dict[str, list[Line]] = {}
 
@@ -56,7 +56,7 @@ class UsageRules:
             self._handing_on[module.id] = [
                 Line(edge.file, at)
                 for edge in self._graph.incoming([module.id], IMPORTS)
-                if not is_for_tests(edge.file) and (importer := self._file(edge.source))
+                if not is_test_code(edge.file) and (importer := self._file(edge.source))
                 for at in lines_handing_on(importer, edge, module)
             ]
         lines = self._handing_on[module.id]
@@ -66,12 +66,12 @@ class UsageRules:
         file = self._file(node.id)
         return file is not None and file.usage.is_public(Declaration(node, file.lines))
 
-    def _files_of(self, node_ids: list[str]) -> Iterator[SourceFile]:
+    def _files_of(self, node_ids: list[str]) -> Iterator[CodeText]:
         return filter(None, map(self._file, dict.fromkeys(map(ids.file_of, node_ids))))
 
-    def _file(self, node_id: str) -> SourceFile | None:
+    def _file(self, node_id: str) -> CodeText | None:
         path = ids.path_of(node_id)
         if path not in self._files:
             nodes = self._graph.nodes([ids.file_id(path)]) if path else []
-            self._files[path] = next(iter(SourceFiles(nodes, self._read)), None)
+            self._files[path] = next(iter(CodeTexts(nodes, self._read)), None)
         return self._files[path]

@@ -7,10 +7,9 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from graphify.model import ids, urls
-from graphify.model.formats import Conventions
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, IMPORTS, OVERRIDABLE
-from graphify.registry.conventions import conventions_of
+from graphify.registry.conventions import conventions_of, family_of
 from graphify.registry.formats import format_of
 from graphify.registry.outlines import is_in_outline
 from graphify.registry.usage import usage_of
@@ -90,7 +89,7 @@ class SpotFinder:
         self._hidden = hidden
         self._holders = Holders(graph)
         self._rules = UsageRules(graph, unlinked.read)
-        self._languages: dict[str, Conventions | None] = {}
+        self._families: dict[str, str] = {}
         self._linked: dict[str, set[tuple[int, str]]] = {}
 
     def find(self, nodes: Sequence[Node]) -> dict[str, list[Spot]]:
@@ -164,7 +163,7 @@ class SpotFinder:
 
     def _namesakes(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         for node, edge in stray_references(self._graph, self._unlinked.read, by_name):
-            if self._language(edge.file) is self._language(node.file):
+            if self._family(edge.file) == self._family(node.file):
                 yield from (Spot("namesake", node.id, edge.target, edge.file, at) for at in edge.lines)
 
     def _hidden_callers(self, node: Node) -> Iterator[Spot]:
@@ -175,7 +174,9 @@ class SpotFinder:
             return
         around = self._holders.around(node)
         # What is handed a class may use its members, and the classes inside it.
-        hidden = {found[:2]: found for each in (node, *around)[::-1] for found in self._hidden.of(each)}
+        hidden = {
+            (one.kind, one.name): one for each in (node, *around)[::-1] for one in self._hidden.of(each)
+        }
         for _, each in sorted(hidden.items()):
             kind: SpotKind = "outside_base" if each.kind == "outside base" else each.kind
             yield Spot(kind, node.id, each.name, each.file, each.line)
@@ -206,21 +207,21 @@ class SpotFinder:
                 if mention.place == "string" and written.startswith(("./", "../")):
                     continue
                 # A source that was skipped, such as a bundle, can only use code in its own language.
-                language = self._language(mention.path) if mention.place == "unread" else None
+                family = self._family(mention.path) if mention.place == "unread" else ""
                 kind, file = self._kind_of(mention), ids.source_file(mention.path)
                 for node in by_name[name]:
-                    is_reachable = language is None or language is self._language(node.file)
+                    is_reachable = family in ("", self._family(node.file))
                     if is_reachable and not (mention.path == node.file and _is_inside(mention, node)):
                         yield Spot(kind, node.id, written, file, mention.line)
 
     def _member_uses(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
-        members: dict[Conventions | None, dict[str, list[Node]]] = {}
+        members: dict[str, dict[str, list[Node]]] = {}
         for name, nodes in by_name.items():
             for node in nodes:
                 if node.label == name and self._is_member(node) and not is_in_outline(node):
-                    members.setdefault(self._language(node.file), {}).setdefault(name, []).append(node)
-        for language, named in members.items():
-            sources = (path for path in self._graph.index.sources() if self._language(path) is language)
+                    members.setdefault(self._family(node.file), {}).setdefault(name, []).append(node)
+        for family, named in members.items():
+            sources = (path for path in self._graph.index.sources() if self._family(path) == family)
             for name, path, line in member_uses(named, sources, self._unlinked.read):
                 for node in () if self._is_linked(path, line, name) else named[name]:
                     yield Spot("unresolved_use", node.id, name, ids.source_file(path), line)
@@ -228,20 +229,16 @@ class SpotFinder:
     def _computed_names(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         for name, shape, path, line in computed_lookups(self._graph, self._unlinked, by_name):
             for node in by_name[name]:
-                if node.kind in CALLABLES and self._language(node.file) is self._language(path):
+                if node.kind in CALLABLES and self._family(node.file) == self._family(path):
                     yield Spot("computed_name", node.id, shape, ids.source_file(path), line)
 
-    def _language(self, path: str) -> Conventions | None:
-        """Returns a source's conventions, which languages share if they can use each other.
-
-        An outlined file has none: like an unread one, it may use code in any language.
-        """
-        if path not in self._languages:
+    def _family(self, path: str) -> str:
+        """Returns the file's `family_of`. An outlined file has none, since it may use any language's code."""
+        if path not in self._families:
             node = None if format_of(path) else self._graph.node(ids.file_id(path))
-            conventions = conventions_of(path, node.language if node else "")
-            is_outlined = bool(conventions.outlined_as) or path in self._unlinked.outlined
-            self._languages[path] = None if is_outlined or conventions is conventions_of("") else conventions
-        return self._languages[path]
+            is_outlined = path in self._unlinked.outlined
+            self._families[path] = "" if is_outlined else family_of(path, node.language if node else "")
+        return self._families[path]
 
     def _is_member(self, node: Node) -> bool:
         # Of a node that is gone, only the id is left.
@@ -277,7 +274,7 @@ class SpotFinder:
 
     def _is_new(self, found: FileMention) -> bool:
         """Tells whether the graph lacks the mention. An import's own string is none, on whatever line."""
-        path, line = found.mention[:2]
+        path, line = found.mention.path, found.mention.line
         file = ids.file_id(found.file)
         return not any(
             (edge.target == file and (found.is_whole or line in edge.lines))

@@ -14,7 +14,7 @@ from graphify.query.calls import Calls, called_name, callers, unresolved_in
 from graphify.query.calls_text import callers_caveats, sites_of
 from graphify.query.layout import Layout
 from graphify.query.loaded import LoadedGraph
-from graphify.unseen.files import is_for_tests
+from graphify.registry.conventions import is_test_code
 from graphify.unseen.spots import Spot, last_name
 
 _PLACES_SHOWN = 6
@@ -83,7 +83,7 @@ def all_callers(graph: LoadedGraph, items: dict[str, int], edges: dict[EdgeId, i
     names = {answer.name for answer in answers.values()}
     unresolved: dict[int, list[tuple[int, int]]] = {}
     made: dict[int, int] = {}
-    for path in sorted(graph.index.sources(), key=is_for_tests):
+    for path in sorted(graph.index.sources(), key=is_test_code):
         for site in unresolved_in(graph, path):
             made[items[site.source]] = made.get(items[site.source], 0) + 1
             if texts.get(site.name, -1) in names:

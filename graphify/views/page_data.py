@@ -10,8 +10,8 @@ from graphify.model.printing import printable
 from graphify.model.vocabulary import CALL_TARGETS
 from graphify.query.graph import Graph
 from graphify.query.loaded import LoadedGraph
+from graphify.registry.conventions import is_test_code
 from graphify.store.database import Store
-from graphify.unseen.files import is_for_tests
 from graphify.unseen.share_read import share_read_of, share_read_text
 from graphify.views.outline import Item, outline
 from graphify.views.page_callers import Callers, all_callers
@@ -94,7 +94,7 @@ def page_data(graph: Graph, title: str, base: Base | None = None) -> PageData:
         relations,
         sorted(CALL_TARGETS),
         {at: printable(item.node.file) for at, item in enumerate(items) if _is_escaped(item.node)},
-        [at for at, (node, _) in enumerate(items) if node.is_file and is_for_tests(node.file)],
+        [at for at, (node, _) in enumerate(items) if node.is_file and is_test_code(node.file)],
         _item_columns(items, kinds, {each.id: each.doc for each in graph.summaries()}, shown),
         Edges(
             [position[edge.source] for edge in drawn],

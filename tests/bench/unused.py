@@ -22,7 +22,7 @@ from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
 from graphify.revisions.sides import Sides
 from graphify.sources.listing import Folder
-from graphify.unseen.code import SourceFiles
+from graphify.unseen.code import CodeTexts
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.signs import signs_of_use
 from tests.bench.false_alarms import clone_of
@@ -88,7 +88,7 @@ def examined(root):
     with Sides(str(root)) as sides:
         side = sides.one(None)
         graph = side.graph()
-        sources = SourceFiles(graph.nodes, Folder(str(root)).read)
+        sources = CodeTexts(graph.nodes, Folder(str(root)).read)
         uses, foreign = Uses(graph.nodes, graph.edges), set(graph.diagnostics.foreign)
         signs = signs_of_use(side.content, uses, sources, foreign)
     return graph, examine(graph).findings, signs

@@ -1,5 +1,7 @@
 """No answer is a bare "none" where something may use a node unseen."""
 
+import json
+
 import pytest
 
 from graphify import NoMatch, Queries
@@ -223,6 +225,40 @@ def test_a_class_or_object_that_is_handed_on(project):
     assert places(ask.callers("spare", possible=True)) == []
     assert places(ask.callers("Shop.cs::Sender.Sender(int)", possible=True)) == ["class_use Sender Shop.cs:2"]
     assert ask.callers("afterCreate").blind_spots.counts == {"object": 1}
+
+
+def test_settings_files_may_name_code_in_any_language(project):
+    project.write("""
+        #- jobs.py
+        def nightly_report(): ...
+        #- schedule.json
+        {"task": "nightly_report"}
+        #- tox.ini
+        commands = invoke nightly_report
+    """)
+    assert places(Queries(project.root).callers("nightly_report", possible=True)) == [
+        "unread_file nightly_report schedule.json:1",
+        "unread_file nightly_report tox.ini:1",
+    ]
+
+
+def test_a_member_may_be_used_from_a_related_language(project):
+    cell = {"cell_type": "code", "source": ["def f(job): return job.last_run"]}
+    project.put({"a.ipynb": json.dumps({"nbformat": 4, "cells": [cell]})})
+    project.write("""
+        #- jobs.py
+        class Job:
+            last_run = 0
+        #- Cart.java
+        public class Cart { public int total; }
+        #- Pay.kt
+        fun pay() = outside().total
+        #- pay.js
+        export const pay = (cart) => cart.total
+    """)
+    ask = Queries(project.root)
+    assert places(ask.callers("Cart.total", possible=True)) == ["unresolved_use total Pay.kt:1"]
+    assert places(ask.callers("last_run", possible=True)) == ["unresolved_use last_run a.ipynb:2"]
 
 
 def test_a_name_that_is_put_together(project):

@@ -78,3 +78,13 @@ def test_the_gates(judged):
         "shop/Till.java:4",
         "shop/Till.java:5",
     ]
+
+
+def test_an_unresolved_call_may_mean_a_removed_java_method(stale):
+    before = """
+        #- Till.java
+        public class Till { public void openDrawer() {} }
+        #- Pay.kt
+        fun pay() = outside().openDrawer()
+    """
+    assert stale(before, "#- Till.java\npublic class Till {}") == ["Pay.kt:1?"]

@@ -10,7 +10,7 @@ from graphify.query.graph import Graph
 from graphify.query.search.words import indexed_words
 from graphify.query.source import Excerpt, numbered
 from graphify.store.text_index import score_texts
-from graphify.unseen.code import SourceFile
+from graphify.unseen.code import CodeText
 
 _GAP = "..."
 # A line that has the question's words also speaks for this many lines above it and below it.
@@ -65,7 +65,7 @@ def _by_importance(node: Node, whole: Excerpt, phrases: list[str]) -> list[int]:
     for at, score in score_texts([" ".join(indexed_words(line)) for line in whole.lines], phrases).items():
         for near in range(max(at - _LINES_ABOVE, 0), min(at + _LINES_BELOW + 1, len(nearness))):
             nearness[near] = max(nearness[near], score)
-    code = SourceFile(node, "\n".join(whole.lines).encode(errors="replace")).bare_code().split("\n")
+    code = CodeText(node, "\n".join(whole.lines).encode(errors="replace")).bare_code().split("\n")
     prose = {
         at
         for at, (line, bare) in enumerate(zip(whole.lines, code, strict=False))

@@ -10,8 +10,7 @@ from graphify.model.vocabulary import CALLABLES, CALLS
 from graphify.query.dispatch import dispatched
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.registry.conventions import is_document
-from graphify.unseen.files import is_for_tests
+from graphify.registry.conventions import is_document, is_test_code
 
 _DATA = ("reads", "writes")
 # How many callers up a search goes, and how many of each level it follows.
@@ -131,7 +130,7 @@ class _Search:
         """Rules out cycles, and the tests and documents that use ordinary code."""
         if self.top_of(source) == goal.id or is_document(ids.path_of(source), ""):
             return False
-        return is_for_tests(ids.path_of(goal.id)) or not is_for_tests(ids.path_of(source))
+        return is_test_code(ids.path_of(goal.id)) or not is_test_code(ids.path_of(source))
 
     def add_uses_of(self, node: Node, good: set[str]) -> None:
         """Adds the chief calls that a match makes, and the tables that it and those read and write."""

@@ -18,7 +18,7 @@ from graphify.sources.root import OUTPUT
 from graphify.sources.source import content_hash
 from graphify.store.reader import GraphReader
 from graphify.store.text_index import FileWords, NodeWords, TextIndex
-from graphify.unseen.code import SourceFiles
+from graphify.unseen.code import CodeTexts
 from graphify.unseen.usage.foreign import foreign_files
 
 # Raise it when the same file gives other words. The graph's digest already covers the tables and the parsers.
@@ -77,7 +77,7 @@ def _file_words(
     is_current = not is_parsed or content_hash(data) == record.hash
     if not is_current:
         bodies, data = {}, b""
-    sources = SourceFiles(nodes, {**attributes, path: data}.get)
+    sources = CodeTexts(nodes, {**attributes, path: data}.get)
     words = [
         NodeWords(
             node.id,

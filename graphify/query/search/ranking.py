@@ -15,9 +15,8 @@ from graphify.query.graph import Graph
 from graphify.query.routes import listed_routes
 from graphify.query.search.flow import SUBSTANTIAL_LINES, carries_logic, line_count
 from graphify.query.search.words import Terms
-from graphify.registry.conventions import is_document
+from graphify.registry.conventions import is_document, is_test_code
 from graphify.store.text_index import Hit, Table, TextIndex
-from graphify.unseen.files import is_for_tests
 
 # The points for the best hit in each table. Other hits get their share of the best one's BM25.
 _NODE_POINTS: dict[Table, float] = {"node_text": 2.5, "node_names": 1.2}
@@ -74,7 +73,7 @@ def ranked(graph: Graph, index: TextIndex, terms: Terms) -> dict[str, float]:
         seen[file] += 1
         if file in foreign:
             scores[node_id] += _WANTED_ANYWAY if node_id in named else 2 * _LAST
-        elif is_for_tests(ids.path_of(file)):
+        elif is_test_code(ids.path_of(file)):
             scores[node_id] += _WANTED_ANYWAY if asks_for_tests or node_id in named else _LAST
     return {node_id: scores[node_id] for node_id in _best_first(scores)}
 
@@ -123,7 +122,7 @@ def _raise_handlers(graph: Graph, scores: dict[str, float]) -> None:
 
 def _raise_delegates(graph: Graph, scores: dict[str, float]) -> None:
     """Lets the function to which a short match hands its work follow close behind that match."""
-    own_code = (each for each in _best_first(scores) if not is_for_tests(ids.path_of(each)))
+    own_code = (each for each in _best_first(scores) if not is_test_code(ids.path_of(each)))
     for node in graph.nodes(islice(own_code, _WRAPPERS)):
         if node.kind in CALLABLES and line_count(node) <= SUBSTANTIAL_LINES:
             called = graph.nodes(edge.target for edge in graph.outgoing(node.id, CALLS))
@@ -135,14 +134,14 @@ def _raise_delegates(graph: Graph, scores: dict[str, float]) -> None:
 def _points_for_neighbours(graph: Graph, scores: dict[str, float], foreign: set[str]) -> dict[str, float]:
     """Shares out points from the best matches. The more neighbours one has, the less each of them gets."""
     own_code = [each for each in _best_first(scores) if ids.file_of(each) not in foreign]
-    tests = {each for each in own_code if is_for_tests(ids.path_of(each))}
+    tests = {each for each in own_code if is_test_code(ids.path_of(each))}
     # A test often says in words what the code that it calls does.
     centres = [each for each in own_code if each not in tests][:_CENTRES]
     centres += [each for each in own_code[:_CENTRES] if each in tests]
     neighbours: dict[str, set[str]] = {centre: set() for centre in centres}
     for centre, other in _joined(graph, centres):
         is_defined = other not in graph.index.shared_records
-        if other != centre and is_defined and not is_for_tests(ids.path_of(other)):
+        if other != centre and is_defined and not is_test_code(ids.path_of(other)):
             neighbours[centre].add(other)
     points: dict[str, float] = defaultdict(float)
     for centre, others in neighbours.items():

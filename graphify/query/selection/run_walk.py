@@ -10,7 +10,7 @@ from graphify.query.changes import ChangeSet
 from graphify.query.graph import Graph
 from graphify.query.impact import ImpactWalk, enclosing
 from graphify.query.selection.single_tests import subclasses
-from graphify.unseen.files import is_for_tests
+from graphify.registry.conventions import is_test_code
 
 
 class RunWalk(ImpactWalk):
@@ -32,7 +32,7 @@ class RunWalk(ImpactWalk):
     def _reach(self, edge: Edge, cause: str) -> None:
         if self._is_from_setting(edge):
             self._in_settings.add(cause)
-        elif edge.relation in CALLS and not is_for_tests(edge.file):
+        elif edge.relation in CALLS and not is_test_code(edge.file):
             self._called.add(cause)
         # Calls are followed first. Where a framework is seen to make one, a mere mention only registers it.
         if edge.via and edge.relation in CALLS:
@@ -45,17 +45,17 @@ class RunWalk(ImpactWalk):
 
     def _is_registered(self, edge: Edge, cause: str) -> bool:
         node = self._graph.node(cause) if cause in self._run_by_framework else None
-        return node is not None and node.kind == "function" and not is_for_tests(edge.file)
+        return node is not None and node.kind == "function" and not is_test_code(edge.file)
 
     def _is_from_setting(self, edge: Edge) -> bool:
         """Tells whether a variable at the top of a file names the target in a string."""
         if not edge.via or edge.relation != "references" or "." in ids.short_name(edge.source):
             return False
         source = self._graph.node(edge.source)
-        return source is not None and source.kind == "variable" and not is_for_tests(edge.file)
+        return source is not None and source.kind == "variable" and not is_test_code(edge.file)
 
     def _possible_edges(self, node: Node) -> Iterator[Edge]:
-        if is_for_tests(node.file):
+        if is_test_code(node.file):
             return
         if node.id not in self._called and self._is_in_settings(node):
             self.loaded_by_settings.append(node.id)

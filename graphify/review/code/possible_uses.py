@@ -11,7 +11,7 @@ from graphify.model.ids import file_of
 from graphify.model.links import CallSite
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
-from graphify.registry.conventions import is_document, is_test_file
+from graphify.registry.conventions import family_of, is_document, is_test_file
 from graphify.review.change import Change
 from graphify.review.code.fields import LostField
 from graphify.review.code.references import code_of, receiver, word, written_name
@@ -239,9 +239,10 @@ class _Search:
         return line in self._base.lines(self._change.earlier_path(path))
 
     def _can_reach(self, path: str, home: str) -> bool:
-        """Tells whether code in the file could use `home`: it is in its language, and no test is used."""
+        """Tells whether code in the file could use `home`: its language can, and no test is used."""
         is_hidden = is_test_file(home) and not is_test_file(path)
-        return not is_hidden and self._head.conventions(path) == self._base.conventions(home)
+        family = family_of(home, self._base.language(home))
+        return not is_hidden and family_of(path, self._head.language(path)) == family
 
     def _used(self, path: str, home: str) -> bool:
         """Tells whether the file is `home`, or had an edge into it at the base."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from graphify.model.graph import Node
 from graphify.model.usage import NEVER
-from graphify.unseen.code import SourceFile, numbered_matches
+from graphify.unseen.code import CodeText, numbered_matches
 
 _HOLE = r"[$#]?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
 # PHP joins strings with a dot. Elsewhere, a dot after a string starts the call of a method.
@@ -21,13 +21,13 @@ _FEWEST_LETTERS = 2
 _NEAR = 12
 
 
-def computed_names(files: Iterable[SourceFile]) -> re.Pattern[str]:
+def computed_names(files: Iterable[CodeText]) -> re.Pattern[str]:
     """Returns a pattern for the whole of any name that the files may put together and look up."""
     patterns = {pattern for file in files for _, pattern in computed_at(file)}
     return re.compile("|".join(sorted(patterns)) or NEVER)
 
 
-def computed_at(file: SourceFile) -> Iterator[tuple[int, str]]:
+def computed_at(file: CodeText) -> Iterator[tuple[int, str]]:
     """Yields the line of each look-up by name, with a pattern for each name that is put together near it."""
     reflection = re.compile(file.usage.reflection)
     for at in dict.fromkeys(at for at, _ in numbered_matches(file.usage.reflection, file.text)):
@@ -38,8 +38,8 @@ def computed_at(file: SourceFile) -> Iterator[tuple[int, str]]:
 
 
 def dispatching_to(
-    holder: Node, family: Iterable[SourceFile], users: Iterable[SourceFile]
-) -> Iterator[tuple[SourceFile, int]]:
+    holder: Node, family: Iterable[CodeText], users: Iterable[CodeText]
+) -> Iterator[tuple[CodeText, int]]:
     """Yields the lines that may call anything in a class or file, as `this[item.type](item)` does.
 
     `family` holds the holder's own file and those of its bases, and `users` the files that refer to it.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from graphify.sources.ignore import IgnoreRules
-from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.code import CodeText, CodeTexts
 
 _PATH = re.compile(
     r"(^|/)(_?vendor(s|ed)?|(third|3rd)[-_]?party|node_modules|bower_components|site-packages|\.yarn|dist"
@@ -30,7 +30,7 @@ _MARK = re.compile(
 )
 
 
-def foreign_files(sources: SourceFiles, visible: Collection[str]) -> set[str]:
+def foreign_files(sources: CodeTexts, visible: Collection[str]) -> set[str]:
     """Returns the ids of such files, known by their place, their first comments or `.gitattributes`."""
     marks = IgnoreRules(
         _ATTRIBUTES, lambda path: _as_ignore_file(sources.data(path)) if path in visible else None
@@ -47,6 +47,6 @@ def _as_ignore_file(attributes: bytes) -> bytes:
     return b"\n".join(b"!" * bool(unset or false) + pattern for pattern, unset, false in marks)
 
 
-def _says_so(file: SourceFile) -> bool:
+def _says_so(file: CodeText) -> bool:
     header = file.header()[:_HEADER_CHARACTERS]
     return bool(_GENERATED.search(header) or (file.usage.has_banners and _BANNER.search(header)))

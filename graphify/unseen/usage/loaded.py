@@ -10,7 +10,7 @@ from graphify.model.graph import Edge, Node
 from graphify.model.vocabulary import IMPORTS
 from graphify.registry.conventions import is_folder_module
 from graphify.registry.usage import usage_of
-from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.code import CodeText, CodeTexts
 from graphify.unseen.usage.edges import Uses
 from graphify.unseen.usage.offered import exported_from
 
@@ -35,7 +35,7 @@ def module_name(file: Node) -> str:
 class LoadedModules:
     """Knows the modules that are loaded lazily, or by their place, or that are passed around as a value."""
 
-    def __init__(self, uses: Uses, sources: SourceFiles, is_decorated: Callable[[Node], bool]) -> None:
+    def __init__(self, uses: Uses, sources: CodeTexts, is_decorated: Callable[[Node], bool]) -> None:
         self._uses = uses
         self._sources = sources
         self._is_decorated = is_decorated
@@ -45,7 +45,7 @@ class LoadedModules:
                 self._imports[ids.file_of(edge.target)].append(edge)
         self._known: dict[str, bool] = {}
 
-    def __contains__(self, file: SourceFile) -> bool:
+    def __contains__(self, file: CodeText) -> bool:
         id = file.node.id
         if id not in self._known:
             self._known[id] = file.usage.loads_files and (
@@ -70,7 +70,7 @@ class LoadedModules:
         taken = [file.node.id for file in files if file.usage.loads_files and self._is_taken_whole(file)]
         return exported_from(taken, self._uses)
 
-    def _is_taken_whole(self, file: SourceFile) -> bool:
+    def _is_taken_whole(self, file: CodeText) -> bool:
         # A page or a route is still loaded by its place when another one imports from it.
         if _PAGE.search(file.node.file) and file.has(file.usage.main_export):
             return True
@@ -82,7 +82,7 @@ class LoadedModules:
             if edge.target == file.node.id and edge.file not in self._uses.test_files
         )
 
-    def _is_loaded_by_place(self, file: SourceFile) -> bool:
+    def _is_loaded_by_place(self, file: CodeText) -> bool:
         if file.has(file.usage.main_export):
             return True
         if self.has_known_purpose(file):
@@ -99,7 +99,7 @@ class LoadedModules:
         modules = (file for file in files if not is_folder_module(file.file, file.language))
         return Counter(paths.parent(file.id) for file in modules if usage_of(file).loads_files)
 
-    def has_known_purpose(self, file: SourceFile) -> bool:
+    def has_known_purpose(self, file: CodeText) -> bool:
         """Tells whether a file is a script, or is loaded for what it registers."""
         return file.has(file.usage.script) or (
             file.usage.loaded_for_classes
@@ -113,7 +113,7 @@ class LoadedModules:
         return any(lines_handing_on(self._sources.at(ids.path_of(edge.source)), edge, module))
 
 
-def lines_handing_on(importer: SourceFile, edge: Edge, module: Node) -> Iterator[int]:
+def lines_handing_on(importer: CodeText, edge: Edge, module: Node) -> Iterator[int]:
     """Yields the lines on which an importer uses the module itself as a value, as in `register(handlers)`."""
     pattern = importer.usage.module_alias.replace("STEM", re.escape(module_name(module)))
     imports = "\n".join(line for at in edge.lines for line in importer.written_lines[at - 1 : at])

@@ -11,7 +11,7 @@ from graphify.model.records import HAS_FACTS
 from graphify.registry.usage import usage_of
 from graphify.sources.settings import FILES as SETTINGS_FILES
 from graphify.store.database import Store
-from graphify.unseen.code import SourceFile, SourceFiles, numbered_matches
+from graphify.unseen.code import CodeText, CodeTexts, numbered_matches
 from graphify.unseen.text import Passage, UnlinkedText
 from graphify.unseen.usage.edges import Uses, is_called_implicitly
 
@@ -64,7 +64,7 @@ class Mentions:
                 for line in edge.lines:
                     self._meanings[edge.file, named[edge.target]][line].append(uses.nodes[edge.target])
 
-    def found(self, store: Store, sources: SourceFiles) -> set[str]:
+    def found(self, store: Store, sources: CodeTexts) -> set[str]:
         """Returns the ids of the nodes whose names occur."""
         wanted = self._pending_ids()
         files = store.files()
@@ -92,7 +92,7 @@ class Mentions:
             lines = _lines_with(word, data.decode(errors="replace")) if meanings else [0]
             self._rule_out(word, file, {at: meanings.get(at, []) for at in lines}, self._pending[word])
 
-    def _search_code(self, file: SourceFile, store: Store) -> None:
+    def _search_code(self, file: CodeText, store: Store) -> None:
         name = file.node.file
         possible = {
             word: nodes for word in self._words_in(file.data) if (nodes := self._nameable(word, name))

@@ -12,7 +12,7 @@ from graphify.model.paths import fits
 from graphify.model.usage import Packaging
 from graphify.registry.conventions import is_test_code
 from graphify.registry.usage import usage_of
-from graphify.unseen.code import SourceFiles
+from graphify.unseen.code import CodeTexts
 from graphify.unseen.usage.edges import Uses, is_entry_point
 
 # A program in one of these does not make an application of the library beside it.
@@ -27,7 +27,7 @@ class Packages:
     """The packages of one language, each known by its folder."""
 
     def __init__(
-        self, rules: Packaging, files: list[str], visible: Collection[str], sources: SourceFiles
+        self, rules: Packaging, files: list[str], visible: Collection[str], sources: CodeTexts
     ) -> None:
         self._rules = rules
         self._manifests: dict[str, str] = defaultdict(str)
@@ -106,7 +106,7 @@ class Offered(NamedTuple):
     types: set[str]
 
 
-def offered(uses: Uses, sources: SourceFiles, visible: Collection[str]) -> Offered:
+def offered(uses: Uses, sources: CodeTexts, visible: Collection[str]) -> Offered:
     by_language = defaultdict(list)
     for path, node in sources.nodes.items():
         by_language[usage_of(node).packaging].append(path)

@@ -7,13 +7,13 @@ from typing import Literal
 
 from graphify.model import ids
 from graphify.model.graph import Node
-from graphify.model.usage import Declaration, Usage
+from graphify.model.usage import Declaration
 from graphify.model.vocabulary import CALLABLES
-from graphify.registry.conventions import conventions_of
+from graphify.registry.conventions import conventions_of, family_of
 from graphify.registry.usage import usage_of
 from graphify.store.database import Store
 from graphify.unseen.callers import HiddenCallers
-from graphify.unseen.code import SourceFile, SourceFiles
+from graphify.unseen.code import CodeText, CodeTexts
 from graphify.unseen.usage.computed import computed_names, dispatching_to, is_open_to_lookup
 from graphify.unseen.usage.decoded import DecodedGraph
 from graphify.unseen.usage.edges import Uses
@@ -33,7 +33,7 @@ _HOOK = re.compile(r"(ng|_)?([Oo]n|[Bb]efore|[Aa]fter|[Pp]re|[Pp]ost|[Dd]o)[A-Z_
 
 
 def signs_of_use(
-    store: Store, uses: Uses, sources: SourceFiles, foreign: set[str], names: Container[str] | None = None
+    store: Store, uses: Uses, sources: CodeTexts, foreign: set[str], names: Container[str] | None = None
 ) -> dict[str, Sign | None]:
     """Maps the id of each callable that no edge reaches to the first sign of its use, or to None.
 
@@ -46,7 +46,7 @@ def signs_of_use(
 
 class _Search:
     def __init__(
-        self, store: Store, uses: Uses, sources: SourceFiles, foreign: set[str], unreached: list[Node]
+        self, store: Store, uses: Uses, sources: CodeTexts, foreign: set[str], unreached: list[Node]
     ) -> None:
         self._store = store
         self._uses = uses
@@ -57,7 +57,7 @@ class _Search:
         self._namesakes = Namesakes(uses, self._unreached)
         self._offered = offered(uses, sources, self._store.files())
         self._loaded = LoadedModules(uses, sources, self._is_decorated)
-        self._computed_names: dict[Usage, re.Pattern[str]] = {}
+        self._computed_names: dict[str, re.Pattern[str]] = {}
 
     def run(self, wanted: list[Node]) -> dict[str, Sign | None]:
         signs = {node.id: self._sign_in_place(node) for node in wanted}
@@ -99,7 +99,7 @@ class _Search:
         users = self._files_of([holder.id, *self._uses.users.get(holder.id, ())])
         return any(dispatching_to(holder, family, users))
 
-    def _files_of(self, node_ids: Iterable[str]) -> Iterator[SourceFile]:
+    def _files_of(self, node_ids: Iterable[str]) -> Iterator[CodeText]:
         return map(self._sources.at, self._sources.nodes.keys() & map(ids.path_of, node_ids))
 
     def _sign_for_function(self, node: Node) -> Sign | None:
@@ -200,13 +200,12 @@ class _Search:
         return self._is_nested(node)
 
     def _is_computed(self, node: Node) -> bool:
-        usage = usage_of(node)
-        if usage not in self._computed_names:
-            own = (
-                file for file in self._sources if file.usage is usage and file.node.id not in self._foreign
-            )
-            self._computed_names[usage] = computed_names(own)
-        return bool(self._computed_names[usage].fullmatch(node.label))
+        family = family_of(node.file, node.language)
+        if family not in self._computed_names:
+            own = (file for file in self._sources if file.node.id not in self._foreign)
+            related = (file for file in own if family_of(file.node.file, file.node.language) == family)
+            self._computed_names[family] = computed_names(related)
+        return bool(self._computed_names[family].fullmatch(node.label))
 
     @cached_property
     def _implementing(self) -> set[str]:
