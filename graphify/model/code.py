@@ -49,6 +49,11 @@ class Symbol(Struct, frozen=True, array_like=True):
         return (self.name.partition("(")[0] if self.path else self.name).rpartition(".")[2]
 
     @property
+    def holder(self) -> str:
+        """Returns the qualified name of the definition that an inline function stands in, or else its own."""
+        return self.name.rpartition(" ")[0] if self.kind == "inline" else self.name
+
+    @property
     def targets(self) -> tuple[ids.Target, ...]:
         """Returns its node, if the project has one for it."""
         has_node = self.path and self.kind not in ("inline", "field", "outside", "missing")
@@ -157,6 +162,18 @@ class Expression:
         texts = self.texts()
         return texts[0] if len(texts) == 1 and HOLE not in texts[0] else None
 
+    def as_list(self) -> Sequence[Expression]:
+        """Returns its items if it is a list that has any, and otherwise itself alone."""
+        return self.items() or (self,)
+
+    def functions(self) -> list[Symbol]:
+        """Returns the project's functions among its `symbols`, with those that are written inline."""
+        return [one for one in self.symbols() if one.kind in ("function", "inline")]
+
+    def classes(self) -> list[Symbol]:
+        """Returns the project's classes among its `symbols`."""
+        return [one for one in self.symbols() if one.kind == "class"]
+
 
 UNKNOWN = Expression()
 
@@ -238,6 +255,10 @@ class Invocation(ABC):
     def arguments(self) -> list[Expression]:
         return [self.argument(position) for position in range(self.count)]
 
+    def project_callees(self) -> list[Symbol]:
+        """Returns the project's own named functions among its `callees`."""
+        return [one for one in self.callees() if one.kind == "function"]
+
     def is_of(self, package: str, *names: str) -> bool:
         """Tells whether it calls one of these names of an outside package. See `Symbol.is_of`."""
         return any(callee.is_of(package, *names) for callee in self.callees())
@@ -306,6 +327,14 @@ class Code(ABC):
     def class_keyword(self, of: Symbol, name: str) -> Expression:
         """Returns a keyword in a class's own header, as in `class Hero(SQLModel, table=True)`."""
         return UNKNOWN
+
+    def invocations_of(self, *names: str) -> list[Invocation]:
+        """Returns the `invocations` of several names in all files, name by name."""
+        return [call for name in names for call in self.invocations(name)]
+
+    def project_lineage(self, of: Symbol) -> list[Symbol]:
+        """Returns the project's classes among a class and its `ancestors`."""
+        return [one for one in (of, *self.ancestors(of)) if one.kind == "class"]
 
     def methods(self, of: Symbol, *names: str) -> list[Symbol]:
         """Returns those of a class's methods, its own or inherited, that the project defines."""

@@ -4,7 +4,7 @@ They are UTF-8 whatever the locale, with other bytes carried as surrogates.
 """
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 
 
@@ -39,6 +39,15 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
+
+
+def nearest_holding(path: str, is_file: Callable[[str], bool], *names: str) -> str | None:
+    """Returns the nearest folder above `path` that holds a file of one of the names."""
+    for folder in ancestors(path):
+        for entry in names:
+            if is_file(child(folder, entry)):
+                return folder
+    return None
 
 
 def join(folder: str, relative: str) -> str:

@@ -87,10 +87,7 @@ class Command(NamedTuple):
 
 def nearest_folder(codebase: Codebase, path: str, *names: str) -> str | None:
     """Returns the nearest folder above a path that holds a file of one of the names."""
-    folders = paths.ancestors(path)
-    return next(
-        (each for each in folders if any(paths.child(each, n) in codebase.files for n in names)), None
-    )
+    return paths.nearest_holding(path, codebase.files.__contains__, *names)
 
 
 def is_below(path: str, folder: str) -> bool:

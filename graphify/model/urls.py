@@ -7,6 +7,7 @@ and `{*}` for text that may hold slashes. A route's label shows each of them as 
 import re
 from collections.abc import Iterable
 
+from graphify.model import ids
 from graphify.model.frameworks import HOLE as HOLE
 
 ANY = "ANY"
@@ -26,6 +27,21 @@ _MAX_PATH = 300
 def label(method: str, pattern: str) -> str:
     """Returns a label such as `GET /api/items/{}`."""
     return f"{method} {_MARKS.sub(PARAMETER, pattern).replace(HOLE, PARAMETER)}"
+
+
+def route_method(route_id: str) -> str:
+    """Returns `GET` for the id `shop/urls.py::GET /items/{}`."""
+    return ids.short_name(route_id).partition(" ")[0]
+
+
+def route_path(route_id: str) -> str:
+    """Returns `/items/{}` for the id `shop/urls.py::GET /items/{}`."""
+    return ids.short_name(route_id).partition(" ")[2]
+
+
+def join(prefix: str, path: str) -> str:
+    """Joins two parts of a path or a URL with one slash."""
+    return f"{prefix.rstrip('/')}/{path.lstrip('/')}"
 
 
 def signature(pattern: str, name: str, caveat: str = "") -> str:

@@ -8,7 +8,6 @@ from graphify.languages.rust.records import IN_MODULE, PASSES_LOCAL
 from graphify.model import urls
 from graphify.model.code import Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.typed.chains import project_callees
 from graphify.toolkit.web.routes import Route, named
 from graphify.toolkit.web.rust_servers import chains
 from graphify.toolkit.web.rust_servers.paths import paths_in
@@ -23,7 +22,7 @@ _TYPES = ("App", "Files", *_FUNCTIONS.values())
 
 def routes(code: Code) -> Iterator[Route]:
     names = (*BUILDING, *[f"@{name}" for name in (*VERBS, "route")])
-    starts = [call for name in names for call in code.invocations(name)]
+    starts = code.invocations_of(*names)
     return routes_from(code, starts, _Reader(code, starts).read, urls.NOT_INCLUDED)
 
 
@@ -120,16 +119,15 @@ class _Reader:
         self, walk: Walk, function: Symbol, position: int, caller: Invocation | None, context: Context
     ) -> None:
         """Reads what a function does with the `ServiceConfig` that it is passed at a position."""
-        holder = function.name.rpartition(" ")[0] if function.kind == "inline" else function.name
-        own = self._calls.get((function.path, holder), [])
+        own = self._calls.get((function.path, function.holder), [])
         calls = [call for call in own if _starts_at(call, function, position)]
         walk.follow(calls)
         self._read_scope(walk, [chains.run_by(call, caller) for call in reversed(calls)], context)
         passing = self._code.invocations(PASSES_LOCAL, function.path)
-        for call in [one for one in passing if one.holder == holder]:
+        for call in [one for one in passing if one.holder == function.holder]:
             for at, argument in enumerate(call.arguments()):
                 if (function, position) in argument.parameter_positions():
-                    callees = project_callees(call)
+                    callees = call.project_callees()
                     walk.has_unread_mount |= not call.callees()
                     for callee in callees:
                         walk.descend(
@@ -227,4 +225,4 @@ def _below(context: Context, path: str) -> Context:
 
 
 def _everything_below(context: Context) -> Context:
-    return context._replace(prefix=f"{context.prefix.rstrip('/')}/{urls.REST}")
+    return context._replace(prefix=urls.join(context.prefix, urls.REST))

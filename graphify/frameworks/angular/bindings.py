@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from graphify.frameworks.angular.expressions import Expression, Malformed, Operation, Parser
 from graphify.model.code import HOLE
 from graphify.toolkit.markup import Attribute
+from graphify.toolkit.spelling import capitalized
 
 INTERPOLATION = r"""\{\{(?!\{)(?P<code>(?:'[^'\n]*+'|"[^"\n]*+"|(?!\{\{|\}\})(?s:.))*+)\}\}"""
 # What `let x` stands for, when it names nothing in the context of its template.
@@ -105,7 +106,7 @@ def _microsyntax(directive: str, at: int, parser: Parser) -> Iterator[Binding]:
         if parser.accept("as"):
             yield _variable(parser, key)
         else:
-            yield from _keyed(directive + key[:1].upper() + key[1:], at, parser)
+            yield from _keyed(directive + capitalized(key), at, parser)
 
 
 def _keyed(key: str, at: int, parser: Parser) -> Iterator[Binding]:

@@ -27,7 +27,7 @@ def routes(code: Code) -> Iterator[Route]:
 
 
 def _calls(code: Code, *names: str) -> list[Invocation]:
-    return [call for name in names for call in code.invocations(name) if call.is_of(ROUTER)]
+    return [call for call in code.invocations_of(*names) if call.is_of(ROUTER)]
 
 
 class _Reader:
@@ -46,7 +46,7 @@ class _Reader:
 
     def _read(self, written: Expression) -> tuple[Record, Sequence[Expression]]:
         parts = dict(written.entries())
-        shown = [one for one in parts.get("component", UNKNOWN).symbols() if one.kind == "class"]
+        shown = parts.get("component", UNKNOWN).classes()
         shown += lazily_loaded(self._code, parts.get("loadComponent", UNKNOWN), "default")
         callbacks = [(key, one) for key in _GUARDS for one in parts.get(key, UNKNOWN).items()]
         callbacks += [("resolve", one) for one in parts.get("resolve", UNKNOWN).values()]
@@ -70,7 +70,7 @@ class _Reader:
     def _lazy_children(self, loader: Expression) -> list[Expression]:
         values = [value for function in loader.symbols() for value in self._loaded(function)]
         records = [item for value in values for item in value.items()]
-        modules = [one for value in values for one in value.symbols() if one.kind == "class"]
+        modules = [one for value in values for one in value.classes()]
         for call in self._child_routers(modules):
             self._lazy.add((call.path, call.key))
             records += call.argument(0).items()

@@ -47,7 +47,7 @@ class Endpoints:
                 one.project_class for one in (*chains.types_given(code, call), *self._types(call.argument(0)))
             ]
             run = [one for of in classes for one in chains.run_on_creation(code, of, "InvokeAsync")]
-            self._filters.setdefault(place, []).extend([*run, *_functions(call.argument(0))])
+            self._filters.setdefault(place, []).extend([*run, *call.argument(0).functions()])
 
     def routes(self) -> Iterator[Route]:
         for written in filter(self._maps_endpoint, chains.library_calls(self._code, *ENDPOINTS)):
@@ -63,7 +63,7 @@ class Endpoints:
         templates = ["{*path}"] if is_bare_fallback else texts_given(call, 0, "pattern")
         filters = [one for each in (*group.places, own) for one in self._filters.get(each, ())]
         runs = [*self._pipeline.middleware(own[0]), *filters, *self._hub_members(call)]
-        handlers, name = _functions(_handler(call)), self._names.get(own, "")
+        handlers, name = _handler(call).functions(), self._names.get(own, "")
         for whole in [joined(group.prefix, one) for one in templates]:
             caveat = urls.PREFIX_UNKNOWN if group.lacks_prefix or HOLE in whole else ""
             # A path of which nothing is known would answer every request.
@@ -90,7 +90,7 @@ class Endpoints:
 
     def _is_branch(self, call: Invocation) -> bool:
         """Tells whether a `Map` is given code that builds a pipeline, and not a handler."""
-        known, given = self._code.declarations, _functions(_handler(call))
+        known, given = self._code.declarations, _handler(call).functions()
         used = [one for name in BRANCHING for one in self._code.invocations(name, call.path)]
         builders = [function for one in used for function, _ in one.receiver().parameter_positions()]
         types = [one.type for function in given for one in known.parameters(function)]
@@ -149,7 +149,7 @@ class Endpoints:
         """Tells whether a call on a package's builder, whose type is not known, may mean an extension."""
         known = self._code.declarations
         return (
-            not chains.project_callees(call)
+            not call.project_callees()
             and call.name not in ENDPOINTS
             and "static" in known.modifiers(function)
             and len(known.parameters(function)) == call.count + len(call.keywords) + 1
@@ -182,10 +182,6 @@ class Endpoints:
                         for text in call.argument(0, "prefix").texts() or [HOLE]
                     ]
         return list(dict.fromkeys(found))[:_MAX_STEPS] or [_Group()]
-
-
-def _functions(value: Expression) -> list[Symbol]:
-    return [one for one in value.symbols() if one.kind in ("function", "inline")]
 
 
 def _handler(call: Invocation) -> Expression:

@@ -13,7 +13,7 @@ from graphify.frameworks.aspnet.templates import is_absolute, joined, parameters
 from graphify.model import urls
 from graphify.model.code import HOLE, Code, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.typed.chains import http_methods, library_calls, project_callees
+from graphify.toolkit.typed.chains import http_methods, library_calls
 from graphify.toolkit.web import routes as all_routes
 from graphify.toolkit.web.routers import texts_given
 from graphify.toolkit.web.routes import Route
@@ -163,6 +163,6 @@ def link_names(file: SourceFile, links: Links) -> None:
     for call in file.invocations(*NAMING):
         given = [*call.arguments()[:2], call.argument(None, "routeName"), call.argument(None, "endpointName")]
         name = next(filter(None, [one.text() for one in given]), None)
-        if name and not project_callees(call):
+        if name and not call.project_callees():
             targets = all_routes.named(file.lookup, FRAMEWORK.name, name)
             links.use(call.source, "URL name", name, call.line, targets)

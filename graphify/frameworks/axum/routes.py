@@ -22,7 +22,7 @@ _OLD_PARAMETER = re.compile(r"(?<=/)([:*])\w+")
 
 
 def routes(code: Code) -> Iterator[Route]:
-    starts = [call for name in (*BUILDING, *FINISHING, "serve") for call in code.invocations(name)]
+    starts = code.invocations_of(*BUILDING, *FINISHING, "serve")
     return routes_from(code, starts, _read)
 
 

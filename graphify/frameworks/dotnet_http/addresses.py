@@ -28,7 +28,7 @@ def urls_of(value: Expression, room: int = _MAX_NESTING) -> list[str]:
     """Returns the URLs that a string or a `Uri` may be."""
     found = []
     for call in value.invocations() if room else ():
-        if call.name in ("Uri", "new", "AddQueryString") and not chains.project_callees(call):
+        if call.name in ("Uri", "new", "AddQueryString") and not call.project_callees():
             first = urls_of(call.argument(0, "uriString"), room - 1) or [HOLE]
             is_pair = call.name != "AddQueryString" and call.count > 1 and not call.argument(1).is_unknown()
             rests = urls_of(call.argument(1), room - 1) if is_pair else []

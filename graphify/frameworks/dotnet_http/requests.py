@@ -31,7 +31,7 @@ def read(code: Code, call: Invocation) -> list[Sent]:
 def _is_on_client(code: Code, call: Invocation) -> bool:
     """Tells whether a call's receiver is a client. With no type, the call or its maker may tell."""
     known, receiver = code.declarations, call.receiver()
-    if chains.project_callees(call):
+    if call.project_callees():
         return False
     if types := known.types(receiver):
         return any(known.seen_as(one, _HTTP, "HttpClient") for one in types)

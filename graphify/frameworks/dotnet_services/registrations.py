@@ -33,7 +33,7 @@ class _Provided(Struct, frozen=True, array_like=True):
 
 def link(file: SourceFile, links: Links) -> None:
     for call in file.invocations(*REGISTERING, *RUNNING):
-        for symbol in () if chains.project_callees(call) else _run_for(file.code, call):
+        for symbol in () if call.project_callees() else _run_for(file.code, call):
             for target in symbol.targets:
                 links.add(call.source, target, "calls", call.line, inferred=True)
     _link_constructors(file, links)

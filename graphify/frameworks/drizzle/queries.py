@@ -7,7 +7,8 @@ from graphify.frameworks.drizzle import CLAUSES, FINDS, READS, SETTERS, WRITES
 from graphify.frameworks.drizzle.tables import model_in, model_of, models_named
 from graphify.model.code import UNKNOWN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.orm.object_queries import Model, Option, Query, closeness
+from graphify.toolkit.orm.object_queries import Model, Option, Query
+from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.web.script_servers.handlers import passed
 
 _OPTIONS = dict.fromkeys(("columns", "with"), Option("reads", nests_options=True))
@@ -17,7 +18,7 @@ _MAX_PARTS = 500
 
 def link(file: SourceFile, links: Links) -> None:
     for call in file.invocations(*READS, *WRITES, *SETTERS, *CLAUSES, *FINDS):
-        if any(one.kind == "function" for one in call.callees()):
+        if call.project_callees():
             continue
         query = Query(file, links, call, partial(model_of, file.lookup), _OPTIONS)
         if call.name in FINDS:
@@ -63,7 +64,8 @@ def _link_find(file: SourceFile, links: Links, call: Invocation, query: Query) -
     for owner, label in call.receiver().selections():
         if any(name in ("query", "_query") for _, name in owner.selections()):
             models = models_named(file.lookup, label)
-            model = max(models, key=lambda one: closeness(one.symbol.path, file.path), default=None)
+            near = closest(file.path, [one.symbol.path for one in models])
+            model = next((one for one in models if one.symbol.path in near), None)
             links.use(
                 call.source, "model", label, call.line, model.symbol.targets if model else (), inferred=True
             )

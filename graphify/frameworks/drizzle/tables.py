@@ -9,7 +9,8 @@ from graphify.model.code import HOLE, UNKNOWN, Code, Expression, Invocation, Sou
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.orm.object_queries import Field, Model
-from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, snake_case, table_name
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, table_name
+from graphify.toolkit.spelling import snake_case
 from graphify.toolkit.web.script_servers.routers import is_from
 
 _MAX_CHAIN = 20
@@ -33,7 +34,7 @@ def _tables(lookup: Lookup) -> dict[str, list[_Table]]:
     ]
     is_snake_case = any(one.text() == "snake_case" for one in casings)
     found: dict[str, list[_Table]] = {}
-    for call in [one for name in DECLARING for one in code.invocations(name) if one.holder]:
+    for call in [one for one in code.invocations_of(*DECLARING) if one.holder]:
         if name := _name_of(code, call):
             given = [
                 (key, chain[-1].argument(0).text() if chain else None) for key, chain in _columns(code, call)
@@ -128,7 +129,7 @@ def _name_of(code: Code, call: Invocation) -> str:
 
 def _entries(code: Code, value: Expression) -> list[tuple[str, Expression]]:
     """Returns the entries of an object, or of the one that a function returns."""
-    results = [code.result_of(one) for one in value.symbols() if one.kind in ("function", "inline")]
+    results = [code.result_of(one) for one in value.functions()]
     return [entry for one in (value, *results) for entry in one.entries()]
 
 
@@ -136,11 +137,9 @@ def _columns(code: Code, call: Invocation) -> Iterator[tuple[str, list[Invocatio
     """Yields each field of a table, with the chain of calls that describes it. The last gives its type."""
     for key, value in _entries(code, call.argument(1)):
         chain: list[Invocation] = []
-        while len(chain) < _MAX_CHAIN and (calls := [one for one in value.invocations() if not _is_own(one)]):
+        while len(chain) < _MAX_CHAIN and (
+            calls := [one for one in value.invocations() if not one.project_callees()]
+        ):
             chain.append(calls[0])
             value = calls[0].receiver()
         yield key, chain
-
-
-def _is_own(call: Invocation) -> bool:
-    return any(one.kind == "function" for one in call.callees())

@@ -1,6 +1,5 @@
 """The table of each entity and the column of each of its properties, by EF Core's conventions."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -11,13 +10,13 @@ from graphify.model.code import HOLE, Code, Symbol
 from graphify.model.declarations import DeclaredType
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.orm.tables import table_name
+from graphify.toolkit.spelling import snake_case
 
 _SCALARS = (
     *("Boolean", "Byte", "Char", "DateOnly", "DateTime", "DateTimeOffset", "Decimal", "Double", "Guid"),
     *("Int16", "Int32", "Int64", "SByte", "Single", "String", "TimeOnly", "TimeSpan", "UInt16", "UInt32"),
     *("UInt64", "Uri"),
 )
-_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class Mapped(Struct, frozen=True, array_like=True):
@@ -88,7 +87,7 @@ class _Model:
         return "" if HOLE in name + schema else table_name(name, schema)
 
     def _by_convention(self, of: Symbol, name: str) -> str:
-        return _WORD_START.sub("_", name) if self._configuration.uses_snake_case(of) else name
+        return snake_case(name) if self._configuration.uses_snake_case(of) else name
 
     def columns(self, of: Symbol) -> Iterator[tuple[Symbol, str, str]]:
         """Yields each mapped property, with its table and its column."""

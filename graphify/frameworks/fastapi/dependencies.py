@@ -65,7 +65,7 @@ def listed_in(code: Code, call: Invocation) -> list[Symbol]:
     """Returns the `dependencies` of a route, router or inclusion, with those that a subclass passes on."""
     markers = [marker for item in call.argument(None, "dependencies").items() for marker in _markers(item)]
     for of in [callee for callee in call.callees() if callee.kind == "class"]:
-        for ancestor in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
+        for ancestor in code.project_lineage(of):
             markers += _markers_in(code, Symbol("function", ancestor.path, f"{ancestor.name}.__init__"))
     return [one for marker in markers for one in _dependency(code, marker)]
 
@@ -79,7 +79,7 @@ def of_controller(code: Code, handler: Symbol) -> list[Symbol]:
 def _of_class(lookup: Lookup, of: Symbol) -> list[Symbol]:
     code = lookup.code("python")
     by_field: dict[str, Sequence[Symbol]] = {}
-    for owner in [one for one in (of, *code.ancestors(of)) if one.kind == "class"]:
+    for owner in code.project_lineage(of):
         own: dict[str, list[Symbol]] = lookup.memo(_of_fields, owner, fallback={})
         by_field = {name: own.get(name, ()) for name in code.member_names(owner)} | by_field
     found = [symbol for symbols in by_field.values() for symbol in symbols]

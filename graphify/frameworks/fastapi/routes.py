@@ -69,12 +69,12 @@ def _declarations(code: Code, routers: Routers) -> Iterator[tuple[Invocation, Ex
         for call, handler in decorations(code, name):
             if (owners := routers.receiving(code, call)) or _is_on_unknown_router(code, call):
                 yield call, handler, owners
-    for written in [call for name in ROUTE_ADDERS for call in code.invocations(name)]:
+    for written in code.invocations_of(*ROUTE_ADDERS):
         for call in as_run(code, written, bool(written.argument(0, "path").text())):
             if (owners := routers.receiving(code, call)) or _is_on_unknown_router(code, call):
                 keyword = "endpoint" if "_api_" in call.name else "route"
                 yield call, call.argument(1, keyword), owners
-    for call in [call for name in ROUTE_CLASSES for call in code.invocations(name)]:
+    for call in code.invocations_of(*ROUTE_CLASSES):
         if calls_library(call, call.name):
             yield call, call.argument(1, "endpoint"), [Router(call)]
 

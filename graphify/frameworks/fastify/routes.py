@@ -77,13 +77,13 @@ def _declared(
     given = call.argument(0 if call.name == "route" else 1)
     options = dict(given.entries())
     hooks = [options[name] for name in _REQUEST_HOOKS if name in options]
-    values = [one for hook in hooks for item in hook.items() or [hook] for one in decorated(item)]
+    values = [one for hook in hooks for item in hook.as_list() for one in decorated(item)]
     if call.name != "route":
         handler = call.argument(2) if call.count > 2 else options.get("handler", given)
         return [call.name], paths.texts_in(call.argument(0)) or [HOLE], handling_of([*values, handler])
     method, url = options.get("method", UNKNOWN), options.get("url") or options.get("path", UNKNOWN)
     handling = handling_of([*values, options.get("handler", UNKNOWN)])
-    return methods_in(method.items() or [method]), paths.texts_in(url) or [HOLE], handling
+    return methods_in(method.as_list()), paths.texts_in(url) or [HOLE], handling
 
 
 def _mount_plugins(code: Code, routers: ScriptRouters) -> None:

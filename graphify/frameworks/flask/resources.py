@@ -36,7 +36,7 @@ def declared(code: Code) -> Iterator[tuple[Invocation, list[Symbol], list[str]]]
             if call.is_decorator:
                 classes, rules = [Symbol("class", call.path, call.holder)], call.arguments()
             else:
-                classes = [one for one in call.argument(0).symbols() if one.kind == "class"]
+                classes = call.argument(0).classes()
                 rules = call.arguments()[1:]
             yield call, classes, [text for rule in rules for text in rule.texts()]
 

@@ -110,5 +110,5 @@ def _pattern(parts: Sequence[str]) -> str:
     path, *rest = parts
     for at, part in enumerate(rest, 1):
         if part or at < len(rest):
-            path = f"{path.rstrip('/')}/{part.lstrip('/')}"
+            path = urls.join(path, part)
     return re.sub(r"<(?:(\w++)[^<>]*:)?\w+>", lambda found: _MARKS.get(found[1], urls.PARAMETER), path)

@@ -31,7 +31,7 @@ class View(NamedTuple):
 def view_of(code: Code, expression: Expression, depth: int = 0) -> View:
     for call in expression.invocations()[:1] if depth < _MAX_WRAPPERS else ():
         if call.name == "as_view":
-            classes = [one for one in call.receiver().symbols() if one.kind == "class"]
+            classes = call.receiver().classes()
             return class_view(code, call.argument(0, "name").text() or "", classes)
         # A decorator may be written as a call: `login_required(view)`.
         if (inner := view_of(code, call.argument(0), depth + 1)).symbols:

@@ -90,7 +90,7 @@ def _run_by(file: TypedFile, call: Step) -> Iterator[Symbol]:
     if call.name in _SENDS:
         for message in filter(None, given):
             if code.extends(message, "Illuminate", "Mail.Mailable", "Notifications.Notification"):
-                classes = [one for one in (message, *code.ancestors(message)) if one.kind == "class"]
+                classes = code.project_lineage(message)
                 labels = [one.label for each in classes for one in code.declarations.members(each)]
                 yield from code.methods(message, *dict.fromkeys(filter(_OF_MESSAGES.fullmatch, labels)))
     elif call.name == "factory":

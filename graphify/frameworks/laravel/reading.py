@@ -43,9 +43,7 @@ def chain_of(call: Invocation) -> list[Invocation]:
 
 def classes_in(expression: Expression) -> list[Symbol]:
     """Returns the project's classes that an expression names, or lists."""
-    return [
-        one for each in (expression, *expression.items()) for one in each.symbols() if one.kind == "class"
-    ]
+    return [one for each in (expression, *expression.items()) for one in each.classes()]
 
 
 def application_of(lookup: Lookup, path: str) -> str:
@@ -54,9 +52,8 @@ def application_of(lookup: Lookup, path: str) -> str:
     Failing that, it is the nearest with a `composer.json`.
     """
     for mark in ("artisan", "composer.json"):
-        for folder in paths.ancestors(path):
-            if lookup.is_file(paths.child(folder, mark)):
-                return folder
+        if (folder := paths.nearest_holding(path, lookup.is_file, mark)) is not None:
+            return folder
     return ""
 
 
@@ -66,7 +63,7 @@ def paths_meant(lookup: Lookup, expression: Expression, path: str) -> list[str]:
     The written end of `__DIR__ . '/a.php'` is looked for in each folder above the file, nearest first.
     """
     found: list[str] = []
-    for one in expression.items() or (expression,):
+    for one in expression.as_list():
         texts, folders = one.texts(), list(paths.ancestors(path))
         for call in [] if texts else one.invocations()[:1]:
             texts = call.argument(max(call.count - 1, 0)).texts()

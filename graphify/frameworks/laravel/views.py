@@ -7,7 +7,7 @@ from graphify.model.code import HOLE, Invocation, SourceFile
 from graphify.model.ids import Target
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.orm.english import studly_case
+from graphify.toolkit.spelling import studly_case
 from graphify.toolkit.web import routes
 from graphify.toolkit.web.templates import files_fitting, names_in
 
@@ -56,7 +56,7 @@ def _rendered_by(call: Invocation) -> list[str]:
 
 
 def _renders(call: Invocation) -> bool:
-    if any(one.kind == "function" for one in call.callees()):
+    if call.project_callees():
         return False
     first = chain_of(call)[0]
     if call.name in ("assertViewIs", "loadView"):

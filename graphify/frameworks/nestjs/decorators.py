@@ -59,6 +59,6 @@ class Decorators:
             for inner in [one for value in passed(call) for one in value.invocations() if _name_of(one)]:
                 yield from self._parts_of(inner, depth + 1)
         elif depth < _MAX_DEPTH:
-            for function in [one for one in call.callees() if one.kind == "function"]:
+            for function in call.project_callees():
                 for inner in filter(_name_of, self._code.result_of(function).invocations()):
                     yield from self._parts_of(inner.called_from(call), depth + 1)

@@ -28,7 +28,7 @@ def classes_in(code: Code, value: Expression) -> list[Symbol]:
     """Returns the project's classes that a value names, also through `forwardRef(() => Class)`."""
     lazy = [call.argument(0) for call in value.invocations() if call.is_of(COMMON, "forwardRef")]
     values = [value, *[code.result_of(function) for one in lazy for function in one.symbols()]]
-    return [symbol for one in values for symbol in one.symbols() if symbol.kind == "class"]
+    return [symbol for one in values for symbol in one.classes()]
 
 
 class Modules:
@@ -93,7 +93,7 @@ def _listed(value: Expression | None) -> list[Expression]:
     """Returns the items of a list. One that is not written out is its own only item."""
     if value is None:
         return []
-    return [one for one in value.items() or [value] if one.is_unknown() or one.symbols() or one.entries()]
+    return [one for one in value.as_list() if one.is_unknown() or one.symbols() or one.entries()]
 
 
 def _is_outside(value: Expression) -> bool:

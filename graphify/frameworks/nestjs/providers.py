@@ -45,9 +45,7 @@ def suppliers(code: Code, provider: dict[str, Expression]) -> Iterator[Symbol]:
     """Yields what makes a provider's value: a class, a variable, or a factory and what it returns."""
     for name in ("useClass", "useExisting"):
         yield from classes_in(code, provider.get(name, UNKNOWN))
-    factories = [
-        one for one in provider.get("useFactory", UNKNOWN).symbols() if one.kind in ("function", "inline")
-    ]
+    factories = provider.get("useFactory", UNKNOWN).functions()
     value = provider.get("useValue", UNKNOWN)
     yield from [one for one in (*factories, *value.symbols()[:1]) if one.targets]
     for made in (value, *map(code.result_of, factories)):

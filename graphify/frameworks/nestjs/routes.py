@@ -26,9 +26,7 @@ class _Placement(NamedTuple):
 def routes(code: Code) -> Iterator[Route]:
     decorators, modules, around = Decorators(code), Modules(code), enhancers.Enhancers(code)
     served = applications(code, modules, around)
-    for path in dict.fromkeys(
-        [one.path for name in ("@Controller", "@Module") for one in code.invocations(name)]
-    ):
+    for path in dict.fromkeys([one.path for one in code.invocations_of("@Controller", "@Module")]):
         listed = [Symbol("class", path, holder) for holder in decorators.in_file(path)]
         listed += [
             one
@@ -120,7 +118,7 @@ def _versions(application: Application, own: Expression | None) -> list[str]:
     prefix = options.get("prefix", UNKNOWN)
     start = "" if False in prefix.constants() else next(iter(prefix.texts()), "v")
     found = []
-    for one in given.items() or [given]:
+    for one in given.as_list():
         is_neutral = any(symbol.label == "VERSION_NEUTRAL" for symbol in one.symbols())
         found += [""] if is_neutral else [start + text for text in paths.texts_in(one) or [urls.PARAMETER]]
     return found

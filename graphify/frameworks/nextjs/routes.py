@@ -7,7 +7,15 @@ from urllib.parse import unquote
 from graphify.languages.javascript.resolution.walking import files_below
 from graphify.model import paths, urls
 from graphify.model.code import Code, Expression, Symbol
-from graphify.toolkit.web.pages import ABSENT, METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.pages import (
+    ABSENT,
+    METHODS,
+    bracketed,
+    exported,
+    exported_by_all,
+    patterns_of,
+    served_below,
+)
 from graphify.toolkit.web.routes import Route
 
 from .applications import Application, applications
@@ -33,8 +41,7 @@ def routes(code: Code) -> Iterator[Route]:
         middleware = _middleware(code, application)
         for route in (*_app_routes(code, application), *_page_routes(code, application)):
             before = [one for starts, one in middleware if route.pattern.startswith(starts)]
-            pattern = (application.base_path + route.pattern).rstrip("/") or "/"
-            yield route._replace(pattern=pattern, runs=[*before, *route.runs])
+            yield served_below(application.base_path, route, before)
 
 
 def _files(code: Code, application: Application, folder: str) -> dict[tuple[str, ...], str]:
@@ -93,7 +100,7 @@ def _page(
     code: Code, path: str, patterns: Sequence[str], around: Sequence[str], exports: Sequence[str]
 ) -> list[Route]:
     handlers = exported(code, path, "default")
-    runs = [one for file in around for one in exported(code, file, *exports) if one not in handlers]
+    runs = [one for one in exported_by_all(code, around, *exports) if one not in handlers]
     return [
         Route(path, "", "GET", pattern, handlers, runs=runs, is_page=True) for pattern in patterns if handlers
     ]
@@ -105,7 +112,7 @@ def _middleware(code: Code, application: Application) -> list[tuple[tuple[str, .
     found = []
     for path in filter(code.lookup.is_file, [paths.child(application.source, name) for name in names]):
         matcher = dict(code.member(Symbol("module", path), "config").entries()).get("matcher", Expression())
-        texts = [one.text() or "" for one in matcher.items() or [matcher]]
+        texts = [one.text() or "" for one in matcher.as_list()]
         starts = tuple([re.split(r"/?[:(*{]", text)[0] for text in texts])
         found += [(starts, one) for one in exported(code, path, "default", *MIDDLEWARE)]
     return found

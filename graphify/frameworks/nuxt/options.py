@@ -7,6 +7,7 @@ from graphify.languages.javascript.resolution.nuxt import App
 from graphify.model import paths
 from graphify.model.code import UNKNOWN, Code, Expression, Symbol
 from graphify.model.lookup import Lookup
+from graphify.toolkit.spelling import capitalized
 
 SUFFIXES = (".vue", ".ts", ".js", ".tsx", ".jsx", ".mjs")
 
@@ -34,13 +35,13 @@ def page_options(code: Code, path: str) -> PageOptions:
 
 
 def _names(written: Expression) -> list[str]:
-    return [name for one in written.items() or [written] if (name := one.text())]
+    return [name for one in written.as_list() if (name := one.text())]
 
 
 def file_named(lookup: Lookup, app: App, folder: str, name: str) -> str:
     """Returns the file of a layout or of middleware. `myGuard.ts` goes by `my-guard`."""
     camel = re.sub(r"-(\w)", lambda found: found[1].upper(), name)
-    stems = dict.fromkeys([name, camel, camel[:1].upper() + camel[1:], f"{name}/index"])
+    stems = dict.fromkeys([name, camel, capitalized(camel), f"{name}/index"])
     folders = [paths.child(layer.source, folder) for layer in app.layers]
     options = [f"{one}/{stem}{suffix}" for one in folders for stem in stems for suffix in SUFFIXES[:3]]
     return next(filter(lookup.is_file, options), "")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from graphify.languages.javascript.resolution.nuxt import App, all_apps
 from graphify.languages.javascript.resolution.walking import files_below
 from graphify.model import paths, urls
-from graphify.model.code import Code, Symbol
+from graphify.model.code import Code
 from graphify.toolkit.web import colon_paths
-from graphify.toolkit.web.pages import METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.pages import METHODS, bracketed, exported, exported_by_all, patterns_of
 from graphify.toolkit.web.routes import Route
 
 from .options import SUFFIXES, file_named, page_options
@@ -30,10 +30,6 @@ def _files(code: Code, folders: list[str]) -> dict[tuple[str, ...], str]:
     }
 
 
-def _defaults(code: Code, files: list[str]) -> list[Symbol]:
-    return [symbol for path in files for symbol in exported(code, path, "default")]
-
-
 def _pages(code: Code, app: App) -> Iterator[Route]:
     files = _files(code, [paths.child(layer.source, "pages") for layer in app.layers])
     middleware = _files(code, [paths.child(layer.source, "middleware") for layer in app.layers])
@@ -46,8 +42,8 @@ def _pages(code: Code, app: App) -> Iterator[Route]:
         layout = next((name for one in reversed(options) for name in one.layouts), "default")
         named = [("layouts", layout), *[("middleware", name) for one in options for name in one.middleware]]
         around = [found for folder, name in named if (found := file_named(code.lookup, app, folder, name))]
-        runs = _defaults(code, [*always, *around, *chain[:-1]])
-        shown = _defaults(code, [path])
+        runs = exported_by_all(code, [*always, *around, *chain[:-1]], "default")
+        shown = exported(code, path, "default")
         segments = [_forms(part, app.version) for part in parts[: len(parts) - (parts[-1] == "index")]]
         patterns = colon_paths.patterns_of(options[-1].path) if options[-1].path else patterns_of(segments)
         name = options[-1].name or _name(parts)
@@ -70,12 +66,12 @@ def _server_routes(code: Code, app: App) -> Iterator[Route]:
     def files(folder: str) -> dict[tuple[str, ...], str]:
         return _files(code, [paths.child(layer.server, folder) for layer in app.layers])
 
-    before = _defaults(code, list(files("middleware").values()))
+    before = exported_by_all(code, files("middleware").values(), "default")
     served = {("api", *parts): path for parts, path in files("api").items()} | files("routes")
     for (*folders, name), path in served.items():
         stem, _, method = name.rpartition(".")
         if method.upper() not in METHODS:
             stem, method = name, urls.ANY
-        handlers = _defaults(code, [path])
+        handlers = exported(code, path, "default")
         for pattern in patterns_of(map(bracketed, folders if stem == "index" else [*folders, stem])):
             yield from [Route(path, "", method.upper(), pattern, handlers, runs=before)] if handlers else ()

@@ -33,7 +33,7 @@ def _through_wrappers(file: SourceFile) -> Iterator[Invocation]:
     """Yields `client[model].findMany()` as it runs for each call such as `paged("user")`."""
     for caller in file.invocations(PASSES_WORD):
         if model_named(file.lookup, caller.argument(0).text() or "", file.path):
-            for wrapper in [one for one in caller.callees() if one.kind == "function"]:
+            for wrapper in caller.project_callees():
                 inside = [
                     one for name in (*READS, *WRITES) for one in file.code.invocations(name, wrapper.path)
                 ]

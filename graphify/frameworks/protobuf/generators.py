@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 from graphify.languages.protobuf.records import Header, Names, qualified
+from graphify.toolkit.spelling import capitalized
 
 # A `client` or `server` is a class, or a function that makes or registers one. A `service` describes one.
 Role = Literal["message", "client", "server", "service"]
@@ -16,7 +17,7 @@ _JAVA_STUBS = ("Stub", "BlockingStub", "BlockingV2Stub", "FutureStub")
 
 
 def _pascal(name: str) -> str:
-    return "".join(part[:1].upper() + part[1:] for part in re.split(r"[_-]", name))
+    return "".join(map(capitalized, re.split(r"[_-]", name)))
 
 
 def _snake(name: str) -> str:

@@ -46,11 +46,10 @@ def go_servers(lookup: Lookup) -> dict[str, list[Generated]]:
 def script_handlers(lookup: Lookup) -> dict[str, list[Handler]]:
     """Lists by file the functions that are passed to grpc-js's `addService` or Connect's `router.service`."""
     code, table = lookup.code("javascript"), dict[str, list[Handler]]()
-    for call in [call for name in SCRIPT_REGISTERING for call in code.invocations(name)]:
+    for call in code.invocations_of(*SCRIPT_REGISTERING):
         if service := _service(lookup, call):
             for method, function in _methods(code, call.argument(1)):
-                name = function.name.rpartition(" ")[0] if function.kind == "inline" else function.name
-                table.setdefault(function.path, []).append(Handler(name, service, method))
+                table.setdefault(function.path, []).append(Handler(function.holder, service, method))
     return table
 
 

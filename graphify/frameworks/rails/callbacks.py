@@ -58,7 +58,7 @@ def _named(call: RubyInvocation) -> Iterator[Expression]:
         named += [one.entry(key) for one in options.values() for key in _CONDITIONS]
     elif call.name != "has_many":
         named += call.arguments()
-    return (item for one in named for item in one.items() or (one,))
+    return (item for one in named for item in one.as_list())
 
 
 def _methods(call: RubyInvocation, name: str) -> list[Target]:

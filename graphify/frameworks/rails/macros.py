@@ -37,7 +37,7 @@ def words(expression: Expression) -> tuple[str, ...]:
     """Returns the strings, symbols and constants that an expression is or lists, and `true` or `false`."""
     items = expression.items()
     found: list[str] = []
-    for one in [each for item in items for each in item.items() or (item,)] or (expression,):
+    for one in [each for item in items for each in item.as_list()] or (expression,):
         found += one.texts()
         found += [str(bool(value)).lower() for value in one.constants()]
         found += [each.name.replace(".", "::") for each in one.symbols() if each.kind != "inline"]

@@ -4,7 +4,7 @@ from graphify.languages.ruby.constants import homes_of
 from graphify.languages.ruby.reading import RubyCode
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.orm import english
-from graphify.toolkit.orm.tables import snake_case
+from graphify.toolkit.spelling import snake_case, studly_case
 
 
 @derived_table(dict[str, str])
@@ -36,7 +36,7 @@ def camelize(lookup: Lookup, path: str) -> str:
     """Returns `Admin::LineItem` for `admin/line_item`."""
     acronyms = lookup.derived(_inflections, (), "acronyms") or {}
     parts = [part.split("_") for part in path.split("/")]
-    return "::".join("".join(acronyms.get(one, english.studly_case(one)) for one in part) for part in parts)
+    return "::".join("".join(acronyms.get(one, studly_case(one)) for one in part) for part in parts)
 
 
 def underscore(lookup: Lookup, name: str) -> str:

@@ -103,7 +103,7 @@ def _link_joins(
     call: RubyInvocation, model: str, named: list[Expression], links: Links, depth: int = 0
 ) -> None:
     lookup = call.code.lookup
-    for one in [item for each in named for item in each.items() or (each,)] if depth < _MAX_NESTING else ():
+    for one in [item for each in named for item in each.as_list()] if depth < _MAX_NESTING else ():
         for name in one.texts() if is_symbol(one) else one.keys():
             _use_association(call, call.source, model, name, links)
             macro = models.association(lookup, model, name)

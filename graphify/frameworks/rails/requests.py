@@ -65,7 +65,7 @@ def _link_request(call: RubyInvocation, method: str, links: Links) -> None:
     action = given.text() or ""
     if action.isidentifier() and (controllers := _tested_controllers(call)):
         found = [one for each in controllers for one in routes_to(lookup, folder_of(lookup, each), action)]
-        fitting = [one for one in found if urls.allows(ids.short_name(one).partition(" ")[0], method)]
+        fitting = [one for one in found if urls.allows(urls.route_method(one), method)]
         targets = list(map(ids.Target, fitting or found))
         links.use(call.source, "action", f"{controllers[0]}#{action}", call.line, targets, "requests")
         # A gem may declare the route, or the test itself.
@@ -75,7 +75,7 @@ def _link_request(call: RubyInvocation, method: str, links: Links) -> None:
         return
     helpers = [one.name for one in given.invocations() if _HELPER.fullmatch(one.name)]
     named = [target for helper in helpers for target in _named(lookup, call.path, helper)]
-    written = [ids.short_name(one.id).partition(" ")[2].replace(urls.PARAMETER, HOLE) for one in named]
+    written = [urls.route_path(one.id).replace(urls.PARAMETER, HOLE) for one in named]
     for url in () if is_symbol(given) else written or given.texts() or (HOLE,):
         routes.link_request(lookup, call.source, method, _as_routed(lookup, method, url), call.line, links)
 

@@ -29,7 +29,7 @@ _SEGMENT = re.compile(r"(?:\[[^\]]*\]|[^.])+")
 
 
 def configured_routes(code: Code) -> Iterator[Route]:
-    calls = [one for name in ("route", "index", "flatRoutes") for one in code.invocations(name)]
+    calls = code.invocations_of("route", "index", "flatRoutes")
     for path in dict.fromkeys([one.path for one in calls if paths.name(one.path).startswith("routes.")]):
         folder = paths.parent(path)
         listed = code.member(Symbol("module", path), "default")
@@ -59,7 +59,7 @@ def _exports(code: Code, path: str, *names: str) -> list[Symbol]:
 
 
 def _calls_in(listed: Expression) -> list[Invocation | str]:
-    calls = [call for item in listed.items() or [listed] for call in item.invocations()]
+    calls = [call for item in listed.as_list() for call in item.invocations()]
     return [
         call
         for call in calls

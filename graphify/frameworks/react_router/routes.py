@@ -36,7 +36,7 @@ class _Reader:
         self.trees: dict[tuple[str, str], list[tuple[Invocation, _Written]]] = {}
         self.mounted: set[tuple[str, str]] = set()
         self._inner: dict[tuple[str, str], list[_Written]] = {}
-        for call in filter(is_of_router, [one for name in MAKERS for one in code.invocations(name)]):
+        for call in filter(is_of_router, code.invocations_of(*MAKERS)):
             roots = [(call, record) for record in call.argument(0).items()]
             self.trees.setdefault((call.path, call.holder), []).extend(roots)
         for element in filter(is_of_router, code.invocations("Route")):
@@ -85,7 +85,7 @@ class _Reader:
             shows += shown
             runs += [one for one in lazily_loaded(code, parts["lazy"], *_RUNNING) if one not in shown]
         for value in [parts[name] for name in _RUNNING if name in parts]:
-            runs += [symbol for one in value.items() or [value] for symbol in one.symbols()]
+            runs += [symbol for one in value.as_list() for symbol in one.symbols()]
         return shows, runs
 
 

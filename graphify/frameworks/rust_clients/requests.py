@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from graphify.frameworks.rust_clients import FINISHING, VERBS
 from graphify.model.code import HOLE, OPEN, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
-from graphify.toolkit.typed.chains import project_callees
 from graphify.toolkit.web import wrappers
 from graphify.toolkit.web.clients import UNKNOWN_CLIENT, Sent
 from graphify.toolkit.web.rust_servers import chains
@@ -27,7 +26,7 @@ def read(code: Code, call: Invocation) -> list[Sent]:
     if call.name in FINISHING:
         return _built(call)
     is_generic = call.name in ("method", "request")
-    if (call.name not in VERBS and not is_generic) or call.count != 1 + is_generic or project_callees(call):
+    if (call.name not in VERBS and not is_generic) or call.count != 1 + is_generic or call.project_callees():
         return []
     methods = chains.methods_named(call.argument(0)) if is_generic else [call.name.upper()]
     urls = _urls(call.argument(int(is_generic)))

@@ -26,7 +26,7 @@ def functional_routes(code: Code) -> Iterator[Route]:
                 yield from _routes(
                     nesting, call, method, _paths(call.argument(0)) if call.count > 1 else [""]
                 )
-    for call in [one for name in ("route", "andRoute") for one in code.invocations(name)]:
+    for call in code.invocations_of("route", "andRoute"):
         for test in _predicates(call.argument(0)) if call.count == 2 and nesting.is_routing(call) else ():
             if test.name in HTTP_METHODS:
                 yield from _routes(nesting, call, test.name, texts_given(test, 0, ""))
@@ -48,7 +48,7 @@ def _paths(given: Expression) -> list[str]:
 
 
 def _routes(nesting: "_Nesting", call: Invocation, method: str, own: list[str]) -> Iterator[Route]:
-    handlers = [one for one in call.argument(call.count - 1).symbols() if one.kind in ("function", "inline")]
+    handlers = call.argument(call.count - 1).functions()
     for prefix, path in paths_of([nesting.prefixes(call), own]):
         pattern, caveat = paths.pattern_of(paths.joined(prefix, path)), urls.PREFIX_UNKNOWN * (HOLE in prefix)
         yield Route(call.path, call.key, method, pattern, handlers, caveat=caveat)
@@ -58,9 +58,7 @@ class _Nesting:
     """Knows which calls of `nest` and `path` lie around each call."""
 
     def __init__(self, code: Code) -> None:
-        calls = [
-            one for name in ("nest", "andNest", "path") for one in code.invocations(name) if one.count == 2
-        ]
+        calls = [one for one in code.invocations_of("nest", "andNest", "path") if one.count == 2]
         # The holders that nest routes. A builder that is handed to a lambda there has no known type.
         self._holders = {call.source for call in calls if _is_of_spring(call)}
         self._around: dict[tuple[str, str], list[Invocation]] = {}

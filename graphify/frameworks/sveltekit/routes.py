@@ -1,7 +1,7 @@
 """Finds the SvelteKit applications of a project, and lists the routes that their files declare."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -12,7 +12,15 @@ from graphify.languages.javascript.resolution.workspaces import declared_depende
 from graphify.model import paths, urls
 from graphify.model.code import Code, Symbol
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.web.pages import ABSENT, METHODS, bracketed, exported, patterns_of
+from graphify.toolkit.web.pages import (
+    ABSENT,
+    METHODS,
+    bracketed,
+    exported,
+    exported_by_all,
+    patterns_of,
+    served_below,
+)
 from graphify.toolkit.web.routes import Route
 
 # `+page@(app).svelte` has the kind `page`, and leaves out the layouts below `(app)`.
@@ -54,14 +62,9 @@ def routes(code: Code) -> Iterator[Route]:
     for root in lookup.derived_keys(applications, ()):
         if application := lookup.derived(applications, (), root):
             hooks = [paths.child(application.source, f"hooks.server.{one}") for one in ("js", "ts")]
-            before = _exports(code, list(filter(lookup.is_file, hooks)), "handle")
+            before = exported_by_all(code, filter(lookup.is_file, hooks), "handle")
             for route in _routes(code, application):
-                pattern = (application.base_path + route.pattern).rstrip("/") or "/"
-                yield route._replace(pattern=pattern, runs=[*before, *route.runs])
-
-
-def _exports(code: Code, files: Sequence[str], *names: str) -> list[Symbol]:
-    return [symbol for path in files for symbol in exported(code, path, *names)]
+                yield served_below(application.base_path, route, before)
 
 
 def _routes(code: Code, application: Application) -> Iterator[Route]:
@@ -104,9 +107,9 @@ def _endpoints(code: Code, path: str, pattern: str) -> Iterator[Route]:
 
 def _page(code: Code, files: list[str], layouts: list[str], pattern: str) -> Iterator[Route]:
     components = [path for path in files if path.endswith(".svelte")]
-    shown = _exports(code, components, "default") or _exports(code, files, "load")
-    around = _exports(code, [path for path in layouts if path.endswith(".svelte")], "default")
-    runs = [*around, *_exports(code, [*layouts, *files], "load")]
+    shown = exported_by_all(code, components, "default") or exported_by_all(code, files, "load")
+    around = exported_by_all(code, [path for path in layouts if path.endswith(".svelte")], "default")
+    runs = [*around, *exported_by_all(code, [*layouts, *files], "load")]
     if shown:
         yield Route(shown[0].path, "", "GET", pattern, shown, runs=runs, is_page=True)
     for path in files:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphify.model.frameworks import HOLE
+from graphify.toolkit.spelling import capitalized
 
 _BRACE = re.compile(r"[$*#@~]?\{|\}")
 _PREPROCESSED = re.compile(f"__{HOLE}__")
@@ -60,5 +61,4 @@ def urls_in(value: str, is_url: bool) -> Iterator[tuple[int, str]]:
 def methods_in(value: str) -> Iterator[str]:
     """Yields the names of the methods that may stand behind each property, such as `getName` for `a.name`."""
     for name in _PROPERTY.findall(value) if "${" in value or "*{" in value else ():
-        capitalized = name[0].upper() + name[1:]
-        yield from (name, f"get{capitalized}", f"is{capitalized}", f"set{capitalized}")
+        yield from (name, *[verb + capitalized(name) for verb in ("get", "is", "set")])

@@ -104,7 +104,7 @@ class _Builder:
         if self._main and call.name.lower().endswith("where") and first.keys():
             query.fields(self._main, first, Option("reads"))
         value = call.argument(2 + ("Map" in call.name)) if call.name in JOINS else first
-        for text in [*first.keys(), *[text for one in value.items() or [value] for text in one.texts()]]:
+        for text in [*first.keys(), *[text for one in value.as_list() for text in one.texts()]]:
             for alias, name in _FIELD_IN_TEXT.findall(text):
                 if model := self._aliases.get(alias):
                     # The text is SQL, so it may name the column in place of the field.

@@ -13,8 +13,9 @@ from graphify.model import ids
 from graphify.model.code import SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.toolkit.orm.object_queries import Model
-from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, snake_case, table_name
+from graphify.toolkit.orm.tables import link_declaration, link_foreign_key, table_name
 from graphify.toolkit.reading import EVERY_DECORATOR
+from graphify.toolkit.spelling import snake_case
 
 
 def link(file: SourceFile, links: Links) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from graphify.model.code import UNKNOWN, Code, Expression, Invocation, Symbol
 from graphify.model.lookup import Lookup, derived_table
 from graphify.toolkit.orm.object_queries import Field, Model
-from graphify.toolkit.orm.tables import snake_case, table_name
+from graphify.toolkit.orm.tables import table_name
 from graphify.toolkit.reading import EVERY_DECORATOR
+from graphify.toolkit.spelling import capitalized, snake_case
 from graphify.toolkit.web.script_servers.routers import is_from
 
 ENTITIES = ("Entity", "ViewEntity", "ChildEntity")
@@ -112,10 +113,10 @@ def _field(code: Code, entity: Symbol, member: Symbol, marks: Marks) -> Field | 
         join = marks.get("JoinColumn")
         key = referenced_field(code, marks, related)
         given = option(join, "name").text() if join else None
-        return Field(member, given or default(member.label + key[:1].upper() + key[1:]), related)
+        return Field(member, given or default(member.label + capitalized(key)), related)
     if column := next((marks[name] for name in _COLUMNS if name in marks), None):
         # `@Column(() => Address)` embeds the columns of another class.
-        is_embedded = any(one.kind in ("function", "inline") for one in column.argument(0).symbols())
+        is_embedded = bool(column.argument(0).functions())
         return Field(member, "" if is_embedded else option(column, "name").text() or default(member.label))
     return Field(member, "") if marks.keys() & ("VirtualColumn", "RelationId") else None
 

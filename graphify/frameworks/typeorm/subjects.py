@@ -22,7 +22,7 @@ class Subject(NamedTuple):
 
 def subject_of(code: Code, call: Invocation) -> Subject | None:
     """Returns the entity of a call such as `users.find()`, `User.find()` or `manager.find(User)`."""
-    if any(one.kind == "function" for one in call.callees()):
+    if call.project_callees():
         return None
     receiver, first = call.receiver(), call.argument(0)
     if model := _of_repository(code, receiver, 0) or _of_record(code, receiver):

@@ -19,10 +19,10 @@ def _is_router(call: Invocation) -> bool:
 
 def routes(code: Code) -> Iterator[Route]:
     def on_router(*names: str) -> list[Invocation]:
-        calls = [call for name in names for call in code.invocations(name)]
+        calls = code.invocations_of(*names)
         return [call for call in calls if any(map(_is_router, call.receiver().invocations()))]
 
-    makers = [one for name in ("createRouter", "VueRouter", "Router") for one in code.invocations(name)]
+    makers = code.invocations_of("createRouter", "VueRouter", "Router")
     trees = [
         (one, dict(one.argument(0).entries()).get("routes", UNKNOWN)) for one in makers if _is_router(one)
     ]
@@ -31,7 +31,7 @@ def routes(code: Code) -> Iterator[Route]:
     guards = on_router("beforeEach", "beforeResolve")
     before = [symbol for call in guards for symbol in call.argument(0).symbols()]
     for call, records in trees:
-        for route in pages_of(records.items() or [records], partial(_read, code), (call.path, call.key)):
+        for route in pages_of(records.as_list(), partial(_read, code), (call.path, call.key)):
             yield route._replace(runs=[*before, *route.runs])
 
 
@@ -43,7 +43,7 @@ def _read(code: Code, written: Expression) -> tuple[Record, Sequence[Expression]
         next(iter(written.places()), None),
         paths_in(parts.get("path")) + paths_in(parts.get("alias")),
         [symbol for one in components for symbol in lazily_loaded(code, one, "default")],
-        [symbol for one in guards.items() or [guards] for symbol in one.symbols()],
+        [symbol for one in guards.as_list() for symbol in one.symbols()],
         parts.get("name", UNKNOWN).text() or "",
     )
     return record, parts.get("children", UNKNOWN).items()

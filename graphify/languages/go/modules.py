@@ -110,8 +110,7 @@ def _workspace(lookup: Lookup, home: str) -> tuple[str, dict[str, str]]:
 
 
 def _nearest(lookup: Lookup, folder: str, name: str) -> str | None:
-    around = (folder, *paths.ancestors(folder))
-    return next((each for each in around if lookup.is_file(paths.child(each, name))), None)
+    return paths.nearest_holding(paths.child(folder, name), lookup.is_file, name)
 
 
 def _is_relative(path: str) -> bool:

@@ -5,8 +5,9 @@ from msgspec.msgpack import Decoder
 from graphify.languages.prisma.records import Block, key_of
 from graphify.model.code import Symbol
 from graphify.model.lookup import Lookup
-from graphify.toolkit.orm.object_queries import Field, Model, closeness
+from graphify.toolkit.orm.object_queries import Field, Model
 from graphify.toolkit.orm.tables import table_name
+from graphify.toolkit.typed.nearness import closest
 
 _BLOCK = Decoder(Block)
 _SCALARS = (
@@ -26,7 +27,7 @@ _SCALARS = (
 def block_named(lookup: Lookup, name: str, user: str) -> tuple[str, Block] | None:
     """Returns a block with its file. Of several schemas, the one nearest to the path `user` counts."""
     declarers = lookup.declarers(key_of(name)) if name and name not in _SCALARS else ()
-    path = max(declarers, key=lambda one: (one == user, closeness(one, user)), default="")
+    path = user if user in declarers else next(iter(closest(user, declarers)), "")
     block = lookup.entry(path, key_of(name), _BLOCK) if path else None
     return (path, block) if block else None
 

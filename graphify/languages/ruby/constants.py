@@ -10,6 +10,7 @@ from msgspec.msgpack import Decoder
 
 from graphify.model import paths
 from graphify.model.lookup import DerivedTable, Lookup, derived_table
+from graphify.toolkit.typed.nearness import closest
 
 from .records import HEADS, PATCHES, WRITTEN, Head, declared, label_of
 
@@ -153,10 +154,8 @@ def nearest(path: str, candidates: Sequence[T], path_of: Callable[[T], str]) -> 
     rivals = [one for one in candidates if not is_test_code(path_of(one))]
     if not rivals and is_test_code(path):
         rivals = list(candidates)
-    folders = set(paths.ancestors(path))
-    shared = [len(folders.intersection(paths.ancestors(path_of(one)))) for one in rivals]
-    most = max(shared, default=0)
-    return [one for one, count in zip(rivals, shared, strict=True) if count == most]
+    near = set(closest(path, list(map(path_of, rivals))))
+    return [one for one in rivals if path_of(one) in near]
 
 
 def has_parts(lookup: Lookup, name: str) -> bool:

@@ -233,4 +233,4 @@ def _opened(side: Side, path: str) -> set[str]:
 
 def _place_of(route: str) -> tuple[str, str]:
     """Returns the file that declares a route, and the route's path."""
-    return ids.path_of(route), ids.short_name(route).partition(" ")[2]
+    return ids.path_of(route), urls.route_path(route)

@@ -21,5 +21,5 @@ def chain_of(call: Invocation) -> list[Invocation]:
 
 def chains_in(code: Code, given: Expression) -> list[Invocation]:
     """Returns the calls that make a value, or that make the result of a lambda, last first."""
-    results = [code.result_of(one) for one in given.symbols() if one.kind in ("function", "inline")]
+    results = [code.result_of(one) for one in given.functions()]
     return [one for value in (given, *results) for last in value.invocations() for one in chain_of(last)]

@@ -21,7 +21,7 @@ def joined(*parts: str) -> str:
     """Returns the whole path for a class's part and a method's. A slash between them is implied."""
     path = ""
     for part in filter(None, parts):
-        path = f"{path.removesuffix('/*').rstrip('/')}/{part.lstrip('/')}"
+        path = urls.join(path.removesuffix("/*"), part)
     return path or "/"
 
 

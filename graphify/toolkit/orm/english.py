@@ -64,11 +64,6 @@ def singular(name: str, words: Mapping[str, str] | None = None) -> str:
     return _with_last_word(name, singulars, _TO_SINGULAR)
 
 
-def studly_case(name: str) -> str:
-    """Returns `LineItem` for `line_item`, `line-item` and `lineItem`."""
-    return "".join([word[:1].upper() + word[1:] for word in re.split("[-_ ]", name)])
-
-
 def _with_last_word(name: str, words: Mapping[str, str], rules: tuple[tuple[str, str], ...]) -> str:
     start, joint, last = name.rpartition("_")
     if last in words or last in words.values():

@@ -6,7 +6,6 @@ Prisma, TypeORM and Drizzle all take such options. Each says what its keys mean,
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from graphify.model import paths
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links, Relation
 from graphify.toolkit.orm.tables import link_query
@@ -39,11 +38,6 @@ class Option(NamedTuple):
     relation: Relation
     # Whether a relation below it takes options again, as in `include: { posts: { where: ... } }`.
     nests_options: bool = False
-
-
-def closeness(path: str, other: str) -> int:
-    """Counts the folders that two files share. Of two models with one name, a query means the closer."""
-    return len(set(paths.ancestors(path)) & set(paths.ancestors(other)))
 
 
 class Query:
@@ -80,14 +74,14 @@ class Query:
         return related
 
     def options(self, model: Model, value: Expression, depth: int = 0) -> None:
-        for key, inner in [entry for one in value.items() or [value] for entry in one.entries()]:
+        for key, inner in [entry for one in value.as_list() for entry in one.entries()]:
             if key in self._options:
                 self._option(model, key, inner, depth)
 
     def fields(self, model: Model, value: Expression, option: Option, depth: int = 0) -> None:
         """Links the fields that are an object's keys, or the strings in a list such as `["a", "a.b"]`."""
         self._steps += 1
-        for one in (value.items() or [value]) if depth < _MAX_DEPTH and self._steps < _MAX_STEPS else ():
+        for one in value.as_list() if depth < _MAX_DEPTH and self._steps < _MAX_STEPS else ():
             for text in one.texts() if option.relation == "reads" else ():
                 self._dotted(model, text)
             for key, inner in one.entries():

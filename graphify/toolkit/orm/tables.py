@@ -3,7 +3,6 @@
 Each function also leaves a record for the `data_drift` gate. Pass a table's name as `table_name` gives it.
 """
 
-import re
 from collections.abc import Iterable
 
 from graphify.model import ids
@@ -13,18 +12,12 @@ from graphify.toolkit.sql.link import link_alteration
 from graphify.toolkit.sql.records import Alteration, Column, Shape
 
 _DEFAULT_SCHEMAS = ("", "public", "dbo", "main")
-_WORD_START = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def table_name(name: str, schema: str = "") -> str:
     """Returns the name that SQL gives the same table: in lower case, and without a default schema."""
     schema, _, name = f"{schema}.{name}".lower().removeprefix(".").rpartition(".")
     return name if schema in _DEFAULT_SCHEMAS else f"{schema}.{name}"
-
-
-def snake_case(name: str) -> str:
-    """Returns `http_log_entry` for `HTTPLogEntry`."""
-    return _WORD_START.sub("_", name).lower()
 
 
 def link_declaration(links: Links, source: str, table: str, column: str, line: int) -> None:

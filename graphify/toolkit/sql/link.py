@@ -53,7 +53,7 @@ def model_name(path: str, is_file: Callable[[str], bool]) -> str:
     if "models" not in folders:
         if {"tests", "macros", "analyses", "analysis"}.intersection(folders):
             return ""
-        if not any(is_file(paths.child(folder, "dbt_project.yml")) for folder in paths.ancestors(path)):
+        if paths.nearest_holding(path, is_file, "dbt_project.yml") is None:
             return ""
     return ids.source_file(paths.name(path)).rpartition(".")[0].lower()
 

@@ -8,14 +8,9 @@ from graphify.model.declarations import DeclaredType
 from graphify.toolkit.web.clients import METHODS
 
 
-def project_callees(call: Invocation) -> list[Symbol]:
-    """Returns the project's own functions that a call runs."""
-    return [one for one in call.callees() if one.kind == "function"]
-
-
 def library_calls(code: Code, *names: str, path: str = "") -> list[Invocation]:
     """Returns the invocations of these shared names, apart from those of the project's own functions."""
-    return [call for name in names for call in code.invocations(name, path) if not project_callees(call)]
+    return [call for name in names for call in code.invocations(name, path) if not call.project_callees()]
 
 
 def calls_behind(
@@ -38,7 +33,7 @@ def links_behind(
         for call in [*each.invocations(), *calls_passing(code, each, *configuring)]:
             if (call.path, call.key) not in seen:
                 seen.add((call.path, call.key))
-                callees = project_callees(call)
+                callees = call.project_callees()
                 if call.name in ends and not callees:
                     found.append(call)
                 elif not any(_is_followed(code, callee) for callee in callees):
@@ -60,7 +55,7 @@ def calls_passing(code: Code, value: Expression, *names: str) -> list[Invocation
         for function in lambdas
         for name in names
         for call in code.invocations(name, function.path)
-        if call.holder == function.name.rpartition(" ")[0]
+        if call.holder == function.holder
         if any(function in one.symbols() for one in _all_arguments(call))
     ]
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from graphify.model import ids, paths, urls
+from graphify.model import ids, urls
 from graphify.model.code import HOLE, OPEN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
+from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.web import routes
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
@@ -86,7 +87,7 @@ def link_test_request(
     call, built = request.call, [by_name(one) for one in request.url.invocations()]
     for method in request.methods:
         for target in [target for targets in built for target in targets or ()]:
-            if urls.allows(ids.short_name(target.id).partition(" ")[0], method):
+            if urls.allows(urls.route_method(target.id), method):
                 links.add(call.source, target, "requests", call.line)
         if all(targets is None for targets in built):
             for url in [joined(base, url) for base in bases for url in request.url.texts() or (HOLE,)]:
@@ -95,7 +96,7 @@ def link_test_request(
 
 def joined(base: str, url: str) -> str:
     """Returns the URL that a client with a base asks for. The base's own path stays in front."""
-    return url if re.match(f"[a-z]+://|{HOLE}|{OPEN}", url) else f"{base.rstrip('/')}/{url.lstrip('/')}"
+    return url if re.match(f"[a-z]+://|{HOLE}|{OPEN}", url) else urls.join(base, url)
 
 
 def answering(file: SourceFile, method: str, url: str) -> list[ids.Target]:
@@ -113,11 +114,9 @@ def answering(file: SourceFile, method: str, url: str) -> list[ids.Target]:
 
 def nearest(path: str, found: list[ids.Target]) -> list[ids.Target]:
     """Returns the routes of the application nearest to a test, and any that other tests declare."""
-    served = [one for one in found if not is_test_code(ids.path_of(one.id))]
-    for folder in paths.ancestors(path):
-        if near := [one for one in served if folder in paths.ancestors(ids.path_of(one.id))]:
-            return [one for one in found if one in near or one not in served]
-    return found
+    homes = [ids.path_of(one.id) for one in found]
+    near = closest(path, [home for home in homes if not is_test_code(home)])
+    return [one for one, home in zip(found, homes, strict=True) if home in near or is_test_code(home)]
 
 
 def link_url(file: SourceFile, call: Invocation, method: str, url: str, links: Links, doubt: str) -> None:

@@ -117,7 +117,7 @@ def _answering(file: SourceFile, method: str, path: str, request: Request) -> li
         found = routes.requested(file.lookup, method, one, lambda at: _is_served(file, at))
         # A route with nothing but parameters, such as the one that serves the front end, fits any URL.
         is_root = one == "/" and not request.is_in_process
-        if found := [each for each in found if is_root or _has_words(_path_in(each))]:
+        if found := [each for each in found if is_root or _has_words(urls.route_path(each.id))]:
             return found
     return []
 
@@ -135,7 +135,3 @@ def _is_served(file: SourceFile, path: str) -> bool:
         path.endswith(".go") and is_test_file(file.path) and paths.parent(path) == paths.parent(file.path)
     )
     return path == file.path or is_beside or not is_test_file(path)
-
-
-def _path_in(route: ids.Target) -> str:
-    return ids.short_name(route.id).partition(" ")[2]

@@ -31,7 +31,7 @@ class Record(NamedTuple):
 
 def paths_in(written: Expression | None) -> list[str]:
     """Returns the paths that a record gives, alone or in a list. One that cannot be read is a hole."""
-    return [text for one in written.items() or [written] for text in one.texts() or [HOLE]] if written else []
+    return [text for one in written.as_list() for text in one.texts() or [HOLE]] if written else []
 
 
 def pages_of(

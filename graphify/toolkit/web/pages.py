@@ -39,6 +39,16 @@ def exported(code: Code, path: str, *names: str) -> list[Symbol]:
     return [one for one in dict.fromkeys(map(_whole, found)) if one.targets]
 
 
+def exported_by_all(code: Code, files: Iterable[str], *names: str) -> list[Symbol]:
+    """Returns what several files export under these names, file by file."""
+    return [symbol for path in files for symbol in exported(code, path, *names)]
+
+
+def served_below(base: str, route: routes.Route, before: Sequence[Symbol]) -> routes.Route:
+    """Returns a route with its application's base path in front, and with what runs before it."""
+    return route._replace(pattern=(base + route.pattern).rstrip("/") or "/", runs=[*before, *route.runs])
+
+
 def _whole(symbol: Symbol) -> Symbol:
     """Returns the file of a Vue component for its options, since the file holds what its template does."""
     return (

@@ -141,6 +141,23 @@ class Registry:
         ]
 
 
+class CallOrder:
+    """The order in which calls are written, for middleware that runs only for what is registered after it."""
+
+    def __init__(self, code: Code) -> None:
+        self._code = code
+        self._orders: dict[str, dict[str, int]] = {}
+
+    def may_precede(self, first: Invocation | None, second: Invocation | None) -> bool:
+        """Tells whether one call may run before another. Their order is only known within one holder."""
+        if not (first and second) or (first.path, first.holder) != (second.path, second.holder):
+            return True
+        if first.path not in self._orders:
+            self._orders[first.path] = {key: at for at, key in enumerate(self._code.call_order(first.path))}
+        order = self._orders[first.path]
+        return order.get(first.key, 0) <= order.get(second.key, len(order))
+
+
 class _Decorated(Expression):
     def __init__(self, decorator: Invocation) -> None:
         self._symbol = Symbol("function", decorator.path, decorator.holder)
@@ -152,6 +169,11 @@ class _Decorated(Expression):
 def registered_by(call: Invocation, position: int, keyword: str = "") -> Expression:
     """Returns the function that a decorator stands on, or else the argument that a call passes."""
     return _Decorated(call) if call.is_decorator else call.argument(position, keyword)
+
+
+def runs_project_code(call: Invocation) -> bool:
+    """Tells whether a call runs one of the project's functions, which may be written inline."""
+    return any(one.kind in ("function", "inline") for one in call.callees())
 
 
 def as_run(code: Code, call: Invocation, is_known: bool) -> list[Invocation]:

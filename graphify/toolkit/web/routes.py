@@ -124,7 +124,7 @@ def _run_by_inline(file: SourceFile, function: Symbol, line: int) -> Sequence[tu
     """Returns what a function with no node calls. One in another file leads to its holder."""
     if function.path == file.path:
         return file.calls_in(function)
-    return [(ids.Target(ids.symbol_id(function.path, function.name.rpartition(" ")[0])), line)]
+    return [(ids.Target(ids.symbol_id(function.path, function.holder)), line)]
 
 
 def written_around(file: SourceFile, line: int) -> list[str]:

@@ -136,7 +136,7 @@ def folders_meant(lookup: Lookup, expression: Expression, path: str) -> list[str
     Its written end is looked for in each folder above the file, nearest first. With none, as in
     `Path(__file__).parent`, it is the file's own folder.
     """
-    endings = [ending for one in expression.items() or (expression,) for ending in _endings(one, 0)]
+    endings = [ending for one in expression.as_list() for ending in _endings(one, 0)]
     above = list(paths.ancestors(path))
     tried = [paths.join(one, ending) for ending in endings for one in (above[:1] if ending == "." else above)]
     return list(filter(lookup.is_folder, dict.fromkeys(tried)))
@@ -180,7 +180,7 @@ def rendered_names(
         if is_meant(call):
             yield call, names_of(call, call.name)
     for call in (*by_name, *file.invocations_passing(FILE_NAME)):
-        for wrapper in [callee for callee in call.callees() if callee.kind == "function"]:
+        for wrapper in call.project_callees():
             for name in renderers:
                 for inner in file.code.invocations(name, wrapper.path):
                     if inner.holder == wrapper.name and is_meant(inner):

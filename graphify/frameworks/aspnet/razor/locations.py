@@ -8,6 +8,7 @@ from graphify.languages.dotnet.csharp import projects
 from graphify.languages.dotnet.csharp.markup_classes import project_folder
 from graphify.model import paths
 from graphify.model.lookup import Lookup
+from graphify.toolkit.spelling import capitalized
 
 SUFFIX = ".cshtml"
 _IN_PROJECT = re.compile(r"(?:Areas/([^/]+)/)?(?:(Views|Pages)/(.*))?", re.IGNORECASE | re.DOTALL)
@@ -58,7 +59,7 @@ def nearest(lookup: Lookup, viewer: str, files: Sequence[str]) -> list[str]:
 def files_called(lookup: Lookup, name: str) -> list[str]:
     """Returns all the views with the last part of a name. Its first letter may be in either case."""
     last = paths.name(name).removesuffix(SUFFIX)
-    spellings = dict.fromkeys([last, last[:1].upper() + last[1:], last[:1].lower() + last[1:]])
+    spellings = dict.fromkeys([last, capitalized(last), last[:1].lower() + last[1:]])
     return [path for one in spellings for path in lookup.named(one + SUFFIX) if lookup.is_file(path)]
 
 

@@ -13,7 +13,6 @@ from graphify.model import ids, paths, urls
 from graphify.model.code import HOLE, UNKNOWN, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.typed.chains import project_callees
 from graphify.toolkit.web import routes
 
 _MVC = "Microsoft.AspNetCore.Mvc"
@@ -35,10 +34,10 @@ def link(file: SourceFile, links: Links) -> None:
     for call in file.invocations("__link"):
         _link_tag(file, call, links)
     for call in file.invocations(*TO_ACTION, *TO_PAGE):
-        if call.count and call.is_of(_MVC) and not project_callees(call):
+        if call.count and call.is_of(_MVC) and not call.project_callees():
             _link_call(file, call, links)
     for call in file.invocations("__url", *TO_URL):
-        if call.name == "__url" or (call.is_of("Microsoft.AspNetCore") and not project_callees(call)):
+        if call.name == "__url" or (call.is_of("Microsoft.AspNetCore") and not call.project_callees()):
             for url in call.argument(0).texts():
                 _link_url(file, call, url, links)
 

@@ -10,7 +10,7 @@ from graphify.model import ids, paths
 from graphify.model.code import HOLE, Code, Expression, Invocation, SourceFile, Symbol
 from graphify.model.links import Links
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.typed.chains import project_callees, run_on_creation
+from graphify.toolkit.typed.chains import run_on_creation
 
 _VIEW_COMPONENT = Symbol("outside", "", "Microsoft.AspNetCore.Mvc.ViewComponent")
 
@@ -54,11 +54,11 @@ def _component_name(component: Symbol) -> str:
 def link(file: SourceFile, links: Links) -> None:
     lookup, path = file.lookup, file.path
     for call in file.invocations(*RENDERING):
-        if (owner := call.enclosing_class()) and not project_callees(call):
+        if (owner := call.enclosing_class()) and not call.project_callees():
             _link_result(file, call, owner, links)
     for call in file.invocations("__partial", "__layout", *PARTIALS):
         page = path.removesuffix(".cs")
-        for name in call.argument(0).texts() if page.endswith(SUFFIX) and not project_callees(call) else ():
+        for name in call.argument(0).texts() if page.endswith(SUFFIX) and not call.project_callees() else ():
             _link_view(file, call, name, [locations.folders_around(lookup, page)], links)
     for call in file.invocations("__component", *COMPONENTS):
         if call.name != "InvokeAsync" or call.is_of(

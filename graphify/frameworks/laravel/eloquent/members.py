@@ -10,7 +10,7 @@ from graphify.languages.php.evaluate import PhpEvaluator
 from graphify.languages.php.records import UNTYPED, WRITES
 from graphify.languages.php.rules import Php, classes_of
 from graphify.model.code import Symbol
-from graphify.toolkit.orm.english import studly_case
+from graphify.toolkit.spelling import capitalized, studly_case
 from graphify.toolkit.typed.records import NOTHING, Expression
 from graphify.toolkit.typed.types import UNKNOWN, Found, Type
 
@@ -79,7 +79,7 @@ def project_method(rules: Php, owner: Type, name: str) -> Found | None:
 
 
 def scope_of(rules: Php, model: Type, name: str) -> Found | None:
-    if found := project_method(rules, model, f"scope{name[:1].upper()}{name[1:]}"):
+    if found := project_method(rules, model, f"scope{capitalized(name)}"):
         return found
     found = project_method(rules, model, name)
     marks = php_code(rules.lookup).declarations.annotations(_symbol(found)) if found else ()

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from graphify.model.tables import SchemaStep
-from graphify.toolkit.orm.tables import snake_case, table_name
+from graphify.toolkit.orm.tables import table_name
 from graphify.toolkit.passes import ParsedFile
+from graphify.toolkit.spelling import snake_case
 from graphify.toolkit.walker import children, line
 
 _CALLS = ("member_call_expression", "scoped_call_expression")

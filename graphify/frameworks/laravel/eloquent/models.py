@@ -6,6 +6,7 @@ from graphify.model import ids
 from graphify.model.code import Symbol
 from graphify.model.links import Links
 from graphify.toolkit.orm import english, tables
+from graphify.toolkit.spelling import snake_case
 from graphify.toolkit.typed.steps import TypedFile
 from graphify.toolkit.typed.types import Type
 
@@ -58,7 +59,7 @@ def _table(rules: Php, model: Type) -> str:
         return tables.table_name(code.result_of(methods[0]).text() or "")
     if rules.declared_members(model, "$table", is_method=False):
         return tables.table_name(code.member(owner, "$table").text() or "")
-    name = tables.snake_case(owner.label)
+    name = snake_case(owner.label)
     is_pivot = any(one.name in _PIVOTS for one in rules.ancestors(model))
     table = english.singular(name, _PLURALS) if is_pivot else english.plural(name, _PLURALS)
     # A base class of other models seldom has a table itself.

@@ -9,8 +9,8 @@ from graphify.languages.php.evaluate import PhpEvaluator
 from graphify.languages.php.magic import BOUND, COMPUTED, Magic
 from graphify.languages.php.records import CLASS_STRING, ITEM
 from graphify.languages.php.rules import Php
-from graphify.toolkit.orm.english import studly_case
-from graphify.toolkit.orm.tables import snake_case, table_name
+from graphify.toolkit.orm.tables import table_name
+from graphify.toolkit.spelling import snake_case, studly_case
 from graphify.toolkit.typed.records import ARRAY, NOTHING, UNWRITTEN, Expression, Member, Scope
 from graphify.toolkit.typed.types import UNKNOWN, Found, Type, builtin
 

@@ -39,7 +39,7 @@ class Group(NamedTuple):
             outer = "" if own.startswith("\\") else self.namespace
             return self._replace(namespace="\\".join([outer, own.replace(HOLE, "")]).strip("\\"))
         if key == "middleware":
-            return self._replace(middleware=(*self.middleware, *(value.items() or [value])))
+            return self._replace(middleware=(*self.middleware, *value.as_list()))
         if key == "where":
             return self._replace(constraints=(*self.constraints, *value.entries()))
         return self._replace(controller=value) if key == "controller" else self

@@ -32,7 +32,7 @@ class Middleware:
                     self._configure(call)
 
     def _add(self, name: str, value: Expression) -> None:
-        self._named.setdefault(name, []).extend(value.items() or [value])
+        self._named.setdefault(name, []).extend(value.as_list())
 
     def _configure(self, call: Invocation) -> None:
         if call.name == "alias":

@@ -34,7 +34,7 @@ def link(file: TypedFile, links: Links) -> None:
 def _names_a_route(call: Invocation) -> bool:
     """`$request->route('id')` names a parameter."""
     if call.name != "route":
-        return not any(one.kind == "function" for one in call.callees())
+        return not call.project_callees()
     first = chain_of(call)[0]
     is_of_urls = is_on_facade(first, "URL", "Redirect") or any(map(call.is_of, _URL_MAKERS))
     return is_of_urls or is_helper(first, "redirect", "url") or is_helper(call, "route")
@@ -80,7 +80,7 @@ def _link_request(file: TypedFile, call: Invocation, links: Links) -> None:
         is_named = maker.name == "route" and _names_a_route(maker)
         if named := routes.named(file.lookup, NAME, maker.argument(0).text() or "") if is_named else []:
             for target in named:
-                if urls.allows(target.id.partition("::")[2].partition(" ")[0], method.upper()):
+                if urls.allows(urls.route_method(target.id), method.upper()):
                     links.add(call.source, target, "requests", call.line)
             return
         url = maker.argument(0) if is_helper(maker, "url") else url

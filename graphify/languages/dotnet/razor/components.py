@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from graphify.toolkit.spelling import capitalized
 from graphify.toolkit.typed.overloads import infer
 from graphify.toolkit.typed.records import NOTHING, Expression, within
 from graphify.toolkit.typed.rules import Rules
@@ -57,7 +58,7 @@ def _may_be_component(rules: Rules, type: Type) -> bool:
 
 def parameter_of(rules: Rules, place: Place, component: Type, name: str) -> Parameter | None:
     """Returns the parameter that an attribute sets. As at run time, `class` sets `Class`."""
-    for spelling in dict.fromkeys([name, name[:1].upper() + name[1:]]):
+    for spelling in dict.fromkeys([name, capitalized(name)]):
         for found in rules.members(component, spelling):
             if PARAMETER in found.member.flags:
                 return Parameter(rules.member_type(found, found.member.type), found)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from graphify.toolkit.spelling import capitalized
 from graphify.toolkit.typed.records import (
     CONSTRUCTOR,
     UNWRITTEN,
@@ -88,10 +89,6 @@ def _is_lomboks(walker: JavaWalker, name: str) -> bool:
     return name == "lombok" or any(one.parts[0] == "lombok" for one in sources)
 
 
-def _capitalized(name: str) -> str:
-    return name[:1].upper() + name[1:]
-
-
 def _singulars(name: str) -> set[str]:
     """Returns the words that a regular plural may come from."""
     return {re.sub(ending, stem, name) for ending, stem in (("s$", ""), ("es$", ""), ("ies$", "y"))} - {name}
@@ -152,7 +149,7 @@ class _Generator:
         member = field.member
         flags = _STATIC if "static" in member.flags else _PUBLIC
         is_boolean = member.type == _BOOLEAN
-        stem = _capitalized(re.sub("^is(?![a-z]|$)", "", member.name) if is_boolean else member.name)
+        stem = capitalized(re.sub("^is(?![a-z]|$)", "", member.name) if is_boolean else member.name)
         getter, setter = ("is" if is_boolean else "get") + stem, "set" + stem
         if self._is_fluent(field):
             getter = setter = member.name
@@ -242,7 +239,7 @@ class _Generator:
         self, arguments: dict[str, str], fields: list[_Field], target: str, made: TypeRef, is_inherited: bool
     ) -> None:
         """Publishes a builder whose `build` calls `target`, and the methods that give one."""
-        label = _capitalized("".join(made.parts[-1:]).rpartition(".")[2]) + "Builder"
+        label = capitalized("".join(made.parts[-1:]).rpartition(".")[2]) + "Builder"
         name = f"{self._name}.{arguments.get('builderClassName') or label}"
         variables = self._declaration.variables
         flags = ("open",) if any("Singular" in one.annotations for one in fields) else (BY_LOMBOK,)
@@ -270,11 +267,11 @@ class _Generator:
         singular = field.annotations.get("Singular")
         methods: dict[str, Sequence[TypeRef]] = {name: [type if singular is None else UNWRITTEN]}
         if singular is not None:
-            yield f"clear{_capitalized(name)}", ()
+            yield f"clear{capitalized(name)}", ()
             for one in [singular["value"]] if "value" in singular else sorted(_singulars(name)):
                 methods[one] = type.arguments or [UNWRITTEN]
         for method, parameters in methods.items():
-            yield prefix + _capitalized(method) if prefix else method, parameters
+            yield prefix + capitalized(method) if prefix else method, parameters
 
     def _base_builders(self, *own: TypeRef) -> tuple[TypeRef, ...]:
         bases = self._declaration.bases[:1] if self._node.child_by_field_name("superclass") else ()

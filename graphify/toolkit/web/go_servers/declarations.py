@@ -103,7 +103,7 @@ def _methods(call: Invocation, declaring: Declaring) -> list[str]:
     if isinstance(declaring.method, str):
         return [declaring.method]
     given = call.argument(declaring.method)
-    return methods_in(given.items() or [given])
+    return methods_in(given.as_list())
 
 
 def _patterns(group: Group, path: str, declaring: Declaring) -> list[str]:
@@ -111,5 +111,5 @@ def _patterns(group: Group, path: str, declaring: Declaring) -> list[str]:
     prefixed = [part.grouping for part in group.parts if part.prefix]
     if declaring.path is None and (not prefixed or prefixed[-1].is_open):
         return [own + urls.REST]
-    below = own if own.endswith(urls.REST) else f"{own.rstrip('/')}/{urls.REST}"
+    below = own if own.endswith(urls.REST) else urls.join(own, urls.REST)
     return {"path": [own], "below": [below], "both": [own, below]}[declaring.answers]

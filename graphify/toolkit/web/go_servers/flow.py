@@ -11,10 +11,6 @@ _MAX_SOURCES = 300
 _MAX_WRAPPERS = 3
 
 
-def is_projects(call: Invocation) -> bool:
-    return any(one.kind in ("function", "inline") for one in call.callees())
-
-
 def passed(call: Invocation) -> list[Expression]:
     """Returns a call's arguments, with the items of a list that is spliced in."""
     return [*call.arguments(), *call.spread().items()]
@@ -125,7 +121,7 @@ class Flow:
 
     def _implementations(self, value: Expression) -> list[Symbol]:
         """Returns the methods that make a router, and implement one that the value is the result of."""
-        methods = [one for call in value.invocations() for one in call.callees() if one.kind == "function"]
+        methods = [one for call in value.invocations() for one in call.project_callees()]
         labels = {one.label for one in methods if "." in one.name}
         making = [
             Symbol("function", call.path, call.holder)

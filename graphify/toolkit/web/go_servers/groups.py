@@ -8,9 +8,9 @@ from graphify.model.code import Code, Expression, Invocation, Symbol
 from graphify.toolkit.budget import Budget
 from graphify.toolkit.web.clients import methods_in
 from graphify.toolkit.web.go_servers import HTTP
-from graphify.toolkit.web.go_servers.flow import Flow, is_projects, passed, texts_at
+from graphify.toolkit.web.go_servers.flow import Flow, passed, texts_at
 from graphify.toolkit.web.go_servers.library import Grouping, Library, libraries_in_use
-from graphify.toolkit.web.routers import Router, Routers
+from graphify.toolkit.web.routers import Router, Routers, runs_project_code
 
 _MAX_DEPTH = 30
 _MAX_STEPS = 500
@@ -106,7 +106,7 @@ class Groups:
         }
         found: list[Group] = []
         for call, _ in (
-            () if is_projects(written) else self.flow.as_run(written, 0 if 0 in prefixes else None)
+            () if runs_project_code(written) else self.flow.as_run(written, 0 if 0 in prefixes else None)
         ):
             for outer in self.called_on(call):
                 if grouping := outer.library.grouping.get(written.name):

@@ -122,7 +122,7 @@ class Handlers:
     def _wrapped_by(self, call: Invocation) -> list[Expression]:
         """Returns the arguments of a call that may be handlers, going by the types of its parameters."""
         arguments = passed(call)
-        for function in [one for one in call.callees() if one.kind == "function"][:1]:
+        for function in call.project_callees()[:1]:
             if types := [one.type for one in self._code.declarations.parameters(function)]:
                 return [
                     one
@@ -148,7 +148,7 @@ class Handlers:
 
 
 def _holder_of(inline: Symbol) -> tuple[str, str]:
-    return inline.path, inline.name.rpartition(" ")[0]
+    return inline.path, inline.holder
 
 
 def _run_for(call: Invocation) -> list[Symbol]:

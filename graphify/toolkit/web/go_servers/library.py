@@ -98,4 +98,4 @@ def colon_pattern(path: str) -> str:
 
 def slashed(prefix: str, path: str) -> str:
     """Joins two paths with one slash."""
-    return path if not prefix and path.startswith(HOLE) else f"{prefix.rstrip('/')}/{path.lstrip('/')}"
+    return path if not prefix and path.startswith(HOLE) else urls.join(prefix, path)

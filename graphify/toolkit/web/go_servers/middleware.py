@@ -1,19 +1,20 @@
 """Finds the middleware that runs for what is registered on a group."""
 
 from graphify.model.code import Invocation, Symbol
-from graphify.toolkit.web.go_servers.flow import is_projects, passed
+from graphify.toolkit.web.go_servers.flow import passed
 from graphify.toolkit.web.go_servers.groups import Group, Groups, Place
 from graphify.toolkit.web.go_servers.handlers import Handlers
+from graphify.toolkit.web.routers import CallOrder, runs_project_code
 
 
 class Middleware:
     def __init__(self, groups: Groups, handlers: Handlers) -> None:
-        self._code, self._handlers = groups.flow.code, handlers
-        self._orders: dict[str, dict[str, int]] = {}
+        self._handlers = handlers
+        self._order = CallOrder(groups.flow.code)
         self._added: dict[Place, list[tuple[Group, Invocation, list[Symbol]]]] = {}
         for name in dict.fromkeys([name for library in groups.libraries for name in library.using]):
             for call in groups.flow.named(name):
-                symbols = [] if is_projects(call) else handlers.run_by(passed(call))
+                symbols = [] if runs_project_code(call) else handlers.run_by(passed(call))
                 for group in groups.called_on(call) if symbols else ():
                     self._added.setdefault(group.place, []).append((group, call, symbols))
 
@@ -27,15 +28,8 @@ class Middleware:
                 found += self._handlers.run_by(passed(level.parts[-1].call)[first:])
             is_ordered = group.library.in_order[bool(depth)]
             for on, added, symbols in self._added.get(level.place, ()):
-                if on.router.may_be(group.router) and (not is_ordered or self._may_precede(added, later)):
+                if on.router.may_be(group.router) and (
+                    not is_ordered or self._order.may_precede(added, later)
+                ):
                     found += symbols
         return found
-
-    def _may_precede(self, first: Invocation, second: Invocation) -> bool:
-        """Tells whether one call may run before another. Their order is only known within one function."""
-        if (first.path, first.holder) != (second.path, second.holder):
-            return True
-        if first.path not in self._orders:
-            self._orders[first.path] = {key: at for at, key in enumerate(self._code.call_order(first.path))}
-        order = self._orders[first.path]
-        return order.get(first.key, 0) <= order.get(second.key, len(order))

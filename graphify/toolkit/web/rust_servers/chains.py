@@ -7,7 +7,6 @@ from graphify.model.code import OPEN, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
 from graphify.toolkit.reading.expressions import RecordedInvocation
-from graphify.toolkit.typed.chains import project_callees
 from graphify.toolkit.web.clients import METHODS, is_test_code
 
 _MAX_CALLS = 5000
@@ -43,7 +42,7 @@ def calls_behind(calls: Iterable[Invocation]) -> list[Invocation]:
             if (run := run_of(call)) not in found:
                 found[run] = call
                 # Where a method's result is followed, that shows what becomes of its receiver.
-                if not holders or all((one.path, one.name) not in holders for one in project_callees(call)):
+                if not holders or all((one.path, one.name) not in holders for one in call.project_callees()):
                     pending.append(list(call.receiver().invocations()))
     return list(found.values())
 
@@ -54,7 +53,7 @@ def chain_of(value: Expression) -> list[Invocation]:
 
 
 def library_calls(calls: Iterable[Invocation]) -> list[Invocation]:
-    return [call for call in calls if not project_callees(call)]
+    return [call for call in calls if not call.project_callees()]
 
 
 def owner_of(callee: Symbol) -> str:
@@ -74,12 +73,12 @@ def is_from(code: Code, chain: Sequence[Invocation], framework: str, *crates: st
 def functions_in(value: Expression) -> list[Symbol]:
     """Returns the functions and closures that a value is, also where it is wrapped as in `f.layer(a)`."""
     values = [value, *[call.receiver() for call in chain_of(value)]]
-    return [one for each in values for one in each.symbols() if one.kind in ("function", "inline")]
+    return [one for each in values for one in each.functions()]
 
 
 def middleware_in(code: Code, value: Expression, method: str, room: int = _MAX_NESTING) -> list[Symbol]:
     """Returns what a middleware runs: the functions that it is made from, and `method` of a type of ours."""
-    found = [one for one in value.symbols() if one.kind in ("function", "inline")]
+    found = value.functions()
     for type in [one for one in value.types() if one.kind == "class"]:
         services = [one for name in _SERVICE_TYPES for one in code.member(type, name).symbols()]
         found += [

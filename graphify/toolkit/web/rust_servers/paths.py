@@ -11,7 +11,7 @@ _DIGITS = re.compile(r"(\\d|\[0-9\])(\+|\{[\d,]+\})")
 
 def paths_in(value: Expression) -> list[str]:
     """Returns the patterns of a path, or of each in a list. One that is unknown is a hole."""
-    texts = [text for one in value.items() or [value] for text in one.texts()]
+    texts = [text for one in value.as_list() for text in one.texts()]
     return [_PART.sub(_mark, text) for text in [one for one in texts if one != HOLE] or [HOLE]]
 
 

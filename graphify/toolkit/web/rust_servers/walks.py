@@ -105,5 +105,4 @@ def _outer_first(code: Code, calls: Sequence[Invocation]) -> list[Invocation]:
 
 
 def _package_of(code: Code, path: str) -> str:
-    folders = paths.ancestors(path)
-    return next((one for one in folders if code.lookup.is_file(paths.child(one, "Cargo.toml"))), "")
+    return paths.nearest_holding(path, code.lookup.is_file, "Cargo.toml") or ""

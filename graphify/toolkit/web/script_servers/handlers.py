@@ -30,7 +30,7 @@ def passed(call: Invocation, start: int = 0) -> list[Expression]:
     """Returns a call's arguments from a position on. Lists are taken apart, spliced in or not."""
     listed = [one for one in call.arguments()[start:] if one is not UNKNOWN] + list(call.spread().items())
     for _ in range(_MAX_NESTING):
-        listed = list(islice((item for one in listed for item in one.items() or [one]), _MAX_VALUES + 1))
+        listed = list(islice((item for one in listed for item in one.as_list()), _MAX_VALUES + 1))
     if len(listed) > _MAX_VALUES:
         note_cut("routes: arguments of one call")
     return listed[:_MAX_VALUES]
@@ -51,7 +51,7 @@ def handling(value: Expression, depth: int = 0) -> Handling:
         return Handling()
     if call.name == "bind":
         return handling(call.receiver(), depth + 1)
-    makers = [one for one in call.callees() if one.kind == "function"]
+    makers = call.project_callees()
     inner = [handling(one, depth + 1) for one in passed(call)[:_MAX_WRAPPED]]
     given = [symbol for one in inner for symbol in one.handlers]
     handlers = named or [one for one in given if one.kind in _FUNCTIONS] or makers

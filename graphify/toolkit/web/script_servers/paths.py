@@ -10,7 +10,7 @@ from graphify.toolkit.web.routers import paths_of
 
 def texts_in(expression: Expression) -> list[str]:
     """Returns the strings that a value or its items may be. Of `setting ?? "/api"`, that is the default."""
-    texts = [text for one in expression.items() or [expression] for text in one.texts()]
+    texts = [text for one in expression.as_list() for text in one.texts()]
     return [text for text in texts if text != HOLE] or texts
 
 
@@ -21,7 +21,7 @@ def joined(*parts: Sequence[str]) -> list[str]:
         path = "/"
         for part in choice:
             if part.strip("/"):
-                path = f"{path.rstrip('/')}/{part.lstrip('/')}"
+                path = urls.join(path, part)
         found.append(path)
     return list(dict.fromkeys(found))
 

@@ -11,7 +11,7 @@ from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
 from graphify.model.paths import ancestors, child
 from graphify.toolkit.reading.terms import invokes_key
-from graphify.toolkit.web.routers import Router, Routers, Step, as_run
+from graphify.toolkit.web.routers import CallOrder, Router, Routers, Step, as_run, runs_project_code
 from graphify.toolkit.web.routes import Route
 from graphify.toolkit.web.script_servers import PASSES_PATH, PASSES_ROUTER, paths
 from graphify.toolkit.web.script_servers.handlers import Handling
@@ -76,7 +76,7 @@ class ScriptRouters(Routers):
         self._prefixes: dict[Step, Sequence[str]] = {}
         self._middleware: dict[tuple[str, str], list[tuple[Router, Middleware]]] = {}
         self._users: dict[str, bool] = {}
-        self._orders: dict[str, dict[str, int]] = {}
+        self._order = CallOrder(code)
 
     def calls(self, name: str) -> Iterator[Invocation]:
         """Yields the calls of a name as they run: for each round of a loop, and each caller of a wrapper."""
@@ -102,10 +102,12 @@ class ScriptRouters(Routers):
                 break
             start, factories = pending.pop()
             calls = start.invocations()
-            own = [call for call in calls if call.name in self._library.chained and not _is_projects(call)]
+            own = [
+                call for call in calls if call.name in self._library.chained and not runs_project_code(call)
+            ]
             others = [call for call in calls if call not in own]
             routers += self.made_by([*factories, *others]) if others else ()
-            factories = [*factories, *filter(_is_projects, others)]
+            factories = [*factories, *filter(runs_project_code, others)]
             for call in own:
                 if (call.path, call.key) not in seen:
                     seen.add((call.path, call.key))
@@ -176,20 +178,11 @@ class ScriptRouters(Routers):
             registered = self._middleware.get(step.router.place, ())
             below = paths.patterns(paths.joined(*parts[at + 1 :])) if registered else []
             for router, one in registered:
-                if router.may_be(step.router) and self._may_precede(one.after, later):
+                if router.may_be(step.router) and self._order.may_precede(one.after, later):
                     fits = (
                         paths.covers(outer, own, one.is_prefix) for outer in one.patterns for own in below
                     )
                     yield from one.symbols if any(fits) else ()
-
-    def _may_precede(self, first: Invocation | None, second: Invocation | None) -> bool:
-        """Tells whether one call may run before another. Their order is only known within one holder."""
-        if not (first and second) or (first.path, first.holder) != (second.path, second.holder):
-            return True
-        if first.path not in self._orders:
-            self._orders[first.path] = {key: at for at, key in enumerate(self._code.call_order(first.path))}
-        order = self._orders[first.path]
-        return order.get(first.key, 0) <= order.get(second.key, len(order))
 
     def _may_use_library(self, path: str) -> bool:
         """Tells whether a file is worth reading. Most calls of `get` are in other packages, and no routes.
@@ -240,7 +233,3 @@ class ScriptRouters(Routers):
         lookup = self._code.lookup
         rivals = [one.name for one in lookup.frameworks("javascript") if "post" in one.shared and one.routes]
         return rivals == [self._library.name] or path in self._declarers
-
-
-def _is_projects(call: Invocation) -> bool:
-    return any(one.kind in ("function", "inline") for one in call.callees())

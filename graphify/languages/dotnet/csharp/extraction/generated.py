@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from graphify.toolkit.spelling import capitalized
 from graphify.toolkit.typed.records import UNWRITTEN, Member
 
 from .. import records
@@ -30,7 +31,7 @@ def with_attributes(walker: CSharpWalker, node: Node, member: Member) -> Iterato
         yield replace(member, name=records.UNMATCHED)
     if "ObservableProperty" in attributes and node.type == "field_declaration":
         name = _FIELD_PREFIX.sub("", member.name)
-        yield replace(member, name=name[:1].upper() + name[1:], flags=_GENERATED)
+        yield replace(member, name=capitalized(name), flags=_GENERATED)
     if "RelayCommand" in attributes and node.type == "method_declaration":
         name = f"{_COMMAND_AFFIXES.sub('', member.name)}Command"
         yield Member(name, member.definition, member.scope, UNWRITTEN, flags=_GENERATED)

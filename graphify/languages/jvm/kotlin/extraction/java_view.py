@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from graphify.languages.jvm.kotlin.records import UNIT, package_holder
 from graphify.languages.jvm.records import FACADE, JAVA_ONLY, KOTLIN_ONLY
+from graphify.toolkit.spelling import capitalized
 from graphify.toolkit.typed.records import ARRAY, CONSTRUCTOR, UNWRITTEN, Formal, Member, builtin_ref
 from graphify.toolkit.walker import first_child
 
@@ -82,7 +83,7 @@ def _accessors(member: Member, marks: dict[str, str]) -> Iterator[Member]:
         return
     name, receiver = member.name, (Formal(member.receiver),) if member.receiver else ()
     is_question = name.startswith("is") and not name[2:3].islower() and len(name) > 2
-    stem = name[2:] if is_question else name[:1].upper() + name[1:]
+    stem = name[2:] if is_question else capitalized(name)
     getter = marks.get("get:JvmName") or (name if is_question else f"get{stem}")
     yield replace(member, name=getter, parameters=receiver, receiver=None)
     if "var" in member.flags:
