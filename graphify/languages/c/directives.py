@@ -9,20 +9,21 @@ from typing import NamedTuple
 
 from .records import Include
 
-# A comment, as group 1, or a literal. A quote after a digit separates digits.
+# A comment, which alone has a group 1, or a literal. A quote after a digit separates digits.
+# Each choice starts with a plain character, outside any group, which makes the search several times faster.
 LEXEMES = (
-    rb"(//(?:\\\n|[^\n])*|/\*(?s:.*?)(?:\*/|\Z))"
+    rb"/(/(?:[^\n\\]++|\\\n?)*+|\*(?s:.*?)(?:\*/|\Z))"
     rb'|R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
-    rb'|"(?:\\(?s:.)|[^"\\\n])*"'
+    rb'|"(?:[^"\\\n]++|\\(?s:.))*+"'
     rb"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"
 )
 # The number of bytes before an `#if` in which a `do` is looked for.
 _LOOK_BACK = 500
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_REST_OF_LINE = rb"(?:\\[ \t]*\n|[^\n])*"
+_REST_OF_LINE = rb"(?:[^\n\\]++|\\(?:[ \t]*\n)?)*+"
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)(%b)" % _REST_OF_LINE
-_INCLUDE = rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)'
-_DEFINE = rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)"
+_INCLUDE = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
+_DEFINE = re.compile(rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)")
 # Syntax that only C++ has.
 _CPP = (
     rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass(?:\s++\w++){1,20}+\s*+[{:;]|\w::[\w~]"
@@ -96,19 +97,20 @@ class Preprocessed:
         code = self.code.copy()
         for start, end in self._for_cpp:
             blank(code, start, end)
-        return re.search(_CPP, code.strip()) is not None
+        return re.search(rb"(?=\S)(?:%b)" % _CPP, code.strip()) is not None
 
     def _ends_of(self, start: int, end: int) -> tuple[int, int]:
         """Returns where a directive's code ends, and where its comments do. A comment may span lines."""
         code_end = end
-        while True:
+        while self._source.find(b"/*", start, end) >= 0:
             comments = re.compile(LEXEMES).finditer(self._source, start, end)
             runs_on = any(each[0].startswith(b"/*") and not each[0].endswith(b"*/") for each in comments)
             closed = self._source.find(b"*/", end) if runs_on else -1
             if closed < 0 or not (rest := re.compile(_REST_OF_LINE).match(self.bare, closed + 2)):
-                return code_end, end
+                break
             start, end = rest.span()
             code_end = end if rest[0].strip() else code_end
+        return code_end, end
 
     def _read(self, directive: re.Match[bytes]) -> int:
         """Reads and blanks one directive, and returns where it ends."""
@@ -123,7 +125,7 @@ class Preprocessed:
             self._groups[-1].append(_Branch(end, condition == b"0", condition == b"1", for_cpp))
         elif self._groups and word == b"endif":
             self._blank_unused_branches(self._groups.pop(), start)
-        elif not any(group[-1].never for group in self._groups):
+        elif not any([group[-1].never for group in self._groups]):
             self._record(directive, code_end)
         return end
 
@@ -131,12 +133,11 @@ class Preprocessed:
         """Records an `#include` or a `#define`."""
         start = directive.start(2)
         if directive[1] in (b"include", b"include_next", b"import"):
-            if named := re.compile(_INCLUDE).match(self._source, start, end):
+            if named := _INCLUDE.match(self._source, start, end):
                 name = (named[1] or named[2]).decode().replace("\\", "/")
                 self.includes.append((Include(name, bool(named[1])), start))
-        elif directive[1] == b"define" and (macro := re.compile(_DEFINE).match(self.bare, start, end)):
-            names = re.findall(r"\w*\.\.\.|\w+", (macro[2] or b"").decode())
-            parameters = None if macro[2] is None else tuple(names)
+        elif directive[1] == b"define" and (macro := _DEFINE.match(self.bare, start, end)):
+            parameters = None if macro[2] is None else (*re.findall(r"\w*\.\.\.|\w+", macro[2].decode()),)
             self.macros.append(Macro(macro[1].decode(), parameters, directive.start(), macro.start(3), end))
 
     def _blank_unused_branches(self, branches: list[_Branch], end: int) -> None:

@@ -23,18 +23,21 @@ _KEYWORDS = frozenset(
 def read_macros(walker: CWalker, macros: Sequence[Macro], bare: bytes) -> None:
     """Defines the macros and records their calls. `bare` is the source with no comments or literals."""
     for macro in macros:
+        body = bare[macro.body_start : macro.end]
         # An include guard or a switch is not worth a node.
-        if macro.parameters is not None or bare[macro.body_start : macro.end].strip():
-            with walker.inside(_define_macro(walker, macro)):
-                _read_calls(walker, macro, bare)
-            _publish_parameters(walker, macro, bare[macro.body_start : macro.end])
+        if macro.parameters is not None or body.strip():
+            _define_macro(walker, macro)
+            if b"(" in body:
+                with walker.inside(macro.name):
+                    _read_calls(walker, macro, bare)
+            _publish_parameters(walker, macro, body)
             if walker.recorder and macro.parameters is None:
                 walker.macro_bodies.setdefault(macro.name, []).append(
                     walker.source[macro.body_start : macro.end]
                 )
 
 
-def _define_macro(walker: CWalker, macro: Macro) -> str:
+def _define_macro(walker: CWalker, macro: Macro) -> None:
     name, names = macro.name, macro.parameters
     walker.add_span(name, (macro.start, macro.end))
     if name not in walker.definitions:
@@ -48,10 +51,8 @@ def _define_macro(walker: CWalker, macro: Macro) -> str:
         formals = (Formal(UNWRITTEN, variadic=True),)
         parameters = [Parameter(each, "variadic" if "." in each else "positional_only") for each in names]
         walker.definitions[name].signatures += (Signature(tuple(parameters)),)
-    walker.interface.add_member(
-        MACROS, Member(name, name, Scope(), parameters=formals, flags=("macro",)), True
-    )
-    return name
+    member = Member(name, name, Scope(), parameters=formals, flags=("macro",))
+    walker.interface.add_member(MACROS, member, True)
 
 
 def _publish_parameters(walker: CWalker, macro: Macro, body: bytes) -> None:
@@ -61,7 +62,7 @@ def _publish_parameters(walker: CWalker, macro: Macro, body: bytes) -> None:
         # `M()` passes one empty argument.
         is_alone = sum("." not in each for each in names) == 1
         formals = tuple([Formal(UNWRITTEN, is_alone, "." in each) for each in names])
-    is_list = _argument_count(b"(%b)" % body) > 1 or b"__VA_ARGS__" in body
+    is_list = (b"," in body and _argument_count(b"(%b)" % body) > 1) or b"__VA_ARGS__" in body
     flags = ("macro", EXPANDS_TO_LIST) if is_list else ("macro",)
     member = Member(macro.name, macro.name, Scope(), parameters=formals, flags=flags)
     walker.interface.add_member(MACRO_PARAMETERS, member)
@@ -84,7 +85,7 @@ def read_blanked_uses(walker: CWalker, before: bytes, after: bytes, dropped: Seq
 
     The code before and after shows most of them. `dropped` has the offsets of those that a repair blanked.
     """
-    capitals = re.finditer(rb"\b[A-Z][A-Z0-9_]*(?=\s*\()", before)
+    capitals = re.finditer(rb"[A-Z](?<!\w.)[A-Z0-9_]*+(?=\s*\()", before)
     uses = [use for use in capitals if after[use.start()] == ord(" ")]
     for use in (*uses, *(re.compile(rb"\w+").match(before, offset) for offset in dropped)):
         if use:

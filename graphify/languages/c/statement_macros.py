@@ -7,17 +7,17 @@ from tree_sitter import Node
 from .directives import Preprocessed
 
 # A macro with arguments that starts a line. If a statement follows it, it needs a `;`.
-_STATEMENT = rb"(?m)^[ \t]+(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
+_STATEMENT = rb"\n[ \t]++(?=\w++[ \t]*+\()(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
 # A macro with no arguments and no `;`, on a line of its own.
 _ALONE = rb"[;{}]\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=[ \t]*\n\s*[\w}])"
-# Group 1 of each of these patterns is blanked.
+# Group 1 of each of these patterns is blanked. The first starts with a plain word, which is found quickly.
 _NOISE = (
+    rb"(__declspec(?<!\w__declspec)\((?:[^()]|\([^()]*\))*\))",
     # A type as a macro's argument.
-    rb"[(,]\s*(struct|union)\s+\w+\s*,",
+    rb"[(,]\s*+(struct|union)\s++\w++\s*+,",
     # A calling convention, and an annotation of a parameter.
-    rb"\(\s*([A-Z_]*(?:API|CALL|DECL)[A-Z_]*|PASCAL|__\w*call|__cdecl)(?=\s*\*\s*\w*\s*\)\s*\()",
-    rb"\b(__declspec\((?:[^()]|\([^()]*\))*\))",
-    rb"[(,]\s*(_(?:In|Out)\w*_)\s",
+    rb"\(\s*+([A-Z_]*(?:API|CALL|DECL)[A-Z_]*|PASCAL|__\w*call|__cdecl)(?=\s*\*\s*\w*\s*\)\s*\()",
+    rb"[(,]\s*+(_(?:In|Out)\w*_)\s",
 )
 
 

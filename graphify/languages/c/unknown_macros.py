@@ -180,9 +180,10 @@ def blank_specifiers(source: Rewrite) -> None:
 def blank_among_strings(source: Rewrite) -> None:
     """Blanks the arguments of a macro that is joined to a string, as in `QUOTED(name) " is missing"`."""
     code, string = source.code, re.compile(rb'\s*"')
-    for call in re.finditer(rb'("\s*+)?\b([A-Z]\w*+)\s*+(?=\()', code):
-        end = source.ends.get(call.end(), call.end())
-        if call[1] or string.match(code, end):
+    for call in re.finditer(rb'"\s*+[A-Z]\w*+\s*+(?=\()', code):
+        source.replace(call.end(), source.ends.get(call.end(), call.end()))
+    for call in re.finditer(rb"[A-Z](?<!\w.)\w*+\s*+(?=\()", code):
+        if string.match(code, end := source.ends.get(call.end(), call.end())):
             source.replace(call.end(), end)
 
 

@@ -70,7 +70,7 @@ class TypedWalker(Walker[int], ABC):
     """
 
     language: ClassVar[str]
-    # Matches each comment, as group 1, and each string or character literal.
+    # Matches each comment, which alone has a group 1, and each string or character literal.
     lexemes: ClassVar[bytes]
     # Its subclass of `TypedRecorder`, as `module:name`. It is loaded only if the language has a framework.
     recorder_type: ClassVar[str]
@@ -224,7 +224,10 @@ class TypedWalker(Walker[int], ABC):
 
     def local(self, name: str) -> int | None:
         """Returns the expression that a local is bound to, or None if the name is no local."""
-        return next((frame[name] for frame in reversed(self._locals) if name in frame), None)
+        for frame in reversed(self._locals):
+            if name in frame:
+                return frame[name]
+        return None
 
     def is_bound_here(self, name: str) -> bool:
         """Tells whether the innermost block itself declares the local."""
@@ -291,10 +294,11 @@ class TypedWalker(Walker[int], ABC):
     def origin(self) -> int:
         """Returns the index in `Body.origins` of the current definition and scope."""
         key = (self.current, self.scope)
-        if key not in self._origins:
-            self._origins[key] = len(self.body.origins)
+        index = self._origins.get(key)
+        if index is None:
+            index = self._origins[key] = len(self.body.origins)
             self.body.origins.append(Origin(*key))
-        return self._origins[key]
+        return index
 
     def add_import(self, imported: Import, node: Node, everywhere: bool = False) -> None:
         self.interface.add_import(imported, everywhere)
