@@ -35,7 +35,10 @@ class FactsCache:
         self._trims = True
         if os.path.exists(self._path):
             with self._failure_ignored(), closing(self._open(*_SET_UP_TO_WRITE)) as connection:
+                # In one transaction, so that the pages which are left move only once.
+                connection.execute("BEGIN IMMEDIATE")
                 self._trim(connection)
+                connection.execute("COMMIT")
 
     def get(self, keys: Iterable[str]) -> dict[str, bytes]:
         found: dict[str, bytes] = {}

@@ -12,6 +12,7 @@ C = [
     "PUSH_WARNINGS\ntypedef list_head(item_t) list_t;",
     "void f(void) { item_t *first SILENCE_INIT(NULL); int all[SIZE] ATTR(aligned(16)); }",
     "void f(char *UNUSED name, const void __unused *data) {}",
+    "void f(const struct item __user *in) { int __maybe_unused n = (__force u32) g((u64 __iomem *) in); }",
     "void f(void) {\n\tg();\n\tLOOP_END\n\tHOOK_END\n}",
     "void f(void) {\n\tASSERT_VALID(1)\n}",
     "void f(void) { g(PATH_SEP PATH_SEP, 1); EXPAND_ALL(CASE_OF, ); }",
@@ -67,6 +68,16 @@ def test_a_real_error_is_still_one(code):
 def test_a_conversion_keeps_its_name_after_a_macro():
     facts = facts_of("a.cc", "struct A { LIB_API operator bool() const NO_THROW { return true; } };")
     assert [each.name for each in facts.definitions] == ["A", "A.operator bool()"]
+
+
+def test_an_annotated_pointer_keeps_its_type(project):
+    project.write("""
+        #- a.c
+        struct regs { int status; };
+        int read_status(void) { struct regs __iomem *base = 0; int __user = 1; return base->status + __user; }
+    """)
+    assert project.problems == {}
+    assert project.targets("a.c::read_status", "references") == {"a.c::regs", "a.c::regs.status"}
 
 
 def test_repaired_code_keeps_its_names_and_calls(project):

@@ -125,7 +125,7 @@ class Preprocessed:
             self._groups[-1].append(_Branch(end, condition == b"0", condition == b"1", for_cpp))
         elif self._groups and word == b"endif":
             self._blank_unused_branches(self._groups.pop(), start)
-        elif not any([group[-1].never for group in self._groups]):
+        elif not any(group[-1].never for group in self._groups):
             self._record(directive, code_end)
         return end
 

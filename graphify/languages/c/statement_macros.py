@@ -7,12 +7,16 @@ from tree_sitter import Node
 from .directives import Preprocessed
 
 # A macro with arguments that starts a line. If a statement follows it, it needs a `;`.
-_STATEMENT = rb"\n[ \t]++(?=\w++[ \t]*+\()(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
+_STATEMENT = (
+    rb"\n[ \t]++(?=\w++[ \t]*+\()(\w*(?i:for_?each|_for)\w*|[A-Z][A-Z0-9]*_\w*|[A-Z]{2,})[ \t]*(?=\()"
+)
 # A macro with no arguments and no `;`, on a line of its own.
 _ALONE = rb"[;{}]\s*\n[ \t]+([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=[ \t]*\n\s*[\w}])"
-# Group 1 of each of these patterns is blanked. The first starts with a plain word, which is found quickly.
+# Group 1 of each of these patterns is blanked. Those that start with plain text are found quickly.
 _NOISE = (
     rb"(__declspec(?<!\w__declspec)\((?:[^()]|\([^()]*\))*\))",
+    # An annotation for Linux's checker `sparse`, as in `char __user *name` and `(__force u32) value`.
+    rb"(__(?<!\w__)(?:user|iomem|rcu|percpu|force|bitwise|maybe_unused|always_unused))(?=\s++\w|\s*+\*)",
     # A type as a macro's argument.
     rb"[(,]\s*+(struct|union)\s++\w++\s*+,",
     # A calling convention, and an annotation of a parameter.

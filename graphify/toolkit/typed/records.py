@@ -25,7 +25,7 @@ PARAMETER_NAMES = "=parameters "
 ANNOTATIONS = "=annotations "
 
 
-class TypeRef(Struct, array_like=True, frozen=True, gc=False):
+class TypeRef(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     """A type as written.
 
     Only a `named` one is looked up. A `variable` has its bounds for arguments, a `local` one has the name of
@@ -50,7 +50,7 @@ def within(namespace: str, name: str) -> str:
     return f"{namespace}.{name}" if namespace else name
 
 
-class Scope(Struct, array_like=True, frozen=True, gc=False):
+class Scope(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     """Where in its file a name is written."""
 
     namespace: str = ""
@@ -100,7 +100,7 @@ class Expression(Struct, array_like=True, gc=False):
     column: int = 0
 
 
-class Formal(Struct, array_like=True, frozen=True, gc=False):
+class Formal(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     """A parameter of a function."""
 
     # A variadic parameter has the type of one element.
@@ -111,7 +111,7 @@ class Formal(Struct, array_like=True, frozen=True, gc=False):
     name: str = ""
 
 
-class Member(Struct, array_like=True, frozen=True, gc=False):
+class Member(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     """A field or one overload, of a type or of a namespace."""
 
     name: str
