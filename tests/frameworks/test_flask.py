@@ -34,6 +34,49 @@ APPLICATION = """
 """
 
 
+LOGIN = """
+    #- models.py
+    from flask_login import LoginManager
+    login = LoginManager()
+    class User:
+        def follow(self): ...
+        @property
+        def name(self): ...
+    class Guest:
+        def follow(self): ...
+    @login.user_loader
+    def load(id):
+        return User()
+    #- views.py
+    from flask import current_app, g
+    from flask_login import current_user
+    def follow():
+        current_user.follow()
+        return current_user.name
+    def unknown():
+        current_user.greet(), g.user.follow(), current_app.queue.push()
+        current_app.logger.info(g.get("a"))
+"""
+
+
+def test_current_user_is_what_the_loader_returns(project):
+    project.write(LOGIN)
+    assert project.targets("views.py::follow", "calls") == {"models.py::User.follow", "models.py::User.name"}
+    project.edit("models.py", "return User()", "return Guest()")
+    assert project.targets("views.py::follow", "calls") == {"models.py::Guest.follow"}
+    project.edit("models.py", "@login.user_loader", "")
+    assert project.targets("views.py::follow", "calls") == set()
+
+
+def test_a_call_on_an_unknown_object_behind_a_proxy_stays_unresolved(project):
+    project.write(LOGIN)
+    assert {call.name for call in project.calls("views.py") if not call.targets} == {
+        "greet",
+        "follow",
+        "push",
+    }
+
+
 def test_a_route_has_the_prefixes_of_its_blueprints(project):
     project.write(APPLICATION)
     assert project.routes() == {

@@ -3,6 +3,9 @@
 from graphify.model.frameworks import Framework
 
 RESOURCE_PACKAGES = ("flask_restful", "flask_restx", "flask_restplus")
+# Each has a `current_user`, which stands for what one of the loaders returns.
+LOGIN_PACKAGES = ("flask_login", "flask_security", "flask_jwt_extended")
+USER_LOADERS = ("user_loader", "request_loader", "user_lookup_loader")
 ROUTE_DECORATORS = ("route", "get", "post", "put", "patch", "delete")
 # These register a function for the requests to one blueprint, or to the application that they are called on.
 HOOKS = (
@@ -32,13 +35,14 @@ APPLICATION_HOOKS = (
 FRAMEWORK = Framework(
     "flask",
     languages=("python",),
-    packages=("flask", *RESOURCE_PACKAGES),
+    packages=("flask", *RESOURCE_PACKAGES, *LOGIN_PACKAGES),
     literals=("Flask", "Blueprint", "Namespace", "as_view", "url_for"),
     shared=(
         *(f"@{name}" for name in ROUTE_DECORATORS),
         *(f"{name}()" for name in ROUTE_DECORATORS),
         *HOOKS,
         *APPLICATION_HOOKS,
+        *USER_LOADERS,
         *("add_url_rule", "register_blueprint", "from_object", "from_mapping"),
         *("Api", "init_app", "namespace", "add_namespace", "add_resource", "@resource"),
     ),
