@@ -86,6 +86,17 @@ def test_queries_read_and_write_tables_and_columns(project):
     assert project.targets("repository.py::Repository.remove", "writes") == set()
 
 
+def test_a_relationship_of_many_to_many_writes_only_the_joining_table(project):
+    project.write(with_views(["user.liked.append(post)", "user.liked.count()", "post.fans.remove(user)"]))
+    back = "db.backref('fans', lazy='dynamic')"
+    liked = f"db.relationship('Post', secondary=likes, lazy='dynamic', backref={back})"
+    project.edit("users.py", "class User", "likes = db.Table('likes', db.Column('user_id'))\nclass User")
+    project.edit("users.py", "    drafts =", f"    liked = {liked}\n    drafts =")
+    assert project.targets("views.py::view0", "writes") == {"table:likes"}
+    assert project.targets("views.py::view1", "reads") == {"table:likes", "table:post"}
+    assert project.targets("views.py::view2", "writes") == {"table:likes"}
+
+
 def test_a_query_follows_its_models_table_and_is_not_relinked_for_another_field(project):
     project.write(with_views(["Note.query.filter_by(user_id=1)"]))
     project.edit("posts.py", "class Note(db.Model):", "class Note(db.Model):\n    __tablename__ = 'memos'")

@@ -7,6 +7,7 @@ from graphify.frameworks.sqlalchemy.results import BY_KEY, SESSIONS
 from graphify.frameworks.sqlalchemy.statements import (
     JOINS,
     QUERIES,
+    SECONDARY,
     STATEMENTS,
     SUBJECT,
     entities,
@@ -63,6 +64,9 @@ def direct_effects(frame: Frame, callee: External, call: Call) -> list[Effect]:
     elif kind in (*QUERIES, *STATEMENTS) and type(receiver) is ExternalInstance:
         relation = "writes" if name in ("append", "extend", "remove", "add", "add_all") else relation
         found = held(receiver, SUBJECT) if kind in QUERIES else ()
+        # Adding to a relationship of many to many, or removing from it, changes only the joining table.
+        if secondary := held(receiver, SECONDARY):
+            found = secondary if relation == "writes" else found + secondary
         found += _named(frame, call, 1) if name in JOINS else ()
     return [Effect(relation, one) for one in found]
 

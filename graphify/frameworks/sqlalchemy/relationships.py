@@ -33,6 +33,8 @@ class Relationship(Struct, frozen=True):
     symbol: Symbol
     target: Symbol
     holds: Holding
+    # The variables of the `Table` that joins many to many.
+    secondary: tuple[Symbol, ...]
 
 
 def relationship_call(lookup: Lookup, member: Symbol) -> Invocation | None:
@@ -51,7 +53,9 @@ def _relationship_of(lookup: Lookup, member: Symbol) -> Relationship | None:
     if call is None or (target := _target(lookup, member, call)) is None:
         return None
     holds = _stated(call) or _annotated(names_in(annotation_of(lookup, member)))
-    return Relationship(member, target, holds or _by_keys(lookup, owner_of(member), target, call))
+    tables = made_by(option(call, "secondary"), "Table")
+    secondary = tuple([Symbol("variable", table.path, table.holder) for table in tables])
+    return Relationship(member, target, holds or _by_keys(lookup, owner_of(member), target, call), secondary)
 
 
 def _target(lookup: Lookup, member: Symbol, call: Invocation) -> Symbol | None:
@@ -149,5 +153,5 @@ def _backref_of(lookup: Lookup, model: Symbol, name: str) -> Relationship | None
             stated = next(filter(None, map(_stated, option(call, "backref").invocations())), None)
             default = _by_keys(lookup, owner_of(member), forward.target, call)
             opposite = "list" if "secondary" in call.keywords else _OPPOSITE.get(default, "either")
-            return Relationship(member, owner_of(member), stated or opposite)
+            return Relationship(member, owner_of(member), stated or opposite, forward.secondary)
     return None

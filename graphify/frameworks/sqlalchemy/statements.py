@@ -1,7 +1,8 @@
 """The values that stand for statements and queries, and what their builder methods make of them.
 
 Each has three type arguments: the rows that it gives, its subject, and the project's own query class. The
-subject is the model or `Table` whose fields `filter_by` and `values` name.
+subject is the model or `Table` whose fields `filter_by` and `values` name. The query of a relationship has a
+fourth: the `Table` that joins many to many, if there is one.
 """
 
 from graphify.frameworks.sqlalchemy.api import label_of
@@ -20,7 +21,7 @@ from graphify.languages.python.resolution.values import (
 )
 from graphify.languages.python.terms import Attribute, Call, Display, Term
 
-ROWS, SUBJECT, QUERY_CLASS = range(3)
+ROWS, SUBJECT, QUERY_CLASS, SECONDARY = range(4)
 QUERY = "sqlalchemy.orm.Query"
 # A field as its class has it. Its type argument is what an instance has.
 ATTRIBUTE = "sqlalchemy.orm.InstrumentedAttribute"

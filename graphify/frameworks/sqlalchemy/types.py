@@ -191,7 +191,8 @@ def _related(relationship: Relationship, is_class: bool) -> Values:
     if is_class:
         return (outside_instance(statements.ATTRIBUTE, one),)
     if holds == "query":
-        return (outside_instance("sqlalchemy.orm.AppenderQuery", one, one),)
+        secondary = tuple([Variable(table.path, table.name, True) for table in relationship.secondary])
+        return (outside_instance("sqlalchemy.orm.AppenderQuery", one, one, (), secondary),)
     many = (container("dict" if holds == "dict" else "list", one),)
     return one if holds == "one" else one + many if holds == "either" else many
 
