@@ -42,7 +42,7 @@ def suggestions(graph: Graph) -> list[Suggestion]:
 
 
 def _much_called_function(graph: Graph) -> Node | None:
-    """Returns a function that many files call, tests aside. A public one is preferred."""
+    """Returns a function that many files call, tests and frameworks aside. A public one is preferred."""
     files = [path for path in graph.index.sources() if not is_test_code(path)]
     users = Counter(target for path in files for target in graph.targets_in(path) if "::" in target)
     most_used = (graph.node(id) for id in sorted(users, key=lambda id: (-users[id], id)))
@@ -54,7 +54,7 @@ def _much_called_function(graph: Graph) -> Node | None:
     )
 
     def rank(node: Node) -> tuple[bool, bool, int]:
-        callers = {edge.file for edge in graph.incoming([node.id], ("calls",))}
+        callers = {edge.file for edge in graph.incoming([node.id], ("calls",)) if not edge.via}
         return bool(callers), not node.label.startswith("_"), sum(not is_test_code(file) for file in callers)
 
     return max(islice(functions, _CANDIDATES), key=rank, default=None)

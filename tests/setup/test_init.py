@@ -112,3 +112,23 @@ def test_completion_in_bash(project, capsys):
     assert completed("review", "--wor") == {"--working-tree"}
     assert completed("init", "--agent", "c") == {"claude", "codex", "cursor"}
     assert completed("init", "--root", "li") == {"lib"}
+
+
+def test_the_function_to_try_is_one_that_code_calls_and_not_a_framework(project):
+    project.put("""
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        @app.errorhandler(500)
+        def failed(error): ...
+        def send(): ...
+        #- items.py
+        from app import app, send
+        @app.get("/items")
+        def items(): send()
+        #- orders.py
+        from app import app
+        @app.get("/orders")
+        def orders(): ...
+    """)
+    assert "graphify callers send " in project.run("init", "--no-hooks").stdout
