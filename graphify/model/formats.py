@@ -73,6 +73,8 @@ class Conventions(NamedTuple):
     loads_functions: str = ""
     # Code that shows a function to stand in for a program of the same name, with `NAME` for that name.
     stands_in_for_program: str = ""
+    # The module whose `RULES` maps each of the languages to its `MemberRules`.
+    members: str = ""
 
 
 class Format(NamedTuple):

@@ -19,6 +19,7 @@ _CSHARP = Conventions(
     ),
     inert_bases=r"ext:\w+:(System\.)?(\w*Exception|Attribute|EventArgs|IDisposable|IEquatable\W*\d*|Object)",
     usage="graphify.languages.dotnet.usage",
+    members="graphify.languages.dotnet.member_rules",
     tests=SUITE,
     reach=REACH,
 )

@@ -28,6 +28,7 @@ _CONVENTIONS = Conventions(
     lenient_await=True,
     inert_bases=r"ext:\w+:(\w*Error|Map|Set|Array)",
     usage="graphify.languages.javascript.usage",
+    members="graphify.languages.javascript.member_rules",
     tests=SUITE,
     reach=REACH,
 )

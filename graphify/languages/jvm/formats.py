@@ -14,6 +14,7 @@ _JAVA = Conventions(
     ),
     inert_bases=r"ext:java:java\.(io\.Serializable|lang\.(Cloneable|Object))",
     usage="graphify.languages.jvm.java.usage",
+    members="graphify.languages.jvm.member_rules",
     tests=SUITE,
     reach=REACH,
 )

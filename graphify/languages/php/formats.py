@@ -18,6 +18,7 @@ _CONVENTIONS = Conventions(
     ),
     inert_bases=r"ext:php:(Stringable|stdClass|Throwable|\w*Exception|Error)",
     usage=f"{_HERE}.usage",
+    members="graphify.languages.php.member_rules",
     fixed_arity=("php", "blade"),
     drops_extra_arguments=True,
     probes_for_member=r"""(method_exists|property_exists|is_callable|function_exists)\(.*['"\\]NAME['"]""",

@@ -24,6 +24,7 @@ _CONVENTIONS = Conventions(
     expects_error=r"[Rr]aises\w*\(\s*TypeError",
     probes_for_member=r"""hasattr\([^,]+,\s*["']NAME["']|getattr\([^,]+,\s*["']NAME["']\s*,\s*[^\s)]""",
     usage="graphify.languages.python.usage",
+    members="graphify.languages.python.member_rules",
     tests=SUITE,
     reach=REACH,
 )

@@ -22,6 +22,7 @@ _CONVENTIONS = Conventions(
         r"|delegate_missing_to|(class|module)_eval)\b"
     ),
     usage="graphify.languages.ruby.usage",
+    members="graphify.languages.ruby.member_rules",
     tests=SUITE,
     reach=REACH,
 )

@@ -17,6 +17,7 @@ _CONVENTIONS = Conventions(
     fixed_arity=("rust",),
     inert_decorators=r"allow|cfg|cold|deny|deprecated|doc|expect|inline|must_use|non_exhaustive|repr|rustfmt\W+skip|track_caller|warn",
     usage="graphify.languages.rust.usage",
+    members="graphify.languages.rust.member_rules",
     tests=SUITE,
     reach=REACH,
 )

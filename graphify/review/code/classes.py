@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES, CALLS
+from graphify.registry.members import member_rules
 from graphify.review.code.references import code_of
 from graphify.review.side import Side
 
-# In these languages, assigning to `self.x` makes the field. In the others it must be declared.
-OPEN_LANGUAGES = ("python", "javascript")
-# These run as part of making an object, beside the constructors that a language declares.
-_INITIALIZERS = ("__post_init__", "__attrs_post_init__")
-
 _OWN_MEMBER = re.compile(r"(?<![\w$.])(?:self|this|cls)\.([\w$]+)(?![\w$.\[(])")
 _KEY = re.compile(r"(?:^[ \t]*|[{,\]]\s*)(?:pub(?:\([^)]*\))?\s+)?([A-Za-z_$][\w$]*)\s*:(?!:)", re.MULTILINE)
+
+
+def is_open(node: Node) -> bool:
+    """Tells whether an assignment makes a field in the node's language, with no declaration."""
+    return member_rules(node.language).assignment_makes_field
 
 
 def assigned_in(line: str) -> set[str]:
@@ -44,7 +45,8 @@ def set_by(side: Side, functions: list[Node]) -> set[str]:
 def set_when_made(side: Side, class_id: str) -> set[str]:
     """Returns the fields that the class's constructor sets, itself or through its other methods."""
     own = {node.id: node for node in methods(side, class_id)}
-    labels = (*side.conventions(ids.path_of(class_id)).constructors, *_INITIALIZERS)
+    path = ids.path_of(class_id)
+    labels = (*side.conventions(path).constructors, *member_rules(side.language(path)).initializers)
     reached = [node for node in own.values() if node.label in labels]
     for node in reached:
         called = (own.get(edge.target) for edge in side.reader.outgoing(node.id, CALLS))

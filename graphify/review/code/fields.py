@@ -14,14 +14,13 @@ from typing import NamedTuple
 from graphify.model import ids
 from graphify.model.graph import Node
 from graphify.model.vocabulary import CALLABLES
+from graphify.registry.members import member_rules
 from graphify.review.change import Change
 from graphify.review.code import classes
 from graphify.review.code.literals import keys_named
-from graphify.review.code.references import code_of, receiver, spellings, word, written_name
+from graphify.review.code.references import code_of, receiver, spellings, written_name
 from graphify.review.code.supply import Supply, field_supply, has_field
 from graphify.review.side import Side
-
-_OBJECT_LITERAL = re.compile(r"[^=]*=\s*(?:Object\.freeze\(\s*)?\{")
 
 
 @dataclass
@@ -37,7 +36,7 @@ class LostField:
 
     @cached_property
     def supply(self) -> Supply:
-        is_plain_record = self.declared is None and self.owner.language not in classes.OPEN_LANGUAGES
+        is_plain_record = self.declared is None and not classes.is_open(self.owner)
         if is_plain_record or self.owner.kind == "variable":
             return Supply()
         return field_supply(self.change, self.owner, self.name, self.declared)
@@ -74,24 +73,25 @@ def _lost_without_node(change: Change, before: Node, after: Node) -> set[str]:
     if before.kind != after.kind or head.files[ids.path_of(after.id)].status != "parsed":
         return set()
     lost: set[str] = set()
-    if after.kind == "class" and after.language in classes.OPEN_LANGUAGES:
+    if after.kind == "class" and classes.is_open(after):
         lost = classes.set_when_made(base, before.id) - classes.set_when_made(head, after.id)
     elif before.fingerprint != after.fingerprint and _has_only_its_keys(head, after):
         # An object's key may also be quoted, or stand alone.
         words = set(re.findall(r"[\w$]+", "\n".join(head.text(after.id).values())))
         kept = classes.keys_in(head, after.id) if after.kind == "class" else words
         lost = classes.keys_in(base, before.id) - kept
-    return {name for name in lost if after.language == "rust" or not base.owned(f"{before.id}.{name}")}
+    if member_rules(after.language).methods_share_field_names:
+        return lost
+    return {name for name in lost if not base.owned(f"{before.id}.{name}")}
 
 
 def _has_only_its_keys(side: Side, node: Node) -> bool:
-    """Tells whether the definition is a Rust struct, or an object with no spread and no computed key."""
-    if node.language == "rust":
-        return node.kind == "class" and word("struct").search(node.signature) is not None
-    if node.kind != "variable" or node.language not in ("javascript", "typescript"):
-        return False
+    """Tells whether the definition is a struct, or an object with no spread and no computed key."""
+    rules = member_rules(node.language)
+    if node.kind != "variable":
+        return node.kind == "class" and re.search(rules.struct, node.signature) is not None
     code = classes.code_in(side, node.id)
-    return bool(_OBJECT_LITERAL.match(code)) and not re.search(r"\.\.\.|\]\s*:", code)
+    return bool(re.match(rules.constant_object, code)) and not re.search(r"\.\.\.|\]\s*:", code)
 
 
 def field_uses(field: LostField) -> list[FieldUse]:
@@ -126,6 +126,7 @@ class _Search:
         self._head = head
         self._field = field
         self._name = field.name
+        self._rules = member_rules(field.owner.language)
 
     @cached_property
     def _family(self) -> set[str]:
@@ -165,7 +166,7 @@ class _Search:
     def doubt(self, places: list[tuple[str, int]]) -> str:
         """Returns why the field may be there, if one of its uses is an assignment that makes it."""
         assignment = re.compile(rf"(?<!self)(?<!this)\.{re.escape(self._name)}\s*=(?![=>])")
-        is_open = self._field.declared is None and self._field.owner.language in classes.OPEN_LANGUAGES
+        is_open = self._field.declared is None and self._rules.assignment_makes_field
         is_set = is_open and any(assignment.search(self._head.line(*place)) for place in places)
         return "other code sets it, perhaps too late" * is_set
 
@@ -177,8 +178,7 @@ class _Search:
                 yield call.line
 
     def _accesses(self, path: str) -> Iterator[int]:
-        # In Rust, `x.size()` is a method, which may share the field's name.
-        ending = r"(?!\s*(?:\(|::))" * (self._field.owner.language == "rust")
+        ending = r"(?!\s*(?:\(|::))" * self._rules.methods_share_field_names
         access = re.compile(rf"\.{re.escape(self._name)}(?![\w$]){ending}")
         for number, line in enumerate(self._head.code(path), 1):
             if access.search(line) and not self._is_resolved(path, number):
@@ -189,7 +189,7 @@ class _Search:
                     yield number
 
     def _is_resolved(self, path: str, line: int) -> bool:
-        return self._field.owner.language != "rust" and self._name in map(
+        return not self._rules.methods_share_field_names and self._name in map(
             written_name, self._head.targets_on(path, line)
         )
 
@@ -243,11 +243,7 @@ class _Search:
 
     @cached_property
     def _has_no_other_fields(self) -> bool:
-        """Tells whether the type is no union or intersection, and has no base and no index signature."""
-        head, owner = self._head, self._field.owner
-        if owner.language != "typescript" or owner.kind == "variable":
-            return True
-        code = classes.code_in(head, owner.id)
-        heading, _, body = code.partition("{")
-        is_combined = re.search(r"[&|]|\bextends\b|=.*<", heading) or re.search(r"\}\s*[&|]|\]\s*\??:", body)
-        return not is_combined
+        """Tells whether the type has only the fields that it lists, unlike a union."""
+        owner = self._field.owner
+        code = classes.code_in(self._head, owner.id)
+        return owner.kind == "variable" or not re.search(self._rules.combined_type, code)

@@ -4,15 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# In each form, `named` is the type, or the object that is taken apart.
-_RUST = (r"(?<!-> )(?<!-> &)(?<!struct )(?<!impl )(?<!for )\b(?P<named>[A-Z]\w*)\s*(?P<open>\{)",)
-_TYPESCRIPT = (
-    r":\s*(?P<named>[A-Z][\w$]*)\s*=\s*(?P<open>\{)",
-    r"(?P<open>\{)[^{};]*\}\s*:\s*(?P<named>[A-Z][\w$]*)\s*[,)=]",
-    r"\b(?:FC|FunctionComponent)<(?P<named>[A-Z][\w$]*)>\s*=\s*\(\s*(?P<open>\{)",
-    r"\b(?:const|let|var)\s*(?P<open>\{)[^{};]*\}\s*=\s*(?P<named>[\w$.]+)[ \t]*[;\n]",
-)
-_FORMS = {"rust": _RUST, "typescript": _TYPESCRIPT}
+from graphify.registry.members import member_rules
 
 
 class Key(NamedTuple):
@@ -24,7 +16,7 @@ class Key(NamedTuple):
 
 def keys_named(name: str, code: str, language: str) -> Iterator[Key]:
     """Yields the places where the name is a key of a literal or a pattern. `code` has no comments."""
-    for form in _FORMS.get(language, ()) if name in code else ():
+    for form in member_rules(language).literals if name in code else ():
         for found in re.finditer(form, code):
             for position in _keys(code, found.start("open"), name):
                 line, named_on = (code.count("\n", 0, at) + 1 for at in (position, found.start("named")))

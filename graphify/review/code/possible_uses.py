@@ -12,6 +12,7 @@ from graphify.model.links import CallSite
 from graphify.model.printing import counted
 from graphify.model.vocabulary import CALL_TARGETS, CALLABLES
 from graphify.registry.conventions import family_of, is_document, is_test_file
+from graphify.registry.members import member_rules
 from graphify.review.change import Change
 from graphify.review.code.fields import LostField
 from graphify.review.code.references import code_of, receiver, word, written_name
@@ -179,9 +180,11 @@ class _Search:
                     yield _Place(path, call.line)
 
     def case_labels(self, name: _Name) -> Iterator[_Place]:
-        """Yields the lines with Java's `case NAME`, which names a member of an enum without its type."""
+        """Yields the lines with `case NAME`, where that names a member of an enum without its type."""
         home, owner = ids.path_of(name.id), self._base.owned(name.parent)
-        if not owner or owner.language != "java" or not word("enum").search(owner.signature):
+        if not (
+            owner and member_rules(owner.language).bare_case_labels and word("enum").search(owner.signature)
+        ):
             return
         label = re.compile(rf"\bcase\s+(?:\w+\s*,\s*)*{re.escape(name.label)}\s*(?:[:,]|->)")
         for path in self._holding.get(name.label, ()):

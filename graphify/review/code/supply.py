@@ -5,20 +5,13 @@ from typing import NamedTuple
 
 from graphify.model import ids
 from graphify.model.graph import Node
+from graphify.registry.members import member_rules
 from graphify.review.change import Change
 from graphify.review.code import classes
 from graphify.review.code.references import code_of, spellings, word
 from graphify.review.side import Side
 from graphify.unseen.callers import HiddenCallers
 
-_MAKES_FIELDS = re.compile(
-    r"\bdef __getattr(?:ibute)?__\b|\bsetattr\(\s*(?:self|cls)\b|\b(?:self\.__dict__|vars\(self\))\.update\("
-    r"|\bObject\.(?:assign|definePropert\w+)\(\s*this\b"
-)
-_LISTS_FIELDS = re.compile(
-    r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
-    r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
-)
 _REDECLARES = re.compile(r"\b(?:override|declare|new)\s")
 
 
@@ -35,7 +28,7 @@ def field_supply(change: Change, owner: Node, name: str, declared: Node | None =
         return Supply(is_sure=True)
     if _is_inherited_elsewhere(head, owner, name) or (declared and _is_redeclaration(change.base, declared)):
         return Supply(doubt="a base class may still supply it")
-    if owner.language in classes.OPEN_LANGUAGES:
+    if classes.is_open(owner):
         return _supply_at_run_time(change, owner, name, declared)
     return Supply(doubt="it may now be generated" * _has_annotated_twin(change, owner, name))
 
@@ -49,7 +42,7 @@ def has_field(side: Side, class_id: str, name: str) -> bool:
 
 
 def _is_open(side: Side, class_id: str) -> bool:
-    return side.language(ids.path_of(class_id)) in classes.OPEN_LANGUAGES
+    return member_rules(side.language(ids.path_of(class_id))).assignment_makes_field
 
 
 def _is_set_by_a_method(side: Side, class_id: str, name: str) -> bool:
@@ -58,8 +51,8 @@ def _is_set_by_a_method(side: Side, class_id: str, name: str) -> bool:
 
 
 def _supply_at_run_time(change: Change, owner: Node, name: str, declared: Node | None) -> Supply:
-    head = change.head
-    if any(_MAKES_FIELDS.search(classes.code_in(head, id)) for id in classes.lineage(head, owner.id)):
+    head, maker = change.head, re.compile(member_rules(owner.language).makes_any_field)
+    if any(maker.search(classes.code_in(head, id)) for id in classes.lineage(head, owner.id)):
         return Supply(doubt="it may still be supplied at run time")
     if _is_set_on_the_class(head, owner, name):
         return Supply(doubt="other code sets it on the class, perhaps too late")
@@ -93,10 +86,11 @@ def _is_set_on_the_class(side: Side, owner: Node, name: str) -> bool:
 
 
 def _is_listed_by_name(side: Side, owner: Node, name: str) -> bool:
-    """Tells whether the name is in `__slots__`, or in the call that makes a base, such as `namedtuple`."""
+    """Tells whether the class or an ancestor lists the name as a string, as `__slots__` does."""
+    listing = re.compile(member_rules(owner.language).lists_fields)
     for node in side.reader.nodes(classes.lineage(side, owner.id)):
         code = "\n".join(side.code(ids.path_of(node.id))[node.first_line - 1 : node.end_line])
-        if any(word(name).search(found[0]) for found in _LISTS_FIELDS.finditer(code)):
+        if any(word(name).search(found[0]) for found in listing.finditer(code)):
             return True
     return False
 

@@ -9,7 +9,7 @@ from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
 from graphify.review.change import Change
 from graphify.review.code.assets import new_place, stale_assets
-from graphify.review.code.classes import OPEN_LANGUAGES
+from graphify.review.code.classes import is_open
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
 from graphify.review.code.lost_names import lost_names
 from graphify.review.code.other_suppliers import other_supplier
@@ -134,7 +134,7 @@ def _is_likely_harmless(
 def _calls_new_variable(change: Change, stale: StaleReference) -> bool:
     """Tells whether a function became a variable that holds one. A call of that has no target."""
     reference, lost = stale.reference, stale.lost
-    if reference.call is None or reference.targets or lost.language in OPEN_LANGUAGES:
+    if reference.call is None or reference.targets or is_open(lost):
         return False
     used = filter(None, map(change.added.get, change.head.targets_on(stale.path, reference.line)))
     return any(node.kind == "variable" and node.label == lost.label for node in used)
@@ -223,7 +223,7 @@ def _is_probed_for(change: Change, stale: StaleReference) -> bool:
 
 def _gained_annotation(change: Change, lost: Node) -> str:
     """Returns a new attribute or annotation of a removed method's type that may write code, if any."""
-    if lost.kind != "method" or lost.language in OPEN_LANGUAGES or lost.id not in change.removed:
+    if lost.kind != "method" or is_open(lost) or lost.id not in change.removed:
         return ""
     owner = change.base.parent(lost.id)
     before, after = change.base.definition(owner), change.head.definition(change.later(owner))

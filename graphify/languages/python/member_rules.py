@@ -1,0 +1,19 @@
+"""What `review` needs to know of the members of types in Python."""
+
+from graphify.model.members import MemberRules
+
+RULES = {
+    "python": MemberRules(
+        assignment_makes_field=True,
+        initializers=("__post_init__", "__attrs_post_init__"),
+        makes_any_field=(
+            r"\bdef __getattr(?:ibute)?__\b|\bsetattr\(\s*(?:self|cls)\b"
+            r"|\b(?:self\.__dict__|vars\(self\))\.update\("
+        ),
+        # `__slots__`, or the call that makes a base, such as `namedtuple`.
+        lists_fields=(
+            r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
+            r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
+        ),
+    )
+}
