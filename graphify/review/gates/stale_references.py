@@ -1,4 +1,4 @@
-"""Fails on a reference that resolved at the base, is still there, and no longer resolves."""
+"""Fails on a reference that resolved at the base, is still there, and no longer resolves or is allowed."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from graphify.model.graph import Node
 from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
 from graphify.review.change import Change
+from graphify.review.code.access import forbidden_uses
 from graphify.review.code.assets import new_place, stale_assets
 from graphify.review.code.classes import is_open
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
@@ -28,17 +29,14 @@ _RESTORE = "remove this use, or restore it"
 
 def judge(change: Change) -> Judgement:
     fields = {field.id: field for field in lost_fields(change)}
-    findings = _stale_definitions(change, fields)
-    reported = {(each.file, each.line, each.symbol) for each in findings}
-    findings += [
-        each for each in in_order(lost_names(change)) if (each.file, each.line, each.symbol) not in reported
-    ]
-    reported = {(each.file, each.line, each.symbol) for each in findings}
     others = [
         *(_field_finding(change, use) for field in fields.values() for use in field_uses(field)),
         *(_asset_finding(change, *each) for each in _lost_assets(change)),
     ]
-    findings += [each for each in in_order(others) if (each.file, each.line, each.symbol) not in reported]
+    findings = list(forbidden_uses(change))
+    for more in (_stale_definitions(change, fields), in_order(lost_names(change)), in_order(others)):
+        reported = {(each.file, each.line, each.symbol) for each in findings}
+        findings += [each for each in more if (each.file, each.line, each.symbol) not in reported]
     findings.sort(key=lambda each: (each.file, each.line))
     unchecked = [*newly_unparsed(change), *only_outlined(change)]
     return Judgement([*findings, *unchecked, *possible_uses(change, fields, findings)])
