@@ -1,6 +1,7 @@
 """The one place where the bytes of a user's file become text."""
 
 import codecs
+from itertools import accumulate
 from typing import NamedTuple
 
 # As far as git looks for a NUL byte.
@@ -62,3 +63,9 @@ def is_binary(text: bytes) -> bool:
 def line_count(text: bytes) -> int:
     """Counts the lines of a `Source.text`. An empty file has one."""
     return text.count(b"\n") or 1
+
+
+def line_starts(text: str | bytes) -> list[int]:
+    """Returns the offset at which each line starts. `bisect_right` in them gives an offset's line."""
+    lines = text.split("\n") if isinstance(text, str) else text.split(b"\n")
+    return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from graphify.model.cuts import note_cut
+from graphify.model.text import line_starts
 
 # An unclosed `{{` ends at the next one, so that many of them do not take quadratic time.
 INTERPOLATION = r"\{\{(?:(?!\{\{|\}\})(?s:.))*+\}\}"
@@ -78,7 +79,7 @@ class Lines:
     """Turns the offsets of a text into rows and columns, both counted from 0."""
 
     def __init__(self, text: str) -> None:
-        self._starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._starts = line_starts(text)
 
     def point(self, offset: int) -> tuple[int, int]:
         row = bisect_right(self._starts, offset) - 1

@@ -12,6 +12,11 @@ def spaces(text: bytes) -> bytes:
     return text.translate(_SPACES)
 
 
+def blank(text: bytearray, start: int, end: int) -> None:
+    """Replaces a stretch of text by spaces, and keeps its line breaks."""
+    text[start:end] = text[start:end].translate(_SPACES)
+
+
 def bracket_ends(code: bytes) -> dict[int, int]:
     """Maps the offset of each opening bracket to the offset after the one that closes it."""
     ends: dict[int, int] = {}

@@ -88,6 +88,17 @@ def first_child(node: Node | None) -> Node | None:
     return child if child is None or not child.is_extra else next(iter(children(node)), None)
 
 
+def ancestors(node: Node) -> Iterator[Node]:
+    """Yields the nodes around a node, the innermost first."""
+    while parent := node.parent:
+        yield (node := parent)
+
+
+def node_text(node: Node | None) -> str:
+    """Returns a node's text. Where there is a walker, `Walker.text` is faster."""
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
 def line(node: Node) -> int:
     """Returns the line on which a node starts, counted from 1."""
     return node.start_point[0] + 1

@@ -11,6 +11,8 @@ from graphify.model import paths
 from graphify.model.facts import Definition, Facts
 from graphify.model.settings import Limits
 from graphify.toolkit.passes import ParsedFile
+from graphify.toolkit.rewriting import blank
+from graphify.toolkit.walker import node_text
 
 # Before a file's name, this is the key in `Facts.declares` of a script with such a `templateUrl`.
 # Alone, it is the key of the entry that lists the script's classes, each with its `templateUrl`.
@@ -122,7 +124,9 @@ def _decorated(decorator: Node, classes: dict[str, list[Definition]]) -> str:
     if not name:
         return ""
     line = name.start_point[0] + 1
-    return next((one.name for one in classes.get(_text(name), ()) if one.line <= line <= one.end_line), "")
+    return next(
+        (one.name for one in classes.get(node_text(name), ()) if one.line <= line <= one.end_line), ""
+    )
 
 
 def _settings(decorator: Node) -> Iterator[tuple[str, Node]]:
@@ -135,7 +139,7 @@ def _pairs(literal: Node) -> Iterator[tuple[str, Node]]:
     for pair in literal.named_children if literal.type == "object" else ():
         key, value = pair.child_by_field_name("key"), pair.child_by_field_name("value")
         if key and value:
-            yield _text(key).strip("'\""), value
+            yield node_text(key).strip("'\""), value
 
 
 def _fragment(kind: FragmentKind, owner: str, value: Node) -> Iterator[Fragment]:
@@ -147,11 +151,6 @@ def _fragment(kind: FragmentKind, owner: str, value: Node) -> Iterator[Fragment]
     written = bytearray(value.text or b"")
     for part in value.named_children:
         if part.type == "template_substitution":
-            span = slice(part.start_byte - value.start_byte, part.end_byte - value.start_byte)
-            written[span] = re.sub(rb"[^\n]", b" ", written[span])
+            blank(written, part.start_byte - value.start_byte, part.end_byte - value.start_byte)
     text = _ESCAPE.sub(lambda one: (one[1] or "").rjust(len(one[0])), written[1:-1].decode(errors="replace"))
     yield Fragment(kind, owner, value.start_point[0] + 1, value.start_point[1] + 1, text)
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")

@@ -17,7 +17,7 @@ from graphify.toolkit.reading.carriers import mentions_client
 from graphify.toolkit.reading.recorder import CallSyntax, Spot
 from graphify.toolkit.reading.terms import Term
 from graphify.toolkit.typed import recorder as typed
-from graphify.toolkit.typed.recorder import Local, TypedRecorder
+from graphify.toolkit.typed.recorder import Local, TypedRecorder, local_named
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
 from graphify.toolkit.walker import children, first_child
 
@@ -67,12 +67,6 @@ def _note_assignment(recorder: TypedRecorder, node: Node) -> None:
     for target, value in zip(targets, given, strict=False) if operator == "=" else ():
         if target.type == "selector_expression" or not recorder.local(recorder.text(target)):
             recorder.note_store(target, value)
-
-
-def _named(local: Local | None, name: str) -> Local | None:
-    while local and local.name != name:
-        local = local.before
-    return local
 
 
 class GoRecorder(TypedRecorder):
@@ -126,7 +120,7 @@ class GoRecorder(TypedRecorder):
     # During the walk.
 
     def local(self, name: str) -> Local | None:
-        return _named(self.newest, name)
+        return local_named(self.newest, name)
 
     def enter(self, declaration: Node) -> None:
         start, end = declaration.byte_range
@@ -200,11 +194,11 @@ class GoRecorder(TypedRecorder):
         return self._excerpt(self._literals[literal]) if literal in self._literals else b""
 
     def bare_name(self, spot: Spot, name: str) -> Term:
-        local = _named(spot.scope.newest, name)
+        local = local_named(spot.scope.newest, name)
         if local is None:
             return super().bare_name(spot, name)
         values, added = self._held.get(local, []), self.appended.get(local, [])
-        is_declared_with_value = len(values) == 1 and _named(values[0].scope.newest, name) is not local
+        is_declared_with_value = len(values) == 1 and local_named(values[0].scope.newest, name) is not local
         if not added and (not values or is_declared_with_value or len(values) > _MAX_STEPS):
             steps = Steps(values, may_be_initial=not is_declared_with_value)
         else:
@@ -230,7 +224,7 @@ class GoRecorder(TypedRecorder):
             return terms.Parameter(self.inline(literal).key, local.name, position)
         if local in self._ranges:
             return self._item(local)
-        return None if _named(local.before, local.name) else self.parameter(local.holder, local.name)
+        return None if local_named(local.before, local.name) else self.parameter(local.holder, local.name)
 
     def _item(self, variable: Local) -> terms.Item | None:
         over, takes_keys = self._ranges[variable]
@@ -241,7 +235,7 @@ class GoRecorder(TypedRecorder):
         return terms.Item(whole.key, "key" if takes_keys else "value" if is_map else "item")
 
     def _is_map(self, over: Spot) -> bool:
-        local = _named(over.scope.newest, name := self.text(over.node))
+        local = local_named(over.scope.newest, name := self.text(over.node))
         written = self._held.get(local, ()) if local else self.values.get(name, [over])
         return any(self.source.startswith(b"map[", one.node.start_byte) for one in written)
 

@@ -15,6 +15,7 @@ from graphify.languages.outlines.records import Call
 from graphify.languages.outlines.text import Text
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
 from graphify.toolkit import syntax
 from graphify.toolkit.fingerprint import Mark
 
@@ -47,7 +48,7 @@ class Extractor:
         return Facts(
             list(outline.definitions.values()),
             body=msgpack.encode(_calls(captures, text, definitions)),
-            end_line=max(source.count(b"\n"), 1),
+            end_line=line_count(source),
             fingerprint=outline.take_fingerprints(source),
             diagnostic=syntax.diagnostic(root),
         )

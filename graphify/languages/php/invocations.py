@@ -14,7 +14,7 @@ from graphify.toolkit.reading.terms import Name, Term
 from graphify.toolkit.typed import recorder as typed
 from graphify.toolkit.typed.recorder import TypedRecorder, last_name
 from graphify.toolkit.typed.records import TypeRef
-from graphify.toolkit.walker import children, first_child
+from graphify.toolkit.walker import ancestors, children, first_child
 
 from .members import name_of, parameters_of
 from .records import CLOSURES
@@ -118,9 +118,7 @@ def _note_include(recorder: TypedRecorder, node: Node) -> None:
 
 
 def _closures_around(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
-        if (node := parent).type in _CLOSURES:
-            yield node
+    return (one for one in ancestors(node) if one.type in _CLOSURES)
 
 
 class PhpRecorder(TypedRecorder):

@@ -9,8 +9,7 @@ from graphify.languages.prisma.records import Block, Body, Field, key_of
 from graphify.model.facts import Definition, Facts
 from graphify.model.frameworks import USES
 from graphify.model.settings import Limits
-from graphify.model.text import line_count
-from graphify.toolkit.fingerprint import digest
+from graphify.toolkit.statement_outline import StatementOutline
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT_OR_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)')
@@ -56,10 +55,7 @@ def _names_in(argument: str, line: str) -> list[str]:
 class _Reader:
     def __init__(self) -> None:
         self.blocks: dict[str, Block] = {}
-        self.definitions: dict[str, Definition] = {}
-        # The code of each definition, and under "" that of the rest of the file.
-        self.code: dict[str, list[str]] = {"": []}
-        self.diagnostic = ""
+        self.outline = StatementOutline()
         self._open: Block | None = None
 
     def read(self, text: str) -> None:
@@ -67,18 +63,15 @@ class _Reader:
         for number, line in _lines(text):
             if header := _HEADER.fullmatch(line):
                 if self._open:
-                    self._fail(number)
+                    self.outline.note_error(number)
                 self._start(header[1], header[2], number)
                 line = header[3]
             if self._open is None:
-                self._fail(number)
+                self.outline.note_error(number)
             elif line:
                 self._add(self._open, line, number)
         if self._open:
-            self._fail(number)
-
-    def _fail(self, number: int) -> None:
-        self.diagnostic = self.diagnostic or f"syntax error at line {number}"
+            self.outline.note_error(number)
 
     def _start(self, keyword: str, name: str, number: int) -> None:
         is_setting = keyword in ("generator", "datasource") or name in self.blocks
@@ -90,11 +83,11 @@ class _Reader:
 
     def _add(self, block: Block, line: str, number: int) -> None:
         if block.name:
-            self.definitions[block.name].end_line = number
+            self.outline.definitions[block.name].end_line = number
         if line == "}":
             self._open = None
         elif not block.name or line.startswith("@@"):
-            self.code[block.name].append(line)
+            self.outline.add_statement(block.name, line)
             block.table = _text_of("@@map", line) or block.table
             block.schema = _text_of("@@schema", line) or block.schema
         elif (field := _FIELD.match(line)) and (field[2] or block.keyword == "enum"):
@@ -105,28 +98,17 @@ class _Reader:
             name = f"{block.name}.{field[1]}"
             self._define(Definition(name, field[1], "variable", number, number, block.name), line)
         else:
-            self._fail(number)
+            self.outline.note_error(number)
 
     def _define(self, definition: Definition, line: str) -> None:
         definition.signature = line[:_MAX_SIGNATURE]
-        self.definitions.setdefault(definition.name, definition)
-        self.code.setdefault(definition.name, []).append(line)
+        self.outline.define(definition, line)
 
 
 def extract(source: bytes, limits: Limits) -> Facts:
     reader = _Reader()
     reader.read(source.decode())
-    fingerprints = {name: digest("\n".join(lines).encode()) for name, lines in reader.code.items()}
-    for name, definition in reader.definitions.items():
-        definition.fingerprint = fingerprints[name]
     interface = {key_of(name): msgpack.encode(block) for name, block in reader.blocks.items()}
-    lines = {name: definition.line for name, definition in reader.definitions.items()}
-    return Facts(
-        definitions=list(reader.definitions.values()),
-        interface=interface,
-        body=msgpack.encode(Body(list(reader.blocks.values()), lines)),
-        declares=(USES + "prisma", *interface),
-        end_line=line_count(source),
-        fingerprint=fingerprints[""],
-        diagnostic=reader.diagnostic,
-    )
+    lines = {name: definition.line for name, definition in reader.outline.definitions.items()}
+    body = msgpack.encode(Body(list(reader.blocks.values()), lines))
+    return reader.outline.facts(source, interface, body, (USES + "prisma", *interface))

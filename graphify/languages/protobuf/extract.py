@@ -8,8 +8,7 @@ from msgspec import msgpack
 from graphify.model.errors import Skip
 from graphify.model.facts import Definition, Facts
 from graphify.model.settings import Limits
-from graphify.model.text import line_count
-from graphify.toolkit.fingerprint import digest
+from graphify.toolkit.statement_outline import StatementOutline
 
 from .records import EVERY_FILE, HEADER, NAMES, RPCS, TYPE, Body, Header, Names, TypeUse, qualified
 from .statements import Statement, statements
@@ -40,10 +39,7 @@ class _Reader:
     def __init__(self) -> None:
         self.header, self.names, self.body = Header(), Names(), Body()
         self.rpcs: dict[str, list[str]] = {}
-        self.definitions: dict[str, Definition] = {}
-        # The code of each definition, and under "" that of the rest of the file.
-        self.code: dict[str, list[str]] = {"": []}
-        self.diagnostic = ""
+        self.outline = StatementOutline()
         self._blocks = [_Block("file", "")]
 
     def read(self, text: str) -> None:
@@ -51,20 +47,17 @@ class _Reader:
             if statement.end == "{":
                 self._blocks.append(self._open(statement))
             elif statement.tokens and not (self._add(statement) and statement.end == ";"):
-                self._fail(statement.line)
+                self.outline.note_error(statement.line)
             if len(self._blocks) > 2 * _MAX_NESTING:
                 raise Skip("nested deeper than protoc allows")
             if owner := self._blocks[-1].owner:
-                self.definitions[owner].end_line = statement.end_line
+                self.outline.definitions[owner].end_line = statement.end_line
             if statement.end == "}" and len(self._blocks) > 1:
                 self._blocks.pop()
             elif statement.end == "}":
-                self._fail(statement.end_line)
+                self.outline.note_error(statement.end_line)
         if len(self._blocks) > 1:
-            self._fail(text.rstrip().count("\n") + 1)
-
-    def _fail(self, line: int) -> None:
-        self.diagnostic = self.diagnostic or f"syntax error at line {line}"
+            self.outline.note_error(text.rstrip().count("\n") + 1)
 
     def _open(self, statement: Statement) -> _Block:
         text, around = " ".join(statement.tokens), self._blocks[-1]
@@ -79,8 +72,8 @@ class _Reader:
         if keyword == "extend":
             self.body.uses.append(TypeUse(around.owner, around.owner, label, statement.line))
         elif not keyword:
-            self._fail(statement.line)
-        self.code[around.owner].append(text)
+            self.outline.note_error(statement.line)
+        self.outline.add_statement(around.owner, text)
         return _Block(keyword, around.owner)
 
     def _add(self, statement: Statement) -> bool:
@@ -101,7 +94,7 @@ class _Reader:
             self.body.members.append((name, statement.line))
             self._use(name, field[1] or field[2], statement.line)
             return True
-        self.code[block.owner].append(text)
+        self.outline.add_statement(block.owner, text)
         return (block.keyword == "file" and self._file_statement(statement)) or tokens[0] in _PLAIN
 
     def _file_statement(self, statement: Statement) -> bool:
@@ -139,26 +132,15 @@ class _Reader:
         definition = Definition(name, label, kind, statement.line, statement.end_line, parent)
         definition.signature = _SPACE_TO_DROP.sub("", text[:_MAX_SIGNATURE])
         definition.doc = statement.doc[:_MAX_SIGNATURE]
-        self.definitions.setdefault(name, definition)
-        self.code.setdefault(name, []).append(text)
+        self.outline.define(definition, text)
         return name
 
 
 def extract(source: bytes, limits: Limits) -> Facts:
     reader = _Reader()
     reader.read(source.decode())
-    fingerprints = {name: digest("\n".join(lines).encode()) for name, lines in reader.code.items()}
-    for name, definition in reader.definitions.items():
-        definition.fingerprint = fingerprints[name]
     entries: dict[str, object] = {HEADER: reader.header, NAMES: reader.names}
     entries |= {TYPE + name: True for name in reader.names.types}
     entries |= {RPCS + name: rpcs for name, rpcs in reader.rpcs.items()}
-    return Facts(
-        definitions=list(reader.definitions.values()),
-        interface={key: msgpack.encode(entry) for key, entry in entries.items()},
-        body=msgpack.encode(reader.body),
-        declares=(EVERY_FILE,),
-        end_line=line_count(source),
-        fingerprint=fingerprints[""],
-        diagnostic=reader.diagnostic,
-    )
+    interface = {key: msgpack.encode(entry) for key, entry in entries.items()}
+    return reader.outline.facts(source, interface, msgpack.encode(reader.body), (EVERY_FILE,))

@@ -9,9 +9,10 @@ from tree_sitter import Parser
 from graphify.model.facts import Facts
 from graphify.model.frameworks import Interests
 from graphify.model.settings import Limits
+from graphify.model.text import line_count
 from graphify.toolkit import strings
 from graphify.toolkit.passes import run_passes
-from graphify.toolkit.syntax import diagnostic, grammar, parse
+from graphify.toolkit.syntax import diagnostic, grammar, parse_repaired
 from graphify.toolkit.walker import handler_table
 
 from . import calls, declarations, literals, macros, records, statements
@@ -38,9 +39,7 @@ _HANDLERS = handler_table(
 
 def extract(source: bytes, limits: Limits, interests: Interests, template: bytes = b"") -> Facts:
     """`template` is the whole text of the template whose code this is."""
-    root = parse(_PARSER, source, limits).root_node
-    if root.has_error and (mended := _LAST_BLOCK.sub(rb"&)\1", source)) != source:
-        root = parse(_PARSER, mended, limits).root_node
+    root = parse_repaired(_PARSER, source, limits, lambda: _LAST_BLOCK.sub(rb"&)\1", source))
     walker = RubyWalker(source, root, _HANDLERS)
     walker.is_template = bool(template)
     literals.mark_comments(walker)
@@ -64,7 +63,7 @@ def extract(source: bytes, limits: Limits, interests: Interests, template: bytes
         interface=interface,
         body=encode(body),
         declares=(*sorted(set(map(records.declared, declares))), *frameworks),
-        end_line=max(source.count(b"\n"), 1),
+        end_line=line_count(source),
         diagnostic=diagnostic(root),
         strings=strings.only(source, walker.strings),
     )

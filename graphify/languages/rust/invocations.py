@@ -11,7 +11,7 @@ from graphify.toolkit.reading import readers, terms
 from graphify.toolkit.reading.recorder import Spot
 from graphify.toolkit.reading.terms import Term
 from graphify.toolkit.typed import recorder as typed
-from graphify.toolkit.typed.recorder import Local, TypedRecorder
+from graphify.toolkit.typed.recorder import Local, TypedRecorder, local_named
 from graphify.toolkit.typed.walker import Grammar
 from graphify.toolkit.walker import children, first_child
 
@@ -248,9 +248,9 @@ class RustRecorder(TypedRecorder):
 
         So in `app = app.layer(a)`, the second `app` is the earlier value.
         """
-        local = spot.scope.newest
-        while local and local.name != name:
-            local = local.before
+        local = local_named(spot.scope.newest, name)
+        if local is None:
+            return super().bare_name(spot, name)
         if local in self._closure_parameters:
             closure, position = self._closure_parameters[local]
             parameter = terms.Parameter(self.inline(closure).key, name, position)

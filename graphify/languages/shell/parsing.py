@@ -7,6 +7,7 @@ from tree_sitter import Node, Parser
 
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
+from graphify.toolkit.rewriting import blank
 
 PARSER = Parser(syntax.grammar("tree_sitter_bash"))
 # The name of the command that a repair puts in the place of `[`.
@@ -65,5 +66,5 @@ def _without_broken_bodies(source: bytes) -> bytes:
     for start, limit in zip(starts, [*(each.start() for each in starts[1:]), len(source)], strict=True):
         end = source.find(b"\n}", start.end(), limit)
         if end > start.end() and PARSER.parse(source[start.start() : end + 2]).root_node.has_error:
-            repaired[start.end() : end] = re.sub(rb"[^\n]", b" ", source[start.end() : end])
+            blank(repaired, start.end(), end)
     return bytes(repaired)

@@ -9,12 +9,14 @@ from tree_sitter import Node
 from graphify.languages.shell import programs
 from graphify.languages.shell.parsing import PARSER, TEST
 from graphify.languages.shell.records import Body, Command, Function, Script, ScriptUse, Value, Values
-from graphify.languages.shell.words import Variables, either, plain, text
+from graphify.languages.shell.words import Variables, either, plain
 from graphify.model.facts import Definition
 from graphify.model.settings import Limits
+from graphify.model.text import line_starts
 from graphify.toolkit import syntax
 from graphify.toolkit.fingerprint import Span
 from graphify.toolkit.outline import Outline
+from graphify.toolkit.walker import node_text
 
 _FUNCTION_NAME = re.compile(r"[^\s$/\\\"'`=(){}<>|&;*?#\[\]]+")
 _HINT = re.compile(r"#\s*shellcheck\s(?:.*\s)?source=[\"']?([^\s\"']+)")
@@ -37,7 +39,7 @@ class Walker:
         # The names of functions and commands, which the graph accounts for.
         self.names: list[Span] = []
         self._source, self._limits = source, limits
-        self._line_starts = [0, *(found.end() for found in re.finditer(b"\n", source))]
+        self._line_starts = line_starts(source)
         self._variables = Variables()
         self._waiting: list[tuple[str, Node]] = []
         self._tested: set[Value] = set()
@@ -93,7 +95,7 @@ class Walker:
         assigned = self._branch(reversed(rest))
         self._variables.merge([assigned])
         # What follows `mkdir out && cd out` counts on the new folder.
-        if "PWD" in assigned and text(node.child_by_field_name("name")) == "mkdir":
+        if "PWD" in assigned and node_text(node.child_by_field_name("name")) == "mkdir":
             self._variables.set("PWD", assigned["PWD"])
 
     def _choice(self, node: Node) -> None:
@@ -106,20 +108,20 @@ class Walker:
     def _loop(self, node: Node) -> None:
         if variable := node.child_by_field_name("variable"):
             items = map(self._variables.values, node.children_by_field_name("value"))
-            self._variables.set(text(variable), either(*items))
+            self._variables.set(node_text(variable), either(*items))
         assigned = self._branch(node.named_children)
-        if not _FOLLOWS_LINKS.search(text(node.child_by_field_name("condition"))):
+        if not _FOLLOWS_LINKS.search(node_text(node.child_by_field_name("condition"))):
             self._variables.merge([assigned])
 
     def _comment(self, node: Node) -> None:
-        if (hint := _HINT.match(text(node))) and not hint[1].startswith("/"):
+        if (hint := _HINT.match(node_text(node))) and not hint[1].startswith("/"):
             is_beside = hint[1].startswith("SCRIPTDIR/")
             self._hint = (
                 Value("/.." + hint[1][9:], "file") if is_beside else Value("/" + hint[1], "working"),
             )
 
     def _test(self, node: Node) -> None:
-        if text(node) in _FILE_TESTS and (operand := node.next_named_sibling):
+        if node_text(node) in _FILE_TESTS and (operand := node.next_named_sibling):
             self._tested.update(self._paths(operand))
 
     def _paths(self, word: Node) -> Values:
@@ -130,25 +132,25 @@ class Walker:
         value = node.child_by_field_name("value")
         is_whole = value is not None and node.children[1].type == "="
         values = self._variables.values(value) if value and is_whole else ()
-        self._variables.set(text(node.child_by_field_name("name")), values)
+        self._variables.set(node_text(node.child_by_field_name("name")), values)
 
     def _expansion(self, node: Node) -> None:
         """Walks `${...}`, which sets its variable in `${name:=default}`."""
         self._children(node)
-        if node.child_count > 3 and text(node.children[2]) in (":=", "="):
-            self._variables.set(text(node.children[1]), self._variables.values(node))
+        if node.child_count > 3 and node_text(node.children[2]) in (":=", "="):
+            self._variables.set(node_text(node.children[1]), self._variables.values(node))
 
     def _declaration(self, node: Node) -> None:
         self._children(node)
-        if text(node.children[0]) in ("local", "declare", "typeset"):
+        if node_text(node.children[0]) in ("local", "declare", "typeset"):
             for child in node.named_children:
-                self._locals.add(text(child.child_by_field_name("name") or child))
+                self._locals.add(node_text(child.child_by_field_name("name") or child))
                 if child.type == "variable_name":
-                    self._variables.set(text(child), ())
+                    self._variables.set(node_text(child), ())
 
     def _definition(self, node: Node) -> None:
         named, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        name = text(named)
+        name = node_text(named)
         if not (named and body and _FUNCTION_NAME.fullmatch(name)) or self._offset:
             return
         first, last = self._line(node.start_byte), self._line(node.end_byte - 1)
@@ -179,10 +181,12 @@ class Walker:
                 if child.type == "variable_assignment":
                     self._visit(child)
         is_builtin = False
-        while len(words) > 1 and text(words[0]) in ("time", "builtin", "-p"):
-            is_builtin |= text(words.pop(0)) == "builtin"
-        name = text(words[0]).lstrip("\\") if words else ""
-        operands = [word for word in words[1:] if text(word) == "-" or not text(word).startswith("-")]
+        while len(words) > 1 and node_text(words[0]) in ("time", "builtin", "-p"):
+            is_builtin |= node_text(words.pop(0)) == "builtin"
+        name = node_text(words[0]).lstrip("\\") if words else ""
+        operands = [
+            word for word in words[1:] if node_text(word) == "-" or not node_text(word).startswith("-")
+        ]
         quoted = operands[0] if operands and name in ("trap", "eval") else None
         for child in node.named_children:
             if child.type != "variable_assignment" and child != quoted:
@@ -197,7 +201,7 @@ class Walker:
             self._variables.change_folder((Value("-"),))
         elif name in ("read", "mapfile", "getopts"):
             for operand in operands:
-                self._variables.set(text(operand), ())
+                self._variables.set(node_text(operand), ())
         elif name in ("test", TEST):
             self._tested.update(*map(self._paths, operands))
         elif words:
@@ -217,8 +221,8 @@ class Walker:
     def _run(self, words: list[Node]) -> None:
         """Notes the script that a command runs, if it may be one of the project's."""
         first = plain(self._variables.values(words[0]))
-        at = programs.script_among([first or text(words[0]), *map(text, words[1:])])
-        if at != 0 and "/" in (first or text(words[0])):
+        at = programs.script_among([first or node_text(words[0]), *map(node_text, words[1:])])
+        if at != 0 and "/" in (first or node_text(words[0])):
             # What looks like an interpreter may be a script of that name.
             self._script(words[0], is_sourced=False, is_interpreted=False)
         if at is not None:
@@ -233,7 +237,7 @@ class Walker:
             self._hint = ()
             self.body.has_unknown_source |= not (script.paths or script.hint)
         if script.paths or script.hint:
-            written = text(word).replace('"', "")[:_LONGEST_NAME]
+            written = node_text(word).replace('"', "")[:_LONGEST_NAME]
             line = self._line(word.start_byte)
             self.body.scripts.append(ScriptUse(self._function, line, written, script, is_sourced))
             self.sources += [script] * is_sourced

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from tree_sitter import Node
 
 from graphify.languages.shell.records import Value, Values
+from graphify.toolkit.walker import node_text
 
 _MOST_VALUES = 32
 _LONGEST_TEXT = 1000
@@ -14,10 +15,6 @@ _SAME_PATH = ("readlink", "greadlink", "realpath", "grealpath", "echo", "cygpath
 _OWN_PATHS: dict[str, Values] = {"0": (Value("", "program"),), "BASH_SOURCE": (Value("", "file"),)}
 # What `${path%...}` takes off: whole steps of a path.
 _LAST_STEPS = re.compile(r"(?:/(?:\*|[\w.-]+))+")
-
-
-def text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def plain(values: Values) -> str:
@@ -81,13 +78,13 @@ class Variables:
         """Returns what a word may stand for."""
         kind = node.type
         if kind in ("word", "number", "string_content"):
-            return (Value(re.sub(r"\\(.)", r"\1", text(node))),)
+            return (Value(re.sub(r"\\(.)", r"\1", node_text(node))),)
         if kind == "raw_string":
-            return (Value(text(node)[1:-1]),)
+            return (Value(node_text(node)[1:-1]),)
         if kind in ("string", "concatenation", "command_name"):
             return self._joined(node.named_children)
         if kind == "simple_expansion":
-            return self.get(text(node).strip()[1:])
+            return self.get(node_text(node).strip()[1:])
         if kind == "expansion":
             return self._expansion(node)
         if kind == "command_substitution":
@@ -113,17 +110,17 @@ class Variables:
     def _expansion(self, node: Node) -> Values:
         """Reads `${name}`, `${name:-default}` and `${name%/*}`."""
         subject, *rest = node.children[1:-1] or [node]
-        name = re.sub(r"(?<=^BASH_SOURCE)\[0\]$", "", text(subject))
+        name = re.sub(r"(?<=^BASH_SOURCE)\[0\]$", "", node_text(subject))
         own = self.get(name) if subject.is_named else ()
         if not rest:
             return own
-        operator = text(rest[0])
+        operator = node_text(rest[0])
         if operator in (":-", "-", ":=", "="):
             is_set_here = own and all(value.variable != name for value in own)
             return own if is_set_here else either(self._joined(rest[1:]) if rest[1:] else (), own)
         if operator in (":?", "?"):
             return own
-        pattern = "".join(map(text, rest[1:]))
+        pattern = "".join(map(node_text, rest[1:]))
         if operator == "%" and pattern == "/":
             return own
         if operator == "%" and _LAST_STEPS.fullmatch(pattern):
@@ -147,12 +144,12 @@ class Variables:
 
     def _output_of_command(self, node: Node) -> Values:
         words = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
-        operands = [word for word in words if not text(word).startswith("-")]
-        while operands and text(operands[0]) in ("builtin", "command"):
+        operands = [word for word in words if not node_text(word).startswith("-")]
+        while operands and node_text(operands[0]) in ("builtin", "command"):
             del operands[0]
-        name = text(operands[0]).rpartition("/")[2].lstrip("\\") if operands else ""
+        name = node_text(operands[0]).rpartition("/")[2].lstrip("\\") if operands else ""
         if name == "git":
-            return (Value("", "top"),) if "--show-toplevel" in map(text, words) else ()
+            return (Value("", "top"),) if "--show-toplevel" in map(node_text, words) else ()
         if name == "pwd":
             return self.get("PWD")
         if name not in ("cd", "pushd", "dirname", *_SAME_PATH):

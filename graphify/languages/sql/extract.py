@@ -1,14 +1,14 @@
 """The facts of one SQL file."""
 
 import re
-from bisect import bisect_left
-from itertools import accumulate
+from bisect import bisect_right
+from functools import partial
 
 from msgspec import msgpack
 
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
-from graphify.model.text import line_count
+from graphify.model.text import line_count, line_starts
 from graphify.toolkit.fingerprint import digest
 from graphify.toolkit.sql import splitting, templates
 from graphify.toolkit.sql.records import OPEN
@@ -22,11 +22,7 @@ def extract(source: bytes, limits: Limits) -> Facts:
     original = source.decode()
     is_dump = len(original) > MAX_PARSED_CHARACTERS
     text, branched = (original, False) if is_dump else templates.rendered(original)
-    line_ends = list(accumulate([len(line) + 1 for line in original.split("\n")]))
-
-    def line_at(offset: int) -> int:
-        return bisect_left(line_ends, offset + 1) + 1
-
+    line_at = partial(bisect_right, line_starts(original))
     reader = ScriptReader(limits.sql_dialect)
     statements = list(reader.read(text, line_at))
     undo = re.search(_UNDO, original)

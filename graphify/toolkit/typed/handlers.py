@@ -44,6 +44,11 @@ def visit_past_label(walker: TypedWalker, node: Node) -> int:
     return NOTHING
 
 
+def type_as_value(walker: TypedWalker, node: Node) -> int:
+    """Handles a type that stands where a value may, as `List<int>` does before `.Empty`."""
+    return walker.emit("type", types=(walker.written_type(node),))
+
+
 def is_too_deep(walker: TypedWalker, depth: int) -> bool:
     """Tells whether a written type is nested too deeply to be recorded, and counts the cut."""
     if depth > MAX_TYPE_DEPTH:

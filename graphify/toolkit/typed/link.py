@@ -82,19 +82,11 @@ class Linker:
 
     def link_overrides(self, method: Member, line: int) -> None:
         """Adds the `overrides` edges of one of `Body.methods`."""
-        rules, source = self.rules, symbol_id(self.path, method.definition)
-        place = Place(self.path, method.scope)
+        rules, place = self.rules, Place(self.path, method.scope)
         owner = rules.resolve(place, method.receiver) if method.receiver else rules.self_type(place)
         found = Found(method, self.path, owner)
         overridden = rules.for_call(method.name, lambda: rules.parameter_types(found)).overridden(found)
-        targets = rules.targets_of(overridden)
-        if not overridden and "override" in method.flags:
-            bases = [base for base in rules.bases(owner) if not base.is_same(rules.top)]
-            absent = rules.absent_member(bases[0], method.name) if len(bases) == 1 else None
-            targets = [absent] if absent else []
-        for target in targets:
-            if target.id != source:
-                self.links.add(source, target, "overrides", line)
+        self.add_overrides(found, overridden, line)
 
     def link_use(self, index: int, expression: Expression) -> None:
         """Adds the edges of a name or member that is not called."""
@@ -140,6 +132,18 @@ class Linker:
     def import_files(self, files: Iterable[str], line: int) -> None:
         for path in files:
             self.add_import(self.rules.lookup.file_target(path), line)
+
+    def add_overrides(self, method: Found, overridden: Sequence[Found], line: int) -> None:
+        """Adds a method's `overrides` edges. If it is marked so and finds none, its only base lacks one."""
+        rules, member = self.rules, method.member
+        source, targets = symbol_id(self.path, member.definition), rules.targets_of(overridden)
+        if not overridden and "override" in member.flags:
+            bases = [base for base in rules.bases(method.owner) if not base.is_same(rules.top)]
+            absent = rules.absent_member(bases[0], member.name) if len(bases) == 1 else None
+            targets = [absent] if absent else []
+        for target in targets:
+            if target.id != source:
+                self.links.add(source, target, "overrides", line)
 
     def refer(self, expression: Expression, targets: Iterable[Target]) -> None:
         """Adds `references` edges from the definition around the expression, except to itself."""

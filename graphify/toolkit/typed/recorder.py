@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import ClassVar, NamedTuple
 
@@ -18,7 +18,7 @@ from graphify.toolkit.reading import readers, terms
 from graphify.toolkit.reading.carriers import mentions_client, passes_url
 from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
 from graphify.toolkit.reading.terms import Name, Term
-from graphify.toolkit.walker import children, first_child, position
+from graphify.toolkit.walker import ancestors, children, first_child, position
 
 from .excerpts import excerpt_of, lone_excerpt
 from .records import ABSTRACT, ANNOTATIONS, DERIVED, PARAMETER_NAMES, Expression, Scope, TypeRef
@@ -44,15 +44,11 @@ class Surroundings(NamedTuple):
     scope: Scope
 
 
-def _named(newest: Local | None, name: str) -> Local | None:
+def local_named(newest: Local | None, name: str) -> Local | None:
+    """Returns the innermost local of a name, given the last one that is in scope."""
     while newest and newest.name != name:
         newest = newest.before
     return newest
-
-
-def _ancestors(node: Node) -> Iterator[Node]:
-    while parent := node.parent:
-        yield (node := parent)
 
 
 def last_name(node: Node) -> Node:
@@ -148,9 +144,8 @@ class TypedRecorder(Recorder):
         super().__init__(walker, walker.language, walker.definitions, interests)
         self.walker = walker
         walker.handlers = _handlers(grammar, type(self))
-        # The last local that is in scope, and the last of the block that was left last.
+        # The last local that is in scope.
         self.newest: Local | None = None
-        self.newest_of_last_block: Local | None = None
         self._may_request = self.has_clients and mentions_client(self.source)
         self._held: dict[Local, list[Spot]] = {}
         self._assigned: list[tuple[str, Spot]] = []
@@ -194,7 +189,7 @@ class TypedRecorder(Recorder):
 
     def initialize(self, name: str, value: Node) -> None:
         """Notes the value of a local that was just bound. That local is not in scope in it."""
-        if local := _named(self.newest, name):
+        if local := local_named(self.newest, name):
             before = local.before if local is self.newest else self.newest
             self._held.setdefault(local, []).append(
                 Spot(value, local.holder, Surroundings(before, self.walker.scope))
@@ -213,7 +208,7 @@ class TypedRecorder(Recorder):
         # A call that passes a path is recorded in any case.
         is_carrier = is_carrier or (is_asked and self.has_clients and name not in self.asked)
         if is_asked or is_carrier:
-            above = zip(_ancestors(at), range(_MAX_NAME_DEPTH), strict=False)
+            above = zip(ancestors(at), range(_MAX_NAME_DEPTH), strict=False)
             call = next((node for node, _ in above if node.type in self.calls), None)
             callee = self.callee(call) if call else None
             if call and callee and last_name(callee).start_byte == at.start_byte:
@@ -236,7 +231,7 @@ class TypedRecorder(Recorder):
             if definition.kind == "variable":
                 variables.setdefault(definition.label, []).append(definition.name)
         for name, spot in self._assigned:
-            if local := _named(spot.scope.newest, name):
+            if local := local_named(spot.scope.newest, name):
                 self._held.setdefault(local, []).append(spot)
                 continue
             for variable in variables.get(name.removeprefix("this."), ()):
@@ -290,7 +285,7 @@ class TypedRecorder(Recorder):
         own = [
             spot
             for spot in spots
-            if readers.inline not in [self.readers.get(one.type) for one in _ancestors(spot.node)]
+            if readers.inline not in [self.readers.get(one.type) for one in ancestors(spot.node)]
         ]
         return self.value_of(own)
 
@@ -319,13 +314,13 @@ class TypedRecorder(Recorder):
         return Name(lone_excerpt(Expression("type", types=(type,)), spot.scope.scope))
 
     def bare_name(self, spot: Spot, name: str) -> Term:
-        local = _named(spot.scope.newest, name)
+        local = local_named(spot.scope.newest, name)
         if local is None:
             return Name(lone_excerpt(Expression("name", name), spot.scope.scope))
         return self.stored(local, f"{local.holder} {name}=", lambda _: self._local(local))
 
     def _local(self, local: Local) -> Term:
-        hidden = _named(local.before, local.name)
+        hidden = local_named(local.before, local.name)
         is_outermost = hidden is None or hidden.holder != local.holder
         parameter = self.parameter(local.holder, local.name) if is_outermost else None
         options = [self.term(spot, spot.node) for spot in self._held.get(local, ())]

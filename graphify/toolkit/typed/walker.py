@@ -196,7 +196,7 @@ class TypedWalker(Walker[int], ABC):
         outer = recorder.newest if recorder else None
         yield
         if recorder:
-            recorder.newest_of_last_block, recorder.newest = recorder.newest, outer
+            recorder.newest = outer
         self._locals.pop()
         self._local_types.pop()
 

@@ -9,7 +9,7 @@ from graphify.model.tables import SchemaStep
 from graphify.toolkit.orm.tables import table_name
 from graphify.toolkit.passes import ParsedFile
 from graphify.toolkit.spelling import snake_case
-from graphify.toolkit.walker import children, line
+from graphify.toolkit.walker import children, line, node_text
 
 _CALLS = ("member_call_expression", "scoped_call_expression")
 # The methods of a blueprint that add the column which they are given.
@@ -41,12 +41,8 @@ def steps_in(file: ParsedFile) -> tuple[str, list[SchemaStep]]:
     return next((one.name for one in file.definitions if one.label == "up"), ""), steps
 
 
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace") if node else ""
-
-
 def _name(node: Node) -> str:
-    return _text(node.child_by_field_name("name")).lower()
+    return node_text(node.child_by_field_name("name")).lower()
 
 
 def _calls(root: Node) -> Iterator[Node]:
@@ -65,14 +61,16 @@ def _arguments(call: Node) -> list[Node]:
 
 def _string(node: Node) -> str:
     """Returns the text of a string that is a plain name, and otherwise nothing."""
-    written = re.fullmatch(r"""['"]([\w.-]+)['"]""", _text(node)) if node.type.endswith("string") else None
+    written = (
+        re.fullmatch(r"""['"]([\w.-]+)['"]""", node_text(node)) if node.type.endswith("string") else None
+    )
     return written[1] if written else ""
 
 
 def _is_on_schema(call: Node) -> bool:
     owner = call.child_by_field_name("object")
     first = owner if owner and owner.type in _CALLS and _name(owner) == "connection" else call
-    return _text(first.child_by_field_name("scope")).rpartition("\\")[2] == "Schema"
+    return node_text(first.child_by_field_name("scope")).rpartition("\\")[2] == "Schema"
 
 
 def _steps(call: Node) -> Iterator[SchemaStep]:
@@ -99,10 +97,10 @@ def _changes(table: str, closure: Node) -> Iterator[SchemaStep]:
     if not parameters:
         yield SchemaStep("unknown", table, line(closure))
         return
-    blueprint = _text(parameters[0].child_by_field_name("name"))
+    blueprint = node_text(parameters[0].child_by_field_name("name"))
     for call in _calls(closure):
         owner = call.child_by_field_name("object")
-        if owner and owner.type == "variable_name" and _text(owner) == blueprint:
+        if owner and owner.type == "variable_name" and node_text(owner) == blueprint:
             yield from _change(table, call)
 
 
@@ -139,7 +137,11 @@ def _columns(method: str, arguments: list[Node]) -> list[str]:
     names = list(map(_string, arguments))
     if method in ("foreignidfor", "addcolumn") and names[1:]:
         return names[1:2]
-    if method == "foreignidfor" and arguments and (model := re.search(r"(\w+)::class$", _text(arguments[0]))):
+    if (
+        method == "foreignidfor"
+        and arguments
+        and (model := re.search(r"(\w+)::class$", node_text(arguments[0])))
+    ):
         return [f"{snake_case(model[1])}_id"]
     if method.endswith("morphs") and names[:1] and names[0]:
         return [f"{names[0]}_type", f"{names[0]}_id"]

@@ -2,12 +2,13 @@
 
 from tree_sitter import Node
 
+from graphify.languages.jvm.records import java_lang
 from graphify.toolkit.typed.handlers import emit_lambda, first_value, visit_block, visit_past_label
 from graphify.toolkit.typed.records import CONSTRUCTOR, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import COMPARISONS, Handler
 from graphify.toolkit.walker import children, visit_children
 
-from .types import standard, with_dimensions
+from .types import with_dimensions
 from .walker import JavaWalker
 
 _BOOLEAN = builtin_ref("boolean")
@@ -257,11 +258,11 @@ def _array_creation_expression(walker: JavaWalker, node: Node) -> int:
 
 
 def _class_literal(walker: JavaWalker, node: Node) -> int:
-    return walker.typed(standard("Class", walker.written_type(node.children[0])))
+    return walker.typed(java_lang("Class", walker.written_type(node.children[0])))
 
 
 def _string_literal(walker: JavaWalker, node: Node) -> int:
-    return walker.typed(standard("String"))
+    return walker.typed(java_lang("String"))
 
 
 def _character_literal(walker: JavaWalker, node: Node) -> int:

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from graphify.languages.jvm.records import java_lang
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Relation
 from graphify.toolkit.typed.handlers import bind_type_variables
@@ -34,7 +35,7 @@ from graphify.toolkit.walker import children, visit_children
 from . import lombok
 from .code import parameter_parts, visit_arguments
 from .records import EXPORTS, MODULE, NUMBERED_TYPE
-from .types import count_dimensions, standard, with_dimensions
+from .types import count_dimensions, with_dimensions
 from .walker import JavaWalker, modifiers_of
 
 _FLAGS = ("static", "private", "protected", "public", "transient")
@@ -185,16 +186,16 @@ def _declare_type(
 
 
 def _bases(walker: JavaWalker, node: Node) -> list[TypeRef]:
-    bases = [standard(_IMPLICIT_BASES[node.type])] if node.type in _IMPLICIT_BASES else []
+    bases = [java_lang(_IMPLICIT_BASES[node.type])] if node.type in _IMPLICIT_BASES else []
     if node.type == "enum_declaration":
-        bases.append(standard("Enum", TypeRef("local", (walker.current,))))
+        bases.append(java_lang("Enum", TypeRef("local", (walker.current,))))
     clauses = {part.type: children(part) for part in children(node) if part.type != "class_body"}
     bases += [
         walker.mention(walker.type_of(each), each, "inherits") for each in clauses.get("superclass", ())
     ]
     if not bases and "super_interfaces" in clauses:
         # With Object first, `super` is never taken for an interface of which nothing is known.
-        bases.append(standard("Object"))
+        bases.append(java_lang("Object"))
     relation: Relation = "inherits" if node.type in _INTERFACES else "implements"
     for listed in clauses.get("super_interfaces", []) + clauses.get("extends_interfaces", []):
         bases += [walker.mention(walker.type_of(each), each, relation) for each in children(listed)]
@@ -227,7 +228,7 @@ def _enum_members(walker: JavaWalker) -> None:
     """Publishes `values` and `valueOf`, which the compiler supplies."""
     own, flags = TypeRef("local", (walker.scope.owner,)), ("static", "public")
     _publish(walker, Member("values", "", walker.scope, builtin_ref(ARRAY, own), (), flags=flags))
-    _publish(walker, Member("valueOf", "", walker.scope, own, (Formal(standard("String")),), flags=flags))
+    _publish(walker, Member("valueOf", "", walker.scope, own, (Formal(java_lang("String")),), flags=flags))
 
 
 def _hide_locals(walker: JavaWalker, body: Node) -> None:

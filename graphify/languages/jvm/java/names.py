@@ -42,23 +42,19 @@ def follow(rules: Rules, path: str, type: Type, parts: tuple[str, ...]) -> Type:
 
 
 def step(rules: Rules, path: str, outer: Type, name: str) -> Type:
-    """Returns the type or package `name` inside another.
-
-    An unknown name with a capital is taken for a type.
-    """
+    """Returns the type or package `name` inside another."""
     if outer.form == "namespace":
-        if known := _in_package(rules, path, outer.name, name):
-            return known
-        if not name[:1].isupper() or not outer.name:
-            return Type("namespace", within(outer.name, name))
-        folder = folder_of(rules, path, outer.name)
-        return (
-            Type("outside", within(outer.name, name)) if folder is None else missing_type(rules, folder, name)
-        )
-    if nested := nested_type(rules, outer, name):
-        return nested
-    absent = absent_nested(rules, outer, name)
-    return absent or UNKNOWN
+        return _in_package(rules, path, outer.name, name) or absent_in_package(rules, path, outer.name, name)
+    return nested_type(rules, outer, name) or absent_nested(rules, outer, name) or UNKNOWN
+
+
+def absent_in_package(rules: Rules, path: str, package: str, name: str, suffix: str = ".java") -> Type:
+    """Returns the stand-in for a name that a package lacks: a type if it has a capital, or a package."""
+    if not name[:1].isupper() or not package:
+        return Type("namespace", within(package, name))
+    if (folder := folder_of(rules, path, package)) is None:
+        return Type("outside", within(package, name))
+    return missing_type(rules, folder, name, suffix)
 
 
 def folder_of(rules: Rules, path: str, package: str) -> str | None:

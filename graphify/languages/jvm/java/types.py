@@ -2,17 +2,12 @@
 
 from tree_sitter import Node
 
-from graphify.toolkit.typed.handlers import is_too_deep
+from graphify.toolkit.typed.handlers import is_too_deep, type_as_value
 from graphify.toolkit.typed.records import ARRAY, NOTHING, UNWRITTEN, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import MAX_TYPE_DEPTH, Handler, TypedWalker
 from graphify.toolkit.walker import children
 
 _PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type", "void_type")
-
-
-def standard(name: str, *arguments: TypeRef) -> TypeRef:
-    """Returns a type of the package `java.lang`."""
-    return TypeRef("outside", (f"java.lang.{name}",), arguments)
 
 
 def read_type(walker: TypedWalker, node: Node | None, depth: int = 0) -> TypeRef:
@@ -45,10 +40,6 @@ def with_dimensions(type: TypeRef, node: Node) -> TypeRef:
     return type
 
 
-def _type_as_value(walker: TypedWalker, node: Node) -> int:
-    return walker.emit("type", types=(walker.written_type(node),))
-
-
 def _annotation(walker: TypedWalker, node: Node) -> int:
     walker.written_type(node.child_by_field_name("name"))
     walker.visit_field(node, "arguments")
@@ -60,10 +51,10 @@ def _element_value_pair(walker: TypedWalker, node: Node) -> int:
 
 
 HANDLERS: dict[str, Handler] = {
-    "type_identifier": _type_as_value,
-    "generic_type": _type_as_value,
-    "scoped_type_identifier": _type_as_value,
-    "array_type": _type_as_value,
+    "type_identifier": type_as_value,
+    "generic_type": type_as_value,
+    "scoped_type_identifier": type_as_value,
+    "array_type": type_as_value,
     "annotation": _annotation,
     "marker_annotation": _annotation,
     "element_value_pair": _element_value_pair,

@@ -40,23 +40,14 @@ class KotlinLinker(Linker):
         self._used: dict[str, dict[str, None]] = {}
 
     def link_overrides(self, method: Member, line: int) -> None:
-        rules, source = self.rules, symbol_id(self.path, method.definition)
-        owner = rules.self_type(Place(self.path, method.scope))
-        found = Found(method, self.path, owner)
+        rules = self.rules
+        found = Found(method, self.path, rules.self_type(Place(self.path, method.scope)))
         if method.scope.owner:
             above = list(rules.overridden(found))
         else:
             namesakes = names.members_of_package(rules, method.scope.namespace, method.name)
             above = [far for far in namesakes if "expect" in far.member.flags and rules.hides(found, far)]
-        targets = rules.targets_of(above)
-        if not above and "override" in method.flags:
-            bases = [base for base in rules.bases(owner) if not base.is_same(rules.top)]
-            targets = (
-                list(filter(None, [rules.absent_member(bases[0], method.name)])) if len(bases) == 1 else []
-            )
-        for target in targets:
-            if target.id != source:
-                self.links.add(source, target, "overrides", line)
+        self.add_overrides(found, above, line)
 
     def link_use(self, index: int, expression: Expression) -> None:
         value = self.evaluator.value(index)

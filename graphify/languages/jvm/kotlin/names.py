@@ -48,16 +48,8 @@ def step(rules: Rules, path: str, outer: Type, name: str) -> Type:
         outer = rules.unalias(outer)
         name = "Entry" if (outer.name, name) == ("java.util.Map", "MutableEntry") else name
         return java.nested_type(rules, outer, name) or java.absent_nested(rules, outer, name) or UNKNOWN
-    if known := type_in_package(rules, path, outer.name, name):
-        return known
-    if not name[:1].isupper() or not outer.name:
-        return Type("namespace", within(outer.name, name))
-    folder = java.folder_of(rules, path, outer.name)
-    return (
-        Type("outside", within(outer.name, name))
-        if folder is None
-        else java.missing_type(rules, folder, name, ".kt")
-    )
+    known = type_in_package(rules, path, outer.name, name)
+    return known or java.absent_in_package(rules, path, outer.name, name, ".kt")
 
 
 def type_in_package(rules: Rules, path: str, package: str, name: str) -> Type | None:

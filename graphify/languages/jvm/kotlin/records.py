@@ -59,8 +59,4 @@ def local_holder(definition: str) -> str:
     return f"local:{definition}"
 
 
-def java_lang(name: str, *arguments: TypeRef) -> TypeRef:
-    return TypeRef("outside", (f"java.lang.{name}",), arguments)
-
-
 UNIT = TypeRef("outside", ("kotlin.Unit",))

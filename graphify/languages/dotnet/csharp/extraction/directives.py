@@ -8,13 +8,13 @@ import re
 from typing import NamedTuple
 
 from graphify.toolkit.fingerprint import Span
+from graphify.toolkit.rewriting import blank
 
 LEXEMES = (
     rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|(?P<raw>"{3,}+)[\s\S]*?(?:(?P=raw)|\Z)|@\$?"(?:[^"]|"")*+"|'
     rb'"(?:\\.|[^"\\\n])*+"|' + rb"'(?:\\.[0-9a-fA-F]*|[^'\\\n]{1,4})'"
 )
 _DIRECTIVE = rb"(?m:^)[ \t]*#[ \t]*(?P<word>[a-z]*)(?P<rest>[^\n]*)"
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 class _Branch(NamedTuple):
@@ -32,11 +32,11 @@ def resolve(source: bytes) -> tuple[bytes, list[Span]]:
     removed: list[Span] = []
     groups: list[list[_Branch]] = []
     for match in re.finditer(LEXEMES + b"|" + _DIRECTIVE, source):
-        _blank(code, match.span())
+        blank(code, *match.span())
         word = match["word"]
         if word is None:
             continue
-        _blank(kept, match.span())
+        blank(kept, *match.span())
         if word in (b"if", b"elif", b"else", b"endif", b"define", b"undef"):
             removed.append((match.start(), match.start("rest") + len(match["rest"].partition(b"//")[0])))
         if word == b"if":
@@ -48,13 +48,9 @@ def resolve(source: bytes) -> tuple[bytes, list[Span]]:
         elif groups and word == b"endif":
             for branch in _dropped(groups.pop(), code):
                 removed.append((branch.start, branch.end))
-                _blank(kept, removed[-1])
-                _blank(code, removed[-1])
+                blank(kept, *removed[-1])
+                blank(code, *removed[-1])
     return bytes(kept), removed
-
-
-def _blank(text: bytearray, span: Span) -> None:
-    text[span[0] : span[1]] = text[span[0] : span[1]].translate(_SPACES)
 
 
 def _dropped(branches: list[_Branch], code: bytearray) -> list[_Branch]:

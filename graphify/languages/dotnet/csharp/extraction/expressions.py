@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from graphify.toolkit.typed.handlers import type_as_value
 from graphify.toolkit.typed.records import ARRAY, NOTHING, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import (
     COMPARISONS,
@@ -15,7 +16,7 @@ from graphify.toolkit.walker import children, visit_children
 from .. import records
 from ..records import ARGUMENT, BOOLEAN, BY_REFERENCE, EITHER, INDEXER, PRESENT, TUPLE, system
 from .patterns import match_pattern
-from .types import child, name_of, type_arguments, type_as_value
+from .types import child, name_of, type_arguments
 from .walker import CSharpWalker
 
 _INTEGERS = {"l": "Int64", "u": "UInt32", "ul": "UInt64", "lu": "UInt64"}

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from graphify.toolkit.typed import recorder as typed
 from graphify.toolkit.typed.recorder import TypedRecorder
 from graphify.toolkit.typed.records import TypeRef
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
-from graphify.toolkit.walker import children, first_child
+from graphify.toolkit.walker import ancestors, children, first_child
 
 from ..records import ATTRIBUTE
 from .types import child
@@ -106,10 +106,7 @@ def _parameter_names(recorder: TypedRecorder, function: Node) -> list[str]:
 
 
 def _above(node: Node) -> Iterator[Node]:
-    for _ in range(_MAX_DISTANCE):
-        if (parent := node.parent) is None:
-            return
-        yield (node := parent)
+    return islice(ancestors(node), _MAX_DISTANCE)
 
 
 def _identifier(recorder: CSharpRecorder, spot: Spot) -> Term:

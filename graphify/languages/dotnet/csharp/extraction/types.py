@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from graphify.toolkit.typed.handlers import is_too_deep
+from graphify.toolkit.typed.handlers import is_too_deep, type_as_value
 from graphify.toolkit.typed.records import ARRAY, UNWRITTEN, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import (
     Handler,
@@ -70,10 +70,6 @@ def read_type(walker: TypedWalker, node: Node | None, depth: int = 0) -> TypeRef
     if parts in ([], ["var"], ["dynamic"]) or not all(parts):
         return UNWRITTEN
     return walker.named_type(parts, type_arguments(walker, walker.dotted(node)[-1], depth))
-
-
-def type_as_value(walker: TypedWalker, node: Node) -> int:
-    return walker.emit("type", types=(walker.written_type(node),))
 
 
 def _alias_qualified_name(walker: TypedWalker, node: Node) -> int:

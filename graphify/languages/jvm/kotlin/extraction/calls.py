@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphify.languages.jvm.kotlin.records import IT, TRAILING, UNLISTED
+from graphify.toolkit.typed.handlers import type_as_value
 from graphify.toolkit.typed.records import NOTHING, Operation, TypeRef
 from graphify.toolkit.typed.walker import Handler
 from graphify.toolkit.walker import children, first_child
@@ -151,7 +152,7 @@ def reference(walker: KotlinWalker, node: Node) -> int:
     """Reads `::f`, `a::f` and `A::class`."""
     first, name = node.children[0], node.children[-1]
     if first.type in ("user_type", "nullable_type"):
-        receiver = walker.emit("type", types=(walker.written_type(first),))
+        receiver = type_as_value(walker, first)
     else:
         receiver = walker.as_receiver(walker.visit(without_sign(first))) if first.is_named else NOTHING
     if walker.text(name) == "class":

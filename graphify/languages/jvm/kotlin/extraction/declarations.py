@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 from tree_sitter import Node
 
-from graphify.languages.jvm.kotlin.records import COMPANION, SCRIPT, java_lang
-from graphify.languages.jvm.records import FACADE, KOTLIN, KOTLIN_ONLY
+from graphify.languages.jvm.kotlin.records import COMPANION, SCRIPT
+from graphify.languages.jvm.records import FACADE, KOTLIN, KOTLIN_ONLY, java_lang
 from graphify.toolkit.typed.records import (
     ARRAY,
     CONSTRUCTOR,

@@ -4,7 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from graphify.languages.jvm.kotlin.records import ASSIGNED, EITHER, NEVER, SPREAD, THIS, java_lang
+from graphify.languages.jvm.kotlin.records import ASSIGNED, EITHER, NEVER, SPREAD, THIS
+from graphify.languages.jvm.records import java_lang
 from graphify.toolkit.typed.handlers import first_value, last_value
 from graphify.toolkit.typed.records import NOTHING, TypeRef
 from graphify.toolkit.typed.walker import Handler

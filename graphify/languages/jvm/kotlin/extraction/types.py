@@ -6,7 +6,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from graphify.languages.jvm.kotlin.records import EXTENSION_FUNCTION, java_lang
+from graphify.languages.jvm.kotlin.records import EXTENSION_FUNCTION
+from graphify.languages.jvm.records import java_lang
 from graphify.toolkit.typed.handlers import bind_type_variables, is_too_deep
 from graphify.toolkit.typed.records import FUNCTION, UNWRITTEN, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import TypedWalker
