@@ -4,7 +4,7 @@ They are UTF-8 whatever the locale, with other bytes carried as surrogates.
 """
 
 import posixpath
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 
@@ -48,6 +48,15 @@ def nearest_holding(path: str, is_file: Callable[[str], bool], *names: str) -> s
             if is_file(child(folder, entry)):
                 return folder
     return None
+
+
+def closest(path: str, others: Sequence[str]) -> list[str]:
+    """Returns those of `others` that share the most folders with `path`, in their order."""
+    for folder in ancestors(path):
+        prefix = child(folder, "")
+        if below := [other for other in others if other.startswith(prefix)]:
+            return below
+    return []
 
 
 def join(folder: str, relative: str) -> str:

@@ -17,6 +17,11 @@ def blank(text: bytearray, start: int, end: int) -> None:
     text[start:end] = text[start:end].translate(_SPACES)
 
 
+def emptied(source: bytes, lexemes: bytes) -> bytes:
+    """Returns a source with spaces for its comments and inside its literals. See `Rewrite` for `lexemes`."""
+    return re.sub(lexemes, _emptied_lexeme, source)
+
+
 def bracket_ends(code: bytes) -> dict[int, int]:
     """Maps the offset of each opening bracket to the offset after the one that closes it."""
     ends: dict[int, int] = {}
@@ -35,7 +40,7 @@ class Rewrite:
     def __init__(self, source: bytes, lexemes: bytes) -> None:
         """`lexemes` matches each comment, as group 1, and each literal. `code` has those emptied."""
         self.text = bytearray(source)
-        self.code = re.sub(lexemes, _emptied, source)
+        self.code = emptied(source, lexemes)
 
     @cached_property
     def ends(self) -> dict[int, int]:
@@ -51,5 +56,6 @@ class Rewrite:
             self.replace(*match.span(1), new)
 
 
-def _emptied(lexeme: re.Match[bytes]) -> bytes:
-    return spaces(lexeme[0]) if lexeme[1] else b'"' + spaces(lexeme[0][1:-1]) + b'"'
+def _emptied_lexeme(lexeme: re.Match[bytes]) -> bytes:
+    blanks = lexeme[0].translate(_SPACES)
+    return blanks if lexeme[1] else b'"' + blanks[1:-1] + b'"'

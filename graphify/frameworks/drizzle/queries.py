@@ -7,8 +7,8 @@ from graphify.frameworks.drizzle import CLAUSES, FINDS, READS, SETTERS, WRITES
 from graphify.frameworks.drizzle.tables import model_in, model_of, models_named
 from graphify.model.code import UNKNOWN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
+from graphify.model.paths import closest
 from graphify.toolkit.orm.object_queries import Model, Option, Query
-from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.web.script_servers.handlers import passed
 
 _OPTIONS = dict.fromkeys(("columns", "with"), Option("reads", nests_options=True))

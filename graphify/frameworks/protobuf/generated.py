@@ -10,7 +10,7 @@ from graphify.languages.protobuf.records import EVERY_FILE, qualified
 from graphify.languages.protobuf.schemas import header_of, names_in, nearest
 from graphify.model import ids
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.typed.nearness import closest
+from graphify.model.paths import closest
 
 from .generators import GENERATORS, Role
 

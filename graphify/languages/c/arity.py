@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from graphify.model.ids import symbol_id
 from graphify.model.links import Misfit
 from graphify.toolkit.typed.evaluate import Evaluator
-from graphify.toolkit.typed.records import CONSTRUCTOR, NOTHING, Expression
+from graphify.toolkit.typed.records import CONSTRUCTOR, NOTHING, Expression, argument_counts
 from graphify.toolkit.typed.types import NO, Found, Type
 
 from .records import (
@@ -131,8 +131,7 @@ def _counts(found: Found) -> tuple[int, int | None]:
     formals = found.member.parameters
     if formals is None or UNCOUNTABLE in found.member.flags:
         return 0, None
-    fewest = sum(not (each.optional or each.variadic) for each in formals)
-    return fewest, None if any(each.variadic for each in formals) else len(formals)
+    return argument_counts(formals)
 
 
 def _fits_none(declared: Sequence[Found], count: int) -> bool:

@@ -7,6 +7,8 @@ other, and otherwise the first.
 import re
 from typing import NamedTuple
 
+from graphify.toolkit.rewriting import blank, emptied
+
 from .records import Include
 
 # A comment, which alone has a group 1, or a literal. A quote after a digit separates digits.
@@ -19,7 +21,6 @@ LEXEMES = (
 )
 # The number of bytes before an `#if` in which a `do` is looked for.
 _LOOK_BACK = 500
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _REST_OF_LINE = rb"(?:[^\n\\]++|\\(?:[ \t]*\n)?)*+"
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)(%b)" % _REST_OF_LINE
 _INCLUDE = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
@@ -56,16 +57,6 @@ class _Branch(NamedTuple):
     is_for_cpp: bool
 
 
-def blank(text: bytearray, start: int, end: int) -> None:
-    """Replaces a stretch of text by spaces, and keeps its line breaks."""
-    text[start:end] = text[start:end].translate(_SPACES)
-
-
-def _blank_lexeme(lexeme: re.Match[bytes]) -> bytes:
-    spaces = lexeme[0].translate(_SPACES)
-    return spaces if lexeme[1] else b'"' + spaces[1:-1] + b'"'
-
-
 class Preprocessed:
     """A source with its directives blanked, and the includes and macros that they held."""
 
@@ -73,7 +64,7 @@ class Preprocessed:
         # The text that the parser reads.
         self.text = bytearray(source)
         # The same text with its comments blanked and its literals emptied, for searching.
-        self.code = bytearray(re.sub(LEXEMES, _blank_lexeme, source))
+        self.code = bytearray(emptied(source, LEXEMES))
         # Each include comes with its offset.
         self.includes: list[tuple[Include, int]] = []
         self.macros: list[Macro] = []

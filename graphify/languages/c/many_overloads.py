@@ -6,42 +6,36 @@ a function need not be in a type. An overload is left out only where `operators.
 
 from collections.abc import Sequence
 
-from graphify.toolkit.typed.many_overloads import ALWAYS, FEW, OverloadTable, type_key
+from graphify.toolkit.typed.many_overloads import (
+    ALWAYS,
+    FEW,
+    OverloadTable,
+    filed_by_parameter,
+    narrowed,
+    type_key,
+)
 from graphify.toolkit.typed.records import Member
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import Found, Type
 
 from .operators import implicit_sources, is_pointer, may_convert
 
-# The key of the position of the parameter that the overloads are filed by.
-_POSITION = "<position>"
-
 
 def file_overloads(rules: Rules, path: str, holder: str, name: str) -> dict[str, tuple[int, ...]]:
     """Files the positions in `Index.members` under the type of the parameter that best tells them apart."""
     keys = [_parameter_keys(rules, Found(each, path)) for each in rules.index.members(path, holder, name)]
-    positions = sorted({at for each in keys for at in each})
-    position = max(positions, key=lambda at: len({each.get(at, ALWAYS) for each in keys}), default=0)
     # The first always stays, since a scope that has the name hides those around it.
-    table = {_POSITION: [position], ALWAYS: [0]}
-    for at, each in enumerate(keys[1:], 1):
-        table.setdefault(each.get(position, ALWAYS), []).append(at)
-    return {key: tuple(value) for key, value in table.items()}
+    return filed_by_parameter(keys, always=(0,))
 
 
 def narrowed_overloads(
     rules: Rules, table: OverloadTable, arguments: Sequence[Type], path: str, holder: str, name: str
 ) -> Sequence[Member]:
     """Returns `Index.members`, less many that the arguments surely do not fit."""
-    members, about = rules.index.members(path, holder, name), (path, holder, name)
+    members = rules.index.members(path, holder, name)
     if len(members) <= FEW or not arguments:
         return members
-    position = rules.lookup.derived(table, about, _POSITION)
-    keys = _keys_fitting(rules, arguments[position[0]]) if position and position[0] < len(arguments) else None
-    if keys is None:
-        return members
-    kept = sorted(at for key in keys for at in rules.lookup.derived(table, about, key) or ())
-    return [members[at] for at in kept if at < len(members)]
+    return narrowed(rules, table, (path, holder, name), members, arguments, _keys_fitting)
 
 
 def _parameter_keys(rules: Rules, found: Found) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from graphify.toolkit.typed.nearness import closest
+from graphify.model.paths import closest
 from graphify.toolkit.typed.records import WILDCARD, Member, Scope, TypeRef
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, declared

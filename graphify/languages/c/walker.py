@@ -6,6 +6,7 @@ from bisect import bisect_right
 from tree_sitter import Node
 
 from graphify.model.facts import DefinitionKind
+from graphify.model.text import line_starts
 from graphify.toolkit.typed.handlers import is_too_deep
 from graphify.toolkit.typed.records import UNWRITTEN, Import, Member, TypeRef, builtin_ref
 from graphify.toolkit.typed.walker import Grammar, TypedWalker
@@ -36,7 +37,7 @@ class CWalker(TypedWalker):
         self.attributes = attributes
         self.macro_heads = blanked.heads
         self.open_bodies = blanked.open_bodies
-        self.line_starts = [0, *(each.end() for each in re.finditer(b"\n", source))]
+        self.line_starts = line_starts(source)
 
         self.in_function = False
         self.in_unnamed_namespace = False

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import msgpack
 
 from graphify.model.lookup import Lookup
+from graphify.model.paths import closest
 from graphify.toolkit.typed.interface import namespace_of
-from graphify.toolkit.typed.nearness import closest
 
 from .records import FACADE, KOTLIN
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from graphify.model import ids, paths
 from graphify.model.lookup import Lookup
 from graphify.toolkit.typed.interface import Index
-from graphify.toolkit.typed.nearness import closest
 from graphify.toolkit.typed.records import within
 from graphify.toolkit.typed.types import UNKNOWN, Found, Place, Type, declared
 
@@ -38,7 +37,7 @@ def _meant(lookup: Lookup, path: str, declarers: Sequence[str], parts: tuple[str
     if len(files) == 1 or path in files:
         return files if len(files) == 1 else [path]
     homes = set(autoload_paths(lookup, parts))
-    return closest(path, [one for one in files if one in homes or is_in_classmap(lookup, one)] or files)
+    return paths.closest(path, [one for one in files if one in homes or is_in_classmap(lookup, one)] or files)
 
 
 def find_global(index: Index, place: Place, holder: str, name: str) -> list[Found]:
@@ -47,7 +46,7 @@ def find_global(index: Index, place: Place, holder: str, name: str) -> list[Foun
         key = qualified.lower() if holder == FUNCTIONS else constant_key(qualified)
         if found := index.members_anywhere(holder, key):
             files = [path for path, _ in found]
-            near = [place.path] if place.path in files else closest(place.path, files)
+            near = [place.path] if place.path in files else paths.closest(place.path, files)
             return [Found(member, path) for path, member in found if path in near]
     return []
 

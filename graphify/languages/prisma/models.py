@@ -5,9 +5,9 @@ from msgspec.msgpack import Decoder
 from graphify.languages.prisma.records import Block, key_of
 from graphify.model.code import Symbol
 from graphify.model.lookup import Lookup
+from graphify.model.paths import closest
 from graphify.toolkit.orm.object_queries import Field, Model
 from graphify.toolkit.orm.tables import table_name
-from graphify.toolkit.typed.nearness import closest
 
 _BLOCK = Decoder(Block)
 _SCALARS = (

@@ -6,7 +6,6 @@ from msgspec.msgpack import Decoder
 
 from graphify.model import paths
 from graphify.model.lookup import Lookup
-from graphify.toolkit.typed.nearness import closest
 
 from .records import HEADER, NAMES, RPCS, TYPE, Header, Names
 
@@ -32,7 +31,7 @@ def has_type(lookup: Lookup, path: str, name: str) -> bool:
 def nearest(user: str, copies: Iterable[str]) -> str:
     """Chooses the copy of a file that shares the most folders with `user`, or in a tie the least deep."""
     candidates = sorted(set(copies))
-    near = closest(user, candidates)
+    near = paths.closest(user, candidates)
     return near[0] if len(near) == 1 else min(candidates, key=lambda one: one.count("/"), default="")
 
 

@@ -10,7 +10,6 @@ from msgspec.msgpack import Decoder
 
 from graphify.model import paths
 from graphify.model.lookup import DerivedTable, Lookup, derived_table
-from graphify.toolkit.typed.nearness import closest
 
 from .records import HEADS, PATCHES, WRITTEN, Head, declared, label_of
 
@@ -154,7 +153,7 @@ def nearest(path: str, candidates: Sequence[T], path_of: Callable[[T], str]) -> 
     rivals = [one for one in candidates if not is_test_code(path_of(one))]
     if not rivals and is_test_code(path):
         rivals = list(candidates)
-    near = set(closest(path, list(map(path_of, rivals))))
+    near = set(paths.closest(path, list(map(path_of, rivals))))
     return [one for one in rivals if path_of(one) in near]
 
 

@@ -1,5 +1,6 @@
 """Declarations and code as written, before any name is resolved."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -109,6 +110,12 @@ class Formal(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True)
     variadic: bool = False
     # The name is kept only where a call can use it, so that renaming does not relink the callers.
     name: str = ""
+
+
+def argument_counts(formals: Sequence[Formal]) -> tuple[int, int | None]:
+    """Returns the fewest and the most arguments that fit. None stands for any number."""
+    fewest = sum(not (one.optional or one.variadic) for one in formals)
+    return fewest, None if any(one.variadic for one in formals) else len(formals)
 
 
 class Member(Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model import ids, urls
 from graphify.model.code import HOLE, OPEN, Expression, Invocation, SourceFile
 from graphify.model.links import Links
-from graphify.toolkit.typed.nearness import closest
+from graphify.model.paths import closest
 from graphify.toolkit.web import routes
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphify.model.lookup import Lookup, derived_table
-from graphify.toolkit.typed.nearness import closest
+from graphify.model.paths import closest
 from graphify.toolkit.typed.records import TypeDeclaration
 from graphify.toolkit.typed.rules import Rules
 from graphify.toolkit.typed.types import UNKNOWN, Type, declared

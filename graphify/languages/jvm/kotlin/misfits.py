@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from graphify.model.ids import symbol_id
 from graphify.model.links import Misfit
-from graphify.toolkit.typed.records import Formal
+from graphify.toolkit.typed.records import Formal, argument_counts
 from graphify.toolkit.typed.types import UNKNOWN, Found
 
 from .overloads import Passed, choose, slots_of
@@ -26,7 +26,7 @@ def misfit_among(
         ]
         if functions:
             closest = min(functions, key=lambda one: abs(len(_formals(one)) - len(passed.types)))
-            counts = tuple(dict.fromkeys([_counts(_formals(one)) for one in functions]))
+            counts = tuple(dict.fromkeys([argument_counts(_formals(one)) for one in functions]))
             problem = "" if functions[1:] and not passed.keywords else _problem(_formals(closest), passed)
             return Misfit(symbol_id(closest.path, closest.member.definition), counts, problem=problem)
     return None
@@ -34,11 +34,6 @@ def misfit_among(
 
 def _formals(function: Found) -> Sequence[Formal]:
     return function.member.parameters or ()
-
-
-def _counts(formals: Sequence[Formal]) -> tuple[int, int | None]:
-    fewest = sum(not (one.optional or one.variadic) for one in formals)
-    return fewest, None if any(one.variadic for one in formals) else len(formals)
 
 
 def _problem(formals: Sequence[Formal], passed: Passed) -> str:
