@@ -61,6 +61,18 @@ def project(tmp_path):
     return Project(tmp_path / "project")
 
 
+@pytest.fixture(scope="session")
+def built_project(tmp_path_factory):
+    """Makes a project of some files, for a fixture that several tests share and none changes."""
+
+    def build(files):
+        made = Project(tmp_path_factory.mktemp("built"))
+        made.write(files)
+        return made
+
+    return build
+
+
 @pytest.fixture
 def repo(tmp_path):
     """A git repository with no commit yet."""

@@ -130,6 +130,9 @@ class Project:
         ]
         return found
 
+    def placeholders(self):
+        return {id for id, node in self.nodes.items() if node["kind"] == "placeholder"}
+
     def calls(self, path):
         with Store.read(self.output) as store:
             return store.call_sites(path)
@@ -140,6 +143,10 @@ class Project:
 
     def faults(self, path):
         return self.sites(path).faults
+
+    def entry_points(self, path):
+        """Returns the names of the file's definitions that a framework calls unseen."""
+        return {one.id.partition("::")[2] for one in self.sites(path).entry_points}
 
     def uses(self, path):
         """Returns the targets of each name in a string that a framework resolves."""

@@ -58,7 +58,7 @@ def shown_file(file: str) -> str:
 
 def step_text(edge: Edge, cells_of: CellsOf = no_cells) -> str:
     """Returns one edge of a chain, as in `a.py:3: run calls b.py::load`."""
-    source = edge.source.partition("::")[2]
+    source = ids.qualified_name(edge.source)
     where = place(edge.file, edge.line, cells_of(edge.file))
     return f"{where}: {source}{' ' * bool(source)}{edge.relation} {edge.target}"
 

@@ -13,7 +13,7 @@ from graphify.check.references import broken_references
 from graphify.check.rules import rule_findings
 from graphify.check.silencing import silenced_findings, silencing_mistakes
 from graphify.check.unused import unused_callables
-from graphify.model.ids import file_of
+from graphify.model.ids import file_of, qualified_name
 from graphify.model.vocabulary import CALLABLES
 from graphify.revisions.graph import WholeGraph, defects
 from graphify.unseen.outlines import supplied_by_outlines, without_outlines
@@ -82,7 +82,7 @@ def _other_warnings(graph: WholeGraph) -> Iterator[Finding]:
         detail = f"tangled with {others} more" if others else ""
         yield Finding("import_cycle", name, start.file, start.line, cycle.files[0], detail, cycle.files)
     for node in unused_callables(graph):
-        yield Finding("unused_callable", node.id.partition("::")[2], node.file, node.first_line, node.id)
+        yield Finding("unused_callable", qualified_name(node.id), node.file, node.first_line, node.id)
     for problem in graph.diagnostics.problems:
         kind = "partial_file" if problem.status == "partial" else "skipped_file"
         yield Finding(

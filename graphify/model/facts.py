@@ -88,3 +88,8 @@ class Facts(Struct, array_like=True, gc=False):
             self.declares += tuple([key for key in added.declares if key not in self.declares])
             if added.body:
                 self.framework_bodies[framework] = added.body
+
+
+def definitions_by_id(path: str, facts: Facts | None) -> dict[str, Definition]:
+    """Returns the definitions of a file, and none if it has no facts."""
+    return {definition_id(path, each): each for each in facts.definitions} if facts else {}

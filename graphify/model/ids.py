@@ -73,6 +73,11 @@ def short_name(node_id: str) -> str:
     return node_id.partition("::")[2] or node_id
 
 
+def qualified_name(node_id: str) -> str:
+    """Returns the qualified name of a symbol or the name of a column, and nothing for any other node."""
+    return node_id.partition("::")[2]
+
+
 class Target(NamedTuple):
     """Where an edge ends: a node that a file owns, or a shared one that the edge keeps alive."""
 

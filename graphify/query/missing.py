@@ -12,7 +12,7 @@ from graphify.store.reader import GraphReader
 
 def module_meant(node: Node) -> str | None:
     """Returns the id of the module that a name which a package lacks may be. The graph need not have it."""
-    path, name = ids.path_of(node.id), node.id.partition("::")[2]
+    path, name = ids.path_of(node.id), ids.qualified_name(node.id)
     stem, _, suffix = paths.name(path).rpartition(".")
     if node.kind == "placeholder" and name.isidentifier() and stem == conventions_of(path).package_module:
         return ids.file_id(paths.join(paths.parent(path), f"{name}.{suffix}"))

@@ -1,10 +1,11 @@
 """One end of a range, read one file at a time."""
 
+import re
 from collections.abc import Collection
 from functools import cached_property
 
 from graphify.model import ids, paths
-from graphify.model.facts import Definition, definition_id
+from graphify.model.facts import Definition, definitions_by_id
 from graphify.model.formats import Conventions
 from graphify.model.graph import Edge, Node
 from graphify.model.ids import file_of
@@ -83,9 +84,7 @@ class Side:
     def definitions(self, path: str) -> dict[str, Definition]:
         """Returns the definitions of a file, by id."""
         if path not in self._definitions:
-            facts = self.store.facts(path)
-            listed = facts.definitions if facts else []
-            self._definitions[path] = {definition_id(path, each): each for each in listed}
+            self._definitions[path] = definitions_by_id(path, self.store.facts(path))
         return self._definitions[path]
 
     def definition(self, id: str) -> Definition | None:
@@ -95,6 +94,13 @@ class Side:
         """Returns the id of the definition or the file around a definition."""
         definition = self.definition(id)
         return ids.symbol_id(ids.path_of(id), definition.parent) if definition else file_of(id)
+
+    def rejects_misuse(self, path: str, line: int) -> bool:
+        """Tells whether an unfit use fails on a line. JavaScript allows one, and a test may expect it."""
+        conventions = self.conventions(path)
+        marker = conventions.expects_error
+        is_expected = marker and any(re.search(marker, self.line(path, at)) for at in (line - 1, line))
+        return not is_expected and self.language(path) not in conventions.unchecked_calls
 
     def holder(self, path: str, line: int) -> str:
         """Returns the id of the innermost definition around a line, or else of the file."""

@@ -58,13 +58,11 @@ class HiddenCallers:
 
     def definition(self, node_id: str) -> "Definition | None":
         """Returns what extraction learned of a definition."""
-        from graphify.model.facts import definition_id
+        from graphify.model.facts import definitions_by_id
 
         path = ids.path_of(node_id)
         if path not in self._definitions:
-            facts = self._graph.store.facts(path)
-            found = facts.definitions if facts else []
-            self._definitions[path] = {definition_id(path, each): each for each in found}
+            self._definitions[path] = definitions_by_id(path, self._graph.store.facts(path))
         return self._definitions[path].get(node_id)
 
     def _decorators(self, node: Node) -> list[HiddenCaller]:

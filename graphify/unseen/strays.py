@@ -46,7 +46,7 @@ def _names_in(stray: str) -> list[str]:
     if not ids.path_of(stray):
         return re.split(r"[:/]", stray)[-1].split(".")
     module = paths.name(ids.file_of(stray)).partition(".")[0]
-    return [module, *stray.partition("::")[2].partition("(")[0].split(".")]
+    return [module, *ids.qualified_name(stray).partition("(")[0].split(".")]
 
 
 def _manifests(graph: GraphReader, read: Reader, usage: Usage) -> str:

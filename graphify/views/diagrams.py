@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphify.model.graph import Edge, Node
-from graphify.model.ids import file_of
+from graphify.model.ids import file_of, qualified_name
 from graphify.model.printing import printable
 from graphify.views.excerpt import Excerpt
 
@@ -64,7 +64,7 @@ def _label(node: Node) -> list[str]:
     """Returns the lines of a node's label. A definition has its name above its file."""
     if not node.line or file_of(node.id) == node.id:
         return [node.file if node.line else node.label if node.kind == "external" else node.id]
-    return [node.label if node.kind == "section" else node.id.partition("::")[2], node.file]
+    return [node.label if node.kind == "section" else qualified_name(node.id), node.file]
 
 
 def _clipped(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from graphify.check.findings import Finding
 from graphify.model.cells import CellsOf, no_cells
-from graphify.model.ids import short_name
+from graphify.model.ids import qualified_name, short_name
 from graphify.model.printing import code_span, counted
 from graphify.query.layout import Layout
 from graphify.query.routes import ListedRoute
@@ -85,7 +85,7 @@ def _community(community: Community) -> str:
 
 
 def _hub(layout: Layout, hub: Hub) -> str:
-    name = hub.id.partition("::")[2]
+    name = qualified_name(hub.id)
     place = code_span(layout.place(hub.file, hub.line))
     what = f"{hub.kind} {code_span(name)} at {place}" if name else code_span(hub.file)
     tests = f", and {counted(hub.tests, 'test file')}" if hub.tests else ""

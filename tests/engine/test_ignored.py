@@ -2,11 +2,6 @@
 
 import pytest
 
-
-def placeholders(project):
-    return {id for id, node in project.nodes.items() if node["kind"] == "placeholder"}
-
-
 IMPORTS = {
     "python": (
         "*_pb2.py\nlocal_settings.py\nmade/\n",
@@ -70,12 +65,12 @@ IMPORTS = {
 def test_an_ignored_import_is_missing_only_without_the_rule(project, language):
     rules, files = IMPORTS[language]
     project.write(files)
-    assert placeholders(project)
+    assert project.placeholders()
     project.write({".gitignore": rules})
-    assert placeholders(project) == set()
+    assert project.placeholders() == set()
     assert [path for path in project.nodes if path.endswith(".py") and project.faults(path)] == []
     project.write({".gitignore": "other\n*.cgo1.go\n_testmain.go\n"})
-    assert placeholders(project)
+    assert project.placeholders()
 
 
 def test_the_working_tree_a_revision_and_a_snapshot_agree(repo, tmp_path):
@@ -99,7 +94,7 @@ def test_a_broad_rule_does_not_hide_what_is_missing(repo):
         from .build import run
     """)
     repo.write({".gitignore": "*.js\n*.d.ts\nlib/\nbuild/\n*.so\n"})
-    assert placeholders(repo) >= {"src/gone", "src/lost.js", "src/lib/absent", "pkg/build.py"}
+    assert repo.placeholders() >= {"src/gone", "src/lost.js", "src/lib/absent", "pkg/build.py"}
 
 
 def test_a_tracked_init_does_not_overrule_an_ignored_folder(repo):
@@ -112,7 +107,7 @@ def test_what_lies_in_a_submodule_or_behind_a_link_is_not_missing(project):
     project.put({"app.js": "import './deps/x/a.js'\nimport './linked/b.js'\nimport './deps/c.js'\n"})
     (project.root / "linked").symlink_to("elsewhere")
     project.write({".gitmodules": '[submodule "x"]\n\tpath = deps/x\n\turl = ../x\n'})
-    assert placeholders(project) == {"deps/c.js"}
+    assert project.placeholders() == {"deps/c.js"}
 
 
 def test_ignore_files_are_read_only_for_what_is_not_found(project):

@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from tests.scenario import Project
-
 PAGE = "src/order.html"
 SHOP = """
 #- package.json
@@ -122,10 +120,8 @@ export default [{ path: 'people', component: Users }]
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("shop"))
-    project.write(SHOP)
-    return project
+def shop(built_project):
+    return built_project(SHOP)
 
 
 def names_at(project, path, line):

@@ -1,7 +1,5 @@
 """Django's settings and the code that they name, requests' users, commands and signals."""
 
-from graphify.store.database import Store
-
 SPLIT = """
     #- manage.py
     import os
@@ -41,11 +39,6 @@ SPLIT = """
 """
 
 
-def entry_points(project, path):
-    with Store.read(project.output) as store:
-        return {one.id.partition("::")[2] for one in store.sites(path).entry_points}
-
-
 def test_settings_refer_to_the_code_that_they_name(project):
     project.write(SPLIT)
     base = "site_/settings/base.py"
@@ -53,10 +46,10 @@ def test_settings_refer_to_the_code_that_they_name(project):
     assert project.targets(f"{base}::LOGGING") == {"shop/guard.py::Mail"}
     assert project.targets(f"{base}::AUTH_USER_MODEL") == {"shop/models.py::Customer"}
     assert "site_/settings/dev.py" in project.targets("manage.py", "references")
-    assert entry_points(project, "shop/apps.py") == {"Shop.ready"}
-    assert entry_points(project, "shop/guard.py") == {"Guard.process_view"}
+    assert project.entry_points("shop/apps.py") == {"Shop.ready"}
+    assert project.entry_points("shop/guard.py") == {"Guard.process_view"}
     project.edit("site_/settings/dev.py", "shop.guard.Guard", "other.Guard")
-    assert entry_points(project, "shop/guard.py") == set()
+    assert project.entry_points("shop/guard.py") == set()
 
 
 def test_a_setting_is_each_variable_that_may_give_it(project):
@@ -155,7 +148,7 @@ def test_call_command_calls_the_command(project):
     assert {f"{path}::Command.handle", "shop/base.py::Base.add_arguments"} < project.targets(
         "job.py::nightly", "calls"
     )
-    assert entry_points(project, path) == {"Command", "Command.handle"}
+    assert project.entry_points(path) == {"Command", "Command.handle"}
     project.move(path, "shop/prune.py")
     assert project.targets("job.py::nightly") == {"ext:python:django.core.management.call_command"}
 
@@ -194,7 +187,7 @@ def test_a_signal_reaches_the_receivers_for_its_sender(project):
 
     of_items = {("save", "on_item"), ("clear", "on_item"), ("create", "on_order")}
     assert deliveries() == {*of_items, ("pay", "on_paid")}
-    assert entry_points(project, "receivers.py") == {"on_item", "on_order", "on_paid"}
+    assert project.entry_points("receivers.py") == {"on_item", "on_order", "on_paid"}
     project.edit("receivers.py", "connect(on_paid)", "connect(on_paid, sender=Item)")
     assert deliveries() == of_items
 

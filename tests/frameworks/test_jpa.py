@@ -2,8 +2,6 @@
 
 import pytest
 
-from tests.scenario import Project
-
 ZOO = '''
     #- Base.java
     import jakarta.persistence.*;
@@ -58,10 +56,8 @@ ZOO = '''
 
 
 @pytest.fixture(scope="module")
-def zoo(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("zoo"))
-    project.write(ZOO)
-    return project
+def zoo(built_project):
+    return built_project(ZOO)
 
 
 def stored(project, source, relation):

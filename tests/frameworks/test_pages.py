@@ -1,10 +1,6 @@
 """The pages, handlers and entry points of Next.js, Nuxt, SvelteKit, React Router and Vue Router."""
 
 
-def entry_points(project, path):
-    return {one.id.partition("::")[2] for one in project.sites(path).entry_points}
-
-
 def reached(project, route):
     (node,) = [id for id in project.nodes if id.endswith(f"::{route}")]
     return project.targets(node, "calls")
@@ -77,8 +73,8 @@ def test_nextjs(project):
     assert "web/src/middleware.ts::middleware" in reached(project, "ANY /api/ping")
     assert project.nodes[f"{page}::GET /items/{{}}"]["source_location"] == "L3"
     assert "web/src/app/actions.ts::save" in project.targets(f"{page}::Item", "calls")
-    assert entry_points(project, "web/src/app/actions.ts") == {"save"}
-    assert entry_points(project, "web/src/pages/old/index.tsx") == {"Old", "getServerSideProps"}
+    assert project.entry_points("web/src/app/actions.ts") == {"save"}
+    assert project.entry_points("web/src/pages/old/index.tsx") == {"Old", "getServerSideProps"}
     assert "web/src/Chart.tsx::Drawing" in project.targets("web/src/Menu.tsx::Chart", "calls")
     assert project.uses("web/src/Menu.tsx") == {
         "GET /old": {"web/src/pages/old/index.tsx::GET /old"},
@@ -191,7 +187,7 @@ def test_sveltekit(project):
         "src/routes/(app)/+layout.svelte",
     }
     assert reached(project, "GET /bare") == everywhere | {"src/routes/(app)/bare/+page@.svelte"}
-    assert entry_points(project, "src/params/hex.ts") == {"match"}
+    assert project.entry_points("src/params/hex.ts") == {"match"}
     assert all(project.uses(f"{notes}/+page.server.ts")["GET /bare"])
 
 

@@ -258,10 +258,8 @@ test('by a fixture', ({ request }) => request.get('/api/tags')) //> GET /api/tag
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("clients"))
-    project.write(SERVER + CLIENTS)
-    return project
+def built(built_project):
+    return built_project(SERVER + CLIENTS)
 
 
 def _requests(project, path):

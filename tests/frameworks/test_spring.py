@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scenario import Project, split_files
+from tests.scenario import split_files
 
 MAIN, TEST, PAGES = "src/main/java/zoo", "src/test/java/zoo", "src/main/resources/templates"
 WEB = "import org.springframework.web.bind.annotation.*; import org.springframework.stereotype.*;"
@@ -149,10 +149,8 @@ ZOO = f"""
 
 
 @pytest.fixture(scope="module")
-def zoo(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("zoo"))
-    project.write(ZOO)
-    return project
+def zoo(built_project):
+    return built_project(ZOO)
 
 
 def added(project, source, relation):

@@ -2,8 +2,6 @@
 
 import pytest
 
-from graphify.store.database import Store
-
 BASES = """
     #- base.py
     from flask_sqlalchemy import SQLAlchemy
@@ -142,8 +140,7 @@ def test_what_sqlalchemy_calls_is_an_entry_point(project):
     event.listen(User, "after_insert", log)
     """
     )
-    with Store.read(project.output) as store:
-        found = {one.id for one in store.sites("models.py").entry_points}
+    found = {one.id for one in project.sites("models.py").entry_points}
     assert found == {"models.py::User.check", "models.py::stamp", "models.py::log"}
     assert project.targets("models.py::User.name", "calls") == {"models.py::User.check"}
     assert project.targets("models.py::User", "calls") == found

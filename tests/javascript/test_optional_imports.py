@@ -1,6 +1,3 @@
-from graphify.store.database import Store
-
-
 def test_an_import_that_is_allowed_to_fail_is_not_sure_to_be_broken(project):
     project.write("""
         #- lib.ts
@@ -12,7 +9,6 @@ def test_an_import_that_is_allowed_to_fail_is_not_sure_to_be_broken(project):
         try { require("./local.js"); () => require("./deferred.js"); } catch { require("./fallback.js"); }
         try { require("./needed.js"); } finally {}
     """)
-    with Store.read(project.output) as store:
-        sites = store.sites("app.ts")
+    sites = project.sites("app.ts")
     assert sites.unsure == ["lib.ts::later", "local.js"]
     assert [fault.name for fault in sites.faults] == ["gone"]

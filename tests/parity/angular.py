@@ -2,13 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import one_of
+
 _CORE = "import { Component, Directive, Input, NgModule, Pipe, output } from '@angular/core'\n"
 _ROUTER = "import { provideRouter, RouterModule } from '@angular/router'\n"
 _PARTS = "import { Part, Shout } from './part'\n"
-
-
-def _one_of(*choices, first="", last=""):
-    return st.sampled_from([first + choice + last for choice in choices])
 
 
 _TEMPLATE = st.lists(
@@ -25,18 +23,18 @@ _TEMPLATE = st.lists(
 
 FILES = {
     **dict.fromkeys(["ng/page.html", "ng/templates/page.html"], _TEMPLATE),
-    "ng/base.ts": _one_of(
+    "ng/base.ts": one_of(
         "export class Base { @Input() label = ''; done = output<Item>() }\nexport class Item { name = '' }",
         "export class Base { @Input('title') label = '' }\nexport class Item { title = '' }",
         first=_CORE,
     ),
-    "ng/part.ts": _one_of(
+    "ng/part.ts": one_of(
         "@Pipe({ name: 'shout' }) export class Shout {}\n@Component({ selector: 'app-part' })",
         "@Pipe({ name: 'yell' }) export class Shout {}\n@Directive({ selector: '[appPart]' })",
         first=_CORE + "import { Base } from './base'\n",
         last=" export class Part extends Base {}",
     ),
-    "ng/page.ts": _one_of(
+    "ng/page.ts": one_of(
         "@Component({ templateUrl: './page.html', imports: [Part, Shout] })",
         "@Component({ templateUrl: './page.html' })",
         "@Component({ templateUrl: 'templates/page.html', imports: [Shared] })",
@@ -44,14 +42,14 @@ FILES = {
         first=_CORE + _PARTS + "import { Item } from './base'\nimport { Shared } from './shared'\n",
         last=" export class Page { item: Item; save() {} }",
     ),
-    "ng/shared.ts": _one_of(
+    "ng/shared.ts": one_of(
         "@NgModule({ declarations: [Part, Shout], exports: [Part] })",
         "@NgModule({ declarations: [Page, Part, Shout] })",
         "@NgModule({ imports: [RouterModule.forChild([{ path: 'part', component: Part }])] })",
         first=_CORE + _ROUTER + _PARTS + "import { Page } from './page'\n",
         last=" export class Shared {}",
     ),
-    "ng/main.ts": _one_of(
+    "ng/main.ts": one_of(
         "provideRouter([{ path: 'a', loadChildren: () => import('./shared').then((m) => m.Shared) }])",
         "provideRouter([{ path: 'part', loadComponent: () => import('./page').then((m) => m.Page) }])",
         first=_ROUTER,

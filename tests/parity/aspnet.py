@@ -2,13 +2,14 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 _USINGS = "using MediatR; using Microsoft.AspNetCore.Mvc; using Microsoft.EntityFrameworkCore;"
 _IMPLICIT = "<PropertyGroup><ImplicitUsings>true</ImplicitUsings></PropertyGroup>"
 
 
 def _source(head, *choices):
-    lines = st.lists(st.sampled_from(choices), min_size=2, max_size=6, unique=True)
-    return lines.map(lambda chosen: "\n".join([_USINGS, head, *chosen]))
+    return some_lines(*choices, first=f"{_USINGS}\n{head}", min_size=2, max_size=6, unique=True)
 
 
 FILES = {

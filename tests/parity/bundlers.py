@@ -1,17 +1,8 @@
 """Aliases, auto-imports, built entries, globs, platform files and pages."""
 
-from hypothesis import strategies as st
+from tests.choices import one_of, some_lines
 
-
-def _lines(*choices):
-    return st.lists(st.sampled_from(choices), max_size=5).map("\n".join)
-
-
-def _one_of(*choices):
-    return st.sampled_from(choices)
-
-
-_EXPORTS = _lines(
+_EXPORTS = some_lines(
     "export function one() { two() }",
     "export const two = () => ref(new Cart())",
     "export class Cart { add() {} }",
@@ -19,7 +10,7 @@ _EXPORTS = _lines(
     "export * from '../lib/a'",
     "document.body",
 )
-_USER = _lines(
+_USER = some_lines(
     *(
         f"import {{ one }} from '{name}'; one()"
         for name in ("@/lib/a", "~/utils/b", "x/a", "#imports", "kit")
@@ -32,33 +23,31 @@ _USER = _lines(
 )
 
 FILES = {
-    "inn/package.json": _one_of(
+    "inn/package.json": one_of(
         '{"workspaces": ["kit"], "dependencies": {"nuxt": "3", "vite": "6"}}',
         '{"workspaces": ["kit"], "dependencies": {"nuxt": "4", "expo": "52"}}',
         '{"jest": {"moduleNameMapper": {"^x/(.*)": "<rootDir>/lib/$1"}}}',
     ),
-    "inn/nuxt.config.ts": _one_of(
+    "inn/nuxt.config.ts": one_of(
         "export default {}",
         "export default defineNuxtConfig({ srcDir: 'app', extends: ['./kit'] })",
         "export default defineNuxtConfig({ imports: { dirs: ['lib'] }, alias: { x: './lib' } })",
     ),
-    "inn/vite.config.ts": _one_of(
+    "inn/vite.config.ts": one_of(
         "import { lib } from './places'\nexport default { resolve: { alias: { x: lib } } }",
         "export default { resolve: { alias: [{ find: /^@/, replacement: __dirname }] } }",
     ),
-    "inn/webpack.config.js": _one_of(
-        "module.exports = { resolve: { alias: { x: __dirname + '/lib' } } }", ""
-    ),
-    "inn/places.ts": _one_of(*(f"export const lib = __dirname + '/{name}'" for name in ("lib", "kit/utils"))),
-    "inn/.babelrc": _one_of('{"plugins": [["module-resolver", {"alias": {"x": "./lib"}}]]}', "{}"),
-    "inn/svelte.config.js": _one_of("export default { kit: { alias: { x: 'kit/utils' } } }", ""),
-    "inn/kit/package.json": _one_of(
+    "inn/webpack.config.js": one_of("module.exports = { resolve: { alias: { x: __dirname + '/lib' } } }", ""),
+    "inn/places.ts": one_of(*(f"export const lib = __dirname + '/{name}'" for name in ("lib", "kit/utils"))),
+    "inn/.babelrc": one_of('{"plugins": [["module-resolver", {"alias": {"x": "./lib"}}]]}', "{}"),
+    "inn/svelte.config.js": one_of("export default { kit: { alias: { x: 'kit/utils' } } }", ""),
+    "inn/kit/package.json": one_of(
         '{"name": "kit", "main": "dist/a.js", "scripts": {"build": "tsup utils/a.ts"}}',
         '{"name": "kit", "main": "dist/a.js"}',
     ),
-    "inn/kit/tsup.config.ts": _one_of("export default defineConfig({ entry: ['utils/*'] })", ""),
-    "inn/kit/nuxt.config.ts": _one_of("export default {}"),
-    "inn/index.html": _lines(
+    "inn/kit/tsup.config.ts": one_of("export default defineConfig({ entry: ['utils/*'] })", ""),
+    "inn/kit/nuxt.config.ts": one_of("export default {}"),
+    "inn/index.html": some_lines(
         '<script src="/main.ts"></script>', "<script type=\"module\">import { one } from '@/lib/a'</script>"
     ),
     **{

@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _file(head, *choices):
-    return st.lists(st.sampled_from(choices), max_size=4).map(lambda lines: "\n".join([head, *lines, ""]))
+    return some_lines(*choices, first=head, last="", max_size=4)
 
 
 def _model(header, *body):

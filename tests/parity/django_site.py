@@ -1,12 +1,10 @@
 """A Django site: settings, URL confs, views, routers, signals, commands and tests."""
 
-from hypothesis import strategies as st
+from tests.choices import some_lines
 
 
 def _file(head, *choices):
-    return st.lists(st.sampled_from(choices), min_size=1, max_size=6).map(
-        lambda rest: "\n".join([head, *rest])
-    )
+    return some_lines(*choices, first=head, min_size=1, max_size=6)
 
 
 _SETTINGS = _file(

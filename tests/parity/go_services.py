@@ -2,6 +2,8 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 _IMPORTS = (
     'import ("database/sql"; "net/http"; "github.com/go-chi/chi/v5"; "github.com/gin-gonic/gin"; '
     '"github.com/labstack/echo/v4"; "github.com/gorilla/mux")'
@@ -9,8 +11,7 @@ _IMPORTS = (
 
 
 def _source(*choices):
-    lines = st.lists(st.sampled_from(choices), min_size=2, max_size=6, unique=True)
-    return lines.map(lambda chosen: "\n".join(["package svc", _IMPORTS, *chosen]))
+    return some_lines(*choices, first=f"package svc\n{_IMPORTS}", min_size=2, max_size=6, unique=True)
 
 
 FILES = {

@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _lines(*choices):
-    return st.lists(st.sampled_from(choices), max_size=3).map(lambda lines: "\n".join(lines) + "\n")
+    return some_lines(*choices, last="", max_size=3)
 
 
 _RULES = _lines("gen/", "*_pb2.py", "*.js", "api.js", "*.pb.go", "*.py", "!kept.py", "# note", "built.md")

@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _module(head, *choices):
-    return st.lists(st.sampled_from(choices), max_size=4).map(lambda lines: "\n".join([head, *lines]))
+    return some_lines(*choices, first=head, max_size=4)
 
 
 FILES = {

@@ -1,10 +1,10 @@
 """`.proto` files with their copies, and the clients and servers that are joined to them."""
 
-from hypothesis import strategies as st
+from tests.choices import some_lines
 
 
 def _file(head, *choices):
-    return st.lists(st.sampled_from(choices), max_size=3).map(lambda lines: "\n".join([head, *lines]))
+    return some_lines(*choices, first=head, max_size=3)
 
 
 _CART = _file(

@@ -2,10 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _source(head, *choices):
-    lines = st.lists(st.sampled_from(choices), min_size=2, max_size=6, unique=True)
-    return lines.map(lambda chosen: "\n".join([head, *chosen]))
+    return some_lines(*choices, first=head, min_size=2, max_size=6, unique=True)
 
 
 def _conversions(*types):

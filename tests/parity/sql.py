@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _lines(*choices):
-    return st.lists(st.sampled_from(choices), max_size=4).map("\n".join)
+    return some_lines(*choices, max_size=4)
 
 
 _SQL = _lines(

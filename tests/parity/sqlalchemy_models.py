@@ -1,10 +1,10 @@
 """SQLAlchemy's bases, models that name each other, queries and a migration."""
 
-from hypothesis import strategies as st
+from tests.choices import some_lines
 
 
 def _module(head, *choices):
-    return st.lists(st.sampled_from(choices), max_size=4).map(lambda lines: "\n".join([head, *lines]))
+    return some_lines(*choices, first=head, max_size=4)
 
 
 _BASE = _module(

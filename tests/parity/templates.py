@@ -2,12 +2,9 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
 
-def _lines(*choices, first=""):
-    return st.lists(st.sampled_from(choices), max_size=5).map(lambda lines: "\n".join([first, *lines]))
-
-
-_TEMPLATE = _lines(
+_TEMPLATE = some_lines(
     '{% extends "base.html" %}',
     '{% include "mail/"|add:kind %}',
     '{% include "./base.html" %}',
@@ -25,25 +22,25 @@ FILES = {
     ),
     "pages/a/views/base.html.j2": _TEMPLATE,
     "pages/a/__init__.py": st.just(""),
-    "pages/settings.py": _lines(
+    "pages/settings.py": some_lines(
         "INSTALLED_APPS = ['a']",
         "TEMPLATES = [{'DIRS': ['templates']}]",
         "TEMPLATES = [{'OPTIONS': {'builtins': ['a.templatetags.money']}}]",
     ),
-    "pages/a/templatetags/money.py": _lines(
+    "pages/a/templatetags/money.py": some_lines(
         "@register.filter\ndef euro(x): ...",
         "@register.inclusion_tag('base.html')\ndef total(): ...",
         "def other(): ...\nregister.filter('euro', other)",
         first="import django.template\nregister = django.template.Library()",
     ),
-    "pages/a/helpers.py": _lines(
+    "pages/a/helpers.py": some_lines(
         "from django.shortcuts import render\ndef show(name): render(None, name)",
         "import flask\ndef show(name): flask.render_template(name)",
         "import flask\napp = flask.Flask(__name__)\n@app.route('/')\ndef home(): ...",
         "import jinja2\nenv = jinja2.Environment(loader=jinja2.FileSystemLoader('views'))",
         "def cents(x): ...\nenv.filters['euro'] = cents",
     ),
-    "pages/a/pages.py": _lines(
+    "pages/a/pages.py": some_lines(
         "def plain(): show('base.html')",
         "def mail(kind): show(f'mail/{kind}.txt')",
         "def other(): show('base.html.j2')",

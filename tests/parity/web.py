@@ -2,9 +2,11 @@
 
 from hypothesis import strategies as st
 
+from tests.choices import some_lines
+
 
 def _module(head, *choices):
-    return st.lists(st.sampled_from(choices), max_size=5).map(lambda lines: "\n".join([head, *lines]))
+    return some_lines(*choices, first=head)
 
 
 _SETTINGS = _module(

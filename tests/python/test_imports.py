@@ -157,7 +157,7 @@ def test_what_is_missing(project):
         def main():
             gone(); core.lost(); core.__file__
     """)
-    assert {id for id, node in project.nodes.items() if node["kind"] == "placeholder"} == {
+    assert project.placeholders() == {
         "pkg/absent.py",
         "pkg/core.py::gone",
         "pkg/core.py::lost",

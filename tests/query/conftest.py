@@ -1,7 +1,6 @@
 import pytest
 
 from graphify import Queries
-from tests.scenario import Project
 
 SHOP = '''
     #- shop/__init__.py
@@ -59,11 +58,9 @@ SHOP = '''
 
 
 @pytest.fixture(scope="session")
-def shop(tmp_path_factory):
+def shop(built_project):
     """For tests that change nothing."""
-    made = Project(tmp_path_factory.mktemp("shop"))
-    made.write(SHOP)
-    return made
+    return built_project(SHOP)
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from graphify import NoMatch, Queries
-from tests.scenario import Project
 
 SITE = """
     #- store/urls.py
@@ -64,10 +63,8 @@ SITE = """
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    made = Project(tmp_path_factory.mktemp("site"))
-    made.write(SITE)
-    return made
+def site(built_project):
+    return built_project(SITE)
 
 
 def places(found):

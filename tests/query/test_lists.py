@@ -5,7 +5,6 @@ import pytest
 from graphify import AmbiguousName, NoMatch, Queries
 from graphify.model.ids import short_name
 from graphify.store import reader
-from tests.scenario import Project
 
 FILES = """
     #- app/__init__.py
@@ -36,10 +35,8 @@ FILES = """
 
 
 @pytest.fixture(scope="module")
-def app(tmp_path_factory):
-    made = Project(tmp_path_factory.mktemp("app"))
-    made.write(FILES)
-    return made
+def app(built_project):
+    return built_project(FILES)
 
 
 @pytest.fixture

@@ -57,10 +57,8 @@ APPLICATION = f'''
 
 
 @pytest.fixture(scope="module")
-def application(tmp_path_factory):
-    made = Project(tmp_path_factory.mktemp("application"))
-    made.write(APPLICATION)
-    return made
+def application(built_project):
+    return built_project(APPLICATION)
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,6 @@
 import pytest
 
 import graphify
-from tests.scenario import Project
 
 SHOP = """
     #- shop/__init__.py
@@ -38,10 +37,8 @@ SHOP = """
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    made = Project(tmp_path_factory.mktemp("shop"))
-    made.write(SHOP)
-    return made
+def shop(built_project):
+    return built_project(SHOP)
 
 
 def test_routes_lists_method_path_handler_and_place(shop):

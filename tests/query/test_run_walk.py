@@ -3,7 +3,6 @@
 import pytest
 
 import graphify
-from tests.scenario import Project
 
 SITE = """
     #- manage.py
@@ -52,10 +51,8 @@ SITE = """
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    made = Project(tmp_path_factory.mktemp("site"))
-    made.write(SITE)
-    return graphify.Queries(made.root)
+def site(built_project):
+    return graphify.Queries(built_project(SITE).root)
 
 
 @pytest.mark.parametrize(

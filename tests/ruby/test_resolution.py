@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.scenario import Project, facts_of
+from tests.scenario import facts_of
 
 SHOP = """
     #- lib/shop.rb
@@ -168,10 +168,8 @@ SHOP = """
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("ruby"))
-    project.write(SHOP)
-    return project
+def shop(built_project):
+    return built_project(SHOP)
 
 
 def reached(project, name, relation="calls"):

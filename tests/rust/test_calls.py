@@ -182,7 +182,7 @@ def test_what_a_macro_may_define_is_not_missing(project):
         generate!(a => b);
     """)
     assert project.targets("lib.rs::f", "calls") == {"lib.rs::S.gated"}
-    assert {id for id, node in project.nodes.items() if node["kind"] == "placeholder"} == {"lib.rs::Fixed"}
+    assert project.placeholders() == {"lib.rs::Fixed"}
 
 
 def test_the_methods_of_a_missing_type_keep_their_nodes(project):

@@ -8,10 +8,6 @@ def own_targets(project, source):
     return {end.removeprefix("src/lib.rs::") for end in ends if not end.startswith("ext:")}
 
 
-def placeholders(project):
-    return {id for id, node in project.nodes.items() if node["kind"] == "placeholder"}
-
-
 def test_calls_in_macro_arguments_that_are_no_expressions(project):
     source = """
         const MAX: u8 = 1;
@@ -44,7 +40,7 @@ def test_calls_in_macro_arguments_that_are_no_expressions(project):
     assert in_laws == {"src/lib.rs::size", "src/lib.rs::ready"}
     unresolved = {call.name for call in project.calls("src/lib.rs") if not call.targets}
     assert {"div", "new", "gone"} <= unresolved
-    assert placeholders(project) == set()
+    assert project.placeholders() == set()
 
 
 def test_functions_that_serde_attributes_name(project):
@@ -82,7 +78,7 @@ def test_an_impl_in_a_block_and_an_unsafe_extern_block(project):
     assert project.problems == {}
     assert project.targets("src/lib.rs::Bag", "implements") == {"src/lib.rs::Show"}
     assert own_targets(project, "user") == {"Bag", "_.<Bag as Show>.show", "setup.Bag.size", "abs"}
-    assert placeholders(project) == set()
+    assert project.placeholders() == set()
 
 
 def test_a_library_with_its_own_name_in_a_manifest_of_toml_1_1(project):

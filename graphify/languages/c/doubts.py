@@ -37,7 +37,7 @@ def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
 
     Build files are not read, so where there is one, only a broken pair of header and source is sure.
     """
-    home, name = ids.path_of(placeholder), placeholder.partition("::")[2]
+    home, name = ids.path_of(placeholder), ids.qualified_name(placeholder)
     if not name and lookup.named(paths.name(home)):
         return True
     if not any(lookup.memo(_has_build_file, folder, fallback=True) for folder in paths.ancestors(path)):

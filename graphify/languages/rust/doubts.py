@@ -11,7 +11,7 @@ _STANDARD_DERIVES = ("Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "
 
 def may_exist(lookup: Lookup, path: str, placeholder: str) -> bool:
     """Tells whether what the file at `path` refers to may be there when the crate is compiled."""
-    home, name = ids.path_of(placeholder), placeholder.partition("::")[2]
+    home, name = ids.path_of(placeholder), ids.qualified_name(placeholder)
     if not name or not lookup.is_file(home):
         return False
     # A derive macro has the name that its attribute gives it, and not that of its function.

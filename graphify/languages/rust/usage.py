@@ -3,6 +3,7 @@
 import re
 from itertools import takewhile
 
+from graphify.model import ids
 from graphify.model.usage import CHARACTER, SLASH_COMMENT, Declaration, Packaging, Usage
 
 _BLOCK = re.compile(r"\s*(pub\S* )?(unsafe )?(impl|trait)\b")
@@ -26,7 +27,7 @@ def _is_public(declaration: Declaration) -> bool:
 def _is_needed(declaration: Declaration) -> bool:
     node, lines = declaration
     return (
-        " as " in node.id.partition("::")[2]
+        " as " in ids.qualified_name(node.id)
         or node.label.startswith("_")
         or "extern" in declaration.modifiers
         or any("dead_code" in each or "unused" in each for each in _attributes(lines, node.first_line))

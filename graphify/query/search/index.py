@@ -83,7 +83,7 @@ def _file_words(
             node.id,
             node.kind,
             _words(os.path.splitext(paths.name(path))[0] if node.is_file else node.label),
-            _words(node.id.partition("::")[2].partition("(")[0].rpartition(".")[0]),
+            _words(ids.qualified_name(node.id).partition("(")[0].rpartition(".")[0]),
             _words(docs.get(node.id, "")),
             _words(bodies.get(node.id, "")),
             line_count(node),

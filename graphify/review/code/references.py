@@ -82,7 +82,7 @@ def written_name(id: str) -> str:
     """Returns the name that code writes for a node: `run` for `a.py::A.run(int)`, `a` for `a/index.ts`."""
     if id.startswith("ext:") and not ids.path_of(id):
         return re.split(r"[.:/]", id.partition("(")[0])[-1]
-    if name := id.partition("::")[2]:
+    if name := ids.qualified_name(id):
         last = re.sub(r"#\d+$", "", name).partition("(")[0].rpartition(".")[2]
         return re.sub(f"{ids.ARITY_OR_SELECTOR}$", "", last)
     return id.partition("#")[2] or module_names(id)[-1]

@@ -1,6 +1,5 @@
 """Finds the places that newly leave out a required member, such as a JSX element without a new prop."""
 
-import re
 from collections.abc import Iterator
 
 from graphify.model import ids
@@ -21,11 +20,7 @@ def new_omissions(change: Change) -> Iterator[Finding]:
 
 def _finding(change: Change, path: str, omission: Omission) -> Finding:
     line, target, member = omission.line, omission.target, omission.member
-    conventions = change.head.conventions(path)
-    marker = conventions.expects_error
-    is_expected = marker and any(re.search(marker, change.head.line(path, at)) for at in (line - 1, line))
-    is_checked = change.head.language(path) not in conventions.unchecked_calls
-    severity: Severity = "error" if is_checked and not is_expected else "warning"
+    severity: Severity = "error" if change.head.rejects_misuse(path, line) else "warning"
     message = f"uses {target} without `{member}`, which it requires"
     fix = f"supply `{member}`, or stop requiring it"
     return Finding(severity, ids.source_file(path), line, target, message, fix)

@@ -1,6 +1,5 @@
 """Finds the calls that no longer fit the signature of what they call."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -90,7 +89,7 @@ def _judge_call(change: Change, path: str, call: CallSite, callee: _Callee) -> I
     if callee.old:
         mismatches.append(async_mismatch(change, path, call, callee.old[-1], new[-1], is_untouched))
     for severity, problem, fix in filter(None, mismatches):
-        level = severity if _can_be_error(change, path, call) else "warning"
+        level = severity if change.head.rejects_misuse(path, call.line) else "warning"
         message = f"calls {callee.id}, but {problem}"
         yield Finding(level, ids.source_file(path), call.line, callee.id, message, fix)
 
@@ -124,15 +123,6 @@ def _only_drops_arguments(call: CallSite, callee: _Callee) -> bool:
     signatures = callee.definition.signatures
     kept = replace(call.arguments, positional=min(call.arguments.positional, len(signatures[0].parameters)))
     return not argument_problem(signatures, kept, call.bound)
-
-
-def _can_be_error(change: Change, path: str, call: CallSite) -> bool:
-    """Tells whether an unfit call fails here. JavaScript allows one, and a test may expect the error."""
-    conventions = change.head.conventions(path)
-    lines = (change.head.line(path, number) for number in (call.line - 1, call.line))
-    marker = conventions.expects_error
-    is_silenced = marker and any(re.search(marker, line) for line in lines)
-    return not is_silenced and change.head.language(path) not in conventions.unchecked_calls
 
 
 def _is_untouched(change: Change, path: str, call: CallSite) -> bool:

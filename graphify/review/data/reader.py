@@ -89,7 +89,7 @@ class DataReader:
         return self._flows[path]
 
     def function(self, id: str) -> PythonFunction | None:
-        path, name = ids.path_of(id), id.partition("::")[2]
+        path, name = ids.path_of(id), ids.qualified_name(id)
         # The last of several definitions counts, as with typing's overloads.
         found = [each for each in self.flow(path).functions if each.name == name] if name else []
         return PythonFunction(path, found[-1]) if found else None

@@ -11,7 +11,7 @@ from .records import EXTENSIONS
 
 def may_exist(lookup: Lookup, placeholder: str) -> bool:
     """Tells whether a type or member that no source declares may be there when the project is compiled."""
-    home, name = ids.path_of(placeholder), placeholder.partition("::")[2]
+    home, name = ids.path_of(placeholder), ids.qualified_name(placeholder)
     if not name or not lookup.is_file(home):
         return False
     if paths.suffix(home) == ".csproj":
