@@ -163,7 +163,7 @@ class ScriptFile(RecordedFile):
     def other_calls(self, is_wanted: Callable[[Symbol], bool]) -> list[tuple[values.Call, int]]:
         wanted = {
             id
-            for id in {id for site in self._links.calls for id in site.targets}
+            for id in dict.fromkeys([id for site in self._links.calls for id in site.targets])
             if (path := ids.path_of(id)) and is_wanted(Symbol("function", path, ids.short_name(id)))
         }
         if not wanted:

@@ -108,6 +108,11 @@ class RecordedCode(Code):
             for invocation in self.stored_calls(file, keys)
         ]
 
+    def first_invocation(self, name: str, path: str) -> Invocation | None:
+        """Returns the first of a file's `invocations`, without reading the others."""
+        keys = self.lookup.entry(path, terms.INVOKED + name, _KEYS)
+        return next(iter(self.stored_calls(path, keys[:1])), None) if keys else None
+
     def call_order(self, path: str) -> list[str]:
         return self.lookup.entry(path, terms.ORDER, _KEYS) or []
 

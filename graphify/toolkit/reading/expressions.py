@@ -143,9 +143,10 @@ class RecordedInvocation(Invocation):
         self._search, self._origin, self._call = search, origin, call
         self.name, self.path, self.holder, self.key = call.name, origin.path, call.holder, call.key
         self.is_decorator = call.is_decorator
-        self.line = search.code.lines.get(origin.path, {}).get(call.key, 0)
+        lines = search.code.lines.get(origin.path)
+        self.line = lines.get(call.key, 0) if lines else 0
         self.count = len([one for one in call.positional if type(one) is not terms.Spliced])
-        self.keywords = tuple(dict(call.keywords))
+        self.keywords = tuple(dict(call.keywords)) if call.keywords else ()
 
     @property
     def origin(self) -> Origin:

@@ -26,6 +26,9 @@ _MAX_DEPTH = 600
 _MAX_STEPS = 20_000
 _MAX_PARTS = 4096
 _MAX_TEXTS = 256
+_NULL = terms.Constant(None)
+# The terms that lead no further in any search.
+_FINAL = frozenset({type(None), terms.Text, terms.Constant, terms.Joined, terms.Items, terms.Entries})
 
 
 class Frame:
@@ -45,8 +48,10 @@ class Frame:
     ) -> None:
         """`outer` is the frame in which the function was made, whose parameters it sees too."""
         self.function, self.caller, self.outer, self.this = function, caller, outer, this
-        below = (outer, caller.given if caller else None, this.given if this else None)
-        self.depth: int = 1 + max([one.depth for one in below if one], default=0)
+        self.depth: int = 1
+        for below in (outer, caller.given if caller else None, this.given if this else None):
+            if below is not None and below.depth >= self.depth:
+                self.depth = below.depth + 1
 
 
 class Origin(Struct, frozen=True, cache_hash=True):
@@ -152,9 +157,9 @@ class Search:
         return _distinct(found)
 
     def texts(self, start: Origin) -> list[str]:
-        options = [
-            self._texts_at(origin) for origin in self.ends(start) if origin.term != terms.Constant(None)
-        ]
+        if type(start.term) is terms.Text and len(start.term.text) <= self.code.max_text:
+            return [start.term.text]
+        options = [self._texts_at(origin) for origin in self._reach(start).ends if origin.term != _NULL]
         found = [text for option in options for text in option or [HOLE]] if any(options) else []
         return _distinct([text if len(text) <= self.code.max_text else HOLE for text in found])[:_MAX_TEXTS]
 
@@ -231,25 +236,32 @@ class Search:
         budget, following = self._budget, self._following
         if not budget.depth:
             budget.refill()
-        if start in self._reached:
-            return self._reached[start]
+        if (known := self._reached.get(start)) is not None:
+            return known
+        if type(start.term) in _FINAL:
+            return _Reach([start], [start], {})
         found: dict[Origin, None] = {}
         reach, pending, is_whole = _Reach([], [], {}), [start], True
         while pending:
             if (origin := pending.pop()) in found:
                 continue
             found[origin] = None
-            if origin not in following and budget.enter():
+            term = origin.term
+            if type(term) in _FINAL:
+                reach.ends.append(origin)
+                continue
+            steps = following.get(origin)
+            if steps is None and origin not in following and budget.enter():
                 following[origin] = None
-                following[origin] = self._step(origin)
+                following[origin] = steps = self._step(origin)
                 budget.leave()
-            if steps := following.get(origin):
+            if steps:
                 pending += steps[::-1]
             else:
                 reach.ends.append(origin)
                 # A step that is under way, or that the budget has cut, may yet lead further.
                 is_whole = is_whole and steps is not None
-            if type(term := origin.term) is Known:
+            if type(term) is Known:
                 reach.symbols[term.symbol] = None
             elif type(term) is terms.Inline:
                 reach.symbols[Symbol("inline", origin.path, term.key)] = None
@@ -259,30 +271,50 @@ class Search:
         return reach
 
     def _step(self, origin: Origin) -> list[Origin]:
-        term, entry = origin.term, self.code.lookup.entry
+        term = origin.term
+        if type(term) is Name:
+            return self._meanings(origin, term) if term.index is None else self._indexed(origin, term)
         if type(term) is terms.Stored:
-            return [origin.at(entry(origin.path, terms.VALUE + term.key, TERM))]
+            return [origin.at(self.code.lookup.entry(origin.path, terms.VALUE + term.key, TERM))]
+        if type(term) is terms.Declared:
+            return [origin.at(term.value)]
+        if type(term) is Known:
+            return self._held(origin, term.symbol)
+        if type(term) is Call:
+            return self._results(origin, term)
+        if type(term) is terms.Parameter:
+            return self._passed_for(origin, term)
         if type(term) is terms.Either:
             return [origin.at(option) for option in term.options]
         if type(term) is terms.Chosen:
-            return [origin.at(term.then), origin.at(term.otherwise)]
-        if type(term) is terms.Operation and term.operator in ("||", "??"):
-            return [origin.at(term.left), origin.at(term.right)]
-        if type(term) is terms.Declared:
-            return [origin.at(term.value)]
+            return self._branches(origin, term)
+        if type(term) is terms.Operation:
+            return self._outcomes(origin, term)
         if type(term) is terms.Item:
             options, at = self.looped_over(origin, term), dict(origin.rounds).get(term.key)
             return options if at is None else options[at : at + 1]
-        if type(term) is Name and term.index is not None:
-            names = [name for name in self.texts(origin.at(term.index)) if HOLE not in name]
-            return [origin.at(Name(b"", name, term.owner)) for name in names]
-        if type(term) is Name:
-            return self._meanings(origin, term)
-        if type(term) is Known:
-            return [Origin(value, term.symbol.path)] if (value := self._held_by(term.symbol)) else []
-        if type(term) is Call:
-            return self._results(origin, term)
-        return self._passed_for(origin, term) if type(term) is terms.Parameter else []
+        return self._receivers(origin) if type(term) is terms.This else []
+
+    # A `Trace` takes these steps in its own way.
+
+    def _indexed(self, origin: Origin, element: Name) -> list[Origin]:
+        """Returns the members that `owner[index]` may be."""
+        names = [name for name in self.texts(origin.at(element.index)) if HOLE not in name]
+        return [origin.at(Name(b"", name, element.owner)) for name in names]
+
+    def _held(self, origin: Origin, symbol: Symbol) -> list[Origin]:
+        return [Origin(value, symbol.path)] if (value := self._held_by(symbol)) else []
+
+    def _branches(self, origin: Origin, choice: terms.Chosen) -> list[Origin]:
+        return [origin.at(choice.then), origin.at(choice.otherwise)]
+
+    def _outcomes(self, origin: Origin, operation: terms.Operation) -> list[Origin]:
+        is_choice = operation.operator in ("||", "??")
+        return [origin.at(operation.left), origin.at(operation.right)] if is_choice else []
+
+    def _receivers(self, origin: Origin) -> list[Origin]:
+        """Returns what `this` is."""
+        return []
 
     def _passed_for(self, origin: Origin, parameter: terms.Parameter) -> list[Origin]:
         """Returns the argument for a parameter, if its function is being followed."""

@@ -5,7 +5,7 @@ A `handle` is the language's own encoding of an expression, which only its resol
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, TypeAlias, final
+from typing import Literal, TypeAlias, final
 
 from msgspec import Struct
 
@@ -43,7 +43,7 @@ def invokes_key(language: str, name: str) -> str:
     return f"{language}{INVOKED}{name}"
 
 
-class Record(Struct, array_like=True, frozen=True, gc=False):
+class Record(Struct, array_like=True, frozen=True, gc=False, cache_hash=True):
     """The base of all terms."""
 
 
@@ -214,7 +214,7 @@ Term: TypeAlias = (
 )
 
 
-class Carrier(NamedTuple):
+class Carrier(Struct, array_like=True, gc=False):
     """A call that may hand a URL on, to a client or to a wrapper of one."""
 
     key: str

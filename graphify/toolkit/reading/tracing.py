@@ -6,7 +6,6 @@ from its arguments.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,8 +13,7 @@ from msgspec.structs import replace
 from graphify.model.code import HOLE, OPEN, Symbol
 from graphify.model.cuts import note_cut
 
-from . import conditions, terms
-from .instances import Instances
+from . import conditions, instances, terms
 from .search import TERM, Frame, Origin, Search, argument, caller_of, is_left_out
 from .terms import Call, Known, Name, Term
 
@@ -27,6 +25,7 @@ _SUPPLIED = Origin(terms.Parameter("", "", None), "")
 _LEFT_TO_SUBCLASS = Origin(terms.Parameter("", "subclass", None), "")
 _UNKNOWN = Origin(None, "")
 _NULL = Origin(conditions.NULL, "")
+_NO_ENTRY = frozenset({_SUPPLIED, _UNKNOWN, _NULL})
 # A field that holds no more than this is there for a subclass to set.
 _BLANK = (conditions.NULL, terms.Text(""))
 _MAX_SPREAD = 4
@@ -44,15 +43,25 @@ class Trace(Search):
     def __init__(self, code: RecordedCode) -> None:
         super().__init__(code)
         self._frames: dict[tuple[object, ...], Frame] = {}
-        self._instances = Instances(self)
+        self._lineages: dict[Symbol, list[Symbol]] = {}
 
     def frame(
         self, function: Symbol | None, caller: Origin | None, outer: Frame | None, this: Origin | None = None
     ) -> Frame:
-        key = function, caller, outer, this
-        if key not in self._frames:
-            self._frames[key] = Frame(function, caller, outer, this)
-        return self._frames[key]
+        """Returns the frame of a run. Calls that are written alike share one, so it is followed once."""
+        call = caller.term if caller else None
+        key: tuple[object, ...] = function, outer, this, caller
+        if caller and type(call) is Call:
+            key = *key[:-1], caller.at(call.callee), call.positional, call.keywords
+        if (frame := self._frames.get(key)) is None:
+            frame = self._frames[key] = Frame(function, caller, outer, this)
+        return frame
+
+    def lineage(self, of: Symbol) -> list[Symbol]:
+        """Returns a class and those of its ancestors that are the project's."""
+        if of not in self._lineages:
+            self._lineages[of] = [one for one in (of, *self.code.ancestors(of)) if one.kind == "class"]
+        return self._lineages[of]
 
     def runs(self, origin: Origin, call: Call) -> list[Frame]:
         """Returns a frame for each of the project's functions that a call runs."""
@@ -62,7 +71,7 @@ class Trace(Search):
                 frames.append(self.frame(Symbol("inline", one.path, one.term.key), origin, one.given))
             elif type(one.term) is Known and one.term.symbol.kind == "function":
                 frames.append(self.frame(one.term.symbol, origin, one.given))
-        return [frame for frame in dict.fromkeys(frames) if not _is_running(frame)]
+        return [frame for frame in dict.fromkeys(frames) if not _is_running(frame)] if frames else []
 
     def spelt_out(self, origin: Origin, call: Call) -> Origin:
         """Returns a call such as `get(...given)` with an argument for each item, or one if unknown."""
@@ -79,7 +88,7 @@ class Trace(Search):
     def texts(self, start: Origin) -> list[str]:
         """Returns the strings that a value may be. One that is declared and has no value is only `OPEN`."""
         found = super().texts(start)
-        is_supplied = any(text in found for text in (OPEN, OPEN * 2))
+        is_supplied = OPEN in found or OPEN * 2 in found
         return [text for text in found if text != HOLE] if is_supplied else found
 
     def _texts_at(self, origin: Origin) -> list[str]:
@@ -88,25 +97,30 @@ class Trace(Search):
         return [OPEN] if is_open(origin) else super()._texts_at(origin)
 
     def _step(self, origin: Origin) -> list[Origin]:
-        term = origin.term
         if origin.given and origin.given.depth > _MAX_FRAMES:
             note_cut("frameworks: calls behind a URL")
             return [_UNKNOWN]
-        if type(term) is terms.Chosen:
-            passes = conditions.truth(self, origin.at(term.test))
-            if passes is not None:
-                return [origin.at(term.then if passes else term.otherwise)]
-        elif type(term) is terms.Operation:
-            return conditions.outcomes(self, origin, term)
-        elif type(term) is terms.This:
-            return [this] if (this := _this_in(origin.given)) else []
-        elif type(term) is Name and term.index is not None:
-            names = self.texts(origin.at(term.index)) or [HOLE]
-            unknown = {OPEN: _SUPPLIED, HOLE: _UNKNOWN}
-            return [unknown.get(name) or origin.at(Name(b"", name, term.owner)) for name in names]
-        elif type(term) is Known and origin.given:
-            return [replace(one, given=origin.given) for one in super()._step(origin)]
         return super()._step(origin)
+
+    def _indexed(self, origin: Origin, element: Name) -> list[Origin]:
+        names = self.texts(origin.at(element.index)) or [HOLE]
+        unknown = {OPEN: _SUPPLIED, HOLE: _UNKNOWN}
+        return [unknown.get(name) or origin.at(Name(b"", name, element.owner)) for name in names]
+
+    def _held(self, origin: Origin, symbol: Symbol) -> list[Origin]:
+        return [Origin(value, symbol.path, origin.given)] if (value := self._held_by(symbol)) else []
+
+    def _branches(self, origin: Origin, choice: terms.Chosen) -> list[Origin]:
+        passes = conditions.truth(self, origin.at(choice.test))
+        if passes is None:
+            return super()._branches(origin, choice)
+        return [origin.at(choice.then if passes else choice.otherwise)]
+
+    def _outcomes(self, origin: Origin, operation: terms.Operation) -> list[Origin]:
+        return conditions.outcomes(self, origin, operation)
+
+    def _receivers(self, origin: Origin) -> list[Origin]:
+        return [this] if (this := _this_in(origin.given)) else []
 
     def _passed_for(self, origin: Origin, parameter: terms.Parameter) -> list[Origin]:
         caller = caller_of(origin, parameter)
@@ -125,19 +139,18 @@ class Trace(Search):
         return super()._passed_for(origin, parameter)
 
     def _results(self, origin: Origin, call: Call) -> list[Origin]:
-        found = [
-            Origin(
-                self.code.lookup.entry(function.path, terms.RESULT + function.name, TERM), function.path, one
-            )
-            for one in self.runs(origin, call)
-            if (function := one.function)
-        ]
-        if any(one.term for one in found):
-            return [one for one in found if one.term]
-        if not found and (result := self.code.builtin_result(self, origin, call)):
-            return [origin.at(result)]
+        frames, entry = self.runs(origin, call), self.code.lookup.entry
+        if not frames:
+            result = self.code.builtin_result(self, origin, call)
+            return [origin.at(result)] if result else []
+        if found := [
+            Origin(result, function.path, frame)
+            for frame in frames
+            if (function := frame.function)
+            if (result := entry(function.path, terms.RESULT + function.name, TERM))
+        ]:
+            return found
         # A subclass supplies an abstract method.
-        frames = [one.given for one in found if one.given]
         owners = [this for frame in frames if frame.outer and (this := frame.outer.this)]
         is_on_this = any(type(end.term) is terms.This for one in owners for end in self.ends(one))
         return [self._supplied_for(owners[0])] if is_on_this else []
@@ -148,16 +161,16 @@ class Trace(Search):
         return _LEFT_TO_SUBCLASS if is_abstract else _SUPPLIED
 
     def _meanings(self, origin: Origin, name: Name) -> list[Origin]:
-        named = list(self.code.named(origin.path, name.handle)) if name.handle else []
-        if any(one.kind == "outside" for one in named):
+        named = self.code.named(origin.path, name.handle) if name.handle else ()
+        if named and "outside" in [one.kind for one in named]:
             return [Origin(Known(one), one.path) for one in named]
         if name.owner is None:
             return [meaning for one in named for meaning in self._bare(origin, one)]
         owner = origin.at(name.owner)
-        held = list(self._entries_of(owner, name.name))
-        if written := [one for one in held if one not in (_SUPPLIED, _UNKNOWN, _NULL)]:
+        held = self._entries_of(owner, name.name)
+        if written := [one for one in held if one not in _NO_ENTRY]:
             return written + [_NULL] * (_NULL in held)
-        found = self._instances.member(owner, name.name, named)
+        found = instances.member(self, owner, name.name, named)
         if found:
             is_blank = _SUPPLIED in held and all(
                 end.term in _BLANK for one in found for end in self.ends(one)
@@ -168,26 +181,29 @@ class Trace(Search):
         if not named and name.name in self.code.same_members:
             return [owner]
         found = super()._meanings(origin, name)
-        has_value = any(type(end.term) is not Known for one in found for end in self.ends(one))
-        return found + [self._supplied_for(owner)] * (_SUPPLIED in held and not has_value)
+        if _SUPPLIED in held and all(type(end.term) is Known for one in found for end in self.ends(one)):
+            return [*found, self._supplied_for(owner)]
+        return found
 
     def _bare(self, origin: Origin, symbol: Symbol) -> list[Origin]:
         """Returns what a name with no owner means. A nested function keeps the frame that it is made in."""
         owner = self.code.class_of(symbol)
         if owner is not None:
             this = Origin(terms.This(owner.name), owner.path, origin.given)
-            if found := self._instances.member(this, symbol.label, [symbol]):
+            if found := instances.member(self, this, symbol.label, [symbol]):
                 return found
         is_nested = symbol.path == origin.path and "." in symbol.name and symbol.kind == "function"
         return [Origin(Known(symbol), symbol.path, origin.given if is_nested else None)]
 
-    def _entries_of(self, owner: Origin, key: str) -> Iterator[Origin]:
-        """Yields what each value of an owner holds under a key."""
+    def _entries_of(self, owner: Origin, key: str) -> list[Origin]:
+        """Returns what each value of an owner holds under a key."""
+        held: list[Origin] = []
         for end in self.ends(owner):
             if type(end.term) is terms.Entries:
-                yield from self._entry(end, end.term, key)
+                held += self._entry(end, end.term, key)
             else:
-                yield _SUPPLIED if is_open(end) else _NULL if end.term == conditions.NULL else _UNKNOWN
+                held.append(_SUPPLIED if is_open(end) else _NULL if end.term == conditions.NULL else _UNKNOWN)
+        return held
 
     def _entry(self, origin: Origin, written: terms.Entries, key: str) -> list[Origin]:
         """Returns the last entry with a key. One that is written out counts before an unknown spread."""

@@ -62,7 +62,7 @@ def link_requests(file: SourceFile, links: Links, reader: str) -> None:
     """Adds the `requests` edges of a file. `reader` names the framework's `read`, as `module:name`."""
     if not isinstance(file, RecordedFile) or not any(one.routes for one in file.lookup.frameworks()):
         return
-    follower, known = _Follower(file.code, reader), dict[Request, Destination | None]()
+    follower, known = _Follower(file.code, reader, file.path), dict[Request, Destination | None]()
 
     def where(request: Request) -> Destination | None:
         if request not in known:
@@ -154,8 +154,8 @@ def _implementers(lookup: Lookup, language: str) -> dict[str, list[Symbol]]:
 class _Follower:
     """Follows calls into wrappers, for one link or one table."""
 
-    def __init__(self, code: RecordedCode, reader: str, home: str = "") -> None:
-        """`home` is the file whose table is being worked out."""
+    def __init__(self, code: RecordedCode, reader: str, home: str) -> None:
+        """`home` is the file that is being linked, or whose table is being worked out."""
         self._code, self._reader, self._home = code, reader, home
         self._read: Reader = load(reader)
         self._trace = Trace(code)

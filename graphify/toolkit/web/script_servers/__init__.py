@@ -7,7 +7,8 @@ METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "all")
 # In `Framework.shared`, this asks for the calls that pass on a router, as `addRoutes(app)` does.
 PASSES_ROUTER = (
     r"\(\s*+(?:[\w$.]{1,60}+\s*+,\s*+){0,3}"
-    r"(?i:[\w$.]{0,60}(?:app|application|api|router|routes|server|fastify|instance))\s*+[,)]"
+    r"[\w$.]{3,70}+(?i:(?<=app|api)|(?<=router|routes|server)|(?<=fastify)|(?<=instance)|(?<=application))"
+    r"\s*+[,)]"
 )
 # And this for those that take the path from a table, as `app[route.method](route.path, ...)` does.
 PASSES_PATH = r"\(\s*+(?:[\w$]{1,60}+\.)?(?:path|route|url)\s*+,"

@@ -10,6 +10,7 @@ from graphify.model.code import HOLE, Code, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 from graphify.model.frameworks import USES
 from graphify.model.paths import ancestors, child
+from graphify.toolkit.reading.code import RecordedCode
 from graphify.toolkit.reading.terms import invokes_key
 from graphify.toolkit.web.routers import CallOrder, Router, Routers, Step, as_run, runs_project_code
 from graphify.toolkit.web.routes import Route
@@ -197,7 +198,9 @@ class ScriptRouters(Routers):
         return self._users[path]
 
     def _starts_on_router(self, path: str) -> bool:
-        calls = (call for name in self._library.chained for call in self._code.invocations(name, path)[:1])
+        code = self._code
+        assert isinstance(code, RecordedCode)
+        calls = filter(None, (code.first_invocation(name, path) for name in self._library.chained))
         return any(self.called_on(call).routers for call in islice(calls, _MAX_TRIED))
 
     @cached_property
