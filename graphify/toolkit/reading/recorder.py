@@ -7,8 +7,8 @@ import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct, msgpack
@@ -30,6 +30,7 @@ _MAX_CALL_BYTES = 120
 _MAX_DEPTH = 40
 # A function with more carriers than this does not just choose between the methods of a client.
 _MAX_GUARDED = 12
+_ENCODE = msgpack.Encoder().encode
 _PASSES_PATH = re.compile(rb"""\(\s*[$@]*["'`]/""").match
 _IS_PATH = re.compile(rb"""[$@]*["'`][^\s"'`/]*/""").match
 
@@ -118,6 +119,9 @@ class Recorder(ABC):
         self._positions = terms.Positions()
         self._keys: dict[object, str] = {}
         self._ordinals: dict[str, int] = {}
+        self._enclosing: dict[str, list[Definition]] = {}
+        # The keys of maps that are asked for, such as `path:`.
+        self._asked_keys = [name for name in self.asked if name[-1] == ":"]
         # Calls and locals wait here for their terms, so that a long chain of them needs no recursion.
         self._pending: list[tuple[str, Callable[[], Term]]] = []
         self._depth = 0
@@ -157,8 +161,7 @@ class Recorder(ABC):
 
     def term(self, spot: Spot, node: Node | None) -> Term:
         """Returns the term of a node that has the holder and the scope of a spot."""
-        reader = self.readers.get(node.type) if node else None
-        if node is None or reader is None:
+        if node is None or (reader := self.readers.get(node.type)) is None:
             return None
         if self._depth > _MAX_DEPTH:
             note_cut(f"{self._language}: nesting of a value that frameworks read")
@@ -177,15 +180,15 @@ class Recorder(ABC):
 
     def stored(self, identity: object, hint: str, make: Callable[[str], Term]) -> Stored:
         """Gives a term an entry of its own, once for each `identity`. `make` is passed its key."""
-        if identity not in self._keys:
+        if (key := self._keys.get(identity)) is None:
             key = self._new_key(identity, hint)
-            self._pending.append((terms.VALUE + key, lambda: make(key)))
-        return Stored(self._keys[identity])
+            self._pending.append((terms.VALUE + key, partial(make, key)))
+        return Stored(key)
 
     def call(self, spot: Spot, name: str = "", is_decorator: bool = False) -> Stored:
         """Is the reader for a call."""
         return self.stored(
-            spot.node, f"{spot.holder} {name}()", lambda key: self._call(spot, key, name, is_decorator)
+            spot.node, f"{spot.holder} {name}()", partial(self._call, spot, name, is_decorator)
         )
 
     def inline(self, spot: Spot) -> terms.Inline:
@@ -197,7 +200,8 @@ class Recorder(ABC):
 
     def entries(self, spot: Spot, entries: Sequence[tuple[Term, Term]]) -> terms.Entries:
         """Returns the term of a map. One with a key that is asked for, such as `path:`, has a place."""
-        if not any(type(key) is terms.Text and f"{key.text}:" in self.asked for key, _ in entries):
+        asked = self._asked_keys
+        if not (asked and any(type(key) is terms.Text and f"{key.text}:" in asked for key, _ in entries)):
             return terms.Entries(tuple(entries))
         key = self._keys.get(spot.node) or self._new_key(spot.node, f"{spot.holder} {{}}")
         self._positions.lines[key] = line(spot.node)
@@ -210,8 +214,7 @@ class Recorder(ABC):
 
     def keep_result(self, function: str, results: list[Spot]) -> None:
         """Keeps the result of a function that is written as a value, if that is short or a map."""
-        is_map = all(self.source.startswith(b"({", one.node.start_byte) for one in results)
-        if results and (is_map or all(map(self._is_short, results))):
+        if results and (all(map(self._is_short, results)) or all(map(self._is_map, results))):
             self._pending.append((terms.RESULT + function, lambda: self.value_of(results)))
 
     def parameter(self, function: str, name: str) -> Term:
@@ -241,8 +244,8 @@ class Recorder(ABC):
             shared.setdefault(f"@{name}" if is_decorator else name, []).append(key)
         for group, spots in self._groups.items():
             shared[group] = self._positions.asked[group] = [self.call(spot).key for spot in spots]
-        holders = {name for spot, _, _ in self._noted for name in self._around(spot.holder)}
-        holders.update([name for spot in self.carriers for name in self._around(spot.holder)])
+        innermost = {spot.holder for spot, _, _ in self._noted} | {spot.holder for spot in self.carriers}
+        holders = {one.name for holder in innermost for one in self._around(holder)}
         carriers = self._list_carriers()
         for name, spots in self.values.items():
             if name in holders or all(map(self._is_short, spots)) or self._is_wanted_value(name, spots):
@@ -261,22 +264,24 @@ class Recorder(ABC):
         declares += [self._language + terms.IMPLEMENTERS] * (terms.IMPLEMENTERS in self._entries)
         self._entries |= {terms.INVOKED + name: keys for name, keys in shared.items()}
         return Facts(
-            interface={key: msgpack.encode(entry) for key, entry in self._entries.items()},
-            body=msgpack.encode(self._positions),
+            interface={key: _ENCODE(entry) for key, entry in self._entries.items()},
+            body=_ENCODE(self._positions),
             declares=tuple(declares),
         )
 
     def _list_carriers(self) -> list[tuple[terms.Position, terms.Carrier]]:
         """Lists each carrier under the functions that it lies in. Returns them all, in the order written."""
         found: list[tuple[terms.Position, terms.Carrier]] = []
+        if not self.carriers:
+            return found
         counts = Counter([spot.holder for spot in self.carriers])
         for spot in sorted(self.carriers, key=lambda one: one.node.byte_range):
             has_choice = spot.holder and 1 < counts[spot.holder] <= _MAX_GUARDED
             carrier = terms.Carrier(self.call(spot).key, self.guard(spot) if has_choice else None)
             found.append((position(spot.node), carrier))
-            for name in self._around(spot.holder):
-                if self.definitions[name].kind in ("function", "method"):
-                    self._carrying.setdefault(name, []).append(carrier)
+            for one in self._around(spot.holder):
+                if one.kind in ("function", "method"):
+                    self._carrying.setdefault(one.name, []).append(carrier)
         self._positions.carriers = [carrier.key for _, carrier in found]
         if self._carrying and (implementers := self.implementers(list(self._carrying))):
             self._entries[terms.IMPLEMENTERS] = implementers
@@ -290,8 +295,11 @@ class Recorder(ABC):
 
     def _new_key(self, identity: object, hint: str) -> str:
         ordinal = self._ordinals[hint] = self._ordinals.get(hint, 0) + 1
-        self._keys[identity] = f"{hint}{ordinal}"
-        return self._keys[identity]
+        key = self._keys[identity] = f"{hint}{ordinal}"
+        return key
+
+    def _is_map(self, spot: Spot) -> bool:
+        return self.source.startswith(b"({", spot.node.start_byte)
 
     def _is_short(self, spot: Spot) -> bool:
         start, end = spot.node.byte_range
@@ -305,8 +313,7 @@ class Recorder(ABC):
 
     def _has_asked_key(self, spot: Spot) -> bool:
         """Tells whether a value holds a key that is in `Framework.literals`, such as `path:`."""
-        keys = [name.encode() for name in self.asked if name.endswith(":")]
-        return any(self.source.find(key, *spot.node.byte_range) >= 0 for key in keys)
+        return any(self.source.find(key.encode(), *spot.node.byte_range) >= 0 for key in self._asked_keys)
 
     def _is_wanted_result(self, name: str, spots: list[Spot]) -> bool:
         has_path = any(
@@ -316,25 +323,31 @@ class Recorder(ABC):
         label = self.definitions[name].label
         return has_path or label in self._interests.results or may_give_url(label)
 
-    def _around(self, name: str) -> Iterator[str]:
-        """Yields a definition and those that it lies in."""
-        for _ in range(_MAX_DEPTH):
-            if name not in self.definitions:
-                return
-            yield name
-            name = self.definitions[name].parent
+    def _around(self, name: str) -> list[Definition]:
+        """Returns a definition and those that it lies in."""
+        if (found := self._enclosing.get(name)) is None:
+            found = self._enclosing[name] = []
+            while name in self.definitions and len(found) < _MAX_DEPTH:
+                found.append(self.definitions[name])
+                name = found[-1].parent
+        return found
 
-    def _call(self, spot: Spot, key: str, name: str, is_decorator: bool) -> Term:
+    def _class_around(self, name: str) -> str:
+        for one in self._around(name):
+            if one.kind == "class":
+                return one.name
+        return ""
+
+    def _call(self, spot: Spot, name: str, is_decorator: bool, key: str) -> Term:
         syntax = self.call_syntax(spot)
         if syntax is None:
             return None
         self._positions.lines[key] = line(syntax.at)
-        classes = (one for one in self._around(spot.holder) if self.definitions[one].kind == "class")
         return Call(
             key,
             name or syntax.name,
             spot.holder,
-            next(classes, ""),
+            self._class_around(spot.holder),
             is_decorator,
             syntax.constructs,
             syntax.callee,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
@@ -16,14 +17,14 @@ from graphify.toolkit.walker import children, first_child
 if TYPE_CHECKING:
     from graphify.languages.javascript.extraction.invocations import ScriptRecorder
 
-_ITERATING = ("forEach", "map", "flatMap")
+ITERATING = ("forEach", "map", "flatMap")
 _PARTS: dict[str, values.Part] = {"Object.keys": "key", "Object.values": "value", "Object.entries": "entry"}
 _MAX_PATTERN_DEPTH = 8
 # Before the name of its definition, this makes the key under which a function is published.
 _FUNCTION = "=function "
 
 
-class Function(NamedTuple):
+class Function(Struct):
     spot: Spot
     parameters: list[ParameterSyntax]
     # The name of its definition. Empty for an inline function.
@@ -39,8 +40,16 @@ class Bindings:
         self.loops: dict[Scope, Spot] = {}
         self._by_node: dict[Node, Function] = {}
         self._bound: dict[Scope, dict[str, values.Term]] = {}
-        self._items: dict[Scope, values.Item | None] = {}
+        self._loops_around: dict[Scope | None, tuple[values.Item, ...]] = {None: ()}
         self._inline: dict[Node, values.Inline] = {}
+        # The `a` of `a.forEach(function)`, by the function.
+        self._iterated: dict[Node, Node | None] = {}
+
+    def note_iteration(self, call: Node, arguments: Node) -> None:
+        """Notes a call that has one of the names in `ITERATING`."""
+        callee = call.child_by_field_name("function")
+        if callee is not None and callee.type == "member_expression" and arguments.type == "arguments":
+            self._iterated |= dict.fromkeys(children(arguments), callee.child_by_field_name("object"))
 
     def function_term(self, recorder: ScriptRecorder, spot: Spot) -> values.Term:
         """Returns the term for a function that is written as a value."""
@@ -70,14 +79,14 @@ class Bindings:
 
     def loops_around(self, recorder: ScriptRecorder, scope: Scope | None) -> tuple[values.Item, ...]:
         """Returns the item of each loop that a scope lies in, outermost first."""
-        found: list[values.Item] = []
-        while scope is not None:
-            if scope not in self._items:
-                self._items[scope] = self._item(recorder, scope)
-            if item := self._items[scope]:
-                found.insert(0, item)
+        new: list[tuple[Scope, values.Item | None]] = []
+        while scope is not None and scope not in self._loops_around:
+            new.append((scope, self._item(recorder, scope)))
             scope = scope.parent
-        return tuple(found)
+        found = self._loops_around[scope]
+        for inner, item in reversed(new):
+            found = self._loops_around[inner] = (*found, item) if item else found
+        return found
 
     def _inline_term(self, recorder: ScriptRecorder, function: Function) -> values.Inline:
         node = function.spot.node
@@ -94,7 +103,7 @@ class Bindings:
             if recorder.text(spot.node.child_by_field_name("operator")) == "in":
                 return _item_in(recorder, spot, whole, "key")
         elif function := self.functions.get(scope):
-            spot, whole = function.spot, _iterated_with(recorder, function.spot.node)
+            spot, whole = function.spot, self._iterated.get(function.spot.node)
         if spot is None or whole is None:
             return None
         callee = whole.child_by_field_name("function")
@@ -128,16 +137,6 @@ class Bindings:
                     bound,
                 )
         return bound
-
-
-def _iterated_with(recorder: ScriptRecorder, function: Node) -> Node | None:
-    """Returns `a`, if a function stands in `a.forEach(function)`."""
-    listed = function.parent
-    call = listed.parent if listed is not None and listed.type == "arguments" else None
-    callee = call.child_by_field_name("function") if call is not None else None
-    if callee is None or recorder.text(callee.child_by_field_name("property")) not in _ITERATING:
-        return None
-    return callee.child_by_field_name("object")
 
 
 def _item_in(recorder: ScriptRecorder, spot: Spot, whole: Node | None, part: values.Part) -> values.Item:

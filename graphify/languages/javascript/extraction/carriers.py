@@ -56,11 +56,12 @@ class CallNotes:
             return is_component and _HAS_URL_PROP(walker.source, *node.byte_range) is not None
         if kind == "never":
             return False
-        if kind != "other" and arguments.named_child_count and (kind == "client" or self._is_on_client(node)):
+        count = arguments.named_child_count
+        if count and kind != "other" and (kind == "client" or self._is_on_client(node)):
             return True
-        if passes_url(walker.source, arguments.start_byte):
+        if count and passes_url(walker.source, arguments.start_byte):
             # With a function at its end, it declares a route.
-            last = arguments.named_child(arguments.named_child_count - 1)
+            last = arguments.named_child(count - 1)
             if last is not None and last.type not in FUNCTION_VALUES:
                 return True
         self._others.setdefault(name, []).append((node, walker.owner, walker.scope, walker.receiver))

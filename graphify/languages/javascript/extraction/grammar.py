@@ -18,7 +18,7 @@ class Fields:
 
     def __init__(self, language: Language) -> None:
         field = partial(syntax.field, language)
-        self.function, self.arguments = field("function"), field("arguments")
+        self.function, self.constructor, self.arguments = map(field, ("function", "constructor", "arguments"))
         self.object, self.property = field("object"), field("property")
         self.name, self.key, self.type, self.value = map(field, ("name", "key", "type", "value"))
         self.parameter, self.parameters = field("parameter"), field("parameters")

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from tree_sitter import Node
 
 from graphify.languages.javascript import terms
 from graphify.languages.javascript.extraction import elements, flow
-from graphify.languages.javascript.extraction.bindings import Bindings, Function
+from graphify.languages.javascript.extraction.bindings import ITERATING, Bindings, Function
 from graphify.languages.javascript.extraction.carriers import CallNotes
 from graphify.languages.javascript.extraction.functions import ParameterSyntax
 from graphify.languages.javascript.extraction.nodes import string_value
@@ -26,6 +25,7 @@ from graphify.toolkit.reading.carriers import may_give_url
 from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
 from graphify.toolkit.walker import children, first_child
 
+_ENCODE = msgpack.Encoder().encode
 _HANDLE = msgpack.Decoder(terms.Term)
 _CALLS = ("call_expression", "new_expression")
 # Finds the name of a local in its key, which `ScriptWalker.new_key` made.
@@ -35,7 +35,7 @@ _SETS_FIELD = re.compile(rb"this\.(\w++)\.set\(").match
 _CALLABLE = ("function", "method")
 
 
-class _Surroundings(NamedTuple):
+class _Surroundings(Struct):
     names: Scope
     receiver: Receiver
 
@@ -44,7 +44,7 @@ def _identifier(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
     name = recorder.text(spot.node)
     if (key := spot.scope.names.find(name)) is None:
         return values.Name(recorder.handle(Ref(terms.GLOBAL_VALUE + name)), name)
-    return recorder.steps.at_use(recorder, key, spot) or recorder.reference(key, spot.scope.names, name)
+    return recorder.steps.at_use(recorder, key, name, spot) or recorder.reference(key, spot.scope.names, name)
 
 
 def _this(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
@@ -64,10 +64,15 @@ def _super(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
 
 
 def _member(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
+    field, fields = spot.node.child_by_field_id, recorder.walker.fields
+    owner, name = recorder.term(spot, field(fields.object)), recorder.text(field(fields.property))
+    return recorder.member(owner, name) if name else None
+
+
+def _subscript(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
     field = spot.node.child_by_field_name
-    name = recorder.text(field("property")) or string_value(recorder.walker, field("index"))
     owner = recorder.term(spot, field("object"))
-    if name:
+    if name := string_value(recorder.walker, field("index")):
         return recorder.member(owner, name)
     index = recorder.term(spot, field("index"))
     if type(index) is values.Constant:
@@ -113,7 +118,8 @@ class ScriptRecorder(Recorder):
         (_identifier, "identifier shorthand_property_identifier"),
         (_this, "this"),
         (_super, "super"),
-        (_member, "member_expression subscript_expression"),
+        (_member, "member_expression"),
+        (_subscript, "subscript_expression"),
         (_call, " ".join(_CALLS)),
         (_template, "template_string"),
         (_object, "object"),
@@ -148,6 +154,7 @@ class ScriptRecorder(Recorder):
         self._held: dict[Symbol, list[Spot]] = {}
         self.steps = Steps(walker, self._held)
         self._assigned: list[tuple[Ref, Spot]] = []
+        self._references: dict[str, values.Term] = {}
 
     # During the walk.
 
@@ -155,23 +162,27 @@ class ScriptRecorder(Recorder):
         return Spot(node, self.walker.owner, _Surroundings(self.walker.scope, self.walker.receiver))
 
     def note_call(self, node: Node, name: str, arguments: Node | None) -> None:
-        bracket = arguments.start_byte if arguments else node.end_byte
+        source, bracket = self.source, node.end_byte if arguments is None else arguments.start_byte
+        is_decorator = self.decorator is not None and node == self.decorator
         if not name and (module := self.loaded.get(node.child_by_field_name("function") or node)):
             # `require("fastify")()` goes by the name of the package.
             name = module.specifier
-        if node == self.decorator and "*" in self.asked:
+        if is_decorator and "*" in self.asked:
             self.note_in_group(self.spot(node), EVERY_DECORATOR)
             self.note_invocation(self.spot(node), name, is_decorator=True)
         elif self.is_asked(name, bracket):
-            self.note_invocation(self.spot(node), name, node == self.decorator)
-        if arguments and _STARTS_WITH_LOADER(self.source, arguments.start_byte):
-            self.note_invocation(self.spot(node), PASSES_LOADER)
+            self.note_invocation(self.spot(node), name, is_decorator)
+        if arguments is not None:
+            if self.walker.file.may_load and _STARTS_WITH_LOADER(source, bracket):
+                self.note_invocation(self.spot(node), PASSES_LOADER)
+            if name in ITERATING:
+                self.bindings.note_iteration(node, arguments)
         for group, pattern in self.patterns.items():
-            if pattern.match(self.source, bracket):
+            if pattern.match(source, bracket):
                 self.note_in_group(self.spot(node), group)
-        if arguments and name in ("super", "set"):
+        if arguments is not None and name in ("super", "set"):
             self._note_for_class(node, name, arguments)
-        elif node != self.decorator and self._calls.note(node, name, arguments):
+        elif not is_decorator and self._calls.note(node, name, arguments):
             self.carriers.append(self.spot(node))
 
     def note_setting(self, assignment: Node, target: Node) -> None:
@@ -278,15 +289,20 @@ class ScriptRecorder(Recorder):
 
     def handle(self, term: terms.Term) -> bytes:
         self.published.append(term)
-        return msgpack.encode(term)
+        return _ENCODE(term)
 
     def member(self, owner: values.Term, name: str) -> values.Term:
         """Returns the term for `owner.name`. Only a member of a name has a handle."""
-        handle = owner.handle if isinstance(owner, values.Name | values.Declared) else b""
-        return values.Name(handle and msgpack.encode(Member(_HANDLE.decode(handle), name)), name, owner)
+        handle = owner.handle if type(owner) is values.Name or type(owner) is values.Declared else b""
+        return values.Name(handle and _ENCODE(Member(_HANDLE.decode(handle), name)), name, owner)
 
     def reference(self, written: str, scope: Scope | None = None, name: str = "") -> values.Term:
         """Returns the term for the symbol with a key. `name` is how it is written in the scope."""
+        if (term := self._references.get(written)) is None:
+            term = self._references[written] = self._reference(written, scope, name)
+        return term
+
+    def _reference(self, written: str, scope: Scope | None, name: str) -> values.Term:
         key = self.walker.assignments.narrowed.get(written, written)
         symbol, handle = self.walker.symbols.get(key), self.handle(Ref(written))
         if symbol is None or symbol.node:
@@ -315,25 +331,25 @@ class ScriptRecorder(Recorder):
         return self.source.startswith(b"import(", spot.node.start_byte)
 
     def call_syntax(self, spot: Spot) -> CallSyntax | None:
-        node = spot.node
-        if node.type in elements.TAGS:
+        node, fields = spot.node, self.walker.fields
+        kind, field = node.type, node.child_by_field_id
+        if kind in elements.TAGS:
             return elements.syntax_of(self, spot)
-        field = node.child_by_field_name
-        if node.type == "assignment_expression":
-            target, value = readers.terms_of(self, spot, [field("left"), field("right")])
+        if kind == "assignment_expression":
+            target, value = readers.terms_of(self, spot, [field(fields.left), field(fields.right)])
             return CallSyntax("", node, target, [value])
-        callee = (field("function") or field("constructor") or node) if node.type in _CALLS else node
+        callee = (field(fields.function) or field(fields.constructor) or node) if kind in _CALLS else node
         # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`.
         while callee.type in ("await_expression", "non_null_expression") and (inner := first_child(callee)):
             callee = inner
-        at = callee.child_by_field_name("property") or callee
-        listed = field("arguments")
+        at = callee.child_by_field_id(fields.property) or callee
+        listed = field(fields.arguments)
         arguments = children(listed) if listed is None or listed.type == "arguments" else [listed]
         return CallSyntax(
             self.text(at) if at.type.endswith("identifier") else "",
             at,
             self.term(spot, callee),
-            readers.terms_of(self, spot, arguments),
-            constructs=node.type == "new_expression",
+            [self.term(spot, argument) for argument in arguments],
+            constructs=kind == "new_expression",
             loops=self.bindings.loops_around(self, spot.scope.names),
         )

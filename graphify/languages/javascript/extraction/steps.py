@@ -37,19 +37,19 @@ class Steps:
         whole = recorder.stored(pattern, f"{spot.holder} pattern", lambda _: recorder.term(spot, spot.node))
         return bound_by(recorder, spot, pattern, whole).get(name)
 
-    def at_use(self, recorder: ScriptRecorder, written: str, use: Spot) -> Term:
+    def at_use(self, recorder: ScriptRecorder, written: str, name: str, use: Spot) -> Term:
         """Returns the term for a local as it is at one use, if only its own function sets it again."""
         key = self._walker.assignments.narrowed.get(written, written)
         symbol, scope = self._walker.symbols.get(key), use.scope.names
-        is_set = symbol in self._held or key in self._members_set
-        if symbol is None or symbol.node or symbol in self.parts or not is_set:
+        if symbol is None or symbol.node or symbol in self.parts:
             return None
         spots = self._held.get(symbol, []) + self._members_set.get(key, [])
         if not 0 < len(spots) <= flow.MAX_STEPS:
             return None
-        if any(one.scope.names.function is not scope.function for one in spots):
-            return None
-        first = recorder.bindings.term_of(recorder, scope, key, recorder.text(use.node))
+        for one in spots:
+            if one.scope.names.function is not scope.function:
+                return None
+        first = recorder.bindings.term_of(recorder, scope, key, name)
         if first is None and len(spots) == 1:
             return None
         stored = recorder.stored(
