@@ -54,6 +54,8 @@ _DECLARATIONS = _statements(
     "export const make = () => new %n()",
     "export function make<T>(each: (item: %n) => T): T { return null! }",
     "export const shared = make()",
+    "export const shared = make",
+    "export class B extends A { constructor() { super() } }",
     "export default %n",
     "declare global { function everywhere(): %n }",
     "function broken( {",
@@ -73,9 +75,12 @@ _TYPESCRIPT = st.builds(
 _FAR = st.builds(
     (
         "export class A {{ run() {{}} }}\nexport class B {{ run() {{}} }}\n"
-        "export class Base extends {} {{ field: {}; result(): {} {{}} }}\nexport const make = () => new {}()"
+        "export class Base extends {} {{ field: {}; result(): {} {{}} }}\n"
+        "export const make = () => new {}()\n"
+        "export interface Props {{ title{}: string }}\nexport function Card(props: Props) {{}}"
     ).format,
     *[_NAMES] * 4,
+    st.sampled_from(["", "?"]),
 )
 _NEAR = st.builds(
     "import {{ Base }} from '{0}'\nexport class Near extends Base {{}}\nexport * from '{0}'\n{1}".format,
@@ -83,7 +88,8 @@ _NEAR = st.builds(
     _IMPORTS,
 )
 _USER = st.just(
-    "import { Near, make } from './b'\n"
+    "import { Card, Near, make } from './b'\n"
+    "const card = <Card />, near = new Near()\n"
     "function inherited(near: Near) { near.run() }\n"
     "function field(near: Near) { near.field.run() }\n"
     "function result(near: Near) { near.result().run(); make().run() }"
@@ -154,6 +160,8 @@ FILES = {
     "web/a.ts": _FAR | _TYPESCRIPT,
     "web/b.ts": _NEAR | _TYPESCRIPT,
     "web/c.tsx": _USER | _TYPESCRIPT,
+    # It shares what is worked out for the exports that `c.tsx` imports too.
+    "web/d.tsx": _USER,
     **dict.fromkeys(["web/x.ts", "web/x/index.ts", "lib/src/index.ts"], _TYPESCRIPT),
     **dict.fromkeys(["web/old.js", "web/a.js", "lib/index.js"], _COMMONJS),
     **dict.fromkeys(["web/bar/index.ts", "web/bar/inner.ts"], _BARREL),

@@ -165,7 +165,7 @@ class Evaluator:
 
     def _note_call(self, callee: Member, at: int, arguments: Arguments, inferred: bool) -> None:
         self._checker.budget.refill()
-        found = [one.target for one in targets.callees(self._checker, terms.Call(callee))]
+        found = [one.target for one in targets.callees(self._checker, callee)]
         row, column = self._lines.point(at)
         if not self._text.isascii():
             column = len(self._text[at - column : at].encode())

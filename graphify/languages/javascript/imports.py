@@ -1,7 +1,7 @@
 """Turns the imports of one script into edges."""
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import instances, targets, types
+from graphify.languages.javascript.checking import instances, sharing, targets, types
 from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.resolution import auto_imports, nuxt, platforms
 from graphify.languages.javascript.resolution.exports import find_export
@@ -44,8 +44,7 @@ def link_dependency(checker: Checker, dependency: terms.Dependency, links: Links
         links.unsure.add(whole.id)
     is_script = isinstance(checker.module(module, checker.home), types.Module)
     for name, line in dependency.names:
-        checker.budget.refill()
-        found = targets.declarations(checker, Member(module, name))
+        found = sharing.answer(checker, targets.declarations, Member(module, name))
         for each in found:
             if each.target.shared == "placeholder" and len(found) > 1:
                 # Code may use a name on just the platforms that have it.

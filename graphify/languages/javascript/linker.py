@@ -1,11 +1,12 @@
 """Turns the body of one script into edges and call sites."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript import terms
-from graphify.languages.javascript.checking import targets, types
+from graphify.languages.javascript.checking import sharing, targets, types
 from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.checking.props import required_props
 from graphify.languages.javascript.imports import link_auto_imports, link_dependency
@@ -22,7 +23,7 @@ _BODY = Decoder(terms.Body)
 _Spelling = str | tuple[str, str]
 
 
-class _Callees(NamedTuple):
+class _Callees(Struct):
     targets: list[ids.Target]
     inferred: bool
 
@@ -72,19 +73,22 @@ def _link_sites(checker: Checker, facts: terms.Body, sources: ids.SymbolIds, lin
     for site in facts.sites:
         call = facts.symbols[site.call].value
         assert type(call) is terms.Call
-        head = call.callee.owner if type(call.callee) is Member else call.callee
+        callee = call.callee
+        head = callee.owner if type(callee) is Member else callee
         if type(head) is Ref and head.key in undeclared:
             undeclared.add(site.call)
-            ends, inferred = _NO_CALLEES
-        elif (spelling := _spelling(call.callee)) is not None and spelling in known:
-            ends, inferred = known[spelling]
+            found = _NO_CALLEES
+        elif (spelling := _spelling(callee)) is not None and spelling in known:
+            found = known[spelling]
         else:
-            ends, inferred = known[spelling] = _callees(checker, call)
-            if type(spelling) is str and not checker.places(call.callee, checker.home):
+            found = known[spelling] = _callees(checker, callee)
+            if type(spelling) is str and not found.targets and not checker.places(callee, checker.home):
                 undeclared.add(spelling)
         source = sources[site.source]
-        if ends:
-            links.call(source, ends, site.name, site.line, site.column, site.arguments, inferred)
+        if found.targets:
+            links.call(
+                source, found.targets, site.name, site.line, site.column, site.arguments, found.inferred
+            )
         else:
             links.calls.append(CallSite(source, site.name, site.line, site.column, site.arguments, ()))
 
@@ -99,26 +103,27 @@ def _note_missing_props(lookup: Lookup, path: str, facts: terms.Body, links: Lin
     if not elements:
         return
     checker = Checker(lookup, path, facts.symbols, for_props=True)
-    known: dict[_Spelling | None, set[str]] = {}
+    known: dict[_Spelling | None, Sequence[str]] = {}
     for given, call, linked in elements:
         assert type(call) is terms.Call
         if (spelling := _spelling(call.callee)) is None or spelling not in known:
-            known[spelling] = required_props(checker, call.callee)
-        for prop in sorted(known[spelling].difference(given)):
-            links.omissions.append(Omission(linked.source, linked.line, linked.targets[0], prop))
+            known[spelling] = sharing.answer(checker, required_props, call.callee)
+        for prop in known[spelling]:
+            if prop not in given:
+                links.omissions.append(Omission(linked.source, linked.line, linked.targets[0], prop))
     checker.close()
 
 
-def _callees(checker: Checker, call: terms.Call) -> _Callees:
-    checker.budget.refill()
-    if not (found := targets.callees(checker, call)):
+def _callees(checker: Checker, callee: terms.Term) -> _Callees:
+    if not (found := sharing.answer(checker, targets.callees, callee)):
         return _NO_CALLEES
-    inferred = any(each.inferred for each in found) and not _is_on_this(call.callee)
+    inferred = True in [each.inferred for each in found] and not _is_on_this(callee)
     return _Callees([each.target for each in found], inferred)
 
 
 def _link_uses(checker: Checker, uses: list[terms.Use], sources: ids.SymbolIds, links: Links) -> None:
-    known: dict[_Spelling | None, list[types.Found]] = {}
+    known: dict[_Spelling | None, Sequence[types.Found]] = {}
+    found: Sequence[types.Found]
     for use in uses:
         if use.relation == "inherits":
             checker.budget.refill()
@@ -128,8 +133,7 @@ def _link_uses(checker: Checker, uses: list[terms.Use], sources: ids.SymbolIds, 
         elif (spelling := _spelling(use.term)) is not None and spelling in known:
             found = known[spelling]
         else:
-            checker.budget.refill()
-            found = known[spelling] = targets.declarations(checker, use.term)
+            found = known[spelling] = sharing.answer(checker, targets.declarations, use.term)
         if found:
             _link_use(use, sources[use.source], found, links)
 
@@ -139,7 +143,7 @@ def _is_on_this(term: terms.Term) -> bool:
     return type(term) is Member and type(term.owner) is terms.This
 
 
-def _link_use(use: terms.Use, source: str, found: list[types.Found], links: Links) -> None:
+def _link_use(use: terms.Use, source: str, found: Sequence[types.Found], links: Links) -> None:
     relation = use.relation
     for each in found:
         target, inferred = each.target, each.inferred

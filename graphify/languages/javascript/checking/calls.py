@@ -15,6 +15,8 @@ from graphify.languages.javascript.terms import Call, Term
 if TYPE_CHECKING:
     from graphify.languages.javascript.checking.checker import Checker
 
+_CALLBACK = "callback"
+
 
 def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
     """Returns the overload that a call means, with its type parameters bound, for each possible callee."""
@@ -30,27 +32,34 @@ def resolve_call(checker: Checker, key: str, frame: Frame) -> list[Signature]:
 
 
 def _signature_for(checker: Checker, callee: Type, call: Call, frame: Frame) -> Signature | None:
-    kinds = _primitive_kinds(call)
-    plain = None if kinds is None else (callee, call.constructs, call.spreads, kinds)
-    if plain is not None and plain in checker.primitive_calls:
-        return checker.primitive_calls[plain]
+    if type(callee) in types.MEMBERLESS:
+        return None
+    kinds = _argument_kinds(call)
+    alike = None if kinds is None else (callee, call.constructs, call.spreads, kinds)
+    has_callback = kinds is not None and _CALLBACK in kinds
+    if alike is not None and (known := checker.alike_calls.get(alike)) is not None:
+        return _instantiate(checker, known, call, frame) if has_callback else known
     candidates = signatures(checker, callee, call.constructs)
     chosen = _choose(checker, candidates, call, frame) if candidates else None
     if chosen is None:
         return None
     signature = _instantiate(checker, chosen, call, frame)
-    if plain is not None:
-        checker.primitive_calls[plain] = signature
+    if alike is not None:
+        # Each callback may bind the type parameters in its own way.
+        checker.alike_calls[alike] = chosen if has_callback else signature
     return signature
 
 
-def _primitive_kinds(call: Call) -> tuple[str, ...] | None:
-    """Returns the kinds of the arguments, if a call passes nothing but primitives."""
-    kinds = []
+def _argument_kinds(call: Call) -> tuple[str, ...] | None:
+    """Returns the kinds of the arguments, if a call passes nothing but primitives and callbacks."""
+    kinds: list[str] = []
     for argument in call.arguments:
-        if type(argument) is not terms.Atom or not terms.is_primitive(argument):
+        if type(argument) is terms.Function and argument.overloads:
+            kinds.append(_CALLBACK)
+        elif type(argument) is terms.Atom and terms.is_primitive(argument):
+            kinds.append(argument.kind)
+        else:
             return None
-        kinds.append(argument.kind)
     return None if call.type_arguments else tuple(kinds)
 
 

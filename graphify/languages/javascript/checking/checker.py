@@ -1,7 +1,8 @@
 """Evaluates terms for the link of one file.
 
 A checker's caches die with it. So all that it learns of other files has passed through the look-up for
-this very file, and a result that a cycle or a limit cut short cannot reach another file.
+this very file, and a result that a cycle or a limit cut short cannot reach another file. What files do
+share goes through `sharing`.
 """
 
 from collections.abc import Callable
@@ -53,15 +54,15 @@ class Checker:
         self.budget = SiteBudget()
         self._symbols = symbols
         self._prelude = prelude.symbols_for_props() if for_props else prelude.symbols()
-        self._for_props = for_props
+        self.for_props = for_props
         self._entries: dict[tuple[str, str], Symbol | None] = {}
         self._frames: dict[str, Frame] = {}
         self._modules: dict[tuple[str, str, bool, bool], Type] = {}
         self._globals: dict[tuple[str, str], list[Place]] = {}
         self._from_packages: dict[ids.Target, Place | None] = {}
         self._followed: dict[tuple[Frame, str], Place | None] = {}
-        # A call with nothing but primitives, such as `new App()`, means the same at each site.
-        self.primitive_calls: dict[tuple[Type, bool, bool, tuple[str, ...]], types.Signature] = {}
+        # Calls that pass the same kinds of primitives and callbacks, such as `new App()`, mean one overload.
+        self.alike_calls: dict[tuple[Type, bool, bool, tuple[str, ...]], types.Signature] = {}
         # Whether some module that it has met has a file for each platform.
         self.has_platforms = False
         self._all_frames: list[Frame] = []
@@ -72,6 +73,8 @@ class Checker:
         for frame in self._all_frames:
             del frame.bindings, frame.values, frame.declared_types, frame.calls
         self._all_frames.clear()
+        self.alike_calls.clear()
+        self._followed.clear()
 
     def frame(self, path: str) -> Frame:
         """Returns the frame of a file in which no type parameter is bound."""
@@ -85,7 +88,7 @@ class Checker:
         if path == self.path:
             return self._symbols.get(key)
         if path == PRELUDE:
-            return self._prelude.get(key) or packages.declared(self.lookup, key, self._for_props)
+            return self._prelude.get(key) or packages.declared(self.lookup, key, self.for_props)
         # Terms are told apart by identity, so each entry must be one object for the whole link.
         symbol = self._entries.get((path, key), _NOT_ASKED)
         if symbol is _NOT_ASKED:

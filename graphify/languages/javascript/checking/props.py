@@ -11,17 +11,16 @@ from graphify.languages.javascript.checking.types import Type
 _RESERVED = frozenset({"key", "ref"})
 
 
-def required_props(checker: Checker, component: terms.Term) -> set[str]:
+def required_props(checker: Checker, component: terms.Term) -> list[str]:
     """Returns the props that every element of the component must give. What is unsure is left out."""
-    checker.budget.refill()
     typ = checker.cached(component, checker.home)
     if type(typ) is types.Union or members.members(checker, typ, "defaultProps"):
-        return set()
+        return []
     if type(typ) is types.Class:
         choices = [members.member_type(checker, checker.instance_of(typ, ()), "props")]
     else:
         choices = [parameter(checker, signature, 0) for signature in signatures(checker, typ)]
-    return _required_by_all(checker, choices) - _RESERVED
+    return sorted(_required_by_all(checker, choices) - _RESERVED)
 
 
 def _required_by_all(checker: Checker, choices: list[Type]) -> set[str]:

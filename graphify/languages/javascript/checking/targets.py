@@ -7,7 +7,7 @@ from graphify.languages.javascript.checking import members, types
 from graphify.languages.javascript.checking.checker import Checker
 from graphify.languages.javascript.checking.combining import options_of
 from graphify.languages.javascript.checking.types import Found, Opaque, Place, Type
-from graphify.languages.javascript.terms import Call, Term
+from graphify.languages.javascript.terms import Term
 from graphify.model.cuts import note_cut
 from graphify.model.ids import Target, symbol_id
 
@@ -99,14 +99,14 @@ def base_classes(checker: Checker, term: Term) -> list[Found]:
     return named or [Found(target, True) for target in made]
 
 
-def callees(checker: Checker, call: Call) -> list[Found]:
-    """Returns the nodes that a call may run."""
+def callees(checker: Checker, callee: Term) -> list[Found]:
+    """Returns the nodes that a call of a term may run."""
     frame = checker.home
-    if type(call.callee) is terms.Member and checker.cached(call.callee.owner, frame) is None:
+    if type(callee) is terms.Member and checker.cached(callee.owner, frame) is None:
         return []
-    places = checker.places(call.callee, frame)
+    places = checker.places(callee, frame)
     if not places:
-        called = checker.cached(call.callee, frame)
+        called = checker.cached(callee, frame)
         return [] if called is None else [Found(each, True) for each in _values(checker, called, False)]
     if len(places) == 1 and (target := _plain_target(places[0])) is not None:
         return [Found(target, places[0].inferred)]
