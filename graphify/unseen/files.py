@@ -38,6 +38,10 @@ _PROSE_FILE = re.compile(
     r"|notice|readme|thanks)([-_][\w-]+)?(\.txt)?$|(^|/)docs?/(?!.*requirements).*\.txt$",
     re.IGNORECASE,
 )
+_TRANSLATIONS = re.compile(
+    r"(^|/)(_?locales?|langs?|languages|i18n|l10n|messages|translations?)/([^/]+/)*?"
+    r"[a-z]{2}([-_][A-Za-z]{2,4}){0,2}(/[^/]+)?\.(json|ya?ml)$"
+)
 
 
 @cached_by_plugins
@@ -50,6 +54,12 @@ def is_run_by_tests(path: str, language: str) -> bool:
 def is_style_sheet(path: str) -> bool:
     """Tells whether a file holds styles, which can name other files and no definition."""
     return kind_of(path) in (".css", ".less", ".sass", ".scss", ".styl")
+
+
+@lru_cache(maxsize=1 << 14)
+def holds_translations(path: str) -> bool:
+    """Tells whether a file holds messages for people, as `locales/de.json` does. Its words name no code."""
+    return bool(_TRANSLATIONS.search(path))
 
 
 def kind_of(path: str) -> str:

@@ -16,7 +16,7 @@ from graphify.registry.usage import usage_of
 from graphify.store.reader import GraphReader
 from graphify.unseen.callers import HiddenCallers
 from graphify.unseen.file_names import FileMention, file_mentions
-from graphify.unseen.files import is_run_by_tests, is_style_sheet
+from graphify.unseen.files import holds_translations, is_run_by_tests, is_style_sheet
 from graphify.unseen.holders import Holders
 from graphify.unseen.lookups import computed_lookups
 from graphify.unseen.members import member_uses
@@ -200,7 +200,8 @@ class SpotFinder:
     def _in_text(self, by_name: dict[str, list[Node]]) -> Iterator[Spot]:
         for name, mentions in self._unlinked.mentions_of(by_name).items():
             for mention in mentions:
-                if is_style_sheet(mention.path) or self._is_linked(mention.path, mention.line, name):
+                names_no_code = is_style_sheet(mention.path) or holds_translations(mention.path)
+                if names_no_code or self._is_linked(mention.path, mention.line, name):
                     continue
                 written = _written(name, mention.text)
                 # A relative path names a file, as in an import that spans several lines.

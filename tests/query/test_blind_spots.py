@@ -224,12 +224,14 @@ def test_a_class_or_object_that_is_handed_on(project):
     assert ask.callers("afterCreate").blind_spots.counts == {"object": 1}
 
 
-def test_settings_files_may_name_code_in_any_language(project):
+def test_settings_may_name_code_in_any_language_and_translations_do_not(project):
     project.write("""
         #- jobs.py
         def nightly_report(): ...
         #- schedule.json
         {"task": "nightly_report"}
+        #- web/locales/pt-BR.json
+        {"nightly_report": "Relatorio"}
         #- tox.ini
         commands = invoke nightly_report
     """)
