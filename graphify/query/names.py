@@ -12,6 +12,14 @@ from graphify.model.ids import short_name
 from graphify.model.printing import counted
 from graphify.model.vocabulary import IMPORTS, SUBTYPING
 from graphify.query.graph import Graph
+from graphify.query.qualified_names import (
+    SINGLETON_PART,
+    as_dotted,
+    ends_with,
+    fits_path,
+    has_qualifiers,
+    name_parts,
+)
 from graphify.registry.conventions import conventions_of, is_test_code, module_parts
 from graphify.unseen.files import purpose_of
 
@@ -22,8 +30,6 @@ _CELL = re.compile(
     r"(?::(?P<line>[0-9]{1,9})(?:-(?:(?P<last_cell>[0-9]{1,9}):)?(?P<last>[0-9]{1,9}))?)?:?",
     re.DOTALL,
 )
-_ARITY_OR_SELECTOR = re.compile(f"{ids.ARITY_OR_SELECTOR}$")
-_SINGLETON = f".{ids.SINGLETON_MARK}"
 _URL = re.compile(r"\s*(\w+\s+)?(/|https?://)")
 
 
@@ -139,10 +145,10 @@ def _interpretations(graph: NodeFinder, name: str) -> Iterator[list[Node]]:
         yield graph.routes(text.strip())
     # A bare or dotted name, as typed and then with a language's own punctuation made dots.
     yield from _by_name(graph, text.strip(), _MOST_OWNERS)
-    if (dotted := _as_dotted(text.strip())) != text.strip():
+    if (dotted := as_dotted(text.strip())) != text.strip():
         for found in _by_name(graph, dotted, _MOST_OWNERS):
             # Ruby's `Cart#call` is the method of an instance.
-            yield [node for node in found if "#" not in name or _SINGLETON not in short_name(node.id)]
+            yield [node for node in found if "#" not in name or SINGLETON_PART not in short_name(node.id)]
     if not _URL.match(name):
         yield graph.routes(text.strip())
 
@@ -151,12 +157,6 @@ def is_url(graph: NodeFinder, name: str) -> bool:
     """Tells whether a name is a URL. A file's absolute path is none, though a catch-all route fits it."""
     is_file = name.startswith(f"{graph.root}/") and (os.path.lexists(name) or "." in os.path.basename(name))
     return bool(_URL.match(name)) and not is_file
-
-
-def _as_dotted(name: str) -> str:
-    """Rewrites Rust's `crate::Bag::put`, Go's `(*Bag).Put` and Javadoc's `Bag#put` as plain names."""
-    name = re.sub(r"\(\*(\w+)\)(?=\.)", r"\1", name.removeprefix("crate::"))
-    return re.sub(r"(?<=\w)#(?=[^\W\d])", ".", name)
 
 
 def place_in(name: str) -> tuple[str, int] | None:
@@ -234,7 +234,7 @@ def _within(graph: NodeFinder, path: str, name: str) -> list[Node]:
     exact = graph.nodes([ids.symbol_id(path, name), ids.section_id(path, name)])
     # pytest puts a test's parameters in brackets.
     name = re.sub(r"(?<=\w)\[.*\]$", "", name)
-    found = [node for node in graph.nodes_in(path)[1:] if node.label == name or _fits_path(node, name)]
+    found = [node for node in graph.nodes_in(path)[1:] if node.label == name or fits_path(node, name)]
     whole = [node for node in found if name_parts(short_name(node.id)) == name_parts(name)]
     return exact or whole or found
 
@@ -255,14 +255,14 @@ def _by_name(graph: NodeFinder, name: str, owners_left: int) -> Iterator[list[No
     # Definitions, and placeholders for missing ones.
     yield _without_constructors(symbols + [node for node in literal if "::" in node.id])
     # Modules.
-    files = [path for path in graph.paths_holding(parts[-1]) if _ends_with(module_parts(path), parts)]
+    files = [path for path in graph.paths_holding(parts[-1]) if ends_with(module_parts(path), parts)]
     modules = graph.nodes(map(ids.file_id, files))
     yield [node for node in modules if node.is_file]
     # What the module or class before the last dot imports or inherits.
     if len(parts) > 1 and owners_left:
         owners = next(filter(None, _by_name(graph, ".".join(parts[:-1]), owners_left - 1)), [])
         offered = [
-            node for node in labelled + missing if node.label == parts[-1] and _has_qualifiers(node, name)
+            node for node in labelled + missing if node.label == parts[-1] and has_qualifiers(node, name)
         ]
         yield [node for owner in owners for node in _offered_by(graph, owner, offered)]
     # Shared nodes by their whole name, other nodes by their label, then shared nodes by their name's end.
@@ -272,7 +272,7 @@ def _by_name(graph: NodeFinder, name: str, owners_left: int) -> Iterator[list[No
         if name in (node.label, node.id.partition(":")[2]) or node.id.endswith(f"/{name}")
     ]
     yield literal
-    yield [node for node in shared if _ends_with(name_parts(node.id), parts)]
+    yield [node for node in shared if ends_with(name_parts(node.id), parts)]
 
 
 def _offered_by(graph: NodeFinder, owner: Node, named: list[Node]) -> list[Node]:
@@ -297,60 +297,11 @@ def _without_constructors(nodes: list[Node]) -> list[Node]:
 
 def _fits_name(graph: NodeFinder, node: Node, name: str) -> bool:
     """Tells whether the name fits the node, qualified by either its folders or its namespace."""
-    if _fits_path(node, name):
+    if fits_path(node, name):
         return True
     own, wanted = name_parts(re.sub(r"#[0-9]+", "", short_name(node.id))), name_parts(name)
     return (
-        _ends_with(wanted, own)
-        and _has_qualifiers(node, name)
-        and _ends_with([*name_parts(graph.namespace(node)), *own], wanted)
+        ends_with(wanted, own)
+        and has_qualifiers(node, name)
+        and ends_with([*name_parts(graph.namespace(node)), *own], wanted)
     )
-
-
-def _fits_path(node: Node, name: str) -> bool:
-    """Tells whether the name is the end of the node's module path and qualified name."""
-    own, wanted = short_name(node.id), name_parts(name)
-    spellings = {own, re.sub(r"<(?>.+ as )(.+)>", r"\1", own)} if " as " in own else {own}
-    module = module_parts(node.file, node.language)
-    # A namespace often follows the folders, and a class is often named after its file.
-    is_namesake = module[-1:] == name_parts(own)[:1] and (node.label != own or node.kind in ("class", "type"))
-    starts = (module, module[:-1]) if is_namesake else (module,)
-    return _has_qualifiers(node, name) and any(
-        _ends_with([*start, *name_parts(spelling)], wanted) for start in starts for spelling in spellings
-    )
-
-
-def _has_qualifiers(node: Node, name: str) -> bool:
-    """Tells whether the parameter types, trait or number that a name carries are the node's."""
-    if (mark := _arity_or_selector(name)) and mark != _arity_or_selector(short_name(node.id)):
-        return False
-    if _SINGLETON in name and _SINGLETON not in node.id:
-        return False
-    if not any(mark in name for mark in "(#<"):
-        return True
-    own, wanted = short_name(node.id).replace(" ", ""), name.replace(" ", "")
-    if "(" not in own:
-        wanted = wanted.removesuffix("()")
-    if "<" not in own.partition("(")[0]:  # Most ids leave out the type parameters of `Bag<T>.Add`.
-        wanted = re.sub(r"^([^(<]+)<[^(]*>", r"\1", wanted)
-    qualifiers = re.findall(r"\(.*\)|#[0-9]+$|<.*>", wanted)
-    return all(each in own for each in qualifiers)
-
-
-def _arity_or_selector(name: str) -> str:
-    found = _ARITY_OR_SELECTOR.search(name.partition("(")[0])
-    return found[0] if found else ""
-
-
-def name_parts(name: str) -> list[str]:
-    """Splits a name: `Shop.add(int)#2`, `Shop::add` and `<Shop as Till>.add` all give `Shop`, `add`."""
-    if any(mark in name for mark in "(#<"):
-        name = re.sub(r"<(.+) as .+>", r"\1", re.sub(r"\(.*\)|#[0-9]+$", "", name))
-        name = re.sub(r"(?<=\w)<.*>", "", name)
-    name = _ARITY_OR_SELECTOR.sub("", name).replace(_SINGLETON, ".")
-    return [part for part in re.split(r"[.:/\\]", name) if part]
-
-
-def _ends_with(parts: list[str], end: list[str]) -> bool:
-    """Tells whether a name ends so. The `$` before a PHP property may be left out."""
-    return bool(end) and parts[-len(end) :] in (end, [*end[:-1], f"${end[-1]}"])

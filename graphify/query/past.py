@@ -12,7 +12,8 @@ from graphify.model.facts import Definition, Facts, definition_id
 from graphify.model.graph import Edge, Node
 from graphify.query.current import current_folder
 from graphify.query.graph import Graph
-from graphify.query.names import is_place, is_url, locate, matches, name_parts
+from graphify.query.names import is_place, is_url, locate, matches
+from graphify.query.qualified_names import name_parts
 from graphify.revisions.history import History, symbol_history
 from graphify.revisions.ranges import resolve
 from graphify.revisions.stores import Stores

@@ -9,7 +9,7 @@ from graphify.frameworks.aspnet import templates as aspnet
 from graphify.frameworks.django import patterns as django
 from graphify.languages.javascript.resolution import globs, patterns
 from graphify.model import urls
-from graphify.query import names
+from graphify.query import names, qualified_names
 from graphify.query.recordings import coverage_data, recording
 from graphify.query.search import words as search_words
 from graphify.review.archive import FOLDER, read_records
@@ -83,7 +83,7 @@ def query_words(data):
     (
         search_words.terms_of(text),
         search_words.indexed_words(text),
-        names.name_parts(text),
+        qualified_names.name_parts(text),
         names.place_in(text),
     )
 

@@ -6,7 +6,7 @@ from graphify.languages.javascript.resolution import globs
 from graphify.model import urls
 from graphify.model.errors import Skip
 from graphify.model.settings import Limits
-from graphify.query.names import name_parts
+from graphify.query.qualified_names import name_parts
 from graphify.registry.formats import FORMATS
 from graphify.registry.loading import extract_facts
 from graphify.setup.text_edits import NotUnderstood

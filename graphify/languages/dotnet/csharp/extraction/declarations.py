@@ -29,11 +29,11 @@ from graphify.toolkit.walker import children, visit_children
 from .. import records
 from ..records import system, with_arity
 from .expressions import emit_call
+from .fields import define_record_properties
 from .members import (
     bind_parameters,
     define_callable,
     define_once,
-    define_record_properties,
     publish,
     read_modifiers,
     read_type_variables,

@@ -1,4 +1,4 @@
-"""Reads C#'s methods, fields and properties."""
+"""Reads C#'s methods, and what all its members have: modifiers, a definition and an entry."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -93,7 +93,7 @@ def publish(walker: CSharpWalker, member: Member, holder: str | None = None) -> 
             walker.interface.add_member(holder, form, everywhere=holder == records.EXTENSIONS)
 
 
-def _publish_declared(walker: CSharpWalker, node: Node, member: Member, line: int) -> None:
+def publish_declared(walker: CSharpWalker, node: Node, member: Member, line: int) -> None:
     """Publishes a member as an extension, as an explicit implementation or as a plain member."""
     if walker.extension:
         receiver, variables = walker.extension
@@ -118,7 +118,7 @@ def _header_end(walker: CSharpWalker, node: Node) -> int:
     return body.start_byte if body else node.end_byte
 
 
-def _member_name(walker: CSharpWalker, node: Node, label: str) -> str:
+def member_name(walker: CSharpWalker, node: Node, label: str) -> str:
     return walker.qualify(_without_spaces(walker, child(node, "explicit_interface_specifier")) + label)
 
 
@@ -134,7 +134,7 @@ def define_callable(
         + _without_spaces(walker, each.type)
         for each in written
     ]
-    name = _member_name(walker, node, f"{label}({','.join(types)})")
+    name = member_name(walker, node, f"{label}({','.join(types)})")
     result = node.child_by_field_name("returns") or node.child_by_field_name("type")
     # An extension method is mostly called without its first parameter.
     given = [_signature_parameter(walker, each) for each in written if "this" not in each.modifiers]
@@ -223,16 +223,16 @@ def _method_declaration(walker: CSharpWalker, node: Node) -> int:
                 walker.local_function_holders.get(node.start_byte, records.LOCAL_FUNCTION),
             )
         else:
-            _publish_declared(walker, node, member, at.start_point[0] + 1)
+            publish_declared(walker, node, member, at.start_point[0] + 1)
         if written and "this" in written[0].modifiers:
             instance = tuple(flag for flag in flags if flag != "static")
             extension = replace(member, parameters=formals[1:], receiver=formals[0].type, flags=instance)
             publish(walker, extension, records.EXTENSIONS)
-        _visit_bodies(walker, node, result)
+        visit_bodies(walker, node, result)
     return NOTHING
 
 
-def _visit_bodies(walker: CSharpWalker, node: Node, result: TypeRef) -> None:
+def visit_bodies(walker: CSharpWalker, node: Node, result: TypeRef) -> None:
     outer = walker.result, walker.returned
     walker.result, walker.returned = walker.typed(result), []
     if has_modifier(walker, node, "async"):
@@ -269,79 +269,7 @@ def _extension_declaration(walker: CSharpWalker, node: Node) -> int:
     return NOTHING
 
 
-# Fields and properties.
-
-
-def define_variable(walker: CSharpWalker, node: Node, name: Node, header_end: int) -> str:
-    full = _member_name(walker, node, name_of(walker, name))
-    return define_once(
-        walker, full, full, name_of(walker, name), "variable", node, header_end, None, name.start_point[0] + 1
-    )
-
-
-def _field_declaration(walker: CSharpWalker, node: Node) -> int:
-    declaration = child(node, "variable_declaration")
-    for declarator in children(declaration):
-        name = declarator.child_by_field_name("name") if declarator.type == "variable_declarator" else None
-        if declaration and name and name_of(walker, name):
-            with walker.inside(define_variable(walker, node, name, name.end_byte)):
-                type = _publish_variable(walker, node, name, walker.field_type(declaration))
-                if child(declarator, "="):
-                    visit_value(walker, declarator.children[-1], walker.typed(type))
-                    walker.note_value(declarator.children[-1])
-    return NOTHING
-
-
-def _property_declaration(walker: CSharpWalker, node: Node) -> int:
-    name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
-    if name is None or not name_of(walker, name):
-        return visit_children(walker, node)
-    with walker.inside(define_variable(walker, node, name, name.end_byte)):
-        type = _publish_variable(walker, node, name, walker.field_type(node))
-        if f"{walker.scope.owner}.field" not in walker.definitions:
-            walker.bind("field", walker.typed(type))
-        _visit_bodies(walker, node, type)
-        if child(node, "="):
-            visit_value(walker, value, walker.typed(type))
-        walker.note_value(value)
-    return NOTHING
-
-
-def _publish_variable(walker: CSharpWalker, node: Node, name: Node, type: TypeRef) -> TypeRef:
-    flags = read_modifiers(walker, node)
-    if any(child(each, "set", "init") for each in children(node.child_by_field_name("accessors"))):
-        flags = (*flags, "settable")
-    member = Member(name_of(walker, name), walker.current, walker.scope, type, flags=flags)
-    _publish_declared(walker, node, member, name.start_point[0] + 1)
-    return type
-
-
-def _enum_member_declaration(walker: CSharpWalker, node: Node) -> int:
-    if (name := node.child_by_field_name("name")) and name_of(walker, name):
-        with walker.inside(define_variable(walker, node, name, name.end_byte)):
-            read_modifiers(walker, node)
-            own = TypeRef("local", (walker.scope.owner,))
-            publish(
-                walker,
-                Member(name_of(walker, name), walker.current, walker.scope, own, flags=("static", "public")),
-            )
-            walker.visit_field(node, "value")
-    return NOTHING
-
-
-def define_record_properties(
-    walker: CSharpWalker, written: Sequence[ParameterSyntax], formals: Sequence[Formal]
-) -> None:
-    """Defines a property for each parameter of a record, unless the record declares it itself."""
-    for each, formal in zip(written, formals, strict=True):
-        name = each.node.child_by_field_name("name") or each.node
-        if each.name and walker.qualify(each.name) not in walker.definitions:
-            type = builtin_ref(ARRAY, formal.type) if formal.variadic else formal.type
-            definition = define_variable(walker, each.node, name, name.end_byte)
-            member = Member(each.name, definition, walker.scope, type, flags=("public", "settable"))
-            _publish_declared(walker, each.node, member, name.start_point[0] + 1)
-    parts = tuple(Formal(builtin_ref(records.BY_REFERENCE, formal.type)) for formal in formals)
-    publish(walker, Member("Deconstruct", "", walker.scope, parameters=parts, flags=("public",)))
+# Definitions.
 
 
 def define_once(
@@ -389,9 +317,4 @@ HANDLERS: dict[str, Handler] = {
     "constructor_initializer": _constructor_initializer,
     "accessor_declaration": _accessor_declaration,
     "extension_declaration": _extension_declaration,
-    "field_declaration": _field_declaration,
-    "event_field_declaration": _field_declaration,
-    "property_declaration": _property_declaration,
-    "event_declaration": _property_declaration,
-    "enum_member_declaration": _enum_member_declaration,
 }
