@@ -1,4 +1,4 @@
-"""The one window that a linker has on the rest of the project."""
+"""How a linker asks about the rest of the project. It has no other way."""
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Generic, Protocol, TypeVar
@@ -42,8 +42,9 @@ def derived_table(
 
 
 class Lookup(Protocol):
-    """Every question is recorded, misses included, and a file is relinked when an answer changes.
+    """Answers a linker's questions about other files.
 
+    Every question is recorded, misses included, and a file is relinked when an answer changes.
     So ask the narrowest question that will do, and keep no answer anywhere but in `memo`: an answer
     that reaches a second file by another way is not recorded for it. Answers are shared: never change one.
     """
@@ -52,31 +53,31 @@ class Lookup(Protocol):
     def settings(self) -> Settings: ...
 
     def is_file(self, path: str) -> bool:
-        """Whether the path is a visible file, parsed or not."""
+        """Tells whether the path is a visible file, parsed or not."""
 
     def is_folder(self, path: str) -> bool:
-        """Whether some visible file lies below the path."""
+        """Tells whether some visible file lies below the path."""
 
     def holds(self, folder: str, language: str) -> bool:
-        """Whether a source file of the language lies below the folder, at any depth."""
+        """Tells whether a source file of the language lies below the folder, at any depth."""
 
     def children(self, folder: str) -> tuple[str, ...]:
-        """The names of the files and folders directly in the folder, sorted."""
+        """Returns the names of the files and folders directly in the folder, sorted."""
 
     def with_suffix(self, folder: str, suffix: str) -> tuple[str, ...]:
-        """The paths of the files directly in the folder whose `paths.suffix` is that, sorted."""
+        """Returns the paths of the files directly in the folder whose `paths.suffix` is that, sorted."""
 
     def named(self, name: str) -> tuple[str, ...]:
-        """The paths of all files and folders whose last part is `name`, sorted."""
+        """Returns the paths of all files and folders whose last part is `name`, sorted."""
 
     def declarers(self, key: str) -> tuple[str, ...]:
-        """The files that list `key` in `Facts.declares`, sorted."""
+        """Returns the files that list `key` in `Facts.declares`, sorted."""
 
     def is_declared(self, key: str) -> bool:
-        """Whether any file lists `key`. Unlike `declarers`, it stays the same as more files list it."""
+        """Tells whether any file lists `key`. Unlike `declarers`, it stays the same as more files list it."""
 
     def entry(self, path: str, key: str, decoder: Decoder[T]) -> T | None:
-        """One entry of a file's interface. None if the file or the entry is not there."""
+        """Returns one entry of a file's interface. None if the file or the entry is not there."""
 
     def keys(self, path: str, initial: str = "") -> tuple[str, ...]:
         """Returns the keys of a file's interface, sorted, or only those whose first character is `initial`.
@@ -85,10 +86,10 @@ class Lookup(Protocol):
         """
 
     def is_parsed(self, path: str) -> bool:
-        """Whether the file has facts. Of a skipped or unreadable file, no name is known to be missing."""
+        """Tells whether the file has facts. No name is known to be missing from one that has none."""
 
     def is_ignored(self, path: str) -> bool:
-        """Whether a visible `.gitignore` or `.graphifyignore` accounts for a file that is not visible.
+        """Tells whether a visible `.gitignore` or `.graphifyignore` accounts for a file that is not visible.
 
         Such a file may be generated or private, so it is not known to be missing. Nor is one in a submodule
         or behind a symbolic link. A rule for all files of a kind does not count in a folder where some that
@@ -96,16 +97,16 @@ class Lookup(Protocol):
         """
 
     def is_ignored_by_name(self, path: str) -> bool:
-        """Whether a file is ignored for its own name, as by `config.h` or `*.gen.js`, and not by `*.js`.
+        """Tells whether a file is ignored for its own name, as by `*.gen.js`, and not by `*.js`.
 
         Ask this of a path that is only one of several which a reference could mean.
         """
 
     def ignored_names(self, folder: str, suffix: str) -> tuple[str, ...]:
-        """The patterns, such as `*.pb.go`, of the files with the suffix that are ignored in the folder."""
+        """Returns the patterns, such as `*.pb.go`, of the folder's ignored files with the suffix."""
 
     def file_target(self, path: str) -> Target:
-        """Where a reference to the path ends: at its file node, at an asset or at a placeholder.
+        """Returns where a reference to the path ends: at its file node, at an asset or at a placeholder.
 
         An ignored file is an asset, whether or not it is on disk.
         """
@@ -120,7 +121,7 @@ class Lookup(Protocol):
         """Returns the project's code in a language, as frameworks read it."""
 
     def memo(self, compute: Callable[..., T], *arguments: Hashable, fallback: T) -> T:
-        """`compute(self, *arguments)`, worked out once and with its questions replayed to each asker.
+        """Returns `compute(self, *arguments)`. It is worked out once, and each asker records its questions.
 
         `compute` is a module-level function of nothing but its arguments and its look-ups. This is also
         the cycle guard: a call that is already under way gives `fallback`, and so does a chain of calls

@@ -25,7 +25,7 @@ def name(path: str) -> str:
 
 
 def suffix(path: str) -> str:
-    """From the last dot of the name, in lower case. Empty if it has none."""
+    """Returns the name from its last dot, in lower case, or nothing if it has no dot."""
     _, dot, ending = name(path).rpartition(".")
     return dot and dot + ending.lower()
 
@@ -35,7 +35,7 @@ def child(folder: str, entry: str) -> str:
 
 
 def ancestors(path: str) -> Iterator[str]:
-    """The folders above `path`, nearest first, ending with the root."""
+    """Yields the folders above `path`, nearest first, ending with the root."""
     while path:
         path = path.rpartition("/")[0]
         yield path
@@ -60,7 +60,7 @@ def closest(path: str, others: Sequence[str]) -> list[str]:
 
 
 def join(folder: str, relative: str) -> str:
-    """`relative` as seen from `folder`, normalised. It starts with `..` if it leaves the root."""
+    """Returns `relative` as seen from `folder`, normalised. It starts with `..` if it leaves the root."""
     joined = posixpath.normpath(child(folder, relative.lstrip("/")))
     return "" if joined == "." else joined
 
@@ -70,7 +70,10 @@ def leaves_root(path: str) -> bool:
 
 
 def fits(path: str, globs: Iterable[str]) -> bool:
-    """A glob with a slash is tried on the end of the path, and one without on the file's name."""
+    """Tells whether a path fits one of the globs.
+
+    A glob with a slash is tried on the end of the path, and one without on the file's name.
+    """
     return any(
         fnmatchcase(f"/{path}", f"*/{glob}") if "/" in glob else fnmatchcase(name(path), glob)
         for glob in globs

@@ -1,7 +1,7 @@
 """The kinds of node and the relations of edges, and the groups that they belong to.
 
-Code that reads the graph asks for a group, as in `edge.relation in IMPORTS`. A language or framework that
-brings a new kind or relation registers it with its groups when it is imported, and no reader has to change.
+Code that reads the graph asks for a group, as in `edge.relation in IMPORTS`. A new kind or relation is
+registered below with its groups, and no reader has to change.
 """
 
 from typing import NamedTuple

@@ -82,6 +82,12 @@ def _call(edge: Edge, depth: int, through: str | None = None) -> Call:
     )
 
 
+def _direct_edges(calls: Iterable[Call]) -> Iterator[Edge]:
+    for call in calls:
+        if call.depth == 1:
+            yield Edge(call.source, call.target, call.relation, call.confidence, call.file, call.lines)
+
+
 def callers(
     graph: Graph, node: Node, depth: int = 1, possible: bool = False, tests: bool = True, code: bool = False
 ) -> Calls:
@@ -101,7 +107,7 @@ def _callers_of_folder(graph: Graph, folder: Node, depth: int, possible: bool) -
         return (call for call in found if call.source not in own)
 
     calls = _breadth_first(inside, depth, step, lambda call: call.source)
-    spots = if_unused(graph, folder, (Edge(*call[:6]) for call in calls if call.depth == 1), possible)
+    spots = if_unused(graph, folder, _direct_edges(calls), possible)
     return Calls(folder, calls, 0, [], blind_spots=spots)
 
 
@@ -132,8 +138,7 @@ def _callers(graph: Graph, node: Node, depth: int, possible: bool) -> Calls:
         else []
     )
     calls = _breadth_first([node.id], depth, step, lambda call: call.source)
-    uses = (Edge(*call[:6]) for call in calls if call.depth == 1)
-    spots = if_unused(graph, node, uses, possible)
+    spots = if_unused(graph, node, _direct_edges(calls), possible)
     notes = () if calls else tuple(_uses_of_members(graph, node))
     return Calls(
         node, calls, sum(files.values()), sites, references, spots, notes, outlined=graph.outlined_in(files)

@@ -27,7 +27,11 @@ class FileMention(NamedTuple):
 def file_mentions(unlinked: UnlinkedText, files: Collection[str]) -> Iterator[FileMention]:
     """Yields the lines that may name one of the files. A short name, such as `main.py`, may fit several."""
     spellings = _Spellings(files)
-    lines = {each[:2]: each for found in unlinked.mentions_of(spellings.words).values() for each in found}
+    lines = {
+        (each.path, each.line): each
+        for found in unlinked.mentions_of(spellings.words).values()
+        for each in found
+    }
     for _, mention in sorted(lines.items()):
         line = mention.text.decode(errors="replace").replace("\\\\", "/").replace("\\", "/")
         quoted = set(_QUOTED.findall(line))

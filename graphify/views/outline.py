@@ -77,7 +77,7 @@ class _Tree:
         self.children.setdefault(parent, []).append(node)
 
     def _folders_above(self, node: Node) -> Iterator[Node]:
-        """From the top down. A placeholder's folder may be missing too."""
+        """Yields the folders above a node, from the top down. A placeholder's folder may be missing too."""
         for folder in reversed(list(paths.ancestors(file_of(node.id)))):
             if folder and folder in self._folders:
                 yield Node(folder + "/", unquote(paths.name(folder), errors="surrogateescape"), "folder")

@@ -87,7 +87,10 @@ def _with_import(rules: Rules, place: Place, parts: Parts) -> Parts:
 
 
 def _in_namespaces(rules: Rules, place: Place, parts: Parts, type: Type) -> Evidence:
-    """In C# and Java the generator decides the whole name, so the imports have to lead to just that."""
+    """Returns the test of whether a written name means a generated type.
+
+    In C# and Java the generator decides the whole name, so the imports have to lead to just that.
+    """
     if type.form == "declared":
         return lambda one: one.spelling == type.name
     opened = [".".join(one.parts).removeprefix(f"{GLOBAL}.") for one in _imports(rules, place, WILDCARD)]

@@ -9,5 +9,5 @@ _MAIN_SOURCES = re.compile(r"(^|/)src/(main|\w+Main)/(java|kotlin)/")
 
 
 def discover(codebase: Codebase, sources: Set[str], named: Set[str]) -> Discovery:
-    """Neither Maven nor Gradle looks for tests among the main sources."""
+    """Finds the test files. Neither Maven nor Gradle looks for tests among the main sources."""
     return Discovery(named, {path for path in named if _MAIN_SOURCES.search(path)})

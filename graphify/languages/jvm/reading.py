@@ -27,7 +27,7 @@ class JvmCode(TypedCode):
     def new_evaluator(
         self, path: str, expressions: Sequence[Expression], places: Sequence[Place]
     ) -> Evaluator:
-        """Code is read by the rules of its own language, and declarations as Java sees them."""
+        # Code is read by the rules of its own language, and declarations as Java sees them.
         if not is_kotlin(self.lookup, path):
             return super().new_evaluator(path, expressions, places)
         from .kotlin.evaluate import KotlinEvaluator

@@ -104,7 +104,10 @@ def documented(rules: Rules, by_docblock: Type, declared: Type) -> Type:
 
 
 def _without_missing(type: Type) -> Type:
-    """Nothing checks a docblock, so a class that it names and the project lacks is no broken reference."""
+    """Returns the type with each missing class made unknown.
+
+    Nothing checks a docblock, so a class that it names and the project lacks is no broken reference.
+    """
     if type.form == "missing":
         return UNKNOWN
     arguments = tuple(map(_without_missing, type.arguments))

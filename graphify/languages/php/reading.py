@@ -71,6 +71,9 @@ class PhpCode(TypedCode):
         return self.symbols_of_members(Place(owner.path, Scope()), found)
 
     def symbols_of_type(self, place: Place, type: Type, written: TypeRef | None = None) -> list[Symbol]:
-        """A union gives each of its classes, and `static` the class around."""
+        """Returns the symbols of a type's classes.
+
+        A union gives each of its classes, and `static` the class around.
+        """
         classes = map(self.rules(place.path).erase, classes_of(type))
         return [symbol for one in classes for symbol in TypedCode.symbols_of_type(self, place, one)]

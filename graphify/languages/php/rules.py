@@ -52,7 +52,10 @@ class Php(Rules):
         return LIBRARY
 
     def library_of(self, name: str) -> Library:
-        """A framework adds a `Library` in its `types`, for a package that is the first part of a name."""
+        """Returns the declarations that an outside type would be among.
+
+        A framework adds a `Library` in its `types`, for a package that is the first part of a name.
+        """
         for types in self.lookup.types(self.language, name.partition(".")[0]) if "." in name else ():
             if isinstance(types, Library) and name in types:
                 return types

@@ -38,7 +38,7 @@ _HANDLERS = handler_table(
 
 
 def extract(source: bytes, limits: Limits, interests: Interests, template: bytes = b"") -> Facts:
-    """`template` is the whole text of the template whose code this is."""
+    """Returns the facts of Ruby code. `template` is the whole text of the template whose code this is."""
     root = parse_repaired(_PARSER, source, limits, lambda: _LAST_BLOCK.sub(rb"&)\1", source))
     walker = RubyWalker(source, root, _HANDLERS)
     walker.is_template = bool(template)

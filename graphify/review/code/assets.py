@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graphify.model import ids, paths
 from graphify.model.graph import Node
@@ -9,6 +10,14 @@ from graphify.review.change import Change
 from graphify.review.code.references import Reference, references
 from graphify.review.code.stale import StaleReference
 from graphify.review.side import Side
+
+
+class LostAsset(NamedTuple):
+    """An import at HEAD, with the path of the asset that it no longer reaches."""
+
+    path: str
+    line: int
+    asset: str
 
 
 def stale_assets(change: Change) -> Iterator[StaleReference]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from graphify.model import paths
 from graphify.review.change import Change
+from graphify.review.code.assets import LostAsset
 from graphify.review.side import Side
 from graphify.unseen.code import blanked
 from graphify.unseen.files import is_style_sheet
@@ -14,15 +15,15 @@ _IMPORT = re.compile(r"""\s*@(?:import|use|forward)\s+(?:\([\w, ]*\)\s*|url\(\s*
 _COMMENT = re.compile(r"(?<!\S)/\*.*?(?:(\*/)|\Z)", re.DOTALL)
 
 
-def lost_style_imports(change: Change) -> Iterator[tuple[str, int, str]]:
-    """Yields the file and line of each relative import of a style sheet that is gone, and that sheet."""
+def lost_style_imports(change: Change) -> Iterator[LostAsset]:
+    """Yields each relative import of a style sheet that is gone."""
     base, head = change.base, change.head
     gone = {path for path in base.files if is_style_sheet(path) and path not in head.files}
     for path in sorted(path for path in head.files if gone and is_style_sheet(path)):
         for line, written in _imports(head, path):
             candidates = _candidates(path, written)
             if not any(each in head.files for each in candidates):
-                yield from [(path, line, each) for each in candidates if each in gone][:1]
+                yield from [LostAsset(path, line, each) for each in candidates if each in gone][:1]
 
 
 def _imports(side: Side, path: str) -> Iterator[tuple[int, str]]:

@@ -9,7 +9,7 @@ from graphify.model.ids import file_of
 from graphify.model.records import HAS_FACTS
 from graphify.review.change import Change
 from graphify.review.code.access import forbidden_uses
-from graphify.review.code.assets import new_place, stale_assets
+from graphify.review.code.assets import LostAsset, new_place, stale_assets
 from graphify.review.code.classes import is_open
 from graphify.review.code.fields import FieldUse, LostField, field_uses, lost_fields
 from graphify.review.code.lost_names import lost_names
@@ -31,7 +31,7 @@ def judge(change: Change) -> Judgement:
     fields = {field.id: field for field in lost_fields(change)}
     others = [
         *(_field_finding(change, use) for field in fields.values() for use in field_uses(field)),
-        *(_asset_finding(change, *each) for each in _lost_assets(change)),
+        *(_asset_finding(change, each) for each in _lost_assets(change)),
     ]
     findings = list(forbidden_uses(change))
     for more in (_stale_definitions(change, fields), in_order(lost_names(change)), in_order(others)):
@@ -73,15 +73,15 @@ def _field_finding(change: Change, use: FieldUse) -> Finding:
     return Finding(severity, ids.source_file(use.path), use.line, id, message, fix, successor)
 
 
-def _lost_assets(change: Change) -> Iterator[tuple[str, int, str]]:
-    """Yields the file and line of each import that lost its asset, and the asset's path."""
+def _lost_assets(change: Change) -> Iterator[LostAsset]:
     for stale in stale_assets(change):
         if not _is_now_generated(change, stale):
-            yield stale.path, stale.reference.line, ids.path_of(stale.lost.id)
-    yield from (each for each in lost_style_imports(change) if not change.head.is_ignored(each[2]))
+            yield LostAsset(stale.path, stale.reference.line, ids.path_of(stale.lost.id))
+    yield from (each for each in lost_style_imports(change) if not change.head.is_ignored(each.asset))
 
 
-def _asset_finding(change: Change, path: str, line: int, home: str) -> Finding:
+def _asset_finding(change: Change, lost: LostAsset) -> Finding:
+    path, line, home = lost
     id = ids.file_id(home)
     is_ignored = home not in change.head.files and change.head.entry(home) is not None
     moved = None if home in change.head.files else new_place(change, home)

@@ -32,7 +32,7 @@ def link(file: TypedFile, links: Links) -> None:
 
 
 def _names_a_route(call: Invocation) -> bool:
-    """`$request->route('id')` names a parameter."""
+    """Tells whether a call's argument is a route's name. `$request->route('id')` names a parameter."""
     if call.name != "route":
         return not call.project_callees()
     first = chain_of(call)[0]

@@ -29,7 +29,10 @@ class Java(Rules):
         return shipped(__file__, _JDK)
 
     def library_of(self, name: str) -> Library:
-        """A framework adds a `Library` in its `types`, for a package of two or three parts."""
+        """Returns the declarations that an outside type would be among.
+
+        A framework adds a `Library` in its `types`, for a package of two or three parts.
+        """
         if "." not in name or name[:5] == "java.":
             return shipped(__file__, _JDK)
         for count in (2, 3):
@@ -63,7 +66,7 @@ class Java(Rules):
         return [found for found in super().own_members(type, name) if KOTLIN_ONLY not in found.member.flags]
 
     def unalias(self, type: Type) -> Type:
-        """Java has no aliases, so no declaration needs to be read."""
+        # Java has no aliases, so no declaration needs to be read.
         return type
 
     def find_name(self, place: Place, name: str) -> Value:

@@ -78,7 +78,10 @@ class Kotlin(Java):
         return Rules.unalias(self, type) if type.form == "declared" else type
 
     def find_bases(self, type: Type) -> Sequence[Type]:
-        """An `actual` class has its `expect` class for a last base, so that it fits where that is wanted."""
+        """Returns the direct bases.
+
+        An `actual` class has its `expect` class for a last base, so that it fits where that is wanted.
+        """
         declaration = self.declaration(type)
         if declaration is None or "actual" not in declaration.flags or "alias" in declaration.flags:
             return super().find_bases(type)
