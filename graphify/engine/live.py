@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from typing import NamedTuple
 
 from graphify.engine import debug
@@ -18,7 +18,6 @@ from graphify.model.errors import WriteError
 from graphify.model.records import Progress, Summary, count_read
 from graphify.model.settings import Settings
 from graphify.registry.plugins.active import plugins_of, using
-from graphify.sources.background import background
 from graphify.sources.root import Root
 from graphify.sources.settings import load_settings
 from graphify.sources.siblings import sibling_roots
@@ -90,21 +89,24 @@ def read_store(root: Root) -> Store:
 def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
     started = time.monotonic()
     # The commit is read before the files, so one made during the run leaves the graph behind it, and not
-    # falsely at it. While git answers, the settings are loaded and the digest is computed for later calls.
-    with background(root.head) as read_head:
-        settings = load_settings(root.path)
-        code_digest(root.output)
-        head = read_head()
+    # falsely at it.
+    settings, head = load_settings(root.path), root.head()
+    source = WorkingTree(root, settings, lock.file_system_time)
     uses_cache = request.use_cache and settings.cache_megabytes
     cache = FactsCache(root.cache, settings.cache_megabytes) if uses_cache else None
     extraction = Extraction(pool, cache, settings.limits, request.progress)
     last_generation = _last_generation(root)
-    with using(plugins_of(root, settings)), damage_reported(), WritableStore(root.output) as store:
+    with ExitStack() as stack:
+        if not request.trust_paths:
+            stack.enter_context(source.listing_started())
+        code_digest(root.output)
+        stack.enter_context(using(plugins_of(root, settings)))
+        stack.enter_context(damage_reported())
+        store = stack.enter_context(WritableStore(root.output))
         lost = last_generation and not store.state().digest and not request.full
         notices = [f"{folder.DATABASE} was missing or empty; built it again"] if lost else []
         is_first = not (last_generation or request.full) and store.state().is_empty
         origin = _start_from_sibling(root, head, store, settings) if is_first and cache else None
-        source = WorkingTree(root, settings, lock.file_system_time)
         stamps = source.stamps(request.paths) if request.trust_paths else {}
         starts_afresh = request.full or store.state().digest != store_digest(settings)
         with cache.growing() if cache and starts_afresh else nullcontext():

@@ -1,6 +1,5 @@
 """Names the files of a working tree that git tracks or does not ignore, with or without a repository."""
 
-import ntpath
 import os
 import stat
 import sys
@@ -19,6 +18,8 @@ _LONG_PATH = 240
 
 def long_windows_path(location: bytes) -> bytes:
     """Returns an absolute path of Windows in the form that has no limit on its length."""
+    import ntpath
+
     location = ntpath.normpath(location)
     if location.startswith(b"\\\\?\\"):
         return location
@@ -34,7 +35,7 @@ class Folder:
     def locate(self, path: str) -> bytes:
         location = self._start + path.encode("utf-8", "surrogateescape")
         if sys.platform == "win32" and len(location) >= _LONG_PATH:
-            return long_windows_path(ntpath.abspath(location))
+            return long_windows_path(os.path.abspath(location))
         return location
 
     def read(self, path: str) -> bytes | None:

@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 
 from graphify.model.records import FileRecord
@@ -29,8 +30,16 @@ class WorkingTree:
         self._clock = clock
         self._started: int | None = None
         self._real_folders = {"": True}
+        self._wait_for_git: Callable[[], list[str]] | None = None
         # The paths that `listing` found in git's index and not on disk. Each is visible once it is back.
         self.absent: list[str] = []
+
+    @contextmanager
+    def listing_started(self) -> Iterator[None]:
+        """Has git list the paths meanwhile, which takes longer than all else in a run with no work."""
+        with background(lambda: candidates(self._root)) as self._wait_for_git:
+            yield
+        self._wait_for_git = None
 
     def listing(self, stored: Mapping[str, FileRecord] | None = None) -> dict[str, bytes]:
         """Returns every visible path with its stamp. `stored` only makes that quicker."""
@@ -47,10 +56,10 @@ class WorkingTree:
         return self.stamps(Visibility(self._root, self._settings.submodules).brought_in(listed))
 
     def _listed_by_git(self, stored: Mapping[str, FileRecord] | None) -> dict[str, bytes]:
-        with background(lambda: candidates(self._root)) as wait_for_git:
-            # Git's walk takes about as long as a `stat` of each file, so the two run side by side.
+        with nullcontext() if self._wait_for_git else self.listing_started():
             stamped = self.stamps(stored or ())
-            pending = wait_for_git()
+            assert self._wait_for_git
+            pending = self._wait_for_git()
         found: dict[str, bytes] = {}
         while pending:
             visible = drop_ignored(pending, self._folder.read)
@@ -73,13 +82,13 @@ class WorkingTree:
 
     def _stamp(self, listed: Iterable[str], found: dict[str, bytes]) -> set[str]:
         """Adds the files to `found`, and returns the paths that are folders."""
-        folders = set()
+        folders, is_real, locate = set(), self._real_folders.get, self._folder.locate
         for path in listed:
             folder = path.rpartition("/")[0]
-            if not (self._real_folders.get(folder) or self._is_real_folder(folder)):
+            if not (is_real(folder) or self._is_real_folder(folder)):
                 continue
             try:
-                status = os.lstat(self._folder.locate(path))
+                status = os.lstat(locate(path))
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:

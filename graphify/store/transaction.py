@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _ASKERS_HELD_BACK = 5000
 _ROWS_PER_STATEMENT = 16
-_LARGE_CACHE_KILOBYTES = 400_000
+# SQLite's page cache, in kilobytes. The export reads each page once, and is a quarter faster with few.
+_CACHE_TO_READ, _CACHE_TO_WRITE, _LARGE_CACHE = 1000, 16_000, 400_000
 # The tables whose old blobs say what else has to change.
 _COMPARED = ("node_chunks", "edge_chunks", "questions", "shared_uses")
 
@@ -56,7 +57,7 @@ class Transaction:
 
     def expect_much(self) -> None:
         """Keeps more pages in memory, since a large build inserts all over its indexes."""
-        self._execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KILOBYTES}")
+        self._execute(f"PRAGMA cache_size = -{_LARGE_CACHE}")
 
     def put_files(self, records: dict[str, FileRecord]) -> None:
         self._files_changed = True
@@ -209,6 +210,7 @@ class Transaction:
 @contextmanager
 def transaction(store: Store, state: State) -> Iterator[Transaction]:
     """Stores all the changes of a `with`, or none. An empty `state` empties the store first."""
+    store.connection.execute(f"PRAGMA cache_size = -{_CACHE_TO_WRITE}")
     store.connection.execute("BEGIN IMMEDIATE")
     try:
         if state.is_empty:
@@ -218,6 +220,7 @@ def transaction(store: Store, state: State) -> Iterator[Transaction]:
         yield writer
         writer.finish()
         store.connection.execute("COMMIT")
+        store.connection.execute(f"PRAGMA cache_size = -{_CACHE_TO_READ}")
     finally:
         if store.connection.in_transaction:
             store.connection.execute("ROLLBACK")

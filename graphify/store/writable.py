@@ -10,7 +10,7 @@ from graphify.store import folder, schema
 from graphify.store.database import OtherRelease, Store, connect, discard
 
 _LOG_LIMIT_BYTES = 4 << 20
-_SETTINGS = ("page_size = 8192", "cache_size = -16000", "synchronous = NORMAL")
+_SETTINGS = ("page_size = 8192", "synchronous = NORMAL")
 _LOGGED = ("journal_mode = WAL", f"journal_size_limit = {_LOG_LIMIT_BYTES}")
 _UNLOGGED = ("journal_mode = MEMORY",)
 # What a killed run may have left: its draft, and the files that SQLite keeps beside a database.
