@@ -9,8 +9,8 @@ from graphify.cli import output
 from graphify.cli.options import positive
 from graphify.engine.file_table import FileTable
 from graphify.engine.live import LOCK_TIMEOUT_SECONDS, Request, update_graph
+from graphify.engine.passed_over import special_file_problems
 from graphify.engine.pool import Pool
-from graphify.engine.special import special_file_problems
 from graphify.model import ids
 from graphify.model.errors import GraphifyError
 from graphify.model.printing import counted

@@ -98,7 +98,8 @@ def changed_by_declarations(
 
 
 def changed_by_table(name: str, before: Mapping[str, object], after: Mapping[str, object]) -> set[int]:
-    keys = [key for key in before.keys() | after.keys() if before.get(key) != after.get(key)]
+    """Compares the decoded entries of a table as text, since `true` and `1` are equal as values."""
+    keys = [key for key in before.keys() | after.keys() if repr(before.get(key)) != repr(after.get(key))]
     changed = {question("derived", name, key) for key in keys}
     if before.keys() != after.keys():
         changed.add(question("derived_keys", name))

@@ -3,7 +3,7 @@
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
-from graphify.engine.special import closed_path_problems, special_file_problems
+from graphify.engine.passed_over import closed_path_problems, special_file_problems
 from graphify.health import commits
 from graphify.health.classify import classify
 from graphify.health.findings import Finding

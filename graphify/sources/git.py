@@ -1,4 +1,4 @@
-"""The one place that runs git."""
+"""Runs git. Every git process starts with the words of `git_command`."""
 
 import os
 import subprocess

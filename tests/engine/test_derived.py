@@ -4,7 +4,7 @@ import pytest
 from msgspec.msgpack import Decoder
 
 import graphify
-from graphify.engine import derived
+from graphify.engine import derived, questions
 from graphify.model import ids
 from graphify.model.lookup import derived_table
 from graphify.registry import loading
@@ -100,3 +100,8 @@ def test_a_store_cannot_name_other_code_to_run(project, monkeypatch):
     monkeypatch.setattr(derived, "is_language_module", lambda module: False)
     monkeypatch.setattr(derived, "import_module", lambda module: pytest.fail(f"imported {module}"))
     assert project.write({"lib/c.txt": ""}).relinked == 3
+
+
+def test_true_is_not_taken_for_one():
+    changed = questions.changed_by_table("table", {"a": [True], "b": [1]}, {"a": [1], "b": [1]})
+    assert changed == {questions.question("derived", "table", "a")}
