@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from graphify.frameworks.django import REVERSERS, URL_SETTINGS, admin_site, settings
-from graphify.frameworks.django.urlconfs import all_urls
 from graphify.model import paths
 from graphify.model.code import HOLE, Expression, Invocation, SourceFile
 from graphify.model.ids import Target, path_of, symbol_id
@@ -82,6 +81,8 @@ def may_reach(lookup: Lookup, path: str, conf: str) -> bool:
 @derived_table(list[str])
 def _served(lookup: Lookup) -> dict[str, list[str]]:
     """Lists the projects that serve a conf under `file:PATH`. Each has a key `project:FOLDER` too."""
+    from graphify.frameworks.django.urlconfs import all_urls
+
     files = all_urls(lookup).files
     table = {f"file:{path}": projects for path, projects in files.items()}
     return table | {f"project:{one}": [] for projects in files.values() for one in projects}
@@ -117,6 +118,8 @@ def _doubt(lookup: Lookup, name: str) -> str:
 @derived_table(list[str])
 def _unread(lookup: Lookup) -> dict[str, list[str]]:
     """Lists, by namespace, the included confs whose patterns cannot be seen."""
+    from graphify.frameworks.django.urlconfs import all_urls
+
     table: dict[str, list[str]] = {}
     for namespace, conf in all_urls(lookup).unread:
         table.setdefault(namespace, []).append(conf)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from graphify.frameworks.django import settings
 from graphify.frameworks.django.orm import classes, models
-from graphify.frameworks.django.urlconfs import all_urls
 from graphify.languages.python.reading.code import PythonFile
 from graphify.languages.python.resolution import outside
 from graphify.languages.python.resolution.body import BodyFrame
@@ -110,6 +109,8 @@ def _acts_as_view(frame: BodyFrame, function: str) -> bool:
 @derived_table(list[str])
 def _routed(lookup: Lookup) -> dict[str, list[str]]:
     """Lists the routes' handlers under `handlers:PATH`, and all that routes run under `all:PATH`."""
+    from graphify.frameworks.django.urlconfs import all_urls
+
     table: dict[str, set[str]] = {}
     for route in all_urls(lookup).routes:
         for group, symbols in (("handlers", route.handlers), ("all", (*route.handlers, *route.runs))):

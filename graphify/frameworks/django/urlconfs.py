@@ -1,4 +1,7 @@
-"""Walks a project's URL confs from their roots, and lists its routes."""
+"""Walks a project's URL confs from their roots, and lists its routes.
+
+Only derived tables import it, as they are worked out, so that most updates never load it and its parts.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

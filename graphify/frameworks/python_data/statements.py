@@ -61,12 +61,12 @@ def _class_definition(walker: FlowWalker, node: Node) -> None:
 def _import_statement(walker: FlowWalker, node: Node) -> None:
     module = node.child_by_field_name("module_name")
     for imported in node.children_by_field_name("name"):
-        name = dotted(imported.child_by_field_name("name") or imported)
+        name = dotted(walker.text(imported.child_by_field_name("name") or imported))
         alias = imported.child_by_field_name("alias")
         if not module and not alias:
             name = name.partition(".")[0]
         walker.variables[walker.text(alias) if alias else name] = Named(
-            f"{dotted(module)}.{name}" if module else name
+            f"{dotted(walker.text(module))}.{name}" if module else name
         )
 
 

@@ -65,12 +65,15 @@ def outside_bases(lookup: Lookup, of: Symbol) -> list[str]:
 def own_member(lookup: Lookup, of: Symbol, name: str) -> Symbol | None:
     """Returns what the body of the class itself binds a name to."""
     found = members.own_member(lookup, Class(of.path, of.name), name) if of.kind == "class" else None
-    return next((one for one in symbols_of(found or ()) if one.kind != "field"), None)
+    return next((one for one in symbols_of(found) if one.kind != "field"), None) if found else None
 
 
 def member(lookup: Lookup, of: Symbol, name: str) -> Symbol | None:
     """Returns what the body of the class, or of the nearest ancestor that has it, binds a name to."""
-    return next(filter(None, (own_member(lookup, one, name) for one in lineage(lookup, of))), None)
+    for one in lineage(lookup, of):
+        if found := own_member(lookup, one, name):
+            return found
+    return None
 
 
 def value(lookup: Lookup, of: Symbol | None, name: str) -> Expression:

@@ -4,15 +4,33 @@ Unlike `Expression.types`, these do not search further when it knows nothing. Mo
 are no queries, and must cost little.
 """
 
+from collections.abc import Collection
+
+from graphify.languages.python.reading.code import PythonFile
 from graphify.languages.python.reading.expressions import PythonExpression, PythonInvocation, classes_of
 from graphify.languages.python.resolution.values import Super, Values
 from graphify.languages.python.terms import Attribute, Call
-from graphify.model.code import Expression, Invocation, Symbol
+from graphify.model.code import Expression, Invocation, SourceFile, Symbol
 
 
 def values(expression: Expression) -> Values:
     """Returns the values of an expression. That of `super()` is `self`."""
-    return tuple([one.receiver if type(one) is Super else one for one in _evaluated(expression)])
+    return _without_super(_evaluated(expression))
+
+
+def _without_super(found: Values) -> Values:
+    return found and tuple([one.receiver if type(one) is Super else one for one in found])
+
+
+def attributes(file: SourceFile) -> list[tuple[Symbol, Collection[str]]]:
+    """Returns the classes of the instances whose attributes a file uses, each with the names of those."""
+    looked_up = file.frame.attributes if isinstance(file, PythonFile) else {}
+    return [(of, names) for owners, names in looked_up.items() for of in classes_of(_without_super(owners))]
+
+
+def uses_attribute(file: SourceFile, name: str) -> bool:
+    """Tells whether a file uses an attribute of that name, of anything that is known."""
+    return isinstance(file, PythonFile) and any(name in names for names in file.frame.attributes.values())
 
 
 def classes(expression: Expression) -> list[Symbol]:

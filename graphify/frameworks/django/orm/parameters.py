@@ -23,12 +23,18 @@ _VIEW_METHODS = {
 
 def passed(frame: BodyFrame, parameter: Argument) -> Values:
     lookup, owner = frame.lookup, classes.enclosing(frame.path, parameter.function)
-    method, positional = (
-        parameter.function.rpartition(".")[2],
-        frame.body.parameters.get(parameter.function, ()),
-    )
-    is_first, own = positional[1:2] == (parameter.name,), classes.instances([owner])
     role = roles.role_of(lookup, owner) if owner.name else ""
+    found = _to_method(frame, owner, role, parameter) if role else None
+    if found is None and parameter.name == "instance":
+        return _senders(frame, parameter.function)
+    return found or ()
+
+
+def _to_method(frame: BodyFrame, owner: Symbol, role: roles.Role, parameter: Argument) -> Values | None:
+    """Returns what a method is given because of its class's role, or None if that says nothing of it."""
+    lookup, method = frame.lookup, parameter.function.rpartition(".")[2]
+    positional = frame.body.parameters.get(parameter.function, ())
+    is_first, own = positional[1:2] == (parameter.name,), classes.instances([owner])
     if role in ("admin", "inline"):
         return _to_admin(frame, owner, method, parameter.name, is_first, role == "inline")
     if role == "view" and is_first and method in _VIEW_METHODS:
@@ -39,7 +45,7 @@ def passed(frame: BodyFrame, parameter: Argument) -> Values:
         return frame.step("iterate", frame.call_special(own, "items"))
     if role == "filter_set" and is_first and len(positional) == 4:
         return querysets.all_of(lookup, querysets.default_managers(lookup, roles.meta_models(lookup, owner)))
-    return _senders(frame, parameter.function) if parameter.name == "instance" else ()
+    return None
 
 
 def _to_admin(

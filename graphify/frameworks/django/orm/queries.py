@@ -53,10 +53,9 @@ def link(file: SourceFile, links: Links) -> None:
         return
     queries = _Queries(file, links)
     for name in file.invoked_names():
-        plain = querysets.synchronous(name)
-        if querysets.is_method(name) or name.removeprefix("a") in _INSTANCE_METHODS:
+        if name in querysets.METHODS or name.removeprefix("a") in _INSTANCE_METHODS:
             for call in file.invocations(name):
-                queries.method(call, plain)
+                queries.method(call, querysets.synchronous(name))
         elif name.removeprefix("a") in _SHORTCUTS:
             for call in file.invocations(name):
                 queries.shortcut(call)

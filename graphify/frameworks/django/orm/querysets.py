@@ -36,15 +36,13 @@ _METHODS_BY_RESULT = {
         remove set update""",
 }
 _METHODS = {name: kind for kind, names in _METHODS_BY_RESULT.items() for name in names.split()}
+# The names of the methods, with those of their asynchronous forms.
+METHODS = frozenset([prefix + name for name in _METHODS for prefix in ("", "a")])
 
 
 def synchronous(method: str) -> str:
     """Returns `get` for `aget`, and any other name as it is."""
     return method[1:] if method not in _METHODS and method[:1] == "a" and method[1:] in _METHODS else method
-
-
-def is_method(name: str) -> bool:
-    return synchronous(name) in _METHODS
 
 
 def is_base(name: str) -> bool:

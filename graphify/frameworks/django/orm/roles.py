@@ -36,8 +36,10 @@ _ENDINGS: dict[str, Role] = {
 
 
 def role_of(lookup: Lookup, of: Symbol) -> Role:
-    found: list[Role] = [role_of_base(name) for name in classes.outside_bases(lookup, of)]
-    return next((role for role in found if role), "")
+    for name in classes.outside_bases(lookup, of):
+        if role := role_of_base(name):
+            return role
+    return ""
 
 
 def meta_models(lookup: Lookup, of: Symbol) -> list[Symbol]:

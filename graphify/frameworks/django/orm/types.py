@@ -79,7 +79,7 @@ class OrmTypes(outside.Types):
         if querysets.is_base(base.name):
             if name == "model":
                 return tuple(map(classes.class_value, querysets.models_of(lookup, (owner,))))
-            return method if querysets.is_method(name) or name in ("as_manager", "from_queryset") else ()
+            return method if name in querysets.METHODS or name in ("as_manager", "from_queryset") else ()
         role = roles.role_of_base(base.name) if type(owner) is Instance else ""
         if name == "instance" and role in ("form", "serializer"):
             return classes.instances(roles.meta_models(lookup, own))

@@ -34,7 +34,7 @@ def link(file: SourceFile, links: Links) -> None:
                     for table in models.tables_of(lookup, model):
                         link_query(links, call.source, "writes", table, (), call.line)
     for name, role, run in (("errors", "form", _validating), ("data", "serializer", _showing)):
-        for source, line, read_from in file.reads_of(name):
+        for source, line, read_from in file.reads_of(name) if operands.uses_attribute(file, name) else ():
             for owner in operands.classes(read_from):
                 if roles.role_of(lookup, owner) == role:
                     classes.link_calls(links, source, line, run(lookup, owner))

@@ -70,7 +70,8 @@ def _link_class(file: SourceFile, of: Symbol, links: Links) -> None:
     outside = [one for one in code.ancestors(of) if one.is_of("django") or one.is_of("rest_framework")]
     is_view = any(one.label.endswith("View") for one in outside)
     own = code.member_names(of)
-    named = {member: names_in(code.member(of, member)) for member in filter(_NAMING.fullmatch, own)}
+    naming = [member for member in own if "template" in member and _NAMING.fullmatch(member)]
+    named = {member: names_in(code.member(of, member)) for member in naming}
     if is_view or "get_template_names" in own:
         named["template_name"] = template_names(code, of)
     for member, texts in named.items():

@@ -57,11 +57,11 @@ def _assignment(walker: PythonWalker, node: Node) -> None:
     is_alias = type_node is not None and walker.text(type_node).endswith("TypeAlias")
     is_variable = scope.kind != "function" and first.type == "identifier"
     if is_variable:
-        if scope is walker.module and right is not None:
-            _settle_additions(walker, walker.text(first))
         walker.holder = _define_variable(walker, first, node, "type" if is_alias else "variable")
-        if right is not None:
-            _special_variable(walker, walker.text(first), right)
+        if scope is walker.module and right is not None:
+            _settle_additions(walker, walker.holder)
+            if walker.holder == "__all__":
+                imports.add_to_all(walker, right)
     declared = None if type_node is None else annotation(walker, type_node)
     if type_node is None and walker.has_type_comments:
         declared = type_from_text(walker, type_comment(walker.source, node.end_byte), end_line(node))
@@ -105,11 +105,6 @@ def _define_variable(walker: PythonWalker, target: Node, statement: Node, kind: 
     definition.signature = f"{label}: {declared}" if declared else ""
     add_definition(walker.outline, definition, statement.byte_range)
     return name
-
-
-def _special_variable(walker: PythonWalker, name: str, value: Node) -> None:
-    if name == "__all__" and walker.scope is walker.module:
-        imports.add_to_all(walker, value)
 
 
 def assign(walker: PythonWalker, target: Node, term: Term, statement: Node | None = None) -> None:

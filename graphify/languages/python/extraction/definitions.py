@@ -138,7 +138,8 @@ def _new_scope(walker: PythonWalker, kind: Literal["class", "function"], name: s
     if outer.kind == "function":
         scope.inherited = outer.flow.copy()
     scope.inherited_count = outer.count
-    scope.type_parameters = type_parameters(walker, node.child_by_field_name("type_parameters"))
+    if brackets := node.child_by_field_name("type_parameters"):
+        scope.type_parameters = type_parameters(walker, brackets)
     return scope
 
 
@@ -154,7 +155,8 @@ def _class(
     superclasses = node.child_by_field_name("superclasses")
     bases = _bases(walker, superclasses, scope)
     bases.decorators = tuple([one.term for one in decorators if isinstance(one.term, (Defined, Imported))])
-    definition.signature = f"class {definition.label}{nodes.one_line(superclasses)}"
+    header = nodes.one_line(superclasses)
+    definition.signature = f"class {definition.label}{header}"
     definition.signatures = _generated_constructor(walker, node, bases, decorators)
     add_definition(walker.outline, definition, whole.byte_range)
     walker.scope, first_method = scope, len(declarations.functions)
@@ -162,7 +164,7 @@ def _class(
     walker.scope = outer
     functions = [walker.outline.definitions[one.scope.name] for one in declarations.functions[first_method:]]
     members = [function for function in functions if function.parent == name]
-    is_marked = _ABSTRACT_BASE.search(nodes.one_line(superclasses)) is not None
+    is_marked = _ABSTRACT_BASE.search(header) is not None
     definition.is_abstract = is_marked or any(member.is_abstract for member in members)
     has_bases = bool(bases.bases) or bases.metaclass is not None
     if has_bases or outer.kind == "class":
@@ -228,28 +230,29 @@ def _function(
     scope = _new_scope(walker, "function", definition.name, node)
     parameters = signatures.read_parameters(node.child_by_field_name("parameters"), walker.text)
     is_async = walker.source.startswith(b"async", node.start_byte)
-    signature = signatures.signature(parameters, node.child_by_field_name("return_type"), is_async)
+    return_type = node.child_by_field_name("return_type")
+    signature = signatures.signature(parameters, return_type, is_async)
     definition.kind = "method" if outer.kind == "class" else "function"
     definition.signatures = (signature,)
     definition.signature = signatures.headline(definition.label, parameters, signature)
     role = _role(definition, decorators)
 
-    annotations = _annotations(walker, node, scope, parameters)
+    annotations = _annotations(walker, node, scope, parameters, return_type)
     returns = annotations.pop(RESULT, None)
     described = docstring_types(walker.text(docstring)) if docstring else {}
     documented = (
         {name: documented_type(walker, text) for name, text in described.items()} if described else {}
     )
-    given: dict[str, Receiver] = {}
+    positional = tuple([one.name for one in parameters if one.kind in signatures.POSITIONAL])
     has_receiver = outer.kind == "class" and (role != "static" or definition.label == "__new__")
-    if has_receiver and parameters and parameters[0].is_positional:
-        given[parameters[0].name] = Receiver(outer.name, _takes_class(role, decorators))
+    receiver = None
+    if has_receiver and parameters and parameters[0].kind in signatures.POSITIONAL:
+        receiver = Receiver(outer.name, _takes_class(role, decorators))
     for parameter in parameters:
         name = parameter.name
-        _bind_parameter(
-            walker, scope, parameter, annotations.get(name), given.get(name), documented.get(name)
-        )
-    walker.body.parameters[scope.name] = tuple([one.name for one in parameters if one.is_positional])
+        given = receiver if name == parameters[0].name else None
+        _bind_parameter(walker, scope, parameter, annotations.get(name), given, documented.get(name))
+    walker.body.parameters[scope.name] = positional
 
     function = Function(
         scope, signature, decorators, annotations, returns, documented.get(RESULT), walker.guarded
@@ -260,14 +263,21 @@ def _function(
 
 
 def _annotations(
-    walker: PythonWalker, node: Node, scope: Scope, parameters: list[ParameterSyntax]
+    walker: PythonWalker,
+    node: Node,
+    scope: Scope,
+    parameters: list[ParameterSyntax],
+    return_type: Node | None,
 ) -> dict[str, Term]:
     """Returns the declared type of each parameter that has one, and the return type under `RESULT`."""
     outer, flow = walker.scope, walker.scope.flow
     if scope.type_parameters:
         outer.flow = flow | scope.type_parameters
-    found = {one.name: annotation(walker, one.annotation) for one in parameters if one.annotation}
-    if return_type := node.child_by_field_name("return_type"):
+    found: dict[str, Term] = {}
+    for one in parameters:
+        if one.annotation:
+            found[one.name] = annotation(walker, one.annotation)
+    if return_type:
         found[RESULT] = annotation(walker, return_type)
     outer.flow = flow
     if walker.has_type_comments and not found:
@@ -304,7 +314,7 @@ def _bind_parameter(
 def _role(definition: Definition, decorators: list[Decorator]) -> Role:
     if definition.kind != "method":
         return "function"
-    if not decorators and not definition.label.startswith("__"):
+    if not decorators and definition.label not in (*_IMPLICIT_CLASS_METHODS, "__new__"):
         return "method"
     names = [decorator.name for decorator in decorators]
     if any(name.lower().endswith("property") or name in _PROPERTIES for name in names):
@@ -322,7 +332,9 @@ def _role(definition: Definition, decorators: list[Decorator]) -> Role:
 
 def _takes_class(role: Role, decorators: list[Decorator]) -> bool:
     """Tells whether the first parameter of a method is the class, and not an instance."""
-    return role in ("classmethod", "static") or any(one.name.startswith("class") for one in decorators)
+    if role in ("classmethod", "static"):
+        return True
+    return bool(decorators) and any(one.name.startswith("class") for one in decorators)
 
 
 STATEMENTS: dict[str, StatementHandler] = dict.fromkeys(

@@ -112,6 +112,12 @@ class Detacher:
             return self._call(term, depth - 1)
         return self._compound(term, depth - 1)
 
+    def _each(self, terms: tuple[Term, ...], depth: int) -> list[Term]:
+        detached: list[Term] = []
+        for term in terms:
+            detached.append(None if term is None else self._detach(term, depth))
+        return detached
+
     def _shared(self, slot: int, depth: int) -> Term:
         if known := self._written.get((slot, depth)):
             self._room -= known.size
@@ -142,14 +148,16 @@ class Detacher:
         if type(term) is Assigned:
             return detach(term.value, depth)
         if type(term) is Either:
-            return flat_either([detach(option, depth) for option in term.options])
+            return flat_either(self._each(term.options, depth))
         if type(term) is Display:
-            return _display(term, [detach(item, depth) for item in term.items], detach(term.keys, depth))
+            if not term.items and term.keys is None and term.shape != "tuple":
+                return term
+            return _display(term, self._each(term.items, depth), detach(term.keys, depth))
         if type(term) is Step:
             return (operand := detach(term.operand, depth)) and Step(term.action, operand, term.index)
         if type(term) is Subscript:
             owner = detach(term.owner, depth)
-            return owner and Subscript(owner, tuple([detach(one, depth) for one in term.indices]), term.label)
+            return owner and Subscript(owner, tuple(self._each(term.indices, depth)), term.label)
         if type(term) is Declared:
             return Declared(detach(term.annotation, depth), detach(term.value, depth), term.is_narrowed)
         if type(term) is Grown:
@@ -175,14 +183,16 @@ class Detacher:
         if not call.positional and not call.keywords:
             return Call(callee)
         inner = min(depth, self._max_argument_depth)
-        positional = [self._detach(argument, inner) for argument in call.positional]
+        positional = self._each(call.positional, inner)
         while positional and positional[-1] is None:
             positional.pop()
         if not call.keywords:
             return Call(callee, tuple(positional))
-        keywords = [(name, self._detach(argument, inner)) for name, argument in call.keywords]
-        known = tuple([(name, term) for name, term in keywords if term is not None])
-        return Call(callee, tuple(positional), known)
+        known: list[tuple[str, Term]] = []
+        for name, argument in call.keywords:
+            if (detached := self._detach(argument, inner)) is not None:
+                known.append((name, detached))
+        return Call(callee, tuple(positional), tuple(known))
 
 
 class ArgumentDetacher(Detacher):
@@ -200,13 +210,13 @@ class LiteralDetacher(Detacher):
 
     def _literal(self, literal: Text | Constant, depth: int) -> Term:
         self._room -= 1
-        if isinstance(literal, Constant) or not literal.values:
+        if type(literal) is not Text or not literal.values:
             return literal
         if not self._joins_left:
             self._is_cut = True
             return None
         self._joins_left -= 1
-        values = [self._detach(value, max(depth - 1, 0)) for value in literal.values]
+        values = self._each(literal.values, max(depth - 1, 0))
         self._joins_left += 1
         return Text(literal.text, tuple(values))
 
@@ -221,7 +231,9 @@ def _display(display: Display, items: list[Term], keys: Term) -> Display:
     """Returns a display with these items. Where positions do not count, the unknown ones are dropped."""
     if display.shape not in ("list", "tuple", "dict") or (display.shape == "tuple" and any(items)):
         return Display(display.shape, tuple(items), display.labels, keys)
-    labels = tuple([label for label, item in zip(display.labels, items, strict=False) if item])
+    labels = display.labels and tuple(
+        [label for label, item in zip(display.labels, items, strict=False) if item]
+    )
     return Display("dict" if display.shape == "dict" else "list", tuple(filter(None, items)), labels, keys)
 
 

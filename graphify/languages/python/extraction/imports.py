@@ -20,8 +20,8 @@ def _import(walker: PythonWalker, node: Node) -> None:
 
 def _import_from(walker: PythonWalker, node: Node) -> None:
     module_name = node.child_by_field_name("module_name")
-    module = nodes.dotted(module_name) if module_name else "__future__"
-    if "wildcard_import" in [child.type for child in node.children]:
+    module = nodes.dotted(walker.text(module_name)) if module_name else "__future__"
+    if "*" in walker.text(node) and "wildcard_import" in [child.type for child in node.children]:
         _note_import(walker, module, "*", "*", False, node, node)
         walker.module.import_star(module, walker.slots)
     for child in node.children_by_field_name("name"):
@@ -39,8 +39,8 @@ def _import_from(walker: PythonWalker, node: Node) -> None:
 
 def _name_and_alias(walker: PythonWalker, node: Node) -> tuple[str, str]:
     if node.type == "aliased_import":
-        return nodes.dotted(node.children[0]), walker.text(node.children[-1])
-    return nodes.dotted(node), ""
+        return nodes.dotted(walker.text(node.children[0])), walker.text(node.children[-1])
+    return nodes.dotted(walker.text(node)), ""
 
 
 def _note_import(

@@ -77,6 +77,10 @@ def _has_result(function: Function) -> bool:
     )
 
 
+def _is_overload(function: Function) -> bool:
+    return bool(function.decorators) and any(one.name == "overload" for one in function.decorators)
+
+
 class _InterfaceWriter:
     """Collects the entries of an interface from a finished walk."""
 
@@ -169,14 +173,19 @@ class _InterfaceWriter:
             last = functions[-1]
             if len(functions) == 1 and not (last.decorators or last.annotations or _has_result(last)):
                 continue
-            overloads = [one for one in functions if any(d.name == "overload" for d in one.decorators)]
-            returns = [self._returns(function, bool(overloads)) for function in overloads or functions]
-            if any(one.value is not None or one.annotations for one in returns):
-                self.entries[records.RETURNS + name] = returns
+            self._add_returns(name, functions)
             if name in self._walker.literal_holders:
                 self._add_literal_result(last)
-            if decorators := [self._detach(decorator.term) for decorator in functions[-1].decorators]:
-                self.entries[records.DECORATORS + name] = decorators
+            if last.decorators:
+                self.entries[records.DECORATORS + name] = [self._detach(one.term) for one in last.decorators]
+
+    def _add_returns(self, name: str, functions: list[Function]) -> None:
+        overloads = list(filter(_is_overload, functions))
+        entry: list[Returns] = []
+        for function in overloads or functions:
+            entry.append(returns := self._returns(function, bool(overloads)))
+            if returns.value is not None or returns.annotations:
+                self.entries[records.RETURNS + name] = entry
 
     def _add_literal_result(self, function: Function) -> None:
         name, result = function.scope.name, self._given_back(function.scope)
@@ -193,8 +202,9 @@ class _InterfaceWriter:
         if returns.value is None and not is_overload and not function.scope.name.endswith(".__init__"):
             return returns
         returns.positional = self._walker.body.parameters[function.scope.name]
-        annotations = {name: self._detach(annotation) for name, annotation in function.annotations.items()}
-        returns.annotations = {name: term for name, term in annotations.items() if term is not None}
+        for name, annotation in function.annotations.items():
+            if (detached := self._detach(annotation)) is not None:
+                returns.annotations[name] = detached
         if is_overload:
             returns.positional = tuple([one.name for one in parameters if one.kind.startswith("positional")])
             returns.required = tuple([one.name for one in parameters if not one.optional])
@@ -221,8 +231,9 @@ class _InterfaceWriter:
             result = Declared(function.documented, result, is_narrowed=True)
         if result is None:
             return None
-        if any(decorator.name.endswith("contextmanager") for decorator in function.decorators):
-            return Display("context", (Step("iterate", result),))
+        for decorator in function.decorators:
+            if decorator.name.endswith("contextmanager"):
+                return Display("context", (Step("iterate", result),))
         return (
             Display("awaitable", (result,)) if function.signature.is_async and not scope.yielded else result
         )

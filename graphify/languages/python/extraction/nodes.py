@@ -87,10 +87,11 @@ def string_value(node: Node) -> str | None:
     """Returns the content of a plain string literal with its escapes as written, or else None."""
     if node.type != "string":
         return None
-    children = node.named_children
-    if len(children) == 2:
+    count = node.named_child_count
+    if count == 2:
         return ""
-    return text(children[1]) if len(children) == 3 and children[1].type == "string_content" else None
+    content = node.named_child(1) if count == 3 else None
+    return text(content) if content and content.type == "string_content" else None
 
 
 def strings_in(node: Node) -> list[str] | None:
@@ -143,9 +144,9 @@ def assigned_before(name: Node) -> Node | None:
     return None
 
 
-def dotted(node: Node) -> str:
+def dotted(written: str) -> str:
     """Returns a dotted name, or the path of a relative import, with no white space."""
-    return "".join(text(node).replace("\\", "").split())
+    return "".join(written.replace("\\", "").split())
 
 
 def split_dotted(name: str, max_parts: int) -> list[str]:

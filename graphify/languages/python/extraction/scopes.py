@@ -67,13 +67,12 @@ class Slots:
     def join(self, flows: list[Flow]) -> Flow:
         """Returns the flow where branches meet. The first flow is changed in place to make it."""
         joined, *others = flows
-        differing = {
-            name: None
-            for other in others
-            if other != joined
-            for name, term in other.items()
-            if joined.get(name, joined) is not term
-        }
+        differing: dict[str, None] = {}
+        for other in others:
+            if other != joined:
+                for name, term in other.items():
+                    if joined.get(name, joined) is not term:
+                        differing[name] = None
         for name in differing:
             joined[name] = self._rejoin([flow[name] for flow in flows if name in flow])
         if others and "." in "".join(joined):

@@ -10,6 +10,7 @@ from graphify.model.facts import Parameter, ParameterKind, Signature
 
 _MAX_DEFAULT = 40
 _MAX_DOC = 200
+POSITIONAL = ("positional", "positional_only")
 _STARS = {"variadic": "*", "keywords": "**"}
 
 
@@ -21,10 +22,6 @@ class ParameterSyntax(Struct, gc=False):
     annotation: Node | None
     default: Node | None
     node: Node
-
-    @property
-    def is_positional(self) -> bool:
-        return self.kind in ("positional", "positional_only")
 
 
 def read_parameters(node: Node | None, text: Callable[[Node], str] = text) -> list[ParameterSyntax]:
@@ -55,10 +52,12 @@ def _parameter(node: Node, kind: ParameterKind, text: Callable[[Node], str]) -> 
 
 
 def signature(parameters: list[ParameterSyntax], returns: Node | None, is_async: bool) -> Signature:
-    listed = [
-        Parameter(one.name, one.kind, one.default is not None or one.kind in _STARS, one_line(one.annotation))
-        for one in parameters
-    ]
+    listed: list[Parameter] = []
+    for one in parameters:
+        is_optional = one.default is not None or one.kind in _STARS
+        listed.append(
+            Parameter(one.name, one.kind, is_optional, one_line(one.annotation) if one.annotation else "")
+        )
     return Signature(tuple(listed), one_line(returns), is_async)
 
 
@@ -71,7 +70,8 @@ def headline(name: str, parameters: list[ParameterSyntax], signature: Signature)
             pieces.append("/")
         if parameter.kind == "keyword_only" and previous not in ("variadic", "keyword_only"):
             pieces.append("*")
-        pieces.append(_parameter_text(parameter, syntax.default))
+        is_bare = not parameter.optional and not parameter.annotation
+        pieces.append(parameter.name if is_bare else _parameter_text(parameter, syntax.default))
         previous = parameter.kind
     if previous == "positional_only":
         pieces.append("/")

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import cache
 
 from tree_sitter import Node
 
@@ -51,7 +52,7 @@ class PythonWalker(Walker[Term]):
 
         self.interests = interests
         # The methods that are shared only with an owner of some name, as in `register.filter`.
-        self.owned_methods = {name.partition(".")[2] for name in interests.shared if "." in name}
+        self.owned_methods = _owned_methods(interests.shared)
         # Whether all literals are kept here: see `literals`.
         self.keeps_literals = True
         # The definitions in which a literal or a call's place was kept.
@@ -103,6 +104,11 @@ class PythonWalker(Walker[Term]):
         if type(term) in _REFERRING:
             line = node.start_point[0] + 1
             self.body.uses.append(Use(self.holder, term, line, self.guarded, access, is_optional))
+
+
+@cache
+def _owned_methods(shared: frozenset[str]) -> frozenset[str]:
+    return frozenset([name.partition(".")[2] for name in shared if "." in name])
 
 
 def revisit(

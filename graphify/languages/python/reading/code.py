@@ -97,34 +97,36 @@ class PythonFile(SourceFile):
         self.path = frame.path
         self.code = PythonCode(frame.lookup)
 
-    @cached_property
-    def _sites(self) -> dict[str, list[Site]]:
-        body = self.frame.body
-        renamed = {one.binds: one.name for one in body.imports if one.name and one.binds}
-        found: dict[str, list[Site]] = {}
-        for site in body.sites:
-            call = body.slots[site.slot]
-            is_bare = type(call) is Call and type(call.callee) is not Attribute
-            found.setdefault(renamed.get(site.name, site.name) if is_bare else site.name, []).append(site)
-        return found
+    def _invocation(self, site: Site) -> Invocation:
+        return PythonInvocation(Written(self.frame.body.slots[site.slot], self.frame, {}), site)
 
     def invocations(self, *names: str) -> list[Invocation]:
-        slots, found = self.frame.body.slots, list[Invocation]()
+        sites = self.frame.sites_by_name()
+        found: list[Invocation] = []
         for name in names:
-            for site in self._sites.get(name, ()):
-                found.append(PythonInvocation(Written(slots[site.slot], self.frame, {})))
-                found[-1].name = name
+            if name in sites:
+                for site in sites[name]:
+                    found.append(self._invocation(site))
+                    found[-1].name = name
         return found
 
     def invocations_passing(self, pattern: Pattern[str]) -> list[Invocation]:
-        slots, found = self.frame.body.slots, list[Invocation]()
+        fitting = {site.slot: site for site, text in self._passed_texts if pattern.fullmatch(text)}
+        return [self._invocation(site) for site in fitting.values()]
+
+    @cached_property
+    def _passed_texts(self) -> list[tuple[Site, str]]:
+        """Returns each kept string that is an argument, after the site of its call."""
+        slots = self.frame.body.slots
+        found: list[tuple[Site, str]] = []
         for site in self.frame.body.sites:
             call = slots[site.slot]
-            if type(call) is Call and (call.positional or call.keywords):
-                given = (*call.positional, *[term for _, term in call.keywords])
-                opened = [slots[term] if type(term) is int else term for term in given]
-                if any(type(term) is Text and pattern.fullmatch(term.text) for term in opened):
-                    found.append(PythonInvocation(Written(call, self.frame, {})))
+            if type(call) is Call:
+                keywords = [term for _, term in call.keywords] if call.keywords else ()
+                for term in (*call.positional, *keywords):
+                    opened = slots[term] if type(term) is int else term
+                    if type(opened) is Text:
+                        found.append((site, opened.text))
         return found
 
     def subclasses(self) -> list[Symbol]:
@@ -140,7 +142,7 @@ class PythonFile(SourceFile):
         return [one for one in self.frame.body.names if one.key == key]
 
     def invoked_names(self) -> list[str]:
-        return list(self._sites)
+        return list(self.frame.sites_by_name())
 
     def read_names(self) -> list[str]:
         return list(self._reads)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from copy import copy
 
 from graphify.languages.python import records
 from graphify.languages.python.reading.loops import rounds
 from graphify.languages.python.reading.origins import Search, Written, given_by
 from graphify.languages.python.reading.texts import first_parts, texts
+from graphify.languages.python.records import Site
 from graphify.languages.python.resolution import entries, members, values
 from graphify.languages.python.resolution.body import BodyFrame
 from graphify.languages.python.resolution.evaluation import Frame
@@ -39,7 +39,11 @@ from graphify.model.lookup import Lookup
 
 def symbols_of(found: Iterable[Value]) -> list[Symbol]:
     """Returns the symbols of those values that are definitions, modules or outside names."""
-    return list(dict.fromkeys(filter(None, map(_symbol, found))))
+    symbols: dict[Symbol, None] = {}
+    for value in found:
+        if symbol := _symbol(value):
+            symbols[symbol] = None
+    return list(symbols)
 
 
 def _symbol(value: Value) -> Symbol | None:
@@ -58,13 +62,13 @@ def _symbol(value: Value) -> Symbol | None:
 
 def classes_of(instances: Iterable[Value]) -> list[Symbol]:
     """Returns the classes of those values that are instances."""
-    found: list[Value] = []
+    found: dict[Symbol, None] = {}
     for one in instances:
         if type(one) is Instance:
-            found.append(one.of)
+            found[Symbol("class", one.of.path, one.of.name)] = None
         elif type(one) is ExternalInstance and one.name:
-            found.append(values.External(one.name))
-    return symbols_of(found)
+            found[Symbol("outside", "", one.name)] = None
+    return list(found)
 
 
 def expression_of(frame: Frame, term: Term) -> PythonExpression:
@@ -147,22 +151,28 @@ class PythonExpression(Expression):
 
 
 class PythonInvocation(Invocation):
-    def __init__(self, written: Written) -> None:
+    def __init__(self, written: Written, site: Site | None = None) -> None:
         call, frame = written.term, written.frame
         assert type(call) is Call
         self.written, self._call, self.path = written, call, frame.path
-        site = frame.site_of(call) if type(frame) is BodyFrame else None
-        name = call.callee.name if isinstance(call.callee, (Name, Attribute)) else ""
-        place = call.place or (Place(site.source, site.name, 0) if site else Place("", name, 0))
+        if site is None and type(frame) is BodyFrame:
+            site = frame.site_of(call)
+        place = call.place or (Place(site.source, site.name, 0) if site else Place("", _name(call.callee), 0))
         self.name, self.holder, self.is_decorator = place.name, place.holder, place.is_decorator
         self.key = place.key if call.place else ""
         self.line = site.line if site else 0
         # The call whose keywords this one hands on as `**kwargs`.
         self._forwards: Invocation | None = None
+        self._callees: list[Symbol] | None = None
         self.count = call.arguments.positional if call.arguments else len(call.positional)
         self.keywords = call.arguments.keywords if call.arguments else tuple(dict(call.keywords))
 
     def callees(self) -> list[Symbol]:
+        if self._callees is None:
+            self._callees = self._find_callees()
+        return self._callees
+
+    def _find_callees(self) -> list[Symbol]:
         callee, lookup = self._call.callee, self.written.frame.lookup
         found = Search().values(self.written.at(callee))
         if found or type(callee) is not Attribute:
@@ -187,12 +197,15 @@ class PythonInvocation(Invocation):
         return PythonExpression(self.written.at(term))
 
     def rounds(self) -> list[Invocation]:
-        found: list[Invocation] = []
-        for written in rounds(self.written):
-            assert type(written.term) is Call
-            found.append(one := copy(self))
-            one.written, one._call = written, written.term
-        return found
+        return [self._as_written(written) for written in rounds(self.written)]
+
+    def _as_written(self, written: Written) -> PythonInvocation:
+        """Returns the same invocation with other terms."""
+        other = PythonInvocation(written)
+        other.name, other.is_decorator = self.name, self.is_decorator
+        other.path, other.holder, other.key, other.line = self.path, self.holder, self.key, self.line
+        other.count, other.keywords, other._forwards = self.count, self.keywords, self._forwards
+        return other
 
     def spread(self) -> Expression:
         return self.argument(None, SPREAD)
@@ -206,7 +219,7 @@ class PythonInvocation(Invocation):
                 key = records.PARAMETERS + callee.name
                 positional = self.written.frame.lookup.entry(self.path, key, entries.NAMES) or ()
                 given |= given_by(caller.written, callee, tuple(positional))
-        called = PythonInvocation(self.written._replace(given=given))
+        called = PythonInvocation(Written(self.written.term, self.written.frame, given))
         called.path, called.holder, called.key, called.line = (
             caller.path,
             caller.holder,
@@ -216,6 +229,10 @@ class PythonInvocation(Invocation):
         if self._call.arguments and self._call.arguments.spreads_keywords:
             called._forwards, called.keywords = caller, self.keywords + caller.keywords
         return called
+
+
+def _name(callee: Term) -> str:
+    return callee.name if type(callee) is Name or type(callee) is Attribute else ""
 
 
 def _outside_bases(lookup: Lookup, classes: list[Class]) -> list[Symbol]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.languages.python import records, terms
@@ -42,7 +42,7 @@ _WITH_DEFAULT = {
 }
 
 
-class Written(NamedTuple):
+class Written(Struct, gc=False):
     """A term, with what it is evaluated in."""
 
     term: Term
@@ -90,12 +90,9 @@ class Search:
             note_cut("python: steps back to a literal")
             return False
         path, term = written.frame.path, written.term
-        if any(
-            term is other or (type(term) is int and term == other)
-            for at, other in self._under_way
-            if at == path
-        ):
-            return False
+        for at, other in self._under_way:
+            if (term is other or (type(term) is int and term == other)) and at == path:
+                return False
         self._under_way.append((path, term))
         return True
 
@@ -186,7 +183,9 @@ class Search:
             first = written.at(term.options[0]).opened()
             is_passed = type(first) is terms.Argument and (first.function, first.name) in written.given
             return [written.at(option) for option in term.options[: 1 if is_passed else None]]
-        if isinstance(term, (terms.Declared, terms.Narrowed, terms.Assigned)) and term.value is not None:
+        if (
+            type(term) is terms.Declared or type(term) is terms.Narrowed or type(term) is terms.Assigned
+        ) and term.value is not None:
             return [written.at(term.value)]
         if type(term) is terms.Name and term.local is not None:
             return [written.at(term.local)]
@@ -199,7 +198,7 @@ class Search:
         if type(term) is terms.Subscript and term.label.startswith("'"):
             pairs = self.entries(written.at(term.owner))
             return [item for key, item in pairs if key == term.label[1:]] or None
-        if isinstance(term, _NAMES):
+        if type(term) in _NAMES:
             return [one for symbol in self.symbols(written) for one in _held(written, symbol)] or None
         return None
 
@@ -243,7 +242,7 @@ def summands(origin: Written) -> tuple[Written, ...]:
 
 
 def _known(values: Values) -> Values:
-    return tuple([value for value in values if type(value) is not Parameter])
+    return values and tuple([value for value in values if type(value) is not Parameter])
 
 
 def _held(written: Written, symbol: object) -> list[Written]:

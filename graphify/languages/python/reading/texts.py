@@ -36,6 +36,8 @@ def first_parts(origin: Written) -> list[Written]:
 
 def _texts_of(search: Search, origin: Written) -> list[str]:
     term = origin.term
+    if type(term) is Text and not term.values:
+        return [term.text]
     if type(term) is Text:
         return _filled(term.text, [_shown(search, origin.at(value)) for value in term.values])
     if sides := summands(origin):

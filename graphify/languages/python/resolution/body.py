@@ -53,7 +53,8 @@ class BodyFrame(Frame):
         self._in_cycle: dict[int, bool] = {}
         self._receivers: dict[tuple[str, bool, bool], Values] = {}
         self._names: dict[tuple[str, bool], Values] = {}
-        self._attributes: dict[tuple[Values, str], Values] = {}
+        # The attributes that have been looked up, by their owners and then by name.
+        self.attributes: dict[Values, dict[str, Values]] = {}
         self._passed: dict[Parameter, Values] = {}
         # A call of any subclass may reach a constructor. Subclasses are numbered in the file's order.
         labels = dict.fromkeys([subclass.name.rpartition(".")[2] for subclass in body.heirs])
@@ -65,7 +66,8 @@ class BodyFrame(Frame):
         self._outside_callers: dict[tuple[str, str], list[tuple[str, Function, Call]]] = {}
         self._sites: dict[int, Site] | None = None
         self._decorators: dict[tuple[str, str], list[Call]] | None = None
-        self._has_frameworks = bool(lookup.frameworks("python"))
+        self._sites_by_name: dict[str, list[Site]] | None = None
+        self.has_frameworks = bool(lookup.frameworks("python"))
         self._budget = Budget("python: variables and parameters", _MAX_DEPTH)
 
     def slot(self, index: int) -> Values:
@@ -107,9 +109,12 @@ class BodyFrame(Frame):
     def attribute(self, owners: Values, name: str) -> Values:
         if not owners:
             return ()
-        symbols = self._attributes.get((owners, name))
+        known = self.attributes.get(owners)
+        if known is None:
+            known = self.attributes[owners] = {}
+        symbols = known.get(name)
         if symbols is None:
-            symbols = self._attributes[owners, name] = Frame.attribute(self, owners, name)
+            symbols = known[name] = Frame.attribute(self, owners, name)
         return symbols
 
     def values(self, term: Term) -> Values:
@@ -145,7 +150,7 @@ class BodyFrame(Frame):
         return given or self._arguments_for(Parameter(self.path, term.function, term.name))
 
     def given_by_frameworks(self, term: Argument) -> Values:
-        if not self._has_frameworks:
+        if not self.has_frameworks:
             return ()
         provider = outside.provider(self, term)
         return self.provided(provider) if provider else outside.parameter(self, term)
@@ -154,6 +159,20 @@ class BodyFrame(Frame):
         if self._sites is None:
             self._sites = {id(self.body.slots[site.slot]): site for site in self.body.sites}
         return self._sites.get(id(call))
+
+    def sites_by_name(self) -> dict[str, list[Site]]:
+        """Returns the call sites by the name that they call, as it was before any `import ... as`."""
+        if self._sites_by_name is None:
+            self._sites_by_name = {}
+            imported = {one.binds: one.name for one in self.body.imports if one.name and one.binds}
+            for site in self.body.sites:
+                name = site.name
+                if name in imported:
+                    call = self.body.slots[site.slot]
+                    if type(call) is Call and type(call.callee) is not Attribute:
+                        name = imported[name]
+                self._sites_by_name.setdefault(name, []).append(site)
+        return self._sites_by_name
 
     def _arguments_for(self, parameter: Parameter, is_item: bool = False) -> Values:
         """Returns the values that are passed for a parameter of one of this file's functions.
@@ -202,7 +221,7 @@ class BodyFrame(Frame):
     def passed_terms(self, function: str, name: str) -> list[Term]:
         positional = self.body.parameters.get(function, ())
         given = [calls.argument(one.function, positional, one.call, name) for one in self._callers(function)]
-        return given + outside.passed(self, Argument(function, name)) if self._has_frameworks else given
+        return given + outside.passed(self, Argument(function, name)) if self.has_frameworks else given
 
     def decorators(self, holder: str, name: str) -> list[Call]:
         """Returns the calls of that name with which a definition is decorated."""

@@ -154,7 +154,7 @@ def _substitute_arguments(
     frame: evaluation.Frame, function: Function, call: Call, overload: Overload, values: Values
 ) -> Values:
     """Replaces the parameters and type variables among the values by what the call's arguments say."""
-    unknowns = list(types.unknowns(values))
+    unknowns = types.unknowns(values)
     if not unknowns:
         return values
     returns = overload.returns

@@ -263,7 +263,7 @@ def _is_unknown(value: Value) -> bool:
 
 EVALUATORS: dict[type, Callable[[Frame, Any], Values]] = {
     int: lambda frame, term: frame.slot(term),
-    Call: lambda frame, term: frame.call(term),
+    Call: Frame.call,
     Argument: lambda frame, term: frame.parameter(term),
     Assigned: lambda frame, term: frame.values(term.value),
     Either: lambda frame, term: namespaces.drop_missing(

@@ -20,13 +20,16 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
             if type_only:
                 links.type_only.add((end.id, line))
 
+    resolved: dict[str, Value] = {}
     for written in body.imports:
-        module = modules.resolve(lookup, path, written.module)
+        if written.module not in resolved:
+            resolved[written.module] = modules.resolve(lookup, path, written.module)
+        module = resolved[written.module]
         add(module, "imports", written.statement_line, type_only=written.type_only)
         named = (
-            [module]
+            (module,)
             if written.name in ("", "*")
-            else namespaces.imported(lookup, path, written.module, written.name)
+            else namespaces.imported_from(lookup, path, module, written.module, written.name)
         )
         for value in named:
             if value is not module:
@@ -42,7 +45,7 @@ def link_imports(path: str, body: Body, lookup: Lookup, links: Links) -> None:
         if written.guarded:
             ends = filter(None, map(target, (module, *named)))
             links.unsure.update([end.id for end in ends if end.shared == "placeholder"])
-        elif type(module) is Module and _fails(lookup, path, written, module, tuple(named)):
+        elif type(module) is Module and _fails(lookup, path, written, module, named):
             links.faults.append(Fault("missing_import", written.name, written.line))
     for dynamic in body.dynamic_imports:
         module = modules.resolve(lookup, path, dynamic.module)

@@ -30,7 +30,7 @@ def link(path: str, body: bytes, lookup: Lookup, links: Links) -> SourceFile | N
     _Linker(frame, decoded, links).run()
     links.faults[:] = sorted(set(links.faults), key=lambda fault: (fault.line, fault.kind, fault.name))
     links.doubt(partial(doubts.may_exist, lookup, path))
-    if not lookup.frameworks("python"):
+    if not frame.has_frameworks:
         return None
     from graphify.languages.python.reading.code import PythonFile
 

@@ -50,10 +50,11 @@ def mro(lookup: Lookup, of: Class) -> Values:
 def _mro(lookup: Lookup, of: Class) -> Values:
     bases = [base for base in direct_bases(lookup, of) if _bare_class(base) != of]
     entry = lookup.entry(of.path, records.BASES + of.name, entries.BASES)
-    listed = next(
-        (base.parameters for base in bases if type(base) is ExternalInstance and base.parameters), ()
-    )
-    parameters = (entry.parameters if entry else ()) or listed or types.type_variables(tuple(bases))
+    parameters = entry.parameters if entry else ()
+    for base in bases:
+        if type(base) is ExternalInstance:
+            parameters = parameters or base.parameters
+    parameters = parameters or types.type_variables(tuple(bases))
     own = Instance(of, tuple([(TypeVariable(name),) for name in parameters]))
     lines = [[one for one in _with_ancestors(lookup, base) if _bare_class(one) != of] for base in bases]
     return (own, *(lines[0] if len(lines) == 1 else _linearise([*lines, bases])))

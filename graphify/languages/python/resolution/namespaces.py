@@ -154,8 +154,11 @@ def drop_missing(options: Values) -> Values:
 def imported(lookup: Lookup, path: str, written: str, name: str) -> Values:
     """Returns what `from written import name` gives in the file, or with no name, the module itself."""
     module = modules.resolve(lookup, path, written)
-    if not name:
-        return (module,)
+    return imported_from(lookup, path, module, written, name) if name else (module,)
+
+
+def imported_from(lookup: Lookup, path: str, module: Value, written: str, name: str) -> Values:
+    """Is like `imported`, given the module that `written` means."""
     if type(module) is Module and module.file == path:
         # `from . import x` in `__init__.py` asks for the submodule, not for the name that it binds.
         if inner := modules.submodule(lookup, module, name):

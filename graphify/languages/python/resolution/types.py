@@ -1,6 +1,6 @@
 """Evaluates type annotations, and solves their type variables."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from graphify.languages.python.resolution.combining import (
     container,
@@ -128,21 +128,27 @@ def is_vague(value: Value) -> bool:
     return type(value) is TypeVariable and not value.bound and value.name != SELF
 
 
-def unknowns(values: Values) -> Iterator[TypeVariable | Parameter]:
-    """Yields the type variables and parameters in these values, at any depth."""
+def unknowns(values: Values) -> list[TypeVariable | Parameter]:
+    """Returns the type variables and parameters in these values, at any depth."""
+    found: list[TypeVariable | Parameter] = []
     for value in values:
-        if isinstance(value, (TypeVariable, Parameter)):
-            yield value
+        if type(value) is TypeVariable or type(value) is Parameter:
+            found.append(value)
         elif type(value) is Container:
-            yield from unknowns(value.keys + value.items)
+            found += unknowns(value.keys + value.items)
         elif type(value) is Instance or type(value) is ExternalInstance:
             for argument in value.arguments:
-                yield from unknowns(argument)
+                found += unknowns(argument)
+    return found
 
 
 def type_variables(values: Values) -> tuple[str, ...]:
     """Returns the type variables in these values, in order of appearance."""
-    return tuple(dict.fromkeys([one.name for one in unknowns(values) if type(one) is TypeVariable]))
+    names: dict[str, None] = {}
+    for one in unknowns(values):
+        if type(one) is TypeVariable:
+            names[one.name] = None
+    return tuple(names)
 
 
 def substitute(values: Values, solutions: Solutions) -> Values:
