@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from graphify.model.code import Symbol
 from graphify.toolkit.reading import terms
-from graphify.toolkit.reading.search import Origin, Search, receiver
+from graphify.toolkit.reading.origins import Origin
+from graphify.toolkit.reading.search import Search, receiver
 from graphify.toolkit.typed.code import TypedCode
 from graphify.toolkit.typed.declarations import TypedDeclarations
 from graphify.toolkit.typed.records import Scope

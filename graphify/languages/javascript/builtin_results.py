@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from graphify.model.code import HOLE, OPEN
 from graphify.toolkit.reading.carriers import may_give_url
-from graphify.toolkit.reading.search import TERM, Origin, Search, argument
+from graphify.toolkit.reading.origins import Origin
+from graphify.toolkit.reading.search import TERM, Search, argument
 from graphify.toolkit.reading.terms import (
     SET_LATER,
     VALUE,

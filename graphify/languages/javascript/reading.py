@@ -20,7 +20,8 @@ from graphify.model.links import Links
 from graphify.model.lookup import Lookup
 from graphify.toolkit.reading import terms as values
 from graphify.toolkit.reading.code import RecordedCode, RecordedFile
-from graphify.toolkit.reading.search import Origin, Search
+from graphify.toolkit.reading.origins import Origin
+from graphify.toolkit.reading.search import Search
 
 _HANDLE: Decoder[Term] = Decoder(Term)
 _CLASSES = ("class", "outside")
@@ -103,16 +104,13 @@ class ScriptCode(RecordedCode):
             written = place.symbol.value if place.symbol else None
             for option in written.options if type(written) is terms.Either else (written,):
                 if type(option) is Named and place.frame:
-                    yield from (
+                    yield from [
                         one for one in self._symbols(option.name, place.frame) if one.kind in _CLASSES
-                    )
+                    ]
         for instance in options_of(checker.evaluate(term, checker.frame(path))):
             if type(instance) is types.Object and instance.shape.key:
-                yield from (
-                    one
-                    for one in self._symbols(Ref(instance.shape.key), instance.frame)
-                    if one.kind == "class"
-                )
+                found = self._symbols(Ref(instance.shape.key), instance.frame)
+                yield from [one for one in found if one.kind == "class"]
 
     def own_member(self, owner: Symbol, name: str) -> list[Symbol]:
         frame, whole = self._checker.frame(owner.path), Ref(terms.CLASS + owner.name)

@@ -15,7 +15,8 @@ from graphify.model.lookup import Lookup
 
 from . import terms
 from .expressions import RecordedExpression, RecordedInvocation
-from .search import TERM, Origin, Search
+from .origins import Origin
+from .search import TERM, Search
 
 _KEYS = Decoder(list[str])
 _POSITIONS = Decoder(terms.Positions)

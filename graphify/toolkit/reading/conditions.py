@@ -1,7 +1,8 @@
 """Decides the tests in a trace, as far as the arguments of the calls that are followed say."""
 
 from . import terms
-from .search import Origin, Search, caller_of
+from .origins import Origin
+from .search import Search, caller_of
 from .terms import Constant, Operation, Text
 
 NULL = Constant(None)

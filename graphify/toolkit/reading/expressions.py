@@ -13,7 +13,8 @@ from graphify.model.code import UNKNOWN, Expression, Invocation, Symbol
 from graphify.model.cuts import note_cut
 
 from . import terms
-from .search import Frame, Origin, Search, argument, receiver
+from .origins import Frame, Origin
+from .search import Search, argument, receiver
 from .terms import Call, Name
 
 _T = TypeVar("_T")

@@ -10,7 +10,8 @@ from msgspec import Struct
 from graphify.model.code import Symbol
 
 from . import terms
-from .search import TERM, Frame, Origin
+from .origins import Frame, Origin
+from .search import TERM
 from .terms import Call, Known, This
 
 if TYPE_CHECKING:

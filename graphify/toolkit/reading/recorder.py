@@ -17,6 +17,7 @@ from tree_sitter import Node
 from graphify.model.cuts import note_cut
 from graphify.model.facts import Definition, Facts
 from graphify.model.frameworks import Interests
+from graphify.toolkit.compiling import mypyc_attr
 from graphify.toolkit.walker import Walker, end_line, line, position
 
 from . import terms
@@ -84,6 +85,7 @@ def _is_family(name: str) -> bool:
     return name[:1].isalpha() and r"\w+" in name
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Recorder(ABC):
     """The notes of one walk. A language has one subclass."""
 

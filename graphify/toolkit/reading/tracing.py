@@ -14,7 +14,8 @@ from graphify.model.code import HOLE, OPEN, Symbol
 from graphify.model.cuts import note_cut
 
 from . import conditions, instances, terms
-from .search import TERM, Frame, Origin, Search, argument, caller_of, is_left_out
+from .origins import Frame, Origin
+from .search import TERM, Search, argument, caller_of, is_left_out
 from .terms import Call, Known, Name, Term
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from graphify.model.cuts import note_cut
 from graphify.model.declarations import Declarations, DeclaredParameter, DeclaredType
 from graphify.toolkit.reading import terms
 from graphify.toolkit.reading.expressions import RecordedExpression, RecordedInvocation
-from graphify.toolkit.reading.search import Origin
+from graphify.toolkit.reading.origins import Origin
 
 from .evaluate import Evaluator
 from .records import ABSTRACT, ANNOTATIONS, CONSTRUCTOR, DERIVED, PARAMETER_NAMES, Scope, TypeRef

@@ -22,7 +22,8 @@ from graphify.toolkit.budget import Budget
 from graphify.toolkit.reading import conditions, terms
 from graphify.toolkit.reading.code import RecordedCode, RecordedFile
 from graphify.toolkit.reading.expressions import RecordedInvocation
-from graphify.toolkit.reading.search import TERM, Frame, Origin, receiver
+from graphify.toolkit.reading.origins import Frame, Origin
+from graphify.toolkit.reading.search import TERM, receiver
 from graphify.toolkit.reading.terms import Call, Carrier
 from graphify.toolkit.reading.tracing import Trace, is_open
 from graphify.toolkit.web.clients import Sent

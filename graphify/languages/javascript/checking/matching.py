@@ -82,7 +82,7 @@ def _pairs(checker: Checker, pattern: Type, actual: Type) -> Iterator[Pair]:
         for option in sorted(pattern.options, key=lambda option: type(option) is types.InferenceVariable):
             yield Pair(option, types.known(actual), _FREE)
     elif type(actual) is types.Union:
-        yield from (Pair(pattern, types.known(option), _FREE) for option in actual.options)
+        yield from [Pair(pattern, types.known(option), _FREE) for option in actual.options]
     elif type(pattern) is types.Tuple:
         for position, item in enumerate(pattern.items):
             yield Pair(item.get(), Lazy(members.member_type, (checker, actual, str(position))), _PART)
@@ -91,7 +91,8 @@ def _pairs(checker: Checker, pattern: Type, actual: Type) -> Iterator[Pair]:
     elif type(pattern) is Object:
         yield from _object_pairs(checker, pattern, actual)
     else:
-        yield from (Pair(part, types.known(actual), _FREE) for part in members.parts(checker, pattern))
+        for part in members.parts(checker, pattern):
+            yield Pair(part, types.known(actual), _FREE)
 
 
 def _object_pairs(checker: Checker, pattern: Object, actual: Type) -> Iterator[Pair]:

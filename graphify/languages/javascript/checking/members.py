@@ -245,7 +245,7 @@ def indexed(checker: Checker, typ: Type) -> Type:
     elif type(typ) is Object and typ.shape.index is not None:
         found = checker.evaluate(typ.shape.index, typ.frame)
     else:
-        found = next(filter(None, (indexed(checker, part) for part in parts(checker, typ))), None)
+        found = next((one for part in parts(checker, typ) if (one := indexed(checker, part))), None)
     checker.budget.leave()
     return found
 
@@ -276,7 +276,7 @@ def element(checker: Checker, typ: Type) -> Type:
     elif type(typ) is Object and _builtin(typ) in ("Array", "Set", "Map"):
         found = types.Tuple(typ.arguments) if _builtin(typ) == "Map" else typ.arguments[0].get()
     else:
-        found = next(filter(None, (element(checker, part) for part in parts(checker, typ))), None)
+        found = next((one for part in parts(checker, typ) if (one := element(checker, part))), None)
     checker.budget.leave()
     return found
 

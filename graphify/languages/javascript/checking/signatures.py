@@ -30,7 +30,7 @@ def signatures(checker: Checker, typ: Type, constructs: bool = False) -> list[Si
     elif (declaration := checker.in_prelude(typ)) is not None:
         found = signatures(checker, checker.value(declaration))
     elif type(typ) is types.Union:
-        found = next(filter(None, (signatures(checker, each, constructs) for each in typ.options)), [])
+        found = next((some for each in typ.options if (some := signatures(checker, each, constructs))), [])
     else:
         if type(typ) is Object:
             own = typ.shape.constructs if constructs else typ.shape.calls

@@ -43,10 +43,11 @@ def _assignment(walker: ScriptWalker, node: Node, expected: Term) -> Term:
         return None
     if walker.recorder and walker.kinds[left.kind_id] == "member_expression":
         walker.recorder.note_setting(node, left)
-    match _dotted(walker, left):
+    path = _dotted(walker, left)
+    match path:
         case ["module", "exports"] if _is_commonjs(walker, "module"):
             return assign_module(walker, node, right)
-        case ["module", "exports", name] | ["exports", name] as path if _is_commonjs(walker, path[0]):
+        case ["module", "exports", name] | ["exports", name] if _is_commonjs(walker, path[0]):
             return _assign_export(walker, node, name, right)
         case ["this", name] if walker.receiver.this is not None:
             return _assign_own(walker, node, left, name, right)

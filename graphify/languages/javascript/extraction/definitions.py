@@ -1,6 +1,5 @@
 """Makes symbols into definitions, which are the nodes of the graph, and tracks which one the walk is in."""
 
-from msgspec import Struct
 from tree_sitter import Node
 
 from graphify.languages.javascript.extraction.walker import ScriptWalker
@@ -49,17 +48,16 @@ def outermost(walker: ScriptWalker, node: Node) -> Node:
 def note_decorators(walker: ScriptWalker, symbol: Symbol, decorators: list[Node]) -> None:
     """Adds the decorators' names to the symbol's definition."""
     if decorators and (definition := walker.outline.definitions.get(symbol.node)):
-        names = (walker.text(each)[1:].partition("(")[0].strip() for each in decorators)
+        names = [walker.text(each)[1:].partition("(")[0].strip() for each in decorators]
         definition.decorators = tuple(dict.fromkeys((*definition.decorators, *names)))
 
 
-class _Restore(Struct):
+class _Restore:
     """Puts the walk back where it was, at the end of a `with`. It is much faster than `contextmanager`."""
 
-    walker: ScriptWalker
-    owner: str
-    prefix: str
-    context: str
+    def __init__(self, walker: ScriptWalker) -> None:
+        self.walker = walker
+        self.owner, self.prefix, self.context = walker.owner, walker.prefix, walker.context
 
     def __enter__(self) -> None:
         pass
@@ -74,7 +72,7 @@ def inside(walker: ScriptWalker, symbol: Symbol, label: str = "") -> _Restore:
 
     If the symbol has none, the label only becomes a part of the names that are defined in the block.
     """
-    restore = _Restore(walker, walker.owner, walker.prefix, walker.context)
+    restore = _Restore(walker)
     if symbol.node:
         walker.owner, walker.prefix, walker.context = symbol.node, f"{symbol.node}.", ""
     elif label:

@@ -15,6 +15,8 @@ class Scope:
     """Maps the names of one block or function to the keys of their symbols."""
 
     __slots__ = ("block", "exports_to", "function", "parent", "types", "values")
+    # For mypyc, which otherwise refuses `del`.
+    __deletable__ = ("block", "function")
 
     def __init__(self, parent: "Scope | None", is_function: bool = False) -> None:
         self.parent = parent
@@ -36,7 +38,7 @@ class Scope:
         return None
 
 
-class Receiver(Struct, frozen=True):
+class Receiver(Struct):
     """The terms that `this` and `super` stand for."""
 
     this: Term = None

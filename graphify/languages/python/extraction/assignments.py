@@ -195,7 +195,7 @@ def _augmented_assignment(walker: PythonWalker, node: Node) -> None:
 
 def _delete(walker: PythonWalker, node: Node) -> None:
     for target in parts(node):
-        if target.type in (*_PATTERNS, *_WRAPPERS):
+        if target.type in _PATTERNS or target.type in _WRAPPERS:
             _delete(walker, target)
         elif target.type == "subscript":
             subscript(walker, target, ("delitem",))

@@ -1,6 +1,7 @@
 """Makes a term stand alone for the interface, by writing out the slots that it refers to."""
 
 from collections.abc import Container
+from typing import Final
 
 from msgspec import Struct
 
@@ -30,7 +31,7 @@ from graphify.languages.python.terms import (
 )
 from graphify.model.cuts import note_cut
 
-MAX_DEPTH = 14
+MAX_DEPTH: Final = 14
 _LEAVES = frozenset((Argument, Defined, Imported, Receiver))
 # Only a slot that holds one of these can make a term grow fast or depend on itself.
 _SHARING = frozenset((int, Either, Grown, Narrowed, Name))
@@ -48,7 +49,8 @@ class _Written(Struct, gc=False):
 class Detacher:
     """Detaches the terms of one file. What lies beyond a bound on depth and size becomes unknown."""
 
-    _max_depth, _max_terms = MAX_DEPTH, 400
+    _max_depth = MAX_DEPTH
+    _max_terms = 400
     # Arguments seldom decide a result, so they get little room.
     _max_argument_depth = 4
 
@@ -198,13 +200,16 @@ class Detacher:
 class ArgumentDetacher(Detacher):
     """Detaches calls whose arguments are what counts."""
 
-    _max_terms, _max_argument_depth = 100, 8
+    _max_terms = 100
+    _max_argument_depth = 8
 
 
 class LiteralDetacher(Detacher):
     """Detaches terms for frameworks, which read literals, long lists and arguments within arguments."""
 
-    _max_depth, _max_terms, _max_argument_depth = 24, 20_000, 24
+    _max_depth = 24
+    _max_terms = 20_000
+    _max_argument_depth = 24
     # How many more strings may nest, as they do in `a + b + c`.
     _joins_left = 500
 

@@ -181,7 +181,8 @@ def _loop_variables(walker: PythonWalker, loop: Node) -> dict[str, _LoopVariable
     flow = walker.scope.flow
     variables: dict[str, _LoopVariable] = {}
     code = walker.source[loop.start_byte : loop.end_byte]
-    for match in reversed(_ASSIGNED_BACKWARDS.findall(code[::-1])):
+    matches: list[bytes] = _ASSIGNED_BACKWARDS.findall(code[::-1])
+    for match in reversed(matches):
         name = match[::-1].decode()
         if name in flow and name not in variables:
             variables[name] = _LoopVariable(walker.slots.keep(None), flow[name])

@@ -113,8 +113,9 @@ def _linearise(lines: list[list[Value]]) -> list[Value]:
     queues = [[_bare_class(one) for one in line] for line in lines]
     order: list[Value] = []
     while queues := [queue for queue in queues if queue]:
-        heads = (queue[0] for queue in queues if not any(queue[0] in other[1:] for other in queues))
-        head = next(heads, queues[0][0])
+        head = next(
+            (queue[0] for queue in queues if not any(queue[0] in other[1:] for other in queues)), queues[0][0]
+        )
         order.append(ancestors[head])
         queues = [[one for one in queue if one != head] for queue in queues]
     return order
