@@ -1,8 +1,10 @@
 """Calls a language's code, which is imported only when a file needs it."""
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from graphify.model import text
@@ -13,6 +15,8 @@ from graphify.model.frameworks import load
 from graphify.model.settings import MAX_CHAIN, Limits
 from graphify.registry.formats import formats_taking_from
 from graphify.registry.frameworks import interests_for
+from graphify.sources.background import background
+from graphify.toolkit.compiling import is_compiled
 
 if TYPE_CHECKING:
     from graphify.model.facts import Facts
@@ -20,6 +24,11 @@ if TYPE_CHECKING:
 _FRAMES_PER_LEVEL = 8
 _FRAMES_PER_OPERATOR = 4
 _FRAMES_BESIDES = 8000 + MAX_CHAIN * _FRAMES_PER_OPERATOR
+# A source of this size nests too little to fill an ordinary stack.
+_SHALLOW_BYTES = 4000
+_STACK_BYTES = 128 << 20
+# The size of new threads' stacks is one setting for the whole process.
+_STACK_SETTING = threading.Lock()
 
 
 def function(name: str) -> Callable[..., Any]:
@@ -69,11 +78,27 @@ def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     source = read_source(format, data)
     by_path, format = format, _by_content(format, source.text)
     interests = (interests_for(format),) if format.code or format.manifest_of or format.is_markup else ()
-    facts: Facts = function(format.extractor)(source.text, limits, *interests)
+    extract = partial(function(format.extractor), source.text, limits, *interests)
+    may_overflow = len(source.text) > _SHALLOW_BYTES and is_compiled()
+    facts: Facts = _on_large_stack(extract) if may_overflow else extract()
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
     facts.cells = source.cells
     facts.read_as = "" if format is by_path else format.name
     return facts
+
+
+def _on_large_stack(work: Callable[[], Any]) -> Any:
+    """Runs `work` on a thread whose stack holds the deepest walk that any `Limits` allow.
+
+    Compiled code recurses on the C stack, and overflowing that ends the process with no `RecursionError`.
+    """
+    with _STACK_SETTING:
+        before = threading.stack_size(_STACK_BYTES)
+        try:
+            with background(work) as result:
+                return result()
+        finally:
+            threading.stack_size(before)
 
 
 def _by_content(format: Format, source: bytes) -> Format:
