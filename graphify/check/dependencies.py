@@ -31,7 +31,7 @@ class Dependencies:
         self._needing: dict[str, set[str]] = {}
         for edge in sorted(graph.edges, key=lambda edge: (edge.relation not in LOADS, edge.line, edge.id)):
             source, target = nodes.get(edge.source), nodes.get(edge.target)
-            if source and target and source.file_type == "code" and _counts(edge, target, allowed):
+            if source and target and _is_own_use(edge, source) and _counts(edge, target, allowed):
                 start, end = file_of(edge.source), self.end_of(edge)
                 if start != end and not ("tests" in allowed and is_test_code(source.file)):
                     is_sure = edge.confidence == "EXTRACTED" or edge.relation in _ALWAYS_SURE
@@ -96,6 +96,12 @@ class Dependencies:
         if end not in self._needing:
             self._needing[end] = self.needing([end])
         return source in self._needing[end]
+
+
+def _is_own_use(edge: Edge, source: Node) -> bool:
+    """Tells whether the edge is its file's doing. The hooks that a framework runs around a route are not."""
+    is_hook = source.kind == "route" and edge.relation == "calls" and edge.confidence == "INFERRED"
+    return source.file_type == "code" and not is_hook
 
 
 def _counts(edge: Edge, target: Node, allowed: Container[str]) -> bool:

@@ -58,6 +58,42 @@ def test_a_forbidden_dependency_is_seen_in_a_call_and_in_a_library(project):
     assert breaches(project) == {"service/orders.py -> db/store.py -> ext:python:sqlite3"}
 
 
+def test_a_route_does_not_depend_on_the_hooks_that_run_around_it(project):
+    project.write("""
+        #- app.py
+        from flask import Flask
+        app = Flask(__name__)
+        import api.items, pages.hooks
+        #- api/items.py
+        from app import app
+        @app.get("/items")
+        def items(): ...
+        #- pages/hooks.py
+        from app import app
+        @app.before_request
+        def load(): ...
+    """)
+    assert ("api/items.py::GET /items", "pages/hooks.py::load") in project.edges("calls")
+    with_rule(project, 'from = "api"\nforbid = "pages"\nallow = "indirect"')
+    assert breaches(project, status=0) == set()
+
+
+def test_what_an_inline_handler_calls_is_a_dependency(project):
+    project.write("""
+        #- api/items.ts
+        import express from "express"
+        import { open } from "../service"
+        express().get("/items", () => open().save())
+        #- service.ts
+        import { Store } from "./db/store"
+        export const open = () => new Store()
+        #- db/store.ts
+        export class Store { save() {} }
+    """)
+    with_rule(project, 'from = "api"\nforbid = "db"\nallow = "indirect"')
+    assert breaches(project) == {"api/items.ts -> db/store.ts"}
+
+
 def test_packages_are_independent_across_languages(project):
     project.write("""
     #- apps/__init__.py
