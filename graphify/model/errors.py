@@ -34,5 +34,10 @@ class WriteError(GraphifyError):
     exit_status = 5
 
 
+def cannot_write(what: str, error: OSError) -> WriteError:
+    """Returns the error for a failed write. `what` completes "cannot write", as a path does."""
+    return WriteError(f"cannot write {what}: {error.strerror}; put that right and run again")
+
+
 class Skip(Exception):
     """Raised by an extractor, with the reason, for content that should not be parsed."""

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct, json
 
 from graphify.model import paths
-from graphify.model.errors import GraphifyError, WriteError
+from graphify.model.errors import GraphifyError, cannot_write
 from graphify.model.text import decode
 from graphify.review.records import FORMAT, AnyRecord
 from graphify.sources.git import check_ignore
@@ -120,9 +120,7 @@ def write_record(root: Root, record: AnyRecord) -> None:
         _remove_abandoned(folder)
         _write_new(os.path.join(folder, f".{name}.tmp"), os.path.join(folder, name), data)
     except OSError as error:
-        raise WriteError(
-            f"cannot write to {folder}: {error.strerror}; put that right and run again"
-        ) from error
+        raise cannot_write(f"to {folder}", error) from error
 
 
 def _write_new(temporary: str, final: str, data: bytes) -> None:

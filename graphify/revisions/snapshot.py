@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, json, structs
 
-from graphify.model.errors import GraphifyError, WriteError
+from graphify.model.errors import GraphifyError, cannot_write
 from graphify.model.version import GRAPH_FORMAT
 from graphify.revisions.files import read_graph_at
 from graphify.revisions.graph import Diagnostics, WholeGraph
@@ -119,7 +119,7 @@ def write_file(path: str, pieces: Iterable[bytes]) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise WriteError(f"cannot write {path}: {error.strerror}; put that right and run again") from None
+        raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             os.unlink(temporary)

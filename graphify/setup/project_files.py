@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from graphify.model.errors import WriteError
+from graphify.model.errors import cannot_write
 from graphify.setup.text_edits import NotUnderstood
 from graphify.sources.root import Root
 from graphify.store import folder
@@ -50,9 +50,7 @@ class ProjectFiles:
                 elif text != self._on_disk[path]:
                     _write(path, as_bytes(text))
             except OSError as error:
-                raise WriteError(
-                    f"cannot write {path}: {error.strerror}; put that right and run again"
-                ) from None
+                raise cannot_write(path, error) from None
 
     def has_folder_of(self, file: str) -> bool:
         return os.path.isdir(os.path.dirname(self.real_path(file)))

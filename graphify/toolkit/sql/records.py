@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from graphify.model.tables import StepAction
+
 # Stands for text that is filled in at run time. It is a letter, so SQL reads it as part of a name.
 HOLE = "ǂ"
 # Starts a path that is relative to the file that names it.
@@ -119,20 +121,8 @@ class Use(_Record, frozen=True):
     certainty: Certainty = "sure"
 
 
-Action = Literal[
-    "create_table",
-    "create_view",
-    "create_schema",
-    "drop",
-    "drop_schema",
-    "rename",
-    "add_column",
-    "drop_column",
-    "rename_column",
-    "retype_column",
-    # The statement defines or alters the table, and was not understood.
-    "unknown",
-]
+# The action is "unknown" if the statement defines or alters the table, and was not understood.
+Action = Literal[StepAction, "create_view", "create_schema", "drop_schema"]
 
 
 class Alteration(_Record, frozen=True):
