@@ -212,7 +212,10 @@ class Links:
         self.definitions.setdefault(definition.name, definition)
 
     def absorb(self, added: "Links", framework: str) -> None:
-        """Takes over what a framework has added. Its name goes on the edges that are new."""
+        """Takes over what a framework has added. Its name goes on the edges that are new.
+
+        Faults, unresolved bases and imports of types are left out. Only a file's language reports those.
+        """
         for edge, lines in added.sites.items():
             if edge not in self.sites:
                 self.via[edge] = framework

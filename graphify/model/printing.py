@@ -1,4 +1,4 @@
-"""Text from the scanned project stays text, on one line, wherever it is shown."""
+"""Formats text for output, so that what comes from the scanned project stays plain and on one line."""
 
 import re
 

@@ -11,7 +11,7 @@ from graphify.model.ids import short_name
 from graphify.model.vocabulary import UNREAD, kind_named
 from graphify.query.graph import Graph
 from graphify.query.layout import Layout
-from graphify.query.names import matches, without_surrogates
+from graphify.query.names import matches, unread_code_holding, without_surrogates
 from graphify.registry.conventions import is_test_code
 from graphify.registry.outlines import outline_note, outlined_among
 
@@ -55,7 +55,9 @@ def find(
     if not ranked:
         near = near_matches(graph, without_surrogates(text))
         hint = f"; did you mean {', '.join(near[:3])}?" if near else ""
-        raise NoMatch(f"no {kind or 'name'} matches {text!r}{hint}", near)
+        unread = unread_code_holding(graph, text)
+        unsure = f" in the graph, but {unread}" if unread else ""
+        raise NoMatch(f"no {kind or 'name'} matches {text!r}{unsure}{hint}", near)
     nodes = graph.nodes(ranked[:limit])
     return Found(text, nodes, len(ranked[limit:]) if limit else 0, outlined_among(nodes))
 

@@ -71,7 +71,7 @@ def resolve(graph: Graph, name: str) -> Node:
 
     near = near_matches(graph, without_surrogates(name))
     hint = f"did you mean {', '.join(near[:_NAMED_IN_MESSAGE])}?" if near else "try `graphify find`"
-    if unread := _unread_code_holding(graph, name):
+    if unread := unread_code_holding(graph, name):
         raise NoMatch(f"nothing in the graph is named {name!r}, but {unread}; {hint}", near)
     raise NoMatch(f"nothing is named {name!r}; {hint}", near)
 
@@ -93,7 +93,7 @@ def _main_part(graph: Graph, parts: list[Node]) -> Node | None:
     return next((one for one in parts if mains == {one.id}), None)
 
 
-def _unread_code_holding(graph: Graph, name: str) -> str | None:
+def unread_code_holding(graph: Graph, name: str) -> str | None:
     """Says where code that was not read, and may define it, holds the last word of a name."""
     word = "".join(name_parts(name)[-1:])
     mentions = graph.unlinked.mentions(word) if word.isidentifier() and "/" not in name else ()

@@ -139,8 +139,9 @@ def test_a_file_that_is_not_read(site):
         "  store/views.py:6: string shop/cart.html",
     ]
     assert Queries(site.root).explain("cart.html").blind_spots.counts == {"string": 1}
-    with pytest.raises(NoMatch, match=r"Story is in 1 unread file of code, first at app/story\.pl:1"):
-        Queries(site.root).callers("Story")
+    for ask in (Queries(site.root).callers, Queries(site.root).find):
+        with pytest.raises(NoMatch, match=r"Story is in 1 unread file of code, first at app/story\.pl:1"):
+            ask("Story")
 
 
 def test_changes_since_a_revision(repo):

@@ -10,7 +10,7 @@ from graphify.query.graph import Graph
 from graphify.sources.listing import Folder
 
 
-class WorkingTree:
+class GraphCodebase:
     """The `Codebase` of a graph: text comes from the disk, and all else from the store."""
 
     def __init__(self, graph: Graph) -> None:

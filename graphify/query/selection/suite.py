@@ -9,7 +9,7 @@ from graphify.model.formats import Conventions
 from graphify.model.runners import Discovery, RunnerSetup, is_below
 from graphify.model.suites import SuiteConventions
 from graphify.query.graph import Graph
-from graphify.query.selection.codebase import WorkingTree
+from graphify.query.selection.codebase import GraphCodebase
 from graphify.query.selection.marked import marked_files
 from graphify.registry import loading
 from graphify.registry.conventions import conventions_of, is_test_file, module_parts
@@ -36,7 +36,7 @@ class Suite:
             for path in self.sources
             if paths.name(path).rpartition(".")[0] in self._conventions[path].folder_modules
         }
-        self.codebase = WorkingTree(graph)
+        self.codebase = GraphCodebase(graph)
         by_language: dict[SuiteConventions, set[str]] = defaultdict(set)
         for path, conventions in self._conventions.items():
             by_language[conventions.tests].add(path)

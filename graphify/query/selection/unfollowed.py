@@ -15,7 +15,7 @@ from graphify.registry.formats import format_of
 from graphify.sources.listing import Folder
 
 # A file, and what it depends on: another file, or a folder with a last slash for all the code of a project.
-Links = Iterator[tuple[str, str]]
+FilePairs = Iterator[tuple[str, str]]
 
 _IMPORT_LINE = re.compile(r"^.*(?:\b(?:import|from|require|include)|import_).*", re.MULTILINE)
 _PACKAGE = re.compile(r"(@[\w.-]+/)?\w[\w.-]*")
@@ -42,7 +42,7 @@ class UnfollowedImports:
         self._declared = set(re.findall(r'"([^"]+)"\s*:', " ".join(tables)))
         self._configs = [path for path in files.all if re.search(r"config|babelrc", paths.name(path))]
 
-    def all(self) -> Links:
+    def all(self) -> FilePairs:
         files = self._files
         imports = {path: self._imports_of(path) for path in files.code - files.gone}
         joined = {
@@ -63,7 +63,7 @@ class UnfollowedImports:
     def _whole(self, path: str) -> str:
         return f"{self._projects.of(path) or '.'}/"
 
-    def _links_of(self, user: str, targets: set[str], joined: set[tuple[str, str]]) -> Links:
+    def _links_of(self, user: str, targets: set[str], joined: set[tuple[str, str]]) -> FilePairs:
         reach, prefix = self._files.reach(user), conventions_of(user).external_prefix
         outside = {each.split(":", 2)[2] for each in targets if each.startswith("ext:")}
         for path in set(map(ids.path_of, targets)) - self._files.known - {""}:
@@ -89,7 +89,7 @@ class UnfollowedImports:
             for each in specifiers:
                 yield from self._through_alias(user, each)
 
-    def _to_absent_file(self, user: str, path: str) -> Links:
+    def _to_absent_file(self, user: str, path: str) -> FilePairs:
         """Links a file that is not in the graph, and that may be built from or import any of its project."""
         format = format_of(path)
         if paths.leaves_root(path) or (paths.suffix(path) and not (format and format.linker)):
@@ -131,7 +131,7 @@ class UnfollowedImports:
     def _list(self, folder: str) -> set[str]:
         return {paths.name(path) for path, _ in self._disk.entries(folder)} if self._graph.root else set()
 
-    def _to_named_projects(self, user: str, packages: set[str], joined: set[tuple[str, str]]) -> Links:
+    def _to_named_projects(self, user: str, packages: set[str], joined: set[tuple[str, str]]) -> FilePairs:
         """Links the projects that the user's manifest names, and that one of its packages may stand for."""
         own = self._projects.of(user)
         for other, name, manifest in self._projects.named_by(own):
@@ -140,7 +140,7 @@ class UnfollowedImports:
             if not packages.isdisjoint({name, re.sub(r"[-.]", "_", name.lower()), *offered}):
                 yield user, f"{other or '.'}/"
 
-    def _through_alias(self, user: str, specifier: str) -> Links:
+    def _through_alias(self, user: str, specifier: str) -> FilePairs:
         """Links an import of no declared package to the files whose paths end as it does."""
         files, package = self._files, _package_of(specifier)
         if package in self._declared:

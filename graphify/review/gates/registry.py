@@ -2,7 +2,7 @@
 
 # These compare the two commits. Each has a module of its name here, with `judge(change) -> Judgement`.
 DIFF_GATES = {
-    "stale_references": "No reference is left to something that was removed or renamed.",
+    "stale_references": "No reference is left to something that was removed, renamed or made private.",
     "signature": "Every call fits the signature that it calls.",
     "sql_contract": "Every query and view still outputs the columns that its readers use.",
     "dataframe_schema": "Every data frame still has the columns and dtypes that its consumers read.",
