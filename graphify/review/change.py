@@ -11,8 +11,9 @@ from graphify.review.side import Side
 from graphify.revisions.matching import Matching
 from graphify.revisions.stores import Stores
 from graphify.revisions.versions import Versions
+from graphify.sources.checked_out import edited_paths
 from graphify.sources.commit import repository_of
-from graphify.sources.commit_log import FileChange
+from graphify.sources.commit_log import FileChange, changed_files
 from graphify.sources.uncommitted import WorkingObjects
 from graphify.unseen.outlines import supplied_by_outlines
 
@@ -35,6 +36,18 @@ class Change:
         self.changed = frozenset(changed)
         self.strict_signatures = strict_signatures
         self._stores = stores
+
+    def changed_among(self, files: set[str]) -> set[str]:
+        """Returns those of the files that were added, changed or removed, whether or not they are read."""
+        base, head, root = self.base, self.head, self._stores.root
+        in_both = files.intersection(base.files, head.files)
+        if not in_both or base.commit is None:
+            return files - in_both
+        if head.commit is None:
+            edited = edited_paths(root, base.commit)
+        else:
+            edited = {each.path for each in changed_files(repository_of(root), base.commit, head.commit)}
+        return files - (in_both - edited)
 
     @cached_property
     def relinked(self) -> list[str]:

@@ -27,6 +27,7 @@ _MEDIA = """
     7z a avif bin bmp bz2 class dll dylib eot exe flac gif gz icns ico jar jpeg jpg map mo mov mp3 mp4 o ogg
     otf pdf png po pot psd pyc so svg tar tgz tif tiff ttf wasm wav webm webp whl woff woff2 xcf xz zip zst
 """
+_LANGUAGE_SUFFIXES = frozenset(_LANGUAGES.split())
 _BY_SUFFIX: dict[str, Purpose] = {
     **dict.fromkeys((_LANGUAGES + _TEMPLATES).split(), "code"),
     **dict.fromkeys(_PROSE.split(), "prose"),
@@ -67,6 +68,11 @@ def kind_of(path: str) -> str:
     name = paths.name(path)
     stem, _, suffix = name.rpartition(".")
     return f".{suffix.lower()}" if stem else name
+
+
+def has_suffix_of_language(path: str) -> bool:
+    """Tells whether a file's suffix is that of a programming language, as opposed to a template syntax."""
+    return paths.suffix(path)[1:] in _LANGUAGE_SUFFIXES
 
 
 def has_inert_suffix(path: str) -> bool:

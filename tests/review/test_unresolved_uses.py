@@ -47,3 +47,15 @@ def test_the_list_is_cut_and_counts_the_rest(judged):
     before = JOBS + "#- b.py\ndef f(job):\n" + "    job.retry_later()\n" * 50
     found = judged(before, without("retry_later"), ("stale_references",)).findings["stale_references"]
     assert [each.fix for each in found] == ["check it"] * 4 + ["check it, and 45 more places like it"]
+
+
+def test_a_change_to_code_that_is_not_read_is_said_to_be_unchecked(repo, judged):
+    before = {"a.pl": "sub a {}\n", "b.pl": "sub b {}\n", "c.f90": "end\n", "d.jsp": "<p>\n"}
+    after = "#- b.pl\nsub c {}\n#- new.pl\nsub d {}\n#- d.jsp\n<b>"
+    [found] = judged(before, after, ("stale_references",)).findings["stale_references"]
+    assert (found.severity, found.place) == ("warning", "b.pl:1")
+    assert found.message.startswith(
+        "code in .pl files is not read, so references from and to this file and 1"
+    )
+    repo.put({"c.f90": "stop\n"})
+    assert [each["file"] for each in repo.json("review", "--working-tree")["findings"]] == ["c.f90"]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from graphify.model import ids
+from graphify.model import ids, paths
 from graphify.model.records import FAILED, HAS_FACTS
 from graphify.registry.outlines import titles
 from graphify.review.change import Change
 from graphify.review.results import Finding
 from graphify.review.side import Side
+from graphify.unseen.files import has_suffix_of_language
 
 
 def newly_unparsed(change: Change) -> Iterator[Finding]:
@@ -42,18 +43,29 @@ def _outlined_changes(change: Change) -> dict[str, list[str]]:
 
 def only_outlined(change: Change) -> Iterator[Finding]:
     """Yields one warning for each outlined language that the change touches."""
-    for language, (first, *others) in _outlined_changes(change).items():
-        files = f"this file and {len(others):,} more" if others else "this file"
-        message = f"{titles([language])} is only outlined, so references from and to {files} were not checked"
-        line = int(first in change.head.files)
-        yield Finding(
-            "warning",
-            ids.source_file(first),
-            line,
-            ids.file_id(first),
-            message,
-            "rely on its own tools and tests",
-        )
+    for language, files in _outlined_changes(change).items():
+        yield _not_checked(change, f"{titles([language])} is only outlined", files)
+
+
+def never_read(change: Change) -> Iterator[Finding]:
+    """Yields one warning for each suffix of code that the change touches, and that graphify does not read."""
+    records = change.base.files | change.head.files
+    unread = {
+        path for path, file in records.items() if file.status == "listed" and has_suffix_of_language(path)
+    }
+    by_suffix: dict[str, list[str]] = {}
+    for path in sorted(change.changed_among(unread)):
+        by_suffix.setdefault(paths.suffix(path), []).append(path)
+    for suffix, files in by_suffix.items():
+        yield _not_checked(change, f"code in {suffix} files is not read", files)
+
+
+def _not_checked(change: Change, cause: str, files: list[str]) -> Finding:
+    first, *others = files
+    which = f"this file and {len(others):,} more" if others else "this file"
+    message = f"{cause}, so references from and to {which} were not checked"
+    line, fix = int(first in change.head.files), "rely on its own tools and tests"
+    return Finding("warning", ids.source_file(first), line, ids.file_id(first), message, fix)
 
 
 def _conflict_markers(side: Side, path: str) -> list[int]:

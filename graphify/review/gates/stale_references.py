@@ -19,7 +19,7 @@ from graphify.review.code.references import word, written_name
 from graphify.review.code.stale import StaleFinder, StaleReference, ends_at_placeholder
 from graphify.review.code.style_sheets import lost_style_imports
 from graphify.review.code.supply import Supply
-from graphify.review.code.unparsed import newly_unparsed, only_outlined
+from graphify.review.code.unparsed import never_read, newly_unparsed, only_outlined
 from graphify.review.results import Finding, Judgement, Severity, in_order
 from graphify.review.side import Side
 
@@ -38,7 +38,7 @@ def judge(change: Change) -> Judgement:
         reported = {(each.file, each.line, each.symbol) for each in findings}
         findings += [each for each in more if (each.file, each.line, each.symbol) not in reported]
     findings.sort(key=lambda each: (each.file, each.line))
-    unchecked = [*newly_unparsed(change), *only_outlined(change)]
+    unchecked = [*newly_unparsed(change), *only_outlined(change), *never_read(change)]
     return Judgement([*findings, *unchecked, *possible_uses(change, fields, findings)])
 
 
