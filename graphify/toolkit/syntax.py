@@ -22,7 +22,6 @@ _CHAINS = frozenset(
     """binary_expression binary_operator boolean_operator comma_expression union_type intersection_type
     or_pattern and_pattern""".split()  # noqa: SIM905
 )
-_INDEXES = [tuple(range(count)) for count in range(_FEW_CHILDREN + 1)]
 
 
 def grammar(package: str, function: str = "language") -> Language:
@@ -109,7 +108,11 @@ def named_children(node: Node, count: int) -> list[Node]:
         return []
     if count > _FEW_CHILDREN:
         return node.named_children
-    found: list[Any] = [node.named_child(0)] if count == 1 else [*map(node.named_child, _INDEXES[count])]
+    found: list[Any] = [node.named_child(0)]
+    index = 1
+    while index < count:
+        found.append(node.named_child(index))
+        index += 1
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable
 
 from graphify.frameworks.django import settings
+from graphify.frameworks.django.orm.classes import lineage
 from graphify.model.code import Code, Symbol
 
 MIDDLEWARE = (
@@ -24,10 +25,10 @@ def members(code: Code, of: Symbol, is_wanted: Callable[[str], bool]) -> list[Sy
     """
     found: list[Symbol] = []
     hidden: dict[str, list[Symbol]] = {}
-    for owner in (of, *code.ancestors(of)):
+    for owner in lineage(code.lookup, of):
         for name in filter(is_wanted, code.member_names(owner) if owner.kind == "class" else ()):
             if owner not in hidden.setdefault(name, []):
-                hidden[name] += code.ancestors(owner)
+                hidden[name] += lineage(code.lookup, owner)[1:]
                 found += [one for one in code.member(owner, name).symbols()[:1] if one.targets]
     return found
 

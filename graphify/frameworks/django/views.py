@@ -127,7 +127,11 @@ def of_class(code: Code, of: Symbol, actions: Mapping[str, str], options: Invoca
     """
     allowed = listed_methods(code.member(of, "http_method_names"))
     given = {name: options.argument(None, name) for name in options.keywords} if options else {}
-    common = [*code.lookup.memo(_used_for_all, of, fallback=_NOTHING), *_policies(code, of, given)]
+    common = list(code.lookup.memo(_used_for_all, of, fallback=_NOTHING))
+    if given.keys().isdisjoint(view_classes.POLICIES):
+        common += code.lookup.memo(_own_policies, of, fallback=_NOTHING)
+    else:
+        common += _policies(code, of, given)
     common += [one for name in given if name in view_classes.FOR_ALL for one in given[name].symbols()]
     found = []
     for verb, action in actions.items():
@@ -147,6 +151,10 @@ def of_class(code: Code, of: Symbol, actions: Mapping[str, str], options: Invoca
 
 def _used_for_all(lookup: Lookup, of: Symbol) -> Sequence[Symbol]:
     return hooks.members(lookup.code("python"), of, view_classes.FOR_ALL.__contains__)
+
+
+def _own_policies(lookup: Lookup, of: Symbol) -> Sequence[Symbol]:
+    return _policies(lookup.code("python"), of, {})
 
 
 def _policies(code: Code, of: Symbol, given: Mapping[str, Expression]) -> list[Symbol]:

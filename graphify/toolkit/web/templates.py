@@ -84,14 +84,16 @@ class Finder(NamedTuple):
         name = name.removeprefix("./").lstrip("/")
         if HOLE in name:
             fits: dict[str, str] = {}
-            for folder in (*self.search.folders, *self._other_folders()):
+            for folder in (*self.search.folders, *self._in_order(self._usual_folders())):
                 for path in files_fitting(self.lookup, folder, name.split("/")):
                     fits.setdefault(path.removeprefix(folder).lstrip("/"), path)
             return list(fits.values()) if len(fits) <= _MAX_FITS else [], False
         namesakes = set(self.lookup.named(paths.name(name)))
         if found := self._first(name, self.search.folders, namesakes):
             return found, True
-        return self._first(name, self._other_folders(), namesakes) if namesakes else [], False
+        usual = self._usual_folders() if namesakes else []
+        holding = [folder for folder in usual if paths.child(folder, name) in namesakes]
+        return self._first(name, self._in_order(holding), namesakes), False
 
     def _first(self, name: str, folders: Iterable[str], namesakes: set[str]) -> list[str]:
         found = [path for folder in folders if (path := paths.child(folder, name)) in namesakes]
@@ -99,8 +101,11 @@ class Finder(NamedTuple):
         found = found[found.index(self.path) + 1 :] if self.path in found else found
         return [path for path in found if self.lookup.is_file(path)][:1]
 
-    def _other_folders(self) -> list[str]:
-        usual = [folder for name in _USUAL_FOLDERS for folder in self.lookup.named(name)]
+    def _usual_folders(self) -> list[str]:
+        return [folder for name in _USUAL_FOLDERS for folder in self.lookup.named(name)]
+
+    def _in_order(self, usual: list[str]) -> list[str]:
+        """Returns those of the folders that are tried after the ones in the settings, the nearest first."""
         others = [
             one
             for one in usual

@@ -314,7 +314,7 @@ def _bind_parameter(
 def _role(definition: Definition, decorators: list[Decorator]) -> Role:
     if definition.kind != "method":
         return "function"
-    if not decorators and definition.label not in (*_IMPLICIT_CLASS_METHODS, "__new__"):
+    if not decorators and not definition.label.startswith("__"):
         return "method"
     names = [decorator.name for decorator in decorators]
     if any(name.lower().endswith("property") or name in _PROPERTIES for name in names):

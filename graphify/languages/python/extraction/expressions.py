@@ -76,7 +76,7 @@ def _sequence(walker: PythonWalker, node: Node) -> Term:
         if was_starred or kind == "list_splat":
             shape, term = "list", walker.slots.step("iterate", term)
         items.append(term)
-    if shape == "list" or len(items) > _MAX_ITEMS or all(item is None for item in items):
+    if shape == "list" or len(items) > _MAX_ITEMS or items.count(None) == len(items):
         shape, items = "list", [item for item in items if item is not None]
         if len(items) > _MAX_ITEMS:
             note_cut("python: items of a list or tuple")
@@ -187,11 +187,14 @@ def _conditional(walker: PythonWalker, node: Node) -> Term:
 
 
 def _boolean(walker: PythonWalker, node: Node) -> Term:
-    left, right = nodes.ends(node)
-    first = operations.visit_test(walker, left)
-    is_and = nodes.operator(node) == "and"
-    second = visit_assuming(walker, left, is_and, right)
-    return second if is_and else walker.slots.either([first, second])
+    first, chain = nodes.operator_chain(node)
+    term = walker.visit(first)
+    for operation, left, right in chain:
+        operations.note(walker, "bool", left, term)
+        is_and = nodes.operator(operation) == "and"
+        second = visit_assuming(walker, left, is_and, right)
+        term = second if is_and else walker.slots.either([term, second])
+    return term
 
 
 def _not(walker: PythonWalker, node: Node) -> None:
@@ -208,8 +211,15 @@ def _unary(walker: PythonWalker, node: Node) -> Term:
 
 
 def _binary(walker: PythonWalker, node: Node) -> Term:
-    first, last = nodes.ends(node)
-    left, right = walker.visit(first), walker.visit(last)
+    start, chain = nodes.operator_chain(node)
+    term = walker.visit(start)
+    for operation, first, last in chain:
+        term = _operated(walker, operation, first, last, term, walker.visit(last))
+    return term
+
+
+def _operated(walker: PythonWalker, node: Node, first: Node, last: Node, left: Term, right: Term) -> Term:
+    """Returns the result of one binary operation, given the nodes and the terms of its operands."""
     if left is None and right is None:
         return None
     operator, slots = nodes.operator(node), walker.slots

@@ -24,6 +24,21 @@ def ends(node: Node) -> tuple[Node, Node]:
     return first, last
 
 
+def operator_chain(node: Node) -> tuple[Node, list[tuple[Node, Node, Node]]]:
+    """Returns the first operand of `a + b + c`, and then each operation in turn with its two operands.
+
+    The grammar nests one level for each operator, which may be too deep to walk by recursion.
+    """
+    kind = node.kind_id
+    chain: list[tuple[Node, Node, Node]] = []
+    while node.kind_id == kind:
+        left, right = ends(node)
+        chain.append((node, left, right))
+        node = left
+    chain.reverse()
+    return node, chain
+
+
 def leftmost(node: Node) -> Node:
     """Returns the first child, named or not, without making a node of the others."""
     first = node.child(0)

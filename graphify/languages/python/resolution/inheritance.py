@@ -13,12 +13,13 @@ from graphify.model.lookup import Lookup
 
 def link_overrides(frame: BodyFrame, subclass: Subclass, links: Links) -> None:
     lookup, own = frame.lookup, Class(frame.path, subclass.name)
-    bases = [base for base in types.classes(members.direct_bases(lookup, own)) if type(base) is Class]
-    for name, line in subclass.methods.items():
+    direct = types.classes(members.direct_bases(lookup, own)) if subclass.methods else ()
+    bases = [base for base in direct if type(base) is Class and base != own]
+    for name, line in subclass.methods.items() if bases else ():
         # A name with two leading underscores is private to its class.
         if name.startswith("__") and not name.endswith("__"):
             continue
-        for found in union([members.member(lookup, base, name) for base in bases if base != own]):
+        for found in union([members.member(lookup, base, name) for base in bases]):
             source = symbol_id(frame.path, f"{subclass.name}.{name}")
             if type(found) is Function and (end := target(found)) and end.id != source:
                 links.add(source, end, "overrides", line)
@@ -26,15 +27,17 @@ def link_overrides(frame: BodyFrame, subclass: Subclass, links: Links) -> None:
 
 def implements(lookup: Lookup, own: Class, base: Value) -> bool:
     """Tells whether the base is a protocol or is declared abstract, and the class is no protocol itself."""
-    if type(base) is not Class or _has(members.direct_bases(lookup, own), "typing.Protocol"):
+    if type(base) is not Class or not lookup.memo(_is_abstract, base, fallback=False):
         return False
-    above = members.direct_bases(lookup, base)
-    return (
-        _has(above, "typing.Protocol")
-        or _has(above, "abc.ABC")
-        or _has(members.own_metaclass(lookup, base), "abc.ABCMeta")
-    )
+    return "typing.Protocol" not in _outside_names(members.direct_bases(lookup, own))
 
 
-def _has(values: Values, name: str) -> bool:
-    return any(type(value) is ExternalInstance and value.name == name for value in values)
+def _is_abstract(lookup: Lookup, of: Class) -> bool:
+    above = _outside_names(members.direct_bases(lookup, of))
+    if "typing.Protocol" in above or "abc.ABC" in above:
+        return True
+    return "abc.ABCMeta" in _outside_names(members.own_metaclass(lookup, of))
+
+
+def _outside_names(values: Values) -> list[str]:
+    return [value.name for value in values if type(value) is ExternalInstance]
