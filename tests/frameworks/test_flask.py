@@ -62,6 +62,7 @@ LOGIN = """
 def test_current_user_is_what_the_loader_returns(project):
     project.write(LOGIN)
     assert project.targets("views.py::follow", "calls") == {"models.py::User.follow", "models.py::User.name"}
+    assert project.edge("views.py::follow", "models.py::User.follow", "calls")["confidence"] == "INFERRED"
     project.edit("models.py", "return User()", "return Guest()")
     assert project.targets("views.py::follow", "calls") == {"models.py::Guest.follow"}
     project.edit("models.py", "@login.user_loader", "")

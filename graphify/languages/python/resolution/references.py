@@ -96,6 +96,9 @@ class References:
                 reference.inferred = reference.inferred or not _NAMESPACES.issuperset(map(type, symbols))
                 symbols = self._values(owner, symbols)
             found = frame.attribute(symbols, term.name)
+            if found and type(found[0]) is Function and type(symbols[0]) is External:
+                # A framework knew the type of the object behind an outside name.
+                reference.inferred = True
             if symbols and not (access == "get" and len(found) == 1 and _is_plain(found[0])):
                 reference.unseen += accessors.run_by_access(frame.lookup, symbols, term.name, found, access)
             return found
