@@ -34,7 +34,7 @@ CASES = [
     ("query.selection.projects:_OWN_NAME", f"{LINES}#\nname = b", "name = b"),
     ("review.code.classes:_KEY", f"{LINES}#\nb:", "b:"),
     ("review.code.required_members:_OWNER", f"{WORD}.b.c", "b.c"),
-    ("review.code.supply:_LISTS_FIELDS", "@a" * 60 + "\n__slots__ = (a", "__slots__ = (a"),
+    ("languages.python.member_rules:_LISTS_FIELDS", "@a" * 60 + "\n__slots__ = (a", "__slots__ = (a"),
     ("triggers.hooks.script:_POLYGLOT", "exec " * N + "\nexec a $0 ", "exec a $0 "),
     ("unseen.usage.foreign:_BANNER", f"/*!{SPACES}a", "/*!"),
     ("toolkit.sql.scripts:_DEFINITION", "alter " * (N // 10) + "; create view a", "create view a"),

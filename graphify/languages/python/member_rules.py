@@ -2,6 +2,12 @@
 
 from graphify.model.members import MemberRules
 
+# `__slots__`, or the call that makes a base, such as `namedtuple`.
+_LISTS_FIELDS = (
+    r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
+    r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
+)
+
 RULES = {
     "python": MemberRules(
         assignment_makes_field=True,
@@ -10,10 +16,6 @@ RULES = {
             r"\bdef __getattr(?:ibute)?__\b|\bsetattr\(\s*(?:self|cls)\b"
             r"|\b(?:self\.__dict__|vars\(self\))\.update\("
         ),
-        # `__slots__`, or the call that makes a base, such as `namedtuple`.
-        lists_fields=(
-            r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
-            r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
-        ),
+        lists_fields=_LISTS_FIELDS,
     )
 }
