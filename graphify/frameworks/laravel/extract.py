@@ -15,10 +15,11 @@ from .eloquent.migrations import steps_in
 # Keys in `Facts.declares`. `MIGRATION` is also that of the entry with its steps.
 ROUTES = "laravel:routes"
 MIGRATION = "laravel:migration"
-_DECLARES_ROUTES = re.compile(rb"Route::|\$router->|\$this->router->|withRouting\(|loadRoutesFrom\(")
+# Every PHP file is searched for these words. One by one, that is several times faster than with a pattern.
+_DECLARES_ROUTES = (b"Route::", b"$router->", b"$this->router->", b"withRouting(", b"loadRoutesFrom(")
+_MAY_SUPPLY = (b"function scope", b"Attribute", b"asOne", b"asMany", b"elongsTo", b"morph", b"Morph")
 _IS_MIGRATION = re.compile(rb"extends\s+[\w\\]*Migration\b")
 _MAKES_RELATION = re.compile(rf"\$this\s*->\s*(?:{'|'.join(RELATIONS)})\(".encode())
-_MAY_SUPPLY = re.compile(rb"function scope|Attribute|[hH]as(?:One|Many)|[bB]elongsTo|[mM]orph")
 _SCOPE_OR_ACCESSOR = re.compile(r"scope([A-Z]\w*)|[gs]et([A-Z]\w*)Attribute")
 _GIVES_A_PROPERTY = re.compile(rf"(?:.*\\)?(?:Attribute|{'|'.join(RELATIONS)})", re.IGNORECASE)
 
@@ -29,10 +30,10 @@ def supplier_key(member: str) -> str:
 
 
 def extract(file: ParsedFile) -> Facts:
-    suppliers = _suppliers(file) if _MAY_SUPPLY.search(file.source) else {}
+    suppliers = _suppliers(file) if any(word in file.source for word in _MAY_SUPPLY) else {}
     facts = Facts(
         interface={key: msgpack.encode(labels) for key, labels in suppliers.items()},
-        declares=(*suppliers, *[ROUTES] * bool(_DECLARES_ROUTES.search(file.source))),
+        declares=(*suppliers, *[ROUTES] * any(word in file.source for word in _DECLARES_ROUTES)),
     )
     if b"Illuminate" in file.source and _IS_MIGRATION.search(file.source):
         holder, steps = steps_in(file)
