@@ -163,6 +163,21 @@ def test_nuxt(check, project):
     assert project.write({"app/utils/more.ts": "export function hidden() {}"}).relinked == 2
 
 
+def test_the_data_that_settings_load_is_not_read(project):
+    step = project.write("""
+        #- vite.config.js
+        export default { messages: require('./en.json'), resolve: { alias: { lib: '/src' } } }
+        #- en.json
+        {"hello": "Hello"}
+        #- src/a.js
+        import 'lib/b'
+        #- src/b.js
+        export {}
+    """)
+    assert project.targets("src/a.js", "imports") == {"src/b.js"}
+    assert step.parsed == 3
+
+
 def test_an_unknown_alias_is_reported_and_is_a_blind_spot(project):
     project.write("""
         #- package.json

@@ -7,6 +7,8 @@ from graphify.model.formats import Conventions, Format
 # A framework that serves any script lists all of these.
 LANGUAGES = ("javascript", "typescript", "vue", "svelte", "astro")
 
+SETTINGS_IN_JSON = (".babelrc", ".babelrc.json", "babel.config.json", "jest.config.json", "tsup.config.json")
+
 _HERE = "graphify.languages.javascript"
 _PARSERS = ("tree_sitter", "tree_sitter_javascript", "tree_sitter_typescript")
 _CONVENTIONS = Conventions(
@@ -63,7 +65,7 @@ FORMATS: tuple[Format, ...] = (
         "tool settings",
         "json",
         f"{_HERE}.configuration.extract:json_settings",
-        names=(".babelrc", ".babelrc.json", "babel.config.json", "jest.config.json", "tsup.config.json"),
+        names=SETTINGS_IN_JSON,
         parsers=_PARSERS,
     ),
     Format("tsconfig", "json", f"{_CONFIGS}:tsconfig", suffixes=(".json", ".jsonc"), on_demand=True),

@@ -24,10 +24,12 @@ from graphify.languages.javascript.configuration.values import (
     module_candidates,
     strings,
 )
+from graphify.languages.javascript.formats import SETTINGS_IN_JSON
 from graphify.model import paths
 from graphify.model.lookup import Lookup
 
 _BINDINGS = Decoder(Bindings)
+_JSON_WITH_BINDINGS = ("package.json", *SETTINGS_IN_JSON)
 _PASSING_ON = (
     *("defineConfig", "defineNuxtConfig", "defineProject", "defineWorkspace", "freeze"),
     *("fileURLToPath", "normalizePath", "realpathSync"),
@@ -90,6 +92,9 @@ class InterfaceReader(Reader):
         return self._lookup.is_file(path)
 
     def bindings(self, path: str) -> Bindings | None:
+        # Other JSON has no bindings, and to ask would stop the link until that file has been read.
+        if path.endswith((".json", ".jsonc")) and paths.name(path) not in _JSON_WITH_BINDINGS:
+            return None
         return self._lookup.entry(path, SETTINGS_KEY, _BINDINGS)
 
 
