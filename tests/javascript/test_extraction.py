@@ -137,6 +137,12 @@ def test_depth_within_the_limit(project):
     assert len(project.edge("chain.ts::a", "chain.ts::A.m", "calls")["lines"]) == 400
 
 
+def test_a_long_chain_of_operators_keeps_its_first_type(project):
+    fallbacks = "\n|| null" * 20
+    project.write({"a.ts": f"class A {{ m() {{}} }}\nfunction f(a: A) {{ (a{fallbacks}).m() }}"})
+    assert project.targets("a.ts::f", "calls") == {"a.ts::A.m"}
+
+
 def test_encodings_give_the_same_graph(project):
     source = "/** é */\nexport function f() {\n  f('é')\n}"
     project.write({"a.ts": source})

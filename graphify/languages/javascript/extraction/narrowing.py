@@ -10,7 +10,10 @@ from graphify.model.cuts import note_cut
 from graphify.toolkit.walker import children, first_child
 
 _EXITS = frozenset({"return_statement", "throw_statement", "continue_statement", "break_statement"})
+_FALLING_BACK = ("||", "??")
 _MAX_NESTING = 8
+# The term of `a || b || c` nests as the code does. To bound that, it goes under a key at this many operators.
+_MAX_NESTED_OPTIONS = 8
 # How many of a call's first arguments a type predicate is taken to be about.
 _MAX_GUARDED_ARGUMENTS = 2
 
@@ -99,16 +102,32 @@ def _ternary(walker: ScriptWalker, node: Node, expected: Term) -> Term:
 
 
 def _binary(walker: ScriptWalker, node: Node, expected: Term) -> Term:
-    field, fields = node.child_by_field_id, walker.fields
-    operator, left, right = walker.text(field(fields.operator)), field(fields.left), field(fields.right)
+    """Walks `a + b + c` in a loop. The grammar nests it to the left, one level for each operator."""
+    chain: list[tuple[Node, str, Node | None, Term]] = []
+    left: Node | None = node
+    while left is not None and left.kind_id == node.kind_id:
+        link, left = left, left.child_by_field_id(walker.fields.left)
+        operator = walker.text(link.child_by_field_id(walker.fields.operator))
+        chain.append((link, operator, left, expected))
+        expected = expected if operator in _FALLING_BACK else None
+    value = walker.visit(left, expected)
+    for count, (link, operator, left, wanted) in enumerate(reversed(chain), 1):
+        if not count % _MAX_NESTED_OPTIONS and type(value) is terms.Either:
+            value = walker.store(value, "()")
+        value = _operation(walker, link, operator, left, value, wanted)
+    return value
+
+
+def _operation(
+    walker: ScriptWalker, node: Node, operator: str, left: Node | None, value: Term, expected: Term
+) -> Term:
+    """Walks the right side of an operator, given the value of the left, and returns the result."""
+    right = node.child_by_field_id(walker.fields.right)
     if operator == "&&":
-        walker.visit(left)
         return _visit_branch(walker, left, True, right, expected)
-    if operator in ("||", "??"):
-        value = walker.visit(left, expected)
+    if operator in _FALLING_BACK:
         fallback = _visit_branch(walker, left if operator == "||" else None, False, right, expected or value)
         return terms.either([value, fallback])
-    walker.visit(left)
     test = walker.visit(right)
     if operator == "instanceof":
         walker.notes.tests[node.id] = test
