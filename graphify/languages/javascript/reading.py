@@ -61,13 +61,17 @@ class ScriptCode(RecordedCode):
         # A file repeats most of its handles many times.
         self._named: dict[tuple[str, bytes], list[Symbol]] = {}
         self._classes: dict[tuple[str, bytes], list[Symbol]] = {}
+        self._members: dict[tuple[Symbol, str], list[Symbol]] = {}
+        self._ancestors: dict[Symbol, list[Symbol]] = {}
 
     def _places(self, term: Term, frame: Frame) -> list[Place]:
         self._checker.budget.refill()
-        return targets.with_aliases(self._checker, self._checker.places(term, frame))
+        places = self._checker.places(term, frame)
+        return targets.with_aliases(self._checker, places) if places else []
 
     def _symbols(self, term: Term, frame: Frame) -> list[Symbol]:
-        return list(dict.fromkeys(filter(None, map(_symbol_of, self._places(term, frame)))))
+        found = [symbol for place in self._places(term, frame) if (symbol := _symbol_of(place))]
+        return list(dict.fromkeys(found)) if len(found) > 1 else found
 
     @property
     def declarations(self) -> Declarations:
@@ -113,6 +117,11 @@ class ScriptCode(RecordedCode):
                 yield from [one for one in found if one.kind == "class"]
 
     def own_member(self, owner: Symbol, name: str) -> list[Symbol]:
+        if (owner, name) not in self._members:
+            self._members[owner, name] = self._own_member(owner, name)
+        return self._members[owner, name].copy()
+
+    def _own_member(self, owner: Symbol, name: str) -> list[Symbol]:
         frame, whole = self._checker.frame(owner.path), Ref(terms.CLASS + owner.name)
         if owner.kind == "module":
             return self._symbols(Member(terms.Import(""), name), frame)
@@ -144,12 +153,15 @@ class ScriptCode(RecordedCode):
         return sorted(name for name in names if name and terms.LOCAL not in name)
 
     def ancestors(self, of: Symbol) -> list[Symbol]:
-        found = [of]
-        for one in found:
-            if declared := self._class(one):
-                bases = self._symbols(declared.base, self._checker.frame(one.path))
-                found += [base for base in bases if base.kind in _CLASSES and base not in found]
-        return found[1:]
+        if of.kind != "class":
+            return []
+        if of not in self._ancestors:
+            found = self._ancestors[of] = [of]
+            for one in found:
+                if declared := self._class(one):
+                    bases = self._symbols(declared.base, self._checker.frame(one.path))
+                    found += [base for base in bases if base.kind in _CLASSES and base not in found]
+        return self._ancestors[of][1:]
 
 
 class ScriptFile(RecordedFile):

@@ -30,6 +30,8 @@ def target_of(place: Place | None) -> Target | None:
 
 def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = ()) -> list[tuple[Place, ...]]:
     """Returns a chain for each place: the place past its imports, then each that it is an alias of."""
+    if len(places) == 1 and _leads_no_further(places[0]):
+        return [(*before, places[0])]
     chains: list[tuple[Place, ...]] = []
     if len(places) > 1:
         # The options of a union often share one declaration.
@@ -43,6 +45,12 @@ def _chains(checker: Checker, places: list[Place], before: tuple[Place, ...] = (
             inner = _aliased(checker, origin)
         chains += (inner and _chains(checker, inner, chain)) or [chain]
     return chains
+
+
+def _leads_no_further(place: Place) -> bool:
+    """Tells whether a place is no import, alias or module."""
+    is_own = place.symbol is None or place.symbol.role in (terms.PLAIN, terms.VARYING)
+    return is_own and type(place.known) is not types.Module
 
 
 def _origins(checker: Checker, place: Place) -> list[Place]:

@@ -34,12 +34,17 @@ _REDIRECTS = Decoder(dict[str, list[str]])
 
 
 def resolve(lookup: Lookup, path: str, specifier: str, required: bool, dynamic: bool = False) -> Resolved:
-    return lookup.memo(_resolve, path, specifier, required, dynamic, fallback=Resolved("external", specifier))
+    """Returns what a file means by a specifier. Files that import alike, in one folder, share the answer."""
+    is_relative, outside = specifier.startswith(("./", "../")), Resolved("external", specifier)
+    found = lookup.memo(_importer_at, path, required, dynamic, is_relative, fallback=None)
+    return lookup.memo(_resolve, *found, specifier, fallback=outside) if found else outside
 
 
-def _resolve(lookup: Lookup, path: str, specifier: str, required: bool, dynamic: bool) -> Resolved:
+def _importer_at(
+    lookup: Lookup, path: str, required: bool, dynamic: bool, is_relative: bool
+) -> tuple[Importer, tsconfig.Config | None] | None:
+    """Returns all that bears on how a file's specifiers are resolved."""
     config = tsconfig.governing(lookup, path)
-    is_relative = specifier.startswith(("./", "../"))
     importer = Importer(
         paths.parent(path),
         required or path.endswith(".cts"),
@@ -48,6 +53,10 @@ def _resolve(lookup: Lookup, path: str, specifier: str, required: bool, dynamic:
         frozenset() if is_relative else conditions.holding(lookup, path, config, required, dynamic),
         platforms.platform_of(path),
     )
+    return importer, config
+
+
+def _resolve(lookup: Lookup, importer: Importer, config: tsconfig.Config | None, specifier: str) -> Resolved:
     # A bundler's `?raw` or `?worker` says how to load the file, not which.
     specifier = (specifier.partition("?")[0] or specifier).replace("\\\\", "/").replace("\\", "/")
     if specifier in (".", "..") or specifier.startswith(("./", "../")):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.msgpack import Decoder
 
 from graphify.languages.javascript.resolution import configs, workspaces
@@ -36,8 +37,11 @@ class _Merged(NamedTuple):
     paths: _Aliases | None
 
 
-class Config(NamedTuple):
-    """A config with all that it inherits. Every path in it is relative to the root."""
+class Config(Struct, eq=False):
+    """A config with all that it inherits. Every path in it is relative to the root.
+
+    It is compared and hashed by identity, so it can be an argument of a remembered answer.
+    """
 
     folder: str
     settings: dict[str, list[str]]
