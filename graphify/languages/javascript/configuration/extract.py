@@ -17,7 +17,7 @@ from graphify.languages.javascript.configuration.records import (
 from graphify.languages.javascript.extraction.grammar import parse
 from graphify.model.facts import Facts
 from graphify.model.settings import Limits
-from graphify.toolkit.walker import children, first_child
+from graphify.toolkit.walker import children, first_child, node_text
 
 # Extraction knows no path, so a file that may hold settings, or paths for them, is told by these words.
 _WORDS = (
@@ -91,30 +91,30 @@ def _bound_by(node: Node) -> Iterator[tuple[str, Node | Expression | None]]:
     if kind == "variable_declarator":
         yield from _declared(part("name"), part("value"))
     elif kind == "function_declaration":
-        yield _text(part("name")), node
+        yield node_text(part("name")), node
     elif kind == "import_statement":
         yield from _imported(node)
     elif kind == "export_statement":
         yield from _exported(node)
     elif kind in ("assignment_expression", "augmented_assignment_expression"):
-        target = _text(part("left"))
+        target = node_text(part("left"))
         yield _holder(target), part("right") if _holder(target) == target else Expression("change")
         if alias := re.search(r"""\.resolve\.alias(?:\.([\w$]+)|\[['"](.+)['"]\])?$""", target):
             name = alias[1] or alias[2]
             yield ALIASES, _entry(Expression("text", name), part("right")) if name else part("right")
     elif kind == "call_expression" and (callee := part("function")) is not None:
-        method = _text(callee.child_by_field_name("property"))
+        method = node_text(callee.child_by_field_name("property"))
         if method in ("push", "unshift", "splice"):
-            yield _holder(_text(callee)), Expression("change")
-        elif method == "set" and re.match(r"\w+\.resolve\s*\.alias\s*\.set", _text(callee)):
+            yield _holder(node_text(callee)), Expression("change")
+        elif method == "set" and re.match(r"\w+\.resolve\s*\.alias\s*\.set", node_text(callee)):
             if len(given := children(part("arguments"))) == 2:
                 yield ALIASES, _entry(_expression(given[0]), given[1])
-        elif callee.type == "identifier" and _text(callee) == "alias":
+        elif callee.type == "identifier" and node_text(callee) == "alias":
             # This is Rollup's plug-in.
             yield ALIASES, Expression("member", "entries", (_expression(first_child(part("arguments"))),))
-    elif kind == "pair" and _text(part("key")) in _ALIAS_HOLDERS:
+    elif kind == "pair" and node_text(part("key")) in _ALIAS_HOLDERS:
         for each in children(part("value")):
-            if _text(each.child_by_field_name("key") or each) == "alias":
+            if node_text(each.child_by_field_name("key") or each) == "alias":
                 yield ALIASES, each.child_by_field_name("value") or each
 
 
@@ -124,12 +124,12 @@ def _entry(key: Expression, value: Node | None) -> Expression:
 
 def _declared(name: Node | None, value: Node | None) -> Iterator[tuple[str, Node | Expression | None]]:
     if name is None or name.type != "object_pattern":
-        yield _text(name), value
-    elif _text(value).startswith("require("):
+        yield node_text(name), value
+    elif node_text(value).startswith("require("):
         for each in children(name):
-            key = _text(each.child_by_field_name("key") or each)
+            key = node_text(each.child_by_field_name("key") or each)
             member = Expression("member", key, (_expression(value),))
-            yield _text(each.child_by_field_name("value") or each), member
+            yield node_text(each.child_by_field_name("value") or each), member
 
 
 def _imported(node: Node) -> Iterator[tuple[str, Expression]]:
@@ -137,10 +137,13 @@ def _imported(node: Node) -> Iterator[tuple[str, Expression]]:
     for each in _descendants(node):
         if each.type == "import_specifier":
             name = each.child_by_field_name("name")
-            yield _text(each.child_by_field_name("alias") or name), Expression("import", _text(name), source)
+            yield (
+                node_text(each.child_by_field_name("alias") or name),
+                Expression("import", node_text(name), source),
+            )
         elif each.type in ("import_clause", "namespace_import"):
             names = [one for one in children(each) if one.type == "identifier"]
-            yield from ((_text(one), Expression("import", "", source)) for one in names)
+            yield from ((node_text(one), Expression("import", "", source)) for one in names)
 
 
 def _exported(node: Node) -> Iterator[tuple[str, Node | Expression | None]]:
@@ -151,8 +154,8 @@ def _exported(node: Node) -> Iterator[tuple[str, Node | Expression | None]]:
     source = node.child_by_field_name("source")
     for each in (declaration, *children(declaration or first_child(node))):
         if each is not None and each.type.endswith(("_declarator", "function_declaration", "_specifier")):
-            name = _text(each.child_by_field_name("name"))
-            public = _text(each.child_by_field_name("alias")) or name
+            name = node_text(each.child_by_field_name("name"))
+            public = node_text(each.child_by_field_name("alias")) or name
             value = Expression("import", name, (_expression(source),)) if source else Expression("name", name)
             yield DEFAULT if public == "default" else NAMED + public, value
 
@@ -172,22 +175,22 @@ def _expression(node: Node | None, depth: int = 0) -> Expression:
             pieces = each_of(*children(node))
             return pieces[0] if len(pieces) == 1 and kind == "string" else Expression("join", "", pieces)
         case "string_fragment" | "property_identifier" | "number":
-            return Expression("text", _text(node))
+            return Expression("text", node_text(node))
         case "escape_sequence":
-            return Expression("text", _unescaped(_text(node)[1:]))
+            return Expression("text", _unescaped(node_text(node)[1:]))
         case "regex":
-            return Expression("regex", _text(part("pattern")))
-        case "binary_expression" if (operator := _text(part("operator"))) in ("+", "||", "??", "&&"):
+            return Expression("regex", node_text(part("pattern")))
+        case "binary_expression" if (operator := node_text(part("operator"))) in ("+", "||", "??", "&&"):
             sides = each_of(part("left"), part("right"))
             return Expression("join" if operator == "+" else "either", "", sides[operator == "&&" :])
         case "ternary_expression":
             return Expression("either", "", each_of(part("consequence"), part("alternative")))
         case "identifier" | "shorthand_property_identifier":
-            return Expression("name", _text(node))
-        case "member_expression" if _text(part("object")) in ("import.meta", "configDefaults"):
-            return Expression("name", _text(node))
+            return Expression("name", node_text(node))
+        case "member_expression" if node_text(part("object")) in ("import.meta", "configDefaults"):
+            return Expression("name", node_text(node))
         case "member_expression":
-            return Expression("member", _text(part("property")), each_of(part("object")))
+            return Expression("member", node_text(part("property")), each_of(part("object")))
         case "array":
             return Expression("array", "", each_of(*children(node)))
         case "object":
@@ -195,13 +198,13 @@ def _expression(node: Node | None, depth: int = 0) -> Expression:
         case "spread_element":
             return Expression("spread", "", each_of(first_child(node)))
         case "call_expression" | "new_expression":
-            callee = _text(part("function") or part("constructor"))
+            callee = node_text(part("function") or part("constructor"))
             callee = re.sub(r"""^require\(['"](node:)?path['"]\)""", "path", callee)
             name = callee if re.fullmatch(r"[\w$.]+", callee) else ""
             return Expression("call", name, each_of(*children(part("arguments"))))
     if kind in _FUNCTIONS:
         listed = children(part("parameters")) or filter(None, [part("parameter")])
-        names = [re.split(r"[^\w$]", _text(each))[0] or "-" for each in listed]
+        names = [re.split(r"[^\w$]", node_text(each))[0] or "-" for each in listed]
         results = each_of(*_results(part("body")))
         result = results[0] if len(results) == 1 else Expression("either", "", results)
         return Expression("function", " ".join(names), (result,))
@@ -214,7 +217,10 @@ def _member(node: Node, depth: int) -> Expression:
     if (key := node.child_by_field_name("key")) is not None:
         pair = _expression(key, depth), _expression(node.child_by_field_name("value"), depth)
     else:
-        pair = Expression("text", _text(node.child_by_field_name("name") or node)), _expression(node, depth)
+        pair = (
+            Expression("text", node_text(node.child_by_field_name("name") or node)),
+            _expression(node, depth),
+        )
     return Expression("pair", "", pair)
 
 
@@ -245,7 +251,3 @@ def _descendants(root: Node, skipped: tuple[str, ...] = ()) -> list[Node]:
 def _holder(target: str) -> str:
     """Returns the variable that an assignment to `a.b.c` changes."""
     return DEFAULT if target.startswith(DEFAULT) else re.split(r"[.\[]", target)[0]
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""

@@ -27,8 +27,8 @@ from graphify.model.settings import Limits
 from graphify.toolkit import strings
 from graphify.toolkit.fingerprint import Span, digest
 from graphify.toolkit.outline import FILE
+from graphify.toolkit.rewriting import spaces
 
-_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _DIALECTS: dict[str, Dialect] = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx"}
 
 # Walks the template of one kind of component, after its script.
@@ -59,7 +59,7 @@ class _Component:
     def extract(self, interests: Interests) -> Facts:
         source = self._source
         # Everything but the scripts becomes blanks, so that the code keeps its lines and columns.
-        code = bytearray(source.translate(_BLANKS))
+        code = bytearray(spaces(source))
         markup, scripts, position = [], [], 0
         dialect: Dialect = "javascript"
         for start, end, language, _ in self._template.scripts:

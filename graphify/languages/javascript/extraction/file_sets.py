@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from graphify.languages.javascript.terms import FileSet
 from graphify.model.frameworks import HOLE
-from graphify.toolkit.walker import children, first_child, line
+from graphify.toolkit.walker import children, first_child, line, node_text
 
 _WORDS = (b"import.meta", b"require.context", b"import(", b"require(`")
 _STARTS = re.compile(
@@ -33,7 +33,7 @@ def file_sets(source: bytes, root: Node) -> list[FileSet]:
 
 
 def _of_call(node: Node) -> Iterator[FileSet]:
-    callee = _text(node.child_by_field_name("function") or node.child_by_field_name("constructor"))
+    callee = node_text(node.child_by_field_name("function") or node.child_by_field_name("constructor"))
     first, second, third, *_ = [*children(node.child_by_field_name("arguments")), None, None, None]
     written = _literal(first)
     if callee in _GLOBS:
@@ -43,8 +43,8 @@ def _of_call(node: Node) -> Iterator[FileSet]:
     elif callee in ("require.context", "import.meta.webpackContext") and written and HOLE not in written:
         if callee != "require.context":
             second, third = _option(second, "recursive"), _option(second, "regExp")
-        yield FileSet("folder", (written,), line(node), _text(second) != "false", _regex(third))
-    elif callee == "URL" and _text(second) == "import.meta.url" and written.strip(HOLE):
+        yield FileSet("folder", (written,), line(node), node_text(second) != "false", _regex(third))
+    elif callee == "URL" and node_text(second) == "import.meta.url" and written.strip(HOLE):
         yield FileSet("template" if HOLE in written else "url", (written,), line(node))
     elif callee in ("import", "require") and HOLE in written and not written.startswith(HOLE):
         yield FileSet("template", (written,), line(node))
@@ -55,25 +55,21 @@ def _literal(node: Node | None) -> str:
     pieces, pending = [], [node] if node else []
     while pending:
         each = pending.pop()
-        is_sum = each.type == "binary_expression" and _text(each.child_by_field_name("operator")) == "+"
+        is_sum = each.type == "binary_expression" and node_text(each.child_by_field_name("operator")) == "+"
         if is_sum or each.type in ("string", "template_string"):
             pending += reversed(children(each))
         else:
-            pieces.append(_text(each) if each.type == "string_fragment" else HOLE)
+            pieces.append(node_text(each) if each.type == "string_fragment" else HOLE)
     return re.sub(f"{HOLE}+", HOLE, "".join(pieces))
 
 
 def _option(options: Node | None, name: str) -> Node | None:
-    pairs = (each for each in children(options) if _text(first_child(each)) == name)
+    pairs = (each for each in children(options) if node_text(first_child(each)) == name)
     return next((each.child_by_field_name("value") for each in pairs), None)
 
 
 def _regex(node: Node | None) -> str:
     if node is None or node.type != "regex":
         return ""
-    ignores_case = "i" in _text(node.child_by_field_name("flags"))
-    return "(?i)" * ignores_case + _text(node.child_by_field_name("pattern"))
-
-
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
+    ignores_case = "i" in node_text(node.child_by_field_name("flags"))
+    return "(?i)" * ignores_case + node_text(node.child_by_field_name("pattern"))

@@ -9,6 +9,7 @@ from tree_sitter import Language, Node, Parser, Tree
 
 from graphify.model.settings import Limits
 from graphify.toolkit import syntax
+from graphify.toolkit.rewriting import spaces
 
 Dialect = Literal["javascript", "typescript", "tsx"]
 
@@ -83,7 +84,7 @@ def _errors(tree: Tree) -> list[Node]:
 
 def _blank(match: re.Match[bytes]) -> bytes:
     """Keeps the first group of a match, and turns the second into spaces."""
-    return match[1] + re.sub(rb"[^\n]", b" ", match[2])
+    return match[1] + spaces(match[2])
 
 
 def _separate_signatures(source: bytes, tree: Tree) -> bytes:
@@ -117,7 +118,7 @@ def _name_import_types(source: bytes, tree: Tree) -> bytes:
     """Replaces the `import('./a')` in `import('./a').B<T>` or `.B[]` with a name that nothing declares."""
     return re.sub(
         rb"(?:typeof )?\bimport\(\s*['\"][^'\"\n]*['\"],?\s*\)(?=(?:\.(?!then\b)\w+)+[<\[]|>\()",
-        lambda match: b"_" + re.sub(rb"[^\n]", b" ", match[0][1:]),
+        lambda match: b"_" + spaces(match[0][1:]),
         source,
     )
 
