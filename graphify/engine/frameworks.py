@@ -62,6 +62,13 @@ def optional_formats_in_use(is_declared: Callable[[str], bool]) -> set[Format]:
     }
 
 
+def linkers_for(format: Format, is_declared: Callable[[str], bool]) -> list[str]:
+    """Names the linker of a format, and those of the project's frameworks for its language."""
+    frameworks = [one for one in all_frameworks() if format.framework_language in one.languages]
+    added = [linker for one in frameworks if is_declared(USES + one.name) for linker in one.linkers]
+    return [format.linker, *added] if format.linker else []
+
+
 def link_frameworks(file: SourceFile, facts: Facts, language: str, links: Links) -> None:
     # What the linker of a template gives is no `SourceFile`.
     if isinstance(file, SourceFile):

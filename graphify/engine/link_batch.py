@@ -50,15 +50,23 @@ class LinkBatch:
         # What the copy lacks: the files that were read on demand, and the entries of new tables by id.
         self._new_files: set[str] = set()
         self._new_tables: dict[int, bytes] = {}
-        # The files that the last round waited for.
-        self.needed: set[str] = set()
+        # The files that the last round waited for, each with the first file that did.
+        self.needed: dict[str, str] = {}
 
     def run_round(self, formats: Mapping[str, str]) -> dict[str, str]:
         """Links what it can of the files, each given with the name of its format. Returns those that wait."""
         repays = self._copy or len(formats) * _LEAST_SHARE >= len(self._interfaces.files)
         workers = link_workers(self._pool, len(formats)) if repays else 1
-        self._new_files |= self.needed
-        self.needed = set()
+        self._new_files.update(self.needed)
+        # A configuration file often leads to another, so a few files go ahead, and the rest may stay unsent.
+        ahead = {path: formats[path] for path in sorted(self.needed.values())}
+        rest = {path: format for path, format in formats.items() if path not in ahead}
+        self.needed = {}
+        if waiting := self._link_all(ahead, workers):
+            return waiting | rest
+        return self._link_all(rest, workers)
+
+    def _link_all(self, formats: Mapping[str, str], workers: int) -> dict[str, str]:
         waiting = {path for jobs in self._slices(formats) for path in self._link(jobs, workers)}
         return {path: format for path, format in formats.items() if path in waiting}
 
@@ -89,8 +97,8 @@ class LinkBatch:
             # A linker is pure Python, so what kills its worker is likely to be outside it, such as a kill.
             result = self._local_linker.link(jobs[index]) if isinstance(result, Died) else result
             if isinstance(result, Waiting):
-                self.needed.add(paths.decode(result.needs))
                 waiting.append(paths.decode(jobs[index].path))
+                self.needed.setdefault(paths.decode(result.needs), waiting[-1])
             else:
                 self._take(paths.decode(jobs[index].path), result)
                 if self._copy:

@@ -9,7 +9,7 @@ from graphify.engine import debug, questions
 from graphify.engine.derived import table_named
 from graphify.engine.extraction import Extraction
 from graphify.engine.file_table import FileTable
-from graphify.engine.frameworks import optional_formats_in_use
+from graphify.engine.frameworks import linkers_for, optional_formats_in_use
 from graphify.engine.interfaces import StoredInterfaces
 from graphify.engine.link_batch import LinkBatch, link_workers
 from graphify.engine.linker import FATAL, Done, Linker
@@ -129,9 +129,10 @@ class Update:
             if link_workers(self._extraction.pool, len(contents)) > 1:
                 return
             formats = (possible_format_of(path, self._extensions) for path in contents)
-            for linker in {format.linker for format in formats if format and format.linker}:
-                with suppress(ImportError):  # Linking will tell, if it comes to need this one.
-                    loading.function(linker)
+            for format in {format.name: format for format in formats if format}.values():
+                for linker in linkers_for(format, self._store.is_declared):
+                    with suppress(ImportError):  # Linking will tell, if it comes to need this one.
+                        loading.function(linker)
 
         def put(path: str, extracted: Extracted) -> None:
             record = contents[path].record._replace(status=extracted.status, reason=extracted.reason)

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from zlib import crc32
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from graphify.model.links import CallSite, Sites
 
 _BUSY_SECONDS = 30
+_ROWS_PER_STATEMENT = 16
 # The result codes of SQLite that say nothing against what is stored.
 _TROUBLE_OUTSIDE = ("BUSY", "LOCKED", "FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "NOMEM", "PROTOCOL")
 
@@ -256,6 +257,19 @@ def in_batches(connection: sqlite3.Connection, query: str, values: Iterable[int]
     for start in range(0, len(ordered), 500):
         batch = ordered[start : start + 500]
         yield from connection.execute(query.format(",".join("?" * len(batch))), batch)
+
+
+def insert_many(
+    connection: sqlite3.Connection, table: str, values: Sequence[object], columns: int = 1
+) -> None:
+    """Inserts rows that are given end to end. One statement for many costs half of one for each."""
+    row, size = f"({','.join('?' * columns)})", _ROWS_PER_STATEMENT * columns
+    bulk = len(values) - len(values) % size
+    if bulk:
+        statement = f"INSERT INTO {table} VALUES {','.join([row] * _ROWS_PER_STATEMENT)}"
+        connection.executemany(statement, (values[at : at + size] for at in range(0, bulk, size)))
+    rest = (values[at : at + columns] for at in range(bulk, len(values), columns))
+    connection.executemany(f"INSERT INTO {table} VALUES {row}", rest)
 
 
 def checksum_of(data: bytes, owner: bytes = b"") -> int:

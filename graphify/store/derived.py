@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from zlib import crc32
 
-from graphify.store.database import Store, checked, in_batches
+from graphify.store.database import Store, checked, in_batches, insert_many
 
 
 class StoredTable(NamedTuple):
@@ -52,12 +52,12 @@ class DerivedTables:
 
     def _put_askers(self, table_id: int, questions: set[int]) -> set[int]:
         before = set(old.questions) if (old := self.get(table_id)) else set()
-        for statement, changed in (
-            ("DELETE FROM derived_askers WHERE question = ? AND derived = ?", before - questions),
-            ("INSERT INTO derived_askers VALUES (?, ?)", questions - before),
-        ):
-            self._connection.executemany(statement, [(question, table_id) for question in sorted(changed)])
-        return before - questions
+        dropped = before - questions
+        statement = "DELETE FROM derived_askers WHERE question = ? AND derived = ?"
+        self._connection.executemany(statement, [(question, table_id) for question in sorted(dropped)])
+        added = [value for question in sorted(questions - before) for value in (question, table_id)]
+        insert_many(self._connection, "derived_askers", added, columns=2)
+        return dropped
 
     def _select(self, condition: str, *values: int) -> list[StoredTable]:
         query = f"SELECT id, CAST(name AS BLOB), entries, questions, checksum FROM derived {condition}"

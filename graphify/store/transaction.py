@@ -3,7 +3,7 @@
 import json
 import os
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain, repeat
 from operator import itemgetter
@@ -12,13 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphify.model import ids, paths
 from graphify.model.records import FileRecord
 from graphify.store import schema
-from graphify.store.database import State, Store, checksum_of
+from graphify.store.database import State, Store, checksum_of, insert_many
 
 if TYPE_CHECKING:
     from graphify.model.extracted import Extracted
 
 _ASKERS_HELD_BACK = 5000
-_ROWS_PER_STATEMENT = 16
 # SQLite's page cache, in kilobytes. The export reads each page once, and is a quarter faster with few.
 _CACHE_TO_READ, _CACHE_TO_WRITE, _LARGE_CACHE = 1000, 16_000, 400_000
 # The tables whose old blobs say what else has to change.
@@ -117,7 +116,7 @@ class Transaction:
         if "node_chunks" in changed:
             if nodes:
                 self._remove_owned(path)
-            self._insert("owned", linked.node_ids)
+            insert_many(self._store.connection, "owned", linked.node_ids)
         if "shared_uses" in changed:
             self._put_shared(set(map(tuple, json.loads(old["shared_uses"] or b"[]"))), linked.shared)
         if "questions" in changed:
@@ -143,16 +142,6 @@ class Transaction:
             else:
                 row = file, checksum_of(data, owner), data
                 self._execute(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", row)
-
-    def _insert(self, table: str, values: Sequence[object], columns: int = 1) -> None:
-        """Inserts rows that are given end to end. One statement for many costs half of one for each."""
-        row, size = f"({','.join('?' * columns)})", _ROWS_PER_STATEMENT * columns
-        bulk = len(values) - len(values) % size
-        if bulk:
-            statement = f"INSERT INTO {table} VALUES {','.join([row] * _ROWS_PER_STATEMENT)}"
-            self._execute_many(statement, (values[at : at + size] for at in range(0, bulk, size)))
-        rest = (values[at : at + columns] for at in range(bulk, len(values), columns))
-        self._execute_many(f"INSERT INTO {table} VALUES {row}", rest)
 
     def _remove_owned(self, path: str) -> None:
         # A file's nodes have its id, or its id followed by `#` or `::`. Each span ends at the first text
@@ -189,7 +178,7 @@ class Transaction:
         Questions are hashes, so rows that were inserted as they came would each touch a different page.
         """
         self._askers.sort(key=itemgetter(0))
-        self._insert("askers", list(chain.from_iterable(self._askers)), columns=2)
+        insert_many(self._store.connection, "askers", list(chain.from_iterable(self._askers)), columns=2)
         self._askers_written += len(self._askers)
         self._askers.clear()
 

@@ -160,6 +160,19 @@ Linker.link = link
     return with_site(tmp_path / "site")
 
 
+def test_a_chain_of_configuration_files_is_followed_by_one_file_and_not_by_all(project, monkeypatch):
+    project.put({f"{n}.ts": 'import "@/0";' for n in range(10)})
+    project.put({f"c{n}.json": f'{{"extends": "./c{n + 1}.json"}}' for n in range(4)})
+    project.put({"tsconfig.json": '{"extends": "./c0.json"}'})
+    project.put({"c4.json": '{"compilerOptions": {"paths": {"@/*": ["./*"]}}}'})
+    tried, link = [], Linker.link
+    monkeypatch.setattr(Linker, "link", lambda self, job: tried.append(job.path) or link(self, job))
+    graphify.update(project.root)
+    assert tried.count(b"9.ts") == 2
+    project.check()
+    assert project.targets("9.ts", "imports") == {"0.ts"}
+
+
 def test_the_files_of_a_linking_worker_that_dies_are_linked_all_the_same(project, tmp_path):
     project.put(packages(130))
     project.run("rebuild", "--workers", "2", env=in_linking_workers(tmp_path, "os._exit(0)"))
