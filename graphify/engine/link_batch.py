@@ -45,6 +45,7 @@ class LinkBatch:
         self._local_linker = local_linker
         self._interfaces = interfaces
         self._take = take
+        self._workers = 1
         self._copy: CopyWriter | None = None
         self._set_up: list[SetUp] = []
         # What the copy lacks: the files that were read on demand, and the entries of new tables by id.
@@ -55,19 +56,20 @@ class LinkBatch:
 
     def run_round(self, formats: Mapping[str, str]) -> dict[str, str]:
         """Links what it can of the files, each given with the name of its format. Returns those that wait."""
-        repays = self._copy or len(formats) * _LEAST_SHARE >= len(self._interfaces.files)
-        workers = link_workers(self._pool, len(formats)) if repays else 1
+        # Later rounds stay with the workers of the first, which remember the answers that files share.
+        if not self._copy and len(formats) * _LEAST_SHARE >= len(self._interfaces.files):
+            self._workers = link_workers(self._pool, len(formats))
         self._new_files.update(self.needed)
         # A configuration file often leads to another, so a few files go ahead, and the rest may stay unsent.
         ahead = {path: formats[path] for path in sorted(self.needed.values())}
         rest = {path: format for path, format in formats.items() if path not in ahead}
         self.needed = {}
-        if waiting := self._link_all(ahead, workers):
+        if waiting := self._link_all(ahead):
             return waiting | rest
-        return self._link_all(rest, workers)
+        return self._link_all(rest)
 
-    def _link_all(self, formats: Mapping[str, str], workers: int) -> dict[str, str]:
-        waiting = {path for jobs in self._slices(formats) for path in self._link(jobs, workers)}
+    def _link_all(self, formats: Mapping[str, str]) -> dict[str, str]:
+        waiting = {path for jobs in self._slices(formats) for path in self._link(jobs)}
         return {path: format for path, format in formats.items() if path in waiting}
 
     def close(self) -> None:
@@ -89,7 +91,7 @@ class LinkBatch:
         if jobs:
             yield jobs
 
-    def _link(self, jobs: list[LinkJob], workers: int) -> list[str]:
+    def _link(self, jobs: list[LinkJob]) -> list[str]:
         """Links one slice, and returns the paths that wait."""
         waiting: list[str] = []
 
@@ -105,10 +107,10 @@ class LinkBatch:
                     self._new_tables |= {table.id: table.entries for table in result.tables}
 
         self._local_linker.make_room()
-        if workers > 1:
+        if self._workers > 1:
             self._update_copy()
             sizes = [len(job.facts) for job in jobs]
-            self._pool.run(linker.link_in_worker, jobs, sizes, workers, take, self._set_up)
+            self._pool.run(linker.link_in_worker, jobs, sizes, self._workers, take, self._set_up)
         else:
             for index, job in enumerate(jobs):
                 take(index, self._local_linker.link(job))
