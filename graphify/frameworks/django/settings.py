@@ -61,14 +61,8 @@ def variables(lookup: Lookup, path: str, name: str) -> list[Symbol]:
 
 
 def installed_apps(lookup: Lookup, path: str) -> list[App]:
-    """Returns all installed apps, in order. Any new app changes this: prefer `app_of` or `app_labelled`."""
+    """Returns all installed apps, in order. Any new app changes this: prefer `app_of`."""
     return lookup.derived(_apps, (project_of(lookup, path),), "all") or []
-
-
-def app_labelled(lookup: Lookup, path: str, label: str) -> App | None:
-    """Returns the installed app with that label, as `shop` in `"shop.Item"`."""
-    found = lookup.derived(_apps, (project_of(lookup, path),), f"label:{label}")
-    return found[0] if found else None
 
 
 def app_of(lookup: Lookup, path: str) -> App | None:
@@ -174,11 +168,11 @@ def _variables(lookup: Lookup, project: str) -> dict[str, list[Symbol]]:
 
 @derived_table(list[App])
 def _apps(lookup: Lookup, project: str) -> dict[str, list[App]]:
-    """Lists a project's apps under `all`, `label:LABEL` and `folder:FOLDER`."""
+    """Lists a project's apps under `all` and `folder:FOLDER`."""
     table: dict[str, list[App]] = {}
     for entry, module in _read_strings(lookup, project, "INSTALLED_APPS").items():
         app = read_app(lookup.code("python"), entry, module)
-        for key in ("all", f"label:{app.label}", *([] if app.folder is None else [f"folder:{app.folder}"])):
+        for key in ("all",) if app.folder is None else ("all", f"folder:{app.folder}"):
             table.setdefault(key, []).append(app)
     return table
 

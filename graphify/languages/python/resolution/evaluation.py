@@ -70,6 +70,13 @@ class Frame:
         self.path = path
         self._owner = owner
         self._receiver = receiver
+        self._described_by: tuple[outside.Types, ...] | None = None
+
+    def described_by(self) -> tuple[outside.Types, ...]:
+        """Returns what the frameworks that are switched on say of types."""
+        if self._described_by is None:
+            self._described_by = outside.in_use(self.lookup)
+        return self._described_by
 
     def values(self, term: Term) -> Values:
         """Returns all the values that a term may have."""

@@ -123,10 +123,6 @@ def _linearise(lines: list[list[Value]]) -> list[Value]:
 
 def member(lookup: Lookup, of: Class, name: str, after: Class | None = None) -> Values:
     """Returns a member from the first class in the resolution order that has it, starting past `after`."""
-    return lookup.memo(_member, of, name, after, fallback=())
-
-
-def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values:
     own = lookup.entry(of.path, f"{of.name}.{name}", entries.TERM) if after is None else None
     found = namespaces.symbols(lookup, of.path, own) if own else _further_member(lookup, of, name, after)
     if not found:
@@ -134,7 +130,8 @@ def _member(lookup: Lookup, of: Class, name: str, after: Class | None) -> Values
     field = found[0] if len(found) == 1 else None
     if type(field) is Variable and not field.has_node and f"{name}.setter" in hooks(lookup, of).names:
         # What looks like the assignment of a field sets a property of a base.
-        return member(lookup, of, name, Class(field.path, field.name.rpartition(".")[0])) or found
+        declarer = Class(field.path, field.name.rpartition(".")[0])
+        return lookup.memo(member, of, name, declarer, fallback=()) or found
     return found
 
 
@@ -143,9 +140,9 @@ def _further_member(lookup: Lookup, of: Class, name: str, after: Class | None) -
     order, stubs = lookup.memo(_search_order, of, fallback=_NO_ORDER)
     if stubs and after is None and (found := own_member(lookup, of, name)) is not None:
         return found
-    if (after or of) not in order:
+    if after is not None and after not in order:
         return ()
-    for ancestor in order[order.index(after or of) + 1 :]:
+    for ancestor in order[1 if after is None else order.index(after) + 1 :]:
         if type(ancestor) is Class:
             if term := lookup.entry(ancestor.path, f"{ancestor.name}.{name}", entries.TERM):
                 return namespaces.symbols(lookup, ancestor.path, term)

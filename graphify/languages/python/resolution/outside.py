@@ -178,7 +178,7 @@ def index(lookup: Lookup, operand: ExternalInstance, is_slice: bool) -> Values:
 
 
 def parameter(frame: Frame, term: Argument) -> Values:
-    for types in _in_use(frame.lookup):
+    for types in frame.described_by():
         if found := types.parameter(frame, term):
             return found
     return ()
@@ -186,22 +186,22 @@ def parameter(frame: Frame, term: Argument) -> Values:
 
 def passed_on(lookup: Lookup, parameter: Parameter, positional: Sequence[str]) -> Values:
     return next(
-        filter(None, (types.passed_on(lookup, parameter, positional) for types in _in_use(lookup))), ()
+        filter(None, (types.passed_on(lookup, parameter, positional) for types in in_use(lookup))), ()
     )
 
 
 def provider(frame: Frame, term: Argument) -> Provider | None:
-    for types in _in_use(frame.lookup):
+    for types in frame.described_by():
         if found := types.provider(frame, term):
             return found
     return None
 
 
 def passed(frame: BodyFrame, term: Argument) -> list[Term]:
-    return [one for types in _in_use(frame.lookup) for one in types.passed(frame, term)]
+    return [one for types in frame.described_by() for one in types.passed(frame, term)]
 
 
-def _in_use(lookup: Lookup) -> tuple[Types, ...]:
+def in_use(lookup: Lookup) -> tuple[Types, ...]:
     return lookup.memo(_switched_on, fallback=())
 
 
