@@ -15,7 +15,7 @@ WINE := bash -o pipefail -c '"$$@" </dev/null 2>&1 | cat' - \
 	env WINEPREFIX='$(WINE_HOME)/prefix' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' wine
 WINE_PYTHON := $(WINE) '$(WINE_HOME)/python/python.exe'
 
-.PHONY: run test pytest long fuzz wine bench clean
+.PHONY: run test pytest wheel test-wheel long fuzz wine bench clean
 
 # What a newcomer does first: builds the graph of REPO, installs its hooks, and says what to try.
 run: $(VENV)/installed
@@ -32,6 +32,17 @@ test: $(VENV)/installed-dev
 # Some of the tests, and no other check. TESTS takes pytest's arguments.
 pytest: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto $(TESTS)
+
+# A wheel in dist/ for this Python, with the hot modules compiled. It needs a C compiler.
+wheel: | $(BIN)/python
+	rm -f dist/*.whl
+	HATCH_BUILD_HOOKS_ENABLE=true $(BIN)/python -m pip wheel --quiet --disable-pip-version-check \
+		--no-deps --wheel-dir dist .
+	@ls dist/*.whl
+
+# Compares that wheel with the plain code. TESTS takes pytest's arguments.
+test-wheel: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto --wheel="$$(ls dist/*.whl)" -k 'same_bytes or compiled' tests/wheel tests/cli/test_install.py $(TESTS)
 
 long: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto --long
@@ -60,7 +71,7 @@ bench: $(VENV)/installed-dev $(PEER)/installed
 	$(BIN)/python -m tests.bench.growth
 
 clean:
-	rm -rf .venv .newest .fuzz .bench .wine
+	rm -rf .venv .newest .fuzz .bench .wine dist
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'

@@ -36,9 +36,12 @@ class CompileHook(BuildHookInterface[Any]):
             group_name=LIBRARY,
             target_dir=os.path.join(self._scratch.name, "c"),
         )
+        library = extensions[0]
+        # mypyc writes the headers below the library's package, and does not look for them there.
+        library.include_dirs.append(os.path.join(self._scratch.name, "c", *LIBRARY.split(".")[:-1]))
         if sys.platform != "win32":
             # GCC spends more time on this warning than on the rest of an unoptimised build.
-            extensions[0].extra_compile_args.append("-Wno-misleading-indentation")
+            library.extra_compile_args.append("-Wno-misleading-indentation")
         build = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
         build.build_temp = os.path.join(self._scratch.name, "objects")
         build.build_lib = os.path.join(self._scratch.name, "lib")

@@ -13,6 +13,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--long", action="store_true", help="run the long tests, and the property tests for longer"
     )
+    parser.addoption("--wheel", metavar="PATH", help="test this wheel, which `make wheel` has compiled")
 
 
 def pytest_configure(config):
@@ -79,3 +80,8 @@ def repo(tmp_path):
     made = Project(tmp_path / "repo")
     made.git("init")
     return made
+
+
+@pytest.fixture(scope="session")
+def compiled_wheel(request):
+    return request.config.getoption("--wheel") or pytest.skip("runs with --wheel")

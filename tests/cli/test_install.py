@@ -3,43 +3,33 @@
 import os
 import shutil
 import subprocess
-import sys
-import sysconfig
 import time
 from pathlib import Path
 
 import pytest
 
 import graphify
+from tests.installing import OFFLINE, PIP, install, succeed
 from tests.scenario import Project
 
 CHECKOUT = Path(__file__).parent.parent.parent
 
 
-def succeed(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
-
-
-def install(way, scratch):
-    """Into a new environment, which borrows the dependencies of this one. Returns its `bin` folder."""
+def plain_wheel(way, scratch):
+    """Builds what pip installs from a folder, or from a git URL."""
     source = Project(scratch / "source")
     for name in ("graphify", "hooks"):
         shutil.copytree(CHECKOUT / name, source.root / name, ignore=shutil.ignore_patterns("__pycache__"))
     source.git("init")
-    source.commit({name: (CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "README.md")})
-    pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-index", "--no-cache-dir"]
+    source.commit(
+        {name: (CHECKOUT / name).read_bytes() for name in ("pyproject.toml", "README.md", "hatch_build.py")}
+    )
     origin = source.root if way == "wheel" else f"git+{source.root.as_uri()}"
-    succeed(*pip, "wheel", *offline, "--no-build-isolation", "--wheel-dir", scratch, origin)
+    succeed(*PIP, "wheel", *OFFLINE, "--no-build-isolation", "--wheel-dir", scratch, origin)
     shutil.rmtree(source.root)
-    succeed(sys.executable, "-m", "venv", "--without-pip", scratch / "env")
-    python = scratch / "env/bin/python"
-    succeed(*pip, "--python", python, "install", *offline, *scratch.glob("*.whl"))
-    (packages,) = scratch.glob("env/lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    assert succeed(python, "-P", "-c", "import graphify; print(graphify.__file__)").startswith(str(packages))
-    return python.parent
+    (wheel,) = scratch.glob("*.whl")
+    assert wheel.name.endswith("-py3-none-any.whl")
+    return wheel
 
 
 def wait_for_node(project, node):
@@ -49,10 +39,12 @@ def wait_for_node(project, node):
         time.sleep(0.1)
 
 
-@pytest.mark.parametrize("way", ["wheel", "git url"])
-def test_all_three_entry_points(way, repo, tmp_path, monkeypatch):
+@pytest.mark.parametrize("way", ["wheel", "git url", "compiled wheel"])
+def test_all_three_entry_points(way, repo, tmp_path, monkeypatch, request):
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    command = install(way, tmp_path) / "graphify"
+    is_compiled = way == "compiled wheel"
+    wheel = request.getfixturevalue("compiled_wheel") if is_compiled else plain_wheel(way, tmp_path)
+    command = install(wheel, tmp_path) / "graphify"
     repo.commit({"a.py": "def by_hand(): ...\n", "a.lua": "function by_query_file() end\n"})
     succeed(command, "rebuild", "--changed", cwd=repo.root)
     assert {"a.py::by_hand", "a.lua::by_query_file"} <= set(graphify.load(repo.root))

@@ -22,7 +22,7 @@ _CODE = re.compile(r"\n.|[{<=;@]")
 
 def projects(draws):
     """Returns each project as bytes by path. Each parity pool gives `draws` of them."""
-    found = [*_in_tests(), *_in_fixtures(), *(_in_pools(draws) if draws else ())]
+    found = [*_in_tests(), *_in_fixtures(), *(in_pools(draws) if draws else ())]
     return [
         {path: content.encode() if isinstance(content, str) else content for path, content in files.items()}
         for files in found
@@ -67,7 +67,8 @@ def _in_fixtures():
             yield {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _in_pools(draws):
+def in_pools(draws):
+    """Returns `draws` projects from each parity pool, as contents by path."""
     found = []
     chosen = settings(
         max_examples=draws,

@@ -52,6 +52,11 @@ def traps(source):
                     yield node.lineno, "`a = b = c` does not work in a class"
             case ast.Name(id="cached_property") | ast.Attribute(attr="cached_property"):
                 yield node.lineno, "`cached_property` does not cache"
+            case ast.Compare(comparators=[ast.Tuple(items) | ast.List(items)]):
+                if any(isinstance(item, ast.Starred) for item in items):
+                    yield node.lineno, "`a in (*b, c)` crashes the compiler"
+            case ast.ImportFrom(module="copy") | ast.Import(names=[ast.alias(name="copy")]):
+                yield node.lineno, "`copy` fails on an instance of a compiled class"
             case ast.MatchAs(pattern=ast.MatchOr()):
                 yield node.lineno, "`case a | b as name` may not bind the name"
 
@@ -66,6 +71,8 @@ def test_no_compiled_module_has_a_trap():
     [
         "class A(Struct, frozen=True): ...",
         "class A(B, C): ...",
+        "a in (*b, c)",
+        "from copy import copy",
         "next(filter(None, (f(x) for x in xs)))",
         "class A:\n  a = b = f",
         "class A:\n  @cached_property\n  def f(self): ...",
