@@ -243,7 +243,7 @@ def test_react_router(project):
     export function Stats() {}
     #- views.tsx
     import { Link, Route, Routes, useNavigate } from "react-router-dom"
-    export function Shell() {}
+    export function Shell() { return <Guard><Link to="/stats" /></Guard> }
     export function Guard() {}
     function Users() {}
     export function Home() {

@@ -6,6 +6,8 @@ import pytest
 
 from graphify.model.facts import Parameter, Signature
 from graphify.model.links import Arguments
+from graphify.toolkit.reading.search import TERM
+from graphify.toolkit.reading.terms import RESULT
 from tests.scenario import facts_of
 
 
@@ -141,6 +143,18 @@ def test_a_long_chain_of_operators_keeps_its_first_type(project):
     fallbacks = "\n|| null" * 20
     project.write({"a.ts": f"class A {{ m() {{}} }}\nfunction f(a: A) {{ (a{fallbacks}).m() }}"})
     assert project.targets("a.ts::f", "calls") == {"a.ts::A.m"}
+
+
+def test_responses_and_markup_are_not_recorded_for_frameworks():
+    facts = facts_of(
+        "a.tsx",
+        "app.get('/items', (c) => c.json(items))\n"
+        "app.use('/more', () => router)\n"
+        "function Page() { fetch('/items'); return <Frame /> }\n"
+        "function client() { fetch('/items'); return made }",
+    )
+    results = {key: entry for key, entry in facts.interface.items() if key.startswith(RESULT)}
+    assert {key for key, entry in results.items() if TERM.decode(entry)} == {f"{RESULT} 2", f"{RESULT}client"}
 
 
 def test_encodings_give_the_same_graph(project):

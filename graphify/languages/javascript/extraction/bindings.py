@@ -38,6 +38,9 @@ class Bindings:
     def __init__(self) -> None:
         self.functions: dict[Scope, Function] = {}
         self.loops: dict[Scope, Spot] = {}
+        # The arguments of calls such as `app.get('/items', ...)`.
+        self.handlers: set[Node] = set()
+        self._with_results: set[Node] = set()
         self._by_node: dict[Node, Function] = {}
         self._bound: dict[Scope, dict[str, values.Term]] = {}
         self._loops_around: dict[Scope | None, tuple[values.Item, ...]] = {None: ()}
@@ -59,7 +62,13 @@ class Bindings:
         if function is None:
             return recorder.inline(spot)
         if not function.name:
-            return self._inline_term(recorder, function)
+            term = self._inline_term(recorder, function)
+            # What a handler makes of a request is a response, which leads to no route and to no client.
+            is_handler = bool(function.parameters) and spot.node in self.handlers
+            if not is_handler and spot.node not in self._with_results:
+                self._with_results.add(spot.node)
+                recorder.keep_result(term.key, function.results)
+            return term
         key = _FUNCTION + function.name
         if key not in recorder.walker.symbols:
             recorder.walker.symbols[key] = terms.Symbol(terms.Function((), function.name), node=function.name)
@@ -93,7 +102,7 @@ class Bindings:
         if node not in self._inline:
             term = self._inline[node] = recorder.inline(function.spot)
             names = [recorder.text(one.pattern) for one in function.parameters]
-            recorder.describe_inline(term, [name * name.isidentifier() for name in names], function.results)
+            recorder.describe_inline(term, [name * name.isidentifier() for name in names], [])
         return self._inline[node]
 
     def _item(self, recorder: ScriptRecorder, scope: Scope) -> values.Item | None:

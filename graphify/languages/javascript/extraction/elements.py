@@ -2,12 +2,25 @@
 
 from tree_sitter import Node
 
+from graphify.languages.javascript.extraction.members import unwrap
 from graphify.model.code import OUTER_ELEMENT
 from graphify.toolkit.reading import readers, terms
+from graphify.toolkit.reading.carriers import may_give_url
 from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
 from graphify.toolkit.walker import children
 
 TAGS = ("jsx_opening_element", "jsx_self_closing_element")
+
+
+def is_rendered(recorder: Recorder, results: list[Spot]) -> bool:
+    """Tells whether a function's results are only what a component shows, which is not worth recording.
+
+    That does not hold for a component that is named like a route, since it may stand for the pages in it.
+    """
+    label = recorder.definitions[results[0].holder].label if results else ""
+    if not label[:1].isupper() or may_give_url(label):
+        return False
+    return any((inner := unwrap(one.node)) and inner.type in ("jsx_element", TAGS[1]) for one in results)
 
 
 def element(recorder: Recorder, spot: Spot) -> terms.Term:

@@ -11,9 +11,9 @@ from graphify.languages.javascript.extraction import elements, flow
 from graphify.languages.javascript.extraction.bindings import ITERATING, Bindings, Function
 from graphify.languages.javascript.extraction.carriers import CallNotes
 from graphify.languages.javascript.extraction.functions import ParameterSyntax
-from graphify.languages.javascript.extraction.nodes import string_value
 from graphify.languages.javascript.extraction.state import Receiver, Scope
 from graphify.languages.javascript.extraction.steps import Steps
+from graphify.languages.javascript.extraction.value_readers import CALLS, READERS
 from graphify.languages.javascript.extraction.walker import ScriptWalker
 from graphify.languages.javascript.terms import Import, Member, Ref, Symbol
 from graphify.model.code import PASSES_LOADER
@@ -27,10 +27,10 @@ from graphify.toolkit.walker import children, first_child
 
 _ENCODE = msgpack.Encoder().encode
 _HANDLE = msgpack.Decoder(terms.Term)
-_CALLS = ("call_expression", "new_expression")
 # Finds the name of a local in its key, which `ScriptWalker.new_key` made.
 _NAME_IN_KEY = re.compile(r"^.*?(?<![\w$])([\w$]++)(~\d+)?$")
 _STARTS_WITH_LOADER = re.compile(rb"\(\s*(?:async\s*)?\(\)\s*=>\s*(?:await\s+)?import\(").match
+_STARTS_WITH_ROUTE = re.compile(rb"""\(\s*["'`][/*]""").match
 _SETS_FIELD = re.compile(rb"this\.(\w++)\.set\(").match
 _CALLABLE = ("function", "method")
 
@@ -40,104 +40,8 @@ class _Surroundings(Struct):
     receiver: Receiver
 
 
-def _identifier(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    name = recorder.text(spot.node)
-    if (key := spot.scope.names.find(name)) is None:
-        return values.Name(recorder.handle(Ref(terms.GLOBAL_VALUE + name)), name)
-    return recorder.steps.at_use(recorder, key, name, spot) or recorder.reference(key, spot.scope.names, name)
-
-
-def _this(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    this = spot.scope.receiver.this
-    if type(this) is Ref:
-        return recorder.reference(this.key)
-    if type(this) is terms.This:
-        name = recorder.walker.symbols[this.key].node
-        is_abstract = name in recorder.definitions and recorder.definitions[name].is_abstract
-        return values.Declared(recorder.handle(this), values.This(name, False, is_abstract))
-    return None if this is None else values.This()
-
-
-def _super(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    this = spot.scope.receiver.this
-    return values.This(recorder.walker.symbols[this.key].node, True) if type(this) is terms.This else None
-
-
-def _member(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    field, fields = spot.node.child_by_field_id, recorder.walker.fields
-    owner, name = recorder.term(spot, field(fields.object)), recorder.text(field(fields.property))
-    return recorder.member(owner, name) if name else None
-
-
-def _subscript(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    field = spot.node.child_by_field_name
-    owner = recorder.term(spot, field("object"))
-    if name := string_value(recorder.walker, field("index")):
-        return recorder.member(owner, name)
-    index = recorder.term(spot, field("index"))
-    if type(index) is values.Constant:
-        index = values.Text(str(index.value))
-    return None if owner is None or index is None else values.Name(b"", "", owner, index)
-
-
-def _function(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    return recorder.bindings.function_term(recorder, spot)
-
-
-def _call(recorder: "ScriptRecorder", spot: Spot) -> values.Term:
-    loaded = recorder.loaded.get(spot.node)
-    return values.Name(recorder.handle(loaded)) if loaded else recorder.call(spot)
-
-
-def _template(recorder: Recorder, spot: Spot) -> values.Term:
-    parts, start = list[values.Term](), spot.node.start_byte + 1
-    for part in [*(one for one in children(spot.node) if one.type == "template_substitution"), None]:
-        end = part.start_byte if part else spot.node.end_byte - 1
-        if end > start or not (part or parts):
-            parts.append(readers.text_of(recorder.source[start:end].decode("utf-8", "replace")))
-        if part:
-            parts.append(recorder.term(spot, first_child(part)))
-            start = part.end_byte
-    return parts[0] if len(parts) == 1 else values.Joined(tuple(parts))
-
-
-def _object(recorder: Recorder, spot: Spot) -> values.Term:
-    entries: list[tuple[values.Term, values.Term]] = []
-    for part in children(spot.node):
-        key = part.child_by_field_name("key") or part.child_by_field_name("name") or part
-        is_word = key.type.endswith("identifier") or key.type == "number"
-        name = (
-            values.Text(recorder.text(key)) if is_word else None if key is part else recorder.term(spot, key)
-        )
-        entries.append((name, recorder.term(spot, part.child_by_field_name("value") or part)))
-    return recorder.entries(spot, entries)
-
-
 class ScriptRecorder(Recorder):
-    readers = readers.table(
-        (_identifier, "identifier shorthand_property_identifier"),
-        (_this, "this"),
-        (_super, "super"),
-        (_member, "member_expression"),
-        (_subscript, "subscript_expression"),
-        (_call, " ".join(_CALLS)),
-        (_template, "template_string"),
-        (_object, "object"),
-        (readers.call, " ".join(elements.TAGS)),
-        (elements.element, "jsx_element"),
-        (readers.string, "string"),
-        (readers.integer, "number"),
-        (readers.truth, "true false"),
-        (readers.null, "null undefined"),
-        (readers.items, "array"),
-        (readers.spliced, "spread_element"),
-        (flow.binary, "binary_expression"),
-        (flow.conditional, "ternary_expression"),
-        (_function, "arrow_function function_expression generator_function method_definition"),
-        (readers.first, "as_expression satisfies_expression non_null_expression await_expression"),
-        (readers.first, "computed_property_name jsx_expression"),
-        (readers.last, "parenthesized_expression sequence_expression type_assertion assignment_expression"),
-    )
+    readers = READERS
 
     def __init__(self, walker: ScriptWalker, interests: Interests) -> None:
         super().__init__(walker, "javascript", walker.outline.definitions, interests)
@@ -172,6 +76,9 @@ class ScriptRecorder(Recorder):
             self.note_invocation(self.spot(node), name, is_decorator=True)
         elif self.is_asked(name, bracket):
             self.note_invocation(self.spot(node), name, is_decorator)
+        elif source.startswith(b"expect(", node.start_byte):
+            # An assertion neither passes a router on nor sends a request, and tests are full of them.
+            return
         if arguments is not None:
             if self.walker.file.may_load and _STARTS_WITH_LOADER(source, bracket):
                 self.note_invocation(self.spot(node), PASSES_LOADER)
@@ -273,11 +180,11 @@ class ScriptRecorder(Recorder):
             if name := symbol.node or names.get(symbol):
                 self.values.setdefault(name, []).extend(spots)
         for name, spot in self._typed_functions.items():
-            self.add_value(name, _function(self, spot))
+            self.add_value(name, self.bindings.function_term(self, spot))
         return super().finish()
 
     def returned_by(self, spots: list[Spot]) -> values.Term:
-        return flow.returned(self, spots)
+        return None if elements.is_rendered(self, spots) else flow.returned(self, spots)
 
     def guard(self, spot: Spot) -> values.Term:
         return flow.guard(self, spot)
@@ -338,13 +245,16 @@ class ScriptRecorder(Recorder):
         if kind == "assignment_expression":
             target, value = readers.terms_of(self, spot, [field(fields.left), field(fields.right)])
             return CallSyntax("", node, target, [value])
-        callee = (field(fields.function) or field(fields.constructor) or node) if kind in _CALLS else node
+        callee = (field(fields.function) or field(fields.constructor) or node) if kind in CALLS else node
         # With type arguments, the grammar reads `await f<T>()` as `(await f)<T>()`.
         while callee.type in ("await_expression", "non_null_expression") and (inner := first_child(callee)):
             callee = inner
         at = callee.child_by_field_id(fields.property) or callee
         listed = field(fields.arguments)
         arguments = children(listed) if listed is None or listed.type == "arguments" else [listed]
+        is_on_object = at is not callee
+        if is_on_object and listed and _STARTS_WITH_ROUTE(self.source, listed.start_byte):
+            self.bindings.handlers.update(arguments)
         return CallSyntax(
             self.text(at) if at.type.endswith("identifier") else "",
             at,
