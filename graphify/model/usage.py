@@ -7,8 +7,8 @@ from graphify.model.graph import Node
 
 NEVER = r"(?!)"
 SLASH_COMMENT = r"//[^\n]*|/\*(?s:.*?)\*/"
-DOUBLE_QUOTED = r'"(?:[^"\\\n]|\\(?s:.))*+"'
-SINGLE_QUOTED = r"'(?:[^'\\\n]|\\(?s:.))*+'"
+DOUBLE_QUOTED = r'"(?>(?:[^"\\\n]++|\\(?s:.))*)"'
+SINGLE_QUOTED = r"'(?>(?:[^'\\\n]++|\\(?s:.))*)'"
 CHARACTER = r"'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"
 
 

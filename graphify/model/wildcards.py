@@ -6,7 +6,7 @@ STAR = "[^/]*"
 _STAR = re.escape(STAR)
 # What matches one character of a name: a class, an escape, or the character itself.
 _CHARACTER = r"\[\^/\]|\[[^\]/]++\]|\\[^/]|[^/()|\[\\.*+?]"
-_BETWEEN_STARS = re.compile(rf"{_STAR}((?:(?!{_STAR})(?:{_CHARACTER}))*+)(?={_STAR})")
+_BETWEEN_STARS = re.compile(rf"{_STAR}((?>(?:(?!{_STAR})(?:{_CHARACTER}))*))(?={_STAR})")
 
 
 def without_backtracking(expression: str) -> str:

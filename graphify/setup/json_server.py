@@ -16,12 +16,12 @@ from graphify.setup.text_edits import (
     newline_of,
 )
 
-_STRING = r'"(?:[^"\\\r\n]|\\.)*+"?'
+_STRING = r'"(?>(?:[^"\\\r\n]++|\\.)*)"?'
 _COMMENT = r"//[^\r\n]*|/\*(?s:.*?)\*/"
 _UNCLOSED_COMMENT = r"/\*(?s:.*)"
 _COMMENTS = re.compile(rf"\A{BYTE_ORDER_MARK}|{_COMMENT}|({_STRING}|{_UNCLOSED_COMMENT})")
 _TRAILING_COMMAS = re.compile(rf",(?=\s*+[\]}}])|({_STRING})")
-_REST_OF_LINE = re.compile(rf"(?:[ \t]|{_COMMENT})*+(?=[\r\n])")
+_REST_OF_LINE = re.compile(rf"(?>(?:[ \t]++|{_COMMENT})*)(?=[\r\n])")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder()
 

@@ -14,7 +14,7 @@ from graphify.model.cuts import note_cut
 from graphify.model.text import line_starts
 
 # An unclosed `{{` ends at the next one, so that many of them do not take quadratic time.
-INTERPOLATION = r"\{\{(?:(?!\{\{|\}\})(?s:.))*+\}\}"
+INTERPOLATION = r"\{\{(?>(?:(?!\{\{|\}\})(?s:.))*)\}\}"
 
 _VOID = re.compile(r"area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
 _RAW_TEXT = ("script", "style")

@@ -14,7 +14,7 @@ from graphify.unseen.text import Reader
 # Not after `...`, which spreads a variable, and not before `(`.
 _MEMBER = re.compile(rb"(?:\.(?<!\.\.)|->)([\w$]++)(?![ \t]*\()")
 # Java names an enum's members without the enum here.
-_CASE = re.compile(rb"case(?<!\wcase)[ \t]+(\w++(?:,\s*\w++)*+)[ \t]*(?::(?!:)|->)")
+_CASE = re.compile(rb"case(?<!\wcase)[ \t]+(\w++(?>(?:,\s*\w++)*))[ \t]*(?::(?!:)|->)")
 
 
 class MemberUse(NamedTuple):

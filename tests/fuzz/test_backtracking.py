@@ -1,9 +1,11 @@
 """Texts on which a regular expression once took minutes or more. Each ends with what it must still find."""
 
 import re
+from pathlib import Path
 
 import pytest
 
+import graphify
 from graphify.model.frameworks import load
 
 N = 200_000
@@ -47,3 +49,11 @@ def test_an_expression_gets_through_a_long_text(name, text, expected):
     is_bytes = isinstance(pattern.pattern, bytes)
     found = pattern.search(text.encode() if is_bytes else text)
     assert (found and (found[0].decode() if is_bytes else found[0])) == expected
+
+
+def test_no_group_is_repeated_possessively():
+    """Before Python 3.11.5, as in Debian 12, `(?:ab)*+` can match wrongly. `(?>(?:ab)*)` means the same."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert possessive.search("(?:a|b){1,4}+")
+    sources = {path: path.read_text("utf-8") for path in Path(graphify.__file__).parent.rglob("*.py")}
+    assert [path for path, text in sources.items() if possessive.search(text)] == []

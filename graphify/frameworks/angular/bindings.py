@@ -10,7 +10,7 @@ from graphify.model.code import HOLE
 from graphify.toolkit.markup import Attribute
 from graphify.toolkit.spelling import capitalized
 
-INTERPOLATION = r"""\{\{(?!\{)(?P<code>(?:'[^'\n]*+'|"[^"\n]*+"|(?!\{\{|\}\})(?s:.))*+)\}\}"""
+INTERPOLATION = r"""\{\{(?!\{)(?P<code>(?>(?:'[^'\n]*+'|"[^"\n]*+"|(?!\{\{|\}\})(?s:.))*))\}\}"""
 # What `let x` stands for, when it names nothing in the context of its template.
 IMPLICIT = "$implicit"
 

@@ -15,11 +15,11 @@ from graphify.model.cuts import note_cut
 _MAX_DEPTH = 200
 _TOKEN = re.compile(
     r"""(?P<skip>\s++|//.*)|(?P<name>(?:[^\W\d]|[$#])[\w$]*+)|(?P<number>\.?\d[\w.]*+)"""
-    r"""|(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+    r"""|(?P<string>'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)")"""
     r"|(?P<sign>\?\.(?!\d)|\.\.\.|=>|[=!]==?|[<>]=|(?:&&|\|\||\?\?|\*\*|[-+*/%])=?|\S)"
 )
-_TEMPLATE_TEXT = re.compile(r"(?s)(?:[^`$\\]|\\.|\$(?!\{))*+")
-_PATTERN = re.compile(r"(?:[^/\\\[]|\\.|\[(?:[^\]\\]|\\.)*+\])++/\w*")
+_TEMPLATE_TEXT = re.compile(r"(?s)(?>(?:[^`$\\]++|\\.|\$(?!\{))*)")
+_PATTERN = re.compile(r"(?>(?:[^/\\\[]++|\\.|\[(?>(?:[^\]\\]++|\\.)*)\])+)/\w*")
 _ARROW = re.compile(r"(?:([\w$]++)|\(([\w$,\s]*+)\))\s*+=>")
 _ENTITIES = re.compile(r"(?:&(?:amp|lt|gt|quot|apos|#39);)+")
 _LITERALS = ("true", "false", "null", "undefined")

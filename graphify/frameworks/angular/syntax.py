@@ -14,13 +14,13 @@ from graphify.toolkit import markup
 TEMPLATE_TAG = "ng-template"
 
 _MAX_DEPTH = 200
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|`[^`]*+`"""
+_QUOTED = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)"|`[^`]*+`"""
 # A `<` in these opens no tag.
 _VERBATIM = rf"{markup.INTERPOLATION}|@(?:else\s+)?(?:if|for|switch|case|defer)\s*\([^{{@]*+|@let\s[^;@]*+"
 _BLOCK = r"else\s+if|if|else|for|empty|switch|case|default|defer|placeholder|loading|error"
 _IN_TEXT = re.compile(
     rf"{bindings.INTERPOLATION}|@(?P<block>{_BLOCK})\b\s*+"
-    rf"""|@let\s++(?P<let>[\w$]++)\s*+=(?P<value>(?:{_QUOTED}|[^;@'"`])*+);"""
+    rf"""|@let\s++(?P<let>[\w$]++)\s*+=(?P<value>(?>(?:{_QUOTED}|[^;@'"`])*));"""
     r"|\{(?P<subject>[^{},]++),\s*+(?:plural|select|selectordinal)\s*+,|[{}]"
 )
 _IN_PARAMETERS = re.compile(rf"{_QUOTED}|[()]")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.model import urls
 
 # A doubled brace stands for itself, inside a parameter too.
-_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{\{|\}\})*+)\}|/|[^{}/]+|.", re.DOTALL)
+_PART = re.compile(r"\{\{|\}\}|\{((?>(?:[^{}]++|\{\{|\}\})*))\}|/|[^{}/]+|.", re.DOTALL)
 _IN_BRACKETS = re.compile(r"\(.*\)", re.DOTALL)
 _NUMBERS = ("int", "long")
 

@@ -17,7 +17,7 @@ _MAX_WRAPPERS = 3
 # What is left of a format that `Sprintf` was not seen to fill in.
 _VERB = re.compile(r"\$?%(?:\[\d+\])?[sdv]\b")
 _STARTS_STATEMENT = re.compile(
-    r"(?is)(?:\s++|\(|--[^\n]*+|/\*.*?\*/)*+"
+    r"(?is)(?>(?:\s++|\(|--[^\n]*+|/\*.*?\*/)*)"
     r"(?:select|with|insert|replace|update|delete|merge|truncate|create|drop|alter|rename|begin|pragma)[\s;]"
 ).match
 

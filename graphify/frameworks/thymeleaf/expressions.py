@@ -9,7 +9,7 @@ from graphify.toolkit.spelling import capitalized
 _BRACE = re.compile(r"[$*#@~]?\{|\}")
 _PREPROCESSED = re.compile(f"__{HOLE}__")
 _FRAGMENT = re.compile(r"~\{([^{}(]*+)")
-_LINK = re.compile(r"@\{((?:[^{}(]|\{[^{}]*+\})*+)")
+_LINK = re.compile(r"@\{((?>(?:[^{}(]++|\{[^{}]*+\})*))")
 _QUOTING = re.compile(r"['|]|(?<!\s)\s*+\+\s*+")
 _PROPERTY = re.compile(r"(?:\.|\*\{)([^\W\d]\w*)")
 

@@ -29,11 +29,11 @@ _REPLACEMENTS = (
     (rb"\benum\s++(:[\w\s:]{1,80}+)\{", b""),
     # A bit field with no name.
     (rb"[;{]\s*+(?:unsigned\s++)?(?!default\b)\w++\s*+(:\s*+\d++)\s*+(?=;)", b""),
-    (rb"\(\s*+(?:\w++::)++\*\s*+\w*+\)\s*+\([^()]*+\)\s*+(const)\b", b""),
+    (rb"\(\s*+(?>(?:\w++::)+)\*\s*+\w*+\)\s*+\([^()]*+\)\s*+(const)\b", b""),
     # The use of a pointer to a member.
     (rb"(?<!operator)(->\*)", b"+"),
     (rb"(?:\b[A-Za-z_]\w*+|[)\]])(\.\*)", b"+"),
-    (rb"((?:\[\[[^\[\]]*+\]\]\s*+|\b(?:inline|constexpr)\s++){1,4}+)friend\b", b""),
+    (rb"((?>(?:\[\[[^\[\]]*+\]\]\s*+|\b(?:inline|constexpr)\s++){1,4}))friend\b", b""),
 )
 
 
@@ -121,7 +121,7 @@ def _repair_qualified_names(source: Rewrite, angles: dict[int, int]) -> None:
             at, is_qualified = angles.get(part.end(), part.end()), bool(count)
         if is_qualified and re.compile(rb"\s*+[({]").match(code, at):
             source.replace(*keyword.span())
-    source.replace_all(rb"(?<![\w:])((?:\w++(?:<[\w\s,:]{0,80}+>)?::){1,8}+)\s*+\*")
+    source.replace_all(rb"(?<![\w:])((?>(?:\w++(?:<[\w\s,:]{0,80}+>)?::){1,8}))\s*+\*")
 
 
 def _repair_operator_calls(source: Rewrite, bodies: list[tuple[int, int]]) -> None:

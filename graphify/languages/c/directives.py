@@ -14,20 +14,20 @@ from .records import Include
 # A comment, which alone has a group 1, or a literal. A quote after a digit separates digits.
 # Each choice starts with a plain character, outside any group, which makes the search several times faster.
 LEXEMES = (
-    rb"/(/(?:[^\n\\]++|\\\n?)*+|\*(?s:.*?)(?:\*/|\Z))"
+    rb"/(/(?>(?:[^\n\\]++|\\\n?)*)|\*(?s:.*?)(?:\*/|\Z))"
     rb'|R"(?P<fence>[^\s()\\"]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)'
-    rb'|"(?:[^"\\\n]++|\\(?s:.))*+"'
+    rb'|"(?>(?:[^"\\\n]++|\\(?s:.))*)"'
     rb"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"
 )
 # The number of bytes before an `#if` in which a `do` is looked for.
 _LOOK_BACK = 500
-_REST_OF_LINE = rb"(?:[^\n\\]++|\\(?:[ \t]*\n)?)*+"
+_REST_OF_LINE = rb"(?>(?:[^\n\\]++|\\(?:[ \t]*\n)?)*)"
 _DIRECTIVE = rb"(?m)^[ \t]*#[ \t]*(\w*)(%b)" % _REST_OF_LINE
 _INCLUDE = re.compile(rb'\s*(?:"([^"\n]+)"|<([^>\n]+)>)')
 _DEFINE = re.compile(rb"(?s)\s*([A-Za-z_]\w*)(?:\(([^)]*)\))?(.*)")
 # Syntax that only C++ has.
 _CPP = (
-    rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass(?:\s++\w++){1,20}+\s*+[{:;]|\w::[\w~]"
+    rb"\bnamespace\s+[\w{]|\btemplate\s*<|\bclass(?>(?:\s++\w++){1,20})\s*+[{:;]|\w::[\w~]"
     rb"|\b(?:public|private|protected)\s*:"
     rb"|\b(?:virtual|constexpr|using)\s+\w|\boperator\s*[-+=<(\[]|\bconst\s+\w+\s*&|\)\s*const\s*[;{]"
     rb"|\bstruct\s+\w+\s*:\s*[A-Za-z]|~\w+\(\)\s*[;{]|[(,]\s*\w+&\s+\w+\s*[,)]"

@@ -21,7 +21,7 @@ _HEADS = "heads"
 _DEFINED = msgpack.Decoder(dict[str, FunctionHead])
 _USES = msgpack.Decoder(list[tuple[str, str, str]])
 # The last statement of a macro's body: a result type, a name and parameters.
-_HEAD = re.compile(r"(?P<type>\w[\w\s*&:<>]*?[\s*&])(?P<name>\w++(?:\s*##\s*\w++)*+)\s*\(.*\)", re.DOTALL)
+_HEAD = re.compile(r"(?P<type>\w[\w\s*&:<>]*?[\s*&])(?P<name>\w++(?>(?:\s*##\s*\w++)*))\s*\(.*\)", re.DOTALL)
 _MAX_HEAD = 1000
 
 

@@ -11,23 +11,23 @@ from .directives import LEXEMES
 DEDUCED = frozenset(("auto", "__auto_type", "typeof", "typeof_unqual", "__typeof", "__typeof__", "decltype"))
 
 _MACRO = rb"_*[A-Z][A-Z0-9_]++"
-_ARGUMENTS = rb"\((?:[^();{}]|\([^();{}]*+\))*+\)"
+_ARGUMENTS = rb"\((?>(?:[^();{}]++|\([^();{}]*+\))*)\)"
 _TYPE_WORD = rb"(?:const|volatile|struct|union|enum|unsigned|signed|long|short)\b"
 _NAME = rb"(?!%b|(?:int|char|double|float)\b)[A-Za-z_]\w*+" % _TYPE_WORD
 _LOWER_NAME = rb"(?=_*+[a-z])(?!(?:and|or|not|xor|new|noexcept|_*restrict_*)\b)%b" % _NAME
 # Group 1 of each is a macro that annotates what it stands beside.
 _ANNOTATIONS = (
     # Before a parameter, as in `UPARAM(ref) int& height`.
-    rb"[(,]\s*+(%b(?:%b)?)\s++(?:%b\s++)*+[A-Za-z_][\w:<>]*+[\s*&]++\w" % (_MACRO, _ARGUMENTS, _TYPE_WORD),
+    rb"[(,]\s*+(%b(?:%b)?)\s++(?>(?:%b\s++)*)[A-Za-z_][\w:<>]*+[\s*&]++\w" % (_MACRO, _ARGUMENTS, _TYPE_WORD),
     # After one, as in `int flags UNUSED`.
-    rb"[(,]\s*+(?:%b\s++)*+\w++[\s*&]++%b(?:\[\w*\])?\s++(%b(?:%b)?)(?=\s*[,)])"
+    rb"[(,]\s*+(?>(?:%b\s++)*)\w++[\s*&]++%b(?:\[\w*\])?\s++(%b(?:%b)?)(?=\s*[,)])"
     % (_TYPE_WORD, _NAME, _MACRO, _ARGUMENTS),
     rb"(?:[>*&]|\.\.\.)\s*+%b\s++(%b(?:%b)?)(?=\s*[,)])" % (_LOWER_NAME, _MACRO, _ARGUMENTS),
     # Inside one, as in `char *UNUSED name` and `void __unused *data`.
     rb"[*&]\s*+(%b)\s++%b(?=\s*[,)])" % (_MACRO, _LOWER_NAME),
-    rb"[(,]\s*+(?:%b\s++){0,8}+(?:void|char|int)\s++(%b|__\w++)\s*+\*" % (_TYPE_WORD, _MACRO),
+    rb"[(,]\s*+(?>(?:%b\s++){0,8})(?:void|char|int)\s++(%b|__\w++)\s*+\*" % (_TYPE_WORD, _MACRO),
     # After the qualifiers of a method, the width of a bit field or the name of an alias.
-    rb"\)\s*+(?:(?:const|noexcept)\b[\s&]*+){1,2}+(%b(?:%b)?)(?=\s*[;{=])" % (_MACRO, _ARGUMENTS),
+    rb"\)\s*+(?>(?:(?:const|noexcept)\b[\s&]*+){1,2})(%b(?:%b)?)(?=\s*[;{=])" % (_MACRO, _ARGUMENTS),
     rb"\w\s*+:\s*+\d++\s++(%b(?:%b)?)\s*+;" % (_MACRO, _ARGUMENTS),
     rb"\busing\s++\w++\s++(%b(?:%b)?)\s*+=" % (_MACRO, _ARGUMENTS),
     # In place of the `noexcept` of a function's type.
@@ -38,14 +38,14 @@ _ANNOTATIONS = (
 # After a local variable, as in `int count SILENCE_INIT(0);`.
 _AFTER_LOCAL = (
     rb"[;{}]\s*+(?!(?:else|do|return|goto|throw)\b)"
-    rb"(?:(?:%b|static|register|extern|constexpr|typedef|typename|thread_local)\s++){0,6}+\w++[\s*]++"
+    rb"(?>(?:(?:%b|static|register|extern|constexpr|typedef|typename|thread_local)\s++){0,6})\w++[\s*]++"
     rb"%b(?:\[\w*\])?\s++(%b(?:%b)?)\s*+(?=[;=])" % (_TYPE_WORD, _LOWER_NAME, _MACRO, _ARGUMENTS)
 )
 # After an enumerator, as in `Red UMETA(Hidden)`.
 _AFTER_ENUMERATOR = rb"[{,]\s*+\w++(?:\s*=[\w\s<|+-]{0,80}?\w)?\s++(%b%b)(?=\s*[,}])" % (_MACRO, _ARGUMENTS)
 # A type that is no expression, as an argument. Groups 1 and 2 are all but its last word.
 _TYPE_ARGUMENT = (
-    rb"(?<=[(,])\s*+((?:%b\s++){0,8})[A-Za-z_]\w*+((?:\s*+(?:\*|const\b))*+)\s*+(?=[,)])" % _TYPE_WORD
+    rb"(?<=[(,])\s*+((?:%b\s++){0,8})[A-Za-z_]\w*+((?>(?:\s*+(?:\*|const\b))*))\s*+(?=[,)])" % _TYPE_WORD
 )
 # A name that is called: it follows a sign, or a word that is no type.
 _CALL = (

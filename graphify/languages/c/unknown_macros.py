@@ -20,7 +20,7 @@ _STARTS_TYPE = frozenset(
 _QUALIFIERS = frozenset(b"static extern inline const volatile constexpr register typedef".split())
 # The words that start a declaration or a parameter, and the name after any stars.
 _WORDS = re.compile(
-    rb"(?:\A|[;{}(,>])\s*+((?:[A-Za-z_]\w*+\s*+){2,8}+)(?:[*&][\s*&]*+([A-Za-z_]\w*+)\s*+)?(?=[;=(),\[])"
+    rb"(?:\A|[;{}(,>])\s*+((?>(?:[A-Za-z_]\w*+\s*+){2,8}))(?:[*&][\s*&]*+([A-Za-z_]\w*+)\s*+)?(?=[;=(),\[])"
 )
 _STATEMENT = re.compile(rb"(?:[;{})]|(?<!:):|\belse)\s*+([A-Za-z_]\w*+)\s*+(?=\()")
 # What follows a macro that brings its own `;`, or heads a loop. Group 1 has room for one.
@@ -34,7 +34,7 @@ _BEFORE_VALUES = re.compile(
 _LOOK_BACK = 60
 _CAPITALS = rb"_*+[A-Z][A-Z0-9]*+_[A-Z0-9_]++\b"
 _BEFORE_STATEMENT = re.compile(
-    rb"(?:[;}]\s*+((?:%b\s++){1,8}+)(?=\})|[;{}]\s*+((?:%b\s++){1,8}+)(?=\{|(?:if|for|while|do|switch|return)\b))"
+    rb"(?:[;}]\s*+((?>(?:%b\s++){1,8}))(?=\})|[;{}]\s*+((?>(?:%b\s++){1,8}))(?=\{|(?:if|for|while|do|switch|return)\b))"
     % (_CAPITALS, _CAPITALS)
 )
 # Between a local's type and its name, as in `int ALIGNED(32) all[4];`.
@@ -42,12 +42,12 @@ _BEFORE_LOCAL = re.compile(
     rb"\w(?<!typedef)(?<!const)(?<!static)[ ]++(%b\(\w*+\))[ ]++[a-z_]\w*+\s*+[\[;=]" % _CAPITALS
 )
 # An argument that joins the strings for which several macros stand.
-_JOINED = re.compile(rb"[(,]\s*+(%b(?:\s++%b){1,8}+)\s*+(?=[,)\"])" % (_CAPITALS, _CAPITALS))
+_JOINED = re.compile(rb"[(,]\s*+(%b(?>(?:\s++%b){1,8}))\s*+(?=[,)\"])" % (_CAPITALS, _CAPITALS))
 _EMPTY_ARGUMENT = re.compile(rb"\b%b\([^(){};]{0,200},( )\)" % _CAPITALS)
 # A name with arguments, at the start of a declaration or of a parameter.
 _LEADING_CALL = re.compile(
     rb"(?:\A|[;{}(,]|(?<=\))[ \t]*+\n|(?<!:):[^\S\n]*+\n)\s*+"
-    rb"((?:(?:typedef|typename|const|static|extern)\s++){0,4}+)([A-Za-z_]\w*+)(?=\()"
+    rb"((?>(?:(?:typedef|typename|const|static|extern)\s++){0,4}))([A-Za-z_]\w*+)(?=\()"
 )
 _DECLARED_NAME = re.compile(rb"[ \t*&]++([A-Za-z_]\w*+)\s*+[;,)(\[=]")
 _NEXT_DECLARATION = re.compile(rb"[ \t]*+(?:\n\s*+(\w++|\}|\Z)|\Z)")
@@ -143,7 +143,7 @@ def rename_type_arguments(source: Rewrite, start: int, end: int) -> None:
 
 def add_to_strings(source: Rewrite) -> None:
     """Writes `"a" + MACRO + "b"` for `"a" MACRO "b"`, which the grammar of C++ lacks."""
-    run = rb'(extern\s*+)?"\s*+"(?:\s*+(?:"\s*+"|_*+[A-Z]\w*+))*+'
+    run = rb'(extern\s*+)?"\s*+"(?>(?:\s*+(?:"\s*+"|_*+[A-Z]\w*+))*)'
     for joined in re.finditer(run, source.code):
         parts = [*re.compile(rb'"\s*+"|\w++').finditer(source.code, *joined.span())]
         if joined[1] or len(parts) < 2 or parts[1][0].startswith(b'"'):

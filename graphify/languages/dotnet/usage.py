@@ -32,7 +32,7 @@ def _is_needed(declaration: Declaration) -> bool:
 
 USAGE = Usage(
     comment=SLASH_COMMENT,
-    string=rf'"""(?s:.*?)"""|@\$?"(?:[^"]|"")*+"|{DOUBLE_QUOTED}|{CHARACTER}',
+    string=rf'"""(?s:.*?)"""|@\$?"(?>(?:[^"]++|"")*)"|{DOUBLE_QUOTED}|{CHARACTER}',
     is_public=_is_public,
     is_needed=_is_needed,
     may_override=lambda declaration: "static" not in declaration.modifiers,

@@ -3,7 +3,7 @@
 from graphify.model.reach import Reach
 
 # An argument that starts with a name or a folder is followed as a string.
-_COMPUTED = r"""\((\s|/\*.*?\*/|//.*)*+(?!["'`][^$"'`]|\))"""
+_COMPUTED = r"""\((?>(\s|/\*.*?\*/|//.*)*)(?!["'`][^$"'`]|\))"""
 _BUILT_IN = (
     "assert|async_hooks|buffer|child_process|cluster|console|constants|crypto|dgram|dns|events|fs|http|http2"
     "|https|module|net|os|path|perf_hooks|process|querystring|readline|stream|string_decoder|timers|tls|tty"

@@ -16,7 +16,7 @@ _NODE_MODULES = re.compile(
     r"|vm|worker_threads|zlib"
 )
 # `[item.type]`, after a name that may have a cast. A literal or an empty pair is no computed key.
-_COMPUTED_KEY = r"(?: as [^()\n]+\))?(?:\?\.)?\[[A-Za-z_$](?:[^\[\]\n]|\[[^\[\]\n]*\])*+\]"
+_COMPUTED_KEY = r"(?: as [^()\n]+\))?(?:\?\.)?\[[A-Za-z_$](?>(?:[^\[\]\n]++|\[[^\[\]\n]*\])*)\]"
 _OWN_MEMBER = rf"\b(?:this(?:\.constructor)?|window|globalThis|exports){_COMPUTED_KEY}"
 _CALLED = r"(?: as [^\n]+?\))?!?(?:(?:\?\.)?\(|\??\.(?:call|apply|bind)\()"
 
@@ -80,7 +80,7 @@ def _may_be_own(external: str, path: str, manifests: str) -> bool:
 USAGE = Usage(
     # After a colon or a backslash, two slashes are part of a URL in markup or of a regular expression.
     comment=rf"(?<![:\\])(?:{SLASH_COMMENT})|<!--(?s:.*?)-->",
-    string=rf"{DOUBLE_QUOTED}|{SINGLE_QUOTED}|`(?:[^`\\]|\\(?s:.))*+`",
+    string=rf"{DOUBLE_QUOTED}|{SINGLE_QUOTED}|`(?>(?:[^`\\]++|\\(?s:.))*)`",
     has_banners=True,
     restatement=r"\bexport\s*\{(?:(?!\bas\b)[^}])*\}(?!\s*from)|\bexport\s+default\s+[\w$]+;?$",
     is_public=_is_public,

@@ -13,7 +13,7 @@ from graphify.languages.markdown.elements import Anchor, Conflict, Element, Head
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 # Front matter starts, after blank lines and comments, with a key, a TOML table or JSON, or is empty.
-_METADATA = re.compile(r"(?:[ \t]*+(?:#.*+)?\n)*+(?:[^\n:=]++(?::\s|=)|\[[\w.\[\]]++\s|\{|\Z)")
+_METADATA = re.compile(r"(?>(?:[ \t]*+(?:#.*+)?\n)*)(?:[^\n:=]++(?::\s|=)|\[[\w.\[\]]++\s|\{|\Z)")
 _MAY_LINK = re.compile(r"\]\((?!https?:)|\[\[|(?:href|src|srcset|poster|id|name)\s*=", re.IGNORECASE)
 _MAY_BE_STYLED = re.compile(r"[\\`*_~\[<&\n]")
 # How site generators give attributes to text: `{#name}`, `{: .wide #name }` or `{/* #name */}`.

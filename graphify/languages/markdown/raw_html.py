@@ -10,7 +10,7 @@ from graphify.languages.markdown.elements import Anchor, Element, Heading, LineC
 _MARKUP = re.compile(
     r"""<!--(?:-?>|.*?(?:-->|(?P<open_comment>\Z)))
     | <(?P<closing>/?)(?P<tag>[a-z][^\s/>]*+)
-      (?P<attributes>(?:[^>=]++|=\s*+"[^"]*+"?|=\s*+'[^']*+'?|=)*+)>?""",
+      (?P<attributes>(?>(?:[^>=]++|=\s*+"[^"]*+"?|=\s*+'[^']*+'?|=)*))>?""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(r"""([^\s=/]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S*+)))?""")

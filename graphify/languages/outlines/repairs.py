@@ -12,7 +12,7 @@ _ENUM = re.compile(rb"typedef\s+(?:NS|CF)_(?:CLOSED_|ERROR_)?(?:ENUM|OPTIONS)\s*
 _ATTRIBUTE = re.compile(
     rb"\b(?:(?:NS|CF|API|UI)_(?!ENUM|OPTIONS)[A-Z_]+|__(?:OSX|IOS|TVOS|WATCHOS)_[A-Z_]+|__attribute__|__unused"
     rb"|(?:[A-Z]+_)*(?:AVAILABLE|EXPORT|EXTERN|INLINE|DEPRECATED|UNAVAILABLE|NOESCAPE)(?:_[A-Z]+)*)\b"
-    rb"(?:[ \t]*\((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+\))?"
+    rb"(?:[ \t]*\((?>(?:[^()]++|\((?>(?:[^()]++|\([^()]*+\))*)\))*)\))?"
 )
 _EMPTY_TUPLE = re.compile(rb"(?:(?<=\()|(?<=[:,] ))\(\)(?=[,)])")
 # An empty container, and the words that are no longer keywords.

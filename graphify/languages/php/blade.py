@@ -22,7 +22,7 @@ _PIECE = re.compile(
     rb"|\B@(?P<directive>\w+)(?P<gap>[ \t]*)(?=\()|<\s*+x[-:](?P<tag>[\w.:-]+)",
     re.DOTALL,
 )
-_STRING = rb"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_STRING = rb"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _BRACKET = re.compile(_STRING + rb"|[()]", re.DOTALL)
 # The bound attributes of a component's tag, and its end. The rest only keeps a `>` from being that end.
 _IN_TAG = re.compile(

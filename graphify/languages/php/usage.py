@@ -22,8 +22,8 @@ def _is_needed(declaration: Declaration) -> bool:
 
 
 USAGE = Usage(
-    comment=r"(?://|#(?!\[))(?:[^\n?]|\?(?!>))*+|/\*(?s:.*?)\*/",
-    string=r"""'(?:[^'\\]|\\(?s:.))*+'|"(?:[^"\\]|\\(?s:.))*+"|\?>(?s:.*?)(?:<\?|\Z)""",
+    comment=r"(?://|#(?!\[))(?>(?:[^\n?]++|\?(?!>))*)|/\*(?s:.*?)\*/",
+    string=r"""'(?>(?:[^'\\]++|\\(?s:.))*)'|"(?>(?:[^"\\]++|\\(?s:.))*)"|\?>(?s:.*?)(?:<\?|\Z)""",
     is_public=_is_public,
     is_needed=_is_needed,
     alternatives="project",

@@ -58,8 +58,8 @@ class PhpWalker(TypedWalker):
     recorder_type = "graphify.languages.php.invocations:PhpRecorder"
     # The HTML between `?>` and `<?` counts as a string.
     lexemes = (
-        rb"((?://|#(?!\[))(?:[^\n?]|\?(?!>))*+|/\*[\s\S]*?(?:\*/|\Z))"
-        rb"""|'(?:\\[\s\S]|[^'\\])*+'?|"(?:\\[\s\S]|[^"\\])*+"?"""
+        rb"((?://|#(?!\[))(?>(?:[^\n?]++|\?(?!>))*)|/\*[\s\S]*?(?:\*/|\Z))"
+        rb"""|'(?>(?:\\[\s\S]|[^'\\]++)*)'?|"(?>(?:\\[\s\S]|[^"\\]++)*)"?"""
         rb"""|<<<[ \t]*["']?(\w++)["']?\r?(?=\n)[\s\S]*?(?:\n[ \t]*+\2\b|\Z)|\?>[\s\S]*?(?:<\?|\Z)"""
     )
 

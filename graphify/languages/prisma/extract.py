@@ -11,8 +11,8 @@ from graphify.model.frameworks import USES
 from graphify.model.settings import Limits
 from graphify.toolkit.statement_outline import StatementOutline
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT_OR_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)')
+_STRING = r'"(?>(?:[^"\\\n]++|\\.)*)"'
+_COMMENT_OR_STRING = re.compile(r'"(?>(?:[^"\\\n]++|\\.)*)"?|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 _HEADER = re.compile(r"(model|view|enum|type|generator|datasource)\s++([\w-]++)\s*+\{\s*+(\}?)")
 _FIELD = re.compile(r"(\w++)(?:\s++(\w++))?")
 _MAX_SIGNATURE = 300

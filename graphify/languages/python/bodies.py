@@ -27,7 +27,7 @@ _OVERLOAD = re.compile(r"@(\w+\.)?overload\b")
 _WORD = re.compile(r"\w+")
 # A `global` statement, or an assignment to a part of something, which is named in the group.
 _STORE = re.compile(
-    r"^[ \t]*(?:global\s|(?:\w+ = )?(\w+)(?=[.\[])(?:\.\w++)*+(?:\[.*\](?:\.\w++)*+)? = )", re.MULTILINE
+    r"^[ \t]*(?:global\s|(?:\w+ = )?(\w+)(?=[.\[])(?>(?:\.\w++)*)(?:\[.*\](?>(?:\.\w++)*))? = )", re.MULTILINE
 )
 
 

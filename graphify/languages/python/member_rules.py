@@ -5,7 +5,7 @@ from graphify.model.members import MemberRules
 # `__slots__`, or the call that makes a base, such as `namedtuple`.
 _LISTS_FIELDS = (
     r"\b__slots__\b[^=\n]*=\s*(?:[(\[{][^)\]}]*|.*)"
-    r"|(?s:\A\s*(?:@[^\n]*+\s*+)*+class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
+    r"|(?s:\A\s*(?>(?:@[^\n]*+\s*+)*)class\s+\w+\s*\([^():]*\(.*?\)\s*:)"
 )
 
 RULES = {

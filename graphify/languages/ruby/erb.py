@@ -11,7 +11,7 @@ from .extract import extract
 
 # A tag that is not closed takes the rest of the file, so that no text is searched twice.
 _TAG = re.compile(rb"<%%|<%(?P<sign>#|==?|-)?(?P<code>.*?)(?:(?P<end>-?%>)|\Z)", re.DOTALL)
-_UP_TO_COMMENT = re.compile(rb"""(?:[^#"']|"(?:[^"\\]|\\.)*+"|'[^']*+'|#\{|(?<=\S)#)*+#""")
+_UP_TO_COMMENT = re.compile(rb"""(?>(?:[^#"']++|"(?>(?:[^"\\]++|\\.)*)"|'[^']*+'|#\{|(?<=\S)#)*)#""")
 
 
 def code_of(source: bytes) -> bytes:

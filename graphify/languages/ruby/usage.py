@@ -29,7 +29,7 @@ def _is_needed(declaration: Declaration) -> bool:
 USAGE = Usage(
     comment=r"(?<![$?])#(?!\{)[^\n]*|(?<![^\n])=begin\b(?s:.*?)\n=end",
     # A string with code in it is not blanked, since that code may call something.
-    string=r""""(?:[^"\\\n#]|#(?!\{)|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""",
+    string=r""""(?>(?:[^"\\\n#]++|#(?!\{)|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'""",
     is_public=_is_public,
     is_needed=_is_needed,
     duck_typing=True,

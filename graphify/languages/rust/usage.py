@@ -36,7 +36,7 @@ def _is_needed(declaration: Declaration) -> bool:
 
 USAGE = Usage(
     comment=SLASH_COMMENT,
-    string=rf'\bb?r(?P<hashes>#*)"(?s:.*?)"(?P=hashes)|"(?:[^"\\]|\\(?s:.))*+"|{CHARACTER}',
+    string=rf'\bb?r(?P<hashes>#*)"(?s:.*?)"(?P=hashes)|"(?>(?:[^"\\]++|\\(?s:.))*)"|{CHARACTER}',
     is_public=_is_public,
     is_needed=_is_needed,
     # A trait's methods stand in an `impl` of their own.

@@ -50,7 +50,7 @@ class RustWalker(TypedWalker):
     recorder_type = "graphify.languages.rust.invocations:RustRecorder"
     lexemes = (
         rb"(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))"
-        rb'|\b[bc]?r(#*)"(?s:.*?)(?:"\2|\Z)|"(?:[^"\\]|\\(?s:.))*+"?'
+        rb'|\b[bc]?r(#*)"(?s:.*?)(?:"\2|\Z)|"(?>(?:[^"\\]++|\\(?s:.))*)"?'
         rb"|'(?:[^'\\]|\\.)'"
     )
 

@@ -19,7 +19,7 @@ _FUNCTION_START = re.compile(rb"(?m)^(?:function +[\w:.-]++(?: *\(\))?|[\w:.-]++
 # Each pattern has three groups, and the second gives way to the filler, whose last byte repeats.
 _REPAIRS = (
     # `${text:$index:1}` and `${text//&/and}`.
-    (rb"(\$\{[\w@*]++)((?::(?![-=?+])|/)(?:[^{}\n\\]|\\.|\{\w+\}){1,200}+)(\})", b"#x"),
+    (rb"(\$\{[\w@*]++)((?::(?![-=?+])|/)(?>(?:[^{}\n\\]|\\.|\{\w+\}){1,200}))(\})", b"#x"),
     # `$(($1 + 0))`.
     (rb"(\$\(\()([^()\n]{1,200}+)(\)\))", b"1"),
     # `for name do`.
@@ -27,7 +27,7 @@ _REPAIRS = (
     # `exec 4<> file`.
     (rb"(\d)(<>)()", b"> "),
     # A pattern of `case` that mixes quotes and wildcards.
-    (rb"""(?m)^([ \t]*+)((?:[\w*?.-]|'[^'\n]*+'|"[^"\n$`]*+"|\[[^]\s]++\]){2,80}+)(\))""", b"x"),
+    (rb"""(?m)^([ \t]*+)((?>(?:[\w*?.-]|'[^'\n]*+'|"[^"\n$`]*+"|\[[^]\s]++\]){2,80}))(\))""", b"x"),
     # A bare `=` among the arguments of `test`.
     (rb"""(\btest +(?:'[^'\n]*+'|"[^"\n]*+") +)(==?)( )""", b"x"),
 )

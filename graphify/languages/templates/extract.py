@@ -20,7 +20,7 @@ _OTHER_SYNTAX = re.compile(
     r"\{\{-? *(?:\.\w|(?:define|template|include) +\"|end *-?\}\})|\{\{[#/>] *\w"
     r"|\s(?:xmlns:th|th:[a-z]+|\*ng[A-Z]\w+)=|<%[=@]"
 )
-_DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?:\.\w++)*+")
+_DOTTED_NAME = re.compile(r"[^\W\d]\w*+(?>(?:\.\w++)*)")
 _KEYWORDS = ("and", "elif", "else", "if", "in", "is", "not", "or")
 _NOWHERE = Token("sign", "", 0)
 

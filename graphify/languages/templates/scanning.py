@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 
 # None of these runs past the start of another of its kind, so one that is left open costs no second pass.
 _ELEMENT = re.compile(
-    r"\{#(?:[^{#]|\{(?!#)|#(?!\}))*+#\}"
-    r"|\{%(?P<tag>(?:[^{%]|\{(?!%)|%(?!\}))*+)%\}"
-    r"|\{\{(?!\{)(?P<expression>(?:[^{}]|\{(?:[^{}%]|\{[^{}]*+\})*+\}|\{(?![{%])|\}(?!\}))*+)\}\}"
+    r"\{#(?>(?:[^{#]++|\{(?!#)|#(?!\}))*)#\}"
+    r"|\{%(?P<tag>(?>(?:[^{%]++|\{(?!%)|%(?!\}))*))%\}"
+    r"|\{\{(?!\{)(?P<expression>(?>(?:[^{}]++|\{(?>(?:[^{}%]++|\{[^{}]*+\})*)\}|\{(?![{%])|\}(?!\}))*))\}\}"
 )
 # A string that is left open runs to the end.
 _TOKEN = re.compile(
-    r"""(?P<string>"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?)|(?P<word>\w++)|(?P<sign>\S)""", re.DOTALL
+    r"""(?P<string>"(?>(?:[^"\\]++|\\.)*)"?|'(?>(?:[^'\\]++|\\.)*)'?)|(?P<word>\w++)|(?P<sign>\S)""",
+    re.DOTALL,
 )
 # What stands between one of these tags and its end is text.
 _UNREAD = ("comment", "raw", "verbatim")

@@ -6,7 +6,7 @@ from graphify.model import urls
 from graphify.model.code import HOLE
 
 # A variable's expression may have braces of its own, as in `{year:\d{4}}`.
-_VARIABLE = r"\{(?P<name>[^{}:]*+)(?::(?P<expression>(?:[^{}]|\{[^{}]*+\})*+))?\}"
+_VARIABLE = r"\{(?P<name>[^{}:]*+)(?::(?P<expression>(?>(?:[^{}]++|\{[^{}]*+\})*)))?\}"
 _MARKS = re.compile(rf"{_VARIABLE}|\*\*?")
 _SETTING = re.compile(r"\$\{[^{}:]*+(?::([^{}]*+))?\}|#\{[^{}]*+\}")
 _DIGITS = re.compile(r"(\\d|\[0-9\]|\[\\d\])([+*]|\{[\d,]+\})")

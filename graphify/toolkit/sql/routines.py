@@ -20,7 +20,7 @@ _SIGN = re.compile(
 )
 _INTO_VARIABLES = re.compile(r"(?i)\binto\s+(?:strict\s+)?[\w.@]+(?:\s*,\s*[\w.@]+)*")
 _BEFORE_SELECT = re.compile(r"(?i)\b(?:union|all|distinct|except|intersect|minus|as)\s+\Z")
-_QUOTED_BODY = re.compile(r"(?is)\A((?:create|alter)\b[^']*?\bas\s*)'((?:[^']|'')*+)'")
+_QUOTED_BODY = re.compile(r"(?is)\A((?:create|alter)\b[^']*?\bas\s*)'((?>(?:[^']++|'')*))'")
 # A name and a type, where a parameter or a variable is declared.
 _DECLARED = re.compile(
     r"(?i)(?:\A|[(,;]|\bdeclare\b|\bis\b)\s*+(?:(?:in|out|inout|variadic)\s+)*(\w+)(?=[\s,]+\w)"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 _COMMENT = r"--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 _HASH_COMMENT = r"|(?m:^)[ \t]*#[ \t#][^\n]*+"
 _STRING = r"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?"""
-_ESCAPING_STRING = r"""'(?:[^'\\]++|\\(?s:.))*+'?|"(?:[^"\\]++|\\(?s:.))*+"?|`[^`]*+`?"""
+_ESCAPING_STRING = r"""'(?>(?:[^'\\]++|\\(?s:.))*)'?|"(?>(?:[^"\\]++|\\(?s:.))*)"?|`[^`]*+`?"""
 _DOLLAR_QUOTED = r"(?<![\w$])\$(?P<tag>(?:[^\W\d]\w*)?)\$(?s:.*?)(?:\$(?P=tag)\$|\Z)"
 _BATCH_END = r"[ \t]*(?:[Gg][Oo]|/)[ \t]*(?:\n|\Z)"
 # Lines that a client reads and the server never sees.
@@ -31,11 +31,11 @@ def pieces(text: str, backslashes: bool) -> Iterator[Piece]:
     `backslashes` says whether a backslash escapes a quote in a string.
     """
     string = _ESCAPING_STRING if backslashes else _STRING
-    leading = re.compile(rf"(?:{_COMMENT}{_HASH_COMMENT}|[\s;]|{_CLIENT_LINE})*+")
+    leading = re.compile(rf"(?>(?:{_COMMENT}{_HASH_COMMENT}|[\s;]|{_CLIENT_LINE})*)")
     token = re.compile(
         rf"{_COMMENT}{_HASH_COMMENT}|{string}|{_DOLLAR_QUOTED}|(?P<end>;|\n(?={_BATCH_END}))|."
     )
-    plain = re.compile(rf"(?:[^;'\"`$#/\n-]++|{string}|-(?!-)|\n(?!{_BATCH_END}|[ \t]*#))*+")
+    plain = re.compile(rf"(?>(?:[^;'\"`$#/\n-]++|{string}|-(?!-)|\n(?!{_BATCH_END}|[ \t]*#))*)")
     unusual, batch_end = re.compile(r"(?i)create|alter|copy"), re.compile(rf";?\s*+{_BATCH_END}")
     at = depth = 0
     while (start := _past(leading, text, at)) < len(text):

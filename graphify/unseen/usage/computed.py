@@ -12,7 +12,7 @@ _HOLE = r"[$#]?\{[^{}\n]*\}|%(?:\(\w+\))?[sv]"
 _DOT = r"\s*\.\s*(?:\$|uc|str(?:to|_)|[A-Z]\w*::)|[ ]\.[ ]"
 _STRING = re.compile(
     rf"""(?P<before>\+\s*|\.\s*|[Ee]nds_?[Ww]ith\(|(?P<test>[Ss]tarts_?[Ww]ith\())?(?P<quote>["'`])"""
-    rf"""(?P<text>(?:\w|{_HOLE})++)(?P<mark>[?!=]?)(?P=quote)(?P<after>\s*\+|{_DOT})?"""
+    rf"""(?P<text>(?>(?:\w|{_HOLE})+))(?P<mark>[?!=]?)(?P=quote)(?P<after>\s*\+|{_DOT})?"""
 )
 # The preprocessor's `get_##name`. The parameter is not told from the fixed part, so either may be.
 _PASTED = re.compile(r"\b(\w+_)[ \t]*##|##[ \t]*(_\w+)")

@@ -22,7 +22,7 @@ _SECTION = re.compile(r"@section\s+\w+\s*\{")
 _STATEMENT = re.compile(
     r"@(?=(?:if|for|foreach|while|switch|lock|using|await\s+(?:foreach|using))\s*\(|(do|try)\s*\{|\{)"
 )
-_GAP = r"(?:\s|//[^\n]*|/\*(?s:.*?)\*/|@\*(?s:.*?)\*@)*+"
+_GAP = r"(?>(?:\s++|//[^\n]*|/\*(?s:.*?)\*/|@\*(?s:.*?)\*@)*)"
 _CONTINUED = re.compile(_GAP + r"(?:else\s*(?:if\s*\(|\{|/[/*])|catch\s*[({]|finally\s*\{)")
 _LOOP_CONDITION = re.compile(_GAP + r"while\s*\(")
 _FIRST_NAME = re.compile(r"(?:await[ \t]+)?[^\W\d]\w*")

@@ -6,8 +6,10 @@ from graphify.languages.javascript.components.braces import Braced, BraceScanner
 from graphify.languages.javascript.components.template import Evaluate, Prop, Render, Script, Template
 from graphify.toolkit.markup import Element, Lines, Text
 
-_FRONT_MATTER = re.compile(r"(?:\s|<!--(?s:.*?)-->)*+---((?s:.*?))(?:^[ \t]*---(?![\w-])|\Z)", re.MULTILINE)
-_ONLY_COMMENTS = re.compile(r"(?:\s|//.*|/\*(?s:.*?)\*/)*+")
+_FRONT_MATTER = re.compile(
+    r"(?>(?:\s++|<!--(?s:.*?)-->)*)---((?s:.*?))(?:^[ \t]*---(?![\w-])|\Z)", re.MULTILINE
+)
+_ONLY_COMMENTS = re.compile(r"(?>(?:\s++|//.*|/\*(?s:.*?)\*/)*)")
 # This takes the place of elements in an expression. The shortest of them is as long.
 _PLACEHOLDER = "null"
 

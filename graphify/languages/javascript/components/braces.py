@@ -9,10 +9,10 @@ from graphify.toolkit.markup import Attribute, Element, Scanner, Text
 
 _MAX_NESTING = 12
 _TOKEN = re.compile(
-    r"""[{}`]|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|//.*|/\*(?s:.*?)(?:\*/|\Z)|/|<[A-Za-z>!]"""
+    r"""[{}`]|"(?>(?:[^"\\\n]++|\\.)*)"?|'(?>(?:[^'\\\n]++|\\.)*)'?|//.*|/\*(?s:.*?)(?:\*/|\Z)|/|<[A-Za-z>!]"""
 )
-_REGEX = re.compile(r"(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,200}+/")
-_TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]|\\(?s:.)|\$(?!\{))*+")
+_REGEX = re.compile(r"(?>(?:[^/\\\[\n]|\\.|\[(?>(?:[^\]\\\n]|\\.){0,200})\]){1,200})/")
+_TEMPLATE_TEXT = re.compile(r"(?>(?:[^`\\$]++|\\(?s:.)|\$(?!\{))*)")
 _BLOCK_END = re.compile(r"\s*/(?:if|each|await|key|snippet)\s*(?=\})")
 # After one of these, `/` starts a regular expression and `<` an element.
 _BEFORE_OPERAND = (*"([{,;=?:&|!", "=>", "return", "#if", " if")

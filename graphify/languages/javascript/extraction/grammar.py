@@ -125,7 +125,7 @@ def _name_import_types(source: bytes, tree: Tree) -> bytes:
 
 def _respell(source: bytes, tree: Tree) -> bytes:
     """Rewrites a tagged template's type arguments, `accessor`, `for (using`, and some keywords as names."""
-    source = re.sub(rb"([\w)])(<(?:=>?|[^<>`=]++|<[^<>`]*+>){1,200}+>)(?=`)", _blank, source)
+    source = re.sub(rb"([\w)])(<(?>(?:=>?|[^<>`=]++|<[^<>`]*+>){1,200})>)(?=`)", _blank, source)
     source = re.sub(rb"(\bstatic )(accessor)(?= [\w#])", _blank, source)
     source = re.sub(rb"(?<=\()using(?= \w+ of )", b"const", source)
     source = re.sub(rb"\busing\b(?![ \t]+(?!(?:of|in|as|instanceof)\b)[\w$])", b"_____", source)

@@ -12,7 +12,7 @@ from graphify.toolkit.fingerprint import Mark, Span
 # This skips code, and strings with no white space, which need no mark. The tree decides on what is left.
 _PLAIN = rb"""[^'"`/]*(?:(?:'[\w./@:*-]*'|"[\w./@:*-]*"|/[^/*'"`])[^'"`/]*)*"""
 _PLAIN_STRING = re.compile(rb"""'[\w./@:*-]*'|"[\w./@:*-]*\"""")
-_NEXT_COMMENT = re.compile(rb"\s*+(//(?:[^\n\xe2]++|\xe2(?!\x80[\xa8\xa9]))*+)")
+_NEXT_COMMENT = re.compile(rb"\s*+(//(?>(?:[^\n\xe2]++|\xe2(?!\x80[\xa8\xa9]))*))")
 _STARTS = (b"'", b'"', b"`", b"//", b"/*")
 # The most white space, in bytes, between a doc comment and its declaration.
 _MAX_DOC_GAP = 200

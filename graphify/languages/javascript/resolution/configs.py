@@ -30,7 +30,7 @@ _ENTRY_FIELDS = ("types", "typings", "main", "module", "source", "svelte", "brow
 _TOOL_FIELDS = ("babel", "jest", "tsup")
 _BUILD_COMMAND = r"(?<![\w./-])(?:tsup(?:-node)?|tsdown|unbuild|pkgroll|svelte-package)(?![\w.-])[^&|;]*"
 _MAX_CONDITION_DEPTH = 8
-_STRING = rb'("(?:[^"\\\n]|\\.)*+"?)'
+_STRING = rb'("(?>(?:[^"\\\n]++|\\.)*)"?)'
 
 
 def package_key(name: str) -> str:

@@ -30,7 +30,7 @@ _AUTOMAGIC = re.compile(
     rb"|(?:pip|conda|cd|ls|ll|cat|cp|mv|rm|mkdir|run|time|timeit|matplotlib|load_ext) +(?:[\w~\"']|[-./]\S))"
 )
 # What may stand before the `=` of `files = !ls`, or of `found["files"] = !ls`.
-_TARGET = rb"""(?:[\w.,*()\[\] ]|(?<=\[)(?:"[^"\n]*+"|'[^'\n]*+'))++"""
+_TARGET = rb"""(?>(?:[\w.,*()\[\] ]++|(?<=\[)(?:"[^"\n]*+"|'[^'\n]*+'))+)"""
 _ESCAPED = re.compile(rb"([ \t]*+)((?:%b= *)?)([%%!].*)" % _TARGET, re.DOTALL)
 _HELP = re.compile(rb"([ \t]*+)(\?.*|[\w.*%\[\]-]+\?\??)\s*", re.DOTALL)
 _MAGIC = re.compile(rb"%+(\w*)(.*)", re.DOTALL)

@@ -14,7 +14,7 @@ HEADER = re.compile(rb"^# %% cell (\d+)(?: in (.+))?$", re.MULTILINE)
 _PYTHON = re.compile(r"i?python|pyspark|pypy|$", re.IGNORECASE)
 # The names of kernels that tell their language. Any other name may be that of a virtual environment.
 _OTHER_KERNEL = re.compile(r"(ir|julia|bash|scala|octave|matlab|deno|kotlin|ruby)(-[\d.]+)?")
-_JSON_TOKEN = rb'("[^"\\]*+(?:\\.[^"\\]*+)*+")(\s*:)?|[][{}]'
+_JSON_TOKEN = rb'("[^"\\]*+(?>(?:\\.[^"\\]*+)*)")(\s*:)?|[][{}]'
 # A cell's code is its `input` in format 3.
 _CODE_KEYS = ("input", "source")
 

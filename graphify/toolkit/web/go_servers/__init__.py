@@ -17,7 +17,7 @@ SERVING = {
 }
 # Asks for the calls that pass on what is named like a router, as `addRoutes(s.router)` does.
 _PASSES_ROUTER = (
-    r"""\(\s*+(?:(?:[\w.&+ ]|"[^"\n]*+"){1,80}+,\s*+){0,3}"""
+    r"""\(\s*+(?:(?>(?:[\w.&+ ]|"[^"\n]*+"){1,80}),\s*+){0,3}"""
     r"(?i:[\w.]{0,60}(?:router|routes|mux|engine|echo|group|handler))\s*+[,()]"
 )
 # A file that registers something on a router has one of these words, if it does not name the library.

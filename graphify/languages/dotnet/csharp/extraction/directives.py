@@ -11,8 +11,8 @@ from graphify.toolkit.fingerprint import Span
 from graphify.toolkit.rewriting import blank
 
 LEXEMES = (
-    rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|(?P<raw>"{3,}+)[\s\S]*?(?:(?P=raw)|\Z)|@\$?"(?:[^"]|"")*+"|'
-    rb'"(?:\\.|[^"\\\n])*+"|' + rb"'(?:\\.[0-9a-fA-F]*|[^'\\\n]{1,4})'"
+    rb'(//[^\n]*|/\*[\s\S]*?(?:\*/|\Z))|(?P<raw>"{3,}+)[\s\S]*?(?:(?P=raw)|\Z)|@\$?"(?>(?:[^"]++|"")*)"|'
+    rb'"(?>(?:\\.|[^"\\\n]++)*)"|' + rb"'(?:\\.[0-9a-fA-F]*|[^'\\\n]{1,4})'"
 )
 _DIRECTIVE = rb"(?m:^)[ \t]*#[ \t]*(?P<word>[a-z]*)(?P<rest>[^\n]*)"
 

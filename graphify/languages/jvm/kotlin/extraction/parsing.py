@@ -18,9 +18,9 @@ from graphify.toolkit.walker import children, first_child
 
 from .repairs import repair
 
-_COMMENT = rb"//[^\n]*|/\*(?:[^*/]++|\*(?!/)|/(?!\*)|/\*[\s\S]*?(?:\*/|\Z))*+(?:\*/|\Z)"
-_TEMPLATE = rb'\$\{(?:[^{}"]++|"(?:\\.|[^"\\\n])*+"|\{[^{}]*+\})*+\}'
-_STRING = rb'"""[\s\S]*?(?:"{3,}|\Z)|"(?:\\.|' + _TEMPLATE + rb'|[^"\\\n])*+"|"(?:\\.|[^"\\\n])++'
+_COMMENT = rb"//[^\n]*|/\*(?>(?:[^*/]++|\*(?!/)|/(?!\*)|/\*[\s\S]*?(?:\*/|\Z))*)(?:\*/|\Z)"
+_TEMPLATE = rb'\$\{(?>(?:[^{}"]++|"(?>(?:\\.|[^"\\\n]++)*)"|\{[^{}]*+\})*)\}'
+_STRING = rb'"""[\s\S]*?(?:"{3,}|\Z)|"(?>(?:\\.|' + _TEMPLATE + rb'|[^"\\\n])*)"|"(?>(?:\\.|[^"\\\n]++)+)'
 # A name in backticks counts as a literal, since it may hold quotes.
 LEXEMES = b"(" + _COMMENT + b")|" + _STRING + rb"|'(?:\\.|[^'\\\n]){1,6}'|`[^`\n]++`"
 

@@ -9,7 +9,7 @@ _MODIFIERS = (
     rb"|inner|internal|lateinit|noinline|open|operator|out|override|private|protected|public|sealed|tailrec"
     rb"|value|vararg"
 )
-_CONTEXT = rb"(context\((?:[^()\n]|\([^()\n]*+\))*+\))"
+_CONTEXT = rb"(context\((?>(?:[^()\n]++|\([^()\n]*+\))*)\))"
 # Words that are keywords only in some places, where they are plain names. A capital makes them so.
 _PLAIN_NAMES = (
     rb"\b(?:" + _MODIFIERS + rb")\b(?=\s*+[^\w\s(*\"]|\()",
