@@ -5,7 +5,7 @@ from .origins import Origin
 from .search import Search, caller_of
 from .terms import Constant, Operation, Text
 
-NULL = Constant(None)
+NULL: Constant = Constant(None)
 _OBJECTS = (terms.Entries, terms.Items, terms.Inline)
 
 
