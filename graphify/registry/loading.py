@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 _FRAMES_PER_LEVEL = 8
 _FRAMES_PER_OPERATOR = 4
 _FRAMES_BESIDES = 8000 + MAX_CHAIN * _FRAMES_PER_OPERATOR
-# A source of this size nests too little to fill an ordinary stack.
-_SHALLOW_BYTES = 4000
+# Within both of these, the deepest walk takes less than 5 MB of stack, which saves starting a thread.
+_SHALLOW_BYTES = 16_000
+_SHALLOW_DEPTH = 1000
 _STACK_BYTES = 128 << 20
 # The size of new threads' stacks is one setting for the whole process.
 _STACK_SETTING = threading.Lock()
@@ -79,8 +80,8 @@ def extract_facts(format: Format, data: bytes, limits: Limits) -> "Facts":
     by_path, format = format, _by_content(format, source.text)
     interests = (interests_for(format),) if format.code or format.manifest_of or format.is_markup else ()
     extract = partial(function(format.extractor), source.text, limits, *interests)
-    may_overflow = len(source.text) > _SHALLOW_BYTES and is_compiled()
-    facts: Facts = _on_large_stack(extract) if may_overflow else extract()
+    may_be_deep = len(source.text) > _SHALLOW_BYTES or limits.max_depth > _SHALLOW_DEPTH
+    facts: Facts = _on_large_stack(extract) if may_be_deep and is_compiled() else extract()
     facts.diagnostic = "; ".join(filter(None, (source.problem, facts.diagnostic)))
     facts.cells = source.cells
     facts.read_as = "" if format is by_path else format.name

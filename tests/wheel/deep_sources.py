@@ -23,6 +23,7 @@ NESTED = {
 CHAINS = {
     "sum.py": ("x = (f()", "\n+ 1", ")"),
     "or.py": ("x = (f()", "\nor 1", ")"),
+    "power.py": ("x = (f()", "\n** 1", ")"),
     "union.py": ("x: (int", "\n| f", ") = f()"),
     "sum.ts": ("export const x = f()", "\n+ 1", ""),
     "and.ts": ("export const x = f()", "\n&& 1", ""),
