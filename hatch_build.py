@@ -28,8 +28,9 @@ class CompileHook(BuildHookInterface[Any]):
 
         # It must last until the wheel is written.
         self._scratch = TemporaryDirectory()
+        # Errors in other modules are not shown: the stubs that they need are not installed here.
         extensions = mypycify(
-            [f"--cache-dir={os.devnull}", "--no-warn-unused-configs", *listed_files(self.config)],
+            [f"--cache-dir={os.devnull}", "--follow-imports=silent", *listed_files(self.config)],
             opt_level=os.environ.get("MYPYC_OPT_LEVEL", "2"),
             debug_level="0",
             multi_file=True,

@@ -9,7 +9,7 @@ from graphify.toolkit.reading.carriers import may_give_url
 from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
 from graphify.toolkit.walker import children
 
-TAGS = ("jsx_opening_element", "jsx_self_closing_element")
+TAGS: tuple[str, ...] = ("jsx_opening_element", "jsx_self_closing_element")
 
 
 def is_rendered(recorder: Recorder, results: list[Spot]) -> bool:
