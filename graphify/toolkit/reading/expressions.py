@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from copy import copy
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -198,9 +199,8 @@ class RecordedInvocation(Invocation):
         return list(map(self._from, origins))
 
     def _from(self, origin: Origin) -> Invocation:
-        moved = RecordedInvocation(self._search, origin)
-        moved.path, moved.holder, moved.key, moved.line = self.path, self.holder, self.key, self.line
-        moved.name = self.name
+        moved = copy(self)
+        moved._origin = origin
         callee = self._call.callee
         if type(callee) is Name and callee.index is not None:
             # `app[method]()` is a call of what `method` is in this round.
