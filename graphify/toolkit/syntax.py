@@ -66,9 +66,15 @@ def parse(parser: Parser, source: bytes | bytearray, limits: Limits, may_loop: b
         for child in node.children:
             # A subtree cannot be deeper than it has nodes, which rules out nearly all of them unseen.
             if child.descendant_count > room:
-                is_link = child.kind_id == node.kind_id and node.type in _CHAINS
+                is_link = child.kind_id == node.kind_id and _is_chain(node)
                 pending.append((child, room, links - 1) if is_link else (child, room - 1, links))
     return tree
+
+
+def _is_chain(node: Node) -> bool:
+    """Tells whether a node may be a part of a flat chain. `a ** b ** c` is none: it nests to the right."""
+    operator = node.child_by_field_name("operator")
+    return node.type in _CHAINS and (operator is None or operator.type != "**")
 
 
 def _parse_unless_stuck(parser: Parser, source: bytes) -> Tree:

@@ -107,6 +107,11 @@ def test_current_syntax(project):
     assert [id for id in missing if not id.startswith(("Options", "Size"))] == []
 
 
+def test_powers_are_nesting(project):
+    project.write({"a.py": "x = 2" + " ** 2" * 1100})
+    assert "max_depth" in project.problems["a.py"]
+
+
 def test_a_flat_chain_is_not_nesting(project):
     def chain(operator, operand):
         return f" {operator}\n".join(operand.format(n) for n in range(1100))

@@ -9,6 +9,7 @@ MAX_DEPTH = 5000
 NESTED = {
     "lists.py": ("x = ", "[", "f()", "]", 1),
     "signs.py": ("x = ", "-", "f()", "", 1),
+    "powers.py": ("x = ", "2 ** ", "f()", "", 1),
     "calls.py": ("", "f(", "f", ")", 2),
     "methods.py": ("f()", "", "", ".m()", 2),
     "lambdas.py": ("x = ", "lambda: ", "f()", "", 1),
@@ -23,7 +24,6 @@ NESTED = {
 CHAINS = {
     "sum.py": ("x = (f()", "\n+ 1", ")"),
     "or.py": ("x = (f()", "\nor 1", ")"),
-    "power.py": ("x = (f()", "\n** 1", ")"),
     "union.py": ("x: (int", "\n| f", ") = f()"),
     "sum.ts": ("export const x = f()", "\n+ 1", ""),
     "and.ts": ("export const x = f()", "\n&& 1", ""),
