@@ -4,6 +4,7 @@ These tests run only with `--wheel PATH`.
 """
 
 import json
+from pathlib import PurePath
 
 import pytest
 
@@ -59,12 +60,15 @@ def test_the_parity_pools(compare, request):
 
 @pytest.mark.long
 def test_the_texts_of_all_tests(compare):
-    compare(list(filter(can_be_written, seeds.projects(draws=0))))
+    """Those with settings are left out, since some are wrong on purpose."""
+    projects = filter(can_be_written, seeds.projects(draws=0))
+    compare([files for files in projects if "graphify" not in str(files)])
 
 
 def can_be_written(files):
     """A pool may have a file and a folder of one name."""
-    return not any(other.startswith(f"{path}/") for path in files for other in files)
+    folders = {folder for path in files for folder in PurePath(path).parents}
+    return folders.isdisjoint(map(PurePath, files))
 
 
 def test_the_deepest_sources_that_the_limits_allow(compare):
