@@ -123,6 +123,7 @@ def _run(root: Root, request: Request, pool: Pool, lock: Lock) -> Summary:
             )
             pool.kill_extra_workers()
             store.move_into_place()
+            store.flush()
         notices += installed_packages_hints(path for path in done.changed if path in done.files)
         notices += network_hints(root.output) if done.full else []
         state = store.state()

@@ -55,6 +55,10 @@ class WritableStore(Store):
             self._draft = None
             self.connection = _connect(self._path, _LOGGED)
 
+    def flush(self) -> None:
+        """Moves the log into the database now. Later, the disk would first have to take `graph.json`."""
+        self.connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
     def close(self) -> None:
         super().close()
         if self._draft:
