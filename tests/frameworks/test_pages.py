@@ -270,6 +270,18 @@ def test_react_router(project):
     }
 
 
+def test_react_router_below_a_layout(project):
+    project.write("""
+    #- main.jsx
+    import { createBrowserRouter, Link, Route, Routes } from "react-router-dom"
+    function Users() {}
+    function AdminRoutes() { return <Routes><Route path="users" element={<Users />} /></Routes> }
+    function Layout() { return <div><Link to="/admin/users" /><AdminRoutes /></div> }
+    export const router = createBrowserRouter([{ path: "/admin/*", element: <Layout /> }])
+    """)
+    assert project.routes().keys() == {"GET /admin/{}", "GET /admin/users"}
+
+
 def test_react_router_as_a_framework(project):
     project.write("""
     #- app/routes.ts

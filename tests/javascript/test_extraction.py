@@ -157,6 +157,11 @@ def test_responses_and_markup_are_not_recorded_for_frameworks():
     assert {key for key, entry in results.items() if TERM.decode(entry)} == {f"{RESULT} 2", f"{RESULT}client"}
 
 
+def test_a_callback_after_a_path_need_not_be_a_handler():
+    facts = facts_of("a.js", "fetch(urls.under('/api', (base) => base + '/items'))")
+    assert any(TERM.decode(entry) for key, entry in facts.interface.items() if key.startswith(RESULT))
+
+
 def test_encodings_give_the_same_graph(project):
     source = "/** é */\nexport function f() {\n  f('é')\n}"
     project.write({"a.ts": source})

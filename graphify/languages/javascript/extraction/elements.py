@@ -1,5 +1,7 @@
 """Records JSX elements as invocations. Attributes are keywords, and inner elements are positional."""
 
+import re
+
 from tree_sitter import Node
 
 from graphify.languages.javascript.extraction.members import unwrap
@@ -10,15 +12,19 @@ from graphify.toolkit.reading.recorder import CallSyntax, Recorder, Spot
 from graphify.toolkit.walker import children
 
 TAGS: tuple[str, ...] = ("jsx_opening_element", "jsx_self_closing_element")
+_SHOWS_ROUTES = re.compile(rb"<[\w.]+Route[rs]\b").search
 
 
 def is_rendered(recorder: Recorder, results: list[Spot]) -> bool:
     """Tells whether a function's results are only what a component shows, which is not worth recording.
 
-    That does not hold for a component that is named like a route, since it may stand for the pages in it.
+    That does not hold for a component that is named like a route, or that shows one such as `<AdminRoutes>`,
+    since it may stand for the pages in it.
     """
     label = recorder.definitions[results[0].holder].label if results else ""
     if not label[:1].isupper() or may_give_url(label):
+        return False
+    if any(_SHOWS_ROUTES(recorder.source, one.node.start_byte, one.node.end_byte) for one in results):
         return False
     return any((inner := unwrap(one.node)) and inner.type in ("jsx_element", TAGS[1]) for one in results)
 

@@ -31,6 +31,7 @@ _HANDLE = msgpack.Decoder(terms.Term)
 _NAME_IN_KEY = re.compile(r"^.*?(?<![\w$])([\w$]++)(~\d+)?$")
 _STARTS_WITH_LOADER = re.compile(rb"\(\s*(?:async\s*)?\(\)\s*=>\s*(?:await\s+)?import\(").match
 _STARTS_WITH_ROUTE = re.compile(rb"""\(\s*["'`][/*]""").match
+_ADDS_HANDLERS = frozenset({"get", "post", "put", "patch", "delete", "head", "options", "all", "use"})
 _SETS_FIELD = re.compile(rb"this\.(\w++)\.set\(").match
 _CALLABLE = ("function", "method")
 
@@ -252,11 +253,12 @@ class ScriptRecorder(Recorder):
         at = callee.child_by_field_id(fields.property) or callee
         listed = field(fields.arguments)
         arguments = children(listed) if listed is None or listed.type == "arguments" else [listed]
-        is_on_object = at is not callee
-        if is_on_object and listed and _STARTS_WITH_ROUTE(self.source, listed.start_byte):
+        name = self.text(at) if at.type.endswith("identifier") else ""
+        adds_handlers = at is not callee and name in _ADDS_HANDLERS
+        if adds_handlers and listed and _STARTS_WITH_ROUTE(self.source, listed.start_byte):
             self.bindings.handlers.update(arguments)
         return CallSyntax(
-            self.text(at) if at.type.endswith("identifier") else "",
+            name,
             at,
             self.term(spot, callee),
             [self.term(spot, argument) for argument in arguments],
