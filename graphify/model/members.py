@@ -41,3 +41,5 @@ class MemberRules(NamedTuple):
     mixin: str = ""
     # Code with which a class answers the uses that its modifiers forbid.
     answers_forbidden_uses: str = NEVER
+    # Code with which a class takes the calls that are written like those of a forbidden constructor.
+    stands_in_for_constructor: str = NEVER

@@ -84,6 +84,22 @@ def test_kotlin(narrowed):
     """) == [("shop/Cart.kt:3", "private"), ("shop/Cart.kt:4", "private"), ("shop/Cart.kt:5", "private")]
 
 
+def test_kotlin_constructors(narrowed):
+    found = narrowed("""
+        #- Money.kt
+        class Money «|private »constructor(val cents: Int) {
+            companion object {
+                operator fun invoke(cents: Int): Money = Money(cents)
+            }
+        }
+        class Till «|private »constructor(val size: Int)
+        #- Cart.kt
+        fun price() = Money(1)
+        fun till() = Till(1)
+    """)
+    assert [place for place, _ in found] == ["Cart.kt:1?", "Cart.kt:2"]
+
+
 def test_csharp(narrowed):
     assert narrowed("""
         #- Prices.cs

@@ -4,5 +4,5 @@ from graphify.model.members import MemberRules
 
 RULES = {
     "java": MemberRules(bare_case_labels=True, default_access="package"),
-    "kotlin": MemberRules(default_access="public"),
+    "kotlin": MemberRules(default_access="public", stands_in_for_constructor=r"\bfun\b[^(]*\binvoke\("),
 }

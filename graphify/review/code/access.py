@@ -201,7 +201,10 @@ def _why_unsure(side: Side, member: Node, path: str, line: int) -> str:
     marker = side.conventions(path).expects_error
     if marker and any(re.search(marker, side.line(path, at)) for at in (line - 1, line)):
         return "the code may expect that"
-    owner, answers = side.parent(member.id), member_rules(member.language).answers_forbidden_uses
+    owner, rules = side.parent(member.id), member_rules(member.language)
+    is_constructor = member.label == written_name(owner) or _is_constructor(side, member)
+    if is_constructor and re.search(rules.stands_in_for_constructor, code_in(side, owner)):
+        return "its class may take that call in another way"
     lineage = (owner, *side.reader.ancestors(owner, SUBTYPING))
-    is_answered = any(re.search(answers, code_in(side, id)) for id in lineage)
+    is_answered = any(re.search(rules.answers_forbidden_uses, code_in(side, id)) for id in lineage)
     return "its class may answer that at run time" if is_answered else ""
