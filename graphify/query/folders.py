@@ -38,7 +38,7 @@ def _at_path(graph: Graph, name: str) -> str | None:
     """Returns the folder that a typed path leads to, if it holds a visible file."""
     if not name.strip() or re.search("[\0\ud800-\udc7f\udd00-\udfff]", name):
         return None
-    return next((folder for folder in locate(graph, name) if _paths_below(graph, folder)), None)
+    return next((folder for folder in locate(graph, name) if graph.paths_below(folder)), None)
 
 
 def _ending_with(graph: Graph, name: str) -> list[str]:
@@ -47,11 +47,6 @@ def _ending_with(graph: Graph, name: str) -> list[str]:
     end = f"/{name.rstrip('/')}"
     folders = {folder for path in graph.paths_holding(f"{end}/") for folder in paths.ancestors(path)}
     return sorted(folder for folder in folders if folder.endswith(end))
-
-
-def _paths_below(graph: Graph, folder: str) -> list[str]:
-    start = folder and f"{folder}/"
-    return [path for path in graph.paths_holding(start) if path.startswith(start)]
 
 
 def _folder_node(folder: str) -> Node:
@@ -66,7 +61,7 @@ def folder_of_module(node: Node) -> str | None:
 
 def paths_in(graph: Graph, folder: Node) -> list[str]:
     """Returns the visible files in and below a folder, parsed or not."""
-    return _paths_below(graph, paths.join("", ids.path_of(folder.id)))
+    return graph.paths_below(paths.join("", ids.path_of(folder.id)))
 
 
 def files_in(graph: Graph, folder: Node) -> list[Node]:

@@ -106,6 +106,15 @@ class GraphReader:
         query = "SELECT path FROM files WHERE instr(path, ?) ORDER BY path"
         return [paths.decode(path) for (path,) in self.store.connection.execute(query, (paths.encode(text),))]
 
+    def paths_below(self, folder: str) -> list[str]:
+        """Returns the visible files, parsed or not, in and below a folder."""
+        if not folder:
+            return self.paths
+        # `0` follows `/` in ASCII.
+        span = paths.encode(f"{folder}/"), paths.encode(f"{folder}0")
+        query = "SELECT path FROM files WHERE path >= ? AND path < ? ORDER BY path"
+        return [paths.decode(path) for (path,) in self.store.connection.execute(query, span)]
+
     def cells(self, file: str) -> Cells:
         """Returns the cells of a notebook, and none for any other file."""
         own = self.node(ids.file_id(file)) if paths.suffix(file) == NOTEBOOK_SUFFIX else None
