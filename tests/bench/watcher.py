@@ -75,6 +75,7 @@ def _idle_until_swept(watcher):
 def _delay(watcher, path, turn):
     project = watcher.project
     before, lines = _generation(project), len(watcher.lines)
+    os.sync()  # A commit would wait for the disk to take the last turn's `graph.json`.
     add_function(path, 1000 + turn)
     debounced = time.monotonic() + Options().debounce
     wait_for(lambda: _generation(project) != before, watcher.transcript, pause=0.001)
