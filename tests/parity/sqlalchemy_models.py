@@ -23,6 +23,7 @@ _MODELS = _module(
     "class B(Base):\n x = db.Column()\n def run(self): self.a[0].run()",
     "class B(A):\n a = db.relationship(A, lazy='dynamic', backref='b', order_by='A.x')",
     "class B(A.b):\n c = db.relationship(A.b, back_populates='x')",
+    "class A(Base):\n b = db.relationship('B', secondary='pairs', lazy='dynamic', backref='a')",
     "table = db.Table('b', db.Column('x'))",
 )
 _QUERIES = _module(
@@ -30,6 +31,7 @@ _QUERIES = _module(
     "def read(): A.query.filter_by(x=1).first().b.run()",
     "def join(): db.session.scalar(db.select(B).join(B.a).filter_by(x=1)).run()",
     "def write(): A(x=1, b=None).save()",
+    "def pair(one: A, other: B): one.b.append(other)",
     "def given(s): s.add(s.query(A).first().b); s.commit()",
     "def core(): table.update().where(table.c.x).values(x=1)",
     "from alembic import op\nrevision = 'r'\ndef upgrade(): op.drop_column(A.__tablename__, 'x')",

@@ -44,11 +44,14 @@ _BLUEPRINT = _module(
     "class Page:\n    def post(self): url_for('shop.item')",
     "register(shop, '/page', Page.as_view('page'))",
     "@shop.before_request\ndef before(): ...",
+    "from flask_login import current_user\ndef own(): current_user.save()",
 )
 _JOBS = _module(
     "from celery import shared_task",
     "@shared_task\ndef send(): ...",
     "@shared_task(name='mail')\ndef send(): ...",
+    "import flask_login\nfrom web import deps\nlogin = flask_login.LoginManager()\n"
+    "@login.user_loader\ndef load(id): return deps.Store()",
     "def register(target, rule, view): target.add_url_rule(rule, view_func=view)",
 )
 _MAIN = _module(
