@@ -31,6 +31,7 @@ class Library:
                 name = row[: row.index("\t")].partition("<")[0]
                 self._rows[name] = row
                 self._short[name.rpartition(".")[2]] = name
+        self._namespaces = {name.rpartition(".")[0] for name in self._rows}
         self._types: dict[str, TypeDeclaration] = {}
         self._members: dict[tuple[str, str], tuple[Member, ...]] = {}
 
@@ -42,7 +43,7 @@ class Library:
         return self._short.get(last, "")
 
     def has_namespace(self, namespace: str) -> bool:
-        return any(name.rpartition(".")[0] == namespace for name in self._rows)
+        return namespace in self._namespaces
 
     def type(self, name: str) -> TypeDeclaration | None:
         if name in self._rows and name not in self._types:
